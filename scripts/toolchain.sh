@@ -1,0 +1,74 @@
+# Finds, or fetches, the JDK and Maven. Sourced by the launcher and the other scripts.
+
+rankine_cache=${RANKINE_CACHE:-${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/rankine}
+
+say() { echo "rankine: $*" >&2; }
+die() {
+  say "$*"
+  exit 1
+}
+
+# with_lock FILE COMMAND...: one process at a time. The lock dies with its holder.
+with_lock() {
+  local file=$1
+  shift
+  if command -v flock >/dev/null; then
+    (flock 9 && "$@") 9>"$file"
+  else
+    perl -e 'open(my $h, ">&=", 9) or die $!; flock($h, 2) or die $!' 9>"$file" && "$@"
+  fi
+}
+
+is_jdk25() {
+  local key value
+  [[ -x $1/bin/javac && -r $1/release ]] || return 1
+  while IFS='=' read -r key value; do
+    [[ $key == JAVA_VERSION && $value == \"25[.\"]* ]] && return 0
+  done <"$1/release"
+  return 1
+}
+
+# conda_install FOLDER PROOF PACKAGE...: installs from conda-forge, unless FOLDER/PROOF exists.
+conda_install() {
+  local folder=$1 proof=$2 conda
+  shift 2
+  [[ -e $folder/$proof ]] && return 0
+  conda=$(command -v micromamba || command -v mamba || command -v conda) || return 1
+  say "installing $* from conda-forge in $folder"
+  "$conda" create -q -y -p "$folder" --override-channels -c conda-forge "$@" >&2
+}
+
+# Sets JAVA_HOME.
+find_jdk() {
+  local candidate fetched=$rankine_cache/jdk on_path
+  on_path=$(command -v javac) && on_path=$(readlink -f "$on_path")
+  for candidate in "${JAVA_HOME:-}" "${on_path%/bin/javac}" /usr/lib/jvm/* /opt/*jdk* /opt/java/* \
+    "${HOME:-}"/.sdkman/candidates/java/* /Library/Java/JavaVirtualMachines/*/Contents/Home \
+    "$fetched/lib/jvm"; do
+    if is_jdk25 "$candidate"; then
+      export JAVA_HOME=$candidate
+      return
+    fi
+  done
+  mkdir -p "$rankine_cache" &&
+    with_lock "$rankine_cache/jdk.lock" conda_install "$fetched" lib/jvm/release 'openjdk=25' &&
+    is_jdk25 "$fetched/lib/jvm" ||
+    die "no JDK 25 found. Install one (apt-get install openjdk-25-jdk-headless," \
+      "dnf install java-25-openjdk-devel, or conda install -c conda-forge openjdk=25)" \
+      "and set JAVA_HOME if it is not under /usr/lib/jvm."
+  export JAVA_HOME=$fetched/lib/jvm
+}
+
+# Runs Maven on JDK 25, in the project's root.
+maven() {
+  local mvn fetched=$rankine_cache/maven
+  find_jdk
+  if ! mvn=$(command -v mvn); then
+    mkdir -p "$rankine_cache" &&
+      with_lock "$rankine_cache/maven.lock" conda_install "$fetched" bin/mvn 'maven=3' ||
+      die "Maven not found. Install it: apt-get install maven, dnf install maven," \
+        "or conda install -c conda-forge maven."
+    mvn=$fetched/bin/mvn
+  fi
+  (cd "$(dirname "${BASH_SOURCE[0]}")/.." && "$mvn" -B --no-transfer-progress "$@" </dev/null)
+}

@@ -1,0 +1,106 @@
+package rankine.cli;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import rankine.fem.Orders;
+import rankine.hydro.HydroSettings;
+import rankine.hydro.MemoryEstimate;
+import rankine.hydro.Sizes;
+import rankine.linalg.ConjugateGradient;
+import rankine.mesh.Bounds;
+import rankine.mesh.MeshPlan;
+import rankine.physics.Problem;
+import rankine.physics.Problems;
+import rankine.physics.Sedov;
+import rankine.physics.SedovSolution;
+import rankine.support.BadInputException;
+import rankine.support.Notices;
+import rankine.support.Text;
+
+/** A run of the solver as the flags describe it, checked as far as can be without building it. */
+record Job(Options options, MeshPlan mesh, HydroSettings settings, int ranks) {
+  static Job of(Options options, int ranks, Notices notices) {
+    refuseAbsentFeatures(options);
+    Orders orders = orders(options);
+    MeshPlan mesh = MeshOptions.plan(options, ranks, notices);
+    Problem problem = Problems.numbered(options.get(Flags.PROBLEM), options.get(Flags.BLAST_ENERGY));
+    if (!problem.existsIn(mesh.dimension())) {
+      throw new BadInputException(
+          Text.format("problem %s (%s) does not exist in 1D. Use -p 1 or -p 2, or a 2D or 3D mesh.", options.text(Flags.PROBLEM), problem.name()));
+    }
+    HydroSettings settings =
+        new HydroSettings(
+            problem,
+            options.get(Flags.IMPOSE_VISCOSITY),
+            options.get(Flags.ORIGIN_TOLERANCE),
+            orders,
+            options.get(Flags.SCHEME),
+            new HydroSettings.Stepping(options.get(Flags.FINAL_TIME), options.get(Flags.CFL), options.get(Flags.MAX_STEPS)),
+            options.get(Flags.SOLVER).equals("fast") ? HydroSettings.Solver.FAST : HydroSettings.Solver.DEFAULT,
+            new ConjugateGradient.Stop(options.get(Flags.CG_TOLERANCE), options.get(Flags.CG_LIMIT)));
+    Job job = new Job(options, mesh, settings, ranks);
+    if (options.get(Flags.EXACT_ERROR)) {
+      // With a limit on steps, the time that the run will reach is not known yet.
+      job.exactSolution(settings.stepping().maxSteps() < 0 ? settings.stepping().finalTime() : 0);
+    }
+    return job;
+  }
+
+  private static void refuseAbsentFeatures(Options options) {
+    if (!options.get(Flags.PARTIAL_ASSEMBLY)) {
+      throw new BadInputException("full assembly (-fa) is not in this release. Use -pa, which gives the same numbers.");
+    }
+    for (Flag<Boolean> output : List.of(Flags.GLVIS, Flags.VISIT, Flags.PRINT)) {
+      if (options.get(output)) {
+        throw new BadInputException("field output (" + output.name() + ") is not in this release. Drop the flag; --json records the results.");
+      }
+    }
+  }
+
+  private static Orders orders(Options options) {
+    Orders orders = new Orders(options.get(Flags.KINEMATIC_ORDER), options.get(Flags.THERMO_ORDER), options.get(Flags.QUADRATURE_ORDER));
+    if (orders.thermo() > orders.kinematic()) {
+      throw new BadInputException(
+          Text.format("-ot %d is above -ok %d. Give -ot from 0 to -ok; one below it is usual.", orders.thermo(), orders.kinematic()));
+    }
+    if (orders.linePoints() <= orders.kinematic()) {
+      throw new BadInputException(
+          Text.format(
+              "-oq %d has too few points for -ok %d: the mass matrix would be singular. Give at least -oq %d.",
+              orders.quadrature(), orders.kinematic(), 2 * orders.kinematic()));
+    }
+    return orders;
+  }
+
+  Sizes sizes() {
+    return Sizes.of(mesh, settings.orders());
+  }
+
+  MemoryEstimate memory(int rankCount) {
+    return MemoryEstimate.of(mesh, settings, rankCount, options.usesGpu(), options.get(Flags.EXACT_ERROR));
+  }
+
+  /** The solution for -err, which holds only until the shock meets a wall. */
+  SedovSolution exactSolution(double time) {
+    if (!(settings.problem() instanceof Sedov sedov)) {
+      throw new BadInputException("-err compares with the Sedov solution, so it needs -p 1.");
+    }
+    SedovSolution exact = new SedovSolution(sedov, mesh.dimension());
+    Bounds bounds = mesh.base().bounds();
+    double wall =
+        Stream.of(bounds.low(), bounds.high())
+            .flatMapToDouble(Arrays::stream)
+            .map(Math::abs)
+            .filter(distance -> distance > settings.originTolerance())
+            .min()
+            .orElse(0);
+    if (exact.shockRadius(time) > wall) {
+      throw new BadInputException(
+          Text.format(
+              "-err has no exact solution at t = %.4g: the shock meets a wall at t = %.4g. Give a smaller -tf or -E0, or a larger mesh.",
+              time, exact.arrivalTime(wall)));
+    }
+    return exact;
+  }
+}

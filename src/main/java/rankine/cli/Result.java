@@ -1,0 +1,29 @@
+package rankine.cli;
+
+import java.util.Optional;
+import rankine.hydro.Clock;
+import rankine.hydro.Errors;
+import rankine.hydro.FiguresOfMerit;
+
+/**
+ * What a run found and what it cost.
+ *
+ * @param velocityError for a steady problem
+ * @param densityError under -err
+ * @param setupSeconds from the start of the process, or of the run within one
+ */
+record Result(
+    Clock clock,
+    double energyNorm,
+    double initialEnergy,
+    double finalEnergy,
+    Optional<Errors.Norms> velocityError,
+    Optional<Errors.Norms> densityError,
+    FiguresOfMerit figures,
+    MemoryUse peakMemory,
+    double setupSeconds,
+    double loopSeconds) {
+  double energyDifference() {
+    return Math.abs(finalEnergy - initialEnergy);
+  }
+}

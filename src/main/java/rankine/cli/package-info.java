@@ -1,0 +1,2 @@
+/** The command line: flags become settings, results become Laghos's lines, failures exit codes. */
+package rankine.cli;

@@ -1,0 +1,81 @@
+package rankine.comm;
+
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** The ranks of a run. Every method but {@link #rank} and {@link #size} is collective. */
+public interface Communicator {
+  /** How the ranks' values combine. */
+  enum Reduction {
+    SUM,
+    MAX
+  }
+
+  /** A fixed set of non-blocking messages, to be sent again and again. */
+  interface Messages extends AutoCloseable {
+    void start();
+
+    void finish();
+
+    @Override
+    void close();
+  }
+
+  int rank();
+
+  int size();
+
+  /** Combines the first {@code count} values in place; all ranks get the same bits. */
+  void allReduce(double[] values, int count, Reduction reduction);
+
+  /** Every rank's values, by rank. The lengths may differ. */
+  long[][] allGather(long[] values);
+
+  /** Sends {@code outgoing[r]} to rank r, and returns what each rank sent here. */
+  long[][] allToAll(long[][] outgoing);
+
+  /** Overwrites {@code values} with those of rank 0. */
+  void broadcast(int[] values);
+
+  /** Prepares to trade native buffers with neighbours, which must each do the same. */
+  Messages messages(int[] neighbours, MemorySegment[] outgoing, MemorySegment[] incoming);
+
+  /** Whether {@link #messages} takes buffers in GPU memory. */
+  default boolean acceptsDeviceMemory() {
+    return false;
+  }
+
+  default double sum(double value) {
+    return reduce(value, Reduction.SUM);
+  }
+
+  default double max(double value) {
+    return reduce(value, Reduction.MAX);
+  }
+
+  private double reduce(double value, Reduction reduction) {
+    double[] values = {value};
+    allReduce(values, 1, reduction);
+    return values[0];
+  }
+
+  /** Every rank's value, by rank. */
+  default long[] allGather(long value) {
+    return Arrays.stream(allGather(new long[] {value})).mapToLong(one -> one[0]).toArray();
+  }
+
+  /** Every rank's text, by rank. */
+  default List<String> allGather(String text) {
+    List<String> texts = new ArrayList<>();
+    for (long[] codes : allGather(text.codePoints().asLongStream().toArray())) {
+      StringBuilder builder = new StringBuilder();
+      for (long code : codes) {
+        builder.appendCodePoint((int) code);
+      }
+      texts.add(builder.toString());
+    }
+    return texts;
+  }
+}

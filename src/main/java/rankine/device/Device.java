@@ -1,0 +1,49 @@
+package rankine.device;
+
+/**
+ * A processor with its memory. Kernels run in the order of their calls and may return before they
+ * have finished; reading an array waits for them. Closing frees everything that was allocated.
+ */
+public interface Device extends AutoCloseable {
+  /** The hardware and the path taken on it, for the user. */
+  String describe();
+
+  /** A new array of zeros. */
+  DoubleArray doubles(long length);
+
+  default DoubleArray doubles(double[] values) {
+    DoubleArray array = doubles(values.length);
+    array.write(0, values, values.length);
+    return array;
+  }
+
+  VectorKernels vectorKernels();
+
+  CgKernels cgKernels(CgWorkspace workspace);
+
+  HaloKernels haloKernels(HaloPlan plan);
+
+  /** A buffer for messages, in the device's own memory or in the host's. */
+  Mailbox mailbox(int length, boolean inDeviceMemory);
+
+  /** Starts to generate and compile the kernels for about that many zones, in the background. */
+  ZoneCompiler compile(ZoneProgram program, long zones);
+
+  /**
+   * Records the kernel calls that {@code calls} makes, for cheap replay. They must not read or
+   * write arrays from the host. Nothing runs until the result does.
+   */
+  Runnable record(Runnable calls);
+
+  /** Whether kernels run beside the host, so that looking at a result costs a round trip. */
+  boolean isAsynchronous();
+
+  /** Waits for all kernels. */
+  void synchronize();
+
+  /** The bytes in use in a memory apart from the host's. */
+  long usedBytes();
+
+  @Override
+  void close();
+}

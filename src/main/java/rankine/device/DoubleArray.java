@@ -1,0 +1,12 @@
+package rankine.device;
+
+/** Doubles in a device's memory. */
+public interface DoubleArray {
+  long length();
+
+  /** Copies the first {@code count} values into this array, from {@code at} on. */
+  void write(long at, double[] values, int count);
+
+  /** Copies {@code count} values, from {@code at} on, to the start of {@code values}. */
+  void read(long at, double[] values, int count);
+}

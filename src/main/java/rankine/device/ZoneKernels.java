@@ -1,0 +1,63 @@
+package rankine.device;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Matrix-free operators on tensor-product zones. R is the restriction, B and G give the continuous
+ * basis's values and gradients at the points, and E the discontinuous basis's values. Arrays of
+ * zone data are batched. Nothing is ever added to a component that is held at zero.
+ */
+public interface ZoneKernels {
+  /** A squared norm so near underflow that {@link #solveLocal} takes it for zero. */
+  double NEGLIGIBLE_NORM = 1e-280;
+  /** An operator that adds the contributions of one part of the zones to y. */
+  @FunctionalInterface
+  interface Sweep {
+    void add(Restriction.Part part, DeviceVector x, DeviceVector y, Tally tally);
+  }
+
+  /** What the point function reads; see {@link PointInputs}. */
+  record Fields(
+      DeviceVector position,
+      DeviceVector velocity,
+      DeviceVector initialPosition,
+      DeviceVector energy,
+      DoubleArray pointMasses,
+      DoubleArray zoneParameters) {}
+
+  /** y += Rᵀ Bᵀ W B R x, with a weight for each point. */
+  Sweep mass(DoubleArray weights);
+
+  /** y += Rᵀ S (K ⊗ K ⊗ K) S R x, for the program's operator of that number and these S. */
+  Sweep kronecker(int number, DoubleArray scales);
+
+  /** Evaluates the point function, keeps its flux, and returns this rank's largest rate. */
+  double update(Fields fields);
+
+  /** Like {@link #update}, but returns each zone's largest rate. For diagnosis. */
+  double[] zoneRates(Fields fields);
+
+  /**
+   * Applies the flux D of the last update in both directions, in one pass over it: force -= Rᵀ Gᵀ
+   * D, and work = Eᵀ (D : G R velocity + source). A null result is not computed.
+   */
+  void force(
+      Restriction.Part part,
+      @Nullable DeviceVector force,
+      DeviceVector velocity,
+      @Nullable DeviceVector work);
+
+  /**
+   * Overwrites b with the solution of Eᵀ W E x = b. Each zone runs its own conjugate gradients,
+   * preconditioned by the diagonal, to the relative tolerance.
+   */
+  void solveLocal(DoubleArray weights, DoubleArray inverseDiagonal, double tolerance, DeviceVector b);
+
+  /** The sum of the squares of this rank's coefficients of a local field, in the reported basis. */
+  double reportedNormSquared(DeviceVector field);
+
+  /** The iterations after which {@link #solveLocal} gives up: far more than exact arithmetic needs. */
+  static int localIterationLimit(ZoneShape shape) {
+    return 20 + 4 * shape.locals();
+  }
+}

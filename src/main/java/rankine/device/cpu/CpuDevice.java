@@ -1,0 +1,165 @@
+package rankine.device.cpu;
+
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+import rankine.device.Batching;
+import rankine.device.CgKernels;
+import rankine.device.CgWorkspace;
+import rankine.device.Device;
+import rankine.device.DoubleArray;
+import rankine.device.HaloKernels;
+import rankine.device.HaloPlan;
+import rankine.device.KernelDump;
+import rankine.device.Mailbox;
+import rankine.device.Restriction;
+import rankine.device.VectorKernels;
+import rankine.device.ZoneCompiler;
+import rankine.device.ZoneKernels;
+import rankine.device.ZoneProgram;
+import rankine.support.Background;
+import rankine.support.Host;
+import rankine.support.Notices;
+import rankine.support.Team;
+import rankine.support.Text;
+
+/** The processor's cores and the Java heap. Results depend on threads and lanes, not on timing. */
+public final class CpuDevice implements Device {
+  /** The longest array: Java indexes arrays with 32 bits. */
+  public static final long MAX_ARRAY_LENGTH = CpuArray.MAX_INDEX - CpuArray.ORIGIN;
+
+  /** With fewer quadrature points, a run starts on scalar code and does not wait for SIMD. */
+  private static final long POINTS_WORTH_WAITING = 20_000;
+
+  /** How long such a run may last before compiling SIMD code beside it pays. */
+  private static final Duration SHORT_RUN = Duration.ofMillis(1200);
+
+  private final Team team;
+  private final Simd simd;
+  private final KernelDump dump;
+  private final Notices notices;
+  private final VectorPlans vectorPlans;
+  private final CpuVectorKernels vectorKernels;
+  private volatile boolean closed;
+
+  public CpuDevice(Team team, Simd simd, KernelDump dump, Notices notices) {
+    this.team = team;
+    this.simd = simd;
+    this.dump = dump;
+    this.notices = notices;
+    vectorPlans = new VectorPlans(simd.lanes());
+    vectorKernels = new CpuVectorKernels(team);
+  }
+
+  @Override
+  public String describe() {
+    return "cpu, " + Host.processorModel() + ", " + simd.describe();
+  }
+
+  @Override
+  public DoubleArray doubles(long length) {
+    return new CpuArray(length);
+  }
+
+  @Override
+  public VectorKernels vectorKernels() {
+    return vectorKernels;
+  }
+
+  @Override
+  public CgKernels cgKernels(CgWorkspace workspace) {
+    return new CpuCgKernels(workspace, vectorPlans, vectorKernels, team);
+  }
+
+  @Override
+  public HaloKernels haloKernels(HaloPlan plan) {
+    return new CpuHaloKernels(plan);
+  }
+
+  @Override
+  public Mailbox mailbox(int length, boolean inDeviceMemory) {
+    return new CpuMailbox(length);
+  }
+
+  @Override
+  public ZoneCompiler compile(ZoneProgram program, long zones) {
+    boolean wait = zones * program.shape().points() >= POINTS_WORTH_WAITING;
+    if (!wait && simd.lanes() > 1) {
+      notices.note("a problem this small starts on scalar code, and moves to SIMD if it runs for long.");
+    }
+    Background<ZonePlans> plans = new Background<>("planner", () -> ZonePlans.of(program, simd.lanes()));
+    Background<Integer> warmup = new Background<>("warm-up", () -> warmUp(plans.get(), wait));
+    // A lane's run of zones should not span threads.
+    int runLength = Math.clamp(zones / ((long) simd.lanes() * team.size()), 1, 4096);
+    return new ZoneCompiler() {
+      @Override
+      public Batching batching() {
+        return new Batching(simd.lanes(), runLength);
+      }
+
+      @Override
+      public ZoneKernels bind(Restriction restriction) {
+        dump(plans.get());
+        ZoneKernels kernels = new CpuZoneKernels(program, plans.get(), vectorPlans, restriction, team);
+        if (wait) {
+          warmup.get();
+        }
+        return kernels;
+      }
+    };
+  }
+
+  private Set<Stage> stages(ZonePlans plans) {
+    Set<Stage> stages = new LinkedHashSet<>();
+    vectorPlans.all().forEach(plan -> stages.addAll(plan.stages()));
+    plans.hot().forEach(plan -> stages.addAll(plan.stages()));
+    return stages;
+  }
+
+  private int warmUp(ZonePlans plans, boolean awaited) {
+    if (!awaited) {
+      LockSupport.parkNanos(SHORT_RUN.toNanos());
+    }
+    int failures = closed ? 0 : Warmup.promote(stages(plans), awaited ? Math.min(team.size(), 8) : 1, () -> closed);
+    if (failures > 0 && !closed) {
+      notices.warn(
+          Text.count(failures, "loop") + " stay on scalar code, which is several times slower: this JVM did"
+              + " not compile their SIMD form. Use HotSpot with its C2 compiler enabled.");
+    }
+    return failures;
+  }
+
+  private void dump(ZonePlans plans) {
+    Dialect dialect = simd.lanes() > 1 ? new SimdDialect(simd.lanes()) : new ScalarDialect();
+    int number = 0;
+    for (Stage stage : stages(plans)) {
+      dump.write("loop-" + number++ + ".class", () -> LoopPrinter.print(stage.loop(), dialect));
+    }
+  }
+
+  @Override
+  public Runnable record(Runnable calls) {
+    return calls;
+  }
+
+  @Override
+  public boolean isAsynchronous() {
+    return false;
+  }
+
+  @Override
+  public void synchronize() {
+    // Every kernel has finished when its call returns.
+  }
+
+  @Override
+  public long usedBytes() {
+    return 0;
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+  }
+}

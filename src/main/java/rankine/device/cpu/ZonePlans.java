@@ -1,0 +1,44 @@
+package rankine.device.cpu;
+
+import java.util.ArrayList;
+import java.util.List;
+import rankine.device.ZoneProgram;
+import rankine.device.ZoneShape;
+
+/** All the plans of one {@link ZoneProgram}. */
+record ZonePlans(
+    UpdatePlan update,
+    ForcePlan forceAndWork,
+    ForcePlan forceOnly,
+    ForcePlan workOnly,
+    ZoneOperatorPlan mass,
+    ZoneOperatorPlan localMass, ZoneOperatorPlan norm,
+    List<ZoneOperatorPlan> kroneckers) {
+
+  static ZonePlans of(ZoneProgram program, int lanes) {
+    ZoneShape shape = program.shape();
+    return new ZonePlans(
+        new UpdatePlan(program, lanes),
+        new ForcePlan(program, lanes, true, true),
+        new ForcePlan(program, lanes, true, false),
+        new ForcePlan(program, lanes, false, true),
+        ZoneOperatorPlan.mass(lanes, shape.dimension(), shape.values()),
+        ZoneOperatorPlan.mass(lanes, shape.dimension(), shape.localValues()),
+        ZoneOperatorPlan.norm(lanes, shape.dimension(), shape.localToReported()),
+        program.kroneckers().stream()
+            .map(one -> ZoneOperatorPlan.kronecker(lanes, shape.dimension(), one.factor(), one.scalePerNode()))
+            .toList());
+  }
+
+  int scratchDoubles() {
+    return hot().stream().mapToInt(Plan::scratchDoubles).reduce(norm.plan().scratchDoubles(), Math::max);
+  }
+
+  /** The plans that run in every time step, and so are worth compiling for SIMD. */
+  List<Plan> hot() {
+    List<Plan> plans =
+        new ArrayList<>(List.of(update.plan, forceAndWork.plan, forceOnly.plan, workOnly.plan, mass.plan(), localMass.plan()));
+    kroneckers.forEach(one -> plans.add(one.plan()));
+    return plans;
+  }
+}

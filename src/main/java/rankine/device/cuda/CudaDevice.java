@@ -1,0 +1,289 @@
+package rankine.device.cuda;
+
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Supplier;
+import jcuda.driver.CUcontext;
+import jcuda.driver.CUdevice;
+import jcuda.driver.CUdevice_attribute;
+import jcuda.driver.CUevent;
+import jcuda.driver.CUevent_flags;
+import jcuda.driver.CUgraph;
+import jcuda.driver.CUgraphExec;
+import jcuda.driver.CUmodule;
+import jcuda.driver.CUstream;
+import jcuda.driver.CUstreamCaptureMode;
+import jcuda.driver.CUstream_flags;
+import jcuda.driver.CUuuid;
+import jcuda.driver.JCudaDriver;
+import org.jspecify.annotations.Nullable;
+import rankine.device.Batching;
+import rankine.device.CgKernels;
+import rankine.device.CgWorkspace;
+import rankine.device.Device;
+import rankine.device.DoubleArray;
+import rankine.device.HaloKernels;
+import rankine.device.HaloPlan;
+import rankine.device.KernelDump;
+import rankine.device.Mailbox;
+import rankine.device.Restriction;
+import rankine.device.VectorKernels;
+import rankine.device.ZoneCompiler;
+import rankine.device.ZoneKernels;
+import rankine.device.ZoneProgram;
+import rankine.support.Background;
+import rankine.support.BadInputException;
+import rankine.support.Host;
+import rankine.support.Notices;
+import rankine.support.Text;
+
+/** One GPU with one stream. Only the thread that made it may use it. */
+public final class CudaDevice implements Device {
+  private static final int VECTOR_THREADS = 256;
+
+  /** Shared memory that the kernels declare themselves, for their reductions. */
+  private static final int STATIC_SHARED_BYTES = 1024;
+
+  private final int number;
+  private final CUdevice device = new CUdevice();
+  private final CUstream stream = new CUstream();
+  private final CudaMemory memory;
+  private final KernelDump dump;
+  private final Notices notices;
+  private final KernelCache cache;
+  private final int capability;
+  private final int driverVersion;
+  private final int multiprocessors;
+  private final Background<byte[]> vectorCode;
+  private final List<Runnable> cleanups = new ArrayList<>();
+  private @Nullable CUmodule vectorModule;
+  private @Nullable CudaVectorKernels vectorKernels;
+  private @Nullable Nvrtc nvrtc;
+  private boolean backwards;
+
+  /** Starts to load the driver, which takes long enough to be worth doing beside other set-up. */
+  public static void loadInBackground() {
+    Driver.visibleGpus();
+  }
+
+  /** How many GPUs this process sees; refuses if there are none. */
+  public static int visibleCount() {
+    return Driver.visibleGpus().get();
+  }
+
+  public CudaDevice(int number, KernelDump dump, Notices notices) {
+    this.number = number;
+    this.dump = dump;
+    this.notices = notices;
+    visibleCount();
+    Driver.check(JCudaDriver.cuDeviceGet(device, number));
+    driverVersion = Driver.version();
+    capability =
+        10 * attribute(CUdevice_attribute.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)
+            + attribute(CUdevice_attribute.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+    if (capability < 60) {
+      throw new BadInputException("GPU " + number + " is too old: atomic sums of doubles need compute capability 6.0. Choose another with -dev, or use -d cpu.");
+    }
+    multiprocessors = attribute(CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
+    cache = new KernelCache(Host.cacheFolder().resolve("kernels"), notices);
+    CUcontext context = new CUcontext();
+    Driver.check(JCudaDriver.cuDevicePrimaryCtxRetain(context, device));
+    Driver.check(JCudaDriver.cuCtxSetCurrent(context));
+    Driver.check(JCudaDriver.cuStreamCreate(stream, CUstream_flags.CU_STREAM_NON_BLOCKING));
+    memory = new CudaMemory(stream);
+    vectorCode = build(KernelSource::vectors);
+  }
+
+  private int attribute(int which) {
+    int[] value = {0};
+    Driver.check(JCudaDriver.cuDeviceGetAttribute(value, which, device));
+    return value[0];
+  }
+
+  public int number() {
+    return number;
+  }
+
+  /** What tells this GPU from all others, whatever number a scheduler gives it. */
+  public String uuid() {
+    CUuuid uuid = new CUuuid();
+    Driver.check(JCudaDriver.cuDeviceGetUuid(uuid, device));
+    ByteBuffer bytes = ByteBuffer.wrap(uuid.bytes);
+    return "GPU-" + new UUID(bytes.getLong(), bytes.getLong());
+  }
+
+  @Override
+  public String describe() {
+    byte[] name = new byte[256];
+    Driver.check(JCudaDriver.cuDeviceGetName(name, name.length, device));
+    return Text.format(
+        "cuda, %s, %s, sm_%d, driver for CUDA %d.%d",
+        MemorySegment.ofArray(name).getString(0), Text.bytes((double) freeAndTotal()[1]), capability, driverVersion / 1000, driverVersion % 1000 / 10);
+  }
+
+  private static long[] freeAndTotal() {
+    long[] free = {0};
+    long[] total = {0};
+    Driver.check(JCudaDriver.cuMemGetInfo(free, total));
+    return new long[] {free[0], total[0]};
+  }
+
+  public long freeBytes() {
+    return freeAndTotal()[0];
+  }
+
+  /** As Laghos counts: all that is taken on the card, the driver's share included. */
+  @Override
+  public long usedBytes() {
+    long[] bytes = freeAndTotal();
+    return bytes[1] - bytes[0];
+  }
+
+  private Background<byte[]> build(Supplier<KernelSource> printer) {
+    return new Background<>(
+        "nvrtc",
+        () -> {
+          KernelSource source = printer.get();
+          dump.write(source.name() + ".cu", () -> source.text().getBytes(StandardCharsets.UTF_8));
+          return cache.get(source.name(), capability + " " + driverVersion + source.text(), () -> compiler().compile(source, capability));
+        });
+  }
+
+  private synchronized Nvrtc compiler() {
+    if (nvrtc == null) {
+      nvrtc = new Nvrtc(driverVersion / 1000);
+      notices.note("compiling CUDA kernels, which takes some seconds; later runs find them in " + Host.cacheFolder() + ".");
+    }
+    return nvrtc;
+  }
+
+  private CUmodule load(byte[] code) {
+    CUmodule module = new CUmodule();
+    Driver.check(JCudaDriver.cuModuleLoadData(module, code));
+    cleanups.add(() -> JCudaDriver.cuModuleUnload(module));
+    return module;
+  }
+
+  Kernel vectorKernel(String name) {
+    if (vectorModule == null) {
+      vectorModule = load(vectorCode.get());
+    }
+    return new Kernel(vectorModule, name, stream, VECTOR_THREADS, 0);
+  }
+
+  /** The blocks for a vector kernel: no more than run at once, each striding over the rest. */
+  int vectorBlocks(long items) {
+    return Math.clamp(Math.ceilDiv(items, VECTOR_THREADS), 1, multiprocessors * Integer.getInteger("vb", 4));
+  }
+
+  int multiprocessors() {
+    return multiprocessors;
+  }
+
+  /** Kernels sweep to and fro in turn, so that each starts on what the last left in L2. */
+  boolean turnAround() {
+    backwards = !backwards && !Boolean.getBoolean("noturn");
+    return backwards;
+  }
+
+  CUstream stream() {
+    return stream;
+  }
+
+  CudaMemory memory() {
+    return memory;
+  }
+
+  CUevent event() {
+    CUevent event = new CUevent();
+    Driver.check(JCudaDriver.cuEventCreate(event, CUevent_flags.CU_EVENT_DISABLE_TIMING));
+    cleanups.add(() -> JCudaDriver.cuEventDestroy(event));
+    return event;
+  }
+
+  @Override
+  public DoubleArray doubles(long length) {
+    return memory.doubles(length);
+  }
+
+  @Override
+  public VectorKernels vectorKernels() {
+    if (vectorKernels == null) {
+      vectorKernels = new CudaVectorKernels(this);
+    }
+    return vectorKernels;
+  }
+
+  @Override
+  public CgKernels cgKernels(CgWorkspace workspace) {
+    return new CudaCgKernels(this, workspace);
+  }
+
+  @Override
+  public HaloKernels haloKernels(HaloPlan plan) {
+    return new CudaHaloKernels(this, plan);
+  }
+
+  @Override
+  public Mailbox mailbox(int length, boolean inDeviceMemory) {
+    return new CudaMailbox(inDeviceMemory ? memory.doubles(length) : memory.pinnedDoubles(length), stream, event());
+  }
+
+  @Override
+  public ZoneCompiler compile(ZoneProgram program, long zones) {
+    int sharedLimit = attribute(CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN) - STATIC_SHARED_BYTES;
+    ZoneSources sources = new ZoneSources(program, sharedLimit);
+    Map<String, Background<byte[]>> codes = new HashMap<>();
+    sources.names().forEach(name -> codes.put(name, build(() -> sources.source(name))));
+    return new ZoneCompiler() {
+      @Override
+      public Batching batching() {
+        return new Batching(sources.lanes(), 1);
+      }
+
+      @Override
+      public ZoneKernels bind(Restriction restriction) {
+        Map<String, CUmodule> modules = new HashMap<>();
+        codes.forEach((name, code) -> modules.put(name, load(code.get())));
+        return new CudaZoneKernels(CudaDevice.this, program, sources, modules, restriction);
+      }
+    };
+  }
+
+  @Override
+  public Runnable record(Runnable calls) {
+    CUgraph graph = new CUgraph();
+    CUgraphExec executable = new CUgraphExec();
+    Driver.check(JCudaDriver.cuStreamBeginCapture(stream, CUstreamCaptureMode.CU_STREAM_CAPTURE_MODE_THREAD_LOCAL));
+    calls.run();
+    Driver.check(JCudaDriver.cuStreamEndCapture(stream, graph));
+    Driver.check(JCudaDriver.cuGraphInstantiate(executable, graph, 0));
+    Driver.check(JCudaDriver.cuGraphDestroy(graph));
+    cleanups.add(() -> JCudaDriver.cuGraphExecDestroy(executable));
+    return () -> Driver.check(JCudaDriver.cuGraphLaunch(executable, stream));
+  }
+
+  @Override
+  public boolean isAsynchronous() {
+    return true;
+  }
+
+  @Override
+  public void synchronize() {
+    Driver.check(JCudaDriver.cuStreamSynchronize(stream));
+  }
+
+  @Override
+  public void close() {
+    synchronize();
+    cleanups.reversed().forEach(Runnable::run);
+    memory.freeAll();
+    JCudaDriver.cuStreamDestroy(stream);
+  }
+}

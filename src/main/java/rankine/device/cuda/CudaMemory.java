@@ -1,0 +1,104 @@
+package rankine.device.cuda;
+
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import jcuda.Pointer;
+import jcuda.driver.CUdeviceptr;
+import jcuda.driver.CUresult;
+import jcuda.driver.CUstream;
+import jcuda.driver.JCudaDriver;
+import rankine.support.AllocationException;
+
+/** A GPU's allocations, and copies to and from it through one pinned buffer, in stream order. */
+@SuppressWarnings("restricted")
+final class CudaMemory {
+  private static final int STAGING_BYTES = 4 << 20;
+
+  private final CUstream stream;
+  private final List<CUdeviceptr> onDevice = new ArrayList<>();
+  private final List<Pointer> pinned = new ArrayList<>();
+  private final Pointer stagingPointer;
+  private final MemorySegment staging;
+
+  CudaMemory(CUstream stream) {
+    this.stream = stream;
+    stagingPointer = allocatePinned(STAGING_BYTES);
+    staging = view(Driver.address(stagingPointer), STAGING_BYTES);
+  }
+
+  static MemorySegment view(long address, long bytes) {
+    return MemorySegment.ofAddress(address).reinterpret(bytes);
+  }
+
+  private CUdeviceptr allocate(long bytes) {
+    CUdeviceptr pointer = new CUdeviceptr();
+    check(JCudaDriver.cuMemAlloc(pointer, Math.max(bytes, Double.BYTES)), true, bytes);
+    onDevice.add(pointer);
+    return pointer;
+  }
+
+  private Pointer allocatePinned(long bytes) {
+    Pointer pointer = new Pointer();
+    check(JCudaDriver.cuMemHostAlloc(pointer, Math.max(bytes, Double.BYTES), JCudaDriver.CU_MEMHOSTALLOC_DEVICEMAP), false, bytes);
+    pinned.add(pointer);
+    return pointer;
+  }
+
+  private static void check(int status, boolean onDevice, long bytes) {
+    if (status == CUresult.CUDA_ERROR_OUT_OF_MEMORY) {
+      throw new AllocationException(onDevice, bytes);
+    }
+    Driver.check(status);
+  }
+
+  CudaArray doubles(long length) {
+    CUdeviceptr pointer = allocate(Double.BYTES * length);
+    CudaArray array = new CudaArray(this, pointer, Driver.address(pointer), length);
+    array.clear();
+    return array;
+  }
+
+  /** Host memory that kernels read and write directly, at the same address as the host. */
+  CudaArray pinnedDoubles(int length) {
+    CUdeviceptr pointer = new CUdeviceptr();
+    Driver.check(JCudaDriver.cuMemHostGetDevicePointer(pointer, allocatePinned((long) Double.BYTES * length), 0));
+    return new CudaArray(this, pointer, Driver.address(pointer), length);
+  }
+
+  /** The address of a copy of the values on the device. */
+  long ints(int[] values) {
+    CUdeviceptr pointer = allocate((long) Integer.BYTES * values.length);
+    upload(pointer, MemorySegment.ofArray(values));
+    return Driver.address(pointer);
+  }
+
+  void clear(CUdeviceptr pointer, long bytes) {
+    Driver.check(JCudaDriver.cuMemsetD8Async(pointer, (byte) 0, bytes, stream));
+  }
+
+  void upload(CUdeviceptr target, MemorySegment source) {
+    for (long done = 0; done < source.byteSize(); done += STAGING_BYTES) {
+      long bytes = Math.min(STAGING_BYTES, source.byteSize() - done);
+      MemorySegment.copy(source, done, staging, 0, bytes);
+      Driver.check(JCudaDriver.cuMemcpyHtoDAsync(target.withByteOffset(done), stagingPointer, bytes, stream));
+      Driver.check(JCudaDriver.cuStreamSynchronize(stream));
+    }
+  }
+
+  void download(CUdeviceptr source, MemorySegment target) {
+    for (long done = 0; done < target.byteSize(); done += STAGING_BYTES) {
+      long bytes = Math.min(STAGING_BYTES, target.byteSize() - done);
+      Driver.check(JCudaDriver.cuMemcpyDtoHAsync(stagingPointer, source.withByteOffset(done), bytes, stream));
+      Driver.check(JCudaDriver.cuStreamSynchronize(stream));
+      MemorySegment.copy(staging, 0, target, done, bytes);
+    }
+  }
+
+  void freeAll() {
+    onDevice.forEach(JCudaDriver::cuMemFree);
+    pinned.forEach(JCudaDriver::cuMemFreeHost);
+    onDevice.clear();
+    pinned.clear();
+  }
+}

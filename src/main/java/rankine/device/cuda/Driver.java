@@ -1,0 +1,104 @@
+package rankine.device.cuda;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import jcuda.driver.CUresult;
+import jcuda.driver.JCudaDriver;
+import org.jspecify.annotations.Nullable;
+import rankine.support.Background;
+import rankine.support.BadInputException;
+import rankine.support.NativeLibrary;
+import rankine.support.RunFailedException;
+
+/** Loads the CUDA driver, and turns its status codes into messages. */
+final class Driver {
+  private static final String USE_CPU = ", or use -d cpu.";
+  private static @Nullable Background<Integer> loading;
+
+  private Driver() {}
+
+  /** The number of visible GPUs, at least 1. Loading starts at the first call. */
+  static synchronized Background<Integer> visibleGpus() {
+    if (loading == null) {
+      loading = new Background<>("cuda driver", Driver::load);
+    }
+    return loading;
+  }
+
+  private static int load() {
+    if (NativeLibrary.open(List.of("libcuda.so.1")).isEmpty()) {
+      throw new BadInputException(
+          "-d cuda needs the NVIDIA driver, and libcuda.so.1 was not found. Run on a machine with a GPU and its driver" + USE_CPU);
+    }
+    loadBindings();
+    int status = JCudaDriver.cuInit(0);
+    int[] count = {0};
+    if (status != CUresult.CUDA_SUCCESS || JCudaDriver.cuDeviceGetCount(count) != CUresult.CUDA_SUCCESS || count[0] == 0) {
+      throw new BadInputException(
+          "-d cuda found no usable GPU (" + CUresult.stringFor(status) + "). Check nvidia-smi and CUDA_VISIBLE_DEVICES" + USE_CPU);
+    }
+    if (version() < 12000) {
+      throw new BadInputException("-d cuda needs a driver for CUDA 12 or 13, and this one is older. Update it" + USE_CPU);
+    }
+    return count[0];
+  }
+
+  /**
+   * JCuda unpacks its library under a fixed name in the temporary folder, where ranks and users would
+   * read each other's half-written copies. So it is given a private folder for that moment.
+   */
+  private static void loadBindings() {
+    String temporary = System.getProperty("java.io.tmpdir");
+    try {
+      Path folder = Files.createTempDirectory("rankine-jcuda");
+      try {
+        System.setProperty("java.io.tmpdir", folder.toString());
+        JCudaDriver.setExceptionsEnabled(false);
+      } finally {
+        System.setProperty("java.io.tmpdir", temporary);
+        try (Stream<Path> files = Files.walk(folder)) {
+          for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+            Files.delete(file);
+          }
+        }
+      }
+    } catch (IOException | LinkageError e) {
+      throw new BadInputException(
+          "JCuda did not load. It needs Linux on x86-64, and " + temporary + " must be writable and allow programs; name another folder with"
+              + " RANKINE_JAVA_OPTIONS=-Djava.io.tmpdir=FOLDER" + USE_CPU, e);
+    }
+  }
+
+  /** 1000 × major + 10 × minor of the newest CUDA that the driver supports. */
+  static int version() {
+    int[] version = {0};
+    check(JCudaDriver.cuDriverGetVersion(version));
+    return version[0];
+  }
+
+  static void check(int status) {
+    if (status != CUresult.CUDA_SUCCESS) {
+      throw new RunFailedException("the CUDA driver reported " + CUresult.stringFor(status) + ". Check the GPU with nvidia-smi" + USE_CPU);
+    }
+  }
+
+  /** The address or handle that JCuda keeps in an object. */
+  static long address(jcuda.NativePointerObject object) {
+    return new Handle(object).value();
+  }
+
+  /** JCuda shows native addresses only to subclasses. */
+  private static final class Handle extends jcuda.NativePointerObject {
+    Handle(jcuda.NativePointerObject object) {
+      super(object);
+    }
+
+    long value() {
+      return getNativePointer();
+    }
+  }
+}

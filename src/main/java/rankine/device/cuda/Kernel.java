@@ -1,0 +1,59 @@
+package rankine.device.cuda;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import jcuda.Pointer;
+import jcuda.driver.CUfunction;
+import jcuda.driver.CUfunction_attribute;
+import jcuda.driver.CUmodule;
+import jcuda.driver.CUstream;
+import jcuda.driver.JCudaDriver;
+import org.jspecify.annotations.Nullable;
+import rankine.device.DeviceVector;
+import rankine.device.DoubleArray;
+
+/** A loaded kernel. Its one argument is a struct of 8-byte members, put in order before a launch. */
+final class Kernel {
+  private final CUfunction function = new CUfunction();
+  private final CUstream stream;
+  private final int threads;
+  private final int sharedBytes;
+  private final ByteBuffer arguments = ByteBuffer.allocateDirect(256).order(ByteOrder.nativeOrder());
+  private final Pointer parameters = Pointer.to(Pointer.to(arguments));
+
+  Kernel(CUmodule module, String name, CUstream stream, int threads, int sharedBytes) {
+    this.stream = stream;
+    this.threads = threads;
+    this.sharedBytes = sharedBytes;
+    Driver.check(JCudaDriver.cuModuleGetFunction(function, module, name));
+    Driver.check(JCudaDriver.cuFuncSetAttribute(function, CUfunction_attribute.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, sharedBytes));
+  }
+
+  Kernel put(long value) {
+    arguments.putLong(value);
+    return this;
+  }
+
+  Kernel put(boolean value) {
+    return put(value ? 1 : 0);
+  }
+
+  Kernel putReal(double value) {
+    return put(Double.doubleToRawLongBits(value));
+  }
+
+  Kernel put(@Nullable DoubleArray array) {
+    return put(array == null ? 0 : CudaArray.address(array, 0));
+  }
+
+  Kernel put(@Nullable DeviceVector vector) {
+    return put(vector == null ? null : vector.data());
+  }
+
+  void launch(int blocks) {
+    arguments.clear();
+    if (blocks > 0) {
+      Driver.check(JCudaDriver.cuLaunchKernel(function, blocks, 1, 1, threads, 1, 1, sharedBytes, stream, parameters, null));
+    }
+  }
+}

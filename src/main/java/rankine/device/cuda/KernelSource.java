@@ -1,0 +1,31 @@
+package rankine.device.cuda;
+
+import rankine.device.CgWorkspace;
+import rankine.device.VectorKernels;
+import rankine.support.Text;
+
+/** A complete CUDA program: definitions for this run, then the project's .cu files. */
+record KernelSource(String name, String text) {
+  static KernelSource vectors() {
+    Definitions definitions =
+        new Definitions()
+            .integer("MAX_TERMS", VectorKernels.MAX_TERMS)
+            .integer("MAX_COMPONENTS", CgWorkspace.MAX_COMPONENTS)
+            .integer("RZ_AFTER_NORM", CgWorkspace.RZ_AFTER_NORM)
+            .integer("CURVATURE", CgWorkspace.CURVATURE)
+            .integer("CURRENT", CgWorkspace.CURRENT)
+            .integer("PREVIOUS", CgWorkspace.PREVIOUS)
+            .integer("ALPHA", CgWorkspace.ALPHA)
+            .integer("THRESHOLD", CgWorkspace.THRESHOLD)
+            .integer("ITERATIONS", CgWorkspace.ITERATIONS);
+    return of("vectors", definitions, "vectors.cu");
+  }
+
+  static KernelSource of(String name, Definitions definitions, String... files) {
+    StringBuilder text = new StringBuilder(Text.resource(KernelSource.class, "common.cuh")).append(definitions);
+    for (String file : files) {
+      text.append(Text.resource(KernelSource.class, file));
+    }
+    return new KernelSource(name, text.toString());
+  }
+}

@@ -1,0 +1,121 @@
+package rankine.device.cuda;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import rankine.device.PointInputs;
+import rankine.device.Restriction;
+import rankine.device.ZoneKernels;
+import rankine.device.ZoneProgram;
+import rankine.device.ZoneShape;
+import rankine.support.Ints;
+
+/** Plans the launch shapes of a {@link ZoneProgram}, and specialises the .cu files for them. */
+final class ZoneSources {
+  static final int FIXED_SHIFT = Integer.numberOfTrailingZeros(Restriction.MAX_GPU_ROWS);
+
+  static final String MASS = "mass";
+  static final String FORCE = "force";
+  static final String UPDATE = "update";
+  static final String LOCAL = "local";
+  static final String KRONECKER = "kronecker";
+
+  private final ZoneProgram program;
+  private final ZoneShape shape;
+  private final Map<String, LaunchShape> shapes = new LinkedHashMap<>();
+
+  /** {@code sharedLimit} is the shared memory that a block may have, in bytes. */
+  ZoneSources(ZoneProgram program, int sharedLimit) {
+    this.program = program;
+    shape = program.shape();
+    int dimension = shape.dimension();
+    int nodes = shape.values().columns();
+    int locals = shape.localValues().columns();
+    int points = shape.weights().length;
+    // A small zone fits one thread's registers; otherwise a thread takes a line.
+    int lines = shape.points() <= 16 ? 1 : Ints.power(points, dimension - 1);
+    int resident = lines == 1 || points > 8 ? 512 : points > 4 ? 768 : 1024;
+    int work = dimension * lineScratch(points, nodes);
+    shapes.put(MASS, LaunchShape.of(MASS, lines, work, lines == 1 ? 128 : 256, resident, sharedLimit));
+    shapes.put(FORCE, LaunchShape.of(FORCE, lines, work, lines == 1 ? 128 : 256, points > 8 || lines == 1 ? 256 : 512, sharedLimit));
+    shapes.put(LOCAL, LaunchShape.of(LOCAL, lines, lineScratch(points, locals) + Math.max(lines, 32), 128, 256, sharedLimit));
+    int fields = program.fieldsRead() * dimension;
+    int rows = dimension > 1 ? points : 1;
+    int updateScratch = fields * shape.nodes() + shape.locals() + rows * ((fields * dimension * nodes + locals) | 1);
+    int planeTasks = Math.max(2, dimension == 2 && points > 4 ? 2 * points : rows * points);
+    shapes.put(UPDATE, LaunchShape.of(UPDATE, planeTasks, updateScratch, 160, 512, sharedLimit));
+    for (int number = 0; number < program.kroneckers().size(); number++) {
+      int tasks = shape.nodes() <= 9 ? 1 : Ints.power(nodes, dimension - 1);
+      shapes.put(KRONECKER + number, LaunchShape.of(KRONECKER, tasks, dimension * lineScratch(nodes, nodes), tasks == 1 ? 128 : 288, nodes > 4 || tasks == 1 ? 512 : 864, sharedLimit));
+    }
+  }
+
+  /** Lines::SIZE in zones.cuh. */
+  private int lineScratch(int rows, int columns) {
+    return (shape.dimension() > 1 ? rows | 1 : 1) * (shape.dimension() > 2 ? rows : 1) * columns;
+  }
+
+  /** Memory is interleaved so that the narrowest hot kernel still reads whole sectors. */
+  int lanes() {
+    return Math.min(32, shapes.get(MASS).zones());
+  }
+
+  Set<String> names() {
+    return shapes.keySet();
+  }
+
+  LaunchShape shape(String name) {
+    return Objects.requireNonNull(shapes.get(name));
+  }
+
+  KernelSource source(String name) {
+    LaunchShape launch = shape(name);
+    Definitions definitions =
+        new Definitions()
+            .integer("DIM", shape.dimension())
+            .integer("N", shape.values().columns())
+            .integer("M", shape.localValues().columns())
+            .integer("Q", shape.weights().length)
+            .integer("LANES", lanes())
+            .integer("FIXED_SHIFT", FIXED_SHIFT)
+            .integer("Z", launch.zones())
+            .integer("T", launch.threads())
+            .integer("SCRATCH", launch.scratch())
+            .integer("MIN_BLOCKS", launch.minBlocks())
+            .integer("GLOBAL_SCRATCH", launch.globalScratch() ? 1 : 0)
+            .matrix("B", shape.values())
+            .matrix("G", shape.derivatives())
+            .matrix("E", shape.localValues())
+            .matrix("C", shape.localToReported())
+            .array("WEIGHTS", shape.weights());
+    String file = name.replaceAll("\\d", "");
+    switch (file) {
+      case FORCE -> definitions.integer("STORED", program.storedPerPoint());
+      case UPDATE -> definePointFunction(definitions);
+      case LOCAL ->
+          definitions.integer("ITERATION_LIMIT", ZoneKernels.localIterationLimit(shape)).real("NEGLIGIBLE_NORM", ZoneKernels.NEGLIGIBLE_NORM);
+      case KRONECKER -> {
+        ZoneProgram.Kronecker operator = program.kroneckers().get(Integer.parseInt(name.substring(file.length())));
+        definitions.matrix("K", operator.factor()).integer("SCALE_PER_NODE", operator.scalePerNode() ? 1 : 0);
+      }
+      default -> {}
+    }
+    return KernelSource.of(name, definitions, "zones.cuh", file + ".cu");
+  }
+
+  private void definePointFunction(Definitions definitions) {
+    PointInputs inputs = program.inputs();
+    definitions
+        .integer("STORED", program.storedPerPoint())
+        .integer("FIELDS", program.fieldsRead() * shape.dimension())
+        .integer("PARAMETERS", inputs.parameters())
+        .integer("INPUTS", inputs.count())
+        .integer("POSITION_INPUT", inputs.position(0))
+        .integer("ENERGY_INPUT", inputs.energy())
+        .integer("MASS_INPUT", inputs.mass())
+        .integer("WEIGHT_INPUT", inputs.weight())
+        .integer("PARAMETER_INPUT", inputs.parameter(0))
+        .function("pointFunction", program.pointFunction());
+  }
+}

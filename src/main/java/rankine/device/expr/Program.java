@@ -1,0 +1,109 @@
+package rankine.device.expr;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+
+/**
+ * Expressions as straight-line code, with each distinct value computed once and nothing unused.
+ *
+ * @param outputs the step that yields each result
+ */
+public record Program(List<Step> steps, List<Integer> outputs) {
+  /**
+   * One operation.
+   *
+   * @param value a constant's value, or an input's number
+   * @param operands earlier steps
+   */
+  public record Step(Op op, double value, List<Integer> operands) {
+    public int input() {
+      return (int) value;
+    }
+
+    public boolean isLeaf() {
+      return operands.isEmpty();
+    }
+  }
+
+  public static Program of(List<Expr> results) {
+    IdentityHashMap<Expr, Integer> numbers = new IdentityHashMap<>();
+    List<Expr> reached = new ArrayList<>();
+    Deque<Expr> pending = new ArrayDeque<>(results);
+    while (!pending.isEmpty()) {
+      Expr next = pending.pop();
+      if (numbers.put(next, -1) == null) {
+        reached.add(next);
+        pending.addAll(next.operands);
+      }
+    }
+    reached.sort(Comparator.comparingLong(expr -> expr.birth));
+    Map<Step, Integer> distinct = new LinkedHashMap<>();
+    for (Expr expr : reached) {
+      Step step = new Step(expr.op, expr.value, numbersOf(expr.operands, numbers));
+      distinct.putIfAbsent(step, distinct.size());
+      numbers.put(expr, distinct.get(step));
+    }
+    return new Program(List.copyOf(distinct.keySet()), numbersOf(results, numbers));
+  }
+
+  private static List<Integer> numbersOf(List<Expr> exprs, IdentityHashMap<Expr, Integer> numbers) {
+    List<Integer> found = new ArrayList<>(exprs.size());
+    for (Expr expr : exprs) {
+      found.add(numbers.get(expr));
+    }
+    return found;
+  }
+
+  /** Whether any input from {@code first} up to {@code first + count} is used. */
+  public boolean reads(int first, int count) {
+    return steps.stream()
+        .anyMatch(step -> step.op() == Op.INPUT && step.input() >= first && step.input() < first + count);
+  }
+
+  /** The arithmetic operations, constants and inputs left out. */
+  public int operationCount() {
+    return (int) steps.stream().filter(step -> !step.isLeaf()).count();
+  }
+
+  /** A step that is no input as an expression again, given its operands' expressions. */
+  public Expr rebuild(int number, IntFunction<Expr> operand) {
+    Step step = steps.get(number);
+    return step.op() == Op.CONSTANT
+        ? Expr.of(step.value())
+        : Expr.apply(step.op(), step.operands().stream().map(operand::apply).toArray(Expr[]::new));
+  }
+
+  /** The plain reference: the results for one set of inputs. */
+  public double[] evaluate(double... inputs) {
+    double[] values = new double[steps.size()];
+    double[] in = new double[4];
+    for (int i = 0; i < values.length; i++) {
+      Step step = steps.get(i);
+      for (int k = 0; k < step.operands().size(); k++) {
+        in[k] = values[step.operands().get(k)];
+      }
+      values[i] =
+          switch (step.op()) {
+            case CONSTANT -> step.value();
+            case INPUT -> inputs[step.input()];
+            case ADD -> in[0] + in[1];
+            case SUBTRACT -> in[0] - in[1];
+            case MULTIPLY -> in[0] * in[1];
+            case DIVIDE -> in[0] / in[1];
+            case FMA -> Math.fma(in[0], in[1], in[2]);
+            case NEGATE -> -in[0];
+            case ABS -> Math.abs(in[0]);
+            case SQRT -> Math.sqrt(in[0]);
+            case IF_LESS -> in[0] < in[1] ? in[2] : in[3];
+          };
+    }
+    return outputs.stream().mapToDouble(step -> values[step]).toArray();
+  }
+}

@@ -1,0 +1,222 @@
+package rankine.fem;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.ToDoubleFunction;
+import rankine.device.LineMatrix;
+import rankine.device.ZoneShape;
+import rankine.support.Ints;
+
+/**
+ * Plain arithmetic on a few consecutive zones, on the host: set-up, error norms, and the reference
+ * for the tuned kernels. A table is indexed [item][zone of the block], and lives until the next
+ * block.
+ */
+public final class ZoneBlock {
+  private final Spaces spaces;
+  private final int capacity;
+  private final List<double[]> pool = new ArrayList<>();
+  private int used;
+  private int first;
+  private int count;
+
+  ZoneBlock(Spaces spaces, int capacity) {
+    this.spaces = spaces;
+    this.capacity = capacity;
+  }
+
+  void moveTo(int firstZone, int zones) {
+    first = firstZone;
+    count = zones;
+    used = 0;
+  }
+
+  /** The rank's number for the block's first zone. */
+  public int first() {
+    return first;
+  }
+
+  public int count() {
+    return count;
+  }
+
+  /** A table whose entries are yet to be set. */
+  public double[][] table(int items) {
+    while (pool.size() < used + items) {
+      pool.add(new double[capacity]);
+    }
+    double[][] table = new double[items][];
+    for (int item = 0; item < items; item++) {
+      table[item] = pool.get(used++);
+    }
+    return table;
+  }
+
+  /** Each component of a continuous field at the zones' nodes. */
+  public double[][][] gather(double[][] field) {
+    int nodes = spaces.shape().nodes();
+    int[] rows = spaces.restriction().nodeRows();
+    int lanes = spaces.batching().lanes();
+    double[][][] tables = new double[field.length][][];
+    for (int c = 0; c < field.length; c++) {
+      tables[c] = table(nodes);
+      for (int zone = 0; zone < count; zone++) {
+        for (int node = 0, at = spaces.batching().at(first + zone, nodes, 0); node < nodes; node++, at += lanes) {
+          tables[c][node][zone] = field[c][rows[at]];
+        }
+      }
+    }
+    return tables;
+  }
+
+  /** The block's part of a batched array. */
+  public double[][] read(double[] batched, int items) {
+    double[][] table = table(items);
+    int lanes = spaces.batching().lanes();
+    for (int zone = 0; zone < count; zone++) {
+      for (int item = 0, at = spaces.batching().at(first + zone, items, 0); item < items; item++, at += lanes) {
+        table[item][zone] = batched[at];
+      }
+    }
+    return table;
+  }
+
+  /** Copies a table into a batched array that starts with zone {@code firstInArray}. */
+  public void write(double[][] table, double[] batched, int firstInArray) {
+    int lanes = spaces.batching().lanes();
+    for (int zone = 0; zone < count; zone++) {
+      int at = spaces.batching().at(first + zone - firstInArray, table.length, 0);
+      for (int item = 0; item < table.length; item++, at += lanes) {
+        batched[at] = table[item][zone];
+      }
+    }
+  }
+
+  /** Applies one matrix along every axis. */
+  public double[][] apply(LineMatrix matrix, double[][] table) {
+    return apply(matrix, matrix, 0, table);
+  }
+
+  /** Applies one matrix along every axis to each component. */
+  public double[][][] apply(LineMatrix matrix, double[][][] tables) {
+    return Arrays.stream(tables).map(table -> apply(matrix, table)).toArray(double[][][]::new);
+  }
+
+  /** Applies {@code special} along one axis and {@code matrix} along the others. */
+  public double[][] apply(LineMatrix matrix, LineMatrix special, int specialAxis, double[][] table) {
+    int dimension = spaces.dimension();
+    double[][] result = table(Ints.power(matrix.rows(), dimension));
+    int mark = used;
+    double[][] current = table;
+    for (int axis = 0; axis < dimension; axis++) {
+      double[][] next = axis == dimension - 1 ? result : table(current.length / matrix.columns() * matrix.rows());
+      contract(axis == specialAxis ? special : matrix, current, next, Ints.power(matrix.rows(), axis));
+      current = next;
+    }
+    used = mark;
+    return result;
+  }
+
+  private void contract(LineMatrix matrix, double[][] in, double[][] out, int inner) {
+    for (int item = 0; item < out.length; item++) {
+      int row = item / inner % matrix.rows();
+      int from = item / inner / matrix.rows() * matrix.columns() * inner + item % inner;
+      Arrays.fill(out[item], 0);
+      for (int j = 0; j < matrix.columns(); j++) {
+        addScaled(out[item], matrix.at(row, j), in[from + j * inner]);
+      }
+    }
+  }
+
+  private static void addScaled(double[] sum, double factor, double[] term) {
+    for (int zone = 0; zone < sum.length; zone++) {
+      sum[zone] = Math.fma(factor, term[zone], sum[zone]);
+    }
+  }
+
+  /** The volume that each point of a rule stands for: its weight times det J. */
+  public double[][] volumes(ZoneShape rule, double[][][] nodePositions) {
+    int dimension = spaces.dimension();
+    double[][] volumes = table(rule.points());
+    int mark = used;
+    double[][][] jacobian = new double[dimension * dimension][][];
+    Arrays.setAll(jacobian, k -> apply(rule.values(), rule.derivatives(), k % dimension, nodePositions[k / dimension]));
+    double[] weights = rule.pointWeights();
+    double[][] j = new double[jacobian.length][];
+    for (int point = 0; point < weights.length; point++) {
+      for (int k = 0; k < j.length; k++) {
+        j[k] = jacobian[k][point];
+      }
+      weighDeterminants(j, weights[point], volumes[point]);
+    }
+    used = mark;
+    return volumes;
+  }
+
+  private void weighDeterminants(double[][] j, double weight, double[] result) {
+    for (int z = 0; z < count; z++) {
+      result[z] =
+          weight
+              * switch (j.length) {
+                case 1 -> j[0][z];
+                case 4 -> j[0][z] * j[3][z] - j[1][z] * j[2][z];
+                default ->
+                    j[0][z] * (j[4][z] * j[8][z] - j[5][z] * j[7][z])
+                        - j[1][z] * (j[3][z] * j[8][z] - j[5][z] * j[6][z])
+                        + j[2][z] * (j[3][z] * j[7][z] - j[4][z] * j[6][z]);
+              };
+    }
+  }
+
+  /** A function of the components, item by item. */
+  public double[][] evaluate(double[][][] components, ToDoubleFunction<double[]> function) {
+    double[][] values = table(components[0].length);
+    double[] arguments = new double[components.length];
+    for (int item = 0; item < values.length; item++) {
+      evaluateItem(components, item, arguments, function, values[item]);
+    }
+    return values;
+  }
+
+  private void evaluateItem(double[][][] components, int item, double[] arguments, ToDoubleFunction<double[]> function, double[] values) {
+    for (int zone = 0; zone < count; zone++) {
+      for (int c = 0; c < arguments.length; c++) {
+        arguments[c] = components[c][item][zone];
+      }
+      values[zone] = function.applyAsDouble(arguments);
+    }
+  }
+
+  /** The product of two tables, entry by entry. */
+  public double[][] product(double[][] left, double[][] right) {
+    double[][] product = table(left.length);
+    for (int item = 0; item < product.length; item++) {
+      Arrays.fill(product[item], 0);
+      for (int zone = 0; zone < count; zone++) {
+        product[item][zone] = left[item][zone] * right[item][zone];
+      }
+    }
+    return product;
+  }
+
+  /** Replaces each entry by its reciprocal. */
+  public double[][] reciprocals(double[][] table) {
+    for (double[] item : table) {
+      for (int zone = 0; zone < count; zone++) {
+        item[zone] = 1 / item[zone];
+      }
+    }
+    return table;
+  }
+
+  /** Folds each zone's entries into its place in an array over the rank's zones. */
+  public void fold(double[][] table, java.util.function.DoubleBinaryOperator operator, double[] byZone) {
+    System.arraycopy(table[0], 0, byZone, first, count);
+    for (int item = 1; item < table.length; item++) {
+      for (int zone = 0; zone < count; zone++) {
+        byZone[first + zone] = operator.applyAsDouble(byZone[first + zone], table[item][zone]);
+      }
+    }
+  }
+}

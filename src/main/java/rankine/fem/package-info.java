@@ -1,0 +1,2 @@
+/** Quadrature, bases, spaces, restriction and partial assembly. */
+package rankine.fem;

@@ -1,0 +1,49 @@
+package rankine.hydro;
+
+import java.util.EnumMap;
+import java.util.Map;
+import rankine.device.Device;
+
+/** One rank's timers and work counts. A device's work ends inside the timer that it belongs to. */
+final class Counters {
+  /** The timed kernels. */
+  enum Phase {
+    VELOCITY_SOLVE,
+    ENERGY_SOLVE,
+    FORCES,
+    UPDATE
+  }
+
+  long velocityIterations;
+  long energySolves;
+  long updates;
+
+  private final Device device;
+  private final Map<Phase, long[]> nanos = new EnumMap<>(Phase.class);
+  private long started;
+
+  Counters(Device device) {
+    this.device = device;
+  }
+
+  void start() {
+    device.synchronize();
+    started = System.nanoTime();
+  }
+
+  /** Charges the time since the last start or stop to a phase. */
+  void stop(Phase phase) {
+    device.synchronize();
+    long now = System.nanoTime();
+    total(phase)[0] += now - started;
+    started = now;
+  }
+
+  double seconds(Phase phase) {
+    return 1e-9 * (double) total(phase)[0];
+  }
+
+  private long[] total(Phase phase) {
+    return nanos.computeIfAbsent(phase, _ -> new long[1]);
+  }
+}

@@ -1,0 +1,35 @@
+package rankine.hydro;
+
+import org.jspecify.annotations.Nullable;
+import rankine.device.DoubleArray;
+import rankine.device.ZoneKernels;
+import rankine.fem.PartialAssembly;
+import rankine.fem.Spaces;
+import rankine.linalg.ConjugateGradient;
+import rankine.linalg.Machine;
+import rankine.linalg.Vector;
+
+/**
+ * All that is fixed at t = 0, on the device.
+ *
+ * @param moments Σ m_q ψ_j for each energy unknown
+ * @param gravity Mv g, if there is gravity
+ */
+record Discretisation(
+    Machine machine,
+    Spaces spaces,
+    PartialAssembly assembly,
+    ConjugateGradient velocitySolver,
+    Vector initialPosition,
+    DoubleArray pointMasses,
+    DoubleArray massWeights,
+    DoubleArray localInverseDiagonal,
+    DoubleArray zoneParameters,
+    Vector moments,
+    @Nullable Vector gravity) {
+
+  ZoneKernels.Fields fields(State state) {
+    return new ZoneKernels.Fields(
+        state.position().local(), state.velocity().local(), initialPosition.local(), state.energy().local(), pointMasses, zoneParameters);
+  }
+}

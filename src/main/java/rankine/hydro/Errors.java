@@ -1,0 +1,120 @@
+package rankine.hydro;
+
+import java.util.Arrays;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
+import rankine.comm.Communicator;
+import rankine.device.LineMatrix;
+import rankine.device.ZoneShape;
+import rankine.fem.HostSweep;
+import rankine.fem.Orders;
+import rankine.fem.Spaces;
+import rankine.fem.ZoneBlock;
+import rankine.linalg.Machine;
+import rankine.linalg.Vector;
+import rankine.physics.Problem;
+import rankine.physics.SedovSolution;
+
+/** Distances from exact solutions, on the current mesh. The methods are collective. */
+public final class Errors {
+  private final Discretisation fixed;
+  private final Spaces spaces;
+  private final Machine machine;
+  private final State state;
+  private final double time;
+
+  /** Norms of the length of an error. */
+  public record Norms(double maximum, double l1, double l2) {}
+
+  Errors(Discretisation fixed, State state, double time) {
+    this.fixed = fixed;
+    this.state = state;
+    this.time = time;
+    spaces = fixed.spaces();
+    machine = fixed.machine();
+  }
+
+  /** v - v0(x), for a steady problem. */
+  public Norms velocity(Problem problem) {
+    int dimension = spaces.dimension();
+    ZoneShape rule = rule(2 * spaces.orders().kinematic() + 3);
+    double[][] velocity = state.velocity().read();
+    return norms(
+        rule,
+        block -> block.apply(rule.values(), block.gather(velocity)),
+        both -> {
+          double[] x = Arrays.copyOf(both, dimension);
+          double squared = 0;
+          for (int c = 0; c < dimension; c++) {
+            squared += Math.pow(both[dimension + c] - problem.velocity(x, c), 2);
+          }
+          return Math.sqrt(squared);
+        });
+  }
+
+  /** The projected density less the blast wave's. */
+  public Norms density(SedovSolution exact) {
+    int dimension = spaces.dimension();
+    Orders orders = spaces.orders();
+    ZoneShape rule = rule(2 * Math.max(2 * (Math.max(orders.kinematic(), orders.thermo()) + 1), orders.quadrature()));
+    double[] density = projectedDensity().read()[0];
+    return norms(
+        rule,
+        block -> new double[][][] {block.apply(rule.localValues(), block.read(density, rule.locals()))},
+        both -> {
+          double squared = 0;
+          for (int c = 0; c < dimension; c++) {
+            squared += both[c] * both[c];
+          }
+          return Math.abs(both[dimension] - exact.density(Math.sqrt(squared), time));
+        });
+  }
+
+  private ZoneShape rule(int order) {
+    return spaces.orders().shape(spaces.dimension(), Orders.pointsFor(order));
+  }
+
+  /** Solves (Σ w det J ψ_i ψ_j) ρ = Σ m_q ψ_i. */
+  private Vector projectedDensity() {
+    ZoneShape shape = spaces.shape();
+    double[][] positions = state.position().read();
+    LineMatrix squares = shape.localValues().transposed().squared();
+    HostSweep sweep = new HostSweep(spaces, machine.team());
+    HostSweep.Output weights = sweep.output(machine.device(), shape.points());
+    HostSweep.Output inverseDiagonal = sweep.output(machine.device(), shape.locals());
+    sweep.run(
+        block -> {
+          double[][] volumes = block.volumes(shape, block.gather(positions));
+          weights.put(block, volumes);
+          inverseDiagonal.put(block, block.reciprocals(block.apply(squares, volumes)));
+        });
+    Vector density = fixed.moments().layout().vector();
+    density.copy(fixed.moments());
+    fixed.assembly().kernels().solveLocal(weights.array(), inverseDiagonal.array(), 1e-14, density.local());
+    return density;
+  }
+
+  /** Integrates an error that is a function of the position and then of some fields. */
+  private Norms norms(ZoneShape rule, Function<ZoneBlock, double[][][]> fields, ToDoubleFunction<double[]> error) {
+    double[][] positions = state.position().read();
+    double[][] byZone = new double[3][spaces.zoneCount()];
+    new HostSweep(spaces, machine.team())
+        .run(
+            block -> {
+              double[][][] nodes = block.gather(positions);
+              double[][][] arguments =
+                  Stream.of(block.apply(rule.values(), nodes), fields.apply(block)).flatMap(Arrays::stream).toArray(double[][][]::new);
+              double[][] errors = block.evaluate(arguments, error);
+              double[][] weighted = block.product(errors, block.volumes(rule, nodes));
+              block.fold(errors, Math::max, byZone[0]);
+              block.fold(weighted, Double::sum, byZone[1]);
+              block.fold(block.product(weighted, errors), Double::sum, byZone[2]);
+            });
+    Communicator comm = machine.comm();
+    return new Norms(
+        comm.max(Arrays.stream(byZone[0]).max().orElse(0)),
+        comm.sum(Arrays.stream(byZone[1]).sum()),
+        Math.sqrt(comm.sum(Arrays.stream(byZone[2]).sum())));
+  }
+}

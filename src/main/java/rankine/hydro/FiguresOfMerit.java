@@ -1,0 +1,46 @@
+package rankine.hydro;
+
+import rankine.comm.Communicator;
+
+/**
+ * Laghos's rates, as totals over all ranks. Each time is the slowest rank's.
+ *
+ * @param major the velocity solve, the forces and the update together
+ * @param iterations of the velocity solves, as the mean over the components
+ * @param stages the attempts times the scheme's counted stages
+ * @param fom0 millions of dofs times stages in a second of {@code major}
+ */
+public record FiguresOfMerit(
+    Rate velocitySolve, Rate energySolve, Rate forces, Rate update, Rate major, double fom0, double iterations, long stages, long updates) {
+
+  /** Work, in millions of dofs or points, and the seconds that it took. */
+  public record Rate(double work, double seconds) {
+    public double perSecond() {
+      return seconds > 0 ? work / seconds : 0;
+    }
+  }
+
+  static FiguresOfMerit gather(Communicator comm, Sizes sizes, Counters counters, long stages) {
+    double solve = counters.seconds(Counters.Phase.VELOCITY_SOLVE);
+    double force = counters.seconds(Counters.Phase.FORCES);
+    double point = counters.seconds(Counters.Phase.UPDATE);
+    double[] seconds = {solve, counters.seconds(Counters.Phase.ENERGY_SOLVE), force, point, solve + force + point};
+    comm.allReduce(seconds, seconds.length, Communicator.Reduction.MAX);
+    double kinematic = 1e-6 * sizes.kinematicDofs().doubleValue();
+    double energy = 1e-6 * sizes.energyDofs().doubleValue();
+    double iterations = (double) counters.velocityIterations / sizes.dimension();
+    Rate velocitySolve = new Rate(kinematic * iterations, seconds[0]);
+    Rate forces = new Rate((double) stages * (kinematic + energy), seconds[2]);
+    Rate update = new Rate(1e-6 * (double) counters.updates * sizes.points().doubleValue(), seconds[3]);
+    return new FiguresOfMerit(
+        velocitySolve,
+        new Rate(energy * (double) counters.energySolves, seconds[1]),
+        forces,
+        update,
+        new Rate(velocitySolve.work() + forces.work() + update.work(), seconds[4]),
+        new Rate(forces.work(), seconds[4]).perSecond(),
+        iterations,
+        stages,
+        counters.updates);
+  }
+}

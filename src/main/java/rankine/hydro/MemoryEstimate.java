@@ -1,0 +1,70 @@
+package rankine.hydro;
+
+import rankine.device.Restriction;
+import rankine.device.ZoneProgram;
+import rankine.device.ZoneShape;
+import rankine.device.cpu.CpuDevice;
+import rankine.mesh.MeshPlan;
+import rankine.physics.PointPhysics;
+
+/**
+ * The busiest rank's peak memory, in bytes, from the sizes alone.
+ *
+ * @param heap on the Java heap, which on a CPU holds the solver's arrays
+ * @param runtime the rest of the resident set: the JVM, compiled code and drivers
+ * @param device the solver's arrays on a GPU
+ * @param indexShare how full the rank's 32-bit indices would be; above 1 they overflow
+ */
+public record MemoryEstimate(double heap, double runtime, double device, double indexShare) {
+  /** What the CUDA driver takes on the GPU for each process. */
+  public static final double DEVICE_CONTEXT = 530.0 * (1 << 20);
+
+  private static final double JVM = 170.0 * (1 << 20);
+  private static final double CUDA_DRIVER = 200.0 * (1 << 20);
+
+  public static MemoryEstimate of(MeshPlan plan, HydroSettings settings, int ranks, boolean gpu, boolean projectsDensity) {
+    int dimension = plan.dimension();
+    ZoneProgram program = settings.zoneProgram(dimension);
+    ZoneShape shape = program.shape();
+    int degree = settings.orders().kinematic();
+    double zones = plan.zonesPerRank(ranks).doubleValue();
+    // A share of all nodes, or those of a cube of zones, whichever is more.
+    double rows =
+        Math.max(
+            plan.nodes(degree).doubleValue() * (zones / plan.zones().doubleValue()),
+            Math.pow(degree * Math.pow(zones, 1.0 / dimension) + 1, dimension));
+    double zoneNodes = zones * shape.nodes();
+    double points = zones * shape.points();
+    double locals = zones * shape.locals();
+    double fast = settings.solver() == HydroSettings.Solver.FAST ? zoneNodes : 0;
+    double gravity = settings.hasGravity(dimension) ? 1 : 0;
+    int states = 2 + settings.scheme().storedRates();
+
+    // States and rates; x0, CG's four vectors and its diagonal; point data; the restriction.
+    double arrays =
+        Double.BYTES
+                * (rows * (dimension * (2 * states + 5 + gravity) + 1)
+                    + locals * (states + 2)
+                    + points * (program.storedPerPoint() + 2)
+                    + (projectsDensity ? points + 2 * locals : 0)
+                    + zones * PointPhysics.PARAMETERS
+                    + fast)
+            + Integer.BYTES * zoneNodes;
+    // The numbering and its hash table, the initial fields, and the survey's tables.
+    double setup =
+        Integer.BYTES * (2 * zoneNodes + 8 * rows)
+            + Double.BYTES * (rows * (2 * dimension + 2) + zoneNodes * (1 + gravity) + 2 * locals + 10 * zones + fast);
+    double indexShare =
+        gpu
+            ? Math.max(rows / Restriction.MAX_GPU_ROWS, zoneNodes / CpuDevice.MAX_ARRAY_LENGTH)
+            : Math.max(points * program.storedPerPoint(), 2 * zoneNodes) / CpuDevice.MAX_ARRAY_LENGTH;
+    return gpu
+        ? new MemoryEstimate(setup, JVM + CUDA_DRIVER, arrays, indexShare)
+        : new MemoryEstimate(setup + arrays, JVM, 0, indexShare);
+  }
+
+  /** The resident set. */
+  public double host() {
+    return heap + runtime;
+  }
+}

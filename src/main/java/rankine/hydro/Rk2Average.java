@@ -1,0 +1,30 @@
+package rankine.hydro;
+
+/**
+ * The midpoint rule with the step's mean velocity in the energy equation, so that internal energy
+ * gains exactly what kinetic energy loses.
+ */
+final class Rk2Average implements Integrator {
+  private final LagrangianOperator operator;
+  private final State rate;
+
+  Rk2Average(LagrangianOperator operator) {
+    this.operator = operator;
+    rate = operator.blankState();
+  }
+
+  @Override
+  public void step(State from, double dt, State to) {
+    findRate(from, dt);
+    to.advance(from, dt / 2, rate);
+    operator.update(to);
+    findRate(from, dt);
+    to.advance(from, dt, rate);
+  }
+
+  private void findRate(State from, double dt) {
+    operator.acceleration(rate.velocity());
+    rate.position().combine(from.velocity(), dt / 2, rate.velocity());
+    operator.energyRate(rate.position(), rate.energy());
+  }
+}

@@ -1,0 +1,140 @@
+package rankine.hydro;
+
+import java.util.Arrays;
+import rankine.device.Tally;
+import rankine.device.ZoneCompiler;
+import rankine.fem.Spaces;
+import rankine.linalg.Machine;
+import rankine.mesh.MeshPlan;
+import rankine.mesh.Metis;
+import rankine.mesh.Partitioner;
+import rankine.mesh.Subdomain;
+import rankine.physics.PointPhysics;
+import rankine.support.Notices;
+import rankine.support.RunFailedException;
+
+/** A run of the solver on one rank. All ranks must make the same calls. */
+public final class Simulation implements AutoCloseable {
+  private static final double SMALLEST_STEP = 2.2e-16;
+
+  private final HydroSettings settings;
+  private final Discretisation fixed;
+  private final Counters counters;
+  private final LagrangianOperator operator;
+  private final Integrator integrator;
+  private final String partitioning;
+  private State state;
+  private State trial;
+  private Clock clock = new Clock(0, 0, 0, 0);
+
+  /** Builds this rank's part of the mesh and the initial state, while the kernels compile. */
+  public static Simulation of(Machine machine, MeshPlan plan, HydroSettings settings, Notices notices) {
+    ZoneCompiler compiler =
+        machine.device().compile(settings.zoneProgram(plan.dimension()), plan.zonesPerRank(machine.comm().size()).longValueExact());
+    Subdomain subdomain = Partitioner.partition(plan, machine.comm(), Metis::find, notices);
+    return new Simulation(Setup.of(machine, subdomain, settings, compiler, notices), settings, subdomain.method(), notices);
+  }
+
+  private Simulation(Setup setup, HydroSettings settings, String partitioning, Notices notices) {
+    this.settings = settings;
+    this.partitioning = partitioning;
+    fixed = setup.discretisation();
+    state = setup.state();
+    counters = new Counters(fixed.machine().device());
+    operator = new LagrangianOperator(fixed, settings.stop(), counters, notices);
+    integrator = settings.scheme().integrator(operator);
+    trial = operator.blankState();
+  }
+
+  /** Steps to the final time or to the limit on attempts. */
+  public void run(Observer observer) {
+    HydroSettings.Stepping stepping = settings.stepping();
+    // The ranks start together, so that no timer holds a wait for another's set-up.
+    fixed.machine().comm().max(0);
+    operator.update(state);
+    clock = new Clock(0, 0, 0, stepping.cfl() / operator.takeLargestRate());
+    refuseCollapse(state);
+    boolean accepted = true;
+    for (boolean last = false; !last; ) {
+      if (!accepted) {
+        operator.update(state);
+      }
+      boolean reachesEnd = clock.time() + clock.dt() >= stepping.finalTime();
+      accepted = attempt(reachesEnd ? stepping.finalTime() - clock.time() : clock.dt());
+      last = (accepted && reachesEnd) || clock.attempts() - 1 == stepping.maxSteps();
+      observer.attempted(this, accepted, last);
+    }
+  }
+
+  /** Tries a step, and keeps it if no point's limit was below it at any stage. */
+  private boolean attempt(double dt) {
+    integrator.step(state, dt, trial);
+    operator.update(trial);
+    double rate = operator.takeLargestRate();
+    double limit = rate >= PointPhysics.INVERTED ? -1 : settings.stepping().cfl() / rate;
+    if (limit < dt) {
+      clock = new Clock(clock.step(), clock.attempts() + 1, clock.time(), 0.85 * dt);
+      refuseCollapse(trial);
+      return false;
+    }
+    State accepted = trial;
+    trial = state;
+    state = accepted;
+    clock = new Clock(clock.step() + 1, clock.attempts() + 1, clock.time() + dt, limit > 1.25 * dt ? 1.02 * dt : dt);
+    return true;
+  }
+
+  private void refuseCollapse(State failed) {
+    if (!(clock.dt() >= SMALLEST_STEP)) {
+      throw new RunFailedException(Collapse.explain(fixed, failed, state, clock, settings));
+    }
+  }
+
+  public Clock clock() {
+    return clock;
+  }
+
+  public State state() {
+    return state;
+  }
+
+  public Spaces spaces() {
+    return fixed.spaces();
+  }
+
+  /** How the zones were dealt to the ranks. */
+  public String partitioning() {
+    return partitioning;
+  }
+
+  /** The Euclidean norm of the energy's Bernstein coefficients. */
+  public double energyNorm() {
+    return Math.sqrt(fixed.machine().comm().sum(fixed.assembly().kernels().reportedNormSquared(state.energy().local())));
+  }
+
+  /** Σ m_q (e + |v|² / 2). Call it between steps: it borrows the trial state. */
+  public double totalEnergy() {
+    int dimension = fixed.spaces().dimension();
+    double[] scalars = new double[2 * dimension];
+    Arrays.fill(scalars, 0, dimension, 1);
+    Tally tally = new Tally(fixed.machine().device().doubles(scalars), 0, dimension);
+    trial.velocity().zero();
+    fixed.assembly().operator(fixed.assembly().kernels().mass(fixed.pointMasses())).apply(state.velocity(), trial.velocity(), tally);
+    tally.scalars().read(0, scalars, scalars.length);
+    double kinetic = fixed.machine().comm().sum(Arrays.stream(scalars, dimension, scalars.length).sum() / 2);
+    return kinetic + state.energy().dot(fixed.moments());
+  }
+
+  public Errors errors() {
+    return new Errors(fixed, state, clock.time());
+  }
+
+  public FiguresOfMerit figuresOfMerit(Sizes sizes) {
+    return FiguresOfMerit.gather(fixed.machine().comm(), sizes, counters, clock.attempts() * settings.scheme().countedStages());
+  }
+
+  @Override
+  public void close() {
+    fixed.assembly().halo().close();
+  }
+}

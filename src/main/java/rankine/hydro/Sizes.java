@@ -1,0 +1,32 @@
+package rankine.hydro;
+
+import java.math.BigInteger;
+import rankine.fem.Orders;
+import rankine.mesh.MeshPlan;
+import rankine.support.Ints;
+
+/**
+ * A problem's global sizes, known without building it, and exact however large.
+ *
+ * @param kinematicDofs counting every component
+ */
+public record Sizes(int dimension, BigInteger zones, BigInteger kinematicDofs, BigInteger energyDofs, int pointsPerZone) {
+  public static Sizes of(MeshPlan plan, Orders orders) {
+    int dimension = plan.dimension();
+    return new Sizes(
+        dimension,
+        plan.zones(),
+        plan.nodes(orders.kinematic()).multiply(BigInteger.valueOf(dimension)),
+        plan.zones().multiply(BigInteger.valueOf(orders.thermo() + 1L).pow(dimension)),
+        Ints.power(orders.linePoints(), dimension));
+  }
+
+  public BigInteger points() {
+    return zones.multiply(BigInteger.valueOf(pointsPerZone));
+  }
+
+  /** Position, velocity, energy and quadrature points. */
+  public BigInteger allDofs() {
+    return kinematicDofs.shiftLeft(1).add(energyDofs).add(points());
+  }
+}

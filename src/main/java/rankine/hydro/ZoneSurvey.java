@@ -1,0 +1,161 @@
+package rankine.hydro;
+
+import java.util.Arrays;
+import rankine.comm.Communicator;
+import rankine.device.Batching;
+import rankine.device.DoubleArray;
+import rankine.device.LineMatrix;
+import rankine.device.ZoneShape;
+import rankine.fem.HostSweep;
+import rankine.fem.LagrangeBasis;
+import rankine.fem.Spaces;
+import rankine.fem.ZoneBlock;
+import rankine.linalg.Machine;
+import rankine.physics.PointPhysics;
+import rankine.physics.Problem;
+import rankine.support.BadInputException;
+import rankine.support.Notices;
+import rankine.support.Text;
+
+/** One pass over the zones at t = 0, for all that follows from the geometry and the problem. */
+final class ZoneSurvey {
+  /** On the device, by point: w ρ0h det J0, and the mass matrices' w ρ0 det J0. */
+  final DoubleArray pointMasses;
+
+  final DoubleArray massWeights;
+
+  /** On the device, by energy unknown: the inverse of the energy mass matrix's diagonal. */
+  final DoubleArray localInverseDiagonal;
+
+  /** Batched, by energy unknown: the initial energy, and Σ m_q ψ_j. */
+  final double[] energy;
+
+  final double[] moments;
+
+  /** Batched, by node: the diagonal of the zone's mass matrix; and its row sums, under gravity. */
+  final double[] zoneDiagonals;
+
+  final double[] zoneRowSums;
+
+  /** By zone. */
+  final double[] gammas;
+
+  final double[] volumes;
+  final double[] leastPointMasses;
+  final double[] leastVolumes;
+
+  /** By zone, for the fast solver: the range of ρ0 det J0. */
+  final double[] leastDensities;
+
+  final double[] greatestDensities;
+
+  private final Spaces spaces;
+  private final HydroSettings settings;
+  private final double[][] positions;
+  private final HostSweep.Output pointMassOutput;
+  private final HostSweep.Output weightOutput;
+  private final HostSweep.Output diagonalOutput;
+  private final LineMatrix toEnergyNodes;
+  private final LineMatrix toCentre;
+  private final LineMatrix fromPoints;
+  private final LineMatrix fromPointsSquared;
+  private final LineMatrix localFromPoints;
+  private final LineMatrix localFromPointsSquared;
+
+  ZoneSurvey(Machine machine, Spaces spaces, HydroSettings settings, double[][] positions) {
+    this.spaces = spaces;
+    this.settings = settings;
+    this.positions = positions;
+    ZoneShape shape = spaces.shape();
+    int zones = spaces.zoneCount();
+    energy = new double[spaces.localLayout(machine).rows()];
+    moments = new double[energy.length];
+    zoneDiagonals = new double[spaces.restriction().nodeRows().length];
+    zoneRowSums = new double[settings.hasGravity(spaces.dimension()) ? zoneDiagonals.length : 0];
+    gammas = new double[zones];
+    volumes = new double[zones];
+    leastPointMasses = new double[zones];
+    leastVolumes = new double[zones];
+    leastDensities = new double[settings.solver() == HydroSettings.Solver.FAST ? zones : 0];
+    greatestDensities = new double[leastDensities.length];
+    LagrangeBasis basis = spaces.orders().kinematicBasis();
+    toEnergyNodes = basis.values(spaces.orders().thermoBasis().nodes());
+    toCentre = basis.values(new double[] {0.5});
+    fromPoints = shape.values().transposed();
+    fromPointsSquared = fromPoints.squared();
+    localFromPoints = shape.localValues().transposed();
+    localFromPointsSquared = localFromPoints.squared();
+    HostSweep sweep = new HostSweep(spaces, machine.team());
+    pointMassOutput = sweep.output(machine.device(), shape.points());
+    weightOutput = sweep.output(machine.device(), shape.points());
+    diagonalOutput = sweep.output(machine.device(), shape.locals());
+    sweep.run(this::survey);
+    pointMasses = pointMassOutput.array();
+    massWeights = weightOutput.array();
+    localInverseDiagonal = diagonalOutput.array();
+  }
+
+  private void survey(ZoneBlock block) {
+    Problem problem = settings.problem();
+    ZoneShape shape = spaces.shape();
+    double[][][] nodes = block.gather(positions);
+    double[][] volume = block.volumes(shape, nodes);
+    block.fold(volume, Double::sum, volumes);
+    block.fold(volume, Math::min, leastVolumes);
+    block.fold(block.evaluate(block.apply(toCentre, nodes), problem::gamma), Double::sum, gammas);
+
+    double[][][] energyNodes = block.apply(toEnergyNodes, nodes);
+    block.write(block.evaluate(energyNodes, problem::specificEnergy), energy, 0);
+    double[][] masses = block.product(volume, block.apply(shape.localValues(), block.evaluate(energyNodes, problem::density)));
+    pointMassOutput.put(block, masses);
+    block.fold(masses, Math::min, leastPointMasses);
+    block.write(block.apply(localFromPoints, masses), moments, 0);
+
+    // The mass matrices take the density function itself, not its interpolant.
+    double[][] weights = block.product(volume, block.evaluate(block.apply(shape.values(), nodes), problem::density));
+    weightOutput.put(block, weights);
+    diagonalOutput.put(block, block.reciprocals(block.apply(localFromPointsSquared, weights)));
+    block.write(block.apply(fromPointsSquared, weights), zoneDiagonals, 0);
+    if (zoneRowSums.length > 0) {
+      block.write(block.apply(fromPoints, weights), zoneRowSums, 0);
+    }
+    if (leastDensities.length > 0) {
+      double[] rule = shape.pointWeights();
+      for (int point = 0; point < rule.length; point++) {
+        for (int zone = 0; zone < block.count(); zone++) {
+          weights[point][zone] /= rule[point];
+        }
+      }
+      block.fold(weights, Math::min, leastDensities);
+      block.fold(weights, Math::max, greatestDensities);
+    }
+  }
+
+  /** Refuses a tangled mesh, and warns of a negative density. Collective. */
+  void check(Communicator comm, Notices notices) {
+    long tangled = (long) comm.sum((double) Arrays.stream(leastVolumes).filter(least -> !(least > 0)).count());
+    if (tangled > 0) {
+      throw new BadInputException(
+          "the mesh has " + Text.count(tangled, "zone") + " with no volume at a quadrature point. Untangle or rescale the mesh.");
+    }
+    long negative = (long) comm.sum((double) Arrays.stream(leastPointMasses).filter(least -> least < 0).count());
+    if (negative > 0) {
+      notices.warn(
+          "the initial density interpolates to below zero in " + Text.count(negative, "zone")
+              + ", where a jump cuts through. Put zone faces on the jump, or lower -ot.");
+    }
+  }
+
+  /** γ and h0 = (V / N)^(1/d) / k for each zone, batched. Collective. */
+  double[] zoneParameters(Communicator comm) {
+    double meanVolume = comm.sum(Arrays.stream(volumes).sum()) / (double) spaces.mesh().zoneCount();
+    double length = StrictMath.pow(meanVolume, 1.0 / spaces.dimension()) / spaces.orders().kinematic();
+    Batching batching = spaces.batching();
+    double[] parameters = new double[(int) batching.length(gammas.length, PointPhysics.PARAMETERS)];
+    for (int zone = 0; zone < gammas.length; zone++) {
+      parameters[batching.at(zone, PointPhysics.PARAMETERS, PointPhysics.GAMMA)] = gammas[zone];
+      parameters[batching.at(zone, PointPhysics.PARAMETERS, PointPhysics.LENGTH)] = length;
+    }
+    return parameters;
+  }
+}

@@ -1,0 +1,2 @@
+/** The Lagrangian operator, the integrators, step control and the figures of merit. */
+package rankine.hydro;

@@ -1,0 +1,138 @@
+package rankine.linalg;
+
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import rankine.device.CgKernels;
+import rankine.device.CgWorkspace;
+import rankine.device.DoubleArray;
+import rankine.device.Tally;
+
+/**
+ * Preconditioned conjugate gradients from a zero guess, until (r, diag⁻¹ r) has fallen by the square
+ * of the tolerance. Each component is a solve of its own, with its own scalars and stopping test;
+ * they share sweeps and reductions.
+ */
+public final class ConjugateGradient {
+  private final Machine machine;
+  private final Operator matrix;
+  private final @Nullable Operator preconditioner;
+  private final int limit;
+  private final int components;
+  private final Vector r;
+  private final Vector p;
+  private final Vector q;
+  private final DoubleArray scalars;
+  private final CgKernels kernels;
+  private final Tally curvature;
+  private final Tally[] rzByParity = new Tally[2];
+  private final double[] status = new double[CgWorkspace.SCALARS];
+
+  /** The first n iterations, ready to queue in one call. */
+  private final Map<Integer, Runnable> openings = new HashMap<>();
+
+  private int expected = 1;
+
+  /** When to stop: at a relative tolerance, or after a number of iterations, at least 1. */
+  public record Stop(double tolerance, int limit) {}
+
+  /**
+   * What a solve did.
+   *
+   * @param iterations summed over the components
+   * @param unconverged the largest factor by which a residual missed its target, or 0
+   */
+  public record Outcome(int iterations, double unconverged) {}
+
+  /**
+   * Allocates four work vectors.
+   *
+   * @param inverseDiagonal one component, which serves all
+   * @param preconditioner null for the diagonal
+   */
+  public ConjugateGradient(Layout layout, Operator matrix, Vector inverseDiagonal, @Nullable Operator preconditioner, Stop stop) {
+    this.matrix = matrix;
+    this.preconditioner = preconditioner;
+    machine = layout.machine();
+    limit = stop.limit();
+    components = layout.components();
+    r = layout.vector();
+    p = layout.vector();
+    q = layout.vector();
+    scalars = machine.device().doubles(CgWorkspace.SCALARS);
+    kernels =
+        machine.device().cgKernels(
+            new CgWorkspace(
+                layout.vector().local(), r.local(), p.local(), q.local(), inverseDiagonal.local(), scalars, stop.tolerance(), preconditioner == null));
+    curvature = new Tally(scalars, CgWorkspace.CURRENT, CgWorkspace.CURVATURE);
+    Arrays.setAll(rzByParity, i -> new Tally(scalars, CgWorkspace.CURRENT, CgWorkspace.norm(i) + CgWorkspace.RZ_AFTER_NORM));
+  }
+
+  /** Solves A x = b; x may be b. Collective. */
+  public Outcome solve(Vector b, Vector x) {
+    kernels.start(b.local());
+    precondition(0);
+    // A converged component ignores further iterations, so a GPU can be given as many as the last
+    // solve took without being asked in between.
+    int done = machine.device().isAsynchronous() && machine.transport().staysOnDevice() ? expected : 1;
+    opening(done).run();
+    while (unconverged(done) > 0 && done < limit) {
+      iterate(done++);
+    }
+    kernels.finish(x.local());
+    int total = 0;
+    expected = 1;
+    for (int c = 0; c < components; c++) {
+      total += (int) status[CgWorkspace.ITERATIONS + c];
+      expected = Math.max(expected, (int) status[CgWorkspace.ITERATIONS + c]);
+    }
+    return new Outcome(total, worstExcess(done));
+  }
+
+  private Runnable opening(int iterations) {
+    return openings.computeIfAbsent(
+        iterations,
+        count -> {
+          Runnable calls = () -> IntStream.range(0, count).forEach(this::iterate);
+          return machine.transport().isRecordable() ? machine.device().record(calls) : calls;
+        });
+  }
+
+  private void iterate(int iteration) {
+    // x += α p; p = z + β p. Reads x, p, r and the diagonal; writes x and p.
+    kernels.direction(iteration);
+    // q = A p, and (p, q).
+    matrix.apply(p, q, curvature);
+    machine.transport().sum(scalars, CgWorkspace.CURVATURE, components);
+    // r -= α q; q = 0; (r, diag⁻¹ r). Reads r, q and the diagonal; writes r and q.
+    kernels.residual(iteration);
+    precondition(iteration + 1);
+  }
+
+  /** Completes the sums with which an iteration begins, in one reduction. */
+  private void precondition(int iteration) {
+    if (preconditioner != null) {
+      preconditioner.apply(r, q, rzByParity[iteration % 2]);
+    }
+    machine.transport().sum(scalars, CgWorkspace.norm(iteration), CgWorkspace.RZ_AFTER_NORM + components);
+  }
+
+  private double unconverged(int done) {
+    scalars.read(0, status, status.length);
+    return worstExcess(done);
+  }
+
+  /** The largest ratio of a residual to its target, among those that miss it. */
+  private double worstExcess(int done) {
+    double worst = 0;
+    for (int c = 0; c < components; c++) {
+      double norm = status[CgWorkspace.norm(done) + c];
+      if (norm > status[CgWorkspace.THRESHOLD + c]) {
+        worst = Math.max(worst, Math.sqrt(norm / status[CgWorkspace.THRESHOLD + c]));
+      }
+    }
+    return worst;
+  }
+}

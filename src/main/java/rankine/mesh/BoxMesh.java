@@ -1,0 +1,74 @@
+package rankine.mesh;
+
+/**
+ * Equal zones in a box with a corner at the origin, and walls all round. It stores nothing, so it
+ * may have any size. Zones are numbered with x running fastest.
+ */
+public record BoxMesh(long[] cells, double[] widths) implements BaseMesh {
+  @Override
+  public int dimension() {
+    return cells.length;
+  }
+
+  @Override
+  public long zoneCount() {
+    return entityCount(dimension());
+  }
+
+  @Override
+  public long entityCount(int entityDimension) {
+    long total = 0;
+    for (int spanned = 0; spanned < 1 << dimension(); spanned++) {
+      long count = Integer.bitCount(spanned) == entityDimension ? 1 : 0;
+      for (int axis = 0; axis < dimension(); axis++) {
+        count = Math.multiplyExact(count, cells[axis] + 1 - ((spanned >> axis) & 1));
+      }
+      total = Math.addExact(total, count);
+    }
+    return total;
+  }
+
+  @Override
+  public Bounds bounds() {
+    return new Bounds(new double[dimension()], widths);
+  }
+
+  private long cell(long zone, int axis) {
+    long rest = zone;
+    for (int a = 0; a < axis; a++) {
+      rest /= cells[a];
+    }
+    return rest % cells[axis];
+  }
+
+  @Override
+  public void position(long zone, double[] reference, double[] image) {
+    for (int axis = 0; axis < cells.length; axis++) {
+      image[axis] = ((double) cell(zone, axis) + reference[axis]) / (double) cells[axis] * widths[axis];
+    }
+  }
+
+  @Override
+  public Lattice lattice(long zone, long intervals) {
+    long[] strides = new long[cells.length];
+    long corner = 0;
+    for (int axis = 0; axis < cells.length; axis++) {
+      strides[axis] = axis == 0 ? 1 : strides[axis - 1] * (cells[axis - 1] * intervals + 1);
+      corner += cell(zone, axis) * intervals * strides[axis];
+    }
+    long first = corner;
+    return point -> {
+      long number = first;
+      for (int axis = 0; axis < strides.length; axis++) {
+        number += point[axis] * strides[axis];
+      }
+      return number;
+    };
+  }
+
+  @Override
+  public int boundaryAttribute(long zone, int face) {
+    int axis = face / 2;
+    return cell(zone, axis) == face % 2 * (cells[axis] - 1) ? axis + 1 : 0;
+  }
+}

@@ -1,0 +1,126 @@
+package rankine.mesh;
+
+import com.carrotsearch.hppc.LongArrayList;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import rankine.comm.Communicator;
+import rankine.support.Ints;
+import rankine.support.Notices;
+
+/** Finds each rank's zones. No rank lists another's refined zones. */
+public final class Partitioner {
+  /**
+   * METIS works on the coarsest level that gives each rank this many zones. That balances them to
+   * well under 1%, keeps blocks of siblings whole, and costs the same however large the run.
+   */
+  private static final int ZONES_PER_RANK = 256;
+
+  private final MeshPlan plan;
+  private final Communicator comm;
+  private final int dimension;
+
+  private Partitioner(MeshPlan plan, Communicator comm) {
+    this.plan = plan;
+    this.comm = comm;
+    dimension = plan.dimension();
+  }
+
+  /** This rank's zones at the finest level. Collective. */
+  public static Subdomain partition(MeshPlan plan, Communicator comm, Supplier<Optional<Metis>> metis, Notices notices) {
+    Partitioner partitioner = new Partitioner(plan, comm);
+    if (comm.size() == 1) {
+      return partitioner.refine(partitioner.alongCurve(), 0, "none");
+    }
+    return switch (plan.partitioning()) {
+      case Partitioning.Blocks(int[] ranks) -> partitioner.block(ranks);
+      case Partitioning.Cartesian(int[] slabs) -> partitioner.slab(slabs);
+      case Partitioning.Graph() -> partitioner.byGraph(metis, notices);
+    };
+  }
+
+  private long[] alongCurve() {
+    return HilbertCurve.sort(plan.base(), LongStream.range(0, plan.base().zoneCount()).toArray());
+  }
+
+  private long[] descendants(long[] zones, int levels) {
+    int bits = dimension * levels;
+    long[] finer = new long[Math.toIntExact((long) zones.length << bits)];
+    Arrays.setAll(finer, i -> (zones[i >> bits] << bits) | (i & ((1L << bits) - 1)));
+    return finer;
+  }
+
+  private Subdomain refine(long[] zones, int level, String method) {
+    return new Subdomain(new RefinedMesh(plan.base(), plan.levels()), descendants(zones, plan.levels() - level), method);
+  }
+
+  private static String grid(int[] counts) {
+    return Arrays.stream(counts).mapToObj(Integer::toString).collect(Collectors.joining(" x "));
+  }
+
+  private Subdomain block(int[] ranks) {
+    long[] cells = ((BoxMesh) plan.base()).cells();
+    long[] zones = new long[Math.toIntExact(plan.base().zoneCount() / comm.size())];
+    long stride = 1;
+    for (int axis = 0, rest = comm.rank(), inner = 1; axis < dimension; axis++) {
+      int width = (int) (cells[axis] / ranks[axis]);
+      for (int i = 0; i < zones.length; i++) {
+        zones[i] += ((long) (rest % ranks[axis]) * width + i / inner % width) * stride;
+      }
+      stride *= cells[axis];
+      inner *= width;
+      rest /= ranks[axis];
+    }
+    return refine(HilbertCurve.sort(plan.base(), zones), 0, "blocks, " + grid(ranks));
+  }
+
+  private Subdomain slab(int[] slabs) {
+    RefinedMesh serial = new RefinedMesh(plan.base(), plan.serialLevels());
+    Bounds bounds = plan.base().bounds();
+    int bits = dimension * plan.serialLevels();
+    LongArrayList mine = new LongArrayList();
+    for (long baseZone : alongCurve()) {
+      for (long zone = baseZone << bits; zone < (baseZone + 1) << bits; zone++) {
+        double[] centre = serial.centre(zone);
+        int rank = 0;
+        for (int axis = dimension - 1; axis >= 0; axis--) {
+          double place = slabs[axis] * (centre[axis] - bounds.low()[axis]) / bounds.width(axis);
+          // A centre on a dividing plane goes to the upper slab, whatever the round-off.
+          rank = rank * slabs[axis] + Math.clamp((long) (place + 1e-9), 0, slabs[axis] - 1);
+        }
+        if (rank == comm.rank()) {
+          mine.add(zone);
+        }
+      }
+    }
+    return refine(mine.toArray(), plan.serialLevels(), "Cartesian, " + grid(slabs));
+  }
+
+  private Subdomain byGraph(Supplier<Optional<Metis>> loader, Notices notices) {
+    int level = 0;
+    while (level < plan.serialLevels() && plan.base().zoneCount() << (dimension * level) < (long) ZONES_PER_RANK * comm.size()) {
+      level++;
+    }
+    long[] zones = descendants(alongCurve(), level);
+    boolean tooFew = zones.length < 2L * comm.size();
+    Optional<Metis> metis = comm.rank() == 0 && !tooFew ? loader.get() : Optional.empty();
+    if (comm.max(metis.isPresent() ? 1 : 0) == 0) {
+      notices.note(
+          tooFew
+              ? "the serial mesh has too few zones for METIS, so a space-filling curve divides it."
+              : "METIS was not found, so a space-filling curve divides the mesh. Install libmetis5, or set RANKINE_METIS to the library.");
+      int from = Ints.shareStart(zones.length, comm.size(), comm.rank());
+      int to = Ints.shareStart(zones.length, comm.size(), comm.rank() + 1);
+      return refine(Arrays.copyOfRange(zones, from, to), level, "space-filling curve");
+    }
+    RefinedMesh coarse = new RefinedMesh(plan.base(), level);
+    int[] ranks =
+        metis.map(library -> library.partition(coarse.neighbours(zones), 2 * dimension, comm.size())).orElseGet(() -> new int[zones.length]);
+    comm.broadcast(ranks);
+    long[] mine = IntStream.range(0, zones.length).filter(i -> ranks[i] == comm.rank()).mapToLong(i -> zones[i]).toArray();
+    return refine(mine, level, "METIS");
+  }
+}

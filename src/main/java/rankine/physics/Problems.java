@@ -1,0 +1,17 @@
+package rankine.physics;
+
+import java.util.List;
+
+/** The built-in problems, by Laghos's numbers. */
+public final class Problems {
+  public static final int COUNT = 8;
+
+  private Problems() {}
+
+  public static Problem numbered(int number, double blastEnergy) {
+    return List.of(
+            new TaylorGreen(), new Sedov(blastEnergy), new Sod(), new TriplePoint(), new Gresho(),
+            Riemann.CONFIGURATION_12, Riemann.CONFIGURATION_6, new RayleighTaylor())
+        .get(number);
+  }
+}

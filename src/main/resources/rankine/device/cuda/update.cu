@@ -1,0 +1,110 @@
+// Interpolation, the point function and the largest rate, in one kernel.
+// The host defines pointFunction(), the places of its inputs, FIELDS (components of the vector
+// fields that it reads), PARAMETERS and STORED.
+// The zone goes plane by plane: line tasks contract z and y, then a thread for each point does x.
+constexpr int NY = DIM > 1 ? N : 1, NZ = DIM > 2 ? N : 1;
+constexpr int MY = DIM > 1 ? M : 1, MZ = DIM > 2 ? M : 1;
+constexpr int QY = DIM > 1 ? Q : 1, QZ = DIM > 2 ? Q : 1;
+
+// The work space: the nodal values; then, for one plane, [y][field][term][x] and the energy's [y][x].
+// Term 0 is the value, and term b > 0 the derivative along axis b.
+constexpr int ENERGY = FIELDS * NODES, PLANE = ENERGY + LOCALS;
+constexpr int ROW = (FIELDS * DIM * N + M) | 1, ENERGY_IN_ROW = FIELDS * DIM * N;
+static_assert(SCRATCH >= PLANE + QY * ROW);
+
+struct Update {
+  Range range;
+  const double* vectors[3];
+  const double *energy, *masses, *parameters;
+  double* stored;
+  unsigned long long *largestRate, *zoneRates;
+};
+
+// The values along y at one x, with z contracted by row `plane` of a matrix.
+template <class A, int LENGTH>
+DEVICE void cut(Zone& zone, int at, int plane, double (&line)[LENGTH]) {
+  constexpr int SIDE = A::COLUMNS;
+  FOR(j, LENGTH) {
+    if constexpr (DIM < 3) {
+      line[j] = zone[at + j * SIDE];
+    } else {
+      line[j] = A::at(plane, 0) * zone[at + j * SIDE];
+      FOR(k, SIDE - 1) line[j] = fma(A::at(plane, k + 1), zone[at + ((k + 1) * SIDE + j) * SIDE], line[j]);
+    }
+  }
+}
+
+DEVICE void contractPlane(Zone& zone, int plane) {
+  double out[QY];
+  for (int task = zone.thread; task < FIELDS * N; task += T) {
+    const int from = task / N * NODES + task % N, to = PLANE + task / N * DIM * N + task % N;
+    double values[NY], slopes[NY];
+    cut<B>(zone, from, plane, values);
+    if constexpr (DIM > 2) cut<G>(zone, from, plane, slopes);
+    multiply<Along<B, (DIM > 1)>>(values, out);
+    zone.store(to, ROW, out);
+    if constexpr (DIM > 1) {
+      multiply<Along<G, (DIM > 1)>>(values, out);
+      zone.store(to + N, ROW, out);
+    }
+    if constexpr (DIM > 2) {
+      multiply<Along<B, (DIM > 1)>>(slopes, out);
+      zone.store(to + 2 * N, ROW, out);
+    }
+  }
+  // The last threads have had the least to do.
+  for (int x = T - 1 - zone.thread; x >= 0 && x < M; x += T) {
+    double values[MY];
+    cut<E>(zone, ENERGY + x, plane, values);
+    multiply<Along<E, (DIM > 1)>>(values, out);
+    zone.store(PLANE + ENERGY_IN_ROW + x, ROW, out);
+  }
+}
+
+template <class A>
+DEVICE double alongX(Zone& zone, int at, int x) {
+  double sum = A::at(x, 0) * zone[at];
+  FOR(i, A::COLUMNS - 1) sum = fma(A::at(x, i + 1), zone[at + i + 1], sum);
+  return sum;
+}
+
+KERNEL update(const Update a) {
+  Zone zone(a.range);
+  const unsigned* nodeRows = zone.in(a.range.nodeRows, NODES);
+  TASKS(node, NODES) {
+    const Index row = rowOf(__ldcs(nodeRows + node * LANES));
+    FOR(f, FIELDS) zone[f * NODES + node] = __ldg(a.vectors[f / DIM] + f % DIM * a.range.stride + row);
+  }
+  TASKS(i, LOCALS) zone[ENERGY + i] = __ldg(zone.in(a.energy, LOCALS) + i * LANES);
+
+  double largest = 0;
+#pragma unroll 1
+  for (int plane = 0; plane < QZ; plane++) {
+    zone.sync();
+    contractPlane(zone, plane);
+    zone.sync();
+#pragma unroll 1
+    for (int task = zone.thread; task < Q * QY; task += T) {
+      const int x = task % Q, y = task / Q, point = task + plane * Q * QY, row = PLANE + y * ROW;
+      double in[INPUTS], out[1 + STORED];
+      in[MASS_INPUT] = __ldcs(zone.in(a.masses, POINTS) + point * LANES);
+      FOR(i, PARAMETERS) in[PARAMETER_INPUT + i] = __ldg(zone.in(a.parameters, PARAMETERS) + i * LANES);
+      in[WEIGHT_INPUT] = WEIGHTS[x] * (DIM > 1 ? WEIGHTS[y] : 1) * (DIM > 2 ? WEIGHTS[plane] : 1);
+      in[ENERGY_INPUT] = alongX<E>(zone, row + ENERGY_IN_ROW, x);
+      FOR(f, FIELDS) FOR(b, DIM) {
+        const int at = row + (f * DIM + b) * N;
+        in[f * DIM + b] = b == 0 ? alongX<G>(zone, at, x) : alongX<B>(zone, at, x);
+      }
+      FOR(c, DIM) in[POSITION_INPUT + c] = alongX<B>(zone, row + c * DIM * N, x);
+      pointFunction(in, out);
+      largest = fmax(largest, out[0]);
+      double* stored = zone.in(a.stored, STORED * POINTS) + point * LANES;
+      FOR(k, STORED) if (zone.live) __stcs(stored + k * POINTS * LANES, out[1 + k]);
+    }
+  }
+  // Doubles that are not negative order as their bits do.
+  if (a.zoneRates) atomicMax(a.zoneRates + zone.number, (unsigned long long)__double_as_longlong(largest));
+  FOR(step, 5) largest = fmax(largest, __shfl_xor_sync(~0u, largest, 1 << step));
+  const unsigned long long bits = __double_as_longlong(largest);
+  if (threadIdx.x % 32 == 0 && bits > __ldcg(a.largestRate)) atomicMax(a.largestRate, bits);
+}
