@@ -112,7 +112,12 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.4</version>
         <configuration>
-          <argLine>"@${project.basedir}/scripts/jvm.options" -XX:MaxRAMPercentage=50</argLine>
+          <argLine>
+            "@${project.basedir}/scripts/jvm.options"
+            -Djdk.incubator.vector.VECTOR_ACCESS_OOB_CHECK=2
+            --add-exports=java.base/jdk.internal.module=ALL-UNNAMED
+            --enable-native-access=ALL-UNNAMED
+          </argLine>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
         </configuration>
       </plugin>

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs Open MPI and METIS, and builds mpi.jar, on Debian and Ubuntu. Does nothing for a part
+# Installs the native libraries, and builds mpi.jar, on Debian and Ubuntu. Does nothing for a part
 # that is already there. On a cluster, name the site's own instead (docs/clusters.md).
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)

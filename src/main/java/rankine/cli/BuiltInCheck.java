@@ -25,14 +25,22 @@ final class BuiltInCheck implements Observer {
     boolean standard =
         job.mesh().levels() == 0
             && job.mesh().dimension() > 1
-            && Stream.of(Flags.KINEMATIC_ORDER, Flags.THERMO_ORDER, Flags.SCHEME, Flags.FINAL_TIME, Flags.CFL)
+            && Stream.of(
+                    Flags.KINEMATIC_ORDER,
+                    Flags.THERMO_ORDER,
+                    Flags.SCHEME,
+                    Flags.FINAL_TIME,
+                    Flags.CFL)
                 .allMatch(flag -> options.get(flag).equals(flag.parse(flag.fallback())));
     if (!standard) {
       throw new BadInputException(
-          "-chk has values only for the unrefined unit square or cube, with the default orders, -s, -tf and -cfl. Use -chk -p N -dim D " + FLAGS + ".");
+          "-chk has values only for the unrefined unit square or cube, with the default orders, -s, -tf and -cfl. Use -chk -p N -dim D "
+              + FLAGS
+              + ".");
     }
     for (String[] cells : Baseline.cells("checks")) {
-      if (Integer.parseInt(cells[0]) == job.mesh().dimension() && Integer.parseInt(cells[1]) == options.get(Flags.PROBLEM)) {
+      if (Integer.parseInt(cells[0]) == job.mesh().dimension()
+          && Integer.parseInt(cells[1]) == options.get(Flags.PROBLEM)) {
         pending.put(Long.valueOf(cells[2]), Double.valueOf(cells[3]));
       }
     }
@@ -44,7 +52,8 @@ final class BuiltInCheck implements Observer {
     if (expected != null) {
       double found = simulation.energyNorm();
       worst = Math.max(worst, Math.abs(found / expected - 1));
-      Baseline.compare(differences, "|e| at step " + simulation.clock().step(), found, expected, TOLERANCE);
+      Baseline.compare(
+          differences, "|e| at step " + simulation.clock().step(), found, expected, TOLERANCE);
     }
     if (last) {
       pending.keySet().forEach(step -> differences.add("the run ended before step " + step));

@@ -15,30 +15,55 @@ import rankine.support.Text;
  * @param fallback the value when the flag is not given, as it would be typed
  * @param parser throws {@link IllegalArgumentException} with what it expected
  */
-record Flag<T>(List<String> names, List<String> negations, String label, String fallback, Function<String, T> parser, String help) {
-  private static final Pattern DECIMAL = Pattern.compile("[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?");
+record Flag<T>(
+    List<String> names,
+    List<String> negations,
+    String label,
+    String fallback,
+    Function<String, T> parser,
+    String help) {
+  private static final Pattern DECIMAL =
+      Pattern.compile("[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?");
 
-  static <T> Flag<T> of(String names, String label, String fallback, Function<String, T> parser, String help) {
+  static <T> Flag<T> of(
+      String names, String label, String fallback, Function<String, T> parser, String help) {
     return new Flag<>(Text.words(names), List.of(), label, fallback, parser, help);
   }
 
   static Flag<Boolean> toggle(String names, String negations, boolean fallback, String help) {
-    return new Flag<>(Text.words(names), Text.words(negations), "", Boolean.toString(fallback), Boolean::valueOf, help);
+    return new Flag<>(
+        Text.words(names),
+        Text.words(negations),
+        "",
+        Boolean.toString(fallback),
+        Boolean::valueOf,
+        help);
   }
 
   static Flag<Integer> integer(String names, int fallback, int least, int most, String help) {
-    return of(names, "N", Integer.toString(fallback), text -> (int) wholeNumber(text, least, most), help);
+    return of(
+        names, "N", Integer.toString(fallback), text -> (int) wholeNumber(text, least, most), help);
   }
 
   static long wholeNumber(String text, long least, long most) {
-    if (text.matches("[-+]?\\d{1,18}") && Long.parseLong(text) >= least && Long.parseLong(text) <= most) {
+    if (text.matches("[-+]?\\d{1,18}")
+        && Long.parseLong(text) >= least
+        && Long.parseLong(text) <= most) {
       return Long.parseLong(text);
     }
-    throw new IllegalArgumentException(least == Long.MIN_VALUE ? "a whole number" : "a whole number from " + least + " to " + most);
+    throw new IllegalArgumentException(
+        least == Long.MIN_VALUE
+            ? "a whole number"
+            : "a whole number from " + least + " to " + most);
   }
 
   /** A finite number that passes a test, which {@code range} puts in words. */
-  static Flag<Double> real(String names, String fallback, java.util.function.DoublePredicate allowed, String range, String help) {
+  static Flag<Double> real(
+      String names,
+      String fallback,
+      java.util.function.DoublePredicate allowed,
+      String range,
+      String help) {
     return of(
         names,
         "X",
@@ -88,7 +113,8 @@ record Flag<T>(List<String> names, List<String> negations, String label, String 
     try {
       return parser.apply(text);
     } catch (IllegalArgumentException e) {
-      throw new BadInputException(Text.format("%s is '%s', but must be %s.", name(), text, e.getMessage()), e);
+      throw new BadInputException(
+          Text.format("%s is '%s', but must be %s.", name(), text, e.getMessage()), e);
     }
   }
 }

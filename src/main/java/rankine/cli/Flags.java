@@ -18,57 +18,218 @@ final class Flags {
   private static final int MANY = 1_000_000;
   private static final String NO_EFFECT = "Accepted without effect.";
 
-  static final Flag<Integer> DIMENSION = add(Flag.integer("-dim --dimension", 3, 1, 3, "Dimension of the box; a mesh file overrides it."));
-  static final Flag<String> MESH = add(Flag.text("-m --mesh", "FILE", "default", "An MFEM v1.0 mesh; 'default' generates a box."));
+  static final Flag<Integer> DIMENSION =
+      add(
+          Flag.integer(
+              "-dim --dimension", 3, 1, 3, "Dimension of the box; a mesh file overrides it."));
+  static final Flag<String> MESH =
+      add(
+          Flag.text(
+              "-m --mesh", "FILE", "default", "An MFEM v1.0 mesh; 'default' generates a box."));
   static final Flag<Long> ZONES_PER_RANK =
-      add(Flag.of("-epm --elem-per-mpi", "N", "0", text -> Flag.wholeNumber(text, 0, 1_000_000_000_000L), "Zones of the box on each rank, for weak scaling."));
+      add(
+          Flag.of(
+              "-epm --elem-per-mpi",
+              "N",
+              "0",
+              text -> Flag.wholeNumber(text, 0, 1_000_000_000_000L),
+              "Zones of the box on each rank, for weak scaling."));
   static final List<Flag<Integer>> CELLS =
-      perAxis(axis -> Flag.integer("-n" + axis + " --" + axis + "elems", 2, 1, MANY, "Zones of the box along " + axis + ", before refinement."));
-  static final Flag<Double> BLAST_ENERGY = add(Flag.positive("-E0 --blast-energy", "1", "Energy of the Sedov blast."));
+      perAxis(
+          axis ->
+              Flag.integer(
+                  "-n" + axis + " --" + axis + "elems",
+                  2,
+                  1,
+                  MANY,
+                  "Zones of the box along " + axis + ", before refinement."));
+  static final Flag<Double> BLAST_ENERGY =
+      add(Flag.positive("-E0 --blast-energy", "1", "Energy of the Sedov blast."));
   static final List<Flag<Double>> WIDTHS =
-      perAxis(axis -> Flag.positive("-S" + axis + " --" + axis + "width", "1", "Width of the box along " + axis + "."));
-  static final Flag<Integer> SERIAL_LEVELS = add(Flag.integer("-rs --refine-serial", 2, 0, 60, "Uniform refinements before partitioning."));
-  static final Flag<Integer> PARALLEL_LEVELS = add(Flag.integer("-rp --refine-parallel", 0, 0, 60, "Uniform refinements after partitioning."));
+      perAxis(
+          axis ->
+              Flag.positive(
+                  "-S" + axis + " --" + axis + "width",
+                  "1",
+                  "Width of the box along " + axis + "."));
+  static final Flag<Integer> SERIAL_LEVELS =
+      add(
+          Flag.integer(
+              "-rs --refine-serial", 2, 0, 60, "Uniform refinements before partitioning."));
+  static final Flag<Integer> PARALLEL_LEVELS =
+      add(
+          Flag.integer(
+              "-rp --refine-parallel", 0, 0, 60, "Uniform refinements after partitioning."));
   static final Flag<int[]> SLABS =
-      add(Flag.of("-c --cartesian-partitioning", "'X Y Z'", "", Flags::slabs, "Ranks along each axis, in equal slabs of the bounding box."));
+      add(
+          Flag.of(
+              "-c --cartesian-partitioning",
+              "'X Y Z'",
+              "",
+              Flags::slabs,
+              "Ranks along each axis, in equal slabs of the bounding box."));
   static final Flag<Integer> PARTITION =
-      add(Flag.integer("-pt --partition", 0, 0, 999, "0 for METIS, or the ratio of a Cartesian split, a digit for each axis."));
+      add(
+          Flag.integer(
+              "-pt --partition",
+              0,
+              0,
+              999,
+              "0 for METIS, or the ratio of a Cartesian split, a digit for each axis."));
   static final Flag<Integer> PROBLEM =
-      add(Flag.integer("-p --problem", 1, 0, Problems.COUNT - 1, "0 Taylor-Green, 1 Sedov, 2 Sod, 3 triple point, 4 Gresho, 5 and 6 Riemann, 7 Rayleigh-Taylor."));
-  static final Flag<Integer> KINEMATIC_ORDER = add(Flag.integer("-ok --order-kinematic", 2, 1, MAX_DEGREE, "Degree of position and velocity."));
-  static final Flag<Integer> THERMO_ORDER = add(Flag.integer("-ot --order-thermo", 1, 0, MAX_DEGREE, "Degree of the energy, at most -ok."));
+      add(
+          Flag.integer(
+              "-p --problem",
+              1,
+              0,
+              Problems.COUNT - 1,
+              "0 Taylor-Green, 1 Sedov, 2 Sod, 3 triple point, 4 Gresho, 5 and 6 Riemann, 7 Rayleigh-Taylor."));
+  static final Flag<Integer> KINEMATIC_ORDER =
+      add(
+          Flag.integer(
+              "-ok --order-kinematic", 2, 1, MAX_DEGREE, "Degree of position and velocity."));
+  static final Flag<Integer> THERMO_ORDER =
+      add(
+          Flag.integer(
+              "-ot --order-thermo", 1, 0, MAX_DEGREE, "Degree of the energy, at most -ok."));
   static final Flag<Integer> QUADRATURE_ORDER =
-      add(Flag.integer("-oq --order-intrule", -1, -1, 4 * MAX_DEGREE - 1, "Order of the quadrature; if not positive, 3 ok + ot - 1."));
+      add(
+          Flag.integer(
+              "-oq --order-intrule",
+              -1,
+              -1,
+              4 * MAX_DEGREE - 1,
+              "Order of the quadrature; if not positive, 3 ok + ot - 1."));
   static final Flag<Scheme> SCHEME =
-      add(Flag.of("-s --ode-solver", "N", "4", Flags::scheme, "1 Euler, 2 midpoint, 3 SSP RK3, 4 RK4, 6 Verner's RK6, 7 RK2Avg."));
+      add(
+          Flag.of(
+              "-s --ode-solver",
+              "N",
+              "4",
+              Flags::scheme,
+              "1 Euler, 2 midpoint, 3 SSP RK3, 4 RK4, 6 Verner's RK6, 7 RK2Avg."));
   static final Flag<Double> FINAL_TIME = add(Flag.positive("-tf --t-final", "0.6", "Final time."));
   static final Flag<Double> CFL = add(Flag.positive("-cfl --cfl", "0.5", "CFL number."));
   static final Flag<Double> CG_TOLERANCE =
-      add(Flag.real("-cgt --cg-tol", "1e-08", value -> value >= 0 && value < 1, "from 0 to below 1", "Relative tolerance of the velocity solve."));
+      add(
+          Flag.real(
+              "-cgt --cg-tol",
+              "1e-08",
+              value -> value >= 0 && value < 1,
+              "from 0 to below 1",
+              "Relative tolerance of the velocity solve."));
   static final Flag<Double> ORIGIN_TOLERANCE =
-      add(Flag.real("-dtol --delta-tol", "1e-12", value -> value >= 0, "of at least 0", "How near the origin the blast's vertex must be."));
-  static final Flag<Integer> CG_LIMIT = add(Flag.integer("-cgm --cg-max-steps", 300, 1, MANY, "Most iterations of a velocity solve."));
+      add(
+          Flag.real(
+              "-dtol --delta-tol",
+              "1e-12",
+              value -> value >= 0,
+              "of at least 0",
+              "How near the origin the blast's vertex must be."));
+  static final Flag<Integer> CG_LIMIT =
+      add(
+          Flag.integer(
+              "-cgm --cg-max-steps", 300, 1, MANY, "Most iterations of a velocity solve."));
   static final Flag<Long> MAX_STEPS =
-      add(Flag.of("-ms --max-steps", "N", "-1", text -> Flag.wholeNumber(text, Long.MIN_VALUE, Long.MAX_VALUE), "Stop after N + 1 attempted steps; negative for no limit."));
+      add(
+          Flag.of(
+              "-ms --max-steps",
+              "N",
+              "-1",
+              text -> Flag.wholeNumber(text, Long.MIN_VALUE, Long.MAX_VALUE),
+              "Stop after N + 1 attempted steps; negative for no limit."));
   static final Flag<Boolean> PARTIAL_ASSEMBLY =
-      add(Flag.toggle("-pa --partial-assembly", "-fa --full-assembly", true, "Matrix-free operators. Full assembly is not in this release."));
+      add(
+          Flag.toggle(
+              "-pa --partial-assembly",
+              "-fa --full-assembly",
+              true,
+              "Matrix-free operators. Full assembly is not in this release."));
   static final Flag<Boolean> IMPOSE_VISCOSITY =
-      add(Flag.toggle("-iv --impose-viscosity", "-niv --no-impose-viscosity", false, "Artificial viscosity in smooth problems too."));
-  static final Flag<Boolean> GLVIS = add(Flag.toggle("-vis --visualization", "-no-vis --no-visualization", false, "Stream to GLVis. Not in this release."));
-  static final Flag<Integer> PRINT_EVERY = add(Flag.integer("-vs --visualization-steps", 5, 1, Integer.MAX_VALUE, "Print every N-th step, and the last."));
-  static final Flag<Boolean> VISIT = add(Flag.toggle("-visit --visit", "-no-visit --no-visit", false, "Write VisIt files. Not in this release."));
-  static final Flag<Boolean> PRINT = add(Flag.toggle("-print --print", "-no-print --no-print", false, "Write MFEM files. Not in this release."));
-  static final Flag<String> OUTPUT = add(Flag.text("-k --outputfilename", "NAME", "results/Rankine", "Prefix of field files, for -visit and -print."));
+      add(
+          Flag.toggle(
+              "-iv --impose-viscosity",
+              "-niv --no-impose-viscosity",
+              false,
+              "Artificial viscosity in smooth problems too."));
+  static final Flag<Boolean> GLVIS =
+      add(
+          Flag.toggle(
+              "-vis --visualization",
+              "-no-vis --no-visualization",
+              false,
+              "Stream to GLVis. Not in this release."));
+  static final Flag<Integer> PRINT_EVERY =
+      add(
+          Flag.integer(
+              "-vs --visualization-steps",
+              5,
+              1,
+              Integer.MAX_VALUE,
+              "Print every N-th step, and the last."));
+  static final Flag<Boolean> VISIT =
+      add(
+          Flag.toggle(
+              "-visit --visit",
+              "-no-visit --no-visit",
+              false,
+              "Write VisIt files. Not in this release."));
+  static final Flag<Boolean> PRINT =
+      add(
+          Flag.toggle(
+              "-print --print",
+              "-no-print --no-print",
+              false,
+              "Write MFEM files. Not in this release."));
+  static final Flag<String> OUTPUT =
+      add(
+          Flag.text(
+              "-k --outputfilename",
+              "NAME",
+              "results/Rankine",
+              "Prefix of field files, for -visit and -print."));
   static final Flag<String> DEVICE =
-      add(Flag.choice("-d --device", "cpu cuda gpu raja-gpu raja-cuda omp raja-omp raja-cpu", "cpu or cuda. gpu, raja-gpu and raja-cuda mean cuda; omp, raja-omp and raja-cpu mean cpu."));
-  static final Flag<Boolean> CHECKS = add(Flag.toggle("-chk --checks", "-no-chk --no-checks", false, "Compare with the two built-in values of this problem."));
+      add(
+          Flag.choice(
+              "-d --device",
+              "cpu cuda gpu raja-gpu raja-cuda omp raja-omp raja-cpu",
+              "cpu or cuda. gpu, raja-gpu and raja-cuda mean cuda; omp, raja-omp and raja-cpu mean cpu."));
+  static final Flag<Boolean> CHECKS =
+      add(
+          Flag.toggle(
+              "-chk --checks",
+              "-no-chk --no-checks",
+              false,
+              "Compare with the two built-in values of this problem."));
   static final Flag<Boolean> EXACT_ERROR =
-      add(Flag.toggle("-err --exact-error", "-no-err --no-exact-error", false, "Compare Sedov's density with the exact solution."));
-  static final Flag<Boolean> MEMORY = add(Flag.toggle("-mb --mem", "-no-mem --no-mem", false, "Print memory on step lines and at the end."));
-  static final Flag<Boolean> FOM = add(Flag.toggle("-f --fom", "-no-fom --no-fom", false, "Print the table of figures of merit."));
+      add(
+          Flag.toggle(
+              "-err --exact-error",
+              "-no-err --no-exact-error",
+              false,
+              "Compare Sedov's density with the exact solution."));
+  static final Flag<Boolean> MEMORY =
+      add(
+          Flag.toggle(
+              "-mb --mem",
+              "-no-mem --no-mem",
+              false,
+              "Print memory on step lines and at the end."));
+  static final Flag<Boolean> FOM =
+      add(
+          Flag.toggle(
+              "-f --fom", "-no-fom --no-fom", false, "Print the table of figures of merit."));
   static final Flag<Boolean> GPU_AWARE =
-      add(Flag.toggle("-gam -aware --gpu-aware-mpi", "-no-gam --no-gpu-aware-mpi", false, "The same as --transport gpu-aware."));
-  static final Flag<Integer> GPU = add(Flag.integer("-dev --dev", -1, -1, MANY, "The GPU to use; -1 chooses by node-local rank."));
+      add(
+          Flag.toggle(
+              "-gam -aware --gpu-aware-mpi",
+              "-no-gam --no-gpu-aware-mpi",
+              false,
+              "The same as --transport gpu-aware."));
+  static final Flag<Integer> GPU =
+      add(
+          Flag.integer(
+              "-dev --dev", -1, -1, MANY, "The GPU to use; -1 chooses by node-local rank."));
 
   static {
     add(Flag.toggle("-nc --nonconforming", "-no-nc --conforming", false, NO_EFFECT));
@@ -79,15 +240,35 @@ final class Flags {
   }
 
   static final Flag<String> SOLVER =
-      add(Flag.choice("--solver", "default fast", "default does Laghos's work; fast meets the same tolerance with less."));
-  static final Flag<Integer> THREADS = add(Flag.integer("--threads", 0, 0, 4096, "Threads on each rank; 0 takes its share of the allowed cores."));
-  static final Flag<Integer> LANES = add(Flag.integer("--simd-lanes", 0, 0, 8, "Doubles in a SIMD vector; 0 takes the widest."));
+      add(
+          Flag.choice(
+              "--solver",
+              "default fast",
+              "default does Laghos's work; fast meets the same tolerance with less."));
+  static final Flag<Integer> THREADS =
+      add(
+          Flag.integer(
+              "--threads",
+              0,
+              0,
+              4096,
+              "Threads on each rank; 0 takes its share of the allowed cores."));
+  static final Flag<Integer> LANES =
+      add(Flag.integer("--simd-lanes", 0, 0, 8, "Doubles in a SIMD vector; 0 takes the widest."));
   static final Flag<String> TRANSPORT =
-      add(Flag.choice("--transport", "auto host gpu-aware nccl", "How GPUs exchange data: auto, host, gpu-aware or nccl."));
-  static final Flag<String> JSON = add(Flag.text("--json", "FILE", "", "Record options, hardware, results and timings."));
-  static final Flag<String> DUMP = add(Flag.text("--dump-kernels", "FOLDER", "", "Write the generated kernels there."));
-  static final Flag<Boolean> DRY_RUN = add(Flag.toggle("--dry-run", "", false, "Print sizes and memory, and run nothing."));
-  static final Flag<Integer> RANKS = add(Flag.integer("--ranks", 0, 0, Integer.MAX_VALUE, "The ranks to plan for in a dry run."));
+      add(
+          Flag.choice(
+              "--transport",
+              "auto host gpu-aware nccl",
+              "How GPUs exchange data: auto, host, gpu-aware or nccl."));
+  static final Flag<String> JSON =
+      add(Flag.text("--json", "FILE", "", "Record options, hardware, results and timings."));
+  static final Flag<String> DUMP =
+      add(Flag.text("--dump-kernels", "FOLDER", "", "Write the generated kernels there."));
+  static final Flag<Boolean> DRY_RUN =
+      add(Flag.toggle("--dry-run", "", false, "Print sizes and memory, and run nothing."));
+  static final Flag<Integer> RANKS =
+      add(Flag.integer("--ranks", 0, 0, Integer.MAX_VALUE, "The ranks to plan for in a dry run."));
 
   private Flags() {}
 
@@ -106,7 +287,8 @@ final class Flags {
 
   private static int[] slabs(String text) {
     if (!text.matches("\\s*(0*[1-9]\\d{0,5}(\\s+|$)){0,3}")) {
-      throw new IllegalArgumentException("up to three positive whole numbers in quotes, such as '2 2 1'");
+      throw new IllegalArgumentException(
+          "up to three positive whole numbers in quotes, such as '2 2 1'");
     }
     return Text.words(text).stream().mapToInt(Integer::parseInt).toArray();
   }

@@ -31,23 +31,48 @@ final class Hardware implements AutoCloseable {
     placement = Placement.gather(comm);
     int asked = options.get(Flags.THREADS);
     // A container's quota can be below the affinity mask, and the JVM knows it.
-    int share = Math.min(placement.defaultThreads(comm.rank()), Runtime.getRuntime().availableProcessors());
-    KernelDump dump = options.path(Flags.DUMP).filter(_ -> comm.rank() == 0).map(KernelDump::into).orElse(KernelDump.NOWHERE);
-    gpu = options.usesGpu() ? new CudaDevice(gpuNumber(options, placement.localRank(comm.rank())), dump, notices) : null;
+    int share =
+        Math.min(placement.defaultThreads(comm.rank()), Runtime.getRuntime().availableProcessors());
+    KernelDump dump =
+        options
+            .path(Flags.DUMP)
+            .filter(_ -> comm.rank() == 0)
+            .map(KernelDump::into)
+            .orElse(KernelDump.NOWHERE);
+    gpu =
+        options.usesGpu()
+            ? new CudaDevice(gpuNumber(options, placement.localRank(comm.rank())), dump, notices)
+            : null;
     Team team = new Team(asked > 0 ? asked : share);
     int lanes = options.get(Flags.LANES);
-    Device device = gpu != null ? gpu : new CpuDevice(team, lanes > 0 ? Simd.ofLanes(lanes) : Simd.widest(), dump, notices);
+    Device device =
+        gpu != null
+            ? gpu
+            : new CpuDevice(team, lanes > 0 ? Simd.ofLanes(lanes) : Simd.widest(), dump, notices);
     long[] threads = comm.allGather(team.size());
     long[] numbers = comm.allGather(gpu == null ? -1 : gpu.number());
     List<String> uuids = comm.allGather(gpu == null ? "" : gpu.uuid());
     map =
         IntStream.range(0, comm.size())
-            .mapToObj(rank -> new RankMap.Entry(rank, placement.hosts().get(rank), (int) threads[rank], (int) numbers[rank], uuids.get(rank)))
+            .mapToObj(
+                rank ->
+                    new RankMap.Entry(
+                        rank,
+                        placement.hosts().get(rank),
+                        (int) threads[rank],
+                        (int) numbers[rank],
+                        uuids.get(rank)))
             .toList();
     notices.say("Device configuration: " + device.describe());
     RankMap.describe(map).forEach(notices::say);
     RankMap.warnings(map, placement).forEach(notices::warn);
-    machine = new Machine(comm, device, Transports.choose(transportName(options), comm, device, RankMap.sharesGpus(map), notices), team);
+    machine =
+        new Machine(
+            comm,
+            device,
+            Transports.choose(
+                transportName(options), comm, device, RankMap.sharesGpus(map), notices),
+            team);
   }
 
   /** Right both where a scheduler shows each rank one GPU and where it shows all. */
@@ -56,7 +81,9 @@ final class Hardware implements AutoCloseable {
     int asked = options.get(Flags.GPU);
     if (asked >= visible) {
       throw new BadInputException(
-          Text.format("-dev %d does not exist: this rank sees %s, numbered from 0. Drop -dev to choose by local rank.", asked, Text.count(visible, "GPU")));
+          Text.format(
+              "-dev %d does not exist: this rank sees %s, numbered from 0. Drop -dev to choose by local rank.",
+              asked, Text.count(visible, "GPU")));
     }
     return asked >= 0 ? asked : localRank % visible;
   }
@@ -64,7 +91,10 @@ final class Hardware implements AutoCloseable {
   private static String transportName(Options options) {
     String name = options.get(Flags.TRANSPORT);
     if (options.get(Flags.GPU_AWARE) && !name.matches("auto|gpu-aware")) {
-      throw new BadInputException("-gam means --transport gpu-aware, so it cannot go with --transport " + name + ". Drop one of the two.");
+      throw new BadInputException(
+          "-gam means --transport gpu-aware, so it cannot go with --transport "
+              + name
+              + ". Drop one of the two.");
     }
     return options.get(Flags.GPU_AWARE) ? "gpu-aware" : name;
   }
@@ -91,7 +121,22 @@ final class Hardware implements AutoCloseable {
         "os", System.getProperty("os.name") + " " + System.getProperty("os.version"),
         "ranks", map.size(),
         "transport", machine.transport().name(),
-        "map", map.stream().map(entry -> JsonReport.object("rank", entry.rank(), "host", entry.host(), "threads", entry.threads(), "gpu", entry.gpu(), "gpu_uuid", entry.uuid())).toList());
+        "map",
+            map.stream()
+                .map(
+                    entry ->
+                        JsonReport.object(
+                            "rank",
+                            entry.rank(),
+                            "host",
+                            entry.host(),
+                            "threads",
+                            entry.threads(),
+                            "gpu",
+                            entry.gpu(),
+                            "gpu_uuid",
+                            entry.uuid()))
+                .toList());
   }
 
   @Override

@@ -13,6 +13,7 @@ final class Installation {
   }
 
   static String version() {
-    return Objects.requireNonNullElse(Installation.class.getPackage().getImplementationVersion(), "unpackaged");
+    return Objects.requireNonNullElse(
+        Installation.class.getPackage().getImplementationVersion(), "unpackaged");
   }
 }

@@ -24,10 +24,13 @@ record Job(Options options, MeshPlan mesh, HydroSettings settings, int ranks) {
     refuseAbsentFeatures(options);
     Orders orders = orders(options);
     MeshPlan mesh = MeshOptions.plan(options, ranks, notices);
-    Problem problem = Problems.numbered(options.get(Flags.PROBLEM), options.get(Flags.BLAST_ENERGY));
+    Problem problem =
+        Problems.numbered(options.get(Flags.PROBLEM), options.get(Flags.BLAST_ENERGY));
     if (!problem.existsIn(mesh.dimension())) {
       throw new BadInputException(
-          Text.format("problem %s (%s) does not exist in 1D. Use -p 1 or -p 2, or a 2D or 3D mesh.", options.text(Flags.PROBLEM), problem.name()));
+          Text.format(
+              "problem %s (%s) does not exist in 1D. Use -p 1 or -p 2, or a 2D or 3D mesh.",
+              options.text(Flags.PROBLEM), problem.name()));
     }
     HydroSettings settings =
         new HydroSettings(
@@ -36,9 +39,15 @@ record Job(Options options, MeshPlan mesh, HydroSettings settings, int ranks) {
             options.get(Flags.ORIGIN_TOLERANCE),
             orders,
             options.get(Flags.SCHEME),
-            new HydroSettings.Stepping(options.get(Flags.FINAL_TIME), options.get(Flags.CFL), options.get(Flags.MAX_STEPS)),
-            options.get(Flags.SOLVER).equals("fast") ? HydroSettings.Solver.FAST : HydroSettings.Solver.DEFAULT,
-            new ConjugateGradient.Stop(options.get(Flags.CG_TOLERANCE), options.get(Flags.CG_LIMIT)));
+            new HydroSettings.Stepping(
+                options.get(Flags.FINAL_TIME),
+                options.get(Flags.CFL),
+                options.get(Flags.MAX_STEPS)),
+            options.get(Flags.SOLVER).equals("fast")
+                ? HydroSettings.Solver.FAST
+                : HydroSettings.Solver.DEFAULT,
+            new ConjugateGradient.Stop(
+                options.get(Flags.CG_TOLERANCE), options.get(Flags.CG_LIMIT)));
     Job job = new Job(options, mesh, settings, ranks);
     if (options.get(Flags.EXACT_ERROR)) {
       // With a limit on steps, the time that the run will reach is not known yet.
@@ -49,20 +58,30 @@ record Job(Options options, MeshPlan mesh, HydroSettings settings, int ranks) {
 
   private static void refuseAbsentFeatures(Options options) {
     if (!options.get(Flags.PARTIAL_ASSEMBLY)) {
-      throw new BadInputException("full assembly (-fa) is not in this release. Use -pa, which gives the same numbers.");
+      throw new BadInputException(
+          "full assembly (-fa) is not in this release. Use -pa, which gives the same numbers.");
     }
     for (Flag<Boolean> output : List.of(Flags.GLVIS, Flags.VISIT, Flags.PRINT)) {
       if (options.get(output)) {
-        throw new BadInputException("field output (" + output.name() + ") is not in this release. Drop the flag; --json records the results.");
+        throw new BadInputException(
+            "field output ("
+                + output.name()
+                + ") is not in this release. Drop the flag; --json records the results.");
       }
     }
   }
 
   private static Orders orders(Options options) {
-    Orders orders = new Orders(options.get(Flags.KINEMATIC_ORDER), options.get(Flags.THERMO_ORDER), options.get(Flags.QUADRATURE_ORDER));
+    Orders orders =
+        new Orders(
+            options.get(Flags.KINEMATIC_ORDER),
+            options.get(Flags.THERMO_ORDER),
+            options.get(Flags.QUADRATURE_ORDER));
     if (orders.thermo() > orders.kinematic()) {
       throw new BadInputException(
-          Text.format("-ot %d is above -ok %d. Give -ot from 0 to -ok; one below it is usual.", orders.thermo(), orders.kinematic()));
+          Text.format(
+              "-ot %d is above -ok %d. Give -ot from 0 to -ok; one below it is usual.",
+              orders.thermo(), orders.kinematic()));
     }
     if (orders.linePoints() <= orders.kinematic()) {
       throw new BadInputException(
@@ -78,7 +97,8 @@ record Job(Options options, MeshPlan mesh, HydroSettings settings, int ranks) {
   }
 
   MemoryEstimate memory(int rankCount) {
-    return MemoryEstimate.of(mesh, settings, rankCount, options.usesGpu(), options.get(Flags.EXACT_ERROR));
+    return MemoryEstimate.of(
+        mesh, settings, rankCount, options.usesGpu(), options.get(Flags.EXACT_ERROR));
   }
 
   /** The solution for -err, which holds only until the shock meets a wall. */

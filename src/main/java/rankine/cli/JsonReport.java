@@ -32,7 +32,8 @@ final class JsonReport {
         throw new IOException("it is a folder, or read-only");
       }
     } catch (IOException e) {
-      throw new BadInputException("--json cannot write " + file + " (" + e + "). Name a file in a writable folder.", e);
+      throw new BadInputException(
+          "--json cannot write " + file + " (" + e + "). Name a file in a writable folder.", e);
     }
   }
 
@@ -49,11 +50,29 @@ final class JsonReport {
     MemoryUse memory = result.peakMemory();
     record.put(
         "memory_bytes",
-        object("host_max", memory.hostMax(), "host_sum", memory.hostSum(), "device_max", memory.deviceMax(), "device_sum", memory.deviceSum()));
+        object(
+            "host_max",
+            memory.hostMax(),
+            "host_sum",
+            memory.hostSum(),
+            "device_max",
+            memory.deviceMax(),
+            "device_sum",
+            memory.deviceSum()));
     try {
-      Files.writeString(file, new GsonBuilder().setPrettyPrinting().disableHtmlEscaping().serializeNulls().create().toJson(record) + "\n");
+      Files.writeString(
+          file,
+          new GsonBuilder()
+                  .setPrettyPrinting()
+                  .disableHtmlEscaping()
+                  .serializeNulls()
+                  .create()
+                  .toJson(record)
+              + "\n");
     } catch (IOException e) {
-      throw new RunFailedException("could not write " + file + " (" + e + "). The printed results stand; free some space.", e);
+      throw new RunFailedException(
+          "could not write " + file + " (" + e + "). The printed results stand; free some space.",
+          e);
     }
   }
 
@@ -61,7 +80,9 @@ final class JsonReport {
   static Map<String, @Nullable Object> object(Object... pairs) {
     Map<String, @Nullable Object> object = new LinkedHashMap<>();
     for (int i = 0; i < pairs.length; i += 2) {
-      object.put((String) pairs[i], pairs[i + 1] instanceof Double number && !Double.isFinite(number) ? null : pairs[i + 1]);
+      object.put(
+          (String) pairs[i],
+          pairs[i + 1] instanceof Double number && !Double.isFinite(number) ? null : pairs[i + 1]);
     }
     return object;
   }
@@ -70,39 +91,100 @@ final class JsonReport {
     Map<String, Object> values = new LinkedHashMap<>();
     for (Flag<?> flag : Flags.all()) {
       Object value = options.get(flag);
-      values.put(flag.names().getLast().replaceAll("^-+", ""), value instanceof Scheme scheme ? Integer.valueOf(scheme.number()) : value);
+      values.put(
+          flag.names().getLast().replaceAll("^-+", ""),
+          value instanceof Scheme scheme ? Integer.valueOf(scheme.number()) : value);
     }
     return values;
   }
 
   private static Object sizes(Sizes sizes) {
     return object(
-        "dimension", sizes.dimension(), "zones", sizes.zones(), "h1_dofs", sizes.kinematicDofs(), "l2_dofs", sizes.energyDofs(),
-        "points_per_zone", sizes.pointsPerZone(), "n_dofs", sizes.allDofs());
+        "dimension",
+        sizes.dimension(),
+        "zones",
+        sizes.zones(),
+        "h1_dofs",
+        sizes.kinematicDofs(),
+        "l2_dofs",
+        sizes.energyDofs(),
+        "points_per_zone",
+        sizes.pointsPerZone(),
+        "n_dofs",
+        sizes.allDofs());
   }
 
   private static Object results(Result result) {
     Clock clock = result.clock();
     Map<String, @Nullable Object> results =
         object(
-            "step", clock.step(), "attempts", clock.attempts(), "t", clock.time(), "dt", clock.dt(), "e_norm", result.energyNorm(),
-            "initial_energy", result.initialEnergy(), "final_energy", result.finalEnergy(), "energy_diff", result.energyDifference());
-    result.velocityError().ifPresent(norms -> results.put("velocity_error", object("linf", norms.maximum(), "l1", norms.l1(), "l2", norms.l2())));
-    result.densityError().ifPresent(norms -> results.put("density_error", object("l2", norms.l2())));
+            "step",
+            clock.step(),
+            "attempts",
+            clock.attempts(),
+            "t",
+            clock.time(),
+            "dt",
+            clock.dt(),
+            "e_norm",
+            result.energyNorm(),
+            "initial_energy",
+            result.initialEnergy(),
+            "final_energy",
+            result.finalEnergy(),
+            "energy_diff",
+            result.energyDifference());
+    result
+        .velocityError()
+        .ifPresent(
+            norms ->
+                results.put(
+                    "velocity_error",
+                    object("linf", norms.maximum(), "l1", norms.l1(), "l2", norms.l2())));
+    result
+        .densityError()
+        .ifPresent(norms -> results.put("density_error", object("l2", norms.l2())));
     return results;
   }
 
   private static Object timings(Result result) {
     FiguresOfMerit figures = result.figures();
     return object(
-        "setup", result.setupSeconds(), "time_loop", result.loopSeconds(), "t1", figures.velocitySolve().seconds(), "t2", figures.forces().seconds(),
-        "t3", figures.update().seconds(), "tt", figures.major().seconds(), "energy_solve", figures.energySolve().seconds());
+        "setup",
+        result.setupSeconds(),
+        "time_loop",
+        result.loopSeconds(),
+        "t1",
+        figures.velocitySolve().seconds(),
+        "t2",
+        figures.forces().seconds(),
+        "t3",
+        figures.update().seconds(),
+        "tt",
+        figures.major().seconds(),
+        "energy_solve",
+        figures.energySolve().seconds());
   }
 
   private static Object figures(Job job, FiguresOfMerit figures) {
     return object(
-        "comparable", job.settings().solver() == HydroSettings.Solver.DEFAULT, "fom0", figures.fom0(), "fom1", figures.velocitySolve().perSecond(),
-        "fom2", figures.forces().perSecond(), "fom3", figures.update().perSecond(), "fom", figures.major().perSecond(),
-        "cg_iterations", figures.iterations(), "stages", figures.stages(), "updates", figures.updates());
+        "comparable",
+        job.settings().solver() == HydroSettings.Solver.DEFAULT,
+        "fom0",
+        figures.fom0(),
+        "fom1",
+        figures.velocitySolve().perSecond(),
+        "fom2",
+        figures.forces().perSecond(),
+        "fom3",
+        figures.update().perSecond(),
+        "fom",
+        figures.major().perSecond(),
+        "cg_iterations",
+        figures.iterations(),
+        "stages",
+        figures.stages(),
+        "updates",
+        figures.updates());
   }
 }

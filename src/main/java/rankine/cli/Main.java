@@ -58,10 +58,16 @@ public final class Main {
    *
    * @param onFailure given the status and the printing of the message
    */
-  static int run(List<String> arguments, Communicator comm, Console console, long began, BiConsumer<Integer, Runnable> onFailure) {
+  static int run(
+      List<String> arguments,
+      Communicator comm,
+      Console console,
+      long began,
+      BiConsumer<Integer, Runnable> onFailure) {
     try {
-      if (!arguments.isEmpty() && arguments.getFirst().equals("verify")) {
-        VerifyCommand.run(arguments.subList(1, arguments.size()), comm, console);
+      Optional<Subcommand> subcommand = arguments.stream().findFirst().flatMap(Subcommand::named);
+      if (subcommand.isPresent()) {
+        subcommand.get().run(arguments.subList(1, arguments.size()), comm, console);
       } else {
         SolveCommand.run(arguments, comm, console, began);
       }
@@ -78,7 +84,9 @@ public final class Main {
       return String.valueOf(failure.getMessage());
     }
     if (failure instanceof OutOfMemoryError || failure instanceof AllocationException) {
-      return "out of memory before the problem was sized (" + failure.getMessage() + "). Use a coarser mesh file, or free some memory.";
+      return "out of memory before the problem was sized ("
+          + failure.getMessage()
+          + "). Use a coarser mesh file, or free some memory.";
     }
     StringWriter trace = new StringWriter();
     failure.printStackTrace(new PrintWriter(trace));

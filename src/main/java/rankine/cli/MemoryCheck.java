@@ -29,7 +29,12 @@ final class MemoryCheck {
    *
    * @param need what one rank takes from it
    */
-  record Pool(String name, boolean onDevice, double free, long ranks, ToDoubleFunction<MemoryEstimate> need) {
+  record Pool(
+      String name,
+      boolean onDevice,
+      double free,
+      long ranks,
+      ToDoubleFunction<MemoryEstimate> need) {
     double missing(MemoryEstimate estimate) {
       return (double) ranks * need.applyAsDouble(estimate) - free;
     }
@@ -44,23 +49,58 @@ final class MemoryCheck {
     ToDoubleFunction<MemoryEstimate> host = MemoryEstimate::host;
     List<Integer> mates = hardware.placement().hostMates(comm.rank());
     List<ControlGroup> groups = ControlGroup.ofThisProcess();
-    List<String> allGroups = comm.allGather(groups.stream().map(group -> group.path() + "\n").collect(Collectors.joining("", "\n", "")));
+    List<String> allGroups =
+        comm.allGather(
+            groups.stream()
+                .map(group -> group.path() + "\n")
+                .collect(Collectors.joining("", "\n", "")));
     List<String> uuids = comm.allGather(hardware.gpu().map(CudaDevice::uuid).orElse(""));
-    hardware.gpu().ifPresent(
-        gpu ->
-            pools.add(
-                new Pool("GPU " + gpu.number() + " of " + Host.name(), true, (double) gpu.freeBytes(), Collections.frequency(uuids, gpu.uuid()), MemoryEstimate::device)));
-    pools.add(new Pool("host " + Host.name(), false, (double) Host.availableBytes() + held * mates.size(), mates.size(), host));
+    hardware
+        .gpu()
+        .ifPresent(
+            gpu ->
+                pools.add(
+                    new Pool(
+                        "GPU " + gpu.number() + " of " + Host.name(),
+                        true,
+                        (double) gpu.freeBytes(),
+                        Collections.frequency(uuids, gpu.uuid()),
+                        MemoryEstimate::device)));
+    pools.add(
+        new Pool(
+            "host " + Host.name(),
+            false,
+            (double) Host.availableBytes() + held * mates.size(),
+            mates.size(),
+            host));
     for (ControlGroup group : groups) {
-      long inside = mates.stream().filter(mate -> allGroups.get(mate).contains("\n" + group.path() + "\n")).count();
-      pools.add(new Pool("the cgroup limit on " + Host.name(), false, (double) group.freeBytes() + held * (double) inside, inside, host));
+      long inside =
+          mates.stream()
+              .filter(mate -> allGroups.get(mate).contains("\n" + group.path() + "\n"))
+              .count();
+      pools.add(
+          new Pool(
+              "the cgroup limit on " + Host.name(),
+              false,
+              (double) group.freeBytes() + held * (double) inside,
+              inside,
+              host));
     }
-    pools.add(new Pool("the Java heap (raise it with RANKINE_JAVA_OPTIONS=-Xmx...)", false, (double) Runtime.getRuntime().maxMemory(), 1, MemoryEstimate::heap));
+    pools.add(
+        new Pool(
+            "the Java heap (raise it with RANKINE_JAVA_OPTIONS=-Xmx...)",
+            false,
+            (double) Runtime.getRuntime().maxMemory(),
+            1,
+            MemoryEstimate::heap));
   }
 
   /** Collective: if any rank is short, all refuse with its figures. */
   void refuseIfShort() {
-    Optional<String> complaint = comm.allGather(complaint(job, pools).orElse("")).stream().filter(text -> !text.isEmpty()).findFirst();
+    Optional<String> complaint =
+        comm.allGather(complaint(job, pools).orElse("")).stream()
+            .filter(text -> !text.isEmpty())
+            .findFirst();
     if (complaint.isPresent()) {
       throw new RunFailedException(complaint.get());
     }
@@ -70,15 +110,23 @@ final class MemoryCheck {
     MemoryEstimate estimate = job.memory(job.ranks());
     for (Pool pool : pools) {
       if (pool.missing(estimate) > 0) {
-        return Optional.of("this run does not fit: " + figures(pool, estimate) + " " + remedy(job, pools, job.ranks()));
+        return Optional.of(
+            "this run does not fit: "
+                + figures(pool, estimate)
+                + " "
+                + remedy(job, pools, job.ranks()));
       }
     }
     if (estimate.indexShare() > 1) {
       return Optional.of(
-          Text.format("this run does not fit: a rank's arrays would be %.1f times too long for 32-bit indices. %s", estimate.indexShare(), remedy(job, pools, job.ranks())));
+          Text.format(
+              "this run does not fit: a rank's arrays would be %.1f times too long for 32-bit indices. %s",
+              estimate.indexShare(), remedy(job, pools, job.ranks())));
     }
-    if (job.mesh().nodes(Math.max(2, job.settings().orders().kinematic())).bitLength() > Long.SIZE - 3) {
-      return Optional.of("this run does not fit: it has more nodes than 64 bits can number. Lower -rs or -rp.");
+    if (job.mesh().nodes(Math.max(2, job.settings().orders().kinematic())).bitLength()
+        > Long.SIZE - 3) {
+      return Optional.of(
+          "this run does not fit: it has more nodes than 64 bits can number. Lower -rs or -rp.");
     }
     return Optional.empty();
   }
@@ -87,8 +135,14 @@ final class MemoryCheck {
     double each = pool.need().applyAsDouble(estimate);
     return Text.format(
         "it needs %s (%s x %s) of %s, which has %s; %s.",
-        Text.bytes(each * (double) pool.ranks()), Text.count(pool.ranks(), "rank"), Text.bytes(each), pool.name(), Text.bytes(pool.free()),
-        pool.missing(estimate) > 0 ? Text.bytes(pool.missing(estimate)) + " is missing" : "that was enough at the start, so another process took some or the estimate is low");
+        Text.bytes(each * (double) pool.ranks()),
+        Text.count(pool.ranks(), "rank"),
+        Text.bytes(each),
+        pool.name(),
+        Text.bytes(pool.free()),
+        pool.missing(estimate) > 0
+            ? Text.bytes(pool.missing(estimate)) + " is missing"
+            : "that was enough at the start, so another process took some or the estimate is low");
   }
 
   /** The fewest ranks above {@code tooFew} that would do, if each had what a rank has here. */
@@ -99,7 +153,12 @@ final class MemoryCheck {
     int low = tooFew;
     int high = Integer.MAX_VALUE;
     MeshPlan mesh = job.mesh();
-    Job balanced = new Job(job.options(), new MeshPlan(mesh.base(), mesh.levels(), 0, new Partitioning.Graph()), job.settings(), job.ranks());
+    Job balanced =
+        new Job(
+            job.options(),
+            new MeshPlan(mesh.base(), mesh.levels(), 0, new Partitioning.Graph()),
+            job.settings(),
+            job.ranks());
     if (!fits(balanced, pools, high)) {
       return "No number of ranks would do with that memory for each. Lower -rs, -rp or the order.";
     }
@@ -113,12 +172,14 @@ final class MemoryCheck {
     }
     return Text.format(
         "%s would do, each with the memory that a rank has here%s; or lower -rs or -rp.",
-        Text.count(high, "rank"), fits(job, pools, high) ? "" : " and with levels moved from -rp to -rs");
+        Text.count(high, "rank"),
+        fits(job, pools, high) ? "" : " and with levels moved from -rp to -rs");
   }
 
   private static boolean fits(Job job, List<Pool> pools, int ranks) {
     MemoryEstimate estimate = job.memory(ranks);
-    return estimate.indexShare() <= 1 && pools.stream().allMatch(pool -> pool.missing(estimate) <= 0);
+    return estimate.indexShare() <= 1
+        && pools.stream().allMatch(pool -> pool.missing(estimate) <= 0);
   }
 
   /** The same figures, for an allocation that failed all the same. */
@@ -126,8 +187,17 @@ final class MemoryCheck {
     boolean onDevice = failure instanceof AllocationException allocation && allocation.onDevice();
     MemoryEstimate estimate = job.memory(job.ranks());
     Pool tightest =
-        pools.stream().filter(pool -> pool.onDevice() == onDevice).max(Comparator.comparingDouble(pool -> pool.missing(estimate))).orElseThrow();
+        pools.stream()
+            .filter(pool -> pool.onDevice() == onDevice)
+            .max(Comparator.comparingDouble(pool -> pool.missing(estimate)))
+            .orElseThrow();
     return new RunFailedException(
-        Text.format("out of memory on rank %d (%s): %s %s", comm.rank(), failure.getMessage(), figures(tightest, estimate), remedy(job, pools, job.ranks())), failure);
+        Text.format(
+            "out of memory on rank %d (%s): %s %s",
+            comm.rank(),
+            failure.getMessage(),
+            figures(tightest, estimate),
+            remedy(job, pools, job.ranks())),
+        failure);
   }
 }

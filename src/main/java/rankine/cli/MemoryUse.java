@@ -11,10 +11,14 @@ record MemoryUse(long hostMax, long hostSum, long deviceMax, long deviceSum) {
     long[] host = machine.comm().allGather(hostBytes);
     long[] device = machine.comm().allGather(machine.device().usedBytes());
     return new MemoryUse(
-        Arrays.stream(host).max().orElseThrow(), Arrays.stream(host).sum(), Arrays.stream(device).max().orElseThrow(), Arrays.stream(device).sum());
+        Arrays.stream(host).max().orElseThrow(),
+        Arrays.stream(host).sum(),
+        Arrays.stream(device).max().orElseThrow(),
+        Arrays.stream(device).sum());
   }
 
   String text() {
-    return Text.format("%d/%d MB, %d/%d MB", hostMax >> 20, hostSum >> 20, deviceMax >> 20, deviceSum >> 20);
+    return Text.format(
+        "%d/%d MB, %d/%d MB", hostMax >> 20, hostSum >> 20, deviceMax >> 20, deviceSum >> 20);
   }
 }

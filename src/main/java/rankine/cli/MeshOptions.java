@@ -26,7 +26,10 @@ final class MeshOptions {
     }
     BaseMesh base = fromFile ? read(options, notices) : box(options);
     return new MeshPlan(
-        base, options.get(Flags.SERIAL_LEVELS), options.get(Flags.PARALLEL_LEVELS), partitioning(options, base.dimension(), ranks, notices));
+        base,
+        options.get(Flags.SERIAL_LEVELS),
+        options.get(Flags.PARALLEL_LEVELS),
+        partitioning(options, base.dimension(), ranks, notices));
   }
 
   private static MeshPlan perRank(Options options, int ranks, boolean fromFile) {
@@ -41,41 +44,65 @@ final class MeshOptions {
     }
     if (!clashing.isEmpty()) {
       throw new BadInputException(
-          "-epm makes, refines and divides its own box, so it cannot go with " + clashing.getFirst().name() + ". Drop one of the two.");
+          "-epm makes, refines and divides its own box, so it cannot go with "
+              + clashing.getFirst().name()
+              + ". Drop one of the two.");
     }
     if ((double) ranks * options.get(Flags.ZONES_PER_RANK) > 1e17) {
-      throw new BadInputException("-epm on that many ranks gives more zones than 64 bits can number. Lower -epm or the ranks.");
+      throw new BadInputException(
+          "-epm on that many ranks gives more zones than 64 bits can number. Lower -epm or the ranks.");
     }
     return MeshPlan.perRank(widths(options), options.get(Flags.ZONES_PER_RANK), ranks);
   }
 
   private static BaseMesh read(Options options, Notices notices) {
-    Path file = options.path(Flags.MESH).orElseThrow(() -> new BadInputException("-m is empty. Give a mesh file, or 'default'."));
+    Path file =
+        options
+            .path(Flags.MESH)
+            .orElseThrow(
+                () -> new BadInputException("-m is empty. Give a mesh file, or 'default'."));
     Path shipped = Installation.home().resolve("data").resolve(String.valueOf(file.getFileName()));
     if (!Files.exists(file) && Files.isRegularFile(shipped)) {
-      throw new BadInputException("the mesh " + file + " does not exist. For the standard mesh of that name, give -m " + shipped);
+      throw new BadInputException(
+          "the mesh "
+              + file
+              + " does not exist. For the standard mesh of that name, give -m "
+              + shipped);
     }
     return MfemMeshReader.read(file, notices);
   }
 
   private static BaseMesh box(Options options) {
     double[] widths = widths(options);
-    return new BoxMesh(Flags.CELLS.stream().limit(widths.length).mapToLong(options::get).toArray(), widths);
+    return new BoxMesh(
+        Flags.CELLS.stream().limit(widths.length).mapToLong(options::get).toArray(), widths);
   }
 
   private static double[] widths(Options options) {
-    return Flags.WIDTHS.stream().limit(options.get(Flags.DIMENSION)).mapToDouble(options::get).toArray();
+    return Flags.WIDTHS.stream()
+        .limit(options.get(Flags.DIMENSION))
+        .mapToDouble(options::get)
+        .toArray();
   }
 
-  private static Partitioning partitioning(Options options, int dimension, int ranks, Notices notices) {
+  private static Partitioning partitioning(
+      Options options, int dimension, int ranks, Notices notices) {
     int[] slabs = options.get(Flags.SLABS);
     if (slabs.length > 0) {
       if (slabs.length != dimension || product(slabs) != ranks) {
-        String fitting = Arrays.stream(MeshPlan.rankGrid(ranks, dimension)).mapToObj(Integer::toString).collect(Collectors.joining(" "));
+        String fitting =
+            Arrays.stream(MeshPlan.rankGrid(ranks, dimension))
+                .mapToObj(Integer::toString)
+                .collect(Collectors.joining(" "));
         throw new BadInputException(
             Text.format(
                 "-c '%s' does not match a %dD mesh on %s: it needs %s whose product is %d, such as -c '%s'.",
-                options.text(Flags.SLABS), dimension, Text.count(ranks, "rank"), Text.count(dimension, "number"), ranks, fitting));
+                options.text(Flags.SLABS),
+                dimension,
+                Text.count(ranks, "rank"),
+                Text.count(dimension, "number"),
+                ranks,
+                fitting));
       }
       return new Partitioning.Cartesian(slabs);
     }
@@ -86,14 +113,22 @@ final class MeshOptions {
     int[] ratio = Integer.toString(code).chars().map(digit -> digit - '0').toArray();
     if (ratio.length != dimension || product(ratio) == 0) {
       throw new BadInputException(
-          Text.format("-pt %d does not match a %dD mesh: give a digit from 1 to 9 for each axis, such as %s, or 0 for METIS.", code, dimension, "1".repeat(dimension)));
+          Text.format(
+              "-pt %d does not match a %dD mesh: give a digit from 1 to 9 for each axis, such as %s, or 0 for METIS.",
+              code, dimension, "1".repeat(dimension)));
     }
-    int unit = (int) Math.round(Math.pow((double) ranks / (double) product(ratio), 1.0 / dimension));
+    int unit =
+        (int) Math.round(Math.pow((double) ranks / (double) product(ratio), 1.0 / dimension));
     int[] scaled = Arrays.stream(ratio).map(digit -> digit * unit).toArray();
     if (product(scaled) == ranks) {
       return new Partitioning.Cartesian(scaled);
     }
-    notices.note("no split of " + Text.count(ranks, "rank") + " has the ratio -pt " + code + ", so the default partitioner is used.");
+    notices.note(
+        "no split of "
+            + Text.count(ranks, "rank")
+            + " has the ratio -pt "
+            + code
+            + ", so the default partitioner is used.");
     return new Partitioning.Graph();
   }
 

@@ -40,7 +40,9 @@ record Options(Map<Flag<?>, String> given) {
     try {
       return Optional.of(get(flag)).filter(name -> !name.isEmpty()).map(Path::of);
     } catch (InvalidPathException e) {
-      throw new BadInputException(flag.name() + " is not a usable path (" + e.getReason() + "). Check it and the locale.", e);
+      throw new BadInputException(
+          flag.name() + " is not a usable path (" + e.getReason() + "). Check it and the locale.",
+          e);
     }
   }
 }

@@ -24,8 +24,17 @@ final class Parser {
 
   Parser(String synopsis, String description, List<Flag<?>> accepted) {
     CommandSpec spec = CommandSpec.create().name("rankine");
-    spec.usageMessage().customSynopsis(synopsis).description(description).sortOptions(false).width(100).longOptionsMaxWidth(40);
-    spec.parser().posixClusteredShortOptionsAllowed(false).overwrittenOptionsAllowed(true).expandAtFiles(false).toggleBooleanFlags(false);
+    spec.usageMessage()
+        .customSynopsis(synopsis)
+        .description(description)
+        .sortOptions(false)
+        .width(100)
+        .longOptionsMaxWidth(40);
+    spec.parser()
+        .posixClusteredShortOptionsAllowed(false)
+        .overwrittenOptionsAllowed(true)
+        .expandAtFiles(false)
+        .toggleBooleanFlags(false);
     for (Flag<?> flag : accepted) {
       declare(spec, flag);
     }
@@ -34,17 +43,25 @@ final class Parser {
   }
 
   private void declare(CommandSpec spec, Flag<?> flag) {
-    String fallback = flag.isSwitch() || flag.fallback().isEmpty() ? "" : " Default: " + flag.fallback() + ".";
+    String fallback =
+        flag.isSwitch() || flag.fallback().isEmpty() ? "" : " Default: " + flag.fallback() + ".";
     add(spec, flag, flag.names(), flag.help() + fallback);
     if (!flag.negations().isEmpty()) {
-      add(spec, flag, flag.negations(), "The opposite" + (Boolean.parseBoolean(flag.fallback()) ? "." : ", and the default."));
+      add(
+          spec,
+          flag,
+          flag.negations(),
+          "The opposite" + (Boolean.parseBoolean(flag.fallback()) ? "." : ", and the default."));
     }
   }
 
   private void add(CommandSpec spec, Flag<?> flag, List<String> names, String help) {
     OptionSpec.Builder builder = OptionSpec.builder(names.toArray(String[]::new)).description(help);
     if (!flag.isSwitch()) {
-      builder.type(String.class).paramLabel(flag.label().replaceAll("[\\[\\]]", "")).arity(flag.label().startsWith("[") ? "0..1" : "1");
+      builder
+          .type(String.class)
+          .paramLabel(flag.label().replaceAll("[\\[\\]]", ""))
+          .arity(flag.label().startsWith("[") ? "0..1" : "1");
     }
     OptionSpec option = builder.build();
     spec.addOption(option);
@@ -58,9 +75,17 @@ final class Parser {
   Options parse(List<String> arguments) {
     Map<Flag<?>, String> given = new HashMap<>();
     try {
-      for (OptionSpec option : commandLine.setSeparator("=").parseArgs(arguments.toArray(String[]::new)).matchedOptions()) {
+      for (OptionSpec option :
+          commandLine
+              .setSeparator("=")
+              .parseArgs(arguments.toArray(String[]::new))
+              .matchedOptions()) {
         Flag<?> flag = Objects.requireNonNull(flags.get(option));
-        String text = flag.isSwitch() ? Boolean.toString(flag.names().contains(option.longestName()) == option.<Boolean>getValue()) : option.getValue();
+        String text =
+            flag.isSwitch()
+                ? Boolean.toString(
+                    flag.names().contains(option.longestName()) == option.<Boolean>getValue())
+                : option.getValue();
         flag.parse(text);
         given.put(flag, text);
       }
@@ -76,7 +101,9 @@ final class Parser {
 
   private String unknown(String argument) {
     if (!argument.startsWith("-") || argument.matches("-[\\d.].*")) {
-      return "'" + argument + "' belongs to no flag. Put a value with spaces in quotes, as in -c '2 2 1', or see --help.";
+      return "'"
+          + argument
+          + "' belongs to no flag. Put a value with spaces in quotes, as in -c '2 2 1', or see --help.";
     }
     String typed = bare(argument.replaceAll("=.*", ""));
     LevenshteinDistance distance = LevenshteinDistance.getDefaultInstance();
@@ -84,10 +111,19 @@ final class Parser {
     String nearest =
         commandLine.getCommandSpec().optionsMap().keySet().stream()
             .min(
-                Comparator.comparingInt((String name) -> letters(bare(name)).equals(letters(typed)) ? 0 : 1)
-                    .thenComparingInt(name -> bare(name).startsWith(typed) && typed.length() > 3 ? 0 : distance.apply(typed, bare(name))))
+                Comparator.comparingInt(
+                        (String name) -> letters(bare(name)).equals(letters(typed)) ? 0 : 1)
+                    .thenComparingInt(
+                        name ->
+                            bare(name).startsWith(typed) && typed.length() > 3
+                                ? 0
+                                : distance.apply(typed, bare(name))))
             .orElseThrow();
-    return "there is no flag " + argument + ". Did you mean " + nearest + "? --help lists them all.";
+    return "there is no flag "
+        + argument
+        + ". Did you mean "
+        + nearest
+        + "? --help lists them all.";
   }
 
   private static String bare(String name) {

@@ -41,19 +41,27 @@ final class Progress implements Observer {
   }
 
   String describe(Clock clock, double seconds) {
-    double bySteps = stepping.maxSteps() < 0 ? 0 : (double) clock.attempts() / ((double) stepping.maxSteps() + 1);
+    double bySteps =
+        stepping.maxSteps() < 0
+            ? 0
+            : (double) clock.attempts() / ((double) stepping.maxSteps() + 1);
     Sample now = new Sample(seconds, clock.time() / stepping.finalTime(), bySteps);
     if (seconds - newer.seconds() > WINDOW_SECONDS) {
       older = newer;
       newer = now;
     }
-    double windows = Math.min((1 - now.byTime()) / (now.byTime() - older.byTime()), (1 - now.bySteps()) / (now.bySteps() - older.bySteps()));
+    double windows =
+        Math.min(
+            (1 - now.byTime()) / (now.byTime() - older.byTime()),
+            (1 - now.bySteps()) / (now.bySteps() - older.bySteps()));
     long left = Math.round(windows * (seconds - older.seconds()));
     return Text.format(
         "%.0f%%, step %d, t = %.4g, %s",
         Math.floor(100 * Math.max(now.byTime(), now.bySteps())),
         clock.step(),
         clock.time(),
-        Double.isFinite(windows) ? Text.format("about %d:%02d:%02d left", left / 3600, left / 60 % 60, left % 60) : "time left unknown");
+        Double.isFinite(windows)
+            ? Text.format("about %d:%02d:%02d left", left / 3600, left / 60 % 60, left % 60)
+            : "time left unknown");
   }
 }

@@ -16,7 +16,9 @@ import rankine.support.Text;
 /** The printed lines. Those that Laghos has keep its wording, for the sake of log parsers. */
 record Report(Notices out) {
   private static final List<String> COLUMNS =
-      List.of("Ranks", "Zones", "H1 dofs", "L2 dofs", "QP", "N dofs", "FOM0", "FOM1", "T1", "FOM2", "T2", "FOM3", "T3", "FOM", "TT");
+      List.of(
+          "Ranks", "Zones", "H1 dofs", "L2 dofs", "QP", "N dofs", "FOM0", "FOM1", "T1", "FOM2",
+          "T2", "FOM3", "T3", "FOM", "TT");
 
   void options(Options options) {
     out.say("Options used:");
@@ -28,7 +30,11 @@ record Report(Notices out) {
           out.say("   " + names.getLast());
         }
       } else if (!text.isEmpty() || flag.equals(Flags.SLABS)) {
-        out.say("   " + flag.names().getLast() + " " + (flag.equals(Flags.SLABS) ? "'" + text + "'" : text));
+        out.say(
+            "   "
+                + flag.names().getLast()
+                + " "
+                + (flag.equals(Flags.SLABS) ? "'" + text + "'" : text));
       }
     }
   }
@@ -46,23 +52,40 @@ record Report(Notices out) {
   void memoryEstimate(Job job) {
     MemoryEstimate estimate = job.memory(job.ranks());
     out.say(
-        "Memory per rank, estimated: host " + Text.bytes(estimate.host())
-            + (job.options().usesGpu() ? ", device " + Text.bytes(estimate.device() + MemoryEstimate.DEVICE_CONTEXT) : ""));
+        "Memory per rank, estimated: host "
+            + Text.bytes(estimate.host())
+            + (job.options().usesGpu()
+                ? ", device " + Text.bytes(estimate.device() + MemoryEstimate.DEVICE_CONTEXT)
+                : ""));
   }
 
   void step(Clock clock, double energyNorm, Optional<MemoryUse> memory) {
     out.say(
-        Text.format("step %5d,\tt = %5.4f,\tdt = %5.6f,\t|e| = %.10e", clock.step(), clock.time(), clock.dt(), energyNorm)
+        Text.format(
+                "step %5d,\tt = %5.4f,\tdt = %5.6f,\t|e| = %.10e",
+                clock.step(), clock.time(), clock.dt(), energyNorm)
             + memory.map(use -> ", mem: " + use.text()).orElse(""));
   }
 
   void result(Job job, Result result) {
     FiguresOfMerit figures = result.figures();
-    rate("CG (H1) total time", "CG (H1) rate (megadofs x cg_iterations / second)", figures.velocitySolve());
-    rate("CG (L2) total time", "CG (L2) rate (megadofs x cg_iterations / second)", figures.energySolve());
+    rate(
+        "CG (H1) total time",
+        "CG (H1) rate (megadofs x cg_iterations / second)",
+        figures.velocitySolve());
+    rate(
+        "CG (L2) total time",
+        "CG (L2) rate (megadofs x cg_iterations / second)",
+        figures.energySolve());
     rate("Forces total time", "Forces rate (megadofs x timesteps / second)", figures.forces());
-    rate("UpdateQuadData total time", "UpdateQuadData rate (megaquads x timesteps / second)", figures.update());
-    rate("Major kernels total time (seconds)", "Major kernels total rate (megadofs x time steps / second)", figures.major());
+    rate(
+        "UpdateQuadData total time",
+        "UpdateQuadData rate (megaquads x timesteps / second)",
+        figures.update());
+    rate(
+        "Major kernels total time (seconds)",
+        "Major kernels total rate (megadofs x time steps / second)",
+        figures.major());
     if (job.options().get(Flags.FOM)) {
       table(job, figures);
     }
@@ -71,13 +94,17 @@ record Report(Notices out) {
     if (job.options().get(Flags.MEMORY)) {
       out.say("Maximum memory resident set size: " + result.peakMemory().text());
     }
-    result.velocityError().ifPresent(
-        norms -> {
-          out.say(Text.format("L_inf  error: %.2e", norms.maximum()));
-          out.say(Text.format("L_1    error: %.2e", norms.l1()));
-          out.say(Text.format("L_2    error: %.2e", norms.l2()));
-        });
-    result.densityError().ifPresent(norms -> out.say(Text.format("Density L2 error: %.2e", norms.l2())));
+    result
+        .velocityError()
+        .ifPresent(
+            norms -> {
+              out.say(Text.format("L_inf  error: %.2e", norms.maximum()));
+              out.say(Text.format("L_1    error: %.2e", norms.l1()));
+              out.say(Text.format("L_2    error: %.2e", norms.l2()));
+            });
+    result
+        .densityError()
+        .ifPresent(norms -> out.say(Text.format("Density L2 error: %.2e", norms.l2())));
     out.say(
         Text.format(
             "Set-up took %.2f s and the time loop %.2f s. Rates are totals over %s.",
@@ -96,10 +123,17 @@ record Report(Notices out) {
   private void table(Job job, FiguresOfMerit figures) {
     Sizes sizes = job.sizes();
     List<String> cells = new ArrayList<>();
-    Stream.of(job.ranks(), sizes.zones(), sizes.kinematicDofs(), sizes.energyDofs(), sizes.pointsPerZone(), sizes.allDofs())
+    Stream.of(
+            job.ranks(),
+            sizes.zones(),
+            sizes.kinematicDofs(),
+            sizes.energyDofs(),
+            sizes.pointsPerZone(),
+            sizes.allDofs())
         .forEach(count -> cells.add(count.toString()));
     cells.add(Text.format("%.3f", figures.fom0()));
-    for (FiguresOfMerit.Rate rate : List.of(figures.velocitySolve(), figures.forces(), figures.update(), figures.major())) {
+    for (FiguresOfMerit.Rate rate :
+        List.of(figures.velocitySolve(), figures.forces(), figures.update(), figures.major())) {
       cells.add(Text.format("%.3f", rate.perSecond()));
       cells.add(Text.format("%.3f", rate.seconds()));
     }

@@ -32,27 +32,39 @@ final class SolveCommand {
     } else if (options.get(Flags.DRY_RUN)) {
       size(options, comm, console);
     } else if (options.has(Flags.RANKS)) {
-      throw new BadInputException("--ranks only plans a --dry-run. To run on several ranks, start with mpirun -np N.");
+      throw new BadInputException(
+          "--ranks only plans a --dry-run. To run on several ranks, start with mpirun -np N.");
     } else {
       solve(options, comm, console, began);
     }
   }
 
   private static void size(Options options, Communicator comm, Console console) {
-    Job job = Job.of(options, options.get(Flags.RANKS) > 0 ? options.get(Flags.RANKS) : comm.size(), console);
+    Job job =
+        Job.of(
+            options,
+            options.get(Flags.RANKS) > 0 ? options.get(Flags.RANKS) : comm.size(),
+            console);
     Report report = new Report(console);
     Sizes sizes = job.sizes();
-    console.say("Dry run for " + Text.count(job.ranks(), "rank") + " on " + (options.usesGpu() ? "cuda" : "cpu"));
+    console.say(
+        "Dry run for "
+            + Text.count(job.ranks(), "rank")
+            + " on "
+            + (options.usesGpu() ? "cuda" : "cpu"));
     report.serialZones(job);
     report.dofs(sizes);
     BigInteger zones = job.mesh().zonesPerRank(job.ranks());
     console.say(
         Text.format(
             "Per rank, at most: %d zones, about %d kinematic dofs, %d energy dofs",
-            zones, sizes.kinematicDofs().multiply(zones).divide(sizes.zones()), sizes.energyDofs().multiply(zones).divide(sizes.zones())));
+            zones,
+            sizes.kinematicDofs().multiply(zones).divide(sizes.zones()),
+            sizes.energyDofs().multiply(zones).divide(sizes.zones())));
     report.memoryEstimate(job);
     if (job.mesh().serialZones().compareTo(BigInteger.valueOf(job.ranks())) < 0) {
-      console.warn("the serial mesh has fewer zones than there are ranks, so some would be idle. Move levels from -rp to -rs.");
+      console.warn(
+          "the serial mesh has fewer zones than there are ranks, so some would be idle. Move levels from -rp to -rs.");
     }
     if (job.memory(job.ranks()).indexShare() > 1) {
       console.warn("that is more than the 32-bit indices of one rank can hold. Use more ranks.");
@@ -65,14 +77,17 @@ final class SolveCommand {
     }
     List<String> notes = new ArrayList<>();
     Job job = Job.of(options, comm.size(), notes::add);
-    Optional<BuiltInCheck> check = options.get(Flags.CHECKS) ? Optional.of(new BuiltInCheck(job)) : Optional.empty();
+    Optional<BuiltInCheck> check =
+        options.get(Flags.CHECKS) ? Optional.of(new BuiltInCheck(job)) : Optional.empty();
     Optional<Path> json = options.path(Flags.JSON).filter(_ -> comm.rank() == 0);
     json.ifPresent(JsonReport::checkWritable);
     Report report = new Report(console);
     report.options(options);
     notes.forEach(console::say);
     Hardware hardware = new Hardware(options, comm, console);
-    Result result = new SolverRun(job, hardware, console).run(check.isPresent() ? check.get() : Observer.NONE, began);
+    Result result =
+        new SolverRun(job, hardware, console)
+            .run(check.isPresent() ? check.get() : Observer.NONE, began);
     report.result(job, result);
     json.ifPresent(file -> JsonReport.write(file, job, hardware, result));
     // Not after a failure: closing NCCL would wait for ranks that may never come.
@@ -81,9 +96,14 @@ final class SolveCommand {
         done -> {
           if (!done.differences().isEmpty()) {
             throw new RunFailedException(
-                "the check failed: " + String.join("; ", done.differences()) + ". The values hold for " + BuiltInCheck.FLAGS + " on the unit square or cube.");
+                "the check failed: "
+                    + String.join("; ", done.differences())
+                    + ". The values hold for "
+                    + BuiltInCheck.FLAGS
+                    + " on the unit square or cube.");
           }
-          console.say(Text.format("Checks passed: both values of |e| agree to %.1e.", done.worst()));
+          console.say(
+              Text.format("Checks passed: both values of |e| agree to %.1e.", done.worst()));
         });
   }
 }

@@ -58,29 +58,42 @@ final class SolverRun {
   private void header(Simulation simulation) {
     Communicator comm = machine.comm();
     var zones = Arrays.stream(comm.allGather(simulation.spaces().zoneCount())).summaryStatistics();
-    var dofs = Arrays.stream(comm.allGather((long) simulation.spaces().rows() * job.mesh().dimension())).summaryStatistics();
+    var dofs =
+        Arrays.stream(comm.allGather((long) simulation.spaces().rows() * job.mesh().dimension()))
+            .summaryStatistics();
     console.say("Zones min/max: " + zones.getMin() + " " + zones.getMax());
     report.dofs(job.sizes());
     if (comm.size() > 1) {
       console.say("Partitioning: " + simulation.partitioning());
     }
-    console.say("Kinematic dofs per rank, shared ones included, min/max: " + dofs.getMin() + " " + dofs.getMax());
+    console.say(
+        "Kinematic dofs per rank, shared ones included, min/max: "
+            + dofs.getMin()
+            + " "
+            + dofs.getMax());
     report.memoryEstimate(job);
     long enough = options.usesGpu() ? DOFS_TO_SCALE_ON_GPU : DOFS_TO_SCALE_ON_CPU;
     if (comm.size() > 1 && dofs.getMin() < enough) {
       console.warn(
           Text.format(
               "too few zones per rank to scale: a rank has %s and %d kinematic dofs, and needs about %d dofs. Use fewer ranks or a finer mesh%s.",
-              Text.count(zones.getMin(), "zone"), dofs.getMin(), enough,
-              job.mesh().parallelLevels() > 0 && zones.getMin() < zones.getMax() ? ", or move a level from -rp to -rs" : ""));
+              Text.count(zones.getMin(), "zone"),
+              dofs.getMin(),
+              enough,
+              job.mesh().parallelLevels() > 0 && zones.getMin() < zones.getMax()
+                  ? ", or move a level from -rp to -rs"
+                  : ""));
     }
   }
 
   private Result solve(Simulation simulation, Observer extra, long began) {
     double initialEnergy = simulation.totalEnergy();
     long loopStart = System.nanoTime();
-    List<Observer> observers = List.of(this::printStep, extra, new Progress(console, job.settings().stepping()));
-    simulation.run((self, accepted, last) -> observers.forEach(observer -> observer.attempted(self, accepted, last)));
+    List<Observer> observers =
+        List.of(this::printStep, extra, new Progress(console, job.settings().stepping()));
+    simulation.run(
+        (self, accepted, last) ->
+            observers.forEach(observer -> observer.attempted(self, accepted, last)));
     long loopEnd = System.nanoTime();
     Problem problem = job.settings().problem();
     return new Result(
@@ -89,7 +102,9 @@ final class SolverRun {
         initialEnergy,
         simulation.totalEnergy(),
         problem.isSteady() ? Optional.of(simulation.errors().velocity(problem)) : Optional.empty(),
-        options.get(Flags.EXACT_ERROR) ? Optional.of(simulation.errors().density(job.exactSolution(simulation.clock().time()))) : Optional.empty(),
+        options.get(Flags.EXACT_ERROR)
+            ? Optional.of(simulation.errors().density(job.exactSolution(simulation.clock().time())))
+            : Optional.empty(),
         simulation.figuresOfMerit(job.sizes()),
         MemoryUse.gather(machine, Host.peakResidentBytes()),
         1e-9 * (double) (loopStart - began),
@@ -105,7 +120,9 @@ final class SolverRun {
       report.step(
           clock,
           simulation.energyNorm(),
-          options.get(Flags.MEMORY) ? Optional.of(MemoryUse.gather(machine, Host.residentBytes())) : Optional.empty());
+          options.get(Flags.MEMORY)
+              ? Optional.of(MemoryUse.gather(machine, Host.residentBytes()))
+              : Optional.empty());
     }
   }
 }

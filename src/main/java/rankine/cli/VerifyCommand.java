@@ -14,9 +14,22 @@ import rankine.support.Text;
 
 /** {@code rankine verify TABLE}: runs Laghos's reference results, and says which it reproduces. */
 final class VerifyCommand {
-  private static final Flag<Pattern> ONLY = Flag.of("--only", "REGEX", ".*", VerifyCommand::pattern, "Run the rows whose whole name matches.");
-  private static final Flag<Boolean> CARTESIAN = Flag.toggle("--cartesian", "", false, "Split each mesh into slabs, as near cubic as the ranks allow.");
-  private static final Flag<Integer> MOVE = Flag.integer("--move-levels", 0, 0, 60, "Move up to N of each row's refinements from -rs to -rp.");
+  private static final Flag<Pattern> ONLY =
+      Flag.of(
+          "--only",
+          "REGEX",
+          ".*",
+          VerifyCommand::pattern,
+          "Run the rows whose whole name matches.");
+  private static final Flag<Boolean> CARTESIAN =
+      Flag.toggle(
+          "--cartesian",
+          "",
+          false,
+          "Split each mesh into slabs, as near cubic as the ranks allow.");
+  private static final Flag<Integer> MOVE =
+      Flag.integer(
+          "--move-levels", 0, 0, 60, "Move up to N of each row's refinements from -rs to -rp.");
 
   private final Options options;
   private final Communicator comm;
@@ -44,8 +57,18 @@ final class VerifyCommand {
         new Parser(
             "rankine verify checks|published|solver [flags]",
             "Compares with Laghos's built-in checks, its published runs, or runs over many settings.%n",
-            List.of(ONLY, CARTESIAN, MOVE, Flags.DEVICE, Flags.GPU, Flags.TRANSPORT, Flags.SOLVER, Flags.THREADS, Flags.LANES));
-    String table = arguments.isEmpty() || arguments.getFirst().startsWith("-") ? "" : arguments.getFirst();
+            List.of(
+                ONLY,
+                CARTESIAN,
+                MOVE,
+                Flags.DEVICE,
+                Flags.GPU,
+                Flags.TRANSPORT,
+                Flags.SOLVER,
+                Flags.THREADS,
+                Flags.LANES));
+    String table =
+        arguments.isEmpty() || arguments.getFirst().startsWith("-") ? "" : arguments.getFirst();
     Options options = parser.parse(arguments.subList(table.isEmpty() ? 0 : 1, arguments.size()));
     if (options.get(Parser.HELP)) {
       console.say(parser.help());
@@ -70,11 +93,13 @@ final class VerifyCommand {
     }
     hardware.close();
     if (passed + failed == 0) {
-      throw new BadInputException("--only matches no row of " + table + ". Run without it to see the names.");
+      throw new BadInputException(
+          "--only matches no row of " + table + ". Run without it to see the names.");
     }
     console.say(passed + " passed, " + failed + " failed");
     if (failed > 0) {
-      throw new RunFailedException(Text.count(failed, "row") + " did not match Laghos; see the KO lines.");
+      throw new RunFailedException(
+          Text.count(failed, "row") + " did not match Laghos; see the KO lines.");
     }
   }
 
@@ -95,8 +120,10 @@ final class VerifyCommand {
         row.name(),
         row.arguments(),
         job -> {
-          Result result = new SolverRun(job, hardware, console.muted()).run(Observer.NONE, System.nanoTime());
-          return new Verdict(row.differences(result), Math.abs(result.energyNorm() / row.energyNorm() - 1));
+          Result result =
+              new SolverRun(job, hardware, console.muted()).run(Observer.NONE, System.nanoTime());
+          return new Verdict(
+              row.differences(result), Math.abs(result.energyNorm() / row.energyNorm() - 1));
         });
   }
 
@@ -107,7 +134,10 @@ final class VerifyCommand {
       return;
     }
     Verdict verdict = run.apply(job(arguments));
-    String label = Text.format("%s, %s, %s", name, options.usesGpu() ? "cuda" : "cpu", Text.count(comm.size(), "rank"));
+    String label =
+        Text.format(
+            "%s, %s, %s",
+            name, options.usesGpu() ? "cuda" : "cpu", Text.count(comm.size(), "rank"));
     if (verdict.differences().isEmpty()) {
       passed++;
       console.say(Text.format("OK: %s, |e| within %.1e", label, verdict.error()));
@@ -125,7 +155,15 @@ final class VerifyCommand {
     Job job = Job.of(row, comm.size(), console);
     MeshPlan mesh = job.mesh();
     int moved = Math.min(options.get(MOVE), mesh.serialLevels());
-    Partitioning split = options.get(CARTESIAN) ? new Partitioning.Cartesian(MeshPlan.rankGrid(comm.size(), mesh.dimension())) : mesh.partitioning();
-    return new Job(row, new MeshPlan(mesh.base(), mesh.serialLevels() - moved, mesh.parallelLevels() + moved, split), job.settings(), comm.size());
+    Partitioning split =
+        options.get(CARTESIAN)
+            ? new Partitioning.Cartesian(MeshPlan.rankGrid(comm.size(), mesh.dimension()))
+            : mesh.partitioning();
+    return new Job(
+        row,
+        new MeshPlan(
+            mesh.base(), mesh.serialLevels() - moved, mesh.parallelLevels() + moved, split),
+        job.settings(),
+        comm.size());
   }
 }

@@ -46,7 +46,9 @@ final class MpiBindings {
       folders.add(Path.of("/usr/lib", system));
     }
     library =
-        find(LIBRARY, Host.variable("RANKINE_MPI_LIB").map(f -> List.of(Path.of(f))).orElse(folders));
+        find(
+            LIBRARY,
+            Host.variable("RANKINE_MPI_LIB").map(f -> List.of(Path.of(f))).orElse(folders));
     try {
       loader =
           new URLClassLoader(new URL[] {jar.toUri().toURL()}) {

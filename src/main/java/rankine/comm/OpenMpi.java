@@ -89,7 +89,8 @@ public final class OpenMpi implements Communicator {
 
   @Override
   public void allReduce(double[] values, int count, Reduction reduction) {
-    MpiBindings.invoke(allReduce, world, values, count, doubles, reduction == Reduction.SUM ? sum : max);
+    MpiBindings.invoke(
+        allReduce, world, values, count, doubles, reduction == Reduction.SUM ? sum : max);
   }
 
   @Override
@@ -114,7 +115,8 @@ public final class OpenMpi implements Communicator {
     long[] sent = Arrays.stream(outgoing).flatMapToLong(Arrays::stream).toArray();
     int[] starts = starts(counts);
     long[] received = new long[starts[size]];
-    onWorld("allToAllv", sent, sendCounts, starts(sendCounts), longs, received, counts, starts, longs);
+    onWorld(
+        "allToAllv", sent, sendCounts, starts(sendCounts), longs, received, counts, starts, longs);
     return split(received, starts);
   }
 
@@ -140,7 +142,8 @@ public final class OpenMpi implements Communicator {
   @Override
   public Messages messages(int[] neighbours, MemorySegment[] outgoing, MemorySegment[] incoming) {
     int count = neighbours.length;
-    Object[] requests = (Object[]) java.lang.reflect.Array.newInstance(mpi.type("Prequest"), 2 * count);
+    Object[] requests =
+        (Object[]) java.lang.reflect.Array.newInstance(mpi.type("Prequest"), 2 * count);
     for (int i = 0; i < count; i++) {
       requests[i] = request("recvInit", incoming[i], neighbours[i]);
       requests[count + i] = request("sendInit", outgoing[i], neighbours[i]);
@@ -195,7 +198,8 @@ public final class OpenMpi implements Communicator {
     }
     Method send = mpi.method("Comm", "iSend", 5);
     for (int higher = rank + 1; higher < size; higher++) {
-      MpiBindings.invoke(send, emergency, ByteBuffer.allocateDirect(1), 1, mpi.constant("BYTE"), higher, 0);
+      MpiBindings.invoke(
+          send, emergency, ByteBuffer.allocateDirect(1), 1, mpi.constant("BYTE"), higher, 0);
     }
     Object anySource = mpi.constant("ANY_SOURCE");
     if (poll(Duration.ofSeconds(1), () -> mpi.call("Comm", "iProbe", emergency, anySource, 0))) {

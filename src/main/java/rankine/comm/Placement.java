@@ -15,7 +15,8 @@ import rankine.support.Host;
 public record Placement(List<String> hosts, List<BitSet> affinities) {
   public static Placement gather(Communicator comm) {
     long[][] masks = comm.allGather(Host.affinity().toLongArray());
-    return new Placement(comm.allGather(Host.name()), Arrays.stream(masks).map(BitSet::valueOf).toList());
+    return new Placement(
+        comm.allGather(Host.name()), Arrays.stream(masks).map(BitSet::valueOf).toList());
   }
 
   /** The ranks on the same host as {@code rank}, itself included, in order. */
@@ -34,7 +35,8 @@ public record Placement(List<String> hosts, List<BitSet> affinities) {
   public double processorShare(int rank) {
     List<Integer> mates = hostMates(rank);
     return affinities.get(rank).stream()
-        .mapToDouble(cpu -> 1.0 / mates.stream().filter(mate -> affinities.get(mate).get(cpu)).count())
+        .mapToDouble(
+            cpu -> 1.0 / mates.stream().filter(mate -> affinities.get(mate).get(cpu)).count())
         .sum();
   }
 

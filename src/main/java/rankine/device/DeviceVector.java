@@ -15,6 +15,7 @@ public record DeviceVector(DoubleArray data, int components, int rows, int owned
   public static DeviceVector allocate(Device device, int components, int rows, int owned) {
     // An odd multiple keeps the components out of each other's cache sets.
     int stride = Ints.roundUp(rows, PADDING) | PADDING;
-    return new DeviceVector(device.doubles((long) components * stride), components, rows, owned, stride);
+    return new DeviceVector(
+        device.doubles((long) components * stride), components, rows, owned, stride);
   }
 }

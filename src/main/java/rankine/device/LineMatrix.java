@@ -17,7 +17,8 @@ public record LineMatrix(int rows, int columns, int sign, double[] entries) {
     double[] entries = new double[rows * columns];
     for (int i = 0; i < rows; i++) {
       for (int j = 0; j < columns; j++) {
-        entries[i * columns + j] = (entry.at(i, j) + sign * entry.at(rows - 1 - i, columns - 1 - j)) / 2;
+        entries[i * columns + j] =
+            (entry.at(i, j) + sign * entry.at(rows - 1 - i, columns - 1 - j)) / 2;
       }
     }
     return new LineMatrix(rows, columns, sign, entries);

@@ -7,7 +7,8 @@ package rankine.device;
  * @param nodeRows the row of each zone's node, batched; padding repeats the last zone
  * @param fixed for each row, bit c is set if component c is held at zero
  */
-public record Restriction(Batching batching, int zones, int borderZones, int[] nodeRows, byte[] fixed) {
+public record Restriction(
+    Batching batching, int zones, int borderZones, int[] nodeRows, byte[] fixed) {
   /** A GPU keeps a row's number and its three bits of {@code fixed} in one int. */
   public static final int MAX_GPU_ROWS = 1 << 29;
 

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 public interface ZoneKernels {
   /** A squared norm so near underflow that {@link #solveLocal} takes it for zero. */
   double NEGLIGIBLE_NORM = 1e-280;
+
   /** An operator that adds the contributions of one part of the zones to y. */
   @FunctionalInterface
   interface Sweep {
@@ -51,12 +52,15 @@ public interface ZoneKernels {
    * Overwrites b with the solution of Eᵀ W E x = b. Each zone runs its own conjugate gradients,
    * preconditioned by the diagonal, to the relative tolerance.
    */
-  void solveLocal(DoubleArray weights, DoubleArray inverseDiagonal, double tolerance, DeviceVector b);
+  void solveLocal(
+      DoubleArray weights, DoubleArray inverseDiagonal, double tolerance, DeviceVector b);
 
   /** The sum of the squares of this rank's coefficients of a local field, in the reported basis. */
   double reportedNormSquared(DeviceVector field);
 
-  /** The iterations after which {@link #solveLocal} gives up: far more than exact arithmetic needs. */
+  /**
+   * The iterations after which {@link #solveLocal} gives up: far more than exact arithmetic needs.
+   */
   static int localIterationLimit(ZoneShape shape) {
     return 20 + 4 * shape.locals();
   }

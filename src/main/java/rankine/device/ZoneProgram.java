@@ -18,6 +18,7 @@ public record ZoneProgram(
    * @param scalePerNode whether S has a number for each node, or one for the whole zone
    */
   public record Kronecker(LineMatrix factor, boolean scalePerNode) {}
+
   /** The numbers that the update stores at each point for the force: all outputs but the rate. */
   public int storedPerPoint() {
     return pointFunction.outputs().size() - 1;

@@ -13,7 +13,12 @@ import rankine.support.Ints;
  * @param weights of the quadrature along one axis
  */
 public record ZoneShape(
-    int dimension, LineMatrix values, LineMatrix derivatives, LineMatrix localValues, LineMatrix localToReported, double[] weights) {
+    int dimension,
+    LineMatrix values,
+    LineMatrix derivatives,
+    LineMatrix localValues,
+    LineMatrix localToReported,
+    double[] weights) {
   public int nodes() {
     return Ints.power(values.columns(), dimension);
   }

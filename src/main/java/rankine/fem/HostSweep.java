@@ -34,7 +34,10 @@ public final class HostSweep {
     private Output(DoubleArray array, int items) {
       this.array = array;
       this.items = items;
-      stretch = new double[Math.toIntExact(spaces.batching().length(Math.min(stretchZones, spaces.zoneCount()), items))];
+      stretch =
+          new double
+              [Math.toIntExact(
+                  spaces.batching().length(Math.min(stretchZones, spaces.zoneCount()), items))];
     }
 
     public void put(ZoneBlock block, double[][] table) {
@@ -51,7 +54,10 @@ public final class HostSweep {
     this.team = team;
     int points = spaces.shape().points();
     blockZones = Math.clamp(POINTS_PER_BLOCK / points, 4, 256);
-    stretchZones = Ints.roundUp(Math.max(POINTS_PER_STRETCH / points, blockZones * team.size()), spaces.batching().lanes());
+    stretchZones =
+        Ints.roundUp(
+            Math.max(POINTS_PER_STRETCH / points, blockZones * team.size()),
+            spaces.batching().lanes());
   }
 
   /** A new device array with that many numbers for each zone. */
@@ -66,7 +72,10 @@ public final class HostSweep {
   }
 
   public void run(Consumer<ZoneBlock> body) {
-    ZoneBlock[] blocks = Stream.generate(() -> new ZoneBlock(spaces, blockZones)).limit(team.size()).toArray(ZoneBlock[]::new);
+    ZoneBlock[] blocks =
+        Stream.generate(() -> new ZoneBlock(spaces, blockZones))
+            .limit(team.size())
+            .toArray(ZoneBlock[]::new);
     for (stretchStart = 0; stretchStart < spaces.zoneCount(); stretchStart += stretchZones) {
       int zones = Math.min(stretchZones, spaces.zoneCount() - stretchStart);
       if (zones < stretchZones) {
@@ -81,7 +90,10 @@ public final class HostSweep {
             }
           });
       for (Output output : outputs) {
-        output.array.write((long) stretchStart * output.items, output.stretch, (int) spaces.batching().length(zones, output.items));
+        output.array.write(
+            (long) stretchStart * output.items,
+            output.stretch,
+            (int) spaces.batching().length(zones, output.items));
       }
     }
   }

@@ -24,7 +24,13 @@ final class NodeNumbering {
   final int owned;
   final SharedRows shared;
 
-  NodeNumbering(RefinedMesh mesh, long[] zones, int degree, Batching batching, Border border, Communicator comm) {
+  NodeNumbering(
+      RefinedMesh mesh,
+      long[] zones,
+      int degree,
+      Batching batching,
+      Border border,
+      Communicator comm) {
     int nodes = Ints.power(degree + 1, mesh.dimension());
     nodeRows = new int[Math.toIntExact(batching.length(zones.length, nodes))];
     LongIntHashMap known = new LongIntHashMap();
@@ -32,7 +38,10 @@ final class NodeNumbering {
     int[] rows = new int[count];
     Arrays.fill(rows, -1);
     long[] foreign =
-        Arrays.stream(border.sharers().keys().toArray()).filter(number -> border.sharers().get(number)[0] != comm.rank()).sorted().toArray();
+        Arrays.stream(border.sharers().keys().toArray())
+            .filter(number -> border.sharers().get(number)[0] != comm.rank())
+            .sorted()
+            .toArray();
     owned = count - foreign.length;
     for (int i = 0; i < foreign.length; i++) {
       rows[known.get(foreign[i])] = owned + i;
@@ -50,11 +59,16 @@ final class NodeNumbering {
   }
 
   /** Fills {@link #nodeRows} with one small number for each distinct node; returns how many. */
-  private int identify(RefinedMesh mesh, long[] zones, int degree, Batching batching, LongIntHashMap known) {
+  private int identify(
+      RefinedMesh mesh, long[] zones, int degree, Batching batching, LongIntHashMap known) {
     long[] numbers = new long[Ints.power(degree + 1, mesh.dimension())];
     BitSet onSurface = new BitSet();
-    Arrays.stream(faceNodes(mesh.dimension(), degree)).flatMapToInt(Arrays::stream).forEach(onSurface::set);
-    known.ensureCapacity(zones.length * (Ints.power(degree, mesh.dimension()) - Ints.power(degree - 1, mesh.dimension())));
+    Arrays.stream(faceNodes(mesh.dimension(), degree))
+        .flatMapToInt(Arrays::stream)
+        .forEach(onSurface::set);
+    known.ensureCapacity(
+        zones.length
+            * (Ints.power(degree, mesh.dimension()) - Ints.power(degree - 1, mesh.dimension())));
     int count = 0;
     for (int zone = 0; zone < nodeRows.length / numbers.length; zone++) {
       int first = batching.at(zone, numbers.length, 0);
@@ -106,7 +120,9 @@ final class NodeNumbering {
         faces,
         face ->
             IntStream.range(0, Ints.power(degree + 1, dimension))
-                .filter(node -> node / Ints.power(degree + 1, face / 2) % (degree + 1) == face % 2 * degree)
+                .filter(
+                    node ->
+                        node / Ints.power(degree + 1, face / 2) % (degree + 1) == face % 2 * degree)
                 .toArray());
     return faces;
   }

@@ -39,6 +39,11 @@ public record Orders(int kinematic, int thermo, int quadrature) {
     LagrangeBasis continuous = kinematicBasis();
     LagrangeBasis local = thermoBasis();
     return new ZoneShape(
-        dimension, continuous.values(points), continuous.derivatives(points), local.values(points), local.toBernstein(), Gauss.weights(linePoints));
+        dimension,
+        continuous.values(points),
+        continuous.derivatives(points),
+        local.values(points),
+        local.toBernstein(),
+        Gauss.weights(linePoints));
   }
 }

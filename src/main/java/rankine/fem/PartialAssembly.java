@@ -19,7 +19,9 @@ public record PartialAssembly(ZoneKernels kernels, Halo halo) {
     };
   }
 
-  /** force -= F 1, for a force that is zero on entry; and work = Fᵀ velocity + source, if wanted. */
+  /**
+   * force -= F 1, for a force that is zero on entry; and work = Fᵀ velocity + source, if wanted.
+   */
   public void force(Vector force, Vector velocity, @Nullable Vector work) {
     DeviceVector localWork = work == null ? null : work.local();
     kernels.force(Restriction.Part.BORDER, force.local(), velocity.local(), localWork);

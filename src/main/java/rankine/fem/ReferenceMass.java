@@ -14,7 +14,10 @@ public final class ReferenceMass {
         basis.columns(),
         basis.columns(),
         1,
-        (i, j) -> IntStream.range(0, basis.rows()).mapToDouble(q -> shape.weights()[q] * basis.at(q, i) * basis.at(q, j)).sum());
+        (i, j) ->
+            IntStream.range(0, basis.rows())
+                .mapToDouble(q -> shape.weights()[q] * basis.at(q, i) * basis.at(q, j))
+                .sum());
   }
 
   /** By Gauss-Jordan elimination in place, which a definite matrix allows without pivoting. */
@@ -44,6 +47,8 @@ public final class ReferenceMass {
   /** The diagonal of the reference zone's matrix. */
   public static double[] diagonal(ZoneShape shape) {
     LineMatrix mass = of(shape);
-    return ZoneShape.tensorPower(IntStream.range(0, mass.rows()).mapToDouble(i -> mass.at(i, i)).toArray(), shape.dimension());
+    return ZoneShape.tensorPower(
+        IntStream.range(0, mass.rows()).mapToDouble(i -> mass.at(i, i)).toArray(),
+        shape.dimension());
   }
 }

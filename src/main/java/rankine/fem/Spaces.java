@@ -29,7 +29,9 @@ public final class Spaces {
     ZoneOrder order = ZoneOrder.arrange(subdomain, border.zones(), batching);
     zones = order.zones();
     numbering = new NodeNumbering(mesh, zones, orders.kinematic(), batching, border, comm);
-    restriction = new Restriction(batching, zones.length, order.borderZones(), numbering.nodeRows, walls(batching));
+    restriction =
+        new Restriction(
+            batching, zones.length, order.borderZones(), numbering.nodeRows, walls(batching));
   }
 
   /** Boundary attribute a + 1 holds component a at zero. */
@@ -121,7 +123,9 @@ public final class Spaces {
           double[] image = new double[dimension()];
           for (int row = from; row < to; row++) {
             int place = numbering.firstPlaces[row];
-            for (int axis = 0, rest = place / lanes % nodes; axis < reference.length; axis++, rest /= line.length) {
+            for (int axis = 0, rest = place / lanes % nodes;
+                axis < reference.length;
+                axis++, rest /= line.length) {
               reference[axis] = line[rest % line.length];
             }
             mesh.position(zones[place / lanes / nodes * lanes + place % lanes], reference, image);

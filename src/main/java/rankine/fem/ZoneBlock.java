@@ -62,7 +62,9 @@ public final class ZoneBlock {
     for (int c = 0; c < field.length; c++) {
       tables[c] = table(nodes);
       for (int zone = 0; zone < count; zone++) {
-        for (int node = 0, at = spaces.batching().at(first + zone, nodes, 0); node < nodes; node++, at += lanes) {
+        for (int node = 0, at = spaces.batching().at(first + zone, nodes, 0);
+            node < nodes;
+            node++, at += lanes) {
           tables[c][node][zone] = field[c][rows[at]];
         }
       }
@@ -75,7 +77,9 @@ public final class ZoneBlock {
     double[][] table = table(items);
     int lanes = spaces.batching().lanes();
     for (int zone = 0; zone < count; zone++) {
-      for (int item = 0, at = spaces.batching().at(first + zone, items, 0); item < items; item++, at += lanes) {
+      for (int item = 0, at = spaces.batching().at(first + zone, items, 0);
+          item < items;
+          item++, at += lanes) {
         table[item][zone] = batched[at];
       }
     }
@@ -104,14 +108,17 @@ public final class ZoneBlock {
   }
 
   /** Applies {@code special} along one axis and {@code matrix} along the others. */
-  public double[][] apply(LineMatrix matrix, LineMatrix special, int specialAxis, double[][] table) {
+  public double[][] apply(
+      LineMatrix matrix, LineMatrix special, int specialAxis, double[][] table) {
     int dimension = spaces.dimension();
     double[][] result = table(Ints.power(matrix.rows(), dimension));
     int mark = used;
     double[][] current = table;
     for (int axis = 0; axis < dimension; axis++) {
-      double[][] next = axis == dimension - 1 ? result : table(current.length / matrix.columns() * matrix.rows());
-      contract(axis == specialAxis ? special : matrix, current, next, Ints.power(matrix.rows(), axis));
+      double[][] next =
+          axis == dimension - 1 ? result : table(current.length / matrix.columns() * matrix.rows());
+      contract(
+          axis == specialAxis ? special : matrix, current, next, Ints.power(matrix.rows(), axis));
       current = next;
     }
     used = mark;
@@ -141,7 +148,9 @@ public final class ZoneBlock {
     double[][] volumes = table(rule.points());
     int mark = used;
     double[][][] jacobian = new double[dimension * dimension][][];
-    Arrays.setAll(jacobian, k -> apply(rule.values(), rule.derivatives(), k % dimension, nodePositions[k / dimension]));
+    Arrays.setAll(
+        jacobian,
+        k -> apply(rule.values(), rule.derivatives(), k % dimension, nodePositions[k / dimension]));
     double[] weights = rule.pointWeights();
     double[][] j = new double[jacobian.length][];
     for (int point = 0; point < weights.length; point++) {
@@ -179,7 +188,12 @@ public final class ZoneBlock {
     return values;
   }
 
-  private void evaluateItem(double[][][] components, int item, double[] arguments, ToDoubleFunction<double[]> function, double[] values) {
+  private void evaluateItem(
+      double[][][] components,
+      int item,
+      double[] arguments,
+      ToDoubleFunction<double[]> function,
+      double[] values) {
     for (int zone = 0; zone < count; zone++) {
       for (int c = 0; c < arguments.length; c++) {
         arguments[c] = components[c][item][zone];
@@ -211,7 +225,8 @@ public final class ZoneBlock {
   }
 
   /** Folds each zone's entries into its place in an array over the rank's zones. */
-  public void fold(double[][] table, java.util.function.DoubleBinaryOperator operator, double[] byZone) {
+  public void fold(
+      double[][] table, java.util.function.DoubleBinaryOperator operator, double[] byZone) {
     System.arraycopy(table[0], 0, byZone, first, count);
     for (int item = 1; item < table.length; item++) {
       for (int zone = 0; zone < count; zone++) {

@@ -16,7 +16,10 @@ record ZoneOrder(long[] zones, int borderZones) {
   static ZoneOrder arrange(Subdomain subdomain, BitSet touchesBorder, Batching batching) {
     long[] zones = subdomain.zones();
     int dimension = subdomain.mesh().dimension();
-    int levels = Math.min(subdomain.mesh().levels(), Integer.numberOfTrailingZeros(Integer.highestOneBit(batching.runLength())) / dimension);
+    int levels =
+        Math.min(
+            subdomain.mesh().levels(),
+            Integer.numberOfTrailingZeros(Integer.highestOneBit(batching.runLength())) / dimension);
     int bits = levels * dimension;
     // A block of siblings stays together, on the border if any of it is.
     BitSet border = new BitSet();
@@ -27,13 +30,19 @@ record ZoneOrder(long[] zones, int borderZones) {
       }
       border.set(from, to, touches);
     }
-    for (int i = zones.length - 1, count = border.cardinality(); i >= 0 && count % batching.lanes() != 0; i--) {
+    for (int i = zones.length - 1, count = border.cardinality();
+        i >= 0 && count % batching.lanes() != 0;
+        i--) {
       count += border.get(i) ? 0 : 1;
       border.set(i);
     }
     LongArrayList ordered = new LongArrayList(zones.length);
     for (boolean onBorder : new boolean[] {true, false}) {
-      long[] rest = IntStream.range(0, zones.length).filter(i -> border.get(i) == onBorder).mapToLong(i -> zones[i]).toArray();
+      long[] rest =
+          IntStream.range(0, zones.length)
+              .filter(i -> border.get(i) == onBorder)
+              .mapToLong(i -> zones[i])
+              .toArray();
       for (int level = levels; level > 0; level--) {
         rest = interleave(rest, 1 << (level * dimension), batching.lanes(), ordered);
       }
@@ -59,6 +68,9 @@ record ZoneOrder(long[] zones, int borderZones) {
         group.clear();
       }
     }
-    return IntStream.range(0, zones.length).filter(i -> !taken.get(i)).mapToLong(i -> zones[i]).toArray();
+    return IntStream.range(0, zones.length)
+        .filter(i -> !taken.get(i))
+        .mapToLong(i -> zones[i])
+        .toArray();
   }
 }

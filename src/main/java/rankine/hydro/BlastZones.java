@@ -33,7 +33,8 @@ final class BlastZones {
     }
     if (comm.max(corners.size()) == 0) {
       throw new BadInputException(
-          "the blast needs a mesh vertex at the origin, and none lies within " + tolerance
+          "the blast needs a mesh vertex at the origin, and none lies within "
+              + tolerance
               + " of it. Move the mesh so that one does, or raise -dtol.");
     }
   }
@@ -54,7 +55,9 @@ final class BlastZones {
       double squared = 0;
       for (int axis = 0; axis < dimension; axis++) {
         squared += image[axis] * image[axis];
-        reached |= (image[axis] <= tolerance ? 1 << axis : 0) | (image[axis] >= -tolerance ? 1 << (dimension + axis) : 0);
+        reached |=
+            (image[axis] <= tolerance ? 1 << axis : 0)
+                | (image[axis] >= -tolerance ? 1 << (dimension + axis) : 0);
       }
       nearestCorner = squared < nearest ? corner : nearestCorner;
       nearest = Math.min(nearest, squared);
@@ -64,7 +67,9 @@ final class BlastZones {
     }
     // A straight-sided zone lies within the box around its corners.
     boolean boxHoldsOrigin = Integer.bitCount(reached) == 2 * dimension;
-    for (int child = 0; boxHoldsOrigin && level < mesh.levels() && child < 1 << dimension; child++) {
+    for (int child = 0;
+        boxHoldsOrigin && level < mesh.levels() && child < 1 << dimension;
+        child++) {
       search((zone << dimension) | child, level + 1);
     }
   }
@@ -75,7 +80,8 @@ final class BlastZones {
    *
    * @param moments the mass that goes with each energy unknown
    */
-  void deposit(double blastEnergy, Spaces spaces, double[] moments, double[] energy, Communicator comm) {
+  void deposit(
+      double blastEnergy, Spaces spaces, double[] moments, double[] energy, Communicator comm) {
     if (blastEnergy == 0) {
       return;
     }

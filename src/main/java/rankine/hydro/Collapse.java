@@ -12,8 +12,11 @@ import rankine.support.Text;
 final class Collapse {
   private Collapse() {}
 
-  /** Finds the zone that limits the failed state, and places it by the last good one. Collective. */
-  static String explain(Discretisation fixed, State failed, State good, Clock clock, HydroSettings settings) {
+  /**
+   * Finds the zone that limits the failed state, and places it by the last good one. Collective.
+   */
+  static String explain(
+      Discretisation fixed, State failed, State good, Clock clock, HydroSettings settings) {
     double[] rates = fixed.assembly().kernels().zoneRates(fixed.fields(failed));
     int worst = 0;
     for (int zone = 1; zone < rates.length; zone++) {
@@ -23,16 +26,27 @@ final class Collapse {
     double largest = comm.max(rates.length == 0 ? 0 : rates[worst]);
     boolean mine = rates.length > 0 && rates[worst] == largest;
     String zone =
-        comm.allGather(mine ? describe(fixed.spaces(), worst, good) : "").stream().filter(text -> !text.isEmpty()).findFirst().orElseThrow();
+        comm.allGather(mine ? describe(fixed.spaces(), worst, good) : "").stream()
+            .filter(text -> !text.isEmpty())
+            .findFirst()
+            .orElseThrow();
     String fault =
         largest == PointPhysics.NOT_FINITE
             ? "has a state that is not finite, and is not inverted"
-            : largest == PointPhysics.INVERTED ? "is inverted" : "is not inverted yet, but too thin or too hot";
-    boolean inviscid = settings.problem().viscosity() == Viscosity.NONE && !settings.imposeViscosity();
+            : largest == PointPhysics.INVERTED
+                ? "is inverted"
+                : "is not inverted yet, but too thin or too hot";
+    boolean inviscid =
+        settings.problem().viscosity() == Viscosity.NONE && !settings.imposeViscosity();
     return Text.format(
         "the time step collapsed to %.1e at t = %.8g, in step %d: %s %s. Try a smaller -cfl, a lower order, %san earlier -tf,"
             + " and check that boundary attributes 1, 2 and 3 are the walls across x, y and z.",
-        clock.dt(), clock.time(), clock.step() + 1, zone, fault, inviscid ? "viscosity (-iv), or " : "or ");
+        clock.dt(),
+        clock.time(),
+        clock.step() + 1,
+        zone,
+        fault,
+        inviscid ? "viscosity (-iv), or " : "or ");
   }
 
   private static String describe(Spaces spaces, int zone, State state) {
@@ -40,10 +54,15 @@ final class Collapse {
     int[] rows = spaces.restriction().nodeRows();
     StringJoiner centre = new StringJoiner(", ", "(", ")");
     for (double[] component : state.position().read()) {
-      double sum = IntStream.range(0, nodes).mapToDouble(node -> component[rows[spaces.batching().at(zone, nodes, node)]]).sum();
+      double sum =
+          IntStream.range(0, nodes)
+              .mapToDouble(node -> component[rows[spaces.batching().at(zone, nodes, node)]])
+              .sum();
       centre.add(Text.format("%.5g", sum / nodes));
     }
     long number = spaces.globalZone(zone);
-    return Text.format("zone %d at %s, from zone %d of the unrefined mesh,", number, centre, spaces.mesh().baseZone(number));
+    return Text.format(
+        "zone %d at %s, from zone %d of the unrefined mesh,",
+        number, centre, spaces.mesh().baseZone(number));
   }
 }

@@ -30,6 +30,11 @@ record Discretisation(
 
   ZoneKernels.Fields fields(State state) {
     return new ZoneKernels.Fields(
-        state.position().local(), state.velocity().local(), initialPosition.local(), state.energy().local(), pointMasses, zoneParameters);
+        state.position().local(),
+        state.velocity().local(),
+        initialPosition.local(),
+        state.energy().local(),
+        pointMasses,
+        zoneParameters);
   }
 }

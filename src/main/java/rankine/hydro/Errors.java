@@ -57,11 +57,16 @@ public final class Errors {
   public Norms density(SedovSolution exact) {
     int dimension = spaces.dimension();
     Orders orders = spaces.orders();
-    ZoneShape rule = rule(2 * Math.max(2 * (Math.max(orders.kinematic(), orders.thermo()) + 1), orders.quadrature()));
+    ZoneShape rule =
+        rule(
+            2
+                * Math.max(
+                    2 * (Math.max(orders.kinematic(), orders.thermo()) + 1), orders.quadrature()));
     double[] density = projectedDensity().read()[0];
     return norms(
         rule,
-        block -> new double[][][] {block.apply(rule.localValues(), block.read(density, rule.locals()))},
+        block ->
+            new double[][][] {block.apply(rule.localValues(), block.read(density, rule.locals()))},
         both -> {
           double squared = 0;
           for (int c = 0; c < dimension; c++) {
@@ -76,7 +81,7 @@ public final class Errors {
   }
 
   /** Solves (Σ w det J ψ_i ψ_j) ρ = Σ m_q ψ_i. */
-  private Vector projectedDensity() {
+  Vector projectedDensity() {
     ZoneShape shape = spaces.shape();
     double[][] positions = state.position().read();
     LineMatrix squares = shape.localValues().transposed().squared();
@@ -91,12 +96,16 @@ public final class Errors {
         });
     Vector density = fixed.moments().layout().vector();
     density.copy(fixed.moments());
-    fixed.assembly().kernels().solveLocal(weights.array(), inverseDiagonal.array(), 1e-14, density.local());
+    fixed
+        .assembly()
+        .kernels()
+        .solveLocal(weights.array(), inverseDiagonal.array(), 1e-14, density.local());
     return density;
   }
 
   /** Integrates an error that is a function of the position and then of some fields. */
-  private Norms norms(ZoneShape rule, Function<ZoneBlock, double[][][]> fields, ToDoubleFunction<double[]> error) {
+  private Norms norms(
+      ZoneShape rule, Function<ZoneBlock, double[][][]> fields, ToDoubleFunction<double[]> error) {
     double[][] positions = state.position().read();
     double[][] byZone = new double[3][spaces.zoneCount()];
     new HostSweep(spaces, machine.team())
@@ -104,7 +113,9 @@ public final class Errors {
             block -> {
               double[][][] nodes = block.gather(positions);
               double[][][] arguments =
-                  Stream.of(block.apply(rule.values(), nodes), fields.apply(block)).flatMap(Arrays::stream).toArray(double[][][]::new);
+                  Stream.of(block.apply(rule.values(), nodes), fields.apply(block))
+                      .flatMap(Arrays::stream)
+                      .toArray(double[][][]::new);
               double[][] errors = block.evaluate(arguments, error);
               double[][] weighted = block.product(errors, block.volumes(rule, nodes));
               block.fold(errors, Math::max, byZone[0]);

@@ -15,7 +15,9 @@ record FastOperators(Machine machine, Spaces spaces, ZoneSurvey survey, ZoneKern
   private static final int MASS = 1;
 
   static List<ZoneProgram.Kronecker> kroneckers(ZoneShape shape) {
-    return List.of(new ZoneProgram.Kronecker(ReferenceMass.inverse(shape), true), new ZoneProgram.Kronecker(ReferenceMass.of(shape), false));
+    return List.of(
+        new ZoneProgram.Kronecker(ReferenceMass.inverse(shape), true),
+        new ZoneProgram.Kronecker(ReferenceMass.of(shape), false));
   }
 
   /** Σ Rᵀ S M̂⁻¹ S R, with M̂ the reference mass matrix and S = √(diag M_zone diag M̂) / diag M. */
@@ -24,13 +26,17 @@ record FastOperators(Machine machine, Spaces spaces, ZoneSurvey survey, ZoneKern
     int[] rows = spaces.restriction().nodeRows();
     int lanes = spaces.batching().lanes();
     double[] scales = new double[rows.length];
-    machine.team().forRanges(
-        rows.length,
-        (_, from, to) -> {
-          for (int at = from; at < to; at++) {
-            scales[at] = Math.sqrt(survey.zoneDiagonals[at] * reference[at / lanes % reference.length]) / diagonal[rows[at]];
-          }
-        });
+    machine
+        .team()
+        .forRanges(
+            rows.length,
+            (_, from, to) -> {
+              for (int at = from; at < to; at++) {
+                scales[at] =
+                    Math.sqrt(survey.zoneDiagonals[at] * reference[at / lanes % reference.length])
+                        / diagonal[rows[at]];
+              }
+            });
     return kernels.kronecker(PRECONDITIONER, machine.device().doubles(scales));
   }
 

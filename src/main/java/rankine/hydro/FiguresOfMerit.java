@@ -11,7 +11,15 @@ import rankine.comm.Communicator;
  * @param fom0 millions of dofs times stages in a second of {@code major}
  */
 public record FiguresOfMerit(
-    Rate velocitySolve, Rate energySolve, Rate forces, Rate update, Rate major, double fom0, double iterations, long stages, long updates) {
+    Rate velocitySolve,
+    Rate energySolve,
+    Rate forces,
+    Rate update,
+    Rate major,
+    double fom0,
+    double iterations,
+    long stages,
+    long updates) {
 
   /** Work, in millions of dofs or points, and the seconds that it took. */
   public record Rate(double work, double seconds) {
@@ -24,14 +32,17 @@ public record FiguresOfMerit(
     double solve = counters.seconds(Counters.Phase.VELOCITY_SOLVE);
     double force = counters.seconds(Counters.Phase.FORCES);
     double point = counters.seconds(Counters.Phase.UPDATE);
-    double[] seconds = {solve, counters.seconds(Counters.Phase.ENERGY_SOLVE), force, point, solve + force + point};
+    double[] seconds = {
+      solve, counters.seconds(Counters.Phase.ENERGY_SOLVE), force, point, solve + force + point
+    };
     comm.allReduce(seconds, seconds.length, Communicator.Reduction.MAX);
     double kinematic = 1e-6 * sizes.kinematicDofs().doubleValue();
     double energy = 1e-6 * sizes.energyDofs().doubleValue();
     double iterations = (double) counters.velocityIterations / sizes.dimension();
     Rate velocitySolve = new Rate(kinematic * iterations, seconds[0]);
     Rate forces = new Rate((double) stages * (kinematic + energy), seconds[2]);
-    Rate update = new Rate(1e-6 * (double) counters.updates * sizes.points().doubleValue(), seconds[3]);
+    Rate update =
+        new Rate(1e-6 * (double) counters.updates * sizes.points().doubleValue(), seconds[3]);
     return new FiguresOfMerit(
         velocitySolve,
         new Rate(energy * (double) counters.energySolves, seconds[1]),

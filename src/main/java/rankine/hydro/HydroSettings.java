@@ -42,7 +42,10 @@ public record HydroSettings(
 
   /** The kernels that these settings need. */
   public ZoneProgram zoneProgram(int dimension) {
-    Viscosity viscosity = imposeViscosity && problem.viscosity() == Viscosity.NONE ? Viscosity.STANDARD : problem.viscosity();
+    Viscosity viscosity =
+        imposeViscosity && problem.viscosity() == Viscosity.NONE
+            ? Viscosity.STANDARD
+            : problem.viscosity();
     PointPhysics physics = new PointPhysics(dimension);
     ZoneShape shape = orders.shape(dimension);
     return new ZoneProgram(

@@ -16,7 +16,8 @@ final class LagrangianOperator {
   private double largestRate;
   private boolean warnedOfLimit;
 
-  LagrangianOperator(Discretisation fixed, ConjugateGradient.Stop stop, Counters counters, Notices notices) {
+  LagrangianOperator(
+      Discretisation fixed, ConjugateGradient.Stop stop, Counters counters, Notices notices) {
     this.fixed = fixed;
     this.stop = stop;
     this.counters = counters;
@@ -90,7 +91,10 @@ final class LagrangianOperator {
   private void solveEnergy(Vector inPlace) {
     // A few more iterations on a small block cost little, so it is solved nearly to round-off.
     double tolerance = Math.clamp(stop.tolerance(), 1e-15, 1e-12);
-    fixed.assembly().kernels().solveLocal(fixed.massWeights(), fixed.localInverseDiagonal(), tolerance, inPlace.local());
+    fixed
+        .assembly()
+        .kernels()
+        .solveLocal(fixed.massWeights(), fixed.localInverseDiagonal(), tolerance, inPlace.local());
     counters.stop(Counters.Phase.ENERGY_SOLVE);
     counters.energySolves++;
   }

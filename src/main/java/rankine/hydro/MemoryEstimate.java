@@ -22,7 +22,8 @@ public record MemoryEstimate(double heap, double runtime, double device, double 
   private static final double JVM = 170.0 * (1 << 20);
   private static final double CUDA_DRIVER = 200.0 * (1 << 20);
 
-  public static MemoryEstimate of(MeshPlan plan, HydroSettings settings, int ranks, boolean gpu, boolean projectsDensity) {
+  public static MemoryEstimate of(
+      MeshPlan plan, HydroSettings settings, int ranks, boolean gpu, boolean projectsDensity) {
     int dimension = plan.dimension();
     ZoneProgram program = settings.zoneProgram(dimension);
     ZoneShape shape = program.shape();
@@ -53,11 +54,17 @@ public record MemoryEstimate(double heap, double runtime, double device, double 
     // The numbering and its hash table, the initial fields, and the survey's tables.
     double setup =
         Integer.BYTES * (2 * zoneNodes + 8 * rows)
-            + Double.BYTES * (rows * (2 * dimension + 2) + zoneNodes * (1 + gravity) + 2 * locals + 10 * zones + fast);
+            + Double.BYTES
+                * (rows * (2 * dimension + 2)
+                    + zoneNodes * (1 + gravity)
+                    + 2 * locals
+                    + 10 * zones
+                    + fast);
     double indexShare =
         gpu
             ? Math.max(rows / Restriction.MAX_GPU_ROWS, zoneNodes / CpuDevice.MAX_ARRAY_LENGTH)
-            : Math.max(points * program.storedPerPoint(), 2 * zoneNodes) / CpuDevice.MAX_ARRAY_LENGTH;
+            : Math.max(points * program.storedPerPoint(), 2 * zoneNodes)
+                / CpuDevice.MAX_ARRAY_LENGTH;
     return gpu
         ? new MemoryEstimate(setup, JVM + CUDA_DRIVER, arrays, indexShare)
         : new MemoryEstimate(setup + arrays, JVM, 0, indexShare);

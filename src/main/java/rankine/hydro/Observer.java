@@ -4,6 +4,7 @@ package rankine.hydro;
 @FunctionalInterface
 public interface Observer {
   Observer NONE = (_, _, _) -> {};
+
   /** After each attempt; {@code last} is true exactly once, when the run is over. */
   void attempted(Simulation simulation, boolean accepted, boolean last);
 }

@@ -21,7 +21,12 @@ import rankine.support.Team;
 /** A problem put on a mesh: its discretisation and its initial state. */
 record Setup(Discretisation discretisation, State state) {
   /** Collective. */
-  static Setup of(Machine machine, Subdomain subdomain, HydroSettings settings, ZoneCompiler compiler, Notices notices) {
+  static Setup of(
+      Machine machine,
+      Subdomain subdomain,
+      HydroSettings settings,
+      ZoneCompiler compiler,
+      Notices notices) {
     Communicator comm = machine.comm();
     BlastZones blast = new BlastZones(subdomain, settings, comm);
     Spaces spaces = new Spaces(subdomain, settings.orders(), compiler.batching(), comm);
@@ -33,9 +38,13 @@ record Setup(Discretisation discretisation, State state) {
     Layout nodal = spaces.continuousLayout(machine);
     Layout local = spaces.localLayout(machine);
     State state =
-        new State(vector(nodal, positions), vector(nodal, velocities(spaces, settings.problem(), positions, machine.team())), vector(local, survey.energy));
+        new State(
+            vector(nodal, positions),
+            vector(nodal, velocities(spaces, settings.problem(), positions, machine.team())),
+            vector(local, survey.energy));
     Vector initialPosition = vector(nodal, positions);
-    PartialAssembly assembly = new PartialAssembly(compiler.bind(spaces.restriction()), new Halo(nodal, spaces.shared()));
+    PartialAssembly assembly =
+        new PartialAssembly(compiler.bind(spaces.restriction()), new Halo(nodal, spaces.shared()));
     return new Setup(
         new Discretisation(
             machine,
@@ -48,7 +57,9 @@ record Setup(Discretisation discretisation, State state) {
             survey.localInverseDiagonal,
             machine.device().doubles(survey.zoneParameters(comm)),
             vector(local, survey.moments),
-            settings.hasGravity(spaces.dimension()) ? vector(nodal, weight(spaces, settings.problem(), survey)) : null),
+            settings.hasGravity(spaces.dimension())
+                ? vector(nodal, weight(spaces, settings.problem(), survey))
+                : null),
         state);
   }
 
@@ -58,7 +69,8 @@ record Setup(Discretisation discretisation, State state) {
     return vector;
   }
 
-  private static double[][] velocities(Spaces spaces, Problem problem, double[][] positions, Team team) {
+  private static double[][] velocities(
+      Spaces spaces, Problem problem, double[][] positions, Team team) {
     double[][] velocities = new double[positions.length][spaces.rows()];
     team.forRanges(
         spaces.rows(),
@@ -81,13 +93,19 @@ record Setup(Discretisation discretisation, State state) {
   private static double[][] weight(Spaces spaces, Problem problem, ZoneSurvey survey) {
     double[] rowSums = spaces.assemble(survey.zoneRowSums);
     double[][] weight = new double[spaces.dimension()][];
-    Arrays.setAll(weight, c -> Arrays.stream(rowSums).map(mass -> mass * problem.gravity(c)).toArray());
+    Arrays.setAll(
+        weight, c -> Arrays.stream(rowSums).map(mass -> mass * problem.gravity(c)).toArray());
     spaces.constrain(weight);
     return weight;
   }
 
   private static ConjugateGradient velocitySolver(
-      Machine machine, Spaces spaces, ZoneSurvey survey, PartialAssembly assembly, HydroSettings settings, Notices notices) {
+      Machine machine,
+      Spaces spaces,
+      ZoneSurvey survey,
+      PartialAssembly assembly,
+      HydroSettings settings,
+      Notices notices) {
     double[] diagonal = spaces.assemble(survey.zoneDiagonals);
     ZoneKernels.Sweep mass = assembly.kernels().mass(survey.massWeights);
     Operator preconditioner = null;
@@ -98,10 +116,17 @@ record Setup(Discretisation discretisation, State state) {
       mass = kronecker.orElse(mass);
       notices.note(
           "the fast solver uses a zone-wise preconditioner and "
-              + (kronecker.isPresent() ? "Kronecker-product mass matrices." : "the general mass kernel, as some zone is not affine and uniform."));
+              + (kronecker.isPresent()
+                  ? "Kronecker-product mass matrices."
+                  : "the general mass kernel, as some zone is not affine and uniform."));
     }
     Layout layout = spaces.continuousLayout(machine);
     Arrays.setAll(diagonal, row -> 1 / diagonal[row]);
-    return new ConjugateGradient(layout, assembly.operator(mass), vector(layout.withComponents(1), diagonal), preconditioner, settings.stop());
+    return new ConjugateGradient(
+        layout,
+        assembly.operator(mass),
+        vector(layout.withComponents(1), diagonal),
+        preconditioner,
+        settings.stop());
   }
 }

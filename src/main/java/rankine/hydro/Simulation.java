@@ -25,14 +25,25 @@ public final class Simulation implements AutoCloseable {
   private final String partitioning;
   private State state;
   private State trial;
+  private boolean rejected;
+  private long attemptsBefore;
   private Clock clock = new Clock(0, 0, 0, 0);
 
   /** Builds this rank's part of the mesh and the initial state, while the kernels compile. */
-  public static Simulation of(Machine machine, MeshPlan plan, HydroSettings settings, Notices notices) {
+  public static Simulation of(
+      Machine machine, MeshPlan plan, HydroSettings settings, Notices notices) {
     ZoneCompiler compiler =
-        machine.device().compile(settings.zoneProgram(plan.dimension()), plan.zonesPerRank(machine.comm().size()).longValueExact());
+        machine
+            .device()
+            .compile(
+                settings.zoneProgram(plan.dimension()),
+                plan.zonesPerRank(machine.comm().size()).longValueExact());
     Subdomain subdomain = Partitioner.partition(plan, machine.comm(), Metis::find, notices);
-    return new Simulation(Setup.of(machine, subdomain, settings, compiler, notices), settings, subdomain.method(), notices);
+    return new Simulation(
+        Setup.of(machine, subdomain, settings, compiler, notices),
+        settings,
+        subdomain.method(),
+        notices);
   }
 
   private Simulation(Setup setup, HydroSettings settings, String partitioning, Notices notices) {
@@ -46,23 +57,38 @@ public final class Simulation implements AutoCloseable {
     trial = operator.blankState();
   }
 
+  /**
+   * Makes {@link #run} go on from that clock, with whatever has been written into {@link #state}.
+   *
+   * @param afterRejection whether the last attempt before had been rejected
+   */
+  public void resume(Clock from, boolean afterRejection) {
+    clock = from;
+    attemptsBefore = from.attempts();
+    rejected = afterRejection;
+  }
+
   /** Steps to the final time or to the limit on attempts. */
   public void run(Observer observer) {
     HydroSettings.Stepping stepping = settings.stepping();
     // The ranks start together, so that no timer holds a wait for another's set-up.
     fixed.machine().comm().max(0);
-    operator.update(state);
-    clock = new Clock(0, 0, 0, stepping.cfl() / operator.takeLargestRate());
-    refuseCollapse(state);
-    boolean accepted = true;
+    if (!rejected) {
+      operator.update(state);
+      double first = stepping.cfl() / operator.takeLargestRate();
+      clock = clock.attempts() == 0 ? new Clock(0, 0, 0, first) : clock;
+      refuseCollapse(state);
+    }
     for (boolean last = false; !last; ) {
-      if (!accepted) {
+      if (rejected) {
         operator.update(state);
       }
       boolean reachesEnd = clock.time() + clock.dt() >= stepping.finalTime();
-      accepted = attempt(reachesEnd ? stepping.finalTime() - clock.time() : clock.dt());
-      last = (accepted && reachesEnd) || clock.attempts() - 1 == stepping.maxSteps();
-      observer.attempted(this, accepted, last);
+      rejected = !attempt(reachesEnd ? stepping.finalTime() - clock.time() : clock.dt());
+      last =
+          (!rejected && reachesEnd)
+              || (stepping.maxSteps() >= 0 && clock.attempts() > stepping.maxSteps());
+      observer.attempted(this, !rejected, last);
     }
   }
 
@@ -80,7 +106,12 @@ public final class Simulation implements AutoCloseable {
     State accepted = trial;
     trial = state;
     state = accepted;
-    clock = new Clock(clock.step() + 1, clock.attempts() + 1, clock.time() + dt, limit > 1.25 * dt ? 1.02 * dt : dt);
+    clock =
+        new Clock(
+            clock.step() + 1,
+            clock.attempts() + 1,
+            clock.time() + dt,
+            limit > 1.25 * dt ? 1.02 * dt : dt);
     return true;
   }
 
@@ -109,7 +140,11 @@ public final class Simulation implements AutoCloseable {
 
   /** The Euclidean norm of the energy's Bernstein coefficients. */
   public double energyNorm() {
-    return Math.sqrt(fixed.machine().comm().sum(fixed.assembly().kernels().reportedNormSquared(state.energy().local())));
+    return Math.sqrt(
+        fixed
+            .machine()
+            .comm()
+            .sum(fixed.assembly().kernels().reportedNormSquared(state.energy().local())));
   }
 
   /** Σ m_q (e + |v|² / 2). Call it between steps: it borrows the trial state. */
@@ -119,10 +154,29 @@ public final class Simulation implements AutoCloseable {
     Arrays.fill(scalars, 0, dimension, 1);
     Tally tally = new Tally(fixed.machine().device().doubles(scalars), 0, dimension);
     trial.velocity().zero();
-    fixed.assembly().operator(fixed.assembly().kernels().mass(fixed.pointMasses())).apply(state.velocity(), trial.velocity(), tally);
+    fixed
+        .assembly()
+        .operator(fixed.assembly().kernels().mass(fixed.pointMasses()))
+        .apply(state.velocity(), trial.velocity(), tally);
     tally.scalars().read(0, scalars, scalars.length);
-    double kinetic = fixed.machine().comm().sum(Arrays.stream(scalars, dimension, scalars.length).sum() / 2);
-    return kinetic + state.energy().dot(fixed.moments());
+    double kinetic =
+        fixed.machine().comm().sum(Arrays.stream(scalars, dimension, scalars.length).sum() / 2);
+    return kinetic + internalEnergy();
+  }
+
+  /** The density, projected into the energy's space on the current mesh, batched. */
+  public double[] density() {
+    return errors().projectedDensity().read()[0];
+  }
+
+  /** The internal energy, Σ m_q e. */
+  public double internalEnergy() {
+    return state.energy().dot(fixed.moments());
+  }
+
+  /** The velocity solves' iterations so far, summed over the components. */
+  public long velocityIterations() {
+    return counters.velocityIterations;
   }
 
   public Errors errors() {
@@ -130,7 +184,11 @@ public final class Simulation implements AutoCloseable {
   }
 
   public FiguresOfMerit figuresOfMerit(Sizes sizes) {
-    return FiguresOfMerit.gather(fixed.machine().comm(), sizes, counters, clock.attempts() * settings.scheme().countedStages());
+    return FiguresOfMerit.gather(
+        fixed.machine().comm(),
+        sizes,
+        counters,
+        (clock.attempts() - attemptsBefore) * settings.scheme().countedStages());
   }
 
   @Override

@@ -10,7 +10,12 @@ import rankine.support.Ints;
  *
  * @param kinematicDofs counting every component
  */
-public record Sizes(int dimension, BigInteger zones, BigInteger kinematicDofs, BigInteger energyDofs, int pointsPerZone) {
+public record Sizes(
+    int dimension,
+    BigInteger zones,
+    BigInteger kinematicDofs,
+    BigInteger energyDofs,
+    int pointsPerZone) {
   public static Sizes of(MeshPlan plan, Orders orders) {
     int dimension = plan.dimension();
     return new Sizes(

@@ -106,13 +106,17 @@ final class ZoneSurvey {
 
     double[][][] energyNodes = block.apply(toEnergyNodes, nodes);
     block.write(block.evaluate(energyNodes, problem::specificEnergy), energy, 0);
-    double[][] masses = block.product(volume, block.apply(shape.localValues(), block.evaluate(energyNodes, problem::density)));
+    double[][] masses =
+        block.product(
+            volume,
+            block.apply(shape.localValues(), block.evaluate(energyNodes, problem::density)));
     pointMassOutput.put(block, masses);
     block.fold(masses, Math::min, leastPointMasses);
     block.write(block.apply(localFromPoints, masses), moments, 0);
 
     // The mass matrices take the density function itself, not its interpolant.
-    double[][] weights = block.product(volume, block.evaluate(block.apply(shape.values(), nodes), problem::density));
+    double[][] weights =
+        block.product(volume, block.evaluate(block.apply(shape.values(), nodes), problem::density));
     weightOutput.put(block, weights);
     diagonalOutput.put(block, block.reciprocals(block.apply(localFromPointsSquared, weights)));
     block.write(block.apply(fromPointsSquared, weights), zoneDiagonals, 0);
@@ -133,15 +137,21 @@ final class ZoneSurvey {
 
   /** Refuses a tangled mesh, and warns of a negative density. Collective. */
   void check(Communicator comm, Notices notices) {
-    long tangled = (long) comm.sum((double) Arrays.stream(leastVolumes).filter(least -> !(least > 0)).count());
+    long tangled =
+        (long) comm.sum((double) Arrays.stream(leastVolumes).filter(least -> !(least > 0)).count());
     if (tangled > 0) {
       throw new BadInputException(
-          "the mesh has " + Text.count(tangled, "zone") + " with no volume at a quadrature point. Untangle or rescale the mesh.");
+          "the mesh has "
+              + Text.count(tangled, "zone")
+              + " with no volume at a quadrature point. Untangle or rescale the mesh.");
     }
-    long negative = (long) comm.sum((double) Arrays.stream(leastPointMasses).filter(least -> least < 0).count());
+    long negative =
+        (long)
+            comm.sum((double) Arrays.stream(leastPointMasses).filter(least -> least < 0).count());
     if (negative > 0) {
       notices.warn(
-          "the initial density interpolates to below zero in " + Text.count(negative, "zone")
+          "the initial density interpolates to below zero in "
+              + Text.count(negative, "zone")
               + ", where a jump cuts through. Put zone faces on the jump, or lower -ot.");
     }
   }
@@ -149,7 +159,8 @@ final class ZoneSurvey {
   /** γ and h0 = (V / N)^(1/d) / k for each zone, batched. Collective. */
   double[] zoneParameters(Communicator comm) {
     double meanVolume = comm.sum(Arrays.stream(volumes).sum()) / (double) spaces.mesh().zoneCount();
-    double length = StrictMath.pow(meanVolume, 1.0 / spaces.dimension()) / spaces.orders().kinematic();
+    double length =
+        StrictMath.pow(meanVolume, 1.0 / spaces.dimension()) / spaces.orders().kinematic();
     Batching batching = spaces.batching();
     double[] parameters = new double[(int) batching.length(gammas.length, PointPhysics.PARAMETERS)];
     for (int zone = 0; zone < gammas.length; zone++) {

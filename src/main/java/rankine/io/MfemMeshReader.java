@@ -15,7 +15,15 @@ public final class MfemMeshReader {
   static final int[] GEOMETRY = {0, 1, 3, 5};
 
   private static final List<String> SHAPES =
-      List.of("points", "segments", "triangles", "quadrilaterals", "tetrahedra", "hexahedra", "prisms", "pyramids");
+      List.of(
+          "points",
+          "segments",
+          "triangles",
+          "quadrilaterals",
+          "tetrahedra",
+          "hexahedra",
+          "prisms",
+          "pyramids");
 
   private final Tokens tokens;
   private int dimension;
@@ -30,7 +38,11 @@ public final class MfemMeshReader {
   public static UnstructuredMesh read(Path file, Notices notices) {
     UnstructuredMesh mesh = new MfemMeshReader(new Tokens(file)).read(file);
     if (mesh.mirroredZones() > 0) {
-      notices.note(file + " has " + Text.count(mesh.mirroredZones(), "mirrored zone") + ", now turned right.");
+      notices.note(
+          file
+              + " has "
+              + Text.count(mesh.mirroredZones(), "mirrored zone")
+              + ", now turned right.");
     }
     return mesh;
   }
@@ -42,7 +54,8 @@ public final class MfemMeshReader {
 
   private UnstructuredMesh read(Path file) {
     if (!(tokens.accept("MFEM") && tokens.accept("mesh") && tokens.accept("v1.0"))) {
-      throw tokens.error("the file does not begin with 'MFEM mesh v1.0', the one format that Rankine reads. Convert it to that.");
+      throw tokens.error(
+          "the file does not begin with 'MFEM mesh v1.0', the one format that Rankine reads. Convert it to that.");
     }
     tokens.expect("dimension");
     dimension = tokens.nextInt("a dimension", 1, 3);
@@ -53,7 +66,11 @@ public final class MfemMeshReader {
     try {
       if (highest >= vertices.length / dimension) {
         throw new BadInputException(
-            "a zone uses vertex " + highest + ", but there are only " + vertices.length / dimension + ". Vertices count from 0.");
+            "a zone uses vertex "
+                + highest
+                + ", but there are only "
+                + vertices.length / dimension
+                + ". Vertices count from 0.");
       }
       return tagged(new UnstructuredMesh(dimension, vertices, zones.corners()), boundary);
     } catch (BadInputException e) {
@@ -64,15 +81,20 @@ public final class MfemMeshReader {
   private UnstructuredMesh tagged(UnstructuredMesh mesh, Cells boundary) {
     int size = 1 << (dimension - 1);
     for (int face = 0; face < boundary.attributes().length; face++) {
-      if (!mesh.tagFace(Arrays.copyOfRange(boundary.corners(), face * size, (face + 1) * size), boundary.attributes()[face])) {
-        throw new BadInputException("boundary element " + face + " (counting from 0) is not a face of any zone. Check its vertices.");
+      if (!mesh.tagFace(
+          Arrays.copyOfRange(boundary.corners(), face * size, (face + 1) * size),
+          boundary.attributes()[face])) {
+        throw new BadInputException(
+            "boundary element "
+                + face
+                + " (counting from 0) is not a face of any zone. Check its vertices.");
       }
     }
     return mesh;
   }
 
   private Cells cells(String section, int cellDimension, int least) {
-    
+
     tokens.expect(section);
     int size = 1 << cellDimension;
     int count = tokens.nextCount(least > 0 ? "elements" : "boundary elements", least, 3);
@@ -83,11 +105,17 @@ public final class MfemMeshReader {
       int geometry = tokens.nextInt("a geometry", 0, SHAPES.size() - 1);
       if (geometry != GEOMETRY[cellDimension]) {
         throw tokens.error(
-            Text.format("%s are not supported here. In %dD, the %s must all be %s.", SHAPES.get(geometry), dimension, section.equals("boundary") ? "boundary elements" : section, SHAPES.get(GEOMETRY[cellDimension])));
+            Text.format(
+                "%s are not supported here. In %dD, the %s must all be %s.",
+                SHAPES.get(geometry),
+                dimension,
+                section.equals("boundary") ? "boundary elements" : section,
+                SHAPES.get(GEOMETRY[cellDimension])));
       }
       corners.resize(corners.size() + size);
       for (int vertex = 0; vertex < size; vertex++) {
-        corners.set(cell * size + corner(vertex), tokens.nextInt("a vertex number", 0, Integer.MAX_VALUE));
+        corners.set(
+            cell * size + corner(vertex), tokens.nextInt("a vertex number", 0, Integer.MAX_VALUE));
       }
     }
     return new Cells(attributes.toArray(), corners.toArray());
@@ -103,7 +131,11 @@ public final class MfemMeshReader {
       String collection = tokens.next("a finite element collection");
       if (!collection.matches("Linear|H1_[123]D_P1")) {
         String kind = collection.startsWith("L2") ? "periodic meshes" : "curved zones";
-        throw tokens.error(kind + " (" + collection + " nodes) are not supported. Give plain vertices, or Linear nodes.");
+        throw tokens.error(
+            kind
+                + " ("
+                + collection
+                + " nodes) are not supported. Give plain vertices, or Linear nodes.");
       }
       tokens.expect("VDim:");
       spaceDimension();
@@ -114,7 +146,8 @@ public final class MfemMeshReader {
     }
     double[] vertices = new double[count * dimension];
     for (int i = 0; i < vertices.length; i++) {
-      vertices[byComponent ? i % count * dimension + i / count : i] = tokens.nextDouble("a coordinate");
+      vertices[byComponent ? i % count * dimension + i / count : i] =
+          tokens.nextDouble("a coordinate");
     }
     if (tokens.hasNext()) {
       throw tokens.unexpected("the end of the file", tokens.next("more"));
@@ -126,7 +159,9 @@ public final class MfemMeshReader {
     int space = tokens.nextInt("a number of coordinates", 1, 3);
     if (space != dimension) {
       throw tokens.error(
-          Text.format("a %dD mesh with %d coordinates, such as a surface, is not supported. Give each vertex %d.", dimension, space, dimension));
+          Text.format(
+              "a %dD mesh with %d coordinates, such as a surface, is not supported. Give each vertex %d.",
+              dimension, space, dimension));
     }
   }
 }

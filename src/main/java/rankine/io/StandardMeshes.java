@@ -44,7 +44,8 @@ public final class StandardMeshes {
     meshes.put("cube_311_hex.mesh", wideCube(3, 1, 1));
     meshes.put("cube_12_hex.mesh", wideCube(3, 2, 2));
     meshes.put("cube_24_hex.mesh", wideCube(4, 3, 2));
-    meshes.put("box01_hex.mesh", grid(false, new double[] {0, 1, 3, 5, 7}, even(0, 3, 2), even(0, 3, 2)));
+    meshes.put(
+        "box01_hex.mesh", grid(false, new double[] {0, 1, 3, 5, 7}, even(0, 3, 2), even(0, 3, 2)));
     return meshes;
   }
 
@@ -57,7 +58,12 @@ public final class StandardMeshes {
     BigDecimal width = BigDecimal.valueOf(high).subtract(BigDecimal.valueOf(low));
     return IntStream.rangeClosed(0, cells)
         .mapToDouble(
-            i -> width.multiply(BigDecimal.valueOf(i)).divide(BigDecimal.valueOf(cells), java.math.MathContext.DECIMAL128).add(BigDecimal.valueOf(low)).doubleValue())
+            i ->
+                width
+                    .multiply(BigDecimal.valueOf(i))
+                    .divide(BigDecimal.valueOf(cells), java.math.MathContext.DECIMAL128)
+                    .add(BigDecimal.valueOf(low))
+                    .doubleValue())
         .toArray();
   }
 
@@ -92,22 +98,37 @@ public final class StandardMeshes {
       for (int axis = 0; axis < dimension; axis++) {
         int across = axis;
         if (atHighEnd == 1 << axis || (atHighEnd == 0 && ((atLowEnd >> axis) & 1) != 0)) {
-          int[] spans = IntStream.range(1, dimension).map(k -> strides[(across + k) % dimension]).toArray();
+          int[] spans =
+              IntStream.range(1, dimension).map(k -> strides[(across + k) % dimension]).toArray();
           // The normal must point outwards.
-          walls.add(cell(axis + 1, vertex, spans, (atHighEnd == 0) != (dimension == 2 && axis == 1)));
+          walls.add(
+              cell(axis + 1, vertex, spans, (atHighEnd == 0) != (dimension == 2 && axis == 1)));
         }
       }
     }
     return Text.format(
         "MFEM mesh v1.0%n%ndimension%n%d%n%nelements%n%d%n%s%n%nboundary%n%d%n%s%n%nvertices%n%d%n%d%n%s%n",
-        dimension, zones.size(), String.join("\n", zones), walls.size(), String.join("\n", walls), vertices.size(), dimension, String.join("\n", vertices));
+        dimension,
+        zones.size(),
+        String.join("\n", zones),
+        walls.size(),
+        String.join("\n", walls),
+        vertices.size(),
+        dimension,
+        String.join("\n", vertices));
   }
 
   private static String cell(int attribute, int first, int[] spans, boolean mirrored) {
-    StringJoiner line = new StringJoiner(" ").add(attribute + " " + MfemMeshReader.GEOMETRY[spans.length]);
+    StringJoiner line =
+        new StringJoiner(" ").add(attribute + " " + MfemMeshReader.GEOMETRY[spans.length]);
     for (int vertex = 0; vertex < 1 << spans.length; vertex++) {
       int corner = MfemMeshReader.corner(vertex) ^ (mirrored ? 1 : 0);
-      line.add(Integer.toString(first + IntStream.range(0, spans.length).map(axis -> ((corner >> axis) & 1) * spans[axis]).sum()));
+      line.add(
+          Integer.toString(
+              first
+                  + IntStream.range(0, spans.length)
+                      .map(axis -> ((corner >> axis) & 1) * spans[axis])
+                      .sum()));
     }
     return line.toString();
   }

@@ -18,14 +18,21 @@ final class Tokens {
     try {
       if (!Files.isRegularFile(file)) {
         throw new BadInputException(
-            "the mesh " + file + (Files.exists(file) ? " is not a file" : " does not exist") + ". Give -m the path of a mesh file.");
+            "the mesh "
+                + file
+                + (Files.exists(file) ? " is not a file" : " does not exist")
+                + ". Give -m the path of a mesh file.");
       }
       if (Files.size(file) > Integer.MAX_VALUE - 8) {
-        throw new BadInputException("the mesh " + file + " is larger than 2 GB. Give a coarser one, and refine it with -rs and -rp.");
+        throw new BadInputException(
+            "the mesh "
+                + file
+                + " is larger than 2 GB. Give a coarser one, and refine it with -rs and -rp.");
       }
       text = Files.readAllBytes(file);
     } catch (IOException e) {
-      throw new BadInputException("cannot read the mesh " + file + " (" + e + "). Check its permissions.", e);
+      throw new BadInputException(
+          "cannot read the mesh " + file + " (" + e + "). Check its permissions.", e);
     }
     boolean byteOrderMark = text.length >= 3 && text[0] == (byte) 0xEF && text[1] == (byte) 0xBB;
     at = byteOrderMark ? 3 : 0;
@@ -56,7 +63,8 @@ final class Tokens {
   /** The next word; {@code what} names it in a complaint. */
   String next(String what) {
     if (!hasNext()) {
-      throw error("the file ends where " + what + " should be. It is truncated; copy or export it again.");
+      throw error(
+          "the file ends where " + what + " should be. It is truncated; copy or export it again.");
     }
     int start = at;
     while (at < text.length && !isBlank(text[at]) && text[at] != '#') {
@@ -85,8 +93,10 @@ final class Tokens {
   }
 
   BadInputException unexpected(String what, String found) {
-    String shown = (found.length() > 30 ? found.substring(0, 30) + "..." : found).replaceAll("[^ -~]", "?");
-    return error("expected " + what + ", found '" + shown + "'. Correct it, or the count before it.");
+    String shown =
+        (found.length() > 30 ? found.substring(0, 30) + "..." : found).replaceAll("[^ -~]", "?");
+    return error(
+        "expected " + what + ", found '" + shown + "'. Correct it, or the count before it.");
   }
 
   int nextInt(String what, int least, int most) {
@@ -99,14 +109,24 @@ final class Tokens {
     } catch (NumberFormatException e) {
       throw unexpected(what, word);
     }
-    throw unexpected(what + (most == Integer.MAX_VALUE ? " of at least " + least : " from " + least + " to " + most), word);
+    throw unexpected(
+        what
+            + (most == Integer.MAX_VALUE
+                ? " of at least " + least
+                : " from " + least + " to " + most),
+        word);
   }
 
   /** A count of items that take at least so many words each, and so must fit in the rest. */
   int nextCount(String items, int least, int wordsEach) {
     int count = nextInt("a number of " + items, least, Integer.MAX_VALUE);
     if (2L * count * wordsEach > text.length - at) {
-      throw error("the rest of the file cannot hold " + count + " " + items + ". It is truncated, or the count is wrong.");
+      throw error(
+          "the rest of the file cannot hold "
+              + count
+              + " "
+              + items
+              + ". It is truncated, or the count is wrong.");
     }
     return count;
   }

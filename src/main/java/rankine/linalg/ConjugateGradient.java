@@ -11,9 +11,9 @@ import rankine.device.DoubleArray;
 import rankine.device.Tally;
 
 /**
- * Preconditioned conjugate gradients from a zero guess, until (r, diag⁻¹ r) has fallen by the square
- * of the tolerance. Each component is a solve of its own, with its own scalars and stopping test;
- * they share sweeps and reductions.
+ * Preconditioned conjugate gradients from a zero guess, until (r, diag⁻¹ r) has fallen by the
+ * square of the tolerance. Each component is a solve of its own, with its own scalars and stopping
+ * test; they share sweeps and reductions.
  */
 public final class ConjugateGradient {
   private final Machine machine;
@@ -52,7 +52,12 @@ public final class ConjugateGradient {
    * @param inverseDiagonal one component, which serves all
    * @param preconditioner null for the diagonal
    */
-  public ConjugateGradient(Layout layout, Operator matrix, Vector inverseDiagonal, @Nullable Operator preconditioner, Stop stop) {
+  public ConjugateGradient(
+      Layout layout,
+      Operator matrix,
+      Vector inverseDiagonal,
+      @Nullable Operator preconditioner,
+      Stop stop) {
     this.matrix = matrix;
     this.preconditioner = preconditioner;
     machine = layout.machine();
@@ -63,11 +68,24 @@ public final class ConjugateGradient {
     q = layout.vector();
     scalars = machine.device().doubles(CgWorkspace.SCALARS);
     kernels =
-        machine.device().cgKernels(
-            new CgWorkspace(
-                layout.vector().local(), r.local(), p.local(), q.local(), inverseDiagonal.local(), scalars, stop.tolerance(), preconditioner == null));
+        machine
+            .device()
+            .cgKernels(
+                new CgWorkspace(
+                    layout.vector().local(),
+                    r.local(),
+                    p.local(),
+                    q.local(),
+                    inverseDiagonal.local(),
+                    scalars,
+                    stop.tolerance(),
+                    preconditioner == null));
     curvature = new Tally(scalars, CgWorkspace.CURRENT, CgWorkspace.CURVATURE);
-    Arrays.setAll(rzByParity, i -> new Tally(scalars, CgWorkspace.CURRENT, CgWorkspace.norm(i) + CgWorkspace.RZ_AFTER_NORM));
+    Arrays.setAll(
+        rzByParity,
+        i ->
+            new Tally(
+                scalars, CgWorkspace.CURRENT, CgWorkspace.norm(i) + CgWorkspace.RZ_AFTER_NORM));
   }
 
   /** Solves A x = b; x may be b. Collective. */
@@ -76,7 +94,8 @@ public final class ConjugateGradient {
     precondition(0);
     // A converged component ignores further iterations, so a GPU can be given as many as the last
     // solve took without being asked in between.
-    int done = machine.device().isAsynchronous() && machine.transport().staysOnDevice() ? expected : 1;
+    int done =
+        machine.device().isAsynchronous() && machine.transport().staysOnDevice() ? expected : 1;
     opening(done).run();
     while (unconverged(done) > 0 && done < limit) {
       iterate(done++);
@@ -116,7 +135,9 @@ public final class ConjugateGradient {
     if (preconditioner != null) {
       preconditioner.apply(r, q, rzByParity[iteration % 2]);
     }
-    machine.transport().sum(scalars, CgWorkspace.norm(iteration), CgWorkspace.RZ_AFTER_NORM + components);
+    machine
+        .transport()
+        .sum(scalars, CgWorkspace.norm(iteration), CgWorkspace.RZ_AFTER_NORM + components);
   }
 
   private double unconverged(int done) {

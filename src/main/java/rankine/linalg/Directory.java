@@ -11,7 +11,8 @@ public final class Directory {
   private Directory() {}
 
   /**
-   * Each number is sent to a rank chosen by hashing, which answers with all who sent it. Collective.
+   * Each number is sent to a rank chosen by hashing, which answers with all who sent it.
+   * Collective.
    *
    * @param numbers distinct numbers that this rank may share
    * @return for each number that others hold too, all its ranks in ascending order

@@ -14,8 +14,12 @@ public final class Halo implements AutoCloseable {
 
   public Halo(Layout layout, SharedRows shared) {
     kernels = layout.machine().device().haloKernels(shared.plan());
-    int[] starts = Arrays.stream(shared.starts()).map(entry -> entry * layout.components()).toArray();
-    channel = shared.neighbours().length == 0 ? null : layout.machine().transport().open(shared.neighbours(), starts);
+    int[] starts =
+        Arrays.stream(shared.starts()).map(entry -> entry * layout.components()).toArray();
+    channel =
+        shared.neighbours().length == 0
+            ? null
+            : layout.machine().transport().open(shared.neighbours(), starts);
   }
 
   public void startSum(Vector vector) {

@@ -54,7 +54,8 @@ public final class MpiTransport implements Transport {
   public Channel open(int[] neighbours, int[] starts) {
     Mailbox out = device.mailbox(starts[neighbours.length], deviceBuffers);
     Mailbox in = device.mailbox(starts[neighbours.length], deviceBuffers);
-    Communicator.Messages messages = comm.messages(neighbours, slices(out, starts), slices(in, starts));
+    Communicator.Messages messages =
+        comm.messages(neighbours, slices(out, starts), slices(in, starts));
     // Beside a GPU the host posts the messages late, once it has queued the work to overlap.
     return new MpiChannel(out, in, messages, device.isAsynchronous());
   }
@@ -63,11 +64,18 @@ public final class MpiTransport implements Transport {
     MemorySegment[] slices = new MemorySegment[starts.length - 1];
     Arrays.setAll(
         slices,
-        i -> mailbox.memory().asSlice((long) Double.BYTES * starts[i], (long) Double.BYTES * (starts[i + 1] - starts[i])));
+        i ->
+            mailbox
+                .memory()
+                .asSlice(
+                    (long) Double.BYTES * starts[i],
+                    (long) Double.BYTES * (starts[i + 1] - starts[i])));
     return slices;
   }
 
-  private record MpiChannel(Mailbox out, Mailbox in, Communicator.Messages messages, boolean postLate) implements Channel {
+  private record MpiChannel(
+      Mailbox out, Mailbox in, Communicator.Messages messages, boolean postLate)
+      implements Channel {
     @Override
     public DoubleArray outgoing() {
       return out.array();

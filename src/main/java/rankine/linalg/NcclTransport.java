@@ -77,7 +77,12 @@ public final class NcclTransport implements Transport {
 
   @Override
   public Channel open(int[] neighbours, int[] starts) {
-    return new NcclChannel(nccl, neighbours, starts, device.doubles(starts[neighbours.length]), device.doubles(starts[neighbours.length]));
+    return new NcclChannel(
+        nccl,
+        neighbours,
+        starts,
+        device.doubles(starts[neighbours.length]),
+        device.doubles(starts[neighbours.length]));
   }
 
   @Override
@@ -85,7 +90,9 @@ public final class NcclTransport implements Transport {
     nccl.close();
   }
 
-  private record NcclChannel(Nccl nccl, int[] neighbours, int[] starts, DoubleArray outgoing, DoubleArray incoming) implements Channel {
+  private record NcclChannel(
+      Nccl nccl, int[] neighbours, int[] starts, DoubleArray outgoing, DoubleArray incoming)
+      implements Channel {
     @Override
     public void start() {
       nccl.startExchange(neighbours, starts, outgoing, incoming);

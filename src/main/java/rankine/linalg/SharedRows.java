@@ -22,7 +22,10 @@ public final class SharedRows {
    * @param sharers as {@link Directory#sharers} returns them
    * @param rowOf this rank's row for a global number
    */
-  public SharedRows(Communicator comm, LongObjectHashMap<int[]> sharers, java.util.function.LongToIntFunction rowOf) {
+  public SharedRows(
+      Communicator comm,
+      LongObjectHashMap<int[]> sharers,
+      java.util.function.LongToIntFunction rowOf) {
     this.comm = comm;
     long[] numbers = sharers.keys().toArray();
     Arrays.sort(numbers);
@@ -40,7 +43,12 @@ public final class SharedRows {
       starts[i + 1] = starts[i] + counts[neighbours[i]];
     }
     int[] sent = new int[starts[neighbours.length]];
-    plan = new HaloPlan(sent, new int[numbers.length], new int[numbers.length + 1], new int[sent.length + numbers.length]);
+    plan =
+        new HaloPlan(
+            sent,
+            new int[numbers.length],
+            new int[numbers.length + 1],
+            new int[sent.length + numbers.length]);
     for (int i = 0, term = 0; i < numbers.length; i++) {
       plan.rows()[i] = rowOf.applyAsInt(numbers[i]);
       for (int rank : sharers.get(numbers[i])) {
@@ -79,12 +87,14 @@ public final class SharedRows {
               .mapToLong(row -> Double.doubleToRawLongBits(values[row]))
               .toArray();
     }
-    long[] incoming = Arrays.stream(comm.allToAll(outgoing)).flatMapToLong(Arrays::stream).toArray();
+    long[] incoming =
+        Arrays.stream(comm.allToAll(outgoing)).flatMapToLong(Arrays::stream).toArray();
     for (int i = 0; i < plan.rows().length; i++) {
       double folded = 0;
       for (int k = plan.starts()[i]; k < plan.starts()[i + 1]; k++) {
         int term = plan.terms()[k];
-        double value = term == HaloPlan.OWN ? values[plan.rows()[i]] : Double.longBitsToDouble(incoming[term]);
+        double value =
+            term == HaloPlan.OWN ? values[plan.rows()[i]] : Double.longBitsToDouble(incoming[term]);
         folded = k == plan.starts()[i] ? value : fold.applyAsDouble(folded, value);
       }
       values[plan.rows()[i]] = folded;

@@ -44,7 +44,9 @@ public final class Vector {
     kernels.combine(local, count, weights, terms);
   }
 
-  /** this = base + scale × Σ coefficients[i] vectors[i], in one pass; the base may be this vector. */
+  /**
+   * this = base + scale × Σ coefficients[i] vectors[i], in one pass; the base may be this vector.
+   */
   public void combine(Vector base, double scale, double[] coefficients, List<Vector> vectors) {
     count = 0;
     include(1, base);

@@ -38,7 +38,9 @@ public interface BaseMesh {
   default BigInteger latticeSize(BigInteger intervals) {
     BigInteger size = BigInteger.ZERO;
     for (int entity = dimension(); entity >= 0; entity--) {
-      size = size.multiply(intervals.subtract(BigInteger.ONE)).add(BigInteger.valueOf(entityCount(entity)));
+      size =
+          size.multiply(intervals.subtract(BigInteger.ONE))
+              .add(BigInteger.valueOf(entityCount(entity)));
     }
     return size;
   }

@@ -44,7 +44,8 @@ public record BoxMesh(long[] cells, double[] widths) implements BaseMesh {
   @Override
   public void position(long zone, double[] reference, double[] image) {
     for (int axis = 0; axis < cells.length; axis++) {
-      image[axis] = ((double) cell(zone, axis) + reference[axis]) / (double) cells[axis] * widths[axis];
+      image[axis] =
+          ((double) cell(zone, axis) + reference[axis]) / (double) cells[axis] * widths[axis];
     }
   }
 

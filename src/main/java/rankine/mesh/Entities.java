@@ -94,7 +94,8 @@ final class Entities {
     for (int corner = 1; corner < vertices.length; corner++) {
       origin = vertices[corner] < vertices[origin] ? corner : origin;
     }
-    return byKey[dimension - 1].getOrDefault(key(vertices[origin], vertices[vertices.length - 1 - origin]), -1);
+    return byKey[dimension - 1].getOrDefault(
+        key(vertices[origin], vertices[vertices.length - 1 - origin]), -1);
   }
 
   /**
@@ -120,12 +121,17 @@ final class Entities {
     }
     int origin = entityDimension == dimension ? 0 : origin(zone, along, high);
     int lowAxis = Integer.lowestOneBit(along);
-    boolean swapped = entityDimension == 2 && vertex(zone, origin ^ lowAxis) > vertex(zone, origin ^ along ^ lowAxis);
+    boolean swapped =
+        entityDimension == 2
+            && vertex(zone, origin ^ lowAxis) > vertex(zone, origin ^ along ^ lowAxis);
     long within = 0;
     for (int k = 0; k < dimension; k++) {
       int axis = swapped ? k : dimension - 1 - k;
       if (((along >> axis) & 1) != 0) {
-        within = within * (intervals - 1) + (((origin >> axis) & 1) == 0 ? point[axis] : intervals - point[axis]) - 1;
+        within =
+            within * (intervals - 1)
+                + (((origin >> axis) & 1) == 0 ? point[axis] : intervals - point[axis])
+                - 1;
       }
     }
     return first + numbers[zone * slots + slot] * perEntity + within;

@@ -10,7 +10,8 @@ final class HilbertCurve {
   static long[] sort(BaseMesh mesh, long[] zones) {
     int dimension = mesh.dimension();
     // A key and an index share one long, which sorts fastest.
-    int bits = (Long.SIZE - 1 - (Integer.SIZE - Integer.numberOfLeadingZeros(zones.length))) / dimension;
+    int bits =
+        (Long.SIZE - 1 - (Integer.SIZE - Integer.numberOfLeadingZeros(zones.length))) / dimension;
     int indexBits = Long.SIZE - 1 - bits * dimension;
     Bounds bounds = mesh.bounds();
     double widest = IntStream.range(0, dimension).mapToDouble(bounds::width).max().orElseThrow();

@@ -3,9 +3,14 @@ package rankine.mesh;
 import java.math.BigInteger;
 import java.util.Arrays;
 
-/** A mesh before it is built: a base, its refinements before and after partitioning, and a split. */
-public record MeshPlan(BaseMesh base, int serialLevels, int parallelLevels, Partitioning partitioning) {
-  /** A box with that many zones on each rank: blocks as cubic as can be, refined as often as can be. */
+/**
+ * A mesh before it is built: a base, its refinements before and after partitioning, and a split.
+ */
+public record MeshPlan(
+    BaseMesh base, int serialLevels, int parallelLevels, Partitioning partitioning) {
+  /**
+   * A box with that many zones on each rank: blocks as cubic as can be, refined as often as can be.
+   */
   public static MeshPlan perRank(double[] widths, long zonesPerRank, int ranks) {
     int dimension = widths.length;
     int levels = Long.numberOfTrailingZeros(zonesPerRank) / dimension;
@@ -61,12 +66,17 @@ public record MeshPlan(BaseMesh base, int serialLevels, int parallelLevels, Part
   public BigInteger zonesPerRank(int ranks) {
     BigInteger count = BigInteger.valueOf(ranks);
     BigInteger even = serialZones().add(count).subtract(BigInteger.ONE).divide(count);
-    if (partitioning instanceof Partitioning.Cartesian(int[] slabs) && base instanceof BoxMesh box
+    if (partitioning instanceof Partitioning.Cartesian(int[] slabs)
+        && base instanceof BoxMesh box
         && Arrays.stream(slabs).reduce(1, Math::multiplyExact) == ranks) {
       even = BigInteger.ONE;
       for (int axis = 0; axis < slabs.length; axis++) {
         BigInteger cells = BigInteger.valueOf(box.cells()[axis]).shiftLeft(serialLevels);
-        even = even.multiply(cells.add(BigInteger.valueOf(slabs[axis] - 1L)).divide(BigInteger.valueOf(slabs[axis])));
+        even =
+            even.multiply(
+                cells
+                    .add(BigInteger.valueOf(slabs[axis] - 1L))
+                    .divide(BigInteger.valueOf(slabs[axis])));
       }
     }
     return even.shiftLeft(dimension() * parallelLevels);

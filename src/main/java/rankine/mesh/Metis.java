@@ -36,7 +36,10 @@ public final class Metis {
       } catch (UnsatisfiedLinkError e) {
         if (named.isPresent()) {
           throw new BadInputException(
-              "RANKINE_METIS names " + name + ", which does not load as METIS 5. Give the path of libmetis.so, or unset it.", e);
+              "RANKINE_METIS names "
+                  + name
+                  + ", which does not load as METIS 5. Give the path of libmetis.so, or unset it.",
+              e);
         }
       }
     }
@@ -52,16 +55,29 @@ public final class Metis {
     int vertices = neighbours.length / degree;
     int[] starts = new int[vertices + 1];
     for (int k = 0; k < neighbours.length; k++) {
-      starts[k / degree + 1] = Math.max(starts[k / degree], starts[k / degree + 1]) + (neighbours[k] < 0 ? 0 : 1);
+      starts[k / degree + 1] =
+          Math.max(starts[k / degree], starts[k / degree + 1]) + (neighbours[k] < 0 ? 0 : 1);
     }
     Memory result = indices(new int[vertices]);
     Object[] arguments = {
-      indices(vertices), indices(1), indices(starts), indices(Arrays.stream(neighbours).filter(other -> other >= 0).toArray()),
-      null, null, null, indices(parts), null, null, null, indices(0), result
+      indices(vertices),
+      indices(1),
+      indices(starts),
+      indices(Arrays.stream(neighbours).filter(other -> other >= 0).toArray()),
+      null,
+      null,
+      null,
+      indices(parts),
+      null,
+      null,
+      null,
+      indices(0),
+      result
     };
     int status = library.getFunction("METIS_PartGraphRecursive").invokeInt(arguments);
     if (status != OK) {
-      throw new RunFailedException("METIS failed with status " + status + ". Try a Cartesian split with -c.");
+      throw new RunFailedException(
+          "METIS failed with status " + status + ". Try a Cartesian split with -c.");
     }
     return indexBytes == Integer.BYTES
         ? result.getIntArray(0, vertices)

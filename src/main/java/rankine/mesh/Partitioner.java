@@ -30,7 +30,8 @@ public final class Partitioner {
   }
 
   /** This rank's zones at the finest level. Collective. */
-  public static Subdomain partition(MeshPlan plan, Communicator comm, Supplier<Optional<Metis>> metis, Notices notices) {
+  public static Subdomain partition(
+      MeshPlan plan, Communicator comm, Supplier<Optional<Metis>> metis, Notices notices) {
     Partitioner partitioner = new Partitioner(plan, comm);
     if (comm.size() == 1) {
       return partitioner.refine(partitioner.alongCurve(), 0, "none");
@@ -54,7 +55,10 @@ public final class Partitioner {
   }
 
   private Subdomain refine(long[] zones, int level, String method) {
-    return new Subdomain(new RefinedMesh(plan.base(), plan.levels()), descendants(zones, plan.levels() - level), method);
+    return new Subdomain(
+        new RefinedMesh(plan.base(), plan.levels()),
+        descendants(zones, plan.levels() - level),
+        method);
   }
 
   private static String grid(int[] counts) {
@@ -101,7 +105,8 @@ public final class Partitioner {
 
   private Subdomain byGraph(Supplier<Optional<Metis>> loader, Notices notices) {
     int level = 0;
-    while (level < plan.serialLevels() && plan.base().zoneCount() << (dimension * level) < (long) ZONES_PER_RANK * comm.size()) {
+    while (level < plan.serialLevels()
+        && plan.base().zoneCount() << (dimension * level) < (long) ZONES_PER_RANK * comm.size()) {
       level++;
     }
     long[] zones = descendants(alongCurve(), level);
@@ -118,9 +123,15 @@ public final class Partitioner {
     }
     RefinedMesh coarse = new RefinedMesh(plan.base(), level);
     int[] ranks =
-        metis.map(library -> library.partition(coarse.neighbours(zones), 2 * dimension, comm.size())).orElseGet(() -> new int[zones.length]);
+        metis
+            .map(library -> library.partition(coarse.neighbours(zones), 2 * dimension, comm.size()))
+            .orElseGet(() -> new int[zones.length]);
     comm.broadcast(ranks);
-    long[] mine = IntStream.range(0, zones.length).filter(i -> ranks[i] == comm.rank()).mapToLong(i -> zones[i]).toArray();
+    long[] mine =
+        IntStream.range(0, zones.length)
+            .filter(i -> ranks[i] == comm.rank())
+            .mapToLong(i -> zones[i])
+            .toArray();
     return refine(mine, level, "METIS");
   }
 }

@@ -31,7 +31,10 @@ public final class UnstructuredMesh implements BaseMesh {
     bounds = new Bounds(new double[dimension], new double[dimension]);
     for (int axis = 0; axis < dimension; axis++) {
       int a = axis;
-      var range = Arrays.stream(corners).mapToDouble(vertex -> vertices[vertex * dimension + a]).summaryStatistics();
+      var range =
+          Arrays.stream(corners)
+              .mapToDouble(vertex -> vertices[vertex * dimension + a])
+              .summaryStatistics();
       bounds.low()[axis] = range.getMin();
       bounds.high()[axis] = range.getMax();
     }
@@ -52,14 +55,19 @@ public final class UnstructuredMesh implements BaseMesh {
       }
       double volume = 0;
       for (int c = 0; c < 3; c++) {
-        volume += edges[0][c] * (edges[1][(c + 1) % 3] * edges[2][(c + 2) % 3] - edges[1][(c + 2) % 3] * edges[2][(c + 1) % 3]);
+        volume +=
+            edges[0][c]
+                * (edges[1][(c + 1) % 3] * edges[2][(c + 2) % 3]
+                    - edges[1][(c + 2) % 3] * edges[2][(c + 1) % 3]);
       }
       positive += volume > 0 ? 1 : 0;
       negative += volume < 0 ? 1 : 0;
     }
     if ((positive > 0) == (negative > 0)) {
       throw new BadInputException(
-          "zone " + zone + " (counting from 0) is tangled or flat. Check the order and the coordinates of its vertices.");
+          "zone "
+              + zone
+              + " (counting from 0) is tangled or flat. Check the order and the coordinates of its vertices.");
     }
     if (negative > 0) {
       mirroredZones++;

@@ -31,9 +31,13 @@ record Eigenpair(Expr value, Expr[] vector) {
     Expr half = a.at(0, 0).minus(a.at(1, 1)).times(0.5);
     Expr spreadSquared = half.fma(half, a.at(0, 1).squared());
     Expr spread = spreadSquared.sqrt();
-    Expr slope = Expr.ifLess(spreadSquared, NO_SPREAD, Expr.ZERO, a.at(0, 1).negate().over(spread.plus(half.abs())));
+    Expr slope =
+        Expr.ifLess(
+            spreadSquared, NO_SPREAD, Expr.ZERO, a.at(0, 1).negate().over(spread.plus(half.abs())));
     Expr lean = Expr.ifLess(spreadSquared, NO_SPREAD, Expr.ZERO, half);
-    Expr[] vector = {Expr.ifLess(Expr.ZERO, lean, slope, Expr.ONE), Expr.ifLess(Expr.ZERO, lean, Expr.ONE, slope)};
+    Expr[] vector = {
+      Expr.ifLess(Expr.ZERO, lean, slope, Expr.ONE), Expr.ifLess(Expr.ZERO, lean, Expr.ONE, slope)
+    };
     return new Eigenpair(a.trace().times(0.5).minus(spread), vector);
   }
 
@@ -62,7 +66,10 @@ record Eigenpair(Expr value, Expr[] vector) {
 
     Expr middle = t.times(-0.5);
     Expr removed = t.times(-1.5);
-    Matrix c = Matrix.symmetric(3, (i, j) -> along.at(i, j).fma(removed, i == j ? b.at(i, i).minus(middle) : b.at(i, j)));
+    Matrix c =
+        Matrix.symmetric(
+            3,
+            (i, j) -> along.at(i, j).fma(removed, i == j ? b.at(i, i).minus(middle) : b.at(i, j)));
     Expr delta = c.halfNormSquaredSymmetric().sqrt();
     Expr root = Expr.ifLess(Expr.ZERO, determinant, middle.minus(delta), apart);
     Expr value = root.fma(spread, a.trace().times(1.0 / 3));
@@ -74,12 +81,17 @@ record Eigenpair(Expr value, Expr[] vector) {
             3,
             (i, j) -> {
               Expr outside = along.at(i, j).fma(nudged, c.at(i, j));
-              return Expr.ifLess(Expr.ZERO, determinant, i == j ? nudged.minus(outside) : outside.negate(), along.at(i, j));
+              return Expr.ifLess(
+                  Expr.ZERO,
+                  determinant,
+                  i == j ? nudged.minus(outside) : outside.negate(),
+                  along.at(i, j));
             });
     Expr[] column = largestColumn(projector);
     Expr[] stray = along.times(column);
     Expr[] vector = new Expr[3];
-    Arrays.setAll(vector, i -> Expr.ifLess(Expr.ZERO, determinant, column[i].minus(stray[i]), column[i]));
+    Arrays.setAll(
+        vector, i -> Expr.ifLess(Expr.ZERO, determinant, column[i].minus(stray[i]), column[i]));
     return new Eigenpair(value, vector);
   }
 
@@ -105,7 +117,9 @@ record Eigenpair(Expr value, Expr[] vector) {
     series[0] = 2 * StrictMath.cos(Math.PI / 9);
     series[1] = StrictMath.sin(Math.PI / 9) * 2 / (3 * Math.sqrt(3));
     for (int n = 0; n + 2 < series.length; n++) {
-      series[n + 2] = ((n + 1) * (2 * n + 1) * series[n + 1] + (n * n - 1.0 / 9) * series[n]) / (3.0 * (n + 1) * (n + 2));
+      series[n + 2] =
+          ((n + 1) * (2 * n + 1) * series[n + 1] + (n * n - 1.0 / 9) * series[n])
+              / (3.0 * (n + 1) * (n + 2));
     }
     int kept = 19;
     for (int n = series.length - 1; n >= kept; n--) {

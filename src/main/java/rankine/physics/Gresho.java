@@ -23,7 +23,9 @@ record Gresho() implements Problem {
     if (r < 0.2) {
       return 5 + 12.5 * r * r;
     }
-    return r < 0.4 ? 9 + 12.5 * r * r - 20 * r + 4 * StrictMath.log(r / 0.2) : 3 + 4 * StrictMath.log(2);
+    return r < 0.4
+        ? 9 + 12.5 * r * r - 20 * r + 4 * StrictMath.log(r / 0.2)
+        : 3 + 4 * StrictMath.log(2);
   }
 
   @Override

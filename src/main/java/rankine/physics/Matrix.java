@@ -76,12 +76,14 @@ record Matrix(Expr[][] rows) {
       case 1 -> Expr.ONE;
       case 2 -> i == j ? at(1 - i, 1 - j) : at(1 - i, 1 - j).negate();
       default ->
-          at((i + 1) % 3, (j + 1) % 3).times(at((i + 2) % 3, (j + 2) % 3))
+          at((i + 1) % 3, (j + 1) % 3)
+              .times(at((i + 2) % 3, (j + 2) % 3))
               .minus(at((i + 1) % 3, (j + 2) % 3).times(at((i + 2) % 3, (j + 1) % 3)));
     };
   }
 
   Expr determinant() {
-    return Expr.dot(rows[0], IntStream.range(0, size()).mapToObj(j -> cofactor(0, j)).toArray(Expr[]::new));
+    return Expr.dot(
+        rows[0], IntStream.range(0, size()).mapToObj(j -> cofactor(0, j)).toArray(Expr[]::new));
   }
 }

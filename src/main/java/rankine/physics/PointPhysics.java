@@ -52,7 +52,9 @@ public final class PointPhysics {
     Matrix inverse = Matrix.of(dimension, (i, j) -> adjugate.at(i, j).times(inverseDeterminant));
 
     // 1 / h_min = k ‖J⁻¹‖. The largest eigenvalue keeps its digits however flat the zone is.
-    Matrix negativeMetric = Matrix.symmetric(dimension, (i, j) -> Expr.dot(inverse.rows()[i], inverse.rows()[j]).negate());
+    Matrix negativeMetric =
+        Matrix.symmetric(
+            dimension, (i, j) -> Expr.dot(inverse.rows()[i], inverse.rows()[j]).negate());
     Expr inverseLength = Eigenpair.smallest(negativeMetric).value().abs().sqrt().times(degree);
 
     IdealGas gas = new IdealGas(Expr.input(inputs.parameter(GAMMA)));
@@ -63,11 +65,13 @@ public final class PointPhysics {
     Matrix strainRate = Matrix.of(dimension, (_, _) -> Expr.ZERO);
     if (viscosity != Viscosity.NONE) {
       Matrix reference = gradient(PointInputs.VELOCITY);
-      Matrix velocityGradient = Matrix.of(dimension, (i, j) -> Expr.dot(reference.rows()[i], inverse.column(j)));
+      Matrix velocityGradient =
+          Matrix.of(dimension, (i, j) -> Expr.dot(reference.rows()[i], inverse.column(j)));
       strainRate = symmetricPart(velocityGradient);
       Eigenpair compression = Eigenpair.smallest(strainRate);
       Expr length = lengthAlong(compression.vector(), jacobian);
-      kinematicViscosity = viscosity.kinematic(length, compression.value(), soundSpeed, velocityGradient);
+      kinematicViscosity =
+          viscosity.kinematic(length, compression.value(), soundSpeed, velocityGradient);
     }
 
     Expr rate = kinematicViscosity.times(2.5).fma(inverseLength, soundSpeed).times(inverseLength);
@@ -75,8 +79,16 @@ public final class PointPhysics {
     List<Expr> outputs = new ArrayList<>();
     outputs.add(Expr.ifLess(determinant, Expr.of(Double.MIN_NORMAL), Expr.of(INVERTED), rate));
     Expr weightedPressure = gas.pressure(density, energy).times(weight);
-    outputs.addAll(flux(weightedPressure, kinematicViscosity.times(density).times(weight), strainRate, adjugate));
-    Expr[] position = IntStream.range(0, dimension).mapToObj(c -> Expr.input(inputs.position(c))).toArray(Expr[]::new);
+    outputs.addAll(
+        flux(
+            weightedPressure,
+            kinematicViscosity.times(density).times(weight),
+            strainRate,
+            adjugate));
+    Expr[] position =
+        IntStream.range(0, dimension)
+            .mapToObj(c -> Expr.input(inputs.position(c)))
+            .toArray(Expr[]::new);
     Expr source = problem.energySource(position);
     if (!source.is(0)) {
       outputs.add(source.times(weight.times(determinant)));
@@ -85,7 +97,8 @@ public final class PointPhysics {
   }
 
   private Matrix symmetricPart(Matrix m) {
-    return Matrix.symmetric(dimension, (i, j) -> i == j ? m.at(i, i) : m.at(i, j).plus(m.at(j, i)).times(0.5));
+    return Matrix.symmetric(
+        dimension, (i, j) -> i == j ? m.at(i, i) : m.at(i, j).plus(m.at(j, i)).times(0.5));
   }
 
   /** h = h0 |J J0⁻¹ s| / |s|. Forming J0 again costs less than loading its inverse. */
@@ -93,13 +106,18 @@ public final class PointPhysics {
     Matrix initial = gradient(PointInputs.INITIAL_POSITION);
     Expr[] stretched = jacobian.times(initial.adjugate().times(direction));
     Expr scale = initial.determinant().squared().times(Expr.dot(direction, direction));
-    return Expr.dot(stretched, stretched).over(scale).sqrt().times(Expr.input(inputs.parameter(LENGTH)));
+    return Expr.dot(stretched, stretched)
+        .over(scale)
+        .sqrt()
+        .times(Expr.input(inputs.parameter(LENGTH)));
   }
 
   /** (μ ε - p I) adj(J)ᵀ, row by row. */
   private List<Expr> flux(Expr pressure, Expr viscosity, Matrix strainRate, Matrix adjugate) {
     Expr tension = pressure.negate();
-    Matrix stress = Matrix.symmetric(dimension, (i, j) -> strainRate.at(i, j).fma(viscosity, i == j ? tension : Expr.ZERO));
+    Matrix stress =
+        Matrix.symmetric(
+            dimension, (i, j) -> strainRate.at(i, j).fma(viscosity, i == j ? tension : Expr.ZERO));
     return Arrays.stream(stress.rows()).flatMap(row -> Arrays.stream(adjugate.times(row))).toList();
   }
 }

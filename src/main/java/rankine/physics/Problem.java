@@ -2,7 +2,9 @@ package rankine.physics;
 
 import rankine.device.expr.Expr;
 
-/** An initial state and the physics that acts on it. A point x has as many entries as dimensions. */
+/**
+ * An initial state and the physics that acts on it. A point x has as many entries as dimensions.
+ */
 public interface Problem {
   String name();
 

@@ -10,8 +10,14 @@ public final class Problems {
 
   public static Problem numbered(int number, double blastEnergy) {
     return List.of(
-            new TaylorGreen(), new Sedov(blastEnergy), new Sod(), new TriplePoint(), new Gresho(),
-            Riemann.CONFIGURATION_12, Riemann.CONFIGURATION_6, new RayleighTaylor())
+            new TaylorGreen(),
+            new Sedov(blastEnergy),
+            new Sod(),
+            new TriplePoint(),
+            new Gresho(),
+            Riemann.CONFIGURATION_12,
+            Riemann.CONFIGURATION_6,
+            new RayleighTaylor())
         .get(number);
   }
 }

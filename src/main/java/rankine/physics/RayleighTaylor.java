@@ -24,7 +24,9 @@ record RayleighTaylor() implements Problem {
 
   @Override
   public double velocity(double[] x, int component) {
-    return component == 1 ? 0.02 * StrictMath.exp(-2 * Math.PI * x[1] * x[1]) * StrictMath.cos(2 * Math.PI * x[0]) : 0;
+    return component == 1
+        ? 0.02 * StrictMath.exp(-2 * Math.PI * x[1] * x[1]) * StrictMath.cos(2 * Math.PI * x[0])
+        : 0;
   }
 
   @Override

@@ -11,12 +11,20 @@ record Riemann(String name, List<Quadrant> quadrants) implements Problem {
   static final Riemann CONFIGURATION_12 =
       new Riemann(
           "Riemann problem, configuration 12",
-          List.of(new Quadrant(0.8, 1, 0, 0), new Quadrant(1, 1, 0, 0.7276), new Quadrant(1, 1, 0.7276, 0), new Quadrant(0.5313, 0.4, 0, 0)));
+          List.of(
+              new Quadrant(0.8, 1, 0, 0),
+              new Quadrant(1, 1, 0, 0.7276),
+              new Quadrant(1, 1, 0.7276, 0),
+              new Quadrant(0.5313, 0.4, 0, 0)));
 
   static final Riemann CONFIGURATION_6 =
       new Riemann(
           "Riemann problem, configuration 6",
-          List.of(new Quadrant(1, 1, -0.75, 0.5), new Quadrant(3, 1, -0.75, -0.5), new Quadrant(2, 1, 0.75, 0.5), new Quadrant(1, 1, 0.75, -0.5)));
+          List.of(
+              new Quadrant(1, 1, -0.75, 0.5),
+              new Quadrant(3, 1, -0.75, -0.5),
+              new Quadrant(2, 1, 0.75, 0.5),
+              new Quadrant(1, 1, 0.75, -0.5)));
 
   /** Nodes lie on the dividing lines, and round-off must not decide their side. */
   private static final double DIVIDE = 0.5 - 1e-12;

@@ -26,7 +26,10 @@ public final class SedovSolution {
     double d = dimension;
     double mixed = 2 + d * (GAMMA - 1);
     double first = (GAMMA - 1) / (2 * GAMMA);
-    slopes = new double[] {first, 1, -first * 2 * mixed / ((d + 2) * (GAMMA + 1) - 2 * mixed), -1 / GAMMA};
+    slopes =
+        new double[] {
+          first, 1, -first * 2 * mixed / ((d + 2) * (GAMMA + 1) - 2 * mixed), -1 / GAMMA
+        };
     double a0 = 2 / (d + 2);
     double a2 = -(GAMMA - 1) / (2 * (GAMMA - 1) + d);
     double a1 = (d + 2) * GAMMA / mixed * (2 * d * (2 - GAMMA) / (GAMMA * (d + 2) * (d + 2)) - a2);

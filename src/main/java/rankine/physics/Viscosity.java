@@ -24,7 +24,9 @@ public enum Viscosity {
     Expr linear = soundSpeed.times(halfSwitch);
     if (this == VORTICITY_LIMITED) {
       Expr norm = velocityGradient.normSquared().sqrt();
-      linear = linear.times(Expr.ifLess(Expr.ZERO, norm, velocityGradient.trace().abs().over(norm), Expr.ONE));
+      linear =
+          linear.times(
+              Expr.ifLess(Expr.ZERO, norm, velocityGradient.trace().abs().over(norm), Expr.ONE));
     }
     return length.times(length.times(2).fma(compression.abs(), linear));
   }

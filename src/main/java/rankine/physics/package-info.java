@@ -1,2 +1,4 @@
-/** The problems, the equation of state, the viscosity and exact solutions, blind to mesh and device. */
+/**
+ * The problems, the equation of state, the viscosity and exact solutions, blind to mesh and device.
+ */
 package rankine.physics;

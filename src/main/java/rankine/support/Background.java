@@ -11,7 +11,8 @@ public final class Background<T> {
 
   public Background(String name, Supplier<T> work) {
     result =
-        CompletableFuture.supplyAsync(work, task -> Thread.ofPlatform().name(name).daemon().start(task));
+        CompletableFuture.supplyAsync(
+            work, task -> Thread.ofPlatform().name(name).daemon().start(task));
   }
 
   public boolean isDone() {

@@ -23,7 +23,8 @@ public final class Host {
   /** The processors that this process may run on. */
   public static BitSet affinity() {
     int all = Runtime.getRuntime().availableProcessors();
-    return parseList(field(Path.of("/proc/self/status"), "Cpus_allowed_list").orElse("0-" + (all - 1)));
+    return parseList(
+        field(Path.of("/proc/self/status"), "Cpus_allowed_list").orElse("0-" + (all - 1)));
   }
 
   /** Parses the kernel's list form, such as "0-3,8". */
@@ -48,7 +49,8 @@ public final class Host {
 
   /** What the machine can give without swapping; the Java heap's limit where it does not tell. */
   public static long availableBytes() {
-    return kilobytes(Path.of("/proc/meminfo"), "MemAvailable").orElse(Runtime.getRuntime().maxMemory());
+    return kilobytes(Path.of("/proc/meminfo"), "MemAvailable")
+        .orElse(Runtime.getRuntime().maxMemory());
   }
 
   public static boolean standardErrorIsTerminal() {

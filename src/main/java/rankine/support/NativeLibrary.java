@@ -58,7 +58,8 @@ public final class NativeLibrary {
             default -> ValueLayout.ADDRESS;
           };
     }
-    return (int) invoke(function(function, FunctionDescriptor.of(ValueLayout.JAVA_INT, layouts)), arguments);
+    return (int)
+        invoke(function(function, FunctionDescriptor.of(ValueLayout.JAVA_INT, layouts)), arguments);
   }
 
   /** Calls a function that turns a status into a static string. */

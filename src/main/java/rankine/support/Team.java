@@ -93,7 +93,10 @@ public final class Team implements AutoCloseable {
     run(
         parts,
         part ->
-            body.run(part, Ints.shareStart(items, parts, part), Ints.shareStart(items, parts, part + 1)));
+            body.run(
+                part,
+                Ints.shareStart(items, parts, part),
+                Ints.shareStart(items, parts, part + 1)));
   }
 
   private void attempt(Job current, int part) {

@@ -7,6 +7,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Numbers as text, the same in every locale. */
 public final class Text {
@@ -15,7 +16,7 @@ public final class Text {
   private Text() {}
 
   @SuppressWarnings("AnnotateFormatMethod") // The annotation would be a run-time dependency.
-  public static String format(String pattern, Object... values) {
+  public static String format(String pattern, @Nullable Object... values) {
     return String.format(Locale.ROOT, pattern, values);
   }
 

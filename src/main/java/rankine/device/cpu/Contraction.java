@@ -17,9 +17,7 @@ final class Contraction {
     }
   }
 
-  /**
-   * How many lines there are: a field's items are ordered [outer][along the line][inner].
-   */
+  /** How many lines there are: a field's items are ordered [outer][along the line][inner]. */
   record Lines(int fields, int outer, int inner) {}
 
   /** Plans the links in as few loops as the budget allows. All matrices have one shape. */
@@ -30,12 +28,23 @@ final class Contraction {
     // A piece is one term's row and its mirror image, which share their sums.
     int pieces = terms.length * pairs;
     int loops = 1;
-    while (loops < pieces && build(plan, links, source, result, lines, terms, 0, Math.ceilDiv(pieces, loops)).cost() > Loop.BUDGET) {
+    while (loops < pieces
+        && build(plan, links, source, result, lines, terms, 0, Math.ceilDiv(pieces, loops)).cost()
+            > Loop.BUDGET) {
       loops++;
     }
     for (int loop = 0; loop < loops; loop++) {
       int first = Ints.shareStart(pieces, loops, loop);
-      build(plan, links, source, result, lines, terms, first, Ints.shareStart(pieces, loops, loop + 1)).end();
+      build(
+              plan,
+              links,
+              source,
+              result,
+              lines,
+              terms,
+              first,
+              Ints.shareStart(pieces, loops, loop + 1))
+          .end();
     }
   }
 
@@ -44,21 +53,31 @@ final class Contraction {
   }
 
   private static LoopBuilder build(
-      Plan plan, List<Link> links, Region source, Region result, Lines lines, int[] terms, int firstPiece, int endPiece) {
+      Plan plan,
+      List<Link> links,
+      Region source,
+      Region result,
+      Lines lines,
+      int[] terms,
+      int firstPiece,
+      int endPiece) {
     int rows = links.getFirst().matrix().rows();
     int columns = links.getFirst().matrix().columns();
     int pairs = (rows + 1) / 2;
     int inStride = lines.inner() * source.step();
     int outStride = lines.inner() * result.step();
     LoopBuilder loop = plan.loop(lines.fields(), lines.outer(), lines.inner());
-    LoopBuilder.Cursor in = loop.walk(source, source.fieldStride(), columns * inStride, source.step());
-    LoopBuilder.Cursor out = loop.walk(result, result.fieldStride(), rows * outStride, result.step());
+    LoopBuilder.Cursor in =
+        loop.walk(source, source.fieldStride(), columns * inStride, source.step());
+    LoopBuilder.Cursor out =
+        loop.walk(result, result.fieldStride(), rows * outStride, result.step());
     for (int t = firstPiece / pairs; t * pairs < endPiece; t++) {
       Expr[] sums = new Expr[rows];
       Arrays.fill(sums, Expr.ZERO);
       for (Link link : links) {
         if (link.to() == terms[t]) {
-          addProduct(link.matrix(), in.load(link.from() * source.termStride(), columns, inStride), sums);
+          addProduct(
+              link.matrix(), in.load(link.from() * source.termStride(), columns, inStride), sums);
         }
       }
       for (int row = 0; row < rows; row++) {
@@ -116,7 +135,8 @@ final class Contraction {
       }
       sums[i] = sums[i].plus(even.plus(odd));
       if (i != rows - 1 - i) {
-        sums[rows - 1 - i] = sums[rows - 1 - i].plus(matrix.sign() > 0 ? even.minus(odd) : odd.minus(even));
+        sums[rows - 1 - i] =
+            sums[rows - 1 - i].plus(matrix.sign() > 0 ? even.minus(odd) : odd.minus(even));
       }
     }
   }

@@ -158,7 +158,8 @@ final class CpuCgKernels implements CgKernels {
   }
 
   private int start(int part) {
-    return DeviceVector.PADDING * Ints.shareStart(work.x().stride() / DeviceVector.PADDING, parts, part);
+    return DeviceVector.PADDING
+        * Ints.shareStart(work.x().stride() / DeviceVector.PADDING, parts, part);
   }
 
   private void bind(Frame frame, int component) {

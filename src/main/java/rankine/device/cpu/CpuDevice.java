@@ -42,6 +42,7 @@ public final class CpuDevice implements Device {
   private final VectorPlans vectorPlans;
   private final CpuVectorKernels vectorKernels;
   private volatile boolean closed;
+  private boolean notedScalarStart;
 
   public CpuDevice(Team team, Simd simd, KernelDump dump, Notices notices) {
     this.team = team;
@@ -50,6 +51,14 @@ public final class CpuDevice implements Device {
     this.notices = notices;
     vectorPlans = new VectorPlans(simd.lanes());
     vectorKernels = new CpuVectorKernels(team);
+  }
+
+  Team team() {
+    return team;
+  }
+
+  Simd simd() {
+    return simd;
   }
 
   @Override
@@ -85,10 +94,13 @@ public final class CpuDevice implements Device {
   @Override
   public ZoneCompiler compile(ZoneProgram program, long zones) {
     boolean wait = zones * program.shape().points() >= POINTS_WORTH_WAITING;
-    if (!wait && simd.lanes() > 1) {
-      notices.note("a problem this small starts on scalar code, and moves to SIMD if it runs for long.");
+    if (!wait && simd.lanes() > 1 && !notedScalarStart) {
+      notedScalarStart = true;
+      notices.note(
+          "a problem this small starts on scalar code, and moves to SIMD if it runs for long.");
     }
-    Background<ZonePlans> plans = new Background<>("planner", () -> ZonePlans.of(program, simd.lanes()));
+    Background<ZonePlans> plans =
+        new Background<>("planner", () -> ZonePlans.of(program, simd.lanes()));
     Background<Integer> warmup = new Background<>("warm-up", () -> warmUp(plans.get(), wait));
     // A lane's run of zones should not span threads.
     int runLength = Math.clamp(zones / ((long) simd.lanes() * team.size()), 1, 4096);
@@ -101,7 +113,8 @@ public final class CpuDevice implements Device {
       @Override
       public ZoneKernels bind(Restriction restriction) {
         dump(plans.get());
-        ZoneKernels kernels = new CpuZoneKernels(program, plans.get(), vectorPlans, restriction, team);
+        ZoneKernels kernels =
+            new CpuZoneKernels(program, plans.get(), vectorPlans, restriction, team);
         if (wait) {
           warmup.get();
         }
@@ -121,10 +134,14 @@ public final class CpuDevice implements Device {
     if (!awaited) {
       LockSupport.parkNanos(SHORT_RUN.toNanos());
     }
-    int failures = closed ? 0 : Warmup.promote(stages(plans), awaited ? Math.min(team.size(), 8) : 1, () -> closed);
+    int failures =
+        closed
+            ? 0
+            : Warmup.promote(stages(plans), awaited ? Math.min(team.size(), 8) : 1, () -> closed);
     if (failures > 0 && !closed) {
       notices.warn(
-          Text.count(failures, "loop") + " stay on scalar code, which is several times slower: this JVM did"
+          Text.count(failures, "loop")
+              + " stay on scalar code, which is several times slower: this JVM did"
               + " not compile their SIMD form. Use HotSpot with its C2 compiler enabled.");
     }
     return failures;

@@ -14,7 +14,13 @@ record CpuMailbox(DoubleArray array, MemorySegment memory) implements Mailbox {
 
   @Override
   public void seal() {
-    MemorySegment.copy(CpuArray.of(array), CpuArray.ORIGIN, memory, ValueLayout.JAVA_DOUBLE, 0, (int) array.length());
+    MemorySegment.copy(
+        CpuArray.of(array),
+        CpuArray.ORIGIN,
+        memory,
+        ValueLayout.JAVA_DOUBLE,
+        0,
+        (int) array.length());
   }
 
   @Override
@@ -24,6 +30,12 @@ record CpuMailbox(DoubleArray array, MemorySegment memory) implements Mailbox {
 
   @Override
   public void open() {
-    MemorySegment.copy(memory, ValueLayout.JAVA_DOUBLE, 0, CpuArray.of(array), CpuArray.ORIGIN, (int) array.length());
+    MemorySegment.copy(
+        memory,
+        ValueLayout.JAVA_DOUBLE,
+        0,
+        CpuArray.of(array),
+        CpuArray.ORIGIN,
+        (int) array.length());
   }
 }

@@ -47,7 +47,12 @@ final class CpuRestriction {
   /** By chunk and component: its rows that are held at zero. */
   private final int[][][] fixed;
 
-  CpuRestriction(Restriction restriction, Restriction.Part part, ZoneShape shape, Team team, VectorPlans plans) {
+  CpuRestriction(
+      Restriction restriction,
+      Restriction.Part part,
+      ZoneShape shape,
+      Team team,
+      VectorPlans plans) {
     this.plans = plans;
     int lanes = restriction.batching().lanes();
     int size = shape.nodes() * lanes;
@@ -128,7 +133,9 @@ final class CpuRestriction {
       }
     }
     int[][][] rows = new int[chunks][][];
-    Arrays.setAll(rows, chunk -> arrays(Arrays.copyOfRange(found, chunk * components, (chunk + 1) * components)));
+    Arrays.setAll(
+        rows,
+        chunk -> arrays(Arrays.copyOfRange(found, chunk * components, (chunk + 1) * components)));
     return rows;
   }
 
@@ -162,9 +169,11 @@ final class CpuRestriction {
   }
 
   /** Adds or subtracts one component of a batch's nodes; {@link #settle} completes the sum. */
-  void scatter(Frame frame, int batch, int at, boolean subtract, DeviceVector vector, int component) {
+  void scatter(
+      Frame frame, int batch, int at, boolean subtract, DeviceVector vector, int component) {
     int index = batch - firstBatch;
-    movePacked(subtract ? plans.scatterSubtract : plans.scatterAdd, frame, index, vector, component, at);
+    movePacked(
+        subtract ? plans.scatterSubtract : plans.scatterAdd, frame, index, vector, component, at);
     double sign = subtract ? -1 : 1;
     double[] scratch = frame.scratch;
     double[] data = frame.arrays[VectorPlans.ROWS];
@@ -180,7 +189,8 @@ final class CpuRestriction {
     }
   }
 
-  private void movePacked(Plan plan, Frame frame, int index, DeviceVector vector, int component, int at) {
+  private void movePacked(
+      Plan plan, Frame frame, int index, DeviceVector vector, int component, int at) {
     frame.bind(VectorPlans.ROWS, vector.data(), component * vector.stride());
     frame.table = packed;
     frame.from = packedStarts[index];

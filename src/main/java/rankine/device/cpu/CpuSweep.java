@@ -65,14 +65,22 @@ final class CpuSweep implements ZoneKernels.Sweep {
     return mask;
   }
 
-  private void addChunk(CpuRestriction part, int chunk, int wanted, DeviceVector x, DeviceVector y) {
+  private void addChunk(
+      CpuRestriction part, int chunk, int wanted, DeviceVector x, DeviceVector y) {
     Arrays.fill(products[chunk], 0);
     for (int batch = part.start(chunk), end = part.start(chunk + 1); batch < end; batch++) {
       addBatch(part, frames[chunk], batch, wanted, x, y, products[chunk]);
     }
   }
 
-  private void addBatch(CpuRestriction part, Frame frame, int batch, int wanted, DeviceVector x, DeviceVector y, double[] sums) {
+  private void addBatch(
+      CpuRestriction part,
+      Frame frame,
+      int batch,
+      int wanted,
+      DeviceVector x,
+      DeviceVector y,
+      double[] sums) {
     int lanes = operator.plan().lanes();
     int product = operator.product().scratchIndex(0, lanes);
     frame.bind(ZoneOperatorPlan.DATA, data, batch * dataPerZone * lanes);

@@ -30,7 +30,10 @@ final class CpuVectorKernels implements VectorKernels {
         part -> {
           for (int c = 0; c < shape.components(); c++) {
             int origin = CpuArray.ORIGIN + c * shape.stride();
-            body.run(part, origin + Ints.shareStart(rows, parts, part), origin + Ints.shareStart(rows, parts, part + 1));
+            body.run(
+                part,
+                origin + Ints.shareStart(rows, parts, part),
+                origin + Ints.shareStart(rows, parts, part + 1));
           }
         });
     return parts;
@@ -67,7 +70,10 @@ final class CpuVectorKernels implements VectorKernels {
 
   @Override
   public void zero(DeviceVector vector) {
-    forRows(vector, vector.rows(), (_, from, to) -> Arrays.fill(CpuArray.of(vector.data()), from, to, 0));
+    forRows(
+        vector,
+        vector.rows(),
+        (_, from, to) -> Arrays.fill(CpuArray.of(vector.data()), from, to, 0));
   }
 
   @Override

@@ -30,7 +30,12 @@ final class CpuZoneKernels implements ZoneKernels {
   /** By chunk and component: a partial sum or maximum. */
   private final double[][] partials;
 
-  CpuZoneKernels(ZoneProgram program, ZonePlans plans, VectorPlans vectorPlans, Restriction restriction, Team team) {
+  CpuZoneKernels(
+      ZoneProgram program,
+      ZonePlans plans,
+      VectorPlans vectorPlans,
+      Restriction restriction,
+      Team team) {
     this.program = program;
     this.plans = plans;
     this.team = team;
@@ -53,7 +58,9 @@ final class CpuZoneKernels implements ZoneKernels {
     Arrays.setAll(repeated, k -> weights[k / lanes]);
     pointWeights = new CpuArray(repeated.length);
     pointWeights.write(0, repeated, repeated.length);
-    stored = new CpuArray(restriction.batching().length(zones, shape.points() * program.storedPerPoint()));
+    stored =
+        new CpuArray(
+            restriction.batching().length(zones, shape.points() * program.storedPerPoint()));
   }
 
   private CpuRestriction part(Restriction.Part part) {
@@ -86,7 +93,8 @@ final class CpuZoneKernels implements ZoneKernels {
   private double update(Fields fields, double[] zoneRates) {
     double largest = 0;
     for (CpuRestriction part : parts.values()) {
-      team.run(part.chunks(), chunk -> partials[chunk][0] = updateChunk(part, chunk, fields, zoneRates));
+      team.run(
+          part.chunks(), chunk -> partials[chunk][0] = updateChunk(part, chunk, fields, zoneRates));
       for (int chunk = 0; chunk < part.chunks(); chunk++) {
         largest = Math.max(largest, partials[chunk][0]);
       }
@@ -104,11 +112,19 @@ final class CpuZoneKernels implements ZoneKernels {
     double largest = 0;
     for (int batch = part.start(chunk), end = part.start(chunk + 1); batch < end; batch++) {
       for (int field = 0; field < update.fields; field++) {
-        part.gather(frame, batch, vectors[field / dimension], field % dimension, update.nodes.scratchIndex(field, lanes));
+        part.gather(
+            frame,
+            batch,
+            vectors[field / dimension],
+            field % dimension,
+            update.nodes.scratchIndex(field, lanes));
       }
       frame.bind(UpdatePlan.ENERGY, fields.energy().data(), batch * shape.locals() * lanes);
       frame.bind(UpdatePlan.MASSES, fields.pointMasses(), batch * points);
-      frame.bind(UpdatePlan.PARAMETERS, fields.zoneParameters(), batch * program.inputs().parameters() * lanes);
+      frame.bind(
+          UpdatePlan.PARAMETERS,
+          fields.zoneParameters(),
+          batch * program.inputs().parameters() * lanes);
       frame.bind(UpdatePlan.WEIGHTS, pointWeights, 0);
       frame.bind(UpdatePlan.STORED, stored, batch * points * program.storedPerPoint());
       Arrays.fill(frame.scratch, rate, rate + lanes, 0);
@@ -124,7 +140,11 @@ final class CpuZoneKernels implements ZoneKernels {
   }
 
   @Override
-  public void force(Restriction.Part which, @Nullable DeviceVector force, DeviceVector velocity, @Nullable DeviceVector work) {
+  public void force(
+      Restriction.Part which,
+      @Nullable DeviceVector force,
+      DeviceVector velocity,
+      @Nullable DeviceVector work) {
     CpuRestriction part = part(which);
     team.run(part.chunks(), chunk -> forceChunk(part, chunk, force, velocity, work));
     if (force != null) {
@@ -139,8 +159,13 @@ final class CpuZoneKernels implements ZoneKernels {
   }
 
   private void forceChunk(
-      CpuRestriction part, int chunk, @Nullable DeviceVector force, DeviceVector velocity, @Nullable DeviceVector work) {
-    ForcePlan plan = force == null ? plans.workOnly() : work == null ? plans.forceOnly() : plans.forceAndWork();
+      CpuRestriction part,
+      int chunk,
+      @Nullable DeviceVector force,
+      DeviceVector velocity,
+      @Nullable DeviceVector work) {
+    ForcePlan plan =
+        force == null ? plans.workOnly() : work == null ? plans.forceOnly() : plans.forceAndWork();
     Frame frame = frames[chunk];
     int perBatch = shape.points() * program.storedPerPoint() * lanes;
     for (int batch = part.start(chunk), end = part.start(chunk + 1); batch < end; batch++) {
@@ -168,7 +193,8 @@ final class CpuZoneKernels implements ZoneKernels {
           chunk -> {
             Arrays.fill(frames[chunk].scratch, product, product + lanes, 0);
             for (int batch = part.start(chunk); batch < part.start(chunk + 1); batch++) {
-              frames[chunk].bind(ZoneOperatorPlan.DATA, field.data(), batch * shape.locals() * lanes);
+              frames[chunk].bind(
+                  ZoneOperatorPlan.DATA, field.data(), batch * shape.locals() * lanes);
               plans.norm().plan().run(frames[chunk]);
             }
           });
@@ -180,7 +206,8 @@ final class CpuZoneKernels implements ZoneKernels {
   }
 
   @Override
-  public void solveLocal(DoubleArray weights, DoubleArray inverseDiagonal, double tolerance, DeviceVector b) {
+  public void solveLocal(
+      DoubleArray weights, DoubleArray inverseDiagonal, double tolerance, DeviceVector b) {
     for (CpuRestriction part : parts.values()) {
       team.run(
           part.chunks(),

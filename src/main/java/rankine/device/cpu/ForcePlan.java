@@ -30,7 +30,8 @@ final class ForcePlan {
     TensorMap forceMap = TensorMap.gradients(plan, shape, dimension, force, false);
     TensorMap workMap = TensorMap.values(plan, shape, Region.plain(WORK));
     for (int slab = 0; slab < shape.points() / slabPoints; slab++) {
-      Region flux = new Region(STORED, 0, dimension, 1, program.storedPerPoint()).from(slab * slabPoints);
+      Region flux =
+          new Region(STORED, 0, dimension, 1, program.storedPerPoint()).from(slab * slabPoints);
       if (withWork) {
         velocityMap.forward(slab, gradients);
         LoopBuilder loop = plan.loop(slabPoints);
@@ -38,7 +39,8 @@ final class ForcePlan {
         LoopBuilder.Cursor gradient = loop.walk(gradients, 1);
         Expr sum = program.hasSource() ? stored.load(dimension * dimension) : Expr.ZERO;
         for (int a = 0; a < dimension; a++) {
-          Expr[] row = gradient.load(a * gradients.fieldStride(), dimension, gradients.termStride());
+          Expr[] row =
+              gradient.load(a * gradients.fieldStride(), dimension, gradients.termStride());
           sum = sum.plus(Expr.dot(stored.load(a * dimension, dimension, 1), row));
         }
         loop.walk(power, 1).store(0, sum);

@@ -33,7 +33,12 @@ final class LocalSolver {
   }
 
   /** Starts from diag⁻¹ b, which is the answer where the weights vary at most linearly. */
-  void solve(int batch, DoubleArray weights, DoubleArray inverseDiagonal, double tolerance, DoubleArray b) {
+  void solve(
+      int batch,
+      DoubleArray weights,
+      DoubleArray inverseDiagonal,
+      double tolerance,
+      DoubleArray b) {
     double[] x = CpuArray.of(b);
     double[] inverse = CpuArray.of(inverseDiagonal);
     double[] scratch = frame.scratch;

@@ -25,7 +25,7 @@ record Loop(
    * The most operations, loads and stores in one body. Beyond about twice this, the JIT compiler
    * stops inlining and every vector becomes an object.
    */
-  static final int BUDGET = Integer.getInteger("budget", 160);
+  static final int BUDGET = 160;
 
   /**
    * A way through one of the frame's arrays, which starts where the call says.

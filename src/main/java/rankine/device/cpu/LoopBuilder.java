@@ -29,7 +29,8 @@ final class LoopBuilder {
 
     Expr load(int offset) {
       Expr fresh = Expr.input(loads.size());
-      return Objects.requireNonNullElse(loads.putIfAbsent(new Loop.Access(walk, offset), fresh), fresh);
+      return Objects.requireNonNullElse(
+          loads.putIfAbsent(new Loop.Access(walk, offset), fresh), fresh);
     }
 
     Expr[] load(int offset, int count, int stride) {

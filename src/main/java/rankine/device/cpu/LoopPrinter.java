@@ -43,13 +43,19 @@ final class LoopPrinter {
             type ->
                 type.withSuperclass(PARENT)
                     .withFlags(ClassFile.ACC_FINAL)
-                    .withMethodBody(ConstantDescs.INIT_NAME, ConstantDescs.MTD_void, 0, LoopPrinter::constructor)
-                    .withMethodBody("run", run, 0, code -> new LoopPrinter(loop, dialect, code).method()));
+                    .withMethodBody(
+                        ConstantDescs.INIT_NAME,
+                        ConstantDescs.MTD_void,
+                        0,
+                        LoopPrinter::constructor)
+                    .withMethodBody(
+                        "run", run, 0, code -> new LoopPrinter(loop, dialect, code).method()));
   }
 
   static LoopCode load(Loop loop, Dialect dialect) {
     try {
-      Class<?> type = MethodHandles.lookup().defineHiddenClass(print(loop, dialect), true).lookupClass();
+      Class<?> type =
+          MethodHandles.lookup().defineHiddenClass(print(loop, dialect), true).lookupClass();
       return (LoopCode) type.getDeclaredConstructor().newInstance();
     } catch (ReflectiveOperationException e) {
       throw new LinkageError("a generated loop did not load", e);
@@ -151,7 +157,9 @@ final class LoopPrinter {
       switch (step.op()) {
         case CONSTANT -> dialect.constant(code, step.value());
         case INPUT -> dialect.load(code, () -> address(loop.loads().get(step.input()), starts));
-        default -> dialect.operate(code, step.op(), step.operands().stream().mapToInt(k -> locals[k]).toArray());
+        default ->
+            dialect.operate(
+                code, step.op(), step.operands().stream().mapToInt(k -> locals[k]).toArray());
       }
       locals[i] = code.allocateLocal(dialect.kind());
       code.storeLocal(dialect.kind(), locals[i]);

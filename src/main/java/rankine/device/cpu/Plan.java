@@ -47,7 +47,10 @@ final class Plan {
     starts[stages.length - 1] = walkStarts;
   }
 
-  /** Appends the stages from {@code first} up to {@code end} again, walk i moved by {@code shifts[i]} vectors. */
+  /**
+   * Appends the stages from {@code first} up to {@code end} again, walk i moved by {@code
+   * shifts[i]} vectors.
+   */
   void repeat(int first, int end, int[] shifts) {
     for (int stage = first; stage < end; stage++) {
       int[] moved = starts[stage].clone();

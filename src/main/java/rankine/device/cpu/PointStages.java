@@ -41,7 +41,8 @@ final class PointStages {
     int steps = program.steps().size();
     int pieces = Math.ceilDiv(program.operationCount(), Loop.BUDGET * 5 / 8);
     for (int step = 0, seen = 0; step < steps; step++) {
-      if (!program.steps().get(step).isLeaf() && seen++ == Ints.shareStart(program.operationCount(), pieces, cuts.size())) {
+      if (!program.steps().get(step).isLeaf()
+          && seen++ == Ints.shareStart(program.operationCount(), pieces, cuts.size())) {
         cuts.add(step);
       }
     }
@@ -83,7 +84,8 @@ final class PointStages {
       Ports ports = connect.apply(loop);
       LoopBuilder.Cursor crossing = loop.walk(waiting, 1);
       Map<Integer, Expr> values = new HashMap<>();
-      IntFunction<Expr> valueOf = step -> values.computeIfAbsent(step, _ -> fetch(step, ports, crossing));
+      IntFunction<Expr> valueOf =
+          step -> values.computeIfAbsent(step, _ -> fetch(step, ports, crossing));
       for (int step = cuts.get(piece); step < cuts.get(piece + 1); step++) {
         if (!program.steps().get(step).isLeaf()) {
           values.put(step, program.rebuild(step, valueOf));

@@ -50,7 +50,8 @@ final class ScalarDialect implements Dialect {
       code.dload(operand);
     }
     MethodTypeDesc type =
-        MethodTypeDesc.of(ConstantDescs.CD_double, Collections.nCopies(operands.length, ConstantDescs.CD_double));
+        MethodTypeDesc.of(
+            ConstantDescs.CD_double, Collections.nCopies(operands.length, ConstantDescs.CD_double));
     switch (op) {
       case ADD -> code.dadd();
       case SUBTRACT -> code.dsub();

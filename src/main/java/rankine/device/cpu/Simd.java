@@ -17,11 +17,16 @@ public record Simd(int lanes, String reason) {
     try {
       if (ModuleLayer.boot().findModule(MODULE).isEmpty()) {
         // --add-modules would print a warning on every rank and disable the start-up archive.
-        Class.forName("jdk.internal.module.Modules").getMethod("loadModule", String.class).invoke(null, MODULE);
+        Class.forName("jdk.internal.module.Modules")
+            .getMethod("loadModule", String.class)
+            .invoke(null, MODULE);
       }
-      Object species = Class.forName(MODULE + ".DoubleVector").getField("SPECIES_PREFERRED").get(null);
-      int lanes = (int) Class.forName(MODULE + ".VectorSpecies").getMethod("length").invoke(species);
-      return new Simd(Math.min(lanes, 8), lanes > 1 ? "" : "this processor has no vectors of doubles");
+      Object species =
+          Class.forName(MODULE + ".DoubleVector").getField("SPECIES_PREFERRED").get(null);
+      int lanes =
+          (int) Class.forName(MODULE + ".VectorSpecies").getMethod("length").invoke(species);
+      return new Simd(
+          Math.min(lanes, 8), lanes > 1 ? "" : "this processor has no vectors of doubles");
     } catch (ReflectiveOperationException e) {
       return new Simd(1, "start the JVM with --add-modules " + MODULE + " for SIMD");
     }
@@ -29,12 +34,17 @@ public record Simd(int lanes, String reason) {
 
   /** Narrower vectors than the processor has. */
   public static Simd ofLanes(int lanes) {
+    if (lanes == 1) {
+      return new Simd(1, "as asked");
+    }
     int widest = widest().lanes();
     if (lanes > widest || Integer.bitCount(lanes) != 1) {
       throw new BadInputException(
-          Text.format("--simd-lanes %d is not possible here. Give a power of two up to %d.", lanes, widest));
+          Text.format(
+              "--simd-lanes %d is not possible here. Give a power of two up to %d.",
+              lanes, widest));
     }
-    return new Simd(lanes, lanes > 1 ? "" : "as asked");
+    return new Simd(lanes, "");
   }
 
   String describe() {

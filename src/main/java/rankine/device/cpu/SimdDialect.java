@@ -39,21 +39,26 @@ record SimdDialect(int lanes) implements Dialect {
   public void constant(CodeBuilder code, double value) {
     species(code);
     code.loadConstant(value)
-        .invokestatic(DOUBLES, "broadcast", MethodTypeDesc.of(DOUBLES, SPECIES, ConstantDescs.CD_double));
+        .invokestatic(
+            DOUBLES, "broadcast", MethodTypeDesc.of(DOUBLES, SPECIES, ConstantDescs.CD_double));
   }
 
   @Override
   public void load(CodeBuilder code, Runnable address) {
     species(code);
     address.run();
-    code.invokestatic(DOUBLES, "fromArray", MethodTypeDesc.of(DOUBLES, SPECIES, ARRAY, ConstantDescs.CD_int));
+    code.invokestatic(
+        DOUBLES, "fromArray", MethodTypeDesc.of(DOUBLES, SPECIES, ARRAY, ConstantDescs.CD_int));
   }
 
   @Override
   public void store(CodeBuilder code, Runnable address, int local) {
     code.aload(local);
     address.run();
-    code.invokevirtual(DOUBLES, "intoArray", MethodTypeDesc.of(ConstantDescs.CD_void, ARRAY, ConstantDescs.CD_int));
+    code.invokevirtual(
+        DOUBLES,
+        "intoArray",
+        MethodTypeDesc.of(ConstantDescs.CD_void, ARRAY, ConstantDescs.CD_int));
   }
 
   @Override
@@ -79,6 +84,9 @@ record SimdDialect(int lanes) implements Dialect {
           case SQRT -> "sqrt";
           case CONSTANT, INPUT, IF_LESS -> throw new IllegalArgumentException(op.toString());
         };
-    code.invokevirtual(DOUBLES, method, MethodTypeDesc.of(DOUBLES, Collections.nCopies(operands.length - 1, VECTOR)));
+    code.invokevirtual(
+        DOUBLES,
+        method,
+        MethodTypeDesc.of(DOUBLES, Collections.nCopies(operands.length - 1, VECTOR)));
   }
 }

@@ -36,7 +36,8 @@ final class TensorMap {
   }
 
   /** Gradients in the continuous basis, and values too if asked. */
-  static TensorMap gradients(Plan plan, ZoneShape shape, int fields, Region atNodes, boolean withValues) {
+  static TensorMap gradients(
+      Plan plan, ZoneShape shape, int fields, Region atNodes, boolean withValues) {
     TensorMap map = new TensorMap(plan, shape, fields, shape.values(), atNodes, true);
     for (int axis = 0; axis < shape.dimension(); axis++) {
       int value = shape.dimension() - 1 - axis;
@@ -50,7 +51,13 @@ final class TensorMap {
     return map;
   }
 
-  private TensorMap(Plan plan, ZoneShape shape, int fields, LineMatrix basis, Region atNodes, boolean derivatives) {
+  private TensorMap(
+      Plan plan,
+      ZoneShape shape,
+      int fields,
+      LineMatrix basis,
+      Region atNodes,
+      boolean derivatives) {
     this.plan = plan;
     this.fields = fields;
     dimension = shape.dimension();
@@ -67,13 +74,20 @@ final class TensorMap {
 
   /** The points handled together: a plane of a large 3D zone, or else the whole zone. */
   static int slabPoints(ZoneShape shape) {
-    return shape.dimension() == 3 && shape.points() > 27 ? shape.points() / shape.weights().length : shape.points();
+    return shape.dimension() == 3 && shape.points() > 27
+        ? shape.points() / shape.weights().length
+        : shape.points();
   }
 
   /** Plans the interpolation to one slab's points. Slabs must be planned in order. */
   void forward(int slab, Region atPoints) {
     for (int axis = slab == 0 ? dimension - 1 : Math.min(1, dimension - 1); axis >= 0; axis--) {
-      Contraction.plan(plan, links.get(axis), nodeSide(axis, slab), axis == 0 ? atPoints : levels[axis], lines(axis));
+      Contraction.plan(
+          plan,
+          links.get(axis),
+          nodeSide(axis, slab),
+          axis == 0 ? atPoints : levels[axis],
+          lines(axis));
     }
   }
 
@@ -81,8 +95,10 @@ final class TensorMap {
   void backward(int slab, Region atPoints) {
     boolean last = dimension < 3 || (slab + 1) * planes == points;
     for (int axis = 0; axis < (last ? dimension : 2); axis++) {
-      List<Contraction.Link> transposed = links.get(axis).stream().map(Contraction.Link::transposed).toList();
-      Contraction.plan(plan, transposed, axis == 0 ? atPoints : levels[axis], nodeSide(axis, slab), lines(axis));
+      List<Contraction.Link> transposed =
+          links.get(axis).stream().map(Contraction.Link::transposed).toList();
+      Contraction.plan(
+          plan, transposed, axis == 0 ? atPoints : levels[axis], nodeSide(axis, slab), lines(axis));
     }
   }
 

@@ -38,7 +38,8 @@ final class UpdatePlan {
     plan = new Plan(lanes);
     nodes = plan.scratch(fields, 1, shape.nodes());
     rate = plan.scratch(1);
-    gradients = plan.scratch(fields, shape.dimension() + (program.readsPosition() ? 1 : 0), slabPoints);
+    gradients =
+        plan.scratch(fields, shape.dimension() + (program.readsPosition() ? 1 : 0), slabPoints);
     energy = plan.scratch(slabPoints);
     TensorMap vectorMap = TensorMap.gradients(plan, shape, fields, nodes, program.readsPosition());
     TensorMap energyMap = TensorMap.values(plan, shape, Region.plain(ENERGY));
@@ -86,15 +87,21 @@ final class UpdatePlan {
       @Override
       public Expr read(int input) {
         if (input < inputs.position(0)) {
-          return gradient.load(input / dimension * gradients.fieldStride() + input % dimension * gradients.termStride());
+          return gradient.load(
+              input / dimension * gradients.fieldStride()
+                  + input % dimension * gradients.termStride());
         } else if (input < inputs.energy()) {
-          return gradient.load((input - inputs.position(0)) * gradients.fieldStride() + dimension * gradients.termStride());
+          return gradient.load(
+              (input - inputs.position(0)) * gradients.fieldStride()
+                  + dimension * gradients.termStride());
         } else if (input == inputs.energy()) {
           return energyHere.load(0);
         } else if (input == inputs.mass()) {
           return mass.load(0);
         }
-        return input == inputs.weight() ? weight.load(0) : parameters.load(input - inputs.parameter(0));
+        return input == inputs.weight()
+            ? weight.load(0)
+            : parameters.load(input - inputs.parameter(0));
       }
 
       @Override

@@ -22,7 +22,8 @@ final class Warmup {
   private Warmup() {}
 
   /** Promotes the stages, unless told to stop; returns how many the JVM would not compile. */
-  static int promote(Collection<Stage> stages, int threads, java.util.function.BooleanSupplier stop) {
+  static int promote(
+      Collection<Stage> stages, int threads, java.util.function.BooleanSupplier stop) {
     List<Stage> waiting = new ArrayList<>(stages);
     // The longest compilations go first, so that the threads end together.
     waiting.sort(Comparator.comparingInt(stage -> -stage.loop().body().steps().size()));
@@ -47,21 +48,23 @@ final class Warmup {
     if (stage.isPromoted() || loop.lanes() == 1) {
       return true;
     }
-    com.sun.management.ThreadMXBean meter = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
+    com.sun.management.ThreadMXBean meter =
+        (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
     Frame frame = new Frame(loop.extent(FRAME_TRIPS) * loop.lanes());
     Arrays.fill(frame.arrays, frame.scratch);
     frame.table = new int[2 * FRAME_TRIPS];
     int[] starts = new int[loop.walks().size()];
     LoopCode code = LoopPrinter.load(loop, new SimdDialect(loop.lanes()));
     long start = System.nanoTime();
-    for (int call = 0; !stop.getAsBoolean() && System.nanoTime() - start < PATIENCE.toNanos(); call++) {
+    for (int call = 0;
+        !stop.getAsBoolean() && System.nanoTime() - start < PATIENCE.toNanos();
+        call++) {
       // Empty and short ranges must be seen too, or their first use would discard compiled code.
       frame.to = call % 4 == 0 ? FRAME_TRIPS : call % 4 - 1;
       long before = meter.getCurrentThreadAllocatedBytes();
       code.run(frame, starts);
       if (frame.to > 0 && meter.getCurrentThreadAllocatedBytes() == before) {
         stage.promote(code);
-        if (Boolean.getBoolean("warm")) System.err.println("steps " + loop.body().steps().size() + " " + loop.counts() + " calls " + call + " ms " + (System.nanoTime() - start) / 1000000);
         return true;
       }
     }

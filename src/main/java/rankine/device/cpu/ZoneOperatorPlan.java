@@ -26,7 +26,8 @@ record ZoneOperatorPlan(Plan plan, Region in, Region out, Region product) {
     ZoneOperatorPlan mass = empty(lanes, Ints.power(nodes, dimension));
     Plan plan = mass.plan;
     int fused = 0;
-    while (fused < dimension && mass.core(basis, fused + 1, 1, mass.in, mass.out).cost() <= Loop.BUDGET) {
+    while (fused < dimension
+        && mass.core(basis, fused + 1, 1, mass.in, mass.out).cost() <= Loop.BUDGET) {
       fused++;
     }
     Region[] levels = new Region[dimension + 1];
@@ -39,13 +40,15 @@ record ZoneOperatorPlan(Plan plan, Region in, Region out, Region product) {
     levels[dimension] = mass.out;
     mass.core(basis, fused, Ints.power(points, dimension - fused), atCore, levels[fused]).end();
     for (int axis = fused; axis < dimension; axis++) {
-      Contraction.plan(plan, basis.transposed(), levels[axis], levels[axis + 1], lines(basis, dimension, axis));
+      Contraction.plan(
+          plan, basis.transposed(), levels[axis], levels[axis + 1], lines(basis, dimension, axis));
     }
     return mass;
   }
 
   private static Contraction.Lines lines(LineMatrix matrix, int dimension, int axis) {
-    return new Contraction.Lines(1, Ints.power(matrix.rows(), dimension - 1 - axis), Ints.power(matrix.columns(), axis));
+    return new Contraction.Lines(
+        1, Ints.power(matrix.rows(), dimension - 1 - axis), Ints.power(matrix.columns(), axis));
   }
 
   private LoopBuilder core(LineMatrix basis, int axes, int blocks, Region source, Region result) {
@@ -96,7 +99,8 @@ record ZoneOperatorPlan(Plan plan, Region in, Region out, Region product) {
   }
 
   /** S (K ⊗ K ⊗ K) S, where S has a number for each node or one for the zone. */
-  static ZoneOperatorPlan kronecker(int lanes, int dimension, LineMatrix factor, boolean scalePerNode) {
+  static ZoneOperatorPlan kronecker(
+      int lanes, int dimension, LineMatrix factor, boolean scalePerNode) {
     int size = factor.rows();
     int nodes = Ints.power(size, dimension);
     int step = scalePerNode ? 1 : 0;
@@ -112,13 +116,18 @@ record ZoneOperatorPlan(Plan plan, Region in, Region out, Region product) {
     }
     scale.end();
     for (int axis = 0; axis < dimension; axis++) {
-      Contraction.plan(plan, factor, buffers[axis % 2], buffers[(axis + 1) % 2], lines(factor, dimension, axis));
+      Contraction.plan(
+          plan, factor, buffers[axis % 2], buffers[(axis + 1) % 2], lines(factor, dimension, axis));
     }
     LoopBuilder rescale = plan.loop(nodes / size);
     Expr[] values = rescale.walk(buffers[dimension % 2], size).load(0, size, 1);
     Expr[] again = rescale.walk(Region.plain(DATA), step * size).load(0, size, step);
     Arrays.setAll(values, i -> values[i].times(again[i]));
-    operator.finish(rescale, rescale.walk(operator.out, size), rescale.walk(operator.in, size).load(0, size, 1), values);
+    operator.finish(
+        rescale,
+        rescale.walk(operator.out, size),
+        rescale.walk(operator.in, size).load(0, size, 1),
+        values);
     rescale.end();
     return operator;
   }

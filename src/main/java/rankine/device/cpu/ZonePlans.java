@@ -12,7 +12,8 @@ record ZonePlans(
     ForcePlan forceOnly,
     ForcePlan workOnly,
     ZoneOperatorPlan mass,
-    ZoneOperatorPlan localMass, ZoneOperatorPlan norm,
+    ZoneOperatorPlan localMass,
+    ZoneOperatorPlan norm,
     List<ZoneOperatorPlan> kroneckers) {
 
   static ZonePlans of(ZoneProgram program, int lanes) {
@@ -26,18 +27,30 @@ record ZonePlans(
         ZoneOperatorPlan.mass(lanes, shape.dimension(), shape.localValues()),
         ZoneOperatorPlan.norm(lanes, shape.dimension(), shape.localToReported()),
         program.kroneckers().stream()
-            .map(one -> ZoneOperatorPlan.kronecker(lanes, shape.dimension(), one.factor(), one.scalePerNode()))
+            .map(
+                one ->
+                    ZoneOperatorPlan.kronecker(
+                        lanes, shape.dimension(), one.factor(), one.scalePerNode()))
             .toList());
   }
 
   int scratchDoubles() {
-    return hot().stream().mapToInt(Plan::scratchDoubles).reduce(norm.plan().scratchDoubles(), Math::max);
+    return hot().stream()
+        .mapToInt(Plan::scratchDoubles)
+        .reduce(norm.plan().scratchDoubles(), Math::max);
   }
 
   /** The plans that run in every time step, and so are worth compiling for SIMD. */
   List<Plan> hot() {
     List<Plan> plans =
-        new ArrayList<>(List.of(update.plan, forceAndWork.plan, forceOnly.plan, workOnly.plan, mass.plan(), localMass.plan()));
+        new ArrayList<>(
+            List.of(
+                update.plan,
+                forceAndWork.plan,
+                forceOnly.plan,
+                workOnly.plan,
+                mass.plan(),
+                localMass.plan()));
     kroneckers.forEach(one -> plans.add(one.plan()));
     return plans;
   }

@@ -5,19 +5,24 @@ import jcuda.driver.CUdeviceptr;
 import rankine.device.DoubleArray;
 
 /** Doubles that a GPU's kernels can reach. */
-record CudaArray(CudaMemory memory, CUdeviceptr pointer, long address, long length) implements DoubleArray {
+record CudaArray(CudaMemory memory, CUdeviceptr pointer, long address, long length)
+    implements DoubleArray {
   static long address(DoubleArray array, long at) {
     return ((CudaArray) array).address + Double.BYTES * at;
   }
 
   @Override
   public void write(long at, double[] values, int count) {
-    memory.upload(pointer.withByteOffset(Double.BYTES * at), MemorySegment.ofArray(values).asSlice(0, (long) Double.BYTES * count));
+    memory.upload(
+        pointer.withByteOffset(Double.BYTES * at),
+        MemorySegment.ofArray(values).asSlice(0, (long) Double.BYTES * count));
   }
 
   @Override
   public void read(long at, double[] values, int count) {
-    memory.download(pointer.withByteOffset(Double.BYTES * at), MemorySegment.ofArray(values).asSlice(0, (long) Double.BYTES * count));
+    memory.download(
+        pointer.withByteOffset(Double.BYTES * at),
+        MemorySegment.ofArray(values).asSlice(0, (long) Double.BYTES * count));
   }
 
   void clear() {

@@ -25,9 +25,23 @@ final class CudaCgKernels implements CgKernels {
 
   private void launch(Kernel kernel, int iteration, @Nullable DeviceVector other) {
     DeviceVector x = work.x();
-    kernel.put(x).put(work.r()).put(work.p()).put(work.q()).put(work.inverseDiagonal()).put(work.scalars());
-    kernel.put(x.components()).put(x.stride() / 2).put(x.owned()).put(work.jacobi()).putReal(work.tolerance());
-    kernel.put(iteration == 0).put(CgWorkspace.norm(iteration)).put(CgWorkspace.norm(iteration + 1));
+    kernel
+        .put(x)
+        .put(work.r())
+        .put(work.p())
+        .put(work.q())
+        .put(work.inverseDiagonal())
+        .put(work.scalars());
+    kernel
+        .put(x.components())
+        .put(x.stride() / 2)
+        .put(x.owned())
+        .put(work.jacobi())
+        .putReal(work.tolerance());
+    kernel
+        .put(iteration == 0)
+        .put(CgWorkspace.norm(iteration))
+        .put(CgWorkspace.norm(iteration + 1));
     kernel.put(device.turnAround()).put(other).launch(device.vectorBlocks(x.stride() / 2));
   }
 

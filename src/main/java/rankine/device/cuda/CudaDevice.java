@@ -88,7 +88,10 @@ public final class CudaDevice implements Device {
         10 * attribute(CUdevice_attribute.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)
             + attribute(CUdevice_attribute.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
     if (capability < 60) {
-      throw new BadInputException("GPU " + number + " is too old: atomic sums of doubles need compute capability 6.0. Choose another with -dev, or use -d cpu.");
+      throw new BadInputException(
+          "GPU "
+              + number
+              + " is too old: atomic sums of doubles need compute capability 6.0. Choose another with -dev, or use -d cpu.");
     }
     multiprocessors = attribute(CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
     cache = new KernelCache(Host.cacheFolder().resolve("kernels"), notices);
@@ -124,7 +127,11 @@ public final class CudaDevice implements Device {
     Driver.check(JCudaDriver.cuDeviceGetName(name, name.length, device));
     return Text.format(
         "cuda, %s, %s, sm_%d, driver for CUDA %d.%d",
-        MemorySegment.ofArray(name).getString(0), Text.bytes((double) freeAndTotal()[1]), capability, driverVersion / 1000, driverVersion % 1000 / 10);
+        MemorySegment.ofArray(name).getString(0),
+        Text.bytes((double) freeAndTotal()[1]),
+        capability,
+        driverVersion / 1000,
+        driverVersion % 1000 / 10);
   }
 
   private static long[] freeAndTotal() {
@@ -145,25 +152,32 @@ public final class CudaDevice implements Device {
     return bytes[1] - bytes[0];
   }
 
-  private Background<byte[]> build(Supplier<KernelSource> printer) {
+  /** Compiles a source, or finds it in the cache, in the background. */
+  Background<byte[]> build(Supplier<KernelSource> printer) {
     return new Background<>(
         "nvrtc",
         () -> {
           KernelSource source = printer.get();
           dump.write(source.name() + ".cu", () -> source.text().getBytes(StandardCharsets.UTF_8));
-          return cache.get(source.name(), capability + " " + driverVersion + source.text(), () -> compiler().compile(source, capability));
+          return cache.get(
+              source.name(),
+              capability + " " + driverVersion + source.text(),
+              () -> compiler().compile(source, capability));
         });
   }
 
   private synchronized Nvrtc compiler() {
     if (nvrtc == null) {
       nvrtc = new Nvrtc(driverVersion / 1000);
-      notices.note("compiling CUDA kernels, which takes some seconds; later runs find them in " + Host.cacheFolder() + ".");
+      notices.note(
+          "compiling CUDA kernels, which takes some seconds; later runs find them in "
+              + Host.cacheFolder()
+              + ".");
     }
     return nvrtc;
   }
 
-  private CUmodule load(byte[] code) {
+  CUmodule load(byte[] code) {
     CUmodule module = new CUmodule();
     Driver.check(JCudaDriver.cuModuleLoadData(module, code));
     cleanups.add(() -> JCudaDriver.cuModuleUnload(module));
@@ -179,7 +193,7 @@ public final class CudaDevice implements Device {
 
   /** The blocks for a vector kernel: no more than run at once, each striding over the rest. */
   int vectorBlocks(long items) {
-    return Math.clamp(Math.ceilDiv(items, VECTOR_THREADS), 1, multiprocessors * Integer.getInteger("vb", 4));
+    return Math.clamp(Math.ceilDiv(items, VECTOR_THREADS), 1, 4 * multiprocessors);
   }
 
   int multiprocessors() {
@@ -188,7 +202,7 @@ public final class CudaDevice implements Device {
 
   /** Kernels sweep to and fro in turn, so that each starts on what the last left in L2. */
   boolean turnAround() {
-    backwards = !backwards && !Boolean.getBoolean("noturn");
+    backwards = !backwards;
     return backwards;
   }
 
@@ -232,12 +246,15 @@ public final class CudaDevice implements Device {
 
   @Override
   public Mailbox mailbox(int length, boolean inDeviceMemory) {
-    return new CudaMailbox(inDeviceMemory ? memory.doubles(length) : memory.pinnedDoubles(length), stream, event());
+    return new CudaMailbox(
+        inDeviceMemory ? memory.doubles(length) : memory.pinnedDoubles(length), stream, event());
   }
 
   @Override
   public ZoneCompiler compile(ZoneProgram program, long zones) {
-    int sharedLimit = attribute(CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN) - STATIC_SHARED_BYTES;
+    int sharedLimit =
+        attribute(CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)
+            - STATIC_SHARED_BYTES;
     ZoneSources sources = new ZoneSources(program, sharedLimit);
     Map<String, Background<byte[]>> codes = new HashMap<>();
     sources.names().forEach(name -> codes.put(name, build(() -> sources.source(name))));
@@ -260,7 +277,9 @@ public final class CudaDevice implements Device {
   public Runnable record(Runnable calls) {
     CUgraph graph = new CUgraph();
     CUgraphExec executable = new CUgraphExec();
-    Driver.check(JCudaDriver.cuStreamBeginCapture(stream, CUstreamCaptureMode.CU_STREAM_CAPTURE_MODE_THREAD_LOCAL));
+    Driver.check(
+        JCudaDriver.cuStreamBeginCapture(
+            stream, CUstreamCaptureMode.CU_STREAM_CAPTURE_MODE_THREAD_LOCAL));
     calls.run();
     Driver.check(JCudaDriver.cuStreamEndCapture(stream, graph));
     Driver.check(JCudaDriver.cuGraphInstantiate(executable, graph, 0));

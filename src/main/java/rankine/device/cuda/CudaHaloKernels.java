@@ -37,8 +37,17 @@ final class CudaHaloKernels implements HaloKernels {
     launch(sum, vector, incoming, plan.rows().length, rows);
   }
 
-  private void launch(Kernel kernel, DeviceVector vector, DoubleArray message, int count, long list) {
-    kernel.put(vector).put(message).put(vector.components()).put(vector.stride()).put(count).put(list).put(starts).put(terms);
+  private void launch(
+      Kernel kernel, DeviceVector vector, DoubleArray message, int count, long list) {
+    kernel
+        .put(vector)
+        .put(message)
+        .put(vector.components())
+        .put(vector.stride())
+        .put(count)
+        .put(list)
+        .put(starts)
+        .put(terms);
     kernel.launch(device.vectorBlocks((long) count * vector.components()));
   }
 }

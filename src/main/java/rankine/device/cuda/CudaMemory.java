@@ -40,7 +40,11 @@ final class CudaMemory {
 
   private Pointer allocatePinned(long bytes) {
     Pointer pointer = new Pointer();
-    check(JCudaDriver.cuMemHostAlloc(pointer, Math.max(bytes, Double.BYTES), JCudaDriver.CU_MEMHOSTALLOC_DEVICEMAP), false, bytes);
+    check(
+        JCudaDriver.cuMemHostAlloc(
+            pointer, Math.max(bytes, Double.BYTES), JCudaDriver.CU_MEMHOSTALLOC_DEVICEMAP),
+        false,
+        bytes);
     pinned.add(pointer);
     return pointer;
   }
@@ -62,7 +66,9 @@ final class CudaMemory {
   /** Host memory that kernels read and write directly, at the same address as the host. */
   CudaArray pinnedDoubles(int length) {
     CUdeviceptr pointer = new CUdeviceptr();
-    Driver.check(JCudaDriver.cuMemHostGetDevicePointer(pointer, allocatePinned((long) Double.BYTES * length), 0));
+    Driver.check(
+        JCudaDriver.cuMemHostGetDevicePointer(
+            pointer, allocatePinned((long) Double.BYTES * length), 0));
     return new CudaArray(this, pointer, Driver.address(pointer), length);
   }
 
@@ -81,7 +87,9 @@ final class CudaMemory {
     for (long done = 0; done < source.byteSize(); done += STAGING_BYTES) {
       long bytes = Math.min(STAGING_BYTES, source.byteSize() - done);
       MemorySegment.copy(source, done, staging, 0, bytes);
-      Driver.check(JCudaDriver.cuMemcpyHtoDAsync(target.withByteOffset(done), stagingPointer, bytes, stream));
+      Driver.check(
+          JCudaDriver.cuMemcpyHtoDAsync(
+              target.withByteOffset(done), stagingPointer, bytes, stream));
       Driver.check(JCudaDriver.cuStreamSynchronize(stream));
     }
   }
@@ -89,7 +97,9 @@ final class CudaMemory {
   void download(CUdeviceptr source, MemorySegment target) {
     for (long done = 0; done < target.byteSize(); done += STAGING_BYTES) {
       long bytes = Math.min(STAGING_BYTES, target.byteSize() - done);
-      Driver.check(JCudaDriver.cuMemcpyDtoHAsync(stagingPointer, source.withByteOffset(done), bytes, stream));
+      Driver.check(
+          JCudaDriver.cuMemcpyDtoHAsync(
+              stagingPointer, source.withByteOffset(done), bytes, stream));
       Driver.check(JCudaDriver.cuStreamSynchronize(stream));
       MemorySegment.copy(staging, 0, target, done, bytes);
     }

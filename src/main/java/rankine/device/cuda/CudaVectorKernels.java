@@ -37,7 +37,12 @@ final class CudaVectorKernels implements VectorKernels {
 
   @Override
   public double dot(DeviceVector left, DeviceVector right) {
-    dot.put(left).put(right).put(left.components()).put(left.stride()).put(left.owned()).put(total.cleared());
+    dot.put(left)
+        .put(right)
+        .put(left.components())
+        .put(left.stride())
+        .put(left.owned())
+        .put(total.cleared());
     dot.launch(device.vectorBlocks(left.owned()));
     return total.get();
   }

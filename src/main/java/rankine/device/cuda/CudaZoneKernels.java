@@ -36,15 +36,27 @@ final class CudaZoneKernels implements ZoneKernels {
 
     ZoneKernel(String source, String name) {
       shape = sources.shape(source);
-      kernel = new Kernel(Objects.requireNonNull(modules.get(source)), name, device.stream(), shape.blockThreads(), shape.sharedBytes());
+      kernel =
+          new Kernel(
+              Objects.requireNonNull(modules.get(source)),
+              name,
+              device.stream(),
+              shape.blockThreads(),
+              shape.sharedBytes());
       // Work space in global memory is sized for one wave of blocks, so the zones go in waves.
-      zonesPerLaunch = shape.globalScratch() ? device.multiprocessors() * shape.zones() : restriction.zones();
-      scratch = shape.globalScratch() ? device.doubles((long) zonesPerLaunch * shape.scratch()) : null;
+      zonesPerLaunch =
+          shape.globalScratch() ? device.multiprocessors() * shape.zones() : restriction.zones();
+      scratch =
+          shape.globalScratch() ? device.doubles((long) zonesPerLaunch * shape.scratch()) : null;
     }
 
     void launch(Restriction.Part part, int stride, Consumer<Kernel> arguments) {
       int lanes = restriction.batching().lanes();
-      launch(restriction.firstBatch(part) * lanes, Math.min(restriction.endBatch(part) * lanes, restriction.zones()), stride, arguments);
+      launch(
+          restriction.firstBatch(part) * lanes,
+          Math.min(restriction.endBatch(part) * lanes, restriction.zones()),
+          stride,
+          arguments);
     }
 
     void launchAll(int stride, Consumer<Kernel> arguments) {
@@ -54,7 +66,14 @@ final class CudaZoneKernels implements ZoneKernels {
     private void launch(int from, int to, int stride, Consumer<Kernel> arguments) {
       for (int first = from; first < to; first += zonesPerLaunch) {
         int end = Math.min(to, first + zonesPerLaunch);
-        arguments.accept(kernel.put(first).put(end).put(device.turnAround()).put(scratch).put(nodeRows).put(stride));
+        arguments.accept(
+            kernel
+                .put(first)
+                .put(end)
+                .put(device.turnAround())
+                .put(scratch)
+                .put(nodeRows)
+                .put(stride));
         kernel.launch(Math.ceilDiv(end - first, shape.zones()));
       }
     }
@@ -64,11 +83,21 @@ final class CudaZoneKernels implements ZoneKernels {
           launch(
               part,
               x.stride(),
-              next -> next.put(x).put(data).put(y).put(CudaArray.address(tally.scalars(), tally.wanted())).put(CudaArray.address(tally.scalars(), tally.sums())));
+              next ->
+                  next.put(x)
+                      .put(data)
+                      .put(y)
+                      .put(CudaArray.address(tally.scalars(), tally.wanted()))
+                      .put(CudaArray.address(tally.scalars(), tally.sums())));
     }
   }
 
-  CudaZoneKernels(CudaDevice device, ZoneProgram program, ZoneSources sources, Map<String, CUmodule> modules, Restriction restriction) {
+  CudaZoneKernels(
+      CudaDevice device,
+      ZoneProgram program,
+      ZoneSources sources,
+      Map<String, CUmodule> modules,
+      Restriction restriction) {
     this.device = device;
     this.sources = sources;
     this.modules = modules;
@@ -78,7 +107,11 @@ final class CudaZoneKernels implements ZoneKernels {
     int[] entries = new int[rows.length];
     Arrays.setAll(entries, at -> rows[at] | (fixed[rows[at]] << ZoneSources.FIXED_SHIFT));
     nodeRows = device.memory().ints(entries);
-    stored = device.doubles(restriction.batching().length(restriction.zones(), program.shape().points() * program.storedPerPoint()));
+    stored =
+        device.doubles(
+            restriction
+                .batching()
+                .length(restriction.zones(), program.shape().points() * program.storedPerPoint()));
     scalar = new DeviceScalar(device.memory());
     mass = new ZoneKernel(ZoneSources.MASS, "mass");
     force = new ZoneKernel(ZoneSources.FORCE, "force");
@@ -107,8 +140,15 @@ final class CudaZoneKernels implements ZoneKernels {
     update.launchAll(
         fields.position().stride(),
         next ->
-            next.put(fields.position()).put(fields.velocity()).put(fields.initialPosition()).put(fields.energy())
-                .put(fields.pointMasses()).put(fields.zoneParameters()).put(stored).put(largest).put(zoneRates));
+            next.put(fields.position())
+                .put(fields.velocity())
+                .put(fields.initialPosition())
+                .put(fields.energy())
+                .put(fields.pointMasses())
+                .put(fields.zoneParameters())
+                .put(stored)
+                .put(largest)
+                .put(zoneRates));
     return scalar.get();
   }
 
@@ -122,13 +162,20 @@ final class CudaZoneKernels implements ZoneKernels {
   }
 
   @Override
-  public void force(Restriction.Part part, @Nullable DeviceVector result, DeviceVector velocity, @Nullable DeviceVector work) {
-    force.launch(part, velocity.stride(), next -> next.put(stored).put(velocity).put(result).put(work));
+  public void force(
+      Restriction.Part part,
+      @Nullable DeviceVector result,
+      DeviceVector velocity,
+      @Nullable DeviceVector work) {
+    force.launch(
+        part, velocity.stride(), next -> next.put(stored).put(velocity).put(result).put(work));
   }
 
   @Override
-  public void solveLocal(DoubleArray weights, DoubleArray inverseDiagonal, double tolerance, DeviceVector b) {
-    solveLocal.launchAll(0, next -> next.put(weights).put(inverseDiagonal).put(b).putReal(tolerance));
+  public void solveLocal(
+      DoubleArray weights, DoubleArray inverseDiagonal, double tolerance, DeviceVector b) {
+    solveLocal.launchAll(
+        0, next -> next.put(weights).put(inverseDiagonal).put(b).putReal(tolerance));
   }
 
   @Override

@@ -31,19 +31,32 @@ final class Definitions {
   /** A type, so that entries at constant places become immediate operands. */
   Definitions matrix(String name, LineMatrix matrix) {
     array(name + "_ENTRIES", matrix.entries());
-    text.append("struct ").append(name).append(" {\n  static constexpr int ROWS = ").append(matrix.rows());
+    text.append("struct ")
+        .append(name)
+        .append(" {\n  static constexpr int ROWS = ")
+        .append(matrix.rows());
     text.append(", COLUMNS = ").append(matrix.columns()).append(", SIGN = ").append(matrix.sign());
-    text.append(";\n  static DEVICE double at(int i, int j) { return ").append(name).append("_ENTRIES[i * COLUMNS + j]; }\n};\n");
+    text.append(";\n  static DEVICE double at(int i, int j) { return ")
+        .append(name)
+        .append("_ENTRIES[i * COLUMNS + j]; }\n};\n");
     return this;
   }
 
   Definitions function(String name, Program program) {
     text.append("DEVICE void ").append(name).append("(const double* in, double* out) {\n");
     for (int i = 0; i < program.steps().size(); i++) {
-      text.append("  const double v").append(i).append(" = ").append(expression(program.steps().get(i))).append(";\n");
+      text.append("  const double v")
+          .append(i)
+          .append(" = ")
+          .append(expression(program.steps().get(i)))
+          .append(";\n");
     }
     for (int i = 0; i < program.outputs().size(); i++) {
-      text.append("  out[").append(i).append("] = v").append(program.outputs().get(i)).append(";\n");
+      text.append("  out[")
+          .append(i)
+          .append("] = v")
+          .append(program.outputs().get(i))
+          .append(";\n");
     }
     text.append("}\n");
     return this;

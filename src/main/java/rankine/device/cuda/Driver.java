@@ -32,24 +32,31 @@ final class Driver {
   private static int load() {
     if (NativeLibrary.open(List.of("libcuda.so.1")).isEmpty()) {
       throw new BadInputException(
-          "-d cuda needs the NVIDIA driver, and libcuda.so.1 was not found. Run on a machine with a GPU and its driver" + USE_CPU);
+          "-d cuda needs the NVIDIA driver, and libcuda.so.1 was not found. Run on a machine with a GPU and its driver"
+              + USE_CPU);
     }
     loadBindings();
     int status = JCudaDriver.cuInit(0);
     int[] count = {0};
-    if (status != CUresult.CUDA_SUCCESS || JCudaDriver.cuDeviceGetCount(count) != CUresult.CUDA_SUCCESS || count[0] == 0) {
+    if (status != CUresult.CUDA_SUCCESS
+        || JCudaDriver.cuDeviceGetCount(count) != CUresult.CUDA_SUCCESS
+        || count[0] == 0) {
       throw new BadInputException(
-          "-d cuda found no usable GPU (" + CUresult.stringFor(status) + "). Check nvidia-smi and CUDA_VISIBLE_DEVICES" + USE_CPU);
+          "-d cuda found no usable GPU ("
+              + CUresult.stringFor(status)
+              + "). Check nvidia-smi and CUDA_VISIBLE_DEVICES"
+              + USE_CPU);
     }
     if (version() < 12000) {
-      throw new BadInputException("-d cuda needs a driver for CUDA 12 or 13, and this one is older. Update it" + USE_CPU);
+      throw new BadInputException(
+          "-d cuda needs a driver for CUDA 12 or 13, and this one is older. Update it" + USE_CPU);
     }
     return count[0];
   }
 
   /**
-   * JCuda unpacks its library under a fixed name in the temporary folder, where ranks and users would
-   * read each other's half-written copies. So it is given a private folder for that moment.
+   * JCuda unpacks its library under a fixed name in the temporary folder, where ranks and users
+   * would read each other's half-written copies. So it is given a private folder for that moment.
    */
   private static void loadBindings() {
     String temporary = System.getProperty("java.io.tmpdir");
@@ -68,8 +75,12 @@ final class Driver {
       }
     } catch (IOException | LinkageError e) {
       throw new BadInputException(
-          "JCuda did not load. It needs Linux on x86-64, and " + temporary + " must be writable and allow programs; name another folder with"
-              + " RANKINE_JAVA_OPTIONS=-Djava.io.tmpdir=FOLDER" + USE_CPU, e);
+          "JCuda did not load. It needs Linux on x86-64, and "
+              + temporary
+              + " must be writable and allow programs; name another folder with"
+              + " RANKINE_JAVA_OPTIONS=-Djava.io.tmpdir=FOLDER"
+              + USE_CPU,
+          e);
     }
   }
 
@@ -82,7 +93,11 @@ final class Driver {
 
   static void check(int status) {
     if (status != CUresult.CUDA_SUCCESS) {
-      throw new RunFailedException("the CUDA driver reported " + CUresult.stringFor(status) + ". Check the GPU with nvidia-smi" + USE_CPU);
+      throw new RunFailedException(
+          "the CUDA driver reported "
+              + CUresult.stringFor(status)
+              + ". Check the GPU with nvidia-smi"
+              + USE_CPU);
     }
   }
 

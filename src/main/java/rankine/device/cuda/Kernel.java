@@ -12,13 +12,16 @@ import org.jspecify.annotations.Nullable;
 import rankine.device.DeviceVector;
 import rankine.device.DoubleArray;
 
-/** A loaded kernel. Its one argument is a struct of 8-byte members, put in order before a launch. */
+/**
+ * A loaded kernel. Its one argument is a struct of 8-byte members, put in order before a launch.
+ */
 final class Kernel {
   private final CUfunction function = new CUfunction();
   private final CUstream stream;
   private final int threads;
   private final int sharedBytes;
-  private final ByteBuffer arguments = ByteBuffer.allocateDirect(256).order(ByteOrder.nativeOrder());
+  private final ByteBuffer arguments =
+      ByteBuffer.allocateDirect(256).order(ByteOrder.nativeOrder());
   private final Pointer parameters = Pointer.to(Pointer.to(arguments));
 
   Kernel(CUmodule module, String name, CUstream stream, int threads, int sharedBytes) {
@@ -26,7 +29,11 @@ final class Kernel {
     this.threads = threads;
     this.sharedBytes = sharedBytes;
     Driver.check(JCudaDriver.cuModuleGetFunction(function, module, name));
-    Driver.check(JCudaDriver.cuFuncSetAttribute(function, CUfunction_attribute.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, sharedBytes));
+    Driver.check(
+        JCudaDriver.cuFuncSetAttribute(
+            function,
+            CUfunction_attribute.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+            sharedBytes));
   }
 
   Kernel put(long value) {
@@ -53,7 +60,9 @@ final class Kernel {
   void launch(int blocks) {
     arguments.clear();
     if (blocks > 0) {
-      Driver.check(JCudaDriver.cuLaunchKernel(function, blocks, 1, 1, threads, 1, 1, sharedBytes, stream, parameters, null));
+      Driver.check(
+          JCudaDriver.cuLaunchKernel(
+              function, blocks, 1, 1, threads, 1, 1, sharedBytes, stream, parameters, null));
     }
   }
 }

@@ -29,7 +29,9 @@ final class KernelCache {
 
   /** The code stored under a key, or else newly compiled and stored. */
   byte[] get(String name, String key, Supplier<byte[]> compiler) {
-    Path file = folder.resolve(name + "-" + UUID.nameUUIDFromBytes(key.getBytes(StandardCharsets.UTF_8)) + ".cubin");
+    Path file =
+        folder.resolve(
+            name + "-" + UUID.nameUUIDFromBytes(key.getBytes(StandardCharsets.UTF_8)) + ".cubin");
     return read(file)
         .orElseGet(
             () -> {
@@ -51,7 +53,8 @@ final class KernelCache {
       int length = stored.length - Long.BYTES;
       return length <= 0
           ? Optional.empty()
-          : Optional.of(Arrays.copyOf(stored, length)).filter(code -> checksum(code) == ByteBuffer.wrap(stored).getLong(length));
+          : Optional.of(Arrays.copyOf(stored, length))
+              .filter(code -> checksum(code) == ByteBuffer.wrap(stored).getLong(length));
     } catch (IOException absent) {
       return Optional.empty();
     }
@@ -62,7 +65,12 @@ final class KernelCache {
       Files.createDirectories(folder);
       Path partial = Files.createTempFile(folder, "partial", ".tmp");
       try {
-        Files.write(partial, ByteBuffer.allocate(code.length + Long.BYTES).put(code).putLong(checksum(code)).array());
+        Files.write(
+            partial,
+            ByteBuffer.allocate(code.length + Long.BYTES)
+                .put(code)
+                .putLong(checksum(code))
+                .array());
         Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
       } finally {
         Files.deleteIfExists(partial);
@@ -70,7 +78,12 @@ final class KernelCache {
     } catch (IOException e) {
       if (!complained) {
         complained = true;
-        notices.warn("kernels cannot be cached in " + folder + " (" + e + "), so each run compiles them. Set RANKINE_CACHE to a writable folder.");
+        notices.warn(
+            "kernels cannot be cached in "
+                + folder
+                + " ("
+                + e
+                + "), so each run compiles them. Set RANKINE_CACHE to a writable folder.");
       }
     }
   }

@@ -22,7 +22,8 @@ record KernelSource(String name, String text) {
   }
 
   static KernelSource of(String name, Definitions definitions, String... files) {
-    StringBuilder text = new StringBuilder(Text.resource(KernelSource.class, "common.cuh")).append(definitions);
+    StringBuilder text =
+        new StringBuilder(Text.resource(KernelSource.class, "common.cuh")).append(definitions);
     for (String file : files) {
       text.append(Text.resource(KernelSource.class, file));
     }

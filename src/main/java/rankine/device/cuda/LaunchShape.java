@@ -23,25 +23,40 @@ record LaunchShape(int zones, int threads, int scratch, int minBlocks, boolean g
    * @param tasks 1 keeps the work space in registers
    * @param resident the threads wanted on a multiprocessor
    */
-  static LaunchShape of(String name, int tasks, int scratch, int blockThreads, int resident, int sharedLimit) {
+  static LaunchShape of(
+      String name, int tasks, int scratch, int blockThreads, int resident, int sharedLimit) {
     int threads = Math.ceilDiv(tasks, Math.ceilDiv(tasks, MAX_THREADS));
     int zones = Integer.highestOneBit(Math.max(1, blockThreads / threads));
     long bytes = threads == 1 ? 0 : (long) Double.BYTES * scratch;
     while (zones > 1 && 2 * zones * bytes > sharedLimit) {
       zones /= 2;
     }
-    int minBlocks = Math.clamp(Math.min(resident / Ints.roundUp(zones * threads, 32), sharedLimit / Math.max(1, zones * bytes)), 1, 16);
+    int minBlocks =
+        Math.clamp(
+            Math.min(
+                resident / Ints.roundUp(zones * threads, 32),
+                sharedLimit / Math.max(1, zones * bytes)),
+            1,
+            16);
     String override = System.getProperty("rankine.cuda." + name);
     if (override != null) {
       if (!override.matches("(1|2|4|8|16|32|64|128|256)x[1-9]\\d{0,2}x[1-9]\\d?")) {
-        throw new BadInputException("rankine.cuda." + name + " must be ZONESxTHREADSxMINBLOCKS, such as 16x16x4, with ZONES a power of two.");
+        throw new BadInputException(
+            "rankine.cuda."
+                + name
+                + " must be ZONESxTHREADSxMINBLOCKS, such as 16x16x4, with ZONES a power of two.");
       }
       int[] given = Arrays.stream(override.split("x", -1)).mapToInt(Integer::parseInt).toArray();
       zones = given[0];
       threads = given[1];
       minBlocks = given[2];
     }
-    return new LaunchShape(zones, threads, scratch, minBlocks, threads > 1 && (long) Double.BYTES * scratch * zones > sharedLimit);
+    return new LaunchShape(
+        zones,
+        threads,
+        scratch,
+        minBlocks,
+        threads > 1 && (long) Double.BYTES * scratch * zones > sharedLimit);
   }
 
   int blockThreads() {

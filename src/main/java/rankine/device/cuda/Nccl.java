@@ -32,7 +32,8 @@ public final class Nccl implements AutoCloseable {
   private final CUstream messages = new CUstream();
   private final CUevent packed;
   private final CUevent arrived;
-  private final MethodHandle allReduce = function("ncclAllReduce", WORD, WORD, WORD, INT, INT, WORD, WORD);
+  private final MethodHandle allReduce =
+      function("ncclAllReduce", WORD, WORD, WORD, INT, INT, WORD, WORD);
   private final MethodHandle send = function("ncclSend", WORD, WORD, INT, INT, WORD, WORD);
   private final MethodHandle receive = function("ncclRecv", WORD, WORD, INT, INT, WORD, WORD);
   private final MethodHandle groupStart = function("ncclGroupStart");
@@ -42,7 +43,9 @@ public final class Nccl implements AutoCloseable {
   public Nccl(CudaDevice device) {
     kernels = device.stream();
     // The highest priority lets messages start while a long kernel fills the card.
-    Driver.check(JCudaDriver.cuStreamCreateWithPriority(messages, CUstream_flags.CU_STREAM_NON_BLOCKING, Integer.MIN_VALUE));
+    Driver.check(
+        JCudaDriver.cuStreamCreateWithPriority(
+            messages, CUstream_flags.CU_STREAM_NON_BLOCKING, Integer.MIN_VALUE));
     packed = device.event();
     arrived = device.event();
   }
@@ -65,7 +68,8 @@ public final class Nccl implements AutoCloseable {
 
   private void check(int status) {
     if (status != 0) {
-      throw new RunFailedException("NCCL reported: " + library.describe("ncclGetErrorString", status));
+      throw new RunFailedException(
+          "NCCL reported: " + library.describe("ncclGetErrorString", status));
     }
   }
 
@@ -79,10 +83,16 @@ public final class Nccl implements AutoCloseable {
   }
 
   public void join(int[] identity, int rank, int size) {
-    MemoryLayout byValue = MemoryLayout.structLayout(MemoryLayout.sequenceLayout(IDENTITY_INTS, INT));
+    MemoryLayout byValue =
+        MemoryLayout.structLayout(MemoryLayout.sequenceLayout(IDENTITY_INTS, INT));
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment handle = arena.allocate(WORD);
-      call(function("ncclCommInitRank", ValueLayout.ADDRESS, INT, byValue, INT), handle, size, arena.allocateFrom(ValueLayout.JAVA_INT, identity), rank);
+      call(
+          function("ncclCommInitRank", ValueLayout.ADDRESS, INT, byValue, INT),
+          handle,
+          size,
+          arena.allocateFrom(ValueLayout.JAVA_INT, identity),
+          rank);
       communicator = handle.get(ValueLayout.JAVA_LONG, 0);
     }
   }
@@ -90,19 +100,42 @@ public final class Nccl implements AutoCloseable {
   /** Queues a sum over the ranks, in place. */
   public void sum(DoubleArray values, int at, int count) {
     long address = CudaArray.address(values, at);
-    call(allReduce, address, address, (long) count, FLOAT64, SUM, communicator, Driver.address(kernels));
+    call(
+        allReduce,
+        address,
+        address,
+        (long) count,
+        FLOAT64,
+        SUM,
+        communicator,
+        Driver.address(kernels));
   }
 
   /** Queues a trade with each neighbour, to begin when the kernels queued so far have run. */
-  public void startExchange(int[] neighbours, int[] starts, DoubleArray outgoing, DoubleArray incoming) {
+  public void startExchange(
+      int[] neighbours, int[] starts, DoubleArray outgoing, DoubleArray incoming) {
     Driver.check(JCudaDriver.cuEventRecord(packed, kernels));
     Driver.check(JCudaDriver.cuStreamWaitEvent(messages, packed, 0));
     long stream = Driver.address(messages);
     call(groupStart);
     for (int i = 0; i < neighbours.length; i++) {
       long count = (long) starts[i + 1] - starts[i];
-      call(send, CudaArray.address(outgoing, starts[i]), count, FLOAT64, neighbours[i], communicator, stream);
-      call(receive, CudaArray.address(incoming, starts[i]), count, FLOAT64, neighbours[i], communicator, stream);
+      call(
+          send,
+          CudaArray.address(outgoing, starts[i]),
+          count,
+          FLOAT64,
+          neighbours[i],
+          communicator,
+          stream);
+      call(
+          receive,
+          CudaArray.address(incoming, starts[i]),
+          count,
+          FLOAT64,
+          neighbours[i],
+          communicator,
+          stream);
     }
     call(groupEnd);
     Driver.check(JCudaDriver.cuEventRecord(arrived, messages));

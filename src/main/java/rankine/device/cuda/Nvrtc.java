@@ -11,7 +11,9 @@ import rankine.support.NativeLibrary;
 import rankine.support.RunFailedException;
 import rankine.support.Text;
 
-/** NVIDIA's run-time compiler, of CUDA 12 or 13. JNvrtc is tied to one of them, so it is not used. */
+/**
+ * NVIDIA's run-time compiler, of CUDA 12 or 13. JNvrtc is tied to one of them, so it is not used.
+ */
 final class Nvrtc {
   private final NativeLibrary library;
 
@@ -26,7 +28,8 @@ final class Nvrtc {
             .orElseThrow(
                 () ->
                     new BadInputException(
-                        "-d cuda needs NVRTC to compile its kernels, and libnvrtc.so." + driverMajor
+                        "-d cuda needs NVRTC to compile its kernels, and libnvrtc.so."
+                            + driverMajor
                             + " was not found. Install the CUDA toolkit or conda-forge's cuda-nvrtc, and set CUDA_HOME to it."));
   }
 
@@ -34,7 +37,8 @@ final class Nvrtc {
   static List<String> toolkitPaths(String name) {
     List<String> paths = new ArrayList<>();
     for (String variable : List.of("CUDA_HOME", "CUDA_PATH", "CONDA_PREFIX")) {
-      Host.variable(variable).ifPresent(root -> paths.addAll(List.of(root + "/lib64/" + name, root + "/lib/" + name)));
+      Host.variable(variable)
+          .ifPresent(root -> paths.addAll(List.of(root + "/lib64/" + name, root + "/lib/" + name)));
     }
     paths.addAll(List.of(name, "/usr/local/cuda/lib64/" + name));
     return paths;
@@ -44,17 +48,28 @@ final class Nvrtc {
   byte[] compile(KernelSource source, int capability) {
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment handle = arena.allocate(ValueLayout.ADDRESS);
-      call("nvrtcCreateProgram", handle, arena.allocateFrom(source.text()), arena.allocateFrom(source.name() + ".cu"), 0, MemorySegment.NULL, MemorySegment.NULL);
+      call(
+          "nvrtcCreateProgram",
+          handle,
+          arena.allocateFrom(source.text()),
+          arena.allocateFrom(source.name() + ".cu"),
+          0,
+          MemorySegment.NULL,
+          MemorySegment.NULL);
       MemorySegment program = handle.get(ValueLayout.ADDRESS, 0);
       try {
         MemorySegment options = arena.allocate(ValueLayout.ADDRESS, 2);
-        options.setAtIndex(ValueLayout.ADDRESS, 0, arena.allocateFrom("--gpu-architecture=sm_" + capability));
+        options.setAtIndex(
+            ValueLayout.ADDRESS, 0, arena.allocateFrom("--gpu-architecture=sm_" + capability));
         options.setAtIndex(ValueLayout.ADDRESS, 1, arena.allocateFrom("--std=c++17"));
         if (library.call("nvrtcCompileProgram", program, 2, options) != 0) {
           throw new RunFailedException(
               Text.format(
                   "%s could not compile %s.cu for sm_%d; set CUDA_HOME to a toolkit that knows this GPU. It said: %s",
-                  library.name(), source.name(), capability, fetch(arena, program, "nvrtcGetProgramLog").getString(0).strip()));
+                  library.name(),
+                  source.name(),
+                  capability,
+                  fetch(arena, program, "nvrtcGetProgramLog").getString(0).strip()));
         }
         return fetch(arena, program, "nvrtcGetCUBIN").toArray(ValueLayout.JAVA_BYTE);
       } finally {
@@ -74,7 +89,8 @@ final class Nvrtc {
   private void call(String function, Object... arguments) {
     int status = library.call(function, arguments);
     if (status != 0) {
-      throw new RunFailedException(function + " failed: " + library.describe("nvrtcGetErrorString", status));
+      throw new RunFailedException(
+          function + " failed: " + library.describe("nvrtcGetErrorString", status));
     }
   }
 }

@@ -37,17 +37,59 @@ final class ZoneSources {
     int lines = shape.points() <= 16 ? 1 : Ints.power(points, dimension - 1);
     int resident = lines == 1 || points > 8 ? 512 : points > 4 ? 768 : 1024;
     int work = dimension * lineScratch(points, nodes);
-    shapes.put(MASS, LaunchShape.of(MASS, lines, work, lines == 1 ? 128 : 256, resident, sharedLimit));
-    shapes.put(FORCE, LaunchShape.of(FORCE, lines, work, lines == 1 ? 128 : 256, points > 8 || lines == 1 ? 256 : 512, sharedLimit));
-    shapes.put(LOCAL, LaunchShape.of(LOCAL, lines, lineScratch(points, locals) + Math.max(lines, 32), 128, 256, sharedLimit));
+    shapes.put(
+        MASS, LaunchShape.of(MASS, lines, work, lines == 1 ? 128 : 256, resident, sharedLimit));
+    shapes.put(
+        FORCE,
+        LaunchShape.of(
+            FORCE,
+            lines,
+            work,
+            lines == 1 ? 128 : 256,
+            points > 8 || lines == 1 ? 256 : 512,
+            sharedLimit));
+    shapes.put(
+        LOCAL,
+        LaunchShape.of(
+            LOCAL,
+            lines,
+            lineScratch(points, locals) + Math.max(lines, 32),
+            128,
+            256,
+            sharedLimit));
+    planUpdate(sharedLimit);
+    planKroneckers(sharedLimit);
+  }
+
+  private void planUpdate(int sharedLimit) {
+    int dimension = shape.dimension();
+    int nodes = shape.values().columns();
+    int locals = shape.localValues().columns();
+    int points = shape.weights().length;
     int fields = program.fieldsRead() * dimension;
     int rows = dimension > 1 ? points : 1;
-    int updateScratch = fields * shape.nodes() + shape.locals() + rows * ((fields * dimension * nodes + locals) | 1);
+    int updateScratch =
+        fields * shape.nodes()
+            + shape.locals()
+            + rows * ((fields * dimension * nodes + locals) | 1);
     int planeTasks = Math.max(2, dimension == 2 && points > 4 ? 2 * points : rows * points);
     shapes.put(UPDATE, LaunchShape.of(UPDATE, planeTasks, updateScratch, 160, 512, sharedLimit));
+  }
+
+  private void planKroneckers(int sharedLimit) {
+    int dimension = shape.dimension();
+    int nodes = shape.values().columns();
     for (int number = 0; number < program.kroneckers().size(); number++) {
       int tasks = shape.nodes() <= 9 ? 1 : Ints.power(nodes, dimension - 1);
-      shapes.put(KRONECKER + number, LaunchShape.of(KRONECKER, tasks, dimension * lineScratch(nodes, nodes), tasks == 1 ? 128 : 288, nodes > 4 || tasks == 1 ? 512 : 864, sharedLimit));
+      shapes.put(
+          KRONECKER + number,
+          LaunchShape.of(
+              KRONECKER,
+              tasks,
+              dimension * lineScratch(nodes, nodes),
+              tasks == 1 ? 128 : 288,
+              nodes > 4 || tasks == 1 ? 512 : 864,
+              sharedLimit));
     }
   }
 
@@ -58,7 +100,7 @@ final class ZoneSources {
 
   /** Memory is interleaved so that the narrowest hot kernel still reads whole sectors. */
   int lanes() {
-    return Math.min(32, shapes.get(MASS).zones());
+    return Math.min(32, shape(MASS).zones());
   }
 
   Set<String> names() {
@@ -94,10 +136,15 @@ final class ZoneSources {
       case FORCE -> definitions.integer("STORED", program.storedPerPoint());
       case UPDATE -> definePointFunction(definitions);
       case LOCAL ->
-          definitions.integer("ITERATION_LIMIT", ZoneKernels.localIterationLimit(shape)).real("NEGLIGIBLE_NORM", ZoneKernels.NEGLIGIBLE_NORM);
+          definitions
+              .integer("ITERATION_LIMIT", ZoneKernels.localIterationLimit(shape))
+              .real("NEGLIGIBLE_NORM", ZoneKernels.NEGLIGIBLE_NORM);
       case KRONECKER -> {
-        ZoneProgram.Kronecker operator = program.kroneckers().get(Integer.parseInt(name.substring(file.length())));
-        definitions.matrix("K", operator.factor()).integer("SCALE_PER_NODE", operator.scalePerNode() ? 1 : 0);
+        ZoneProgram.Kronecker operator =
+            program.kroneckers().get(Integer.parseInt(name.substring(file.length())));
+        definitions
+            .matrix("K", operator.factor())
+            .integer("SCALE_PER_NODE", operator.scalePerNode() ? 1 : 0);
       }
       default -> {}
     }

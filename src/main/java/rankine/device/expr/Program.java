@@ -64,7 +64,8 @@ public record Program(List<Step> steps, List<Integer> outputs) {
   /** Whether any input from {@code first} up to {@code first + count} is used. */
   public boolean reads(int first, int count) {
     return steps.stream()
-        .anyMatch(step -> step.op() == Op.INPUT && step.input() >= first && step.input() < first + count);
+        .anyMatch(
+            step -> step.op() == Op.INPUT && step.input() >= first && step.input() < first + count);
   }
 
   /** The arithmetic operations, constants and inputs left out. */

@@ -8,7 +8,8 @@ using Unknowns = double[ROUNDS(L::FIRST)][L::N1];
 
 // The sum over a zone's first `threads` threads, given to all of them.
 DEVICE double zoneSum(Zone& zone, double value, int threads) {
-  if (zone.thread < T) zone[L::SIZE + zone.thread] = value;
+  if constexpr (T == 1) return value;
+  if (zone.thread() < T) zone[L::SIZE + zone.thread()] = value;
   zone.sync();
   double sum = 0;
   for (int t = 0; t < (threads < T ? threads : T); t++) sum += zone[L::SIZE + t];

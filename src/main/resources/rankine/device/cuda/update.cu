@@ -36,7 +36,7 @@ DEVICE void cut(Zone& zone, int at, int plane, double (&line)[LENGTH]) {
 
 DEVICE void contractPlane(Zone& zone, int plane) {
   double out[QY];
-  for (int task = zone.thread; task < FIELDS * N; task += T) {
+  for (int task = zone.thread(); task < FIELDS * N; task += T) {
     const int from = task / N * NODES + task % N, to = PLANE + task / N * DIM * N + task % N;
     double values[NY], slopes[NY];
     cut<B>(zone, from, plane, values);
@@ -53,7 +53,7 @@ DEVICE void contractPlane(Zone& zone, int plane) {
     }
   }
   // The last threads have had the least to do.
-  for (int x = T - 1 - zone.thread; x >= 0 && x < M; x += T) {
+  for (int x = T - 1 - zone.thread(); x >= 0 && x < M; x += T) {
     double values[MY];
     cut<E>(zone, ENERGY + x, plane, values);
     multiply<Along<E, (DIM > 1)>>(values, out);
@@ -84,7 +84,7 @@ KERNEL update(const Update a) {
     contractPlane(zone, plane);
     zone.sync();
 #pragma unroll 1
-    for (int task = zone.thread; task < Q * QY; task += T) {
+    for (int task = zone.thread(); task < Q * QY; task += T) {
       const int x = task % Q, y = task / Q, point = task + plane * Q * QY, row = PLANE + y * ROW;
       double in[INPUTS], out[1 + STORED];
       in[MASS_INPUT] = __ldcs(zone.in(a.masses, POINTS) + point * LANES);

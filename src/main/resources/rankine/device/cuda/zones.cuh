@@ -17,7 +17,7 @@ constexpr bool IN_REGISTERS = T == 1 && !GLOBAL_SCRATCH;
 #define ROUNDS(count) (((count) + T - 1) / T)
 
 // Deals tasks to a zone's threads. `round` is a constant, so it can index registers.
-#define TASKS(task, count) FOR(round, ROUNDS(count)) if (const int task = zone.thread + round * T; task < (count))
+#define TASKS(task, count) FOR(round, ROUNDS(count)) if (const int task = zone.thread() + round * T; task < (count))
 
 // The first members of every zone kernel's arguments.
 struct Range {
@@ -31,19 +31,24 @@ DEVICE Index rowOf(unsigned entry) { return entry & ((1u << FIXED_SHIFT) - 1); }
 DEVICE bool isFixed(unsigned entry, int component) { return entry >> (FIXED_SHIFT + component) & 1; }
 
 struct Zone {
-  int number, thread;
+  int number;
   bool live;  // Threads past the end repeat the last zone, for the barriers, and write nothing.
   double* memory;
   double registers[IN_REGISTERS ? SCRATCH : 1];
 
   DEVICE explicit Zone(const Range& range) {
     extern __shared__ double shared[];
+    __builtin_assume(threadIdx.x < THREADS);
     const int block = range.backwards ? gridDim.x - 1 - blockIdx.x : blockIdx.x;
     const int wanted = range.first + block * Z + threadIdx.x % Z;
     live = wanted < range.end;
     number = live ? wanted : range.end - 1;
-    thread = THREADS == Z ? 0 : threadIdx.x < Z * T ? threadIdx.x / Z : 1 << 24;
     memory = (GLOBAL_SCRATCH ? range.scratch + (Index)block * Z * SCRATCH : shared) + threadIdx.x % Z;
+  }
+
+  // Among the zone's threads; those that only fill the last warp get a number beyond all tasks.
+  static DEVICE int thread() {
+    return THREADS == Z ? 0 : THREADS == Z * T || threadIdx.x < Z * T ? threadIdx.x / Z : 1 << 24;
   }
 
   DEVICE double& operator[](int i) {

@@ -1,0 +1,43 @@
+ranks ?= 1
+device ?= cpu
+MPIRUN ?= mpirun --oversubscribe $(if $(filter 0,$(shell id -u)),--allow-run-as-root)
+
+MAVEN = scripts/maven.sh
+RANKINE = $(if $(filter 1,$(ranks)),,$(MPIRUN) -np $(ranks) )./rankine
+
+.PHONY: help build test lint format checks tests references bench meshes clean
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z]+:.*## /{printf "  make %-11s %s\n", $$1, $$2}' Makefile
+	@echo "checks, tests, references and bench take device=cuda; the first three also ranks=N."
+
+build: ## Build now, as ./rankine does on first use
+	@./rankine --help >/dev/null
+
+test: build ## Install what the tests need, check the style, and run all tests
+	scripts/install-native.sh
+	$(MAVEN) -Plint spotless:check checkstyle:check test
+
+lint: ## Check the format, the style and the compiler's warnings
+	$(MAVEN) -Plint spotless:check checkstyle:check compile
+
+format: ## Format the sources
+	$(MAVEN) -q spotless:apply
+
+checks: build ## Laghos's built-in checks: an OK or KO line for each
+	@$(RANKINE) verify checks -d $(device)
+
+tests: build ## Laghos's published runs
+	@$(RANKINE) verify published -d $(device)
+
+references: build ## Laghos's results over many orders, integrators and meshes
+	@$(RANKINE) verify solver -d $(device)
+
+bench: build ## The benchmark cases; laghos=PATH runs that binary beside them
+	scripts/bench.py cases --device $(device) $(if $(laghos),--laghos "$(laghos)")
+
+meshes: build ## Write the standard meshes under data/ again
+	bash -c 'source scripts/toolchain.sh && find_jdk && "$$JAVA_HOME/bin/java" -cp target/app/rankine.jar rankine.io.StandardMeshes data'
+
+clean: ## Remove all that was built
+	rm -rf target
