@@ -13,6 +13,10 @@ install_packages() {
   command -v mpirun >/dev/null || missing+=(openmpi-bin)
   [[ -n ${RANKINE_MPI_LIB:-} ]] || has_library 'libmpi_java\.so ' || missing+=(libopenmpi-dev)
   [[ -n ${RANKINE_METIS:-} ]] || has_library 'libmetis\.so' || missing+=(libmetis5)
+  has_library 'libHYPRE' || missing+=(libhypre-dev)
+  has_library 'libopenblas\.so' || missing+=(libopenblas0-pthread)
+  has_library 'libscalapack' || missing+=(libscalapack-openmpi-dev)
+  /usr/bin/python3 -c 'import importlib.util as u; exit(not u.find_spec("vtk"))' 2>/dev/null || missing+=(python3-vtk9)
   command -v xz >/dev/null || missing+=(xz-utils)
   ((${#missing[@]})) || return 0
   command -v apt-get >/dev/null ||

@@ -144,7 +144,7 @@ final class Flags {
               "-pa --partial-assembly",
               "-fa --full-assembly",
               true,
-              "Matrix-free operators. Full assembly is not in this release."));
+              "Matrix-free operators, in place of sparse matrices."));
   static final Flag<Boolean> IMPOSE_VISCOSITY =
       add(
           Flag.toggle(
@@ -243,8 +243,12 @@ final class Flags {
       add(
           Flag.choice(
               "--solver",
-              "default fast",
-              "default does Laghos's work; fast meets the same tolerance with less."));
+              "default fast hypre",
+              "default does Laghos's work; fast meets the same tolerance with less; hypre, with -fa, is HYPRE's PCG."));
+  static final Flag<Boolean> AMG =
+      add(
+          Flag.toggle(
+              "--amg", "", false, "With --solver hypre: BoomerAMG in place of diagonal scaling."));
   static final Flag<Integer> THREADS =
       add(
           Flag.integer(

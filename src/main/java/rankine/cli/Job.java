@@ -1,7 +1,6 @@
 package rankine.cli;
 
 import java.util.Arrays;
-import java.util.List;
 import java.util.stream.Stream;
 import rankine.fem.Orders;
 import rankine.hydro.HydroSettings;
@@ -60,14 +59,6 @@ record Job(Options options, MeshPlan mesh, HydroSettings settings, int ranks) {
     if (!options.get(Flags.PARTIAL_ASSEMBLY)) {
       throw new BadInputException(
           "full assembly (-fa) is not in this release. Use -pa, which gives the same numbers.");
-    }
-    for (Flag<Boolean> output : List.of(Flags.GLVIS, Flags.VISIT, Flags.PRINT)) {
-      if (options.get(output)) {
-        throw new BadInputException(
-            "field output ("
-                + output.name()
-                + ") is not in this release. Drop the flag; --json records the results.");
-      }
     }
   }
 
