@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
-import rankine.io.MfemMeshReader;
+import rankine.io.MeshReader;
 import rankine.mesh.BaseMesh;
 import rankine.mesh.BoxMesh;
 import rankine.mesh.MeshPlan;
@@ -24,7 +24,17 @@ final class MeshOptions {
     if (options.get(Flags.ZONES_PER_RANK) > 0) {
       return perRank(options, ranks, fromFile);
     }
-    BaseMesh base = fromFile ? read(options, notices) : box(options);
+    return plan(
+        options, fromFile ? MeshReader.read(file(options), notices) : box(options), ranks, notices);
+  }
+
+  /** The same, with these bytes in place of the file that -m names. */
+  static MeshPlan plan(Options options, byte[] meshContent, int ranks, Notices notices) {
+    return plan(
+        options, MeshReader.read(options.get(Flags.MESH), meshContent, notices), ranks, notices);
+  }
+
+  static MeshPlan plan(Options options, BaseMesh base, int ranks, Notices notices) {
     return new MeshPlan(
         base,
         options.get(Flags.SERIAL_LEVELS),
@@ -55,7 +65,7 @@ final class MeshOptions {
     return MeshPlan.perRank(widths(options), options.get(Flags.ZONES_PER_RANK), ranks);
   }
 
-  private static BaseMesh read(Options options, Notices notices) {
+  private static Path file(Options options) {
     Path file =
         options
             .path(Flags.MESH)
@@ -69,7 +79,7 @@ final class MeshOptions {
               + " does not exist. For the standard mesh of that name, give -m "
               + shipped);
     }
-    return MfemMeshReader.read(file, notices);
+    return file;
   }
 
   private static BaseMesh box(Options options) {

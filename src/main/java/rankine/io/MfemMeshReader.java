@@ -36,7 +36,11 @@ public final class MfemMeshReader {
   }
 
   public static UnstructuredMesh read(Path file, Notices notices) {
-    UnstructuredMesh mesh = new MfemMeshReader(new Tokens(file)).read(file);
+    return read(file.toString(), MeshReader.content(file), notices);
+  }
+
+  static UnstructuredMesh read(String file, byte[] content, Notices notices) {
+    UnstructuredMesh mesh = new MfemMeshReader(new Tokens(file, content)).read(file);
     if (mesh.mirroredZones() > 0) {
       notices.note(
           file
@@ -52,7 +56,7 @@ public final class MfemMeshReader {
     return mfemVertex ^ ((mfemVertex >> 1) & 1);
   }
 
-  private UnstructuredMesh read(Path file) {
+  private UnstructuredMesh read(String file) {
     if (!(tokens.accept("MFEM") && tokens.accept("mesh") && tokens.accept("v1.0"))) {
       throw tokens.error(
           "the file does not begin with 'MFEM mesh v1.0', the one format that Rankine reads. Convert it to that.");

@@ -1,39 +1,18 @@
 package rankine.io;
 
-import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import rankine.support.BadInputException;
 
 /** The words of a text file, with comments dropped; every complaint names the file and the line. */
 final class Tokens {
-  private final Path file;
+  private final String file;
   private final byte[] text;
   private int at;
   private int line = 1;
 
-  Tokens(Path file) {
+  Tokens(String file, byte[] text) {
     this.file = file;
-    try {
-      if (!Files.isRegularFile(file)) {
-        throw new BadInputException(
-            "the mesh "
-                + file
-                + (Files.exists(file) ? " is not a file" : " does not exist")
-                + ". Give -m the path of a mesh file.");
-      }
-      if (Files.size(file) > Integer.MAX_VALUE - 8) {
-        throw new BadInputException(
-            "the mesh "
-                + file
-                + " is larger than 2 GB. Give a coarser one, and refine it with -rs and -rp.");
-      }
-      text = Files.readAllBytes(file);
-    } catch (IOException e) {
-      throw new BadInputException(
-          "cannot read the mesh " + file + " (" + e + "). Check its permissions.", e);
-    }
+    this.text = text;
     boolean byteOrderMark = text.length >= 3 && text[0] == (byte) 0xEF && text[1] == (byte) 0xBB;
     at = byteOrderMark ? 3 : 0;
   }
