@@ -1,5 +1,7 @@
 package rankine.io;
 
+import com.carrotsearch.hppc.IntObjectHashMap;
+
 /**
  * MFEM's numbering of the nodes of a continuous (H1) space: vertices first, then the nodes inside
  * edges, faces and zones.
