@@ -6,6 +6,7 @@ import rankine.support.Ints;
  * The tensor-product bases of a zone, as matrices from nodes to quadrature points along one axis.
  * Nodes and points are numbered with the first axis running fastest.
  *
+ * @param simplicial whether the zone is a triangle or tetrahedron, for which only the counts hold
  * @param values of the continuous basis
  * @param derivatives of the continuous basis
  * @param localValues of the discontinuous basis, whose unknowns are local to a zone
@@ -14,17 +15,26 @@ import rankine.support.Ints;
  */
 public record ZoneShape(
     int dimension,
+    boolean simplicial,
     LineMatrix values,
     LineMatrix derivatives,
     LineMatrix localValues,
     LineMatrix localToReported,
     double[] weights) {
   public int nodes() {
-    return Ints.power(values.columns(), dimension);
+    return unknowns(values.columns());
   }
 
   public int locals() {
-    return Ints.power(localValues.columns(), dimension);
+    return unknowns(localValues.columns());
+  }
+
+  private int unknowns(int alongEdge) {
+    int count = 1;
+    for (int axis = 0; axis < dimension; axis++) {
+      count = simplicial ? count * (alongEdge + axis) / (axis + 1) : count * alongEdge;
+    }
+    return count;
   }
 
   public int points() {

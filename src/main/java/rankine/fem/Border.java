@@ -7,7 +7,6 @@ import rankine.comm.Communicator;
 import rankine.linalg.Directory;
 import rankine.mesh.RefinedMesh;
 import rankine.mesh.Subdomain;
-import rankine.support.Ints;
 
 /**
  * Where a rank's zones meet those of other ranks.
@@ -17,15 +16,15 @@ import rankine.support.Ints;
  */
 record Border(LongObjectHashMap<int[]> sharers, BitSet zones) {
   /** Asks about the nodes on faces with no zone of this rank behind them. Collective. */
-  static Border find(Subdomain subdomain, int degree, Communicator comm) {
+  static Border find(Subdomain subdomain, int degree, Element element, Communicator comm) {
     if (comm.size() == 1) {
       return new Border(new LongObjectHashMap<>(), new BitSet());
     }
     RefinedMesh mesh = subdomain.mesh();
     long[] zones = subdomain.zones();
-    int[][] faceNodes = NodeNumbering.faceNodes(mesh.dimension(), degree);
+    int[][] faceNodes = element.faceNodes();
     int[] across = mesh.neighbours(zones);
-    long[] numbers = new long[Ints.power(degree + 1, mesh.dimension())];
+    long[] numbers = new long[element.nodePoints().length];
     LongHashSet exposed = new LongHashSet();
     for (int k = 0; k < across.length; k++) {
       if (across[k] < 0) {

@@ -3,7 +3,6 @@ package rankine.fem;
 import com.carrotsearch.hppc.LongIntHashMap;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.stream.IntStream;
 import rankine.comm.Communicator;
 import rankine.device.Batching;
 import rankine.linalg.SharedRows;
@@ -28,13 +27,14 @@ final class NodeNumbering {
       RefinedMesh mesh,
       long[] zones,
       int degree,
+      Element element,
       Batching batching,
       Border border,
       Communicator comm) {
-    int nodes = Ints.power(degree + 1, mesh.dimension());
+    int nodes = element.nodePoints().length;
     nodeRows = new int[Math.toIntExact(batching.length(zones.length, nodes))];
     LongIntHashMap known = new LongIntHashMap();
-    int count = identify(mesh, zones, degree, batching, known);
+    int count = identify(mesh, zones, degree, element, batching, known);
     int[] rows = new int[count];
     Arrays.fill(rows, -1);
     long[] foreign =
@@ -60,14 +60,17 @@ final class NodeNumbering {
 
   /** Fills {@link #nodeRows} with one small number for each distinct node; returns how many. */
   private int identify(
-      RefinedMesh mesh, long[] zones, int degree, Batching batching, LongIntHashMap known) {
-    long[] numbers = new long[Ints.power(degree + 1, mesh.dimension())];
+      RefinedMesh mesh,
+      long[] zones,
+      int degree,
+      Element element,
+      Batching batching,
+      LongIntHashMap known) {
+    long[] numbers = new long[element.nodePoints().length];
     BitSet onSurface = new BitSet();
-    Arrays.stream(faceNodes(mesh.dimension(), degree))
-        .flatMapToInt(Arrays::stream)
-        .forEach(onSurface::set);
+    Arrays.stream(element.faceNodes()).flatMapToInt(Arrays::stream).forEach(onSurface::set);
     known.ensureCapacity(
-        zones.length
+        (int) (zones.length * element.volume())
             * (Ints.power(degree, mesh.dimension()) - Ints.power(degree - 1, mesh.dimension())));
     int count = 0;
     for (int zone = 0; zone < nodeRows.length / numbers.length; zone++) {
@@ -111,19 +114,5 @@ final class NodeNumbering {
       }
     }
     return next;
-  }
-
-  /** The nodes on each face of a zone. */
-  static int[][] faceNodes(int dimension, int degree) {
-    int[][] faces = new int[2 * dimension][];
-    Arrays.setAll(
-        faces,
-        face ->
-            IntStream.range(0, Ints.power(degree + 1, dimension))
-                .filter(
-                    node ->
-                        node / Ints.power(degree + 1, face / 2) % (degree + 1) == face % 2 * degree)
-                .toArray());
-    return faces;
   }
 }

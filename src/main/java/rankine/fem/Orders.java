@@ -1,6 +1,7 @@
 package rankine.fem;
 
 import rankine.device.ZoneShape;
+import rankine.mesh.BaseMesh;
 
 /**
  * The degrees of the two spaces and the quadrature.
@@ -33,13 +34,23 @@ public record Orders(int kinematic, int thermo, int quadrature) {
     return shape(dimension, linePoints());
   }
 
+  /** The same for the zones of a mesh. */
+  public ZoneShape shape(BaseMesh mesh) {
+    return shape(mesh.dimension(), mesh.isSimplicial(), linePoints());
+  }
+
   /** The bases at the points of another Gauss rule. */
   public ZoneShape shape(int dimension, int linePoints) {
+    return shape(dimension, false, linePoints);
+  }
+
+  private ZoneShape shape(int dimension, boolean simplicial, int linePoints) {
     double[] points = Gauss.points(linePoints);
     LagrangeBasis continuous = kinematicBasis();
     LagrangeBasis local = thermoBasis();
     return new ZoneShape(
         dimension,
+        simplicial,
         continuous.values(points),
         continuous.derivatives(points),
         local.values(points),

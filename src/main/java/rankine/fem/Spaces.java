@@ -1,5 +1,6 @@
 package rankine.fem;
 
+import java.util.Arrays;
 import rankine.comm.Communicator;
 import rankine.device.Batching;
 import rankine.device.Restriction;
@@ -16,6 +17,8 @@ public final class Spaces {
   private final RefinedMesh mesh;
   private final Orders orders;
   private final ZoneShape shape;
+  private final Element element;
+  private final Rule rule;
   private final long[] zones;
   private final NodeNumbering numbering;
   private final Restriction restriction;
@@ -24,11 +27,13 @@ public final class Spaces {
   public Spaces(Subdomain subdomain, Orders orders, Batching batching, Communicator comm) {
     this.orders = orders;
     mesh = subdomain.mesh();
-    shape = orders.shape(mesh.dimension());
-    Border border = Border.find(subdomain, orders.kinematic(), comm);
+    shape = orders.shape(mesh.base());
+    element = Element.of(mesh.base(), orders);
+    rule = element.rule(orders.linePoints());
+    Border border = Border.find(subdomain, orders.kinematic(), element, comm);
     ZoneOrder order = ZoneOrder.arrange(subdomain, border.zones(), batching);
     zones = order.zones();
-    numbering = new NodeNumbering(mesh, zones, orders.kinematic(), batching, border, comm);
+    numbering = new NodeNumbering(mesh, zones, orders.kinematic(), element, batching, border, comm);
     restriction =
         new Restriction(
             batching, zones.length, order.borderZones(), numbering.nodeRows, walls(batching));
@@ -36,7 +41,7 @@ public final class Spaces {
 
   /** Boundary attribute a + 1 holds component a at zero. */
   private byte[] walls(Batching batching) {
-    int[][] faceNodes = NodeNumbering.faceNodes(dimension(), orders.kinematic());
+    int[][] faceNodes = element.faceNodes();
     double[] masks = new double[rows()];
     for (int zone = 0; zone < zones.length; zone++) {
       for (int face = 0; face < faceNodes.length; face++) {
@@ -72,6 +77,30 @@ public final class Spaces {
 
   public ZoneShape shape() {
     return shape;
+  }
+
+  public Element element() {
+    return element;
+  }
+
+  /** The solver's quadrature. */
+  public Rule rule() {
+    return rule;
+  }
+
+  /** Whether the zones are triangles or tetrahedra. */
+  public boolean isSimplicial() {
+    return mesh.base().isSimplicial();
+  }
+
+  /** The basis in which position and velocity are stored, by point and node. */
+  public double[][] continuousBasis(double[][] referencePoints) {
+    return Arrays.stream(referencePoints).map(element::continuousBasis).toArray(double[][]::new);
+  }
+
+  /** The basis in which energy and density are stored, by point and unknown. */
+  public double[][] localBasis(double[][] referencePoints) {
+    return Arrays.stream(referencePoints).map(element::localBasis).toArray(double[][]::new);
   }
 
   public int zoneCount() {
@@ -113,21 +142,16 @@ public final class Spaces {
   /** The mesh's geometry at the nodes, by component, the same on all ranks. Collective. */
   public double[][] nodePositions(Team team) {
     double[][] positions = new double[dimension()][rows()];
-    double[] line = orders.kinematicBasis().nodes();
+    double[][] nodePoints = element.nodePoints();
     int lanes = batching().lanes();
     int nodes = shape.nodes();
     team.forRanges(
         rows(),
         (_, from, to) -> {
-          double[] reference = new double[dimension()];
           double[] image = new double[dimension()];
           for (int row = from; row < to; row++) {
             int place = numbering.firstPlaces[row];
-            for (int axis = 0, rest = place / lanes % nodes;
-                axis < reference.length;
-                axis++, rest /= line.length) {
-              reference[axis] = line[rest % line.length];
-            }
+            double[] reference = nodePoints[place / lanes % nodes];
             mesh.position(zones[place / lanes / nodes * lanes + place % lanes], reference, image);
             for (int c = 0; c < image.length; c++) {
               positions[c][row] = image[c];

@@ -4,9 +4,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
-import rankine.device.LineMatrix;
-import rankine.device.ZoneShape;
-import rankine.support.Ints;
 
 /**
  * Plain arithmetic on a few consecutive zones, on the host: set-up, error norms, and the reference
@@ -97,35 +94,31 @@ public final class ZoneBlock {
     }
   }
 
-  /** Applies one matrix along every axis. */
-  public double[][] apply(LineMatrix matrix, double[][] table) {
-    return apply(matrix, matrix, 0, table);
+  /** Applies a map to each component. */
+  public double[][][] apply(ZoneMap map, double[][][] tables) {
+    return Arrays.stream(tables).map(table -> apply(map, table)).toArray(double[][][]::new);
   }
 
-  /** Applies one matrix along every axis to each component. */
-  public double[][][] apply(LineMatrix matrix, double[][][] tables) {
-    return Arrays.stream(tables).map(table -> apply(matrix, table)).toArray(double[][][]::new);
-  }
-
-  /** Applies {@code special} along one axis and {@code matrix} along the others. */
-  public double[][] apply(
-      LineMatrix matrix, LineMatrix special, int specialAxis, double[][] table) {
-    int dimension = spaces.dimension();
-    double[][] result = table(Ints.power(matrix.rows(), dimension));
+  /** Applies a map, factor by factor. */
+  public double[][] apply(ZoneMap map, double[][] table) {
+    double[][] result = table(map.rows());
     int mark = used;
     double[][] current = table;
-    for (int axis = 0; axis < dimension; axis++) {
+    for (int axis = 0, inner = 1; axis < map.factors().size(); axis++) {
+      DenseMatrix factor = map.factors().get(axis);
       double[][] next =
-          axis == dimension - 1 ? result : table(current.length / matrix.columns() * matrix.rows());
-      contract(
-          axis == specialAxis ? special : matrix, current, next, Ints.power(matrix.rows(), axis));
+          axis == map.factors().size() - 1
+              ? result
+              : table(current.length / factor.columns() * factor.rows());
+      contract(factor, current, next, inner);
+      inner *= factor.rows();
       current = next;
     }
     used = mark;
     return result;
   }
 
-  private void contract(LineMatrix matrix, double[][] in, double[][] out, int inner) {
+  private void contract(DenseMatrix matrix, double[][] in, double[][] out, int inner) {
     for (int item = 0; item < out.length; item++) {
       int row = item / inner % matrix.rows();
       int from = item / inner / matrix.rows() * matrix.columns() * inner + item % inner;
@@ -143,15 +136,14 @@ public final class ZoneBlock {
   }
 
   /** The volume that each point of a rule stands for: its weight times det J. */
-  public double[][] volumes(ZoneShape rule, double[][][] nodePositions) {
+  public double[][] volumes(Rule rule, double[][][] nodePositions) {
     int dimension = spaces.dimension();
     double[][] volumes = table(rule.points());
     int mark = used;
     double[][][] jacobian = new double[dimension * dimension][][];
     Arrays.setAll(
-        jacobian,
-        k -> apply(rule.values(), rule.derivatives(), k % dimension, nodePositions[k / dimension]));
-    double[] weights = rule.pointWeights();
+        jacobian, k -> apply(rule.gradients().get(k % dimension), nodePositions[k / dimension]));
+    double[] weights = rule.weights();
     double[][] j = new double[jacobian.length][];
     for (int point = 0; point < weights.length; point++) {
       for (int k = 0; k < j.length; k++) {

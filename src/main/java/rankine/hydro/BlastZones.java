@@ -11,6 +11,12 @@ import rankine.support.BadInputException;
 
 /** The zones with a vertex at the origin, where a blast's energy goes. */
 final class BlastZones {
+  /**
+   * How far a curved zone may reach beyond the box around its corners, in lengths of that box's
+   * longest side.
+   */
+  private static final double BULGE = 1;
+
   private final RefinedMesh mesh;
   private final double tolerance;
 
@@ -42,36 +48,42 @@ final class BlastZones {
   private void search(long zone, int level) {
     int dimension = mesh.dimension();
     RefinedMesh here = new RefinedMesh(mesh.base(), level);
-    double[] reference = new double[dimension];
+    double[][] references = mesh.referenceCorners();
     double[] image = new double[dimension];
+    double[] low = new double[dimension];
+    double[] high = new double[dimension];
     double nearest = Double.POSITIVE_INFINITY;
     int nearestCorner = 0;
-    int reached = 0;
-    for (int corner = 0; corner < 1 << dimension; corner++) {
-      for (int axis = 0; axis < dimension; axis++) {
-        reference[axis] = (corner >> axis) & 1;
-      }
-      here.position(zone, reference, image);
+    for (int corner = 0; corner < references.length; corner++) {
+      here.position(zone, references[corner], image);
       double squared = 0;
       for (int axis = 0; axis < dimension; axis++) {
         squared += image[axis] * image[axis];
-        reached |=
-            (image[axis] <= tolerance ? 1 << axis : 0)
-                | (image[axis] >= -tolerance ? 1 << (dimension + axis) : 0);
+        low[axis] = corner == 0 ? image[axis] : Math.min(low[axis], image[axis]);
+        high[axis] = corner == 0 ? image[axis] : Math.max(high[axis], image[axis]);
       }
       nearestCorner = squared < nearest ? corner : nearestCorner;
       nearest = Math.min(nearest, squared);
     }
-    if (level == mesh.levels() && Math.sqrt(nearest) <= tolerance) {
-      corners.put(zone, nearestCorner);
+    if (level == mesh.levels()) {
+      if (Math.sqrt(nearest) <= tolerance) {
+        corners.put(zone, nearestCorner);
+      }
+    } else if (mayHoldOrigin(low, high)) {
+      for (int child = 0; child < 1 << dimension; child++) {
+        search((zone << dimension) | child, level + 1);
+      }
     }
-    // A straight-sided zone lies within the box around its corners.
-    boolean boxHoldsOrigin = Integer.bitCount(reached) == 2 * dimension;
-    for (int child = 0;
-        boxHoldsOrigin && level < mesh.levels() && child < 1 << dimension;
-        child++) {
-      search((zone << dimension) | child, level + 1);
+  }
+
+  private boolean mayHoldOrigin(double[] low, double[] high) {
+    double longest = 0;
+    double distance = 0;
+    for (int axis = 0; axis < low.length; axis++) {
+      longest = Math.max(longest, high[axis] - low[axis]);
+      distance = Math.max(distance, Math.max(low[axis], -high[axis]));
     }
+    return distance <= tolerance + BULGE * longest;
   }
 
   /**
@@ -85,18 +97,14 @@ final class BlastZones {
     if (blastEnergy == 0) {
       return;
     }
-    double[] nodes = spaces.orders().thermoBasis().nodes();
+    double[][] nodes = spaces.element().localPoints();
     int locals = spaces.shape().locals();
     Map<Integer, Double> profile = new TreeMap<>();
     double integral = 0;
     for (int zone = 0; zone < spaces.zoneCount(); zone++) {
       int corner = corners.getOrDefault(spaces.globalZone(zone), -1);
       for (int item = 0; corner >= 0 && item < locals; item++) {
-        double value = 1;
-        for (int axis = 0, rest = item; axis < spaces.dimension(); axis++, rest /= nodes.length) {
-          double x = nodes[rest % nodes.length];
-          value *= StrictMath.pow(((corner >> axis) & 1) == 0 ? 1 - x : x, nodes.length - 1);
-        }
+        double value = spaces.element().cornerFunction(corner, nodes[item]);
         int at = spaces.batching().at(zone, locals, item);
         profile.put(at, value);
         integral += value * moments[at];

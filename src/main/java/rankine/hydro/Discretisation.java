@@ -13,6 +13,7 @@ import rankine.linalg.Vector;
  * All that is fixed at t = 0, on the device.
  *
  * @param moments Σ m_q ψ_j for each energy unknown
+ * @param gammas by zone
  * @param gravity Mv g, if there is gravity
  */
 record Discretisation(
@@ -26,6 +27,7 @@ record Discretisation(
     DoubleArray localInverseDiagonal,
     DoubleArray zoneParameters,
     Vector moments,
+    double[] gammas,
     @Nullable Vector gravity) {
 
   ZoneKernels.Fields fields(State state) {

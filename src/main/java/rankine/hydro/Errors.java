@@ -5,12 +5,13 @@ import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 import rankine.comm.Communicator;
-import rankine.device.LineMatrix;
 import rankine.device.ZoneShape;
 import rankine.fem.HostSweep;
 import rankine.fem.Orders;
+import rankine.fem.Rule;
 import rankine.fem.Spaces;
 import rankine.fem.ZoneBlock;
+import rankine.fem.ZoneMap;
 import rankine.linalg.Machine;
 import rankine.linalg.Vector;
 import rankine.physics.Problem;
@@ -38,7 +39,7 @@ public final class Errors {
   /** v - v0(x), for a steady problem. */
   public Norms velocity(Problem problem) {
     int dimension = spaces.dimension();
-    ZoneShape rule = rule(2 * spaces.orders().kinematic() + 3);
+    Rule rule = rule(2 * spaces.orders().kinematic() + 3);
     double[][] velocity = state.velocity().read();
     return norms(
         rule,
@@ -57,7 +58,7 @@ public final class Errors {
   public Norms density(SedovSolution exact) {
     int dimension = spaces.dimension();
     Orders orders = spaces.orders();
-    ZoneShape rule =
+    Rule rule =
         rule(
             2
                 * Math.max(
@@ -66,7 +67,9 @@ public final class Errors {
     return norms(
         rule,
         block ->
-            new double[][][] {block.apply(rule.localValues(), block.read(density, rule.locals()))},
+            new double[][][] {
+              block.apply(rule.localValues(), block.read(density, spaces.shape().locals()))
+            },
         both -> {
           double squared = 0;
           for (int c = 0; c < dimension; c++) {
@@ -76,21 +79,21 @@ public final class Errors {
         });
   }
 
-  private ZoneShape rule(int order) {
-    return spaces.orders().shape(spaces.dimension(), Orders.pointsFor(order));
+  private Rule rule(int order) {
+    return spaces.element().rule(Orders.pointsFor(order));
   }
 
   /** Solves (Σ w det J ψ_i ψ_j) ρ = Σ m_q ψ_i. */
   Vector projectedDensity() {
     ZoneShape shape = spaces.shape();
     double[][] positions = state.position().read();
-    LineMatrix squares = shape.localValues().transposed().squared();
+    ZoneMap squares = spaces.rule().localValues().transposed().squared();
     HostSweep sweep = new HostSweep(spaces, machine.team());
     HostSweep.Output weights = sweep.output(machine.device(), shape.points());
     HostSweep.Output inverseDiagonal = sweep.output(machine.device(), shape.locals());
     sweep.run(
         block -> {
-          double[][] volumes = block.volumes(shape, block.gather(positions));
+          double[][] volumes = block.volumes(spaces.rule(), block.gather(positions));
           weights.put(block, volumes);
           inverseDiagonal.put(block, block.reciprocals(block.apply(squares, volumes)));
         });
@@ -105,7 +108,7 @@ public final class Errors {
 
   /** Integrates an error that is a function of the position and then of some fields. */
   private Norms norms(
-      ZoneShape rule, Function<ZoneBlock, double[][][]> fields, ToDoubleFunction<double[]> error) {
+      Rule rule, Function<ZoneBlock, double[][][]> fields, ToDoubleFunction<double[]> error) {
     double[][] positions = state.position().read();
     double[][] byZone = new double[3][spaces.zoneCount()];
     new HostSweep(spaces, machine.team())

@@ -57,6 +57,7 @@ record Setup(Discretisation discretisation, State state) {
             survey.localInverseDiagonal,
             machine.device().doubles(survey.zoneParameters(comm)),
             vector(local, survey.moments),
+            survey.gammas,
             settings.hasGravity(spaces.dimension())
                 ? vector(nodal, weight(spaces, settings.problem(), survey))
                 : null),

@@ -133,6 +133,11 @@ public final class Simulation implements AutoCloseable {
     return fixed.spaces();
   }
 
+  /** The ratio of specific heats in each of this rank's zones. */
+  public double[] gammas() {
+    return fixed.gammas().clone();
+  }
+
   /** How the zones were dealt to the ranks. */
   public String partitioning() {
     return partitioning;

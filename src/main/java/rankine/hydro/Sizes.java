@@ -22,7 +22,7 @@ public record Sizes(
         dimension,
         plan.zones(),
         plan.nodes(orders.kinematic()).multiply(BigInteger.valueOf(dimension)),
-        plan.zones().multiply(BigInteger.valueOf(orders.thermo() + 1L).pow(dimension)),
+        plan.zones().multiply(BigInteger.valueOf(orders.shape(plan.base()).locals())),
         Ints.power(orders.linePoints(), dimension));
   }
 

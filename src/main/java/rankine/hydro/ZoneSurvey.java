@@ -4,12 +4,12 @@ import java.util.Arrays;
 import rankine.comm.Communicator;
 import rankine.device.Batching;
 import rankine.device.DoubleArray;
-import rankine.device.LineMatrix;
 import rankine.device.ZoneShape;
 import rankine.fem.HostSweep;
-import rankine.fem.LagrangeBasis;
+import rankine.fem.Rule;
 import rankine.fem.Spaces;
 import rankine.fem.ZoneBlock;
+import rankine.fem.ZoneMap;
 import rankine.linalg.Machine;
 import rankine.physics.PointPhysics;
 import rankine.physics.Problem;
@@ -55,12 +55,12 @@ final class ZoneSurvey {
   private final HostSweep.Output pointMassOutput;
   private final HostSweep.Output weightOutput;
   private final HostSweep.Output diagonalOutput;
-  private final LineMatrix toEnergyNodes;
-  private final LineMatrix toCentre;
-  private final LineMatrix fromPoints;
-  private final LineMatrix fromPointsSquared;
-  private final LineMatrix localFromPoints;
-  private final LineMatrix localFromPointsSquared;
+  private final ZoneMap toEnergyNodes;
+  private final ZoneMap toCentre;
+  private final ZoneMap fromPoints;
+  private final ZoneMap fromPointsSquared;
+  private final ZoneMap localFromPoints;
+  private final ZoneMap localFromPointsSquared;
 
   ZoneSurvey(Machine machine, Spaces spaces, HydroSettings settings, double[][] positions) {
     this.spaces = spaces;
@@ -78,12 +78,11 @@ final class ZoneSurvey {
     leastVolumes = new double[zones];
     leastDensities = new double[settings.solver() == HydroSettings.Solver.FAST ? zones : 0];
     greatestDensities = new double[leastDensities.length];
-    LagrangeBasis basis = spaces.orders().kinematicBasis();
-    toEnergyNodes = basis.values(spaces.orders().thermoBasis().nodes());
-    toCentre = basis.values(new double[] {0.5});
-    fromPoints = shape.values().transposed();
+    toEnergyNodes = spaces.element().toLocalPoints();
+    toCentre = spaces.element().toCentre();
+    fromPoints = spaces.rule().values().transposed();
     fromPointsSquared = fromPoints.squared();
-    localFromPoints = shape.localValues().transposed();
+    localFromPoints = spaces.rule().localValues().transposed();
     localFromPointsSquared = localFromPoints.squared();
     HostSweep sweep = new HostSweep(spaces, machine.team());
     pointMassOutput = sweep.output(machine.device(), shape.points());
@@ -97,9 +96,9 @@ final class ZoneSurvey {
 
   private void survey(ZoneBlock block) {
     Problem problem = settings.problem();
-    ZoneShape shape = spaces.shape();
+    Rule rule = spaces.rule();
     double[][][] nodes = block.gather(positions);
-    double[][] volume = block.volumes(shape, nodes);
+    double[][] volume = block.volumes(rule, nodes);
     block.fold(volume, Double::sum, volumes);
     block.fold(volume, Math::min, leastVolumes);
     block.fold(block.evaluate(block.apply(toCentre, nodes), problem::gamma), Double::sum, gammas);
@@ -108,15 +107,14 @@ final class ZoneSurvey {
     block.write(block.evaluate(energyNodes, problem::specificEnergy), energy, 0);
     double[][] masses =
         block.product(
-            volume,
-            block.apply(shape.localValues(), block.evaluate(energyNodes, problem::density)));
+            volume, block.apply(rule.localValues(), block.evaluate(energyNodes, problem::density)));
     pointMassOutput.put(block, masses);
     block.fold(masses, Math::min, leastPointMasses);
     block.write(block.apply(localFromPoints, masses), moments, 0);
 
     // The mass matrices take the density function itself, not its interpolant.
     double[][] weights =
-        block.product(volume, block.evaluate(block.apply(shape.values(), nodes), problem::density));
+        block.product(volume, block.evaluate(block.apply(rule.values(), nodes), problem::density));
     weightOutput.put(block, weights);
     diagonalOutput.put(block, block.reciprocals(block.apply(localFromPointsSquared, weights)));
     block.write(block.apply(fromPointsSquared, weights), zoneDiagonals, 0);
@@ -124,10 +122,9 @@ final class ZoneSurvey {
       block.write(block.apply(fromPoints, weights), zoneRowSums, 0);
     }
     if (leastDensities.length > 0) {
-      double[] rule = shape.pointWeights();
-      for (int point = 0; point < rule.length; point++) {
+      for (int point = 0; point < rule.points(); point++) {
         for (int zone = 0; zone < block.count(); zone++) {
-          weights[point][zone] /= rule[point];
+          weights[point][zone] /= rule.weights()[point];
         }
       }
       block.fold(weights, Math::min, leastDensities);
@@ -156,11 +153,12 @@ final class ZoneSurvey {
     }
   }
 
-  /** γ and h0 = (V / N)^(1/d) / k for each zone, batched. Collective. */
+  /** γ and h0 = (V / (N V_reference))^(1/d) / k for each zone, batched. Collective. */
   double[] zoneParameters(Communicator comm) {
     double meanVolume = comm.sum(Arrays.stream(volumes).sum()) / (double) spaces.mesh().zoneCount();
     double length =
-        StrictMath.pow(meanVolume, 1.0 / spaces.dimension()) / spaces.orders().kinematic();
+        StrictMath.pow(meanVolume / spaces.element().volume(), 1.0 / spaces.dimension())
+            / spaces.orders().kinematic();
     Batching batching = spaces.batching();
     double[] parameters = new double[(int) batching.length(gammas.length, PointPhysics.PARAMETERS)];
     for (int zone = 0; zone < gammas.length; zone++) {

@@ -3,11 +3,17 @@ package rankine.mesh;
 import java.math.BigInteger;
 
 /**
- * An unrefined, conforming mesh of segments, quadrilaterals or hexahedra. A zone is an image of
- * [0,1]^d; its face 2a + s is where reference coordinate a equals s.
+ * An unrefined, conforming mesh of one kind of zone. A segment, quadrilateral or hexahedron is an
+ * image of [0,1]^d; its face 2a + s is where reference coordinate a equals s. A triangle or
+ * tetrahedron is an image of the {@link Simplex}.
  */
 public interface BaseMesh {
   int dimension();
+
+  /** Whether the zones are triangles or tetrahedra. */
+  default boolean isSimplicial() {
+    return false;
+  }
 
   long zoneCount();
 

@@ -124,7 +124,9 @@ public final class Partitioner {
     RefinedMesh coarse = new RefinedMesh(plan.base(), level);
     int[] ranks =
         metis
-            .map(library -> library.partition(coarse.neighbours(zones), 2 * dimension, comm.size()))
+            .map(
+                library ->
+                    library.partition(coarse.neighbours(zones), coarse.facesPerZone(), comm.size()))
             .orElseGet(() -> new int[zones.length]);
     comm.broadcast(ranks);
     long[] mine =

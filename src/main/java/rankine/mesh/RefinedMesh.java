@@ -4,7 +4,7 @@ import com.carrotsearch.hppc.LongIntHashMap;
 import java.util.Arrays;
 
 /**
- * A base mesh with each zone halved {@code levels} times along every axis. A zone's number is its
+ * A base mesh with each zone halved {@code levels} times along every edge. A zone's number is its
  * base zone's, followed by d bits for each halving, so descendants are numbered consecutively.
  */
 public record RefinedMesh(BaseMesh base, int levels) {
@@ -23,6 +23,21 @@ public record RefinedMesh(BaseMesh base, int levels) {
     return zone >>> (dimension() * levels);
   }
 
+  public int facesPerZone() {
+    return base.isSimplicial() ? dimension() + 1 : 2 * dimension();
+  }
+
+  /** The reference coordinates of a zone's corners. */
+  public double[][] referenceCorners() {
+    double[][] corners =
+        new double[base.isSimplicial() ? dimension() + 1 : 1 << dimension()][dimension()];
+    for (int corner = 0; corner < corners.length; corner++) {
+      int axes = base.isSimplicial() ? (1 << corner) >> 1 : corner;
+      Arrays.setAll(corners[corner], axis -> (axes >> axis) & 1);
+    }
+    return corners;
+  }
+
   /** The zone's place along an axis of its base zone. */
   private long cell(long zone, int axis) {
     return Long.compress(zone >>> axis, FIRST_AXIS[dimension()]) & ((1L << levels) - 1);
@@ -30,6 +45,10 @@ public record RefinedMesh(BaseMesh base, int levels) {
 
   /** The image of a zone's reference point, under its base zone's geometry. */
   public void position(long zone, double[] reference, double[] image) {
+    if (base.isSimplicial()) {
+      RefinedSimplex.of(this, zone).position(reference, image);
+      return;
+    }
     double[] inBase = new double[dimension()];
     for (int axis = 0; axis < inBase.length; axis++) {
       inBase[axis] = Math.scalb((double) cell(zone, axis) + reference[axis], -levels);
@@ -39,14 +58,18 @@ public record RefinedMesh(BaseMesh base, int levels) {
 
   public double[] centre(long zone) {
     double[] point = new double[dimension()];
-    double[] half = new double[dimension()];
-    Arrays.fill(half, 0.5);
-    position(zone, half, point);
+    double[] middle = new double[dimension()];
+    Arrays.fill(middle, base.isSimplicial() ? 1.0 / (dimension() + 1) : 0.5);
+    position(zone, middle, point);
     return point;
   }
 
-  /** The global numbers of a zone's (degree + 1)^d nodes, the first axis running fastest. */
+  /** The global numbers of a zone's nodes, the first axis running fastest. */
   public void nodeNumbers(long zone, int degree, long[] numbers) {
+    if (base.isSimplicial()) {
+      RefinedSimplex.of(this, zone).nodeNumbers(degree, numbers);
+      return;
+    }
     BaseMesh.Lattice lattice = base.lattice(baseZone(zone), (long) degree << levels);
     long[] first = new long[dimension()];
     for (int axis = 0; axis < first.length; axis++) {
@@ -61,8 +84,14 @@ public record RefinedMesh(BaseMesh base, int levels) {
     }
   }
 
-  /** A global number for a zone's face: that of its centre among the nodes of degree 2. */
+  /**
+   * A global number for a zone's face: that of its centre among the nodes of degree 2, or d on a
+   * simplex.
+   */
   public long faceNumber(long zone, int face) {
+    if (base.isSimplicial()) {
+      return RefinedSimplex.of(this, zone).faceNumber(face);
+    }
     long[] point = new long[dimension()];
     for (int axis = 0; axis < point.length; axis++) {
       point[axis] = 2 * cell(zone, axis) + (axis == face / 2 ? face % 2 * 2 : 1);
@@ -72,13 +101,16 @@ public record RefinedMesh(BaseMesh base, int levels) {
 
   /** A face's boundary attribute, or 0. */
   public int boundaryAttribute(long zone, int face) {
+    if (base.isSimplicial()) {
+      return RefinedSimplex.of(this, zone).boundaryAttribute(face);
+    }
     boolean onBaseFace = cell(zone, face / 2) == face % 2 * ((1L << levels) - 1);
     return onBaseFace ? base.boundaryAttribute(baseZone(zone), face) : 0;
   }
 
   /** For each face of each of these zones, the index of the zone across it among them, or -1. */
   public int[] neighbours(long[] zones) {
-    int faces = 2 * dimension();
+    int faces = facesPerZone();
     int[] across = new int[Math.multiplyExact(zones.length, faces)];
     // A face leaves the table when its second zone comes, so the table holds only a front.
     LongIntHashMap open = new LongIntHashMap();
