@@ -51,11 +51,10 @@ public final class MpiTransport implements Transport {
   }
 
   @Override
-  public Channel open(int[] neighbours, int[] starts) {
-    Mailbox out = device.mailbox(starts[neighbours.length], deviceBuffers);
-    Mailbox in = device.mailbox(starts[neighbours.length], deviceBuffers);
-    Communicator.Messages messages =
-        comm.messages(neighbours, slices(out, starts), slices(in, starts));
+  public Channel open(int[] neighbours, int[] sendStarts, int[] receiveStarts) {
+Mailbox out = device.mailbox(sendStarts[neighbours.length], deviceBuffers);
+Mailbox in = device.mailbox(receiveStarts[neighbours.length], deviceBuffers);
+Communicator.Messages messages = comm.messages(neighbours, slices(out, sendStarts), slices(in, receiveStarts));
     // Beside a GPU the host posts the messages late, once it has queued the work to overlap.
     return new MpiChannel(out, in, messages, device.isAsynchronous());
   }

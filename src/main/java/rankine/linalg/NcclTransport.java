@@ -76,13 +76,8 @@ public final class NcclTransport implements Transport {
   }
 
   @Override
-  public Channel open(int[] neighbours, int[] starts) {
-    return new NcclChannel(
-        nccl,
-        neighbours,
-        starts,
-        device.doubles(starts[neighbours.length]),
-        device.doubles(starts[neighbours.length]));
+  public Channel open(int[] neighbours, int[] sendStarts, int[] receiveStarts) {
+return new NcclChannel(nccl, neighbours, sendStarts, receiveStarts, device.doubles(sendStarts[neighbours.length]), device.doubles(receiveStarts[neighbours.length]));
   }
 
   @Override
@@ -91,11 +86,11 @@ public final class NcclTransport implements Transport {
   }
 
   private record NcclChannel(
-      Nccl nccl, int[] neighbours, int[] starts, DoubleArray outgoing, DoubleArray incoming)
+      Nccl nccl, int[] neighbours, int[] sendStarts, int[] receiveStarts, DoubleArray outgoing, DoubleArray incoming)
       implements Channel {
     @Override
     public void start() {
-      nccl.startExchange(neighbours, starts, outgoing, incoming);
+      nccl.startExchange(neighbours, sendStarts, outgoing, receiveStarts, incoming);
     }
 
     @Override

@@ -35,7 +35,7 @@ final class Driver {
           "-d cuda needs the NVIDIA driver, and libcuda.so.1 was not found. Run on a machine with a GPU and its driver"
               + USE_CPU);
     }
-    loadBindings();
+    loadBindings("JCuda", () -> JCudaDriver.setExceptionsEnabled(false));
     int status = JCudaDriver.cuInit(0);
     int[] count = {0};
     if (status != CUresult.CUDA_SUCCESS
@@ -58,13 +58,13 @@ final class Driver {
    * JCuda unpacks its library under a fixed name in the temporary folder, where ranks and users
    * would read each other's half-written copies. So it is given a private folder for that moment.
    */
-  private static void loadBindings() {
+  static void loadBindings(String name, Runnable firstCall) {
     String temporary = System.getProperty("java.io.tmpdir");
     try {
       Path folder = Files.createTempDirectory("rankine-jcuda");
       try {
         System.setProperty("java.io.tmpdir", folder.toString());
-        JCudaDriver.setExceptionsEnabled(false);
+firstCall.run();
       } finally {
         System.setProperty("java.io.tmpdir", temporary);
         try (Stream<Path> files = Files.walk(folder)) {
@@ -75,7 +75,7 @@ final class Driver {
       }
     } catch (IOException | LinkageError e) {
       throw new BadInputException(
-          "JCuda did not load. It needs Linux on x86-64, and "
+          name + " did not load. It needs Linux on x86-64, and "
               + temporary
               + " must be writable and allow programs; name another folder with"
               + " RANKINE_JAVA_OPTIONS=-Djava.io.tmpdir=FOLDER"

@@ -113,33 +113,23 @@ public final class Nccl implements AutoCloseable {
 
   /** Queues a trade with each neighbour, to begin when the kernels queued so far have run. */
   public void startExchange(
-      int[] neighbours, int[] starts, DoubleArray outgoing, DoubleArray incoming) {
+      int[] neighbours, int[] sendStarts, DoubleArray outgoing, int[] receiveStarts, DoubleArray incoming) {
     Driver.check(JCudaDriver.cuEventRecord(packed, kernels));
     Driver.check(JCudaDriver.cuStreamWaitEvent(messages, packed, 0));
-    long stream = Driver.address(messages);
     call(groupStart);
-    for (int i = 0; i < neighbours.length; i++) {
-      long count = (long) starts[i + 1] - starts[i];
-      call(
-          send,
-          CudaArray.address(outgoing, starts[i]),
-          count,
-          FLOAT64,
-          neighbours[i],
-          communicator,
-          stream);
-      call(
-          receive,
-          CudaArray.address(incoming, starts[i]),
-          count,
-          FLOAT64,
-          neighbours[i],
-          communicator,
-          stream);
-    }
-    call(groupEnd);
-    Driver.check(JCudaDriver.cuEventRecord(arrived, messages));
-  }
+for (int i = 0; i < neighbours.length; i++) {
+transfer(send, neighbours[i], outgoing, sendStarts[i], sendStarts[i + 1]);
+transfer(receive, neighbours[i], incoming, receiveStarts[i], receiveStarts[i + 1]);
+}
+call(groupEnd);
+Driver.check(JCudaDriver.cuEventRecord(arrived, messages));
+}
+
+private void transfer(MethodHandle way, int neighbour, DoubleArray buffer, int from, int to) {
+if (to > from) {
+call(way, CudaArray.address(buffer, from), (long) to - from, FLOAT64, neighbour, communicator, Driver.address(messages));
+}
+}
 
   /** Makes later kernels wait for the trade. */
   public void finishExchange() {

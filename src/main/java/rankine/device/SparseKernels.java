@@ -1,0 +1,13 @@
+package rankine.device;
+
+/** What a device does for assembled matrices. */
+public interface SparseKernels {
+  /** The block keeps the pattern's arrays, which must not change. */
+  CsrBlock block(CsrPattern pattern);
+
+  /** Whether the tally's reader still wants a component; true where asking costs a round trip. */
+  boolean isWanted(Tally tally, int component);
+
+  /** Adds each component's inner product over the owned rows to the tally. */
+  void addProducts(DeviceVector x, DeviceVector y, Tally tally);
+}

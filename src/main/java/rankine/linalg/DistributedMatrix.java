@@ -1,0 +1,120 @@
+package rankine.linalg;
+
+import java.util.Arrays;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import rankine.device.CsrBlock;
+import rankine.device.Device;
+import rankine.device.DoubleArray;
+import rankine.device.HaloKernels;
+import rankine.device.HaloPlan;
+import rankine.device.SparseKernels;
+import rankine.device.Tally;
+
+/**
+ * A sparse matrix whose rows are spread over the ranks, in a device's memory. It acts on each
+ * component of a vector by itself. The local block is multiplied while the ghosts travel.
+ */
+public final class DistributedMatrix implements Operator, AutoCloseable {
+  private final Layout domain;
+  private final Layout range;
+  private final SparseKernels kernels;
+  private final CsrBlock local;
+  private final CsrBlock.Product localProduct;
+  private final @Nullable NonLocal nonLocal;
+
+  /** The entries in other ranks' columns. Their product covers only the rows that have any. */
+  private static final class NonLocal {
+    final GhostExchange exchange;
+    final CsrBlock block;
+    final CsrBlock.Product product;
+    final DoubleArray sums;
+    final HaloKernels scatter;
+
+    NonLocal(Layout range, MatrixRows rows, GhostPlan plan, SparseKernels kernels) {
+      Device device = range.machine().device();
+      int count = rows.border().length;
+      exchange = new GhostExchange(range.machine(), plan, range.components());
+      block = rows.nonLocal().interleaved(range.components()).upload(kernels);
+      product = block.product();
+      sums = device.doubles((long) count * range.components());
+      // Border row i becomes its own value plus entry i of the sums.
+      int[] starts = IntStream.rangeClosed(0, count).map(i -> 2 * i).toArray();
+      int[] terms = IntStream.range(0, 2 * count).map(k -> k % 2 == 0 ? HaloPlan.OWN : k / 2).toArray();
+      scatter = device.haloKernels(new HaloPlan(new int[0], rows.border(), starts, terms));
+    }
+
+    void finish(Vector y) {
+      product.apply(exchange.finish(), 0, sums, 0);
+      scatter.sum(sums, y.local());
+    }
+  }
+
+  /** Copies the rows to the machine's device, for vectors of that many components. Collective. */
+  public DistributedMatrix(Machine machine, MatrixRows rows, int components) {
+    domain = rows.columns().layout(machine, components);
+    range = rows.rows().layout(machine, components);
+    kernels = Csr.kernels(machine.device());
+    local = rows.local().upload(kernels);
+    localProduct = local.product();
+    GhostPlan plan = GhostPlan.of(machine.comm(), rows.columns(), rows.ghosts());
+    nonLocal = plan.neighbours().length == 0 ? null : new NonLocal(range, rows, plan, kernels);
+  }
+
+  /** The layout of x in y = A x. */
+  public Layout domain() { return domain; }
+
+  /** The layout of y in y = A x. */
+  public Layout range() { return range; }
+
+  /** y = A x, on the owned rows of two different vectors. Collective. */
+  public void multiply(Vector x, Vector y) { multiply(x, y, _ -> true); }
+
+  private void multiply(Vector x, Vector y, IntPredicate wanted) {
+    if (x == y || !fits(x, domain) || !fits(y, range)) {
+      throw new IllegalArgumentException("x and y must be different vectors that fit the matrix");
+    }
+    if (nonLocal != null) { nonLocal.exchange.start(x.local()); }
+    for (int c = 0; c < range.components(); c++) {
+      if (wanted.test(c)) {
+        localProduct.apply(x.local().data(), (long) c * x.local().stride(), y.local().data(), (long) c * y.local().stride());
+      }
+    }
+    if (nonLocal != null) { nonLocal.finish(y); }
+  }
+
+  private static boolean fits(Vector vector, Layout layout) {
+    return vector.layout().owned() == layout.owned() && vector.layout().components() == layout.components();
+  }
+
+  @Override
+  public void apply(Vector x, Vector y, Tally tally) {
+    multiply(x, y, component -> kernels.isWanted(tally, component));
+    kernels.addProducts(x.local(), y.local(), tally);
+  }
+
+  /** Conjugate gradients on this matrix, scaled by {@link MatrixRows#diagonal}. */
+public ConjugateGradient solver(double[] diagonal, ConjugateGradient.Stop stop) {
+  Vector inverse = range.withComponents(1).vector();
+  inverse.write(new double[][] {Arrays.stream(diagonal).map(value -> 1 / value).toArray()});
+  return new ConjugateGradient(range, this, inverse, null, stop);
+}
+
+/** Only the messages of a product, so that they can be timed. Collective. */
+  public void exchange(Vector x) {
+    if (nonLocal != null) {
+      nonLocal.exchange.start(x.local());
+      nonLocal.exchange.finish();
+    }
+  }
+
+  @Override
+  public void close() {
+    local.close();
+    if (nonLocal != null) {
+      nonLocal.block.close();
+      nonLocal.exchange.close();
+    }
+  }
+}

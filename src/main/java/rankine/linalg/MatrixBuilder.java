@@ -1,0 +1,110 @@
+package rankine.linalg;
+
+import com.carrotsearch.hppc.LongArrayList;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import rankine.device.cpu.CpuDevice;
+import rankine.support.RunFailedException;
+
+/** Collects entries for any rank's rows, in any order; those of one place add up. One thread. */
+public final class MatrixBuilder {
+  /** Entries are kept in chunks, so that growing copies nothing. */
+  private static final int CHUNK = 1 << 14;
+
+  private final RowPartition rows;
+  private final RowPartition columns;
+  private final Machine machine;
+  private final List<Chunk> chunks = new ArrayList<>();
+
+  /** For each other rank: row, column and the value's bits. */
+  private final LongArrayList[] foreign;
+
+  private Chunk last = new Chunk();
+  private int size;
+
+  private record Chunk(int[] rows, long[] columns, double[] values) {
+    Chunk() { this(new int[CHUNK], new long[CHUNK], new double[CHUNK]); }
+  }
+
+  public MatrixBuilder(Machine machine, RowPartition rows, RowPartition columns) {
+    this.machine = machine;
+    this.rows = rows;
+    this.columns = columns;
+    foreign = Stream.generate(LongArrayList::new).limit(machine.comm().size()).toArray(LongArrayList[]::new);
+  }
+
+  /** Adds to the entry of a global row and column. */
+  public void add(long row, long column, double value) {
+    Objects.checkIndex(column, columns.total());
+    if (!rows.owns(row)) {
+      foreign[rows.owner(row)].add(row, column, Double.doubleToRawLongBits(value));
+      return;
+    }
+    int at = size % CHUNK;
+    if (at == 0) {
+      if (size >= CpuDevice.MAX_ARRAY_LENGTH) {
+        throw new RunFailedException("a rank has too many matrix entries for 32-bit indices. Use more ranks.");
+      }
+      last = size == 0 ? last : new Chunk();
+      chunks.add(last);
+    }
+    last.rows()[at] = (int) (row - rows.first());
+    last.columns()[at] = column;
+    last.values()[at] = value;
+    size++;
+  }
+
+  /** Sends entries to their rows' owners, sums them, and leaves the builder empty. Collective. */
+  public MatrixRows build() {
+    long[][] outgoing = Arrays.stream(foreign).map(LongArrayList::toArray).toArray(long[][]::new);
+    Arrays.stream(foreign).forEach(LongArrayList::release);
+    for (long[] received : machine.comm().allToAll(outgoing)) {
+      for (int k = 0; k < received.length; k += 3) {
+        add(received[k], received[k + 1], Double.longBitsToDouble(received[k + 2]));
+      }
+    }
+    Buckets buckets = sortByRow();
+    machine.team().forRanges(rows.count(), (_, from, to) -> buckets.merge(from, to));
+    return MatrixRows.of(rows, columns, (row, entries) -> buckets.fill((int) (row - rows.first()), entries), machine.team());
+  }
+
+  private Buckets sortByRow() {
+    int[] starts = new int[rows.count() + 1];
+    for (int k = 0; k < size; k++) { starts[chunks.get(k / CHUNK).rows()[k % CHUNK] + 1]++; }
+    for (int row = 0; row < rows.count(); row++) { starts[row + 1] += starts[row]; }
+    Buckets buckets = new Buckets(starts, starts.clone(), new long[size], new double[size]);
+    for (int k = 0; k < size; k++) {
+      Chunk chunk = chunks.get(k / CHUNK);
+      buckets.append(chunk.rows()[k % CHUNK], chunk.columns()[k % CHUNK], chunk.values()[k % CHUNK]);
+    }
+    chunks.clear();
+    size = 0;
+    return buckets;
+  }
+
+  /** Compressed rows with room to spare after each. */
+  private record Buckets(int[] starts, int[] ends, long[] columns, double[] values) {
+    void append(int row, long column, double value) {
+      columns[ends[row]] = column;
+      values[ends[row]++] = value;
+    }
+
+    void fill(int row, SparseRow entries) {
+      for (int k = starts[row]; k < ends[row]; k++) { entries.add(columns[k], values[k]); }
+    }
+
+    void merge(int from, int to) {
+      SparseRow entries = new SparseRow();
+      for (int row = from; row < to; row++) {
+        entries.clear();
+        fill(row, entries);
+        entries.merge();
+        ends[row] = starts[row];
+        for (int k = 0; k < entries.size(); k++) { append(row, entries.column(k), entries.value(k)); }
+      }
+    }
+  }
+}
