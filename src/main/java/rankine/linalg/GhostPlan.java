@@ -26,7 +26,16 @@ public record GhostPlan(int[] neighbours, int[] sent, int[] sendStarts, int[] re
     return new GhostPlan(neighbours, sent, starts(neighbours, asked), starts(neighbours, wanted));
   }
 
-  private static int[] starts(int[] neighbours, long[][] byRank) {
+  /** The ghosts of one value for each row. Collective, on the host, and meant for set-up. */
+double[] fetch(Communicator comm, double[] values) {
+  long[][] outgoing = new long[comm.size()][0];
+  for (int i = 0; i < neighbours.length; i++) {
+    outgoing[neighbours[i]] = Arrays.stream(sent, sendStarts[i], sendStarts[i + 1]).mapToLong(row -> Double.doubleToRawLongBits(values[row])).toArray();
+  }
+  return Arrays.stream(comm.allToAll(outgoing)).flatMapToLong(Arrays::stream).mapToDouble(Double::longBitsToDouble).toArray();
+}
+
+private static int[] starts(int[] neighbours, long[][] byRank) {
     int[] starts = new int[neighbours.length + 1];
     for (int i = 0; i < neighbours.length; i++) { starts[i + 1] = starts[i] + byRank[neighbours[i]].length; }
     return starts;
