@@ -95,6 +95,18 @@ public enum CellShape {
     };
   }
 
+  /** For each of those faces, its number in a {@link rankine.mesh.BaseMesh}. */
+  public int[] meshFaces() {
+    return switch (this) {
+      case POINT -> new int[0];
+      case SEGMENT -> new int[] {0, 1};
+      case TRIANGLE -> new int[] {2, 0, 1};
+      case QUADRILATERAL -> new int[] {2, 1, 3, 0};
+      case TETRAHEDRON -> new int[] {0, 1, 2, 3};
+      case HEXAHEDRON -> new int[] {4, 2, 1, 3, 0, 5};
+    };
+  }
+
   /** Lists of vertices, from words with a digit for each. */
   static int[][] lists(String words) {
     return Text.words(words).stream()

@@ -1,171 +1,204 @@
 package rankine.io;
 
-import com.carrotsearch.hppc.IntArrayList;
-import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
-import rankine.mesh.UnstructuredMesh;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import rankine.support.BadInputException;
-import rankine.support.Notices;
 import rankine.support.Text;
 
-/** Reads MFEM v1.0 meshes of straight-sided segments, quadrilaterals or hexahedra. */
-public final class MfemMeshReader {
-  /** MFEM's geometry numbers for the tensor-product shapes, by dimension. */
-  static final int[] GEOMETRY = {0, 1, 3, 5};
-
-  private static final List<String> SHAPES =
-      List.of(
-          "points",
-          "segments",
-          "triangles",
-          "quadrilaterals",
-          "tetrahedra",
-          "hexahedra",
-          "prisms",
-          "pyramids");
+/** Reads MFEM's conforming meshes, versions 1.0 to 1.3, with vertices or with curved nodes. */
+final class MfemMeshReader {
+  private static final Pattern H1 = Pattern.compile("H1(@[GU])?_[123]D_P([1-9]\\d?)");
+  private static final List<String> EVEN_COLLECTIONS = List.of("Linear", "Quadratic", "Cubic");
+  private static final int PRISM = 6;
+  private static final int PYRAMID = 7;
 
   private final Tokens tokens;
-  private int dimension;
+  private final ParsedMesh mesh;
+  private final int dimension;
 
-  /** Zones or boundary faces. */
-  private record Cells(int[] attributes, int[] corners) {}
-
-  private MfemMeshReader(Tokens tokens) {
+  private MfemMeshReader(Tokens tokens, String version) {
     this.tokens = tokens;
-  }
-
-  public static UnstructuredMesh read(Path file, Notices notices) {
-    return read(file.toString(), MeshReader.content(file), notices);
-  }
-
-  static UnstructuredMesh read(String file, byte[] content, Notices notices) {
-    UnstructuredMesh mesh = new MfemMeshReader(new Tokens(file, content)).read(file);
-    if (mesh.mirroredZones() > 0) {
-      notices.note(
-          file
-              + " has "
-              + Text.count(mesh.mirroredZones(), "mirrored zone")
-              + ", now turned right.");
-    }
-    return mesh;
-  }
-
-  /** MFEM goes round each face; a corner's bits say at which end of each axis it is. */
-  static int corner(int mfemVertex) {
-    return mfemVertex ^ ((mfemVertex >> 1) & 1);
-  }
-
-  private UnstructuredMesh read(String file) {
-    if (!(tokens.accept("MFEM") && tokens.accept("mesh") && tokens.accept("v1.0"))) {
-      throw tokens.error(
-          "the file does not begin with 'MFEM mesh v1.0', the one format that Rankine reads. Convert it to that.");
-    }
+    mesh = new ParsedMesh(tokens.file(), "MFEM " + version, tokens::place);
     tokens.expect("dimension");
     dimension = tokens.nextInt("a dimension", 1, 3);
-    Cells zones = cells("elements", dimension, 1);
-    Cells boundary = cells("boundary", dimension - 1, 0);
-    double[] vertices = vertices();
-    int highest = Arrays.stream(zones.corners()).max().orElseThrow();
-    try {
-      if (highest >= vertices.length / dimension) {
-        throw new BadInputException(
-            "a zone uses vertex "
-                + highest
-                + ", but there are only "
-                + vertices.length / dimension
-                + ". Vertices count from 0.");
-      }
-      return tagged(new UnstructuredMesh(dimension, vertices, zones.corners()), boundary);
-    } catch (BadInputException e) {
-      throw new BadInputException(file + ": " + e.getMessage(), e);
-    }
   }
 
-  private UnstructuredMesh tagged(UnstructuredMesh mesh, Cells boundary) {
-    int size = 1 << (dimension - 1);
-    for (int face = 0; face < boundary.attributes().length; face++) {
-      if (!mesh.tagFace(
-          Arrays.copyOfRange(boundary.corners(), face * size, (face + 1) * size),
-          boundary.attributes()[face])) {
-        throw new BadInputException(
-            "boundary element "
-                + face
-                + " (counting from 0) is not a face of any zone. Check its vertices.");
-      }
+  /** Reads what follows the word MFEM. */
+  static ParsedMesh read(Tokens tokens) {
+    if (tokens.accept("NURBS")) {
+      throw tokens.error(
+          "NURBS meshes are not supported. Give it polynomial nodes with MFEM's SetCurvature, and save that.");
     }
+    if (tokens.accept("NC")) {
+      throw hangingNodes(tokens);
+    }
+    tokens.expect("mesh");
+    String version = tokens.next("a version");
+    if (!version.matches("v1\\.[0-3]")) {
+      throw tokens.error(
+          "MFEM format '"
+              + Tokens.shown(version)
+              + "' is not supported. Save the mesh as v1.0 or v1.2.");
+    }
+    return new MfemMeshReader(tokens, version).read();
+  }
+
+  private static BadInputException hangingNodes(Tokens tokens) {
+    return tokens.error(
+        "meshes with hanging nodes (non-conforming) are not supported. Use a conforming mesh.");
+  }
+
+  private ParsedMesh read() {
+    cells("elements", dimension);
+    names("attribute_sets", dimension);
+    cells("boundary", dimension - 1);
+    names("bdr_attribute_sets", dimension - 1);
+    if (tokens.accept("vertex_parents")) {
+      throw hangingNodes(tokens);
+    }
+    tokens.expect("vertices");
+    int count = tokens.nextCount("vertices", 1, 1);
+    mesh.checkNumbers(count, 0);
+    if (tokens.accept("nodes")) {
+      nodes(count);
+    } else {
+      points(count, components(), false);
+    }
+    if (tokens.accept("mfem_serial_mesh_end")) {
+      throw tokens.error(
+          "one rank's piece of a parallel mesh is not supported. Save the whole mesh in one file (PrintAsSerial).");
+    }
+    tokens.accept("mfem_mesh_end");
+    tokens.expectEnd();
     return mesh;
   }
 
-  private Cells cells(String section, int cellDimension, int least) {
-
+  private void cells(String section, int cellDimension) {
     tokens.expect(section);
-    int size = 1 << cellDimension;
-    int count = tokens.nextCount(least > 0 ? "elements" : "boundary elements", least, 3);
-    IntArrayList attributes = new IntArrayList();
-    IntArrayList corners = new IntArrayList();
+    boolean zones = cellDimension == dimension;
+    int count = tokens.nextCount(zones ? "elements" : "boundary elements", zones ? 1 : 0, 3);
+    int[][] layouts = {
+      CellShape.of(cellDimension, false).vertexNodes(1),
+      CellShape.of(cellDimension, true).vertexNodes(1)
+    };
+    int[] vertices = new int[1 << cellDimension];
     for (int cell = 0; cell < count; cell++) {
-      attributes.add(tokens.nextInt("an attribute", 0, Integer.MAX_VALUE));
-      int geometry = tokens.nextInt("a geometry", 0, SHAPES.size() - 1);
-      if (geometry != GEOMETRY[cellDimension]) {
-        throw tokens.error(
-            Text.format(
-                "%s are not supported here. In %dD, the %s must all be %s.",
-                SHAPES.get(geometry),
-                dimension,
-                section.equals("boundary") ? "boundary elements" : section,
-                SHAPES.get(GEOMETRY[cellDimension])));
+      int attribute = tokens.nextInt("an attribute", 0, Integer.MAX_VALUE);
+      int place = tokens.offset();
+      CellShape shape = shape(cellDimension);
+      for (int vertex = 0; vertex < shape.vertexCount(); vertex++) {
+        vertices[vertex] = tokens.nextInt("a vertex number", 0, Integer.MAX_VALUE);
       }
-      corners.resize(corners.size() + size);
-      for (int vertex = 0; vertex < size; vertex++) {
-        corners.set(
-            cell * size + corner(vertex), tokens.nextInt("a vertex number", 0, Integer.MAX_VALUE));
-      }
+      mesh.cells(shape, 1).add(attribute, place, layouts[shape.isSimplex() ? 1 : 0], vertices);
     }
-    return new Cells(attributes.toArray(), corners.toArray());
   }
 
-  private double[] vertices() {
-    tokens.expect("vertices");
-    int count = tokens.nextCount("vertices", 1, dimension);
-    boolean byComponent = false;
-    if (tokens.accept("nodes")) {
-      tokens.expect("FiniteElementSpace");
-      tokens.expect("FiniteElementCollection:");
-      String collection = tokens.next("a finite element collection");
-      if (!collection.matches("Linear|H1_[123]D_P1")) {
-        String kind = collection.startsWith("L2") ? "periodic meshes" : "curved zones";
-        throw tokens.error(
-            kind
-                + " ("
-                + collection
-                + " nodes) are not supported. Give plain vertices, or Linear nodes.");
-      }
-      tokens.expect("VDim:");
-      spaceDimension();
-      tokens.expect("Ordering:");
-      byComponent = tokens.nextInt("an ordering", 0, 1) == 0;
-    } else {
-      spaceDimension();
+  private CellShape shape(int cellDimension) {
+    int geometry = tokens.nextInt("a geometry", 0, PYRAMID);
+    if (geometry >= PRISM) {
+      throw tokens.error(
+          (geometry == PRISM ? "prisms" : "pyramids")
+              + " are not supported. "
+              + ParsedMesh.SUPPORTED);
     }
-    double[] vertices = new double[count * dimension];
-    for (int i = 0; i < vertices.length; i++) {
-      vertices[byComponent ? i % count * dimension + i / count : i] =
-          tokens.nextDouble("a coordinate");
-    }
-    if (tokens.hasNext()) {
-      throw tokens.unexpected("the end of the file", tokens.next("more"));
-    }
-    return vertices;
-  }
-
-  private void spaceDimension() {
-    int space = tokens.nextInt("a number of coordinates", 1, 3);
-    if (space != dimension) {
+    CellShape shape = CellShape.of(cellDimension, geometry % 2 == 0);
+    if (shape.mfemGeometry() != geometry) {
       throw tokens.error(
           Text.format(
-              "a %dD mesh with %d coordinates, such as a surface, is not supported. Give each vertex %d.",
-              dimension, space, dimension));
+              "geometry %d (%s) is not of dimension %d, as these elements must be. Correct it, or the mesh's dimension.",
+              geometry, CellShape.values()[geometry].plural(), cellDimension));
     }
+    return shape;
+  }
+
+  /** A set with one member names that attribute. */
+  private void names(String section, int cellDimension) {
+    for (int sets = tokens.accept(section) ? tokens.nextCount("attribute sets", 0, 2) : 0;
+        sets > 0;
+        sets--) {
+      String name = tokens.nextQuoted("a set's name");
+      int size = tokens.nextCount("attributes", 0, 1);
+      for (int k = 0; k < size; k++) {
+        int attribute = tokens.nextInt("an attribute", 0, Integer.MAX_VALUE);
+        if (size == 1) {
+          mesh.names(cellDimension).putIfAbsent(attribute, name);
+        }
+      }
+    }
+  }
+
+  private void nodes(int vertexCount) {
+    tokens.expect("FiniteElementSpace");
+    tokens.expect("FiniteElementCollection:");
+    String collection = tokens.next("a finite element collection");
+    int order = order(collection);
+    tokens.expect("VDim:");
+    int components = components();
+    tokens.expect("Ordering:");
+    boolean byComponent = tokens.nextInt("an ordering", 0, 1) == 0;
+    if (order == 1) {
+      points(vertexCount, components, byComponent);
+      return;
+    }
+    Cells zones = mesh.zones();
+    CellShape shape = zones.shape();
+    tokens.fitting(
+        "nodes inside zones",
+        (long) zones.count() * shape.nodesInside(order, dimension, shape.allVertices()).length,
+        2 * components);
+    MfemNodeOrder numbering = MfemNodeOrder.of(shape, order, vertexCount, zones.vertices());
+    points(numbering.count(), components, byComponent);
+    Cells curved = mesh.raiseOrder(order, numbering.numbers());
+    if (collection.equals("Cubic") && shape == CellShape.HEXAHEDRON) {
+      straightenInteriors(curved);
+    }
+  }
+
+  /** In the Cubic collection a hexahedron's eight inner nodes go round, as its vertices do. */
+  private static void straightenInteriors(Cells zones) {
+    int[] inner = zones.shape().nodesInside(3, 3, zones.shape().allVertices());
+    int[] from = IntStream.range(0, zones.nodesEach()).toArray();
+    for (int k = 0; k < inner.length; k++) {
+      from[inner[k]] = inner[zones.shape().corner(k)];
+    }
+    for (int zone = 0; zone < zones.count(); zone++) {
+      zones.permute(zone, from);
+    }
+  }
+
+  private int order(String collection) {
+    if (EVEN_COLLECTIONS.contains(collection)) {
+      return EVEN_COLLECTIONS.indexOf(collection) + 1;
+    }
+    Matcher h1 = H1.matcher(collection);
+    if (h1.matches() && Integer.parseInt(h1.group(2)) <= ParsedMesh.MAX_ORDER) {
+      if (!"@U".equals(h1.group(1))) {
+        mesh.useLobattoNodes();
+      }
+      return Integer.parseInt(h1.group(2));
+    }
+    String kind =
+        collection.startsWith("L2")
+            ? "periodic or discontinuous meshes"
+            : collection.startsWith("NURBS") ? "NURBS meshes" : "these curved zones";
+    throw tokens.error(
+        Text.format(
+            "%s (%s nodes) are not supported. Give vertices, or H1 nodes of order 1 to %d.",
+            kind, Tokens.shown(collection), ParsedMesh.MAX_ORDER));
+  }
+
+  private int components() {
+    return tokens.nextInt("a number of coordinates", dimension, 3);
+  }
+
+  private void points(int count, int components, boolean byComponent) {
+    double[] points = new double[tokens.fitting("points", count, 2 * components) * components];
+    for (int i = 0; i < points.length; i++) {
+      points[byComponent ? i % count * components + i / count : i] =
+          tokens.nextDouble("a coordinate");
+    }
+    mesh.setPoints(points, components);
   }
 }

@@ -38,10 +38,21 @@ final class SharedParts {
       for (int i = starts[vertex]; i < starts[vertex + 1]; i++) {
         int k = sorted[i];
         long key = neighbours(vertices, k / parts.length * zoneSize, parts[k % parts.length]);
-        firsts[k] = seen.putIfAbsent(key, k) ? k : seen.get(key);
+        int first = seen.putIfAbsent(key, k) ? k : seen.get(key);
+        // Three vertices give the key; a quadrilateral's fourth must agree too.
+        firsts[k] =
+            sum(vertices, zoneSize, parts, first) == sum(vertices, zoneSize, parts, k) ? first : k;
       }
     }
     return firsts;
+  }
+
+  private static long sum(int[] vertices, int zoneSize, int[][] parts, int k) {
+    long sum = 0;
+    for (int local : parts[k % parts.length]) {
+      sum += vertices[k / parts.length * zoneSize + local];
+    }
+    return sum;
   }
 
   /** Where in a part its lowest vertex is. */

@@ -120,9 +120,10 @@ public final class StandardMeshes {
 
   private static String cell(int attribute, int first, int[] spans, boolean mirrored) {
     StringJoiner line =
-        new StringJoiner(" ").add(attribute + " " + MfemMeshReader.GEOMETRY[spans.length]);
+        new StringJoiner(" ")
+            .add(attribute + " " + CellShape.of(spans.length, false).mfemGeometry());
     for (int vertex = 0; vertex < 1 << spans.length; vertex++) {
-      int corner = MfemMeshReader.corner(vertex) ^ (mirrored ? 1 : 0);
+      int corner = CellShape.of(spans.length, false).corner(vertex) ^ (mirrored ? 1 : 0);
       line.add(
           Integer.toString(
               first

@@ -1,87 +1,79 @@
 package rankine.mesh;
 
 import java.util.Arrays;
-import rankine.support.BadInputException;
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
+import rankine.support.Ints;
 
-/** Straight-sided zones given by their vertices, in any orientation. */
+/** Segments, quadrilaterals or hexahedra given by their vertices, straight-sided or curved. */
 public final class UnstructuredMesh implements BaseMesh {
+  /**
+   * The bounds of a curved mesh come from a lattice of this many intervals on its boundary faces.
+   */
+  private static final int SAMPLES = 4;
+
   private final int dimension;
   private final double[] vertices;
   private final int[] corners;
+  private final @Nullable ZoneGeometry curved;
   private final Entities entities;
   private final int[] faceAttributes;
   private final Bounds bounds;
-  private int mirroredZones;
 
   /**
-   * Turns mirrored zones right, and refuses tangled ones.
+   * Takes zones that are right-handed and not tangled, as the mesh readers leave them.
    *
    * @param vertices the coordinates of each vertex in turn
    * @param corners each zone's vertices; corner c is at the high end of axis a if bit a is set
+   * @param curved the zones' shapes; null for straight sides
    */
-  public UnstructuredMesh(int dimension, double[] vertices, int[] corners) {
+  public UnstructuredMesh(
+      int dimension, double[] vertices, int[] corners, @Nullable ZoneGeometry curved) {
     this.dimension = dimension;
     this.vertices = vertices;
-    this.corners = corners.clone();
-    for (int zone = 0; zone < corners.length >> dimension; zone++) {
-      orient(zone);
-    }
-    entities = new Entities(dimension, this.corners);
+    this.corners = corners;
+    this.curved = curved;
+    entities = new Entities(dimension, corners);
     faceAttributes = new int[(int) entities.count(dimension - 1)];
     bounds = new Bounds(new double[dimension], new double[dimension]);
+    Arrays.fill(bounds.low(), Double.POSITIVE_INFINITY);
+    Arrays.fill(bounds.high(), Double.NEGATIVE_INFINITY);
+    for (int vertex : corners) {
+      include(vertices, vertex * dimension);
+    }
+    if (curved != null) {
+      includeBoundary();
+    }
+  }
+
+  private void include(double[] coordinates, int first) {
     for (int axis = 0; axis < dimension; axis++) {
-      int a = axis;
-      var range =
-          Arrays.stream(corners)
-              .mapToDouble(vertex -> vertices[vertex * dimension + a])
-              .summaryStatistics();
-      bounds.low()[axis] = range.getMin();
-      bounds.high()[axis] = range.getMax();
+      bounds.low()[axis] = Math.min(bounds.low()[axis], coordinates[first + axis]);
+      bounds.high()[axis] = Math.max(bounds.high()[axis], coordinates[first + axis]);
     }
   }
 
-  private void orient(int zone) {
-    int first = zone << dimension;
-    int positive = 0;
-    int negative = 0;
-    for (int corner = 0; corner < 1 << dimension; corner++) {
-      double[][] edges = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
-      for (int axis = 0; axis < dimension; axis++) {
-        int head = corners[first + (corner | (1 << axis))] * dimension;
-        int tail = corners[first + (corner & ~(1 << axis))] * dimension;
-        for (int c = 0; c < dimension; c++) {
-          edges[axis][c] = vertices[head + c] - vertices[tail + c];
+  private void includeBoundary() {
+    int faces = 2 * dimension;
+    int total = Math.toIntExact(zoneCount() * faces);
+    BitSet outer = new BitSet();
+    for (int k = 0; k < total; k++) {
+      outer.flip(entities.face(k / faces, k % faces));
+    }
+    double[] reference = new double[dimension];
+    double[] image = new double[dimension];
+    int points = Ints.power(SAMPLES + 1, dimension - 1);
+    for (int k = 0; k < total; k++) {
+      int face = k % faces;
+      for (int point = 0; point < points && outer.get(entities.face(k / faces, face)); point++) {
+        reference[face / 2] = face % 2;
+        for (int step = 1, rest = point; step < dimension; step++, rest /= SAMPLES + 1) {
+          reference[(face / 2 + step) % dimension] = (double) (rest % (SAMPLES + 1)) / SAMPLES;
         }
-      }
-      double volume = 0;
-      for (int c = 0; c < 3; c++) {
-        volume +=
-            edges[0][c]
-                * (edges[1][(c + 1) % 3] * edges[2][(c + 2) % 3]
-                    - edges[1][(c + 2) % 3] * edges[2][(c + 1) % 3]);
-      }
-      positive += volume > 0 ? 1 : 0;
-      negative += volume < 0 ? 1 : 0;
-    }
-    if ((positive > 0) == (negative > 0)) {
-      throw new BadInputException(
-          "zone "
-              + zone
-              + " (counting from 0) is tangled or flat. Check the order and the coordinates of its vertices.");
-    }
-    if (negative > 0) {
-      mirroredZones++;
-      for (int at = first; at < first + (1 << dimension); at += 2) {
-        int other = corners[at + 1];
-        corners[at + 1] = corners[at];
-        corners[at] = other;
+        position(k / faces, reference, image);
+        include(image, 0);
       }
     }
-  }
-
-  /** How many zones were given as mirror images. */
-  public int mirroredZones() {
-    return mirroredZones;
   }
 
   /** Tags the face with these vertices, in the order of corners; false if no zone has that face. */
@@ -115,6 +107,10 @@ public final class UnstructuredMesh implements BaseMesh {
 
   @Override
   public void position(long zone, double[] reference, double[] image) {
+    if (curved != null) {
+      curved.position((int) zone, reference, image);
+      return;
+    }
     for (int c = 0; c < dimension; c++) {
       image[c] = blend((int) zone << dimension, dimension - 1, reference, c);
     }
