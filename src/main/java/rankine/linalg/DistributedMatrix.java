@@ -68,7 +68,10 @@ public final class DistributedMatrix implements Operator, AutoCloseable {
   /** The layout of y in y = A x. */
   public Layout range() { return range; }
 
-  /** y = A x, on the owned rows of two different vectors. Collective. */
+  /** The size of this rank's message buffers. */
+public long haloBytes() { return nonLocal == null ? 0 : nonLocal.exchange.bufferBytes(); }
+
+/** y = A x, on the owned rows of two different vectors. Collective. */
   public void multiply(Vector x, Vector y) { multiply(x, y, _ -> true); }
 
   private void multiply(Vector x, Vector y, IntPredicate wanted) {

@@ -24,7 +24,10 @@ public final class GhostExchange implements AutoCloseable {
     return Arrays.stream(starts).map(entry -> Math.multiplyExact(entry, components)).toArray();
   }
 
-  public void start(DeviceVector vector) {
+  /** The size of the buffers for both ways. */
+public long bufferBytes() { return Double.BYTES * (channel.outgoing().length() + channel.incoming().length()); }
+
+public void start(DeviceVector vector) {
     kernels.pack(vector, channel.outgoing());
     channel.start();
   }

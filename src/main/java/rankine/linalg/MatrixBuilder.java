@@ -11,7 +11,10 @@ import rankine.support.RunFailedException;
 
 /** Collects entries for any rank's rows, in any order; those of one place add up. One thread. */
 public final class MatrixBuilder {
-  /** Entries are kept in chunks, so that growing copies nothing. */
+  /** What {@link #build} holds for each added entry at its peak, beside the result. */
+public static final int BYTES_PER_ENTRY = 24;
+
+/** Entries are kept in chunks, so that growing copies nothing. */
   private static final int CHUNK = 1 << 14;
 
   private final RowPartition rows;

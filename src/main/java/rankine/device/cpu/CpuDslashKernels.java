@@ -1,0 +1,161 @@
+package rankine.device.cpu;
+
+import java.util.Arrays;
+import rankine.device.DeviceVector;
+import rankine.device.DoubleArray;
+import rankine.device.DslashKernels;
+import rankine.device.LatticeShape;
+import rankine.support.Team;
+
+/** The staggered operator in scalar code, a site at a time. */
+public final class CpuDslashKernels implements DslashKernels {
+  private static final int REALS = 6;
+
+  private final LatticeShape shape;
+  private final int[] border;
+  private final Team team;
+  private final int[] strides = new int[LatticeShape.DIRECTIONS];
+  private final int[] layerSites = new int[LatticeShape.DIRECTIONS];
+  private final int[] linkStarts = new int[2 * LatticeShape.DIRECTIONS];
+
+  /** {@code border} lists the sites from which a hop reaches a ghost. */
+  public CpuDslashKernels(CpuDevice device, LatticeShape shape, int[] border) {
+    this.shape = shape;
+    this.border = border;
+    team = device.team();
+    Arrays.setAll(strides, shape::stride);
+    Arrays.setAll(layerSites, shape::layerSites);
+    Arrays.setAll(linkStarts, shape::linkStart);
+  }
+
+  @Override
+  public int linkGroup() { return 1; }
+
+  @Override
+  public void interior(DoubleArray links, DeviceVector field, DeviceVector result) {
+    team.forRanges(shape.sites(), (_, from, to) -> {
+      Sweep sweep = new Sweep(links, field.data(), result, false);
+      for (int site = from; site < to; site++) { sweep.visit(site); }
+    });
+  }
+
+  @Override
+  public void exterior(DoubleArray links, DoubleArray ghosts, DeviceVector result) {
+    team.forRanges(border.length, (_, from, to) -> {
+      Sweep sweep = new Sweep(links, ghosts, result, true);
+      for (int i = from; i < to; i++) { sweep.visit(border[i]); }
+    });
+  }
+
+  /** The real part is the low half, as in CUDA's float2. */
+  public static double pack(double real, double imaginary) {
+    return Double.longBitsToDouble(((long) Float.floatToRawIntBits((float) imaginary) << Integer.SIZE) | Integer.toUnsignedLong(Float.floatToRawIntBits((float) real)));
+  }
+
+  public static float real(double word) { return Float.intBitsToFloat((int) Double.doubleToRawLongBits(word)); }
+
+  public static float imaginary(double word) { return Float.intBitsToFloat((int) (Double.doubleToRawLongBits(word) >>> Integer.SIZE)); }
+
+  /** One thread's pass over sites, for the hops inside the box or for those that leave it. */
+  private final class Sweep {
+    private final double[] links;
+    private final double[] source;
+    private final double[] result;
+    private final int stride;
+    private final boolean exterior;
+    private final double[] sum = new double[REALS];
+
+    Sweep(DoubleArray links, DoubleArray source, DeviceVector result, boolean exterior) {
+      this.links = CpuArray.of(links);
+      this.source = CpuArray.of(source);
+      this.result = CpuArray.of(result.data());
+      this.exterior = exterior;
+      stride = result.stride();
+    }
+
+    void visit(int site) {
+      Arrays.fill(sum, 0);
+      for (int mu = 0, rest = site, parity = 0; mu < LatticeShape.DIRECTIONS; mu++) {
+        int above = rest / shape.extents()[mu];
+        int coordinate = rest - above * shape.extents()[mu];
+        int inLayer = site + (above - rest) * strides[mu];
+        int eta = parity % 2 == 0 ? shape.signs()[mu] : -shape.signs()[mu];
+        for (int distance = -LatticeShape.DEPTH; distance <= LatticeShape.DEPTH; distance += 2) {
+          hop(site, mu, coordinate, inLayer, distance, eta);
+        }
+        parity += coordinate;
+        rest = above;
+      }
+      store(CpuArray.ORIGIN + site);
+    }
+
+    private void hop(int site, int mu, int coordinate, int inLayer, int distance, int eta) {
+      int extent = shape.extents()[mu];
+      int target = coordinate + distance;
+      boolean outside = target < 0 || target >= extent;
+      if ((outside && shape.hasHalo(mu)) != exterior) { return; }
+      int from;
+      int behind;
+      if (exterior) {
+        int inFace = (distance < 0 ? target + LatticeShape.DEPTH : target - extent) * layerSites[mu] + inLayer;
+        from = (shape.ghostStarts()[2 * mu + (distance < 0 ? 0 : 1)] + inFace) * 3 * shape.words();
+        behind = layerSites[mu] * extent + inFace;
+      } else {
+        from = site + ((outside ? Math.floorMod(target, extent) : target) - coordinate) * strides[mu];
+        behind = from;
+      }
+      int link = linkStarts[2 * mu + Math.abs(distance) / 2] + (distance < 0 ? behind : site);
+      int at = CpuArray.ORIGIN + link * LatticeShape.LINK_ENTRIES * shape.words();
+      if (shape.single()) { addSingle(at, CpuArray.ORIGIN + from, distance < 0, eta); }
+      else { addDouble(at, CpuArray.ORIGIN + from, distance < 0, eta); }
+    }
+
+    /** sum += η U ψ, or sum -= η U† ψ for a hop backwards. */
+    private void addDouble(int link, int from, boolean backwards, int eta) {
+      int step = exterior ? 1 : stride;
+      double sign = backwards ? -1 : 1;
+      for (int i = 0; i < 3; i++) {
+        double re = 0;
+        double im = 0;
+        for (int j = 0; j < 3; j++) {
+          int entry = link + 2 * (backwards ? 3 * j + i : 3 * i + j);
+          double a = sign * links[entry];
+          double b = links[entry + 1];
+          double c = source[from + 2 * j * step];
+          double d = source[from + (2 * j + 1) * step];
+          re += a * c - b * d;
+          im += a * d + b * c;
+        }
+        sum[2 * i] += eta * re;
+        sum[2 * i + 1] += eta * im;
+      }
+    }
+
+    private void addSingle(int link, int from, boolean backwards, int eta) {
+      int step = exterior ? 1 : stride;
+      float sign = backwards ? -1 : 1;
+      for (int i = 0; i < 3; i++) {
+        float re = 0;
+        float im = 0;
+        for (int j = 0; j < 3; j++) {
+          double entry = links[link + (backwards ? 3 * j + i : 3 * i + j)];
+          float a = sign * real(entry);
+          float b = imaginary(entry);
+          float c = real(source[from + j * step]);
+          float d = imaginary(source[from + j * step]);
+          re += a * c - b * d;
+          im += a * d + b * c;
+        }
+        sum[2 * i] += eta * (double) re;
+        sum[2 * i + 1] += eta * (double) im;
+      }
+    }
+
+    private void store(int first) {
+      for (int c = 0; c < 3 * shape.words(); c++) {
+        double old = exterior ? result[first + c * stride] : 0;
+        result[first + c * stride] = shape.single() ? pack(real(old) + sum[2 * c], imaginary(old) + sum[2 * c + 1]) : old + sum[c];
+      }
+    }
+  }
+}
