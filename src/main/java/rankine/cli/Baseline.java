@@ -5,21 +5,23 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import rankine.hydro.Errors;
 import rankine.support.Text;
 
 /**
  * A row of Laghos's results that Rankine must reproduce.
  *
- * @param dt the last step's dt, as the table has it
+ * @param step the last step, unless it depends on the quadrature rule
+ * @param dt the last step's dt, as the table has it, likewise
  * @param tolerance relative, on the energy norm
  * @param also error norms by name
  */
 record Baseline(
     String name,
     List<String> arguments,
-    long step,
-    BigDecimal dt,
+    Optional<Long> step,
+    Optional<BigDecimal> dt,
     double energyNorm,
     double tolerance,
     Map<String, Double> also) {
@@ -43,13 +45,17 @@ record Baseline(
           new Baseline(
               cells[0],
               Text.words(cells[1]),
-              Long.parseLong(cells[2]),
-              new BigDecimal(cells[3]),
+              compared(cells[2]).map(Long::valueOf),
+              compared(cells[3]).map(BigDecimal::new),
               Double.parseDouble(cells[4]),
               Double.parseDouble(cells[5]),
               also));
     }
     return rows;
+  }
+
+  private static Optional<String> compared(String cell) {
+    return cell.equals("-") ? Optional.empty() : Optional.of(cell);
   }
 
   /** The rows of data/reference/NAME.tsv, without the header. */
@@ -64,16 +70,18 @@ record Baseline(
   /** What differs, in words; nothing if the result matches. */
   List<String> differences(Result result) {
     List<String> differences = new ArrayList<>();
-    if (result.clock().step() != step) {
-      differences.add("step " + result.clock().step() + " is not " + step);
+    if (step.isPresent() && result.clock().step() != step.get()) {
+      differences.add("step " + result.clock().step() + " is not " + step.get());
     }
     // The last dt is what was left of the time, so it carries the round-off of all steps before.
-    compare(
-        differences,
-        "dt",
-        result.clock().dt(),
-        dt.doubleValue(),
-        Math.max(1e-7, dt.ulp().doubleValue() / dt.doubleValue()));
+    dt.ifPresent(
+        last ->
+            compare(
+                differences,
+                "dt",
+                result.clock().dt(),
+                last.doubleValue(),
+                Math.max(1e-7, last.ulp().doubleValue() / last.doubleValue())));
     compare(differences, "|e|", result.energyNorm(), energyNorm, tolerance);
     also.forEach(
         (key, expected) -> {

@@ -1,12 +1,15 @@
 package rankine.cli;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.Stream;
 import rankine.fem.Orders;
 import rankine.hydro.HydroSettings;
 import rankine.hydro.MemoryEstimate;
 import rankine.hydro.Sizes;
 import rankine.linalg.ConjugateGradient;
+import rankine.linalg.HypreLibrary;
+import rankine.mesh.BaseMesh;
 import rankine.mesh.Bounds;
 import rankine.mesh.MeshPlan;
 import rankine.physics.Problem;
@@ -20,7 +23,6 @@ import rankine.support.Text;
 /** A run of the solver as the flags describe it, checked as far as can be without building it. */
 record Job(Options options, MeshPlan mesh, HydroSettings settings, int ranks) {
   static Job of(Options options, int ranks, Notices notices) {
-    refuseAbsentFeatures(options);
     Orders orders = orders(options);
     MeshPlan mesh = MeshOptions.plan(options, ranks, notices);
     Problem problem =
@@ -31,6 +33,7 @@ record Job(Options options, MeshPlan mesh, HydroSettings settings, int ranks) {
               "problem %s (%s) does not exist in 1D. Use -p 1 or -p 2, or a 2D or 3D mesh.",
               options.text(Flags.PROBLEM), problem.name()));
     }
+    boolean full = isFullAssembly(options, mesh.base(), notices);
     HydroSettings settings =
         new HydroSettings(
             problem,
@@ -42,11 +45,10 @@ record Job(Options options, MeshPlan mesh, HydroSettings settings, int ranks) {
                 options.get(Flags.FINAL_TIME),
                 options.get(Flags.CFL),
                 options.get(Flags.MAX_STEPS)),
-            options.get(Flags.SOLVER).equals("fast")
-                ? HydroSettings.Solver.FAST
-                : HydroSettings.Solver.DEFAULT,
+            solver(options, mesh.base(), full, notices),
             new ConjugateGradient.Stop(
-                options.get(Flags.CG_TOLERANCE), options.get(Flags.CG_LIMIT)));
+                options.get(Flags.CG_TOLERANCE), options.get(Flags.CG_LIMIT)),
+            full);
     Job job = new Job(options, mesh, settings, ranks);
     if (options.get(Flags.EXACT_ERROR)) {
       // With a limit on steps, the time that the run will reach is not known yet.
@@ -55,11 +57,43 @@ record Job(Options options, MeshPlan mesh, HydroSettings settings, int ranks) {
     return job;
   }
 
-  private static void refuseAbsentFeatures(Options options) {
-    if (!options.get(Flags.PARTIAL_ASSEMBLY)) {
-      throw new BadInputException(
-          "full assembly (-fa) is not in this release. Use -pa, which gives the same numbers.");
+  private static boolean needsFullAssembly(BaseMesh mesh) {
+    return mesh.isSimplicial() || mesh.dimension() == 1;
+  }
+
+  private static boolean isFullAssembly(Options options, BaseMesh mesh, Notices notices) {
+    boolean partial = options.get(Flags.PARTIAL_ASSEMBLY);
+    if (partial && needsFullAssembly(mesh)) {
+      notices.note(
+          "partial assembly is for quadrilaterals and hexahedra, so these "
+              + List.of("segments", "triangles", "tetrahedra").get(mesh.dimension() - 1)
+              + " use full assembly (-fa).");
     }
+    return !partial || needsFullAssembly(mesh);
+  }
+
+  private static HydroSettings.Solver solver(
+      Options options, BaseMesh mesh, boolean full, Notices notices) {
+    String name = options.get(Flags.SOLVER);
+    if (name.equals("hypre")) {
+      if (!full) {
+        throw new BadInputException("--solver hypre needs an assembled matrix. Add -fa.");
+      }
+      // Without the library, this refuses before anything is built.
+      HypreLibrary.get();
+      return options.get(Flags.AMG) ? HydroSettings.Solver.HYPRE_AMG : HydroSettings.Solver.HYPRE;
+    }
+    if (options.get(Flags.AMG)) {
+      throw new BadInputException(
+          "--amg chooses HYPRE's preconditioner. Add -fa --solver hypre, or drop it.");
+    }
+    if (name.equals("fast") && needsFullAssembly(mesh)) {
+      notices.note(
+          "the fast solver needs partial assembly, so the default solver runs on this mesh.");
+    } else if (name.equals("fast") && full) {
+      throw new BadInputException("--solver fast is matrix-free. Use it with -pa, or drop it.");
+    }
+    return name.equals("fast") && !full ? HydroSettings.Solver.FAST : HydroSettings.Solver.DEFAULT;
   }
 
   private static Orders orders(Options options) {

@@ -56,7 +56,7 @@ final class VerifyCommand {
     Parser parser =
         new Parser(
             "rankine verify checks|published|solver [flags]",
-            "Compares with Laghos's built-in checks, its published runs, or runs over many settings.%n",
+            "Compares with Laghos's built-in checks, its published runs, or runs over many settings.%nWithout -pa or -fa, the checks run under both, and other rows as their table says.%n",
             List.of(
                 ONLY,
                 CARTESIAN,
@@ -64,7 +64,9 @@ final class VerifyCommand {
                 Flags.DEVICE,
                 Flags.GPU,
                 Flags.TRANSPORT,
+                Flags.PARTIAL_ASSEMBLY,
                 Flags.SOLVER,
+                Flags.AMG,
                 Flags.THREADS,
                 Flags.LANES));
     String table =
@@ -85,7 +87,9 @@ final class VerifyCommand {
     if (table.equals("checks")) {
       for (int dimension = 2; dimension <= 3; dimension++) {
         for (int problem = 0; problem < Problems.COUNT; problem++) {
-          check(hardware, dimension, problem);
+          for (String assembly : assemblies()) {
+            check(hardware, dimension, problem, assembly);
+          }
         }
       }
     } else {
@@ -103,11 +107,24 @@ final class VerifyCommand {
     }
   }
 
-  private void check(Hardware hardware, int dimension, int problem) {
+  /** Both, unless a flag names one or the solver exists under only one. */
+  private List<String> assemblies() {
+    if (options.has(Flags.PARTIAL_ASSEMBLY)) {
+      return List.of(options.get(Flags.PARTIAL_ASSEMBLY) ? "-pa" : "-fa");
+    }
+    return switch (options.get(Flags.SOLVER)) {
+      case "fast" -> List.of("-pa");
+      case "hypre" -> List.of("-fa");
+      default -> List.of("-pa", "-fa");
+    };
+  }
+
+  private void check(Hardware hardware, int dimension, int problem, String assembly) {
     String mesh = dimension == 2 ? "square01_quad" : "cube01_hex";
     row(
-        "p" + problem + "-" + dimension + "d-pa",
-        Text.words("-p " + problem + " -m data/" + mesh + ".mesh " + BuiltInCheck.FLAGS),
+        "p" + problem + "-" + dimension + "d" + assembly,
+        Text.words(
+            "-p " + problem + " -m data/" + mesh + ".mesh " + BuiltInCheck.FLAGS + " " + assembly),
         job -> {
           BuiltInCheck check = new BuiltInCheck(job);
           new SolverRun(job, hardware, console.muted()).run(check, System.nanoTime());
@@ -133,11 +150,17 @@ final class VerifyCommand {
     if (!options.get(ONLY).matcher(name).matches()) {
       return;
     }
-    Verdict verdict = run.apply(job(arguments));
+    Job job = job(arguments);
+    Verdict verdict = run.apply(job);
+    // The names of the checks say their assembly already.
+    boolean marked = job.settings().fullAssembly() && !name.endsWith("-fa");
     String label =
         Text.format(
-            "%s, %s, %s",
-            name, options.usesGpu() ? "cuda" : "cpu", Text.count(comm.size(), "rank"));
+            "%s, %s, %s%s",
+            name,
+            options.usesGpu() ? "cuda" : "cpu",
+            Text.count(comm.size(), "rank"),
+            marked ? ", full assembly" : "");
     if (verdict.differences().isEmpty()) {
       passed++;
       console.say(Text.format("OK: %s, |e| within %.1e", label, verdict.error()));

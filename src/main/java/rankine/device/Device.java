@@ -1,5 +1,7 @@
 package rankine.device;
 
+import java.util.function.Supplier;
+
 /**
  * A processor with its memory. Kernels run in the order of their calls and may return before they
  * have finished; reading an array waits for them. Closing frees everything that was allocated.
@@ -28,6 +30,9 @@ public interface Device extends AutoCloseable {
 
   /** Starts to generate and compile the kernels for about that many zones, in the background. */
   ZoneCompiler compile(ZoneProgram program, long zones);
+
+  /** The same for full assembly at about that many points. The supplier waits for the kernels. */
+  Supplier<AssemblyKernels> compile(PointProgram program, long points);
 
   /**
    * Records the kernel calls that {@code calls} makes, for cheap replay. They must not read or

@@ -1,15 +1,18 @@
 package rankine.fem;
 
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import rankine.device.DeviceVector;
+import rankine.device.DoubleArray;
 import rankine.device.Restriction;
+import rankine.device.Tally;
 import rankine.device.ZoneKernels;
 import rankine.linalg.Halo;
 import rankine.linalg.Operator;
 import rankine.linalg.Vector;
 
 /** Zone kernels made into distributed operators: messages travel while the interior is swept. */
-public record PartialAssembly(ZoneKernels kernels, Halo halo) {
+public record PartialAssembly(ZoneKernels kernels, Halo halo) implements Assembly {
   public Operator operator(ZoneKernels.Sweep sweep) {
     return (x, y, tally) -> {
       sweep.add(Restriction.Part.BORDER, x.local(), y.local(), tally);
@@ -19,9 +22,17 @@ public record PartialAssembly(ZoneKernels kernels, Halo halo) {
     };
   }
 
-  /**
-   * force -= F 1, for a force that is zero on entry; and work = Fᵀ velocity + source, if wanted.
-   */
+  @Override
+  public double update(ZoneKernels.Fields fields) {
+    return kernels.update(fields);
+  }
+
+  @Override
+  public double[] zoneRates(ZoneKernels.Fields fields) {
+    return kernels.zoneRates(fields);
+  }
+
+  @Override
   public void force(Vector force, Vector velocity, @Nullable Vector work) {
     DeviceVector localWork = work == null ? null : work.local();
     kernels.force(Restriction.Part.BORDER, force.local(), velocity.local(), localWork);
@@ -30,10 +41,47 @@ public record PartialAssembly(ZoneKernels kernels, Halo halo) {
     halo.finishSum(force);
   }
 
-  /** work = Fᵀ velocity + source. */
+  @Override
   public void work(Vector velocity, Vector work) {
     for (Restriction.Part part : Restriction.Part.values()) {
       kernels.force(part, null, velocity.local(), work.local());
     }
+  }
+
+  @Override
+  public LocalMass localMass(DoubleArray weights, DoubleArray inverseDiagonal) {
+    return new LocalMass() {
+      @Override
+      public void prepare() {
+        // The kernel reads the weights in each solve.
+      }
+
+      @Override
+      public void solve(Vector b, double tolerance) {
+        kernels.solveLocal(weights, inverseDiagonal, tolerance, b.local());
+      }
+    };
+  }
+
+  @Override
+  public double reportedNormSquared(Vector field) {
+    return kernels.reportedNormSquared(field.local());
+  }
+
+  @Override
+  public double weightedSquare(DoubleArray weights, Vector x, Vector scratch) {
+    int components = x.layout().components();
+    double[] scalars = new double[2 * components];
+    Arrays.fill(scalars, 0, components, 1);
+    Tally tally = new Tally(x.layout().machine().device().doubles(scalars), 0, components);
+    scratch.zero();
+    operator(kernels.mass(weights)).apply(x, scratch, tally);
+    tally.scalars().read(0, scalars, scalars.length);
+    return Arrays.stream(scalars, components, scalars.length).sum();
+  }
+
+  @Override
+  public void close() {
+    halo.close();
   }
 }

@@ -3,6 +3,8 @@ package rankine.fem;
 import java.util.Arrays;
 import rankine.comm.Communicator;
 import rankine.device.Batching;
+import rankine.device.Device;
+import rankine.device.DeviceVector;
 import rankine.device.Restriction;
 import rankine.device.ZoneShape;
 import rankine.linalg.Layout;
@@ -127,6 +129,11 @@ public final class Spaces {
   /** The nodes on this rank, shared ones included. */
   public int rows() {
     return numbering.firstPlaces.length;
+  }
+
+  /** The distance between the components of a continuous vector. */
+  int stride(Device device) {
+    return DeviceVector.allocate(device, 0, rows(), 0).stride();
   }
 
   public Layout continuousLayout(Machine machine) {

@@ -17,7 +17,7 @@ final class Collapse {
    */
   static String explain(
       Discretisation fixed, State failed, State good, Clock clock, HydroSettings settings) {
-    double[] rates = fixed.assembly().kernels().zoneRates(fixed.fields(failed));
+    double[] rates = fixed.assembly().zoneRates(fixed.fields(failed));
     int worst = 0;
     for (int zone = 1; zone < rates.length; zone++) {
       worst = rates[zone] > rates[worst] ? zone : worst;

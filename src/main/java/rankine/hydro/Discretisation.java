@@ -3,9 +3,8 @@ package rankine.hydro;
 import org.jspecify.annotations.Nullable;
 import rankine.device.DoubleArray;
 import rankine.device.ZoneKernels;
-import rankine.fem.PartialAssembly;
+import rankine.fem.Assembly;
 import rankine.fem.Spaces;
-import rankine.linalg.ConjugateGradient;
 import rankine.linalg.Machine;
 import rankine.linalg.Vector;
 
@@ -19,12 +18,11 @@ import rankine.linalg.Vector;
 record Discretisation(
     Machine machine,
     Spaces spaces,
-    PartialAssembly assembly,
-    ConjugateGradient velocitySolver,
+    Assembly assembly,
+    VelocitySolver velocitySolver,
+    Assembly.LocalMass energySolver,
     Vector initialPosition,
     DoubleArray pointMasses,
-    DoubleArray massWeights,
-    DoubleArray localInverseDiagonal,
     DoubleArray zoneParameters,
     Vector moments,
     double[] gammas,

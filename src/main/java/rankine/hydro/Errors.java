@@ -5,21 +5,18 @@ import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 import rankine.comm.Communicator;
-import rankine.device.ZoneShape;
 import rankine.fem.HostSweep;
 import rankine.fem.Orders;
 import rankine.fem.Rule;
 import rankine.fem.Spaces;
 import rankine.fem.ZoneBlock;
-import rankine.fem.ZoneMap;
 import rankine.linalg.Machine;
-import rankine.linalg.Vector;
 import rankine.physics.Problem;
 import rankine.physics.SedovSolution;
 
 /** Distances from exact solutions, on the current mesh. The methods are collective. */
 public final class Errors {
-  private final Discretisation fixed;
+  private final DensityProjection projection;
   private final Spaces spaces;
   private final Machine machine;
   private final State state;
@@ -28,8 +25,8 @@ public final class Errors {
   /** Norms of the length of an error. */
   public record Norms(double maximum, double l1, double l2) {}
 
-  Errors(Discretisation fixed, State state, double time) {
-    this.fixed = fixed;
+  Errors(Discretisation fixed, DensityProjection projection, State state, double time) {
+    this.projection = projection;
     this.state = state;
     this.time = time;
     spaces = fixed.spaces();
@@ -63,7 +60,7 @@ public final class Errors {
             2
                 * Math.max(
                     2 * (Math.max(orders.kinematic(), orders.thermo()) + 1), orders.quadrature()));
-    double[] density = projectedDensity().read()[0];
+    double[] density = projection.of(state);
     return norms(
         rule,
         block ->
@@ -81,29 +78,6 @@ public final class Errors {
 
   private Rule rule(int order) {
     return spaces.element().rule(Orders.pointsFor(order));
-  }
-
-  /** Solves (Σ w det J ψ_i ψ_j) ρ = Σ m_q ψ_i. */
-  Vector projectedDensity() {
-    ZoneShape shape = spaces.shape();
-    double[][] positions = state.position().read();
-    ZoneMap squares = spaces.rule().localValues().transposed().squared();
-    HostSweep sweep = new HostSweep(spaces, machine.team());
-    HostSweep.Output weights = sweep.output(machine.device(), shape.points());
-    HostSweep.Output inverseDiagonal = sweep.output(machine.device(), shape.locals());
-    sweep.run(
-        block -> {
-          double[][] volumes = block.volumes(spaces.rule(), block.gather(positions));
-          weights.put(block, volumes);
-          inverseDiagonal.put(block, block.reciprocals(block.apply(squares, volumes)));
-        });
-    Vector density = fixed.moments().layout().vector();
-    density.copy(fixed.moments());
-    fixed
-        .assembly()
-        .kernels()
-        .solveLocal(weights.array(), inverseDiagonal.array(), 1e-14, density.local());
-    return density;
   }
 
   /** Integrates an error that is a function of the position and then of some fields. */

@@ -6,6 +6,7 @@ import rankine.device.ZoneProgram;
 import rankine.device.ZoneShape;
 import rankine.fem.Orders;
 import rankine.linalg.ConjugateGradient;
+import rankine.mesh.BaseMesh;
 import rankine.physics.PointPhysics;
 import rankine.physics.Problem;
 import rankine.physics.Viscosity;
@@ -14,6 +15,7 @@ import rankine.physics.Viscosity;
  * What to solve, and how.
  *
  * @param originTolerance how near a vertex must be to the origin to receive a blast
+ * @param fullAssembly whether the operators are matrices, as triangles and tetrahedra need
  */
 public record HydroSettings(
     Problem problem,
@@ -23,14 +25,38 @@ public record HydroSettings(
     Scheme scheme,
     Stepping stepping,
     Solver solver,
-    ConjugateGradient.Stop stop) {
+    ConjugateGradient.Stop stop,
+    boolean fullAssembly) {
+  /** Refuses a solver that the level of assembly does not have. */
+  public HydroSettings {
+    if (solver != Solver.DEFAULT && fullAssembly == (solver == Solver.FAST)) {
+      throw new IllegalArgumentException("solver " + solver + " needs the other level of assembly");
+    }
+  }
+
+  /** With partial assembly. */
+  public HydroSettings(
+      Problem problem,
+      boolean imposeViscosity,
+      double originTolerance,
+      Orders orders,
+      Scheme scheme,
+      Stepping stepping,
+      Solver solver,
+      ConjugateGradient.Stop stop) {
+    this(problem, imposeViscosity, originTolerance, orders, scheme, stepping, solver, stop, false);
+  }
 
   /** The velocity solver. */
   public enum Solver {
     /** Jacobi-preconditioned conjugate gradients: the same work as Laghos. */
     DEFAULT,
-    /** The same tolerance by less work. */
-    FAST
+    /** The same tolerance by less work, under partial assembly. */
+    FAST,
+    /** HYPRE's conjugate gradients with diagonal scaling, under full assembly. */
+    HYPRE,
+    /** The same with BoomerAMG. */
+    HYPRE_AMG
   }
 
   /**
@@ -40,14 +66,21 @@ public record HydroSettings(
    */
   public record Stepping(double finalTime, double cfl, long maxSteps) {}
 
-  /** The kernels that these settings need. */
+  /** The kernels that these settings need on tensor-product zones. */
   public ZoneProgram zoneProgram(int dimension) {
+    return zoneProgram(orders.shape(dimension));
+  }
+
+  ZoneProgram zoneProgram(BaseMesh mesh) {
+    return zoneProgram(orders.shape(mesh));
+  }
+
+  private ZoneProgram zoneProgram(ZoneShape shape) {
     Viscosity viscosity =
         imposeViscosity && problem.viscosity() == Viscosity.NONE
             ? Viscosity.STANDARD
             : problem.viscosity();
-    PointPhysics physics = new PointPhysics(dimension);
-    ZoneShape shape = orders.shape(dimension);
+    PointPhysics physics = new PointPhysics(shape.dimension());
     return new ZoneProgram(
         shape,
         physics.inputs(),

@@ -32,7 +32,7 @@ final class LagrangianOperator {
   /** Computes the stress at every point of a state. */
   void update(State state) {
     counters.start();
-    largestRate = Math.max(largestRate, fixed.assembly().kernels().update(fixed.fields(state)));
+    largestRate = Math.max(largestRate, fixed.assembly().update(fixed.fields(state)));
     counters.stop(Counters.Phase.UPDATE);
     counters.updates++;
   }
@@ -76,7 +76,7 @@ final class LagrangianOperator {
   }
 
   private void solveVelocity(Vector inPlace) {
-    ConjugateGradient.Outcome outcome = fixed.velocitySolver().solve(inPlace, inPlace);
+    ConjugateGradient.Outcome outcome = fixed.velocitySolver().solve(inPlace);
     counters.stop(Counters.Phase.VELOCITY_SOLVE);
     counters.velocityIterations += outcome.iterations();
     if (outcome.unconverged() > 0 && !warnedOfLimit) {
@@ -91,10 +91,7 @@ final class LagrangianOperator {
   private void solveEnergy(Vector inPlace) {
     // A few more iterations on a small block cost little, so it is solved nearly to round-off.
     double tolerance = Math.clamp(stop.tolerance(), 1e-15, 1e-12);
-    fixed
-        .assembly()
-        .kernels()
-        .solveLocal(fixed.massWeights(), fixed.localInverseDiagonal(), tolerance, inPlace.local());
+    fixed.energySolver().solve(inPlace, tolerance);
     counters.stop(Counters.Phase.ENERGY_SOLVE);
     counters.energySolves++;
   }

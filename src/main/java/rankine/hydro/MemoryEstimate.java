@@ -25,15 +25,16 @@ public record MemoryEstimate(double heap, double runtime, double device, double 
   public static MemoryEstimate of(
       MeshPlan plan, HydroSettings settings, int ranks, boolean gpu, boolean projectsDensity) {
     int dimension = plan.dimension();
-    ZoneProgram program = settings.zoneProgram(dimension);
+    ZoneProgram program = settings.zoneProgram(plan.base());
     ZoneShape shape = program.shape();
     int degree = settings.orders().kinematic();
     double zones = plan.zonesPerRank(ranks).doubleValue();
+    int zonesPerCube = shape.simplicial() ? dimension * (dimension - 1) : 1;
     // A share of all nodes, or those of a cube of zones, whichever is more.
     double rows =
         Math.max(
             plan.nodes(degree).doubleValue() * (zones / plan.zones().doubleValue()),
-            Math.pow(degree * Math.pow(zones, 1.0 / dimension) + 1, dimension));
+            Math.pow(degree * Math.pow(zones / zonesPerCube, 1.0 / dimension) + 1, dimension));
     double zoneNodes = zones * shape.nodes();
     double points = zones * shape.points();
     double locals = zones * shape.locals();
@@ -65,9 +66,17 @@ public record MemoryEstimate(double heap, double runtime, double device, double 
             ? Math.max(rows / Restriction.MAX_GPU_ROWS, zoneNodes / CpuDevice.MAX_ARRAY_LENGTH)
             : Math.max(points * program.storedPerPoint(), 2 * zoneNodes)
                 / CpuDevice.MAX_ARRAY_LENGTH;
+    MatrixMemory matrices =
+        settings.fullAssembly()
+            ? MatrixMemory.of(program, settings.solver(), zones, rows, gpu, projectsDensity)
+            : MatrixMemory.NONE;
+    arrays += matrices.arrays();
+    setup += matrices.setup();
+    indexShare = Math.max(indexShare, matrices.longestArray() / CpuDevice.MAX_ARRAY_LENGTH);
+    double runtime = JVM + matrices.library();
     return gpu
-        ? new MemoryEstimate(setup, JVM + CUDA_DRIVER, arrays, indexShare)
-        : new MemoryEstimate(setup + arrays, JVM, 0, indexShare);
+        ? new MemoryEstimate(setup, runtime + CUDA_DRIVER, arrays, indexShare)
+        : new MemoryEstimate(setup + arrays, runtime, 0, indexShare);
   }
 
   /** The resident set. */

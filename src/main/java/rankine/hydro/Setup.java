@@ -1,17 +1,11 @@
 package rankine.hydro;
 
 import java.util.Arrays;
-import java.util.Optional;
 import rankine.comm.Communicator;
-import rankine.device.ZoneCompiler;
-import rankine.device.ZoneKernels;
-import rankine.fem.PartialAssembly;
+import rankine.fem.Assembly;
 import rankine.fem.Spaces;
-import rankine.linalg.ConjugateGradient;
-import rankine.linalg.Halo;
 import rankine.linalg.Layout;
 import rankine.linalg.Machine;
-import rankine.linalg.Operator;
 import rankine.linalg.Vector;
 import rankine.mesh.Subdomain;
 import rankine.physics.Problem;
@@ -25,11 +19,11 @@ record Setup(Discretisation discretisation, State state) {
       Machine machine,
       Subdomain subdomain,
       HydroSettings settings,
-      ZoneCompiler compiler,
+      Operators.Pending pending,
       Notices notices) {
     Communicator comm = machine.comm();
     BlastZones blast = new BlastZones(subdomain, settings, comm);
-    Spaces spaces = new Spaces(subdomain, settings.orders(), compiler.batching(), comm);
+    Spaces spaces = new Spaces(subdomain, settings.orders(), pending.batching(), comm);
     double[][] positions = spaces.nodePositions(machine.team());
     ZoneSurvey survey = new ZoneSurvey(machine, spaces, settings, positions);
     survey.check(comm, notices);
@@ -43,18 +37,19 @@ record Setup(Discretisation discretisation, State state) {
             vector(nodal, velocities(spaces, settings.problem(), positions, machine.team())),
             vector(local, survey.energy));
     Vector initialPosition = vector(nodal, positions);
-    PartialAssembly assembly =
-        new PartialAssembly(compiler.bind(spaces.restriction()), new Halo(nodal, spaces.shared()));
+    Operators operators = pending.bind().apply(spaces, survey);
+    Assembly.LocalMass energySolver =
+        operators.assembly().localMass(survey.massWeights, survey.localInverseDiagonal);
+    energySolver.prepare();
     return new Setup(
         new Discretisation(
             machine,
             spaces,
-            assembly,
-            velocitySolver(machine, spaces, survey, assembly, settings, notices),
+            operators.assembly(),
+            operators.velocitySolver(),
+            energySolver,
             initialPosition,
             survey.pointMasses,
-            survey.massWeights,
-            survey.localInverseDiagonal,
             machine.device().doubles(survey.zoneParameters(comm)),
             vector(local, survey.moments),
             survey.gammas,
@@ -64,7 +59,7 @@ record Setup(Discretisation discretisation, State state) {
         state);
   }
 
-  private static Vector vector(Layout layout, double[]... components) {
+  static Vector vector(Layout layout, double[]... components) {
     Vector vector = layout.vector();
     vector.write(components);
     return vector;
@@ -98,36 +93,5 @@ record Setup(Discretisation discretisation, State state) {
         weight, c -> Arrays.stream(rowSums).map(mass -> mass * problem.gravity(c)).toArray());
     spaces.constrain(weight);
     return weight;
-  }
-
-  private static ConjugateGradient velocitySolver(
-      Machine machine,
-      Spaces spaces,
-      ZoneSurvey survey,
-      PartialAssembly assembly,
-      HydroSettings settings,
-      Notices notices) {
-    double[] diagonal = spaces.assemble(survey.zoneDiagonals);
-    ZoneKernels.Sweep mass = assembly.kernels().mass(survey.massWeights);
-    Operator preconditioner = null;
-    if (settings.solver() == HydroSettings.Solver.FAST) {
-      FastOperators fast = new FastOperators(machine, spaces, survey, assembly.kernels());
-      preconditioner = assembly.operator(fast.preconditioner(diagonal));
-      Optional<ZoneKernels.Sweep> kronecker = fast.mass(settings.stop().tolerance());
-      mass = kronecker.orElse(mass);
-      notices.note(
-          "the fast solver uses a zone-wise preconditioner and "
-              + (kronecker.isPresent()
-                  ? "Kronecker-product mass matrices."
-                  : "the general mass kernel, as some zone is not affine and uniform."));
-    }
-    Layout layout = spaces.continuousLayout(machine);
-    Arrays.setAll(diagonal, row -> 1 / diagonal[row]);
-    return new ConjugateGradient(
-        layout,
-        assembly.operator(mass),
-        vector(layout.withComponents(1), diagonal),
-        preconditioner,
-        settings.stop());
   }
 }

@@ -1,8 +1,5 @@
 package rankine.hydro;
 
-import java.util.Arrays;
-import rankine.device.Tally;
-import rankine.device.ZoneCompiler;
 import rankine.fem.Spaces;
 import rankine.linalg.Machine;
 import rankine.mesh.MeshPlan;
@@ -19,6 +16,7 @@ public final class Simulation implements AutoCloseable {
 
   private final HydroSettings settings;
   private final Discretisation fixed;
+  private final DensityProjection projection;
   private final Counters counters;
   private final LagrangianOperator operator;
   private final Integrator integrator;
@@ -32,15 +30,10 @@ public final class Simulation implements AutoCloseable {
   /** Builds this rank's part of the mesh and the initial state, while the kernels compile. */
   public static Simulation of(
       Machine machine, MeshPlan plan, HydroSettings settings, Notices notices) {
-    ZoneCompiler compiler =
-        machine
-            .device()
-            .compile(
-                settings.zoneProgram(plan.dimension()),
-                plan.zonesPerRank(machine.comm().size()).longValueExact());
+    Operators.Pending operators = Operators.compile(machine, plan, settings, notices);
     Subdomain subdomain = Partitioner.partition(plan, machine.comm(), Metis::find, notices);
     return new Simulation(
-        Setup.of(machine, subdomain, settings, compiler, notices),
+        Setup.of(machine, subdomain, settings, operators, notices),
         settings,
         subdomain.method(),
         notices);
@@ -51,6 +44,7 @@ public final class Simulation implements AutoCloseable {
     this.partitioning = partitioning;
     fixed = setup.discretisation();
     state = setup.state();
+    projection = new DensityProjection(fixed);
     counters = new Counters(fixed.machine().device());
     operator = new LagrangianOperator(fixed, settings.stop(), counters, notices);
     integrator = settings.scheme().integrator(operator);
@@ -146,32 +140,19 @@ public final class Simulation implements AutoCloseable {
   /** The Euclidean norm of the energy's Bernstein coefficients. */
   public double energyNorm() {
     return Math.sqrt(
-        fixed
-            .machine()
-            .comm()
-            .sum(fixed.assembly().kernels().reportedNormSquared(state.energy().local())));
+        fixed.machine().comm().sum(fixed.assembly().reportedNormSquared(state.energy())));
   }
 
   /** Σ m_q (e + |v|² / 2). Call it between steps: it borrows the trial state. */
   public double totalEnergy() {
-    int dimension = fixed.spaces().dimension();
-    double[] scalars = new double[2 * dimension];
-    Arrays.fill(scalars, 0, dimension, 1);
-    Tally tally = new Tally(fixed.machine().device().doubles(scalars), 0, dimension);
-    trial.velocity().zero();
-    fixed
-        .assembly()
-        .operator(fixed.assembly().kernels().mass(fixed.pointMasses()))
-        .apply(state.velocity(), trial.velocity(), tally);
-    tally.scalars().read(0, scalars, scalars.length);
-    double kinetic =
-        fixed.machine().comm().sum(Arrays.stream(scalars, dimension, scalars.length).sum() / 2);
-    return kinetic + internalEnergy();
+    double square =
+        fixed.assembly().weightedSquare(fixed.pointMasses(), state.velocity(), trial.velocity());
+    return fixed.machine().comm().sum(square / 2) + internalEnergy();
   }
 
   /** The density, projected into the energy's space on the current mesh, batched. */
   public double[] density() {
-    return errors().projectedDensity().read()[0];
+    return projection.of(state);
   }
 
   /** The internal energy, Σ m_q e. */
@@ -185,7 +166,7 @@ public final class Simulation implements AutoCloseable {
   }
 
   public Errors errors() {
-    return new Errors(fixed, state, clock.time());
+    return new Errors(fixed, projection, state, clock.time());
   }
 
   public FiguresOfMerit figuresOfMerit(Sizes sizes) {
@@ -198,6 +179,7 @@ public final class Simulation implements AutoCloseable {
 
   @Override
   public void close() {
-    fixed.assembly().halo().close();
+    fixed.velocitySolver().close();
+    fixed.assembly().close();
   }
 }

@@ -2,8 +2,11 @@ package rankine.device.cpu;
 
 import java.time.Duration;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
+import rankine.device.AssemblyKernels;
 import rankine.device.Batching;
 import rankine.device.CgKernels;
 import rankine.device.CgWorkspace;
@@ -13,6 +16,7 @@ import rankine.device.HaloKernels;
 import rankine.device.HaloPlan;
 import rankine.device.KernelDump;
 import rankine.device.Mailbox;
+import rankine.device.PointProgram;
 import rankine.device.Restriction;
 import rankine.device.VectorKernels;
 import rankine.device.ZoneCompiler;
@@ -93,15 +97,10 @@ public final class CpuDevice implements Device {
 
   @Override
   public ZoneCompiler compile(ZoneProgram program, long zones) {
-    boolean wait = zones * program.shape().points() >= POINTS_WORTH_WAITING;
-    if (!wait && simd.lanes() > 1 && !notedScalarStart) {
-      notedScalarStart = true;
-      notices.note(
-          "a problem this small starts on scalar code, and moves to SIMD if it runs for long.");
-    }
+    boolean wait = waitsForSimd(zones * program.shape().points());
     Background<ZonePlans> plans =
         new Background<>("planner", () -> ZonePlans.of(program, simd.lanes()));
-    Background<Integer> warmup = new Background<>("warm-up", () -> warmUp(plans.get(), wait));
+    Background<Integer> warmup = new Background<>("warm-up", () -> warmUp(plans.get().hot(), wait));
     // A lane's run of zones should not span threads.
     int runLength = Math.clamp(zones / ((long) simd.lanes() * team.size()), 1, 4096);
     return new ZoneCompiler() {
@@ -112,7 +111,7 @@ public final class CpuDevice implements Device {
 
       @Override
       public ZoneKernels bind(Restriction restriction) {
-        dump(plans.get());
+        dump(plans.get().hot());
         ZoneKernels kernels =
             new CpuZoneKernels(program, plans.get(), vectorPlans, restriction, team);
         if (wait) {
@@ -123,14 +122,39 @@ public final class CpuDevice implements Device {
     };
   }
 
-  private Set<Stage> stages(ZonePlans plans) {
+  @Override
+  public Supplier<AssemblyKernels> compile(PointProgram program, long points) {
+    boolean wait = waitsForSimd(points);
+    Background<Plan> plan = new Background<>("planner", () -> PointPlan.of(program, simd.lanes()));
+    Background<Integer> warmup =
+        new Background<>("warm-up", () -> warmUp(List.of(plan.get()), wait));
+    return () -> {
+      dump(List.of(plan.get()));
+      if (wait) {
+        warmup.get();
+      }
+      return new CpuAssemblyKernels(plan.get(), team);
+    };
+  }
+
+  private boolean waitsForSimd(long points) {
+    boolean wait = points >= POINTS_WORTH_WAITING;
+    if (!wait && simd.lanes() > 1 && !notedScalarStart) {
+      notedScalarStart = true;
+      notices.note(
+          "a problem this small starts on scalar code, and moves to SIMD if it runs for long.");
+    }
+    return wait;
+  }
+
+  private Set<Stage> stages(List<Plan> plans) {
     Set<Stage> stages = new LinkedHashSet<>();
     vectorPlans.all().forEach(plan -> stages.addAll(plan.stages()));
-    plans.hot().forEach(plan -> stages.addAll(plan.stages()));
+    plans.forEach(plan -> stages.addAll(plan.stages()));
     return stages;
   }
 
-  private int warmUp(ZonePlans plans, boolean awaited) {
+  private int warmUp(List<Plan> plans, boolean awaited) {
     if (!awaited) {
       LockSupport.parkNanos(SHORT_RUN.toNanos());
     }
@@ -147,7 +171,7 @@ public final class CpuDevice implements Device {
     return failures;
   }
 
-  private void dump(ZonePlans plans) {
+  private void dump(List<Plan> plans) {
     Dialect dialect = simd.lanes() > 1 ? new SimdDialect(simd.lanes()) : new ScalarDialect();
     int number = 0;
     for (Stage stage : stages(plans)) {

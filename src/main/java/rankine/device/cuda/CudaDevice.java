@@ -23,6 +23,7 @@ import jcuda.driver.CUstream_flags;
 import jcuda.driver.CUuuid;
 import jcuda.driver.JCudaDriver;
 import org.jspecify.annotations.Nullable;
+import rankine.device.AssemblyKernels;
 import rankine.device.Batching;
 import rankine.device.CgKernels;
 import rankine.device.CgWorkspace;
@@ -32,6 +33,7 @@ import rankine.device.HaloKernels;
 import rankine.device.HaloPlan;
 import rankine.device.KernelDump;
 import rankine.device.Mailbox;
+import rankine.device.PointProgram;
 import rankine.device.Restriction;
 import rankine.device.VectorKernels;
 import rankine.device.ZoneCompiler;
@@ -271,6 +273,12 @@ public final class CudaDevice implements Device {
         return new CudaZoneKernels(CudaDevice.this, program, sources, modules, restriction);
       }
     };
+  }
+
+  @Override
+  public Supplier<AssemblyKernels> compile(PointProgram program, long points) {
+    Background<byte[]> code = build(() -> CudaAssemblyKernels.source(program));
+    return () -> new CudaAssemblyKernels(this, load(code.get()), program);
   }
 
   @Override

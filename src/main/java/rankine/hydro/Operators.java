@@ -1,0 +1,102 @@
+package rankine.hydro;
+
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import rankine.device.AssemblyKernels;
+import rankine.device.Batching;
+import rankine.device.Device;
+import rankine.device.ZoneCompiler;
+import rankine.device.ZoneKernels;
+import rankine.device.ZoneProgram;
+import rankine.fem.Assembly;
+import rankine.fem.Chunking;
+import rankine.fem.FullAssembly;
+import rankine.fem.PartialAssembly;
+import rankine.fem.Spaces;
+import rankine.linalg.ConjugateGradient;
+import rankine.linalg.Halo;
+import rankine.linalg.Layout;
+import rankine.linalg.Machine;
+import rankine.linalg.Operator;
+import rankine.mesh.MeshPlan;
+import rankine.support.Notices;
+
+/** A run's operators, at the level of assembly that its settings ask for. */
+record Operators(Assembly assembly, VelocitySolver velocitySolver) {
+  /**
+   * Operators whose kernels are being compiled.
+   *
+   * @param batching how the spaces must be arranged
+   * @param bind waits for the kernels; collective
+   */
+  record Pending(Batching batching, BiFunction<Spaces, ZoneSurvey, Operators> bind) {}
+
+  static Pending compile(Machine machine, MeshPlan plan, HydroSettings settings, Notices notices) {
+    if (plan.base().isSimplicial() && !settings.fullAssembly()) {
+      throw new IllegalArgumentException("triangles and tetrahedra need full assembly");
+    }
+    Device device = machine.device();
+    ZoneProgram program = settings.zoneProgram(plan.base());
+    long zones = plan.zonesPerRank(machine.comm().size()).longValueExact();
+    if (settings.fullAssembly()) {
+      Chunking chunking =
+          Chunking.of(program, zones, device.isAsynchronous(), machine.team().size());
+      Supplier<AssemblyKernels> kernels =
+          device.compile(chunking.pointProgram(), zones * program.shape().points());
+      return new Pending(
+          Chunking.BATCHING,
+          (spaces, survey) -> {
+            FullAssembly assembly = new FullAssembly(machine, spaces, chunking, kernels.get());
+            return new Operators(
+                assembly,
+                AssembledSolver.of(machine, assembly, survey.massWeights, settings, notices));
+          });
+    }
+
+    ZoneCompiler compiler = device.compile(program, zones);
+    return new Pending(
+        compiler.batching(),
+        (spaces, survey) -> {
+          PartialAssembly assembly =
+              new PartialAssembly(
+                  compiler.bind(spaces.restriction()),
+                  new Halo(spaces.continuousLayout(machine), spaces.shared()));
+          ConjugateGradient cg =
+              matrixFreeSolver(machine, spaces, survey, assembly, settings, notices);
+          return new Operators(assembly, b -> cg.solve(b, b));
+        });
+  }
+
+  private static ConjugateGradient matrixFreeSolver(
+      Machine machine,
+      Spaces spaces,
+      ZoneSurvey survey,
+      PartialAssembly assembly,
+      HydroSettings settings,
+      Notices notices) {
+    double[] diagonal = spaces.assemble(survey.zoneDiagonals);
+    ZoneKernels.Sweep mass = assembly.kernels().mass(survey.massWeights);
+    Operator preconditioner = null;
+    if (settings.solver() == HydroSettings.Solver.FAST) {
+      FastOperators fast = new FastOperators(machine, spaces, survey, assembly.kernels());
+      preconditioner = assembly.operator(fast.preconditioner(diagonal));
+      Optional<ZoneKernels.Sweep> kronecker = fast.mass(settings.stop().tolerance());
+      mass = kronecker.orElse(mass);
+      notices.note(
+          "the fast solver uses a zone-wise preconditioner and "
+              + (kronecker.isPresent()
+                  ? "Kronecker-product mass matrices."
+                  : "the general mass kernel, as some zone is not affine and uniform."));
+    }
+    Layout layout = spaces.continuousLayout(machine);
+    Arrays.setAll(diagonal, row -> 1 / diagonal[row]);
+    return new ConjugateGradient(
+        layout,
+        assembly.operator(mass),
+        Setup.vector(layout.withComponents(1), diagonal),
+        preconditioner,
+        settings.stop());
+  }
+}
