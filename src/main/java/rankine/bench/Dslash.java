@@ -29,7 +29,7 @@ public final class Dslash implements AutoCloseable {
   private static final int CHUNK = 1 << 14;
 
   private final Machine machine;
-  private final Lattice lattice;
+  private final PeriodicLattice lattice;
   private final LatticeShape shape;
   private final Layout layout;
   private final DslashKernels kernels;
@@ -37,10 +37,10 @@ public final class Dslash implements AutoCloseable {
   private final @Nullable GhostExchange halo;
 
   /** Takes the links in the order of {@link LatticeField#seededLinks}. */
-  public Dslash(Machine machine, Lattice lattice, boolean single, List<LatticeField> tables) {
+  public Dslash(Machine machine, PeriodicLattice lattice, boolean single, List<LatticeField> tables) {
     this.machine = machine;
     this.lattice = lattice;
-    Lattice.Box box = lattice.box(single);
+    PeriodicLattice.Box box = lattice.box(single);
     shape = box.shape();
     layout = new Layout(machine, 3 * shape.words(), shape.sites(), shape.sites());
     BitSet sent = new BitSet();
@@ -53,7 +53,7 @@ public final class Dslash implements AutoCloseable {
   }
 
   /** For the operator and two fields. */
-  public static RankNeeds needs(Lattice lattice, boolean single, boolean gpu) {
+  public static RankNeeds needs(PeriodicLattice lattice, boolean single, boolean gpu) {
     double sites = (double) lattice.sites();
     double ghosts = (double) lattice.ghosts();
     double complex = single ? 8 : 16;

@@ -5,7 +5,7 @@ import java.util.List;
 import rankine.linalg.Machine;
 
 /** The staggered operator straight from its formula, on global sites: no box, halo or table. */
-public record PlainDslash(Lattice lattice, List<LatticeField> links, LatticeField field) {
+public record PlainDslash(PeriodicLattice lattice, List<LatticeField> links, LatticeField field) {
   /** The largest difference from a result, over the largest value of Dψ. Collective. */
   public double error(Machine machine, double[][] result) {
     double[] differences = new double[machine.team().size()];
@@ -30,7 +30,7 @@ public record PlainDslash(Lattice lattice, List<LatticeField> links, LatticeFiel
     for (int table = 0; table < links.size(); table++) {
       int mu = table / 2;
       int distance = table % 2 == 0 ? 1 : 3;
-      int eta = Lattice.eta(x, mu);
+      int eta = PeriodicLattice.eta(x, mu);
       links.get(table).at(lattice.globalSite(x, mu, 0), u);
       field.at(lattice.globalSite(x, mu, distance), psi);
       addProduct(sum, eta, u, false, psi);

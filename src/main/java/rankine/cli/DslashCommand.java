@@ -6,7 +6,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import rankine.bench.Dslash;
-import rankine.bench.Lattice;
+import rankine.bench.PeriodicLattice;
 import rankine.bench.LatticeField;
 import rankine.bench.PlainDslash;
 import rankine.bench.Repetitions;
@@ -37,7 +37,7 @@ final class DslashCommand {
       console.say(parser.help());
       return;
     }
-    Lattice lattice = new Lattice(EXTENTS.stream().mapToInt(options::get).toArray(), Lattice.completeGrid(GRID.stream().mapToInt(options::get).toArray(), comm.size()), options.get(PARTITION), comm.rank());
+    PeriodicLattice lattice = new PeriodicLattice(EXTENTS.stream().mapToInt(options::get).toArray(), PeriodicLattice.completeGrid(GRID.stream().mapToInt(options::get).toArray(), comm.size()), options.get(PARTITION), comm.rank());
     // After a failure on one rank, closing could wait for the others.
     Hardware hardware = new Hardware(options, comm, console);
     StudyReport report = new StudyReport("dslash", options, FLAGS, hardware, console);
@@ -46,7 +46,7 @@ final class DslashCommand {
     report.finish();
   }
 
-  private static void study(Options options, Lattice lattice, Hardware hardware, StudyReport report) {
+  private static void study(Options options, PeriodicLattice lattice, Hardware hardware, StudyReport report) {
     Machine machine = hardware.machine();
     boolean single = options.get(PRECISION).equals("single");
     StudyMemory.refuseIfShort(hardware, Dslash.needs(lattice, single, options.usesGpu()), "Lower --xdim, --ydim, --zdim or --tdim, which count one rank's sites.");

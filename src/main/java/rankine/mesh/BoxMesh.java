@@ -1,7 +1,5 @@
 package rankine.mesh;
 
-import rankine.bench.Lattice;
-
 /**
  * Equal zones in a box with a corner at the origin, and walls all round. It stores nothing, so it
  * may have any size. Zones are numbered with x running fastest.

@@ -8,7 +8,6 @@ import java.util.Comparator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import rankine.bench.Lattice;
 import rankine.support.BadInputException;
 
 /** Triangles or tetrahedra given by their vertices, in any orientation; see {@link Simplex}. */

@@ -40,7 +40,7 @@ class DslashTest {
   void matchesThePlainLoop(String device, String extents, String grid, int forced, boolean single) {
     int ranks = Arrays.stream(numbers(grid)).reduce(1, (a, b) -> a * b);
     ThreadWorld.run(ranks, comm -> Machines.on(device, 2, comm, machine -> {
-      Lattice lattice = new Lattice(numbers(extents), numbers(grid), forced, comm.rank());
+      PeriodicLattice lattice = new PeriodicLattice(numbers(extents), numbers(grid), forced, comm.rank());
       LatticeField source = LatticeField.seeded(7);
       try (Dslash dslash = new Dslash(machine, lattice, single, LINKS)) {
         double[][] result = dslash.read(applied(dslash, dslash.field(source)));
@@ -59,7 +59,7 @@ class DslashTest {
       List<LatticeField> links = new ArrayList<>(Collections.<LatticeField>nCopies(8, (_, values) -> Arrays.fill(values, 0)));
       // L_y has 2i in row 0, column 1, and ψ is the site's number in colour 1.
       links.set(3, (_, values) -> Arrays.setAll(values, i -> i == 3 ? 2 : 0));
-      try (Dslash dslash = new Dslash(machine, new Lattice(EXTENTS, ONE_RANK, 0, 0), false, links)) {
+      try (Dslash dslash = new Dslash(machine, new PeriodicLattice(EXTENTS, ONE_RANK, 0, 0), false, links)) {
         double[][] result = dslash.read(applied(dslash, dslash.field((site, values) -> Arrays.setAll(values, i -> i == 2 ? (double) site : 0))));
         assertEquals(2 * 15, result[1][0]);
         assertEquals(-2 * 16, result[1][1]);
@@ -73,7 +73,7 @@ class DslashTest {
   @ValueSource(strings = {"cpu", "cuda"})
   void isAntiHermitian(String device) {
     ThreadWorld.run(2, comm -> Machines.on(device, 1, comm, machine -> {
-      try (Dslash dslash = new Dslash(machine, new Lattice(EXTENTS, new int[] {2, 1, 1, 1}, 4, comm.rank()), false, LINKS)) {
+      try (Dslash dslash = new Dslash(machine, new PeriodicLattice(EXTENTS, new int[] {2, 1, 1, 1}, 4, comm.rank()), false, LINKS)) {
         Vector phi = dslash.field(LatticeField.seeded(2));
         Vector psi = dslash.field(LatticeField.seeded(3));
         double product = phi.dot(applied(dslash, psi));
@@ -104,7 +104,7 @@ class DslashTest {
   }
 
   /** G(x) U(x) G(x + d μ)†, a column at a time. */
-  private static LatticeField transformed(Lattice lattice, int table) {
+  private static LatticeField transformed(PeriodicLattice lattice, int table) {
     return (site, values) -> {
       double[] u = new double[18];
       LINKS.get(table).at(site, u);
@@ -123,7 +123,7 @@ class DslashTest {
   @ParameterizedTest
   @ValueSource(strings = {"cpu", "cuda"})
   void isGaugeCovariant(String device) {
-    Lattice lattice = new Lattice(EXTENTS, ONE_RANK, 9, 0);
+    PeriodicLattice lattice = new PeriodicLattice(EXTENTS, ONE_RANK, 9, 0);
     LatticeField psi = LatticeField.seeded(5);
     LatticeField turned = (site, values) -> {
       psi.at(site, values);
@@ -147,6 +147,6 @@ class DslashTest {
   @ParameterizedTest
   @CsvSource({"0 0 0 0, 12, 1 3 2 2", "2 0 0 1, 6, 2 1 3 1", "1 2 1 1, 2, 1 2 1 1"})
   void spareRanksGoToTheOpenDirections(String given, int ranks, String expected) {
-    assertArrayEquals(numbers(expected), Lattice.completeGrid(numbers(given), ranks));
+    assertArrayEquals(numbers(expected), PeriodicLattice.completeGrid(numbers(given), ranks));
   }
 }

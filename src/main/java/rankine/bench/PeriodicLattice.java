@@ -8,7 +8,7 @@ import rankine.support.BadInputException;
 import rankine.support.Text;
 
 /** A periodic 4D lattice in equal boxes, one for each rank. Sites and ranks are numbered x first. */
-public final class Lattice {
+public final class PeriodicLattice {
   private static final int DIRECTIONS = LatticeShape.DIRECTIONS;
   private static final int DEPTH = LatticeShape.DEPTH;
 
@@ -19,7 +19,7 @@ public final class Lattice {
   private final int forced;
 
   /** {@code forced} has a bit for each direction that gets a halo even with one rank along it. */
-  public Lattice(int[] extents, int[] grid, int forced, int rank) {
+  public PeriodicLattice(int[] extents, int[] grid, int forced, int rank) {
     this.extents = extents;
     this.grid = grid;
     this.forced = forced;
