@@ -21,31 +21,36 @@ final class CpuRestriction {
   /** The least points for which another thread pays. */
   private static final int GRAIN = 2048;
 
+  /** Small batches move in groups of up to this many doubles, which spreads the cost of a call. */
+  private static final int GROUP_DOUBLES = 512;
+
   private final VectorPlans plans;
   private final int firstBatch;
   private final int batches;
   private final int chunks;
+  private final int batchDoubles;
+  private final int groupSize;
+  private final Moves packed;
+  private final Moves loose;
 
-  /** Pairs of a place in the batch and a row, for SIMD moves and for loose ones. */
-  private final int[] packed;
+  /** Loose moves to rows of other chunks. */
+  private final Moves foreign;
 
-  private final int[] loose;
-
-  /** By batch: its first packed pair, loose pair, loose pair to set aside, and place aside. */
-  private final int[] packedStarts;
-
-  private final int[] looseStarts;
-  private final int[] foreignStarts;
-  private final int[] asideStarts;
-
-  /** By component: what was set aside. */
+  /** By component and foreign move: what was set aside. */
   private final double[][] aside;
 
-  /** By chunk: pairs of a place aside and a row of that chunk. */
+  /** By chunk: the foreign moves that go to its rows. */
   private final int[][] owed;
 
   /** By chunk and component: its rows that are held at zero. */
   private final int[][][] fixed;
+
+  /**
+   * Pairs of a place in a group of batches and a row.
+   *
+   * @param starts each batch's first pair, and the end of the last
+   */
+  private record Moves(int[] pairs, int[] starts) {}
 
   CpuRestriction(
       Restriction restriction,
@@ -55,59 +60,53 @@ final class CpuRestriction {
       VectorPlans plans) {
     this.plans = plans;
     int lanes = restriction.batching().lanes();
-    int size = shape.nodes() * lanes;
     int[] rows = restriction.nodeRows();
+    batchDoubles = shape.nodes() * lanes;
+    groupSize = groupSize(shape, lanes);
     firstBatch = restriction.firstBatch(part);
     batches = restriction.endBatch(part) - firstBatch;
     chunks = Math.min(batches, team.partsFor((long) batches * lanes * shape.points(), GRAIN));
-    int[] owners = owners(restriction, size);
-    packedStarts = new int[batches + 1];
-    looseStarts = new int[batches + 1];
-    foreignStarts = new int[batches];
-    asideStarts = new int[batches + 1];
-    IntArrayList packedPairs = new IntArrayList();
-    IntArrayList loosePairs = new IntArrayList();
-    IntArrayList foreignPairs = new IntArrayList();
-    IntArrayList[] owedPairs = lists(chunks);
-    for (int chunk = 0, asideCount = 0; chunk < chunks; chunk++) {
-      for (int batch = start(chunk); batch < start(chunk + 1); batch++) {
-        int at = batch * size;
-        for (int place = 0; place < size; place += lanes) {
-          if (isPacked(rows, at + place, lanes, owners, chunk)) {
-            packedPairs.add(place, rows[at + place]);
-            continue;
+    int[] owners = owners(restriction);
+    IntArrayList[] pairs = lists(3);
+    int[][] starts = new int[pairs.length][batches + 1];
+    IntArrayList[] owedMoves = lists(chunks);
+    for (int batch = firstBatch, chunk = 0; batch < firstBatch + batches; batch++) {
+      chunk += batch == start(chunk + 1) ? 1 : 0;
+      for (int at = batch * batchDoubles; at < (batch + 1) * batchDoubles; at += lanes) {
+        int place = at % (groupSize * batchDoubles);
+        boolean whole = isPacked(rows, at, lanes, owners, chunk);
+        for (int lane = 0; lane < (whole ? 1 : lanes); lane++) {
+          int row = rows[at + lane];
+          if (owners[row] != chunk) {
+            owedMoves[owners[row]].add(pairs[2].size() / 2);
           }
-          for (int k = place; k < place + lanes; k++) {
-            int row = rows[at + k];
-            if (owners[row] == chunk) {
-              loosePairs.add(k, row);
-            } else {
-              foreignPairs.add(k, row);
-              owedPairs[owners[row]].add(asideCount++, row);
-            }
-          }
+          pairs[whole ? 0 : owners[row] == chunk ? 1 : 2].add(place + lane, row);
         }
-        int index = batch - firstBatch;
-        foreignStarts[index] = loosePairs.size();
-        loosePairs.add(foreignPairs.buffer, 0, foreignPairs.size());
-        foreignPairs.clear();
-        packedStarts[index + 1] = packedPairs.size() / 2;
-        looseStarts[index + 1] = loosePairs.size();
-        asideStarts[index + 1] = asideCount;
+      }
+      for (int kind = 0; kind < pairs.length; kind++) {
+        starts[kind][batch - firstBatch + 1] = pairs[kind].size() / 2;
       }
     }
-    packed = packedPairs.toArray();
-    loose = loosePairs.toArray();
-    owed = arrays(owedPairs);
-    aside = new double[shape.dimension()][asideStarts[batches]];
+    packed = new Moves(pairs[0].toArray(), starts[0]);
+    loose = new Moves(pairs[1].toArray(), starts[1]);
+    foreign = new Moves(pairs[2].toArray(), starts[2]);
+    owed = arrays(owedMoves);
+    aside = new double[shape.dimension()][foreign.starts[batches]];
     fixed = fixedRows(restriction.fixed(), owners, shape.dimension());
   }
 
-  private int[] owners(Restriction restriction, int size) {
+  /** The batches in a group, a power of two. */
+  static int groupSize(ZoneShape shape, int lanes) {
+    return Integer.highestOneBit(Math.max(1, GROUP_DOUBLES / (shape.nodes() * lanes)));
+  }
+
+  private int[] owners(Restriction restriction) {
     int[] owners = new int[restriction.fixed().length];
     Arrays.fill(owners, -1);
     for (int chunk = chunks - 1; chunk >= 0; chunk--) {
-      for (int k = start(chunk) * size, end = start(chunk + 1) * size; k < end; k++) {
+      for (int k = start(chunk) * batchDoubles, end = start(chunk + 1) * batchDoubles;
+          k < end;
+          k++) {
         owners[restriction.nodeRows()[k]] = chunk;
       }
     }
@@ -156,58 +155,87 @@ final class CpuRestriction {
     return firstBatch + Ints.shareStart(batches, chunks, chunk);
   }
 
-  /** Copies one component of a batch's nodes to the frame's scratch array, from {@code at} on. */
-  void gather(Frame frame, int batch, DeviceVector vector, int component, int at) {
-    int index = batch - firstBatch;
-    movePacked(plans.gather, frame, index, vector, component, at);
-    double[] scratch = frame.scratch;
+  /** The end of the group that a batch is in. */
+  int groupEnd(int batch) {
+    return (batch | (groupSize - 1)) + 1;
+  }
+
+  int batchDoubles() {
+    return batchDoubles;
+  }
+
+  /** Copies one component of some batches of one group to the scratch array, from {@code at} on. */
+  void gather(Frame frame, int from, int to, DeviceVector vector, int component, int at) {
+    int group = movePacked(plans.gather, frame, from, to, vector, component, at);
     double[] data = frame.arrays[VectorPlans.ROWS];
     int origin = frame.origins[VectorPlans.ROWS];
-    for (int k = looseStarts[index], end = looseStarts[index + 1]; k < end; k += 2) {
-      scratch[at + loose[k]] = data[origin + loose[k + 1]];
+    copy(loose, from - firstBatch, to - firstBatch, data, origin, frame.scratch, group);
+    copy(foreign, from - firstBatch, to - firstBatch, data, origin, frame.scratch, group);
+  }
+
+  private static void copy(
+      Moves moves, int from, int to, double[] data, int origin, double[] scratch, int group) {
+    int[] pairs = moves.pairs;
+    for (int k = 2 * moves.starts[from], end = 2 * moves.starts[to]; k < end; k += 2) {
+      scratch[group + pairs[k]] = data[origin + pairs[k + 1]];
     }
   }
 
-  /** Adds or subtracts one component of a batch's nodes; {@link #settle} completes the sum. */
+  /** The transpose of {@link #gather}, added or subtracted; {@link #settle} completes the sum. */
   void scatter(
-      Frame frame, int batch, int at, boolean subtract, DeviceVector vector, int component) {
-    int index = batch - firstBatch;
-    movePacked(
-        subtract ? plans.scatterSubtract : plans.scatterAdd, frame, index, vector, component, at);
+      Frame frame, int from, int to, int at, boolean subtract, DeviceVector vector, int component) {
+    int group =
+        movePacked(
+            subtract ? plans.scatterSubtract : plans.scatterAdd,
+            frame,
+            from,
+            to,
+            vector,
+            component,
+            at);
     double sign = subtract ? -1 : 1;
     double[] scratch = frame.scratch;
     double[] data = frame.arrays[VectorPlans.ROWS];
     int origin = frame.origins[VectorPlans.ROWS];
-    int foreign = foreignStarts[index];
-    for (int k = looseStarts[index]; k < foreign; k += 2) {
-      int row = origin + loose[k + 1];
-      data[row] = Math.fma(sign, scratch[at + loose[k]], data[row]);
+    int[] pairs = loose.pairs;
+    for (int k = 2 * loose.starts[from - firstBatch], end = 2 * loose.starts[to - firstBatch];
+        k < end;
+        k += 2) {
+      int row = origin + pairs[k + 1];
+      data[row] = Math.fma(sign, scratch[group + pairs[k]], data[row]);
     }
     double[] setAside = aside[component];
-    for (int k = foreign, place = asideStarts[index]; k < looseStarts[index + 1]; k += 2) {
-      setAside[place++] = sign * scratch[at + loose[k]];
+    for (int move = foreign.starts[from - firstBatch], end = foreign.starts[to - firstBatch];
+        move < end;
+        move++) {
+      setAside[move] = sign * scratch[group + foreign.pairs[2 * move]];
     }
   }
 
-  private void movePacked(
-      Plan plan, Frame frame, int index, DeviceVector vector, int component, int at) {
+  /**
+   * Returns where the group would start in the scratch array, with batch {@code from} at {@code
+   * at}.
+   */
+  private int movePacked(
+      Plan plan, Frame frame, int from, int to, DeviceVector vector, int component, int at) {
+    int group = at - (from & (groupSize - 1)) * batchDoubles;
     frame.bind(VectorPlans.ROWS, vector.data(), component * vector.stride());
-    frame.table = packed;
-    frame.from = packedStarts[index];
-    frame.to = packedStarts[index + 1];
-    frame.origins[Frame.SCRATCH] = at;
+    frame.table = packed.pairs;
+    frame.from = packed.starts[from - firstBatch];
+    frame.to = packed.starts[to - firstBatch];
+    frame.origins[Frame.SCRATCH] = group;
     plan.run(frame);
     frame.origins[Frame.SCRATCH] = CpuArray.ORIGIN;
+    return group;
   }
 
   /** Once all chunks have scattered: adds what was set aside for one, and clears its fixed rows. */
   void settle(int chunk, DeviceVector vector, int component) {
     double[] data = CpuArray.of(vector.data());
     int origin = CpuArray.ORIGIN + component * vector.stride();
-    int[] pairs = owed[chunk];
     double[] setAside = aside[component];
-    for (int k = 0; k < pairs.length; k += 2) {
-      data[origin + pairs[k + 1]] += setAside[pairs[k]];
+    for (int move : owed[chunk]) {
+      data[origin + foreign.pairs[2 * move + 1]] += setAside[move];
     }
     for (int row : fixed[chunk][component]) {
       data[origin + row] = 0;

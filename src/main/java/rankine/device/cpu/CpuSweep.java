@@ -2,27 +2,31 @@ package rankine.device.cpu;
 
 import java.util.Arrays;
 import java.util.function.Function;
+import rankine.device.CgWorkspace;
 import rankine.device.DeviceVector;
 import rankine.device.DoubleArray;
 import rankine.device.Restriction;
 import rankine.device.Tally;
 import rankine.device.ZoneKernels;
+import rankine.device.ZoneShape;
 import rankine.support.Team;
 
-/** Gather, a zone operator and scatter, for each wanted component of each batch. */
+/** Gather, a zone operator and scatter, for each wanted component of each group of batches. */
 final class CpuSweep implements ZoneKernels.Sweep {
-  private final ZoneOperatorPlan operator;
+  private final Plan operator;
   private final DoubleArray data;
-  private final int dataPerZone;
+  private final int dataPerBatch;
   private final Function<Restriction.Part, CpuRestriction> parts;
   private final Team team;
   private final Frame[] frames;
 
-  /** By chunk and component: x · Ax. The spare length keeps threads off each other's lines. */
-  private final double[][] products;
+  /** Where a frame's scratch array has a vector of x · Ax for each component, and then a group. */
+  private final int products;
+
+  private final int group;
 
   CpuSweep(
-      ZoneOperatorPlan operator,
+      Plan operator,
       DoubleArray data,
       int dataPerZone,
       Function<Restriction.Part, CpuRestriction> parts,
@@ -30,11 +34,18 @@ final class CpuSweep implements ZoneKernels.Sweep {
       Frame[] frames) {
     this.operator = operator;
     this.data = data;
-    this.dataPerZone = dataPerZone;
     this.parts = parts;
     this.team = team;
     this.frames = frames;
-    products = new double[frames.length][16];
+    dataPerBatch = dataPerZone * operator.lanes();
+    products = CpuArray.ORIGIN + operator.scratchDoubles();
+    group = products + CgWorkspace.MAX_COMPONENTS * operator.lanes();
+  }
+
+  /** The scratch doubles that a sweep needs after those of its operator. */
+  static int extraScratch(ZoneShape shape, int lanes) {
+    return (CgWorkspace.MAX_COMPONENTS + CpuRestriction.groupSize(shape, lanes) * shape.nodes())
+        * lanes;
   }
 
   @Override
@@ -51,8 +62,9 @@ final class CpuSweep implements ZoneKernels.Sweep {
           }
         });
     for (int chunk = 0; chunk < part.chunks(); chunk++) {
-      for (int c = 0; c < x.components(); c++) {
-        scalars[CpuArray.ORIGIN + tally.sums() + c] += products[chunk][c];
+      for (int k = 0; k < x.components() * operator.lanes(); k++) {
+        scalars[CpuArray.ORIGIN + tally.sums() + k / operator.lanes()] +=
+            frames[chunk].scratch[products + k];
       }
     }
   }
@@ -67,34 +79,28 @@ final class CpuSweep implements ZoneKernels.Sweep {
 
   private void addChunk(
       CpuRestriction part, int chunk, int wanted, DeviceVector x, DeviceVector y) {
-    Arrays.fill(products[chunk], 0);
-    for (int batch = part.start(chunk), end = part.start(chunk + 1); batch < end; batch++) {
-      addBatch(part, frames[chunk], batch, wanted, x, y, products[chunk]);
+    Frame frame = frames[chunk];
+    Arrays.fill(frame.scratch, products, group, 0);
+    frame.bind(ZoneOperatorPlan.DATA, data, 0);
+    frame.bindScratch(ZoneOperatorPlan.FIELD, group);
+    frame.bindScratch(ZoneOperatorPlan.PRODUCT, products);
+    for (int from = part.start(chunk), end = part.start(chunk + 1), to; from < end; from = to) {
+      to = Math.min(end, part.groupEnd(from));
+      for (int rest = wanted; rest != 0; rest &= rest - 1) {
+        int c = Integer.numberOfTrailingZeros(rest);
+        frame.origins[ZoneOperatorPlan.PRODUCT] = products + c * operator.lanes();
+        part.gather(frame, from, to, x, c, group);
+        operate(frame, from, to, part.batchDoubles());
+        part.scatter(frame, from, to, group, false, y, c);
+      }
     }
   }
 
-  private void addBatch(
-      CpuRestriction part,
-      Frame frame,
-      int batch,
-      int wanted,
-      DeviceVector x,
-      DeviceVector y,
-      double[] sums) {
-    int lanes = operator.plan().lanes();
-    int product = operator.product().scratchIndex(0, lanes);
-    frame.bind(ZoneOperatorPlan.DATA, data, batch * dataPerZone * lanes);
-    for (int rest = wanted; rest != 0; rest &= rest - 1) {
-      int c = Integer.numberOfTrailingZeros(rest);
-      Arrays.fill(frame.scratch, product, product + lanes, 0);
-      part.gather(frame, batch, x, c, operator.in().scratchIndex(0, lanes));
-      operator.plan().run(frame);
-      part.scatter(frame, batch, operator.out().scratchIndex(0, lanes), false, y, c);
-      double sum = 0;
-      for (int lane = 0; lane < lanes; lane++) {
-        sum += frame.scratch[product + lane];
-      }
-      sums[c] += sum;
+  private void operate(Frame frame, int from, int to, int batchDoubles) {
+    for (int batch = from; batch < to; batch++) {
+      frame.origins[ZoneOperatorPlan.DATA] = CpuArray.ORIGIN + batch * dataPerBatch;
+      frame.origins[ZoneOperatorPlan.FIELD] = group + (batch - from) * batchDoubles;
+      operator.run(frame);
     }
   }
 }

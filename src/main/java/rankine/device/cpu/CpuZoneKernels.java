@@ -45,7 +45,7 @@ final class CpuZoneKernels implements ZoneKernels {
     for (Restriction.Part part : Restriction.Part.values()) {
       parts.put(part, new CpuRestriction(restriction, part, shape, team, vectorPlans));
     }
-    int scratch = plans.scratchDoubles();
+    int scratch = plans.scratchDoubles() + CpuSweep.extraScratch(shape, lanes);
     frames = new Frame[team.size()];
     localSolvers = new LocalSolver[team.size()];
     for (int thread = 0; thread < frames.length; thread++) {
@@ -115,6 +115,7 @@ final class CpuZoneKernels implements ZoneKernels {
         part.gather(
             frame,
             batch,
+            batch + 1,
             vectors[field / dimension],
             field % dimension,
             update.nodes.scratchIndex(field, lanes));
@@ -171,31 +172,32 @@ final class CpuZoneKernels implements ZoneKernels {
     for (int batch = part.start(chunk), end = part.start(chunk + 1); batch < end; batch++) {
       if (work != null) {
         for (int c = 0; c < velocity.components(); c++) {
-          part.gather(frame, batch, velocity, c, plan.velocity.scratchIndex(c, lanes));
+          part.gather(frame, batch, batch + 1, velocity, c, plan.velocity.scratchIndex(c, lanes));
         }
         frame.bind(ForcePlan.WORK, work.data(), batch * shape.locals() * lanes);
       }
       frame.bind(ForcePlan.STORED, stored, batch * perBatch);
       plan.plan.run(frame);
       for (int c = 0; force != null && c < force.components(); c++) {
-        part.scatter(frame, batch, plan.force.scratchIndex(c, lanes), true, force, c);
+        part.scatter(frame, batch, batch + 1, plan.force.scratchIndex(c, lanes), true, force, c);
       }
     }
   }
 
   @Override
   public double reportedNormSquared(DeviceVector field) {
-    int product = plans.norm().product().scratchIndex(0, lanes);
+    int product = CpuArray.ORIGIN + plans.norm().scratchDoubles();
     double sum = 0;
     for (CpuRestriction part : parts.values()) {
       team.run(
           part.chunks(),
           chunk -> {
             Arrays.fill(frames[chunk].scratch, product, product + lanes, 0);
+            frames[chunk].bindScratch(ZoneOperatorPlan.PRODUCT, product);
             for (int batch = part.start(chunk); batch < part.start(chunk + 1); batch++) {
               frames[chunk].bind(
                   ZoneOperatorPlan.DATA, field.data(), batch * shape.locals() * lanes);
-              plans.norm().plan().run(frames[chunk]);
+              plans.norm().run(frames[chunk]);
             }
           });
       for (int k = 0; k < part.chunks() * lanes; k++) {

@@ -23,6 +23,12 @@ final class Frame {
     origins[SCRATCH] = CpuArray.ORIGIN;
   }
 
+  /** Lets a slot stand for the scratch array from that index on. */
+  void bindScratch(int slot, int index) {
+    arrays[slot] = scratch;
+    origins[slot] = index;
+  }
+
   void bind(int slot, DoubleArray array, int at) {
     arrays[slot] = CpuArray.of(array);
     origins[slot] = CpuArray.ORIGIN + at;

@@ -7,12 +7,18 @@ import rankine.device.ZoneShape;
 
 /** One thread's conjugate gradients on the local mass blocks of a batch, a lane to a zone. */
 final class LocalSolver {
-  private final ZoneOperatorPlan mass;
+  private final Plan mass;
   private final ZoneShape shape;
   private final Frame frame;
   private final int lanes;
   private final int size;
   private final double[] residual;
+  private final double[] direction;
+
+  /** Where the scratch array has p · A p, and then p or A p. */
+  private final int curvature;
+
+  private final int q;
 
   /** By lane: (r, z) now, in the iteration before, and where the zone stops. */
   private final double[] current;
@@ -20,12 +26,15 @@ final class LocalSolver {
   private final double[] previous;
   private final double[] threshold;
 
-  LocalSolver(ZoneOperatorPlan mass, ZoneShape shape, Frame frame) {
+  LocalSolver(Plan mass, ZoneShape shape, Frame frame) {
     this.mass = mass;
     this.shape = shape;
     this.frame = frame;
-    lanes = mass.plan().lanes();
+    lanes = mass.lanes();
     size = shape.locals() * lanes;
+    curvature = CpuArray.ORIGIN + mass.scratchDoubles();
+    q = curvature + lanes;
+    direction = new double[size];
     residual = new double[size];
     current = new double[lanes];
     previous = new double[lanes];
@@ -43,17 +52,17 @@ final class LocalSolver {
     double[] inverse = CpuArray.of(inverseDiagonal);
     double[] scratch = frame.scratch;
     int at = CpuArray.ORIGIN + batch * size;
-    int p = mass.in().scratchIndex(0, lanes);
-    int q = mass.out().scratchIndex(0, lanes);
+    frame.bindScratch(ZoneOperatorPlan.FIELD, q);
+    frame.bindScratch(ZoneOperatorPlan.PRODUCT, curvature);
     frame.bind(ZoneOperatorPlan.DATA, weights, batch * shape.points() * lanes);
     Arrays.fill(threshold, 0);
     for (int k = 0; k < size; k++) {
       residual[k] = x[at + k];
       x[at + k] *= inverse[at + k];
-      scratch[p + k] = x[at + k];
+      scratch[q + k] = x[at + k];
       threshold[k & (lanes - 1)] += tolerance * tolerance * residual[k] * x[at + k];
     }
-    mass.plan().run(frame);
+    mass.run(frame);
     Arrays.fill(current, 0);
     for (int k = 0; k < size; k++) {
       residual[k] -= scratch[q + k];
@@ -80,23 +89,21 @@ final class LocalSolver {
 
   private void iterate(double[] x, double[] inverse, int at) {
     double[] scratch = frame.scratch;
-    int p = mass.in().scratchIndex(0, lanes);
-    int q = mass.out().scratchIndex(0, lanes);
-    int curvature = mass.product().scratchIndex(0, lanes);
     for (int lane = 0; lane < lanes; lane++) {
       double beta = isActive(lane) ? current[lane] / previous[lane] : 0;
       for (int k = lane; k < size; k += lanes) {
-        scratch[p + k] = residual[k] * inverse[at + k] + beta * scratch[p + k];
+        direction[k] = residual[k] * inverse[at + k] + (beta == 0 ? 0 : beta * direction[k]);
+        scratch[q + k] = direction[k];
       }
       scratch[curvature + lane] = 0;
     }
-    mass.plan().run(frame);
+    mass.run(frame);
     for (int lane = 0; lane < lanes; lane++) {
       if (isActive(lane)) {
         double alpha = current[lane] / scratch[curvature + lane];
         double norm = 0;
         for (int k = lane; k < size; k += lanes) {
-          x[at + k] += alpha * scratch[p + k];
+          x[at + k] += alpha * direction[k];
           residual[k] -= alpha * scratch[q + k];
           norm += residual[k] * residual[k] * inverse[at + k];
         }

@@ -1,6 +1,7 @@
 package rankine.device.cpu;
 
 import java.util.List;
+import java.util.stream.Collectors;
 import rankine.device.expr.Program;
 
 /**
@@ -37,6 +38,15 @@ record Loop(
   }
 
   record Access(int walk, int offset) {}
+
+  /** Tells loops apart in a profile: the trips, then the loads, operations and stores. */
+  String signature() {
+    String trips =
+        counts.stream()
+            .map(count -> count == FROM_FRAME ? "n" : count.toString())
+            .collect(Collectors.joining("x"));
+    return "_" + trips + "_" + loads.size() + "_" + body.operationCount() + "_" + stores.size();
+  }
 
   /** The vectors from a walk's start that a run touches, if a frame's range has that many trips. */
   int extent(int frameTrips) {

@@ -39,6 +39,12 @@ final class LoopBuilder {
       return values;
     }
 
+    void store(Expr[] values, int stride) {
+      for (int i = 0; i < values.length; i++) {
+        store(i * stride, values[i]);
+      }
+    }
+
     void store(int offset, Expr value) {
       stores.put(new Loop.Access(walk, offset), value);
     }

@@ -39,7 +39,7 @@ final class LoopPrinter {
     MethodTypeDesc run = MethodTypeDesc.of(ConstantDescs.CD_void, FRAME, INTS);
     return ClassFile.of()
         .build(
-            ClassDesc.of(PARENT.packageName(), dialect.className()),
+            ClassDesc.of(PARENT.packageName(), dialect.className() + loop.signature()),
             type ->
                 type.withSuperclass(PARENT)
                     .withFlags(ClassFile.ACC_FINAL)
@@ -77,9 +77,11 @@ final class LoopPrinter {
       }
       code.aload(FRAME_ARGUMENT).getfield(FRAME, "origins", INTS).loadConstant(slot).iaload();
       code.aload(STARTS_ARGUMENT).loadConstant(i).iaload().iadd();
-      // A known range lets the JIT compiler fold each constant offset into its instruction.
-      code.loadConstant(Integer.MAX_VALUE).iand().loadConstant(CpuArray.MAX_INDEX);
-      code.invokestatic(ClassDesc.of("java.lang.Math"), "min", MethodTypeDesc.of(INT, INT, INT));
+      if (loop.walks().get(i).column() == Loop.Walk.DIRECT) {
+        // A known range lets the JIT compiler fold each constant offset into its instruction.
+        code.loadConstant(Integer.MAX_VALUE).iand().loadConstant(CpuArray.MAX_INDEX);
+        code.invokestatic(ClassDesc.of("java.lang.Math"), "min", MethodTypeDesc.of(INT, INT, INT));
+      }
       starts[i] = keep();
     }
     repeat(dialect.passes(loop.lanes()), lane -> nest(0, shifted(starts, lane)));

@@ -15,6 +15,9 @@ import rankine.support.Ints;
  * scratch space, and the loop over points hides the latency of divisions and square roots.
  */
 final class PointStages {
+  /** Larger pieces run no faster, and take the JIT compiler much longer. */
+  private static final int OPERATIONS = 60;
+
   private final Plan plan;
   private final Program program;
   private final int points;
@@ -39,7 +42,7 @@ final class PointStages {
     this.program = program;
     this.points = points;
     int steps = program.steps().size();
-    int pieces = Math.ceilDiv(program.operationCount(), Loop.BUDGET * 5 / 8);
+    int pieces = Math.ceilDiv(program.operationCount(), OPERATIONS);
     for (int step = 0, seen = 0; step < steps; step++) {
       if (!program.steps().get(step).isLeaf()
           && seen++ == Ints.shareStart(program.operationCount(), pieces, cuts.size())) {

@@ -11,33 +11,29 @@ record ZonePlans(
     ForcePlan forceAndWork,
     ForcePlan forceOnly,
     ForcePlan workOnly,
-    ZoneOperatorPlan mass,
-    ZoneOperatorPlan localMass,
-    ZoneOperatorPlan norm,
-    List<ZoneOperatorPlan> kroneckers) {
+    Plan mass,
+    Plan localMass,
+    Plan norm,
+    List<Plan> kroneckers) {
 
   static ZonePlans of(ZoneProgram program, int lanes) {
     ZoneShape shape = program.shape();
+    int dimension = shape.dimension();
     return new ZonePlans(
         new UpdatePlan(program, lanes),
         new ForcePlan(program, lanes, true, true),
         new ForcePlan(program, lanes, true, false),
         new ForcePlan(program, lanes, false, true),
-        ZoneOperatorPlan.mass(lanes, shape.dimension(), shape.values()),
-        ZoneOperatorPlan.mass(lanes, shape.dimension(), shape.localValues()),
-        ZoneOperatorPlan.norm(lanes, shape.dimension(), shape.localToReported()),
+        ZoneOperatorPlan.mass(lanes, dimension, shape.values()),
+        ZoneOperatorPlan.mass(lanes, dimension, shape.localValues()),
+        ZoneOperatorPlan.norm(lanes, dimension, shape.localToReported()),
         program.kroneckers().stream()
-            .map(
-                one ->
-                    ZoneOperatorPlan.kronecker(
-                        lanes, shape.dimension(), one.factor(), one.scalePerNode()))
+            .map(one -> ZoneOperatorPlan.kronecker(lanes, dimension, one))
             .toList());
   }
 
   int scratchDoubles() {
-    return hot().stream()
-        .mapToInt(Plan::scratchDoubles)
-        .reduce(norm.plan().scratchDoubles(), Math::max);
+    return hot().stream().mapToInt(Plan::scratchDoubles).reduce(norm.scratchDoubles(), Math::max);
   }
 
   /** The plans that run in every time step, and so are worth compiling for SIMD. */
@@ -45,13 +41,8 @@ record ZonePlans(
     List<Plan> plans =
         new ArrayList<>(
             List.of(
-                update.plan,
-                forceAndWork.plan,
-                forceOnly.plan,
-                workOnly.plan,
-                mass.plan(),
-                localMass.plan()));
-    kroneckers.forEach(one -> plans.add(one.plan()));
+                update.plan, forceAndWork.plan, forceOnly.plan, workOnly.plan, mass, localMass));
+    plans.addAll(kroneckers);
     return plans;
   }
 }

@@ -35,19 +35,19 @@ final class ZoneSources {
     int points = shape.weights().length;
     // A small zone fits one thread's registers; otherwise a thread takes a line.
     int lines = shape.points() <= 16 ? 1 : Ints.power(points, dimension - 1);
-    int resident = lines == 1 || points > 8 ? 512 : points > 4 ? 768 : 1024;
+    int block = lines == 1 ? 128 : 288;
     int work = dimension * lineScratch(points, nodes);
+    // Two lines for each thread let a warp span 32 zones, whose atomic sums then coalesce best.
+    boolean halved = dimension == 3 && lines > 1 && lines <= 18;
+    int resident = lines == 1 || points > 8 ? 512 : 864;
     shapes.put(
-        MASS, LaunchShape.of(MASS, lines, work, lines == 1 ? 128 : 256, resident, sharedLimit));
+        MASS,
+        LaunchShape.of(
+            MASS, halved ? Math.ceilDiv(lines, 2) : lines, work, 288, resident, sharedLimit));
     shapes.put(
         FORCE,
         LaunchShape.of(
-            FORCE,
-            lines,
-            work,
-            lines == 1 ? 128 : 256,
-            points > 8 || lines == 1 ? 256 : 512,
-            sharedLimit));
+            FORCE, lines, work, block, lines == 1 || points > 8 ? 384 : 768, sharedLimit));
     shapes.put(
         LOCAL,
         LaunchShape.of(
@@ -73,7 +73,15 @@ final class ZoneSources {
             + shape.locals()
             + rows * ((fields * dimension * nodes + locals) | 1);
     int planeTasks = Math.max(2, dimension == 2 && points > 4 ? 2 * points : rows * points);
-    shapes.put(UPDATE, LaunchShape.of(UPDATE, planeTasks, updateScratch, 160, 512, sharedLimit));
+    shapes.put(
+        UPDATE,
+        LaunchShape.of(
+            UPDATE,
+            planeTasks,
+            updateScratch,
+            160,
+            dimension == 3 && points < 6 ? 384 : 512,
+            sharedLimit));
   }
 
   private void planKroneckers(int sharedLimit) {
