@@ -1,0 +1,84 @@
+package rankine.cli;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The launcher and a real mpirun, as a user meets them. */
+class LauncherTest {
+  private static final String TINY = "-p 1 -dim 2 -rs 1 -ms 4";
+
+  private static List<String> messages(Run run) {
+    return run.err().lines().filter(line -> line.startsWith("rankine: ")).toList();
+  }
+
+  @Test
+  void runsQuietlyThroughASymlinkFromAnotherFolder(@TempDir Path folder)
+      throws IOException, InterruptedException {
+    Path spaced = Files.createDirectory(folder.resolve("with space"));
+    Files.createSymbolicLink(spaced.resolve("link"), Path.of("rankine").toAbsolutePath());
+    Files.copy(Path.of("data/square01_quad.mesh"), spaced.resolve("my mesh"));
+    Run.process(Map.of(), List.of("./rankine", "--help")).succeeded();
+    Run run =
+        Run.process(
+                Map.of(),
+                List.of("sh", "-c", "cd \"$0\" && ./link -m 'my mesh' " + TINY, spaced.toString()))
+            .succeeded();
+    assertEquals("", run.err());
+    assertFalse(run.out().contains("scalar code ("), run.out());
+    assertEquals(Run.of(TINY).lastStep(), run.lastStep());
+  }
+
+  @Test
+  void theChecksPassUnderMpirun() throws IOException, InterruptedException {
+    Run run = Run.mpirun(2, Map.of(), "verify checks").succeeded();
+    assertEquals(
+        16, run.out().lines().filter(line -> line.matches("OK: .*2 ranks.*")).count(), run.out());
+  }
+
+  @Test
+  void ranksWithNoZonesTakePart() throws IOException, InterruptedException {
+    String line = "-p 2 -dim 2 -nx 2 -ny 1 -rs 0 -rp 2 -ms 4";
+    Run run = Run.mpirun(3, Map.of(), line).succeeded();
+    assertTrue(
+        run.out().contains("Zones min/max: 0 16") && run.out().contains("too few zones per rank"),
+        run.out());
+    assertEquals(Run.of(line).lastStep(), run.lastStep());
+  }
+
+  @Test
+  void withoutBindingsItRefusesOnceAndRunsNothing() throws IOException, InterruptedException {
+    Run run = Run.mpirun(2, Map.of("RANKINE_MPI_JAR", "no-such.jar"), TINY);
+    assertEquals(
+        List.of(2, 1, false),
+        List.of(run.status(), messages(run).size(), run.out().contains("step")),
+        run.err());
+    assertTrue(run.err().contains("scripts/install-native.sh"));
+  }
+
+  @Test
+  void badInputOnAllRanksIsOneMessage() throws IOException, InterruptedException {
+    Run run = Run.mpirun(3, Map.of(), "-c '2 1 1'");
+    assertEquals(List.of(2, 1), List.of(run.status(), messages(run).size()), run.err());
+  }
+
+  @Test
+  void aFailureOnSomeRanksEndsAllWithOneMessage() throws IOException, InterruptedException {
+    Run run = Run.mpirun(1, Map.of(), TINY + " : -np 2 ./rankine -m nowhere.mesh");
+    assertEquals(List.of(2, 1), List.of(run.status(), messages(run).size()), run.err());
+  }
+
+  @Test
+  void aHeapThatIsTooSmallIsNamed() throws IOException, InterruptedException {
+    Run.process(Map.of("RANKINE_JAVA_OPTIONS", "-Xmx100m"), Run.split("./rankine -rs 4"))
+        .failed(1, "Java heap", "is missing");
+  }
+}
