@@ -39,7 +39,7 @@ class LauncherTest {
 
   @Test
   void theChecksPassUnderMpirun() throws IOException, InterruptedException {
-    Run run = Run.mpirun(2, Map.of(), "verify checks").succeeded();
+    Run run = Run.mpirun(2, Map.of(), "verify checks -pa").succeeded();
     assertEquals(
         16, run.out().lines().filter(line -> line.matches("OK: .*2 ranks.*")).count(), run.out());
   }

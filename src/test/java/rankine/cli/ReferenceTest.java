@@ -33,18 +33,18 @@ class ReferenceTest {
     if (device.equals("cuda")) {
       Machines.assumeGpu();
     }
-    assertPasses(Run.of("verify " + table + " -d " + device), rows);
+    assertPasses(Run.of("verify " + table + " -pa -d " + device), rows);
   }
 
   @ParameterizedTest
   @CsvSource({
     "2, --cartesian",
-    "3, --solver fast",
+    "3, --only 'sedov2d-q4|sedov3d-(q3|epm|max-steps)|rk3|rk2avg|taylor-green-3d|triple3d|gresho|skewed-hex|turned-hex' --solver fast",
     "5, --move-levels 1",
     "8, --cartesian --move-levels 2"
   })
   void rowsHoldOnAnyRanks(int ranks, String flags) {
-    assertPasses(Run.onRanks(ranks, "verify solver --simd-lanes 1 " + SHORT + " " + flags), 11);
+    assertPasses(Run.onRanks(ranks, "verify solver -pa --simd-lanes 1 " + SHORT + " " + flags), 11);
   }
 
   @Test

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
 import rankine.device.DoubleArray;
+import rankine.device.LineMatrix;
 import rankine.device.ZoneCompiler;
 import rankine.device.ZoneKernels;
 import rankine.device.ZoneProgram;
@@ -113,6 +114,14 @@ final class Workbench {
     Vector vector = spaces.localLayout(machine).vector();
     vector.write(new double[][] {batched(table)});
     return vector;
+  }
+
+  double[][] apply(LineMatrix matrix, double[][] table) {
+    return apply(matrix, matrix, 0, table);
+  }
+
+  double[][] apply(LineMatrix matrix, LineMatrix special, int specialAxis, double[][] table) {
+    return block.apply(ZoneMap.power(matrix, special, specialAxis, shape.dimension()), table);
   }
 
   /** Rᵀ of each component's table, with the walls' rows dropped. */

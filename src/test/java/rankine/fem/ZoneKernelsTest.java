@@ -87,7 +87,7 @@ class ZoneKernelsTest {
     checkSweep(
         bench,
         bench.kernels.mass(bench.array(weights)),
-        in -> block.apply(basis.transposed(), block.product(weights, block.apply(basis, in))));
+        in -> bench.apply(basis.transposed(), block.product(weights, bench.apply(basis, in))));
     for (int number = 0; number < bench.program.kroneckers().size(); number++) {
       ZoneProgram.Kronecker operator = bench.program.kroneckers().get(number);
       double[][] given =
@@ -99,7 +99,7 @@ class ZoneKernelsTest {
       checkSweep(
           bench,
           bench.kernels.kronecker(number, bench.array(given)),
-          in -> block.product(scales, block.apply(operator.factor(), block.product(scales, in))));
+          in -> block.product(scales, bench.apply(operator.factor(), block.product(scales, in))));
     }
   }
 
@@ -131,14 +131,14 @@ class ZoneKernelsTest {
     double[][] solution = bench.randomTable(bench.shape.locals(), -1, 1);
     Vector b =
         bench.local(
-            block.apply(basis.transposed(), block.product(weights, block.apply(basis, solution))));
+            bench.apply(basis.transposed(), block.product(weights, bench.apply(basis, solution))));
     double[][] inverseDiagonal =
-        block.reciprocals(block.apply(basis.transposed().squared(), weights));
+        block.reciprocals(bench.apply(basis.transposed().squared(), weights));
     bench.kernels.solveLocal(bench.array(weights), bench.array(inverseDiagonal), 1e-14, b.local());
     Workbench.assertClose(bench.local(solution).read(), b.read(), 1e-11);
 
     double squares =
-        Arrays.stream(bench.batched(block.apply(bench.shape.localToReported(), solution)))
+        Arrays.stream(bench.batched(bench.apply(bench.shape.localToReported(), solution)))
             .map(x -> x * x)
             .sum();
     assertEquals(
@@ -185,7 +185,7 @@ class ZoneKernelsTest {
       add(
           forces[k / dimension],
           -1,
-          bench.block.apply(
+          bench.apply(
               shape.values().transposed(),
               shape.derivatives().transposed(),
               k % dimension,
@@ -194,7 +194,7 @@ class ZoneKernelsTest {
     }
     Workbench.assertClose(bench.assembled(forces), force.read(), 1e-10);
     Workbench.assertClose(
-        bench.local(bench.block.apply(shape.localValues().transposed(), power)).read(),
+        bench.local(bench.apply(shape.localValues().transposed(), power)).read(),
         work.read(),
         1e-10);
 
@@ -235,11 +235,11 @@ class ZoneKernelsTest {
         IntStream.range(0, shape.dimension())
             .forEach(
                 axis ->
-                    inputs.add(block.apply(shape.values(), shape.derivatives(), axis, component)));
+                    inputs.add(bench.apply(shape.values(), shape.derivatives(), axis, component)));
       }
     }
-    inputs.addAll(List.of(block.apply(shape.values(), block.gather(fields[0]))));
-    inputs.add(block.apply(shape.localValues(), energy));
+    inputs.addAll(List.of(block.apply(ZoneMap.power(shape.values(), shape.dimension()), block.gather(fields[0]))));
+    inputs.add(bench.apply(shape.localValues(), energy));
     inputs.add(masses);
     inputs.add(
         Arrays.stream(shape.pointWeights())
@@ -291,7 +291,7 @@ class ZoneKernelsTest {
           double[] diagonal =
               bench.spaces.assemble(
                   bench.batched(
-                      bench.block.apply(bench.shape.values().transposed().squared(), weights)));
+                      bench.apply(bench.shape.values().transposed().squared(), weights)));
           Vector inverse = layout.withComponents(1).vector();
           inverse.write(new double[][] {Arrays.stream(diagonal).map(entry -> 1 / entry).toArray()});
           ConjugateGradient solver =

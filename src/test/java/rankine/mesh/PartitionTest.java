@@ -23,13 +23,13 @@ import rankine.comm.ThreadWorld;
 import rankine.device.Batching;
 import rankine.fem.Orders;
 import rankine.fem.Spaces;
-import rankine.io.MfemMeshReader;
+import rankine.io.MeshReader;
 import rankine.linalg.Machines;
 import rankine.support.Text;
 
 class PartitionTest {
   private static BaseMesh turned() {
-    return MfemMeshReader.read(Path.of("meshes/turned_hex.mesh"), Machines.SILENT);
+    return MeshReader.read(Path.of("meshes/turned_hex.mesh"), Machines.SILENT);
   }
 
   @Test
