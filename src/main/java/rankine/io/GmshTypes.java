@@ -64,7 +64,7 @@ final class GmshTypes {
               + shape.plural()
               + " of order "
               + order
-              + ". Write a .mesh or a .vtk file.");
+              + ". Write a .mesh or a .vtu file.");
     }
     return types.get(Math.min(order, types.size()) - 1);
   }

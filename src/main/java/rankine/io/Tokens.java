@@ -240,6 +240,9 @@ final class Tokens {
     try {
       // Fortran writes exponents with D.
       double value = Double.parseDouble(word.replace('D', 'e').replace('d', 'e'));
+      if (word.endsWith("f") || word.endsWith("F")) {
+        throw unexpected(what, word);
+      } // Java's own suffix.
       if (Double.isFinite(value)) {
         return value;
       }

@@ -1,0 +1,229 @@
+package rankine.cli;
+
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import rankine.comm.Communicator;
+import rankine.io.BoundaryTag;
+import rankine.io.MeshExport;
+import rankine.io.MeshFile;
+import rankine.io.MeshQuality;
+import rankine.io.MeshReader;
+import rankine.mesh.BaseMesh;
+import rankine.mesh.Bounds;
+import rankine.mesh.MeshPlan;
+import rankine.mesh.Metis;
+import rankine.mesh.Partitioning;
+import rankine.mesh.RefinedMesh;
+import rankine.mesh.WholePartition;
+import rankine.support.BadInputException;
+import rankine.support.Text;
+
+/** {@code rankine mesh FILE}: describes a mesh, and refines, partitions and converts it. */
+final class MeshCommand {
+  private static final Flag<String> FILE =
+      Flag.text("-m --mesh", "FILE", "", "The mesh, if it does not come first.");
+  private static final Flag<Integer> REFINE =
+      Flag.integer("-r -rs --refine", 0, 0, 60, "Uniform refinements; they follow curved zones.");
+  private static final Flag<Integer> PARTS =
+      Flag.integer("--parts", 1, 1, Integer.MAX_VALUE, "Partition the refined mesh into N parts.");
+  private static final Flag<String> OUTPUT =
+      Flag.of(
+          "-o --output",
+          "FILE",
+          "",
+          MeshCommand::outputName,
+          "Write the result: .mesh for MFEM, .msh for Gmsh or .vtu for VTK; add .gz to compress it.");
+
+  /** An upper estimate for writing or partitioning, for each node of each zone. */
+  private static final int BYTES_PER_NODE = 48;
+
+  private final Options options;
+  private final Console console;
+  private final MeshFile file;
+
+  private MeshCommand(Options options, Console console) {
+    this.options = options;
+    this.console = console;
+    Path path =
+        options
+            .path(FILE)
+            .orElseThrow(
+                () ->
+                    new BadInputException(
+                        "mesh needs a file, as in: rankine mesh meshes/notch.msh"));
+    file = MeshReader.open(path, console);
+  }
+
+  private static String outputName(String name) {
+    if (!name.isEmpty() && !MeshExport.canWrite(name)) {
+      throw new IllegalArgumentException(
+          "a name that ends in .mesh, .msh or .vtu, with or without .gz");
+    }
+    return name;
+  }
+
+  static void run(List<String> arguments, Communicator comm, Console console) {
+    Parser parser =
+        new Parser(
+            "rankine mesh FILE [flags]",
+            "Reports a mesh's zones, bounds, boundary tags and quality; refines, partitions and converts it.%n",
+            List.of(FILE, REFINE, PARTS, OUTPUT));
+    boolean fileFirst = !arguments.isEmpty() && !arguments.getFirst().startsWith("-");
+    Options options = parser.parse(arguments.subList(fileFirst ? 1 : 0, arguments.size()));
+    if (options.get(Parser.HELP)) {
+      console.say(parser.help());
+      return;
+    }
+    if (fileFirst && options.has(FILE)) {
+      throw new BadInputException(
+          "mesh takes one file, but has a second after -m. Drop one of the two.");
+    }
+    MeshCommand command =
+        new MeshCommand(fileFirst ? options.with(FILE, arguments.getFirst()) : options, console);
+    if (comm.rank() == 0) {
+      command.describe();
+      command.transform();
+    }
+  }
+
+  private void describe() {
+    BaseMesh mesh = file.mesh();
+    console.say("Format: " + file.format());
+    console.say(
+        Text.format(
+            "Zones: %d, %s, %s",
+            mesh.zoneCount(),
+            file.shape().plural(),
+            file.order() == 1 ? "straight" : "curved, of order " + file.order()));
+    console.say("Vertices: " + mesh.entityCount(0));
+    Bounds bounds = mesh.bounds();
+    console.say(
+        IntStream.range(0, mesh.dimension())
+            .mapToObj(
+                axis ->
+                    "xyz".charAt(axis)
+                        + " from "
+                        + coordinate(bounds.low(), axis)
+                        + " to "
+                        + coordinate(bounds.high(), axis))
+            .collect(Collectors.joining(", ", "Bounds: ", "")));
+    IntStream.range(0, (int) mesh.zoneCount())
+        .map(file::zoneAttribute)
+        .boxed()
+        .collect(Collectors.groupingBy(attribute -> attribute, TreeMap::new, Collectors.counting()))
+        .forEach(
+            (attribute, count) ->
+                console.say(
+                    "Attribute "
+                        + label(attribute, file.zoneNames().getOrDefault(attribute, ""))
+                        + ": "
+                        + Text.count(count, "zone")));
+    for (BoundaryTag tag : file.boundaryTags()) {
+      boolean wall = tag.tag() >= 1 && tag.tag() <= mesh.dimension();
+      console.say(
+          Text.format(
+              "Boundary %s: %s, %s%s",
+              tag.tag() == 0 ? "with no tag" : "tag " + label(tag.tag(), tag.name()),
+              Text.count(tag.faces(), "face"),
+              wall ? "wall across " + "xyz".charAt(tag.tag() - 1) : "free",
+              tag.askew() > 0 ? ", " + tag.askew() + " not perpendicular to it" : ""));
+    }
+    MeshQuality quality = file.quality();
+    console.say(
+        Text.format(
+            "%s: %s in all, from %s to %s a zone",
+            List.of("Length", "Area", "Volume").get(mesh.dimension() - 1),
+            number(quality.volume()),
+            number(quality.smallest()),
+            number(quality.largest())));
+    double[] worst = new RefinedMesh(mesh, 0).centre(quality.worstZone());
+    console.say(
+        Text.format(
+            "Shape quality (1 is ideal, 0 is flat): mean %.3f, worst %.3f at (%s)",
+            quality.meanShape(),
+            quality.worstShape(),
+            IntStream.range(0, worst.length)
+                .mapToObj(axis -> coordinate(worst, axis))
+                .collect(Collectors.joining(", "))));
+  }
+
+  private static String label(int number, String name) {
+    return number + (name.isEmpty() ? "" : " \"" + name.replaceAll("\\p{Cc}", "?") + "\"");
+  }
+
+  /** A mesher's round-off about zero shows as 0. */
+  private String coordinate(double[] point, int axis) {
+    return number(
+        Math.abs(point[axis]) < 1e-14 * file.mesh().bounds().width(axis) ? 0 : point[axis]);
+  }
+
+  /** Seven digits, without trailing zeros. */
+  private static String number(double value) {
+    return Text.format("%.7g", value + 0.0)
+        .replaceFirst("(\\.\\d*?)0+(e|$)", "$1$2")
+        .replaceFirst("\\.(e|$)", "$1");
+  }
+
+  private void transform() {
+    int levels = options.get(REFINE);
+    MeshPlan plan = new MeshPlan(file.mesh(), levels, 0, new Partitioning.Graph());
+    if (levels > 0) {
+      console.say(
+          "Refined "
+              + Text.count(levels, "time")
+              + ": "
+              + plan.zones()
+              + " zones, "
+              + plan.nodes(1)
+              + " vertices");
+    }
+    Optional<Path> output = options.path(OUTPUT);
+    if (output.isEmpty() && !options.has(PARTS)) {
+      return;
+    }
+    double nodes = plan.zones().doubleValue() * file.shape().nodeCount(file.order());
+    if (3 * nodes > Integer.MAX_VALUE
+        || nodes * BYTES_PER_NODE > (double) Runtime.getRuntime().maxMemory()) {
+      throw new BadInputException(
+          plan.zones()
+              + " zones are too many to write or partition in one process. Refine less; the solver refines in parallel, with -rp.");
+    }
+    Optional<WholePartition> partition =
+        options.has(PARTS)
+            ? Optional.of(partition(new RefinedMesh(file.mesh(), levels)))
+            : Optional.empty();
+    output.ifPresent(
+        path ->
+            new MeshExport(file, levels, partition)
+                .write(path)
+                .forEach(written -> console.say("Wrote " + written)));
+  }
+
+  private WholePartition partition(RefinedMesh mesh) {
+    int parts = options.get(PARTS);
+    if (parts > mesh.zoneCount()) {
+      throw new BadInputException(
+          "--parts "
+              + parts
+              + " is more than the "
+              + Text.count(mesh.zoneCount(), "zone")
+              + ". Ask for fewer, or refine with -r.");
+    }
+    WholePartition partition = WholePartition.of(mesh, parts, Metis.find());
+    var sizes = Arrays.stream(partition.sizes()).summaryStatistics();
+    console.say(
+        Text.format(
+            "Partition (%s): %s of %d to %d zones, %s cut",
+            partition.method(),
+            Text.count(parts, "part"),
+            sizes.getMin(),
+            sizes.getMax(),
+            Text.count(partition.cutFaces(), "face")));
+    return partition;
+  }
+}
