@@ -158,7 +158,7 @@ final class Flags {
               "-vis --visualization",
               "-no-vis --no-visualization",
               false,
-              "Stream to GLVis. Not in this release."));
+              "Stream the fields to GLVis."));
   static final Flag<Integer> PRINT_EVERY =
       add(
           Flag.integer(
@@ -166,28 +166,25 @@ final class Flags {
               5,
               1,
               Integer.MAX_VALUE,
-              "Print every N-th step, and the last."));
+              "Print and write every N-th step, and the last."));
   static final Flag<Boolean> VISIT =
       add(
           Flag.toggle(
-              "-visit --visit",
-              "-no-visit --no-visit",
-              false,
-              "Write VisIt files. Not in this release."));
+              "-visit --visit", "-no-visit --no-visit", false, "Write a VisIt data collection."));
   static final Flag<Boolean> PRINT =
       add(
           Flag.toggle(
               "-print --print",
               "-no-print --no-print",
               false,
-              "Write MFEM files. Not in this release."));
+              "Write the mesh and the fields in MFEM's formats."));
   static final Flag<String> OUTPUT =
       add(
           Flag.text(
               "-k --outputfilename",
               "NAME",
               "results/Rankine",
-              "Prefix of field files, for -visit and -print."));
+              "Prefix of the files of -visit, -print, --paraview and --png."));
   static final Flag<String> DEVICE =
       add(
           Flag.choice(
@@ -267,6 +264,37 @@ final class Flags {
               "How GPUs exchange data: auto, host, gpu-aware or nccl."));
   static final Flag<String> JSON =
       add(Flag.text("--json", "FILE", "", "Record options, hardware, results and timings."));
+  static final Flag<Boolean> PARAVIEW =
+      add(Flag.toggle("--paraview", "", false, "Write a ParaView series of curved cells."));
+  static final Flag<Boolean> PNG = add(Flag.toggle("--png", "", false, "Draw the fields."));
+  static final Flag<String> GLVIS_HOST =
+      add(Flag.text("--vis-host", "NAME", "localhost", "Where GLVis runs."));
+  static final Flag<Integer> GLVIS_PORT =
+      add(Flag.integer("--vis-port", 19916, 1, 65535, "The port of GLVis."));
+  static final Flag<String> HISTORY =
+      add(Flag.text("--history", "FILE", "", "Write each step's energies and iterations as CSV."));
+  static final Flag<String> CHECKPOINT =
+      add(
+          Flag.text(
+              "--checkpoint",
+              "FILE",
+              "",
+              "Save the run at its end, on SIGTERM or SIGINT, and on a collapse."));
+  static final Flag<Integer> CHECKPOINT_EVERY =
+      add(
+          Flag.integer(
+              "--checkpoint-every",
+              0,
+              0,
+              Integer.MAX_VALUE,
+              "Save every N-th step too; 0 for never."));
+  static final Flag<String> RESTART =
+      add(
+          Flag.text(
+              "--restart",
+              "FILE",
+              "",
+              "Go on from a checkpoint, which holds the mesh and the options."));
   static final Flag<String> DUMP =
       add(Flag.text("--dump-kernels", "FOLDER", "", "Write the generated kernels there."));
   static final Flag<Boolean> DRY_RUN =

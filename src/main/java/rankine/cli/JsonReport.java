@@ -41,7 +41,7 @@ final class JsonReport {
     Map<String, Object> record = new LinkedHashMap<>();
     record.put("program", "rankine");
     record.put("version", Installation.version());
-    record.put("options", options(job.options()));
+    record.put("options", options(Report.inEffect(job)));
     record.put("hardware", hardware.facts());
     record.put("sizes", sizes(job.sizes()));
     record.put("results", results(result));

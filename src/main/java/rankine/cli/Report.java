@@ -7,7 +7,6 @@ import java.util.StringJoiner;
 import java.util.stream.Stream;
 import rankine.hydro.Clock;
 import rankine.hydro.FiguresOfMerit;
-import rankine.hydro.HydroSettings;
 import rankine.hydro.MemoryEstimate;
 import rankine.hydro.Sizes;
 import rankine.support.Notices;
@@ -20,7 +19,17 @@ record Report(Notices out) {
           "Ranks", "Zones", "H1 dofs", "L2 dofs", "QP", "N dofs", "FOM0", "FOM1", "T1", "FOM2",
           "T2", "FOM3", "T3", "FOM", "TT");
 
-  void options(Options options) {
+  /** The flags, with the assembly and the solver that the mesh has allowed. */
+static Options inEffect(Job job) {
+  String solver = switch (job.settings().solver()) {
+    case DEFAULT -> "default";
+    case FAST -> "fast";
+    case HYPRE, HYPRE_AMG -> "hypre";
+  };
+  return job.options().with(Flags.PARTIAL_ASSEMBLY, !job.settings().fullAssembly()).with(Flags.SOLVER, solver);
+}
+
+void options(Job job) { Options options = inEffect(job);
     out.say("Options used:");
     for (Flag<?> flag : Flags.all()) {
       String text = options.text(flag);
@@ -109,9 +118,18 @@ record Report(Notices out) {
         Text.format(
             "Set-up took %.2f s and the time loop %.2f s. Rates are totals over %s.",
             result.setupSeconds(), result.loopSeconds(), Text.count(job.ranks(), "rank")));
-    if (job.settings().solver() == HydroSettings.Solver.FAST) {
-      out.say("Not comparable with Laghos: --solver fast does other work in the velocity solve.");
-    }
+    otherSolver(job)
+        .ifPresent(
+            solver ->
+                out.say(
+                    "Not comparable with Laghos: "
+                        + solver
+                        + " does other work in the velocity solve."));
+  }
+
+  /** The flag of a solver that does not do Laghos's work. */
+  private static Optional<String> otherSolver(Job job) {
+    return Optional.of(inEffect(job).get(Flags.SOLVER)).filter(name -> !name.equals("default")).map(name -> "--solver " + name);
   }
 
   private void rate(String timeLabel, String rateLabel, FiguresOfMerit.Rate rate) {
@@ -138,9 +156,8 @@ record Report(Notices out) {
       cells.add(Text.format("%.3f", rate.seconds()));
     }
     out.say("");
-    if (job.settings().solver() == HydroSettings.Solver.FAST) {
-      out.say("FOM table of --solver fast, NOT COMPARABLE with Laghos's:");
-    }
+    otherSolver(job)
+        .ifPresent(solver -> out.say("FOM table of " + solver + ", NOT COMPARABLE with Laghos's:"));
     for (List<String> row : List.of(COLUMNS, cells)) {
       StringJoiner line = new StringJoiner(" | ", "| ", " |");
       for (int i = 0; i < row.size(); i++) {

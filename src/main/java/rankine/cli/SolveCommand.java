@@ -10,6 +10,7 @@ import rankine.device.cuda.CudaDevice;
 import rankine.hydro.Observer;
 import rankine.hydro.Sizes;
 import rankine.support.BadInputException;
+import rankine.support.Notices;
 import rankine.support.RunFailedException;
 import rankine.support.Text;
 
@@ -39,10 +40,18 @@ final class SolveCommand {
     }
   }
 
+  private static Job job(Options options, Optional<Restart> restart, int ranks, Notices notices) {
+    Outputs.checkFlags(options);
+    return restart
+        .map(from -> from.job(options, ranks, notices))
+        .orElseGet(() -> Job.of(options, ranks, notices));
+  }
+
   private static void size(Options options, Communicator comm, Console console) {
     Job job =
-        Job.of(
+        job(
             options,
+            Restart.of(options),
             options.get(Flags.RANKS) > 0 ? options.get(Flags.RANKS) : comm.size(),
             console);
     Report report = new Report(console);
@@ -76,22 +85,26 @@ final class SolveCommand {
       CudaDevice.loadInBackground();
     }
     List<String> notes = new ArrayList<>();
-    Job job = Job.of(options, comm.size(), notes::add);
+    Optional<Restart> restart = Restart.of(options);
+    Job job = job(options, restart, comm.size(), notes::add);
     Optional<BuiltInCheck> check =
         options.get(Flags.CHECKS) ? Optional.of(new BuiltInCheck(job)) : Optional.empty();
     Optional<Path> json = options.path(Flags.JSON).filter(_ -> comm.rank() == 0);
     json.ifPresent(JsonReport::checkWritable);
-    Report report = new Report(console);
-    report.options(options);
-    notes.forEach(console::say);
-    Hardware hardware = new Hardware(options, comm, console);
-    Result result =
-        new SolverRun(job, hardware, console)
-            .run(check.isPresent() ? check.get() : Observer.NONE, began);
-    report.result(job, result);
-    json.ifPresent(file -> JsonReport.write(file, job, hardware, result));
-    // Not after a failure: closing NCCL would wait for ranks that may never come.
-    hardware.close();
+    try (Outputs outputs = new Outputs(job, restart, comm, console)) {
+      Report report = new Report(console);
+      report.options(job);
+      notes.forEach(console::say);
+      Hardware hardware = new Hardware(options, comm, console);
+      Result result =
+          new SolverRun(job, hardware, console)
+              .run(check.isPresent() ? check.get() : Observer.NONE, outputs, began);
+      report.result(job, result);
+      json.ifPresent(file -> JsonReport.write(file, job, hardware, result));
+      // Not after a failure: closing NCCL would wait for ranks that may never come.
+      hardware.close();
+      outputs.finish();
+    }
     check.ifPresent(
         done -> {
           if (!done.differences().isEmpty()) {

@@ -44,12 +44,18 @@ final class SolverRun {
    * @param began when set-up started, by {@link System#nanoTime}
    */
   Result run(Observer extra, long began) {
+    try (Outputs outputs = new Outputs(job, Optional.empty(), machine.comm(), console)) {
+      return run(extra, outputs, began);
+    }
+  }
+
+  Result run(Observer extra, Outputs outputs, long began) {
     report.serialZones(job);
     MemoryCheck check = new MemoryCheck(job, hardware);
     check.refuseIfShort();
     try (Simulation simulation = Simulation.of(machine, job.mesh(), job.settings(), console)) {
       header(simulation);
-      return solve(simulation, extra, began);
+      return solve(simulation, extra, outputs, began);
     } catch (AllocationException | OutOfMemoryError e) {
       throw check.explain(e);
     }
@@ -86,12 +92,15 @@ final class SolverRun {
     }
   }
 
-  private Result solve(Simulation simulation, Observer extra, long began) {
+  private Result solve(Simulation simulation, Observer extra, Outputs outputs, long began) {
+    // Taken before a restart loads its state, so the energy's drift counts from t = 0.
     double initialEnergy = simulation.totalEnergy();
+    outputs.begin(simulation);
     long loopStart = System.nanoTime();
     List<Observer> observers =
         List.of(this::printStep, extra, new Progress(console, job.settings().stepping()));
-    simulation.run(
+    outputs.run(
+        simulation,
         (self, accepted, last) ->
             observers.forEach(observer -> observer.attempted(self, accepted, last)));
     long loopEnd = System.nanoTime();

@@ -1,0 +1,198 @@
+package rankine.cli;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import rankine.hydro.Clock;
+import rankine.io.Checkpoint;
+import rankine.mesh.BoxMesh;
+import rankine.mesh.MeshPlan;
+import rankine.support.BadInputException;
+import rankine.support.Notices;
+import rankine.support.RunFailedException;
+import rankine.support.Text;
+
+/** A run that goes on from a checkpoint: the file's options, joined with the command line's. */
+record Restart(Path file, Checkpoint checkpoint) {
+  /** These define the stored fields, so they cannot change. */
+  private static final List<Flag<?>> FIXED =
+      Stream.<List<? extends Flag<?>>>of(
+              Flags.CELLS,
+              Flags.WIDTHS,
+              List.of(
+                  Flags.DIMENSION,
+                  Flags.MESH,
+                  Flags.ZONES_PER_RANK,
+                  Flags.SERIAL_LEVELS,
+                  Flags.PARALLEL_LEVELS,
+                  Flags.PROBLEM,
+                  Flags.BLAST_ENERGY,
+                  Flags.ORIGIN_TOLERANCE,
+                  Flags.KINEMATIC_ORDER,
+                  Flags.THERMO_ORDER,
+                  Flags.QUADRATURE_ORDER))
+          .<Flag<?>>flatMap(List::stream)
+          .toList();
+
+  /** These hold unless they are given anew. A checkpoint names no device and no output file. */
+  private static final List<Flag<?>> INHERITED =
+      List.of(
+          Flags.FINAL_TIME,
+          Flags.MAX_STEPS,
+          Flags.CFL,
+          Flags.SCHEME,
+          Flags.CG_TOLERANCE,
+          Flags.CG_LIMIT,
+          Flags.IMPOSE_VISCOSITY,
+          Flags.PARTIAL_ASSEMBLY,
+          Flags.SOLVER,
+          Flags.AMG,
+          Flags.SLABS,
+          Flags.PARTITION,
+          Flags.PRINT_EVERY,
+          Flags.CHECKPOINT_EVERY,
+          Flags.EXACT_ERROR,
+          Flags.FOM,
+          Flags.MEMORY);
+
+  static Optional<Restart> of(Options given) {
+    if (given.has(Flags.RESTART) && given.get(Flags.RESTART).isEmpty()) {
+      throw new BadInputException("--restart is empty. Name a checkpoint, or drop the flag.");
+    }
+    return given.path(Flags.RESTART).map(file -> new Restart(file, Checkpoint.read(file)));
+  }
+
+  /**
+   * What a checkpoint keeps of the options. Defaults are kept too, as a release may change them.
+   */
+  static Map<String, String> stored(Options options, MeshPlan mesh) {
+    Map<String, String> stored = new HashMap<>();
+    Stream.concat(FIXED.stream(), INHERITED.stream())
+        .forEach(flag -> stored.put(flag.names().getLast(), options.text(flag)));
+    if (options.get(Flags.ZONES_PER_RANK) > 0 && mesh.base() instanceof BoxMesh box) {
+      // The box of -epm depends on the rank count, so it is spelled out.
+      for (int axis = 0; axis < box.dimension(); axis++) {
+        stored.put(Flags.CELLS.get(axis).names().getLast(), Long.toString(box.cells()[axis]));
+      }
+      stored.put(Flags.SERIAL_LEVELS.names().getLast(), "0");
+      stored.put(Flags.PARALLEL_LEVELS.names().getLast(), Integer.toString(mesh.levels()));
+    }
+    return stored;
+  }
+
+  Job job(Options given, int ranks, Notices notices) {
+    Options options = joined(given, ranks);
+    Clock clock = checkpoint.clock();
+    if (options.get(Flags.FINAL_TIME) <= clock.time()) {
+      throw new BadInputException(
+          Text.format("%s is at t = %s already. Give a later -tf.", file, clock.time()));
+    }
+    if (options.get(Flags.MAX_STEPS) >= 0 && options.get(Flags.MAX_STEPS) < clock.attempts()) {
+      throw new BadInputException(
+          Text.format(
+              "-ms counts from the start of the first run, and %s has made %d attempts. Give at least that, or -ms -1.",
+              file, clock.attempts()));
+    }
+    if (options.get(Flags.CHECKS)) {
+      throw new BadInputException(
+          "-chk compares early steps, so it needs a run from the start. Drop it or --restart.");
+    }
+    notices.say(
+        Text.format("Restarting from %s at step %d, t = %.8g", file, clock.step(), clock.time()));
+    return checkpoint.mesh().length == 0
+        ? Job.of(options, ranks, notices)
+        : withStoredMesh(options, ranks, notices);
+  }
+
+  /** The file that -m named may be gone or changed, so the job reads a copy of the stored one. */
+  private Job withStoredMesh(Options options, int ranks, Notices notices) {
+    try {
+      Path copy = Files.createTempFile("rankine", ".mesh");
+      try {
+        Job job =
+            Job.of(
+                options.with(Flags.MESH, Files.write(copy, checkpoint.mesh())),
+                ranks,
+                line -> notices.say(line.replace(copy.toString(), options.get(Flags.MESH))));
+        return new Job(options, job.mesh(), job.settings(), ranks);
+      } finally {
+        Files.delete(copy);
+      }
+    } catch (IOException e) {
+      throw new RunFailedException(
+          "could not unpack the checkpoint's mesh (" + e + "). Make room in the temporary folder.",
+          e);
+    }
+  }
+
+  private Options joined(Options given, int ranks) {
+    Map<Flag<?>, String> kept = storedFlags();
+    Options before = new Options(Map.copyOf(kept));
+    for (Flag<?> flag : FIXED) {
+      if (given.has(flag) && !given.get(flag).equals(before.get(flag))) {
+        throw new BadInputException(
+            Text.format(
+                "%s cannot change in a restart: %s has %s %s. Drop the flag.",
+                flag.name(), file, flag.name(), before.text(flag)));
+      }
+    }
+    boolean sameSplit =
+        ranks == checkpoint.ranks() && !given.has(Flags.SLABS) && !given.has(Flags.PARTITION);
+    if (!sameSplit) {
+      List.of(Flags.SLABS, Flags.PARTITION).forEach(kept::remove);
+    }
+    if (given.has(Flags.SOLVER)) {
+      kept.remove(Flags.AMG);
+    }
+    Map<Flag<?>, String> changes = new HashMap<>(given.given());
+    FIXED.forEach(changes::remove);
+    if (before.get(Flags.ZONES_PER_RANK) > 0 && sameSplit) {
+      Flags.CELLS.forEach(kept::remove);
+      List.of(Flags.SERIAL_LEVELS, Flags.PARALLEL_LEVELS, Flags.SLABS).forEach(kept::remove);
+    } else if (ranks != checkpoint.ranks() || before.get(Flags.ZONES_PER_RANK) > 0) {
+      kept.remove(Flags.ZONES_PER_RANK);
+      refineBeforeSplit(kept, before, ranks);
+    }
+    return new Options(kept).overriddenBy(new Options(changes));
+  }
+
+  /** Zones are numbered alike wherever -rs ends, and a box from -epm may need more to deal out. */
+  private static void refineBeforeSplit(Map<Flag<?>, String> kept, Options before, int ranks) {
+    if (before.get(Flags.ZONES_PER_RANK) > 0) {
+      int dimension = before.get(Flags.DIMENSION);
+      int levels = before.get(Flags.PARALLEL_LEVELS);
+      double zones =
+          Flags.CELLS.stream().limit(dimension).mapToDouble(before::get).reduce(1, (a, b) -> a * b);
+      int serial = 0;
+      while (serial < levels && Math.scalb(zones, serial * dimension) < 64.0 * ranks) {
+        serial++;
+      }
+      kept.put(Flags.SERIAL_LEVELS, Integer.toString(serial));
+      kept.put(Flags.PARALLEL_LEVELS, Integer.toString(levels - serial));
+    }
+  }
+
+  private Map<Flag<?>, String> storedFlags() {
+    Map<Flag<?>, String> flags = new HashMap<>();
+    checkpoint
+        .options()
+        .forEach(
+            (name, text) ->
+                flags.put(
+                    Stream.concat(FIXED.stream(), INHERITED.stream())
+                        .filter(flag -> flag.names().contains(name))
+                        .findFirst()
+                        .orElseThrow(
+                            () ->
+                                Checkpoint.refusal(
+                                    file,
+                                    "its option " + name + " needs a later release of Rankine")),
+                    text));
+    return flags;
+  }
+}

@@ -1,0 +1,116 @@
+package rankine.io;
+
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Objects;
+import java.util.Optional;
+import rankine.comm.Communicator;
+import rankine.support.BadInputException;
+import rankine.support.RunFailedException;
+import rankine.support.Text;
+
+/** File work that all ranks take part in, and whose failure all must hear of. */
+public final class OutputFiles {
+  /** One rank's share of the work. */
+  @FunctionalInterface
+  interface Work {
+    void run() throws IOException;
+  }
+
+  private OutputFiles() {}
+
+  /** Does the work, and returns the lowest failing rank's complaint on every rank. Collective. */
+  static Optional<String> attempt(Communicator comm, Work work) {
+    String complaint = "";
+    try {
+      work.run();
+    } catch (IOException e) {
+      complaint = reason(e);
+    }
+    return comm.max(complaint.length()) == 0
+        ? Optional.empty()
+        : comm.allGather(complaint).stream().filter(text -> !text.isEmpty()).findFirst();
+  }
+
+  /** Does the work, and fails on every rank if it failed on one. Collective. */
+  static void write(Communicator comm, Path file, Work work) {
+    Optional<String> complaint = attempt(comm, work);
+    if (complaint.isPresent()) {
+      throw new RunFailedException(
+          "could not write "
+              + file
+              + " ("
+              + complaint.get()
+              + "). Free some space, or name another folder.");
+    }
+  }
+
+  /** The same for work that rank 0 does alone. Collective. */
+  static void writeOnFirst(Communicator comm, Path file, Work work) {
+    write(comm, file, comm.rank() == 0 ? work : () -> {});
+  }
+
+  static String reason(IOException failure) {
+    return switch (failure) {
+      case NoSuchFileException e -> e.getFile() + " does not exist";
+      case AccessDeniedException e -> "no permission for " + e.getFile();
+      case java.nio.file.FileAlreadyExistsException e -> e.getFile() + " is in the way";
+      default -> Objects.requireNonNullElse(failure.getMessage(), failure.toString());
+    };
+  }
+
+  /** Creates a file's folder, and refuses a file that could not be replaced. Collective. */
+  public static void prepare(Communicator comm, String flag, Path file) {
+    Optional<String> complaint = attempt(comm, comm.rank() == 0 ? () -> probe(file) : () -> {});
+    if (complaint.isPresent()) {
+      throw new BadInputException(
+          Text.format(
+              "%s cannot write %s (%s). Name a file in a writable folder.",
+              flag, file, complaint.get()));
+    }
+  }
+
+  private static void probe(Path file) throws IOException {
+    if (Files.exists(file) && !(Files.isRegularFile(file) && Files.isWritable(file))) {
+      throw new IOException("it is a folder, a device or read-only");
+    }
+    createFolder(folder(file));
+    Path partial = partial(target(file));
+    Files.deleteIfExists(partial);
+    Files.delete(Files.createFile(partial));
+  }
+
+  static void createFolder(Path folder) throws IOException {
+    if (!Files.isDirectory(folder)) {
+      Files.createDirectories(folder);
+    }
+  }
+
+  static Path folder(Path file) {
+    return file.toAbsolutePath().resolveSibling("");
+  }
+
+  /** The file behind a link, so that replacing it keeps the link. */
+  static Path target(Path file) throws IOException {
+    return Files.exists(file) ? file.toRealPath() : file;
+  }
+
+  /** Where a file grows until it is whole. */
+  static Path partial(Path file) {
+    return suffixed(file, ".partial");
+  }
+
+  static Path suffixed(Path prefix, String suffix) {
+    return prefix.resolveSibling(prefix.getFileName() + suffix);
+  }
+
+  /** Replaces a small file in one step, so that a reader never meets half of it. */
+  static void replace(Path file, byte[] content) throws IOException {
+    Path target = target(file);
+    Files.move(Files.write(partial(target), content), target, StandardCopyOption.ATOMIC_MOVE);
+  }
+}

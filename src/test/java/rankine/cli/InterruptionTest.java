@@ -1,0 +1,111 @@
+package rankine.cli;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import rankine.io.Checkpoint;
+
+/** Real processes meet signals and a full disk. */
+@Timeout(240)
+class InterruptionTest {
+  private static final String ENDLESS = "-dim 1 -p 2 -rs 6 -cfl 1e-5" + Solution.QUICK;
+
+  @TempDir Path folder;
+
+  private Path file() {
+    return folder.resolve("checkpoint");
+  }
+
+  private static List<String> command(String before, String flags) {
+    List<String> command = new ArrayList<>(Run.split(before));
+    command.addAll(
+        List.of(
+            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            "-XX:TieredStopAtLevel=1",
+            "@scripts/jvm.options",
+            "-cp",
+            System.getProperty("java.class.path"),
+            Main.class.getName()));
+    command.addAll(Run.split(flags));
+    return command;
+  }
+
+  /** Signals a run once its history shows that it is stepping. */
+  private Run interrupt(String signal, String flags) throws IOException, InterruptedException {
+    Path history = folder.resolve("history.csv");
+    Path err = folder.resolve("err");
+    Files.deleteIfExists(history);
+    // A job in a shell's background inherits an ignored SIGINT.
+    Process process =
+        new ProcessBuilder(
+                command(
+                    "env --default-signal=INT",
+                    flags + " --history " + history + " --checkpoint " + file()))
+            .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+            .redirectError(err.toFile())
+            .start();
+    try {
+      while (process.isAlive() && (!Files.exists(history) || Files.size(history) < 2000)) {
+        Thread.sleep(10);
+      }
+      Run.process(Map.of(), List.of("bash", "-c", "kill -" + signal + " " + process.pid()))
+          .succeeded();
+      return new Run(process.waitFor(), "", Files.readString(err));
+    } finally {
+      process.destroyForcibly();
+    }
+  }
+
+  private void assertRestartsExactly() {
+    String limit = " -ms " + (Checkpoint.read(file()).clock().attempts() + 3);
+    assertEquals(
+        Run.of(ENDLESS + limit).succeeded().lastStep(),
+        Run.of("--restart " + file() + Solution.QUICK + limit).succeeded().lastStep());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"TERM", "INT"})
+  void savesOnASignal(String signal) throws IOException, InterruptedException {
+    interrupt(signal, ENDLESS).failed(1, "stopped by a signal", "--restart " + file());
+    assertRestartsExactly();
+  }
+
+  @Test
+  void survivesBeingKilledWhileWriting() throws IOException, InterruptedException {
+    for (int round = 0; round < 3; round++) {
+      assertEquals(128 + 9, interrupt("KILL", ENDLESS + "--checkpoint-every 1").status());
+      assertRestartsExactly();
+    }
+  }
+
+  @Test
+  void keepsTheOldFileWhenTheDiskIsFull() throws IOException, InterruptedException {
+    Run.of(ENDLESS + "-ms 2 --checkpoint " + file()).succeeded();
+    byte[] before = Files.readAllBytes(file());
+    Run run =
+        Run.process(
+            Map.of(),
+            command(
+                "prlimit --fsize=" + before.length / 2,
+                ENDLESS + "-ms 9 --checkpoint-every 2 --checkpoint " + file()));
+    run.failed(1, "could not write " + file());
+    assertEquals(
+        1, run.out().lines().filter(line -> line.startsWith("Warning: could not write")).count());
+    assertTrue(run.out().contains("Energy  diff"), "the run goes on to its results");
+    assertArrayEquals(before, Files.readAllBytes(file()));
+    assertFalse(Files.exists(folder.resolve("checkpoint.partial")));
+  }
+}
