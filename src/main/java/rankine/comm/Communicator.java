@@ -23,6 +23,17 @@ public interface Communicator {
     void close();
   }
 
+  /** Native memory that goes to a rank, or comes from it. */
+  record Parcel(int peer, MemorySegment memory) {}
+
+  /** Parcels on their way. Their memory must be left alone until {@link #finish} returns. */
+  interface Transfer {
+    /** Lets the parcels advance without waiting, and says whether {@link #finish} is due. */
+    boolean advance();
+
+    void finish();
+  }
+
   int rank();
 
   int size();
@@ -42,7 +53,13 @@ public interface Communicator {
   /** Prepares to trade native buffers with neighbours, which must each do the same. */
   Messages messages(int[] neighbours, MemorySegment[] outgoing, MemorySegment[] incoming);
 
-  /** Whether {@link #messages} takes buffers in GPU memory. */
+  /**
+   * Starts to send and receive parcels of any size, once. Only the peers take part; between two
+   * ranks, parcels match in the order in which they were posted.
+   */
+  Transfer post(List<Parcel> outgoing, List<Parcel> incoming);
+
+  /** Whether {@link #messages} and {@link #post} take buffers in GPU memory. */
   default boolean acceptsDeviceMemory() {
     return false;
   }

@@ -6,7 +6,11 @@ import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
@@ -19,6 +23,11 @@ public final class OpenMpi implements Communicator {
   /** How long a failed rank waits to learn whether all the others have failed too. */
   private static final Duration PATIENCE = Duration.ofSeconds(3);
 
+  /** MPI counts with 32 bits, so a longer parcel travels in pieces. */
+  private static final long PIECE_BYTES = 1 << 30;
+
+  private static final int PARCEL_TAG = 1;
+
   private final MpiBindings mpi;
   private final Object world;
 
@@ -29,8 +38,11 @@ public final class OpenMpi implements Communicator {
   private final int size;
   private final Method allReduce;
   private final Object doubles;
+  private final Object bytes;
   private final Object sum;
   private final Object max;
+
+  private final Map<String, Method> methods = new HashMap<>();
 
   private OpenMpi(MpiBindings mpi) {
     this.mpi = mpi;
@@ -41,6 +53,7 @@ public final class OpenMpi implements Communicator {
     size = (int) onWorld("getSize");
     allReduce = mpi.method("Comm", "allReduce", 4);
     doubles = mpi.constant("DOUBLE");
+    bytes = mpi.constant("BYTE");
     sum = mpi.constant("SUM");
     max = mpi.constant("MAX");
   }
@@ -175,6 +188,57 @@ public final class OpenMpi implements Communicator {
     int count = Math.toIntExact(memory.byteSize() / Double.BYTES);
     Buffer buffer = memory.asByteBuffer().order(ByteOrder.nativeOrder()).asDoubleBuffer();
     return onWorld(kind, buffer, count, doubles, neighbour, 0);
+  }
+
+  @Override
+  public Transfer post(List<Parcel> outgoing, List<Parcel> incoming) {
+    List<Object> posted = new ArrayList<>();
+    incoming.forEach(parcel -> post("iRecv", parcel, posted));
+    outgoing.forEach(parcel -> post("iSend", parcel, posted));
+    Object[] arguments = {
+      posted.toArray((Object[]) java.lang.reflect.Array.newInstance(mpi.type("Request"), 0))
+    };
+    return new Transfer() {
+      private boolean done = posted.isEmpty();
+
+      @Override
+      public boolean advance() {
+        done =
+            done || (boolean) MpiBindings.invoke(method("Request", "testAll", 1), null, arguments);
+        return done;
+      }
+
+      @Override
+      public void finish() {
+        if (!done) {
+          MpiBindings.invoke(method("Request", "waitAll", 1), null, arguments);
+          done = true;
+        }
+      }
+    };
+  }
+
+  private void post(String kind, Parcel parcel, List<Object> posted) {
+    for (long at = 0; at < parcel.memory().byteSize(); at += PIECE_BYTES) {
+      ByteBuffer piece =
+          parcel
+              .memory()
+              .asSlice(at, Math.min(PIECE_BYTES, parcel.memory().byteSize() - at))
+              .asByteBuffer();
+      posted.add(
+          MpiBindings.invoke(
+              method("Comm", kind, 5),
+              world,
+              piece,
+              piece.capacity(),
+              bytes,
+              parcel.peer(),
+              PARCEL_TAG));
+    }
+  }
+
+  private Method method(String type, String name, int arity) {
+    return methods.computeIfAbsent(name, _ -> mpi.method(type, name, arity));
   }
 
   /** Ends this rank's part in a job that went well. */

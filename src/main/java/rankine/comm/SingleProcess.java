@@ -1,6 +1,7 @@
 package rankine.comm;
 
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 
 /** The communicator of a run with one rank. */
 public final class SingleProcess implements Communicator {
@@ -32,6 +33,23 @@ public final class SingleProcess implements Communicator {
   @Override
   public void broadcast(int[] values) {
     // This is rank 0.
+  }
+
+  @Override
+  public Transfer post(List<Parcel> outgoing, List<Parcel> incoming) {
+    return new Transfer() {
+      @Override
+      public boolean advance() {
+        return true;
+      }
+
+      @Override
+      public void finish() {
+        for (int i = 0; i < incoming.size(); i++) {
+          incoming.get(i).memory().copyFrom(outgoing.get(i).memory());
+        }
+      }
+    };
   }
 
   @Override

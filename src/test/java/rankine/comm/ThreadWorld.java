@@ -1,5 +1,8 @@
 package rankine.comm;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
@@ -121,6 +124,38 @@ public final class ThreadWorld implements Communicator {
   public void broadcast(int[] values) {
     long[] first = allGather(Arrays.stream(values).asLongStream().toArray())[0];
     Arrays.setAll(values, i -> (int) first[i]);
+  }
+
+  /** Spoils the incoming memory at once and fills it last, so that an early reader is found out. */
+  @Override
+  public Transfer post(List<Parcel> outgoing, List<Parcel> incoming) {
+    List<byte[]> sent =
+        outgoing.stream().map(parcel -> parcel.memory().toArray(ValueLayout.JAVA_BYTE)).toList();
+    for (int i = 0; i < sent.size(); i++) {
+      queue(2, rank, outgoing.get(i).peer()).add(sent.get(i));
+    }
+    incoming.forEach(parcel -> parcel.memory().fill((byte) -1));
+    return new Transfer() {
+      @Override
+      public boolean advance() {
+        return incoming.stream().noneMatch(parcel -> queue(2, parcel.peer(), rank).isEmpty());
+      }
+
+      @Override
+      public void finish() {
+        for (int i = 0; i < sent.size(); i++) {
+          assertArrayEquals(
+              sent.get(i),
+              outgoing.get(i).memory().toArray(ValueLayout.JAVA_BYTE),
+              "changed in flight");
+        }
+        for (Parcel parcel : incoming) {
+          byte[] bytes = (byte[]) receive(2, parcel.peer());
+          assertEquals(parcel.memory().byteSize(), bytes.length);
+          parcel.memory().copyFrom(MemorySegment.ofArray(bytes));
+        }
+      }
+    };
   }
 
   @Override

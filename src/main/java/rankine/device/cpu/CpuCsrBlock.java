@@ -4,6 +4,7 @@ import java.util.Arrays;
 import rankine.device.CsrBlock;
 import rankine.device.CsrPattern;
 import rankine.device.DoubleArray;
+import rankine.device.dense.Product;
 import rankine.support.Ints;
 import rankine.support.Team;
 

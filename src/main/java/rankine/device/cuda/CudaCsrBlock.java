@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 import rankine.device.CsrBlock;
 import rankine.device.CsrPattern;
 import rankine.device.DoubleArray;
+import rankine.device.dense.Product;
 import rankine.support.BadInputException;
 import rankine.support.NativeLibrary;
 import rankine.support.RunFailedException;

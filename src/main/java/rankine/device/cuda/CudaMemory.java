@@ -49,7 +49,7 @@ final class CudaMemory {
     return pointer;
   }
 
-  private static void check(int status, boolean onDevice, long bytes) {
+  static void check(int status, boolean onDevice, long bytes) {
     if (status == CUresult.CUDA_ERROR_OUT_OF_MEMORY) {
       throw new AllocationException(onDevice, bytes);
     }

@@ -1,0 +1,238 @@
+package rankine.cli;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import rankine.bench.GemmCheck;
+import rankine.bench.Repetitions;
+import rankine.bench.Scalapack;
+import rankine.comm.Communicator;
+import rankine.device.cpu.OpenBlas;
+import rankine.device.cuda.Cublas;
+import rankine.device.cuda.CudaDevice;
+import rankine.device.dense.MemoryLedger;
+import rankine.device.dense.Product;
+import rankine.linalg.Machine;
+import rankine.linalg.dense.BlockCyclic;
+import rankine.linalg.dense.ByteCounts;
+import rankine.linalg.dense.DistributedGemm;
+import rankine.linalg.dense.GemmMatrix;
+import rankine.linalg.dense.GemmPlan;
+import rankine.linalg.dense.GemmPlanner;
+import rankine.linalg.dense.GemmProblem;
+import rankine.linalg.dense.Operand;
+import rankine.linalg.dense.Residence;
+import rankine.linalg.dense.Resources;
+import rankine.linalg.dense.Strategy;
+import rankine.support.AllocationException;
+import rankine.support.BadInputException;
+import rankine.support.Host;
+import rankine.support.RunFailedException;
+
+/** {@code rankine gemm}: plans, runs, checks and times a distributed matrix product. */
+final class GemmCommand {
+  private final Options options;
+  private final Machine machine;
+  private final Console console;
+  private final GemmProblem problem;
+  private final GemmReport report;
+  private final double alpha;
+  private final double beta;
+
+  private GemmCommand(
+      Options options, GemmProblem problem, Machine machine, StudyReport record, Console console) {
+    this.options = options;
+    this.problem = problem;
+    this.machine = machine;
+    this.console = console;
+    report = new GemmReport(record, machine, problem);
+    alpha = options.get(GemmFlags.ALPHA);
+    beta = options.get(GemmFlags.BETA);
+  }
+
+  static void run(List<String> arguments, Communicator comm, Console console) {
+    Parser parser =
+        new Parser(
+            "rankine gemm -m M -n N -k K [flags]",
+            "Computes C = alpha op(A) op(B) + beta C across the ranks, within a memory budget.%n",
+            GemmFlags.ALL);
+    Options options = parser.parse(arguments);
+    if (options.get(Parser.HELP)) {
+      console.say(parser.help());
+      return;
+    }
+    GemmFlags.checkTogether(options);
+    GemmProblem problem = GemmFlags.problem(options);
+    boolean dry = options.get(Flags.DRY_RUN);
+    // A plan for other ranks needs no GPU here.
+    boolean elsewhere = options.get(Flags.RANKS) > 0;
+    Hardware hardware =
+        elsewhere
+            ? new Hardware(
+                options.with(Flags.DEVICE, "cpu").with(Flags.TRANSPORT, "auto"),
+                comm,
+                console.muted())
+            : new Hardware(options, comm, console);
+    StudyReport record = new StudyReport("gemm", options, GemmFlags.ALL, hardware, console);
+    GemmCommand command = new GemmCommand(options, problem, hardware.machine(), record, console);
+    command.report.problem(command.alpha, command.beta);
+    try {
+      if (dry) {
+        command.report.plan(
+            command.plan(elsewhere ? command.imagined() : Resources.free(hardware.machine())));
+      } else if (options.get(GemmFlags.BACKEND).equals("scalapack")) {
+        command.runScalapack();
+      } else {
+        command.runPlan(command.plan(Resources.free(hardware.machine())));
+      }
+    } catch (AllocationException e) {
+      throw new RunFailedException(
+          e.getMessage()
+              + ", as less memory is free than was planned for. Lower "
+              + (e.onDevice() ? "--max-device-memory." : "--max-memory."),
+          e);
+    }
+    hardware.close();
+    record.finish();
+  }
+
+  private Resources imagined() {
+    return new Resources(
+        options.get(Flags.RANKS),
+        Math.max(1, options.get(Flags.THREADS)),
+        options.usesGpu(),
+        options.get(Flags.TRANSPORT).matches("auto|host"),
+        Resources.UNLIMITED,
+        Resources.UNLIMITED);
+  }
+
+  private GemmPlan plan(Resources free) {
+    Resources allowed =
+        free.withBudgets(
+            budget(GemmFlags.MEMORY, free.hostBudget(), free.ranks()),
+            budget(GemmFlags.DEVICE_MEMORY, free.deviceBudget(), free.ranks()));
+    Optional<BlockCyclic> cyclic =
+        options.has(GemmFlags.CYCLIC)
+            ? Optional.of(GemmFlags.layout(options, free.ranks()))
+            : Optional.empty();
+    return new GemmPlanner(problem, cyclic, Strategy.parse(options.get(GemmFlags.STEPS)))
+        .plan(allowed);
+  }
+
+  private long budget(Flag<String> flag, long free, int ranks) {
+    long asked = GemmFlags.budget(options.get(flag), problem.operandBytes() / ranks);
+    if (options.has(flag) && asked > free) {
+      console.note(
+          flag.name()
+              + " is more than the "
+              + ByteCounts.text((double) free)
+              + " that are free for each rank, so the plan keeps to those.");
+    }
+    return Math.min(asked, free);
+  }
+
+  private Optional<OpenBlas> blas() {
+    String kernel = options.get(GemmFlags.KERNEL);
+    if (options.usesGpu() || kernel.equals("vector")) {
+      return Optional.empty();
+    }
+    Optional<OpenBlas> blas = OpenBlas.find();
+    if (blas.isEmpty() && kernel.equals("blas")) {
+      throw new BadInputException(
+          "--kernel blas needs libopenblas.so.0, which was not found. Install it, name it in RANKINE_BLAS, or use --kernel vector.");
+    }
+    return blas;
+  }
+
+  private void runPlan(GemmPlan plan) {
+    boolean bare = options.get(GemmFlags.BACKEND).equals("cublas");
+    if (bare && (plan.residence() != Residence.DEVICE || machine.comm().size() > 1)) {
+      throw new BadInputException(
+          "--backend cublas is one call on operands that fit one GPU. Use one rank, smaller sizes, and no --block-cyclic.");
+    }
+    report.plan(plan);
+    try (DistributedGemm gemm = new DistributedGemm(machine, plan, blas())) {
+      report.kernel(gemm.describe() + (bare ? ", in one bare call" : ""));
+      long resident = Host.residentBytes();
+      long onDevice = (long) machine.comm().max((double) machine.device().usedBytes());
+      GemmMatrix a = gemm.allocate(Operand.A);
+      GemmMatrix b = gemm.allocate(Operand.B);
+      GemmMatrix c = gemm.allocate(Operand.C);
+      if (bare) {
+        try (Cublas cublas = new Cublas((CudaDevice) machine.device())) {
+          Product product =
+              new Product(
+                  alpha,
+                  a.local(),
+                  problem.transposeA(),
+                  b.local(),
+                  problem.transposeB(),
+                  beta,
+                  c.local());
+          measure(a, b, c, () -> cublas.multiply(product));
+        }
+      } else {
+        AtomicReference<DistributedGemm.Outcome> last = new AtomicReference<>();
+        measure(a, b, c, () -> last.set(gemm.multiply(alpha, a, b, beta, c)));
+        report.moved(Objects.requireNonNull(last.get()), plan.cyclic().isPresent());
+      }
+      report.peaks(gemm);
+      report.growth(resident, onDevice);
+    }
+  }
+
+  private void runScalapack() {
+    BlockCyclic layout = GemmFlags.layout(options, machine.comm().size());
+    double needed =
+        Arrays.stream(Operand.values())
+                .mapToDouble(operand -> (double) layout.share(problem, operand, 0).entries())
+                .sum()
+            * problem.precision().bytes();
+    long free = Resources.free(machine).hostBudget();
+    if (needed > (double) free) {
+      throw new RunFailedException(
+          "the operands take "
+              + ByteCounts.text(needed)
+              + " on rank 0, and "
+              + ByteCounts.text((double) free)
+              + " are free. Use more hosts, or smaller sizes.");
+    }
+    Optional<OpenBlas> blas = OpenBlas.find();
+    blas.ifPresent(library -> library.useThreads(machine.team().size()));
+    MemoryLedger ledger = new MemoryLedger(MemoryLedger.HOST_GRANULE, Resources.UNLIMITED);
+    Function<Operand, GemmMatrix> allocate =
+        operand ->
+            GemmMatrix.onHost(
+                layout.share(problem, operand, machine.comm().rank()), problem.precision(), ledger);
+    try (Scalapack scalapack = new Scalapack(machine.comm(), problem, layout);
+        GemmMatrix a = allocate.apply(Operand.A);
+        GemmMatrix b = allocate.apply(Operand.B);
+        GemmMatrix c = allocate.apply(Operand.C)) {
+      console.say("Layout: " + layout);
+      report.kernel(
+          "ScaLAPACK on the BLAS that it is linked to"
+              + blas.map(library -> "; the system has " + library.describe()).orElse(""));
+      long resident = Host.residentBytes();
+      measure(a, b, c, scalapack.product(alpha, a, b, beta, c));
+      report.growth(resident, 0);
+    }
+  }
+
+  private void measure(GemmMatrix a, GemmMatrix b, GemmMatrix c, Runnable product) {
+    GemmCheck check = new GemmCheck(problem, alpha, beta);
+    check.fill(Operand.A, a);
+    check.fill(Operand.B, b);
+    check.fill(Operand.C, c);
+    Repetitions first = Repetitions.measure(machine, 0, 1, product);
+    if (options.get(GemmFlags.TEST)) {
+      report.check(check.check(machine.comm(), c));
+    }
+    report.times(
+        first,
+        Repetitions.measure(machine, 0, options.get(GemmFlags.REPETITIONS), product),
+        alpha == 0 ? 0 : 2 * problem.sizes().volume());
+  }
+}
