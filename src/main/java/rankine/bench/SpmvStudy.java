@@ -47,8 +47,8 @@ public final class SpmvStudy {
     double matrix = 12 * entries + 4 * rows;
     // The host keeps the rows as built, and up to four vectors for the check and the solve.
     double built = matrix + input.buildingBytes() * entries + 36 * rows + 8 * columns;
-    // On the CPU the block shares the indices. HYPRE's solver has a matrix of its own.
-    return new RankNeeds(built + (gpu || hypre ? 0 : 8 * entries + vectors), hypre ? (solve ? 2 : 1) * matrix + vectors : 0,
+    // HYPRE's solver has a matrix of its own.
+    return new RankNeeds(built + (gpu || hypre ? 0 : matrix + vectors), hypre ? (solve ? 2 : 1) * matrix + vectors : 0,
         gpu ? matrix + vectors : 0, Math.max(entries, Math.max(rows, columns)));
   }
 

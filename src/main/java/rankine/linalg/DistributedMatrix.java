@@ -20,8 +20,7 @@ public final class DistributedMatrix implements Operator, AutoCloseable {
   private final Layout domain;
   private final Layout range;
   private final SparseKernels kernels;
-  private final CsrBlock local;
-  private final CsrBlock.Product localProduct;
+  private final SparseKernels.Fixed local;
   private final @Nullable NonLocal nonLocal;
 
   /** The entries in other ranks' columns. Their product covers only the rows that have any. */
@@ -56,8 +55,7 @@ public final class DistributedMatrix implements Operator, AutoCloseable {
     domain = rows.columns().layout(machine, components);
     range = rows.rows().layout(machine, components);
     kernels = Csr.kernels(machine.device());
-    local = rows.local().upload(kernels);
-    localProduct = local.product();
+    local = kernels.fixed(rows.local().pattern(), rows.local().values());
     GhostPlan plan = GhostPlan.of(machine.comm(), rows.columns(), rows.ghosts());
     nonLocal = plan.neighbours().length == 0 ? null : new NonLocal(range, rows, plan, kernels);
   }
@@ -81,7 +79,7 @@ public long haloBytes() { return nonLocal == null ? 0 : nonLocal.exchange.buffer
     if (nonLocal != null) { nonLocal.exchange.start(x.local()); }
     for (int c = 0; c < range.components(); c++) {
       if (wanted.test(c)) {
-        localProduct.apply(x.local().data(), (long) c * x.local().stride(), y.local().data(), (long) c * y.local().stride());
+        local.product().apply(x.local().data(), (long) c * x.local().stride(), y.local().data(), (long) c * y.local().stride());
       }
     }
     if (nonLocal != null) { nonLocal.finish(y); }
@@ -114,7 +112,7 @@ public ConjugateGradient solver(double[] diagonal, ConjugateGradient.Stop stop) 
 
   @Override
   public void close() {
-    local.close();
+    local.release().run();
     if (nonLocal != null) {
       nonLocal.block.close();
       nonLocal.exchange.close();

@@ -21,7 +21,7 @@ import rankine.device.Device;
 import rankine.device.DoubleArray;
 
 class DistributedMatrixTest {
-  /** Scattered entries, a band and a dense block, so that every kind of row group occurs. */
+  /** Scattered entries, a band and a dense block, so that both slices and single rows occur. */
   static double[][] dense(int rows, int columns) {
     SplittableRandom random = new SplittableRandom(5);
     double[][] matrix = new double[rows][columns];

@@ -22,7 +22,15 @@ public final class CpuSparseKernels implements SparseKernels {
   public CsrBlock block(CsrPattern pattern) { return new CpuCsrBlock(pattern, team); }
 
   @Override
-  public boolean isWanted(Tally tally, int component) {
+public Fixed fixed(CsrPattern pattern, double[] values) {
+  int[] bounds = CpuCsrBlock.deal(pattern, team);
+  SlicedRows[] parts = new SlicedRows[bounds.length - 1];
+  team.run(parts.length, part -> parts[part] = new SlicedRows(pattern, values, bounds[part], bounds[part + 1]));
+  return new Fixed((x, xAt, y, yAt) -> team.run(parts.length, part -> parts[part].multiply(CpuArray.of(x), CpuArray.ORIGIN + (int) xAt, CpuArray.of(y), CpuArray.ORIGIN + (int) yAt)), () -> {});
+}
+
+@Override
+public boolean isWanted(Tally tally, int component) {
     return CpuArray.of(tally.scalars())[CpuArray.ORIGIN + tally.wanted() + component] != 0;
   }
 

@@ -20,7 +20,14 @@ public final class CudaSparseKernels implements SparseKernels {
   public CsrBlock block(CsrPattern pattern) { return new CudaCsrBlock(device, pattern); }
 
   @Override
-  public boolean isWanted(Tally tally, int component) { return true; }
+public Fixed fixed(CsrPattern pattern, double[] values) {
+  CsrBlock block = block(pattern);
+  block.values().write(0, values, values.length);
+  return new Fixed(block.product(), block::close);
+}
+
+@Override
+public boolean isWanted(Tally tally, int component) { return true; }
 
   @Override
   public void addProducts(DeviceVector x, DeviceVector y, Tally tally) {

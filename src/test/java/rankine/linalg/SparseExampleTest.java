@@ -1,0 +1,64 @@
+package rankine.linalg;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import rankine.comm.Communicator;
+import rankine.comm.ThreadWorld;
+import rankine.device.Device;
+import rankine.device.KernelDump;
+import rankine.device.cpu.CpuDevice;
+import rankine.device.cpu.Simd;
+import rankine.support.Team;
+import rankine.support.Text;
+
+/** The example of docs/sparse.md, as it stands there. */
+class SparseExampleTest {
+  // example begins
+  /** Solves -u'' = 2 with u = 0 just outside n points, and returns this rank's part of u. */
+  static double[] solve(Communicator comm, long n) {
+    try (Team team = new Team(2);
+        Device device = new CpuDevice(team, Simd.widest(), KernelDump.NOWHERE, _ -> {})) {
+      Machine machine = new Machine(comm, device, new MpiTransport(comm, device, false), team);
+      RowPartition own = RowPartition.even(comm, n);
+      MatrixBuilder builder = new MatrixBuilder(machine, own, own);
+      for (long i = own.first(); own.owns(i); i++) {
+        builder.add(i, i, 2);
+        if (i > 0) {
+          builder.add(i, i - 1, -1);
+          builder.add(i - 1, i, -1); // This row may be another rank's.
+        }
+      }
+      MatrixRows rows = builder.build();
+      try (DistributedMatrix matrix = new DistributedMatrix(machine, rows, 1)) {
+        double[] load = new double[own.count()];
+        Arrays.fill(load, 2);
+        Vector u = matrix.range().vector();
+        u.write(new double[][] {load});
+        matrix.solver(rows.diagonal(), new ConjugateGradient.Stop(1e-12, 1000)).solve(u, u);
+        return u.read()[0];
+      }
+    }
+  }
+
+  // example ends
+
+  @Test
+  void givesTheParabola() {
+    double[] u = ThreadWorld.run(3, comm -> solve(comm, 20)).stream().flatMapToDouble(Arrays::stream).toArray();
+    assertArrayEquals(IntStream.rangeClosed(1, 20).mapToDouble(i -> i * (21.0 - i)).toArray(), u, 1e-9);
+  }
+
+  @Test
+  void isTheOneInTheDocs() throws IOException {
+    String source = Files.readString(Path.of("src/test/java/rankine/linalg/SparseExampleTest.java"));
+    String example = source.substring(source.indexOf("/** Solves"), source.indexOf("// example ends"));
+    assertTrue(String.join(" ", Text.words(Files.readString(Path.of("docs/sparse.md")))).contains(String.join(" ", Text.words(example))));
+  }
+}
