@@ -20,7 +20,7 @@ public record GhostPlan(int[] neighbours, int[] sent, int[] sendStarts, int[] re
       while (to < ghosts.length && rows.owner(ghosts[to]) == owner) { to++; }
       wanted[owner] = Arrays.copyOfRange(ghosts, from, to);
     }
-    long[][] asked = comm.allToAll(wanted);
+    long[][] asked = BulkExchange.allToAll(comm, wanted);
     int[] neighbours = IntStream.range(0, comm.size()).filter(rank -> wanted[rank].length + asked[rank].length > 0).toArray();
     int[] sent = Arrays.stream(asked).flatMapToLong(Arrays::stream).mapToInt(row -> (int) (row - rows.first())).toArray();
     return new GhostPlan(neighbours, sent, starts(neighbours, asked), starts(neighbours, wanted));
@@ -32,7 +32,7 @@ double[] fetch(Communicator comm, double[] values) {
   for (int i = 0; i < neighbours.length; i++) {
     outgoing[neighbours[i]] = Arrays.stream(sent, sendStarts[i], sendStarts[i + 1]).mapToLong(row -> Double.doubleToRawLongBits(values[row])).toArray();
   }
-  return Arrays.stream(comm.allToAll(outgoing)).flatMapToLong(Arrays::stream).mapToDouble(Double::longBitsToDouble).toArray();
+  return Arrays.stream(BulkExchange.allToAll(comm, outgoing)).flatMapToLong(Arrays::stream).mapToDouble(Double::longBitsToDouble).toArray();
 }
 
 private static int[] starts(int[] neighbours, long[][] byRank) {

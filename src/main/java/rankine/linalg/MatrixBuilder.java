@@ -64,7 +64,7 @@ public static final int BYTES_PER_ENTRY = 24;
   public MatrixRows build() {
     long[][] outgoing = Arrays.stream(foreign).map(LongArrayList::toArray).toArray(long[][]::new);
     Arrays.stream(foreign).forEach(LongArrayList::release);
-    for (long[] received : machine.comm().allToAll(outgoing)) {
+    for (long[] received : BulkExchange.allToAll(machine.comm(), outgoing)) {
       for (int k = 0; k < received.length; k += 3) {
         add(received[k], received[k + 1], Double.longBitsToDouble(received[k + 2]));
       }

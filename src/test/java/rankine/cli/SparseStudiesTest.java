@@ -11,6 +11,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -105,7 +107,15 @@ class SparseStudiesTest {
     assertTrue(preconditioner.isEmpty() ? theirs == ours : theirs < ours / 2, theirs + " against " + ours);
   }
 
-  private static int iterations(Run run) {
+  /** One rank has a long request, and the others none: the shape that overruns MPI_Alltoallv. */
+@Test
+void longOneWayMessagesSurviveRealMpi(@TempDir Path folder) throws IOException, InterruptedException {
+  String entries = IntStream.rangeClosed(1, 40_000).mapToObj(column -> ";1 " + column + " 1").collect(Collectors.joining());
+  Run run = Run.mpirun(2, Map.of(), "spmv --matrix " + matrix(folder, "general;2 40000 40000" + entries) + QUICK);
+  assertTrue(run.succeeded().out().contains("Check passed"), run.out());
+}
+
+private static int iterations(Run run) {
     return Integer.parseInt(Pattern.compile("converged: (\\d+)").matcher(run.succeeded().out()).results().findFirst().orElseThrow().group(1));
   }
 }
