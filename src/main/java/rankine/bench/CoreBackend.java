@@ -24,31 +24,45 @@ public final class CoreBackend implements SpmvBackend {
   }
 
   @Override
-  public void write(double[] values) { x.write(new double[][] {values}); }
-
-  @Override
-  public void multiply() { matrix.multiply(x, y); }
-
-  @Override
-  public double[] read() { return y.read()[0]; }
-
-  @Override
-  public Optional<Runnable> exchange() { return Optional.of(() -> matrix.exchange(x)); }
-
-  @Override
-  public void withSolver(ConjugateGradient.Stop stop, Consumer<Function<double[], ConjugateGradient.Outcome>> use) {
-    ConjugateGradient solver = matrix.solver(rows.diagonal(), stop);
-    use.accept(values -> {
-      write(values);
-      ConjugateGradient.Outcome outcome = solver.solve(x, x);
-      x.local().data().read(0, values, values.length);
-      return outcome;
-    });
+  public void write(double[] values) {
+    x.write(new double[][] {values});
   }
 
   @Override
-public long haloBytes() { return matrix.haloBytes(); }
+  public void multiply() {
+    matrix.multiply(x, y);
+  }
 
-@Override
-public void close() { matrix.close(); }
+  @Override
+  public double[] read() {
+    return y.read()[0];
+  }
+
+  @Override
+  public Optional<Runnable> exchange() {
+    return Optional.of(() -> matrix.exchange(x));
+  }
+
+  @Override
+  public void withSolver(
+      ConjugateGradient.Stop stop, Consumer<Function<double[], ConjugateGradient.Outcome>> use) {
+    ConjugateGradient solver = matrix.solver(rows.diagonal(), stop);
+    use.accept(
+        values -> {
+          write(values);
+          ConjugateGradient.Outcome outcome = solver.solve(x, x);
+          x.local().data().read(0, values, values.length);
+          return outcome;
+        });
+  }
+
+  @Override
+  public long haloBytes() {
+    return matrix.haloBytes();
+  }
+
+  @Override
+  public void close() {
+    matrix.close();
+  }
 }

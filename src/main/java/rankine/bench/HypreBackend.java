@@ -19,7 +19,8 @@ public final class HypreBackend implements SpmvBackend {
   private final HypreVector x;
   private final HypreVector y;
 
-  public HypreBackend(Communicator comm, MatrixRows rows, HypreSolver.Preconditioner preconditioner) {
+  public HypreBackend(
+      Communicator comm, MatrixRows rows, HypreSolver.Preconditioner preconditioner) {
     this.comm = comm;
     this.rows = rows;
     this.preconditioner = preconditioner;
@@ -29,27 +30,40 @@ public final class HypreBackend implements SpmvBackend {
   }
 
   @Override
-  public void write(double[] values) { x.write(values); }
-
-  @Override
-  public void multiply() { matrix.multiply(x, y); }
-
-  @Override
-  public double[] read() { return y.read(); }
-
-  @Override
-  public Optional<Runnable> exchange() { return Optional.empty(); }
-
-  @Override
-  public void withSolver(ConjugateGradient.Stop stop, Consumer<Function<double[], ConjugateGradient.Outcome>> use) {
-    try (HypreSolver solver = new HypreSolver(comm, rows, preconditioner, stop)) { use.accept(solver::solve); }
+  public void write(double[] values) {
+    x.write(values);
   }
 
   @Override
-public long haloBytes() { return 0; }
+  public void multiply() {
+    matrix.multiply(x, y);
+  }
 
-@Override
-public void close() {
+  @Override
+  public double[] read() {
+    return y.read();
+  }
+
+  @Override
+  public Optional<Runnable> exchange() {
+    return Optional.empty();
+  }
+
+  @Override
+  public void withSolver(
+      ConjugateGradient.Stop stop, Consumer<Function<double[], ConjugateGradient.Outcome>> use) {
+    try (HypreSolver solver = new HypreSolver(comm, rows, preconditioner, stop)) {
+      use.accept(solver::solve);
+    }
+  }
+
+  @Override
+  public long haloBytes() {
+    return 0;
+  }
+
+  @Override
+  public void close() {
     y.close();
     x.close();
     matrix.close();

@@ -19,10 +19,16 @@ public interface LatticeField {
   /** Uniform in [-1, 1), and the same on any process grid. */
   static LatticeField seeded(long seed) {
     return (site, values) -> {
-      for (int i = 0; i < values.length; i++) { values[i] = Seeded.at(seed, site * values.length + i); }
+      for (int i = 0; i < values.length; i++) {
+        values[i] = Seeded.at(seed, site * values.length + i);
+      }
     };
   }
 
   /** F_x, L_x, F_y and so on to L_t. */
-  static List<LatticeField> seededLinks() { return IntStream.range(0, 2 * LatticeShape.DIRECTIONS).mapToObj(table -> seeded(100L + table)).toList(); }
+  static List<LatticeField> seededLinks() {
+    return IntStream.range(0, 2 * LatticeShape.DIRECTIONS)
+        .mapToObj(table -> seeded(100L + table))
+        .toList();
+  }
 }

@@ -11,18 +11,26 @@ import rankine.support.Ints;
 /** A Matrix Market file. Every rank reads all of it, and keeps its own rows. */
 public record MatrixFile(MatrixMarket matrix) implements MatrixInput {
   @Override
-  public String describe() { return matrix.file().toString(); }
+  public String describe() {
+    return matrix.file().toString();
+  }
 
   @Override
-  public long rows() { return matrix.rows(); }
+  public long rows() {
+    return matrix.rows();
+  }
 
   @Override
-  public long columns() { return matrix.columns(); }
+  public long columns() {
+    return matrix.columns();
+  }
 
   /** Rows may differ much in length, so several ranks count theirs. */
   @Override
   public double entriesPerRank(Communicator comm) {
-    if (comm.size() == 1) { return (double) matrix.mostEntries(); }
+    if (comm.size() == 1) {
+      return (double) matrix.mostEntries();
+    }
     long first = Ints.shareStart(rows(), comm.size(), comm.rank());
     long end = Ints.shareStart(rows(), comm.size(), comm.rank() + 1);
     double[] count = {0};
@@ -31,7 +39,9 @@ public record MatrixFile(MatrixMarket matrix) implements MatrixInput {
   }
 
   @Override
-  public int buildingBytes() { return MatrixBuilder.BYTES_PER_ENTRY; }
+  public int buildingBytes() {
+    return MatrixBuilder.BYTES_PER_ENTRY;
+  }
 
   @Override
   public MatrixRows build(Machine machine, RowPartition rows, RowPartition columns) {
@@ -42,6 +52,11 @@ public record MatrixFile(MatrixMarket matrix) implements MatrixInput {
 
   @Override
   public void forEach(RowPartition rows, MatrixMarket.Sink sink) {
-    matrix.read((row, column, value) -> { if (rows.owns(row)) { sink.accept(row, column, value); } });
+    matrix.read(
+        (row, column, value) -> {
+          if (rows.owns(row)) {
+            sink.accept(row, column, value);
+          }
+        });
   }
 }

@@ -7,7 +7,9 @@ import rankine.linalg.GhostPlan;
 import rankine.support.BadInputException;
 import rankine.support.Text;
 
-/** A periodic 4D lattice in equal boxes, one for each rank. Sites and ranks are numbered x first. */
+/**
+ * A periodic 4D lattice in equal boxes, one for each rank. Sites and ranks are numbered x first.
+ */
 public final class PeriodicLattice {
   private static final int DIRECTIONS = LatticeShape.DIRECTIONS;
   private static final int DEPTH = LatticeShape.DEPTH;
@@ -27,7 +29,10 @@ public final class PeriodicLattice {
     for (int mu = 0, rest = rank; mu < DIRECTIONS; rest /= grid[mu++]) {
       origin[mu] = rest % grid[mu] * extents[mu];
       if (isPartitioned(mu) && extents[mu] < DEPTH) {
-        throw new BadInputException(Text.format("direction %1$c is partitioned, and its halo is %2$d sites deep. Give --%1$cdim %2$d or more.", "xyzt".charAt(mu), DEPTH));
+        throw new BadInputException(
+            Text.format(
+                "direction %1$c is partitioned, and its halo is %2$d sites deep. Give --%1$cdim %2$d or more.",
+                "xyzt".charAt(mu), DEPTH));
       }
     }
   }
@@ -38,37 +43,64 @@ public final class PeriodicLattice {
     double fixed = Arrays.stream(grid).asDoubleStream().reduce(1, (a, b) -> a * b);
     int[] free = IntStream.of(3, 2, 1, 0).filter(mu -> given[mu] == 0).toArray();
     if (ranks % fixed != 0 || (free.length == 0 && ranks != fixed)) {
-      throw new BadInputException(Text.format("the grid sizes multiply to %.0f, which does not fit %s. Change them, or the number of ranks.", fixed, Text.count(ranks, "rank")));
+      throw new BadInputException(
+          Text.format(
+              "the grid sizes multiply to %.0f, which does not fit %s. Change them, or the number of ranks.",
+              fixed, Text.count(ranks, "rank")));
     }
     for (int left = (int) (ranks / fixed), factor = 2; left > 1; ) {
       if (left % factor == 0) {
-        grid[Arrays.stream(free).reduce((best, mu) -> grid[mu] < grid[best] ? mu : best).orElseThrow()] *= factor;
+        grid[
+                Arrays.stream(free)
+                    .reduce((best, mu) -> grid[mu] < grid[best] ? mu : best)
+                    .orElseThrow()] *=
+            factor;
         left /= factor;
-      } else { factor++; }
+      } else {
+        factor++;
+      }
     }
     return grid;
   }
 
-  public int[] extents() { return extents; }
+  public int[] extents() {
+    return extents;
+  }
 
-  public int[] grid() { return grid; }
+  public int[] grid() {
+    return grid;
+  }
 
-  public int[] globalExtents() { return IntStream.range(0, DIRECTIONS).map(mu -> Math.multiplyExact(extents[mu], grid[mu])).toArray(); }
+  public int[] globalExtents() {
+    return IntStream.range(0, DIRECTIONS)
+        .map(mu -> Math.multiplyExact(extents[mu], grid[mu]))
+        .toArray();
+  }
 
-  public boolean isPartitioned(int mu) { return grid[mu] > 1 || ((forced >> mu) & 1) == 1; }
+  public boolean isPartitioned(int mu) {
+    return grid[mu] > 1 || ((forced >> mu) & 1) == 1;
+  }
 
   /** The sites of a box, which may be too many for an int until memory has been checked. */
-  public long sites() { return Arrays.stream(extents).asLongStream().reduce(1, Math::multiplyExact); }
+  public long sites() {
+    return Arrays.stream(extents).asLongStream().reduce(1, Math::multiplyExact);
+  }
 
   /** The sites of one of a direction's two faces of ghosts. */
-  long faceSites(int mu) { return isPartitioned(mu) ? DEPTH * (sites() / extents[mu]) : 0; }
+  long faceSites(int mu) {
+    return isPartitioned(mu) ? DEPTH * (sites() / extents[mu]) : 0;
+  }
 
-  public long ghosts() { return 2 * IntStream.range(0, DIRECTIONS).mapToLong(this::faceSites).sum(); }
+  public long ghosts() {
+    return 2 * IntStream.range(0, DIRECTIONS).mapToLong(this::faceSites).sum();
+  }
 
   /** The global coordinates of a site of this rank's box. */
   int[] coordinates(int site) {
     int[] coordinates = new int[DIRECTIONS];
-    for (int mu = 0, rest = site; mu < DIRECTIONS; rest /= extents[mu++]) { coordinates[mu] = origin[mu] + rest % extents[mu]; }
+    for (int mu = 0, rest = site; mu < DIRECTIONS; rest /= extents[mu++]) {
+      coordinates[mu] = origin[mu] + rest % extents[mu];
+    }
     return coordinates;
   }
 
@@ -77,7 +109,11 @@ public final class PeriodicLattice {
     long site = 0;
     for (int mu = DIRECTIONS - 1; mu >= 0; mu--) {
       int extent = extents[mu] * grid[mu];
-      site = site * extent + (mu == direction ? Math.floorMod(coordinates[mu] + steps, extent) : coordinates[mu]);
+      site =
+          site * extent
+              + (mu == direction
+                  ? Math.floorMod(coordinates[mu] + steps, extent)
+                  : coordinates[mu]);
     }
     return site;
   }
@@ -85,17 +121,22 @@ public final class PeriodicLattice {
   /** η_μ = (-1)^(sum of the coordinates before μ). */
   static int eta(int[] coordinates, int direction) {
     int sum = 0;
-    for (int mu = 0; mu < direction; mu++) { sum += coordinates[mu]; }
+    for (int mu = 0; mu < direction; mu++) {
+      sum += coordinates[mu];
+    }
     return sum % 2 == 0 ? 1 : -1;
   }
 
   /** The box's site for a place in a face that begins at the given layer. */
   int faceSite(int direction, int firstLayer, int place) {
     int stride = 1;
-    for (int mu = 0; mu < direction; mu++) { stride *= extents[mu]; }
+    for (int mu = 0; mu < direction; mu++) {
+      stride *= extents[mu];
+    }
     int layerSites = extents[0] * extents[1] * extents[2] * extents[3] / extents[direction];
     int inLayer = place % layerSites;
-    return inLayer % stride + stride * (firstLayer + place / layerSites + extents[direction] * (inLayer / stride));
+    return inLayer % stride
+        + stride * (firstLayer + place / layerSites + extents[direction] * (inLayer / stride));
   }
 
   /** The rank beyond a face: 2 μ is the one before the box, 2 μ + 1 the one after it. */
@@ -111,7 +152,8 @@ public final class PeriodicLattice {
 
   /** A message holds the faces that its receiver gets from its sender, in ascending order. */
   Box box(boolean single) {
-    int[] faces = IntStream.range(0, 2 * DIRECTIONS).filter(face -> isPartitioned(face / 2)).toArray();
+    int[] faces =
+        IntStream.range(0, 2 * DIRECTIONS).filter(face -> isPartitioned(face / 2)).toArray();
     int[] neighbours = Arrays.stream(faces).map(this::neighbour).distinct().sorted().toArray();
     int[] ghostStarts = new int[2 * DIRECTIONS];
     Arrays.fill(ghostStarts, LatticeShape.NO_HALO);
@@ -125,14 +167,19 @@ public final class PeriodicLattice {
           ghostStarts[face] = received;
           received += count;
         }
-        // The rank after this one takes the last layers as its face before, and the other way round.
-        for (int place = 0, end = neighbour(face ^ 1) == neighbours[i] ? count : 0; place < end; place++) {
+        // The rank after this one takes the last layers as its face before, and the other way
+        // round.
+        for (int place = 0, end = neighbour(face ^ 1) == neighbours[i] ? count : 0;
+            place < end;
+            place++) {
           sent[packed++] = faceSite(mu, face % 2 == 0 ? extents[mu] - DEPTH : 0, place);
         }
       }
       starts[i + 1] = received;
     }
     int[] signs = IntStream.range(0, DIRECTIONS).map(mu -> eta(origin, mu)).toArray();
-    return new Box(new LatticeShape(extents, signs, ghostStarts, single), new GhostPlan(neighbours, sent, starts, starts));
+    return new Box(
+        new LatticeShape(extents, signs, ghostStarts, single),
+        new GhostPlan(neighbours, sent, starts, starts));
   }
 }

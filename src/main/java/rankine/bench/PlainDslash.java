@@ -10,17 +10,23 @@ public record PlainDslash(PeriodicLattice lattice, List<LatticeField> links, Lat
   public double error(Machine machine, double[][] result) {
     double[] differences = new double[machine.team().size()];
     double[] sizes = new double[differences.length];
-    machine.team().forRanges(result[0].length, (part, from, to) -> {
-      for (int site = from; site < to; site++) {
-        double[] expected = at(lattice.coordinates(site));
-        for (int i = 0; i < expected.length; i++) {
-          differences[part] = Math.max(differences[part], Math.abs(expected[i] - result[i][site]));
-          sizes[part] = Math.max(sizes[part], Math.abs(expected[i]));
-        }
-      }
-    });
+    machine
+        .team()
+        .forRanges(
+            result[0].length,
+            (part, from, to) -> {
+              for (int site = from; site < to; site++) {
+                double[] expected = at(lattice.coordinates(site));
+                for (int i = 0; i < expected.length; i++) {
+                  differences[part] =
+                      Math.max(differences[part], Math.abs(expected[i] - result[i][site]));
+                  sizes[part] = Math.max(sizes[part], Math.abs(expected[i]));
+                }
+              }
+            });
     double worst = Arrays.stream(differences).max().orElseThrow();
-    return machine.comm().max(Double.isNaN(worst) ? Double.POSITIVE_INFINITY : worst) / machine.comm().max(Arrays.stream(sizes).max().orElseThrow());
+    return machine.comm().max(Double.isNaN(worst) ? Double.POSITIVE_INFINITY : worst)
+        / machine.comm().max(Arrays.stream(sizes).max().orElseThrow());
   }
 
   private double[] at(int[] x) {

@@ -14,7 +14,9 @@ import rankine.linalg.Machine;
 public record Repetitions(double[] slowest, double[] byRank) {
   /** Collective. */
   public static Repetitions measure(Machine machine, int warmup, int count, Runnable job) {
-    for (int i = 0; i < warmup; i++) { job.run(); }
+    for (int i = 0; i < warmup; i++) {
+      job.run();
+    }
     machine.device().synchronize();
     double[] seconds = new double[count];
     for (int i = 0; i < count; i++) {
@@ -27,14 +29,26 @@ public record Repetitions(double[] slowest, double[] byRank) {
     double own = middle(Arrays.stream(seconds).sorted().toArray());
     machine.comm().allReduce(seconds, count, Communicator.Reduction.MAX);
     Arrays.sort(seconds);
-    return new Repetitions(seconds, Arrays.stream(machine.comm().allGather(Double.doubleToLongBits(own))).mapToDouble(Double::longBitsToDouble).toArray());
+    return new Repetitions(
+        seconds,
+        Arrays.stream(machine.comm().allGather(Double.doubleToLongBits(own)))
+            .mapToDouble(Double::longBitsToDouble)
+            .toArray());
   }
 
-  private static double middle(double[] sorted) { return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2; }
+  private static double middle(double[] sorted) {
+    return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+  }
 
-  public double min() { return slowest[0]; }
+  public double min() {
+    return slowest[0];
+  }
 
-  public double median() { return middle(slowest); }
+  public double median() {
+    return middle(slowest);
+  }
 
-  public double max() { return slowest[slowest.length - 1]; }
+  public double max() {
+    return slowest[slowest.length - 1];
+  }
 }

@@ -19,10 +19,13 @@ public interface SpmvBackend extends AutoCloseable {
   Optional<Runnable> exchange();
 
   /** The size of this rank's message buffers that the machine's transport holds. */
-long haloBytes();
+  long haloBytes();
 
-/** Sets a solver up and hands it to {@code use}; it replaces a right-hand side by the solution. */
-  void withSolver(ConjugateGradient.Stop stop, Consumer<Function<double[], ConjugateGradient.Outcome>> use);
+  /**
+   * Sets a solver up and hands it to {@code use}; it replaces a right-hand side by the solution.
+   */
+  void withSolver(
+      ConjugateGradient.Stop stop, Consumer<Function<double[], ConjugateGradient.Outcome>> use);
 
   @Override
   void close();

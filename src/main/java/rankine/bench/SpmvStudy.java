@@ -9,7 +9,9 @@ import rankine.linalg.ConjugateGradient;
 import rankine.linalg.MatrixRows;
 import rankine.support.BadInputException;
 
-/** The product of a matrix with a seeded vector: its cost, its check, and a solve for that vector. */
+/**
+ * The product of a matrix with a seeded vector: its cost, its check, and a solve for that vector.
+ */
 public final class SpmvStudy {
   /** The largest error of a correct product, relative to Σ |a x| of its row. */
   public static final double TOLERANCE = 1e-12;
@@ -36,10 +38,13 @@ public final class SpmvStudy {
     backend.write(x);
   }
 
-  private static double seeded(long column) { return Seeded.at(1, column); }
+  private static double seeded(long column) {
+    return Seeded.at(1, column);
+  }
 
   /** Collective. */
-  public static RankNeeds needs(MatrixInput input, Communicator comm, boolean gpu, boolean hypre, boolean solve) {
+  public static RankNeeds needs(
+      MatrixInput input, Communicator comm, boolean gpu, boolean hypre, boolean solve) {
     double entries = input.entriesPerRank(comm);
     double rows = (double) Math.ceilDiv(input.rows(), comm.size());
     double columns = (double) Math.ceilDiv(input.columns(), comm.size());
@@ -48,12 +53,17 @@ public final class SpmvStudy {
     // The host keeps the rows as built, and up to four vectors for the check and the solve.
     double built = matrix + input.buildingBytes() * entries + 36 * rows + 8 * columns;
     // HYPRE's solver has a matrix of its own.
-    return new RankNeeds(built + (gpu || hypre ? 0 : matrix + vectors), hypre ? (solve ? 2 : 1) * matrix + vectors : 0,
-        gpu ? matrix + vectors : 0, Math.max(entries, Math.max(rows, columns)));
+    return new RankNeeds(
+        built + (gpu || hypre ? 0 : matrix + vectors),
+        hypre ? (solve ? 2 : 1) * matrix + vectors : 0,
+        gpu ? matrix + vectors : 0,
+        Math.max(entries, Math.max(rows, columns)));
   }
 
   /** What plain CSR must move on this rank: each value, index and row start, and both vectors. */
-  public long bytes() { return 12 * rows.entries() + 12L * rows.rows().count() + 8L * rows.columns().count(); }
+  public long bytes() {
+    return 12 * rows.entries() + 12L * rows.rows().count() + 8L * rows.columns().count();
+  }
 
   /**
    * The largest relative error of the last product. The reference takes entries from their source
@@ -62,12 +72,14 @@ public final class SpmvStudy {
   public double error() {
     double[] difference = backend.read();
     double[] scale = new double[difference.length];
-    input.forEach(rows.rows(), (row, column, value) -> {
-      int own = (int) (row - rows.rows().first());
-      double term = value * seeded(column);
-      difference[own] -= term;
-      scale[own] += Math.abs(term);
-    });
+    input.forEach(
+        rows.rows(),
+        (row, column, value) -> {
+          int own = (int) (row - rows.rows().first());
+          double term = value * seeded(column);
+          difference[own] -= term;
+          scale[own] += Math.abs(term);
+        });
     double worst = 0;
     for (int row = 0; row < scale.length; row++) {
       worst = Math.max(worst, difference[row] == 0 ? 0 : Math.abs(difference[row]) / scale[row]);
@@ -78,10 +90,18 @@ public final class SpmvStudy {
   /** Refuses a matrix that diagonal scaling cannot serve. Collective. */
   public static void requirePositiveDiagonal(Communicator comm, MatrixRows rows) {
     double[] diagonal = rows.diagonal();
-    long own = IntStream.range(0, diagonal.length).filter(row -> diagonal[row] <= 0).mapToLong(row -> rows.rows().first() + row + 1).findFirst().orElse(0);
+    long own =
+        IntStream.range(0, diagonal.length)
+            .filter(row -> diagonal[row] <= 0)
+            .mapToLong(row -> rows.rows().first() + row + 1)
+            .findFirst()
+            .orElse(0);
     for (long row : comm.allGather(own)) {
       if (row > 0) {
-        throw new BadInputException("--solve needs a symmetric positive definite matrix, and the diagonal of row " + row + " is not positive. Drop --solve.");
+        throw new BadInputException(
+            "--solve needs a symmetric positive definite matrix, and the diagonal of row "
+                + row
+                + " is not positive. Drop --solve.");
       }
     }
   }
@@ -90,15 +110,22 @@ public final class SpmvStudy {
   public Solve solve(ConjugateGradient.Stop stop) {
     double[] b = backend.read();
     List<Solve> result = new ArrayList<>();
-    backend.withSolver(stop, solver -> {
-      double[] x = b.clone();
-      comm.max(0); // A barrier.
-      long start = System.nanoTime();
-      ConjugateGradient.Outcome outcome = solver.apply(x);
-      double seconds = comm.max((double) (System.nanoTime() - start) * 1e-9);
-      double residual = residual(x, b);
-      result.add(new Solve(outcome.iterations(), outcome.unconverged() == 0 && Double.isFinite(residual), seconds, residual));
-    });
+    backend.withSolver(
+        stop,
+        solver -> {
+          double[] x = b.clone();
+          comm.max(0); // A barrier.
+          long start = System.nanoTime();
+          ConjugateGradient.Outcome outcome = solver.apply(x);
+          double seconds = comm.max((double) (System.nanoTime() - start) * 1e-9);
+          double residual = residual(x, b);
+          result.add(
+              new Solve(
+                  outcome.iterations(),
+                  outcome.unconverged() == 0 && Double.isFinite(residual),
+                  seconds,
+                  residual));
+        });
     return result.getFirst();
   }
 

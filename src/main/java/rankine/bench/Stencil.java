@@ -36,27 +36,39 @@ public final class Stencil implements MatrixInput {
       int x = point % 3 - 1;
       int y = point / 3 % 3 - 1;
       int z = point / 9 - 1;
-      if ((!flat || z == 0) && (!star || x * x + y * y + z * z <= 1)) { all.add(new long[] {x, y, x + nx * (y + ny * z)}); }
+      if ((!flat || z == 0) && (!star || x * x + y * y + z * z <= 1)) {
+        all.add(new long[] {x, y, x + nx * (y + ny * z)});
+      }
     }
     steps = all.toArray(long[][]::new);
   }
 
   @Override
   public String describe() {
-    return Text.format("%d-point stencil on %d x %d%s", points, nx, ny, points == 5 || points == 9 ? "" : " x " + Math.ceilDiv(rows, nx * ny));
+    return Text.format(
+        "%d-point stencil on %d x %d%s",
+        points, nx, ny, points == 5 || points == 9 ? "" : " x " + Math.ceilDiv(rows, nx * ny));
   }
 
   @Override
-  public long rows() { return rows; }
+  public long rows() {
+    return rows;
+  }
 
   @Override
-  public long columns() { return rows; }
+  public long columns() {
+    return rows;
+  }
 
   @Override
-  public double entriesPerRank(Communicator comm) { return (double) Math.ceilDiv(rows, comm.size()) * points; }
+  public double entriesPerRank(Communicator comm) {
+    return (double) Math.ceilDiv(rows, comm.size()) * points;
+  }
 
   @Override
-  public int buildingBytes() { return 0; }
+  public int buildingBytes() {
+    return 0;
+  }
 
   private void fill(long row, SparseRow entries) {
     long x = row % nx;
@@ -68,7 +80,9 @@ public final class Stencil implements MatrixInput {
     }
   }
 
-  private static boolean isBelow(long value, long end) { return value >= 0 && value < end; }
+  private static boolean isBelow(long value, long end) {
+    return value >= 0 && value < end;
+  }
 
   @Override
   public MatrixRows build(Machine machine, RowPartition own, RowPartition columns) {
@@ -81,7 +95,9 @@ public final class Stencil implements MatrixInput {
     for (long row = own.first(); own.owns(row); row++) {
       entries.clear();
       fill(row, entries);
-      for (int k = 0; k < entries.size(); k++) { sink.accept(row, entries.column(k), entries.value(k)); }
+      for (int k = 0; k < entries.size(); k++) {
+        sink.accept(row, entries.column(k), entries.value(k));
+      }
     }
   }
 }

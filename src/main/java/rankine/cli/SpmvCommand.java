@@ -26,20 +26,58 @@ import rankine.support.Text;
 final class SpmvCommand {
   private static final long MAX_ROWS = 1L << 48;
   private static final int MANY = 1_000_000;
-  private static final Flag<String> STENCIL = Flag.choice("--stencil", "27pt 7pt 9pt 5pt", "A Laplacian: 5pt or 9pt in 2D, 7pt or 27pt in 3D.");
-  private static final Flag<Long> SIZE = Flag.of("--size", "N", "1000000", text -> Flag.wholeNumber(text, 1, MAX_ROWS), "Rows of the stencil.");
-  private static final Flag<Boolean> STRONG = Flag.toggle("--strong", "--weak", true, "--size counts all rows; with --weak, those of each rank.");
-  private static final Flag<String> MATRIX = Flag.text("--matrix", "FILE", "", "A Matrix Market file, plain or gzip, in place of a stencil.");
-  private static final Flag<String> BACKEND = Flag.choice("--backend", "rankine hypre", "Whose product and solver: rankine or hypre.");
-  private static final Flag<Integer> WARMUP = Flag.integer("--warmup", 10, 0, MANY, "Products before the timing.");
-  private static final Flag<Integer> REPETITIONS = Flag.integer("--repetitions", 50, 1, MANY, "Timed products.");
-  private static final Flag<Boolean> CHECK = Flag.toggle("--check", "", false, "Compare with an independent product; exit with 1 if it differs.");
-  private static final Flag<Boolean> SOLVE = Flag.toggle("--solve", "", false, "Solve for the product's input by CG with diagonal scaling.");
-  private static final Flag<Boolean> AMG = Flag.toggle("--amg", "", false, "Precondition HYPRE's solve with BoomerAMG.");
-  private static final Flag<Double> TOLERANCE = Flag.positive("-cgt --cg-tol", "1e-8", "Relative tolerance of the solve.");
-  private static final Flag<Integer> LIMIT = Flag.integer("-cgm --cg-max-steps", 10_000, 1, Integer.MAX_VALUE, "Most iterations of the solve.");
-  private static final List<Flag<?>> FLAGS = Stream.concat(
-      Stream.<Flag<?>>of(STENCIL, SIZE, STRONG, MATRIX, BACKEND, WARMUP, REPETITIONS, CHECK, SOLVE, AMG, TOLERANCE, LIMIT), StudyReport.HARDWARE_FLAGS.stream()).toList();
+  private static final Flag<String> STENCIL =
+      Flag.choice(
+          "--stencil", "27pt 7pt 9pt 5pt", "A Laplacian: 5pt or 9pt in 2D, 7pt or 27pt in 3D.");
+  private static final Flag<Long> SIZE =
+      Flag.of(
+          "--size",
+          "N",
+          "1000000",
+          text -> Flag.wholeNumber(text, 1, MAX_ROWS),
+          "Rows of the stencil.");
+  private static final Flag<Boolean> STRONG =
+      Flag.toggle(
+          "--strong", "--weak", true, "--size counts all rows; with --weak, those of each rank.");
+  private static final Flag<String> MATRIX =
+      Flag.text(
+          "--matrix", "FILE", "", "A Matrix Market file, plain or gzip, in place of a stencil.");
+  private static final Flag<String> BACKEND =
+      Flag.choice("--backend", "rankine hypre", "Whose product and solver: rankine or hypre.");
+  private static final Flag<Integer> WARMUP =
+      Flag.integer("--warmup", 10, 0, MANY, "Products before the timing.");
+  private static final Flag<Integer> REPETITIONS =
+      Flag.integer("--repetitions", 50, 1, MANY, "Timed products.");
+  private static final Flag<Boolean> CHECK =
+      Flag.toggle(
+          "--check", "", false, "Compare with an independent product; exit with 1 if it differs.");
+  private static final Flag<Boolean> SOLVE =
+      Flag.toggle(
+          "--solve", "", false, "Solve for the product's input by CG with diagonal scaling.");
+  private static final Flag<Boolean> AMG =
+      Flag.toggle("--amg", "", false, "Precondition HYPRE's solve with BoomerAMG.");
+  private static final Flag<Double> TOLERANCE =
+      Flag.positive("-cgt --cg-tol", "1e-8", "Relative tolerance of the solve.");
+  private static final Flag<Integer> LIMIT =
+      Flag.integer(
+          "-cgm --cg-max-steps", 10_000, 1, Integer.MAX_VALUE, "Most iterations of the solve.");
+  private static final List<Flag<?>> FLAGS =
+      Stream.concat(
+              Stream.<Flag<?>>of(
+                  STENCIL,
+                  SIZE,
+                  STRONG,
+                  MATRIX,
+                  BACKEND,
+                  WARMUP,
+                  REPETITIONS,
+                  CHECK,
+                  SOLVE,
+                  AMG,
+                  TOLERANCE,
+                  LIMIT),
+              StudyReport.HARDWARE_FLAGS.stream())
+          .toList();
 
   private final Options options;
   private final Communicator comm;
@@ -52,30 +90,54 @@ final class SpmvCommand {
     this.comm = comm;
     hypre = options.get(BACKEND).equals("hypre");
     refuse(hypre && options.usesGpu(), "--backend hypre runs on the CPU. Drop it or -d cuda.");
-    refuse(options.get(AMG) && !(hypre && options.get(SOLVE)), "--amg belongs to HYPRE's solve. Add --backend hypre --solve, or drop it.");
-    refuse((options.has(TOLERANCE) || options.has(LIMIT)) && !options.get(SOLVE), "-cgt and -cgm belong to the solve. Add --solve, or drop them.");
+    refuse(
+        options.get(AMG) && !(hypre && options.get(SOLVE)),
+        "--amg belongs to HYPRE's solve. Add --backend hypre --solve, or drop it.");
+    refuse(
+        (options.has(TOLERANCE) || options.has(LIMIT)) && !options.get(SOLVE),
+        "-cgt and -cgm belong to the solve. Add --solve, or drop them.");
     input = options.has(MATRIX) ? file() : stencil();
-    refuse(options.get(SOLVE) && input.rows() != input.columns(), "--solve needs a square matrix, and this one is not. Drop --solve.");
-    library = hypre ? HypreLibrary.get().describe() : options.usesGpu() ? "Rankine on cuSPARSE" : "Rankine";
+    refuse(
+        options.get(SOLVE) && input.rows() != input.columns(),
+        "--solve needs a square matrix, and this one is not. Drop --solve.");
+    library =
+        hypre
+            ? HypreLibrary.get().describe()
+            : options.usesGpu() ? "Rankine on cuSPARSE" : "Rankine";
   }
 
   private static void refuse(boolean wrong, String message) {
-    if (wrong) { throw new BadInputException(message); }
+    if (wrong) {
+      throw new BadInputException(message);
+    }
   }
 
   private MatrixInput file() {
-    refuse(options.has(STENCIL) || options.has(SIZE) || !options.get(STRONG), "--matrix fixes the matrix and its size. Drop --stencil, --size and --weak.");
-    return new MatrixFile(MatrixMarket.open(options.path(MATRIX).orElseThrow(() -> new BadInputException("--matrix is empty. Name a Matrix Market file."))));
+    refuse(
+        options.has(STENCIL) || options.has(SIZE) || !options.get(STRONG),
+        "--matrix fixes the matrix and its size. Drop --stencil, --size and --weak.");
+    return new MatrixFile(
+        MatrixMarket.open(
+            options
+                .path(MATRIX)
+                .orElseThrow(
+                    () -> new BadInputException("--matrix is empty. Name a Matrix Market file."))));
   }
 
   private MatrixInput stencil() {
     int copies = options.get(STRONG) ? 1 : comm.size();
-    refuse(options.get(SIZE) > MAX_ROWS / copies, "there would be more than 2^48 rows. Lower --size.");
-    return new Stencil(Integer.parseInt(options.get(STENCIL).replace("pt", "")), options.get(SIZE) * copies);
+    refuse(
+        options.get(SIZE) > MAX_ROWS / copies, "there would be more than 2^48 rows. Lower --size.");
+    return new Stencil(
+        Integer.parseInt(options.get(STENCIL).replace("pt", "")), options.get(SIZE) * copies);
   }
 
   static void run(List<String> arguments, Communicator comm, Console console) {
-    Parser parser = new Parser("rankine spmv [flags]", "Times the product of a distributed sparse matrix with a vector.%n", FLAGS);
+    Parser parser =
+        new Parser(
+            "rankine spmv [flags]",
+            "Times the product of a distributed sparse matrix with a vector.%n",
+            FLAGS);
     Options options = parser.parse(arguments);
     if (options.get(Parser.HELP)) {
       console.say(parser.help());
@@ -92,32 +154,101 @@ final class SpmvCommand {
 
   private void study(Hardware hardware, StudyReport report) {
     Machine machine = hardware.machine();
-    StudyMemory.refuseIfShort(hardware, SpmvStudy.needs(input, comm, options.usesGpu(), hypre, options.get(SOLVE)),
-        options.get(STRONG) ? "Use a smaller matrix, or spread more ranks over more memory." : "Under --weak more ranks do not shrink a rank's share: lower --size.");
-    MatrixRows rows = input.build(machine, RowPartition.even(comm, input.rows()), RowPartition.even(comm, input.columns()));
-    if (options.get(SOLVE)) { SpmvStudy.requirePositiveDiagonal(comm, rows); }
+    StudyMemory.refuseIfShort(
+        hardware,
+        SpmvStudy.needs(input, comm, options.usesGpu(), hypre, options.get(SOLVE)),
+        options.get(STRONG)
+            ? "Use a smaller matrix, or spread more ranks over more memory."
+            : "Under --weak more ranks do not shrink a rank's share: lower --size.");
+    MatrixRows rows =
+        input.build(
+            machine,
+            RowPartition.even(comm, input.rows()),
+            RowPartition.even(comm, input.columns()));
+    if (options.get(SOLVE)) {
+      SpmvStudy.requirePositiveDiagonal(comm, rows);
+    }
     long entries = Arrays.stream(comm.allGather(rows.entries())).sum();
-    report.section("matrix", Text.format("Matrix: %s; %d rows, %d columns, %d nonzeros; %s scaling; product by %s", input.describe(), input.rows(), input.columns(), entries, options.get(STRONG) ? "strong" : "weak", library),
-        "source", input.describe(), "rows", input.rows(), "columns", input.columns(), "nonzeros", entries, "library", library);
-    SpmvBackend backend = hypre ? new HypreBackend(comm, rows, options.get(AMG) ? HypreSolver.Preconditioner.BOOMER_AMG : HypreSolver.Preconditioner.DIAGONAL) : new CoreBackend(machine, rows);
+    report.section(
+        "matrix",
+        Text.format(
+            "Matrix: %s; %d rows, %d columns, %d nonzeros; %s scaling; product by %s",
+            input.describe(),
+            input.rows(),
+            input.columns(),
+            entries,
+            options.get(STRONG) ? "strong" : "weak",
+            library),
+        "source",
+        input.describe(),
+        "rows",
+        input.rows(),
+        "columns",
+        input.columns(),
+        "nonzeros",
+        entries,
+        "library",
+        library);
+    SpmvBackend backend = backend(machine, rows);
     SpmvStudy study = new SpmvStudy(comm, input, rows, backend);
     Repetitions time = measure(machine, backend::multiply);
     report.time("seconds", "Time per product", time);
-    backend.exchange().ifPresentOrElse(exchange -> report.communication(measure(machine, exchange)),
-        () -> report.section("communication_seconds", "Communication alone: not measured, as HYPRE does not offer it by itself"));
-    report.rates(time, 2 * rows.entries(), study.bytes(), List.of("rows", "nonzeros", "ghosts"), rows.rows().count(), rows.entries(), rows.ghosts().length);
-    if (options.get(CHECK)) { report.check(study.error(), SpmvStudy.TOLERANCE); }
-    if (options.get(SOLVE)) { solve(study, report); }
+    backend
+        .exchange()
+        .ifPresentOrElse(
+            exchange -> report.communication(measure(machine, exchange)),
+            () ->
+                report.section(
+                    "communication_seconds",
+                    "Communication alone: not measured, as HYPRE does not offer it by itself"));
+    report.rates(
+        time,
+        2 * rows.entries(),
+        study.bytes(),
+        List.of("rows", "nonzeros", "ghosts"),
+        rows.rows().count(),
+        rows.entries(),
+        rows.ghosts().length);
+    if (options.get(CHECK)) {
+      report.check(study.error(), SpmvStudy.TOLERANCE);
+    }
+    if (options.get(SOLVE)) {
+      solve(study, report);
+    }
     report.memory(backend.haloBytes());
     backend.close();
   }
 
-  private Repetitions measure(Machine machine, Runnable job) { return Repetitions.measure(machine, options.get(WARMUP), options.get(REPETITIONS), job); }
+  private SpmvBackend backend(Machine machine, MatrixRows rows) {
+return hypre ? new HypreBackend(comm, rows, options.get(AMG) ? HypreSolver.Preconditioner.BOOMER_AMG : HypreSolver.Preconditioner.DIAGONAL) : new CoreBackend(machine, rows);
+}
+
+private Repetitions measure(Machine machine, Runnable job) {
+    return Repetitions.measure(machine, options.get(WARMUP), options.get(REPETITIONS), job);
+  }
 
   private void solve(SpmvStudy study, StudyReport report) {
-    SpmvStudy.Solve solve = study.solve(new ConjugateGradient.Stop(options.get(TOLERANCE), options.get(LIMIT)));
-    report.section("solve", Text.format("Solve %s: %s in %.4f s, relative residual %.1e", solve.converged() ? "converged" : "FAILED", Text.count(solve.iterations(), "iteration"), solve.seconds(), solve.residual()),
-        "converged", solve.converged(), "iterations", solve.iterations(), "seconds", solve.seconds(), "residual", solve.residual());
-    if (!solve.converged()) { report.fail("CG did not converge. Raise -cgm or -cgt, and check that the matrix is symmetric positive definite."); }
+    SpmvStudy.Solve solve =
+        study.solve(new ConjugateGradient.Stop(options.get(TOLERANCE), options.get(LIMIT)));
+    report.section(
+        "solve",
+        Text.format(
+            "Solve %s: %s in %.4f s, relative residual %.1e",
+            solve.converged() ? "converged" : "FAILED",
+            Text.count(solve.iterations(), "iteration"),
+            solve.seconds(),
+            solve.residual()),
+        "converged",
+        solve.converged(),
+        "iterations",
+        solve.iterations(),
+        "seconds",
+        solve.seconds(),
+        "residual",
+        solve.residual());
+    if (!solve.converged()) {
+      report.fail(
+          "CG did not converge. Raise -cgm or -cgt, and check that the matrix is symmetric positive definite.");
+    }
   }
 }

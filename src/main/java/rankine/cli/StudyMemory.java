@@ -27,30 +27,62 @@ final class StudyMemory {
     Communicator comm = hardware.machine().comm();
     List<Integer> mates = hardware.placement().hostMates(comm.rank());
     List<ControlGroup> groups = ControlGroup.ofThisProcess();
-    List<String> allGroups = comm.allGather(groups.stream().map(group -> group.path() + "\n").collect(Collectors.joining("", "\n", "")));
+    List<String> allGroups =
+        comm.allGather(
+            groups.stream()
+                .map(group -> group.path() + "\n")
+                .collect(Collectors.joining("", "\n", "")));
     List<String> uuids = comm.allGather(hardware.gpu().map(CudaDevice::uuid).orElse(""));
     double host = needs.heap() + needs.outside() + RESERVE;
 
     StudyMemory check = new StudyMemory();
-    hardware.gpu().ifPresent(gpu -> check.compare("GPU " + gpu.number() + " of " + Host.name(), gpu.freeBytes(), Collections.frequency(uuids, gpu.uuid()), needs.device()));
+    hardware
+        .gpu()
+        .ifPresent(
+            gpu ->
+                check.compare(
+                    "GPU " + gpu.number() + " of " + Host.name(),
+                    gpu.freeBytes(),
+                    Collections.frequency(uuids, gpu.uuid()),
+                    needs.device()));
     check.compare("host " + Host.name(), Host.availableBytes(), mates.size(), host);
     for (ControlGroup group : groups) {
-      long inside = mates.stream().filter(mate -> allGroups.get(mate).contains("\n" + group.path() + "\n")).count();
+      long inside =
+          mates.stream()
+              .filter(mate -> allGroups.get(mate).contains("\n" + group.path() + "\n"))
+              .count();
       check.compare("the cgroup limit on " + Host.name(), group.freeBytes(), inside, host);
     }
-    check.compare("the Java heap (raise it with RANKINE_JAVA_OPTIONS=-Xmx...)", Runtime.getRuntime().maxMemory(), 1, needs.heap() + RESERVE);
+    check.compare(
+        "the Java heap (raise it with RANKINE_JAVA_OPTIONS=-Xmx...)",
+        Runtime.getRuntime().maxMemory(),
+        1,
+        needs.heap() + RESERVE);
     if (needs.longestArray() > CpuDevice.MAX_ARRAY_LENGTH) {
-      check.complaints.add(Text.format("a rank's arrays would be %.2f times too long for 32-bit indices", needs.longestArray() / CpuDevice.MAX_ARRAY_LENGTH));
+      check.complaints.add(
+          Text.format(
+              "a rank's arrays would be %.2f times too long for 32-bit indices",
+              needs.longestArray() / CpuDevice.MAX_ARRAY_LENGTH));
     }
     for (String complaint : comm.allGather(check.complaints.stream().findFirst().orElse(""))) {
-      if (!complaint.isEmpty()) { throw new RunFailedException("this run does not fit: " + complaint + ". " + remedy); }
+      if (!complaint.isEmpty()) {
+        throw new RunFailedException("this run does not fit: " + complaint + ". " + remedy);
+      }
     }
   }
 
   private void compare(String pool, long free, long ranks, double each) {
     double need = each * (double) ranks;
     if (need > (double) free) {
-      complaints.add(Text.format("it needs %s (%s x %s) of %s, which has %s; %s is missing", Text.bytes(need), Text.count(ranks, "rank"), Text.bytes(each), pool, Text.bytes((double) free), Text.bytes(need - (double) free)));
+      complaints.add(
+          Text.format(
+              "it needs %s (%s x %s) of %s, which has %s; %s is missing",
+              Text.bytes(need),
+              Text.count(ranks, "rank"),
+              Text.bytes(each),
+              pool,
+              Text.bytes((double) free),
+              Text.bytes(need - (double) free)));
     }
   }
 }

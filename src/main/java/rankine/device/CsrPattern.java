@@ -7,7 +7,11 @@ package rankine.device;
  * @param indices the column of each entry, distinct within a row
  */
 public record CsrPattern(int columns, int[] starts, int[] indices) {
-  public int rows() { return starts.length - 1; }
+  public int rows() {
+    return starts.length - 1;
+  }
 
-  public int entries() { return indices.length; }
+  public int entries() {
+    return indices.length;
+  }
 }

@@ -24,21 +24,31 @@ public record LatticeShape(int[] extents, int[] signs, int[] ghostStarts, boolea
   /** Each table of links is padded to a multiple of this. */
   public static final int LINK_PADDING = 32;
 
-  public int sites() { return stride(DIRECTIONS); }
+  public int sites() {
+    return stride(DIRECTIONS);
+  }
 
   /** The step of the site number in a direction. */
   public int stride(int direction) {
     int stride = 1;
-    for (int mu = 0; mu < direction; mu++) { stride *= extents[mu]; }
+    for (int mu = 0; mu < direction; mu++) {
+      stride *= extents[mu];
+    }
     return stride;
   }
 
-  public int layerSites(int direction) { return sites() / extents[direction]; }
+  public int layerSites(int direction) {
+    return sites() / extents[direction];
+  }
 
-  public boolean hasHalo(int direction) { return ghostStarts[2 * direction] != NO_HALO; }
+  public boolean hasHalo(int direction) {
+    return ghostStarts[2 * direction] != NO_HALO;
+  }
 
   /** The 64-bit words of a complex number. */
-  public int words() { return single ? 1 : 2; }
+  public int words() {
+    return single ? 1 : 2;
+  }
 
   /**
    * Where a table of links begins. Table 2 μ is F_μ and table 2 μ + 1 is L_μ; each has the box's
@@ -47,7 +57,9 @@ public record LatticeShape(int[] extents, int[] signs, int[] ghostStarts, boolea
   public int linkStart(int table) {
     int start = 0;
     for (int before = 0; before < table; before++) {
-      start += Ints.roundUp(sites() + (hasHalo(before / 2) ? DEPTH * layerSites(before / 2) : 0), LINK_PADDING);
+      start +=
+          Ints.roundUp(
+              sites() + (hasHalo(before / 2) ? DEPTH * layerSites(before / 2) : 0), LINK_PADDING);
     }
     return start;
   }

@@ -3,12 +3,12 @@ package rankine.device;
 /** What a device does for assembled matrices. */
 public interface SparseKernels {
   /** The product of a matrix whose values never change, and what frees it. */
-record Fixed(CsrBlock.Product product, Runnable release) {}
+  record Fixed(CsrBlock.Product product, Runnable release) {}
 
-/** Copies a matrix, in whatever arrangement multiplies fastest here. */
-Fixed fixed(CsrPattern pattern, double[] values);
+  /** Copies a matrix, in whatever arrangement multiplies fastest here. */
+  Fixed fixed(CsrPattern pattern, double[] values);
 
-/** The block keeps the pattern's arrays, which must not change. */
+  /** The block keeps the pattern's arrays, which must not change. */
   CsrBlock block(CsrPattern pattern);
 
   /** Whether the tally's reader still wants a component; true where asking costs a round trip. */

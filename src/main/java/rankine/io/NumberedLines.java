@@ -12,7 +12,9 @@ import java.util.List;
 import java.util.zip.GZIPInputStream;
 import rankine.support.BadInputException;
 
-/** The words of a text file, plain or compressed by gzip, a line at a time and in bounded memory. */
+/**
+ * The words of a text file, plain or compressed by gzip, a line at a time and in bounded memory.
+ */
 final class NumberedLines implements AutoCloseable {
   private static final int LONGEST_LINE = 1 << 16;
   private static final int LONGEST_REASON = 200;
@@ -29,12 +31,14 @@ final class NumberedLines implements AutoCloseable {
   NumberedLines(Path file) {
     this.file = file;
     if (!Files.isRegularFile(file)) {
-      throw new BadInputException(file + " does not exist or is not a regular file. Check the path.");
+      throw new BadInputException(
+          file + " does not exist or is not a regular file. Check the path.");
     }
     try {
       stream = unpacked(new BufferedInputStream(Files.newInputStream(file)));
     } catch (IOException e) {
-      throw new BadInputException("cannot read " + file + " (" + e + "). Check the file and its permissions.", e);
+      throw new BadInputException(
+          "cannot read " + file + " (" + e + "). Check the file and its permissions.", e);
     }
   }
 
@@ -61,7 +65,9 @@ final class NumberedLines implements AutoCloseable {
         split(length);
         return true;
       }
-      if (length == LONGEST_LINE) { throw error("the line is longer than " + LONGEST_LINE + " characters"); }
+      if (length == LONGEST_LINE) {
+        throw error("the line is longer than " + LONGEST_LINE + " characters");
+      }
       line[length++] = character;
     }
     split(length);
@@ -80,20 +86,31 @@ final class NumberedLines implements AutoCloseable {
 
   private void split(int length) {
     for (int from = 0, to = 0; from < length; from = ++to) {
-      while (to < length && Byte.toUnsignedInt(line[to]) > ' ') { to++; }
-      if (to > from) { words.add(new String(line, from, to - from, StandardCharsets.UTF_8)); }
+      while (to < length && Byte.toUnsignedInt(line[to]) > ' ') {
+        to++;
+      }
+      if (to > from) {
+        words.add(new String(line, from, to - from, StandardCharsets.UTF_8));
+      }
     }
   }
 
-  List<String> words() { return words; }
+  List<String> words() {
+    return words;
+  }
 
   BadInputException error(String reason) {
-    String shown = reason.length() > LONGEST_REASON ? reason.substring(0, LONGEST_REASON) + ".." : reason;
+    String shown =
+        reason.length() > LONGEST_REASON ? reason.substring(0, LONGEST_REASON) + ".." : reason;
     return new BadInputException(file + ", line " + number + ": " + shown + ". Correct the file.");
   }
 
   @Override
   public void close() {
-    try { stream.close(); } catch (IOException e) { throw new UncheckedIOException(e); }
+    try {
+      stream.close();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }

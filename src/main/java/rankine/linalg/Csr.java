@@ -13,7 +13,9 @@ import rankine.device.cuda.CudaSparseKernels;
 public record Csr(CsrPattern pattern, double[] values) {
   /** The kernels for a device's type; {@link SparseKernels#block} gives a one-rank matrix. */
   public static SparseKernels kernels(Device device) {
-    return device instanceof CudaDevice gpu ? new CudaSparseKernels(gpu) : new CpuSparseKernels((CpuDevice) device);
+    return device instanceof CudaDevice gpu
+        ? new CudaSparseKernels(gpu)
+        : new CpuSparseKernels((CpuDevice) device);
   }
 
   /** A copy in a device's memory. */
@@ -29,7 +31,9 @@ public record Csr(CsrPattern pattern, double[] values) {
     int[] indices = new int[Math.multiplyExact(values.length, components)];
     double[] repeated = new double[indices.length];
     for (int row = 0, at = 0; row < starts.length - 1; row++) {
-      for (int k = pattern.starts()[row / components]; k < pattern.starts()[row / components + 1]; k++) {
+      for (int k = pattern.starts()[row / components];
+          k < pattern.starts()[row / components + 1];
+          k++) {
         indices[at] = pattern.indices()[k] * components + row % components;
         repeated[at++] = values[k];
       }

@@ -40,7 +40,8 @@ public final class DistributedMatrix implements Operator, AutoCloseable {
       sums = device.doubles((long) count * range.components());
       // Border row i becomes its own value plus entry i of the sums.
       int[] starts = IntStream.rangeClosed(0, count).map(i -> 2 * i).toArray();
-      int[] terms = IntStream.range(0, 2 * count).map(k -> k % 2 == 0 ? HaloPlan.OWN : k / 2).toArray();
+      int[] terms =
+          IntStream.range(0, 2 * count).map(k -> k % 2 == 0 ? HaloPlan.OWN : k / 2).toArray();
       scatter = device.haloKernels(new HaloPlan(new int[0], rows.border(), starts, terms));
     }
 
@@ -61,32 +62,51 @@ public final class DistributedMatrix implements Operator, AutoCloseable {
   }
 
   /** The layout of x in y = A x. */
-  public Layout domain() { return domain; }
+  public Layout domain() {
+    return domain;
+  }
 
   /** The layout of y in y = A x. */
-  public Layout range() { return range; }
+  public Layout range() {
+    return range;
+  }
 
   /** The size of this rank's message buffers. */
-public long haloBytes() { return nonLocal == null ? 0 : nonLocal.exchange.bufferBytes(); }
+  public long haloBytes() {
+    return nonLocal == null ? 0 : nonLocal.exchange.bufferBytes();
+  }
 
-/** y = A x, on the owned rows of two different vectors. Collective. */
-  public void multiply(Vector x, Vector y) { multiply(x, y, _ -> true); }
+  /** y = A x, on the owned rows of two different vectors. Collective. */
+  public void multiply(Vector x, Vector y) {
+    multiply(x, y, _ -> true);
+  }
 
   private void multiply(Vector x, Vector y, IntPredicate wanted) {
     if (x == y || !fits(x, domain) || !fits(y, range)) {
       throw new IllegalArgumentException("x and y must be different vectors that fit the matrix");
     }
-    if (nonLocal != null) { nonLocal.exchange.start(x.local()); }
+    if (nonLocal != null) {
+      nonLocal.exchange.start(x.local());
+    }
     for (int c = 0; c < range.components(); c++) {
       if (wanted.test(c)) {
-        local.product().apply(x.local().data(), (long) c * x.local().stride(), y.local().data(), (long) c * y.local().stride());
+        local
+            .product()
+            .apply(
+                x.local().data(),
+                (long) c * x.local().stride(),
+                y.local().data(),
+                (long) c * y.local().stride());
       }
     }
-    if (nonLocal != null) { nonLocal.finish(y); }
+    if (nonLocal != null) {
+      nonLocal.finish(y);
+    }
   }
 
   private static boolean fits(Vector vector, Layout layout) {
-    return vector.layout().owned() == layout.owned() && vector.layout().components() == layout.components();
+    return vector.layout().owned() == layout.owned()
+        && vector.layout().components() == layout.components();
   }
 
   @Override
@@ -96,13 +116,13 @@ public long haloBytes() { return nonLocal == null ? 0 : nonLocal.exchange.buffer
   }
 
   /** Conjugate gradients on this matrix, scaled by {@link MatrixRows#diagonal}. */
-public ConjugateGradient solver(double[] diagonal, ConjugateGradient.Stop stop) {
-  Vector inverse = range.withComponents(1).vector();
-  inverse.write(new double[][] {Arrays.stream(diagonal).map(value -> 1 / value).toArray()});
-  return new ConjugateGradient(range, this, inverse, null, stop);
-}
+  public ConjugateGradient solver(double[] diagonal, ConjugateGradient.Stop stop) {
+    Vector inverse = range.withComponents(1).vector();
+    inverse.write(new double[][] {Arrays.stream(diagonal).map(value -> 1 / value).toArray()});
+    return new ConjugateGradient(range, this, inverse, null, stop);
+  }
 
-/** Only the messages of a product, so that they can be timed. Collective. */
+  /** Only the messages of a product, so that they can be timed. Collective. */
   public void exchange(Vector x) {
     if (nonLocal != null) {
       nonLocal.exchange.start(x.local());

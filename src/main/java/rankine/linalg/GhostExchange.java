@@ -16,8 +16,15 @@ public final class GhostExchange implements AutoCloseable {
 
   /** For a plan with at least one neighbour. */
   public GhostExchange(Machine machine, GhostPlan plan, int components) {
-    kernels = machine.device().haloKernels(new HaloPlan(plan.sent(), new int[0], new int[1], new int[0]));
-    channel = machine.transport().open(plan.neighbours(), scaled(plan.sendStarts(), components), scaled(plan.receiveStarts(), components));
+    kernels =
+        machine.device().haloKernels(new HaloPlan(plan.sent(), new int[0], new int[1], new int[0]));
+    channel =
+        machine
+            .transport()
+            .open(
+                plan.neighbours(),
+                scaled(plan.sendStarts(), components),
+                scaled(plan.receiveStarts(), components));
   }
 
   private static int[] scaled(int[] starts, int components) {
@@ -25,9 +32,11 @@ public final class GhostExchange implements AutoCloseable {
   }
 
   /** The size of the buffers for both ways. */
-public long bufferBytes() { return Double.BYTES * (channel.outgoing().length() + channel.incoming().length()); }
+  public long bufferBytes() {
+    return Double.BYTES * (channel.outgoing().length() + channel.incoming().length());
+  }
 
-public void start(DeviceVector vector) {
+  public void start(DeviceVector vector) {
     kernels.pack(vector, channel.outgoing());
     channel.start();
   }
@@ -39,5 +48,7 @@ public void start(DeviceVector vector) {
   }
 
   @Override
-  public void close() { channel.close(); }
+  public void close() {
+    channel.close();
+  }
 }

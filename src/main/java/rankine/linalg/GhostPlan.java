@@ -17,27 +17,44 @@ public record GhostPlan(int[] neighbours, int[] sent, int[] sendStarts, int[] re
     long[][] wanted = new long[comm.size()][0];
     for (int from = 0, to = 0; from < ghosts.length; from = to) {
       int owner = rows.owner(ghosts[from]);
-      while (to < ghosts.length && rows.owner(ghosts[to]) == owner) { to++; }
+      while (to < ghosts.length && rows.owner(ghosts[to]) == owner) {
+        to++;
+      }
       wanted[owner] = Arrays.copyOfRange(ghosts, from, to);
     }
     long[][] asked = BulkExchange.allToAll(comm, wanted);
-    int[] neighbours = IntStream.range(0, comm.size()).filter(rank -> wanted[rank].length + asked[rank].length > 0).toArray();
-    int[] sent = Arrays.stream(asked).flatMapToLong(Arrays::stream).mapToInt(row -> (int) (row - rows.first())).toArray();
+    int[] neighbours =
+        IntStream.range(0, comm.size())
+            .filter(rank -> wanted[rank].length + asked[rank].length > 0)
+            .toArray();
+    int[] sent =
+        Arrays.stream(asked)
+            .flatMapToLong(Arrays::stream)
+            .mapToInt(row -> (int) (row - rows.first()))
+            .toArray();
     return new GhostPlan(neighbours, sent, starts(neighbours, asked), starts(neighbours, wanted));
   }
 
   /** The ghosts of one value for each row. Collective, on the host, and meant for set-up. */
-double[] fetch(Communicator comm, double[] values) {
-  long[][] outgoing = new long[comm.size()][0];
-  for (int i = 0; i < neighbours.length; i++) {
-    outgoing[neighbours[i]] = Arrays.stream(sent, sendStarts[i], sendStarts[i + 1]).mapToLong(row -> Double.doubleToRawLongBits(values[row])).toArray();
+  double[] fetch(Communicator comm, double[] values) {
+    long[][] outgoing = new long[comm.size()][0];
+    for (int i = 0; i < neighbours.length; i++) {
+      outgoing[neighbours[i]] =
+          Arrays.stream(sent, sendStarts[i], sendStarts[i + 1])
+              .mapToLong(row -> Double.doubleToRawLongBits(values[row]))
+              .toArray();
+    }
+    return Arrays.stream(BulkExchange.allToAll(comm, outgoing))
+        .flatMapToLong(Arrays::stream)
+        .mapToDouble(Double::longBitsToDouble)
+        .toArray();
   }
-  return Arrays.stream(BulkExchange.allToAll(comm, outgoing)).flatMapToLong(Arrays::stream).mapToDouble(Double::longBitsToDouble).toArray();
-}
 
-private static int[] starts(int[] neighbours, long[][] byRank) {
+  private static int[] starts(int[] neighbours, long[][] byRank) {
     int[] starts = new int[neighbours.length + 1];
-    for (int i = 0; i < neighbours.length; i++) { starts[i + 1] = starts[i] + byRank[neighbours[i]].length; }
+    for (int i = 0; i < neighbours.length; i++) {
+      starts[i + 1] = starts[i] + byRank[neighbours[i]].length;
+    }
     return starts;
   }
 }

@@ -16,18 +16,30 @@ public final class HypreMatrix implements AutoCloseable {
   private final Pointer storage;
 
   /** Collective. */
-  public HypreMatrix(Communicator comm, MatrixRows matrix) { this(comm, matrix, matrix); }
+  public HypreMatrix(Communicator comm, MatrixRows matrix) {
+    this(comm, matrix, matrix);
+  }
 
   /** With the pattern of {@code matrix} and the entries of {@code source}. */
   HypreMatrix(Communicator comm, MatrixRows matrix, RowSource source) {
     RowPartition rows = matrix.rows();
     RowPartition columns = matrix.columns();
-    handle = hypre.create("HYPRE_IJMatrixCreate", hypre.communicator(comm, Math.max(rows.total(), columns.total())),
-        rows.first(), rows.first() + rows.count() - 1, columns.first(), columns.first() + columns.count() - 1);
+    handle =
+        hypre.create(
+            "HYPRE_IJMatrixCreate",
+            hypre.communicator(comm, Math.max(rows.total(), columns.total())),
+            rows.first(),
+            rows.first() + rows.count() - 1,
+            columns.first(),
+            columns.first() + columns.count() - 1);
     hypre.call("HYPRE_IJMatrixSetObjectType", handle, HypreVector.PARCSR);
-    if (rows.count() > 0) { reserve(matrix); }
+    if (rows.count() > 0) {
+      reserve(matrix);
+    }
     hypre.call("HYPRE_IJMatrixInitialize", handle);
-    for (long row = rows.first(), end = row + rows.count(); row < end; ) { row = handOver(source, row, end); }
+    for (long row = rows.first(), end = row + rows.count(); row < end; ) {
+      row = handOver(source, row, end);
+    }
     hypre.call("HYPRE_IJMatrixAssemble", handle);
     storage = hypre.create("HYPRE_IJMatrixGetObject", handle);
   }
@@ -39,7 +51,9 @@ public final class HypreMatrix implements AutoCloseable {
     int[] near = new int[matrix.rows().count()];
     int[] far = new int[near.length];
     Arrays.setAll(near, row -> nearStarts[row + 1] - nearStarts[row]);
-    for (int i = 0; i < matrix.border().length; i++) { far[matrix.border()[i]] = farStarts[i + 1] - farStarts[i]; }
+    for (int i = 0; i < matrix.border().length; i++) {
+      far[matrix.border()[i]] = farStarts[i + 1] - farStarts[i];
+    }
     hypre.call("HYPRE_IJMatrixSetDiagOffdSizes", handle, hypre.counts(near), hypre.counts(far));
   }
 
@@ -58,16 +72,29 @@ public final class HypreMatrix implements AutoCloseable {
     Arrays.setAll(columns, entries::column);
     Arrays.setAll(values, entries::value);
     if (values.length > 0) {
-      hypre.call("HYPRE_IJMatrixSetValues", handle, row - first, hypre.counts(lengths.toArray()), hypre.indices(LongStream.range(first, row).toArray()), hypre.indices(columns), values);
+      hypre.call(
+          "HYPRE_IJMatrixSetValues",
+          handle,
+          row - first,
+          hypre.counts(lengths.toArray()),
+          hypre.indices(LongStream.range(first, row).toArray()),
+          hypre.indices(columns),
+          values);
     }
     return row;
   }
 
-  Pointer storage() { return storage; }
+  Pointer storage() {
+    return storage;
+  }
 
   /** y = A x. Collective. */
-  public void multiply(HypreVector x, HypreVector y) { hypre.call("HYPRE_ParCSRMatrixMatvec", 1.0, storage, x.storage(), 0.0, y.storage()); }
+  public void multiply(HypreVector x, HypreVector y) {
+    hypre.call("HYPRE_ParCSRMatrixMatvec", 1.0, storage, x.storage(), 0.0, y.storage());
+  }
 
   @Override
-  public void close() { hypre.call("HYPRE_IJMatrixDestroy", handle); }
+  public void close() {
+    hypre.call("HYPRE_IJMatrixDestroy", handle);
+  }
 }

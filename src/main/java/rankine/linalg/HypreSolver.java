@@ -11,7 +11,10 @@ import rankine.comm.Communicator;
  */
 public final class HypreSolver implements AutoCloseable {
   /** Diagonal scaling, or one V-cycle of BoomerAMG. */
-  public enum Preconditioner { DIAGONAL, BOOMER_AMG }
+  public enum Preconditioner {
+    DIAGONAL,
+    BOOMER_AMG
+  }
 
   /** Symmetric l1 Gauss-Seidel, which keeps the cycle definite on any number of ranks. */
   private static final long SMOOTHER = 8;
@@ -21,8 +24,8 @@ public final class HypreSolver implements AutoCloseable {
   private final double tolerance;
 
   /**
-   * HYPRE measures residuals by the preconditioner or in the 2-norm. So BoomerAMG gets S A S with
-   * S = diag^(-1/2), whose 2-norm is the one wanted. Under diagonal scaling S = I.
+   * HYPRE measures residuals by the preconditioner or in the 2-norm. So BoomerAMG gets S A S with S
+   * = diag^(-1/2), whose 2-norm is the one wanted. Under diagonal scaling S = I.
    */
   private final double[] scales;
 
@@ -33,11 +36,16 @@ public final class HypreSolver implements AutoCloseable {
   private final @Nullable Pointer amg;
 
   /** Copies a symmetric positive definite matrix, and sets the preconditioner up. Collective. */
-  public HypreSolver(Communicator comm, MatrixRows rows, Preconditioner preconditioner, ConjugateGradient.Stop stop) {
+  public HypreSolver(
+      Communicator comm,
+      MatrixRows rows,
+      Preconditioner preconditioner,
+      ConjugateGradient.Stop stop) {
     this.comm = comm;
     tolerance = stop.tolerance();
     boolean multigrid = preconditioner == Preconditioner.BOOMER_AMG;
-    scales = Arrays.stream(rows.diagonal()).map(value -> multigrid ? 1 / Math.sqrt(value) : 1).toArray();
+    scales =
+        Arrays.stream(rows.diagonal()).map(value -> multigrid ? 1 / Math.sqrt(value) : 1).toArray();
     matrix = new HypreMatrix(comm, rows, multigrid ? scaled(comm, rows, scales) : rows);
     right = new HypreVector(comm, rows.rows());
     solution = new HypreVector(comm, rows.rows());
@@ -50,10 +58,20 @@ public final class HypreSolver implements AutoCloseable {
       hypre.call("HYPRE_BoomerAMGSetTol", amg, 0.0);
       hypre.call("HYPRE_BoomerAMGSetMaxIter", amg, 1L);
       hypre.call("HYPRE_BoomerAMGSetRelaxType", amg, SMOOTHER);
-      hypre.call("HYPRE_PCGSetPrecond", pcg, hypre.address("HYPRE_BoomerAMGSolve"), hypre.address("HYPRE_BoomerAMGSetup"), amg);
+      hypre.call(
+          "HYPRE_PCGSetPrecond",
+          pcg,
+          hypre.address("HYPRE_BoomerAMGSolve"),
+          hypre.address("HYPRE_BoomerAMGSetup"),
+          amg);
     } else {
       amg = null;
-      hypre.call("HYPRE_PCGSetPrecond", pcg, hypre.address("HYPRE_ParCSRDiagScale"), hypre.address("HYPRE_ParCSRDiagScaleSetup"), 0L);
+      hypre.call(
+          "HYPRE_PCGSetPrecond",
+          pcg,
+          hypre.address("HYPRE_ParCSRDiagScale"),
+          hypre.address("HYPRE_ParCSRDiagScaleSetup"),
+          0L);
     }
     hypre.call("HYPRE_ParCSRPCGSetup", pcg, matrix.storage(), right.storage(), solution.storage());
   }
@@ -67,7 +85,10 @@ public final class HypreSolver implements AutoCloseable {
       rows.fill(row, plain);
       for (int k = 0; k < plain.size(); k++) {
         long column = plain.column(k);
-        double scale = own.owns(column) ? scales[(int) (column - own.first())] : ghostScales[Arrays.binarySearch(rows.ghosts(), column)];
+        double scale =
+            own.owns(column)
+                ? scales[(int) (column - own.first())]
+                : ghostScales[Arrays.binarySearch(rows.ghosts(), column)];
         entries.add(column, plain.value(k) * (scales[(int) (row - own.first())] * scale));
       }
     };
@@ -99,18 +120,23 @@ public final class HypreSolver implements AutoCloseable {
     right.write(scaled);
     hypre.call("HYPRE_ParCSRPCGSolve", pcg, matrix.storage(), right.storage(), solution.storage());
     double[] found = solution.read();
-    for (int row = 0; row < found.length; row++) { values[row] = scales[row] * found[row]; }
+    for (int row = 0; row < found.length; row++) {
+      values[row] = scales[row] * found[row];
+    }
     long[] iterations = {0};
     double[] residual = {0};
     hypre.call("HYPRE_PCGGetNumIterations", pcg, iterations);
     hypre.call("HYPRE_PCGGetFinalRelativeResidualNorm", pcg, residual);
-    return new ConjugateGradient.Outcome((int) iterations[0], residual[0] <= tolerance ? 0 : residual[0] / tolerance);
+    return new ConjugateGradient.Outcome(
+        (int) iterations[0], residual[0] <= tolerance ? 0 : residual[0] / tolerance);
   }
 
   @Override
   public void close() {
     hypre.call("HYPRE_ParCSRPCGDestroy", pcg);
-    if (amg != null) { hypre.call("HYPRE_BoomerAMGDestroy", amg); }
+    if (amg != null) {
+      hypre.call("HYPRE_BoomerAMGDestroy", amg);
+    }
     solution.close();
     right.close();
     matrix.close();

@@ -17,14 +17,21 @@ public final class HypreVector implements AutoCloseable {
   /** Zeros. Collective. */
   public HypreVector(Communicator comm, RowPartition rows) {
     count = rows.count();
-    handle = hypre.create("HYPRE_IJVectorCreate", hypre.communicator(comm, rows.total()), rows.first(), rows.first() + count - 1);
+    handle =
+        hypre.create(
+            "HYPRE_IJVectorCreate",
+            hypre.communicator(comm, rows.total()),
+            rows.first(),
+            rows.first() + count - 1);
     hypre.call("HYPRE_IJVectorSetObjectType", handle, PARCSR);
     hypre.call("HYPRE_IJVectorInitialize", handle);
     hypre.call("HYPRE_IJVectorAssemble", handle);
     storage = hypre.create("HYPRE_IJVectorGetObject", handle);
   }
 
-  Pointer storage() { return storage; }
+  Pointer storage() {
+    return storage;
+  }
 
   /** Sets this rank's rows. */
   public void write(double[] values) {
@@ -47,5 +54,7 @@ public final class HypreVector implements AutoCloseable {
   }
 
   @Override
-  public void close() { hypre.call("HYPRE_IJVectorDestroy", handle); }
+  public void close() {
+    hypre.call("HYPRE_IJVectorDestroy", handle);
+  }
 }

@@ -12,9 +12,9 @@ import rankine.support.RunFailedException;
 /** Collects entries for any rank's rows, in any order; those of one place add up. One thread. */
 public final class MatrixBuilder {
   /** What {@link #build} holds for each added entry at its peak, beside the result. */
-public static final int BYTES_PER_ENTRY = 24;
+  public static final int BYTES_PER_ENTRY = 24;
 
-/** Entries are kept in chunks, so that growing copies nothing. */
+  /** Entries are kept in chunks, so that growing copies nothing. */
   private static final int CHUNK = 1 << 14;
 
   private final RowPartition rows;
@@ -29,14 +29,19 @@ public static final int BYTES_PER_ENTRY = 24;
   private int size;
 
   private record Chunk(int[] rows, long[] columns, double[] values) {
-    Chunk() { this(new int[CHUNK], new long[CHUNK], new double[CHUNK]); }
+    Chunk() {
+      this(new int[CHUNK], new long[CHUNK], new double[CHUNK]);
+    }
   }
 
   public MatrixBuilder(Machine machine, RowPartition rows, RowPartition columns) {
     this.machine = machine;
     this.rows = rows;
     this.columns = columns;
-    foreign = Stream.generate(LongArrayList::new).limit(machine.comm().size()).toArray(LongArrayList[]::new);
+    foreign =
+        Stream.generate(LongArrayList::new)
+            .limit(machine.comm().size())
+            .toArray(LongArrayList[]::new);
   }
 
   /** Adds to the entry of a global row and column. */
@@ -49,7 +54,8 @@ public static final int BYTES_PER_ENTRY = 24;
     int at = size % CHUNK;
     if (at == 0) {
       if (size >= CpuDevice.MAX_ARRAY_LENGTH) {
-        throw new RunFailedException("a rank has too many matrix entries for 32-bit indices. Use more ranks.");
+        throw new RunFailedException(
+            "a rank has too many matrix entries for 32-bit indices. Use more ranks.");
       }
       last = size == 0 ? last : new Chunk();
       chunks.add(last);
@@ -71,17 +77,26 @@ public static final int BYTES_PER_ENTRY = 24;
     }
     Buckets buckets = sortByRow();
     machine.team().forRanges(rows.count(), (_, from, to) -> buckets.merge(from, to));
-    return MatrixRows.of(rows, columns, (row, entries) -> buckets.fill((int) (row - rows.first()), entries), machine.team());
+    return MatrixRows.of(
+        rows,
+        columns,
+        (row, entries) -> buckets.fill((int) (row - rows.first()), entries),
+        machine.team());
   }
 
   private Buckets sortByRow() {
     int[] starts = new int[rows.count() + 1];
-    for (int k = 0; k < size; k++) { starts[chunks.get(k / CHUNK).rows()[k % CHUNK] + 1]++; }
-    for (int row = 0; row < rows.count(); row++) { starts[row + 1] += starts[row]; }
+    for (int k = 0; k < size; k++) {
+      starts[chunks.get(k / CHUNK).rows()[k % CHUNK] + 1]++;
+    }
+    for (int row = 0; row < rows.count(); row++) {
+      starts[row + 1] += starts[row];
+    }
     Buckets buckets = new Buckets(starts, starts.clone(), new long[size], new double[size]);
     for (int k = 0; k < size; k++) {
       Chunk chunk = chunks.get(k / CHUNK);
-      buckets.append(chunk.rows()[k % CHUNK], chunk.columns()[k % CHUNK], chunk.values()[k % CHUNK]);
+      buckets.append(
+          chunk.rows()[k % CHUNK], chunk.columns()[k % CHUNK], chunk.values()[k % CHUNK]);
     }
     chunks.clear();
     size = 0;
@@ -96,7 +111,9 @@ public static final int BYTES_PER_ENTRY = 24;
     }
 
     void fill(int row, SparseRow entries) {
-      for (int k = starts[row]; k < ends[row]; k++) { entries.add(columns[k], values[k]); }
+      for (int k = starts[row]; k < ends[row]; k++) {
+        entries.add(columns[k], values[k]);
+      }
     }
 
     void merge(int from, int to) {
@@ -106,7 +123,9 @@ public static final int BYTES_PER_ENTRY = 24;
         fill(row, entries);
         entries.merge();
         ends[row] = starts[row];
-        for (int k = 0; k < entries.size(); k++) { append(row, entries.column(k), entries.value(k)); }
+        for (int k = 0; k < entries.size(); k++) {
+          append(row, entries.column(k), entries.value(k));
+        }
       }
     }
   }

@@ -12,14 +12,19 @@ import rankine.support.Team;
  * @param nonLocal one row for each of the border, whose columns are places in {@code ghosts}
  * @param ghosts the global columns that other ranks own, ascending
  */
-public record MatrixRows(RowPartition rows, RowPartition columns, Csr local, int[] border, Csr nonLocal, long[] ghosts) implements RowSource {
+public record MatrixRows(
+    RowPartition rows, RowPartition columns, Csr local, int[] border, Csr nonLocal, long[] ghosts)
+    implements RowSource {
   /** Takes this rank's rows from a source, in two threaded passes and without communication. */
-  public static MatrixRows of(RowPartition rows, RowPartition columns, RowSource source, Team team) {
+  public static MatrixRows of(
+      RowPartition rows, RowPartition columns, RowSource source, Team team) {
     return new RowSplitter(rows, columns, source).split(team);
   }
 
   /** This rank's nonzeros. */
-  public long entries() { return (long) local.values().length + nonLocal.values().length; }
+  public long entries() {
+    return (long) local.values().length + nonLocal.values().length;
+  }
 
   /** Gives the local entries first. */
   @Override

@@ -54,12 +54,13 @@ public final class MpiTransport implements Transport {
 
   @Override
   public Channel open(int[] neighbours, int[] sendStarts, int[] receiveStarts) {
-Mailbox out = device.mailbox(sendStarts[neighbours.length], deviceBuffers);
-Mailbox in = device.mailbox(receiveStarts[neighbours.length], deviceBuffers);
-if (deviceBuffers && comm.size() == 1 && device instanceof CudaDevice gpu) {
-  return new Loopback(out.array(), in.array(), new DeviceCopy(gpu, out.array(), in.array()));
-}
-Communicator.Messages messages = comm.messages(neighbours, slices(out, sendStarts), slices(in, receiveStarts));
+    Mailbox out = device.mailbox(sendStarts[neighbours.length], deviceBuffers);
+    Mailbox in = device.mailbox(receiveStarts[neighbours.length], deviceBuffers);
+    if (deviceBuffers && comm.size() == 1 && device instanceof CudaDevice gpu) {
+      return new Loopback(out.array(), in.array(), new DeviceCopy(gpu, out.array(), in.array()));
+    }
+    Communicator.Messages messages =
+        comm.messages(neighbours, slices(out, sendStarts), slices(in, receiveStarts));
     // Beside a GPU the host posts the messages late, once it has queued the work to overlap.
     return new MpiChannel(out, in, messages, device.isAsynchronous());
   }
@@ -78,22 +79,25 @@ Communicator.Messages messages = comm.messages(neighbours, slices(out, sendStart
   }
 
   /** A single process has no MPI, and the host cannot reach device buffers: the GPU copies them. */
-private record Loopback(DoubleArray outgoing, DoubleArray incoming, Runnable copy) implements Channel {
-  @Override
-  public void start() { copy.run(); }
+  private record Loopback(DoubleArray outgoing, DoubleArray incoming, Runnable copy)
+      implements Channel {
+    @Override
+    public void start() {
+      copy.run();
+    }
 
-  @Override
-  public void finish() {
-    // Later kernels are queued behind the copy.
+    @Override
+    public void finish() {
+      // Later kernels are queued behind the copy.
+    }
+
+    @Override
+    public void close() {
+      // The device frees the buffers.
+    }
   }
 
-  @Override
-  public void close() {
-    // The device frees the buffers.
-  }
-}
-
-private record MpiChannel(
+  private record MpiChannel(
       Mailbox out, Mailbox in, Communicator.Messages messages, boolean postLate)
       implements Channel {
     @Override

@@ -77,7 +77,13 @@ public final class NcclTransport implements Transport {
 
   @Override
   public Channel open(int[] neighbours, int[] sendStarts, int[] receiveStarts) {
-return new NcclChannel(nccl, neighbours, sendStarts, receiveStarts, device.doubles(sendStarts[neighbours.length]), device.doubles(receiveStarts[neighbours.length]));
+    return new NcclChannel(
+        nccl,
+        neighbours,
+        sendStarts,
+        receiveStarts,
+        device.doubles(sendStarts[neighbours.length]),
+        device.doubles(receiveStarts[neighbours.length]));
   }
 
   @Override
@@ -86,7 +92,12 @@ return new NcclChannel(nccl, neighbours, sendStarts, receiveStarts, device.doubl
   }
 
   private record NcclChannel(
-      Nccl nccl, int[] neighbours, int[] sendStarts, int[] receiveStarts, DoubleArray outgoing, DoubleArray incoming)
+      Nccl nccl,
+      int[] neighbours,
+      int[] sendStarts,
+      int[] receiveStarts,
+      DoubleArray outgoing,
+      DoubleArray incoming)
       implements Channel {
     @Override
     public void start() {

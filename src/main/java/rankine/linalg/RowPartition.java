@@ -28,19 +28,29 @@ public final class RowPartition {
   public static RowPartition ofCounts(Communicator comm, int count) {
     long[] counts = comm.allGather(count);
     long[] starts = new long[counts.length + 1];
-    for (int rank = 0; rank < counts.length; rank++) { starts[rank + 1] = starts[rank] + counts[rank]; }
+    for (int rank = 0; rank < counts.length; rank++) {
+      starts[rank + 1] = starts[rank] + counts[rank];
+    }
     return new RowPartition(starts, comm.rank());
   }
 
-  public long total() { return starts[starts.length - 1]; }
+  public long total() {
+    return starts[starts.length - 1];
+  }
 
   /** This rank's first row. */
-  public long first() { return first; }
+  public long first() {
+    return first;
+  }
 
   /** How many rows this rank owns. */
-  public int count() { return count; }
+  public int count() {
+    return count;
+  }
 
-  public boolean owns(long row) { return row >= first && row < first + count; }
+  public boolean owns(long row) {
+    return row >= first && row < first + count;
+  }
 
   public int owner(long row) {
     Objects.checkIndex(row, total());
@@ -48,11 +58,17 @@ public final class RowPartition {
     int high = starts.length - 1;
     while (high - low > 1) {
       int middle = (low + high) >>> 1;
-      if (starts[middle] <= row) { low = middle; } else { high = middle; }
+      if (starts[middle] <= row) {
+        low = middle;
+      } else {
+        high = middle;
+      }
     }
     return low;
   }
 
   /** Vectors over these rows, which hold no copies of other ranks' rows. */
-  public Layout layout(Machine machine, int components) { return new Layout(machine, components, count, count); }
+  public Layout layout(Machine machine, int components) {
+    return new Layout(machine, components, count, count);
+  }
 }

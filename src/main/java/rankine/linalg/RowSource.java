@@ -1,6 +1,8 @@
 package rankine.linalg;
 
-/** Gives a rank's rows of a matrix. Several threads may ask at once, and each row more than once. */
+/**
+ * Gives a rank's rows of a matrix. Several threads may ask at once, and each row more than once.
+ */
 @FunctionalInterface
 public interface RowSource {
   /** Adds the entries of a global row to an empty buffer. */

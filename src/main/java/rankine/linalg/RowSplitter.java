@@ -29,7 +29,9 @@ final class RowSplitter {
     team.forRanges(rows.count(), (_, from, to) -> count(from, to));
     int[] border = IntStream.range(0, rows.count()).filter(row -> farStarts[row + 1] > 0).toArray();
     int nearCount = accumulate(nearStarts);
-    Csr near = new Csr(new CsrPattern(columns.count(), nearStarts, new int[nearCount]), new double[nearCount]);
+    Csr near =
+        new Csr(
+            new CsrPattern(columns.count(), nearStarts, new int[nearCount]), new double[nearCount]);
     long[] farColumns = new long[accumulate(farStarts)];
     double[] farValues = new double[farColumns.length];
     team.forRanges(rows.count(), (_, from, to) -> fill(from, to, near, farColumns, farValues));
@@ -40,7 +42,13 @@ final class RowSplitter {
     Arrays.setAll(starts, i -> i < border.length ? farStarts[border[i]] : farColumns.length);
     int[] places = new int[farColumns.length];
     Arrays.setAll(places, k -> Arrays.binarySearch(ghosts, farColumns[k]));
-    return new MatrixRows(rows, columns, near, border, new Csr(new CsrPattern(ghosts.length, starts, places), farValues), ghosts);
+    return new MatrixRows(
+        rows,
+        columns,
+        near,
+        border,
+        new Csr(new CsrPattern(ghosts.length, starts, places), farValues),
+        ghosts);
   }
 
   private void fetch(int row, SparseRow entries) {
@@ -70,7 +78,8 @@ final class RowSplitter {
       starts[i] = (int) total;
     }
     if (total > CpuDevice.MAX_ARRAY_LENGTH) {
-      throw new RunFailedException("a rank has " + total + " nonzeros, too many for 32-bit indices. Use more ranks.");
+      throw new RunFailedException(
+          "a rank has " + total + " nonzeros, too many for 32-bit indices. Use more ranks.");
     }
     return (int) total;
   }

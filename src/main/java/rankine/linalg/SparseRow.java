@@ -27,15 +27,23 @@ public final class SparseRow {
     ascending = true;
   }
 
-  public int size() { return size; }
+  public int size() {
+    return size;
+  }
 
-  public long column(int entry) { return columns[entry]; }
+  public long column(int entry) {
+    return columns[entry];
+  }
 
-  public double value(int entry) { return values[entry]; }
+  public double value(int entry) {
+    return values[entry];
+  }
 
   /** Sorts by column, and sums duplicates in the order in which they came. */
   void merge() {
-    if (ascending) { return; }
+    if (ascending) {
+      return;
+    }
     if (keys.length < size) {
       keys = new long[columns.length];
       unsorted = new double[columns.length];
@@ -52,7 +60,11 @@ public final class SparseRow {
     for (int k = 0; k < count; k++) {
       long column = keys[k] >> placeBits;
       double value = unsorted[(int) (keys[k] - (column << placeBits))];
-      if (size > 0 && columns[size - 1] == column) { values[size - 1] += value; } else { add(column, value); }
+      if (size > 0 && columns[size - 1] == column) {
+        values[size - 1] += value;
+      } else {
+        add(column, value);
+      }
     }
   }
 }

@@ -35,8 +35,10 @@ public interface Transport extends AutoCloseable {
   void sum(DoubleArray scalars, int at, int count);
 
   /** Opens a channel; neighbour i has the places from {@code starts[i]} up to the next start. */
-  default Channel open(int[] neighbours, int[] starts) { return open(neighbours, starts, starts); }
+  default Channel open(int[] neighbours, int[] starts) {
+    return open(neighbours, starts, starts);
+  }
 
-/** Opens a channel whose messages differ in length between the two ways, and may be empty. */
-Channel open(int[] neighbours, int[] sendStarts, int[] receiveStarts);
+  /** Opens a channel whose messages differ in length between the two ways, and may be empty. */
+  Channel open(int[] neighbours, int[] sendStarts, int[] receiveStarts);
 }

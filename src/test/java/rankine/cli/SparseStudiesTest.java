@@ -33,12 +33,17 @@ class SparseStudiesTest {
     return record;
   }
 
-  private static double figure(JsonObject record, String section, String name) { return record.getAsJsonObject(section).get(name).getAsDouble(); }
+  private static double figure(JsonObject record, String section, String name) {
+    return record.getAsJsonObject(section).get(name).getAsDouble();
+  }
 
   @ParameterizedTest
   @CsvSource({"cpu, 5pt", "cpu, 9pt", "cpu, 7pt", "cpu, 27pt", "cuda, 27pt"})
-  void weakAndStrongScalingBuildTheSameProblem(String device, String stencil, @TempDir Path folder) throws IOException {
-    if (device.equals("cuda")) { Machines.assumeGpu(); }
+  void weakAndStrongScalingBuildTheSameProblem(String device, String stencil, @TempDir Path folder)
+      throws IOException {
+    if (device.equals("cuda")) {
+      Machines.assumeGpu();
+    }
     String line = "spmv --solve -d " + device + " --stencil " + stencil;
     JsonObject strong = record(1, line + " --size 303", folder);
     JsonObject weak = record(3, line + " --size 101 --weak", folder);
@@ -46,11 +51,16 @@ class SparseStudiesTest {
     assertEquals(figure(strong, "matrix", "nonzeros"), figure(weak, "matrix", "nonzeros"));
     assertEquals(figure(strong, "solve", "iterations"), figure(weak, "solve", "iterations"));
     assertEquals(0, figure(weak, "solve", "residual"), 1e-8);
-    assertEquals(2e-9 * figure(weak, "matrix", "nonzeros") / figure(weak, "seconds", "median"), figure(weak, "rates", "gflops"), 1e-9);
+    assertEquals(
+        2e-9 * figure(weak, "matrix", "nonzeros") / figure(weak, "seconds", "median"),
+        figure(weak, "rates", "gflops"),
+        1e-9);
   }
 
   private static Path matrix(Path folder, String text) throws IOException {
-    return Files.writeString(folder.resolve("a.mtx"), "%%MatrixMarket matrix coordinate real " + text.replace(';', '\n'));
+    return Files.writeString(
+        folder.resolve("a.mtx"),
+        "%%MatrixMarket matrix coordinate real " + text.replace(';', '\n'));
   }
 
   @Test
@@ -63,24 +73,43 @@ class SparseStudiesTest {
   @Test
   void failuresSetTheStatus(@TempDir Path folder) throws IOException {
     Run.of("spmv --size 500 --solve -cgm 2").failed(1, "did not converge");
-    Run.onRanks(2, "spmv --solve --matrix " + matrix(folder, "symmetric;2 2 2;1 1 1;2 1 1")).failed(2, "row 2");
+    Run.onRanks(2, "spmv --solve --matrix " + matrix(folder, "symmetric;2 2 2;1 1 1;2 1 1"))
+        .failed(2, "row 2");
     Run.onRanks(2, "spmv --matrix " + matrix(folder, "general;2 2 1;1 1 x")).failed(2, "line 3");
-    Run.of("spmv --check --matrix " + matrix(folder, "general;1 1 2;1 1 1e308;1 1 1e308")).failed(1, "--check failed");
+    Run.of("spmv --check --matrix " + matrix(folder, "general;1 1 2;1 1 1e308;1 1 1e308"))
+        .failed(1, "--check failed");
     Run.of("spmv --matrix " + matrix(folder, "general;9 9 99999999999999")).failed(1, "is missing");
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', value = {
-      "spmv --size 100000000000000|1|is missing", "spmv --size 0|2|--size", "spmv --stencil 3pt|2|27pt",
-      "spmv --matrix a.mtx --weak|2|Drop", "spmv --matrix absent.mtx|2|does not exist", "spmv --amg|2|--backend hypre",
-      "spmv --backend hypre -d cuda|2|runs on the CPU", "spmv -cgm 5|2|--solve",
-      "dslash --xdim 16384 --ydim 16384 --zdim 16384 --tdim 16384 --partition 15|1|is missing",
-      "dslash --tgridsize 2|2|1 rank", "dslash --ydim 2 --partition 2|2|--ydim 3", "dslash --prec half|2|single"})
-  void refusesWithOneLine(String line, int status, String phrase) { Run.of(line).failed(status, phrase); }
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "spmv --size 100000000000000|1|is missing",
+        "spmv --size 0|2|--size",
+        "spmv --stencil 3pt|2|27pt",
+        "spmv --matrix a.mtx --weak|2|Drop",
+        "spmv --matrix absent.mtx|2|does not exist",
+        "spmv --amg|2|--backend hypre",
+        "spmv --backend hypre -d cuda|2|runs on the CPU",
+        "spmv -cgm 5|2|--solve",
+        "dslash --xdim 16384 --ydim 16384 --zdim 16384 --tdim 16384 --partition 15|1|is missing",
+        "dslash --tgridsize 2|2|1 rank",
+        "dslash --ydim 2 --partition 2|2|--ydim 3",
+        "dslash --prec half|2|single"
+      })
+  void refusesWithOneLine(String line, int status, String phrase) {
+    Run.of(line).failed(status, phrase);
+  }
 
   @Test
   void dslashReportsTheRealGrid(@TempDir Path folder) throws IOException {
-    JsonObject lattice = record(4, "dslash --xdim 3 --ydim 4 --zdim 2 --tdim 3 --xgridsize 2 --partition 2 --niter 2 --prec single", folder).getAsJsonObject("lattice");
+    JsonObject lattice =
+        record(
+                4,
+                "dslash --xdim 3 --ydim 4 --zdim 2 --tdim 3 --xgridsize 2 --partition 2 --niter 2 --prec single",
+                folder)
+            .getAsJsonObject("lattice");
     assertEquals("[2,1,1,2]", lattice.get("grid").toString());
     assertEquals("[6,4,2,6]", lattice.get("global").toString());
     assertEquals("[\"x\",\"y\",\"t\"]", lattice.get("halos").toString());
@@ -91,9 +120,16 @@ class SparseStudiesTest {
   void oneGpuExercisesEachTransport(String transport, @TempDir Path folder) throws IOException {
     Machines.assumeGpu();
     assumeTrue(!transport.equals("nccl") || Nccl.isInstalled(), "no NCCL");
-    JsonObject record = record(1, "dslash -d cuda --xdim 8 --ydim 4 --zdim 4 --tdim 8 --partition 9 --transport " + transport, folder);
+    JsonObject record =
+        record(
+            1,
+            "dslash -d cuda --xdim 8 --ydim 4 --zdim 4 --tdim 8 --partition 9 --transport "
+                + transport,
+            folder);
     // Two buffers of four faces, each with three layers of 128 sites.
-    assertEquals(transport.equals("host") ? 2 * 4 * 3 * 128 * 48 : 0, figure(record, "memory_bytes", "pinned_sum"));
+    assertEquals(
+        transport.equals("host") ? 2 * 4 * 3 * 128 * 48 : 0,
+        figure(record, "memory_bytes", "pinned_sum"));
   }
 
   @ParameterizedTest
@@ -104,18 +140,33 @@ class SparseStudiesTest {
     String line = "spmv --size 3000 --repetitions 1 --solve" + QUICK;
     int ours = iterations(Run.of(line));
     int theirs = iterations(Run.mpirun(3, Map.of(), line + "--backend hypre " + preconditioner));
-    assertTrue(preconditioner.isEmpty() ? theirs == ours : theirs < ours / 2, theirs + " against " + ours);
+    assertTrue(
+        preconditioner.isEmpty() ? theirs == ours : theirs < ours / 2, theirs + " against " + ours);
   }
 
   /** One rank has a long request, and the others none: the shape that overruns MPI_Alltoallv. */
-@Test
-void longOneWayMessagesSurviveRealMpi(@TempDir Path folder) throws IOException, InterruptedException {
-  String entries = IntStream.rangeClosed(1, 40_000).mapToObj(column -> ";1 " + column + " 1").collect(Collectors.joining());
-  Run run = Run.mpirun(2, Map.of(), "spmv --matrix " + matrix(folder, "general;2 40000 40000" + entries) + QUICK);
-  assertTrue(run.succeeded().out().contains("Check passed"), run.out());
-}
+  @Test
+  void longOneWayMessagesSurviveRealMpi(@TempDir Path folder)
+      throws IOException, InterruptedException {
+    String entries =
+        IntStream.rangeClosed(1, 40_000)
+            .mapToObj(column -> ";1 " + column + " 1")
+            .collect(Collectors.joining());
+    Run run =
+        Run.mpirun(
+            2,
+            Map.of(),
+            "spmv --matrix " + matrix(folder, "general;2 40000 40000" + entries) + QUICK);
+    assertTrue(run.succeeded().out().contains("Check passed"), run.out());
+  }
 
-private static int iterations(Run run) {
-    return Integer.parseInt(Pattern.compile("converged: (\\d+)").matcher(run.succeeded().out()).results().findFirst().orElseThrow().group(1));
+  private static int iterations(Run run) {
+    return Integer.parseInt(
+        Pattern.compile("converged: (\\d+)")
+            .matcher(run.succeeded().out())
+            .results()
+            .findFirst()
+            .orElseThrow()
+            .group(1));
   }
 }

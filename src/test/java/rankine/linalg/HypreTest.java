@@ -16,12 +16,18 @@ import rankine.support.BadInputException;
 
 class HypreTest {
   private static void assumeHypre() {
-    try { HypreLibrary.get(); } catch (BadInputException e) { assumeTrue(false, e.getMessage()); }
+    try {
+      HypreLibrary.get();
+    } catch (BadInputException e) {
+      assumeTrue(false, e.getMessage());
+    }
   }
 
   @Test
   void anAbsentLibraryNamesItsPackage() {
-    String message = assertThrows(BadInputException.class, () -> new HypreLibrary(List.of("libAbsent.so"))).getMessage();
+    String message =
+        assertThrows(BadInputException.class, () -> new HypreLibrary(List.of("libAbsent.so")))
+            .getMessage();
     assertTrue(String.valueOf(message).contains("libhypre-dev"), message);
   }
 
@@ -29,18 +35,23 @@ class HypreTest {
   void multipliesARectangularMatrix() {
     assumeHypre();
     double[][] dense = DistributedMatrixTest.dense(700, 450);
-    Machines.on("cpu", 1, new SingleProcess(), machine -> {
-      MatrixRows rows = DistributedMatrixTest.assemble(machine, dense);
-      try (HypreMatrix matrix = new HypreMatrix(machine.comm(), rows);
-          HypreVector x = new HypreVector(machine.comm(), rows.columns());
-          HypreVector y = new HypreVector(machine.comm(), rows.rows())) {
-        double[] input = DistributedMatrixTest.wave(0, 450, 0);
-        x.write(input);
-        matrix.multiply(x, y);
-        assertArrayEquals(DistributedMatrixTest.times(dense, input, rows.rows()), y.read(), 1e-12);
-      }
-      return true;
-    });
+    Machines.on(
+        "cpu",
+        1,
+        new SingleProcess(),
+        machine -> {
+          MatrixRows rows = DistributedMatrixTest.assemble(machine, dense);
+          try (HypreMatrix matrix = new HypreMatrix(machine.comm(), rows);
+              HypreVector x = new HypreVector(machine.comm(), rows.columns());
+              HypreVector y = new HypreVector(machine.comm(), rows.rows())) {
+            double[] input = DistributedMatrixTest.wave(0, 450, 0);
+            x.write(input);
+            matrix.multiply(x, y);
+            assertArrayEquals(
+                DistributedMatrixTest.times(dense, input, rows.rows()), y.read(), 1e-12);
+          }
+          return true;
+        });
   }
 
   @ParameterizedTest
@@ -49,25 +60,40 @@ class HypreTest {
     assumeHypre();
     double[][] dense = DistributedMatrixTest.definite(120);
     ConjugateGradient.Stop stop = new ConjugateGradient.Stop(1e-9, limit);
-    Machines.on("cpu", 1, new SingleProcess(), machine -> {
-      MatrixRows rows = DistributedMatrixTest.assemble(machine, dense);
-      try (DistributedMatrix matrix = new DistributedMatrix(machine, rows, 2);
-          HypreSolver solver = new HypreSolver(machine.comm(), rows, preconditioner, stop)) {
-        double[] right = DistributedMatrixTest.wave(0, 120, 0);
-        Vector b = matrix.range().vector();
-        Vector x = matrix.range().vector();
-        b.write(new double[][] {right, new double[120]});
-        int ours = matrix.solver(rows.diagonal(), stop).solve(b, x).iterations();
-        ConjugateGradient.Outcome outcome = solver.solve(b, x);
-        double[] product = DistributedMatrixTest.times(dense, x.read()[0], rows.rows());
-        double excess = Math.sqrt(IntStream.range(0, 120).mapToDouble(i -> Math.pow(right[i] - product[i], 2) / dense[i][i]).sum()
-            / IntStream.range(0, 120).mapToDouble(i -> right[i] * right[i] / dense[i][i]).sum()) / stop.tolerance();
-        assertEquals(limit == 100, excess <= 1);
-        assertEquals(limit == 100 ? 0 : excess, outcome.unconverged(), 1e-6 * excess);
-        assertTrue(preconditioner == HypreSolver.Preconditioner.DIAGONAL ? outcome.iterations() == ours : outcome.iterations() <= ours, outcome + " against " + ours);
-        assertArrayEquals(new double[120], x.read()[1]);
-      }
-      return true;
-    });
+    Machines.on(
+        "cpu",
+        1,
+        new SingleProcess(),
+        machine -> {
+          MatrixRows rows = DistributedMatrixTest.assemble(machine, dense);
+          try (DistributedMatrix matrix = new DistributedMatrix(machine, rows, 2);
+              HypreSolver solver = new HypreSolver(machine.comm(), rows, preconditioner, stop)) {
+            double[] right = DistributedMatrixTest.wave(0, 120, 0);
+            Vector b = matrix.range().vector();
+            Vector x = matrix.range().vector();
+            b.write(new double[][] {right, new double[120]});
+            int ours = matrix.solver(rows.diagonal(), stop).solve(b, x).iterations();
+            ConjugateGradient.Outcome outcome = solver.solve(b, x);
+            double[] product = DistributedMatrixTest.times(dense, x.read()[0], rows.rows());
+            double excess =
+                Math.sqrt(
+                        IntStream.range(0, 120)
+                                .mapToDouble(i -> Math.pow(right[i] - product[i], 2) / dense[i][i])
+                                .sum()
+                            / IntStream.range(0, 120)
+                                .mapToDouble(i -> right[i] * right[i] / dense[i][i])
+                                .sum())
+                    / stop.tolerance();
+            assertEquals(limit == 100, excess <= 1);
+            assertEquals(limit == 100 ? 0 : excess, outcome.unconverged(), 1e-6 * excess);
+            assertTrue(
+                preconditioner == HypreSolver.Preconditioner.DIAGONAL
+                    ? outcome.iterations() == ours
+                    : outcome.iterations() <= ours,
+                outcome + " against " + ours);
+            assertArrayEquals(new double[120], x.read()[1]);
+          }
+          return true;
+        });
   }
 }

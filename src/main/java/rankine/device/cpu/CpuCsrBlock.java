@@ -10,10 +10,10 @@ import rankine.support.Team;
 
 /** Compressed rows, dealt to the threads by their entries. */
 final class CpuCsrBlock implements CsrBlock {
-/** The least entries for which another thread pays. */
-private static final int GRAIN = 8192;
+  /** The least entries for which another thread pays. */
+  private static final int GRAIN = 8192;
 
-private final int[] starts;
+  private final int[] starts;
   private final int[] indices;
   private final int columns;
   private final Team team;
@@ -21,8 +21,6 @@ private final int[] starts;
   private final double[] values;
 
   private final int[] partStarts;
-
-  
 
   CpuCsrBlock(CsrPattern pattern, Team team) {
     this.team = team;
@@ -32,39 +30,54 @@ private final int[] starts;
     array = new CpuArray(pattern.entries());
     values = CpuArray.of(array);
     partStarts = deal(pattern, team);
-}
-
-/** Each part's first row, and the last one's end. A row costs its entries, and about one more. */
-static int[] deal(CsrPattern pattern, Team team) {
-  long cost = (long) pattern.entries() + pattern.rows();
-  int parts = team.partsFor(cost, GRAIN);
-  int[] bounds = new int[parts + 1];
-  for (int part = 1, row = 0; part <= parts; part++) {
-    long share = Ints.shareStart(cost, parts, part);
-    while ((long) pattern.starts()[row] + row < share) { row++; }
-    bounds[part] = row;
   }
-  return bounds;
-}
 
-@Override
-public DoubleArray values() { return array; }
+  /** Each part's first row, and the last one's end. A row costs its entries, and about one more. */
+  static int[] deal(CsrPattern pattern, Team team) {
+    long cost = (long) pattern.entries() + pattern.rows();
+    int parts = team.partsFor(cost, GRAIN);
+    int[] bounds = new int[parts + 1];
+    for (int part = 1, row = 0; part <= parts; part++) {
+      long share = Ints.shareStart(cost, parts, part);
+      while ((long) pattern.starts()[row] + row < share) {
+        row++;
+      }
+      bounds[part] = row;
+    }
+    return bounds;
+  }
+
+  @Override
+  public DoubleArray values() {
+    return array;
+  }
 
   @Override
   public Product product() {
-    return (x, xAt, y, yAt) -> team.run(partStarts.length - 1,
-        part -> multiply(partStarts[part], partStarts[part + 1], CpuArray.of(x), CpuArray.ORIGIN + (int) xAt, CpuArray.of(y), CpuArray.ORIGIN + (int) yAt));
+    return (x, xAt, y, yAt) ->
+        team.run(
+            partStarts.length - 1,
+            part ->
+                multiply(
+                    partStarts[part],
+                    partStarts[part + 1],
+                    CpuArray.of(x),
+                    CpuArray.ORIGIN + (int) xAt,
+                    CpuArray.of(y),
+                    CpuArray.ORIGIN + (int) yAt));
   }
 
   private void multiply(int from, int to, double[] x, int xAt, double[] y, int yAt) {
     for (int row = from; row < to; row++) {
-  double sum = 0;
-  for (int k = starts[row], end = starts[row + 1]; k < end; k++) { sum += values[CpuArray.ORIGIN + k] * x[xAt + indices[k]]; }
-  y[yAt + row] = sum;
-}
-}
+      double sum = 0;
+      for (int k = starts[row], end = starts[row + 1]; k < end; k++) {
+        sum += values[CpuArray.ORIGIN + k] * x[xAt + indices[k]];
+      }
+      y[yAt + row] = sum;
+    }
+  }
 
-/** A part's share of Aᵀ x, over the columns that its rows touch. */
+  /** A part's share of Aᵀ x, over the columns that its rows touch. */
   private record Window(int first, double[] sums) {}
 
   @Override
@@ -72,15 +85,28 @@ public DoubleArray values() { return array; }
     Window[] windows = new Window[partStarts.length - 1];
     Arrays.setAll(windows, this::window);
     return (x, xAt, y, yAt) -> {
-      team.run(windows.length, part -> scatter(part, CpuArray.of(x), CpuArray.ORIGIN + (int) xAt, windows[part]));
-      team.run(windows.length, part -> gather(windows, Ints.shareStart(columns, windows.length, part),
-          Ints.shareStart(columns, windows.length, part + 1), CpuArray.of(y), CpuArray.ORIGIN + (int) yAt));
+      team.run(
+          windows.length,
+          part -> scatter(part, CpuArray.of(x), CpuArray.ORIGIN + (int) xAt, windows[part]));
+      team.run(
+          windows.length,
+          part ->
+              gather(
+                  windows,
+                  Ints.shareStart(columns, windows.length, part),
+                  Ints.shareStart(columns, windows.length, part + 1),
+                  CpuArray.of(y),
+                  CpuArray.ORIGIN + (int) yAt));
     };
   }
 
   private Window window(int part) {
-    java.util.IntSummaryStatistics touched = Arrays.stream(indices, starts[partStarts[part]], starts[partStarts[part + 1]]).summaryStatistics();
-    return touched.getCount() == 0 ? new Window(0, new double[0]) : new Window(touched.getMin(), new double[touched.getMax() - touched.getMin() + 1]);
+    java.util.IntSummaryStatistics touched =
+        Arrays.stream(indices, starts[partStarts[part]], starts[partStarts[part + 1]])
+            .summaryStatistics();
+    return touched.getCount() == 0
+        ? new Window(0, new double[0])
+        : new Window(touched.getMin(), new double[touched.getMax() - touched.getMin() + 1]);
   }
 
   private void scatter(int part, double[] x, int xAt, Window window) {

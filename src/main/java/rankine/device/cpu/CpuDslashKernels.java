@@ -29,32 +29,48 @@ public final class CpuDslashKernels implements DslashKernels {
   }
 
   @Override
-  public int linkGroup() { return 1; }
+  public int linkGroup() {
+    return 1;
+  }
 
   @Override
   public void interior(DoubleArray links, DeviceVector field, DeviceVector result) {
-    team.forRanges(shape.sites(), (_, from, to) -> {
-      Sweep sweep = new Sweep(links, field.data(), result, false);
-      for (int site = from; site < to; site++) { sweep.visit(site); }
-    });
+    team.forRanges(
+        shape.sites(),
+        (_, from, to) -> {
+          Sweep sweep = new Sweep(links, field.data(), result, false);
+          for (int site = from; site < to; site++) {
+            sweep.visit(site);
+          }
+        });
   }
 
   @Override
   public void exterior(DoubleArray links, DoubleArray ghosts, DeviceVector result) {
-    team.forRanges(border.length, (_, from, to) -> {
-      Sweep sweep = new Sweep(links, ghosts, result, true);
-      for (int i = from; i < to; i++) { sweep.visit(border[i]); }
-    });
+    team.forRanges(
+        border.length,
+        (_, from, to) -> {
+          Sweep sweep = new Sweep(links, ghosts, result, true);
+          for (int i = from; i < to; i++) {
+            sweep.visit(border[i]);
+          }
+        });
   }
 
   /** The real part is the low half, as in CUDA's float2. */
   public static double pack(double real, double imaginary) {
-    return Double.longBitsToDouble(((long) Float.floatToRawIntBits((float) imaginary) << Integer.SIZE) | Integer.toUnsignedLong(Float.floatToRawIntBits((float) real)));
+    return Double.longBitsToDouble(
+        ((long) Float.floatToRawIntBits((float) imaginary) << Integer.SIZE)
+            | Integer.toUnsignedLong(Float.floatToRawIntBits((float) real)));
   }
 
-  public static float real(double word) { return Float.intBitsToFloat((int) Double.doubleToRawLongBits(word)); }
+  public static float real(double word) {
+    return Float.intBitsToFloat((int) Double.doubleToRawLongBits(word));
+  }
 
-  public static float imaginary(double word) { return Float.intBitsToFloat((int) (Double.doubleToRawLongBits(word) >>> Integer.SIZE)); }
+  public static float imaginary(double word) {
+    return Float.intBitsToFloat((int) (Double.doubleToRawLongBits(word) >>> Integer.SIZE));
+  }
 
   /** One thread's pass over sites, for the hops inside the box or for those that leave it. */
   private final class Sweep {
@@ -93,21 +109,29 @@ public final class CpuDslashKernels implements DslashKernels {
       int extent = shape.extents()[mu];
       int target = coordinate + distance;
       boolean outside = target < 0 || target >= extent;
-      if ((outside && shape.hasHalo(mu)) != exterior) { return; }
+      if ((outside && shape.hasHalo(mu)) != exterior) {
+        return;
+      }
       int from;
       int behind;
       if (exterior) {
-        int inFace = (distance < 0 ? target + LatticeShape.DEPTH : target - extent) * layerSites[mu] + inLayer;
+        int inFace =
+            (distance < 0 ? target + LatticeShape.DEPTH : target - extent) * layerSites[mu]
+                + inLayer;
         from = (shape.ghostStarts()[2 * mu + (distance < 0 ? 0 : 1)] + inFace) * 3 * shape.words();
         behind = layerSites[mu] * extent + inFace;
       } else {
-        from = site + ((outside ? Math.floorMod(target, extent) : target) - coordinate) * strides[mu];
+        from =
+            site + ((outside ? Math.floorMod(target, extent) : target) - coordinate) * strides[mu];
         behind = from;
       }
       int link = linkStarts[2 * mu + Math.abs(distance) / 2] + (distance < 0 ? behind : site);
       int at = CpuArray.ORIGIN + link * LatticeShape.LINK_ENTRIES * shape.words();
-      if (shape.single()) { addSingle(at, CpuArray.ORIGIN + from, distance < 0, eta); }
-      else { addDouble(at, CpuArray.ORIGIN + from, distance < 0, eta); }
+      if (shape.single()) {
+        addSingle(at, CpuArray.ORIGIN + from, distance < 0, eta);
+      } else {
+        addDouble(at, CpuArray.ORIGIN + from, distance < 0, eta);
+      }
     }
 
     /** sum += η U ψ, or sum -= η U† ψ for a hop backwards. */
@@ -154,7 +178,10 @@ public final class CpuDslashKernels implements DslashKernels {
     private void store(int first) {
       for (int c = 0; c < 3 * shape.words(); c++) {
         double old = exterior ? result[first + c * stride] : 0;
-        result[first + c * stride] = shape.single() ? pack(real(old) + sum[2 * c], imaginary(old) + sum[2 * c + 1]) : old + sum[c];
+        result[first + c * stride] =
+            shape.single()
+                ? pack(real(old) + sum[2 * c], imaginary(old) + sum[2 * c + 1])
+                : old + sum[c];
       }
     }
   }

@@ -19,18 +19,32 @@ public final class CpuSparseKernels implements SparseKernels {
   }
 
   @Override
-  public CsrBlock block(CsrPattern pattern) { return new CpuCsrBlock(pattern, team); }
+  public CsrBlock block(CsrPattern pattern) {
+    return new CpuCsrBlock(pattern, team);
+  }
 
   @Override
-public Fixed fixed(CsrPattern pattern, double[] values) {
-  int[] bounds = CpuCsrBlock.deal(pattern, team);
-  SlicedRows[] parts = new SlicedRows[bounds.length - 1];
-  team.run(parts.length, part -> parts[part] = new SlicedRows(pattern, values, bounds[part], bounds[part + 1]));
-  return new Fixed((x, xAt, y, yAt) -> team.run(parts.length, part -> parts[part].multiply(CpuArray.of(x), CpuArray.ORIGIN + (int) xAt, CpuArray.of(y), CpuArray.ORIGIN + (int) yAt)), () -> {});
-}
+  public Fixed fixed(CsrPattern pattern, double[] values) {
+    int[] bounds = CpuCsrBlock.deal(pattern, team);
+    SlicedRows[] parts = new SlicedRows[bounds.length - 1];
+    team.run(
+        parts.length,
+        part -> parts[part] = new SlicedRows(pattern, values, bounds[part], bounds[part + 1]));
+    return new Fixed(
+        (x, xAt, y, yAt) ->
+            team.run(
+                parts.length,
+                part ->
+                    parts[part].multiply(
+                        CpuArray.of(x),
+                        CpuArray.ORIGIN + (int) xAt,
+                        CpuArray.of(y),
+                        CpuArray.ORIGIN + (int) yAt)),
+        () -> {});
+  }
 
-@Override
-public boolean isWanted(Tally tally, int component) {
+  @Override
+  public boolean isWanted(Tally tally, int component) {
     return CpuArray.of(tally.scalars())[CpuArray.ORIGIN + tally.wanted() + component] != 0;
   }
 
@@ -40,8 +54,15 @@ public boolean isWanted(Tally tally, int component) {
     for (int c = 0; c < x.components(); c++) {
       if (isWanted(tally, c)) {
         int origin = CpuArray.ORIGIN + c * x.stride();
-        team.run(parts, part -> partials[part] = dot(CpuArray.of(x.data()), CpuArray.of(y.data()),
-            origin + Ints.shareStart(x.owned(), parts, part), origin + Ints.shareStart(x.owned(), parts, part + 1)));
+        team.run(
+            parts,
+            part ->
+                partials[part] =
+                    dot(
+                        CpuArray.of(x.data()),
+                        CpuArray.of(y.data()),
+                        origin + Ints.shareStart(x.owned(), parts, part),
+                        origin + Ints.shareStart(x.owned(), parts, part + 1)));
         for (int part = 0; part < parts; part++) {
           CpuArray.of(tally.scalars())[CpuArray.ORIGIN + tally.sums() + c] += partials[part];
         }

@@ -6,10 +6,11 @@ import rankine.device.CsrPattern;
 /**
  * One thread's rows of a matrix with fixed values, arranged for the product. Eight rows that each
  * have the columns of the one before plus 1, as in a band, form a slice: it keeps one row's indices
- * and interleaves its values, so it moves 8.5 bytes an entry and not 12. Other rows stay as they are.
+ * and interleaves its values, so it moves 8.5 bytes an entry and not 12. Other rows stay as they
+ * are.
  */
 final class SlicedRows {
-private static final int HEIGHT = 8;
+  private static final int HEIGHT = 8;
 
   private final int firstRow;
 
@@ -40,7 +41,9 @@ private static final int HEIGHT = 8;
       int first = starts[from] + at;
       for (int k = first; k < first + length; k++) {
         columns[index++] = pattern.indices()[k];
-        for (int i = 0; i < height; i++) { values[at++] = source[k + i * length]; }
+        for (int i = 0; i < height; i++) {
+          values[at++] = source[k + i * length];
+        }
       }
     }
   }
@@ -50,10 +53,14 @@ private static final int HEIGHT = 8;
     int[] indices = pattern.indices();
     int length = starts[first + 1] - starts[first];
     for (int row = first + 1; row < first + HEIGHT; row++) {
-      if (starts[row + 1] - starts[row] != length) { return false; }
+      if (starts[row + 1] - starts[row] != length) {
+        return false;
+      }
     }
     for (int k = starts[first + 1]; k < starts[first + HEIGHT]; k++) {
-      if (indices[k] != indices[k - length] + 1) { return false; }
+      if (indices[k] != indices[k - length] + 1) {
+        return false;
+      }
     }
     return true;
   }
@@ -79,39 +86,40 @@ private static final int HEIGHT = 8;
 
   private double row(int from, int to, int valueShift, double[] x, int xAt) {
     double sum = 0;
-    for (int k = from; k < to; k++) { sum += values[k + valueShift] * x[xAt + columns[k]]; }
+    for (int k = from; k < to; k++) {
+      sum += values[k + valueShift] * x[xAt + columns[k]];
+    }
     return sum;
   }
-/** The last row goes first, so that its bounds checks serve the rows in between. */
-private void slice(int from, int to, int first, double[] x, int xAt, double[] y, int out) {
-double sum0 = 0;
-double sum1 = 0;
-double sum2 = 0;
-double sum3 = 0;
-double sum4 = 0;
-double sum5 = 0;
-double sum6 = 0;
-double sum7 = 0;
-for (int k = from, at = first; k < to; k++, at += HEIGHT) {
-int column = xAt + columns[k];
-sum7 = Math.fma(values[at + 7], x[column + 7], sum7);
-sum0 = Math.fma(values[at], x[column], sum0);
-sum1 = Math.fma(values[at + 1], x[column + 1], sum1);
-sum2 = Math.fma(values[at + 2], x[column + 2], sum2);
-sum3 = Math.fma(values[at + 3], x[column + 3], sum3);
-sum4 = Math.fma(values[at + 4], x[column + 4], sum4);
-sum5 = Math.fma(values[at + 5], x[column + 5], sum5);
-sum6 = Math.fma(values[at + 6], x[column + 6], sum6);
-}
-y[out] = sum0;
-y[out + 1] = sum1;
-y[out + 2] = sum2;
-y[out + 3] = sum3;
-y[out + 4] = sum4;
-y[out + 5] = sum5;
-y[out + 6] = sum6;
-y[out + 7] = sum7;
-}
 
-
+  /** The last row goes first, so that its bounds checks serve the rows in between. */
+  private void slice(int from, int to, int first, double[] x, int xAt, double[] y, int out) {
+    double sum0 = 0;
+    double sum1 = 0;
+    double sum2 = 0;
+    double sum3 = 0;
+    double sum4 = 0;
+    double sum5 = 0;
+    double sum6 = 0;
+    double sum7 = 0;
+    for (int k = from, at = first; k < to; k++, at += HEIGHT) {
+      int column = xAt + columns[k];
+      sum7 = Math.fma(values[at + 7], x[column + 7], sum7);
+      sum0 = Math.fma(values[at], x[column], sum0);
+      sum1 = Math.fma(values[at + 1], x[column + 1], sum1);
+      sum2 = Math.fma(values[at + 2], x[column + 2], sum2);
+      sum3 = Math.fma(values[at + 3], x[column + 3], sum3);
+      sum4 = Math.fma(values[at + 4], x[column + 4], sum4);
+      sum5 = Math.fma(values[at + 5], x[column + 5], sum5);
+      sum6 = Math.fma(values[at + 6], x[column + 6], sum6);
+    }
+    y[out] = sum0;
+    y[out + 1] = sum1;
+    y[out + 2] = sum2;
+    y[out + 3] = sum3;
+    y[out + 4] = sum4;
+    y[out + 5] = sum5;
+    y[out + 6] = sum6;
+    y[out + 7] = sum7;
+  }
 }

@@ -66,8 +66,12 @@ final class CudaCsrBlock implements CsrBlock {
   /** Opens cuSPARSE first, so that the bindings find it outside the loader's path too. */
   private static synchronized NativeLibrary load() {
     if (loaded == null) {
-      NativeLibrary cusparse = NativeLibrary.open(Nvrtc.toolkitPaths("libcusparse.so.12")).orElseThrow(() -> new BadInputException(
-          "sparse matrices on a GPU need cuSPARSE, and libcusparse.so.12 was not found. Install the CUDA toolkit or conda-forge's libcusparse, and set CUDA_HOME to it."));
+      NativeLibrary cusparse =
+          NativeLibrary.open(Nvrtc.toolkitPaths("libcusparse.so.12"))
+              .orElseThrow(
+                  () ->
+                      new BadInputException(
+                          "sparse matrices on a GPU need cuSPARSE, and libcusparse.so.12 was not found. Install the CUDA toolkit or conda-forge's libcusparse, and set CUDA_HOME to it."));
       Driver.loadBindings("JCusparse", () -> JCusparse.setExceptionsEnabled(false));
       loaded = cusparse;
     }
@@ -75,12 +79,16 @@ final class CudaCsrBlock implements CsrBlock {
   }
 
   private static Pointer constant(double value) {
-    return Pointer.to(ByteBuffer.allocateDirect(Double.BYTES).order(ByteOrder.nativeOrder()).putDouble(0, value));
+    return Pointer.to(
+        ByteBuffer.allocateDirect(Double.BYTES).order(ByteOrder.nativeOrder()).putDouble(0, value));
   }
 
   private static void check(int status) {
     if (status != cusparseStatus.CUSPARSE_STATUS_SUCCESS) {
-      throw new RunFailedException("cuSPARSE reported " + cusparseStatus.stringFor(status) + ". Check the GPU and its free memory with nvidia-smi, or use -d cpu.");
+      throw new RunFailedException(
+          "cuSPARSE reported "
+              + cusparseStatus.stringFor(status)
+              + ". Check the GPU and its free memory with nvidia-smi, or use -d cpu.");
     }
   }
 
@@ -107,36 +115,79 @@ final class CudaCsrBlock implements CsrBlock {
       return (_, _, y, yAt) -> memory.clear(pointer(y, yAt), (long) Double.BYTES * outputs);
     }
     cusparseSpMatDescr created = new cusparseSpMatDescr();
-    check(JCusparse.cusparseCreateCsr(created, rows, columns, values.length(), starts, indices, values.pointer(), INDEX, INDEX, cusparseIndexBase.CUSPARSE_INDEX_BASE_ZERO, DOUBLE));
+    check(
+        JCusparse.cusparseCreateCsr(
+            created,
+            rows,
+            columns,
+            values.length(),
+            starts,
+            indices,
+            values.pointer(),
+            INDEX,
+            INDEX,
+            cusparseIndexBase.CUSPARSE_INDEX_BASE_ZERO,
+            DOUBLE));
     var matrix = created.asConst();
     cleanups.add(() -> JCusparse.cusparseDestroySpMat(matrix));
     cusparseDnVecDescr in = vector(inputs);
     cusparseDnVecDescr out = vector(outputs);
     long[] bytes = {0};
-    check(JCusparse.cusparseSpMV_bufferSize(handle, operation, one, matrix, in.asConst(), zero, out, DOUBLE, ALGORITHM, bytes));
+    check(
+        JCusparse.cusparseSpMV_bufferSize(
+            handle, operation, one, matrix, in.asConst(), zero, out, DOUBLE, ALGORITHM, bytes));
     CudaArray work = memory.doubles(Math.ceilDiv(bytes[0], Double.BYTES));
     // Since CUDA 12.4 the entries can be dealt to the blocks once. JCusparse lacks the call.
-    if (operation == cusparseOperation.CUSPARSE_OPERATION_NON_TRANSPOSE && library.has(PREPROCESS)) {
+    if (operation == cusparseOperation.CUSPARSE_OPERATION_NON_TRANSPOSE
+        && library.has(PREPROCESS)) {
       try (Arena arena = Arena.ofConfined()) {
-        check(library.call(PREPROCESS, Driver.address(handle), operation, arena.allocateFrom(ValueLayout.JAVA_DOUBLE, 1), Driver.address(created),
-            Driver.address(in), arena.allocateFrom(ValueLayout.JAVA_DOUBLE, 0), Driver.address(out), DOUBLE, ALGORITHM, work.address()));
+        check(
+            library.call(
+                PREPROCESS,
+                Driver.address(handle),
+                operation,
+                arena.allocateFrom(ValueLayout.JAVA_DOUBLE, 1),
+                Driver.address(created),
+                Driver.address(in),
+                arena.allocateFrom(ValueLayout.JAVA_DOUBLE, 0),
+                Driver.address(out),
+                DOUBLE,
+                ALGORITHM,
+                work.address()));
       }
     }
     return (x, xAt, y, yAt) -> {
       check(JCusparse.cusparseDnVecSetValues(in, pointer(x, xAt)));
       check(JCusparse.cusparseDnVecSetValues(out, pointer(y, yAt)));
-      check(JCusparse.cusparseSpMV(handle, operation, one, matrix, in.asConst(), zero, out, DOUBLE, ALGORITHM, work.pointer()));
+      check(
+          JCusparse.cusparseSpMV(
+              handle,
+              operation,
+              one,
+              matrix,
+              in.asConst(),
+              zero,
+              out,
+              DOUBLE,
+              ALGORITHM,
+              work.pointer()));
     };
   }
 
   @Override
-  public DoubleArray values() { return values; }
+  public DoubleArray values() {
+    return values;
+  }
 
   @Override
-  public Product product() { return product; }
+  public Product product() {
+    return product;
+  }
 
   @Override
-  public Product transposeProduct() { return prepare(cusparseOperation.CUSPARSE_OPERATION_TRANSPOSE, rows, columns); }
+  public Product transposeProduct() {
+    return prepare(cusparseOperation.CUSPARSE_OPERATION_TRANSPOSE, rows, columns);
+  }
 
   @Override
   public void close() {

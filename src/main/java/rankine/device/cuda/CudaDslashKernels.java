@@ -25,26 +25,50 @@ public final class CudaDslashKernels implements DslashKernels {
   }
 
   static KernelSource source(LatticeShape shape) {
-    Definitions definitions = new Definitions().integer("THREADS", THREADS).integer("WORDS", shape.words()).integer("DEPTH", LatticeShape.DEPTH)
-        .integer("GROUP", LatticeShape.LINK_PADDING).integer("SITES", shape.sites());
+    Definitions definitions =
+        new Definitions()
+            .integer("THREADS", THREADS)
+            .integer("WORDS", shape.words())
+            .integer("DEPTH", LatticeShape.DEPTH)
+            .integer("GROUP", LatticeShape.LINK_PADDING)
+            .integer("SITES", shape.sites());
     for (int mu = 0; mu < LatticeShape.DIRECTIONS; mu++) {
-      definitions.integer("EXTENT_" + mu, shape.extents()[mu]).integer("STRIDE_" + mu, shape.stride(mu)).integer("SIGN_" + mu, shape.signs()[mu])
-          .integer("BEFORE_" + mu, shape.ghostStarts()[2 * mu]).integer("AFTER_" + mu, shape.ghostStarts()[2 * mu + 1])
-          .integer("FAT_" + mu, shape.linkStart(2 * mu)).integer("LONG_" + mu, shape.linkStart(2 * mu + 1));
+      definitions
+          .integer("EXTENT_" + mu, shape.extents()[mu])
+          .integer("STRIDE_" + mu, shape.stride(mu))
+          .integer("SIGN_" + mu, shape.signs()[mu])
+          .integer("BEFORE_" + mu, shape.ghostStarts()[2 * mu])
+          .integer("AFTER_" + mu, shape.ghostStarts()[2 * mu + 1])
+          .integer("FAT_" + mu, shape.linkStart(2 * mu))
+          .integer("LONG_" + mu, shape.linkStart(2 * mu + 1));
     }
     return KernelSource.of("dslash", definitions, "dslash.cu");
   }
 
   @Override
-  public int linkGroup() { return LatticeShape.LINK_PADDING; }
+  public int linkGroup() {
+    return LatticeShape.LINK_PADDING;
+  }
 
   @Override
-  public void interior(DoubleArray links, DeviceVector field, DeviceVector result) { launch(interior, links, field.data(), result, result.rows()); }
+  public void interior(DoubleArray links, DeviceVector field, DeviceVector result) {
+    launch(interior, links, field.data(), result, result.rows());
+  }
 
   @Override
-  public void exterior(DoubleArray links, DoubleArray ghosts, DeviceVector result) { launch(exterior, links, ghosts, result, borderSites); }
+  public void exterior(DoubleArray links, DoubleArray ghosts, DeviceVector result) {
+    launch(exterior, links, ghosts, result, borderSites);
+  }
 
-  private void launch(Kernel kernel, DoubleArray links, DoubleArray source, DeviceVector result, int sites) {
-    kernel.put(links).put(source).put(result).put(result.stride()).put(sites).put(border).launch(Math.ceilDiv(sites, THREADS));
+  private void launch(
+      Kernel kernel, DoubleArray links, DoubleArray source, DeviceVector result, int sites) {
+    kernel
+        .put(links)
+        .put(source)
+        .put(result)
+        .put(result.stride())
+        .put(sites)
+        .put(border)
+        .launch(Math.ceilDiv(sites, THREADS));
   }
 }

@@ -17,23 +17,31 @@ public final class CudaSparseKernels implements SparseKernels {
   }
 
   @Override
-  public CsrBlock block(CsrPattern pattern) { return new CudaCsrBlock(device, pattern); }
+  public CsrBlock block(CsrPattern pattern) {
+    return new CudaCsrBlock(device, pattern);
+  }
 
   @Override
-public Fixed fixed(CsrPattern pattern, double[] values) {
-  CsrBlock block = block(pattern);
-  block.values().write(0, values, values.length);
-  return new Fixed(block.product(), block::close);
-}
+  public Fixed fixed(CsrPattern pattern, double[] values) {
+    CsrBlock block = block(pattern);
+    block.values().write(0, values, values.length);
+    return new Fixed(block.product(), block::close);
+  }
 
-@Override
-public boolean isWanted(Tally tally, int component) { return true; }
+  @Override
+  public boolean isWanted(Tally tally, int component) {
+    return true;
+  }
 
   @Override
   public void addProducts(DeviceVector x, DeviceVector y, Tally tally) {
     for (int c = 0; c < x.components(); c++) {
       long at = (long) c * x.stride();
-      dot.put(CudaArray.address(x.data(), at)).put(CudaArray.address(y.data(), at)).put(1).put(x.stride()).put(x.owned())
+      dot.put(CudaArray.address(x.data(), at))
+          .put(CudaArray.address(y.data(), at))
+          .put(1)
+          .put(x.stride())
+          .put(x.owned())
           .put(CudaArray.address(tally.scalars(), (long) tally.sums() + c));
       dot.launch(device.vectorBlocks(x.owned()));
     }

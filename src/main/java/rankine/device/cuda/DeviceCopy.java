@@ -7,6 +7,11 @@ import rankine.device.DoubleArray;
 public record DeviceCopy(CudaDevice device, DoubleArray from, DoubleArray to) implements Runnable {
   @Override
   public void run() {
-    Driver.check(JCudaDriver.cuMemcpyDtoDAsync(((CudaArray) to).pointer(), ((CudaArray) from).pointer(), Double.BYTES * from.length(), device.stream()));
+    Driver.check(
+        JCudaDriver.cuMemcpyDtoDAsync(
+            ((CudaArray) to).pointer(),
+            ((CudaArray) from).pointer(),
+            Double.BYTES * from.length(),
+            device.stream()));
   }
 }

@@ -64,7 +64,7 @@ final class Driver {
       Path folder = Files.createTempDirectory("rankine-jcuda");
       try {
         System.setProperty("java.io.tmpdir", folder.toString());
-firstCall.run();
+        firstCall.run();
       } finally {
         System.setProperty("java.io.tmpdir", temporary);
         try (Stream<Path> files = Files.walk(folder)) {
@@ -75,7 +75,8 @@ firstCall.run();
       }
     } catch (IOException | LinkageError e) {
       throw new BadInputException(
-          name + " did not load. It needs Linux on x86-64, and "
+          name
+              + " did not load. It needs Linux on x86-64, and "
               + temporary
               + " must be writable and allow programs; name another folder with"
               + " RANKINE_JAVA_OPTIONS=-Djava.io.tmpdir=FOLDER"

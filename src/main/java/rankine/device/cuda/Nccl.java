@@ -113,23 +113,34 @@ public final class Nccl implements AutoCloseable {
 
   /** Queues a trade with each neighbour, to begin when the kernels queued so far have run. */
   public void startExchange(
-      int[] neighbours, int[] sendStarts, DoubleArray outgoing, int[] receiveStarts, DoubleArray incoming) {
+      int[] neighbours,
+      int[] sendStarts,
+      DoubleArray outgoing,
+      int[] receiveStarts,
+      DoubleArray incoming) {
     Driver.check(JCudaDriver.cuEventRecord(packed, kernels));
     Driver.check(JCudaDriver.cuStreamWaitEvent(messages, packed, 0));
     call(groupStart);
-for (int i = 0; i < neighbours.length; i++) {
-transfer(send, neighbours[i], outgoing, sendStarts[i], sendStarts[i + 1]);
-transfer(receive, neighbours[i], incoming, receiveStarts[i], receiveStarts[i + 1]);
-}
-call(groupEnd);
-Driver.check(JCudaDriver.cuEventRecord(arrived, messages));
-}
+    for (int i = 0; i < neighbours.length; i++) {
+      transfer(send, neighbours[i], outgoing, sendStarts[i], sendStarts[i + 1]);
+      transfer(receive, neighbours[i], incoming, receiveStarts[i], receiveStarts[i + 1]);
+    }
+    call(groupEnd);
+    Driver.check(JCudaDriver.cuEventRecord(arrived, messages));
+  }
 
-private void transfer(MethodHandle way, int neighbour, DoubleArray buffer, int from, int to) {
-if (to > from) {
-call(way, CudaArray.address(buffer, from), (long) to - from, FLOAT64, neighbour, communicator, Driver.address(messages));
-}
-}
+  private void transfer(MethodHandle way, int neighbour, DoubleArray buffer, int from, int to) {
+    if (to > from) {
+      call(
+          way,
+          CudaArray.address(buffer, from),
+          (long) to - from,
+          FLOAT64,
+          neighbour,
+          communicator,
+          Driver.address(messages));
+    }
+  }
 
   /** Makes later kernels wait for the trade. */
   public void finishExchange() {
