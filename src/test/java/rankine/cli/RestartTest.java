@@ -88,7 +88,7 @@ class RestartTest {
     "1, 3, -dim 2 -p 1 -rs 1, --simd-lanes 1",
     "4, 1, -dim 2 -p 1 -rs 1 -c '2 2', --simd-lanes 0",
     "2, 3, -dim 2 -p 0 -epm 8 -cfl 0.1, --simd-lanes 1",
-    "3, 2, -m data/square01_tri.mesh -p 0 -rs 1 -cfl 0.1, --simd-lanes 1",
+    "3, 2, -m data/square01_tri.mesh -p 1 -rs 1 -E0 0.1, --simd-lanes 1",
 "2, 5, -dim 1 -p 2 -rs 0 -rp 3, --simd-lanes 1"
   })
   void goesOnWithOtherRanksAndLanes(int before, int after, String flags, String machine)
@@ -139,8 +139,8 @@ class RestartTest {
   /** These files must open in every release. Never write them anew. */
   @ParameterizedTest
   @CsvSource({
-    "tet, -m meshes/cube01_tet.mesh -rs 1 -ok 1 -ot 0 -p 0 -cfl 0.1",
-"tri, -m data/square01_tri.mesh -rs 1 -ok 3 -ot 2 -p 0 -cfl 0.1",
+    "tet, -m meshes/cube01_tet.mesh -rs 1 -ok 1 -ot 0 -p 1 -E0 0.1",
+"tri, -m data/square01_tri.mesh -rs 1 -ok 3 -ot 2 -p 1 -E0 0.01",
 "hex, -dim 3 -nx 1 -ny 1 -nz 1 -rs 1 -p 1",
     "quad, -m meshes/skewed_quad.mesh -rs 1 -ok 3 -ot 2 -p 0 -cfl 0.1"
   })
