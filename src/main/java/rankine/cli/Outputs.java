@@ -30,7 +30,7 @@ final class Outputs implements AutoCloseable {
   private final Optional<Checkpoints> checkpoints;
   private final Optional<History> history;
   private final List<FieldWriter> writers = new ArrayList<>();
-  
+
   private long writtenStep = -1;
 
   /** Creates the folders, and refuses a path that cannot be written. */

@@ -20,16 +20,20 @@ record Report(Notices out) {
           "T2", "FOM3", "T3", "FOM", "TT");
 
   /** The flags, with the assembly and the solver that the mesh has allowed. */
-static Options inEffect(Job job) {
-  String solver = switch (job.settings().solver()) {
-    case DEFAULT -> "default";
-    case FAST -> "fast";
-    case HYPRE, HYPRE_AMG -> "hypre";
-  };
-  return job.options().with(Flags.PARTIAL_ASSEMBLY, !job.settings().fullAssembly()).with(Flags.SOLVER, solver);
-}
+  static Options inEffect(Job job) {
+    String solver =
+        switch (job.settings().solver()) {
+          case DEFAULT -> "default";
+          case FAST -> "fast";
+          case HYPRE, HYPRE_AMG -> "hypre";
+        };
+    return job.options()
+        .with(Flags.PARTIAL_ASSEMBLY, !job.settings().fullAssembly())
+        .with(Flags.SOLVER, solver);
+  }
 
-void options(Job job) { Options options = inEffect(job);
+  void options(Job job) {
+    Options options = inEffect(job);
     out.say("Options used:");
     for (Flag<?> flag : Flags.all()) {
       String text = options.text(flag);
@@ -129,7 +133,9 @@ void options(Job job) { Options options = inEffect(job);
 
   /** The flag of a solver that does not do Laghos's work. */
   private static Optional<String> otherSolver(Job job) {
-    return Optional.of(inEffect(job).get(Flags.SOLVER)).filter(name -> !name.equals("default")).map(name -> "--solver " + name);
+    return Optional.of(inEffect(job).get(Flags.SOLVER))
+        .filter(name -> !name.equals("default"))
+        .map(name -> "--solver " + name);
   }
 
   private void rate(String timeLabel, String rateLabel, FiguresOfMerit.Rate rate) {

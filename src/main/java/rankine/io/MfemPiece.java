@@ -83,13 +83,20 @@ final class MfemPiece {
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment[] outgoing = new MemorySegment[peers.length];
       MemorySegment[] incoming = new MemorySegment[peers.length];
-      Arrays.setAll(outgoing, _ -> arena.allocateFrom(ValueLayout.JAVA_LONG, root ? new long[0] : values));
-      Arrays.setAll(incoming, i -> arena.allocate(ValueLayout.JAVA_LONG, root ? lengths[peers[i]] : 0));
+      Arrays.setAll(
+          outgoing, _ -> arena.allocateFrom(ValueLayout.JAVA_LONG, root ? new long[0] : values));
+      Arrays.setAll(
+          incoming, i -> arena.allocate(ValueLayout.JAVA_LONG, root ? lengths[peers[i]] : 0));
       try (Communicator.Messages messages = comm.messages(peers, outgoing, incoming)) {
         messages.start();
         messages.finish();
       }
-      return root ? Stream.concat(Stream.of(values), Arrays.stream(incoming).map(part -> part.toArray(ValueLayout.JAVA_LONG))).toArray(long[][]::new) : new long[0][];
+      return root
+          ? Stream.concat(
+                  Stream.of(values),
+                  Arrays.stream(incoming).map(part -> part.toArray(ValueLayout.JAVA_LONG)))
+              .toArray(long[][]::new)
+          : new long[0][];
     }
   }
 

@@ -24,7 +24,10 @@ public record Snapshot(
   public static Snapshot of(Communicator comm, Simulation simulation) {
     Spaces spaces = simulation.spaces();
     State state = simulation.state();
-    return new Snapshot(comm, spaces, simulation.clock(),
+    return new Snapshot(
+        comm,
+        spaces,
+        simulation.clock(),
         new ZoneField(spaces, state.position().read(), true),
         new ZoneField(spaces, state.velocity().read(), true),
         new ZoneField(spaces, state.energy().read(), false),
@@ -32,7 +35,7 @@ public record Snapshot(
         simulation.gammas());
   }
 
-/** (γ - 1) ρ e at a sampler's points. As in the solver, a negative energy gives none. */
+  /** (γ - 1) ρ e at a sampler's points. As in the solver, a negative energy gives none. */
   double[] pressure(Sampler sampler, int zone) {
     double[] pressure = sampler.values(density, zone, 0);
     double[] specific = sampler.values(energy, zone, 0);

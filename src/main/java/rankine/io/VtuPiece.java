@@ -19,7 +19,7 @@ final class VtuPiece {
   private static final String XML = "<?xml version=\"1.0\"?>\n";
 
   private final Snapshot snapshot;
-  
+
   private final Sampler sampler;
   private final List<Column> columns;
 
@@ -39,9 +39,9 @@ final class VtuPiece {
     this.snapshot = snapshot;
     Spaces spaces = snapshot.spaces();
     CellShape shape = CellShape.of(spaces.dimension(), spaces.isSimplicial());
-int order = spaces.orders().kinematic();
-byte type = (byte) VtkGrid.type(shape, order);
-sampler = new Sampler(spaces, cellPoints(shape, order));
+    int order = spaces.orders().kinematic();
+    byte type = (byte) VtkGrid.type(shape, order);
+    sampler = new Sampler(spaces, cellPoints(shape, order));
     long points = sampler.points();
     columns =
         List.of(
@@ -80,15 +80,18 @@ sampler = new Sampler(spaces, cellPoints(shape, order));
                 "Int64",
                 1,
                 (zone, array) -> array.next().putLong((zone + 1) * points)),
-            new Column(
-                "Cells", "types", "UInt8", 1, (_, array) -> array.next().put(type)));
+            new Column("Cells", "types", "UInt8", 1, (_, array) -> array.next().put(type)));
   }
 
   /** Equally spaced, in VTK's order. */
   private static double[][] cellPoints(CellShape shape, int order) {
     int[][] lattice = shape.lattice(order);
     return Arrays.stream(VtkGrid.kind(shape, order, false).layout())
-        .mapToObj(node -> Arrays.stream(lattice[node], 0, shape.dimension()).mapToDouble(i -> (double) i / order).toArray())
+        .mapToObj(
+            node ->
+                Arrays.stream(lattice[node], 0, shape.dimension())
+                    .mapToDouble(i -> (double) i / order)
+                    .toArray())
         .toArray(double[][]::new);
   }
 

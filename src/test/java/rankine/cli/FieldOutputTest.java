@@ -54,8 +54,10 @@ class FieldOutputTest {
 
   static Stream<Arguments> runs() {
     return Stream.of(
-Arguments.of(2, "-m data/square01_tri.mesh -p 0 -rs 0 -ok 4 -ot 3 -cfl 0.1 -ms 3 -cgt 1e-14"),
-Arguments.of(2, "-m meshes/cube01_tet.mesh -p 0 -rs 0 -ok 4 -ot 1 -oq 8 -tf 0.002 -cgt 1e-14"),
+        Arguments.of(
+            2, "-m data/square01_tri.mesh -p 0 -rs 0 -ok 4 -ot 3 -cfl 0.1 -ms 3 -cgt 1e-14"),
+        Arguments.of(
+            2, "-m meshes/cube01_tet.mesh -p 0 -rs 0 -ok 4 -ot 1 -oq 8 -tf 0.002 -cgt 1e-14"),
         Arguments.of(3, "-dim 1 -p 2 -rs 0 -rp 2 -ok 4 -ot 3 -cfl 0.1 -ms 5 -cgt 1e-14"),
         Arguments.of(
             2, "-m meshes/skewed_quad.mesh -p 0 -rs 1 -ok 4 -ot 3 -cfl 0.1 -ms 3 -cgt 1e-14"),

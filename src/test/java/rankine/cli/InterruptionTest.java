@@ -18,7 +18,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import rankine.io.Checkpoint;
 
-/** Real processes meet signals and a full disk. */
+/** Real processes meet signals, mpirun and a full disk. */
 @Timeout(240)
 class InterruptionTest {
   private static final String ENDLESS = "-dim 1 -p 2 -rs 6 -cfl 1e-5" + Solution.QUICK;
@@ -89,6 +89,18 @@ class InterruptionTest {
       assertEquals(128 + 9, interrupt("KILL", ENDLESS + "--checkpoint-every 1").status());
       assertRestartsExactly();
     }
+  }
+
+  /** Each rank's part is far above the 64 KB that Open MPI's bindings keep at hand. */
+  @Test
+  void writesUnderMpirunWhatOneRankWrites() throws IOException, InterruptedException {
+    String flags = "-dim 2 -p 0 -rs 4 -tf 1e-4 -cgt 1e-14 -print" + Solution.QUICK + "-k ";
+    String mpirun = "mpirun --allow-run-as-root --oversubscribe -np 2";
+    Run.process(Map.of(), command(mpirun, flags + folder.resolve("two") + " --checkpoint " + file()))
+        .succeeded();
+    Run.of(flags + folder.resolve("one")).succeeded();
+    Solution.assertSameFields(folder.resolve("one"), folder.resolve("two"), 1, 1e-10);
+    assertEquals(2, Solution.step(Run.of(flags + folder.resolve("on") + " -tf 2e-4 --restart " + file())));
   }
 
   @Test

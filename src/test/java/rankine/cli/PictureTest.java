@@ -54,7 +54,12 @@ class PictureTest {
 
   /** The Taylor-Green vortex has |v|² = sin² πx cos² πy + cos² πx sin² πy, times cos² πz in 3D. */
   @ParameterizedTest
-  @ValueSource(strings = {"-dim 2 -rs 2 -ok 3 -ot 2", "-m data/square01_tri.mesh -rs 2", "-dim 3 -rs 0 -nx 4 -ny 4 -nz 1 -Sz 0.1"})
+  @ValueSource(
+      strings = {
+        "-dim 2 -rs 2 -ok 3 -ot 2",
+        "-m data/square01_tri.mesh -rs 2",
+        "-dim 3 -rs 0 -nx 4 -ny 4 -nz 1 -Sz 0.1"
+      })
   void showsTheFieldWhereItIs(String mesh) throws IOException {
     int[][] pixels = draw(2, mesh + " -p 0 -tf 1e-9");
     for (int y = 0; y < 400; y++) {

@@ -11,8 +11,11 @@ import org.junit.jupiter.api.Test;
 class ReportTest {
   @Test
   void showsTheAssemblyAndSolverThatTheMeshAllows() {
-    String out = Run.of("-dim 1 -p 2 -ms 0 -f -pa --solver fast" + Solution.QUICK).succeeded().out();
-    assertTrue(out.lines().toList().containsAll(List.of("   --full-assembly", "   --solver default")), out);
+    String out =
+        Run.of("-dim 1 -p 2 -ms 0 -f -pa --solver fast" + Solution.QUICK).succeeded().out();
+    assertTrue(
+        out.lines().toList().containsAll(List.of("   --full-assembly", "   --solver default")),
+        out);
     assertFalse(out.contains("NOT COMPARABLE"), out);
   }
 
@@ -20,6 +23,7 @@ class ReportTest {
   void marksTheTableOfHypre() {
     Run run = Run.of("-dim 2 -rs 0 -ms 0 -f -fa --solver hypre" + Solution.QUICK);
     assumeTrue(run.status() != 2 || !run.err().contains("HYPRE"), run.err());
-    assertTrue(run.succeeded().out().contains("FOM table of --solver hypre, NOT COMPARABLE"), run.out());
+    assertTrue(
+        run.succeeded().out().contains("FOM table of --solver hypre, NOT COMPARABLE"), run.out());
   }
 }

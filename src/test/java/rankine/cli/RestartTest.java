@@ -57,7 +57,7 @@ class RestartTest {
     "1, -dim 2 -p 1 -rs 1 --solver fast, -ms 1, 1",
     "3, -dim 2 -p 1 -rs 1 -s 7 -c '3 1', -ms 7, 1",
     "2, -m data/square01_tri.mesh -p 1 -rs 1, -tf 0.02, 1",
-"2, -dim 2 -p 1 -epm 6, -ms 4, 1",
+    "2, -dim 2 -p 1 -epm 6, -ms 4, 1",
     "1, -m data/rt2D.mesh -p 7 -rs 1 -ok 3 -ot 2 -cfl 0.1, -tf 0.05, 1",
     "1, -m meshes/turned_hex.mesh -p 0 -rs 0 -cfl 0.1, -ms 0, 1"
   })
@@ -89,7 +89,7 @@ class RestartTest {
     "4, 1, -dim 2 -p 1 -rs 1 -c '2 2', --simd-lanes 0",
     "2, 3, -dim 2 -p 0 -epm 8 -cfl 0.1, --simd-lanes 1",
     "3, 2, -m data/square01_tri.mesh -p 1 -rs 1 -E0 0.1, --simd-lanes 1",
-"2, 5, -dim 1 -p 2 -rs 0 -rp 3, --simd-lanes 1"
+    "2, 5, -dim 1 -p 2 -rs 0 -rp 3, --simd-lanes 1"
   })
   void goesOnWithOtherRanksAndLanes(int before, int after, String flags, String machine)
       throws IOException {
@@ -140,8 +140,8 @@ class RestartTest {
   @ParameterizedTest
   @CsvSource({
     "tet, -m meshes/cube01_tet.mesh -rs 1 -ok 1 -ot 0 -p 1 -E0 0.1",
-"tri, -m data/square01_tri.mesh -rs 1 -ok 3 -ot 2 -p 1 -E0 0.01",
-"hex, -dim 3 -nx 1 -ny 1 -nz 1 -rs 1 -p 1",
+    "tri, -m data/square01_tri.mesh -rs 1 -ok 3 -ot 2 -p 1 -E0 0.01",
+    "hex, -dim 3 -nx 1 -ny 1 -nz 1 -rs 1 -p 1",
     "quad, -m meshes/skewed_quad.mesh -rs 1 -ok 3 -ot 2 -p 0 -cfl 0.1"
   })
   void opensVersionOne(String name, String flags) throws IOException {
