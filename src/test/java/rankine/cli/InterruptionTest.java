@@ -96,11 +96,13 @@ class InterruptionTest {
   void writesUnderMpirunWhatOneRankWrites() throws IOException, InterruptedException {
     String flags = "-dim 2 -p 0 -rs 4 -tf 1e-4 -cgt 1e-14 -print" + Solution.QUICK + "-k ";
     String mpirun = "mpirun --allow-run-as-root --oversubscribe -np 2";
-    Run.process(Map.of(), command(mpirun, flags + folder.resolve("two") + " --checkpoint " + file()))
+    Run.process(
+            Map.of(), command(mpirun, flags + folder.resolve("two") + " --checkpoint " + file()))
         .succeeded();
     Run.of(flags + folder.resolve("one")).succeeded();
     Solution.assertSameFields(folder.resolve("one"), folder.resolve("two"), 1, 1e-10);
-    assertEquals(2, Solution.step(Run.of(flags + folder.resolve("on") + " -tf 2e-4 --restart " + file())));
+    assertEquals(
+        2, Solution.step(Run.of(flags + folder.resolve("on") + " -tf 2e-4 --restart " + file())));
   }
 
   @Test
