@@ -93,7 +93,7 @@ final class GemmFlags {
           Flags.DEVICE,
           Flags.GPU,
           Flags.TRANSPORT,
-          Flags.THREADS,
+          Flags.THREADS, Flags.LANES,
           Flags.JSON);
 
   private static final int BLOCK = 128;

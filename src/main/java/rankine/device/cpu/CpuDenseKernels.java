@@ -33,7 +33,7 @@ public final class CpuDenseKernels implements DenseKernels {
   private final List<PackedProduct> workers = new ArrayList<>();
   private Runnable cancelPanels = () -> {};
 
-  /** Kernels for one precision; without {@code blas}, they use the generated code. */
+  /** Kernels for one precision. Without {@code blas}, they use the generated code. */
   public CpuDenseKernels(CpuDevice device, MemoryLedger ledger, Optional<OpenBlas> blas) {
     team = device.team();
     simd = device.simd();
@@ -91,6 +91,9 @@ public final class CpuDenseKernels implements DenseKernels {
       blas.multiply(product);
       return;
     }
+    if (product.beta() != 1) {
+      combine(0, product.c(), product.beta(), product.c());
+    }
     int parts = team.partsFor((long) product.multiplyAdds(), GRAIN);
     while (workers.size() < parts) {
       workers.add(new PackedProduct(product.c().precision(), simd));
@@ -103,8 +106,7 @@ public final class CpuDenseKernels implements DenseKernels {
           long from = length * part / parts;
           long count = length * (part + 1) / parts - from;
           workers
-              .get(part)
-              .multiply(
+              .get(part).accumulate(
                   byRows
                       ? product.part(from, count, 0, product.n(), 0, product.k())
                       : product.part(0, product.m(), from, count, 0, product.k()));

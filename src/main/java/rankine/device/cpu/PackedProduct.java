@@ -58,7 +58,8 @@ final class PackedProduct {
     return Stream.of(a, b, c, line).mapToLong(panel -> panel.memory.byteSize()).sum();
   }
 
-  void multiply(Product whole) {
+  /** Adds α op(A) op(B) to C; the caller has applied β. */
+  void accumulate(Product whole) {
     whole.inBoxes(
         whole.m(),
         WIDTH,
@@ -129,12 +130,12 @@ final class PackedProduct {
     tile.bStep = shape.columns();
     tile.cColumnStep = height;
     tile.alpha = box.alpha();
-    tile.beta = box.beta();
+    
     MemorySegment target = box.c().memory();
     long leading = box.c().leading();
     for (int column = 0; column < box.n(); column += shape.columns()) {
       long columns = Math.min(shape.columns(), box.n() - column);
-      for (long j = 0; tile.beta != 0 && j < columns; j++) {
+      for (long j = 0; j < columns; j++) {
         MemorySegment.copy(
             target,
             (column + j) * leading * bytes,

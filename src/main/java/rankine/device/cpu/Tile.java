@@ -17,7 +17,8 @@ final class Tile {
   /**
    * A block of {@code vectors × lanes} rows.
    *
-   * @param packed whether B's columns are adjacent, which saves an index for each
+   * @param packed whether B's columns are adjacent and β is 1, which keeps a large tile within what
+   *     the JIT compiler inlines
    */
   record Shape(Precision precision, int lanes, int vectors, int columns, boolean packed) {
     int rows() {

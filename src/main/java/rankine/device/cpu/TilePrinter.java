@@ -93,6 +93,10 @@ final class TilePrinter {
         });
     accumulate(sums);
     int alpha = factor("alpha");
+    if (shape.packed()) {
+      storeAll(sums, alpha, (at, offset) -> code.loadLocal(value, load(C, at, offset)));
+      return;
+    }
     Label overwrite = code.newLabel();
     code.aload(1)
         .getfield(TILE, "beta", ConstantDescs.CD_double)
