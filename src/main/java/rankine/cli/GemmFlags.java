@@ -93,7 +93,8 @@ final class GemmFlags {
           Flags.DEVICE,
           Flags.GPU,
           Flags.TRANSPORT,
-          Flags.THREADS, Flags.LANES,
+          Flags.THREADS,
+          Flags.LANES,
           Flags.JSON);
 
   private static final int BLOCK = 128;

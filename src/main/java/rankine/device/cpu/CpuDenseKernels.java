@@ -106,7 +106,8 @@ public final class CpuDenseKernels implements DenseKernels {
           long from = length * part / parts;
           long count = length * (part + 1) / parts - from;
           workers
-              .get(part).accumulate(
+              .get(part)
+              .accumulate(
                   byRows
                       ? product.part(from, count, 0, product.n(), 0, product.k())
                       : product.part(0, product.m(), from, count, 0, product.k()));

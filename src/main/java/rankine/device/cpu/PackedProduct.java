@@ -130,7 +130,7 @@ final class PackedProduct {
     tile.bStep = shape.columns();
     tile.cColumnStep = height;
     tile.alpha = box.alpha();
-    
+
     MemorySegment target = box.c().memory();
     long leading = box.c().leading();
     for (int column = 0; column < box.n(); column += shape.columns()) {

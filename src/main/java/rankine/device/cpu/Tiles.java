@@ -37,6 +37,7 @@ final class Tiles {
         return code;
       }
     }
-    throw new RunFailedException("this JVM did not compile the SIMD code of a matrix product. Use HotSpot with its C2 compiler enabled, or --simd-lanes 1.");
+    throw new RunFailedException(
+        "this JVM did not compile the SIMD code of a matrix product. Use HotSpot with its C2 compiler enabled, or --simd-lanes 1.");
   }
 }
