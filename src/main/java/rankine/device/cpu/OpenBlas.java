@@ -112,12 +112,14 @@ public final class OpenBlas {
   }
 
   private void call(Product p) {
+    int formOfA = p.transposeA() ? TRANSPOSED : AS_STORED;
+    int formOfB = p.transposeB() ? TRANSPOSED : AS_STORED;
     try {
       (p.c().precision() == Precision.DOUBLE ? doubles : floats)
           .invokeExact(
               COLUMN_MAJOR,
-              (int) (p.transposeA() ? TRANSPOSED : AS_STORED),
-              (int) (p.transposeB() ? TRANSPOSED : AS_STORED),
+              formOfA,
+              formOfB,
               p.m(),
               p.n(),
               p.k(),
