@@ -220,10 +220,17 @@ final class SpmvCommand {
   }
 
   private SpmvBackend backend(Machine machine, MatrixRows rows) {
-return hypre ? new HypreBackend(comm, rows, options.get(AMG) ? HypreSolver.Preconditioner.BOOMER_AMG : HypreSolver.Preconditioner.DIAGONAL) : new CoreBackend(machine, rows);
-}
+    return hypre
+        ? new HypreBackend(
+            comm,
+            rows,
+            options.get(AMG)
+                ? HypreSolver.Preconditioner.BOOMER_AMG
+                : HypreSolver.Preconditioner.DIAGONAL)
+        : new CoreBackend(machine, rows);
+  }
 
-private Repetitions measure(Machine machine, Runnable job) {
+  private Repetitions measure(Machine machine, Runnable job) {
     return Repetitions.measure(machine, options.get(WARMUP), options.get(REPETITIONS), job);
   }
 

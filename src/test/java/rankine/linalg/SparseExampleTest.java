@@ -51,14 +51,22 @@ class SparseExampleTest {
 
   @Test
   void givesTheParabola() {
-    double[] u = ThreadWorld.run(3, comm -> solve(comm, 20)).stream().flatMapToDouble(Arrays::stream).toArray();
-    assertArrayEquals(IntStream.rangeClosed(1, 20).mapToDouble(i -> i * (21.0 - i)).toArray(), u, 1e-9);
+    double[] u =
+        ThreadWorld.run(3, comm -> solve(comm, 20)).stream()
+            .flatMapToDouble(Arrays::stream)
+            .toArray();
+    assertArrayEquals(
+        IntStream.rangeClosed(1, 20).mapToDouble(i -> i * (21.0 - i)).toArray(), u, 1e-9);
   }
 
   @Test
   void isTheOneInTheDocs() throws IOException {
-    String source = Files.readString(Path.of("src/test/java/rankine/linalg/SparseExampleTest.java"));
-    String example = source.substring(source.indexOf("/** Solves"), source.indexOf("// example ends"));
-    assertTrue(String.join(" ", Text.words(Files.readString(Path.of("docs/sparse.md")))).contains(String.join(" ", Text.words(example))));
+    String source =
+        Files.readString(Path.of("src/test/java/rankine/linalg/SparseExampleTest.java"));
+    String example =
+        source.substring(source.indexOf("/** Solves"), source.indexOf("// example ends"));
+    assertTrue(
+        String.join(" ", Text.words(Files.readString(Path.of("docs/sparse.md"))))
+            .contains(String.join(" ", Text.words(example))));
   }
 }
