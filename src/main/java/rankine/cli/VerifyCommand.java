@@ -175,8 +175,13 @@ final class VerifyCommand {
     if (row.has(Flags.MESH)) {
       row = row.with(Flags.MESH, Installation.home().resolve(row.get(Flags.MESH)));
     }
-    Job job = Job.of(row, comm.size(), console);
-    MeshPlan mesh = job.mesh();
+    // Under -epm the mesh grows with the ranks, and the tables hold the results of one rank.
+    boolean perRank = row.has(Flags.ZONES_PER_RANK);
+    Job job = Job.of(row, perRank ? 1 : comm.size(), console);
+    MeshPlan mesh =
+        perRank
+            ? new MeshPlan(job.mesh().base(), job.mesh().levels(), 0, new Partitioning.Graph())
+            : job.mesh();
     int moved = Math.min(options.get(MOVE), mesh.serialLevels());
     Partitioning split =
         options.get(CARTESIAN)
