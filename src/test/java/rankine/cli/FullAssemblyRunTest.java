@@ -77,12 +77,12 @@ class FullAssemblyRunTest {
   @ParameterizedTest
   @CsvSource({
     "data/square01_tri.mesh -rs 1 -ok 1 -ot 0, 3",
-    "data/square01_tri.mesh -rs 0 -ok 6 -ot 5, 9",
+    "data/square01_tri.mesh -rs 0 -ok 6 -ot 5, 2",
     "meshes/cube01_tet.mesh -rs 0 -rp 1 -ok 1 -ot 1, 2",
-    "meshes/cube01_tet.mesh -rs 0 -ok 3 -ot 1, 3"
+    "meshes/cube01_tet.mesh -rs 0 -ok 3 -ot 2, 3"
   })
   void simplicesConserveEnergyOnAnyRanks(String mesh, int ranks) throws IOException {
-    String line = "-p 1 -s 7 -ms 2 -cfl 0.1 -cgt 1e-14 -cgm 1000 -m " + mesh;
+    String line = "-p 1 -s 7 -ms 6 -cfl 0.1 -cgt 1e-14 -cgm 1000 -m " + mesh;
     JsonObject one = results(1, line);
     assertTrue(one.get("step").getAsInt() > 0);
     assertEquals(0, one.get("energy_diff").getAsDouble(), 1e-12);
