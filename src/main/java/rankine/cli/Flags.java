@@ -236,6 +236,13 @@ final class Flags {
     add(Flag.of("-q", "[VALUE]", "", text -> text, NO_EFFECT));
   }
 
+  static final Flag<String> CASE =
+      add(
+          Flag.text(
+              "--case",
+              "FILE",
+              "",
+              "Run the problem of a TOML file; other flags override its settings."));
   static final Flag<String> SOLVER =
       add(
           Flag.choice(

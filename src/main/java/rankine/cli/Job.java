@@ -2,16 +2,19 @@ package rankine.cli;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import rankine.fem.Orders;
 import rankine.hydro.HydroSettings;
 import rankine.hydro.MemoryEstimate;
 import rankine.hydro.Sizes;
+import rankine.io.CaseFile;
 import rankine.linalg.ConjugateGradient;
 import rankine.linalg.HypreLibrary;
 import rankine.mesh.BaseMesh;
 import rankine.mesh.Bounds;
 import rankine.mesh.MeshPlan;
+import rankine.physics.Model;
 import rankine.physics.Problem;
 import rankine.physics.Problems;
 import rankine.physics.Sedov;
@@ -24,10 +27,19 @@ import rankine.support.Text;
 record Job(Options options, MeshPlan mesh, HydroSettings settings, int ranks) {
   static Job of(Options options, int ranks, Notices notices) {
     Orders orders = orders(options);
-    MeshPlan mesh = MeshOptions.plan(options, ranks, notices);
-    Problem problem =
-        Problems.numbered(options.get(Flags.PROBLEM), options.get(Flags.BLAST_ENERGY));
-    if (!problem.existsIn(mesh.dimension())) {
+    Optional<CaseFile.Placed> placed =
+        options.has(CaseOptions.TEXT)
+            ? Optional.of(CaseOptions.place(options, notices))
+            : Optional.empty();
+    MeshPlan mesh =
+        placed.isPresent()
+            ? MeshOptions.plan(options, placed.get().mesh(), ranks, notices)
+            : MeshOptions.plan(options, ranks, notices);
+    Model problem =
+        placed.isPresent()
+            ? placed.get().scenario()
+            : Problems.numbered(options.get(Flags.PROBLEM), options.get(Flags.BLAST_ENERGY));
+    if (problem instanceof Problem numbered && !numbered.existsIn(mesh.dimension())) {
       throw new BadInputException(
           Text.format(
               "problem %s (%s) does not exist in 1D. Use -p 1 or -p 2, or a 2D or 3D mesh.",

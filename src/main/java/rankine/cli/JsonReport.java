@@ -89,7 +89,7 @@ final class JsonReport {
 
   private static Object options(Options options) {
     Map<String, Object> values = new LinkedHashMap<>();
-    for (Flag<?> flag : Flags.all()) {
+    for (Flag<?> flag : CaseOptions.applicable(options)) {
       Object value = options.get(flag);
       values.put(
           flag.names().getLast().replaceAll("^-+", ""),
@@ -134,6 +134,12 @@ final class JsonReport {
             result.finalEnergy(),
             "energy_diff",
             result.energyDifference());
+    result
+        .work()
+        .ifPresent(
+            work ->
+                results.putAll(
+                    object("boundary_work", work.boundaries(), "gravity_work", work.gravity())));
     result
         .velocityError()
         .ifPresent(

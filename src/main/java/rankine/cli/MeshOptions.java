@@ -65,7 +65,7 @@ final class MeshOptions {
     return MeshPlan.perRank(widths(options), options.get(Flags.ZONES_PER_RANK), ranks);
   }
 
-  private static Path file(Options options) {
+  static Path file(Options options) {
     Path file =
         options
             .path(Flags.MESH)
@@ -82,7 +82,7 @@ final class MeshOptions {
     return file;
   }
 
-  private static BaseMesh box(Options options) {
+  static BoxMesh box(Options options) {
     double[] widths = widths(options);
     return new BoxMesh(
         Flags.CELLS.stream().limit(widths.length).mapToLong(options::get).toArray(), widths);

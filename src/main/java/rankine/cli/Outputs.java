@@ -73,7 +73,8 @@ final class Outputs implements AutoCloseable {
     }
     Map<Path, Flag<String>> uses = new HashMap<>();
     for (Flag<String> flag :
-        List.of(Flags.MESH, Flags.RESTART, Flags.CHECKPOINT, Flags.HISTORY, Flags.JSON)) {
+        List.of(
+            Flags.CASE, Flags.MESH, Flags.RESTART, Flags.CHECKPOINT, Flags.HISTORY, Flags.JSON)) {
       Flag<String> other =
           given.has(flag)
               ? given

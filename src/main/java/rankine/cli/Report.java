@@ -35,7 +35,7 @@ record Report(Notices out) {
   void options(Job job) {
     Options options = inEffect(job);
     out.say("Options used:");
-    for (Flag<?> flag : Flags.all()) {
+    for (Flag<?> flag : CaseOptions.applicable(options)) {
       String text = options.text(flag);
       if (flag.isSwitch()) {
         List<String> names = Boolean.parseBoolean(text) ? flag.names() : flag.negations();
@@ -103,6 +103,17 @@ record Report(Notices out) {
       table(job, figures);
     }
     out.say("");
+    result
+        .work()
+        .ifPresent(
+            work ->
+                out.say(
+                    Text.format(
+                        "Energy: %.10e at first, %.10e at last; work of boundaries %.10e, of gravity %.10e",
+                        result.initialEnergy(),
+                        result.finalEnergy(),
+                        work.boundaries(),
+                        work.gravity())));
     out.say(Text.format("Energy  diff: %.2e", result.energyDifference()));
     if (job.options().get(Flags.MEMORY)) {
       out.say("Maximum memory resident set size: " + result.peakMemory().text());

@@ -30,6 +30,8 @@ record Restart(Path file, Checkpoint checkpoint) {
                   Flags.ZONES_PER_RANK,
                   Flags.SERIAL_LEVELS,
                   Flags.PARALLEL_LEVELS,
+                  Flags.CASE,
+                  CaseOptions.TEXT,
                   Flags.PROBLEM,
                   Flags.BLAST_ENERGY,
                   Flags.ORIGIN_TOLERANCE,
@@ -74,6 +76,9 @@ record Restart(Path file, Checkpoint checkpoint) {
     Map<String, String> stored = new HashMap<>();
     Stream.concat(FIXED.stream(), INHERITED.stream())
         .forEach(flag -> stored.put(flag.names().getLast(), options.text(flag)));
+    if (!options.has(CaseOptions.TEXT)) {
+      List.of(Flags.CASE, CaseOptions.TEXT).forEach(flag -> stored.remove(flag.name()));
+    }
     if (options.get(Flags.ZONES_PER_RANK) > 0 && mesh.base() instanceof BoxMesh box) {
       // The box of -epm depends on the rank count, so it is spelled out.
       for (int axis = 0; axis < box.dimension(); axis++) {

@@ -31,12 +31,12 @@ final class SolveCommand {
     if (options.get(Parser.HELP)) {
       console.say(parser.help());
     } else if (options.get(Flags.DRY_RUN)) {
-      size(options, comm, console);
+      size(CaseOptions.expand(options), comm, console);
     } else if (options.has(Flags.RANKS)) {
       throw new BadInputException(
           "--ranks only plans a --dry-run. To run on several ranks, start with mpirun -np N.");
     } else {
-      solve(options, comm, console, began);
+      solve(CaseOptions.expand(options), comm, console, began);
     }
   }
 

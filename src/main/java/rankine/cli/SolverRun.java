@@ -6,8 +6,10 @@ import java.util.Optional;
 import rankine.comm.Communicator;
 import rankine.hydro.Clock;
 import rankine.hydro.Observer;
+import rankine.hydro.Scenario;
 import rankine.hydro.Simulation;
 import rankine.linalg.Machine;
+import rankine.physics.Model;
 import rankine.physics.Problem;
 import rankine.support.AllocationException;
 import rankine.support.Host;
@@ -104,13 +106,16 @@ final class SolverRun {
         (self, accepted, last) ->
             observers.forEach(observer -> observer.attempted(self, accepted, last)));
     long loopEnd = System.nanoTime();
-    Problem problem = job.settings().problem();
+    Model problem = job.settings().problem();
     return new Result(
         simulation.clock(),
         simulation.energyNorm(),
         initialEnergy,
         simulation.totalEnergy(),
-        problem.isSteady() ? Optional.of(simulation.errors().velocity(problem)) : Optional.empty(),
+        problem instanceof Scenario ? Optional.of(simulation.work()) : Optional.empty(),
+        problem instanceof Problem numbered && numbered.isSteady()
+            ? Optional.of(simulation.errors().velocity(numbered))
+            : Optional.empty(),
         options.get(Flags.EXACT_ERROR)
             ? Optional.of(simulation.errors().density(job.exactSolution(simulation.clock().time())))
             : Optional.empty(),

@@ -181,6 +181,14 @@ public final class Spaces {
     return sums;
   }
 
+  /**
+   * Holds these components in place of the attributes' walls. It must precede any use of the
+   * restriction's.
+   */
+  public void replaceWalls(byte[] held) {
+    System.arraycopy(held, 0, restriction.fixed(), 0, rows());
+  }
+
   /** Sets the components that walls hold to zero. */
   public void constrain(double[][] field) {
     for (int c = 0; c < field.length; c++) {

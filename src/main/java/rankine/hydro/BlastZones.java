@@ -27,7 +27,7 @@ final class BlastZones {
   BlastZones(Subdomain subdomain, HydroSettings settings, Communicator comm) {
     mesh = subdomain.mesh();
     tolerance = settings.originTolerance();
-    if (settings.problem().blastEnergy() == 0) {
+    if (settings.originBlast() == 0) {
       return;
     }
     long searched = -1;

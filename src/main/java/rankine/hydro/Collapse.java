@@ -40,13 +40,16 @@ final class Collapse {
         settings.problem().viscosity() == Viscosity.NONE && !settings.imposeViscosity();
     return Text.format(
         "the time step collapsed to %.1e at t = %.8g, in step %d: %s %s. Try a smaller -cfl, a lower order, %san earlier -tf,"
-            + " and check that boundary attributes 1, 2 and 3 are the walls across x, y and z.",
+            + " and check %s.",
         clock.dt(),
         clock.time(),
         clock.step() + 1,
         zone,
         fault,
-        inviscid ? "viscosity (-iv), or " : "or ");
+        inviscid ? "viscosity (-iv), or " : "or ",
+        settings.problem() instanceof Scenario
+            ? "the case's boundaries"
+            : "that boundary attributes 1, 2 and 3 are the walls across x, y and z");
   }
 
   private static String describe(Spaces spaces, int zone, State state) {

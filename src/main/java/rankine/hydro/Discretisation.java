@@ -1,5 +1,6 @@
 package rankine.hydro;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import rankine.device.DoubleArray;
 import rankine.device.ZoneKernels;
@@ -7,12 +8,13 @@ import rankine.fem.Assembly;
 import rankine.fem.Spaces;
 import rankine.linalg.Machine;
 import rankine.linalg.Vector;
+import rankine.physics.Material;
 
 /**
  * All that is fixed at t = 0, on the device.
  *
  * @param moments Σ m_q ψ_j for each energy unknown
- * @param gammas by zone
+ * @param materials by zone
  * @param gravity Mv g, if there is gravity
  */
 record Discretisation(
@@ -25,7 +27,8 @@ record Discretisation(
     DoubleArray pointMasses,
     DoubleArray zoneParameters,
     Vector moments,
-    double[] gammas,
+    List<Material> materials,
+    Surroundings surroundings,
     @Nullable Vector gravity) {
 
   ZoneKernels.Fields fields(State state) {

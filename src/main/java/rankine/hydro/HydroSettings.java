@@ -7,6 +7,7 @@ import rankine.device.ZoneShape;
 import rankine.fem.Orders;
 import rankine.linalg.ConjugateGradient;
 import rankine.mesh.BaseMesh;
+import rankine.physics.Model;
 import rankine.physics.PointPhysics;
 import rankine.physics.Problem;
 import rankine.physics.Viscosity;
@@ -18,7 +19,7 @@ import rankine.physics.Viscosity;
  * @param fullAssembly whether the operators are matrices, as triangles and tetrahedra need
  */
 public record HydroSettings(
-    Problem problem,
+    Model problem,
     boolean imposeViscosity,
     double originTolerance,
     Orders orders,
@@ -80,12 +81,17 @@ public record HydroSettings(
         imposeViscosity && problem.viscosity() == Viscosity.NONE
             ? Viscosity.STANDARD
             : problem.viscosity();
-    PointPhysics physics = new PointPhysics(shape.dimension());
+    PointPhysics physics = new PointPhysics(shape.dimension(), problem.laws());
     return new ZoneProgram(
         shape,
         physics.inputs(),
         physics.program(problem, viscosity, orders.kinematic()),
         solver == Solver.FAST ? FastOperators.kroneckers(shape) : List.of());
+  }
+
+  /** The energy of a built-in problem's blast, or 0. */
+  double originBlast() {
+    return problem instanceof Problem numbered ? numbered.blastEnergy() : 0;
   }
 
   boolean hasGravity(int dimension) {

@@ -33,6 +33,7 @@ final class LagrangianOperator {
   void update(State state) {
     counters.start();
     largestRate = Math.max(largestRate, fixed.assembly().update(fixed.fields(state)));
+    fixed.surroundings().update(state.position());
     counters.stop(Counters.Phase.UPDATE);
     counters.updates++;
   }
@@ -65,9 +66,15 @@ final class LagrangianOperator {
     solveEnergy(result);
   }
 
+  /** Counts the work from outside at the stage of the last update, for that long. Collective. */
+  void countWork(double duration, Vector velocity, Vector acceleration) {
+    fixed.surroundings().count(duration, velocity, acceleration);
+  }
+
   private void force(Vector force, Vector velocity, @Nullable Vector work) {
     force.zero();
     fixed.assembly().force(force, velocity, work);
+    fixed.surroundings().addPressure(force);
     Vector gravity = fixed.gravity();
     if (gravity != null) {
       force.combine(force, 1, gravity);

@@ -5,7 +5,6 @@ import rankine.device.ZoneProgram;
 import rankine.device.ZoneShape;
 import rankine.device.cpu.CpuDevice;
 import rankine.mesh.MeshPlan;
-import rankine.physics.PointPhysics;
 
 /**
  * The busiest rank's peak memory, in bytes, from the sizes alone.
@@ -45,11 +44,17 @@ public record MemoryEstimate(double heap, double runtime, double device, double 
     // States and rates; x0, CG's four vectors and its diagonal; point data; the restriction.
     double arrays =
         Double.BYTES
-                * (rows * (dimension * (2 * states + 5 + gravity) + 1)
+                * (rows
+                        * (dimension
+                                * (2 * states
+                                    + 5
+                                    + gravity
+                                    + Surroundings.vectors(settings, dimension))
+                            + 1)
                     + locals * (states + 2)
                     + points * (program.storedPerPoint() + 2)
                     + (projectsDensity ? points + 2 * locals : 0)
-                    + zones * PointPhysics.PARAMETERS
+                    + zones * program.inputs().parameters()
                     + fast)
             + Integer.BYTES * zoneNodes;
     // The numbering and its hash table, the initial fields, and the survey's tables.

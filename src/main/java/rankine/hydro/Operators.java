@@ -2,11 +2,11 @@ package rankine.hydro;
 
 import java.util.Arrays;
 import java.util.Optional;
-import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import rankine.device.AssemblyKernels;
 import rankine.device.Batching;
 import rankine.device.Device;
+import rankine.device.WallKernels;
 import rankine.device.ZoneCompiler;
 import rankine.device.ZoneKernels;
 import rankine.device.ZoneProgram;
@@ -31,7 +31,13 @@ record Operators(Assembly assembly, VelocitySolver velocitySolver) {
    * @param batching how the spaces must be arranged
    * @param bind waits for the kernels; collective
    */
-  record Pending(Batching batching, BiFunction<Spaces, ZoneSurvey, Operators> bind) {}
+  record Pending(Batching batching, Binder bind) {}
+
+  /** Makes the operators. The walls are those that follow no axis, if there are any. */
+  @FunctionalInterface
+  interface Binder {
+    Operators apply(Spaces spaces, ZoneSurvey survey, Optional<WallKernels> walls);
+  }
 
   static Pending compile(Machine machine, MeshPlan plan, HydroSettings settings, Notices notices) {
     if (plan.base().isSimplicial() && !settings.fullAssembly()) {
@@ -47,24 +53,26 @@ record Operators(Assembly assembly, VelocitySolver velocitySolver) {
           device.compile(chunking.pointProgram(), zones * program.shape().points());
       return new Pending(
           Chunking.BATCHING,
-          (spaces, survey) -> {
+          (spaces, survey, walls) -> {
             FullAssembly assembly = new FullAssembly(machine, spaces, chunking, kernels.get());
             return new Operators(
                 assembly,
-                AssembledSolver.of(machine, assembly, survey.massWeights, settings, notices));
+                walls.isPresent()
+                    ? CoupledSolver.of(machine, spaces, assembly, survey, settings, walls.get())
+                    : AssembledSolver.of(machine, assembly, survey.massWeights, settings, notices));
           });
     }
 
     ZoneCompiler compiler = device.compile(program, zones);
     return new Pending(
         compiler.batching(),
-        (spaces, survey) -> {
+        (spaces, survey, walls) -> {
           PartialAssembly assembly =
               new PartialAssembly(
                   compiler.bind(spaces.restriction()),
                   new Halo(spaces.continuousLayout(machine), spaces.shared()));
           ConjugateGradient cg =
-              matrixFreeSolver(machine, spaces, survey, assembly, settings, notices);
+              matrixFreeSolver(machine, spaces, survey, assembly, walls, settings, notices);
           return new Operators(assembly, b -> cg.solve(b, b));
         });
   }
@@ -74,6 +82,7 @@ record Operators(Assembly assembly, VelocitySolver velocitySolver) {
       Spaces spaces,
       ZoneSurvey survey,
       PartialAssembly assembly,
+      Optional<WallKernels> walls,
       HydroSettings settings,
       Notices notices) {
     double[] diagonal = spaces.assemble(survey.zoneDiagonals);
@@ -97,6 +106,7 @@ record Operators(Assembly assembly, VelocitySolver velocitySolver) {
         assembly.operator(mass),
         Setup.vector(layout.withComponents(1), diagonal),
         preconditioner,
-        settings.stop());
+        settings.stop(),
+        walls.orElse(null));
   }
 }

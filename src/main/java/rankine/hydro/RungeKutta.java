@@ -29,6 +29,10 @@ final class RungeKutta implements Integrator {
         operator.update(to);
       }
       operator.rate(stage == 0 ? from : to, rates.get(stage));
+      operator.countWork(
+          dt * tableau[tableau.length - 1][stage],
+          positionRates.get(stage),
+          velocityRates.get(stage));
       to.position().combine(from.position(), dt, tableau[stage], positionRates);
       to.velocity().combine(from.velocity(), dt, tableau[stage], velocityRates);
       to.energy().combine(from.energy(), dt, tableau[stage], energyRates);

@@ -1,6 +1,7 @@
 package rankine.hydro;
 
 import java.util.Arrays;
+import java.util.List;
 import rankine.comm.Communicator;
 import rankine.fem.Assembly;
 import rankine.fem.Spaces;
@@ -8,9 +9,9 @@ import rankine.linalg.Layout;
 import rankine.linalg.Machine;
 import rankine.linalg.Vector;
 import rankine.mesh.Subdomain;
+import rankine.physics.Model;
 import rankine.physics.Problem;
 import rankine.support.Notices;
-import rankine.support.Team;
 
 /** A problem put on a mesh: its discretisation and its initial state. */
 record Setup(Discretisation discretisation, State state) {
@@ -25,19 +26,30 @@ record Setup(Discretisation discretisation, State state) {
     BlastZones blast = new BlastZones(subdomain, settings, comm);
     Spaces spaces = new Spaces(subdomain, settings.orders(), pending.batching(), comm);
     double[][] positions = spaces.nodePositions(machine.team());
-    ZoneSurvey survey = new ZoneSurvey(machine, spaces, settings, positions);
+    Start start =
+        settings.problem() instanceof Scenario scenario
+            ? new CaseStart(machine, spaces, scenario, positions, notices)
+            : new Start.Numbered(machine, spaces, (Problem) settings.problem(), blast, positions);
+    ZoneSurvey survey = new ZoneSurvey(machine, spaces, settings, start.state(), positions);
+    start.check();
     survey.check(comm, notices);
-    blast.deposit(settings.problem().blastEnergy(), spaces, survey.moments, survey.energy, comm);
+    start.deposit(survey);
 
     Layout nodal = spaces.continuousLayout(machine);
     Layout local = spaces.localLayout(machine);
     State state =
         new State(
             vector(nodal, positions),
-            vector(nodal, velocities(spaces, settings.problem(), positions, machine.team())),
+            vector(nodal, start.velocities(survey)),
             vector(local, survey.energy));
     Vector initialPosition = vector(nodal, positions);
-    Operators operators = pending.bind().apply(spaces, survey);
+    Operators operators = pending.bind().apply(spaces, survey, start.walls());
+    double[][] weight =
+        settings.hasGravity(spaces.dimension())
+            ? weight(spaces, settings.problem(), survey)
+            : new double[0][];
+    Surroundings surroundings = start.surroundings(operators.assembly(), survey, weight);
+    spaces.constrain(weight);
     Assembly.LocalMass energySolver =
         operators.assembly().localMass(survey.massWeights, survey.localInverseDiagonal);
     energySolver.prepare();
@@ -52,10 +64,9 @@ record Setup(Discretisation discretisation, State state) {
             survey.pointMasses,
             machine.device().doubles(survey.zoneParameters(comm)),
             vector(local, survey.moments),
-            survey.gammas,
-            settings.hasGravity(spaces.dimension())
-                ? vector(nodal, weight(spaces, settings.problem(), survey))
-                : null),
+            List.of(survey.materials),
+            surroundings,
+            weight.length > 0 ? vector(nodal, weight) : null),
         state);
   }
 
@@ -65,33 +76,12 @@ record Setup(Discretisation discretisation, State state) {
     return vector;
   }
 
-  private static double[][] velocities(
-      Spaces spaces, Problem problem, double[][] positions, Team team) {
-    double[][] velocities = new double[positions.length][spaces.rows()];
-    team.forRanges(
-        spaces.rows(),
-        (_, from, to) -> {
-          double[] x = new double[positions.length];
-          for (int row = from; row < to; row++) {
-            for (int c = 0; c < x.length; c++) {
-              x[c] = positions[c][row];
-            }
-            for (int c = 0; c < x.length; c++) {
-              velocities[c][row] = problem.velocity(x, c);
-            }
-          }
-        });
-    spaces.constrain(velocities);
-    return velocities;
-  }
-
   /** Mv g = g × the row sums, taken before the walls' rows are dropped. */
-  private static double[][] weight(Spaces spaces, Problem problem, ZoneSurvey survey) {
+  private static double[][] weight(Spaces spaces, Model problem, ZoneSurvey survey) {
     double[] rowSums = spaces.assemble(survey.zoneRowSums);
     double[][] weight = new double[spaces.dimension()][];
     Arrays.setAll(
         weight, c -> Arrays.stream(rowSums).map(mass -> mass * problem.gravity(c)).toArray());
-    spaces.constrain(weight);
     return weight;
   }
 }

@@ -1,11 +1,13 @@
 package rankine.hydro;
 
+import java.util.List;
 import rankine.fem.Spaces;
 import rankine.linalg.Machine;
 import rankine.mesh.MeshPlan;
 import rankine.mesh.Metis;
 import rankine.mesh.Partitioner;
 import rankine.mesh.Subdomain;
+import rankine.physics.Material;
 import rankine.physics.PointPhysics;
 import rankine.support.Notices;
 import rankine.support.RunFailedException;
@@ -92,6 +94,7 @@ public final class Simulation implements AutoCloseable {
     operator.update(trial);
     double rate = operator.takeLargestRate();
     double limit = rate >= PointPhysics.INVERTED ? -1 : settings.stepping().cfl() / rate;
+    fixed.surroundings().settle(!(limit < dt));
     if (limit < dt) {
       clock = new Clock(clock.step(), clock.attempts() + 1, clock.time(), 0.85 * dt);
       refuseCollapse(trial);
@@ -127,9 +130,19 @@ public final class Simulation implements AutoCloseable {
     return fixed.spaces();
   }
 
-  /** The ratio of specific heats in each of this rank's zones. */
-  public double[] gammas() {
-    return fixed.gammas().clone();
+  /** The material of each of this rank's zones. */
+  public List<Material> materials() {
+    return fixed.materials();
+  }
+
+  /** The work of a case's boundaries and gravity; none is counted in a built-in problem. */
+  public Work work() {
+    return fixed.surroundings().work();
+  }
+
+  /** Makes the work count on from that of an earlier run. */
+  public void resumeWork(Work before) {
+    fixed.surroundings().resume(before);
   }
 
   /** How the zones were dealt to the ranks. */
@@ -179,6 +192,7 @@ public final class Simulation implements AutoCloseable {
 
   @Override
   public void close() {
+    fixed.surroundings().close();
     fixed.velocitySolver().close();
     fixed.assembly().close();
   }

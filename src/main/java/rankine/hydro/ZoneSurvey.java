@@ -1,6 +1,8 @@
 package rankine.hydro;
 
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 import rankine.comm.Communicator;
 import rankine.device.Batching;
 import rankine.device.DoubleArray;
@@ -11,8 +13,8 @@ import rankine.fem.Spaces;
 import rankine.fem.ZoneBlock;
 import rankine.fem.ZoneMap;
 import rankine.linalg.Machine;
-import rankine.physics.PointPhysics;
-import rankine.physics.Problem;
+import rankine.physics.Material;
+import rankine.physics.ZoneLaws;
 import rankine.support.BadInputException;
 import rankine.support.Notices;
 import rankine.support.Text;
@@ -38,7 +40,7 @@ final class ZoneSurvey {
   final double[] zoneRowSums;
 
   /** By zone. */
-  final double[] gammas;
+  final Material[] materials;
 
   final double[] volumes;
   final double[] leastPointMasses;
@@ -51,6 +53,7 @@ final class ZoneSurvey {
 
   private final Spaces spaces;
   private final HydroSettings settings;
+  private final InitialState initial;
   private final double[][] positions;
   private final HostSweep.Output pointMassOutput;
   private final HostSweep.Output weightOutput;
@@ -62,7 +65,13 @@ final class ZoneSurvey {
   private final ZoneMap localFromPoints;
   private final ZoneMap localFromPointsSquared;
 
-  ZoneSurvey(Machine machine, Spaces spaces, HydroSettings settings, double[][] positions) {
+  ZoneSurvey(
+      Machine machine,
+      Spaces spaces,
+      HydroSettings settings,
+      InitialState initial,
+      double[][] positions) {
+    this.initial = initial;
     this.spaces = spaces;
     this.settings = settings;
     this.positions = positions;
@@ -72,7 +81,7 @@ final class ZoneSurvey {
     moments = new double[energy.length];
     zoneDiagonals = new double[spaces.restriction().nodeRows().length];
     zoneRowSums = new double[settings.hasGravity(spaces.dimension()) ? zoneDiagonals.length : 0];
-    gammas = new double[zones];
+    materials = new Material[zones];
     volumes = new double[zones];
     leastPointMasses = new double[zones];
     leastVolumes = new double[zones];
@@ -95,26 +104,27 @@ final class ZoneSurvey {
   }
 
   private void survey(ZoneBlock block) {
-    Problem problem = settings.problem();
+
     Rule rule = spaces.rule();
     double[][][] nodes = block.gather(positions);
     double[][] volume = block.volumes(rule, nodes);
     block.fold(volume, Double::sum, volumes);
     block.fold(volume, Math::min, leastVolumes);
-    block.fold(block.evaluate(block.apply(toCentre, nodes), problem::gamma), Double::sum, gammas);
+    initial.materials(block, block.apply(toCentre, nodes), materials);
 
     double[][][] energyNodes = block.apply(toEnergyNodes, nodes);
-    block.write(block.evaluate(energyNodes, problem::specificEnergy), energy, 0);
+    block.write(initial.energy(block, energyNodes), energy, 0);
+    // The mass matrices take the density function itself, not its interpolant.
+    double[][] weights =
+        block.product(volume, initial.density(block, block.apply(rule.values(), nodes)));
     double[][] masses =
-        block.product(
-            volume, block.apply(rule.localValues(), block.evaluate(energyNodes, problem::density)));
+        initial.interpolatesDensity()
+            ? block.product(
+                volume, block.apply(rule.localValues(), initial.density(block, energyNodes)))
+            : weights;
     pointMassOutput.put(block, masses);
     block.fold(masses, Math::min, leastPointMasses);
     block.write(block.apply(localFromPoints, masses), moments, 0);
-
-    // The mass matrices take the density function itself, not its interpolant.
-    double[][] weights =
-        block.product(volume, block.evaluate(block.apply(rule.values(), nodes), problem::density));
     weightOutput.put(block, weights);
     diagonalOutput.put(block, block.reciprocals(block.apply(localFromPointsSquared, weights)));
     block.write(block.apply(fromPointsSquared, weights), zoneDiagonals, 0);
@@ -153,17 +163,27 @@ final class ZoneSurvey {
     }
   }
 
-  /** γ and h0 = (V / (N V_reference))^(1/d) / k for each zone, batched. Collective. */
+  /**
+   * The material's constants and h0 = (V / (N V_reference))^(1/d) / k for each zone, batched.
+   * Collective.
+   */
   double[] zoneParameters(Communicator comm) {
     double meanVolume = comm.sum(Arrays.stream(volumes).sum()) / (double) spaces.mesh().zoneCount();
     double length =
         StrictMath.pow(meanVolume / spaces.element().volume(), 1.0 / spaces.dimension())
             / spaces.orders().kinematic();
     Batching batching = spaces.batching();
-    double[] parameters = new double[(int) batching.length(gammas.length, PointPhysics.PARAMETERS)];
-    for (int zone = 0; zone < gammas.length; zone++) {
-      parameters[batching.at(zone, PointPhysics.PARAMETERS, PointPhysics.GAMMA)] = gammas[zone];
-      parameters[batching.at(zone, PointPhysics.PARAMETERS, PointPhysics.LENGTH)] = length;
+    ZoneLaws laws = settings.problem().laws();
+    int count = laws.parameters();
+    Map<Material, double[]> byMaterial = new HashMap<>();
+    double[] parameters = new double[(int) batching.length(materials.length, count)];
+    for (int zone = 0; zone < materials.length; zone++) {
+      double[] own =
+          byMaterial.computeIfAbsent(
+              materials[zone], material -> laws.parameters(material, length));
+      for (int item = 0; item < count; item++) {
+        parameters[batching.at(zone, count, item)] = own[item];
+      }
     }
     return parameters;
   }

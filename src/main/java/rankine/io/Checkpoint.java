@@ -16,6 +16,7 @@ import java.util.TreeMap;
 import rankine.comm.Communicator;
 import rankine.hydro.Clock;
 import rankine.hydro.Simulation;
+import rankine.hydro.Work;
 import rankine.support.BadInputException;
 
 /**
@@ -38,6 +39,10 @@ public record Checkpoint(Clock clock, int ranks, Map<String, String> options, by
     run.addProperty("time", clock.time());
     run.addProperty("dt", clock.dt());
     run.addProperty("ranks", ranks);
+    if (!simulation.work().equals(Work.NONE)) {
+      run.addProperty("boundary_work", simulation.work().boundaries());
+      run.addProperty("gravity_work", simulation.work().gravity());
+    }
 
     JsonObject flags = new JsonObject();
     new TreeMap<>(options).forEach(flags::addProperty);
@@ -116,6 +121,16 @@ public record Checkpoint(Clock clock, int ranks, Map<String, String> options, by
     }
   }
 
+  private static Work work(SectionReader reader) throws IOException {
+    JsonObject run =
+        JsonParser.parseString(new String(reader.single(RUN), StandardCharsets.UTF_8))
+            .getAsJsonObject();
+    return run.has("boundary_work")
+        ? new Work(
+            member(run, "boundary_work").getAsDouble(), member(run, "gravity_work").getAsDouble())
+        : Work.NONE;
+  }
+
   private static JsonElement member(JsonObject run, String name) throws IOException {
     if (!run.has(name)) {
       throw new IOException("it is damaged: section 'run' lacks '" + name + "'");
@@ -135,6 +150,7 @@ public record Checkpoint(Clock clock, int ranks, Map<String, String> options, by
                   throw new IOException("another run has just replaced it");
                 }
                 new StateSections(simulation).load(reader);
+                simulation.resumeWork(work(reader));
               }
             });
     if (complaint.isPresent()) {

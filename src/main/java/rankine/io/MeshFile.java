@@ -32,7 +32,7 @@ public final class MeshFile {
     boolean tagFace(int[] vertices, int tag);
   }
 
-  MeshFile(ParsedMesh source, Notices notices) {
+  MeshFile(ParsedMesh source, Notices notices, Notices ofWalls) {
     format = source.format();
     Cells cells = source.zones();
     CellShape shape = cells.shape();
@@ -67,7 +67,7 @@ public final class MeshFile {
           source.file() + " has " + Text.count(mirrored, "mirrored zone") + ", now turned right.");
     }
     boundary.warnOfSeams(notices);
-    remarks.forEach(notices::say);
+    remarks.forEach(ofWalls::say);
   }
 
   private SimplexMesh simplices(

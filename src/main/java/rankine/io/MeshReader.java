@@ -38,7 +38,12 @@ public final class MeshReader {
   }
 
   public static MeshFile open(String name, byte[] content, Notices notices) {
-    return new MeshFile(parse(name, gunzip(name, content)), notices);
+    return open(name, content, notices, notices);
+  }
+
+  /** The same, with what concerns the walls of tags 1 to 3 told apart. */
+  public static MeshFile open(String name, byte[] content, Notices notices, Notices ofWalls) {
+    return new MeshFile(parse(name, gunzip(name, content)), notices, ofWalls);
   }
 
   /** The bytes of a mesh file, as they are stored. */

@@ -6,6 +6,7 @@ import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoubleUnaryOperator;
 import rankine.comm.Communicator;
 import rankine.hydro.Clock;
+import rankine.physics.Model;
 import rankine.physics.Problem;
 import rankine.physics.Problems;
 import rankine.physics.Sedov;
@@ -21,14 +22,14 @@ public final class Pictures implements FieldWriter {
   private static final int PLOT_WIDTH = 480;
 
   private final Path prefix;
-  private final Problem problem;
+  private final Model problem;
   private final boolean radial;
 
   /** The density, of the distance and the time. */
   private final Optional<DoubleBinaryOperator> exact;
 
   /** Collective. */
-  public Pictures(Communicator comm, Path prefix, Problem problem, int dimension) {
+  public Pictures(Communicator comm, Path prefix, Model problem, int dimension) {
     this.prefix = prefix;
     this.problem = problem;
     radial = problem instanceof Sedov;
@@ -37,7 +38,7 @@ public final class Pictures implements FieldWriter {
     } else {
       exact =
           problem.equals(Problems.numbered(2, 1))
-              ? Optional.of(new ShockTube(problem)::density)
+              ? Optional.of(new ShockTube((Problem) problem)::density)
               : Optional.empty();
     }
     OutputFiles.prepare(comm, "--png", file(0));

@@ -1,16 +1,18 @@
 package rankine.io;
 
 import java.util.Arrays;
+import java.util.List;
 import rankine.comm.Communicator;
 import rankine.fem.Spaces;
 import rankine.hydro.Clock;
 import rankine.hydro.Simulation;
 import rankine.hydro.State;
+import rankine.physics.Material;
 
 /**
  * The fields of one rank at one step, copied to the host for the writers.
  *
- * @param gammas the ratio of specific heats in each zone
+ * @param materials by zone
  */
 public record Snapshot(
     Communicator comm,
@@ -20,7 +22,7 @@ public record Snapshot(
     ZoneField velocity,
     ZoneField energy,
     ZoneField density,
-    double[] gammas) {
+    List<Material> materials) {
   public static Snapshot of(Communicator comm, Simulation simulation) {
     Spaces spaces = simulation.spaces();
     State state = simulation.state();
@@ -32,14 +34,14 @@ public record Snapshot(
         new ZoneField(spaces, state.velocity().read(), true),
         new ZoneField(spaces, state.energy().read(), false),
         new ZoneField(spaces, new double[][] {simulation.density()}, false),
-        simulation.gammas());
+        simulation.materials());
   }
 
-  /** (γ - 1) ρ e at a sampler's points. As in the solver, a negative energy gives none. */
+  /** At a sampler's points, by the solver's own equation of state. */
   double[] pressure(Sampler sampler, int zone) {
     double[] pressure = sampler.values(density, zone, 0);
     double[] specific = sampler.values(energy, zone, 0);
-    Arrays.setAll(pressure, i -> (gammas[zone] - 1) * pressure[i] * Math.max(specific[i], 0));
+    Arrays.setAll(pressure, i -> materials.get(zone).pressure(pressure[i], specific[i]));
     return pressure;
   }
 }

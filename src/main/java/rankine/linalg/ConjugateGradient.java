@@ -9,16 +9,19 @@ import rankine.device.CgKernels;
 import rankine.device.CgWorkspace;
 import rankine.device.DoubleArray;
 import rankine.device.Tally;
+import rankine.device.WallKernels;
 
 /**
  * Preconditioned conjugate gradients from a zero guess, until (r, diag⁻¹ r) has fallen by the
  * square of the tolerance. Each component is a solve of its own, with its own scalars and stopping
- * test; they share sweeps and reductions.
+ * test; they share sweeps and reductions. Walls that follow no axis couple the components: then one
+ * solve of P A P x = P b covers all, with the walls' projector P.
  */
 public final class ConjugateGradient {
   private final Machine machine;
   private final Operator matrix;
   private final @Nullable Operator preconditioner;
+  private final @Nullable WallKernels walls;
   private final int limit;
   private final int components;
   private final Vector r;
@@ -58,6 +61,18 @@ public final class ConjugateGradient {
       Vector inverseDiagonal,
       @Nullable Operator preconditioner,
       Stop stop) {
+    this(layout, matrix, inverseDiagonal, preconditioner, stop, null);
+  }
+
+  /** The same under these walls, if there are any. */
+  public ConjugateGradient(
+      Layout layout,
+      Operator matrix,
+      Vector inverseDiagonal,
+      @Nullable Operator preconditioner,
+      Stop stop,
+      @Nullable WallKernels walls) {
+    this.walls = walls;
     this.matrix = matrix;
     this.preconditioner = preconditioner;
     machine = layout.machine();
@@ -88,8 +103,11 @@ public final class ConjugateGradient {
                 scalars, CgWorkspace.CURRENT, CgWorkspace.norm(i) + CgWorkspace.RZ_AFTER_NORM));
   }
 
-  /** Solves A x = b; x may be b. Collective. */
+  /** Solves A x = b; x may be b. Walls project b in place. Collective. */
   public Outcome solve(Vector b, Vector x) {
+    // Twice, as b may lie almost wholly along the normals, and leave only round-off the first time.
+    project(b);
+    project(b);
     kernels.start(b.local());
     precondition(0);
     // A converged component ignores further iterations, so a GPU can be given as many as the last
@@ -125,8 +143,12 @@ public final class ConjugateGradient {
     // q = A p, and (p, q).
     matrix.apply(p, q, curvature);
     machine.transport().sum(scalars, CgWorkspace.CURVATURE, components);
+    project(q);
+    pool(CgWorkspace.CURVATURE);
     // r -= α q; q = 0; (r, diag⁻¹ r). Reads r, q and the diagonal; writes r and q.
     kernels.residual(iteration);
+    // No iteration could remove the round-off along the normals, so it must not gather.
+    project(r);
     precondition(iteration + 1);
   }
 
@@ -134,10 +156,28 @@ public final class ConjugateGradient {
   private void precondition(int iteration) {
     if (preconditioner != null) {
       preconditioner.apply(r, q, rzByParity[iteration % 2]);
+      project(q);
     }
     machine
         .transport()
         .sum(scalars, CgWorkspace.norm(iteration), CgWorkspace.RZ_AFTER_NORM + components);
+    pool(CgWorkspace.norm(iteration));
+    if (preconditioner != null) {
+      pool(CgWorkspace.norm(iteration) + CgWorkspace.RZ_AFTER_NORM);
+    }
+  }
+
+  private void project(Vector vector) {
+    if (walls != null) {
+      walls.project(vector.local());
+    }
+  }
+
+  /** With equal scalars, the components' solves are one. */
+  private void pool(int place) {
+    if (walls != null) {
+      walls.pool(scalars, place, components);
+    }
   }
 
   private double unconverged(int done) {

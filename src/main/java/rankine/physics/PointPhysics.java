@@ -13,7 +13,7 @@ import rankine.device.expr.Program;
  * limits the time step to cfl / rate.
  */
 public final class PointPhysics {
-  /** The zone parameters: the ratio of specific heats, and the initial length h0. */
+  /** The zone parameters of an ideal gas: γ, and the initial length h0. See {@link ZoneLaws}. */
   public static final int GAMMA = 0;
 
   public static final int LENGTH = 1;
@@ -28,9 +28,16 @@ public final class PointPhysics {
   private final PointInputs inputs;
   private final int dimension;
 
+  private final ZoneLaws laws;
+
   public PointPhysics(int dimension) {
+    this(dimension, ZoneLaws.IDEAL_GAS);
+  }
+
+  public PointPhysics(int dimension, ZoneLaws laws) {
     this.dimension = dimension;
-    inputs = new PointInputs(dimension, PARAMETERS);
+    this.laws = laws;
+    inputs = new PointInputs(dimension, laws.parameters());
   }
 
   public PointInputs inputs() {
@@ -42,7 +49,7 @@ public final class PointPhysics {
   }
 
   /** The rate; D = w det J σ J⁻ᵀ, row by row; and the problem's source, if it has one. */
-  public Program program(Problem problem, Viscosity viscosity, int degree) {
+  public Program program(Model problem, Viscosity viscosity, int degree) {
     Matrix jacobian = gradient(PointInputs.POSITION);
     Matrix adjugate = jacobian.adjugate();
     Expr determinant = jacobian.determinant();
@@ -57,9 +64,14 @@ public final class PointPhysics {
             dimension, (i, j) -> Expr.dot(inverse.rows()[i], inverse.rows()[j]).negate());
     Expr inverseLength = Eigenpair.smallest(negativeMetric).value().abs().sqrt().times(degree);
 
-    IdealGas gas = new IdealGas(Expr.input(inputs.parameter(GAMMA)));
+    Expr[] constants = laws.constants(inputs);
     Expr energy = Expr.input(inputs.energy());
-    Expr soundSpeed = gas.soundSpeed(energy);
+    // The density is written out here, so that a law that ignores it does not form it early.
+    Expr soundSpeed =
+        laws.select(
+            inputs,
+            law ->
+                law.soundSpeed(Expr.input(inputs.mass()).times(inverseVolume), energy, constants));
     Expr density = Expr.input(inputs.mass()).times(inverseVolume);
     Expr kinematicViscosity = Expr.ZERO;
     Matrix strainRate = Matrix.of(dimension, (_, _) -> Expr.ZERO);
@@ -78,7 +90,8 @@ public final class PointPhysics {
     rate = Expr.ifLess(rate, Expr.of(INVERTED), rate, Expr.of(NOT_FINITE));
     List<Expr> outputs = new ArrayList<>();
     outputs.add(Expr.ifLess(determinant, Expr.of(Double.MIN_NORMAL), Expr.of(INVERTED), rate));
-    Expr weightedPressure = gas.pressure(density, energy).times(weight);
+    Expr weightedPressure =
+        laws.select(inputs, law -> law.pressure(density, energy, constants)).times(weight);
     outputs.addAll(
         flux(
             weightedPressure,

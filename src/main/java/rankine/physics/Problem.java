@@ -1,12 +1,9 @@
 package rankine.physics;
 
-import rankine.device.expr.Expr;
-
 /**
  * An initial state and the physics that acts on it. A point x has as many entries as dimensions.
  */
-public interface Problem {
-  String name();
+public interface Problem extends Model {
 
   /** The ratio of specific heats. A zone takes its centre's. */
   double gamma(double[] x);
@@ -27,22 +24,9 @@ public interface Problem {
     return dimension > 1;
   }
 
-  default Viscosity viscosity() {
-    return Viscosity.STANDARD;
-  }
-
-  default double gravity(int component) {
-    return 0;
-  }
-
   /** The energy released at the origin, of which the mesh's orthant gets its share; or 0. */
   default double blastEnergy() {
     return 0;
-  }
-
-  /** The energy added per volume and time at the current position. */
-  default Expr energySource(Expr[] x) {
-    return Expr.ZERO;
   }
 
   /** Whether the initial velocity field solves the problem at all times. */

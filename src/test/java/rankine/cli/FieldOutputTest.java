@@ -109,7 +109,7 @@ class FieldOutputTest {
       assertEquals(solution.at(solution.density(), zone, INSIDE), row[8], 1e-9);
       assertEquals(solution.at(solution.energy(), zone, INSIDE), row[9], 1e-9);
       assertEquals(
-          (solution.gammas()[zone] - 1)
+          solution.materials().get(zone).pressure(1, 1)
               * solution.at(solution.density(), zone, corner)
               * solution.at(solution.energy(), zone, corner),
           row[10],

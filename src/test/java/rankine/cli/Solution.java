@@ -14,6 +14,7 @@ import rankine.hydro.Observer;
 import rankine.hydro.Simulation;
 import rankine.hydro.State;
 import rankine.linalg.Machines;
+import rankine.physics.Material;
 import rankine.support.Text;
 
 /** The final fields of a run, evaluated straight from the solver's vectors. */
@@ -23,7 +24,7 @@ record Solution(
     double[][] velocity,
     double[] density,
     double[] energy,
-    double[] gammas) {
+    List<Material> materials) {
   /** Scalar kernels need no warm-up. */
   static final String QUICK = " --threads 1 --simd-lanes 1 ";
 
@@ -44,7 +45,7 @@ record Solution(
                 state.velocity().read(),
                 simulation.density(),
                 state.energy().read()[0],
-                simulation.gammas());
+                simulation.materials());
           }
         });
   }

@@ -19,6 +19,7 @@ import rankine.device.Mailbox;
 import rankine.device.PointProgram;
 import rankine.device.Restriction;
 import rankine.device.VectorKernels;
+import rankine.device.WallKernels;
 import rankine.device.ZoneCompiler;
 import rankine.device.ZoneKernels;
 import rankine.device.ZoneProgram;
@@ -88,6 +89,11 @@ public final class CpuDevice implements Device {
   @Override
   public HaloKernels haloKernels(HaloPlan plan) {
     return new CpuHaloKernels(plan);
+  }
+
+  @Override
+  public WallKernels wallKernels(int[] rows, double[] matrices) {
+    return new CpuWallKernels(rows, matrices);
   }
 
   @Override

@@ -36,6 +36,7 @@ import rankine.device.Mailbox;
 import rankine.device.PointProgram;
 import rankine.device.Restriction;
 import rankine.device.VectorKernels;
+import rankine.device.WallKernels;
 import rankine.device.ZoneCompiler;
 import rankine.device.ZoneKernels;
 import rankine.device.ZoneProgram;
@@ -244,6 +245,11 @@ public final class CudaDevice implements Device {
   @Override
   public HaloKernels haloKernels(HaloPlan plan) {
     return new CudaHaloKernels(this, plan);
+  }
+
+  @Override
+  public WallKernels wallKernels(int[] rows, double[] matrices) {
+    return new CudaWallKernels(this, rows, matrices);
   }
 
   @Override

@@ -61,6 +61,39 @@ extern "C" __global__ void sumShared(const Halo a) {
   }
 }
 
+struct Project {
+  double* vector;
+  const double* matrices;
+  const int* rows;
+  Index components, stride, count;
+};
+
+extern "C" __global__ void project(const Project a) {
+  EACH(i, a.count) {
+    double* row = a.vector + a.rows[i];
+    const double* matrix = a.matrices + i * a.components * a.components;
+    double before[MAX_COMPONENTS];
+    FOR(c, MAX_COMPONENTS) before[c] = c < a.components ? row[c * a.stride] : 0;
+    for (int c = 0; c < a.components; c++) {
+      double sum = 0;
+      FOR(k, MAX_COMPONENTS) if (k < a.components) sum = fma(matrix[c * a.components + k], before[k], sum);
+      row[c * a.stride] = sum;
+    }
+  }
+}
+
+struct Pool {
+  double* scalars;
+  Index count;
+};
+
+extern "C" __global__ void pool(const Pool a) {
+  if (threadIdx.x > 0) return;
+  double sum = 0;
+  for (int c = 0; c < a.count; c++) sum += a.scalars[c];
+  for (int c = 0; c < a.count; c++) a.scalars[c] = sum;
+}
+
 // A thread takes two rows of all components. No kernel writes a scalar that it also reads.
 struct Cg {
   double2 *x, *r, *p, *q;

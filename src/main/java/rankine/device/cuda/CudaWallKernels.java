@@ -1,0 +1,41 @@
+package rankine.device.cuda;
+
+import rankine.device.DeviceVector;
+import rankine.device.DoubleArray;
+import rankine.device.WallKernels;
+
+/** Launches the wall kernels of vectors.cu. */
+final class CudaWallKernels implements WallKernels {
+  private final CudaDevice device;
+  private final Kernel project;
+  private final Kernel pool;
+  private final int count;
+  private final long rows;
+  private final DoubleArray matrices;
+
+  CudaWallKernels(CudaDevice device, int[] rows, double[] matrices) {
+    this.device = device;
+    project = device.vectorKernel("project");
+    pool = device.vectorKernel("pool");
+    count = rows.length;
+    this.rows = device.memory().ints(rows);
+    this.matrices = device.doubles(matrices);
+  }
+
+  @Override
+  public void project(DeviceVector vector) {
+    project
+        .put(vector)
+        .put(matrices)
+        .put(rows)
+        .put(vector.components())
+        .put(vector.stride())
+        .put(count)
+        .launch(device.vectorBlocks(count));
+  }
+
+  @Override
+  public void pool(DoubleArray scalars, int first, int length) {
+    pool.put(CudaArray.address(scalars, first)).put(length).launch(1);
+  }
+}

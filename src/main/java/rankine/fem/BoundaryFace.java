@@ -1,0 +1,66 @@
+package rankine.fem;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** A tagged face of one of the rank's zones. Its nodes' positions come by node and component. */
+public final class BoundaryFace {
+  private final FaceRule rule;
+  private final int tag;
+  private final int[] rows;
+
+  private BoundaryFace(FaceRule rule, int tag, int[] rows) {
+    this.rule = rule;
+    this.tag = tag;
+    this.rows = rows;
+  }
+
+  public static List<BoundaryFace> all(Spaces spaces) {
+    List<BoundaryFace> faces = new ArrayList<>();
+    int[] nodeRows = spaces.restriction().nodeRows();
+    for (int face = 0; face < spaces.mesh().facesPerZone(); face++) {
+      FaceRule rule = new FaceRule(spaces, face);
+      for (int zone = 0; zone < spaces.zoneCount(); zone++) {
+        int tag = spaces.mesh().boundaryAttribute(spaces.globalZone(zone), face);
+        if (tag != 0) {
+          int first = spaces.batching().at(zone, spaces.shape().nodes(), 0);
+          faces.add(
+              new BoundaryFace(
+                  rule,
+                  tag,
+                  Arrays.stream(rule.nodes)
+                      .map(node -> nodeRows[first + node * spaces.batching().lanes()])
+                      .toArray()));
+        }
+      }
+    }
+    return faces;
+  }
+
+  public int tag() {
+    return tag;
+  }
+
+  /** The row of each of its nodes. */
+  public int[] rows() {
+    return rows;
+  }
+
+  /** Its nodes' part of a field that is given by component and row. */
+  public double[][] gather(double[][] field) {
+    return Arrays.stream(rows)
+        .mapToObj(row -> Arrays.stream(field).mapToDouble(component -> component[row]).toArray())
+        .toArray(double[][]::new);
+  }
+
+  /** The outward normal at a node, of no set length. */
+  public double[] normalAt(int node, double[][] positions) {
+    return rule.normalAt(node, positions);
+  }
+
+  /** ∫ φ n dS for each node: the force that a unit pressure inside exerts on it. */
+  public double[][] areas(double[][] positions) {
+    return rule.areas(positions);
+  }
+}

@@ -1,0 +1,99 @@
+package rankine.hydro;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.ToDoubleFunction;
+import rankine.fem.BoundaryFace;
+import rankine.physics.Material;
+import rankine.physics.Model;
+import rankine.physics.Viscosity;
+import rankine.physics.ZoneLaws;
+
+/**
+ * A problem as a case file describes it. Each {@code where} is the place in that file, for
+ * messages.
+ *
+ * @param regions the last that holds a zone's centre gives the zone its material and state
+ * @param conditions by boundary tag, for every tag of the mesh
+ */
+public record Scenario(
+    String name,
+    String where,
+    Viscosity viscosity,
+    double[] acceleration,
+    List<Region> regions,
+    List<Blast> blasts,
+    Map<Integer, Condition> conditions)
+    implements Model {
+  /** A function of the initial position. Several threads may call it at once. */
+  public record Field(String where, ToDoubleFunction<double[]> function) {
+    double at(double[] x) {
+      return function.applyAsDouble(x);
+    }
+  }
+
+  /** Chooses zones, by their unrefined zone and their centre. */
+  @FunctionalInterface
+  public interface Extent {
+    boolean holds(long baseZone, double[] centre);
+  }
+
+  /**
+   * Zones of one material.
+   *
+   * @param heat the pressure, or else the specific internal energy
+   */
+  public record Region(
+      String where,
+      Extent extent,
+      Material material,
+      Field density,
+      Field heat,
+      boolean isPressure,
+      List<Field> velocity) {}
+
+  /** Energy that the gas gains at a point. */
+  public record Blast(String where, double[] position, double energy) {}
+
+  /** What holds on a part of the boundary. */
+  public sealed interface Condition {}
+
+  /**
+   * A wall without friction; a piston if it moves.
+   *
+   * @param cornerAngle in radians: a sharper bend is an edge or a corner
+   */
+  public record Wall(double[] velocity, double cornerAngle) implements Condition {}
+
+  /** The gas stands still. */
+  public record Fixed() implements Condition {}
+
+  /** A surface that moves with the gas, under a pressure from outside. */
+  public record Surface(double pressure) implements Condition {}
+
+  @Override
+  public ZoneLaws laws() {
+    return new ZoneLaws(
+        regions.stream().map(region -> region.material().law()).distinct().toList());
+  }
+
+  @Override
+  public double gravity(int component) {
+    return acceleration[component];
+  }
+
+  Condition on(BoundaryFace face) {
+    return Objects.requireNonNull(conditions.get(face.tag()));
+  }
+
+  boolean hasPiston() {
+    return conditions.values().stream()
+        .anyMatch(condition -> condition instanceof Wall wall && Small.norm(wall.velocity()) > 0);
+  }
+
+  boolean hasPressure() {
+    return conditions.values().stream()
+        .anyMatch(condition -> condition instanceof Surface surface && surface.pressure() != 0);
+  }
+}

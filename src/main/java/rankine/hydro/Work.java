@@ -1,0 +1,14 @@
+package rankine.hydro;
+
+/** The energy that the gas has gained from outside since t = 0. */
+public record Work(double boundaries, double gravity) {
+  public static final Work NONE = new Work(0, 0);
+
+  Work plus(double scale, Work other) {
+    return new Work(boundaries + scale * other.boundaries, gravity + scale * other.gravity);
+  }
+
+  public double total() {
+    return boundaries + gravity;
+  }
+}

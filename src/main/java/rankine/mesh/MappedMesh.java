@@ -1,0 +1,108 @@
+package rankine.mesh;
+
+import java.util.Arrays;
+import java.util.function.Consumer;
+import java.util.stream.LongStream;
+
+/** A mesh with its points moved and its boundary tagged anew. */
+public final class MappedMesh implements BaseMesh {
+  private final BaseMesh base;
+  private final Consumer<double[]> move;
+  private final FaceTags tags;
+  private final Bounds bounds;
+
+  /** The tag of a face on the boundary, and 0 for every other. */
+  @FunctionalInterface
+  public interface FaceTags {
+    int of(long zone, int face);
+  }
+
+  /**
+   * Finds the new bounds from the zones' corners and centres.
+   *
+   * @param move changes a point in place; several threads may call at once
+   */
+  public MappedMesh(BaseMesh base, Consumer<double[]> move, FaceTags tags) {
+    this.base = base;
+    this.move = move;
+    this.tags = tags;
+    double[] image = new double[base.dimension()];
+    bounds = new Bounds(image.clone(), image.clone());
+    Arrays.fill(bounds.low(), Double.POSITIVE_INFINITY);
+    Arrays.fill(bounds.high(), Double.NEGATIVE_INFINITY);
+    RefinedMesh whole = new RefinedMesh(base, 0);
+    double[][] corners = whole.referenceCorners();
+    for (long zone = 0; zone < base.zoneCount(); zone++) {
+      include(whole.centre(zone));
+      for (double[] corner : corners) {
+        base.position(zone, corner, image);
+        include(image);
+      }
+    }
+  }
+
+  private void include(double[] point) {
+    move.accept(point);
+    for (int axis = 0; axis < point.length; axis++) {
+      bounds.low()[axis] = Math.min(bounds.low()[axis], point[axis]);
+      bounds.high()[axis] = Math.max(bounds.high()[axis], point[axis]);
+    }
+  }
+
+  /** A box's sides, in the order x low, x high, y low and so on, from 1. */
+  public static FaceTags sides(BoxMesh box) {
+    return (zone, face) -> box.boundaryAttribute(zone, face) == 0 ? 0 : face + 1;
+  }
+
+  /** The mesh's own tags on its true boundary, and {@code untagged} where it has none. */
+  public static FaceTags outerTags(BaseMesh mesh, int untagged) {
+    RefinedMesh whole = new RefinedMesh(mesh, 0);
+    int[] across = whole.neighbours(LongStream.range(0, mesh.zoneCount()).toArray());
+    int faces = whole.facesPerZone();
+    return (zone, face) -> {
+      int tag = mesh.boundaryAttribute(zone, face);
+      return across[(int) zone * faces + face] >= 0 ? 0 : tag == 0 ? untagged : tag;
+    };
+  }
+
+  @Override
+  public int dimension() {
+    return base.dimension();
+  }
+
+  @Override
+  public boolean isSimplicial() {
+    return base.isSimplicial();
+  }
+
+  @Override
+  public long zoneCount() {
+    return base.zoneCount();
+  }
+
+  @Override
+  public long entityCount(int entityDimension) {
+    return base.entityCount(entityDimension);
+  }
+
+  @Override
+  public Bounds bounds() {
+    return bounds;
+  }
+
+  @Override
+  public void position(long zone, double[] reference, double[] image) {
+    base.position(zone, reference, image);
+    move.accept(image);
+  }
+
+  @Override
+  public Lattice lattice(long zone, long intervals) {
+    return base.lattice(zone, intervals);
+  }
+
+  @Override
+  public int boundaryAttribute(long zone, int face) {
+    return tags.of(zone, face);
+  }
+}

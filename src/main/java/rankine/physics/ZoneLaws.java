@@ -1,0 +1,62 @@
+package rankine.physics;
+
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import rankine.device.PointInputs;
+import rankine.device.expr.Expr;
+
+/**
+ * The equations of state of one run, and their place among the zone parameters: a law's constants
+ * in turn, around {@link PointPhysics#LENGTH}; and last, if there are several laws, which one
+ * holds.
+ */
+public record ZoneLaws(List<EquationOfState> laws) {
+  public static final ZoneLaws IDEAL_GAS = new ZoneLaws(List.of(EquationOfState.IDEAL_GAS));
+
+  private int mostConstants() {
+    return laws.stream().mapToInt(law -> law.constants().size()).max().orElseThrow();
+  }
+
+  /** How many parameters a zone carries. */
+  public int parameters() {
+    return place(mostConstants()) + (laws.size() > 1 ? 1 : 0);
+  }
+
+  private static int place(int constant) {
+    return constant < PointPhysics.LENGTH ? constant : constant + 1;
+  }
+
+  /** The parameters of a zone of that material and initial length. */
+  public double[] parameters(Material material, double length) {
+    double[] parameters = new double[parameters()];
+    parameters[parameters.length - 1] = laws.indexOf(material.law());
+    for (int constant = 0; constant < material.law().constants().size(); constant++) {
+      parameters[place(constant)] = material.constant(constant);
+    }
+    parameters[PointPhysics.LENGTH] = length;
+    return parameters;
+  }
+
+  Expr[] constants(PointInputs inputs) {
+    return IntStream.range(0, mostConstants())
+        .mapToObj(constant -> Expr.input(inputs.parameter(place(constant))))
+        .toArray(Expr[]::new);
+  }
+
+  /**
+   * A quantity by the zone's own law. All laws are evaluated, as the lanes of a batch may differ.
+   */
+  Expr select(PointInputs inputs, Function<EquationOfState, Expr> quantity) {
+    Expr chosen = quantity.apply(laws.getFirst());
+    for (int law = 1; law < laws.size(); law++) {
+      chosen =
+          Expr.ifLess(
+              Expr.input(inputs.parameter(parameters() - 1)),
+              Expr.of(law),
+              chosen,
+              quantity.apply(laws.get(law)));
+    }
+    return chosen;
+  }
+}
