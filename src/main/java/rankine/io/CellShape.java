@@ -40,6 +40,11 @@ public enum CellShape {
     };
   }
 
+  /** The shape for one of MFEM's geometry numbers, from 0 to 5. */
+  static CellShape ofMfemGeometry(int geometry) {
+    return of(geometry < 2 ? geometry : geometry / 2 + 1, geometry % 2 == 0);
+  }
+
   public int dimension() {
     return dimension;
   }

@@ -1,5 +1,6 @@
 package rankine.io;
 
+import java.util.DoubleSummaryStatistics;
 import rankine.fem.Gauss;
 import rankine.support.Ints;
 
@@ -27,18 +28,22 @@ public record MeshQuality(
     double[][][] atRule = zones.gradients(rule);
     double[][][] samples = zones.sampleGradients();
     double[] jacobian = new double[9];
-    java.util.DoubleSummaryStatistics volumes = new java.util.DoubleSummaryStatistics();
-    java.util.DoubleSummaryStatistics shapes = new java.util.DoubleSummaryStatistics();
+    DoubleSummaryStatistics volumes = new DoubleSummaryStatistics();
+    DoubleSummaryStatistics shapes = new DoubleSummaryStatistics();
+    double[] nodes = new double[3 * cells.nodesEach()];
     int worstZone = 0;
     for (int zone = 0; zone < cells.count(); zone++) {
+      zones.gather(zone, nodes);
       double volume = 0;
       for (int point = 0; point < rule.length; point++) {
-        volume += rule[point][shape.dimension()] * zones.jacobian(zone, atRule[point], jacobian);
+        volume +=
+            rule[point][shape.dimension()] * NodalZones.jacobian(nodes, atRule[point], jacobian);
       }
       double ratio = 1;
       for (double[][] gradients : samples) {
         ratio =
-            Math.min(ratio, meanRatio(shape, zones.jacobian(zone, gradients, jacobian), jacobian));
+            Math.min(
+                ratio, meanRatio(shape, NodalZones.jacobian(nodes, gradients, jacobian), jacobian));
       }
       worstZone = ratio < shapes.getMin() ? zone : worstZone;
       volumes.accept(volume);
@@ -87,6 +92,8 @@ public record MeshQuality(
     }
     double norm = shape.isSimplex() ? 2 * (squares - squareOfSum / (d + 1)) : squares;
     double volume = shape.isSimplex() ? determinant * Math.sqrt((1 << d) / (d + 1.0)) : determinant;
-    return volume > 0 ? d * Math.pow(volume, 2.0 / d) / norm : 0;
+    return volume > 0
+        ? d * (d == 3 ? Math.cbrt(volume * volume) : d == 2 ? volume : volume * volume) / norm
+        : 0;
   }
 }

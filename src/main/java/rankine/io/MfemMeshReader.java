@@ -103,12 +103,12 @@ final class MfemMeshReader {
               + " are not supported. "
               + ParsedMesh.SUPPORTED);
     }
-    CellShape shape = CellShape.of(cellDimension, geometry % 2 == 0);
-    if (shape.mfemGeometry() != geometry) {
+    CellShape shape = CellShape.ofMfemGeometry(geometry);
+    if (shape.dimension() != cellDimension) {
       throw tokens.error(
           Text.format(
               "geometry %d (%s) is not of dimension %d, as these elements must be. Correct it, or the mesh's dimension.",
-              geometry, CellShape.values()[geometry].plural(), cellDimension));
+              geometry, shape.plural(), cellDimension));
     }
     return shape;
   }

@@ -62,21 +62,35 @@ final class NodalZones implements ZoneGeometry {
         ShapeFunctions.nodes(cells.shape(), cells.order() == 1 ? 1 : cells.order() + 1, false));
   }
 
+  /** Fills in a zone's nodes relative to its first, with three coordinates each. */
+  void gather(int zone, double[] nodes) {
+    int origin = cells.point(zone, 0);
+    for (int node = 0; node < cells.nodesEach(); node++) {
+      int point = cells.point(zone, node);
+      for (int axis = 0; axis < dimension; axis++) {
+        nodes[3 * node + axis] = coordinate(point, axis) - coordinate(origin, axis);
+      }
+    }
+  }
+
   /** Fills a 3 by 3 matrix, column by column, padded with the identity; returns its determinant. */
-  double jacobian(int zone, double[][] gradients, double[] j) {
-    Arrays.fill(j, 0);
-    for (int axis = dimension; axis < 3; axis++) {
+  static double jacobian(double[] nodes, double[][] gradients, double[] j) {
+    for (int axis = gradients.length; axis < 3; axis++) {
       j[4 * axis] = 1;
     }
-    int origin = cells.point(zone, 0);
-    for (int column = 0; column < dimension; column++) {
+    for (int column = 0; column < gradients.length; column++) {
       double[] slopes = gradients[column];
+      double x = 0;
+      double y = 0;
+      double z = 0;
       for (int node = 1; node < slopes.length; node++) {
-        for (int row = 0; slopes[node] != 0 && row < dimension; row++) {
-          j[3 * column + row] +=
-              slopes[node] * (coordinate(cells.point(zone, node), row) - coordinate(origin, row));
-        }
+        x += slopes[node] * nodes[3 * node];
+        y += slopes[node] * nodes[3 * node + 1];
+        z += slopes[node] * nodes[3 * node + 2];
       }
+      j[3 * column] = x;
+      j[3 * column + 1] = y;
+      j[3 * column + 2] = z;
     }
     return j[0] * (j[4] * j[8] - j[5] * j[7])
         + j[1] * (j[5] * j[6] - j[3] * j[8])
@@ -90,12 +104,14 @@ final class NodalZones implements ZoneGeometry {
     double[][][] samples = sampleGradients();
     int[] mirror = mirror();
     double[] jacobian = new double[9];
+    double[] nodes = new double[3 * cells.nodesEach()];
     int mirrored = 0;
     for (int zone = 0; zone < cells.count(); zone++) {
+      gather(zone, nodes);
       boolean positive = false;
       boolean negative = false;
       for (double[][] gradients : samples) {
-        double determinant = jacobian(zone, gradients, jacobian);
+        double determinant = jacobian(nodes, gradients, jacobian);
         double noise = FLAT * length(jacobian, 0) * length(jacobian, 3) * length(jacobian, 6);
         positive |= determinant > noise;
         negative |= determinant < -noise;

@@ -114,7 +114,8 @@ record VtkGrid(
           case 25 -> kind(CellShape.HEXAHEDRON, 2, false).serendipity();
           case 8 -> new CellKind(CellShape.QUADRILATERAL, 1, CellShape.QUADRILATERAL.allVertices());
           case 11 -> new CellKind(CellShape.HEXAHEDRON, 1, CellShape.HEXAHEDRON.allVertices());
-          case 68, 69, 70, 71, 72 -> lagrange(CellShape.values()[type - LAGRANGE_CURVE + 1], size);
+          case 68, 69, 70, 71, 72 ->
+              lagrange(CellShape.ofMfemGeometry(type - LAGRANGE_CURVE + 1), size);
           default ->
               throw refusal.apply(
                   unsupported(type) + " are not supported. " + ParsedMesh.SUPPORTED);

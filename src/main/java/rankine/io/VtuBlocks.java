@@ -50,12 +50,11 @@ record VtuBlocks(VtkNumber size, ByteOrder order, boolean compressed) {
       if (length > data.remaining()) {
         throw new EOFException("it ends inside a compressed block");
       }
-      try (InputStream block =
-          new InflaterInputStream(
-              new ByteArrayInputStream(data.array(), data.position(), length))) {
+      byte[] packed = new byte[length];
+      data.get(packed);
+      try (InputStream block = new InflaterInputStream(new ByteArrayInputStream(packed))) {
         whole.writeBytes(MeshReader.inflate(block, whole.size()));
       }
-      data.position(data.position() + length);
     }
     return ByteBuffer.wrap(whole.toByteArray()).order(order);
   }
