@@ -94,6 +94,7 @@ final class GemmFlags {
           Flags.GPU,
           Flags.TRANSPORT,
           Flags.THREADS,
+          Flags.LANES,
           Flags.JSON);
 
   private static final int BLOCK = 128;
