@@ -5,6 +5,7 @@ import java.lang.reflect.Method;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.LongBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -113,8 +114,8 @@ public final class OpenMpi implements Communicator {
     int[] counts = new int[size];
     onWorld("allGather", new int[] {values.length}, 1, ints, counts, 1, ints);
     int[] starts = starts(counts);
-    long[] all = new long[starts[size]];
-    onWorld("allGatherv", values, values.length, longs, all, counts, starts, longs);
+    LongBuffer all = direct(starts[size]);
+    onWorld("allGatherv", direct(values.length).put(0, values), values.length, longs, all, counts, starts, longs);
     return split(all, starts);
   }
 
@@ -125,12 +126,20 @@ public final class OpenMpi implements Communicator {
     int[] sendCounts = Arrays.stream(outgoing).mapToInt(values -> values.length).toArray();
     int[] counts = new int[size];
     onWorld("allToAll", sendCounts, 1, ints, counts, 1, ints);
-    long[] sent = Arrays.stream(outgoing).flatMapToLong(Arrays::stream).toArray();
+    int[] sendStarts = starts(sendCounts);
+    LongBuffer sent = direct(sendStarts[size]);
+    for (int to = 0; to < size; to++) {
+      sent.put(sendStarts[to], outgoing[to]);
+    }
     int[] starts = starts(counts);
-    long[] received = new long[starts[size]];
-    onWorld(
-        "allToAllv", sent, sendCounts, starts(sendCounts), longs, received, counts, starts, longs);
+    LongBuffer received = direct(starts[size]);
+    onWorld("allToAllv", sent, sendCounts, sendStarts, longs, received, counts, starts, longs);
     return split(received, starts);
+  }
+
+  /** In the collectives with counts by rank, the bindings overrun their copy of a large heap array. */
+  private static LongBuffer direct(int length) {
+    return ByteBuffer.allocateDirect(Math.multiplyExact(length + 1, Long.BYTES)).order(ByteOrder.nativeOrder()).asLongBuffer();
   }
 
   private static int[] starts(int[] counts) {
@@ -141,9 +150,12 @@ public final class OpenMpi implements Communicator {
     return starts;
   }
 
-  private static long[][] split(long[] all, int[] starts) {
+  private static long[][] split(LongBuffer all, int[] starts) {
     long[][] parts = new long[starts.length - 1][];
-    Arrays.setAll(parts, i -> Arrays.copyOfRange(all, starts[i], starts[i + 1]));
+    for (int i = 0; i < parts.length; i++) {
+      parts[i] = new long[starts[i + 1] - starts[i]];
+      all.get(starts[i], parts[i]);
+    }
     return parts;
   }
 

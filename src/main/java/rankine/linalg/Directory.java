@@ -22,7 +22,7 @@ public final class Directory {
     for (long number : numbers) {
       questions[(int) (((number * 0x9E3779B97F4A7C15L) >>> 33) % comm.size())].add(number);
     }
-    long[][] asked = BulkExchange.allToAll(comm, arrays(questions));
+    long[][] asked = comm.allToAll(arrays(questions));
     LongObjectHashMap<int[]> holders = new LongObjectHashMap<>();
     for (int rank = 0; rank < asked.length; rank++) {
       for (long number : asked[rank]) {
@@ -44,7 +44,7 @@ public final class Directory {
         }
       }
     }
-    return decode(BulkExchange.allToAll(comm, arrays(answers)));
+    return decode(comm.allToAll(arrays(answers)));
   }
 
   private static LongObjectHashMap<int[]> decode(long[][] answers) {

@@ -22,7 +22,7 @@ public record GhostPlan(int[] neighbours, int[] sent, int[] sendStarts, int[] re
       }
       wanted[owner] = Arrays.copyOfRange(ghosts, from, to);
     }
-    long[][] asked = BulkExchange.allToAll(comm, wanted);
+    long[][] asked = comm.allToAll(wanted);
     int[] neighbours =
         IntStream.range(0, comm.size())
             .filter(rank -> wanted[rank].length + asked[rank].length > 0)
@@ -44,7 +44,7 @@ public record GhostPlan(int[] neighbours, int[] sent, int[] sendStarts, int[] re
               .mapToLong(row -> Double.doubleToRawLongBits(values[row]))
               .toArray();
     }
-    return Arrays.stream(BulkExchange.allToAll(comm, outgoing))
+    return Arrays.stream(comm.allToAll(outgoing))
         .flatMapToLong(Arrays::stream)
         .mapToDouble(Double::longBitsToDouble)
         .toArray();

@@ -70,7 +70,7 @@ public final class MatrixBuilder {
   public MatrixRows build() {
     long[][] outgoing = Arrays.stream(foreign).map(LongArrayList::toArray).toArray(long[][]::new);
     Arrays.stream(foreign).forEach(LongArrayList::release);
-    for (long[] received : BulkExchange.allToAll(machine.comm(), outgoing)) {
+    for (long[] received : machine.comm().allToAll(outgoing)) {
       for (int k = 0; k < received.length; k += 3) {
         add(received[k], received[k + 1], Double.longBitsToDouble(received[k + 2]));
       }

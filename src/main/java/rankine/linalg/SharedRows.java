@@ -88,7 +88,7 @@ public final class SharedRows {
               .toArray();
     }
     long[] incoming =
-        Arrays.stream(BulkExchange.allToAll(comm, outgoing))
+        Arrays.stream(comm.allToAll(outgoing))
             .flatMapToLong(Arrays::stream)
             .toArray();
     for (int i = 0; i < plan.rows().length; i++) {
