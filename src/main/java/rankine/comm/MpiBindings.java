@@ -121,7 +121,7 @@ final class MpiBindings {
 
   static Object invoke(Method method, @Nullable Object target, Object... arguments) {
     try {
-      return Objects.requireNonNullElse(method.invoke(target, arguments), Boolean.FALSE);
+      return Objects.requireNonNullElse(method.invoke(target, arguments), false);
     } catch (ReflectiveOperationException e) {
       Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
       throw new RunFailedException("MPI's " + method.getName() + " failed: " + cause, e);

@@ -279,7 +279,7 @@ public final class OpenMpi implements Communicator {
     }
     Object anySource = mpi.constant("ANY_SOURCE");
     if (poll(Duration.ofSeconds(1), () -> mpi.call("Comm", "iProbe", emergency, anySource, 0))) {
-      poll(PATIENCE.multipliedBy(2), () -> Boolean.FALSE); // A lower rank reports and aborts.
+      poll(PATIENCE.multipliedBy(2), () -> false); // A lower rank reports and aborts.
     }
     report.run();
     onWorld("abort", status);

@@ -70,7 +70,7 @@ final class NodeNumbering {
     BitSet onSurface = new BitSet();
     Arrays.stream(element.faceNodes()).flatMapToInt(Arrays::stream).forEach(onSurface::set);
     known.ensureCapacity(
-        (int) (zones.length * element.volume())
+        ((int) (zones.length * element.volume()))
             * (Ints.power(degree, mesh.dimension()) - Ints.power(degree - 1, mesh.dimension())));
     int count = 0;
     for (int zone = 0; zone < nodeRows.length / numbers.length; zone++) {

@@ -20,7 +20,7 @@ public record MemoryEstimate(double heap, double runtime, double device, double 
   public static final double DEVICE_CONTEXT = 530.0 * (1 << 20);
 
   private static final double JVM = 170.0 * (1 << 20);
-  private static final double CUDA_DRIVER = 200.0 * (1 << 20);
+  private static final double CUDA_DRIVER = 50.0 * (1 << 20);
 
   public static MemoryEstimate of(
       MeshPlan plan, HydroSettings settings, int ranks, boolean gpu, boolean projectsDensity) {

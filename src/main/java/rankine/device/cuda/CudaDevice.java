@@ -263,7 +263,8 @@ public final class CudaDevice implements Device {
     return new ZoneCompiler() {
       @Override
       public Batching batching() {
-        return new Batching(sources.lanes(), 1);
+        // Lanes that meet their nodes in step make the atomic sums coalesce.
+        return new Batching(sources.lanes(), Math.clamp(zones / sources.lanes(), 1, 512));
       }
 
       @Override

@@ -28,7 +28,7 @@ record LaunchShape(int zones, int threads, int scratch, int minBlocks, boolean g
     int threads = Math.ceilDiv(tasks, Math.ceilDiv(tasks, MAX_THREADS));
     int zones = Integer.highestOneBit(Math.max(1, blockThreads / threads));
     long bytes = threads == 1 ? 0 : (long) Double.BYTES * scratch;
-    while (zones > 1 && 2 * zones * bytes > sharedLimit) {
+    while (zones > 1 && 2 * bytes * zones > sharedLimit) {
       zones /= 2;
     }
     int minBlocks =

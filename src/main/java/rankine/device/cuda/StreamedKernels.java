@@ -88,7 +88,8 @@ public final class StreamedKernels implements DenseKernels {
                 tile.part(0, tile.m(), 0, tile.n(), depth, Math.min(tiles.k(), tile.k() - depth)),
                 depth == 0 ? 0 : 1,
                 sum);
-            messages.getAsBoolean();
+            // Polling lets messages advance; whether they have all arrived does not matter here.
+            boolean _ = messages.getAsBoolean();
           }
           Driver.check(JCudaDriver.cuStreamWaitEvent(copies, multiplied[pair], 0));
           download(sum, tile.beta(), tile.c());
