@@ -36,21 +36,21 @@ final class SectionWriter {
 
   /** Collective. After a failure or a kill at any moment, the file is the old one or the new. */
   static void write(Communicator comm, Path file, List<Share> shares) {
-    ByteBuffer head = head(shares);
+    byte[] head = head(shares);
     try {
       OutputFiles.writeOnFirst(
           comm,
           file,
           () -> {
             Files.deleteIfExists(partial(file));
-            Files.write(partial(file), head.array(), StandardOpenOption.CREATE_NEW);
+            Files.write(partial(file), head, StandardOpenOption.CREATE_NEW);
           });
       OutputFiles.write(
           comm,
           file,
           () -> {
             try (FileChannel channel = FileChannel.open(partial(file), StandardOpenOption.WRITE)) {
-              long start = head.capacity();
+              long start = head.length;
               for (Share share : shares) {
                 write(channel, start, share);
                 start += share.section().bytes();
@@ -73,7 +73,7 @@ final class SectionWriter {
     return OutputFiles.partial(OutputFiles.target(file));
   }
 
-  private static ByteBuffer head(List<Share> shares) {
+  private static byte[] head(List<Share> shares) {
     byte[] index =
         shares.stream()
             .map(share -> share.section().line())
@@ -81,7 +81,10 @@ final class SectionWriter {
             .getBytes(StandardCharsets.UTF_8);
     ByteBuffer head = Section.buffer(Section.PREAMBLE + index.length + Integer.BYTES);
     head.putLong(Section.MAGIC).putInt(Section.VERSION).putInt(index.length).put(index);
-    return head.putInt(Section.checksum(head.slice(0, head.position())));
+    head.putInt(Section.checksum(head.slice(0, head.position())));
+    byte[] bytes = new byte[head.capacity()];
+    head.get(0, bytes);
+    return bytes;
   }
 
   private static void write(FileChannel channel, long start, Share share) throws IOException {

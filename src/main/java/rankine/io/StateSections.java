@@ -78,9 +78,9 @@ final class StateSections {
 
   List<SectionWriter.Share> shares(Communicator comm) {
     List<SectionWriter.Share> shares = new ArrayList<>();
-    ByteBuffer nodes = Section.buffer(Double.BYTES * nodes().length);
-    nodes.asDoubleBuffer().put(nodes());
-    shares.add(SectionWriter.Share.single(comm, NODES, nodes.array()));
+    byte[] nodes = new byte[Double.BYTES * nodes().length];
+    ByteBuffer.wrap(nodes).order(ByteOrder.LITTLE_ENDIAN).asDoubleBuffer().put(nodes());
+    shares.add(SectionWriter.Share.single(comm, NODES, nodes));
     shares.add(
         new SectionWriter.Share(
             section(LANDMARKS, spaces.dimension()),
