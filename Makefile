@@ -1,11 +1,13 @@
 ranks ?= 1
 device ?= cpu
+PREFIX ?= /usr/local
+export PREFIX DESTDIR
 MPIRUN ?= mpirun --oversubscribe $(if $(filter 0,$(shell id -u)),--allow-run-as-root)
 
 MAVEN = scripts/maven.sh
 RANKINE = $(if $(filter 1,$(ranks)),,$(MPIRUN) -np $(ranks) )./rankine
 
-.PHONY: help build test lint format checks tests references bench meshes clean
+.PHONY: help build test lint format checks tests references bench meshes dist install library clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## /{printf "  make %-11s %s\n", $$1, $$2}' Makefile
@@ -38,6 +40,15 @@ bench: build ## The benchmark cases; laghos=PATH runs that binary beside them
 
 meshes: build ## Write the standard meshes under data/ again
 	bash -c 'source scripts/toolchain.sh && find_jdk && "$$JAVA_HOME/bin/java" -cp target/app/rankine.jar rankine.io.StandardMeshes data'
+
+dist: ## An archive under target/ with its own Java runtime
+	@scripts/package.sh dist
+
+install: ## Install that tree under PREFIX
+	@scripts/package.sh install
+
+library: ## Put the jar, its sources and its Javadoc in the local Maven repository
+	$(MAVEN) -q -Dmaven.test.skip=true install
 
 clean: ## Remove all that was built
 	rm -rf target

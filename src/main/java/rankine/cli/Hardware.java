@@ -25,6 +25,7 @@ final class Hardware implements AutoCloseable {
   private final Machine machine;
   private final List<RankMap.Entry> map;
   private final @Nullable CudaDevice gpu;
+  private final CommunicationClock clock = new CommunicationClock(System::nanoTime);
 
   /** Collective. */
   Hardware(Options options, Communicator comm, Notices notices) {
@@ -66,12 +67,9 @@ final class Hardware implements AutoCloseable {
     notices.say("Device configuration: " + device.describe());
     RankMap.describe(map).forEach(notices::say);
     RankMap.warnings(map, placement).forEach(notices::warn);
-    machine =
-        new Machine(
-            comm,
-            device,
-            Transports.choose(
-                transportName(options), comm, device, RankMap.sharesGpus(map), notices),
+    // ScaLAPACK calls MPI by itself, and accepts only the bare communicator.
+    boolean bare = options.get(GemmFlags.BACKEND).equals("scalapack");
+    machine = new Machine(bare ? comm : new TimedCommunicator(comm, clock, false), device, Transports.choose(transportName(options), new TimedCommunicator(comm, clock, true), device, RankMap.sharesGpus(map), notices),
             team);
   }
 
@@ -121,6 +119,7 @@ final class Hardware implements AutoCloseable {
         "os", System.getProperty("os.name") + " " + System.getProperty("os.version"),
         "ranks", map.size(),
         "transport", machine.transport().name(),
+        "communication", new Communication(),
         "map",
             map.stream()
                 .map(
@@ -137,6 +136,14 @@ final class Hardware implements AutoCloseable {
                             "gpu_uuid",
                             entry.uuid()))
                 .toList());
+  }
+
+  /** Read when the record is written, which may be long after the facts are taken. */
+  private final class Communication extends AbstractMap<String, @Nullable Object> {
+    @Override
+    public Set<Map.Entry<String, @Nullable Object>> entrySet() {
+      return JsonReport.object("rank", machine.comm().rank(), "share", map.size() == 1 ? 0 : clock.share()).entrySet();
+    }
   }
 
   @Override

@@ -12,6 +12,10 @@ final class Installation {
     return Path.of(System.getProperty("rankine.home", ""));
   }
 
+  static Path launcher() {
+    return home().toAbsolutePath().resolve("rankine");
+  }
+
   static String version() {
     return Objects.requireNonNullElse(
         Installation.class.getPackage().getImplementationVersion(), "unpackaged");

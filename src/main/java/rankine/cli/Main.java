@@ -65,12 +65,7 @@ public final class Main {
       long began,
       BiConsumer<Integer, Runnable> onFailure) {
     try {
-      Optional<Subcommand> subcommand = arguments.stream().findFirst().flatMap(Subcommand::named);
-      if (subcommand.isPresent()) {
-        subcommand.get().run(arguments.subList(1, arguments.size()), comm, console);
-      } else {
-        SolveCommand.run(arguments, comm, console, began);
-      }
+      Subcommand.dispatch(arguments, comm, console, began);
       return 0;
     } catch (RuntimeException | Error e) {
       int status = e instanceof BadInputException ? BAD_INPUT : FAILED;

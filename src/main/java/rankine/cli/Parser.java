@@ -68,6 +68,17 @@ final class Parser {
     flags.put(option, flag);
   }
 
+  /** Accepts arguments that are not flags, for {@link #operands}. */
+  Parser withOperands() {
+    commandLine.getCommandSpec().addPositional(CommandLine.Model.PositionalParamSpec.builder().index("0..*").arity("0..*").type(String[].class).hidden(true).build());
+    return this;
+  }
+
+  /** Those of the last {@link #parse}. */
+  List<String> operands() {
+    return commandLine.getParseResult().matchedPositionals().stream().distinct().flatMap(operand -> operand.stringValues().stream()).toList();
+  }
+
   String help() {
     return commandLine.getUsageMessage(CommandLine.Help.Ansi.OFF).stripTrailing();
   }

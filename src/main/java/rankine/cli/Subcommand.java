@@ -1,35 +1,48 @@
 package rankine.cli;
 
-import java.util.List;
-import java.util.Locale;
-import java.util.Objects;
-import java.util.Optional;
-import rankine.comm.Communicator;
-import rankine.support.Background;
+/**
+ * A tool beside the solver: {@code rankine NAME [flags]}.
+ *
+ * @param summary its line in the help
+ */
+record Subcommand(String name, String summary, Action action) {
+  /** What the tool does, on every rank. */
+  @FunctionalInterface
+  interface Action {
+    void run(List<String> arguments, Communicator comm, Console console);
+  }
 
-/** A tool beside the solver: {@code rankine NAME [flags]}. It runs on every rank. */
-@FunctionalInterface
-interface Subcommand {
-  void run(List<String> arguments, Communicator comm, Console console);
+  static List<Subcommand> all() {
+    return List.of(
+        new Subcommand("verify", "Compare with Laghos's reference results.", VerifyCommand::run),
+        new Subcommand("mesh", "Inspect, refine, partition or convert a mesh.", MeshCommand::run),
+        new Subcommand("spmv", "Time a distributed sparse product.", SpmvCommand::run),
+        new Subcommand("dslash", "Time the improved staggered operator on a 4D lattice.", DslashCommand::run),
+        new Subcommand("gemm", "Time a distributed dense product.", GemmCommand::run),
+        new Subcommand("scale", "Run a strong or weak scaling study, or write its job scripts.", ScaleCommand::run),
+        new Subcommand("report", "Tabulate and plot saved runs, Laghos's too.", (arguments, _, console) -> ReportCommand.run(arguments, console)),
+        new Subcommand("doctor", "Show what this machine has, and how to get what it lacks.", (arguments, _, console) -> DoctorCommand.run(arguments, console)));
+  }
 
-  static Optional<Subcommand> named(String name) {
-    if (!name.matches("verify|spmv|dslash|gemm|mesh")) {
-      return Optional.empty();
+  /** Runs the tool that the first argument names, or else the solver. */
+  static void dispatch(List<String> arguments, Communicator comm, Console console, long began) {
+    String first = arguments.isEmpty() ? "-" : arguments.getFirst();
+    if (first.equals("--version")) {
+      console.say("rankine " + Installation.version());
+    } else if (first.startsWith("-")) {
+      SolveCommand.run(arguments, comm, console, began);
+      if (arguments.stream().anyMatch(Parser.HELP.names()::contains)) {
+        console.say("\nCommands, each with its own --help:");
+        all().forEach(tool -> console.say(Text.format("  rankine %-10s %s", tool.name, tool.summary)));
+        console.say("  rankine --version  Show the version.");
+      }
+    } else {
+      named(first).action.run(arguments.subList(1, arguments.size()), comm, console);
     }
-    String type =
-        "rankine.cli."
-            + name.substring(0, 1).toUpperCase(Locale.ROOT)
-            + name.substring(1)
-            + "Command";
-    return Optional.of(
-        (arguments, comm, console) -> {
-          try {
-            Class.forName(type)
-                .getDeclaredMethod("run", List.class, Communicator.class, Console.class)
-                .invoke(null, arguments, comm, console);
-          } catch (ReflectiveOperationException e) {
-            throw Background.unchecked(Objects.requireNonNullElse(e.getCause(), e));
-          }
-        });
+  }
+
+  private static Subcommand named(String name) {
+    return all().stream().filter(tool -> tool.name.equals(name)).findFirst().orElseThrow(() -> new BadInputException(
+        "there is no command " + name + ". Give the solver's flags, or one of " + all().stream().map(Subcommand::name).collect(Collectors.joining(", ")) + "."));
   }
 }

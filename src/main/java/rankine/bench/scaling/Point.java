@@ -1,0 +1,24 @@
+package rankine.bench.scaling;
+
+/**
+ * The repeats of one case, within its series.
+ *
+ * @param median the repeat with the median rate; of two, the slower
+ * @param spread the range of the rates over the median
+ * @param speedUp the rate over that of the series' fewest ranks
+ * @param efficiency the speed-up over the growth in ranks
+ */
+record Point(Measurement median, int repeats, double spread, double speedUp, double efficiency) {
+  /** A series' points, by rising ranks. */
+  static List<Point> of(List<Measurement> series) {
+    List<Point> points = new ArrayList<>();
+    for (List<Measurement> repeats : series.stream().sorted(Comparator.comparingDouble(Measurement::rate))
+        .collect(Collectors.groupingBy(Measurement::ranks, TreeMap::new, Collectors.toList())).values()) {
+      Measurement median = repeats.get((repeats.size() - 1) / 2);
+      Measurement base = points.isEmpty() ? median : points.getFirst().median();
+      double speedUp = median.rate() / base.rate();
+      points.add(new Point(median, repeats.size(), (repeats.getLast().rate() - repeats.getFirst().rate()) / median.rate(), speedUp, speedUp * base.ranks() / median.ranks()));
+    }
+    return points;
+  }
+}

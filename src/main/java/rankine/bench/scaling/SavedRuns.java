@@ -1,0 +1,23 @@
+package rankine.bench.scaling;
+
+/** Reads runs back from a --json record or a log. */
+public final class SavedRuns {
+  private static final long MAX_BYTES = 1 << 28;
+
+  private SavedRuns() {}
+
+  /** The file's runs, at least one. */
+  public static List<Measurement> read(Path file) {
+    try {
+      if (Files.size(file) > MAX_BYTES) {
+        throw new IOException("it is too large for a log");
+      }
+      String text = new String(Files.readAllBytes(file), StandardCharsets.UTF_8);
+      return text.stripLeading().startsWith("{") ? JsonRuns.read(text) : LogRuns.read(text);
+    } catch (IOException e) {
+      throw new BadInputException("cannot read " + file + " (" + e + "). Name a JSON file or a log.", e);
+    } catch (IllegalArgumentException | ArithmeticException e) {
+      throw new BadInputException(file + " holds no finished run: " + e.getMessage() + ". Name a file from --json, or a log; the solver's needs -f.", e);
+    }
+  }
+}

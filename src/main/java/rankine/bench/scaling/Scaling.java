@@ -1,0 +1,27 @@
+package rankine.bench.scaling;
+
+/** What stays fixed as ranks are added. */
+public enum Scaling {
+  /** The whole problem. */
+  STRONG,
+  /** Each rank's share. */
+  WEAK;
+
+  /** The one that joins the runs into fewer series. */
+  public static Scaling of(List<Measurement> runs) {
+    return WEAK.series(runs).size() < STRONG.series(runs).size() ? WEAK : STRONG;
+  }
+
+  /** Runs that differ only in their ranks, in the order in which they first appear. */
+  List<List<Measurement>> series(List<Measurement> runs) {
+    return List.copyOf(runs.stream().collect(Collectors.groupingBy(run -> List.of(run.label(), fixedSize(run)), LinkedHashMap::new, Collectors.toList())).values());
+  }
+
+  long fixedSize(Measurement run) {
+    return this == WEAK ? run.size() / run.ranks() : run.size();
+  }
+
+  public String word() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

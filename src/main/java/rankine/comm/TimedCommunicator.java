@@ -1,0 +1,84 @@
+package rankine.comm;
+
+/**
+ * Another communicator, with its sums and messages on a clock. The first parcel starts the clock.
+ *
+ * @param startsAtSum whether the first sum does too, as for the communicator that CG uses
+ */
+public record TimedCommunicator(Communicator inner, CommunicationClock clock, boolean startsAtSum) implements Communicator {
+  @Override
+  public int rank() { return inner.rank(); }
+
+  @Override
+  public int size() { return inner.size(); }
+
+  @Override
+  public void allReduce(double[] values, int count, Reduction reduction) {
+    if (startsAtSum) { clock.start(); }
+    long entered = clock.enter();
+    inner.allReduce(values, count, reduction);
+    clock.leave(entered);
+  }
+
+  @Override
+  public long[][] allGather(long[] values) { return inner.allGather(values); }
+
+  @Override
+  public long[][] allToAll(long[][] outgoing) { return inner.allToAll(outgoing); }
+
+  @Override
+  public void broadcast(int[] values) { inner.broadcast(values); }
+
+  @Override
+  public boolean acceptsDeviceMemory() { return inner.acceptsDeviceMemory(); }
+
+  @Override
+  public Messages messages(int[] neighbours, MemorySegment[] outgoing, MemorySegment[] incoming) {
+    return new TimedMessages(inner.messages(neighbours, outgoing, incoming), clock);
+  }
+
+  @Override
+  public Transfer post(List<Parcel> outgoing, List<Parcel> incoming) {
+    clock.start();
+    long entered = clock.enter();
+    Transfer transfer = inner.post(outgoing, incoming);
+    clock.leave(entered);
+    return new TimedTransfer(transfer, clock);
+  }
+
+  private record TimedMessages(Messages inner, CommunicationClock clock) implements Messages {
+    @Override
+    public void start() {
+      long entered = clock.enter();
+      inner.start();
+      clock.leave(entered);
+    }
+
+    @Override
+    public void finish() {
+      long entered = clock.enter();
+      inner.finish();
+      clock.leave(entered);
+    }
+
+    @Override
+    public void close() { inner.close(); }
+  }
+
+  private record TimedTransfer(Transfer inner, CommunicationClock clock) implements Transfer {
+    @Override
+    public boolean advance() {
+      long entered = clock.enter();
+      boolean due = inner.advance();
+      clock.leave(entered);
+      return due;
+    }
+
+    @Override
+    public void finish() {
+      long entered = clock.enter();
+      inner.finish();
+      clock.leave(entered);
+    }
+  }
+}
