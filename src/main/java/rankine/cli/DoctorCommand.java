@@ -1,5 +1,25 @@
 package rankine.cli;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import rankine.bench.scaling.JobScript;
+import rankine.comm.MpiProbe;
+import rankine.device.cpu.OpenBlas;
+import rankine.device.cpu.Simd;
+import rankine.device.cuda.CudaProbe;
+import rankine.linalg.HypreLibrary;
+import rankine.mesh.Metis;
+import rankine.support.BadInputException;
+import rankine.support.Host;
+import rankine.support.RunFailedException;
+import rankine.support.Subprocess;
+import rankine.support.Text;
+
 /** {@code rankine doctor}: looks for each dependency in the way that a run does. */
 final class DoctorCommand {
   private static final String DRIVER = "Run on a GPU node, or install NVIDIA's driver for CUDA 12 or 13: apt-get install nvidia-driver";

@@ -1,11 +1,16 @@
 package rankine.cli;
 
+import java.util.AbstractMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import rankine.comm.CommunicationClock;
 import rankine.comm.Communicator;
 import rankine.comm.Placement;
+import rankine.comm.TimedCommunicator;
 import rankine.device.Device;
 import rankine.device.KernelDump;
 import rankine.device.cpu.CpuDevice;

@@ -1,5 +1,19 @@
 package rankine.cli;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import rankine.bench.scaling.Measurement;
+import rankine.bench.scaling.SavedRuns;
+import rankine.bench.scaling.Scaling;
+import rankine.bench.scaling.Summary;
+import rankine.support.BadInputException;
+import rankine.support.RunFailedException;
+import rankine.support.Text;
+
 /** {@code rankine report FILES}: the table and the plot of runs that were saved. */
 final class ReportCommand {
   private static final Flag<String> OUT = Flag.text("--out", "FOLDER", "results/report", "Where the table, CSV, JSON and plot go.");

@@ -1,5 +1,25 @@
 package rankine.cli;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.stream.Stream;
+import rankine.bench.scaling.JobScript;
+import rankine.bench.scaling.Measurement;
+import rankine.bench.scaling.Scaling;
+import rankine.bench.scaling.Summary;
+import rankine.bench.scaling.Trial;
+import rankine.comm.Communicator;
+import rankine.support.BadInputException;
+import rankine.support.RunFailedException;
+import rankine.support.Text;
+
 /** {@code rankine scale WORKLOAD}: launches the runs of a scaling study, or writes their jobs. */
 final class ScaleCommand {
   /** Flags of a run that the study sets, or that would leave it nothing to time. */

@@ -1,5 +1,11 @@
 package rankine.cli;
 
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import rankine.bench.scaling.JobScript;
+import rankine.support.BadInputException;
+
 /** The flags of {@code rankine scale}. */
 final class ScaleFlags {
   static final Flag<List<Long>> RANKS = list("--ranks", "1,2,4,8", 1_000_000, "The counts of ranks.");

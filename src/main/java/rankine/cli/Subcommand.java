@@ -1,5 +1,11 @@
 package rankine.cli;
 
+import java.util.List;
+import java.util.stream.Collectors;
+import rankine.comm.Communicator;
+import rankine.support.BadInputException;
+import rankine.support.Text;
+
 /**
  * A tool beside the solver: {@code rankine NAME [flags]}.
  *

@@ -1,5 +1,21 @@
 package rankine.cli;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import rankine.bench.PeriodicLattice;
+import rankine.bench.scaling.Scaling;
+import rankine.mesh.BoxMesh;
+import rankine.mesh.MeshPlan;
+import rankine.support.BadInputException;
+import rankine.support.Text;
+
 /** What a scaling study runs, and how a size and a count of ranks become its flags. */
 enum Workload {
   SOLVER(4096, "-m --mesh -epm --elem-per-mpi -rs --refine-serial -rp --refine-parallel -nx --xelems -ny --yelems -nz --zelems"),

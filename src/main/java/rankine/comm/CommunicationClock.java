@@ -1,5 +1,7 @@
 package rankine.comm;
 
+import java.util.function.LongSupplier;
+
 /**
  * The share of its time that one rank spends in MPI's sums and messages, waits for slower ranks
  * included. To leave set-up out, it runs from {@link #start} to the last such call. A call costs it

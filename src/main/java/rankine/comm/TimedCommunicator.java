@@ -1,5 +1,8 @@
 package rankine.comm;
 
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+
 /**
  * Another communicator, with its sums and messages on a clock. The first parcel starts the clock.
  *

@@ -1,5 +1,11 @@
 package rankine.support;
 
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.OptionalInt;
+
 /** Another program, run for a limited time and never left behind. */
 public final class Subprocess {
   private static final Duration GRACE = Duration.ofSeconds(3);

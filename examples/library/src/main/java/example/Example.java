@@ -77,7 +77,7 @@ public final class Example {
             /* imposeViscosity= */ false,
             /* originTolerance= */ 1e-12,
             new Orders(2, 1, -1),
-            Scheme.RK4,
+            Scheme.CLASSICAL,
             new HydroSettings.Stepping(/* finalTime= */ 0.8, /* cfl= */ 0.5, /* maxSteps= */ -1),
             HydroSettings.Solver.DEFAULT,
             new ConjugateGradient.Stop(1e-8, 300));

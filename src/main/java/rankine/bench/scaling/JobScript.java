@@ -1,5 +1,13 @@
 package rankine.bench.scaling;
 
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import rankine.support.Text;
+
 /**
  * Batch scripts for Slurm and LSF. Each rank sees all GPUs of its node and takes the one with its
  * local rank: hiding the others would keep NCCL and MPI from copying between them directly.

@@ -1,5 +1,13 @@
 package rankine.bench.scaling;
 
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+
 /** The runs in what Rankine or Laghos printed. A solver's log may hold several. */
 final class LogRuns {
   private static final String OPTIONS = "Options used:";

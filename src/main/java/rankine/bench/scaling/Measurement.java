@@ -1,5 +1,10 @@
 package rankine.bench.scaling;
 
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import rankine.support.Text;
+
 /**
  * One run.
  *

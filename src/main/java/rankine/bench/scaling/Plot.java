@@ -1,6 +1,16 @@
 package rankine.bench.scaling;
 
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 import org.apache.commons.text.StringEscapeUtils;
+import rankine.support.Text;
 
 /** A log-log plot in SVG: the rate against the ranks, or against the size if only that varies. */
 final class Plot {

@@ -1,5 +1,11 @@
 package rankine.bench.scaling;
 
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
 /**
  * The repeats of one case, within its series.
  *

@@ -1,5 +1,12 @@
 package rankine.bench.scaling;
 
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import rankine.support.BadInputException;
+
 /** Reads runs back from a --json record or a log. */
 public final class SavedRuns {
   private static final long MAX_BYTES = 1 << 28;

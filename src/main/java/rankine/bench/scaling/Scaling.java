@@ -1,5 +1,10 @@
 package rankine.bench.scaling;
 
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+
 /** What stays fixed as ranks are added. */
 public enum Scaling {
   /** The whole problem. */

@@ -1,5 +1,17 @@
 package rankine.bench.scaling;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalInt;
+import rankine.support.BadInputException;
+import rankine.support.Host;
+import rankine.support.RunFailedException;
+import rankine.support.Subprocess;
+
 /**
  * One case of a study.
  *

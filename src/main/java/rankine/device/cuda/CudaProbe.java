@@ -1,8 +1,17 @@
 package rankine.device.cuda;
 
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.List;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.stream.IntStream;
 import jcuda.driver.CUdevice;
 import jcuda.driver.JCudaDriver;
 import rankine.support.NativeLibrary;
+import rankine.support.RunFailedException;
+import rankine.support.Text;
 
 /** The versions of NVIDIA's libraries and the GPUs' names, found without making a context. */
 public final class CudaProbe {
