@@ -74,7 +74,16 @@ final class Hardware implements AutoCloseable {
     RankMap.warnings(map, placement).forEach(notices::warn);
     // ScaLAPACK calls MPI by itself, and accepts only the bare communicator.
     boolean bare = options.get(GemmFlags.BACKEND).equals("scalapack");
-    machine = new Machine(bare ? comm : new TimedCommunicator(comm, clock, false), device, Transports.choose(transportName(options), new TimedCommunicator(comm, clock, true), device, RankMap.sharesGpus(map), notices),
+    machine =
+        new Machine(
+            bare ? comm : new TimedCommunicator(comm, clock, false),
+            device,
+            Transports.choose(
+                transportName(options),
+                new TimedCommunicator(comm, clock, true),
+                device,
+                RankMap.sharesGpus(map),
+                notices),
             team);
   }
 
@@ -147,7 +156,9 @@ final class Hardware implements AutoCloseable {
   private final class Communication extends AbstractMap<String, @Nullable Object> {
     @Override
     public Set<Map.Entry<String, @Nullable Object>> entrySet() {
-      return JsonReport.object("rank", machine.comm().rank(), "share", map.size() == 1 ? 0 : clock.share()).entrySet();
+      return JsonReport.object(
+              "rank", machine.comm().rank(), "share", map.size() == 1 ? 0 : clock.share())
+          .entrySet();
     }
   }
 

@@ -70,13 +70,24 @@ final class Parser {
 
   /** Accepts arguments that are not flags, for {@link #operands}. */
   Parser withOperands() {
-    commandLine.getCommandSpec().addPositional(CommandLine.Model.PositionalParamSpec.builder().index("0..*").arity("0..*").type(String[].class).hidden(true).build());
+    commandLine
+        .getCommandSpec()
+        .addPositional(
+            CommandLine.Model.PositionalParamSpec.builder()
+                .index("0..*")
+                .arity("0..*")
+                .type(String[].class)
+                .hidden(true)
+                .build());
     return this;
   }
 
   /** Those of the last {@link #parse}. */
   List<String> operands() {
-    return commandLine.getParseResult().matchedPositionals().stream().distinct().flatMap(operand -> operand.stringValues().stream()).toList();
+    return commandLine.getParseResult().matchedPositionals().stream()
+        .distinct()
+        .flatMap(operand -> operand.stringValues().stream())
+        .toList();
   }
 
   String help() {

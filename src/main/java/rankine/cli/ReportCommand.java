@@ -16,14 +16,23 @@ import rankine.support.Text;
 
 /** {@code rankine report FILES}: the table and the plot of runs that were saved. */
 final class ReportCommand {
-  private static final Flag<String> OUT = Flag.text("--out", "FOLDER", "results/report", "Where the table, CSV, JSON and plot go.");
-  private static final Flag<Boolean> STRONG = Flag.toggle("--strong", "", false, "Join runs of the same size. Default: as the sizes suggest.");
-  private static final Flag<Boolean> WEAK = Flag.toggle("--weak", "", false, "Join runs of the same size per rank.");
+  private static final Flag<String> OUT =
+      Flag.text("--out", "FOLDER", "results/report", "Where the table, CSV, JSON and plot go.");
+  private static final Flag<Boolean> STRONG =
+      Flag.toggle(
+          "--strong", "", false, "Join runs of the same size. Default: as the sizes suggest.");
+  private static final Flag<Boolean> WEAK =
+      Flag.toggle("--weak", "", false, "Join runs of the same size per rank.");
 
   private ReportCommand() {}
 
   static void run(List<String> arguments, Console console) {
-    Parser parser = new Parser("rankine report [flags] FILE...", "Tabulates and plots --json records and logs, Laghos's too, side by side.%n", List.of(OUT, STRONG, WEAK)).withOperands();
+    Parser parser =
+        new Parser(
+                "rankine report [flags] FILE...",
+                "Tabulates and plots --json records and logs, Laghos's too, side by side.%n",
+                List.of(OUT, STRONG, WEAK))
+            .withOperands();
     Options options = parser.parse(arguments);
     if (options.get(Parser.HELP)) {
       console.say(parser.help());
@@ -42,14 +51,25 @@ final class ReportCommand {
       }
     }
     if (runs.isEmpty()) {
-      throw new BadInputException(failures.isEmpty() ? "report needs files: records from --json, or logs." : failures.getFirst());
+      throw new BadInputException(
+          failures.isEmpty()
+              ? "report needs files: records from --json, or logs."
+              : failures.getFirst());
     }
-    Summary summary = new Summary(options.get(STRONG) ? Scaling.STRONG : options.get(WEAK) ? Scaling.WEAK : Scaling.of(runs), runs, failures);
+    Summary summary =
+        new Summary(
+            options.get(STRONG)
+                ? Scaling.STRONG
+                : options.get(WEAK) ? Scaling.WEAK : Scaling.of(runs),
+            runs,
+            failures);
     Path folder = create(options.path(OUT).orElse(Path.of(".")));
     summary.write(folder);
     show(summary, folder, console);
     if (!failures.isEmpty()) {
-      throw new RunFailedException(Text.count(failures.size(), "file") + " gave no result; see the FAILED lines. The others are in the table.");
+      throw new RunFailedException(
+          Text.count(failures.size(), "file")
+              + " gave no result; see the FAILED lines. The others are in the table.");
     }
   }
 
@@ -65,7 +85,8 @@ final class ReportCommand {
       }
       return folder;
     } catch (IOException e) {
-      throw new BadInputException("cannot make the folder " + folder + " (" + e + "). Give another --out.", e);
+      throw new BadInputException(
+          "cannot make the folder " + folder + " (" + e + "). Give another --out.", e);
     }
   }
 }

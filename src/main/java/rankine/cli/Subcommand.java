@@ -23,11 +23,21 @@ record Subcommand(String name, String summary, Action action) {
         new Subcommand("verify", "Compare with Laghos's reference results.", VerifyCommand::run),
         new Subcommand("mesh", "Inspect, refine, partition or convert a mesh.", MeshCommand::run),
         new Subcommand("spmv", "Time a distributed sparse product.", SpmvCommand::run),
-        new Subcommand("dslash", "Time the improved staggered operator on a 4D lattice.", DslashCommand::run),
+        new Subcommand(
+            "dslash", "Time the improved staggered operator on a 4D lattice.", DslashCommand::run),
         new Subcommand("gemm", "Time a distributed dense product.", GemmCommand::run),
-        new Subcommand("scale", "Run a strong or weak scaling study, or write its job scripts.", ScaleCommand::run),
-        new Subcommand("report", "Tabulate and plot saved runs, Laghos's too.", (arguments, _, console) -> ReportCommand.run(arguments, console)),
-        new Subcommand("doctor", "Show what this machine has, and how to get what it lacks.", (arguments, _, console) -> DoctorCommand.run(arguments, console)));
+        new Subcommand(
+            "scale",
+            "Run a strong or weak scaling study, or write its job scripts.",
+            ScaleCommand::run),
+        new Subcommand(
+            "report",
+            "Tabulate and plot saved runs, Laghos's too.",
+            (arguments, _, console) -> ReportCommand.run(arguments, console)),
+        new Subcommand(
+            "doctor",
+            "Show what this machine has, and how to get what it lacks.",
+            (arguments, _, console) -> DoctorCommand.run(arguments, console)));
   }
 
   /** Runs the tool that the first argument names, or else the solver. */
@@ -39,7 +49,9 @@ record Subcommand(String name, String summary, Action action) {
       SolveCommand.run(arguments, comm, console, began);
       if (arguments.stream().anyMatch(Parser.HELP.names()::contains)) {
         console.say("\nCommands, each with its own --help:");
-        all().forEach(tool -> console.say(Text.format("  rankine %-10s %s", tool.name, tool.summary)));
+        all()
+            .forEach(
+                tool -> console.say(Text.format("  rankine %-10s %s", tool.name, tool.summary)));
         console.say("  rankine --version  Show the version.");
       }
     } else {
@@ -48,7 +60,16 @@ record Subcommand(String name, String summary, Action action) {
   }
 
   private static Subcommand named(String name) {
-    return all().stream().filter(tool -> tool.name.equals(name)).findFirst().orElseThrow(() -> new BadInputException(
-        "there is no command " + name + ". Give the solver's flags, or one of " + all().stream().map(Subcommand::name).collect(Collectors.joining(", ")) + "."));
+    return all().stream()
+        .filter(tool -> tool.name.equals(name))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new BadInputException(
+                    "there is no command "
+                        + name
+                        + ". Give the solver's flags, or one of "
+                        + all().stream().map(Subcommand::name).collect(Collectors.joining(", "))
+                        + "."));
   }
 }

@@ -1,6 +1,7 @@
 package rankine.comm;
 
 import java.net.URI;
+
 /** Tries Open MPI's Java bindings without joining a job. */
 public final class MpiProbe {
   private MpiProbe() {}

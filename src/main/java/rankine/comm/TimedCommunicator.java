@@ -8,32 +8,47 @@ import java.util.List;
  *
  * @param startsAtSum whether the first sum does too, as for the communicator that CG uses
  */
-public record TimedCommunicator(Communicator inner, CommunicationClock clock, boolean startsAtSum) implements Communicator {
+public record TimedCommunicator(Communicator inner, CommunicationClock clock, boolean startsAtSum)
+    implements Communicator {
   @Override
-  public int rank() { return inner.rank(); }
+  public int rank() {
+    return inner.rank();
+  }
 
   @Override
-  public int size() { return inner.size(); }
+  public int size() {
+    return inner.size();
+  }
 
   @Override
   public void allReduce(double[] values, int count, Reduction reduction) {
-    if (startsAtSum) { clock.start(); }
+    if (startsAtSum) {
+      clock.start();
+    }
     long entered = clock.enter();
     inner.allReduce(values, count, reduction);
     clock.leave(entered);
   }
 
   @Override
-  public long[][] allGather(long[] values) { return inner.allGather(values); }
+  public long[][] allGather(long[] values) {
+    return inner.allGather(values);
+  }
 
   @Override
-  public long[][] allToAll(long[][] outgoing) { return inner.allToAll(outgoing); }
+  public long[][] allToAll(long[][] outgoing) {
+    return inner.allToAll(outgoing);
+  }
 
   @Override
-  public void broadcast(int[] values) { inner.broadcast(values); }
+  public void broadcast(int[] values) {
+    inner.broadcast(values);
+  }
 
   @Override
-  public boolean acceptsDeviceMemory() { return inner.acceptsDeviceMemory(); }
+  public boolean acceptsDeviceMemory() {
+    return inner.acceptsDeviceMemory();
+  }
 
   @Override
   public Messages messages(int[] neighbours, MemorySegment[] outgoing, MemorySegment[] incoming) {
@@ -65,7 +80,9 @@ public record TimedCommunicator(Communicator inner, CommunicationClock clock, bo
     }
 
     @Override
-    public void close() { inner.close(); }
+    public void close() {
+      inner.close();
+    }
   }
 
   private record TimedTransfer(Transfer inner, CommunicationClock clock) implements Transfer {

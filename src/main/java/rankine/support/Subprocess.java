@@ -14,7 +14,8 @@ public final class Subprocess {
 
   /** Its exit status, or nothing if it had to be stopped. All that it prints goes to the log. */
   public static OptionalInt run(List<String> command, Path log, Duration limit) throws IOException {
-    Process process = new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile()).start();
+    Process process =
+        new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile()).start();
     Thread onExit = new Thread(() -> stop(process));
     Runtime.getRuntime().addShutdownHook(onExit);
     try {

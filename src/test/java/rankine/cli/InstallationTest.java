@@ -17,14 +17,19 @@ class InstallationTest {
     String help = Run.of("--help").succeeded().out();
     for (Subcommand tool : Subcommand.all()) {
       assertTrue(help.contains(tool.summary()), tool.name());
-      assertTrue(Run.of(tool.name() + " --help").succeeded().out().contains("rankine " + tool.name()));
+      assertTrue(
+          Run.of(tool.name() + " --help").succeeded().out().contains("rankine " + tool.name()));
     }
     Run.of("scael").failed(2, "no command scael", "scale");
   }
 
   private static String complete(String words) throws IOException, InterruptedException {
-    String script = "source scripts/completion.bash; COMP_WORDS=(./rankine \"$@\"); COMP_CWORD=$#; _rankine ./rankine \"${COMP_WORDS[-1]}\" \"${COMP_WORDS[-2]}\"; echo \"${COMPREPLY[*]}\"";
-    return Run.process(Map.of(), Run.split("bash -c '" + script + "' bash " + words)).succeeded().out().strip();
+    String script =
+        "source scripts/completion.bash; COMP_WORDS=(./rankine \"$@\"); COMP_CWORD=$#; _rankine ./rankine \"${COMP_WORDS[-1]}\" \"${COMP_WORDS[-2]}\"; echo \"${COMPREPLY[*]}\"";
+    return Run.process(Map.of(), Run.split("bash -c '" + script + "' bash " + words))
+        .succeeded()
+        .out()
+        .strip();
   }
 
   @Test
@@ -36,20 +41,32 @@ class InstallationTest {
 
   @Test
   void theDoctorNamesAGapAndItsFix() throws IOException, InterruptedException {
-    String out = Run.process(Map.of("RANKINE_METIS", "no-such.so"), List.of("./rankine", "doctor")).succeeded().out();
-    assertTrue(out.matches("(?s).*METIS +MISSING[^\n]*no-such.so[^\n]*\n +fix: apt-get install libmetis5.*"), out);
+    String out =
+        Run.process(Map.of("RANKINE_METIS", "no-such.so"), List.of("./rankine", "doctor"))
+            .succeeded()
+            .out();
+    assertTrue(
+        out.matches(
+            "(?s).*METIS +MISSING[^\n]*no-such.so[^\n]*\n +fix: apt-get install libmetis5.*"),
+        out);
     assertTrue(out.matches("(?s).*MPI bindings +found +Open MPI v\\d.*"), out);
   }
 
   @Test
-  void anInstalledCopyRunsOnItsOwnRuntime(@TempDir Path folder) throws IOException, InterruptedException {
+  void anInstalledCopyRunsOnItsOwnRuntime(@TempDir Path folder)
+      throws IOException, InterruptedException {
     Path prefix = folder.resolve("my prefix");
     Run.process(Map.of(), List.of("make", "install", "PREFIX=" + prefix)).succeeded();
     String program = prefix.resolve("bin/rankine").toString();
     String doctor = Run.process(Map.of(), List.of(program, "doctor")).succeeded().out();
     assertTrue(doctor.contains("my prefix/lib/rankine/runtime"), doctor);
     assertTrue(doctor.matches("(?s)Rankine +found +\\d+\\.\\d+\\.\\d+ .*"), doctor);
-    String checks = Run.process(Map.of(), List.of(program, "verify", "checks", "--only", "p1-2d-pa", "--threads", "1")).succeeded().out();
+    String checks =
+        Run.process(
+                Map.of(),
+                List.of(program, "verify", "checks", "--only", "p1-2d-pa", "--threads", "1"))
+            .succeeded()
+            .out();
     assertTrue(checks.contains("1 passed, 0 failed"), checks);
   }
 }

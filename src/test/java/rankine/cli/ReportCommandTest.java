@@ -29,7 +29,8 @@ class ReportCommandTest {
         %s   --device cpu
         | Ranks | Zones | H1 dofs | L2 dofs | QP | N dofs | FOM0 | FOM1 | T1 | FOM2 | T2 | FOM3 | T3 | FOM | TT |
         |  %s|  %s| 9| 8| 64| 99| 0.5| 1.5| 2.5| 3.5| 4.5| 5.5| 6.5| %s| 13.5|
-        """.formatted(extra, ranks, zones, fom);
+        """
+        .formatted(extra, ranks, zones, fom);
   }
 
   private Run report(String... texts) throws IOException {
@@ -41,13 +42,19 @@ class ReportCommandTest {
   }
 
   static List<Double> column(Path folder, String name) throws IOException {
-    JsonObject record = JsonParser.parseString(Files.readString(folder.resolve("results.json"))).getAsJsonObject();
-    return record.getAsJsonArray("rows").asList().stream().map(row -> row.getAsJsonObject().get(name)).map(value -> value == null ? Double.NaN : value.getAsDouble()).toList();
+    JsonObject record =
+        JsonParser.parseString(Files.readString(folder.resolve("results.json"))).getAsJsonObject();
+    return record.getAsJsonArray("rows").asList().stream()
+        .map(row -> row.getAsJsonObject().get(name))
+        .map(value -> value == null ? Double.NaN : value.getAsDouble())
+        .toList();
   }
 
   @Test
   void repeatsGiveTheirMedianAndTheFewestRanksTheBase() throws IOException {
-    Run run = report(log("", 8, 512, 30), log("", 2, 512, 10) + log("", 2, 512, 14) + log("", 2, 512, 9)).succeeded();
+    Run run =
+        report(log("", 8, 512, 30), log("", 2, 512, 10) + log("", 2, 512, 14) + log("", 2, 512, 9))
+            .succeeded();
     assertTrue(run.out().contains("Strong scaling"), run.out());
     assertEquals(List.of(10.0, 30.0), column(folder, "FOM"));
     assertEquals(List.of(50.0, 0.0), column(folder, "Spread %"));
@@ -65,23 +72,43 @@ class ReportCommandTest {
   @Test
   void onlyTheSameWorkOnAsManyCoresIsComparedWithLaghos() throws IOException {
     String own = "   --solver default\n";
-    report(log("", 2, 64, 10), log(own, 2, 64, 25), log(own, 2, 512, 25), log("   --solver fast\n", 2, 64, 50),
-        log(own, 2, 64, 70) + "In use: 2 ranks on 1 host, 8 threads in all, 0 GPUs\n").succeeded();
-    assertEquals(List.of(Double.NaN, 2.5, Double.NaN, Double.NaN, Double.NaN), column(folder, "x Laghos"));
+    report(
+            log("", 2, 64, 10),
+            log(own, 2, 64, 25),
+            log(own, 2, 512, 25),
+            log("   --solver fast\n", 2, 64, 50),
+            log(own, 2, 64, 70) + "In use: 2 ranks on 1 host, 8 threads in all, 0 GPUs\n")
+        .succeeded();
+    assertEquals(
+        List.of(Double.NaN, 2.5, Double.NaN, Double.NaN, Double.NaN), column(folder, "x Laghos"));
   }
 
   @Test
   void aSweepOfSizesIsPlottedAgainstTheSizeAndTextStaysText() throws Exception {
     String odd = "   --device <a&\",b>\n";
     report(log(odd, 1, 64, 10), log(odd, 1, 512, 20)).succeeded();
-    String plot = DocumentBuilderFactory.newInstance().newDocumentBuilder().parse(folder.resolve("results.svg").toFile()).getDocumentElement().getTextContent();
+    String plot =
+        DocumentBuilderFactory.newInstance()
+            .newDocumentBuilder()
+            .parse(folder.resolve("results.svg").toFile())
+            .getDocumentElement()
+            .getTextContent();
     assertTrue(plot.contains("Saturation") && plot.contains("<a&\",b>"), plot);
-    assertTrue(Files.readString(folder.resolve("results.csv")).contains("\"Laghos <a&\"\",b> p1 Q2Q1 qp64\",1,64,"));
+    assertTrue(
+        Files.readString(folder.resolve("results.csv"))
+            .contains("\"Laghos <a&\"\",b> p1 Q2Q1 qp64\",1,64,"));
   }
 
   @Test
   void aBadFileIsNamedAndKeepsTheOthers() throws IOException {
-    for (String bad : List.of("", "{\"program\": \"rank", "{\"program\": [], \"runs\": [3]}", "Options used:\n", log("", 0, 1, 1), log("", 1, 1, Double.NaN))) {
+    for (String bad :
+        List.of(
+            "",
+            "{\"program\": \"rank",
+            "{\"program\": [], \"runs\": [3]}",
+            "Options used:\n",
+            log("", 0, 1, 1),
+            log("", 1, 1, Double.NaN))) {
       report(bad).failed(2, "run 0", "no finished run");
     }
     report("", log("", 1, 64, 10)).failed(1, "1 file");
@@ -91,15 +118,27 @@ class ReportCommandTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"-dim 2 -rs 2 -ms 2 -f --simd-lanes 1", "spmv --size 20000 --stencil 7pt --repetitions 3",
-      "dslash --xdim 4 --ydim 4 --zdim 4 --tdim 4 --niter 2 --warmup 0", "gemm -m 200 -n 100 -k 300 -r 1"})
+  @ValueSource(
+      strings = {
+        "-dim 2 -rs 2 -ms 2 -f --simd-lanes 1",
+        "spmv --size 20000 --stencil 7pt --repetitions 3",
+        "dslash --xdim 4 --ydim 4 --zdim 4 --tdim 4 --niter 2 --warmup 0",
+        "gemm -m 200 -n 100 -k 300 -r 1"
+      })
   void aLogAndARecordOfOneRunAgree(String line) throws IOException {
     Path record = folder.resolve("run.json");
     Run run = Run.onRanks(2, line + " --threads 1 --json '" + record + "'").succeeded();
     Measurement exact = SavedRuns.read(record).getFirst();
-    Measurement printed = SavedRuns.read(Files.writeString(folder.resolve("run.log"), run.out())).getFirst();
-    assertEquals(new Measurement(exact.program(), exact.setting(), 2, 1, exact.size(), printed.figures()), printed);
-    printed.figures().forEach((name, value) -> assertEquals(exact.figures().get(name), value, 0.006 + 0.05 * value, name));
+    Measurement printed =
+        SavedRuns.read(Files.writeString(folder.resolve("run.log"), run.out())).getFirst();
+    assertEquals(
+        new Measurement(exact.program(), exact.setting(), 2, 1, exact.size(), printed.figures()),
+        printed);
+    printed
+        .figures()
+        .forEach(
+            (name, value) ->
+                assertEquals(exact.figures().get(name), value, 0.006 + 0.05 * value, name));
     assertTrue(exact.figures().get("Comm %") > 0, exact.toString());
   }
 }

@@ -26,12 +26,15 @@ class ScaleCommandTest {
   @Test
   void aStudyRunsUnderMpirunAndAFailedCaseKeepsTheOthers() throws IOException {
     // A mesh of 2^36 zones is refused for want of memory.
-    scale("solver --ranks 1,2 --repeats 1 --sizes 64,68719476736", "-dim 2 -ms 2 --simd-lanes 1").failed(1, "2 runs failed");
+    scale("solver --ranks 1,2 --repeats 1 --sizes 64,68719476736", "-dim 2 -ms 2 --simd-lanes 1")
+        .failed(1, "2 runs failed");
     assertEquals(List.of(1.0, 2.0), ReportCommandTest.column(folder, "Ranks"));
     assertEquals(List.of(64.0, 64.0), ReportCommandTest.column(folder, "Size"));
     List<Double> shares = ReportCommandTest.column(folder, "Comm %");
     assertTrue(shares.get(0) == 0 && shares.get(1) > 0 && shares.get(1) < 100, shares.toString());
-    assertTrue(Files.readString(folder.resolve("results.md")).contains("FAILED solver-size68719476736-ranks2, run 1: status"));
+    assertTrue(
+        Files.readString(folder.resolve("results.md"))
+            .contains("FAILED solver-size68719476736-ranks2, run 1: status"));
   }
 
   @Test
@@ -47,8 +50,11 @@ class ScaleCommandTest {
     for (int ranks : new int[] {1, 2, 3, 6, 8}) {
       for (Scaling scaling : Scaling.values()) {
         long copies = scaling == Scaling.WEAK ? ranks : 1;
-        List<String> solver = Workload.SOLVER.arguments(List.of(), scaling, OptionalLong.of(1920), ranks);
-        assertEquals(1920 * copies, Job.of(SolveCommand.parser().parse(solver), ranks, _ -> {}).mesh().zones().longValue());
+        List<String> solver =
+            Workload.SOLVER.arguments(List.of(), scaling, OptionalLong.of(1920), ranks);
+        assertEquals(
+            1920 * copies,
+            Job.of(SolveCommand.parser().parse(solver), ranks, _ -> {}).mesh().zones().longValue());
         assertEquals(1728 * copies, product(Workload.GEMM, scaling, ranks));
         assertEquals(20_736 * copies, ranks * product(Workload.DSLASH, scaling, ranks));
       }
@@ -56,24 +62,46 @@ class ScaleCommandTest {
   }
 
   private static long product(Workload workload, Scaling scaling, int ranks) {
-    return workload.arguments(List.of(), scaling, OptionalLong.of(12), ranks).stream().filter(word -> word.matches("\\d+")).mapToLong(Long::parseLong).reduce(1, Math::multiplyExact);
+    return workload.arguments(List.of(), scaling, OptionalLong.of(12), ranks).stream()
+        .filter(word -> word.matches("\\d+"))
+        .mapToLong(Long::parseLong)
+        .reduce(1, Math::multiplyExact);
   }
 
   @Test
   void jobScriptsAskForGpusAndPassTextUnchanged() throws IOException, InterruptedException {
     String text = "it's $(touch x) `y` \"z\" *\n#BSUB -q other";
     for (String scheduler : List.of("slurm", "lsf")) {
-      List<String> arguments = new ArrayList<>(Run.split("solver -d cuda --ranks 6 --ranks-per-node 4 --repeats 1 --orders 3 --account a1 --launcher 'printf %s|' --scheduler " + scheduler));
+      List<String> arguments =
+          new ArrayList<>(
+              Run.split(
+                  "solver -d cuda --ranks 6 --ranks-per-node 4 --repeats 1 --orders 3 --account a1 --launcher 'printf %s|' --scheduler "
+                      + scheduler));
       arguments.addAll(List.of("--out", folder.resolve("a b").toString(), "--", "-m", text));
-      ScaleCommand.run(arguments, new SingleProcess(), new Console(System.out, System.err, false, false));
-      Path script = folder.resolve("a b/solver-order3-ranks6" + (scheduler.equals("lsf") ? ".lsf" : ".sbatch"));
+      ScaleCommand.run(
+          arguments, new SingleProcess(), new Console(System.out, System.err, false, false));
+      Path script =
+          folder.resolve(
+              "a b/solver-order3-ranks6" + (scheduler.equals("lsf") ? ".lsf" : ".sbatch"));
       List<String> lines = Files.readAllLines(script);
-      assertTrue(lines.containsAll(scheduler.equals("lsf") ? List.of("#BSUB -n 6", "#BSUB -gpu \"num=4:mode=shared:j_exclusive=yes\"", "#BSUB -P a1")
-          : List.of("#SBATCH --nodes=2", "#SBATCH --gpus-per-node=4", "#SBATCH --account=a1")), lines.toString());
+      assertTrue(
+          lines.containsAll(
+              scheduler.equals("lsf")
+                  ? List.of(
+                      "#BSUB -n 6",
+                      "#BSUB -gpu \"num=4:mode=shared:j_exclusive=yes\"",
+                      "#BSUB -P a1")
+                  : List.of(
+                      "#SBATCH --nodes=2", "#SBATCH --gpus-per-node=4", "#SBATCH --account=a1")),
+          lines.toString());
       assertFalse(lines.stream().anyMatch(line -> line.startsWith("#BSUB -q")));
       Run.process(Map.of(), List.of("bash", script.toString())).succeeded();
       String seen = Files.readString(folder.resolve("a b/runs/solver-order3-ranks6-1.log"));
-      assertTrue(seen.startsWith("-n|6|") && seen.contains("|-m|" + text + "|") && seen.contains("|-ok|3|-ot|2|-d|cuda|"), seen);
+      assertTrue(
+          seen.startsWith("-n|6|")
+              && seen.contains("|-m|" + text + "|")
+              && seen.contains("|-ok|3|-ot|2|-d|cuda|"),
+          seen);
     }
   }
 

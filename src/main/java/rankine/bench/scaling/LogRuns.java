@@ -23,26 +23,44 @@ final class LogRuns {
     if (!text.contains(OPTIONS)) {
       return List.of(new LogRuns(text).study());
     }
-    return Arrays.stream(text.split(OPTIONS, -1)).skip(1).map(run -> new LogRuns(run).solver()).toList();
+    return Arrays.stream(text.split(OPTIONS, -1))
+        .skip(1)
+        .map(run -> new LogRuns(run).solver())
+        .toList();
   }
 
   private Measurement solver() {
     List<String> names = cells(required("^\\|( *Ranks *\\|.*)", "table of figures of merit"));
     List<String> values = cells(required("^\\| *Ranks *\\|.*\\R\\|(.*\\|)", "figures of merit"));
-    Function<String, String> cell = name -> {
-      int at = names.indexOf(name);
-      if (at < 0 || at >= values.size()) {
-        throw new IllegalArgumentException("its table has no " + name);
-      }
-      return values.get(at);
-    };
+    Function<String, String> cell =
+        name -> {
+          int at = names.indexOf(name);
+          if (at < 0 || at >= values.size()) {
+            throw new IllegalArgumentException("its table has no " + name);
+          }
+          return values.get(at);
+        };
     Measurement.MERITS.forEach(name -> figures.put(name, Double.valueOf(cell.apply(name))));
     take(Measurement.SETUP, "^Set-up took (\\S+) s", 1);
     take(Measurement.TIME, "the time loop (\\S+) s", 1);
-    String setting = Measurement.solverSetting(option("device"), option("problem"), option("order-kinematic"), option("order-thermo"), cell.apply("QP"), !log.contains(" --full-assembly"));
+    String setting =
+        Measurement.solverSetting(
+            option("device"),
+            option("problem"),
+            option("order-kinematic"),
+            option("order-thermo"),
+            cell.apply("QP"),
+            !log.contains(" --full-assembly"));
     // Only Rankine has --solver.
-    String program = find("^ +--solver (\\S+)").map(Measurement::solverProgram).orElse(Measurement.LAGHOS);
-    return new Measurement(program, setting, Integer.parseInt(cell.apply("Ranks")), threads(), Long.parseLong(cell.apply("Zones")), figures);
+    String program =
+        find("^ +--solver (\\S+)").map(Measurement::solverProgram).orElse(Measurement.LAGHOS);
+    return new Measurement(
+        program,
+        setting,
+        Integer.parseInt(cell.apply("Ranks")),
+        threads(),
+        Long.parseLong(cell.apply("Zones")),
+        figures);
   }
 
   private Measurement study() {
@@ -51,23 +69,49 @@ final class LogRuns {
     figures.put(Measurement.TIME, 1e-3 * milliseconds);
     take(Measurement.COMMUNICATION, "^Communication alone.*median ([\\d.]+),", 100 / milliseconds);
     if (find("^(Matrix): ").isPresent()) {
-      return study("spmv", find("^Matrix: (\\d+)-point stencil").map(points -> points + "pt").orElse("file") + (log.contains("product by HYPRE") ? " hypre" : ""), "^Matrix: .*; (\\d+) rows");
+      return study(
+          "spmv",
+          find("^Matrix: (\\d+)-point stencil").map(points -> points + "pt").orElse("file")
+              + (log.contains("product by HYPRE") ? " hypre" : ""),
+          "^Matrix: .*; (\\d+) rows");
     }
     if (find("^(Lattice): ").isPresent()) {
-      return study("dslash", required("; (\\w+) precision", "precision"), "^Lattice: ([\\d x]+) in all");
+      return study(
+          "dslash", required("; (\\w+) precision", "precision"), "^Lattice: ([\\d x]+) in all");
     }
-    String backend = log.contains("Local products: ScaLAPACK") ? " scalapack" : log.contains("one bare call") ? " cublas" : "";
-    return study("gemm", required("^Product: .*, (\\w+), alpha", "product") + backend, "^Product: m x n x k = ([\\d x]+),");
+    String backend =
+        log.contains("Local products: ScaLAPACK")
+            ? " scalapack"
+            : log.contains("one bare call") ? " cublas" : "";
+    return study(
+        "gemm",
+        required("^Product: .*, (\\w+), alpha", "product") + backend,
+        "^Product: m x n x k = ([\\d x]+),");
   }
 
   private Measurement study(String program, String variant, String extents) {
-    long size = Arrays.stream(required(extents, "size").split("x", -1)).mapToLong(extent -> Long.parseLong(extent.strip())).reduce(1, Math::multiplyExact);
+    long size =
+        Arrays.stream(required(extents, "size").split("x", -1))
+            .mapToLong(extent -> Long.parseLong(extent.strip()))
+            .reduce(1, Math::multiplyExact);
     String device = required("^Device configuration: (\\w+)", "device");
-    return new Measurement(program, device + " " + variant, Integer.parseInt(required("^In use: (\\d+) rank", "count of ranks")), threads(), size, figures);
+    return new Measurement(
+        program,
+        device + " " + variant,
+        Integer.parseInt(required("^In use: (\\d+) rank", "count of ranks")),
+        threads(),
+        size,
+        figures);
   }
 
   private int threads() {
-    return find("^In use: .*, (\\d+) threads? in all").map(all -> Math.ceilDiv(Integer.parseInt(all), Integer.parseInt(required("^In use: (\\d+) rank", "count of ranks")))).orElse(1);
+    return find("^In use: .*, (\\d+) threads? in all")
+        .map(
+            all ->
+                Math.ceilDiv(
+                    Integer.parseInt(all),
+                    Integer.parseInt(required("^In use: (\\d+) rank", "count of ranks"))))
+        .orElse(1);
   }
 
   private static List<String> cells(String row) {
@@ -87,6 +131,10 @@ final class LogRuns {
   }
 
   private Optional<String> find(String pattern) {
-    return Pattern.compile(pattern, Pattern.MULTILINE).matcher(log).results().findFirst().map(match -> match.group(1));
+    return Pattern.compile(pattern, Pattern.MULTILINE)
+        .matcher(log)
+        .results()
+        .findFirst()
+        .map(match -> match.group(1));
   }
 }

@@ -14,7 +14,13 @@ import rankine.support.Text;
  * @param size over all ranks: zones, rows, sites or multiplications
  * @param figures by column; one that the run does not tell is absent
  */
-public record Measurement(String program, String setting, int ranks, int threads, long size, Map<String, Double> figures) {
+public record Measurement(
+    String program,
+    String setting,
+    int ranks,
+    int threads,
+    long size,
+    Map<String, Double> figures) {
   static final String LAGHOS = "Laghos";
   static final String RANKINE = "Rankine";
   static final String FOM = "FOM";
@@ -24,7 +30,8 @@ public record Measurement(String program, String setting, int ranks, int threads
   static final String COMMUNICATION = "Comm %";
 
   /** Laghos's columns, in its order. */
-  static final List<String> MERITS = List.of("FOM0", "FOM1", "T1", "FOM2", "T2", "FOM3", "T3", FOM, "TT");
+  static final List<String> MERITS =
+      List.of("FOM0", "FOM1", "T1", "FOM2", "T2", "FOM3", "T3", FOM, "TT");
 
   /** Refuses a run that has no rate to compare. */
   public Measurement {
@@ -34,8 +41,16 @@ public record Measurement(String program, String setting, int ranks, int threads
     }
   }
 
-  static String solverSetting(String device, String problem, String kinematic, String thermo, String points, boolean partial) {
-    return Text.format("%s p%s Q%sQ%s qp%s%s", deviceName(device), problem, kinematic, thermo, points, partial ? "" : " -fa");
+  static String solverSetting(
+      String device,
+      String problem,
+      String kinematic,
+      String thermo,
+      String points,
+      boolean partial) {
+    return Text.format(
+        "%s p%s Q%sQ%s qp%s%s",
+        deviceName(device), problem, kinematic, thermo, points, partial ? "" : " -fa");
   }
 
   static String deviceName(String device) {

@@ -21,7 +21,8 @@ final class Plot {
   private static final int LINE = 20;
 
   /** Okabe and Ito's, which stay distinct under colour blindness. */
-  private static final List<String> COLOURS = Text.words("#0072b2 #d55e00 #009e73 #cc79a7 #e69f00 #56b4e9 #000000");
+  private static final List<String> COLOURS =
+      Text.words("#0072b2 #d55e00 #009e73 #cc79a7 #e69f00 #56b4e9 #000000");
 
   private record Curve(String label, double[] xs, double[] ys) {
     double ideal() {
@@ -34,7 +35,9 @@ final class Plot {
     static Axis around(DoubleStream values) {
       double[] logs = values.map(Axis::log2).sorted().toArray();
       int low = logs.length == 0 ? 0 : (int) Math.floor(logs[0] + 1e-9);
-      return new Axis(low, Math.max(low + 1, logs.length == 0 ? 0 : (int) Math.ceil(logs[logs.length - 1] - 1e-9)));
+      return new Axis(
+          low,
+          Math.max(low + 1, logs.length == 0 ? 0 : (int) Math.ceil(logs[logs.length - 1] - 1e-9)));
     }
 
     static double log2(double value) {
@@ -46,7 +49,9 @@ final class Plot {
     }
 
     double[] ticks() {
-      return IntStream.iterate(low, power -> power <= high, power -> power + 1 + (high - low) / 9).mapToDouble(power -> Math.scalb(1.0, power)).toArray();
+      return IntStream.iterate(low, power -> power <= high, power -> power + 1 + (high - low) / 9)
+          .mapToDouble(power -> Math.scalb(1.0, power))
+          .toArray();
     }
   }
 
@@ -60,33 +65,59 @@ final class Plot {
     this.curves = curves;
     this.ideal = ideal;
     across = Axis.around(curves.stream().flatMapToDouble(curve -> Arrays.stream(curve.xs())));
-    up = Axis.around(curves.stream().flatMapToDouble(curve -> DoubleStream.concat(Arrays.stream(curve.ys()), ideal ? DoubleStream.of(curve.ideal()) : DoubleStream.empty())));
+    up =
+        Axis.around(
+            curves.stream()
+                .flatMapToDouble(
+                    curve ->
+                        DoubleStream.concat(
+                            Arrays.stream(curve.ys()),
+                            ideal ? DoubleStream.of(curve.ideal()) : DoubleStream.empty())));
   }
 
   static String of(Scaling scaling, List<List<Point>> series) {
     List<Measurement> all = series.stream().flatMap(List::stream).map(Point::median).toList();
-    String rate = all.stream().map(Measurement::rateName).distinct().collect(Collectors.joining(" or "));
-    if (all.stream().map(Measurement::ranks).distinct().count() == 1 && all.stream().map(Measurement::size).distinct().count() > 1) {
+    String rate =
+        all.stream().map(Measurement::rateName).distinct().collect(Collectors.joining(" or "));
+    if (all.stream().map(Measurement::ranks).distinct().count() == 1
+        && all.stream().map(Measurement::size).distinct().count() > 1) {
       List<Curve> curves = new ArrayList<>();
-      all.stream().sorted(Comparator.comparingLong(Measurement::size)).collect(Collectors.groupingBy(Measurement::label, TreeMap::new, Collectors.toList()))
+      all.stream()
+          .sorted(Comparator.comparingLong(Measurement::size))
+          .collect(Collectors.groupingBy(Measurement::label, TreeMap::new, Collectors.toList()))
           .forEach((label, runs) -> curves.add(curve(label, runs, run -> (double) run.size())));
-      return new Plot(curves, false).draw("Saturation on " + Text.count(all.getFirst().ranks(), "rank"), "Size", rate);
+      return new Plot(curves, false)
+          .draw("Saturation on " + Text.count(all.getFirst().ranks(), "rank"), "Size", rate);
     }
     List<Curve> curves = new ArrayList<>();
     for (List<Point> points : series) {
       Measurement first = points.getFirst().median();
-      curves.add(curve(first.label() + ", size " + scaling.fixedSize(first) + (scaling == Scaling.WEAK ? " a rank" : ""), points.stream().map(Point::median).toList(), Measurement::ranks));
+      curves.add(
+          curve(
+              first.label()
+                  + ", size "
+                  + scaling.fixedSize(first)
+                  + (scaling == Scaling.WEAK ? " a rank" : ""),
+              points.stream().map(Point::median).toList(),
+              Measurement::ranks));
     }
-    return new Plot(curves, true).draw("Rate under " + scaling.word() + " scaling; dashed lines are ideal", "Ranks", rate);
+    return new Plot(curves, true)
+        .draw("Rate under " + scaling.word() + " scaling; dashed lines are ideal", "Ranks", rate);
   }
 
-  private static Curve curve(String label, List<Measurement> runs, ToDoubleFunction<Measurement> x) {
-    return new Curve(label, runs.stream().mapToDouble(x).toArray(), runs.stream().mapToDouble(Measurement::rate).toArray());
+  private static Curve curve(
+      String label, List<Measurement> runs, ToDoubleFunction<Measurement> x) {
+    return new Curve(
+        label,
+        runs.stream().mapToDouble(x).toArray(),
+        runs.stream().mapToDouble(Measurement::rate).toArray());
   }
 
   private String draw(String title, String xName, String yName) {
     int legend = TOP + HEIGHT + 3 * LINE;
-    add("<svg xmlns='http://www.w3.org/2000/svg' width='%1$d' height='%2$d' viewBox='0 0 %1$d %2$d' font-family='sans-serif' font-size='13'>", LEFT + WIDTH + 40, legend + LINE * curves.size());
+    add(
+        "<svg xmlns='http://www.w3.org/2000/svg' width='%1$d' height='%2$d' viewBox='0 0 %1$d %2$d' font-family='sans-serif' font-size='13'>",
+        LEFT + WIDTH + 40, legend + LINE * curves.size());
     add("<rect width='100%%' height='100%%' fill='white'/>");
     text(LEFT + WIDTH / 2.0, LINE, "middle", title);
     text(LEFT + WIDTH / 2.0, TOP + HEIGHT + 2 * LINE, "middle", xName);
@@ -110,7 +141,12 @@ final class Plot {
     double[] ys = curve.ys();
     String solid = "stroke='" + colour + "' stroke-width='2'";
     if (ideal) {
-      line(x(xs[0]), y(ys[0]), x(xs[xs.length - 1]), y(curve.ideal()), "stroke='" + colour + "' stroke-dasharray='4'");
+      line(
+          x(xs[0]),
+          y(ys[0]),
+          x(xs[xs.length - 1]),
+          y(curve.ideal()),
+          "stroke='" + colour + "' stroke-dasharray='4'");
     }
     for (int i = 0; i < xs.length; i++) {
       if (i > 0) {
@@ -139,7 +175,9 @@ final class Plot {
   }
 
   private void text(double x, double y, String anchor, String text) {
-    add("<text x='%.1f' y='%.1f' text-anchor='%s'>%s</text>", x, y, anchor, StringEscapeUtils.escapeXml10(text));
+    add(
+        "<text x='%.1f' y='%.1f' text-anchor='%s'>%s</text>",
+        x, y, anchor, StringEscapeUtils.escapeXml10(text));
   }
 
   private void add(String element, Object... values) {

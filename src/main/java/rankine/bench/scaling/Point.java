@@ -18,12 +18,21 @@ record Point(Measurement median, int repeats, double spread, double speedUp, dou
   /** A series' points, by rising ranks. */
   static List<Point> of(List<Measurement> series) {
     List<Point> points = new ArrayList<>();
-    for (List<Measurement> repeats : series.stream().sorted(Comparator.comparingDouble(Measurement::rate))
-        .collect(Collectors.groupingBy(Measurement::ranks, TreeMap::new, Collectors.toList())).values()) {
+    for (List<Measurement> repeats :
+        series.stream()
+            .sorted(Comparator.comparingDouble(Measurement::rate))
+            .collect(Collectors.groupingBy(Measurement::ranks, TreeMap::new, Collectors.toList()))
+            .values()) {
       Measurement median = repeats.get((repeats.size() - 1) / 2);
       Measurement base = points.isEmpty() ? median : points.getFirst().median();
       double speedUp = median.rate() / base.rate();
-      points.add(new Point(median, repeats.size(), (repeats.getLast().rate() - repeats.getFirst().rate()) / median.rate(), speedUp, speedUp * base.ranks() / median.ranks()));
+      points.add(
+          new Point(
+              median,
+              repeats.size(),
+              (repeats.getLast().rate() - repeats.getFirst().rate()) / median.rate(),
+              speedUp,
+              speedUp * base.ranks() / median.ranks()));
     }
     return points;
   }

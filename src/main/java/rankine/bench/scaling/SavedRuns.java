@@ -22,9 +22,15 @@ public final class SavedRuns {
       String text = new String(Files.readAllBytes(file), StandardCharsets.UTF_8);
       return text.stripLeading().startsWith("{") ? JsonRuns.read(text) : LogRuns.read(text);
     } catch (IOException e) {
-      throw new BadInputException("cannot read " + file + " (" + e + "). Name a JSON file or a log.", e);
+      throw new BadInputException(
+          "cannot read " + file + " (" + e + "). Name a JSON file or a log.", e);
     } catch (IllegalArgumentException | ArithmeticException e) {
-      throw new BadInputException(file + " holds no finished run: " + e.getMessage() + ". Name a file from --json, or a log; the solver's needs -f.", e);
+      throw new BadInputException(
+          file
+              + " holds no finished run: "
+              + e.getMessage()
+              + ". Name a file from --json, or a log; the solver's needs -f.",
+          e);
     }
   }
 }

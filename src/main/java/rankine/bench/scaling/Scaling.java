@@ -19,7 +19,14 @@ public enum Scaling {
 
   /** Runs that differ only in their ranks, in the order in which they first appear. */
   List<List<Measurement>> series(List<Measurement> runs) {
-    return List.copyOf(runs.stream().collect(Collectors.groupingBy(run -> List.of(run.label(), fixedSize(run)), LinkedHashMap::new, Collectors.toList())).values());
+    return List.copyOf(
+        runs.stream()
+            .collect(
+                Collectors.groupingBy(
+                    run -> List.of(run.label(), fixedSize(run)),
+                    LinkedHashMap::new,
+                    Collectors.toList()))
+            .values());
   }
 
   long fixedSize(Measurement run) {

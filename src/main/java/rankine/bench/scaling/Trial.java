@@ -48,7 +48,12 @@ public record Trial(String name, int ranks, List<String> command) {
         throw new RunFailedException("stopped after " + limit.toSeconds() + " s; raise --timeout");
       }
       if (status.getAsInt() != 0) {
-        String cause = Host.lines(log).stream().filter(line -> line.startsWith("rankine: ")).findFirst().map(line -> " (" + line + ")").orElse("");
+        String cause =
+            Host.lines(log).stream()
+                .filter(line -> line.startsWith("rankine: "))
+                .findFirst()
+                .map(line -> " (" + line + ")")
+                .orElse("");
         throw new RunFailedException("status " + status.getAsInt() + cause + "; see " + log);
       }
       return SavedRuns.read(record(folder, repeat)).getFirst();

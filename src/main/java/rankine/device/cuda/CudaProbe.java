@@ -25,7 +25,8 @@ public final class CudaProbe {
   }
 
   private static Optional<Integer> driverVersion() {
-    return NativeLibrary.open(List.of("libcuda.so.1")).map(library -> ask(library, "cuDriverGetVersion", 1)[0]);
+    return NativeLibrary.open(List.of("libcuda.so.1"))
+        .map(library -> ask(library, "cuDriverGetVersion", 1)[0]);
   }
 
   /** Refuses, as a run would, if there is no usable GPU. */
@@ -38,7 +39,12 @@ public final class CudaProbe {
       Driver.check(JCudaDriver.cuDeviceGet(device, number));
       Driver.check(JCudaDriver.cuDeviceGetName(name, name.length, device));
       Driver.check(JCudaDriver.cuDeviceTotalMem(bytes, device));
-      all.add(number + ": " + MemorySegment.ofArray(name).getString(0) + ", " + Text.bytes((double) bytes[0]));
+      all.add(
+          number
+              + ": "
+              + MemorySegment.ofArray(name).getString(0)
+              + ", "
+              + Text.bytes((double) bytes[0]));
     }
     return all.toString();
   }
@@ -46,20 +52,33 @@ public final class CudaProbe {
   /** The NVRTC that a run would take: the newest that is not newer than the driver. */
   public static Optional<String> compiler() {
     int newest = driverVersion().map(version -> version / 1000).orElse(NEWEST);
-    return NativeLibrary.open(IntStream.iterate(newest, major -> major >= OLDEST, major -> major - 1).boxed().flatMap(major -> Nvrtc.toolkitPaths("libnvrtc.so." + major).stream()).toList())
-        .map(library -> {
-          int[] version = ask(library, "nvrtcVersion", 2);
-          return version[0] + "." + version[1] + ", " + library.name();
-        });
+    return NativeLibrary.open(
+            IntStream.iterate(newest, major -> major >= OLDEST, major -> major - 1)
+                .boxed()
+                .flatMap(major -> Nvrtc.toolkitPaths("libnvrtc.so." + major).stream())
+                .toList())
+        .map(
+            library -> {
+              int[] version = ask(library, "nvrtcVersion", 2);
+              return version[0] + "." + version[1] + ", " + library.name();
+            });
   }
 
   public static Optional<String> nccl() {
-    return NativeLibrary.open(Nvrtc.toolkitPaths("libnccl.so.2")).map(library -> {
-      int version = ask(library, "ncclGetVersion", 1)[0];
-      // Before 2.9 the major version counted thousands.
-      int unit = version < 10_000 ? 1000 : 10_000;
-      return version / unit + "." + version % unit / 100 + "." + version % 100 + ", " + library.name();
-    });
+    return NativeLibrary.open(Nvrtc.toolkitPaths("libnccl.so.2"))
+        .map(
+            library -> {
+              int version = ask(library, "ncclGetVersion", 1)[0];
+              // Before 2.9 the major version counted thousands.
+              int unit = version < 10_000 ? 1000 : 10_000;
+              return version / unit
+                  + "."
+                  + version % unit / 100
+                  + "."
+                  + version % 100
+                  + ", "
+                  + library.name();
+            });
   }
 
   /** Calls a function whose arguments all point to ints that it fills. */
