@@ -20,7 +20,7 @@ final class Parser {
   static final Flag<Boolean> HELP = Flag.toggle("-h --help", "", false, "Show this help.");
 
   private final CommandLine commandLine;
-  private final Map<OptionSpec, Flag<?>> flags = new IdentityHashMap<>();
+  private final IdentityHashMap<OptionSpec, Flag<?>> flags = new IdentityHashMap<>();
 
   Parser(String synopsis, String description, List<Flag<?>> accepted) {
     CommandSpec spec = CommandSpec.create().name("rankine");

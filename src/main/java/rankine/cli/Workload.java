@@ -31,11 +31,11 @@ enum Workload {
   private static final String STEPS = "20";
 
   private final long defaultSize;
-  private final List<String> sizeFlags;
+  private final String sizeFlags;
 
   Workload(long defaultSize, String sizeFlags) {
     this.defaultSize = defaultSize;
-    this.sizeFlags = Text.words(sizeFlags);
+    this.sizeFlags = sizeFlags;
   }
 
   String word() {
@@ -58,7 +58,7 @@ enum Workload {
   List<String> arguments(List<String> given, Scaling scaling, OptionalLong size, int ranks) {
     List<String> arguments = new ArrayList<>(this == SOLVER ? List.of() : List.of(word()));
     arguments.addAll(given);
-    Optional<String> own = among(given, sizeFlags);
+    Optional<String> own = among(given, Text.words(sizeFlags));
     if (own.isEmpty()) {
       arguments.addAll(
           Text.words(sized(given, scaling == Scaling.WEAK, size.orElse(defaultSize), ranks)));
