@@ -9,6 +9,11 @@
   <version>0.1.0</version>
   <name>Rankine</name>
   <description>High-order finite-element Lagrangian hydrodynamics on CPUs and CUDA GPUs</description>
+  <licenses>
+    <license>
+      <name>BSD-2-Clause</name>
+    </license>
+  </licenses>
 
   <properties>
     <maven.compiler.release>25</maven.compiler.release>
@@ -170,6 +175,35 @@
               <includeScope>runtime</includeScope>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
             </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- Sources and Javadoc come after the package phase, where the launcher's build stops. -->
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.3.1</version>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.11.2</version>
+        <configuration>
+          <doclint>all,-missing</doclint>
+          <quiet>true</quiet>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
           </execution>
         </executions>
       </plugin>
