@@ -25,7 +25,10 @@ final class Flags {
   static final Flag<String> MESH =
       add(
           Flag.text(
-              "-m --mesh", "FILE", "default", "An MFEM, Gmsh, VTK or Netgen mesh; 'default' generates a box."));
+              "-m --mesh",
+              "FILE",
+              "default",
+              "An MFEM, Gmsh, VTK or Netgen mesh; 'default' generates a box."));
   static final Flag<Long> ZONES_PER_RANK =
       add(
           Flag.of(

@@ -115,7 +115,15 @@ public final class OpenMpi implements Communicator {
     onWorld("allGather", new int[] {values.length}, 1, ints, counts, 1, ints);
     int[] starts = starts(counts);
     LongBuffer all = direct(starts[size]);
-    onWorld("allGatherv", direct(values.length).put(0, values), values.length, longs, all, counts, starts, longs);
+    onWorld(
+        "allGatherv",
+        direct(values.length).put(0, values),
+        values.length,
+        longs,
+        all,
+        counts,
+        starts,
+        longs);
     return split(all, starts);
   }
 
@@ -137,9 +145,13 @@ public final class OpenMpi implements Communicator {
     return split(received, starts);
   }
 
-  /** In the collectives with counts by rank, the bindings overrun their copy of a large heap array. */
+  /**
+   * In the collectives with counts by rank, the bindings overrun their copy of a large heap array.
+   */
   private static LongBuffer direct(int length) {
-    return ByteBuffer.allocateDirect(Math.multiplyExact(length + 1, Long.BYTES)).order(ByteOrder.nativeOrder()).asLongBuffer();
+    return ByteBuffer.allocateDirect(Math.multiplyExact(length + 1, Long.BYTES))
+        .order(ByteOrder.nativeOrder())
+        .asLongBuffer();
   }
 
   private static int[] starts(int[] counts) {

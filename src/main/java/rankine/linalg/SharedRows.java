@@ -88,9 +88,7 @@ public final class SharedRows {
               .toArray();
     }
     long[] incoming =
-        Arrays.stream(comm.allToAll(outgoing))
-            .flatMapToLong(Arrays::stream)
-            .toArray();
+        Arrays.stream(comm.allToAll(outgoing)).flatMapToLong(Arrays::stream).toArray();
     for (int i = 0; i < plan.rows().length; i++) {
       double folded = 0;
       for (int k = plan.starts()[i]; k < plan.starts()[i + 1]; k++) {

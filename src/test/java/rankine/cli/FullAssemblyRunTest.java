@@ -71,7 +71,9 @@ class FullAssemblyRunTest {
     }
     assertRows(
         3,
-        Run.of("verify solver -fa --solver hypre --only 'sedov3d-max-steps|rk2avg|tets-smooth'" + flag));
+        Run.of(
+            "verify solver -fa --solver hypre --only 'sedov3d-max-steps|rk2avg|tets-smooth'"
+                + flag));
   }
 
   @ParameterizedTest

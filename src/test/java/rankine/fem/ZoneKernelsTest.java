@@ -238,7 +238,10 @@ class ZoneKernelsTest {
                     inputs.add(bench.apply(shape.values(), shape.derivatives(), axis, component)));
       }
     }
-    inputs.addAll(List.of(block.apply(ZoneMap.power(shape.values(), shape.dimension()), block.gather(fields[0]))));
+    inputs.addAll(
+        List.of(
+            block.apply(
+                ZoneMap.power(shape.values(), shape.dimension()), block.gather(fields[0]))));
     inputs.add(bench.apply(shape.localValues(), energy));
     inputs.add(masses);
     inputs.add(
@@ -290,8 +293,7 @@ class ZoneKernelsTest {
           Operator mass = bench.assembly.operator(bench.kernels.mass(bench.array(weights)));
           double[] diagonal =
               bench.spaces.assemble(
-                  bench.batched(
-                      bench.apply(bench.shape.values().transposed().squared(), weights)));
+                  bench.batched(bench.apply(bench.shape.values().transposed().squared(), weights)));
           Vector inverse = layout.withComponents(1).vector();
           inverse.write(new double[][] {Arrays.stream(diagonal).map(entry -> 1 / entry).toArray()});
           ConjugateGradient solver =
