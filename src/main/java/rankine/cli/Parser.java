@@ -20,7 +20,7 @@ final class Parser {
   static final Flag<Boolean> HELP = Flag.toggle("-h --help", "", false, "Show this help.");
 
   private final CommandLine commandLine;
-  private final Map<OptionSpec, Flag<?>> flags = new IdentityHashMap<>();
+  private final IdentityHashMap<OptionSpec, Flag<?>> flags = new IdentityHashMap<>();
 
   Parser(String synopsis, String description, List<Flag<?>> accepted) {
     CommandSpec spec = CommandSpec.create().name("rankine");
@@ -66,6 +66,28 @@ final class Parser {
     OptionSpec option = builder.build();
     spec.addOption(option);
     flags.put(option, flag);
+  }
+
+  /** Accepts arguments that are not flags, for {@link #operands}. */
+  Parser withOperands() {
+    commandLine
+        .getCommandSpec()
+        .addPositional(
+            CommandLine.Model.PositionalParamSpec.builder()
+                .index("0..*")
+                .arity("0..*")
+                .type(String[].class)
+                .hidden(true)
+                .build());
+    return this;
+  }
+
+  /** Those of the last {@link #parse}. */
+  List<String> operands() {
+    return commandLine.getParseResult().matchedPositionals().stream()
+        .distinct()
+        .flatMap(operand -> operand.stringValues().stream())
+        .toList();
   }
 
   String help() {
