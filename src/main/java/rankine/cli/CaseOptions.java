@@ -58,7 +58,7 @@ final class CaseOptions {
               .findFirst()
               .orElseThrow();
       try {
-        flag.parser().apply(setting.value());
+        var _ = flag.parser().apply(setting.value());
       } catch (IllegalArgumentException e) {
         throw new BadInputException(
             Text.format(

@@ -19,7 +19,7 @@ final class Rk2Average implements Integrator {
     to.advance(from, dt / 2, rate);
     operator.update(to);
     findRate(from, dt);
-    operator.countWork(dt, rate.position(), rate.velocity());
+    operator.countWork(dt, /* velocity= */ rate.position(), /* acceleration= */ rate.velocity());
     to.advance(from, dt, rate);
   }
 
