@@ -25,8 +25,8 @@ def mpirun(ranks):
     return ["mpirun", *as_root, "--oversubscribe", "-np", str(ranks)] if ranks > 1 else []
 
 
-def run(command):
-    """Runs Rankine or Laghos, and reads the lines that both print."""
+def run(command, expected=("-", "-")):
+    """Runs Rankine or Laghos, reads the lines that both print, and checks |e| at a step."""
     print("running", shlex.join(command), file=sys.stderr, flush=True)
     start = time.perf_counter()
     done = subprocess.run([*command, "-f", "-mb", "-no-nc"], cwd=ROOT, capture_output=True, text=True)
@@ -35,15 +35,18 @@ def run(command):
         sys.exit(f"bench: that run ended with status {done.returncode}:\n{done.stderr}")
     row = [line for line in done.stdout.splitlines() if re.match(r"\| *\d", line)][-1]
     figures = dict(zip(TABLE_COLUMNS, map(float, re.findall(r"[\d.]+", row))))
-    step, norm = re.findall(r"^step +(\d+),.*\|e\| = ([^,\s]+)", done.stdout, re.M)[-1]
+    norms = dict(re.findall(r"^step +(\d+),.*\|e\| = ([^,\s]+)", done.stdout, re.M))
+    step, norm = expected
+    if step != "-" and not abs(float(norms.get(step, "nan")) / float(norm) - 1) <= 1e-7:
+        sys.exit(f"bench: |e| at step {step} is {norms.get(step, 'not printed')}, and should be {norm}")
     host, device = re.search(r"set size: \d+/(\d+) MB, \d+/(\d+) MB", done.stdout).groups()
-    return figures | {"wall": wall, "step": int(step), "e_norm": float(norm), "host_mb": int(host), "device_mb": int(device)}
+    return figures | {"wall": wall, "host_mb": int(host), "device_mb": int(device)}
 
 
-def run_rankine(arguments, device, ranks=1):
+def run_rankine(arguments, device, ranks=1, expected=("-", "-")):
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "run.json")
-        figures = run([*mpirun(ranks), RANKINE, *arguments.split(), "-d", device, "--json", str(file)])
+        figures = run([*mpirun(ranks), RANKINE, *arguments.split(), "-d", device, "--json", str(file)], expected)
         record = json.loads(file.read_text())
     counts = {key: record["figures_of_merit"][key] for key in ("cg_iterations", "stages", "updates")}
     hardware = {key: record["hardware"][key] for key in ("device", "processor")}
@@ -79,11 +82,7 @@ def cases(options):
         for solver in ("fast", "default"):
             arguments = f"{case['arguments']} --solver {solver}"
             warm(arguments, options.device)
-            row[solver] = found = run_rankine(arguments, options.device)
-            if case["step"] != "-" and (
-                found["step"] != int(case["step"]) or abs(found["e_norm"] / float(case["e_norm"]) - 1) > 1e-7
-            ):
-                sys.exit(f"bench: {case['case']} ended with the wrong step or |e|: {found['step']}, {found['e_norm']}")
+            row[solver] = run_rankine(arguments, options.device, expected=(case["step"], case["e_norm"]))
         yield row | {"laghos": peer(case, options, row["default"])}
 
 

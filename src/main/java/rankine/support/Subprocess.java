@@ -14,8 +14,11 @@ public final class Subprocess {
 
   /** Its exit status, or nothing if it had to be stopped. All that it prints goes to the log. */
   public static OptionalInt run(List<String> command, Path log, Duration limit) throws IOException {
-    Process process =
-        new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile()).start();
+    ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
+    // This hands on the environment of the JVM's start. An MPI that HYPRE has started in this
+    // process adds variables later, under which mpirun refuses to run.
+    builder.environment().putAll(System.getenv());
+    Process process = builder.redirectOutput(log.toFile()).start();
     Thread onExit = new Thread(() -> stop(process));
     Runtime.getRuntime().addShutdownHook(onExit);
     try {
