@@ -15,7 +15,7 @@ with_lock() {
   if command -v flock >/dev/null; then
     (flock 9 && "$@") 9>"$file"
   else
-    perl -e 'open(my $h, ">&=", 9) or die $!; flock($h, 2) or die $!' 9>"$file" && "$@"
+    (perl -e 'open(my $h, ">&=", 9) or die $!; flock($h, 2) or die $!' && "$@") 9>"$file"
   fi
 }
 
