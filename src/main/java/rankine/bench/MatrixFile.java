@@ -1,7 +1,7 @@
 package rankine.bench;
 
 import rankine.comm.Communicator;
-import rankine.io.MatrixMarket;
+import rankine.io.matrix.MatrixMarket;
 import rankine.linalg.Machine;
 import rankine.linalg.MatrixBuilder;
 import rankine.linalg.MatrixRows;

@@ -3,7 +3,7 @@ package rankine.bench;
 import java.util.ArrayList;
 import java.util.List;
 import rankine.comm.Communicator;
-import rankine.io.MatrixMarket;
+import rankine.io.matrix.MatrixMarket;
 import rankine.linalg.Machine;
 import rankine.linalg.MatrixRows;
 import rankine.linalg.RowPartition;

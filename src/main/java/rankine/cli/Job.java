@@ -8,7 +8,7 @@ import rankine.fem.Orders;
 import rankine.hydro.HydroSettings;
 import rankine.hydro.MemoryEstimate;
 import rankine.hydro.Sizes;
-import rankine.io.CaseFile;
+import rankine.io.cases.CaseFile;
 import rankine.linalg.ConjugateGradient;
 import rankine.linalg.HypreLibrary;
 import rankine.mesh.BaseMesh;

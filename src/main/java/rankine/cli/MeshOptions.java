@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
-import rankine.io.MeshReader;
+import rankine.io.mesh.MeshReader;
 import rankine.mesh.BaseMesh;
 import rankine.mesh.BoxMesh;
 import rankine.mesh.MeshPlan;

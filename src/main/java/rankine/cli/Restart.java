@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import rankine.hydro.Clock;
-import rankine.io.Checkpoint;
+import rankine.io.checkpoint.Checkpoint;
 import rankine.mesh.BoxMesh;
 import rankine.mesh.MeshPlan;
 import rankine.support.BadInputException;

@@ -12,7 +12,7 @@ import rankine.bench.SpmvBackend;
 import rankine.bench.SpmvStudy;
 import rankine.bench.Stencil;
 import rankine.comm.Communicator;
-import rankine.io.MatrixMarket;
+import rankine.io.matrix.MatrixMarket;
 import rankine.linalg.ConjugateGradient;
 import rankine.linalg.HypreLibrary;
 import rankine.linalg.HypreSolver;

@@ -17,14 +17,14 @@ import rankine.support.Text;
 public final class OutputFiles {
   /** One rank's share of the work. */
   @FunctionalInterface
-  interface Work {
+  public interface Work {
     void run() throws IOException;
   }
 
   private OutputFiles() {}
 
   /** Does the work, and returns the lowest failing rank's complaint on every rank. Collective. */
-  static Optional<String> attempt(Communicator comm, Work work) {
+  public static Optional<String> attempt(Communicator comm, Work work) {
     String complaint = "";
     try {
       work.run();
@@ -37,7 +37,7 @@ public final class OutputFiles {
   }
 
   /** Does the work, and fails on every rank if it failed on one. Collective. */
-  static void write(Communicator comm, Path file, Work work) {
+  public static void write(Communicator comm, Path file, Work work) {
     Optional<String> complaint = attempt(comm, work);
     if (complaint.isPresent()) {
       throw new RunFailedException(
@@ -50,11 +50,11 @@ public final class OutputFiles {
   }
 
   /** The same for work that rank 0 does alone. Collective. */
-  static void writeOnFirst(Communicator comm, Path file, Work work) {
+  public static void writeOnFirst(Communicator comm, Path file, Work work) {
     write(comm, file, comm.rank() == 0 ? work : () -> {});
   }
 
-  static String reason(IOException failure) {
+  public static String reason(IOException failure) {
     return switch (failure) {
       case NoSuchFileException e -> e.getFile() + " does not exist";
       case AccessDeniedException e -> "no permission for " + e.getFile();
@@ -84,7 +84,7 @@ public final class OutputFiles {
     Files.delete(Files.createFile(partial));
   }
 
-  static void createFolder(Path folder) throws IOException {
+  public static void createFolder(Path folder) throws IOException {
     if (!Files.isDirectory(folder)) {
       Files.createDirectories(folder);
     }
@@ -95,21 +95,21 @@ public final class OutputFiles {
   }
 
   /** The file behind a link, so that replacing it keeps the link. */
-  static Path target(Path file) throws IOException {
+  public static Path target(Path file) throws IOException {
     return Files.exists(file) ? file.toRealPath() : file;
   }
 
   /** Where a file grows until it is whole. */
-  static Path partial(Path file) {
+  public static Path partial(Path file) {
     return suffixed(file, ".partial");
   }
 
-  static Path suffixed(Path prefix, String suffix) {
+  public static Path suffixed(Path prefix, String suffix) {
     return prefix.resolveSibling(prefix.getFileName() + suffix);
   }
 
   /** Replaces a small file in one step, so that a reader never meets half of it. */
-  static void replace(Path file, byte[] content) throws IOException {
+  public static void replace(Path file, byte[] content) throws IOException {
     Path target = target(file);
     Files.move(Files.write(partial(target), content), target, StandardCopyOption.ATOMIC_MOVE);
   }

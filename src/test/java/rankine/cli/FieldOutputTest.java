@@ -31,7 +31,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import rankine.fem.Spaces;
-import rankine.io.MeshReader;
+import rankine.io.mesh.MeshReader;
 import rankine.linalg.Machines;
 import rankine.mesh.BaseMesh;
 import rankine.support.Text;

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import rankine.io.Checkpoint;
+import rankine.io.checkpoint.Checkpoint;
 
 /** Real processes meet signals, mpirun and a full disk. */
 @Timeout(240)

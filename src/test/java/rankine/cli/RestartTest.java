@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import rankine.io.Checkpoint;
+import rankine.io.checkpoint.Checkpoint;
 import rankine.linalg.Machines;
 
 /** A restarted run is the unbroken one. */

@@ -23,7 +23,7 @@ import rankine.comm.ThreadWorld;
 import rankine.device.Batching;
 import rankine.fem.Orders;
 import rankine.fem.Spaces;
-import rankine.io.MeshReader;
+import rankine.io.mesh.MeshReader;
 import rankine.linalg.Machines;
 import rankine.support.Text;
 

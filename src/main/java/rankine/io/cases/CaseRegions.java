@@ -1,0 +1,121 @@
+package rankine.io.cases;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.tomlj.TomlTable;
+import rankine.hydro.Scenario;
+import rankine.mesh.Bounds;
+import rankine.physics.EquationOfState;
+import rankine.physics.Material;
+
+/** Reads a case's materials and regions. */
+record CaseRegions(CaseValue root, CaseTags tags, int dimension) {
+  List<Scenario.Region> regions() {
+    Map<String, Material> materials = new TreeMap<>();
+    CaseValue table = root.get("material");
+    table.keys().forEach(name -> materials.put(name, material(table.get(name))));
+    if (root.tables("region").isEmpty()) {
+      throw root.get("region").error("is empty. Add a [[region]].");
+    }
+    return root.tables("region").stream().map(region -> region(region, materials)).toList();
+  }
+
+  private static Material material(CaseValue table) {
+    if (!(table.value() instanceof TomlTable)) {
+      throw table.error(
+          "needs a material to belong to. Give each a table with its name, such as [material.air].");
+    }
+    List<String> names = EquationOfState.ALL.stream().map(EquationOfState::name).toList();
+    EquationOfState law = EquationOfState.ALL.get(names.indexOf(table.get("eos").choice(names)));
+    table.allowing(
+        Stream.concat(Stream.of("eos"), law.constants().stream().map(EquationOfState.Constant::key))
+            .toList());
+    return new Material(
+        law,
+        law.constants().stream()
+            .mapToDouble(
+                constant ->
+                    table.get(constant.key()).above(constant.bound(), constant.mayEqualBound()))
+            .toArray());
+  }
+
+  private Scenario.Region region(CaseValue table, Map<String, Material> materials) {
+    table.allowing(
+        "attribute box sphere half_space material density pressure specific_energy velocity");
+    CaseValue density = table.get("density");
+    if (density.value() instanceof Number) {
+      density.above(0, false);
+    }
+    CaseValue heat = table.either("pressure", "specific_energy");
+    return new Scenario.Region(
+        table.place(),
+        extent(table),
+        Objects.requireNonNull(materials.get(table.get("material").choice(materials.keySet()))),
+        field(density),
+        field(heat),
+        heat.key().equals("pressure"),
+        table
+            .find("velocity")
+            .map(key -> key.perAxis(dimension).stream().map(this::field).toList())
+            .orElse(Collections.nCopies(dimension, new Scenario.Field(table.where(), _ -> 0))));
+  }
+
+  private Scenario.Field field(CaseValue key) {
+    return new Scenario.Field(key.where(), key.formula(dimension));
+  }
+
+  /** The zones that meet all the conditions given. */
+  private Scenario.Extent extent(CaseValue table) {
+    List<Scenario.Extent> tests = new ArrayList<>();
+    table
+        .find("attribute")
+        .ifPresent(
+            key -> {
+              Set<Integer> chosen = CaseTags.resolve(key, tags.zones(), "zone attribute");
+              tests.add((zone, _) -> chosen.contains(tags.attribute().applyAsInt(zone)));
+            });
+    table
+        .find("box")
+        .ifPresent(
+            key -> {
+              Bounds box = key.allowing("low high").box(dimension);
+              tests.add(
+                  (_, x) ->
+                      IntStream.range(0, dimension)
+                          .allMatch(c -> box.low()[c] <= x[c] && x[c] <= box.high()[c]));
+            });
+    table
+        .find("sphere")
+        .ifPresent(
+            key -> {
+              double[] centre = key.allowing("center radius").get("center").vector(dimension);
+              double radius = key.get("radius").above(0, false);
+              tests.add(
+                  (_, x) -> sum(c -> (x[c] - centre[c]) * (x[c] - centre[c])) <= radius * radius);
+            });
+    table
+        .find("half_space")
+        .ifPresent(
+            key -> {
+              double[] point = key.allowing("point toward").get("point").vector(dimension);
+              double[] toward = key.get("toward").vector(dimension);
+              if (sum(c -> Math.abs(toward[c])) == 0) {
+                throw key.get("toward").error("must not be zero.");
+              }
+              tests.add((_, x) -> sum(c -> (x[c] - point[c]) * toward[c]) >= 0);
+            });
+    return (zone, x) -> tests.stream().allMatch(test -> test.holds(zone, x));
+  }
+
+  private double sum(IntToDoubleFunction term) {
+    return IntStream.range(0, dimension).mapToDouble(term).sum();
+  }
+}

@@ -1,0 +1,215 @@
+package rankine.io.cases;
+
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+import org.apache.commons.text.similarity.LevenshteinDistance;
+import org.tomlj.Toml;
+import org.tomlj.TomlArray;
+import org.tomlj.TomlParseError;
+import org.tomlj.TomlParseResult;
+import org.tomlj.TomlPosition;
+import org.tomlj.TomlTable;
+import rankine.mesh.Bounds;
+import rankine.support.BadInputException;
+import rankine.support.Text;
+
+/**
+ * A value in a case file, which knows its line and refuses to be read as what it is not.
+ *
+ * @param key how messages call it
+ */
+record CaseValue(String file, int line, String key, Object value) {
+  static CaseValue parse(String file, String text) {
+    TomlParseResult result = Toml.parse(text);
+    if (result.hasErrors()) {
+      TomlParseError first = result.errors().getFirst();
+      throw new BadInputException(
+          Text.format(
+              "%s, line %d: this is not valid TOML: %s.",
+              file,
+              first.position().line(),
+              String.valueOf(first.getMessage()).replaceAll("\\s+", " ")));
+    }
+    return new CaseValue(file, 1, "the case", result);
+  }
+
+  String place() {
+    return file + ", line " + line;
+  }
+
+  String where() {
+    return place() + ": " + key;
+  }
+
+  /** The complaint follows the key, as in "must be a number". */
+  BadInputException error(String complaint) {
+    return new BadInputException((where() + " " + complaint).replaceAll("\\R", " "));
+  }
+
+  private TomlTable table() {
+    if (value instanceof TomlTable table) {
+      return table;
+    }
+    throw error("must be a table of keys.");
+  }
+
+  List<String> keys() {
+    return List.copyOf(table().keySet());
+  }
+
+  /** This table, if it has no other keys than these. */
+  CaseValue allowing(List<String> known) {
+    for (String name : keys()) {
+      if (!known.contains(name)) {
+        throw get(name).error("is not a key of " + key + ". " + suggestion(name, known));
+      }
+    }
+    return this;
+  }
+
+  CaseValue allowing(String known) {
+    return allowing(Text.words(known));
+  }
+
+  static String suggestion(String typed, Collection<String> known) {
+    String lower = typed.toLowerCase(Locale.ROOT);
+    return known.stream()
+        .min(
+            Comparator.comparingInt(
+                name ->
+                    name.contains(lower) && lower.length() > 3
+                        ? 0
+                        : LevenshteinDistance.getDefaultInstance().apply(lower, name)))
+        .map(
+            nearest ->
+                "Did you mean " + nearest + "? The choices are: " + String.join(", ", known) + ".")
+        .orElse("There are none.");
+  }
+
+  Optional<CaseValue> find(String name) {
+    List<String> path = List.of(name);
+    return Optional.ofNullable(table().get(path))
+        .map(
+            found ->
+                new CaseValue(
+                    file,
+                    Optional.ofNullable(table().inputPositionOf(path))
+                        .map(TomlPosition::line)
+                        .orElse(line),
+                    name,
+                    found));
+  }
+
+  CaseValue get(String name) {
+    return find(name).orElseThrow(() -> error("lacks the key " + name + ". Add it."));
+  }
+
+  /** The key of two that this table has. */
+  CaseValue either(String one, String other) {
+    if (find(one).isPresent() == find(other).isPresent()) {
+      throw error("needs either " + one + " or " + other + ", and not both.");
+    }
+    return find(one).orElseGet(() -> get(other));
+  }
+
+  /** The entries of a list; a lone value counts as a list of one. */
+  List<CaseValue> items() {
+    if (value instanceof TomlArray array) {
+      return IntStream.range(0, array.size())
+          .mapToObj(i -> new CaseValue(file, array.inputPositionOf(i).line(), key, array.get(i)))
+          .toList();
+    }
+    return List.of(this);
+  }
+
+  /** The tables of [[name]]. */
+  List<CaseValue> tables(String name) {
+    Optional<CaseValue> list = find(name);
+    if (list.isPresent() && !(list.get().value instanceof TomlArray)) {
+      throw list.get().error("must be written [[" + name + "]], as there may be several.");
+    }
+    return list.map(CaseValue::items).orElse(List.of());
+  }
+
+  List<CaseValue> perAxis(int dimension) {
+    if (!(value instanceof TomlArray array) || array.size() != dimension) {
+      throw error(
+          "must be a list of "
+              + Text.count(dimension, "value")
+              + " in brackets, one for each axis.");
+    }
+    return items();
+  }
+
+  String text() {
+    if (value instanceof String text) {
+      return text;
+    }
+    throw error("must be a text in quotes.");
+  }
+
+  String choice(Collection<String> known) {
+    if (!known.contains(text())) {
+      throw error("cannot be '" + text() + "'. " + suggestion(text(), known));
+    }
+    return text();
+  }
+
+  long whole() {
+    if (value instanceof Long number) {
+      return number;
+    }
+    throw error("must be a whole number.");
+  }
+
+  /** A number, or a formula in that many coordinates. */
+  ToDoubleFunction<double[]> formula(int dimension) {
+    if (value instanceof Number number) {
+      return _ -> number.doubleValue();
+    }
+    if (!(value instanceof String text)) {
+      throw error("must be a number, or a formula in quotes.");
+    }
+    try {
+      return Formula.parse(text, dimension);
+    } catch (IllegalArgumentException e) {
+      throw error("is not a valid formula: " + e.getMessage() + ".");
+    }
+  }
+
+  /** A finite number, or a formula without coordinates. */
+  double number() {
+    double number = formula(0).applyAsDouble(new double[0]);
+    if (!Double.isFinite(number)) {
+      throw error("must be finite.");
+    }
+    return number;
+  }
+
+  double above(double bound, boolean orEqual) {
+    double number = number();
+    if (number < bound || (number == bound && !orEqual)) {
+      throw error(
+          "is " + number + ", but must be " + (orEqual ? "at least " : "above ") + bound + ".");
+    }
+    return number;
+  }
+
+  double[] vector(int dimension) {
+    return perAxis(dimension).stream().mapToDouble(CaseValue::number).toArray();
+  }
+
+  /** The corners low and high of this table. */
+  Bounds box(int dimension) {
+    Bounds box = new Bounds(get("low").vector(dimension), get("high").vector(dimension));
+    if (IntStream.range(0, dimension).anyMatch(axis -> box.width(axis) <= 0)) {
+      throw get("high").error("must be above low along every axis.");
+    }
+    return box;
+  }
+}

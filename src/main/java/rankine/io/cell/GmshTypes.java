@@ -1,0 +1,68 @@
+package rankine.io.cell;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import rankine.support.BadInputException;
+
+/** Gmsh's element types. */
+public final class GmshTypes {
+  /** By shape: the types of the complete elements, from order 1 up. */
+  private static final Map<CellShape, List<Integer>> COMPLETE =
+      Map.of(
+          CellShape.POINT, List.of(15),
+          CellShape.SEGMENT, List.of(1, 8, 26, 27, 28, 62, 63, 64, 65, 66),
+          CellShape.TRIANGLE, List.of(2, 9, 21, 23, 25, 42, 43, 44, 45, 46),
+          CellShape.QUADRILATERAL, List.of(3, 10, 36, 37, 38, 47, 48, 49, 50, 51),
+          CellShape.TETRAHEDRON, List.of(4, 11, 29, 30, 31, 71, 72, 73, 74, 75),
+          CellShape.HEXAHEDRON, List.of(5, 12, 92, 93, 94, 95, 96, 97, 98));
+
+  private static final int QUADRILATERAL_8 = 16;
+  private static final int HEXAHEDRON_20 = 17;
+  private static final Set<Integer> PRISMS = Set.of(6, 13, 18, 90, 91, 106, 107, 108, 109, 110);
+  private static final Set<Integer> PYRAMIDS = Set.of(7, 14, 19, 118, 119, 120, 121, 122, 123, 124);
+
+  private GmshTypes() {}
+
+  public static CellKind kind(CellShape shape, int order) {
+    return shape.isSimplex()
+        ? CellKind.nested(shape, order, "01 12 20 30 32 31", "021 013 032 312")
+        : CellKind.nested(
+            shape, order, "01 03 04 12 15 23 26 37 45 47 56 67", "0321 0154 0473 1265 2376 4567");
+  }
+
+  public static CellKind kind(int type, Function<String, BadInputException> refusal) {
+    if (type == QUADRILATERAL_8 || type == HEXAHEDRON_20) {
+      return kind(type == HEXAHEDRON_20 ? CellShape.HEXAHEDRON : CellShape.QUADRILATERAL, 2)
+          .serendipity();
+    }
+    for (Map.Entry<CellShape, List<Integer>> types : COMPLETE.entrySet()) {
+      if (types.getValue().contains(type)) {
+        return kind(types.getKey(), types.getValue().indexOf(type) + 1);
+      }
+    }
+    if (PRISMS.contains(type) || PYRAMIDS.contains(type)) {
+      throw refusal.apply(CellShape.unsupported(PRISMS.contains(type) ? "prisms" : "pyramids"));
+    }
+    throw refusal.apply(
+        "element type "
+            + type
+            + " is not supported. Above order 2, elements must be complete (Mesh.SecondOrderIncomplete = 0).");
+  }
+
+  /** The type of a complete element. */
+  public static int type(CellShape shape, int order) {
+    List<Integer> types = Objects.requireNonNull(COMPLETE.get(shape));
+    if (shape != CellShape.POINT && order > types.size()) {
+      throw new BadInputException(
+          "Gmsh has no "
+              + shape.plural()
+              + " of order "
+              + order
+              + ". Write a .mesh or a .vtu file.");
+    }
+    return types.get(Math.min(order, types.size()) - 1);
+  }
+}

@@ -1,0 +1,171 @@
+package rankine.io.checkpoint;
+
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParseException;
+import com.google.gson.JsonParser;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import rankine.comm.Communicator;
+import rankine.hydro.Clock;
+import rankine.hydro.Simulation;
+import rankine.hydro.Work;
+import rankine.io.OutputFiles;
+import rankine.support.BadInputException;
+
+/**
+ * All that a checkpoint holds beside the fields. docs/output.md gives the format.
+ *
+ * @param clock as it stood after an accepted step
+ * @param ranks of the run that wrote it
+ * @param options values as they would be typed, by the flags' long names
+ * @param mesh the bytes of the mesh file; none for a generated box
+ */
+public record Checkpoint(Clock clock, int ranks, Map<String, String> options, byte[] mesh) {
+  private static final String RUN = "run";
+  private static final String MESH = "mesh";
+
+  /** Writes this and the simulation's state. Collective; only rank 0 needs the mesh's bytes. */
+  public void write(Communicator comm, Path file, Simulation simulation) {
+    JsonObject run = new JsonObject();
+    run.addProperty("step", clock.step());
+    run.addProperty("attempts", clock.attempts());
+    run.addProperty("time", clock.time());
+    run.addProperty("dt", clock.dt());
+    run.addProperty("ranks", ranks);
+    if (!simulation.work().equals(Work.NONE)) {
+      run.addProperty("boundary_work", simulation.work().boundaries());
+      run.addProperty("gravity_work", simulation.work().gravity());
+    }
+
+    JsonObject flags = new JsonObject();
+    new TreeMap<>(options).forEach(flags::addProperty);
+    run.add("options", flags);
+    List<SectionWriter.Share> shares = new ArrayList<>();
+    shares.add(
+        SectionWriter.Share.single(comm, RUN, run.toString().getBytes(StandardCharsets.UTF_8)));
+    shares.add(SectionWriter.Share.single(comm, MESH, mesh));
+    shares.addAll(new StateSections(simulation).shares(comm));
+    SectionWriter.write(comm, file, shares);
+  }
+
+  /** The bytes of a mesh file on rank 0, and none elsewhere. Collective. */
+  public static byte[] meshContent(Communicator comm, Path file) {
+    byte[][] content = {{}};
+    Optional<String> complaint =
+        OutputFiles.attempt(
+            comm,
+            () -> {
+              if (!Files.isRegularFile(file)) {
+                throw new IOException("it is not a plain file");
+              }
+              content[0] = comm.rank() == 0 ? Files.readAllBytes(file) : content[0];
+            });
+    if (complaint.isPresent()) {
+      throw new BadInputException(
+          "--checkpoint cannot keep a copy of the mesh "
+              + file
+              + " ("
+              + complaint.get()
+              + "). Give -m a file on disk.");
+    }
+    return content[0];
+  }
+
+  /** Reads all but the fields. */
+  public static Checkpoint read(Path file) {
+    try (SectionReader reader = new SectionReader(file)) {
+      return read(reader);
+    } catch (IOException e) {
+      throw refusal(file, OutputFiles.reason(e));
+    }
+  }
+
+  private static Checkpoint read(SectionReader reader) throws IOException {
+    for (Section section : reader.sections()) {
+      String name = section.name();
+      if (section.required()
+          && !name.equals(RUN)
+          && !name.equals(MESH)
+          && !StateSections.NAMES.contains(name)) {
+        throw new IOException("its section '" + name + "' needs a later release of Rankine");
+      }
+    }
+    try {
+      JsonObject run =
+          JsonParser.parseString(new String(reader.single(RUN), StandardCharsets.UTF_8))
+              .getAsJsonObject();
+      Clock clock =
+          new Clock(
+              member(run, "step").getAsLong(),
+              member(run, "attempts").getAsLong(),
+              member(run, "time").getAsDouble(),
+              member(run, "dt").getAsDouble());
+      Map<String, String> options = new TreeMap<>();
+      member(run, "options")
+          .getAsJsonObject()
+          .asMap()
+          .forEach((name, value) -> options.put(name, value.getAsString()));
+      return new Checkpoint(clock, member(run, "ranks").getAsInt(), options, reader.single(MESH));
+    } catch (JsonParseException
+        | IllegalStateException
+        | UnsupportedOperationException
+        | NumberFormatException e) {
+      throw new IOException("it is damaged: section 'run' is not valid", e);
+    }
+  }
+
+  private static Work work(SectionReader reader) throws IOException {
+    JsonObject run =
+        JsonParser.parseString(new String(reader.single(RUN), StandardCharsets.UTF_8))
+            .getAsJsonObject();
+    return run.has("boundary_work")
+        ? new Work(
+            member(run, "boundary_work").getAsDouble(), member(run, "gravity_work").getAsDouble())
+        : Work.NONE;
+  }
+
+  private static JsonElement member(JsonObject run, String name) throws IOException {
+    if (!run.has(name)) {
+      throw new IOException("it is damaged: section 'run' lacks '" + name + "'");
+    }
+    return run.get(name);
+  }
+
+  /** Puts the file's fields and clock into a simulation built from its options. Collective. */
+  public void restore(Communicator comm, Path file, Simulation simulation) {
+    Optional<String> complaint =
+        OutputFiles.attempt(
+            comm,
+            () -> {
+              try (SectionReader reader = new SectionReader(file)) {
+                Checkpoint now = read(reader);
+                if (!now.clock.equals(clock) || !now.options.equals(options)) {
+                  throw new IOException("another run has just replaced it");
+                }
+                new StateSections(simulation).load(reader);
+                simulation.resumeWork(work(reader));
+              }
+            });
+    if (complaint.isPresent()) {
+      throw refusal(file, complaint.get());
+    }
+    simulation.resume(clock, false);
+  }
+
+  public static BadInputException refusal(Path file, String cause) {
+    return new BadInputException(
+        "cannot restart from "
+            + file
+            + ": "
+            + cause
+            + ". Give --restart another checkpoint, or start the run anew.");
+  }
+}

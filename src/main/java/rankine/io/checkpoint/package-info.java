@@ -1,0 +1,4 @@
+/**
+ * Checkpoints: checksummed sections that all ranks write at once. docs/output.md gives the format.
+ */
+package rankine.io.checkpoint;

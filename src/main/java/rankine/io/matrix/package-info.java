@@ -1,0 +1,2 @@
+/** Sparse matrices in Matrix Market files. */
+package rankine.io.matrix;

@@ -1,0 +1,165 @@
+package rankine.io.mesh;
+
+import com.carrotsearch.hppc.LongArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import rankine.io.cell.SharedParts;
+import rankine.support.Notices;
+import rankine.support.Text;
+
+/** The faces that have a zone on one side only, and the checks that the zones fit together. */
+final class Boundary {
+  /** A share of an edge's length, within which a vertex lies on it. */
+  private static final double ON_EDGE = 1e-6;
+
+  private final ParsedMesh source;
+  private final NodalZones zones;
+  private final Cells cells;
+  private final int[][] localFaces;
+  private final int[] vertices;
+
+  /** Each as its zone times the faces of a zone, plus its place in {@link CellShape#faces}. */
+  private final int[] faces;
+
+  /** The zones must be right-handed. Refuses zones that overlap, and hanging nodes. */
+  Boundary(ParsedMesh source, NodalZones zones) {
+    this.source = source;
+    this.zones = zones;
+    cells = zones.cells();
+    localFaces = cells.shape().faces();
+    vertices = cells.vertices();
+    int[] firsts = SharedParts.firsts(cells.shape().vertexCount(), vertices, localFaces);
+    BitSet inner = new BitSet();
+    for (int face = 0; face < firsts.length; face++) {
+      int first = firsts[face];
+      if (first != face) {
+        if (inner.get(first) || sense(first) == sense(face)) {
+          throw source.error(
+              cells,
+              zone(face),
+              Text.format(
+                  "zone %d overlaps zone %d (counting from 0) or its neighbour, at %s: the mesh is tangled, or lists a zone twice. Check their vertices.",
+                  zone(face), zone(first), zones.describe(vertex(face, 0))));
+        }
+        inner.set(first);
+        inner.set(face);
+      }
+    }
+    faces = IntStream.range(0, firsts.length).filter(face -> !inner.get(face)).toArray();
+    refuseHangingNodes();
+  }
+
+  int[] faces() {
+    return faces;
+  }
+
+  int zone(int face) {
+    return face / localFaces.length;
+  }
+
+  /** A face's place in {@link CellShape#faces}. */
+  int side(int face) {
+    return face % localFaces.length;
+  }
+
+  /** The point at one of a face's vertices. */
+  int vertex(int face, int index) {
+    int[] local = localFaces[side(face)];
+    return vertices[zone(face) * cells.shape().vertexCount() + local[index % local.length]];
+  }
+
+  /** Which way round its zone sees a face. Neighbours see it opposite ways. */
+  private boolean sense(int face) {
+    int[] local = localFaces[side(face)];
+    int lowest = SharedParts.lowestAt(vertices, zone(face) * cells.shape().vertexCount(), local);
+    return switch (local.length) {
+      case 1 -> side(face) == 0;
+      case 2 -> lowest == 0;
+      default -> vertex(face, lowest + 1) < vertex(face, lowest + local.length - 1);
+    };
+  }
+
+  /**
+   * Round a hanging node the faces find no partners, so it shows as two boundary edges that set off
+   * from one vertex in the same direction, with different lengths.
+   */
+  private void refuseHangingNodes() {
+    int size = localFaces[0].length;
+    LongArrayList edges = new LongArrayList();
+    for (int face : faces) {
+      for (int k = 0; size > 1 && k < size; k++) {
+        edges.add(((long) vertex(face, k) << 32) | (face * (long) size + k));
+      }
+    }
+    long[] sorted = edges.toArray();
+    Arrays.sort(sorted);
+    for (int i = 0; i < sorted.length; i++) {
+      int from = (int) (sorted[i] >> 32);
+      // No real vertex has this many edges; the cap keeps a damaged file's cost linear.
+      for (int j = i + 1; j < Math.min(sorted.length, i + 32) && sorted[j] >> 32 == from; j++) {
+        int one = end((int) sorted[i], size);
+        int other = end((int) sorted[j], size);
+        if (liesInside(one, from, other) || liesInside(other, from, one)) {
+          throw source.error(
+              cells,
+              zone((int) sorted[i] / size),
+              "hanging nodes are not supported, and there is one next to "
+                  + zones.describe(from)
+                  + ". Use a conforming mesh.");
+        }
+      }
+    }
+  }
+
+  private int end(int edge, int size) {
+    return vertex(edge / size, edge % size + 1);
+  }
+
+  private boolean liesInside(int point, int from, int to) {
+    double along = 0;
+    double edge = 0;
+    double reach = 0;
+    for (int axis = 0; axis < cells.shape().dimension(); axis++) {
+      double toPoint = zones.coordinate(point, axis) - zones.coordinate(from, axis);
+      double toEnd = zones.coordinate(to, axis) - zones.coordinate(from, axis);
+      along += toPoint * toEnd;
+      edge += toEnd * toEnd;
+      reach += toPoint * toPoint;
+    }
+    return along > 0.1 * edge
+        && along < 0.9 * edge
+        && reach - along * along / edge < ON_EDGE * ON_EDGE * edge;
+  }
+
+  /** Warns where different vertices have one position, since the zones there are not joined. */
+  void warnOfSeams(Notices notices) {
+    BitSet onBoundary = new BitSet();
+    for (int face : faces) {
+      for (int k = 0; k < localFaces[0].length; k++) {
+        onBoundary.set(vertex(face, k));
+      }
+    }
+    Set<List<Double>> positions = new HashSet<>();
+    int[] doubles =
+        onBoundary.stream()
+            .filter(
+                point ->
+                    !positions.add(
+                        IntStream.range(0, cells.shape().dimension())
+                            .mapToObj(axis -> zones.coordinate(point, axis) + 0.0)
+                            .toList()))
+            .toArray();
+    if (doubles.length > 0) {
+      notices.warn(
+          Text.format(
+              "%s has %s at the position of another, the first at %s. The zones there are not joined; merge the vertices unless that is meant.",
+              source.file(),
+              doubles.length == 1 ? "1 vertex" : doubles.length + " vertices",
+              zones.describe(doubles[0])));
+    }
+  }
+}

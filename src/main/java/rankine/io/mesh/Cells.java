@@ -1,0 +1,97 @@
+package rankine.io.mesh;
+
+import com.carrotsearch.hppc.IntArrayList;
+import java.util.Arrays;
+import rankine.io.cell.CellShape;
+
+/** The cells of one shape and order in a file, with their nodes in {@link CellShape}'s order. */
+final class Cells {
+  /** In place of a face or centre node that a serendipity cell leaves out. */
+  static final int MISSING = -1;
+
+  private final CellShape shape;
+  private final int order;
+  private final int size;
+  private final int[] vertexNodes;
+  private final IntArrayList nodes = new IntArrayList();
+  private final IntArrayList attributes = new IntArrayList();
+  private final IntArrayList places = new IntArrayList();
+
+  Cells(CellShape shape, int order) {
+    this.shape = shape;
+    this.order = order;
+    size = shape.nodeCount(order);
+    vertexNodes = shape.vertexNodes(order);
+  }
+
+  CellShape shape() {
+    return shape;
+  }
+
+  int order() {
+    return order;
+  }
+
+  int count() {
+    return attributes.size();
+  }
+
+  int nodesEach() {
+    return size;
+  }
+
+  int attribute(int cell) {
+    return attributes.get(cell);
+  }
+
+  void setAttribute(int cell, int attribute) {
+    attributes.set(cell, attribute);
+  }
+
+  /** Where the file has the cell, in whichever terms its reader chose. */
+  int place(int cell) {
+    return places.get(cell);
+  }
+
+  /** Adds a cell; {@code given[k]} becomes its node {@code layout[k]}. */
+  void add(int attribute, int place, int[] layout, int[] given) {
+    int first = nodes.size();
+    for (int node = 0; node < size; node++) {
+      nodes.add(MISSING);
+    }
+    for (int k = 0; k < layout.length; k++) {
+      nodes.set(first + layout[k], given[k]);
+    }
+    attributes.add(attribute);
+    places.add(place);
+  }
+
+  /** The number of the point at a cell's node. */
+  int point(int cell, int node) {
+    return nodes.buffer[cell * size + node];
+  }
+
+  void setPoint(int cell, int node, int point) {
+    nodes.buffer[cell * size + node] = point;
+  }
+
+  int vertex(int cell, int vertex) {
+    return point(cell, vertexNodes[vertex]);
+  }
+
+  /** The points at the vertices of each cell in turn. */
+  int[] vertices() {
+    int each = vertexNodes.length;
+    int[] vertices = new int[count() * each];
+    Arrays.setAll(vertices, k -> vertex(k / each, k % each));
+    return vertices;
+  }
+
+  /** Node k takes the point of node {@code from[k]}. */
+  void permute(int cell, int[] from) {
+    int[] before = Arrays.copyOfRange(nodes.buffer, cell * size, (cell + 1) * size);
+    for (int node = 0; node < size; node++) {
+      setPoint(cell, node, before[from[node]]);
+    }
+  }
+}

@@ -1,0 +1,86 @@
+package rankine.io.mesh;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
+/** The numbers in the sections of a Gmsh file, as text or in binary. */
+final class GmshNumbers {
+  private final Tokens tokens;
+  private final boolean binary;
+  private final int sizeBytes;
+  private final ByteOrder order;
+
+  /** Reads the rest of $MeshFormat, after the version. */
+  GmshNumbers(Tokens tokens, boolean version4) {
+    this.tokens = tokens;
+    binary = tokens.nextInt("a file type", 0, 1) == 1;
+    int dataSize = tokens.nextInt("a data size", 4, 8);
+    if (binary && dataSize != Long.BYTES && !(version4 && dataSize == Integer.BYTES)) {
+      throw tokens.unexpected("a data size of 8", Integer.toString(dataSize));
+    }
+    sizeBytes = version4 ? dataSize : Integer.BYTES;
+    beginData();
+    int one =
+        binary
+            ? tokens.nextBytes("the number 1", Integer.BYTES, ByteOrder.LITTLE_ENDIAN).getInt()
+            : 1;
+    if (one != 1 && Integer.reverseBytes(one) != 1) {
+      throw tokens.error(
+          "the binary data is damaged, perhaps by a copy as text. Copy or export the file again.");
+    }
+    order = one == 1 ? ByteOrder.LITTLE_ENDIAN : ByteOrder.BIG_ENDIAN;
+  }
+
+  boolean binary() {
+    return binary;
+  }
+
+  /** Binary data begins on the line after a heading. */
+  void beginData() {
+    if (binary) {
+      tokens.restOfLine("binary data");
+    }
+  }
+
+  int integer(String what) {
+    return binary
+        ? tokens.nextBytes(what, Integer.BYTES, order).getInt()
+        : tokens.nextInt(what, Integer.MIN_VALUE, Integer.MAX_VALUE);
+  }
+
+  /** A count, or the number of a node or an element. */
+  long size(String what) {
+    if (!binary) {
+      return tokens.nextLong(what, 0, Long.MAX_VALUE);
+    }
+    ByteBuffer bytes = tokens.nextBytes(what, sizeBytes, order);
+    return tokens.within(
+        what, sizeBytes == Long.BYTES ? bytes.getLong() : bytes.getInt(), 0, Long.MAX_VALUE);
+  }
+
+  /** A count of items that take at least so many numbers each. */
+  int count(String items, int numbersEach) {
+    return tokens.fitting(items, size("a number of " + items), 2 * numbersEach);
+  }
+
+  double coordinate() {
+    double value =
+        binary
+            ? tokens.nextBytes("a coordinate", Double.BYTES, order).getDouble()
+            : tokens.nextDouble("a coordinate");
+    if (!Double.isFinite(value)) {
+      throw tokens.unexpected("a finite number", Double.toString(value));
+    }
+    return value;
+  }
+
+  /** Passes over real numbers, which need not be finite. */
+  void skipReals(int count) {
+    if (binary) {
+      tokens.nextBytes("a coordinate", (long) count * Double.BYTES, order);
+    }
+    for (int k = 0; !binary && k < count; k++) {
+      tokens.next("a coordinate");
+    }
+  }
+}

@@ -1,0 +1,160 @@
+package rankine.io.mesh;
+
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import rankine.io.cell.CellShape;
+import rankine.support.Text;
+
+/** Reads MFEM's INLINE format, which describes a box, and builds it with MFEM's zones and tags. */
+final class InlineMeshReader {
+  /** A few bytes can ask for any size, and these zones are stored on every rank. */
+  private static final int MAX_ZONES = 1 << 21;
+
+  /** MFEM's tags by dimension, for the low and the high end of each axis. */
+  private static final int[][] TAGS = {{}, {1, 2}, {4, 2, 1, 3}, {5, 3, 2, 4, 1, 6}};
+
+  private static final Map<String, CellShape> TYPES =
+      Map.of(
+          "segment",
+          CellShape.SEGMENT,
+          "tri",
+          CellShape.TRIANGLE,
+          "quad",
+          CellShape.QUADRILATERAL,
+          "tet",
+          CellShape.TETRAHEDRON,
+          "hex",
+          CellShape.HEXAHEDRON);
+
+  private final CellShape shape;
+  private final int dimension;
+  private final int[] cells;
+  private final int[] strides;
+  private final ParsedMesh mesh;
+
+  private InlineMeshReader(String file, CellShape shape, int[] cells) {
+    this.shape = shape;
+    this.cells = cells;
+    dimension = shape.dimension();
+    strides = new int[dimension + 1];
+    Arrays.setAll(strides, axis -> axis == 0 ? 1 : strides[axis - 1] * (cells[axis - 1] + 1));
+    mesh = new ParsedMesh(file, "MFEM INLINE", cell -> "cell " + cell);
+  }
+
+  static ParsedMesh read(String file, byte[] content) {
+    byte[] words = content.clone();
+    for (int i = 0; i < words.length; i++) {
+      words[i] = words[i] == '=' || words[i] == ';' ? (byte) ' ' : words[i];
+    }
+    Tokens tokens = new Tokens(file, words);
+    Text.words("MFEM INLINE mesh v1.0").forEach(tokens::expect);
+    CellShape shape = null;
+    int[] cells = new int[3];
+    double[] widths = new double[3];
+    while (tokens.hasNext()) {
+      String key = tokens.next("a key");
+      switch (key) {
+        case "type" -> shape = shape(tokens);
+        case "nx", "ny", "nz" ->
+            cells[key.charAt(1) - 'x'] = tokens.nextInt("a number of zones", 1, Integer.MAX_VALUE);
+        case "sx", "sy", "sz" -> widths[key.charAt(1) - 'x'] = tokens.nextDouble("a width");
+        default -> throw tokens.unexpected("type, nx, ny, nz, sx, sy or sz", key);
+      }
+    }
+    if (shape == null) {
+      throw tokens.error("the file gives no type. Add one, such as 'type = quad'.");
+    }
+    double zones = pieces(shape).length;
+    for (int axis = 0; axis < shape.dimension(); axis++) {
+      if (cells[axis] == 0 || widths[axis] <= 0) {
+        throw tokens.error(
+            Text.format("n%c and s%<c must both be given, and above 0.", "xyz".charAt(axis)));
+      }
+      zones *= cells[axis];
+    }
+    if (zones > MAX_ZONES) {
+      throw tokens.error(
+          Text.format(
+              "it asks for %.0f zones, and an INLINE mesh may have %d. Ask for fewer, and refine them with -rs and -rp.",
+              zones, MAX_ZONES));
+    }
+    return new InlineMeshReader(file, shape, cells).build(widths);
+  }
+
+  private static CellShape shape(Tokens tokens) {
+    String type = tokens.next("a type");
+    if (type.equals("wedge") || type.equals("pyramid")) {
+      throw tokens.error(CellShape.unsupported(type.equals("wedge") ? "prisms" : "pyramids"));
+    }
+    return Optional.ofNullable(TYPES.get(type))
+        .orElseThrow(() -> tokens.unexpected("segment, tri, quad, tet or hex", type));
+  }
+
+  /** The zones of one cell of the grid, by the cell's vertices. */
+  private static int[][] pieces(CellShape shape) {
+    return switch (shape) {
+      case TRIANGLE -> CellShape.lists("023 012");
+      case TETRAHEDRON -> CellShape.lists("0126 0516 0456 0236 0376 0746");
+      default -> new int[][] {shape.allVertices()};
+    };
+  }
+
+  private int index(int point, int axis) {
+    return point / strides[axis] % (cells[axis] + 1);
+  }
+
+  private ParsedMesh build(double[] widths) {
+    double[] points = new double[strides[dimension] * dimension];
+    Arrays.setAll(
+        points,
+        k ->
+            (double) index(k / dimension, k % dimension)
+                / cells[k % dimension]
+                * widths[k % dimension]);
+    mesh.setPoints(points, dimension);
+    CellShape box = CellShape.of(dimension, false);
+    int[] offsets =
+        Arrays.stream(box.allVertices())
+            .map(
+                vertex ->
+                    IntStream.range(0, dimension)
+                        .map(axis -> box.vertexPoint(1, vertex)[axis] * strides[axis])
+                        .sum())
+            .toArray();
+    int[][] pieces = pieces(shape);
+    int[][] faces = shape.faces();
+    int[] layout = shape.vertexNodes(1);
+    Cells zones = mesh.cells(shape, 1);
+    int[] vertices = new int[shape.vertexCount()];
+    for (int point = 0; point < strides[dimension]; point++) {
+      int origin = point;
+      if (IntStream.range(0, dimension).allMatch(axis -> index(origin, axis) < cells[axis])) {
+        boolean outer =
+            IntStream.range(0, dimension)
+                .anyMatch(
+                    axis -> index(origin, axis) == 0 || index(origin, axis) == cells[axis] - 1);
+        for (int[] piece : pieces) {
+          Arrays.setAll(vertices, k -> origin + offsets[piece[k]]);
+          zones.add(1, zones.count(), layout, vertices);
+          for (int face = 0; outer && face < faces.length; face++) {
+            tagIfOuter(Arrays.stream(faces[face]).map(k -> vertices[k]).toArray());
+          }
+        }
+      }
+    }
+    return mesh;
+  }
+
+  private void tagIfOuter(int[] face) {
+    for (int side = 0; side < 2 * dimension; side++) {
+      int axis = side / 2;
+      int end = side % 2 * cells[axis];
+      if (Arrays.stream(face).allMatch(point -> index(point, axis) == end)) {
+        mesh.cells(shape.face(), 1)
+            .add(TAGS[dimension][side], 0, shape.face().vertexNodes(1), face);
+      }
+    }
+  }
+}

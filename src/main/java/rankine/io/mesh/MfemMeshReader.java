@@ -1,0 +1,204 @@
+package rankine.io.mesh;
+
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import rankine.io.cell.CellKind;
+import rankine.io.cell.CellShape;
+import rankine.io.cell.MfemNodeOrder;
+import rankine.support.BadInputException;
+import rankine.support.Text;
+
+/** Reads MFEM's conforming meshes, versions 1.0 to 1.3, with vertices or with curved nodes. */
+final class MfemMeshReader {
+  private static final Pattern H1 = Pattern.compile("H1(@[GU])?_[123]D_P([1-9]\\d?)");
+  private static final List<String> EVEN_COLLECTIONS = List.of("Linear", "Quadratic", "Cubic");
+  private static final int PRISM = 6;
+  private static final int PYRAMID = 7;
+
+  private final Tokens tokens;
+  private final ParsedMesh mesh;
+  private final int dimension;
+
+  private MfemMeshReader(Tokens tokens, String version) {
+    this.tokens = tokens;
+    mesh = new ParsedMesh(tokens.file(), "MFEM " + version, tokens::place);
+    tokens.expect("dimension");
+    dimension = tokens.nextInt("a dimension", 1, 3);
+  }
+
+  /** Reads what follows the word MFEM. */
+  static ParsedMesh read(Tokens tokens) {
+    if (tokens.accept("NURBS")) {
+      throw tokens.error(
+          "NURBS meshes are not supported. Give it polynomial nodes with MFEM's SetCurvature, and save that.");
+    }
+    if (tokens.accept("NC")) {
+      throw hangingNodes(tokens);
+    }
+    tokens.expect("mesh");
+    String version = tokens.next("a version");
+    if (!version.matches("v1\\.[0-3]")) {
+      throw tokens.error(
+          "MFEM format '"
+              + Tokens.shown(version)
+              + "' is not supported. Save the mesh as v1.0 or v1.2.");
+    }
+    return new MfemMeshReader(tokens, version).read();
+  }
+
+  private static BadInputException hangingNodes(Tokens tokens) {
+    return tokens.error(
+        "meshes with hanging nodes (non-conforming) are not supported. Use a conforming mesh.");
+  }
+
+  private ParsedMesh read() {
+    cells("elements", dimension);
+    names("attribute_sets", dimension);
+    cells("boundary", dimension - 1);
+    names("bdr_attribute_sets", dimension - 1);
+    if (tokens.accept("vertex_parents")) {
+      throw hangingNodes(tokens);
+    }
+    tokens.expect("vertices");
+    int count = tokens.nextCount("vertices", 1, 1);
+    mesh.checkNumbers(count, 0);
+    if (tokens.accept("nodes")) {
+      nodes(count);
+    } else {
+      points(count, components(), false);
+    }
+    if (tokens.accept("mfem_serial_mesh_end")) {
+      throw tokens.error(
+          "one rank's piece of a parallel mesh is not supported. Save the whole mesh in one file (PrintAsSerial).");
+    }
+    tokens.accept("mfem_mesh_end");
+    tokens.expectEnd();
+    return mesh;
+  }
+
+  private void cells(String section, int cellDimension) {
+    tokens.expect(section);
+    boolean zones = cellDimension == dimension;
+    int count = tokens.nextCount(zones ? "elements" : "boundary elements", zones ? 1 : 0, 3);
+    int[][] layouts = {
+      CellShape.of(cellDimension, false).vertexNodes(1),
+      CellShape.of(cellDimension, true).vertexNodes(1)
+    };
+    int[] vertices = new int[1 << cellDimension];
+    for (int cell = 0; cell < count; cell++) {
+      int attribute = tokens.nextInt("an attribute", 0, Integer.MAX_VALUE);
+      int place = tokens.offset();
+      CellShape shape = shape(cellDimension);
+      for (int vertex = 0; vertex < shape.vertexCount(); vertex++) {
+        vertices[vertex] = tokens.nextInt("a vertex number", 0, Integer.MAX_VALUE);
+      }
+      mesh.cells(shape, 1).add(attribute, place, layouts[shape.isSimplex() ? 1 : 0], vertices);
+    }
+  }
+
+  private CellShape shape(int cellDimension) {
+    int geometry = tokens.nextInt("a geometry", 0, PYRAMID);
+    if (geometry >= PRISM) {
+      throw tokens.error(CellShape.unsupported(geometry == PRISM ? "prisms" : "pyramids"));
+    }
+    CellShape shape = CellShape.ofMfemGeometry(geometry);
+    if (shape.dimension() != cellDimension) {
+      throw tokens.error(
+          Text.format(
+              "geometry %d (%s) is not of dimension %d, as these elements must be. Correct it, or the mesh's dimension.",
+              geometry, shape.plural(), cellDimension));
+    }
+    return shape;
+  }
+
+  /** A set with one member names that attribute. */
+  private void names(String section, int cellDimension) {
+    for (int sets = tokens.accept(section) ? tokens.nextCount("attribute sets", 0, 2) : 0;
+        sets > 0;
+        sets--) {
+      String name = tokens.nextQuoted("a set's name");
+      int size = tokens.nextCount("attributes", 0, 1);
+      for (int k = 0; k < size; k++) {
+        int attribute = tokens.nextInt("an attribute", 0, Integer.MAX_VALUE);
+        if (size == 1) {
+          mesh.names(cellDimension).putIfAbsent(attribute, name);
+        }
+      }
+    }
+  }
+
+  private void nodes(int vertexCount) {
+    tokens.expect("FiniteElementSpace");
+    tokens.expect("FiniteElementCollection:");
+    String collection = tokens.next("a finite element collection");
+    int order = order(collection);
+    tokens.expect("VDim:");
+    int components = components();
+    tokens.expect("Ordering:");
+    boolean byComponent = tokens.nextInt("an ordering", 0, 1) == 0;
+    if (order == 1) {
+      points(vertexCount, components, byComponent);
+      return;
+    }
+    Cells zones = mesh.zones();
+    CellShape shape = zones.shape();
+    tokens.fitting(
+        "nodes inside zones",
+        (long) zones.count() * shape.nodesInside(order, dimension, shape.allVertices()).length,
+        2 * components);
+    MfemNodeOrder numbering = MfemNodeOrder.of(shape, order, vertexCount, zones.vertices());
+    points(numbering.count(), components, byComponent);
+    Cells curved = mesh.raiseOrder(order, numbering.numbers());
+    if (collection.equals("Cubic") && shape == CellShape.HEXAHEDRON) {
+      straightenInteriors(curved);
+    }
+  }
+
+  /** In the Cubic collection a hexahedron's eight inner nodes go round, as its vertices do. */
+  private static void straightenInteriors(Cells zones) {
+    int[] inner = zones.shape().nodesInside(3, 3, zones.shape().allVertices());
+    int[] from = IntStream.range(0, zones.nodesEach()).toArray();
+    for (int k = 0; k < inner.length; k++) {
+      from[inner[k]] = inner[zones.shape().corner(k)];
+    }
+    for (int zone = 0; zone < zones.count(); zone++) {
+      zones.permute(zone, from);
+    }
+  }
+
+  private int order(String collection) {
+    if (EVEN_COLLECTIONS.contains(collection)) {
+      return EVEN_COLLECTIONS.indexOf(collection) + 1;
+    }
+    Matcher h1 = H1.matcher(collection);
+    if (h1.matches() && Integer.parseInt(h1.group(2)) <= CellKind.MAX_ORDER) {
+      if (!"@U".equals(h1.group(1))) {
+        mesh.useLobattoNodes();
+      }
+      return Integer.parseInt(h1.group(2));
+    }
+    String kind =
+        collection.startsWith("L2")
+            ? "periodic or discontinuous meshes"
+            : collection.startsWith("NURBS") ? "NURBS meshes" : "these curved zones";
+    throw tokens.error(
+        Text.format(
+            "%s (%s nodes) are not supported. Give vertices, or H1 nodes of order 1 to %d.",
+            kind, Tokens.shown(collection), CellKind.MAX_ORDER));
+  }
+
+  private int components() {
+    return tokens.nextInt("a number of coordinates", dimension, 3);
+  }
+
+  private void points(int count, int components, boolean byComponent) {
+    double[] points = new double[tokens.fitting("points", count, 2 * components) * components];
+    for (int i = 0; i < points.length; i++) {
+      points[byComponent ? i % count * components + i / count : i] =
+          tokens.nextDouble("a coordinate");
+    }
+    mesh.setPoints(points, components);
+  }
+}

@@ -1,0 +1,254 @@
+package rankine.io.mesh;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import rankine.support.BadInputException;
+
+/**
+ * The words of a file, with comments dropped, and the binary blocks between them. Every complaint
+ * names the file and the line, or the byte once binary data has been met.
+ */
+final class Tokens {
+  private static final int LONGEST_WORD = 1000;
+
+  private final String file;
+  private final byte[] text;
+  private int at;
+  private boolean binary;
+
+  Tokens(String file, byte[] text) {
+    this.file = file;
+    this.text = text;
+    boolean byteOrderMark = text.length >= 3 && text[0] == (byte) 0xEF && text[1] == (byte) 0xBB;
+    at = byteOrderMark ? 3 : 0;
+  }
+
+  String file() {
+    return file;
+  }
+
+  int offset() {
+    return at;
+  }
+
+  /** "line 12", for an offset. It counts the lines, so it is for complaints only. */
+  String place(int offset) {
+    if (binary) {
+      return "byte " + offset;
+    }
+    int line = 1;
+    for (int i = 0; i < offset; i++) {
+      line += text[i] == '\r' || (text[i] == '\n' && (i == 0 || text[i - 1] != '\r')) ? 1 : 0;
+    }
+    return "line " + line;
+  }
+
+  BadInputException error(String complaint) {
+    return new BadInputException(file + ", " + place(at) + ": " + complaint);
+  }
+
+  BadInputException unexpected(String what, String found) {
+    return error(
+        "expected " + what + ", found '" + shown(found) + "'. Correct it, or the count before it.");
+  }
+
+  private BadInputException truncated(String what) {
+    return error(
+        "the file ends where " + what + " should be. It is truncated; copy or export it again.");
+  }
+
+  /** A file's text, made fit for a one-line message. */
+  static String shown(String found) {
+    return (found.length() > 30 ? found.substring(0, 30) + "..." : found).replaceAll("[^ -~]", "?");
+  }
+
+  /** Moves to the next word, if there is one. */
+  boolean hasNext() {
+    for (boolean comment = false; at < text.length; at++) {
+      if (isLineEnd(text[at])) {
+        comment = false;
+      } else if (text[at] == '#') {
+        comment = true;
+      } else if (!comment && !isBlank(text[at])) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean isBlank(byte character) {
+    return character >= 0 && character <= ' ';
+  }
+
+  private static boolean isLineEnd(byte character) {
+    return character == '\n' || character == '\r';
+  }
+
+  private boolean endsWord(int offset) {
+    return offset == text.length || isBlank(text[offset]) || text[offset] == '#';
+  }
+
+  private String since(int start) {
+    return new String(text, start, Math.min(at - start, LONGEST_WORD), StandardCharsets.UTF_8);
+  }
+
+  /** The next word; {@code what} names it in a complaint. */
+  String next(String what) {
+    if (!hasNext()) {
+      throw truncated(what);
+    }
+    int start = at;
+    while (!endsWord(at)) {
+      at++;
+    }
+    return since(start);
+  }
+
+  /** Consumes the word, in any case, if it comes next. */
+  boolean accept(String word) {
+    int saved = at;
+    if (hasNext() && next(word).equalsIgnoreCase(word)) {
+      return true;
+    }
+    at = saved;
+    return false;
+  }
+
+  void expect(String word) {
+    String found = next("'" + word + "'");
+    if (!found.equalsIgnoreCase(word)) {
+      throw unexpected("'" + word + "'", found);
+    }
+  }
+
+  void expectEnd() {
+    if (hasNext()) {
+      throw unexpected("the end of the file", next("more"));
+    }
+  }
+
+  /** The next text in double quotes, which may hold blanks. */
+  String nextQuoted(String what) {
+    if (!hasNext() || text[at] != '"') {
+      throw unexpected(what + " in double quotes", next(what));
+    }
+    int start = ++at;
+    while (at < text.length && text[at] != '"' && !isLineEnd(text[at])) {
+      at++;
+    }
+    if (at == text.length || text[at] != '"') {
+      throw error(what + " lacks its closing quote. Add it.");
+    }
+    String quoted = since(start);
+    at++;
+    return quoted;
+  }
+
+  /** What is left of this line, stripped; moves to the start of the next. */
+  String restOfLine(String what) {
+    if (at == text.length) {
+      throw truncated(what);
+    }
+    int start = at;
+    while (at < text.length && !isLineEnd(text[at])) {
+      at++;
+    }
+    String rest = since(start).strip();
+    boolean twoBytes = at + 1 < text.length && text[at] == '\r' && text[at + 1] == '\n';
+    at = Math.min(text.length, at + (twoBytes ? 2 : 1));
+    return rest;
+  }
+
+  /** Moves past the next occurrence of a marker, whatever lies between. */
+  void skipPast(String marker) {
+    byte[] wanted = marker.getBytes(StandardCharsets.UTF_8);
+    for (; at + wanted.length <= text.length; at++) {
+      if (text[at] == wanted[0]
+          && Arrays.equals(text, at, at + wanted.length, wanted, 0, wanted.length)) {
+        at += wanted.length;
+        return;
+      }
+    }
+    throw truncated("'" + shown(marker) + "'");
+  }
+
+  /** The next bytes, as they are. */
+  ByteBuffer nextBytes(String what, long count, ByteOrder order) {
+    binary = true;
+    if (count > text.length - at) {
+      throw truncated(what);
+    }
+    at += (int) count;
+    return ByteBuffer.wrap(text, at - (int) count, (int) count).order(order);
+  }
+
+  long nextLong(String what, long least, long most) {
+    if (!hasNext()) {
+      throw truncated(what);
+    }
+    int start = at;
+    int firstDigit = text[at] == '-' || text[at] == '+' ? at + 1 : at;
+    long value = 0;
+    for (at = firstDigit; at < text.length && text[at] >= '0' && text[at] <= '9'; at++) {
+      value = 10 * value + text[at] - '0';
+    }
+    if (at == firstDigit || at - firstDigit > 18 || !endsWord(at)) {
+      at = start;
+      throw unexpected(what, next(what));
+    }
+    return within(what, text[start] == '-' ? -value : value, least, most);
+  }
+
+  int nextInt(String what, int least, int most) {
+    return (int) nextLong(what, least, most);
+  }
+
+  /** The value, which must lie in that range. */
+  long within(String what, long value, long least, long most) {
+    if (value < least || value > most) {
+      String range =
+          value < least && most >= Integer.MAX_VALUE
+              ? " of at least " + least
+              : " from " + least + " to " + most;
+      throw unexpected(what + range, Long.toString(value));
+    }
+    return value;
+  }
+
+  /** A count of items that take at least so many words each, and so must fit in the rest. */
+  int nextCount(String items, int least, int wordsEach) {
+    return fitting(items, nextLong("a number of " + items, least, Long.MAX_VALUE), 2 * wordsEach);
+  }
+
+  /** The count, if the rest of the file has so many bytes for each item. */
+  int fitting(String items, long count, int bytesEach) {
+    if (count < 0 || count > (text.length - at) / bytesEach) {
+      throw error(
+          "the rest of the file cannot hold "
+              + count
+              + " "
+              + items
+              + ". It is truncated, or the count is wrong.");
+    }
+    return (int) count;
+  }
+
+  double nextDouble(String what) {
+    String word = next(what);
+    try {
+      // Fortran writes exponents with D.
+      double value = Double.parseDouble(word.replace('D', 'e').replace('d', 'e'));
+      if (word.endsWith("f") || word.endsWith("F")) {
+        throw unexpected(what, word);
+      } // Java's own suffix.
+      if (Double.isFinite(value)) {
+        return value;
+      }
+    } catch (NumberFormatException e) {
+      throw unexpected(word.matches("(?i)[-+]?(nan|inf).*") ? "a finite number" : what, word);
+    }
+    throw unexpected("a finite number", word);
+  }
+}

@@ -1,0 +1,69 @@
+package rankine.io.mesh;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Base64;
+import java.util.zip.InflaterInputStream;
+
+/**
+ * Decodes the binary data of a VTU array: a header of sizes, then the bytes, which zlib may have
+ * compressed block by block.
+ *
+ * @param size the type of the header's numbers
+ */
+record VtuBlocks(VtkNumber size, ByteOrder order, boolean compressed) {
+  /** The bytes of base64 text. The header and the data may each have their own padding. */
+  static byte[] base64(String text) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try {
+      for (int start = 0, end; start < text.length(); start = end) {
+        end = text.indexOf('=', start) < 0 ? text.length() : text.indexOf('=', start);
+        bytes.writeBytes(Base64.getMimeDecoder().decode(text.substring(start, end)));
+        end++;
+      }
+    } catch (IllegalArgumentException e) {
+      throw new IOException("its base64 text is not whole", e);
+    }
+    return bytes.toByteArray();
+  }
+
+  /** The array that begins at the buffer's position. Memory grows only as data really comes. */
+  ByteBuffer decode(ByteBuffer data) throws IOException {
+    data.order(order);
+    if (!compressed) {
+      int length = nextSize(data, data.remaining() - size.bytes());
+      return data.slice(data.position(), length).order(order);
+    }
+    int[] lengths = new int[nextSize(data, data.remaining() / size.bytes())];
+    int blockSize = nextSize(data, Integer.MAX_VALUE);
+    nextSize(data, blockSize);
+    for (int block = 0; block < lengths.length; block++) {
+      lengths[block] = nextSize(data, data.remaining());
+    }
+    ByteArrayOutputStream whole = new ByteArrayOutputStream();
+    for (int length : lengths) {
+      if (length > data.remaining()) {
+        throw new EOFException("it ends inside a compressed block");
+      }
+      byte[] packed = new byte[length];
+      data.get(packed);
+      try (InputStream block = new InflaterInputStream(new ByteArrayInputStream(packed))) {
+        whole.writeBytes(MeshReader.inflate(block, whole.size()));
+      }
+    }
+    return ByteBuffer.wrap(whole.toByteArray()).order(order);
+  }
+
+  private int nextSize(ByteBuffer data, int most) throws IOException {
+    double value = data.remaining() < size.bytes() ? -1 : size.read(data);
+    if (!(value >= 0 && value <= most)) {
+      throw new EOFException("its header gives a size that the file cannot hold");
+    }
+    return (int) value;
+  }
+}

@@ -1,0 +1,237 @@
+package rankine.io.mesh;
+
+import com.carrotsearch.hppc.DoubleArrayList;
+import java.io.IOException;
+import java.io.StringReader;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import javax.xml.stream.XMLInputFactory;
+import javax.xml.stream.XMLStreamConstants;
+import javax.xml.stream.XMLStreamException;
+import javax.xml.stream.XMLStreamReader;
+import rankine.support.BadInputException;
+import rankine.support.Text;
+
+/**
+ * Reads an unstructured grid in VTK's XML format: text, base64 or appended, with or without zlib.
+ */
+final class VtuReader {
+  /** A DataArray element; {@code text} is its content. */
+  private record Array(Map<String, String> attributes, int line, String text) {}
+
+  private final String file;
+  private final byte[] content;
+
+  /** The file with a character for each byte, so that offsets agree. */
+  private final String text;
+
+  /** The attributes of the VTKFile, Piece and AppendedData elements. */
+  private final Map<String, String> settings = new HashMap<>();
+
+  /** By parent element and name, as in "Cells/types". */
+  private final Map<String, Array> arrays = new LinkedHashMap<>();
+
+  /** Where the appended data begins, or 0. */
+  private final int appended;
+
+  private VtuReader(String file, byte[] content) {
+    this.file = file;
+    this.content = content;
+    text = new String(content, StandardCharsets.ISO_8859_1);
+    int element = text.indexOf("<AppendedData");
+    appended = element < 0 ? 0 : text.indexOf('_', element) + 1;
+  }
+
+  static ParsedMesh read(String file, byte[] content) {
+    return new VtuReader(file, content).read();
+  }
+
+  private BadInputException error(int line, String complaint) {
+    return new BadInputException(file + ", line " + line + ": " + complaint);
+  }
+
+  private ParsedMesh read() {
+    // Raw appended data is not XML, so the parser sees only what comes before it.
+    int start = text.indexOf('<');
+    String xml =
+        appended == 0
+            ? text.substring(start)
+            : text.substring(start, appended) + "</AppendedData></VTKFile>";
+    XMLInputFactory factory = XMLInputFactory.newDefaultFactory();
+    factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
+    factory.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
+    try {
+      collect(factory.createXMLStreamReader(new StringReader(xml)));
+    } catch (XMLStreamException e) {
+      throw error(
+          e.getLocation() == null ? 1 : e.getLocation().getLineNumber(),
+          "the XML is damaged or truncated. Copy or export the file again.");
+    }
+    double[] attributes =
+        VtkGrid.ATTRIBUTE_NAMES.stream()
+            .map(name -> "CellData/" + name)
+            .filter(arrays::containsKey)
+            .findFirst()
+            .map(this::values)
+            .orElse(new double[0]);
+    boolean beforeVtk9 = settings.getOrDefault("version", "0.1").compareTo("2.1") < 0;
+    VtkGrid grid =
+        new VtkGrid(
+            values("Points/"),
+            values("Cells/connectivity"),
+            values("Cells/offsets"),
+            values("Cells/types"),
+            attributes,
+            beforeVtk9);
+    checkCount("NumberOfPoints", grid.points().length, 3);
+    checkCount("NumberOfCells", grid.ends().length, 1);
+    return grid.toMesh(file, "VTU");
+  }
+
+  private void checkCount(String setting, int values, int each) {
+    String declared = settings.getOrDefault(setting, "").strip();
+    if (values % each != 0 || !declared.equals(Integer.toString(values / each))) {
+      throw new BadInputException(
+          Text.format(
+              "%s: %s is '%s', but the file holds %d. It is truncated, or the count is wrong.",
+              file, setting, Tokens.shown(declared), values / each));
+    }
+  }
+
+  private void collect(XMLStreamReader xml) throws XMLStreamException {
+    String parent = "";
+    while (xml.hasNext()) {
+      if (xml.next() != XMLStreamConstants.START_ELEMENT) {
+        continue;
+      }
+      int line = xml.getLocation().getLineNumber();
+      Map<String, String> attributes = new HashMap<>();
+      for (int k = 0; k < xml.getAttributeCount(); k++) {
+        attributes.put(xml.getAttributeLocalName(k), xml.getAttributeValue(k));
+      }
+      if (xml.getLocalName().equals("DataArray")) {
+        String name = parent.equals("Points") ? "" : attributes.getOrDefault("Name", "");
+        arrays.put(parent + "/" + name, new Array(attributes, line, leadingText(xml)));
+      } else if (!xml.getLocalName().matches("InformationKey|Value")) {
+        parent = xml.getLocalName();
+        open(parent, attributes, line);
+      }
+    }
+  }
+
+  private void open(String element, Map<String, String> attributes, int line) {
+    if (element.equals("Piece") && settings.containsKey("NumberOfCells")) {
+      throw error(
+          line,
+          "a grid in several pieces is not supported. Merge them (in ParaView, with Clean to Grid).");
+    }
+    if (element.matches("VTKFile|Piece|AppendedData")) {
+      settings.putAll(attributes);
+    }
+    if (!settings.getOrDefault("type", "").equals("UnstructuredGrid")) {
+      throw error(
+          line,
+          "XML of type '"
+              + Tokens.shown(settings.getOrDefault("type", element))
+              + "' is not supported. Save the mesh as one VTK unstructured grid (.vtu).");
+    }
+  }
+
+  /** An array's values come before any elements inside it. */
+  private static String leadingText(XMLStreamReader xml) throws XMLStreamException {
+    StringBuilder values = new StringBuilder();
+    while (xml.next() != XMLStreamConstants.START_ELEMENT && !xml.isEndElement()) {
+      if (xml.isCharacters()) {
+        values.append(xml.getTextCharacters(), xml.getTextStart(), xml.getTextLength());
+      }
+    }
+    return values.toString();
+  }
+
+  private double[] values(String key) {
+    Array array = arrays.get(key);
+    if (array == null) {
+      throw new BadInputException(
+          file + ": it has no DataArray for " + key.replaceAll("/$", "") + ". Export it again.");
+    }
+    String format = array.attributes().getOrDefault("format", "ascii");
+    if (format.equals("ascii")) {
+      // Blank lines in front make the words' line numbers the file's.
+      Tokens words =
+          new Tokens(
+              file,
+              ("\n".repeat(array.line() - 1) + array.text()).getBytes(StandardCharsets.ISO_8859_1));
+      DoubleArrayList values = new DoubleArrayList();
+      while (words.hasNext()) {
+        values.add(words.nextDouble("a number"));
+      }
+      return values.toArray();
+    }
+    try {
+      ByteBuffer stored =
+          format.equals("appended")
+              ? appendedData(array)
+              : ByteBuffer.wrap(VtuBlocks.base64(array.text()));
+      return number(array, array.attributes().getOrDefault("type", ""))
+          .readAll(blocks(array).decode(stored));
+    } catch (IOException e) {
+      throw error(
+          array.line(),
+          "this array cannot be read (" + e.getMessage() + "). Copy or export the file again.");
+    }
+  }
+
+  private VtkNumber number(Array array, String type) {
+    return VtkNumber.named(type)
+        .orElseThrow(
+            () ->
+                error(
+                    array.line(),
+                    "'"
+                        + Tokens.shown(type)
+                        + "' is not a type of number. Use one such as Float64 or Int32."));
+  }
+
+  private VtuBlocks blocks(Array array) {
+    String compressor = settings.getOrDefault("compressor", "");
+    if (!compressor.isEmpty() && !compressor.equals("vtkZLibDataCompressor")) {
+      throw error(
+          array.line(),
+          Tokens.shown(compressor)
+              + " is not supported. Save the file with ZLib, or with no compression.");
+    }
+    return new VtuBlocks(
+        number(array, settings.getOrDefault("header_type", "UInt32")),
+        "BigEndian".equals(settings.get("byte_order"))
+            ? ByteOrder.BIG_ENDIAN
+            : ByteOrder.LITTLE_ENDIAN,
+        !compressor.isEmpty());
+  }
+
+  /** Where in the file an appended array begins; -1 if it gives no offset. */
+  private long start(Array array) {
+    String offset = array.attributes().getOrDefault("offset", "").strip();
+    return offset.matches("\\d{1,15}") ? appended + Long.parseLong(offset) : -1;
+  }
+
+  private ByteBuffer appendedData(Array array) throws IOException {
+    long start = start(array);
+    int last = text.lastIndexOf("</AppendedData");
+    if (appended == 0 || start < 0 || start > last) {
+      throw new IOException("the appended data is truncated, or the offset is wrong");
+    }
+    if ("raw".equals(settings.get("encoding"))) {
+      return ByteBuffer.wrap(content, (int) start, last - (int) start);
+    }
+    long end =
+        arrays.values().stream()
+            .mapToLong(this::start)
+            .filter(next -> next > start)
+            .reduce(last, Math::min);
+    return ByteBuffer.wrap(VtuBlocks.base64(text.substring((int) start, (int) end)));
+  }
+}

@@ -1,0 +1,65 @@
+package rankine.io.picture;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import rankine.io.field.Sampler;
+import rankine.io.field.Snapshot;
+
+/** A snapshot sampled for pictures: finely where zones are few, coarsely where they are many. */
+final class Drawing {
+  static final List<String> QUANTITIES =
+      List.of("density", "speed", "specific internal energy", "pressure");
+
+  final Snapshot snapshot;
+  final List<int[]> simplices;
+  final double zonesAcross;
+  private final Sampler sampler;
+
+  Drawing(Snapshot snapshot) {
+    this.snapshot = snapshot;
+    int dimension = snapshot.spaces().dimension();
+    zonesAcross = Math.pow((double) snapshot.spaces().mesh().zoneCount(), 1.0 / dimension);
+    int cuts =
+        Math.clamp(
+            Math.round((dimension == 3 ? 64 : 256) / zonesAcross), 2, dimension == 3 ? 8 : 32);
+    Tessellation tessellation = Tessellation.of(dimension, snapshot.spaces().isSimplicial(), cuts);
+    simplices = tessellation.simplices();
+    sampler = new Sampler(snapshot.spaces(), tessellation.points());
+  }
+
+  /** The span of the mesh along an axis. Collective. */
+  Range extent(int axis) {
+    return Range.over(
+        snapshot.comm(),
+        IntStream.range(0, snapshot.spaces().zoneCount())
+            .boxed()
+            .flatMapToDouble(zone -> Arrays.stream(coordinate(zone, axis))));
+  }
+
+  double[] coordinate(int zone, int axis) {
+    return sampler.values(snapshot.position(), zone, axis);
+  }
+
+  double[] radius(int zone) {
+    return lengths(sampler.values(snapshot.position(), zone));
+  }
+
+  /** One of {@link #QUANTITIES} at a zone's points. */
+  double[] quantity(int zone, int which) {
+    return switch (which) {
+      case 0 -> sampler.values(snapshot.density(), zone, 0);
+      case 1 -> lengths(sampler.values(snapshot.velocity(), zone));
+      case 2 -> sampler.values(snapshot.energy(), zone, 0);
+      default -> snapshot.pressure(sampler, zone);
+    };
+  }
+
+  private static double[] lengths(double[][] vectors) {
+    double[] squares = new double[vectors[0].length];
+    for (double[] component : vectors) {
+      Arrays.setAll(squares, i -> squares[i] + component[i] * component[i]);
+    }
+    return Arrays.stream(squares).map(Math::sqrt).toArray();
+  }
+}

@@ -1,0 +1,172 @@
+package rankine.io.picture;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import rankine.comm.Communicator;
+import rankine.io.picture.Palette.Ink;
+
+/**
+ * The fields over a 2D mesh, or over a plane z = constant of a 3D one. Each rank paints its own
+ * zones and the images are merged, so no rank sees the others' zones.
+ */
+final class FieldMap {
+  private static final double EMPTY = Double.NEGATIVE_INFINITY;
+  private static final int QUANTITIES = Drawing.QUANTITIES.size();
+
+  final int width;
+  final int height;
+  private final Range xs;
+  private final Range ys;
+  private final boolean showsMesh;
+
+  /** By quantity, the value at each pixel. */
+  private final double[][] values;
+
+  /** The zone at each quarter of a pixel; where it changes, there is a mesh line. */
+  private final double[] zones;
+
+  /** Collective. */
+  FieldMap(Drawing drawing, double plane) {
+    xs = drawing.extent(0);
+    ys = drawing.extent(1);
+    double scale = Math.min(520 / xs.length(), 400 / ys.length());
+    width = Math.max(8, (int) (scale * xs.length()));
+    height = Math.max(8, (int) (scale * ys.length()));
+    showsMesh = Math.sqrt((double) width * height) / drawing.zonesAcross > 3.5;
+    values = new double[QUANTITIES][width * height];
+    zones = new double[4 * width * height];
+    List<double[]> images = Stream.concat(Arrays.stream(values), Stream.of(zones)).toList();
+    images.forEach(image -> Arrays.fill(image, EMPTY));
+    for (int zone = 0; zone < drawing.snapshot.spaces().zoneCount(); zone++) {
+      paintZone(drawing, zone, plane);
+    }
+    images.forEach(
+        image ->
+            drawing.snapshot.comm().allReduce(image, image.length, Communicator.Reduction.MAX));
+  }
+
+  private void paintZone(Drawing drawing, int zone, double plane) {
+    boolean solid = drawing.snapshot.spaces().dimension() == 3;
+    double[] z = solid ? drawing.coordinate(zone, 2) : new double[0];
+    if (solid
+        && (Arrays.stream(z).allMatch(at -> at > plane)
+            || Arrays.stream(z).allMatch(at -> at <= plane))) {
+      return;
+    }
+    // A vertex holds the quantities, and then x and y in half pixels.
+    double[][] columns = new double[QUANTITIES + 2][];
+    Arrays.setAll(
+        columns,
+        which ->
+            which < QUANTITIES
+                ? drawing.quantity(zone, which)
+                : drawing.coordinate(zone, which - QUANTITIES));
+    double[][] vertices = new double[columns[0].length][columns.length];
+    for (int point = 0; point < vertices.length; point++) {
+      for (int which = 0; which < QUANTITIES; which++) {
+        vertices[point][which] = columns[which][point];
+      }
+      vertices[point][QUANTITIES] = 2 * width * xs.share(columns[QUANTITIES][point]) - 0.5;
+      vertices[point][QUANTITIES + 1] =
+          2 * height * (1 - ys.share(columns[QUANTITIES + 1][point])) - 0.5;
+    }
+    long number = drawing.snapshot.spaces().globalZone(zone);
+    for (int[] simplex : drawing.simplices) {
+      List<double[]> strip =
+          solid
+              ? cut(simplex, vertices, z, plane)
+              : Arrays.stream(simplex).mapToObj(point -> vertices[point]).toList();
+      for (int i = 2; i < strip.size(); i++) {
+        paintTriangle(strip.get(i - 2), strip.get(i - 1), strip.get(i), number);
+      }
+    }
+  }
+
+  /** Where the plane crosses a tetrahedron's edges, in the order of a strip of triangles. */
+  private static List<double[]> cut(int[] corners, double[][] vertices, double[] z, double plane) {
+    List<double[]> strip = new ArrayList<>();
+    for (int below : corners) {
+      for (int above : corners) {
+        if (z[below] <= plane && z[above] > plane) {
+          double share = (plane - z[below]) / (z[above] - z[below]);
+          double[] crossing = vertices[below].clone();
+          Arrays.setAll(crossing, k -> crossing[k] + share * (vertices[above][k] - crossing[k]));
+          strip.add(crossing);
+        }
+      }
+    }
+    return strip;
+  }
+
+  private void paintTriangle(double[] a, double[] b, double[] c, long zone) {
+    int u = QUANTITIES;
+    int v = QUANTITIES + 1;
+    double area = (b[u] - a[u]) * (c[v] - a[v]) - (c[u] - a[u]) * (b[v] - a[v]);
+    int right = (int) Math.min(2 * width - 1, Math.max(a[u], Math.max(b[u], c[u])) + 1e-6);
+    int bottom = (int) Math.min(2 * height - 1, Math.max(a[v], Math.max(b[v], c[v])) + 1e-6);
+    for (int y = (int) Math.max(0, Math.min(a[v], Math.min(b[v], c[v]))); y <= bottom; y++) {
+      for (int x = (int) Math.max(0, Math.min(a[u], Math.min(b[u], c[u]))); x <= right; x++) {
+        double toB = ((x - a[u]) * (c[v] - a[v]) - (c[u] - a[u]) * (y - a[v])) / area;
+        double toC = ((b[u] - a[u]) * (y - a[v]) - (x - a[u]) * (b[v] - a[v])) / area;
+        if (toB >= -1e-9 && toC >= -1e-9 && toB + toC <= 1 + 1e-9) {
+          // The larger value wins, here as between ranks, so the split does not show.
+          zones[y * 2 * width + x] = Math.max(zones[y * 2 * width + x], (double) zone);
+          int pixel = y / 2 * width + x / 2;
+          for (int k = 0; k < QUANTITIES; k++) {
+            values[k][pixel] =
+                Math.max(values[k][pixel], a[k] + toB * (b[k] - a[k]) + toC * (c[k] - a[k]));
+          }
+        }
+      }
+    }
+  }
+
+  /** How much of a pixel a mesh line covers. */
+  private int shade(int x, int y) {
+    int changes = 0;
+    for (int quarter = 0; quarter < 4 && showsMesh; quarter++) {
+      int column = 2 * x + quarter % 2;
+      int at = (2 * y + quarter / 2) * 2 * width + column;
+      boolean across = column + 1 < 2 * width && zones[at] != zones[at + 1];
+      boolean down = at + 2 * width < zones.length && zones[at] != zones[at + 2 * width];
+      changes += across || down ? 1 : 0;
+    }
+    return Math.min(changes, Palette.SHADES - 1);
+  }
+
+  /** Draws one quantity, with axes and a colour bar, its top left corner at that place. */
+  void draw(Canvas canvas, int which, int left, int top) {
+    Range range = Range.of(Arrays.stream(values[which]));
+    for (int y = 0; y < height; y++) {
+      for (int x = 0; x < width; x++) {
+        double value = values[which][y * width + x];
+        if (value != EMPTY) {
+          canvas.set(left + x, top + y, Palette.level(range.share(value), shade(x, y)));
+        }
+      }
+    }
+    Axes axes = new Axes(canvas, left, top, width, height, xs, ys);
+    axes.label(Drawing.QUANTITIES.get(which));
+    int barLeft = left + width + 12;
+    int barHeight = barHeight();
+    for (int y = 0; y < barHeight; y++) {
+      for (int x = 0; x < 14; x++) {
+        canvas.set(barLeft + x, top + y, Palette.level(1 - (y + 0.5) / barHeight, 0));
+      }
+    }
+    range
+        .ticks(barHeight / 45 + 1)
+        .forEach(
+            (value, label) -> {
+              double y = Math.rint(top + (barHeight - 1) * (1 - range.share(value)));
+              canvas.line(barLeft + 14, y, barLeft + 18, y, 1, Ink.DARK);
+              canvas.text(label, barLeft + 23, y, Axes.TEXT, Canvas.LEFT);
+            });
+  }
+
+  int barHeight() {
+    return Math.max(height, 120);
+  }
+}

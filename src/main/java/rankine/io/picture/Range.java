@@ -1,0 +1,63 @@
+package rankine.io.picture;
+
+import java.math.BigDecimal;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import rankine.comm.Communicator;
+
+/** An interval of values, for an axis or a colour bar. */
+record Range(double low, double high) {
+  /** The span of the finite values; widened if they are all but equal, so round-off stays flat. */
+  static Range of(DoubleStream values) {
+    var extremes = values.filter(Double::isFinite).summaryStatistics();
+    if (extremes.getCount() == 0) {
+      return new Range(0, 1);
+    }
+    double size = Math.max(Math.abs(extremes.getMin()), Math.abs(extremes.getMax()));
+    if (size < 1e-200) {
+      return new Range(0, 1);
+    }
+    double margin = extremes.getMax() - extremes.getMin() < 1e-9 * size ? size / 10 : 0;
+    return new Range(extremes.getMin() - margin, extremes.getMax() + margin);
+  }
+
+  /** The span of all ranks' values. Collective. */
+  static Range over(Communicator comm, DoubleStream values) {
+    var extremes = values.summaryStatistics();
+    return of(DoubleStream.of(-comm.max(-extremes.getMin()), comm.max(extremes.getMax())));
+  }
+
+  double length() {
+    return high - low;
+  }
+
+  /** 0 at the low end and 1 at the high. */
+  double share(double value) {
+    return (value - low) / length();
+  }
+
+  double at(double share) {
+    return low + share * length();
+  }
+
+  /** At most about that many round values within it, with their labels. */
+  Map<Double, String> ticks(int most) {
+    int exponent = (int) Math.floor(Math.log10(length() / most));
+    double unit = Math.pow(10, exponent);
+    int multiple =
+        IntStream.of(1, 2, 5).filter(m -> m * unit * most >= length()).findFirst().orElse(10);
+    Map<Double, String> ticks = new TreeMap<>();
+    double step = multiple * unit;
+    for (long i = (long) Math.ceil(low / step - 1e-6); (double) i <= high / step + 1e-6; i++) {
+      BigDecimal value = BigDecimal.valueOf(i * multiple, -exponent).stripTrailingZeros();
+      String plain = value.toPlainString();
+      String scientific = value.unscaledValue() + "e" + -value.scale();
+      ticks.put(
+          value.doubleValue(),
+          plain.length() > 6 && scientific.length() < plain.length() ? scientific : plain);
+    }
+    return ticks;
+  }
+}

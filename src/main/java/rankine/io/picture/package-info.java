@@ -1,0 +1,2 @@
+/** Pictures of the fields as PNG files, drawn without AWT or a font. */
+package rankine.io.picture;

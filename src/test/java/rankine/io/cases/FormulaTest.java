@@ -1,0 +1,63 @@
+package rankine.io.cases;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class FormulaTest {
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "-x^2 | -4",
+        "2^3^2 | 512",
+        "2^(-x) | 0.25",
+        "x^(-1) * 3 | 1.5",
+        "x - y - 1 | -2",
+        "12 / x / y | 2",
+        "1/2 | 0.5",
+        "1.5e-1 * x + .7 | 1",
+        "if(x < y, 1, 1/0) | 1",
+        "max(x, y) * cos(pi) | -3",
+        "log(exp(y)) | 3",
+        "atan2(0, -x) / pi | 1",
+        "x * -y | -6",
+        "1 - -x^2 / -y * 3 | -3",
+        "1 + 2 * -x + y | 0",
+        "exp(-x^2) * exp(4) | 1"
+      })
+  void followsArithmetic(String text, double expected) {
+    assertEquals(expected, Formula.parse(text, 2).applyAsDouble(new double[] {2, 3}), 1e-14);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "",
+        "x +",
+        "(x",
+        "x)",
+        "2 x",
+        "x y",
+        "()",
+        "x, y",
+        "z",
+        "random()",
+        "\"text\"",
+        "x.y",
+        "x[0]",
+        "x % 2",
+        "min(x)",
+        "sin(x, y)",
+        "0x10",
+        "!x",
+        "1 + x^-1",
+        "x = 1"
+      })
+  void refusesAllElse(String text) {
+    assertThrows(IllegalArgumentException.class, () -> Formula.parse(text, 2));
+  }
+}

@@ -1,0 +1,94 @@
+package rankine.io.matrix;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import rankine.support.BadInputException;
+
+class MatrixMarketTest {
+  private static final String BANNER = "%%MatrixMarket matrix ";
+
+  private static String dense(Path file) {
+    MatrixMarket matrix = MatrixMarket.open(file);
+    double[][] dense = new double[(int) matrix.rows()][(int) matrix.columns()];
+    matrix.read((row, column, value) -> dense[(int) row][(int) column] += value);
+    return Arrays.deepToString(dense);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "real general;% note;;1 3 3;1 3 2.5;1 1 -1D1; 1  3 .5;|[[-10.0, 0.0, 3.0]]",
+        "Real Symmetric;2 2 2;1 1 4;2 1 1e-1|[[4.0, 0.1], [0.1, 0.0]]",
+        "integer skew-symmetric;2 2 1;2 1 3|[[0.0, -3.0], [3.0, 0.0]]",
+        "pattern symmetric;2 2 1;1 2|[[0.0, 1.0], [1.0, 0.0]]",
+        "real general;1 1 0|[[0.0]]"
+      })
+  void readsEachKindPlainAndCompressed(String text, String expected, @TempDir Path folder)
+      throws IOException {
+    String content = BANNER + "coordinate " + text;
+    assertEquals(
+        expected, dense(Files.writeString(folder.resolve("a.mtx"), content.replace(";", "\r\n"))));
+    Path packed = folder.resolve("a.mtx.gz");
+    try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(packed))) {
+      out.write(content.replace(';', '\n').getBytes(StandardCharsets.UTF_8));
+    }
+    assertEquals(expected, dense(packed));
+    Files.write(packed, Arrays.copyOf(Files.readAllBytes(packed), 30));
+    assertRefused(packed, "cut short");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "coordinate real|line 1: a Matrix Market file begins",
+        "array real general|line 1: the format",
+        "coordinate complex general|line 1: 'complex' must be one of real, integer, pattern",
+        "coordinate real general;%;2 2|line 3: expected the numbers",
+        "coordinate real general;0 2 0|line 2: the number of rows",
+        "coordinate real symmetric;2 3 0|line 2: a symmetric matrix must be square",
+        "coordinate real general;2 2 2;1 1 1|line 4: the file ends after 1 of its 2",
+        "coordinate real general;2 2 1;1 1 1;2 2 1|line 4: there are more entries",
+        "coordinate real general;2 2 1;1 3 1|line 3: the column is '3'",
+        "coordinate real general;2 2 1;0 1 1|line 3: the row is '0'",
+        "coordinate real general;2 2 1;1 1|line 3: expected a row, a column and a value",
+        "coordinate real general;2 2 1;1 1 NaN|line 3: the value is 'NaN'",
+        "coordinate real general;2 2 1;1 1 1f|line 3: the value is '1f'",
+        "coordinate integer general;2 2 1;1 1 1.5|line 3: the value is '1.5'",
+        "coordinate real symmetric;2 2 2;2 1 1;1 2 1|line 4: a symmetric matrix lists one triangle",
+        "coordinate real skew-symmetric;2 2 1;1 1 1|line 3: a skew-symmetric matrix has zeros"
+      })
+  void aMalformedFileNamesItsLine(String text, String expected, @TempDir Path folder)
+      throws IOException {
+    assertRefused(
+        Files.writeString(folder.resolve("a.mtx"), BANNER + text.replace(';', '\n')), expected);
+  }
+
+  @Test
+  void refusesWhatIsNoText(@TempDir Path folder) throws IOException {
+    assertRefused(folder, "not a regular file");
+    assertRefused(Files.write(folder.resolve("empty"), new byte[0]), "line 1");
+    assertRefused(
+        Files.write(folder.resolve("zeros"), new byte[100_000]), "line 1: the line is longer");
+  }
+
+  private static void assertRefused(Path file, String phrase) {
+    String message =
+        String.valueOf(assertThrows(BadInputException.class, () -> dense(file)).getMessage());
+    assertTrue(message.contains(phrase), message);
+  }
+}
