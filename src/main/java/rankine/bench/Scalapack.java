@@ -1,155 +1,161 @@
 package rankine.bench;
 
-import java.lang.foreign.Arena;
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.MemoryLayout;
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
-import java.lang.invoke.MethodHandle;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
+import java.util.stream.Stream;
 import rankine.comm.Communicator;
-import rankine.comm.OpenMpi;
+import rankine.comm.MpiClient;
 import rankine.device.Precision;
+import rankine.device.dense.MemoryLedger;
 import rankine.linalg.dense.BlockCyclic;
 import rankine.linalg.dense.GemmMatrix;
 import rankine.linalg.dense.GemmProblem;
 import rankine.linalg.dense.Operand;
+import rankine.linalg.dense.Resources;
+import rankine.linalg.dense.Triple;
 import rankine.support.BadInputException;
 import rankine.support.Host;
-import rankine.support.NativeLibrary;
 
 /** ScaLAPACK's pdgemm and psgemm on the ranks of the MPI job, for comparison. */
 public final class Scalapack implements AutoCloseable {
+  private static final String VARIABLE = "RANKINE_SCALAPACK";
   private static final String REMEDY =
-      " Install libscalapack-openmpi, or name the library in RANKINE_SCALAPACK.";
+      " Install libscalapack-openmpi-dev, or set "
+          + VARIABLE
+          + " to a library built with Open MPI.";
+  private static final List<String> NAMES =
+      List.of(
+          "libscalapack-openmpi.so",
+          "libscalapack-openmpi.so.2.2",
+          "libscalapack.so",
+          "libscalapack.so.2");
 
-  private final NativeLibrary library;
-  private final Arena arena = Arena.ofConfined();
   private final GemmProblem problem;
   private final BlockCyclic layout;
+  private final int rank;
+  private final MpiClient library;
+  private final MemoryLedger ledger =
+      new MemoryLedger(MemoryLedger.HOST_GRANULE, Resources.UNLIMITED);
+
+  /** The grid's handle; negative on a rank outside it. */
   private final int context;
 
   /** Collective. */
   public Scalapack(Communicator comm, GemmProblem problem, BlockCyclic layout) {
     this.problem = problem;
     this.layout = layout;
-    if (!(comm instanceof OpenMpi) || layout.ranks() > comm.size()) {
+    rank = comm.rank();
+    if (layout.ranks() > comm.size()) {
       throw new BadInputException(
-          "ScaLAPACK needs an MPI job with a rank for each place in its grid. Start it with mpirun -np "
+          "ScaLAPACK needs a rank for each place in its grid. Start it with mpirun -np "
               + layout.ranks()
               + ".");
     }
     for (Operand operand : Operand.values()) {
-      if (Math.max(
-              layout.share(problem, operand, 0).entries(),
-              Math.max(problem.rows(operand), problem.columns(operand)))
-          > Integer.MAX_VALUE) {
+      long extent = Math.max(problem.rows(operand), problem.columns(operand));
+      if (Math.max(extent, layout.share(problem, operand, 0).entries()) > Integer.MAX_VALUE) {
         throw new BadInputException(
             "ScaLAPACK counts with 32 bits, and "
                 + operand
                 + " is too large for that. Use more ranks, or --backend rankine.");
       }
     }
-    library =
-        NativeLibrary.open(
-                Host.variable("RANKINE_SCALAPACK")
-                    .map(List::of)
-                    .orElse(
-                        List.of(
-                            "libscalapack-openmpi.so",
-                            "libscalapack-openmpi.so.2.2",
-                            "libscalapack.so",
-                            "libscalapack.so.2")))
-            .filter(found -> found.has("pdgemm_") && found.has("Cblacs_pinfo"))
-            .orElseThrow(() -> new BadInputException("ScaLAPACK was not found." + REMEDY));
-    MemorySegment size = ints(-1, -1);
-    call("Cblacs_pinfo", ints(0, 0), size);
-    // A build with 64-bit integers overwrites the second int too.
-    if (size.getAtIndex(ValueLayout.JAVA_INT, 0) != comm.size()
-        || size.getAtIndex(ValueLayout.JAVA_INT, 1) != -1) {
-      throw new BadInputException(
-          library.name() + " is built for another MPI or for 64-bit integers." + REMEDY);
+    library = open(comm);
+    int[] handle = {0};
+    library.invoke("Cblacs_get", -1, 0, handle);
+    library.invoke("Cblacs_gridinit", handle, "Row", layout.gridRows(), layout.gridColumns());
+    context = handle[0];
+  }
+
+  private static MpiClient open(Communicator comm) {
+    List<String> names = Host.variable(VARIABLE).map(List::of).orElse(NAMES);
+    MpiClient library =
+        MpiClient.open(names)
+            .orElseThrow(
+                () ->
+                    new BadInputException(
+                        "this option needs ScaLAPACK, and "
+                            + names.getFirst()
+                            + " did not load."
+                            + REMEDY));
+    if (!library.provides("pdgemm_") || !library.provides("Cblacs_pinfo")) {
+      throw new BadInputException(library.name() + " is not ScaLAPACK on Open MPI." + REMEDY);
     }
-    MemorySegment handle = ints(0);
-    call("Cblacs_get", -1, 0, handle);
-    call(
-        "Cblacs_gridinit",
-        handle,
-        arena.allocateFrom("Row"),
-        layout.gridRows(),
-        layout.gridColumns());
-    context = handle.get(ValueLayout.JAVA_INT, 0);
+    library.startMpi();
+    if (library.world(comm).isEmpty()) {
+      throw new BadInputException("ScaLAPACK uses another MPI than this job." + REMEDY);
+    }
+    // A build with 64-bit integers overwrites the second int too.
+    int[] size = {-1, -1};
+    library.invoke("Cblacs_pinfo", new int[2], size);
+    if (size[1] != -1) {
+      throw new BadInputException(library.name() + " is built for 64-bit integers." + REMEDY);
+    }
+    return library;
   }
 
-  /** The functions return nothing, so the status means nothing. */
-  private void call(String function, Object... arguments) {
-    library.call(function, arguments);
+  /** The operands of the rank that has most; ScaLAPACK does not state its work space. */
+  public RankNeeds needs() {
+    double entries =
+        Arrays.stream(Operand.values())
+            .mapToDouble(operand -> (double) layout.share(problem, operand, 0).entries())
+            .sum();
+    return new RankNeeds(0, entries * problem.precision().bytes(), 0, 0);
   }
 
-  private MemorySegment ints(long... values) {
-    return arena.allocateFrom(
-        ValueLayout.JAVA_INT, Arrays.stream(values).mapToInt(Math::toIntExact).toArray());
-  }
-
-  private MemorySegment real(double value) {
-    MemorySegment memory = arena.allocate(ValueLayout.JAVA_DOUBLE);
-    problem.precision().set(memory, 0, value);
-    return memory;
-  }
-
-  private MemorySegment descriptor(Operand operand, GemmMatrix matrix) {
-    return ints(
-        1,
-        context,
-        problem.rows(operand),
-        problem.columns(operand),
-        layout.blockRows(),
-        layout.blockColumns(),
-        0,
-        0,
-        matrix.local().leading());
+  /** This rank's part of an operand, for the caller to close. */
+  public GemmMatrix allocate(Operand operand) {
+    return GemmMatrix.onHost(layout.share(problem, operand, rank), problem.precision(), ledger);
   }
 
   /** The call, with its arguments made ready. Ranks outside the grid do nothing. */
   public Runnable product(double alpha, GemmMatrix a, GemmMatrix b, double beta, GemmMatrix c) {
-    MemorySegment one = ints(1);
-    Object[] arguments = {
-      arena.allocateFrom(problem.transposeA() ? "T" : "N"),
-      arena.allocateFrom(problem.transposeB() ? "T" : "N"),
-      ints(problem.sizes().m()),
-      ints(problem.sizes().n()),
-      ints(problem.sizes().k()),
-      real(alpha),
-      a.local().memory(),
-      one,
-      one,
-      descriptor(Operand.A, a),
-      b.local().memory(),
-      one,
-      one,
-      descriptor(Operand.B, b),
-      real(beta),
-      c.local().memory(),
-      one,
-      one,
-      descriptor(Operand.C, c)
-    };
-    MemoryLayout[] pointers =
-        Collections.nCopies(arguments.length, ValueLayout.ADDRESS).toArray(MemoryLayout[]::new);
-    MethodHandle gemm =
-        library.function(
-            problem.precision() == Precision.DOUBLE ? "pdgemm_" : "psgemm_",
-            FunctionDescriptor.ofVoid(pointers));
-    return context < 0 ? () -> {} : () -> NativeLibrary.invoke(gemm, arguments);
+    Triple sizes = problem.sizes();
+    Object[] arguments =
+        Stream.of(
+                List.of(problem.transposeA() ? "T" : "N", problem.transposeB() ? "T" : "N"),
+                List.of(ints(sizes.m()), ints(sizes.n()), ints(sizes.k())),
+                List.of(real(alpha)),
+                whole(Operand.A, a),
+                whole(Operand.B, b),
+                List.of(real(beta)),
+                whole(Operand.C, c))
+            .flatMap(List::stream)
+            .toArray();
+    String gemm = problem.precision() == Precision.DOUBLE ? "pdgemm_" : "psgemm_";
+    return context < 0 ? () -> {} : () -> library.invoke(gemm, arguments);
+  }
+
+  /** A matrix as four arguments: its entries, the first row and column, and its descriptor. */
+  private List<Object> whole(Operand operand, GemmMatrix matrix) {
+    int[] descriptor =
+        ints(
+            1,
+            context,
+            problem.rows(operand),
+            problem.columns(operand),
+            layout.blockRows(),
+            layout.blockColumns(),
+            0,
+            0,
+            matrix.local().leading());
+    return List.of(matrix.local().memory().address(), ints(1), ints(1), descriptor);
+  }
+
+  private static int[] ints(long... values) {
+    return Arrays.stream(values).mapToInt(Math::toIntExact).toArray();
+  }
+
+  private Object real(double value) {
+    return problem.precision() == Precision.DOUBLE
+        ? new double[] {value}
+        : new float[] {(float) value};
   }
 
   @Override
   public void close() {
     if (context >= 0) {
-      call("Cblacs_gridexit", context);
+      library.invoke("Cblacs_gridexit", context);
     }
-    arena.close();
   }
 }

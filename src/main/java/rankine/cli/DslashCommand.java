@@ -10,6 +10,7 @@ import rankine.bench.LatticeField;
 import rankine.bench.PeriodicLattice;
 import rankine.bench.PlainDslash;
 import rankine.bench.Repetitions;
+import rankine.cli.OperatorReport.Count;
 import rankine.comm.Communicator;
 import rankine.linalg.Machine;
 import rankine.linalg.Vector;
@@ -20,7 +21,7 @@ import rankine.support.Text;
  */
 final class DslashCommand {
   private static final List<String> AXES = List.of("x", "y", "z", "t");
-  private static final int MANY = 1_000_000;
+
   private static final List<Flag<Integer>> EXTENTS =
       AXES.stream()
           .map(
@@ -53,60 +54,73 @@ final class DslashCommand {
           15,
           "Directions that get a halo even on one rank: the sum of x 1, y 2, z 4 and t 8.");
   private static final Flag<Integer> ITERATIONS =
-      Flag.integer("--niter", 100, 1, MANY, "Timed applications.");
-  private static final Flag<Integer> WARMUP =
-      Flag.integer("--warmup", 10, 0, MANY, "Applications before the timing.");
-  private static final Flag<Boolean> CHECK =
-      Flag.toggle("--check", "", false, "Compare with a plain loop; exit with 1 if it differs.");
-  private static final List<Flag<?>> FLAGS =
-      Stream.<List<? extends Flag<?>>>of(
-              EXTENTS,
-              GRID,
-              List.of(PRECISION, PARTITION, ITERATIONS, WARMUP, CHECK),
-              StudyReport.HARDWARE_FLAGS)
-          .<Flag<?>>flatMap(List::stream)
-          .toList();
+      Flag.integer("--niter", 100, 1, Study.MOST_RUNS, "Timed applications.");
+  private static final Study STUDY =
+      new Study(
+          "dslash",
+          "[flags]",
+          "Times the improved staggered operator on a periodic 4D lattice.",
+          Stream.of(
+                  EXTENTS,
+                  GRID,
+                  List.of(PRECISION, PARTITION, ITERATIONS, Study.WARMUP, Study.CHECK))
+              .<Flag<?>>flatMap(List::stream)
+              .toList());
 
-  private DslashCommand() {}
+  private final Options options;
+  private final PeriodicLattice lattice;
 
-  static void run(List<String> arguments, Communicator comm, Console console) {
-    Parser parser =
-        new Parser(
-            "rankine dslash [flags]",
-            "Times the improved staggered operator on a periodic 4D lattice.%n",
-            FLAGS);
-    Options options = parser.parse(arguments);
-    if (options.get(Parser.HELP)) {
-      console.say(parser.help());
-      return;
-    }
-    PeriodicLattice lattice =
-        new PeriodicLattice(
-            EXTENTS.stream().mapToInt(options::get).toArray(),
-            PeriodicLattice.completeGrid(
-                GRID.stream().mapToInt(options::get).toArray(), comm.size()),
-            options.get(PARTITION),
-            comm.rank());
-    // After a failure on one rank, closing could wait for the others.
-    Hardware hardware = new Hardware(options, comm, console);
-    StudyReport report = new StudyReport("dslash", options, FLAGS, hardware, console);
-    study(options, lattice, hardware, report);
-    hardware.close();
-    report.finish();
+  private DslashCommand(Options options, Communicator comm) {
+    this.options = options;
+    int[] grid = PeriodicLattice.completeGrid(values(GRID), comm.size());
+    lattice = new PeriodicLattice(values(EXTENTS), grid, options.get(PARTITION), comm.rank());
   }
 
-  private static void study(
-      Options options, PeriodicLattice lattice, Hardware hardware, StudyReport report) {
-    Machine machine = hardware.machine();
+  static void run(List<String> arguments, Communicator comm, Console console) {
+    STUDY.run(arguments, comm, console, options -> new DslashCommand(options, comm)::study);
+  }
+
+  private int[] values(List<Flag<Integer>> flags) {
+    return flags.stream().mapToInt(options::get).toArray();
+  }
+
+  private void study(Machine machine, StudyReport report) {
     boolean single = options.get(PRECISION).equals("single");
     StudyMemory.refuseIfShort(
-        hardware,
+        machine,
         Dslash.needs(lattice, single, options.usesGpu()),
         "Lower --xdim, --ydim, --zdim or --tdim, which count one rank's sites.");
+    describe(machine, report);
+    List<LatticeField> links = LatticeField.seededLinks();
+    LatticeField source = LatticeField.seeded(1);
+    OperatorReport figures = new OperatorReport(report, machine);
+    try (Dslash dslash = new Dslash(machine, lattice, single, links)) {
+      Vector field = dslash.field(source);
+      Vector result = dslash.field();
+      Repetitions time = measure(machine, () -> dslash.apply(field, result));
+      report.time("seconds", "Time per application", time);
+      figures.communication(measure(machine, () -> dslash.exchange(field)));
+      figures.rates(
+          time,
+          Dslash.FLOPS_PER_SITE * lattice.sites(),
+          dslash.bytes(),
+          List.of(new Count("sites", lattice.sites()), new Count("ghosts", lattice.ghosts())));
+      figures.memory(dslash.haloBytes());
+      if (options.get(Study.CHECK)) {
+        double error = new PlainDslash(lattice, links, source).error(machine, dslash.read(result));
+        figures.check(error, single ? 1e-5 : 1e-13);
+      }
+    }
+  }
+
+  private Repetitions measure(Machine machine, Runnable job) {
+    return Repetitions.measure(machine, options.get(Study.WARMUP), options.get(ITERATIONS), job);
+  }
+
+  private void describe(Machine machine, StudyReport report) {
     List<String> halos =
         IntStream.range(0, AXES.size()).filter(lattice::isPartitioned).mapToObj(AXES::get).toList();
-    report.section(
-        "lattice",
+    String line =
         Text.format(
             "Lattice: %s in all, %s on each rank; process grid %s; %s precision; %s",
             product(lattice.globalExtents()),
@@ -118,44 +132,13 @@ final class DslashCommand {
                 : "halos in "
                     + String.join(", ", halos)
                     + " by transport "
-                    + machine.transport().name()),
-        "global",
-        lattice.globalExtents(),
-        "local",
-        lattice.extents(),
-        "grid",
-        lattice.grid(),
-        "halos",
-        halos);
-    List<LatticeField> links = LatticeField.seededLinks();
-    LatticeField source = LatticeField.seeded(1);
-    try (Dslash dslash = new Dslash(machine, lattice, single, links)) {
-      Vector field = dslash.field(source);
-      Vector result = dslash.field();
-      Repetitions time =
-          Repetitions.measure(
-              machine,
-              options.get(WARMUP),
-              options.get(ITERATIONS),
-              () -> dslash.apply(field, result));
-      report.time("seconds", "Time per application", time);
-      report.communication(
-          Repetitions.measure(
-              machine, options.get(WARMUP), options.get(ITERATIONS), () -> dslash.exchange(field)));
-      report.rates(
-          time,
-          Dslash.FLOPS_PER_SITE * lattice.sites(),
-          dslash.bytes(),
-          List.of("sites", "ghosts"),
-          lattice.sites(),
-          lattice.ghosts());
-      report.memory(dslash.haloBytes());
-      if (options.get(CHECK)) {
-        report.check(
-            new PlainDslash(lattice, links, source).error(machine, dslash.read(result)),
-            single ? 1e-5 : 1e-13);
-      }
-    }
+                    + machine.transport().name());
+    report
+        .section("lattice", line)
+        .with("global", lattice.globalExtents())
+        .with("local", lattice.extents())
+        .with("grid", lattice.grid())
+        .with("halos", halos);
   }
 
   private static String product(int[] extents) {

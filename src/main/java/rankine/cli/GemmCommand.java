@@ -1,11 +1,9 @@
 package rankine.cli;
 
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Function;
 import rankine.bench.GemmCheck;
 import rankine.bench.Repetitions;
 import rankine.bench.Scalapack;
@@ -13,7 +11,6 @@ import rankine.comm.Communicator;
 import rankine.device.cpu.OpenBlas;
 import rankine.device.cuda.Cublas;
 import rankine.device.cuda.CudaDevice;
-import rankine.device.dense.MemoryLedger;
 import rankine.device.dense.Product;
 import rankine.linalg.Machine;
 import rankine.linalg.dense.BlockCyclic;
@@ -29,64 +26,57 @@ import rankine.linalg.dense.Resources;
 import rankine.linalg.dense.Strategy;
 import rankine.support.AllocationException;
 import rankine.support.BadInputException;
-import rankine.support.Host;
+import rankine.support.Notices;
 import rankine.support.RunFailedException;
 
 /** {@code rankine gemm}: plans, runs, checks and times a distributed matrix product. */
 final class GemmCommand {
+  private static final Study STUDY =
+      new Study(
+          "gemm",
+          "-m M -n N -k K [flags]",
+          "Computes C = alpha op(A) op(B) + beta C across the ranks, within a memory budget.",
+          GemmFlags.ALL);
+
   private final Options options;
-  private final Machine machine;
-  private final Console console;
   private final GemmProblem problem;
+  private final Machine machine;
+  private final Notices notices;
   private final GemmReport report;
   private final double alpha;
   private final double beta;
 
-  private GemmCommand(
-      Options options, GemmProblem problem, Machine machine, StudyReport record, Console console) {
+  private GemmCommand(Options options, GemmProblem problem, Machine machine, StudyReport output) {
     this.options = options;
     this.problem = problem;
     this.machine = machine;
-    this.console = console;
-    report = new GemmReport(record, machine, problem);
+    notices = output;
+    report = new GemmReport(output, machine, problem);
     alpha = options.get(GemmFlags.ALPHA);
     beta = options.get(GemmFlags.BETA);
   }
 
   static void run(List<String> arguments, Communicator comm, Console console) {
-    Parser parser =
-        new Parser(
-            "rankine gemm -m M -n N -k K [flags]",
-            "Computes C = alpha op(A) op(B) + beta C across the ranks, within a memory budget.%n",
-            GemmFlags.ALL);
-    Options options = parser.parse(arguments);
-    if (options.get(Parser.HELP)) {
-      console.say(parser.help());
-      return;
-    }
-    GemmFlags.checkTogether(options);
-    GemmProblem problem = GemmFlags.problem(options);
-    boolean dry = options.get(Flags.DRY_RUN);
-    // A plan for other ranks needs no GPU here.
-    boolean elsewhere = options.get(Flags.RANKS) > 0;
-    Hardware hardware =
-        elsewhere
-            ? new Hardware(
-                options.with(Flags.DEVICE, "cpu").with(Flags.TRANSPORT, "auto"),
-                comm,
-                console.muted())
-            : new Hardware(options, comm, console);
-    StudyReport record = new StudyReport("gemm", options, GemmFlags.ALL, hardware, console);
-    GemmCommand command = new GemmCommand(options, problem, hardware.machine(), record, console);
-    command.report.problem(command.alpha, command.beta);
+    STUDY.run(
+        arguments,
+        comm,
+        console,
+        options -> {
+          GemmFlags.checkTogether(options);
+          GemmProblem problem = GemmFlags.problem(options);
+          return (machine, output) -> new GemmCommand(options, problem, machine, output).run();
+        });
+  }
+
+  private void run() {
+    report.problem(alpha, beta);
     try {
-      if (dry) {
-        command.report.plan(
-            command.plan(elsewhere ? command.imagined() : Resources.free(hardware.machine())));
+      if (options.get(Flags.DRY_RUN)) {
+        report.plan(plan());
       } else if (options.get(GemmFlags.BACKEND).equals("scalapack")) {
-        command.runScalapack();
+        runScalapack();
       } else {
-        command.runPlan(command.plan(Resources.free(hardware.machine())));
+        runPlan(plan());
       }
     } catch (AllocationException e) {
       throw new RunFailedException(
@@ -95,21 +85,10 @@ final class GemmCommand {
               + (e.onDevice() ? "--max-device-memory." : "--max-memory."),
           e);
     }
-    hardware.close();
-    record.finish();
   }
 
-  private Resources imagined() {
-    return new Resources(
-        options.get(Flags.RANKS),
-        Math.max(1, options.get(Flags.THREADS)),
-        options.usesGpu(),
-        options.get(Flags.TRANSPORT).matches("auto|host"),
-        Resources.UNLIMITED,
-        Resources.UNLIMITED);
-  }
-
-  private GemmPlan plan(Resources free) {
+  private GemmPlan plan() {
+    Resources free = options.get(Flags.RANKS) > 0 ? imagined() : Resources.free(machine);
     Resources allowed =
         free.withBudgets(
             budget(GemmFlags.MEMORY, free.hostBudget(), free.ranks()),
@@ -122,10 +101,20 @@ final class GemmCommand {
         .plan(allowed);
   }
 
+  private Resources imagined() {
+    return new Resources(
+        options.get(Flags.RANKS),
+        Math.max(1, options.get(Flags.THREADS)),
+        options.usesGpu(),
+        options.get(Flags.TRANSPORT).matches("auto|host"),
+        Resources.UNLIMITED,
+        Resources.UNLIMITED);
+  }
+
   private long budget(Flag<String> flag, long free, int ranks) {
     long asked = GemmFlags.budget(options.get(flag), problem.operandBytes() / ranks);
     if (options.has(flag) && asked > free) {
-      console.note(
+      notices.note(
           flag.name()
               + " is more than the "
               + ByteCounts.text((double) free)
@@ -156,68 +145,56 @@ final class GemmCommand {
     report.plan(plan);
     try (DistributedGemm gemm = new DistributedGemm(machine, plan, blas())) {
       report.kernel(gemm.describe() + (bare ? ", in one bare call" : ""));
-      long resident = Host.residentBytes();
-      long onDevice = (long) machine.comm().max((double) machine.device().usedBytes());
-      GemmMatrix a = gemm.allocate(Operand.A);
-      GemmMatrix b = gemm.allocate(Operand.B);
-      GemmMatrix c = gemm.allocate(Operand.C);
-      if (bare) {
-        try (Cublas cublas = new Cublas((CudaDevice) machine.device())) {
-          Product product =
-              new Product(
-                  alpha,
-                  a.local(),
-                  problem.transposeA(),
-                  b.local(),
-                  problem.transposeB(),
-                  beta,
-                  c.local());
-          measure(a, b, c, () -> cublas.multiply(product));
-        }
-      } else {
-        AtomicReference<DistributedGemm.Outcome> last = new AtomicReference<>();
-        measure(a, b, c, () -> last.set(gemm.multiply(alpha, a, b, beta, c)));
-        report.moved(Objects.requireNonNull(last.get()), plan.cyclic().isPresent());
-      }
-      report.peaks(gemm);
-      report.growth(resident, onDevice);
+      report.watchGrowth(
+          () -> {
+            GemmMatrix a = gemm.allocate(Operand.A);
+            GemmMatrix b = gemm.allocate(Operand.B);
+            GemmMatrix c = gemm.allocate(Operand.C);
+            if (bare) {
+              measureCublas(a, b, c);
+            } else {
+              AtomicReference<DistributedGemm.Outcome> last = new AtomicReference<>();
+              measure(a, b, c, () -> last.set(gemm.multiply(alpha, a, b, beta, c)));
+              report.moved(Objects.requireNonNull(last.get()), plan.cyclic().isPresent());
+            }
+            report.peaks(gemm);
+          });
+    }
+  }
+
+  private void measureCublas(GemmMatrix a, GemmMatrix b, GemmMatrix c) {
+    Product product =
+        new Product(
+            alpha,
+            a.local(),
+            problem.transposeA(),
+            b.local(),
+            problem.transposeB(),
+            beta,
+            c.local());
+    try (Cublas cublas = new Cublas((CudaDevice) machine.device())) {
+      measure(a, b, c, () -> cublas.multiply(product));
     }
   }
 
   private void runScalapack() {
     BlockCyclic layout = GemmFlags.layout(options, machine.comm().size());
-    double needed =
-        Arrays.stream(Operand.values())
-                .mapToDouble(operand -> (double) layout.share(problem, operand, 0).entries())
-                .sum()
-            * problem.precision().bytes();
-    long free = Resources.free(machine).hostBudget();
-    if (needed > (double) free) {
-      throw new RunFailedException(
-          "the operands take "
-              + ByteCounts.text(needed)
-              + " on rank 0, and "
-              + ByteCounts.text((double) free)
-              + " are free. Use more hosts, or smaller sizes.");
-    }
     Optional<OpenBlas> blas = OpenBlas.find();
     blas.ifPresent(library -> library.useThreads(machine.team().size()));
-    MemoryLedger ledger = new MemoryLedger(MemoryLedger.HOST_GRANULE, Resources.UNLIMITED);
-    Function<Operand, GemmMatrix> allocate =
-        operand ->
-            GemmMatrix.onHost(
-                layout.share(problem, operand, machine.comm().rank()), problem.precision(), ledger);
-    try (Scalapack scalapack = new Scalapack(machine.comm(), problem, layout);
-        GemmMatrix a = allocate.apply(Operand.A);
-        GemmMatrix b = allocate.apply(Operand.B);
-        GemmMatrix c = allocate.apply(Operand.C)) {
-      console.say("Layout: " + layout);
+    try (Scalapack scalapack = new Scalapack(machine.comm(), problem, layout)) {
+      StudyMemory.refuseIfShort(machine, scalapack.needs(), "Use more hosts, or smaller sizes.");
+      notices.say("Layout: " + layout);
       report.kernel(
           "ScaLAPACK on the BLAS that it is linked to"
               + blas.map(library -> "; the system has " + library.describe()).orElse(""));
-      long resident = Host.residentBytes();
-      measure(a, b, c, scalapack.product(alpha, a, b, beta, c));
-      report.growth(resident, 0);
+      report.watchGrowth(
+          () -> {
+            try (GemmMatrix a = scalapack.allocate(Operand.A);
+                GemmMatrix b = scalapack.allocate(Operand.B);
+                GemmMatrix c = scalapack.allocate(Operand.C)) {
+              measure(a, b, c, scalapack.product(alpha, a, b, beta, c));
+            }
+          });
     }
   }
 
@@ -230,9 +207,8 @@ final class GemmCommand {
     if (options.get(GemmFlags.TEST)) {
       report.check(check.check(machine.comm(), c));
     }
-    report.times(
-        first,
-        Repetitions.measure(machine, 0, options.get(GemmFlags.REPETITIONS), product),
-        alpha == 0 ? 0 : 2 * problem.sizes().volume());
+    Repetitions timed =
+        Repetitions.measure(machine, 0, options.get(GemmFlags.REPETITIONS), product);
+    report.times(first, timed, alpha == 0 ? 0 : 2 * problem.sizes().volume());
   }
 }

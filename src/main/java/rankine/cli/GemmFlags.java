@@ -19,7 +19,11 @@ final class GemmFlags {
   static final Flag<Long> K = size("-k", "Columns of op(A) and rows of op(B).");
   static final Flag<Integer> REPETITIONS =
       Flag.integer(
-          "-r --repetitions", 3, 1, 1_000_000, "Timed products, after a first one that allocates.");
+          "-r --repetitions",
+          3,
+          1,
+          Study.MOST_RUNS,
+          "Timed products, after a first one that allocates.");
   static final Flag<String> TYPE = Flag.choice("-t --type", "double float", "double or float.");
   static final Flag<String> STEPS =
       checked(
@@ -90,12 +94,7 @@ final class GemmFlags {
           TEST,
           Flags.DRY_RUN,
           Flags.RANKS,
-          Flags.DEVICE,
-          Flags.GPU,
-          Flags.TRANSPORT,
-          Flags.THREADS,
-          Flags.LANES,
-          Flags.JSON);
+          Flags.LANES);
 
   private static final int BLOCK = 128;
 

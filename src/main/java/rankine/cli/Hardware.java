@@ -3,7 +3,6 @@ package rankine.cli;
 import java.util.AbstractMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -26,15 +25,15 @@ import rankine.support.Text;
 
 /** Chooses this rank's threads, device and transport, and says what was chosen. */
 final class Hardware implements AutoCloseable {
-  private final Placement placement;
+
   private final Machine machine;
   private final List<RankMap.Entry> map;
-  private final @Nullable CudaDevice gpu;
+
   private final CommunicationClock clock = new CommunicationClock(System::nanoTime);
 
   /** Collective. */
   Hardware(Options options, Communicator comm, Notices notices) {
-    placement = Placement.gather(comm);
+    Placement placement = Placement.gather(comm);
     int asked = options.get(Flags.THREADS);
     // A container's quota can be below the affinity mask, and the JVM knows it.
     int share =
@@ -45,7 +44,7 @@ final class Hardware implements AutoCloseable {
             .filter(_ -> comm.rank() == 0)
             .map(KernelDump::into)
             .orElse(KernelDump.NOWHERE);
-    gpu =
+    CudaDevice gpu =
         options.usesGpu()
             ? new CudaDevice(gpuNumber(options, placement.localRank(comm.rank())), dump, notices)
             : null;
@@ -72,11 +71,9 @@ final class Hardware implements AutoCloseable {
     notices.say("Device configuration: " + device.describe());
     RankMap.describe(map).forEach(notices::say);
     RankMap.warnings(map, placement).forEach(notices::warn);
-    // ScaLAPACK calls MPI by itself, and accepts only the bare communicator.
-    boolean bare = options.get(GemmFlags.BACKEND).equals("scalapack");
     machine =
         new Machine(
-            bare ? comm : new TimedCommunicator(comm, clock, false),
+            new TimedCommunicator(comm, clock, false),
             device,
             Transports.choose(
                 transportName(options),
@@ -115,40 +112,27 @@ final class Hardware implements AutoCloseable {
     return machine;
   }
 
-  Placement placement() {
-    return placement;
-  }
-
-  /** This rank's GPU, if it has one. */
-  Optional<CudaDevice> gpu() {
-    return Optional.ofNullable(gpu);
-  }
-
   /** For the JSON record. */
   Object facts() {
-    return JsonReport.object(
-        "device", machine.device().describe(),
-        "processor", Host.processorModel(),
-        "java", System.getProperty("java.vm.name") + " " + Runtime.version(),
-        "os", System.getProperty("os.name") + " " + System.getProperty("os.version"),
-        "ranks", map.size(),
-        "transport", machine.transport().name(),
-        "communication", new Communication(),
-        "map",
+    return new JsonRecord()
+        .with("device", machine.device().describe())
+        .with("processor", Host.processorModel())
+        .with("java", System.getProperty("java.vm.name") + " " + Runtime.version())
+        .with("os", System.getProperty("os.name") + " " + System.getProperty("os.version"))
+        .with("ranks", map.size())
+        .with("transport", machine.transport().name())
+        .with("communication", new Communication())
+        .with(
+            "map",
             map.stream()
                 .map(
                     entry ->
-                        JsonReport.object(
-                            "rank",
-                            entry.rank(),
-                            "host",
-                            entry.host(),
-                            "threads",
-                            entry.threads(),
-                            "gpu",
-                            entry.gpu(),
-                            "gpu_uuid",
-                            entry.uuid()))
+                        new JsonRecord()
+                            .with("rank", entry.rank())
+                            .with("host", entry.host())
+                            .with("threads", entry.threads())
+                            .with("gpu", entry.gpu())
+                            .with("gpu_uuid", entry.uuid()))
                 .toList());
   }
 
@@ -156,8 +140,9 @@ final class Hardware implements AutoCloseable {
   private final class Communication extends AbstractMap<String, @Nullable Object> {
     @Override
     public Set<Map.Entry<String, @Nullable Object>> entrySet() {
-      return JsonReport.object(
-              "rank", machine.comm().rank(), "share", map.size() == 1 ? 0 : clock.share())
+      return new JsonRecord()
+          .with("rank", machine.comm().rank())
+          .with("share", map.size() == 1 ? 0 : clock.share())
           .entrySet();
     }
   }

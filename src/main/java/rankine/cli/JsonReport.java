@@ -1,196 +1,92 @@
 package rankine.cli;
 
-import com.google.gson.GsonBuilder;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import rankine.hydro.Clock;
 import rankine.hydro.FiguresOfMerit;
 import rankine.hydro.HydroSettings;
-import rankine.hydro.Scheme;
 import rankine.hydro.Sizes;
-import rankine.support.BadInputException;
-import rankine.support.RunFailedException;
 
-/** The record that --json writes, at full precision. */
+/** What --json records of a run of the solver, at full precision. */
 final class JsonReport {
   private JsonReport() {}
 
-  /** Refuses a file that could not be written, before the run and without touching it. */
-  static void checkWritable(Path file) {
-    try {
-      Path folder = file.toAbsolutePath().resolveSibling("");
-      if (!Files.isDirectory(folder)) {
-        Files.createDirectories(folder);
-      }
-      if (!Files.exists(file)) {
-        Files.delete(Files.createTempFile(folder, ".rankine", ".tmp"));
-      } else if (Files.isDirectory(file) || !Files.isWritable(file)) {
-        throw new IOException("it is a folder, or read-only");
-      }
-    } catch (IOException e) {
-      throw new BadInputException(
-          "--json cannot write " + file + " (" + e + "). Name a file in a writable folder.", e);
-    }
-  }
-
   static void write(Path file, Job job, Hardware hardware, Result result) {
-    Map<String, Object> record = new LinkedHashMap<>();
-    record.put("program", "rankine");
-    record.put("version", Installation.version());
-    record.put("options", options(Report.inEffect(job)));
-    record.put("hardware", hardware.facts());
-    record.put("sizes", sizes(job.sizes()));
-    record.put("results", results(result));
-    record.put("timings", timings(result));
-    record.put("figures_of_merit", figures(job, result.figures()));
-    MemoryUse memory = result.peakMemory();
-    record.put(
-        "memory_bytes",
-        object(
-            "host_max",
-            memory.hostMax(),
-            "host_sum",
-            memory.hostSum(),
-            "device_max",
-            memory.deviceMax(),
-            "device_sum",
-            memory.deviceSum()));
-    try {
-      Files.writeString(
-          file,
-          new GsonBuilder()
-                  .setPrettyPrinting()
-                  .disableHtmlEscaping()
-                  .serializeNulls()
-                  .create()
-                  .toJson(record)
-              + "\n");
-    } catch (IOException e) {
-      throw new RunFailedException(
-          "could not write " + file + " (" + e + "). The printed results stand; free some space.",
-          e);
-    }
+    Options options = Report.inEffect(job);
+    JsonRecord.begin("rankine", CaseOptions.applicable(options), options, hardware)
+        .with("sizes", sizes(job.sizes()))
+        .with("results", results(result))
+        .with("timings", timings(result))
+        .with("figures_of_merit", figures(job, result.figures()))
+        .with("memory_bytes", result.peakMemory().json())
+        .write(file);
   }
 
-  /** Keys and values in turn. JSON has no infinity, so such a value becomes null. */
-  static Map<String, @Nullable Object> object(Object... pairs) {
-    Map<String, @Nullable Object> object = new LinkedHashMap<>();
-    for (int i = 0; i < pairs.length; i += 2) {
-      object.put(
-          (String) pairs[i],
-          pairs[i + 1] instanceof Double number && !Double.isFinite(number) ? null : pairs[i + 1]);
-    }
-    return object;
+  private static JsonRecord sizes(Sizes sizes) {
+    return new JsonRecord()
+        .with("dimension", sizes.dimension())
+        .with("zones", sizes.zones())
+        .with("h1_dofs", sizes.kinematicDofs())
+        .with("l2_dofs", sizes.energyDofs())
+        .with("points_per_zone", sizes.pointsPerZone())
+        .with("n_dofs", sizes.allDofs());
   }
 
-  private static Object options(Options options) {
-    Map<String, Object> values = new LinkedHashMap<>();
-    for (Flag<?> flag : CaseOptions.applicable(options)) {
-      Object value = options.get(flag);
-      values.put(
-          flag.names().getLast().replaceAll("^-+", ""),
-          value instanceof Scheme scheme ? Integer.valueOf(scheme.number()) : value);
-    }
-    return values;
-  }
-
-  private static Object sizes(Sizes sizes) {
-    return object(
-        "dimension",
-        sizes.dimension(),
-        "zones",
-        sizes.zones(),
-        "h1_dofs",
-        sizes.kinematicDofs(),
-        "l2_dofs",
-        sizes.energyDofs(),
-        "points_per_zone",
-        sizes.pointsPerZone(),
-        "n_dofs",
-        sizes.allDofs());
-  }
-
-  private static Object results(Result result) {
+  private static JsonRecord results(Result result) {
     Clock clock = result.clock();
-    Map<String, @Nullable Object> results =
-        object(
-            "step",
-            clock.step(),
-            "attempts",
-            clock.attempts(),
-            "t",
-            clock.time(),
-            "dt",
-            clock.dt(),
-            "e_norm",
-            result.energyNorm(),
-            "initial_energy",
-            result.initialEnergy(),
-            "final_energy",
-            result.finalEnergy(),
-            "energy_diff",
-            result.energyDifference());
+    JsonRecord results =
+        new JsonRecord()
+            .with("step", clock.step())
+            .with("attempts", clock.attempts())
+            .with("t", clock.time())
+            .with("dt", clock.dt())
+            .with("e_norm", result.energyNorm())
+            .with("initial_energy", result.initialEnergy())
+            .with("final_energy", result.finalEnergy())
+            .with("energy_diff", result.energyDifference());
     result
         .work()
         .ifPresent(
             work ->
-                results.putAll(
-                    object("boundary_work", work.boundaries(), "gravity_work", work.gravity())));
+                results
+                    .with("boundary_work", work.boundaries())
+                    .with("gravity_work", work.gravity()));
     result
         .velocityError()
-        .ifPresent(
+        .map(
             norms ->
-                results.put(
-                    "velocity_error",
-                    object("linf", norms.maximum(), "l1", norms.l1(), "l2", norms.l2())));
+                new JsonRecord()
+                    .with("linf", norms.maximum())
+                    .with("l1", norms.l1())
+                    .with("l2", norms.l2()))
+        .ifPresent(norms -> results.with("velocity_error", norms));
     result
         .densityError()
-        .ifPresent(norms -> results.put("density_error", object("l2", norms.l2())));
+        .ifPresent(norms -> results.with("density_error", new JsonRecord().with("l2", norms.l2())));
     return results;
   }
 
-  private static Object timings(Result result) {
+  private static JsonRecord timings(Result result) {
     FiguresOfMerit figures = result.figures();
-    return object(
-        "setup",
-        result.setupSeconds(),
-        "time_loop",
-        result.loopSeconds(),
-        "t1",
-        figures.velocitySolve().seconds(),
-        "t2",
-        figures.forces().seconds(),
-        "t3",
-        figures.update().seconds(),
-        "tt",
-        figures.major().seconds(),
-        "energy_solve",
-        figures.energySolve().seconds());
+    return new JsonRecord()
+        .with("setup", result.setupSeconds())
+        .with("time_loop", result.loopSeconds())
+        .with("t1", figures.velocitySolve().seconds())
+        .with("t2", figures.forces().seconds())
+        .with("t3", figures.update().seconds())
+        .with("tt", figures.major().seconds())
+        .with("energy_solve", figures.energySolve().seconds());
   }
 
-  private static Object figures(Job job, FiguresOfMerit figures) {
-    return object(
-        "comparable",
-        job.settings().solver() == HydroSettings.Solver.DEFAULT,
-        "fom0",
-        figures.fom0(),
-        "fom1",
-        figures.velocitySolve().perSecond(),
-        "fom2",
-        figures.forces().perSecond(),
-        "fom3",
-        figures.update().perSecond(),
-        "fom",
-        figures.major().perSecond(),
-        "cg_iterations",
-        figures.iterations(),
-        "stages",
-        figures.stages(),
-        "updates",
-        figures.updates());
+  private static JsonRecord figures(Job job, FiguresOfMerit figures) {
+    return new JsonRecord()
+        .with("comparable", job.settings().solver() == HydroSettings.Solver.DEFAULT)
+        .with("fom0", figures.fom0())
+        .with("fom1", figures.velocitySolve().perSecond())
+        .with("fom2", figures.forces().perSecond())
+        .with("fom3", figures.update().perSecond())
+        .with("fom", figures.major().perSecond())
+        .with("cg_iterations", figures.iterations())
+        .with("stages", figures.stages())
+        .with("updates", figures.updates());
   }
 }

@@ -17,6 +17,14 @@ record MemoryUse(long hostMax, long hostSum, long deviceMax, long deviceSum) {
         Arrays.stream(device).sum());
   }
 
+  JsonRecord json() {
+    return new JsonRecord()
+        .with("host_max", hostMax)
+        .with("host_sum", hostSum)
+        .with("device_max", deviceMax)
+        .with("device_sum", deviceSum);
+  }
+
   String text() {
     return Text.format(
         "%d/%d MB, %d/%d MB", hostMax >> 20, hostSum >> 20, deviceMax >> 20, deviceSum >> 20);

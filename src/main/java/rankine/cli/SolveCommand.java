@@ -90,7 +90,7 @@ final class SolveCommand {
     Optional<BuiltInCheck> check =
         options.get(Flags.CHECKS) ? Optional.of(new BuiltInCheck(job)) : Optional.empty();
     Optional<Path> json = options.path(Flags.JSON).filter(_ -> comm.rank() == 0);
-    json.ifPresent(JsonReport::checkWritable);
+    json.ifPresent(JsonRecord::checkWritable);
     try (Outputs outputs = new Outputs(job, restart, comm, console)) {
       Report report = new Report(console);
       report.options(job);

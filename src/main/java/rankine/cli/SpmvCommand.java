@@ -2,7 +2,6 @@ package rankine.cli;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Stream;
 import rankine.bench.CoreBackend;
 import rankine.bench.HypreBackend;
 import rankine.bench.MatrixFile;
@@ -11,6 +10,7 @@ import rankine.bench.Repetitions;
 import rankine.bench.SpmvBackend;
 import rankine.bench.SpmvStudy;
 import rankine.bench.Stencil;
+import rankine.cli.OperatorReport.Count;
 import rankine.comm.Communicator;
 import rankine.io.matrix.MatrixMarket;
 import rankine.linalg.ConjugateGradient;
@@ -25,7 +25,7 @@ import rankine.support.Text;
 /** {@code rankine spmv}: strong and weak scaling of the distributed sparse product. */
 final class SpmvCommand {
   private static final long MAX_ROWS = 1L << 48;
-  private static final int MANY = 1_000_000;
+
   private static final Flag<String> STENCIL =
       Flag.choice(
           "--stencil", "27pt 7pt 9pt 5pt", "A Laplacian: 5pt or 9pt in 2D, 7pt or 27pt in 3D.");
@@ -44,13 +44,8 @@ final class SpmvCommand {
           "--matrix", "FILE", "", "A Matrix Market file, plain or gzip, in place of a stencil.");
   private static final Flag<String> BACKEND =
       Flag.choice("--backend", "rankine hypre", "Whose product and solver: rankine or hypre.");
-  private static final Flag<Integer> WARMUP =
-      Flag.integer("--warmup", 10, 0, MANY, "Products before the timing.");
   private static final Flag<Integer> REPETITIONS =
-      Flag.integer("--repetitions", 50, 1, MANY, "Timed products.");
-  private static final Flag<Boolean> CHECK =
-      Flag.toggle(
-          "--check", "", false, "Compare with an independent product; exit with 1 if it differs.");
+      Flag.integer("-r --repetitions", 50, 1, Study.MOST_RUNS, "Timed products.");
   private static final Flag<Boolean> SOLVE =
       Flag.toggle(
           "--solve", "", false, "Solve for the product's input by CG with diagonal scaling.");
@@ -61,23 +56,24 @@ final class SpmvCommand {
   private static final Flag<Integer> LIMIT =
       Flag.integer(
           "-cgm --cg-max-steps", 10_000, 1, Integer.MAX_VALUE, "Most iterations of the solve.");
-  private static final List<Flag<?>> FLAGS =
-      Stream.concat(
-              Stream.<Flag<?>>of(
-                  STENCIL,
-                  SIZE,
-                  STRONG,
-                  MATRIX,
-                  BACKEND,
-                  WARMUP,
-                  REPETITIONS,
-                  CHECK,
-                  SOLVE,
-                  AMG,
-                  TOLERANCE,
-                  LIMIT),
-              StudyReport.HARDWARE_FLAGS.stream())
-          .toList();
+  private static final Study STUDY =
+      new Study(
+          "spmv",
+          "[flags]",
+          "Times the product of a distributed sparse matrix with a vector.",
+          List.of(
+              STENCIL,
+              SIZE,
+              STRONG,
+              MATRIX,
+              BACKEND,
+              Study.WARMUP,
+              REPETITIONS,
+              Study.CHECK,
+              SOLVE,
+              AMG,
+              TOLERANCE,
+              LIMIT));
 
   private final Options options;
   private final Communicator comm;
@@ -133,29 +129,12 @@ final class SpmvCommand {
   }
 
   static void run(List<String> arguments, Communicator comm, Console console) {
-    Parser parser =
-        new Parser(
-            "rankine spmv [flags]",
-            "Times the product of a distributed sparse matrix with a vector.%n",
-            FLAGS);
-    Options options = parser.parse(arguments);
-    if (options.get(Parser.HELP)) {
-      console.say(parser.help());
-      return;
-    }
-    SpmvCommand command = new SpmvCommand(options, comm);
-    // After a failure on one rank, closing could wait for the others.
-    Hardware hardware = new Hardware(options, comm, console);
-    StudyReport report = new StudyReport("spmv", options, FLAGS, hardware, console);
-    command.study(hardware, report);
-    hardware.close();
-    report.finish();
+    STUDY.run(arguments, comm, console, options -> new SpmvCommand(options, comm)::study);
   }
 
-  private void study(Hardware hardware, StudyReport report) {
-    Machine machine = hardware.machine();
+  private MatrixRows build(Machine machine) {
     StudyMemory.refuseIfShort(
-        hardware,
+        machine,
         SpmvStudy.needs(input, comm, options.usesGpu(), hypre, options.get(SOLVE)),
         options.get(STRONG)
             ? "Use a smaller matrix, or spread more ranks over more memory."
@@ -168,9 +147,12 @@ final class SpmvCommand {
     if (options.get(SOLVE)) {
       SpmvStudy.requirePositiveDiagonal(comm, rows);
     }
+    return rows;
+  }
+
+  private void describe(MatrixRows rows, StudyReport report) {
     long entries = Arrays.stream(comm.allGather(rows.entries())).sum();
-    report.section(
-        "matrix",
+    String line =
         Text.format(
             "Matrix: %s; %d rows, %d columns, %d nonzeros; %s scaling; product by %s",
             input.describe(),
@@ -178,44 +160,47 @@ final class SpmvCommand {
             input.columns(),
             entries,
             options.get(STRONG) ? "strong" : "weak",
-            library),
-        "source",
-        input.describe(),
-        "rows",
-        input.rows(),
-        "columns",
-        input.columns(),
-        "nonzeros",
-        entries,
-        "library",
-        library);
+            library);
+    report
+        .section("matrix", line)
+        .with("source", input.describe())
+        .with("rows", input.rows())
+        .with("columns", input.columns())
+        .with("nonzeros", entries)
+        .with("library", library);
+  }
+
+  private void study(Machine machine, StudyReport report) {
+    MatrixRows rows = build(machine);
+    describe(rows, report);
     SpmvBackend backend = backend(machine, rows);
     SpmvStudy study = new SpmvStudy(comm, input, rows, backend);
+    OperatorReport figures = new OperatorReport(report, machine);
     Repetitions time = measure(machine, backend::multiply);
     report.time("seconds", "Time per product", time);
     backend
         .exchange()
         .ifPresentOrElse(
-            exchange -> report.communication(measure(machine, exchange)),
+            exchange -> figures.communication(measure(machine, exchange)),
             () ->
                 report.section(
                     "communication_seconds",
                     "Communication alone: not measured, as HYPRE does not offer it by itself"));
-    report.rates(
+    figures.rates(
         time,
         2 * rows.entries(),
         study.bytes(),
-        List.of("rows", "nonzeros", "ghosts"),
-        rows.rows().count(),
-        rows.entries(),
-        rows.ghosts().length);
-    if (options.get(CHECK)) {
-      report.check(study.error(), SpmvStudy.TOLERANCE);
+        List.of(
+            new Count("rows", rows.rows().count()),
+            new Count("nonzeros", rows.entries()),
+            new Count("ghosts", rows.ghosts().length)));
+    if (options.get(Study.CHECK)) {
+      figures.check(study.error(), SpmvStudy.TOLERANCE);
     }
     if (options.get(SOLVE)) {
       solve(study, report);
     }
-    report.memory(backend.haloBytes());
+    figures.memory(backend.haloBytes());
     backend.close();
   }
 
@@ -231,28 +216,25 @@ final class SpmvCommand {
   }
 
   private Repetitions measure(Machine machine, Runnable job) {
-    return Repetitions.measure(machine, options.get(WARMUP), options.get(REPETITIONS), job);
+    return Repetitions.measure(machine, options.get(Study.WARMUP), options.get(REPETITIONS), job);
   }
 
   private void solve(SpmvStudy study, StudyReport report) {
     SpmvStudy.Solve solve =
         study.solve(new ConjugateGradient.Stop(options.get(TOLERANCE), options.get(LIMIT)));
-    report.section(
-        "solve",
+    String line =
         Text.format(
             "Solve %s: %s in %.4f s, relative residual %.1e",
             solve.converged() ? "converged" : "FAILED",
             Text.count(solve.iterations(), "iteration"),
             solve.seconds(),
-            solve.residual()),
-        "converged",
-        solve.converged(),
-        "iterations",
-        solve.iterations(),
-        "seconds",
-        solve.seconds(),
-        "residual",
-        solve.residual());
+            solve.residual());
+    report
+        .section("solve", line)
+        .with("converged", solve.converged())
+        .with("iterations", solve.iterations())
+        .with("seconds", solve.seconds())
+        .with("residual", solve.residual());
     if (!solve.converged()) {
       report.fail(
           "CG did not converge. Raise -cgm or -cgt, and check that the matrix is symmetric positive definite.");

@@ -1,13 +1,7 @@
 package rankine.device;
 
-/** Many products of small matrices. The operands have been checked, and C is not transposed. */
+/** Many products of small matrices. */
 public interface BatchKernels {
-  /** C ← α A B + β C for each member of the batch; with β = 0, C is not read. */
-  void multiply(
-      BatchShape shape,
-      double alpha,
-      StridedMatrices a,
-      StridedMatrices b,
-      double beta,
-      StridedMatrices c);
+  /** The operands have been checked, and C is not transposed. */
+  void multiply(BatchProduct product);
 }

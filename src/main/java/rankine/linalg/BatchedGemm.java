@@ -1,6 +1,7 @@
 package rankine.linalg;
 
 import rankine.device.BatchKernels;
+import rankine.device.BatchProduct;
 import rankine.device.BatchShape;
 import rankine.device.Device;
 import rankine.device.StridedMatrices;
@@ -65,15 +66,11 @@ public final class BatchedGemm {
             && b.stride() == shape.n() * b.columnStep()
             && c.stride() == shape.n() * c.leading();
     int k = alpha == 0 ? 0 : shape.k();
-    kernels.multiply(
+    BatchShape merged =
         wide
             ? new BatchShape(shape.m(), shape.n() * shape.count(), k, 1)
-            : new BatchShape(shape.m(), shape.n(), k, shape.count()),
-        alpha,
-        a,
-        b,
-        beta,
-        c);
+            : new BatchShape(shape.m(), shape.n(), k, shape.count());
+    kernels.multiply(new BatchProduct(merged, alpha, a, b, beta, c));
   }
 
   private static void check(

@@ -1,14 +1,12 @@
 package rankine.linalg;
 
 import com.sun.jna.Pointer;
-import com.sun.jna.ptr.IntByReference;
 import com.sun.jna.ptr.PointerByReference;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import rankine.comm.Communicator;
+import rankine.comm.MpiClient;
 import rankine.support.BadInputException;
 import rankine.support.Host;
 import rankine.support.RunFailedException;
@@ -25,37 +23,31 @@ public final class HypreLibrary {
           + VARIABLE
           + " to a libHYPRE.so built with Open MPI.";
 
-  /** RTLD_LAZY | RTLD_GLOBAL: Open MPI's plug-ins look for its symbols. */
-  private static final int OPEN_FLAGS = 0x101;
-
-  private static final int THREAD_SERIALIZED = 2;
   private static final int NOT_CONVERGED = 256;
-
-  /** One rank without a launcher needs no daemon and no network. */
-  private static final Map<String, String> ALONE =
-      Map.of("OMPI_MCA_ess_singleton_isolated", "1", "OMPI_MCA_pml", "ob1", "OMPI_MCA_btl", "self");
 
   private static @Nullable HypreLibrary loaded;
 
-  private final com.sun.jna.NativeLibrary library;
-  private final Pointer self;
-  private final Pointer world;
+  private final MpiClient library;
   private final boolean wideCounts;
   private final boolean wideIndices;
 
   HypreLibrary(List<String> candidates) {
-    library = open(candidates);
-    try {
-      self = library.getGlobalVariableAddress("ompi_mpi_comm_self");
-      world = library.getGlobalVariableAddress("ompi_mpi_comm_world");
-      library.getFunction("HYPRE_Init");
-    } catch (UnsatisfiedLinkError e) {
+    library =
+        MpiClient.open(candidates)
+            .orElseThrow(
+                () ->
+                    new BadInputException(
+                        "this option needs HYPRE, and "
+                            + candidates.getFirst()
+                            + " did not load. "
+                            + REMEDY));
+    if (!library.provides("HYPRE_Init")) {
       throw new BadInputException(
-          library.getName() + " is not HYPRE 2.16 or later on Open MPI. " + REMEDY, e);
+          library.name() + " is not HYPRE 2.16 or later on Open MPI. " + REMEDY);
     }
-    startMpi();
+    library.startMpi();
     call("HYPRE_Init");
-    Pointer probe = create("HYPRE_IJVectorCreate", self, 0L, 0L);
+    Pointer probe = create("HYPRE_IJVectorCreate", library.self(), 0L, 0L);
     call("HYPRE_IJVectorSetObjectType", probe, HypreVector.PARCSR);
     call("HYPRE_IJVectorInitialize", probe);
     // A narrow result leaves the upper half of its word as it was.
@@ -84,38 +76,6 @@ public final class HypreLibrary {
     return loaded;
   }
 
-  private static com.sun.jna.NativeLibrary open(List<String> candidates) {
-    for (String candidate : candidates) {
-      try {
-        return com.sun.jna.NativeLibrary.getInstance(
-            candidate, Map.of(com.sun.jna.Library.OPTION_OPEN_FLAGS, OPEN_FLAGS));
-      } catch (UnsatisfiedLinkError absent) {
-        // The next candidate may be there.
-      }
-    }
-    throw new BadInputException(
-        "this option needs HYPRE, and " + candidates.getFirst() + " did not load. " + REMEDY);
-  }
-
-  /** HYPRE needs MPI on one rank too, where nothing else has started it. */
-  private void startMpi() {
-    IntByReference flag = new IntByReference();
-    invoke("MPI_Initialized", flag);
-    if (flag.getValue() != 0) {
-      return;
-    }
-    List<String> unset =
-        ALONE.keySet().stream().filter(name -> System.getenv(name) == null).toList();
-    unset.forEach(name -> invoke("setenv", name, Objects.requireNonNull(ALONE.get(name)), 1));
-    int status = invoke("MPI_Init_thread", 0L, 0L, THREAD_SERIALIZED, flag);
-    unset.forEach(name -> invoke("unsetenv", name));
-    if (status != 0) {
-      throw new RunFailedException(
-          "the MPI that HYPRE uses did not start. Try under mpirun -np 1.");
-    }
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> invoke("MPI_Finalize")));
-  }
-
   /** The version and the width of global indices, for the user. */
   public String describe() {
     long[][] parts = new long[4][1];
@@ -136,25 +96,19 @@ public final class HypreLibrary {
               + " to its library.");
     }
     if (comm.size() == 1) {
-      return self;
+      return library.self();
     }
-    IntByReference size = new IntByReference();
-    invoke("MPI_Comm_size", world, size);
-    if (size.getValue() != comm.size()) {
-      throw new BadInputException("HYPRE uses another MPI than this job. " + REMEDY);
-    }
-    return world;
-  }
-
-  private int invoke(String function, Object... arguments) {
-    return library.getFunction(function).invokeInt(arguments);
+    return library
+        .world(comm)
+        .orElseThrow(
+            () -> new BadInputException("HYPRE uses another MPI than this job. " + REMEDY));
   }
 
   /** A missed tolerance is no error here: the solver's outcome reports it. */
   void call(String function, Object... arguments) {
-    int status = invoke(function, arguments);
+    int status = library.invoke(function, arguments);
     if (status != 0) {
-      invoke("HYPRE_ClearAllErrors");
+      library.invoke("HYPRE_ClearAllErrors");
     }
     if ((status & ~NOT_CONVERGED) != 0) {
       throw new RunFailedException(
@@ -175,7 +129,7 @@ public final class HypreLibrary {
   }
 
   Pointer address(String function) {
-    return library.getFunction(function);
+    return library.address(function);
   }
 
   /** An array of HYPRE_Int. */

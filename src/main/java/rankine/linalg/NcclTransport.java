@@ -55,6 +55,11 @@ public final class NcclTransport implements Transport {
     }
   }
 
+  /** The communicator, which the dense core shares. */
+  public Nccl nccl() {
+    return nccl;
+  }
+
   @Override
   public String name() {
     return "nccl";

@@ -68,7 +68,7 @@ class GemmCommandTest {
       --block-cyclic --grid 2x2                       | 2 | need 4 ranks
       --max-memory much                               | 2 | 800M
       --ranks 4                                       | 2 | --dry-run
-      --backend scalapack                             | 2 | mpirun
+      --backend scalapack --grid 1x2                  | 2 | mpirun -np 2
       --max-memory 10M                                | 1 | would do is 3
       --max-memory 1                                  | 1 | No rank count
       -m 1000000 -n 1000000                           | 1 | is missing

@@ -12,8 +12,8 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import rankine.comm.Placement;
-import rankine.hydro.MemoryEstimate;
 import rankine.linalg.Machines;
+import rankine.linalg.MemoryPool;
 import rankine.support.Host;
 
 class SizingTest {
@@ -49,10 +49,8 @@ class SizingTest {
 
   @Test
   void ranksThatShareMemoryAreCountedAndTheAdviceIsTheLeastThatFits() {
-    List<MemoryCheck.Pool> alone =
-        List.of(new MemoryCheck.Pool("GPU 0", true, 40 * GB, 1, MemoryEstimate::device));
-    List<MemoryCheck.Pool> shared =
-        List.of(new MemoryCheck.Pool("GPU 0", true, 40 * GB, 4, MemoryEstimate::device));
+    List<MemoryPool> alone = List.of(new MemoryPool("GPU 0", MemoryPool.Kind.DEVICE, 40 * GB, 1));
+    List<MemoryPool> shared = List.of(new MemoryPool("GPU 0", MemoryPool.Kind.DEVICE, 40 * GB, 4));
     assertEquals(Optional.empty(), MemoryCheck.complaint(job(HUGE + " -d cuda", 4), alone));
     Matcher advice =
         Pattern.compile("4 ranks x .* (\\d+) ranks would do")

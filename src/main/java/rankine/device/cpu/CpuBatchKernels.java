@@ -2,6 +2,7 @@ package rankine.device.cpu;
 
 import java.util.Arrays;
 import rankine.device.BatchKernels;
+import rankine.device.BatchProduct;
 import rankine.device.BatchShape;
 import rankine.device.Precision;
 import rankine.device.StridedMatrices;
@@ -28,14 +29,6 @@ public final class CpuBatchKernels implements BatchKernels {
   private final Worker[] workers;
   private long done;
 
-  private record Call(
-      BatchShape shape,
-      double alpha,
-      StridedMatrices a,
-      StridedMatrices b,
-      double beta,
-      StridedMatrices c) {}
-
   public CpuBatchKernels(CpuDevice device) {
     team = device.team();
     widest = Math.min(device.simd().lanes(), Simd.widest().lanes());
@@ -44,13 +37,8 @@ public final class CpuBatchKernels implements BatchKernels {
   }
 
   @Override
-  public void multiply(
-      BatchShape shape,
-      double alpha,
-      StridedMatrices a,
-      StridedMatrices b,
-      double beta,
-      StridedMatrices c) {
+  public void multiply(BatchProduct product) {
+    BatchShape shape = product.shape();
     long work = (long) shape.m() * shape.n() * (shape.k() + 1L) * shape.count();
     done = Math.min(done + work, WORTH_COMPILING);
     int lanes = done < WORTH_COMPILING ? 1 : widest;
@@ -65,13 +53,14 @@ public final class CpuBatchKernels implements BatchKernels {
             shape.n() < COLUMNS ? 1 : COLUMNS,
             false);
     Tile.Code code = Tiles.of(tile);
-    Call call = new Call(shape, alpha, a, b, beta, c);
+
     long tasks = (long) shape.count() * Math.ceilDiv(shape.n(), CHUNK) * strips;
     int parts = (int) Math.min(tasks, team.partsFor(work, GRAIN));
     team.run(
         parts,
         part ->
-            workers[part].run(call, tile, code, tasks * part / parts, tasks * (part + 1) / parts));
+            workers[part].run(
+                product, tile, code, tasks * part / parts, tasks * (part + 1) / parts));
   }
 
   /** One thread's arguments and scratch space. */
@@ -81,37 +70,37 @@ public final class CpuBatchKernels implements BatchKernels {
     private double[] strip = new double[0];
 
     /** A task is one strip of rows by one chunk of columns of one product. */
-    void run(Call call, Tile.Shape shape, Tile.Code code, long from, long to) {
-      int strips = Math.ceilDiv(call.shape.m(), shape.rows());
-      int chunks = Math.ceilDiv(call.shape.n(), CHUNK);
+    void run(BatchProduct product, Tile.Shape shape, Tile.Code code, long from, long to) {
+      int strips = Math.ceilDiv(product.shape().m(), shape.rows());
+      int chunks = Math.ceilDiv(product.shape().n(), CHUNK);
       int row = (int) (from % strips) * shape.rows();
       int column = (int) (from / strips % chunks) * CHUNK;
       long member = from / strips / chunks;
-      tile.depth = call.shape.k();
-      tile.bStep = (int) call.b.rowStep();
-      tile.bColumnStep = (int) call.b.columnStep();
+      tile.depth = product.shape().k();
+      tile.bStep = (int) product.b().rowStep();
+      tile.bColumnStep = (int) product.b().columnStep();
       int packedAt = -1;
       for (long task = from; task < to; task++) {
-        int rows = Math.min(shape.rows(), call.shape.m() - row);
-        double[] a = CpuArray.of(call.a.array());
-        tile.aAt = index(call.a, member, row, 0);
-        tile.aStep = (int) call.a.columnStep();
+        int rows = Math.min(shape.rows(), product.shape().m() - row);
+        double[] a = CpuArray.of(product.a().array());
+        tile.aAt = index(product.a(), member, row, 0);
+        tile.aStep = (int) product.a().columnStep();
         // Lanes beyond the last row may read anything inside the array: their sums are dropped.
-        if (call.a.transposed()
+        if (product.a().transposed()
             || tile.aAt + (tile.depth - 1L) * tile.aStep + shape.rows() > a.length) {
-          if (packedAt != tile.aAt || call.a.stride() != 0) {
-            pack(a, (int) call.a.rowStep(), rows, shape.rows());
+          if (packedAt != tile.aAt || product.a().stride() != 0) {
+            pack(a, (int) product.a().rowStep(), rows, shape.rows());
             packedAt = tile.aAt;
           }
           a = strip;
           tile.aAt = 0;
           tile.aStep = shape.rows();
         }
-        sweep(call, shape, code, a, member, row, column);
+        sweep(product, shape, code, a, member, row, column);
         row += rows;
-        if (row == call.shape.m()) {
+        if (row == product.shape().m()) {
           row = 0;
-          column = call.shape.n() - column > CHUNK ? column + CHUNK : 0;
+          column = product.shape().n() - column > CHUNK ? column + CHUNK : 0;
           member += column == 0 ? 1 : 0;
         }
       }
@@ -138,14 +127,20 @@ public final class CpuBatchKernels implements BatchKernels {
     }
 
     private void sweep(
-        Call call, Tile.Shape shape, Tile.Code code, double[] a, long member, int row, int first) {
-      double[] b = CpuArray.of(call.b.array());
-      double[] c = CpuArray.of(call.c.array());
-      int rows = Math.min(shape.rows(), call.shape.m() - row);
-      int end = first + Math.min(CHUNK, call.shape.n() - first);
-      int leading = (int) call.c.leading();
-      int bAt = index(call.b, member, 0, 0);
-      int cAt = index(call.c, member, row, 0);
+        BatchProduct product,
+        Tile.Shape shape,
+        Tile.Code code,
+        double[] a,
+        long member,
+        int row,
+        int first) {
+      double[] b = CpuArray.of(product.b().array());
+      double[] c = CpuArray.of(product.c().array());
+      int rows = Math.min(shape.rows(), product.shape().m() - row);
+      int end = first + Math.min(CHUNK, product.shape().n() - first);
+      int leading = (int) product.c().leading();
+      int bAt = index(product.b(), member, 0, 0);
+      int cAt = index(product.c(), member, row, 0);
       for (int column = first; column < end; column += shape.columns()) {
         // The last tile steps back over finished columns, so that it stays inside B.
         int start = Math.min(column, end - shape.columns());
@@ -153,18 +148,18 @@ public final class CpuBatchKernels implements BatchKernels {
         tile.bAt = bAt + start * tile.bColumnStep;
         tile.cAt = whole ? cAt + column * leading : 0;
         tile.cColumnStep = whole ? leading : shape.rows();
-        tile.alpha = whole ? call.alpha : 1;
-        tile.beta = whole ? call.beta : 0;
+        tile.alpha = whole ? product.alpha() : 1;
+        tile.beta = whole ? product.beta() : 0;
         code.run(tile, a, b, whole ? c : edge);
         for (int j = column - start; !whole && j < shape.columns(); j++) {
-          store(call, j * shape.rows(), c, cAt + (start + j) * leading, rows);
+          store(product, j * shape.rows(), c, cAt + (start + j) * leading, rows);
         }
       }
     }
 
-    private void store(Call call, int from, double[] c, int at, int rows) {
-      double alpha = call.alpha;
-      double beta = call.beta;
+    private void store(BatchProduct product, int from, double[] c, int at, int rows) {
+      double alpha = product.alpha();
+      double beta = product.beta();
       for (int i = 0; i < rows; i++) {
         c[at + i] = Math.fma(alpha, edge[from + i], beta == 0 ? 0 : Math.fma(beta, c[at + i], 0));
       }

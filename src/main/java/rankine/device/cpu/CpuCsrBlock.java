@@ -1,6 +1,7 @@
 package rankine.device.cpu;
 
 import java.util.Arrays;
+import java.util.IntSummaryStatistics;
 import rankine.device.CsrBlock;
 import rankine.device.CsrPattern;
 import rankine.device.DoubleArray;
@@ -101,7 +102,7 @@ final class CpuCsrBlock implements CsrBlock {
   }
 
   private Window window(int part) {
-    java.util.IntSummaryStatistics touched =
+    IntSummaryStatistics touched =
         Arrays.stream(indices, starts[partStarts[part]], starts[partStarts[part + 1]])
             .summaryStatistics();
     return touched.getCount() == 0

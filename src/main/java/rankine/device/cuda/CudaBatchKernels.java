@@ -3,6 +3,7 @@ package rankine.device.cuda;
 import java.util.List;
 import jcuda.driver.CUmodule;
 import rankine.device.BatchKernels;
+import rankine.device.BatchProduct;
 import rankine.device.BatchShape;
 import rankine.device.StridedMatrices;
 
@@ -30,13 +31,8 @@ public final class CudaBatchKernels implements BatchKernels {
   }
 
   @Override
-  public void multiply(
-      BatchShape shape,
-      double alpha,
-      StridedMatrices a,
-      StridedMatrices b,
-      double beta,
-      StridedMatrices c) {
+  public void multiply(BatchProduct product) {
+    BatchShape shape = product.shape();
     int width = shape.n() < TILE - 1 ? 1 : TILE;
     int height = width == 1 || shape.m() < 4 * TILE ? 1 : TILE;
     Kernel kernel = width == 1 ? entries : height == 1 ? rowTiles : tiles;
@@ -45,9 +41,9 @@ public final class CudaBatchKernels implements BatchKernels {
         .put(shape.n())
         .put(shape.k())
         .put(shape.count())
-        .putReal(alpha)
-        .putReal(beta);
-    for (StridedMatrices operand : List.of(a, b, c)) {
+        .putReal(product.alpha())
+        .putReal(product.beta());
+    for (StridedMatrices operand : List.of(product.a(), product.b(), product.c())) {
       kernel
           .put(CudaArray.address(operand.array(), operand.offset()))
           .put(operand.rowStep())

@@ -6,11 +6,15 @@ import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
+import java.util.List;
 import java.util.Optional;
 import jcuda.driver.CUevent;
+import jcuda.driver.CUevent_flags;
 import jcuda.driver.CUstream;
 import jcuda.driver.CUstream_flags;
 import jcuda.driver.JCudaDriver;
+import rankine.comm.Communicator.Parcel;
+import rankine.comm.Communicator.Transfer;
 import rankine.device.DoubleArray;
 import rankine.support.NativeLibrary;
 import rankine.support.RunFailedException;
@@ -20,6 +24,7 @@ public final class Nccl implements AutoCloseable {
   /** The size of an ncclUniqueId. */
   public static final int IDENTITY_INTS = 32;
 
+  private static final int BYTE = 0;
   private static final int FLOAT64 = 8;
   private static final int SUM = 0;
   private static final ValueLayout INT = ValueLayout.JAVA_INT;
@@ -118,33 +123,68 @@ public final class Nccl implements AutoCloseable {
       DoubleArray outgoing,
       int[] receiveStarts,
       DoubleArray incoming) {
-    Driver.check(JCudaDriver.cuEventRecord(packed, kernels));
-    Driver.check(JCudaDriver.cuStreamWaitEvent(messages, packed, 0));
-    call(groupStart);
+    startGroup();
     for (int i = 0; i < neighbours.length; i++) {
       transfer(send, neighbours[i], outgoing, sendStarts[i], sendStarts[i + 1]);
       transfer(receive, neighbours[i], incoming, receiveStarts[i], receiveStarts[i + 1]);
     }
+    endGroup(arrived);
+  }
+
+  /** The messages of a group begin when the kernels queued so far have run. */
+  private void startGroup() {
+    Driver.check(JCudaDriver.cuEventRecord(packed, kernels));
+    Driver.check(JCudaDriver.cuStreamWaitEvent(messages, packed, 0));
+    call(groupStart);
+  }
+
+  private void endGroup(CUevent done) {
     call(groupEnd);
-    Driver.check(JCudaDriver.cuEventRecord(arrived, messages));
+    Driver.check(JCudaDriver.cuEventRecord(done, messages));
   }
 
   private void transfer(MethodHandle way, int neighbour, DoubleArray buffer, int from, int to) {
-    if (to > from) {
-      call(
-          way,
-          CudaArray.address(buffer, from),
-          (long) to - from,
-          FLOAT64,
-          neighbour,
-          communicator,
-          Driver.address(messages));
+    queue(way, neighbour, CudaArray.address(buffer, from), (long) Double.BYTES * (to - from));
+  }
+
+  private void queue(MethodHandle way, int peer, long address, long bytes) {
+    if (bytes > 0) {
+      call(way, address, bytes, BYTE, peer, communicator, Driver.address(messages));
     }
   }
 
   /** Makes later kernels wait for the trade. */
   public void finishExchange() {
     Driver.check(JCudaDriver.cuStreamWaitEvent(kernels, arrived, 0));
+  }
+
+  /**
+   * Queues parcels in the GPU's memory, to leave when the kernels queued so far have run. Those
+   * queued after {@code finish} wait for them. Several transfers may be under way.
+   */
+  public Transfer post(List<Parcel> outgoing, List<Parcel> incoming) {
+    CUevent done = new CUevent();
+    Driver.check(JCudaDriver.cuEventCreate(done, CUevent_flags.CU_EVENT_DISABLE_TIMING));
+    startGroup();
+    for (Parcel parcel : outgoing) {
+      queue(send, parcel.peer(), parcel.memory().address(), parcel.memory().byteSize());
+    }
+    for (Parcel parcel : incoming) {
+      queue(receive, parcel.peer(), parcel.memory().address(), parcel.memory().byteSize());
+    }
+    endGroup(done);
+    return new Transfer() {
+      @Override
+      public boolean advance() {
+        return true;
+      }
+
+      @Override
+      public void finish() {
+        Driver.check(JCudaDriver.cuStreamWaitEvent(kernels, done, 0));
+        Driver.check(JCudaDriver.cuEventDestroy(done));
+      }
+    };
   }
 
   @Override

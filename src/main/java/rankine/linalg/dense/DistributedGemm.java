@@ -15,7 +15,6 @@ import rankine.device.cpu.CpuDevice;
 import rankine.device.cpu.OpenBlas;
 import rankine.device.cuda.CudaBuffers;
 import rankine.device.cuda.CudaDevice;
-import rankine.device.cuda.NcclParcels;
 import rankine.device.cuda.ResidentKernels;
 import rankine.device.cuda.StreamedKernels;
 import rankine.device.dense.Allocation;
@@ -37,7 +36,7 @@ public final class DistributedGemm implements AutoCloseable {
   private final MemoryLedger host;
   private final MemoryLedger device;
   private final @Nullable CudaBuffers gpu;
-  private final @Nullable NcclParcels nccl;
+
   private final DenseKernels kernels;
   private final Map<String, Allocation> buffers = new HashMap<>();
   private final List<Allocation> operands = new ArrayList<>();
@@ -70,12 +69,7 @@ public final class DistributedGemm implements AutoCloseable {
     host = new MemoryLedger(MemoryLedger.HOST_GRANULE, (long) plan.hostBytes(rank));
     device = new MemoryLedger(MemoryLedger.DEVICE_GRANULE, (long) plan.deviceBytes(rank));
     gpu = machine.device() instanceof CudaDevice cuda ? new CudaBuffers(cuda, host, device) : null;
-    nccl =
-        plan.residence() == Residence.DEVICE
-                && !plan.resources().stagesMessages()
-                && machine.transport() instanceof NcclTransport
-            ? new NcclParcels(machine.comm(), (CudaDevice) machine.device())
-            : null;
+
     kernels =
         switch (plan.residence()) {
           case HOST -> new CpuDenseKernels((CpuDevice) machine.device(), host, blas);
@@ -149,6 +143,9 @@ public final class DistributedGemm implements AutoCloseable {
     require(Operand.A, a);
     require(Operand.B, b);
     require(Operand.C, c);
+    if (c == a || c == b) {
+      throw new IllegalArgumentException("C is overwritten, so it cannot be A or B too");
+    }
     Outcome outcome = new Outcome(0, 0, 0);
     if (alpha == 0 || plan.problem().sizes().volume() == 0) {
       kernels.combine(0, c.local(), beta, c.local());
@@ -197,7 +194,9 @@ public final class DistributedGemm implements AutoCloseable {
       return Courier.staged(
           machine.comm(), gpu(), workspace, buffer("mirror", workspace.byteSize(), gpu()::pinned));
     }
-    return nccl != null ? nccl::post : Courier.gpuAware(machine.comm(), gpu());
+    return machine.transport() instanceof NcclTransport transport
+        ? transport.nccl()::post
+        : Courier.gpuAware(machine.comm(), gpu());
   }
 
   /** The product is formed in the plan's own layout, and added to β C on its way back. */
@@ -249,9 +248,6 @@ public final class DistributedGemm implements AutoCloseable {
       release();
       operands.forEach(Allocation::close);
       kernels.close();
-      if (nccl != null) {
-        nccl.close();
-      }
     }
   }
 }

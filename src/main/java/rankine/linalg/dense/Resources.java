@@ -1,14 +1,10 @@
 package rankine.linalg.dense;
 
-import java.util.Collections;
 import java.util.List;
-import java.util.stream.Collectors;
 import rankine.comm.Communicator;
-import rankine.comm.Placement;
 import rankine.device.cuda.CudaDevice;
 import rankine.linalg.Machine;
-import rankine.support.ControlGroup;
-import rankine.support.Host;
+import rankine.linalg.MemoryPool;
 
 /**
  * What a product may use. The budgets are bytes for each rank.
@@ -38,39 +34,26 @@ public record Resources(
    */
   public static Resources free(Machine machine) {
     Communicator comm = machine.comm();
-    List<Integer> mates = Placement.gather(comm).hostMates(comm.rank());
-    long host = Host.availableBytes() / mates.size();
-    List<ControlGroup> groups = ControlGroup.ofThisProcess();
-    List<String> paths =
-        comm.allGather(
-            groups.stream()
-                .map(group -> group.path() + "\n")
-                .collect(Collectors.joining("", "\n", "")));
-    for (ControlGroup group : groups) {
-      host =
-          Math.min(
-              host,
-              group.freeBytes()
-                  / mates.stream()
-                      .filter(mate -> paths.get(mate).contains("\n" + group.path() + "\n"))
-                      .count());
-    }
-    long device = 0;
-    if (machine.device() instanceof CudaDevice gpu) {
-      int sharing = Collections.frequency(comm.allGather(gpu.uuid()), gpu.uuid());
-      device = gpu.freeBytes() / sharing - CUBLAS_BYTES;
-    }
+    List<MemoryPool> pools = MemoryPool.gather(machine);
     return new Resources(
         comm.size(),
         (int) comm.max(machine.team().size()),
         machine.device() instanceof CudaDevice,
         machine.transport().name().equals("host"),
-        usable(comm, host),
-        usable(comm, device));
+        usable(comm, smallestShare(pools, MemoryPool.Kind.HOST)),
+        usable(comm, smallestShare(pools, MemoryPool.Kind.DEVICE) - CUBLAS_BYTES));
   }
 
-  private static long usable(Communicator comm, long free) {
-    return (long) Math.max(0, -comm.max((double) -free) * (1 - MARGIN));
+  private static double smallestShare(List<MemoryPool> pools, MemoryPool.Kind kind) {
+    return pools.stream()
+        .filter(pool -> pool.kind() == kind)
+        .mapToDouble(MemoryPool::share)
+        .min()
+        .orElse(0);
+  }
+
+  private static long usable(Communicator comm, double free) {
+    return (long) Math.max(0, -comm.max(-free) * (1 - MARGIN));
   }
 
   public Resources withRanks(int count) {

@@ -24,11 +24,12 @@ import rankine.comm.SingleProcess;
 import rankine.comm.ThreadWorld;
 import rankine.device.Precision;
 import rankine.device.cpu.OpenBlas;
-import rankine.device.cuda.CudaDevice;
 import rankine.device.cuda.Nccl;
-import rankine.device.cuda.NcclParcels;
 import rankine.linalg.Machine;
 import rankine.linalg.Machines;
+import rankine.linalg.NcclTransport;
+import rankine.linalg.Transport;
+import rankine.linalg.Transports;
 import rankine.support.Host;
 import rankine.support.RunFailedException;
 
@@ -300,14 +301,18 @@ class DistributedGemmTest {
         machine -> {
           assumeTrue(Nccl.isInstalled(), "no NCCL");
           GemmProblem problem = new GemmProblem(new Triple(3, 3, 3), false, false, Precision.FLOAT);
-          try (NcclParcels nccl = new NcclParcels(machine.comm(), (CudaDevice) machine.device());
+          try (Transport transport =
+                  Transports.choose(
+                      "nccl", machine.comm(), machine.device(), false, Machines.SILENT);
               DistributedGemm gemm =
                   new DistributedGemm(
                       machine, new GemmPlanner(problem).plan(Resources.free(machine)))) {
             GemmMatrix a = gemm.allocate(Operand.A);
             GemmMatrix b = gemm.allocate(Operand.B);
             a.fill((row, column) -> (double) (1 + row + 3 * column));
-            nccl.post(
+            ((NcclTransport) transport)
+                .nccl()
+                .post(
                     List.of(new Parcel(0, a.local().memory())),
                     List.of(new Parcel(0, b.local().memory())))
                 .finish();

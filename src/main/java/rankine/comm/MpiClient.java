@@ -1,0 +1,100 @@
+package rankine.comm;
+
+import com.sun.jna.Pointer;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import rankine.support.RunFailedException;
+
+/**
+ * A C library that calls Open MPI by itself, as HYPRE and ScaLAPACK do. It is reached through JNA,
+ * and MPI's own symbols through it.
+ */
+public final class MpiClient {
+  /** RTLD_LAZY | RTLD_GLOBAL: Open MPI's plug-ins look for its symbols. */
+  private static final int OPEN_FLAGS = 0x101;
+
+  private static final int THREAD_SERIALIZED = 2;
+  private static final String WORLD = "ompi_mpi_comm_world";
+
+  /** One rank without a launcher needs no daemon and no network. */
+  private static final Map<String, String> ALONE =
+      Map.of("OMPI_MCA_ess_singleton_isolated", "1", "OMPI_MCA_pml", "ob1", "OMPI_MCA_btl", "self");
+
+  private final com.sun.jna.NativeLibrary library;
+
+  private MpiClient(com.sun.jna.NativeLibrary library) {
+    this.library = library;
+  }
+
+  /** Opens the first of the names or paths that the system's loader accepts. */
+  public static Optional<MpiClient> open(List<String> candidates) {
+    for (String candidate : candidates) {
+      try {
+        return Optional.of(
+            new MpiClient(
+                com.sun.jna.NativeLibrary.getInstance(
+                    candidate, Map.of(com.sun.jna.Library.OPTION_OPEN_FLAGS, OPEN_FLAGS))));
+      } catch (UnsatisfiedLinkError absent) {
+        // The next candidate may be there.
+      }
+    }
+    return Optional.empty();
+  }
+
+  public String name() {
+    return library.getName();
+  }
+
+  /** Whether it is built with Open MPI, and has that function. */
+  public boolean provides(String function) {
+    try {
+      address(WORLD);
+      address(function);
+      return true;
+    } catch (UnsatisfiedLinkError absent) {
+      return false;
+    }
+  }
+
+  public Pointer address(String symbol) {
+    return library.getGlobalVariableAddress(symbol);
+  }
+
+  /** Returns the function's status, which means nothing if it has none. */
+  public int invoke(String function, Object... arguments) {
+    return library.getFunction(function).invokeInt(arguments);
+  }
+
+  /** The library needs MPI on one rank too, where nothing else has started it. */
+  public void startMpi() {
+    int[] flag = {0};
+    invoke("MPI_Initialized", flag);
+    if (flag[0] != 0) {
+      return;
+    }
+    List<String> unset =
+        ALONE.keySet().stream().filter(name -> System.getenv(name) == null).toList();
+    unset.forEach(name -> invoke("setenv", name, Objects.requireNonNull(ALONE.get(name)), 1));
+    int status = invoke("MPI_Init_thread", 0L, 0L, THREAD_SERIALIZED, flag);
+    unset.forEach(name -> invoke("unsetenv", name));
+    if (status != 0) {
+      throw new RunFailedException(
+          "the MPI that " + name() + " uses did not start. Try under mpirun -np 1.");
+    }
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> invoke("MPI_Finalize")));
+  }
+
+  /** MPI_COMM_SELF. */
+  public Pointer self() {
+    return address("ompi_mpi_comm_self");
+  }
+
+  /** MPI_COMM_WORLD, unless the library's is not those ranks, as when it uses another MPI. */
+  public Optional<Pointer> world(Communicator comm) {
+    int[] size = {0};
+    invoke("MPI_Comm_size", address(WORLD), size);
+    return size[0] == comm.size() ? Optional.of(address(WORLD)) : Optional.empty();
+  }
+}

@@ -1,0 +1,91 @@
+package rankine.linalg;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Collectors;
+import rankine.comm.Communicator;
+import rankine.comm.Placement;
+import rankine.device.cuda.CudaDevice;
+import rankine.support.ControlGroup;
+import rankine.support.Host;
+import rankine.support.Text;
+
+/**
+ * A memory that some ranks draw on together.
+ *
+ * @param name for the user
+ * @param free the bytes that it can still give
+ */
+public record MemoryPool(String name, Kind kind, double free, long ranks) {
+  /** The Java heap is part of the host's memory, with a limit of its own. */
+  public enum Kind {
+    DEVICE,
+    HOST,
+    HEAP
+  }
+
+  /** This rank's GPU, host, control groups and heap, as they are now. Collective. */
+  public static List<MemoryPool> gather(Machine machine) {
+    Communicator comm = machine.comm();
+    List<MemoryPool> pools = new ArrayList<>();
+    if (machine.device() instanceof CudaDevice gpu) {
+      pools.add(
+          new MemoryPool(
+              "GPU " + gpu.number() + " of " + Host.name(),
+              Kind.DEVICE,
+              (double) gpu.freeBytes(),
+              Collections.frequency(comm.allGather(gpu.uuid()), gpu.uuid())));
+    }
+    List<Integer> mates = Placement.gather(comm).hostMates(comm.rank());
+    pools.add(
+        new MemoryPool(
+            "host " + Host.name(), Kind.HOST, (double) Host.availableBytes(), mates.size()));
+    List<ControlGroup> groups = ControlGroup.ofThisProcess();
+    List<String> paths =
+        comm.allGather(groups.stream().map(ControlGroup::path).collect(Collectors.joining("\n")));
+    for (ControlGroup group : groups) {
+      long inside =
+          mates.stream()
+              .filter(mate -> paths.get(mate).lines().anyMatch(group.path()::equals))
+              .count();
+      pools.add(
+          new MemoryPool(
+              "the cgroup limit on " + Host.name(), Kind.HOST, (double) group.freeBytes(), inside));
+    }
+    pools.add(
+        new MemoryPool(
+            "the Java heap (raise it with RANKINE_JAVA_OPTIONS=-Xmx...)",
+            Kind.HEAP,
+            (double) Runtime.getRuntime().maxMemory(),
+            1));
+    return pools;
+  }
+
+  /** As it would be if each rank gave that many bytes back. */
+  public MemoryPool refunded(double each) {
+    return new MemoryPool(name, kind, free + each * (double) ranks, ranks);
+  }
+
+  /** One rank's even part of what is free. */
+  public double share() {
+    return free / (double) ranks;
+  }
+
+  /** The bytes that lack when each rank takes that many; not positive if they fit. */
+  public double missing(double each) {
+    return each * (double) ranks - free;
+  }
+
+  /** The need beside what is free, and what is missing if anything is. */
+  public String compare(double each) {
+    return Text.format(
+        "it needs %s (%s x %s) of %s, which has %s%s",
+        Text.bytes(each * (double) ranks),
+        Text.count(ranks, "rank"),
+        Text.bytes(each),
+        name,
+        Text.bytes(free),
+        missing(each) > 0 ? "; " + Text.bytes(missing(each)) + " is missing" : "");
+  }
+}
