@@ -33,15 +33,16 @@ final class CaseOptions {
     if (!given.has(Flags.CASE)) {
       return given;
     }
-    if (given.has(Flags.RESTART)) {
-      throw new BadInputException(
-          "a checkpoint carries its case, so --restart cannot go with --case. Drop one of the two.");
-    }
+
     for (Flag<?> flag : BUILT_IN_ONLY) {
       if (given.has(flag)) {
         throw new BadInputException(
             flag.name() + " is for the built-in problems, so it cannot go with --case. Drop it.");
       }
+    }
+    if (given.has(Flags.RESTART)) {
+      // The checkpoint has the case's settings, as the first run's flags left them.
+      return given;
     }
     Path file =
         given
@@ -84,14 +85,11 @@ final class CaseOptions {
         .toList();
   }
 
-  static CaseFile.Placed place(Options options, Notices notices) {
+  static CaseFile.Placed place(Options options, byte[] meshContent, Notices notices) {
     CaseFile file = new CaseFile(options.get(Flags.CASE), options.get(TEXT));
-    if (options.get(Flags.MESH).equals("default")) {
-      return file.on(MeshOptions.box(options));
-    }
-    Path mesh = MeshOptions.file(options);
-    // The case says what each boundary is, so the reader's doubts about Laghos's walls do not
-    // apply.
-    return file.on(MeshReader.open(mesh.toString(), MeshReader.content(mesh), notices, _ -> {}));
+    // The case says what each boundary is, so doubts about Laghos's walls do not apply.
+    return MeshOptions.namesFile(options)
+        ? file.on(MeshReader.open(options.get(Flags.MESH), meshContent, notices, _ -> {}))
+        : file.on(MeshOptions.box(options));
   }
 }

@@ -26,15 +26,20 @@ import rankine.support.Text;
 /** A run of the solver as the flags describe it, checked as far as can be without building it. */
 record Job(Options options, MeshPlan mesh, HydroSettings settings, int ranks) {
   static Job of(Options options, int ranks, Notices notices) {
+    return of(options, MeshOptions.content(options), ranks, notices);
+  }
+
+  /** With these bytes in place of the file that -m names. */
+  static Job of(Options options, byte[] meshContent, int ranks, Notices notices) {
     Orders orders = orders(options);
     Optional<CaseFile.Placed> placed =
         options.has(CaseOptions.TEXT)
-            ? Optional.of(CaseOptions.place(options, notices))
+            ? Optional.of(CaseOptions.place(options, meshContent, notices))
             : Optional.empty();
     MeshPlan mesh =
         placed.isPresent()
             ? MeshOptions.plan(options, placed.get().mesh(), ranks, notices)
-            : MeshOptions.plan(options, ranks, notices);
+            : MeshOptions.plan(options, meshContent, ranks, notices);
     Model problem =
         placed.isPresent()
             ? placed.get().scenario()
@@ -134,8 +139,18 @@ record Job(Options options, MeshPlan mesh, HydroSettings settings, int ranks) {
   }
 
   MemoryEstimate memory(int rankCount) {
-    return MemoryEstimate.of(
-        mesh, settings, rankCount, options.usesGpu(), options.get(Flags.EXACT_ERROR));
+    MemoryEstimate solver =
+        MemoryEstimate.of(
+            mesh,
+            settings,
+            rankCount,
+            options.usesGpu(),
+            options.get(Flags.EXACT_ERROR) || OutputMemory.writesFields(options));
+    return new MemoryEstimate(
+        solver.heap() + OutputMemory.heap(this, rankCount),
+        solver.runtime(),
+        solver.device(),
+        solver.indexShare());
   }
 
   /** The solution for -err, which holds only until the shock meets a wall. */

@@ -8,6 +8,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import rankine.comm.Communicator;
+import rankine.io.OutputFiles;
 import rankine.io.export.MeshExport;
 import rankine.io.mesh.BoundaryTag;
 import rankine.io.mesh.MeshFile;
@@ -83,6 +84,7 @@ final class MeshCommand {
       throw new BadInputException(
           "mesh takes one file, but has a second after -m. Drop one of the two.");
     }
+    options.path(OUTPUT).ifPresent(output -> OutputFiles.prepare(comm, OUTPUT.name(), output));
     MeshCommand command =
         new MeshCommand(fileFirst ? options.with(FILE, arguments.getFirst()) : options, console);
     if (comm.rank() == 0) {

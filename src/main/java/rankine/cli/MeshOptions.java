@@ -19,19 +19,27 @@ import rankine.support.Text;
 final class MeshOptions {
   private MeshOptions() {}
 
-  static MeshPlan plan(Options options, int ranks, Notices notices) {
-    boolean fromFile = !options.get(Flags.MESH).equals("default");
-    if (options.get(Flags.ZONES_PER_RANK) > 0) {
-      return perRank(options, ranks, fromFile);
-    }
-    return plan(
-        options, fromFile ? MeshReader.read(file(options), notices) : box(options), ranks, notices);
+  static boolean namesFile(Options options) {
+    return !options.get(Flags.MESH).equals("default");
   }
 
-  /** The same, with these bytes in place of the file that -m names. */
-  static MeshPlan plan(Options options, byte[] meshContent, int ranks, Notices notices) {
+  /** The bytes of the file that -m names; none for a generated box. */
+  static byte[] content(Options options) {
+    return namesFile(options) ? MeshReader.content(file(options)) : new byte[0];
+  }
+
+  /** {@code content} stands for the file that -m names. */
+  static MeshPlan plan(Options options, byte[] content, int ranks, Notices notices) {
+    if (options.get(Flags.ZONES_PER_RANK) > 0) {
+      return perRank(options, ranks);
+    }
     return plan(
-        options, MeshReader.read(options.get(Flags.MESH), meshContent, notices), ranks, notices);
+        options,
+        namesFile(options)
+            ? MeshReader.open(options.get(Flags.MESH), content, notices).mesh()
+            : box(options),
+        ranks,
+        notices);
   }
 
   static MeshPlan plan(Options options, BaseMesh base, int ranks, Notices notices) {
@@ -42,11 +50,11 @@ final class MeshOptions {
         partitioning(options, base.dimension(), ranks, notices));
   }
 
-  private static MeshPlan perRank(Options options, int ranks, boolean fromFile) {
+  private static MeshPlan perRank(Options options, int ranks) {
     List<Flag<?>> clashing = new ArrayList<>(Flags.CELLS);
     clashing.addAll(List.of(Flags.SERIAL_LEVELS, Flags.PARALLEL_LEVELS, Flags.SLABS));
     clashing.removeIf(flag -> !options.has(flag));
-    if (fromFile) {
+    if (namesFile(options)) {
       clashing.add(Flags.MESH);
     }
     if (options.get(Flags.PARTITION) != 0) {
@@ -65,7 +73,7 @@ final class MeshOptions {
     return MeshPlan.perRank(widths(options), options.get(Flags.ZONES_PER_RANK), ranks);
   }
 
-  static Path file(Options options) {
+  private static Path file(Options options) {
     Path file =
         options
             .path(Flags.MESH)

@@ -10,7 +10,6 @@ import rankine.comm.Communicator;
 import rankine.hydro.Observer;
 import rankine.hydro.Simulation;
 import rankine.io.OutputFiles;
-import rankine.io.checkpoint.Checkpoint;
 import rankine.io.field.FieldWriter;
 import rankine.io.field.GlvisStream;
 import rankine.io.field.History;
@@ -97,13 +96,13 @@ final class Outputs implements AutoCloseable {
             () -> new BadInputException("-k needs the start of a file name, such as results/run."));
   }
 
+  /** Only rank 0 writes the mesh into a checkpoint. */
   private byte[] meshContent(Options options) {
     if (restart.isPresent()) {
       return restart.get().checkpoint().mesh();
     }
-    return options.get(Flags.MESH).equals("default")
-        ? new byte[0]
-        : Checkpoint.meshContent(comm, options.path(Flags.MESH).orElseThrow());
+
+    return comm.rank() == 0 ? MeshOptions.content(options) : new byte[0];
   }
 
   /** Loads the checkpoint, if there is one, and writes the state that the run starts from. */

@@ -1,20 +1,22 @@
 package rankine.cli;
 
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import rankine.hydro.Clock;
+import rankine.io.cases.CaseFile;
 import rankine.io.checkpoint.Checkpoint;
+import rankine.io.mesh.MeshReader;
 import rankine.mesh.BoxMesh;
 import rankine.mesh.MeshPlan;
 import rankine.support.BadInputException;
 import rankine.support.Notices;
-import rankine.support.RunFailedException;
 import rankine.support.Text;
 
 /** A run that goes on from a checkpoint: the file's options, joined with the command line's. */
@@ -92,6 +94,12 @@ record Restart(Path file, Checkpoint checkpoint) {
 
   Job job(Options given, int ranks, Notices notices) {
     Options options = joined(given, ranks);
+    refuseEdits(
+        given, Flags.CASE, path -> CaseFile.content(path).equals(options.get(CaseOptions.TEXT)));
+    if (MeshOptions.namesFile(options)) {
+      refuseEdits(
+          given, Flags.MESH, path -> Arrays.equals(MeshReader.content(path), checkpoint.mesh()));
+    }
     Clock clock = checkpoint.clock();
     if (options.get(Flags.FINAL_TIME) <= clock.time()) {
       throw new BadInputException(
@@ -109,29 +117,18 @@ record Restart(Path file, Checkpoint checkpoint) {
     }
     notices.say(
         Text.format("Restarting from %s at step %d, t = %.8g", file, clock.step(), clock.time()));
-    return checkpoint.mesh().length == 0
-        ? Job.of(options, ranks, notices)
-        : withStoredMesh(options, ranks, notices);
+    return Job.of(options, checkpoint.mesh(), ranks, notices);
   }
 
-  /** The file that -m named may be gone or changed, so the job reads a copy of the stored one. */
-  private Job withStoredMesh(Options options, int ranks, Notices notices) {
-    try {
-      Path copy = Files.createTempFile("rankine", ".mesh");
-      try {
-        Job job =
-            Job.of(
-                options.with(Flags.MESH, Files.write(copy, checkpoint.mesh())),
-                ranks,
-                line -> notices.say(line.replace(copy.toString(), options.get(Flags.MESH))));
-        return new Job(options, job.mesh(), job.settings(), ranks);
-      } finally {
-        Files.delete(copy);
-      }
-    } catch (IOException e) {
-      throw new RunFailedException(
-          "could not unpack the checkpoint's mesh (" + e + "). Make room in the temporary folder.",
-          e);
+  /** A flag that repeats a file's name must not seem to bring in the changes made to it since. */
+  private void refuseEdits(Options given, Flag<String> flag, Predicate<Path> unchanged) {
+    Optional<Path> named =
+        given.path(flag).filter(path -> given.has(flag) && Files.isRegularFile(path));
+    if (named.isPresent() && !unchanged.test(named.get())) {
+      throw new BadInputException(
+          Text.format(
+              "%s has changed since %s was written, and a restart keeps the old one. Drop %s, and give -tf and the like as flags; or start the run anew.",
+              named.get(), file, flag.name()));
     }
   }
 
@@ -142,8 +139,10 @@ record Restart(Path file, Checkpoint checkpoint) {
       if (given.has(flag) && !given.get(flag).equals(before.get(flag))) {
         throw new BadInputException(
             Text.format(
-                "%s cannot change in a restart: %s has %s %s. Drop the flag.",
-                flag.name(), file, flag.name(), before.text(flag)));
+                "%s cannot change in a restart: %s has %s. Drop the flag.",
+                flag.name(),
+                file,
+                before.has(flag) ? flag.name() + " " + before.text(flag) : "none"));
       }
     }
     boolean sameSplit =

@@ -1,6 +1,8 @@
 package rankine.io;
 
 import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -19,6 +21,12 @@ public final class OutputFiles {
   @FunctionalInterface
   public interface Work {
     void run() throws IOException;
+  }
+
+  /** The bytes of a file. */
+  @FunctionalInterface
+  public interface Content {
+    void writeTo(OutputStream out) throws IOException;
   }
 
   private OutputFiles() {}
@@ -40,13 +48,13 @@ public final class OutputFiles {
   public static void write(Communicator comm, Path file, Work work) {
     Optional<String> complaint = attempt(comm, work);
     if (complaint.isPresent()) {
-      throw new RunFailedException(
-          "could not write "
-              + file
-              + " ("
-              + complaint.get()
-              + "). Free some space, or name another folder.");
+      throw failure(file, complaint.get());
     }
+  }
+
+  public static RunFailedException failure(Path file, String cause) {
+    return new RunFailedException(
+        "could not write " + file + " (" + cause + "). Free some space, or name another folder.");
   }
 
   /** The same for work that rank 0 does alone. Collective. */
@@ -90,7 +98,7 @@ public final class OutputFiles {
     }
   }
 
-  static Path folder(Path file) {
+  private static Path folder(Path file) {
     return file.toAbsolutePath().resolveSibling("");
   }
 
@@ -108,9 +116,23 @@ public final class OutputFiles {
     return prefix.resolveSibling(prefix.getFileName() + suffix);
   }
 
-  /** Replaces a small file in one step, so that a reader never meets half of it. */
-  public static void replace(Path file, byte[] content) throws IOException {
+  /**
+   * Replaces a file in one step, so that a reader never meets half of it and a failure leaves the
+   * old one.
+   */
+  public static void replace(Path file, Content content) throws IOException {
     Path target = target(file);
-    Files.move(Files.write(partial(target), content), target, StandardCopyOption.ATOMIC_MOVE);
+    try {
+      try (OutputStream out = Files.newOutputStream(partial(target))) {
+        content.writeTo(out);
+      }
+      Files.move(partial(target), target, StandardCopyOption.ATOMIC_MOVE);
+    } finally {
+      Files.deleteIfExists(partial(target));
+    }
+  }
+
+  public static void replace(Path file, String text) throws IOException {
+    replace(file, out -> out.write(text.getBytes(StandardCharsets.UTF_8)));
   }
 }

@@ -43,10 +43,12 @@ public interface BaseMesh {
   /** The points of that lattice. */
   default BigInteger latticeSize(BigInteger intervals) {
     BigInteger size = BigInteger.ZERO;
-    for (int entity = dimension(); entity >= 0; entity--) {
-      size =
-          size.multiply(intervals.subtract(BigInteger.ONE))
-              .add(BigInteger.valueOf(entityCount(entity)));
+    BigInteger inside = BigInteger.ONE;
+    for (int entity = 0; entity <= dimension(); entity++) {
+      size = size.add(inside.multiply(BigInteger.valueOf(entityCount(entity))));
+      // An entity of dimension k has (n - 1)^k points inside, or on a simplex (n - 1) choose k.
+      BigInteger step = BigInteger.valueOf(isSimplicial() ? entity + 1 : 1);
+      inside = inside.multiply(intervals.subtract(step)).divide(step);
     }
     return size;
   }

@@ -2,10 +2,16 @@ package rankine.mesh;
 
 import java.util.Arrays;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /** Orders zones along a Hilbert curve through their centres, so that near zones are stored near. */
 final class HilbertCurve {
   private HilbertCurve() {}
+
+  /** All of a mesh's zones. */
+  static long[] sort(BaseMesh mesh) {
+    return sort(mesh, LongStream.range(0, mesh.zoneCount()).toArray());
+  }
 
   static long[] sort(BaseMesh mesh, long[] zones) {
     int dimension = mesh.dimension();

@@ -1,6 +1,5 @@
 package rankine.mesh;
 
-import java.util.Arrays;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
 
@@ -27,9 +26,7 @@ public final class MappedMesh implements BaseMesh {
     this.move = move;
     this.tags = tags;
     double[] image = new double[base.dimension()];
-    bounds = new Bounds(image.clone(), image.clone());
-    Arrays.fill(bounds.low(), Double.POSITIVE_INFINITY);
-    Arrays.fill(bounds.high(), Double.NEGATIVE_INFINITY);
+    bounds = Bounds.empty(base.dimension());
     RefinedMesh whole = new RefinedMesh(base, 0);
     double[][] corners = whole.referenceCorners();
     for (long zone = 0; zone < base.zoneCount(); zone++) {
@@ -43,10 +40,7 @@ public final class MappedMesh implements BaseMesh {
 
   private void include(double[] point) {
     move.accept(point);
-    for (int axis = 0; axis < point.length; axis++) {
-      bounds.low()[axis] = Math.min(bounds.low()[axis], point[axis]);
-      bounds.high()[axis] = Math.max(bounds.high()[axis], point[axis]);
-    }
+    bounds.include(point, 0);
   }
 
   /** A box's sides, in the order x low, x high, y low and so on, from 1. */

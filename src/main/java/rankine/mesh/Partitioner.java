@@ -6,7 +6,6 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import rankine.comm.Communicator;
 import rankine.support.Ints;
 import rankine.support.Notices;
@@ -34,7 +33,7 @@ public final class Partitioner {
       MeshPlan plan, Communicator comm, Supplier<Optional<Metis>> metis, Notices notices) {
     Partitioner partitioner = new Partitioner(plan, comm);
     if (comm.size() == 1) {
-      return partitioner.refine(partitioner.alongCurve(), 0, "none");
+      return partitioner.refine(HilbertCurve.sort(plan.base()), 0, "none");
     }
     return switch (plan.partitioning()) {
       case Partitioning.Blocks(int[] ranks) -> partitioner.block(ranks);
@@ -43,22 +42,9 @@ public final class Partitioner {
     };
   }
 
-  private long[] alongCurve() {
-    return HilbertCurve.sort(plan.base(), LongStream.range(0, plan.base().zoneCount()).toArray());
-  }
-
-  private long[] descendants(long[] zones, int levels) {
-    int bits = dimension * levels;
-    long[] finer = new long[Math.toIntExact((long) zones.length << bits)];
-    Arrays.setAll(finer, i -> (zones[i >> bits] << bits) | (i & ((1L << bits) - 1)));
-    return finer;
-  }
-
   private Subdomain refine(long[] zones, int level, String method) {
-    return new Subdomain(
-        new RefinedMesh(plan.base(), plan.levels()),
-        descendants(zones, plan.levels() - level),
-        method);
+    RefinedMesh finest = new RefinedMesh(plan.base(), plan.levels());
+    return new Subdomain(finest, finest.descendants(zones, level), method);
   }
 
   private static String grid(int[] counts) {
@@ -86,7 +72,7 @@ public final class Partitioner {
     Bounds bounds = plan.base().bounds();
     int bits = dimension * plan.serialLevels();
     LongArrayList mine = new LongArrayList();
-    for (long baseZone : alongCurve()) {
+    for (long baseZone : HilbertCurve.sort(plan.base())) {
       for (long zone = baseZone << bits; zone < (baseZone + 1) << bits; zone++) {
         double[] centre = serial.centre(zone);
         int rank = 0;
@@ -109,7 +95,8 @@ public final class Partitioner {
         && plan.base().zoneCount() << (dimension * level) < (long) ZONES_PER_RANK * comm.size()) {
       level++;
     }
-    long[] zones = descendants(alongCurve(), level);
+    RefinedMesh coarse = new RefinedMesh(plan.base(), level);
+    long[] zones = coarse.descendants(HilbertCurve.sort(plan.base()), 0);
     boolean tooFew = zones.length < 2L * comm.size();
     Optional<Metis> metis = comm.rank() == 0 && !tooFew ? loader.get() : Optional.empty();
     if (comm.max(metis.isPresent() ? 1 : 0) == 0) {
@@ -121,7 +108,7 @@ public final class Partitioner {
       int to = Ints.shareStart(zones.length, comm.size(), comm.rank() + 1);
       return refine(Arrays.copyOfRange(zones, from, to), level, "space-filling curve");
     }
-    RefinedMesh coarse = new RefinedMesh(plan.base(), level);
+
     int[] ranks =
         metis
             .map(

@@ -23,6 +23,14 @@ public record RefinedMesh(BaseMesh base, int levels) {
     return zone >>> (dimension() * levels);
   }
 
+  /** This mesh's zones within those of a coarser level, in their order. */
+  long[] descendants(long[] zones, int level) {
+    int bits = dimension() * (levels - level);
+    long[] finer = new long[Math.toIntExact((long) zones.length << bits)];
+    Arrays.setAll(finer, i -> (zones[i >> bits] << bits) | (i & ((1L << bits) - 1)));
+    return finer;
+  }
+
   public int facesPerZone() {
     return base.isSimplicial() ? dimension() + 1 : 2 * dimension();
   }

@@ -66,28 +66,28 @@ public final class Simplex {
    * @param path d bits for each refinement, the last one lowest
    */
   static long[][] descendant(int dimension, int levels, long path) {
-    long[][] corners = new long[dimension + 1][dimension];
+    long[][] corners = new long[dimension + 1][];
+    Arrays.setAll(corners, _ -> new long[dimension]);
+    long[] parent = new long[dimension + 1];
     for (int axis = 0; axis < dimension; axis++) {
       corners[axis + 1][axis] = 1;
-    }
-    for (int level = levels - 1; level >= 0; level--) {
-      int[] ends =
-          CHILDREN[dimension - 2][(int) (path >> (level * dimension)) & ((1 << dimension) - 1)];
-      long[][] child = new long[dimension + 1][dimension];
-      for (int corner = 0; corner <= dimension; corner++) {
-        for (int axis = 0; axis < dimension; axis++) {
-          child[corner][axis] =
-              corners[ends[2 * corner]][axis] + corners[ends[2 * corner + 1]][axis];
+      for (int level = levels - 1; level >= 0; level--) {
+        int[] ends =
+            CHILDREN[dimension - 2][(int) (path >> (level * dimension)) & ((1 << dimension) - 1)];
+        for (int corner = 0; corner <= dimension; corner++) {
+          parent[corner] = corners[corner][axis];
+        }
+        for (int corner = 0; corner <= dimension; corner++) {
+          corners[corner][axis] = parent[ends[2 * corner]] + parent[ends[2 * corner + 1]];
         }
       }
-      corners = child;
     }
-    long[][] found = corners;
-    if (determinant(dimension, (edge, axis) -> (double) (found[edge + 1][axis] - found[0][axis]))
+    if (determinant(
+            dimension, (edge, axis) -> (double) (corners[edge + 1][axis] - corners[0][axis]))
         < 0) {
-      Collections.swap(Arrays.asList(found), dimension - 1, dimension);
+      Collections.swap(Arrays.asList(corners), dimension - 1, dimension);
     }
-    return found;
+    return corners;
   }
 
   /** A coordinate of the edge from corner 0 to corner {@code edge} + 1. */

@@ -1,146 +1,22 @@
 package rankine.mesh;
 
-import com.carrotsearch.hppc.LongIntHashMap;
-import java.math.BigInteger;
 import java.util.Arrays;
-import java.util.BitSet;
-import java.util.Comparator;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import rankine.support.BadInputException;
 
-/** Triangles or tetrahedra given by their vertices, in any orientation; see {@link Simplex}. */
-public final class SimplexMesh implements BaseMesh {
-  /** A curved zone's bounds come from a lattice of this degree. */
-  private static final int SAMPLES = 4;
-
-  private final int dimension;
-  private final double[] vertices;
-  private final int[] corners;
-  private final @Nullable ZoneGeometry curved;
-  private final BitSet mirrored = new BitSet();
-
-  /**
-   * By dimension below the zones': an entity's number, by that of its lower vertices and its
-   * highest vertex.
-   */
-  private final LongIntHashMap[] entities;
-
-  /** By zone and set of corners, as bits: the entity's number among those of its dimension. */
-  private final int[] numbers;
-
-  private final int[] faceAttributes;
-  private final Bounds bounds;
-
-  /**
-   * Turns mirrored zones right, and refuses flat ones.
-   *
-   * @param vertices the coordinates of each vertex in turn
-   * @param corners each zone's d + 1 vertices
-   * @param curved the zones' shapes, in the order of corners as given; null for straight sides
-   */
-  public SimplexMesh(
-      int dimension, double[] vertices, int[] corners, @Nullable ZoneGeometry curved) {
-    this.dimension = dimension;
-    this.vertices = vertices;
-    this.corners = corners.clone();
-    this.curved = curved;
-    int zones = corners.length / (dimension + 1);
-    int sets = 2 << dimension;
-    entities = Stream.generate(LongIntHashMap::new).limit(dimension).toArray(LongIntHashMap[]::new);
-    numbers = new int[Math.multiplyExact(zones, sets)];
-    for (int zone = 0; zone < zones; zone++) {
-      orient(zone);
-      for (int set = 1; set < sets - 1; set++) {
-        numbers[zone * sets + set] = entity(verticesOf(zone, set), true);
-      }
-      numbers[zone * sets + sets - 1] = zone;
+/** Triangles or tetrahedra, with the corners and faces of the {@link Simplex}. */
+final class SimplexMesh extends StoredMesh {
+  /** By dimension, from 2: the corners of a zone's vertices, edges and faces. */
+  private static final int[][][][] PARTS = {
+    {{{0}, {1}, {2}}, {{1, 2}, {0, 2}, {0, 1}}},
+    {
+      {{0}, {1}, {2}, {3}},
+      {{0, 1}, {0, 2}, {0, 3}, {1, 2}, {1, 3}, {2, 3}},
+      {{1, 2, 3}, {0, 2, 3}, {0, 1, 3}, {0, 1, 2}}
     }
-    faceAttributes = new int[entities[dimension - 1].size()];
-    bounds = measure(zones);
-  }
+  };
 
-  private int vertex(int zone, int corner) {
-    return corners[zone * (dimension + 1) + corner];
-  }
-
-  private double edge(int zone, int edge, int axis) {
-    return vertices[vertex(zone, edge + 1) * dimension + axis]
-        - vertices[vertex(zone, 0) * dimension + axis];
-  }
-
-  private void orient(int zone) {
-    double volume = Simplex.determinant(dimension, (edge, axis) -> edge(zone, edge, axis));
-    if (!(Math.abs(volume) > 0)) {
-      throw new BadInputException(
-          "zone "
-              + zone
-              + " (counting from 0) is flat. Check the numbers and the coordinates of its vertices.");
-    }
-    if (volume < 0) {
-      mirrored.set(zone);
-      int last = zone * (dimension + 1) + dimension;
-      int other = corners[last];
-      corners[last] = corners[last - 1];
-      corners[last - 1] = other;
-    }
-  }
-
-  private int[] verticesOf(int zone, int set) {
-    int[] chosen = new int[Integer.bitCount(set)];
-    for (int k = 0, rest = set; rest != 0; k++, rest &= rest - 1) {
-      chosen[k] = vertex(zone, Integer.numberOfTrailingZeros(rest));
-    }
-    return chosen;
-  }
-
-  /** The number of the entity with these vertices, which it sorts; -1 if there is none. */
-  private int entity(int[] members, boolean create) {
-    Arrays.sort(members);
-    int number = 0;
-    for (int k = 0; k < members.length && number >= 0; k++) {
-      long key = ((long) number << 32) | Integer.toUnsignedLong(members[k]);
-      if (create) {
-        entities[k].putIfAbsent(key, entities[k].size());
-      }
-      number = entities[k].getOrDefault(key, -1);
-    }
-    return number;
-  }
-
-  private Bounds measure(int zones) {
-    Bounds box = new Bounds(new double[dimension], new double[dimension]);
-    Arrays.fill(box.low(), Double.POSITIVE_INFINITY);
-    Arrays.fill(box.high(), Double.NEGATIVE_INFINITY);
-    int degree = curved == null ? 1 : SAMPLES;
-    double[] reference = new double[dimension];
-    double[] image = new double[dimension];
-    for (int[] index : Simplex.indices(dimension, degree)) {
-      Arrays.setAll(reference, axis -> (double) index[axis + 1] / degree);
-      for (int zone = 0; zone < zones; zone++) {
-        position(zone, reference, image);
-        for (int axis = 0; axis < dimension; axis++) {
-          box.low()[axis] = Math.min(box.low()[axis], image[axis]);
-          box.high()[axis] = Math.max(box.high()[axis], image[axis]);
-        }
-      }
-    }
-    return box;
-  }
-
-  /** How many zones were given as mirror images. */
-  public int mirroredZones() {
-    return mirrored.cardinality();
-  }
-
-  /** Tags the face with these vertices, in any order; false if no zone has that face. */
-  public boolean tagFace(int[] faceVertices, int attribute) {
-    int face = faceVertices.length == dimension ? entity(faceVertices.clone(), false) : -1;
-    if (face >= 0) {
-      faceAttributes[face] = attribute;
-    }
-    return face >= 0;
+  SimplexMesh(int dimension, double[] vertices, int[] corners, @Nullable ZoneGeometry curved) {
+    super(vertices, corners, curved, PARTS[dimension - 2]);
   }
 
   @Override
@@ -149,43 +25,32 @@ public final class SimplexMesh implements BaseMesh {
   }
 
   @Override
-  public int dimension() {
-    return dimension;
-  }
-
-  @Override
-  public long zoneCount() {
-    return corners.length / (dimension + 1);
-  }
-
-  @Override
-  public long entityCount(int entityDimension) {
-    return entityDimension == dimension ? zoneCount() : entities[entityDimension].size();
-  }
-
-  @Override
-  public Bounds bounds() {
-    return bounds;
-  }
-
-  @Override
-  public void position(long zone, double[] reference, double[] image) {
-    int number = (int) zone;
-    if (curved != null) {
-      double[] asGiven = reference.clone();
-      if (mirrored.get(number)) {
-        asGiven[dimension - 2] = reference[dimension - 1];
-        asGiven[dimension - 1] = reference[dimension - 2];
-      }
-      curved.position(number, asGiven, image);
-      return;
+  double straightPosition(int zone, double[] reference, int axis) {
+    double origin = coordinate(zone, 0, axis);
+    double position = origin;
+    for (int edge = 0; edge < dimension(); edge++) {
+      position = Math.fma(reference[edge], coordinate(zone, edge + 1, axis) - origin, position);
     }
-    for (int axis = 0; axis < dimension; axis++) {
-      image[axis] = vertices[vertex(number, 0) * dimension + axis];
-      for (int edge = 0; edge < dimension; edge++) {
-        image[axis] = Math.fma(reference[edge], edge(number, edge, axis), image[axis]);
+    return position;
+  }
+
+  @Override
+  boolean isOnFace(double[] reference, int face) {
+    double rest = 1 - Arrays.stream(reference).sum();
+    return rest >= 0 && (face == 0 ? rest : reference[face - 1]) == 0;
+  }
+
+  /** A zone's corners, by ascending vertex. */
+  private int[] ascendingCorners(int zone) {
+    int[] ascending = new int[dimension() + 1];
+    for (int corner = 0; corner < ascending.length; corner++) {
+      int place = 0;
+      for (int other = 0; other < ascending.length; other++) {
+        place += vertex(zone, other) < vertex(zone, corner) ? 1 : 0;
       }
+      ascending[place] = corner;
     }
+    return ascending;
   }
 
   /**
@@ -194,12 +59,7 @@ public final class SimplexMesh implements BaseMesh {
    */
   @Override
   public Lattice lattice(long zone, long intervals) {
-    int[] ascending =
-        IntStream.rangeClosed(0, dimension)
-            .boxed()
-            .sorted(Comparator.comparingInt(corner -> vertex((int) zone, corner)))
-            .mapToInt(Integer::intValue)
-            .toArray();
+    int[] ascending = ascendingCorners((int) zone);
     return point -> {
       long atOrigin = intervals;
       for (long coordinate : point) {
@@ -221,9 +81,9 @@ public final class SimplexMesh implements BaseMesh {
           }
         }
       }
+      int entityDimension = Integer.bitCount(set) - 1;
       return first
-          + numbers[((int) zone << (dimension + 1)) + set]
-              * choose(intervals - 1, Integer.bitCount(set) - 1)
+          + entity((int) zone, entityDimension, set) * choose(intervals - 1, entityDimension)
           + within;
     };
   }
@@ -234,23 +94,5 @@ public final class SimplexMesh implements BaseMesh {
       result = result * (n + 1 - i) / i;
     }
     return result;
-  }
-
-  @Override
-  public BigInteger latticeSize(BigInteger intervals) {
-    BigInteger size = BigInteger.ZERO;
-    BigInteger inside = BigInteger.ONE;
-    for (int entity = 0; entity <= dimension; entity++) {
-      size = size.add(inside.multiply(BigInteger.valueOf(entityCount(entity))));
-      BigInteger next = BigInteger.valueOf(entity + 1L);
-      inside = inside.multiply(intervals.subtract(next)).divide(next);
-    }
-    return size;
-  }
-
-  @Override
-  public int boundaryAttribute(long zone, int face) {
-    int all = (2 << dimension) - 1;
-    return faceAttributes[numbers[((int) zone << (dimension + 1)) + (all ^ (1 << face))]];
   }
 }

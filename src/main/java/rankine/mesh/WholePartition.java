@@ -1,9 +1,7 @@
 package rankine.mesh;
 
-import java.util.Arrays;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 
 /**
  * Every zone of a mesh dealt to parts, in one process, by the solver's methods.
@@ -14,11 +12,7 @@ import java.util.stream.LongStream;
 public record WholePartition(int count, int[] parts, long cutFaces, String method) {
   /** By METIS if it is there and the parts get two zones each; otherwise along a Hilbert curve. */
   public static WholePartition of(RefinedMesh mesh, int count, Optional<Metis> metis) {
-    int bits = mesh.dimension() * mesh.levels();
-    long[] roots =
-        HilbertCurve.sort(mesh.base(), LongStream.range(0, mesh.base().zoneCount()).toArray());
-    long[] zones = new long[Math.toIntExact(mesh.zoneCount())];
-    Arrays.setAll(zones, i -> (roots[i >> bits] << bits) | (i & ((1L << bits) - 1)));
+    long[] zones = mesh.descendants(HilbertCurve.sort(mesh.base()), 0);
     int[] neighbours = mesh.neighbours(zones);
     int faces = mesh.facesPerZone();
     Optional<Metis> usable = metis.filter(_ -> count > 1 && zones.length >= 2L * count);

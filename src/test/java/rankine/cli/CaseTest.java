@@ -344,7 +344,7 @@ class CaseTest {
     Path saved = folder.resolve("saved");
     Run whole = Run.of(flag + Solution.QUICK).succeeded();
     Run.of(flag + Solution.QUICK + "-tf 0.1 --checkpoint " + saved).succeeded();
-    Run.of(flag + "--restart " + saved).failed(2, "carries its case");
+    Run.of(flag + "--restart " + saved + " -p 1").failed(2, "built-in problems");
     Files.delete(mesh);
     Files.delete(Path.of(Run.split(flag).getLast()));
     Run resumed = Run.of("--restart " + saved + Solution.QUICK + "-tf 0.2").succeeded();

@@ -10,15 +10,20 @@ import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import rankine.io.checkpoint.Checkpoint;
 import rankine.linalg.Machines;
+import rankine.support.Text;
 
 /** A restarted run is the unbroken one. */
 class RestartTest {
@@ -123,6 +128,39 @@ class RestartTest {
     // The first command line, as a job script repeats it.
     Run.of(flags + "-ms 5" + from("a") + saving("b")).succeeded();
     assertEquals(expected, Run.of(from("b") + Solution.QUICK).succeeded().lastStep());
+  }
+
+  @Test
+  void takesARepeatedCommandLineUnlessItsFilesHaveChanged() throws IOException {
+    Path mesh = Files.copy(Path.of("meshes/skewed_quad.mesh"), folder.resolve("own.mesh"));
+    Path toml = Files.copy(Path.of("meshes/noh.toml"), folder.resolve("own.toml"));
+    for (Path file : List.of(mesh, toml)) {
+      String flags =
+          (file.equals(mesh) ? "-m " : "--case ") + file + " -rs 0 -tf 0.2" + Solution.QUICK;
+      String expected = Run.of(flags + "-ms 6").succeeded().lastStep();
+      Run.of(flags + "-ms 2" + saving("a")).succeeded();
+      assertEquals(expected, Run.of(flags + "-ms 6" + from("a")).succeeded().lastStep());
+      Files.writeString(file, "# edited\n", StandardOpenOption.APPEND);
+      Run.of(flags + from("a")).failed(2, file + " has changed");
+    }
+  }
+
+  /** A new flag must go into one of Restart's lists or, if it leaves the solution alone, here. */
+  @Test
+  void keepsEveryFlagThatShapesTheSolution() {
+    Options options =
+        CaseOptions.expand(SolveCommand.parser().parse(List.of("--case", "meshes/noh.toml")));
+    Set<String> kept = Restart.stored(options, Job.of(options, 1, Machines.SILENT).mesh()).keySet();
+    String machine = "-d -dev -gam --threads --simd-lanes --transport ";
+    String output =
+        "-vis --vis-host --vis-port -visit -print -k --paraview --png --history --json --checkpoint --dump-kernels ";
+    String others = "--restart --dry-run --ranks -chk -nc -pool -ftz -o -q";
+    assertEquals(
+        new TreeSet<>(Text.words(machine + output + others)),
+        Flags.all().stream()
+            .filter(flag -> !kept.contains(flag.names().getLast()))
+            .map(Flag::name)
+            .collect(Collectors.toCollection(TreeSet::new)));
   }
 
   @Test

@@ -16,8 +16,8 @@ public final class SimplexBoxes {
 
   private SimplexBoxes() {}
 
-  /** With walls all round, and each zone's vertices in a random order. */
-  public static SimplexMesh shuffled(int dimension, long seed) {
+  /** With walls all round, and each zone's vertices in a random right-handed order. */
+  public static StoredMesh shuffled(int dimension, long seed) {
     double[] vertices = new double[dimension << dimension];
     Arrays.setAll(vertices, k -> ((k / dimension) >> (k % dimension)) & 1);
     java.util.Random random = new java.util.Random(seed);
@@ -25,7 +25,15 @@ public final class SimplexBoxes {
     List<Integer> corners = new ArrayList<>();
     for (int[] path : paths) {
       Arrays.stream(path).forEach(corners::add);
-      Collections.shuffle(corners.subList(corners.size() - path.length, corners.size()), random);
+      List<Integer> zone = corners.subList(corners.size() - path.length, corners.size());
+      do {
+        Collections.shuffle(zone, random);
+      } while (Simplex.determinant(
+              dimension,
+              (edge, axis) ->
+                  vertices[zone.get(edge + 1) * dimension + axis]
+                      - vertices[zone.get(0) * dimension + axis])
+          < 0);
     }
     SimplexMesh mesh =
         new SimplexMesh(

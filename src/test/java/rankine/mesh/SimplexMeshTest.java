@@ -1,9 +1,7 @@
 package rankine.mesh;
 
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import java.math.BigInteger;
 import java.util.Arrays;
@@ -14,7 +12,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import rankine.support.BadInputException;
 import rankine.support.Ints;
 
 class SimplexMeshTest {
@@ -81,26 +78,15 @@ class SimplexMeshTest {
   }
 
   @Test
-  void aMirroredCurvedZoneKeepsItsShape() {
-    SimplexMesh mesh =
-        new SimplexMesh(
-            2,
-            new double[] {0, 0, 0, 1, 1, 0},
-            new int[] {0, 1, 2},
-            (_, r, image) -> {
-              image[0] = r[1] + r[0] * r[1];
-              image[1] = r[0];
-            });
-    assertEquals(1, mesh.mirroredZones());
-    assertArrayEquals(
-        new double[] {0.625, 0.25}, image(new RefinedMesh(mesh, 0), 0, new double[] {0.5, 0.25}));
+  void aMappedMeshHasTheNodesOfItsBase() {
+    BaseMesh base = SimplexBoxes.shuffled(3, 1);
+    assertEquals(
+        BigInteger.valueOf(64),
+        new MappedMesh(base, _ -> {}, (_, _) -> 0).latticeSize(BigInteger.valueOf(3)));
   }
 
   @Test
-  void refusesFlatZonesAndUnknownFaces() {
-    assertThrows(
-        BadInputException.class,
-        () -> new SimplexMesh(2, new double[] {0, 0, 1, 1, 2, 2}, new int[] {0, 1, 2}, null));
+  void refusesAnUnknownFace() {
     assertFalse(SimplexBoxes.shuffled(2, 1).tagFace(new int[] {1, 2}, 1));
   }
 }

@@ -2,12 +2,15 @@ package rankine.io.cases;
 
 import com.ezylang.evalex.Expression;
 import com.ezylang.evalex.config.ExpressionConfiguration;
+import com.ezylang.evalex.config.OperatorDictionaryIfc;
 import com.ezylang.evalex.operators.OperatorIfc;
 import com.ezylang.evalex.parser.ASTNode;
 import com.ezylang.evalex.parser.ParseException;
 import java.util.List;
 import java.util.Map;
+import java.util.NoSuchElementException;
 import java.util.TreeMap;
+import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.ToDoubleFunction;
 import java.util.regex.Pattern;
@@ -38,13 +41,15 @@ final class Formula {
               Map.entry("cosh", StrictMath::cosh),
               Map.entry("tanh", StrictMath::tanh),
               Map.entry("floor", Math::floor)));
-  private static final Map<String, java.util.function.DoubleBinaryOperator> BINARY =
+  private static final Map<String, DoubleBinaryOperator> BINARY =
       Map.ofEntries(
           Map.entry("+", Double::sum),
           Map.entry("-", (a, b) -> a - b),
           Map.entry("*", (a, b) -> a * b),
           Map.entry("/", (a, b) -> a / b),
           Map.entry("^", StrictMath::pow),
+          Map.entry("^+", StrictMath::pow),
+          Map.entry("^-", (a, b) -> StrictMath.pow(a, -b)),
           Map.entry("<", (a, b) -> a < b ? 1 : 0),
           Map.entry("<=", (a, b) -> a <= b ? 1 : 0),
           Map.entry(">", (a, b) -> a > b ? 1 : 0),
@@ -67,6 +72,10 @@ final class Formula {
     SYNTAX
         .getFunctionDictionary()
         .addFunction("exp", SYNTAX.getFunctionDictionary().getFunction("sqrt"));
+    // It would take 1 + x^-1 for 1^x - 1, so a power and its exponent's sign become one operator.
+    OperatorDictionaryIfc operators = SYNTAX.getOperatorDictionary();
+    List.of("^+", "^-")
+        .forEach(power -> operators.addOperator(power, operators.getInfixOperator("^")));
   }
 
   private Formula() {}
@@ -80,16 +89,19 @@ final class Formula {
     if (text.isBlank() || text.length() > LONGEST) {
       throw new IllegalArgumentException("it must have from 1 to " + LONGEST + " characters");
     }
-    if (Pattern.compile("\\^\\s*[-+]").matcher(text).find()) {
-      // The parser would take 1 + x^-1 for 1^x - 1.
-      throw new IllegalArgumentException("an exponent with a sign needs brackets, as in x^(-1)");
+    if (text.contains("**")) {
+      throw new IllegalArgumentException("a power is written x^2, not x**2");
+    }
+    String joined = text.replaceAll("\\^(\\s+)([-+])", "^$2$1");
+    if (Pattern.compile("\\^[-+]\\s*[-+]").matcher(joined).find()) {
+      throw new IllegalArgumentException("an exponent may have one sign");
     }
     try {
-      return compile(new Expression(text, SYNTAX).getAbstractSyntaxTree(), dimension);
+      return compile(new Expression(joined, SYNTAX).getAbstractSyntaxTree(), dimension);
     } catch (ParseException e) {
       throw new IllegalArgumentException(
           e.getMessage() + " at character " + e.getStartPosition(), e);
-    } catch (java.util.NoSuchElementException | IndexOutOfBoundsException e) {
+    } catch (NoSuchElementException | IndexOutOfBoundsException e) {
       throw new IllegalArgumentException("its brackets or operators do not match", e);
     }
   }
@@ -140,7 +152,7 @@ final class Formula {
   private static ToDoubleFunction<double[]> call(
       String word, List<ToDoubleFunction<double[]>> operands) {
     DoubleUnaryOperator unary = UNARY.get(word);
-    java.util.function.DoubleBinaryOperator binary = BINARY.get(word);
+    DoubleBinaryOperator binary = BINARY.get(word);
     if (unary != null && operands.size() == 1) {
       return x -> unary.applyAsDouble(operands.getFirst().applyAsDouble(x));
     }

@@ -1,6 +1,7 @@
 package rankine.io.cell;
 
 import com.carrotsearch.hppc.IntObjectHashMap;
+import rankine.mesh.SharedParts;
 
 /**
  * MFEM's numbering of the nodes of a continuous (H1) space: vertices first, then the nodes inside
@@ -37,6 +38,7 @@ public record MfemNodeOrder(int[] numbers, int count) {
     private final CellShape shape;
     private final int order;
     private final int[] vertices;
+    private final int vertexCount;
     private final int zones;
     private final int nodes;
     private final int[] numbers;
@@ -49,6 +51,7 @@ public record MfemNodeOrder(int[] numbers, int count) {
       this.shape = shape;
       this.order = order;
       this.vertices = vertices;
+      this.vertexCount = vertexCount;
       zones = vertices.length / shape.vertexCount();
       nodes = shape.nodeCount(order);
       numbers = new int[Math.multiplyExact(zones, nodes)];
@@ -64,23 +67,30 @@ public record MfemNodeOrder(int[] numbers, int count) {
     }
 
     void numberShared(int dimension, int[][] parts) {
-      int[] firsts = SharedParts.firsts(shape.vertexCount(), vertices, parts);
-      int[] starts = new int[firsts.length];
-      for (int k = 0; k < firsts.length; k++) {
+      SharedParts shared = new SharedParts(vertexCount, shape.vertexCount(), vertices, parts);
+      // By entity: the first zone that names it, times the parts of a zone, plus the part.
+      int[] firsts = new int[shared.count()];
+      int each = inside(dimension, parts[0]).length;
+      for (int k = 0, seen = 0; k < zones * parts.length; k++) {
         int zone = k / parts.length;
-        int[] frame =
-            frame(
-                zone,
-                parts[k % parts.length],
-                firsts[k] / parts.length,
-                parts[firsts[k] % parts.length]);
-        int[] inside = inside(dimension, frame);
-        starts[k] = firsts[k] == k ? next : starts[firsts[k]];
-        next += firsts[k] == k ? inside.length : 0;
-        for (int i = 0; i < inside.length; i++) {
-          numbers[zone * nodes + inside[i]] = starts[k] + i;
+        int entity = shared.number(zone, k % parts.length);
+        if (entity == seen) {
+          firsts[seen++] = k;
+        }
+        int first = firsts[entity];
+        int[] inside =
+            inside(
+                dimension,
+                frame(
+                    zone,
+                    parts[k % parts.length],
+                    first / parts.length,
+                    parts[first % parts.length]));
+        for (int i = 0; i < each; i++) {
+          numbers[zone * nodes + inside[i]] = next + entity * each + i;
         }
       }
+      next += shared.count() * each;
     }
 
     /** A zone's local vertices on an entity, in the entity's own order. */

@@ -6,7 +6,6 @@ import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -54,29 +53,6 @@ public record Checkpoint(Clock clock, int ranks, Map<String, String> options, by
     shares.add(SectionWriter.Share.single(comm, MESH, mesh));
     shares.addAll(new StateSections(simulation).shares(comm));
     SectionWriter.write(comm, file, shares);
-  }
-
-  /** The bytes of a mesh file on rank 0, and none elsewhere. Collective. */
-  public static byte[] meshContent(Communicator comm, Path file) {
-    byte[][] content = {{}};
-    Optional<String> complaint =
-        OutputFiles.attempt(
-            comm,
-            () -> {
-              if (!Files.isRegularFile(file)) {
-                throw new IOException("it is not a plain file");
-              }
-              content[0] = comm.rank() == 0 ? Files.readAllBytes(file) : content[0];
-            });
-    if (complaint.isPresent()) {
-      throw new BadInputException(
-          "--checkpoint cannot keep a copy of the mesh "
-              + file
-              + " ("
-              + complaint.get()
-              + "). Give -m a file on disk.");
-    }
-    return content[0];
   }
 
   /** Reads all but the fields. */

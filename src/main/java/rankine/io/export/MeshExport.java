@@ -3,30 +3,26 @@ package rankine.io.export;
 import com.carrotsearch.hppc.LongHashSet;
 import java.io.BufferedWriter;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.zip.GZIPOutputStream;
+import rankine.io.OutputFiles;
 import rankine.io.cell.CellKind;
 import rankine.io.cell.CellShape;
 import rankine.io.cell.ShapeFunctions;
 import rankine.io.mesh.MeshFile;
 import rankine.mesh.RefinedMesh;
 import rankine.mesh.WholePartition;
-import rankine.support.BadInputException;
 
 /** A mesh file's zones, refined and perhaps partitioned, on their way to another file. */
 public final class MeshExport {
@@ -75,34 +71,25 @@ public final class MeshExport {
 
   /** The text of a file. */
   @FunctionalInterface
-  private interface Content {
+  private interface Lines {
     void writeTo(Writer out) throws IOException;
   }
 
-  /** A failure leaves an earlier file of that name as it was. */
-  private static void replace(Path file, boolean gzip, Content content) {
-    Path draft = Path.of(file + ".partial");
+  private static void replace(Path file, boolean gzip, Lines lines) {
     try {
-      Files.createDirectories(Objects.requireNonNull(file.toAbsolutePath().getParent()));
-      try (OutputStream stream = Files.newOutputStream(draft);
-          Writer out =
-              new BufferedWriter(
-                  new OutputStreamWriter(
-                      gzip ? new GZIPOutputStream(stream, 1 << 16) : stream,
-                      StandardCharsets.UTF_8))) {
-        content.writeTo(out);
-      }
-      Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+      OutputFiles.replace(
+          file,
+          stream -> {
+            try (Writer out =
+                new BufferedWriter(
+                    new OutputStreamWriter(
+                        gzip ? new GZIPOutputStream(stream, 1 << 16) : stream,
+                        StandardCharsets.UTF_8))) {
+              lines.writeTo(out);
+            }
+          });
     } catch (IOException e) {
-      throw new BadInputException(
-          "cannot write "
-              + file
-              + " ("
-              + e
-              + "). Check the path, its permissions and the free space.",
-          e);
-    } finally {
-      draft.toFile().delete();
+      throw OutputFiles.failure(file, OutputFiles.reason(e));
     }
   }
 

@@ -37,13 +37,11 @@ public final class GlvisStream implements FieldWriter {
       return;
     }
     Communicator comm = snapshot.comm();
-    MfemPiece piece = MfemPiece.whole(snapshot, "-vis");
+    MfemPiece piece = new MfemPiece(ZoneRecords.gathered(snapshot, "-vis"));
     OutputFiles.attempt(
             comm,
             () -> {
-              for (int window = 0;
-                  comm.rank() == 0 && window < MfemPiece.Field.SHOWN.size();
-                  window++) {
+              for (int window = 0; comm.rank() == 0 && window < MfemField.SHOWN.size(); window++) {
                 send(piece, window, snapshot.spaces().dimension());
               }
             })
@@ -64,7 +62,7 @@ public final class GlvisStream implements FieldWriter {
       windows.add(new Socket());
       windows.getLast().connect(new InetSocketAddress(host, port), CONNECT_MILLIS);
     }
-    MfemPiece.Field field = MfemPiece.Field.SHOWN.get(window);
+    MfemField field = MfemField.SHOWN.get(window);
     Writer out =
         new BufferedWriter(
             new OutputStreamWriter(

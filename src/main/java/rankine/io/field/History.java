@@ -41,8 +41,7 @@ public final class History {
             rows.add(first);
           }
           rows.addFirst(HEADER);
-          OutputFiles.replace(
-              file, (String.join("\n", rows) + "\n").getBytes(StandardCharsets.UTF_8));
+          OutputFiles.replace(file, String.join("\n", rows) + "\n");
         });
   }
 

@@ -21,7 +21,7 @@ public final class MfemFiles implements FieldWriter {
   @Override
   public void write(Snapshot snapshot) {
     long step = snapshot.clock().step();
-    MfemPiece piece = MfemPiece.whole(snapshot, "-print");
+    MfemPiece piece = new MfemPiece(ZoneRecords.gathered(snapshot, "-print"));
     OutputFiles.writeOnFirst(
         snapshot.comm(),
         file(step, "*"),

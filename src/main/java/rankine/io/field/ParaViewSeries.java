@@ -1,7 +1,6 @@
 package rankine.io.field;
 
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -82,6 +81,6 @@ public final class ParaViewSeries implements FieldWriter {
         "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"0.1\">\n<Collection>\n"
             + String.join("\n", entries)
             + "\n</Collection>\n</VTKFile>\n";
-    OutputFiles.replace(series, text.getBytes(StandardCharsets.UTF_8));
+    OutputFiles.replace(series, text);
   }
 }

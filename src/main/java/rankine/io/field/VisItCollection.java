@@ -1,11 +1,9 @@
 package rankine.io.field;
 
 import com.google.gson.GsonBuilder;
-import java.nio.charset.StandardCharsets;
+import com.google.gson.JsonObject;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.Map;
-import java.util.TreeMap;
 import rankine.comm.Communicator;
 import rankine.hydro.Clock;
 import rankine.io.OutputFiles;
@@ -36,7 +34,7 @@ public final class VisItCollection implements FieldWriter {
     Path folder = folder(step);
     long[] busy = comm.allGather(Math.min(snapshot.spaces().zoneCount(), 1));
     String domain = Text.format(".%06d", Arrays.stream(busy, 0, comm.rank()).sum());
-    MfemPiece piece = MfemPiece.local(snapshot);
+    MfemPiece piece = new MfemPiece(ZoneRecords.local(snapshot));
     OutputFiles.writeOnFirst(comm, folder, () -> OutputFiles.createFolder(folder));
     OutputFiles.write(
         comm,
@@ -50,72 +48,45 @@ public final class VisItCollection implements FieldWriter {
     OutputFiles.writeOnFirst(
         comm,
         root(step),
-        () ->
-            OutputFiles.replace(
-                root(step),
-                rootText(snapshot, piece, Arrays.stream(busy).sum())
-                    .getBytes(StandardCharsets.UTF_8)));
+        () -> OutputFiles.replace(root(step), rootText(snapshot, Arrays.stream(busy).sum())));
   }
 
-  private String rootText(Snapshot snapshot, MfemPiece piece, long domains) {
+  private String rootText(Snapshot snapshot, long domains) {
     Clock clock = snapshot.clock();
     String folder = folder(clock.step()).getFileName() + "/";
-    String dimension = Integer.toString(snapshot.spaces().dimension());
-    Map<String, Object> fields = new TreeMap<>();
-    for (MfemPiece.Field field : MfemPiece.Field.SHOWN) {
-      fields.put(
-          field.title,
-          sorted(
-              Map.of(
-                  "path",
-                  folder + field.title + ".%06d",
-                  "tags",
-                  sorted(
-                      Map.of(
-                          "assoc",
-                          "nodes",
-                          "comps",
-                          Integer.toString(field.in.apply(snapshot).components().length),
-                          "lod",
-                          Integer.toString(snapshot.spaces().orders().kinematic()),
-                          "basis",
-                          piece.basis(field),
-                          "order",
-                          Integer.toString(piece.degree(field)))))));
+    JsonObject root = new JsonObject();
+    JsonObject main = child(child(root, "dsets"), "main");
+    main.addProperty("cycle", clock.step());
+    main.addProperty("time", clock.time());
+    main.addProperty("time_step", clock.dt());
+    main.addProperty("domains", domains);
+    JsonObject mesh = child(main, "mesh");
+    mesh.addProperty("format", "0");
+    JsonObject meshTags = tags(mesh, folder + "mesh");
+    meshTags.addProperty("spatial_dim", Integer.toString(snapshot.spaces().dimension()));
+    meshTags.addProperty("topo_dim", Integer.toString(snapshot.spaces().dimension()));
+    meshTags.addProperty("max_lods", "32");
+    JsonObject fields = child(main, "fields");
+    for (MfemField field : MfemField.SHOWN) {
+      JsonObject tags = tags(child(fields, field.title), folder + field.title);
+      tags.addProperty("assoc", "nodes");
+      tags.addProperty("comps", Integer.toString(field.in(snapshot).components().length));
+      tags.addProperty("lod", Integer.toString(snapshot.spaces().orders().kinematic()));
+      tags.addProperty("basis", field.collection(snapshot));
+      tags.addProperty("order", Integer.toString(field.degree(snapshot)));
     }
-    Object mesh =
-        sorted(
-            Map.of(
-                "path",
-                folder + "mesh.%06d",
-                "format",
-                "0",
-                "tags",
-                sorted(Map.of("spatial_dim", dimension, "topo_dim", dimension, "max_lods", "32"))));
-    Object main =
-        sorted(
-            Map.of(
-                "cycle",
-                clock.step(),
-                "time",
-                clock.time(),
-                "time_step",
-                clock.dt(),
-                "domains",
-                domains,
-                "mesh",
-                mesh,
-                "fields",
-                fields));
-    return new GsonBuilder()
-            .setPrettyPrinting()
-            .disableHtmlEscaping()
-            .create()
-            .toJson(Map.of("dsets", Map.of("main", main)))
-        + "\n";
+    return new GsonBuilder().setPrettyPrinting().disableHtmlEscaping().create().toJson(root) + "\n";
   }
 
-  private static Object sorted(Map<String, Object> members) {
-    return new TreeMap<>(members);
+  /** Gives the mesh or a field the pattern of its domains' files, and returns its empty tags. */
+  private static JsonObject tags(JsonObject entry, String files) {
+    entry.addProperty("path", files + ".%06d");
+    return child(entry, "tags");
+  }
+
+  private static JsonObject child(JsonObject parent, String name) {
+    JsonObject child = new JsonObject();
+    parent.add(name, child);
+    return child;
   }
 }

@@ -7,7 +7,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
-import rankine.io.cell.SharedParts;
+import rankine.mesh.StoredMesh;
+import rankine.support.BadInputException;
 import rankine.support.Notices;
 import rankine.support.Text;
 
@@ -16,41 +17,56 @@ final class Boundary {
   /** A share of an edge's length, within which a vertex lies on it. */
   private static final double ON_EDGE = 1e-6;
 
+  private static final int UNSEEN = -1;
+
   private final ParsedMesh source;
   private final NodalZones zones;
   private final Cells cells;
   private final int[][] localFaces;
-  private final int[] vertices;
 
   /** Each as its zone times the faces of a zone, plus its place in {@link CellShape#faces}. */
   private final int[] faces;
 
   /** The zones must be right-handed. Refuses zones that overlap, and hanging nodes. */
-  Boundary(ParsedMesh source, NodalZones zones) {
+  Boundary(ParsedMesh source, NodalZones zones, StoredMesh mesh) {
     this.source = source;
     this.zones = zones;
     cells = zones.cells();
     localFaces = cells.shape().faces();
-    vertices = cells.vertices();
-    int[] firsts = SharedParts.firsts(cells.shape().vertexCount(), vertices, localFaces);
-    BitSet inner = new BitSet();
-    for (int face = 0; face < firsts.length; face++) {
-      int first = firsts[face];
-      if (first != face) {
-        if (inner.get(first) || sense(first) == sense(face)) {
-          throw source.error(
-              cells,
-              zone(face),
-              Text.format(
-                  "zone %d overlaps zone %d (counting from 0) or its neighbour, at %s: the mesh is tangled, or lists a zone twice. Check their vertices.",
-                  zone(face), zone(first), zones.describe(vertex(face, 0))));
+    int[] meshFaces = cells.shape().meshFaces();
+    // By the mesh's number for a face: its first mention.
+    int[] firsts = new int[Math.toIntExact(mesh.entityCount(mesh.dimension() - 1))];
+    Arrays.fill(firsts, UNSEEN);
+    BitSet paired = new BitSet();
+    for (int zone = 0, face = 0; zone < cells.count(); zone++) {
+      for (int side = 0; side < meshFaces.length; side++, face++) {
+        int number = mesh.face(zone, meshFaces[side]);
+        int first = firsts[number];
+        if (first == UNSEEN) {
+          firsts[number] = face;
+        } else if (paired.get(number) || sense(zone(first), side(first)) == sense(zone, side)) {
+          throw overlap(face, first);
+        } else {
+          paired.set(number);
         }
-        inner.set(first);
-        inner.set(face);
       }
     }
-    faces = IntStream.range(0, firsts.length).filter(face -> !inner.get(face)).toArray();
+    faces =
+        IntStream.range(0, firsts.length)
+            .filter(number -> !paired.get(number))
+            .map(number -> firsts[number])
+            .sorted()
+            .toArray();
     refuseHangingNodes();
+  }
+
+  private BadInputException overlap(int face, int first) {
+    return source.error(
+        cells,
+        zone(face),
+        Text.format(
+            "zone %d overlaps zone %d (counting from 0) or its neighbour, at %s: the mesh is tangled, or lists a zone twice. Check their vertices.",
+            zone(face), zone(first), zones.describe(vertex(face, 0))));
   }
 
   int[] faces() {
@@ -69,18 +85,27 @@ final class Boundary {
   /** The point at one of a face's vertices. */
   int vertex(int face, int index) {
     int[] local = localFaces[side(face)];
-    return vertices[zone(face) * cells.shape().vertexCount() + local[index % local.length]];
+    return cells.vertex(zone(face), local[index % local.length]);
   }
 
   /** Which way round its zone sees a face. Neighbours see it opposite ways. */
-  private boolean sense(int face) {
-    int[] local = localFaces[side(face)];
-    int lowest = SharedParts.lowestAt(vertices, zone(face) * cells.shape().vertexCount(), local);
-    return switch (local.length) {
-      case 1 -> side(face) == 0;
-      case 2 -> lowest == 0;
-      default -> vertex(face, lowest + 1) < vertex(face, lowest + local.length - 1);
-    };
+  private boolean sense(int zone, int side) {
+    int[] local = localFaces[side];
+    if (local.length == 1) {
+      return side == 0;
+    }
+    int a = cells.vertex(zone, local[0]);
+    int b = cells.vertex(zone, local[1]);
+    if (local.length == 2) {
+      return a < b;
+    }
+    // The parity of a triangle's vertices, or of a quadrilateral's diagonals, turns with the face.
+    int c = cells.vertex(zone, local[2]);
+    if (local.length == 3) {
+      return (a < b) ^ (b < c) ^ (a < c);
+    }
+    int d = cells.vertex(zone, local[3]);
+    return (a < c) ^ (b < d) ^ (Math.min(a, c) < Math.min(b, d));
   }
 
   /**

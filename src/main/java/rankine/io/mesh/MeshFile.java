@@ -6,13 +6,9 @@ import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import rankine.io.cell.CellShape;
 import rankine.mesh.BaseMesh;
-import rankine.mesh.SimplexMesh;
-import rankine.mesh.UnstructuredMesh;
-import rankine.mesh.ZoneGeometry;
-import rankine.support.BadInputException;
+import rankine.mesh.StoredMesh;
 import rankine.support.Notices;
 import rankine.support.Text;
 
@@ -24,14 +20,8 @@ public final class MeshFile {
   private final String format;
   private final NodalZones zones;
   private final Map<Integer, String> zoneNames;
-  private final BaseMesh mesh;
+  private final StoredMesh mesh;
   private final List<BoundaryTag> boundaryTags;
-
-  /** Tags the face with these vertices, in the order of corners; false if there is none. */
-  @FunctionalInterface
-  private interface FaceTags {
-    boolean tagFace(int[] vertices, int tag);
-  }
 
   MeshFile(ParsedMesh source, Notices notices, Notices ofWalls) {
     format = source.format();
@@ -41,43 +31,33 @@ public final class MeshFile {
     double[] points = flatten(source, cells);
     zones = new NodalZones(cells, Serendipity.complete(cells, points), source.lobatto());
     int mirrored = zones.turnRight(source);
-    Boundary boundary = new Boundary(source, zones);
 
     int[] vertexOfPoint = new int[points.length / shape.dimension()];
     int[] zoneVertices = cells.vertices();
     double[] vertices = keepVertices(zoneVertices, vertexOfPoint);
     int[] corners = corners(shape, zoneVertices, vertexOfPoint);
-    ZoneGeometry curved = cells.order() > 1 ? zones : null;
-    FaceTags tags;
-    if (shape.isSimplex()) {
-      SimplexMesh simplices = simplices(source, vertices, corners, curved);
-      mesh = simplices;
-      tags = simplices::tagFace;
-    } else {
-      UnstructuredMesh boxes = new UnstructuredMesh(shape.dimension(), vertices, corners, curved);
-      mesh = boxes;
-      tags = boxes::tagFace;
-    }
+    mesh =
+        StoredMesh.of(
+            shape.dimension(),
+            shape.isSimplex(),
+            vertices,
+            corners,
+            cells.order() > 1 ? zones : null);
+    Boundary boundary = new Boundary(source, zones, mesh);
     List<String> remarks = new ArrayList<>();
     boundaryTags =
         new Walls(source, zones, boundary, remarks::add)
             .apply(
-                mesh, (face, tag) -> tags.tagFace(corners(shape.face(), face, vertexOfPoint), tag));
+                mesh,
+                (face, tag) ->
+                    mesh.tagFace(
+                        Arrays.stream(face).map(point -> vertexOfPoint[point]).toArray(), tag));
     if (mirrored > 0) {
       notices.note(
           source.file() + " has " + Text.count(mirrored, "mirrored zone") + ", now turned right.");
     }
     boundary.warnOfSeams(notices);
     remarks.forEach(ofWalls::say);
-  }
-
-  private SimplexMesh simplices(
-      ParsedMesh source, double[] vertices, int[] corners, @Nullable ZoneGeometry curved) {
-    try {
-      return new SimplexMesh(shape().dimension(), vertices, corners, curved);
-    } catch (BadInputException e) {
-      throw new BadInputException(source.file() + ": " + e.getMessage(), e);
-    }
   }
 
   /** The points without the coordinates beyond the zones' dimension, which must be constant. */

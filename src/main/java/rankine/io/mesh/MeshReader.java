@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
+import rankine.io.OutputFiles;
 import rankine.mesh.BaseMesh;
 import rankine.support.BadInputException;
 import rankine.support.Notices;
@@ -27,16 +28,12 @@ public final class MeshReader {
     return open(file, notices).mesh();
   }
 
-  /** Reads the bytes of a file; {@code name} stands for it in messages. */
-  public static BaseMesh read(String name, byte[] content, Notices notices) {
-    return open(name, content, notices).mesh();
-  }
-
   /** The mesh with all else that the file says of it. */
   public static MeshFile open(Path file, Notices notices) {
     return open(file.toString(), content(file), notices);
   }
 
+  /** Reads the bytes of a file; {@code name} stands for it in messages. */
   public static MeshFile open(String name, byte[] content, Notices notices) {
     return open(name, content, notices, notices);
   }
@@ -65,7 +62,12 @@ public final class MeshReader {
       return Files.readAllBytes(file);
     } catch (IOException e) {
       throw new BadInputException(
-          "cannot read the mesh " + file + " (" + e + "). Check its permissions.", e);
+          "cannot read the mesh "
+              + file
+              + " ("
+              + OutputFiles.reason(e)
+              + "). Check its permissions.",
+          e);
     }
   }
 

@@ -12,6 +12,7 @@ import rankine.support.BadInputException;
  */
 final class Tokens {
   private static final int LONGEST_WORD = 1000;
+  private static final int EXACT_DIGITS = 15;
 
   private final String file;
   private final byte[] text;
@@ -236,13 +237,46 @@ final class Tokens {
   }
 
   double nextDouble(String what) {
+    double value = hasNext() ? shortDecimal() : Double.NaN;
+    return Double.isNaN(value) ? anyDecimal(what) : value;
+  }
+
+  /**
+   * Consumes a number of at most 15 digits with no exponent; NaN if another word comes next. Its
+   * digits and their power of ten are exact doubles, so their quotient is correctly rounded.
+   */
+  private double shortDecimal() {
+    int end = text[at] == '-' ? at + 1 : at;
+    long digits = 0;
+    int count = 0;
+    double scale = 0;
+    for (; !endsWord(end); end++) {
+      if (text[end] >= '0' && text[end] <= '9' && count++ < EXACT_DIGITS) {
+        digits = 10 * digits + text[end] - '0';
+        scale *= 10;
+      } else if (text[end] == '.' && scale == 0) {
+        scale = 1;
+      } else {
+        return Double.NaN;
+      }
+    }
+    if (count == 0) {
+      return Double.NaN;
+    }
+    double value = (text[at] == '-' ? -1.0 : 1.0) * (double) digits / Math.max(1, scale);
+    at = end;
+    return value;
+  }
+
+  private double anyDecimal(String what) {
     String word = next(what);
     try {
       // Fortran writes exponents with D.
       double value = Double.parseDouble(word.replace('D', 'e').replace('d', 'e'));
       if (word.endsWith("f") || word.endsWith("F")) {
+        // Only Java takes this for a number.
         throw unexpected(what, word);
-      } // Java's own suffix.
+      }
       if (Double.isFinite(value)) {
         return value;
       }

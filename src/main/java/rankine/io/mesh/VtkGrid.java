@@ -46,7 +46,7 @@ record VtkGrid(
     mesh.setPoints(points, 3);
     Map<Long, CellKind> kinds = new HashMap<>();
     for (int cell = 0, start = 0; cell < ends.length; start = (int) ends[cell++]) {
-      String where = Integer.toString(cell);
+      int where = cell;
       Function<String, BadInputException> refusal =
           complaint ->
               new BadInputException(file + ", cell " + where + " (counting from 0): " + complaint);

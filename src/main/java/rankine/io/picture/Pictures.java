@@ -14,7 +14,7 @@ import rankine.physics.Problem;
 import rankine.physics.Problems;
 import rankine.physics.Sedov;
 import rankine.physics.SedovSolution;
-import rankine.physics.ShockTube;
+import rankine.physics.SodSolution;
 import rankine.support.Text;
 
 /** PREFIX_STEP.png: four fields, and the density's profile where the exact one is known. */
@@ -42,7 +42,7 @@ public final class Pictures implements FieldWriter {
     } else {
       exact =
           problem.equals(Problems.numbered(2, 1))
-              ? Optional.of(new ShockTube((Problem) problem)::density)
+              ? Optional.of(new SodSolution((Problem) problem)::density)
               : Optional.empty();
     }
     OutputFiles.prepare(comm, "--png", file(0));
@@ -57,7 +57,8 @@ public final class Pictures implements FieldWriter {
     Drawing drawing = new Drawing(snapshot);
     Canvas canvas = snapshot.spaces().dimension() == 1 ? plots(drawing) : maps(drawing);
     Path file = file(snapshot.clock().step());
-    OutputFiles.writeOnFirst(snapshot.comm(), file, () -> OutputFiles.replace(file, canvas.png()));
+    OutputFiles.writeOnFirst(
+        snapshot.comm(), file, () -> OutputFiles.replace(file, out -> out.write(canvas.png())));
   }
 
   private Canvas canvas(Drawing drawing, int width, int height, String remark) {

@@ -6,12 +6,12 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class ShockTubeTest {
+class SodSolutionTest {
   /** The mass on [0, 1] stays 0.55 only if every wave has the right speed and strength. */
   @ParameterizedTest
   @ValueSource(doubles = {0, 0.05, 0.2})
   void conservesMass(double time) {
-    ShockTube tube = new ShockTube(Problems.numbered(2, 1));
+    SodSolution tube = new SodSolution(Problems.numbered(2, 1));
     int cells = 200_000;
     double mass =
         IntStream.range(0, cells).mapToDouble(i -> tube.density((i + 0.5) / cells, time)).sum()

@@ -1,11 +1,10 @@
 package rankine.physics;
 
-
 /**
  * The exact flow when a membrane breaks between gas at rest on its left and gas at lower pressure
  * on its right: a rarefaction, a contact and a shock.
  */
-public final class ShockTube {
+public final class SodSolution {
   private static final double MEMBRANE = 0.5;
 
   private final double gamma;
@@ -18,7 +17,7 @@ public final class ShockTube {
   /** Between the rarefaction and the shock. */
   private final double middlePressure;
 
-  public ShockTube(Problem problem) {
+  public SodSolution(Problem problem) {
     double[] left = {MEMBRANE / 2};
     double[] right = {MEMBRANE * 2};
     gamma = problem.gamma(left);
