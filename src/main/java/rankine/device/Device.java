@@ -26,7 +26,7 @@ public interface Device extends AutoCloseable {
   HaloKernels haloKernels(HaloPlan plan);
 
   /** For these rows, each with its square matrix over the components, by rows. */
-  WallKernels wallKernels(int[] rows, double[] matrices);
+  WallKernels wallKernels(int[] rows, DoubleArray matrices);
 
   /** A buffer for messages, in the device's own memory or in the host's. */
   Mailbox mailbox(int length, boolean inDeviceMemory);

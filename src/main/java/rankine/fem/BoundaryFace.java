@@ -47,6 +47,11 @@ public final class BoundaryFace {
     return rows;
   }
 
+  /** The segments or triangles between its nodes, which tile it. */
+  public int[][] facets() {
+    return rule.facets;
+  }
+
   /** Its nodes' part of a field that is given by component and row. */
   public double[][] gather(double[][] field) {
     return Arrays.stream(rows)
@@ -62,5 +67,14 @@ public final class BoundaryFace {
   /** ∫ φ n dS for each node: the force that a unit pressure inside exerts on it. */
   public double[][] areas(double[][] positions) {
     return rule.areas(positions);
+  }
+
+  /**
+   * The directions in which a wall must hold the nodes, to be summed over faces: {@link #areas}, so
+   * that a uniform pressure moves nothing. Where that integral is next to nothing and points
+   * anywhere, as at the vertices of a quadratic triangle, it is {@link #normalAt}.
+   */
+  public double[][] nodeNormals(double[][] positions) {
+    return rule.nodeNormals(positions);
   }
 }

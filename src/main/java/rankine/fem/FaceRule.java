@@ -1,14 +1,28 @@
 package rankine.fem;
 
 import java.util.Arrays;
+import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import rankine.device.LineMatrix;
+import rankine.mesh.Simplex;
 import rankine.support.Ints;
 
 /** One face of the reference zone: a quadrature, and the slopes of the face's basis along it. */
 final class FaceRule {
+  /** Below this share of the mean, a node's ∫ φ dS counts as nothing. */
+  private static final double WEIGHTLESS = 0.05;
+
   /** The zone's nodes on this face. */
   final int[] nodes;
+
+  final int[][] facets;
+
+  /**
+   * By node: the sign of ∫ φ dS, which may be negative on a triangle, or 0 if it is next to
+   * nothing.
+   */
+  private final double[] signs;
 
   private final Element element;
   private final int degree;
@@ -29,6 +43,7 @@ final class FaceRule {
     nodes = element.faceNodes()[face];
     int dimension = spaces.dimension();
     boolean simplex = spaces.isSimplicial();
+    facets = facets(dimension, simplex, face);
     double[][] all = spaces.mesh().referenceCorners();
     double[][] corners =
         IntStream.range(0, all.length)
@@ -36,8 +51,8 @@ final class FaceRule {
             .mapToObj(c -> all[c])
             .toArray(double[][]::new);
     tangents = new double[dimension - 1][];
-    Arrays.setAll(tangents, t -> along(corners[t + 1], -1, corners[0]));
-    double[] normal = cross(tangents);
+    Arrays.setAll(tangents, t -> Small.plus(corners[t + 1], -1, corners[0]));
+    double[] normal = Small.cross(tangents);
     double centre = simplex ? 1.0 / (dimension + 1) : 0.5;
     outward =
         Math.signum(
@@ -56,22 +71,61 @@ final class FaceRule {
       double weight = 1;
       double reach = 1;
       for (int t = 0, rest = point; t < tangents.length; t++, rest /= line) {
-        place = along(place, reach * abscissae[rest % line], tangents[t]);
+        place = Small.plus(place, reach * abscissae[rest % line], tangents[t]);
         weight *= reach * weights[rest % line];
         reach *= simplex ? 1 - abscissae[rest % line] : 1;
       }
-      weighted[point] = along(new double[nodes.length], weight, basis(place));
+      weighted[point] = Small.scaled(weight, basis(place));
       slopesAtPoints[point] = slopes(place);
+    }
+    signs = new double[nodes.length];
+    Arrays.fill(signs, 1);
+    for (int node = 0; simplex && dimension == 3 && node < nodes.length; node++) {
+      int column = node;
+      double integral = Arrays.stream(weighted).mapToDouble(point -> point[column]).sum();
+      signs[node] = Math.abs(integral) < WEIGHTLESS / 2 / nodes.length ? 0 : Math.signum(integral);
     }
     double[][] nodePoints = element.nodePoints();
     slopesAtNodes =
         Arrays.stream(nodes).mapToObj(node -> slopes(nodePoints[node])).toArray(double[][][]::new);
   }
 
-  private static double[] along(double[] start, double distance, double[] direction) {
-    double[] end = new double[start.length];
-    Arrays.setAll(end, i -> Math.fma(distance, direction[i], start[i]));
-    return end;
+  /** On the lattice of the face's nodes, a facet is any d of them that are all neighbours. */
+  private int[][] facets(int dimension, boolean simplex, int face) {
+    int[][] indices = simplex ? Simplex.indices(dimension, degree) : new int[0][];
+    int[][] lattice = new int[nodes.length][];
+    Arrays.setAll(
+        lattice,
+        node ->
+            simplex
+                ? IntStream.rangeClosed(0, dimension)
+                    .filter(corner -> corner != face)
+                    .map(corner -> indices[nodes[node]][corner])
+                    .toArray()
+                : new int[] {
+                  node % (degree + 1),
+                  node / (degree + 1),
+                  -node % (degree + 1) - node / (degree + 1)
+                });
+    BiPredicate<Integer, Integer> adjacent =
+        (a, b) ->
+            IntStream.range(0, lattice[a].length)
+                    .map(k -> Math.abs(lattice[a][k] - lattice[b][k]))
+                    .sum()
+                == 2;
+    Stream<int[]> cliques = IntStream.range(0, nodes.length).mapToObj(node -> new int[] {node});
+    for (int size = 1; size < dimension; size++) {
+      cliques =
+          cliques.flatMap(
+              some ->
+                  IntStream.range(some[some.length - 1] + 1, nodes.length)
+                      .filter(
+                          next -> Arrays.stream(some).allMatch(node -> adjacent.test(node, next)))
+                      .mapToObj(
+                          next ->
+                              IntStream.concat(Arrays.stream(some), IntStream.of(next)).toArray()));
+    }
+    return cliques.toArray(int[][]::new);
   }
 
   private double[] basis(double[] place) {
@@ -87,27 +141,13 @@ final class FaceRule {
     for (int t = 0; t < tangents.length; t++) {
       for (int i = 0; i < samples.length; i++) {
         slopes[t] =
-            along(
+            Small.plus(
                 slopes[t],
                 middle.at(0, i) * degree,
-                basis(along(place, (samples[i] - 0.5) / degree, tangents[t])));
+                basis(Small.plus(place, (samples[i] - 0.5) / degree, tangents[t])));
       }
     }
     return slopes;
-  }
-
-  /** A vector perpendicular to d - 1 others, as long as the area that they span. */
-  private static double[] cross(double[][] t) {
-    return switch (t.length) {
-      case 0 -> new double[] {1};
-      case 1 -> new double[] {t[0][1], -t[0][0]};
-      default ->
-          new double[] {
-            t[0][1] * t[1][2] - t[0][2] * t[1][1],
-            t[0][2] * t[1][0] - t[0][0] * t[1][2],
-            t[0][0] * t[1][1] - t[0][1] * t[1][0]
-          };
-    };
   }
 
   private double[] normal(double[][] slopes, double[][] positions) {
@@ -120,7 +160,7 @@ final class FaceRule {
         }
       }
     }
-    double[] normal = cross(images);
+    double[] normal = Small.cross(images);
     for (int c = 0; c < dimension; c++) {
       normal[c] *= outward;
     }
@@ -142,5 +182,14 @@ final class FaceRule {
       }
     }
     return areas;
+  }
+
+  double[][] nodeNormals(double[][] positions) {
+    double[][] normals = areas(positions);
+    for (int node = 0; node < normals.length; node++) {
+      normals[node] =
+          signs[node] == 0 ? normalAt(node, positions) : Small.scaled(signs[node], normals[node]);
+    }
+    return normals;
   }
 }

@@ -20,28 +20,9 @@ public final class ReferenceMass {
                 .sum());
   }
 
-  /** By Gauss-Jordan elimination in place, which a definite matrix allows without pivoting. */
   public static LineMatrix inverse(ZoneShape shape) {
-    LineMatrix mass = of(shape);
-    int size = mass.rows();
-    double[] a = mass.entries().clone();
-    for (int k = 0; k < size; k++) {
-      double pivot = a[k * size + k];
-      a[k * size + k] = 1;
-      for (int j = 0; j < size; j++) {
-        a[k * size + j] /= pivot;
-      }
-      for (int i = 0; i < size; i++) {
-        if (i != k) {
-          double factor = a[i * size + k];
-          a[i * size + k] = 0;
-          for (int j = 0; j < size; j++) {
-            a[i * size + j] -= factor * a[k * size + j];
-          }
-        }
-      }
-    }
-    return LineMatrix.of(size, size, 1, (i, j) -> a[i * size + j]);
+    DenseMatrix inverse = DenseMatrix.of(of(shape)).inverse();
+    return LineMatrix.of(inverse.rows(), inverse.columns(), 1, inverse::at);
   }
 
   /** The diagonal of the reference zone's matrix. */

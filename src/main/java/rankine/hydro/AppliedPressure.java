@@ -1,12 +1,7 @@
 package rankine.hydro;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
-import rankine.device.DoubleArray;
-import rankine.device.HaloKernels;
-import rankine.device.HaloPlan;
 import rankine.fem.BoundaryFace;
 import rankine.fem.Spaces;
 import rankine.linalg.Halo;
@@ -20,10 +15,8 @@ import rankine.linalg.Vector;
 final class AppliedPressure implements AutoCloseable {
   private final List<Loaded> faces = new ArrayList<>();
   private final int dimension;
-  private final int[] rows;
   private final byte[] held;
-  private final HaloKernels transfer;
-  private final DoubleArray buffer;
+  private final BoundaryRows rows;
   private final Halo halo;
   private final Vector force;
 
@@ -35,30 +28,9 @@ final class AppliedPressure implements AutoCloseable {
     held = spaces.restriction().fixed();
     List<BoundaryFace> loaded =
         boundary.stream().filter(face -> pressure(scenario, face) != 0).toList();
-    rows =
-        loaded.stream()
-            .flatMapToInt(face -> Arrays.stream(face.rows()))
-            .distinct()
-            .sorted()
-            .toArray();
-    for (BoundaryFace face : loaded) {
-      faces.add(
-          new Loaded(
-              face,
-              Arrays.stream(face.rows()).map(row -> Arrays.binarySearch(rows, row)).toArray(),
-              pressure(scenario, face)));
-    }
-    // As a plan for messages: each row is sent, and becomes the one entry that comes back.
-    transfer =
-        machine
-            .device()
-            .haloKernels(
-                new HaloPlan(
-                    rows,
-                    rows,
-                    IntStream.rangeClosed(0, rows.length).toArray(),
-                    IntStream.range(0, rows.length).toArray()));
-    buffer = machine.device().doubles((long) rows.length * dimension);
+    rows = new BoundaryRows(machine.device(), dimension, loaded);
+    loaded.forEach(
+        face -> faces.add(new Loaded(face, rows.places(face.rows()), pressure(scenario, face))));
     halo = new Halo(spaces.continuousLayout(machine), spaces.shared());
     force = spaces.continuousLayout(machine).vector();
   }
@@ -74,28 +46,22 @@ final class AppliedPressure implements AutoCloseable {
 
   /** Collective. */
   void update(Vector position) {
-    double[] points = new double[rows.length * dimension];
-    double[] forces = new double[points.length];
-    transfer.pack(position.local(), buffer);
-    buffer.read(0, points, points.length);
+    double[][] points = rows.read(position);
+    double[][] forces = new double[points.length][dimension];
     for (Loaded loaded : faces) {
       int[] places = loaded.places();
-      double[][] nodes = new double[places.length][];
-      Arrays.setAll(
-          nodes,
-          node ->
-              Arrays.copyOfRange(points, places[node] * dimension, (places[node] + 1) * dimension));
-      double[][] areas = loaded.face().areas(nodes);
+      double[][] areas = loaded.face().areas(BoundaryRows.pick(points, places));
       for (int node = 0; node < places.length; node++) {
+        int heldHere = held[loaded.face().rows()[node]];
         for (int c = 0; c < dimension; c++) {
-          forces[places[node] * dimension + c] -=
-              ((held[rows[places[node]]] >> c) & 1) == 0 ? loaded.pressure() * areas[node][c] : 0;
+          forces[places[node]][c] -=
+              ((heldHere >> c) & 1) == 0 ? loaded.pressure() * areas[node][c] : 0;
         }
       }
     }
-    buffer.write(0, forces, forces.length);
+    rows.stage(forces);
     force.zero();
-    transfer.sum(buffer, force.local());
+    rows.addStaged(force);
     halo.startSum(force);
     halo.finishSum(force);
   }

@@ -2,10 +2,11 @@ package rankine.hydro;
 
 import java.util.List;
 import java.util.Optional;
-import rankine.device.WallKernels;
+import rankine.device.DoubleArray;
 import rankine.fem.Assembly;
 import rankine.fem.BoundaryFace;
 import rankine.fem.Spaces;
+import rankine.linalg.ConjugateGradient;
 import rankine.linalg.Machine;
 import rankine.support.Notices;
 
@@ -18,6 +19,8 @@ final class CaseStart implements Start {
   private final RegionState regions;
   private final List<BoundaryFace> faces;
   private final Slip slip;
+  private final DoubleArray projectors;
+  private final Optional<CurvedWalls> curvedWalls;
 
   /** Gives the spaces the case's walls. Collective. */
   CaseStart(
@@ -28,8 +31,13 @@ final class CaseStart implements Start {
     this.positions = positions;
     regions = new RegionState(machine, spaces, scenario, notices);
     faces = BoundaryFace.all(spaces);
-    slip = new Slip(spaces, scenario, faces, positions);
+    slip = new Slip(machine.comm(), spaces, scenario, faces, positions);
     spaces.replaceWalls(slip.held);
+    projectors = machine.device().doubles(slip.projectorEntries());
+    curvedWalls =
+        machine.comm().max(slip.sliders.size()) == 0
+            ? Optional.empty()
+            : Optional.of(new CurvedWalls(machine, spaces, slip, positions, projectors));
   }
 
   @Override
@@ -59,8 +67,15 @@ final class CaseStart implements Start {
   }
 
   @Override
-  public Optional<WallKernels> walls() {
-    return slip.kernels(machine);
+  public Optional<ConjugateGradient.Walls> walls() {
+    int[] rows = slip.projectedRows();
+    if (machine.comm().max(rows.length) == 0) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new ConjugateGradient.Walls(
+            machine.device().wallKernels(rows, projectors),
+            curvedWalls.isPresent() ? curvedWalls.get()::addAcceleration : null));
   }
 
   @Override
@@ -74,6 +89,7 @@ final class CaseStart implements Start {
             : Optional.empty(),
         scenario.hasPiston()
             ? Optional.of(Surroundings.Pistons.of(machine, spaces, assembly, survey, slip.pistons))
-            : Optional.empty());
+            : Optional.empty(),
+        curvedWalls);
   }
 }

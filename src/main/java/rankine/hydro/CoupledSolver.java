@@ -1,7 +1,6 @@
 package rankine.hydro;
 
 import java.util.Arrays;
-import rankine.device.WallKernels;
 import rankine.fem.FreeUnknowns;
 import rankine.fem.FullAssembly;
 import rankine.fem.Spaces;
@@ -26,7 +25,7 @@ record CoupledSolver(
       FullAssembly assembly,
       ZoneSurvey survey,
       HydroSettings settings,
-      WallKernels walls) {
+      ConjugateGradient.Walls walls) {
     if (settings.solver() != HydroSettings.Solver.DEFAULT) {
       throw new BadInputException(
           "--solver hypre takes only slip walls along the axes, and this case has others. Drop the flag.");

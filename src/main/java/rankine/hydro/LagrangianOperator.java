@@ -45,17 +45,21 @@ final class LagrangianOperator {
     return largest;
   }
 
-  void rate(State state, State rate) {
+  /** At one stage of a Runge-Kutta step of that length. */
+  void rate(State state, double dt, State rate) {
     rate.position().copy(state.velocity());
     counters.start();
     force(rate.velocity(), state.velocity(), rate.energy());
+    fixed.surroundings().steer(state.position(), state.velocity(), dt, dt, rate.velocity());
     solveVelocity(rate.velocity());
     solveEnergy(rate.energy());
   }
 
-  void acceleration(Vector result) {
+  /** Such that velocity + duration × result follows the walls as they lie at that position. */
+  void acceleration(Vector position, Vector velocity, double duration, Vector result) {
     counters.start();
     force(result, result, null);
+    fixed.surroundings().steer(position, velocity, 0, duration, result);
     solveVelocity(result);
   }
 

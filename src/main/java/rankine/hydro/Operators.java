@@ -6,7 +6,6 @@ import java.util.function.Supplier;
 import rankine.device.AssemblyKernels;
 import rankine.device.Batching;
 import rankine.device.Device;
-import rankine.device.WallKernels;
 import rankine.device.ZoneCompiler;
 import rankine.device.ZoneKernels;
 import rankine.device.ZoneProgram;
@@ -36,7 +35,7 @@ record Operators(Assembly assembly, VelocitySolver velocitySolver) {
   /** Makes the operators. The walls are those that follow no axis, if there are any. */
   @FunctionalInterface
   interface Binder {
-    Operators apply(Spaces spaces, ZoneSurvey survey, Optional<WallKernels> walls);
+    Operators apply(Spaces spaces, ZoneSurvey survey, Optional<ConjugateGradient.Walls> walls);
   }
 
   static Pending compile(Machine machine, MeshPlan plan, HydroSettings settings, Notices notices) {
@@ -82,7 +81,7 @@ record Operators(Assembly assembly, VelocitySolver velocitySolver) {
       Spaces spaces,
       ZoneSurvey survey,
       PartialAssembly assembly,
-      Optional<WallKernels> walls,
+      Optional<ConjugateGradient.Walls> walls,
       HydroSettings settings,
       Notices notices) {
     double[] diagonal = spaces.assemble(survey.zoneDiagonals);

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.TreeMap;
 import rankine.comm.Communicator;
+import rankine.fem.Small;
 import rankine.fem.Spaces;
 import rankine.support.BadInputException;
 

@@ -7,6 +7,7 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import rankine.comm.Communicator;
 import rankine.fem.HostSweep;
+import rankine.fem.Small;
 import rankine.fem.Spaces;
 import rankine.fem.ZoneBlock;
 import rankine.linalg.Machine;

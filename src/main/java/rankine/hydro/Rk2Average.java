@@ -15,16 +15,16 @@ final class Rk2Average implements Integrator {
 
   @Override
   public void step(State from, double dt, State to) {
-    findRate(from, dt);
+    findRate(from, from, dt);
     to.advance(from, dt / 2, rate);
     operator.update(to);
-    findRate(from, dt);
+    findRate(from, to, dt);
     operator.countWork(dt, /* velocity= */ rate.position(), /* acceleration= */ rate.velocity());
     to.advance(from, dt, rate);
   }
 
-  private void findRate(State from, double dt) {
-    operator.acceleration(rate.velocity());
+  private void findRate(State from, State stage, double dt) {
+    operator.acceleration(stage.position(), from.velocity(), dt / 2, rate.velocity());
     rate.position().combine(from.velocity(), dt / 2, rate.velocity());
     operator.energyRate(rate.position(), rate.energy());
   }

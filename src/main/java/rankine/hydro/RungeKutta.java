@@ -28,7 +28,7 @@ final class RungeKutta implements Integrator {
       if (stage > 0) {
         operator.update(to);
       }
-      operator.rate(stage == 0 ? from : to, rates.get(stage));
+      operator.rate(stage == 0 ? from : to, dt, rates.get(stage));
       operator.countWork(
           dt * tableau[tableau.length - 1][stage],
           positionRates.get(stage),

@@ -1,28 +1,32 @@
 package rankine.hydro;
 
+import com.carrotsearch.hppc.IntArrayList;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.TreeMap;
-import java.util.function.Function;
-import java.util.function.ToDoubleFunction;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
-import rankine.device.WallKernels;
+import java.util.stream.Stream;
+import rankine.comm.Communicator;
 import rankine.fem.BoundaryFace;
+import rankine.fem.Small;
 import rankine.fem.Spaces;
-import rankine.linalg.Machine;
 
 /**
- * How the boundary holds each node: its velocity is P v + w, with a projector P and the pistons'
- * part w. Both are found at t = 0. A node on a smooth wall keeps all directions but the normal, one
- * on an edge keeps the edge's, and one in a corner keeps none.
+ * How the boundary holds each node at t = 0: its velocity is P v + w, with a projector P and the
+ * pistons' part w. A node on a smooth wall keeps all directions but the normal, one on an edge
+ * keeps the edge's, and one in a corner keeps none.
  */
 final class Slip {
   /** A projector this near to a diagonal one holds components, which costs nothing. */
   private static final double ALONG_AXES = 1e-12;
+
+  /** A wall whose normals differ by less than this angle is flat. */
+  private static final double FLAT = 1e-8;
 
   /** By row: bit c is set if component c is held. */
   final byte[] held;
@@ -30,155 +34,129 @@ final class Slip {
   /** w, by component and row. */
   final double[][] pistons;
 
+  /** The nodes on curved walls at rest, whose P changes as they go, by rising row. */
+  final List<Slider> sliders = new ArrayList<>();
+
   private final int dimension;
-  private final Spaces spaces;
-  private final Map<Integer, double[][]> projectors = new TreeMap<>();
+  private final WallContacts contacts;
+  private final int[] slidingRows;
 
-  /** This rank's meetings of a node with a wall's face. */
-  private final List<Contact> contacts = new ArrayList<>();
+  /** By row, the sliders' first. */
+  private final Map<Integer, double[][]> projectors = new LinkedHashMap<>();
 
-  /** The rows on a wall of any rank's, and each one's place in that list. */
-  private final int[] rows;
-
-  private final int[] places;
-
-  private record Contact(
-      int row, double[] normal, double[] area, double faceArea, Scenario.Wall wall) {}
+  /**
+   * A node on a wall.
+   *
+   * @param normals of unit length: one on a smooth wall, two on an edge in 3D, and none in a corner
+   */
+  record Slider(int row, double[][] normals) {
+    /** The side on which a face with this normal lies. */
+    int side(double[] normal) {
+      return normals.length > 1 && Small.dot(normals[1], normal) > Small.dot(normals[0], normal)
+          ? 1
+          : 0;
+    }
+  }
 
   /** Collective. */
-  Slip(Spaces spaces, Scenario scenario, List<BoundaryFace> faces, double[][] positions) {
-    this.spaces = spaces;
+  Slip(
+      Communicator comm,
+      Spaces spaces,
+      Scenario scenario,
+      List<BoundaryFace> faces,
+      double[][] positions) {
     dimension = spaces.dimension();
     held = new byte[spaces.rows()];
     pistons = new double[dimension][spaces.rows()];
-    double[] kinds = new double[spaces.rows()];
-    for (BoundaryFace face : faces) {
-      Scenario.Condition condition = scenario.on(face);
-      int kind =
-          condition instanceof Scenario.Fixed ? 2 : condition instanceof Scenario.Wall ? 1 : 0;
-      Arrays.stream(face.rows()).forEach(row -> kinds[row] = Math.max(kinds[row], kind));
-      if (condition instanceof Scenario.Wall wall) {
-        touch(face, wall, face.gather(positions));
-      }
-    }
-    spaces.shared().merge(kinds, Math::max);
-    rows = IntStream.range(0, kinds.length).filter(row -> kinds[row] == 1).toArray();
-    places = new int[kinds.length];
-    for (int i = 0; i < rows.length; i++) {
-      places[rows[i]] = i;
-    }
-    contacts.removeIf(contact -> kinds[contact.row()] != 1);
+    contacts = new WallContacts(spaces, scenario, faces, positions);
     for (int row = 0; row < held.length; row++) {
-      held[row] = (byte) (kinds[row] == 2 ? (1 << dimension) - 1 : 0);
+      held[row] = (byte) (contacts.isFixed(row) ? (1 << dimension) - 1 : 0);
     }
-    classify();
-  }
-
-  private void touch(BoundaryFace face, Scenario.Wall wall, double[][] points) {
-    double[][] areas = face.areas(points);
-    double faceArea = Arrays.stream(areas).mapToDouble(Small::norm).sum();
-    for (int node = 0; node < areas.length; node++) {
-      contacts.add(
-          new Contact(
-              face.rows()[node],
-              Small.unit(face.normalAt(node, points)),
-              areas[node],
-              faceArea,
-              wall));
-    }
-  }
-
-  /** For each wall row, a quantity of its contacts on all ranks, folded from zero. Collective. */
-  private double[] fold(
-      ToDoubleFunction<Contact> quantity, java.util.function.DoubleBinaryOperator fold) {
-    double[] byRow = new double[spaces.rows()];
-    contacts.forEach(
-        contact ->
-            byRow[contact.row()] =
-                fold.applyAsDouble(byRow[contact.row()], quantity.applyAsDouble(contact)));
-    spaces.shared().merge(byRow, fold);
-    return Arrays.stream(rows).mapToDouble(row -> byRow[row]).toArray();
-  }
-
-  private double[][] sum(Function<Contact, double[]> vector) {
-    double[][] sums = new double[rows.length][dimension];
-    for (int c = 0; c < dimension; c++) {
-      int component = c;
-      double[] values = fold(contact -> vector.apply(contact)[component], Double::sum);
-      for (int i = 0; i < rows.length; i++) {
-        sums[i][c] = values[i];
+    double[][][] spreads = contacts.spreads();
+    Slider[] nodes = classify(spreads);
+    double[][][] free =
+        Arrays.stream(nodes)
+            .map(
+                node ->
+                    node.normals().length == 0
+                        ? new double[dimension][dimension]
+                        : projector(node.normals()))
+            .toArray(double[][][]::new);
+    double[] curved = curved(comm, nodes, free, positions);
+    for (int i = 0; i < nodes.length; i++) {
+      if (curved[i] > 0) {
+        sliders.add(nodes[i]);
+        projectors.put(nodes[i].row(), free[i]);
       }
     }
-    return sums;
-  }
-
-  /** Σ n nᵀ for each wall row. */
-  private double[][][] spreads() {
-    double[][][] spreads = new double[rows.length][dimension][];
-    for (int c = 0; c < dimension; c++) {
-      int component = c;
-      double[][] sums =
-          sum(
-              contact ->
-                  Small.plus(new double[dimension], contact.normal()[component], contact.normal()));
-      for (int i = 0; i < rows.length; i++) {
-        spreads[i][c] = sums[i];
+    slidingRows = sliders.stream().mapToInt(Slider::row).toArray();
+    double[] counts = contacts.fold(_ -> 1, Double::sum);
+    double[][] velocities = contacts.sum(contact -> contact.wall().velocity());
+    double[][] pushes =
+        contacts.sum(
+            contact ->
+                Small.scaled(
+                    Small.dot(contact.normal(), contact.wall().velocity()), contact.normal()));
+    for (int i = 0; i < nodes.length; i++) {
+      if (curved[i] == 0) {
+        keep(nodes[i].row(), free[i]);
+        drive(
+            nodes[i].row(),
+            free[i],
+            spreads[i],
+            pushes[i],
+            Small.scaled(1 / counts[i], velocities[i]));
       }
     }
-    return spreads;
   }
 
-  private void classify() {
+  private Slider[] classify(double[][][] spreads) {
     double[][] means =
-        Arrays.stream(sum(Contact::normal)).map(Small::unit).toArray(double[][]::new);
-    double[][][] spreads = spreads();
+        Arrays.stream(contacts.sum(WallContacts.Contact::normal))
+            .map(Small::unit)
+            .toArray(double[][]::new);
     double[][] edges = Arrays.stream(spreads).map(Slip::thinnest).toArray(double[][]::new);
     double[] bent =
-        fold(
+        contacts.fold(
             contact ->
                 Math.cos(contact.wall().cornerAngle() / 2)
-                    - Small.dot(contact.normal(), means[places[contact.row()]]),
+                    - Small.dot(contact.normal(), means[contact.place()]),
             Math::max);
     double[] pointed =
-        fold(
+        contacts.fold(
             contact ->
-                Math.abs(Small.dot(contact.normal(), edges[places[contact.row()]]))
+                Math.abs(Small.dot(contact.normal(), edges[contact.place()]))
                     - Math.sin(contact.wall().cornerAngle() / 2),
             Math::max);
-    double[][] areas = sum(Contact::area);
-    double[] faceAreas = fold(Contact::faceArea, Double::sum);
-    double[] counts = fold(_ -> 1, Double::sum);
-    double[][] velocities = sum(contact -> contact.wall().velocity());
-    double[][] pushes =
-        sum(
-            contact ->
-                Small.plus(
-                    new double[dimension],
-                    Small.dot(contact.normal(), contact.wall().velocity()),
-                    contact.normal()));
-    for (int i = 0; i < rows.length; i++) {
-      // A uniform pressure pushes along ∫ φ n dS, so that is the direction to hold. But at the
-      // vertices of quadratic triangles the integral is next to nothing, and points anywhere.
-      double[] area = Small.unit(areas[i]);
-      boolean telling = Small.norm(areas[i]) > 1e-9 * faceAreas[i];
-      double[][] projector = new double[dimension][dimension];
-      if (bent[i] <= 1e-12) {
-        double[] normal = telling && Math.abs(Small.dot(area, means[i])) > 0.95 ? area : means[i];
-        projector = Small.matrix(dimension, (a, b) -> (a == b ? 1 : 0) - normal[a] * normal[b]);
-      } else if (dimension == 3 && pointed[i] <= 1e-12) {
-        double lean = Small.dot(area, edges[i]);
-        double[] edge =
-            Small.unit(Small.plus(edges[i], telling && Math.abs(lean) < 0.3 ? -lean : 0, area));
-        projector = Small.matrix(dimension, (a, b) -> edge[a] * edge[b]);
-      }
-      keep(rows[i], projector);
-      drive(
-          rows[i],
-          projector,
-          spreads[i],
-          pushes[i],
-          Small.plus(new double[dimension], 1 / counts[i], velocities[i]));
-    }
+    int[] sides = new int[means.length];
+    Arrays.setAll(
+        sides,
+        i ->
+            bent[i] <= 1e-12
+                ? 1
+                : dimension == 3 && pointed[i] <= 1e-12 && Small.norm(edges[i]) > 0 ? 2 : 0);
+    Predicate<WallContacts.Contact> isSecond =
+        contact ->
+            sides[contact.place()] == 2
+                && Small.dot(
+                        contact.normal(),
+                        Small.cross(edges[contact.place()], means[contact.place()]))
+                    > 0;
+    double[][] first =
+        contacts.sum(contact -> isSecond.test(contact) ? new double[dimension] : contact.push());
+    double[][] second =
+        contacts.sum(contact -> isSecond.test(contact) ? contact.push() : new double[dimension]);
+    Slider[] nodes = new Slider[sides.length];
+    Arrays.setAll(
+        nodes,
+        i ->
+            new Slider(
+                contacts.rows[i],
+                Stream.of(first[i], second[i])
+                    .limit(sides[i])
+                    .map(Small::unit)
+                    .toArray(double[][]::new)));
+    return nodes;
   }
 
   /** The direction most nearly perpendicular to all normals, by inverse iteration; or zero. */
@@ -193,6 +171,70 @@ final class Slip {
       direction = Small.unit(Small.times(adjugate, direction));
     }
     return direction;
+  }
+
+  /** Onto the directions that are perpendicular to one unit normal, or to two in 3D. */
+  static double[][] projector(double[]... normals) {
+    if (normals.length == 1) {
+      double[] normal = normals[0];
+      return Small.matrix(normal.length, (a, b) -> (a == b ? 1 : 0) - normal[a] * normal[b]);
+    }
+    double[] edge = Small.unit(Small.cross(normals));
+    return Small.matrix(edge.length, (a, b) -> edge[a] * edge[b]);
+  }
+
+  /**
+   * By place, 1 for a node of a curved face, or of a face from which a node can slide onto one. A
+   * piston's nodes keep their first directions. Collective.
+   */
+  private double[] curved(
+      Communicator comm, Slider[] nodes, double[][][] free, double[][] positions) {
+    double[] speeds = contacts.fold(contact -> Small.norm(contact.wall().velocity()), Math::max);
+    Map<Integer, List<int[]>> facesAt = new HashMap<>();
+    double[] curved = new double[nodes.length];
+    for (BoundaryFace face : contacts.faces) {
+      int[] places =
+          Arrays.stream(face.rows())
+              .map(contacts::place)
+              .filter(i -> i >= 0 && nodes[i].normals().length > 0 && speeds[i] == 0)
+              .toArray();
+      double[][] points = face.gather(positions);
+      boolean bends =
+          IntStream.range(0, points.length)
+              .mapToObj(node -> Small.unit(face.normalAt(node, points)))
+              .anyMatch(
+                  normal ->
+                      Arrays.stream(places)
+                          .anyMatch(i -> Small.norm(Small.times(free[i], normal)) > FLAT));
+      for (int i : places) {
+        curved[i] = bends ? 1 : curved[i];
+        if (nodes[i].normals().length == 1) {
+          facesAt.computeIfAbsent(i, _ -> new ArrayList<>()).add(places);
+        }
+      }
+    }
+    do {
+      contacts.merge(curved, Math::max);
+    } while (comm.max(spread(curved, facesAt) ? 1 : 0) > 0);
+    return curved;
+  }
+
+  /** Marks all nodes of the faces at marked nodes, and so on; returns whether any was new. */
+  private static boolean spread(double[] marks, Map<Integer, List<int[]>> facesAt) {
+    IntArrayList pending =
+        IntArrayList.from(IntStream.range(0, marks.length).filter(i -> marks[i] > 0).toArray());
+    int before = pending.size();
+    for (int next = 0; next < pending.size(); next++) {
+      for (int[] face : facesAt.getOrDefault(pending.get(next), List.of())) {
+        for (int i : face) {
+          if (marks[i] == 0) {
+            marks[i] = 1;
+            pending.add(i);
+          }
+        }
+      }
+    }
+    return pending.size() > before;
   }
 
   private void keep(int row, double[][] projector) {
@@ -247,19 +289,29 @@ final class Slip {
     Arrays.setAll(velocities, c -> Small.plus(velocities[c], 1, pistons[c]));
   }
 
-  /** The projectors on the device, if any rank has one. Collective. */
-  Optional<WallKernels> kernels(Machine machine) {
-    if (machine.comm().max(projectors.size()) == 0) {
-      return Optional.empty();
-    }
-    return Optional.of(
-        machine
-            .device()
-            .wallKernels(
-                projectors.keySet().stream().mapToInt(Integer::intValue).toArray(),
-                projectors.values().stream()
-                    .flatMap(Arrays::stream)
-                    .flatMapToDouble(Arrays::stream)
-                    .toArray()));
+  int[] slidingRows() {
+    return slidingRows;
+  }
+
+  /** A row's place among the sliders, or a negative number. */
+  int sliderAt(int row) {
+    return Arrays.binarySearch(slidingRows, row);
+  }
+
+  /** This rank's faces of walls that have a slider. */
+  List<BoundaryFace> slidingFaces() {
+    return contacts.faces.stream()
+        .filter(face -> Arrays.stream(face.rows()).anyMatch(row -> sliderAt(row) >= 0))
+        .toList();
+  }
+
+  /** The rows whose P is not diagonal or may cease to be, the sliders first. */
+  int[] projectedRows() {
+    return projectors.keySet().stream().mapToInt(Integer::intValue).toArray();
+  }
+
+  /** Their projectors, one after another. */
+  double[] projectorEntries() {
+    return Small.flat(projectors.values().stream().map(Small::flat).toArray(double[][]::new));
   }
 }

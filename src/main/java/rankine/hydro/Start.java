@@ -1,9 +1,9 @@
 package rankine.hydro;
 
 import java.util.Optional;
-import rankine.device.WallKernels;
 import rankine.fem.Assembly;
 import rankine.fem.Spaces;
+import rankine.linalg.ConjugateGradient;
 import rankine.linalg.Machine;
 import rankine.physics.Problem;
 
@@ -21,7 +21,7 @@ interface Start {
   double[][] velocities(ZoneSurvey survey);
 
   /** The walls that follow no axis. */
-  default Optional<WallKernels> walls() {
+  default Optional<ConjugateGradient.Walls> walls() {
     return Optional.empty();
   }
 

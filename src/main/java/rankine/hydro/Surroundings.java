@@ -17,6 +17,7 @@ final class Surroundings implements AutoCloseable {
   private final Optional<Vector> weight;
   private final Optional<AppliedPressure> pressure;
   private final Optional<Pistons> pistons;
+  private final Optional<CurvedWalls> curvedWalls;
   private Work done = Work.NONE;
   private Work attempt = Work.NONE;
 
@@ -76,7 +77,11 @@ final class Surroundings implements AutoCloseable {
 
   /** The weight is Mv g, the held components included. */
   Surroundings(
-      Optional<Vector> weight, Optional<AppliedPressure> pressure, Optional<Pistons> pistons) {
+      Optional<Vector> weight,
+      Optional<AppliedPressure> pressure,
+      Optional<Pistons> pistons,
+      Optional<CurvedWalls> curvedWalls) {
+    this.curvedWalls = curvedWalls;
     this.weight = weight;
     this.pressure = pressure;
     this.pistons = pistons;
@@ -93,12 +98,17 @@ final class Surroundings implements AutoCloseable {
 
   /** Nothing, at no cost. */
   static Surroundings none() {
-    return new Surroundings(Optional.empty(), Optional.empty(), Optional.empty());
+    return new Surroundings(Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty());
   }
 
   /** Collective. */
   void update(Vector position) {
     pressure.ifPresent(load -> load.update(position));
+  }
+
+  /** See {@link CurvedWalls#steer}. */
+  void steer(Vector position, Vector velocity, double lead, double duration, Vector force) {
+    curvedWalls.ifPresent(walls -> walls.steer(position, velocity, lead, duration, force));
   }
 
   void addPressure(Vector force) {
@@ -107,7 +117,9 @@ final class Surroundings implements AutoCloseable {
 
   /** Counts a stage's power for that long. The point data must be the stage's. Collective. */
   void count(double duration, Vector velocity, Vector acceleration) {
-    double boundaries = pressure.map(load -> load.force().dot(velocity)).orElse(0.0);
+    double boundaries =
+        pressure.map(load -> load.force().dot(velocity)).orElse(0.0)
+            + curvedWalls.map(walls -> walls.power(velocity)).orElse(0.0);
     if (pistons.isPresent()) {
       // A piston supplies what the other forces leave of Mv a.
       Vector driven = pistons.get().velocity();
@@ -136,5 +148,6 @@ final class Surroundings implements AutoCloseable {
   @Override
   public void close() {
     pressure.ifPresent(AppliedPressure::close);
+    curvedWalls.ifPresent(CurvedWalls::close);
   }
 }

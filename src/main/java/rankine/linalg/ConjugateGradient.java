@@ -3,6 +3,7 @@ package rankine.linalg;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import rankine.device.CgKernels;
@@ -22,6 +23,7 @@ public final class ConjugateGradient {
   private final Operator matrix;
   private final @Nullable Operator preconditioner;
   private final @Nullable WallKernels walls;
+  private final @Nullable Consumer<Vector> addOffset;
   private final int limit;
   private final int components;
   private final Vector r;
@@ -50,6 +52,13 @@ public final class ConjugateGradient {
   public record Outcome(int iterations, double unconverged) {}
 
   /**
+   * Walls that follow no axis. The solution is P x + w.
+   *
+   * @param addOffset adds w, which lies along the normals, to a vector; null if w is zero
+   */
+  public record Walls(WallKernels kernels, @Nullable Consumer<Vector> addOffset) {}
+
+  /**
    * Allocates four work vectors.
    *
    * @param inverseDiagonal one component, which serves all
@@ -71,8 +80,9 @@ public final class ConjugateGradient {
       Vector inverseDiagonal,
       @Nullable Operator preconditioner,
       Stop stop,
-      @Nullable WallKernels walls) {
-    this.walls = walls;
+      @Nullable Walls walls) {
+    this.walls = walls == null ? null : walls.kernels();
+    addOffset = walls == null ? null : walls.addOffset();
     this.matrix = matrix;
     this.preconditioner = preconditioner;
     machine = layout.machine();
@@ -105,6 +115,13 @@ public final class ConjugateGradient {
 
   /** Solves A x = b; x may be b. Walls project b in place. Collective. */
   public Outcome solve(Vector b, Vector x) {
+    if (addOffset != null) {
+      // b -= A w, in the work vectors, which a start clears.
+      kernels.start(b.local());
+      addOffset.accept(p);
+      matrix.apply(p, q, curvature);
+      b.combine(b, -1, q);
+    }
     // Twice, as b may lie almost wholly along the normals, and leave only round-off the first time.
     project(b);
     project(b);
@@ -119,6 +136,9 @@ public final class ConjugateGradient {
       iterate(done++);
     }
     kernels.finish(x.local());
+    if (addOffset != null) {
+      addOffset.accept(x);
+    }
     int total = 0;
     expected = 1;
     for (int c = 0; c < components; c++) {

@@ -63,6 +63,32 @@ public final class SharedRows {
     }
   }
 
+  /**
+   * Those among some rows, which all their ranks must list, numbered by their place in that
+   * ascending list.
+   */
+  public SharedRows among(int[] rows) {
+    LongObjectHashMap<int[]> sharers = new LongObjectHashMap<>();
+    for (int i = 0; i < plan.rows().length; i++) {
+      if (Arrays.binarySearch(rows, plan.rows()[i]) >= 0) {
+        sharers.put(
+            i,
+            Arrays.stream(plan.terms(), plan.starts()[i], plan.starts()[i + 1])
+                .map(this::rankOf)
+                .toArray());
+      }
+    }
+    return new SharedRows(comm, sharers, i -> Arrays.binarySearch(rows, plan.rows()[(int) i]));
+  }
+
+  private int rankOf(int term) {
+    if (term == HaloPlan.OWN) {
+      return comm.rank();
+    }
+    int found = Arrays.binarySearch(starts, term);
+    return neighbours[found >= 0 ? found : -found - 2];
+  }
+
   int[] neighbours() {
     return neighbours;
   }

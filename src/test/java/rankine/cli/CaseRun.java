@@ -93,6 +93,15 @@ record CaseRun(long steps, double norm, double gain, double energy, Work work, S
     return Math.abs(gain - work.total()) / energy;
   }
 
+  /** Of any node, from the z axis. */
+  double greatestRadius() {
+    double[][] x = fields.position();
+    return IntStream.range(0, x[0].length)
+        .mapToDouble(row -> Math.hypot(x[0][row], x[1][row]))
+        .max()
+        .orElseThrow();
+  }
+
   double topSpeed() {
     return Arrays.stream(fields.velocity())
         .flatMapToDouble(Arrays::stream)

@@ -19,6 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import rankine.comm.SingleProcess;
+import rankine.comm.ThreadWorld;
 import rankine.linalg.Machines;
 import rankine.support.Text;
 
@@ -57,10 +58,6 @@ class CaseTest {
                 "[[blast]]\nposition = %s\nenergy = '1/2^%d'",
                 Collections.nCopies(dimension, 0), dimension)
             + CaseRun.SLIP);
-  }
-
-  private static void report(String what, double... figures) {
-    System.out.println(what + ": " + Arrays.toString(figures));
   }
 
   @Test
@@ -110,10 +107,7 @@ class CaseTest {
     CaseRun numbered = CaseRun.of("-p 1 -dim " + dimension + " " + flags);
     CaseRun straight = CaseRun.of(sedov(dimension, "") + flags);
     CaseRun turned = CaseRun.of(sedov(dimension, dimension == 2 ? TURN_2D : TURN_3D) + flags);
-    report(
-        "Sedov " + dimension + "D " + size,
-        straight.norm() / numbered.norm() - 1,
-        turned.norm() / numbered.norm() - 1);
+
     straight.assertMatches(numbered, 1e-10);
     turned.assertMatches(numbered, 1e-8);
   }
@@ -136,7 +130,7 @@ class CaseTest {
   }
 
   @Test
-  void gasInADiscRestsOrTurnsAlongTheWall() {
+  void gasInADiscStaysAtRest() {
     String disc =
         "mesh.file = '"
             + Path.of("meshes/disc.msh").toAbsolutePath()
@@ -144,12 +138,57 @@ class CaseTest {
             + CaseRun.GAS
             + CaseRun.SLIP
             + STILL;
-    double speed = CaseRun.of(file(disc) + "-ms 10").topSpeed();
-    report("speed in the disc", speed);
-    assertEquals(0, speed, 1e-12);
-    // Only the wall is this fast, so no node of it is taken for a corner.
-    assertEquals(
-        1, CaseRun.of(file(disc + "velocity = ['-y', 'x']") + "-tf 1e-6").topSpeed(), 1e-2);
+    assertEquals(0, CaseRun.of(file(disc)).topSpeed(), 1e-12);
+  }
+
+  /** Rigid rotation at unit rate, held by the pressure; the wall is at radius 1. */
+  private String spinningDisc() {
+    return file(
+        "mesh.file = '"
+            + Path.of("meshes/disc.msh").toAbsolutePath()
+            + "'\n[run]\nfinal_time = 1\nviscosity = 'none'"
+            + CaseRun.GAS
+            + CaseRun.SLIP
+            + STILL.replace("pressure = 1", "pressure = '1 + (x^2 + y^2)/2'")
+            + "velocity = ['-y', 'x']");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, -s 4, 1e-6", "3, -s 7, 1e-11", "2, -s 7 -fa, 1e-11"})
+  void gasThatTurnsInADiscStaysInside(int ranks, String flags, double imbalance) {
+    CaseRun run = CaseRun.onRanks(ranks, spinningDisc() + "-cgt 1e-13 " + flags);
+    // Along their first tangents, the nodes would have reached the radius √2.
+    assertEquals(1, run.greatestRadius(), 1e-3);
+    assertEquals(1, run.topSpeed(), 2e-2);
+    assertEquals(0, run.imbalance(), imbalance);
+  }
+
+  /** Half a ring with flat ends, so that nodes slide along curved faces and curved edges. */
+  private String bend(int dimension) {
+    return file(
+        box(dimension, 3)
+            + "transform = ['(1 + x)/2 * cos(y)', '(1 + x)/2 * sin(y)'"
+            + (dimension == 3 ? ", 'z/2']" : "]")
+            + "\n[run]\nfinal_time = 0.1\nscheme = 'rk2avg'\ncg_tolerance = 1e-14"
+            + CaseRun.GAS
+            + CaseRun.SLIP
+            + STILL.replace("pressure = 1", "pressure = '5 - 4*atan2(y, x)'"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"2, cpu1, 3", "3, cpu1, 3", "2, cuda, 1", "3, cuda, 1"})
+  void gasFollowsABendOnAnyMachine(int dimension, String device, int ranks) {
+    if (device.equals("cuda")) {
+      Machines.assumeGpu();
+    }
+    String line = bend(dimension);
+    CaseRun one = CaseRun.of(line);
+    assertTrue(one.topSpeed() > 0.3);
+    assertEquals(1, one.greatestRadius(), 1e-4);
+    assertEquals(0, one.imbalance(), 1e-11);
+    ThreadWorld.run(ranks, comm -> CaseRun.on(device, comm, line))
+        .getFirst()
+        .assertMatches(one, 1e-9);
   }
 
   private static void assertConverges(
@@ -159,7 +198,6 @@ class CaseTest {
             .mapToDouble(
                 size -> CaseRun.of("--case meshes/" + flags + " " + size).densityError(exact))
             .toArray();
-    report(flags, errors);
     for (int i = 1; i < errors.length; i++) {
       assertTrue(errors[i] < 0.75 * errors[i - 1], Arrays.toString(errors));
     }
@@ -262,7 +300,6 @@ class CaseTest {
             + flags;
     CaseRun one = CaseRun.of(line);
     CaseRun three = CaseRun.onRanks(3, line);
-    report("imbalance", one.imbalance(), three.imbalance());
     assertTrue(
         Math.abs(one.work().boundaries()) > 1e-3 && Math.abs(one.work().gravity()) > 1e-5,
         one.work().toString());
@@ -307,6 +344,12 @@ class CaseTest {
             + "[[boundary]]\ntype = 'pressure'\npressure = ";
     assertEquals(0, CaseRun.of(file(outside + 1)).topSpeed(), 1e-12);
     assertTrue(CaseRun.of(file(outside + 2)).work().boundaries() > 1e-5);
+  }
+
+  @Test
+  void hypreRefusesSlantedWalls() {
+    Machines.assumeHypre();
+    Run.of(sedov(2, TURN_2D) + "-fa --solver hypre").failed(2, "slip walls along the axes");
   }
 
   @Test

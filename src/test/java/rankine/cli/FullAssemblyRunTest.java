@@ -2,7 +2,6 @@ package rankine.cli;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
@@ -14,9 +13,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import rankine.linalg.HypreLibrary;
 import rankine.linalg.Machines;
-import rankine.support.BadInputException;
 
 /** Whole runs under -fa. */
 class FullAssemblyRunTest {
@@ -64,11 +61,7 @@ class FullAssemblyRunTest {
   @ParameterizedTest
   @ValueSource(strings = {"", " --amg"})
   void hypreAgrees(String flag) {
-    try {
-      HypreLibrary.get();
-    } catch (BadInputException e) {
-      assumeTrue(false, e.getMessage());
-    }
+    Machines.assumeHypre();
     assertRows(
         3,
         Run.of(

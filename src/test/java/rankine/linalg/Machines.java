@@ -28,6 +28,15 @@ public final class Machines {
     }
   }
 
+  /** Skips the test, visibly, on a machine without HYPRE. */
+  public static void assumeHypre() {
+    try {
+      HypreLibrary.get();
+    } catch (BadInputException e) {
+      assumeTrue(false, e.getMessage());
+    }
+  }
+
   /**
    * Runs the body on a machine, and closes it.
    *

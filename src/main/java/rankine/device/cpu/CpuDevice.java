@@ -92,7 +92,7 @@ public final class CpuDevice implements Device {
   }
 
   @Override
-  public WallKernels wallKernels(int[] rows, double[] matrices) {
+  public WallKernels wallKernels(int[] rows, DoubleArray matrices) {
     return new CpuWallKernels(rows, matrices);
   }
 

@@ -6,10 +6,11 @@ import rankine.device.DoubleArray;
 import rankine.device.WallKernels;
 
 /** Projects the rows on walls, which are few beside the interior's. */
-record CpuWallKernels(int[] rows, double[] matrices) implements WallKernels {
+record CpuWallKernels(int[] rows, DoubleArray matrices) implements WallKernels {
   @Override
   public void project(DeviceVector vector) {
     double[] data = CpuArray.of(vector.data());
+    double[] entries = CpuArray.of(matrices);
     int size = vector.components();
     double[] before = new double[size];
     for (int i = 0; i < rows.length; i++) {
@@ -20,7 +21,7 @@ record CpuWallKernels(int[] rows, double[] matrices) implements WallKernels {
       for (int c = 0; c < size; c++) {
         double sum = 0;
         for (int k = 0; k < size; k++) {
-          sum = Math.fma(matrices[(i * size + c) * size + k], before[k], sum);
+          sum = Math.fma(entries[CpuArray.ORIGIN + (i * size + c) * size + k], before[k], sum);
         }
         data[row + c * vector.stride()] = sum;
       }

@@ -248,7 +248,7 @@ public final class CudaDevice implements Device {
   }
 
   @Override
-  public WallKernels wallKernels(int[] rows, double[] matrices) {
+  public WallKernels wallKernels(int[] rows, DoubleArray matrices) {
     return new CudaWallKernels(this, rows, matrices);
   }
 

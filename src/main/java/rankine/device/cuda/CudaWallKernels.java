@@ -13,13 +13,13 @@ final class CudaWallKernels implements WallKernels {
   private final long rows;
   private final DoubleArray matrices;
 
-  CudaWallKernels(CudaDevice device, int[] rows, double[] matrices) {
+  CudaWallKernels(CudaDevice device, int[] rows, DoubleArray matrices) {
     this.device = device;
     project = device.vectorKernel("project");
     pool = device.vectorKernel("pool");
     count = rows.length;
     this.rows = device.memory().ints(rows);
-    this.matrices = device.doubles(matrices);
+    this.matrices = matrices;
   }
 
   @Override

@@ -1,4 +1,4 @@
-package rankine.hydro;
+package rankine.fem;
 
 import java.util.Arrays;
 import java.util.stream.Collectors;
@@ -6,11 +6,11 @@ import java.util.stream.IntStream;
 import rankine.device.LineMatrix;
 import rankine.support.Text;
 
-/** Vectors and matrices of up to three dimensions, for set-up. */
-final class Small {
+/** Vectors and matrices of up to three dimensions, for set-up and boundaries. */
+public final class Small {
   private Small() {}
 
-  static double dot(double[] a, double[] b) {
+  public static double dot(double[] a, double[] b) {
     double sum = 0;
     for (int i = 0; i < a.length; i++) {
       sum += a[i] * b[i];
@@ -18,24 +18,47 @@ final class Small {
     return sum;
   }
 
-  static double norm(double[] a) {
+  public static double norm(double[] a) {
     return Math.sqrt(dot(a, a));
   }
 
   /** a + scale × b. */
-  static double[] plus(double[] a, double scale, double[] b) {
+  public static double[] plus(double[] a, double scale, double[] b) {
     double[] sum = new double[a.length];
     Arrays.setAll(sum, i -> a[i] + scale * b[i]);
     return sum;
   }
 
+  public static double[] scaled(double scale, double[] a) {
+    return plus(new double[a.length], scale, a);
+  }
+
+  /** The rows, one after another. */
+  public static double[] flat(double[][] rows) {
+    return Arrays.stream(rows).flatMapToDouble(Arrays::stream).toArray();
+  }
+
   /** Zero stays zero. */
-  static double[] unit(double[] a) {
+  public static double[] unit(double[] a) {
     double length = norm(a);
     return Arrays.stream(a).map(entry -> length > 0 ? entry / length : 0).toArray();
   }
 
-  static double[][] matrix(int size, LineMatrix.Entry entry) {
+  /** A vector perpendicular to d - 1 others, as long as the area that they span. */
+  public static double[] cross(double[]... t) {
+    return switch (t.length) {
+      case 0 -> new double[] {1};
+      case 1 -> new double[] {t[0][1], -t[0][0]};
+      default ->
+          new double[] {
+            t[0][1] * t[1][2] - t[0][2] * t[1][1],
+            t[0][2] * t[1][0] - t[0][0] * t[1][2],
+            t[0][0] * t[1][1] - t[0][1] * t[1][0]
+          };
+    };
+  }
+
+  public static double[][] matrix(int size, LineMatrix.Entry entry) {
     double[][] matrix = new double[size][size];
     for (int k = 0; k < size * size; k++) {
       matrix[k / size][k % size] = entry.at(k / size, k % size);
@@ -43,11 +66,11 @@ final class Small {
     return matrix;
   }
 
-  static double[] times(double[][] matrix, double[] x) {
+  public static double[] times(double[][] matrix, double[] x) {
     return Arrays.stream(matrix).mapToDouble(row -> dot(row, x)).toArray();
   }
 
-  static double[][] adjugate(double[][] m) {
+  public static double[][] adjugate(double[][] m) {
     return matrix(
         m.length,
         (i, j) ->
@@ -61,14 +84,14 @@ final class Small {
   }
 
   /** By Cramer's rule; not finite if the matrix is singular. */
-  static double[] solve(double[][] matrix, double[] b) {
+  public static double[] solve(double[][] matrix, double[] b) {
     double[][] adjugate = adjugate(matrix);
     double determinant =
         IntStream.range(0, b.length).mapToDouble(k -> matrix[0][k] * adjugate[k][0]).sum();
     return Arrays.stream(times(adjugate, b)).map(entry -> entry / determinant).toArray();
   }
 
-  static String text(double[] point) {
+  public static String text(double[] point) {
     return Arrays.stream(point)
         .mapToObj(x -> Text.format("%.5g", x))
         .collect(Collectors.joining(", ", "(", ")"));
