@@ -5,6 +5,8 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import rankine.io.cases.CaseFile;
 import rankine.io.mesh.MeshReader;
 import rankine.support.BadInputException;
@@ -51,31 +53,61 @@ final class CaseOptions {
                 () ->
                     new BadInputException("--case is empty. Name a TOML file, or drop the flag."));
     String text = CaseFile.content(file);
-    Map<Flag<?>, String> flags = new HashMap<>(Map.of(TEXT, text));
+    Map<Flag<?>, String> values = new HashMap<>(Map.of(TEXT, text));
+    Map<Flag<?>, String> places = new HashMap<>();
     for (CaseFile.Setting setting : new CaseFile(file.toString(), text).settings(file)) {
-      Flag<?> flag =
-          Flags.all().stream()
-              .filter(known -> known.names().contains(setting.flag()))
-              .findFirst()
-              .orElseThrow();
-      try {
-        var _ = flag.parser().apply(setting.value());
-      } catch (IllegalArgumentException e) {
-        throw new BadInputException(
-            Text.format(
-                "%s is %s, but must be %s.", setting.where(), setting.value(), e.getMessage()),
-            e);
-      }
-      if (flag.equals(Flags.MESH) && !given.has(flag) && !Files.exists(Path.of(setting.value()))) {
-        throw new BadInputException(
-            setting.where()
-                + " names "
-                + setting.value()
-                + ", which does not exist. Give a path from the case's folder.");
-      }
-      flags.put(flag, setting.value());
+      Flag<?> flag = checkedFlag(setting);
+      values.put(flag, setting.value());
+      places.put(flag, setting.where());
     }
-    return new Options(flags).overriddenBy(given);
+    Options options = new Options(values).overriddenBy(given);
+    if (!given.has(Flags.MESH)) {
+      refuseIdleBoxFlags(given, places.keySet());
+    }
+    // From here on, a complaint blames a line only for what no flag has overridden.
+    places.keySet().removeIf(given::has);
+    if (places.containsKey(Flags.MESH) && !Files.isRegularFile(Path.of(options.get(Flags.MESH)))) {
+      throw new BadInputException(
+          Text.format(
+              "%s names %s, which does not exist or is no file. Give a path from the case's folder.",
+              places.get(Flags.MESH), options.get(Flags.MESH)));
+    }
+    if (places.containsKey(Flags.THERMO_ORDER)
+        && options.get(Flags.THERMO_ORDER) > options.get(Flags.KINEMATIC_ORDER)) {
+      throw new BadInputException(
+          Text.format(
+              "%s is above the kinematic order, %d. One below it is usual.",
+              places.get(Flags.THERMO_ORDER), options.get(Flags.KINEMATIC_ORDER)));
+    }
+    return options;
+  }
+
+  /** The flag that a setting stands for, if it takes the setting's value. */
+  private static Flag<?> checkedFlag(CaseFile.Setting setting) {
+    Flag<?> flag =
+        Flags.all().stream()
+            .filter(known -> known.names().contains(setting.flag()))
+            .findFirst()
+            .orElseThrow();
+    try {
+      var _ = flag.parser().apply(setting.value());
+    } catch (IllegalArgumentException e) {
+      throw new BadInputException(
+          Text.format(
+              "%s is %s, but must be %s.", setting.where(), setting.value(), e.getMessage()),
+          e);
+    }
+    return flag;
+  }
+
+  private static void refuseIdleBoxFlags(Options given, Set<Flag<?>> ofCase) {
+    for (Flag<?> flag : Stream.concat(Flags.CELLS.stream(), Flags.WIDTHS.stream()).toList()) {
+      if (given.has(flag) && !ofCase.contains(flag)) {
+        throw new BadInputException(
+            flag.name()
+                + " would change nothing, as the case's mesh is not a box with that axis. Drop it, or refine with -rs.");
+      }
+    }
   }
 
   /** The flags that have a meaning in a run with these options. */

@@ -1,6 +1,7 @@
 package rankine.cli;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -26,8 +27,7 @@ import rankine.support.Text;
 
 /** {@code rankine mesh FILE}: describes a mesh, and refines, partitions and converts it. */
 final class MeshCommand {
-  private static final Flag<String> FILE =
-      Flag.text("-m --mesh", "FILE", "", "The mesh, if it does not come first.");
+  private static final Flag<String> FILE = Flag.text("-m --mesh", "FILE", "", "The same as FILE.");
   private static final Flag<Integer> REFINE =
       Flag.integer("-r -rs --refine", 0, 0, 60, "Uniform refinements; they follow curved zones.");
   private static final Flag<Integer> PARTS =
@@ -74,19 +74,25 @@ final class MeshCommand {
             "rankine mesh FILE [flags]",
             "Reports a mesh's zones, bounds, boundary tags and quality; refines, partitions and converts it.%n",
             List.of(FILE, REFINE, PARTS, OUTPUT));
-    boolean fileFirst = !arguments.isEmpty() && !arguments.getFirst().startsWith("-");
-    Options options = parser.parse(arguments.subList(fileFirst ? 1 : 0, arguments.size()));
+    List<String> files = new ArrayList<>();
+    List<String> flags = new ArrayList<>();
+    for (String word : arguments) {
+      // Each of these flags takes a value.
+      boolean isValue = !flags.isEmpty() && flags.getLast().matches("-[-a-z]+");
+      (isValue || word.startsWith("-") ? flags : files).add(word);
+    }
+    Options options = parser.parse(flags);
     if (options.get(Parser.HELP)) {
       console.say(parser.help());
       return;
     }
-    if (fileFirst && options.has(FILE)) {
+    if (files.size() + (options.has(FILE) ? 1 : 0) > 1) {
       throw new BadInputException(
-          "mesh takes one file, but has a second after -m. Drop one of the two.");
+          "mesh reads one file, but was given more. To write one, put -o before its name.");
     }
     options.path(OUTPUT).ifPresent(output -> OutputFiles.prepare(comm, OUTPUT.name(), output));
     MeshCommand command =
-        new MeshCommand(fileFirst ? options.with(FILE, arguments.getFirst()) : options, console);
+        new MeshCommand(files.isEmpty() ? options : options.with(FILE, files.getFirst()), console);
     if (comm.rank() == 0) {
       command.describe();
       command.transform();

@@ -1,5 +1,6 @@
 package rankine.mesh;
 
+import java.util.Arrays;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
 
@@ -41,6 +42,23 @@ public final class MappedMesh implements BaseMesh {
   private void include(double[] point) {
     move.accept(point);
     bounds.include(point, 0);
+  }
+
+  /** The zones whose Jacobian, by differences at a point inside, is not positive. */
+  public long invertedZones() {
+    return LongStream.range(0, zoneCount()).filter(zone -> !(jacobian(zone) > 0)).count();
+  }
+
+  private double jacobian(long zone) {
+    int dimension = dimension();
+    double[][] images = new double[dimension + 1][dimension];
+    double[] reference = new double[dimension];
+    for (int point = 0; point <= dimension; point++) {
+      int shifted = point - 1;
+      Arrays.setAll(reference, axis -> axis == shifted ? 0.301 : 0.3);
+      position(zone, reference, images[point]);
+    }
+    return Simplex.determinant(dimension, (edge, axis) -> images[edge + 1][axis] - images[0][axis]);
   }
 
   /** A box's sides, in the order x low, x high, y low and so on, from 1. */

@@ -62,7 +62,11 @@ public final class SharedParts {
     tables = new int[vertexCount + 1];
     for (int first = 0; first < vertices.length; first += zoneSize) {
       for (int[] part : parts) {
-        tables[Key.of(vertices, first, part).lowest() + 1]++;
+        int lowest = Integer.MAX_VALUE;
+        for (int local : part) {
+          lowest = Math.min(lowest, vertices[first + local]);
+        }
+        tables[lowest + 1]++;
       }
     }
     // A slot for each mention, and a spare one that ends every search.

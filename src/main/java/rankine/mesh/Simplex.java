@@ -97,6 +97,9 @@ public final class Simplex {
   }
 
   static double determinant(int dimension, Edges e) {
+    if (dimension == 1) {
+      return e.at(0, 0);
+    }
     if (dimension == 2) {
       return e.at(0, 0) * e.at(1, 1) - e.at(0, 1) * e.at(1, 0);
     }

@@ -1,6 +1,5 @@
 package rankine.mesh;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -20,7 +19,7 @@ public abstract sealed class StoredMesh implements BaseMesh permits SimplexMesh,
   private final @Nullable ZoneGeometry curved;
 
   /** The edges, and in 3D the faces. */
-  private final List<SharedParts> parts = new ArrayList<>();
+  private final List<SharedParts> parts;
 
   /** By set of corners, as bits: which of a zone's edges or faces it is. */
   private final int[] partOfSet;
@@ -59,8 +58,12 @@ public abstract sealed class StoredMesh implements BaseMesh permits SimplexMesh,
     cornersEach = local[0].length;
     partOfSet = new int[1 << cornersEach];
     int vertexCount = vertices.length / dimension;
-    for (int[][] lists : Arrays.copyOfRange(local, 1, dimension)) {
-      parts.add(new SharedParts(vertexCount, cornersEach, corners, lists));
+    List<int[][]> shared = List.of(local).subList(1, dimension);
+    parts =
+        shared.parallelStream()
+            .map(lists -> new SharedParts(vertexCount, local[0].length, corners, lists))
+            .toList();
+    for (int[][] lists : shared) {
       for (int part = 0; part < lists.length; part++) {
         partOfSet[set(lists[part])] = part;
       }

@@ -53,6 +53,14 @@ class CaseMistakesTest {
       density = 1 | densty = 1 | 11 | Did you mean density?
       [run] | [rum] | 4 | Did you mean run?
       density = 1 | density = 0 | 11 | must be above 0
+      density = 1 | rho = 1 | 11 | of region. The choices are
+      density = 1 | density = '1 + (0.2 < x < 0.5)' | 11 | do not chain
+      density = 1 | density = 'ln(2)' | 11 | floor, log
+      energy = 3 | energy = 3;gravity = [0, -1] | 18 | It belongs at the top
+      final_time = 0.01 | final_time = 0.01;refine = 1 | 6 | It belongs in [mesh]
+      final_time = 0.01 | final_time = 0.01;thermo_order = 3 | 6 | above the kinematic order
+      [run] | transform = ['y', 'x'];[run] | 4 | mirrors or flattens 16 of 16
+      zones = [4, 4] | zones = 4 | 3 | as many as low has
       density = 1 | density = '0.9 - x' | 11 | must be finite and above 0
       density = 1 | density = 'z' | 11 | 'z' is unknown
       density = 1 | density = | 11 | not valid TOML
@@ -89,6 +97,7 @@ class CaseMistakesTest {
     String line = changed("", "");
     assertTrue(
         Run.of(line + "-nx 3 -rs 1 --dry-run").succeeded().out().contains("serial mesh: 48"));
+    Run.of(line + "-nz 3").failed(2, "-nz would change nothing");
     Run.of(line + "-p 2").failed(2, "-p is for the built-in problems");
     Run.of("--case " + folder.resolve("none.toml")).failed(2, "does not exist");
   }

@@ -90,6 +90,8 @@ class MeshCommandTest {
   @Test
   void mistakesGetOneLine() throws IOException {
     Run.of("mesh").failed(2, "needs a file");
+    Run.of("mesh meshes/step.msh a.vtu").failed(2, "put -o before");
+    Run.of("mesh -r 1 meshes/step.geo").failed(2, "gmsh -2");
     Run.of("mesh absent.msh").failed(2, "does not exist");
     Run.of("mesh meshes/step.msh -o a.stl").failed(2, ".mesh, .msh or .vtu");
     Run.of("mesh meshes/step.msh --parts 110").failed(2, "more than the 109 zones");

@@ -14,8 +14,7 @@ record CaseBoundaries(CaseValue root, CaseTags tags, int dimension) {
   Map<Integer, Scenario.Condition> conditions() {
     Map<Integer, Scenario.Condition> conditions = new TreeMap<>();
     for (CaseValue table : root.tables("boundary")) {
-      Scenario.Condition condition =
-          condition(table.allowing("attribute type velocity pressure corner_angle"));
+      Scenario.Condition condition = condition(table.allowing(CaseKeys.BOUNDARY));
       if (table.find("attribute").isEmpty() && !conditions.isEmpty()) {
         throw table.error(
             "has no attribute, so it would undo all before it. Put it first, or give it one.");

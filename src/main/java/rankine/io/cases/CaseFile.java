@@ -1,6 +1,7 @@
 package rankine.io.cases;
 
 import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -8,12 +9,13 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import rankine.hydro.Scenario;
+import rankine.io.OutputFiles;
 import rankine.io.mesh.MeshFile;
 import rankine.mesh.BaseMesh;
 import rankine.mesh.Bounds;
@@ -21,13 +23,17 @@ import rankine.mesh.BoxMesh;
 import rankine.mesh.MappedMesh;
 import rankine.physics.Viscosity;
 import rankine.support.BadInputException;
+import rankine.support.Text;
 
 /** A case file; docs/cases.md gives the format. What needs the mesh is checked by {@link #on}. */
 public final class CaseFile {
   private static final int VERSION = 1;
   private static final int LARGEST = 1 << 20;
-  private static final List<String> SCHEMES =
-      List.of("euler", "rk2", "rk3", "rk4", "rk6", "rk2avg");
+
+  /** With their numbers for -s. */
+  private static final Map<String, Integer> SCHEMES =
+      new TreeMap<>(Map.of("euler", 1, "rk2", 2, "rk3", 3, "rk4", 4, "rk6", 6, "rk2avg", 7));
+
   private static final Map<String, Viscosity> VISCOSITIES =
       new TreeMap<>(
           Map.of(
@@ -70,12 +76,9 @@ public final class CaseFile {
       throw version.error(
           "is " + version.whole() + ", but this release of Rankine reads version " + VERSION + ".");
     }
-    root.allowing("version title gravity mesh run material region blast boundary");
-    mesh = root.get("mesh").allowing("file box refine transform");
-    run =
-        root.get("run")
-            .allowing(
-                "final_time cfl scheme kinematic_order thermo_order quadrature_order cg_tolerance cg_max_iterations viscosity");
+    root.allowing(CaseKeys.TOP);
+    mesh = root.get("mesh").allowing(CaseKeys.MESH);
+    run = root.get("run").allowing(CaseKeys.RUN);
     run.get("final_time");
   }
 
@@ -89,54 +92,62 @@ public final class CaseFile {
                 + ". Give the path of a TOML file.");
       }
       return Files.readString(file).replaceFirst("^\\x{FEFF}", "");
+    } catch (CharacterCodingException e) {
+      throw new BadInputException(
+          "the case " + file + " is not text in UTF-8. Save it with that encoding.", e);
     } catch (IOException e) {
       throw new BadInputException(
-          "cannot read the case " + file + " (" + e + "). It must be readable text in UTF-8.", e);
+          "cannot read the case "
+              + file
+              + " ("
+              + OutputFiles.reason(e)
+              + "). Check its permissions.",
+          e);
     }
   }
 
   /** The flags that the case sets, given its own path. */
   public List<Setting> settings(Path file) {
     List<Setting> settings = new ArrayList<>();
-    BiConsumer<CaseValue, List<Object>> add =
-        (key, flag) ->
-            settings.add(new Setting(key.where(), flag.get(0).toString(), flag.get(1).toString()));
     CaseValue source = mesh.either("file", "box");
-    if (source.key().equals("file")) {
-      try {
-        add.accept(source, List.of("-m", file.toAbsolutePath().resolveSibling(source.text())));
-      } catch (InvalidPathException e) {
-        throw source.error("is not a usable path (" + e.getReason() + ").");
-      }
-    } else {
-      List<CaseValue> zones = source.allowing("low high zones").get("zones").items();
-      if (zones.isEmpty() || zones.size() > 3) {
-        throw source.get("zones").error("must list the zones along 1, 2 or 3 axes.");
-      }
-      Bounds box = source.box(zones.size());
-      add.accept(source, List.of("-dim", zones.size()));
-      for (int axis = 0; axis < zones.size(); axis++) {
-        add.accept(zones.get(axis), List.of("-n" + "xyz".charAt(axis), zones.get(axis).whole()));
-        add.accept(source, List.of("-S" + "xyz".charAt(axis), box.width(axis)));
-      }
-    }
-    add.accept(
-        mesh.find("refine").orElse(mesh),
-        List.of("-rs", mesh.find("refine").map(CaseValue::whole).orElse(0L)));
+    settings.addAll(source.key().equals("file") ? List.of(meshFile(source, file)) : box(source));
+    Optional<CaseValue> refine = mesh.find("refine");
+    settings.add(setting(refine.orElse(mesh), "-rs", refine.map(CaseValue::whole).orElse(0L)));
     WHOLE_FLAGS.forEach(
         (name, flag) ->
-            run.find(name).ifPresent(key -> add.accept(key, List.of(flag, key.whole()))));
+            run.find(name).ifPresent(key -> settings.add(setting(key, flag, key.whole()))));
     REAL_FLAGS.forEach(
         (name, flag) ->
-            run.find(name).ifPresent(key -> add.accept(key, List.of(flag, key.number()))));
-    run.find("scheme")
-        .ifPresent(
-            key ->
-                add.accept(
-                    key,
-                    List.of(
-                        "-s",
-                        List.of(1, 2, 3, 4, 6, 7).get(SCHEMES.indexOf(key.choice(SCHEMES))))));
+            run.find(name).ifPresent(key -> settings.add(setting(key, flag, key.number()))));
+    run.find("scheme").ifPresent(key -> settings.add(setting(key, "-s", key.choice(SCHEMES))));
+    return settings;
+  }
+
+  private static Setting setting(CaseValue key, String flag, Object value) {
+    return new Setting(key.where(), flag, value.toString());
+  }
+
+  private static Setting meshFile(CaseValue key, Path caseFile) {
+    try {
+      return setting(key, "-m", caseFile.toAbsolutePath().resolveSibling(key.text()));
+    } catch (InvalidPathException e) {
+      throw key.error("is not a usable path (" + e.getReason() + ").");
+    }
+  }
+
+  private static List<Setting> box(CaseValue table) {
+    List<CaseValue> zones = table.allowing("low high zones").get("zones").items();
+    if (zones.isEmpty() || zones.size() > 3 || zones.size() != table.get("low").items().size()) {
+      throw table
+          .get("zones")
+          .error("must list the zones along 1, 2 or 3 axes, as many as low has.");
+    }
+    Bounds box = table.box(zones.size());
+    List<Setting> settings = new ArrayList<>(List.of(setting(table, "-dim", zones.size())));
+    for (int axis = 0; axis < zones.size(); axis++) {
+      settings.add(setting(zones.get(axis), "-n" + "xyz".charAt(axis), zones.get(axis).whole()));
+      settings.add(setting(table, "-S" + "xyz".charAt(axis), box.width(axis)));
+    }
     return settings;
   }
 
@@ -158,7 +169,7 @@ public final class CaseFile {
         tags);
   }
 
-  private Placed on(BaseMesh base, double[] shift, MappedMesh.FaceTags faces, CaseTags tags) {
+  private MappedMesh mapped(BaseMesh base, double[] shift, MappedMesh.FaceTags faces) {
     int dimension = base.dimension();
     List<ToDoubleFunction<double[]>> transform =
         mesh.find("transform").map(key -> key.perAxis(dimension)).orElse(List.of()).stream()
@@ -172,28 +183,38 @@ public final class CaseFile {
             point[axis] = transform.get(axis).applyAsDouble(before);
           }
         };
-    BaseMesh mapped = new MappedMesh(base, move, faces);
+    MappedMesh mapped = new MappedMesh(base, move, faces);
     if (IntStream.range(0, dimension)
         .anyMatch(axis -> !Double.isFinite(mapped.bounds().width(axis)))) {
       throw mesh.find("transform").orElse(mesh).error("must give finite coordinates everywhere.");
     }
+    if (!transform.isEmpty() && mapped.invertedZones() > 0) {
+      throw mesh.get("transform")
+          .error(
+              Text.format(
+                  "mirrors or flattens %d of %d zones. It must not fold the mesh; if it mirrors all, swap two of its formulas or change the sign of one.",
+                  mapped.invertedZones(), base.zoneCount()));
+    }
+    return mapped;
+  }
+
+  private Placed on(BaseMesh base, double[] shift, MappedMesh.FaceTags faces, CaseTags tags) {
+    int dimension = base.dimension();
     List<Scenario.Blast> blasts =
         root.tables("blast").stream()
             .map(
                 blast ->
                     new Scenario.Blast(
-                        blast.allowing("position energy").get("position").place(),
+                        blast.allowing(CaseKeys.BLAST).get("position").place(),
                         blast.get("position").vector(dimension),
                         blast.get("energy").above(0, false)))
             .toList();
     return new Placed(
-        mapped,
+        mapped(base, shift, faces),
         new Scenario(
             root.find("title").map(CaseValue::text).orElse("case"),
             root.get("region").place(),
-            run.find("viscosity")
-                .map(key -> VISCOSITIES.get(key.choice(VISCOSITIES.keySet())))
-                .orElse(Viscosity.STANDARD),
+            run.find("viscosity").map(key -> key.choice(VISCOSITIES)).orElse(Viscosity.STANDARD),
             root.find("gravity").map(key -> key.vector(dimension)).orElse(new double[dimension]),
             new CaseRegions(root, tags, dimension).regions(),
             blasts,

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.IntToDoubleFunction;
@@ -48,8 +47,7 @@ record CaseRegions(CaseValue root, CaseTags tags, int dimension) {
   }
 
   private Scenario.Region region(CaseValue table, Map<String, Material> materials) {
-    table.allowing(
-        "attribute box sphere half_space material density pressure specific_energy velocity");
+    table.allowing(CaseKeys.REGION);
     CaseValue density = table.get("density");
     if (density.value() instanceof Number) {
       density.above(0, false);
@@ -58,7 +56,7 @@ record CaseRegions(CaseValue root, CaseTags tags, int dimension) {
     return new Scenario.Region(
         table.place(),
         extent(table),
-        Objects.requireNonNull(materials.get(table.get("material").choice(materials.keySet()))),
+        table.get("material").choice(materials),
         field(density),
         field(heat),
         heat.key().equals("pressure"),

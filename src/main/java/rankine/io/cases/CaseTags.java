@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.LongToIntFunction;
 import rankine.io.mesh.MeshFile;
 import rankine.mesh.BoxMesh;
 
@@ -15,9 +16,7 @@ import rankine.mesh.BoxMesh;
  * @param boundaries the same for the boundary's tags
  */
 record CaseTags(
-    Map<Integer, String> zones,
-    java.util.function.LongToIntFunction attribute,
-    Map<Integer, String> boundaries) {
+    Map<Integer, String> zones, LongToIntFunction attribute, Map<Integer, String> boundaries) {
   /** The tag of the boundary faces that have none in their file. */
   static final int UNTAGGED = 999_999;
 
@@ -56,8 +55,8 @@ record CaseTags(
     }
     Set<Integer> tags = new TreeSet<>();
     for (CaseValue item : list.items()) {
-      boolean byName = item.value() instanceof String;
-      String typed = byName ? item.text() : Long.toString(item.whole());
+      String typed = item.value() instanceof String ? item.text() : Long.toString(item.whole());
+      boolean byName = item.value() instanceof String && parts.containsValue(typed);
       List<Integer> found =
           parts.entrySet().stream()
               .filter(
@@ -73,7 +72,7 @@ record CaseTags(
                 + " '"
                 + typed
                 + "', which the mesh does not have. "
-                + CaseValue.suggestion(
+                + CaseKeys.suggestion(
                     typed, parts.entrySet().stream().map(CaseTags::label).toList()));
       }
       tags.addAll(found);

@@ -1,13 +1,12 @@
 package rankine.io.cases;
 
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
-import org.apache.commons.text.similarity.LevenshteinDistance;
 import org.tomlj.Toml;
 import org.tomlj.TomlArray;
 import org.tomlj.TomlParseError;
@@ -30,7 +29,7 @@ record CaseValue(String file, int line, String key, Object value) {
       TomlParseError first = result.errors().getFirst();
       throw new BadInputException(
           Text.format(
-              "%s, line %d: this is not valid TOML: %s.",
+              "%s, line %d: this is not valid TOML: %s. Give each key once, numbers like 0.5, and texts, paths and formulas in 'quotes'.",
               file,
               first.position().line(),
               String.valueOf(first.getMessage()).replaceAll("\\s+", " ")));
@@ -55,7 +54,10 @@ record CaseValue(String file, int line, String key, Object value) {
     if (value instanceof TomlTable table) {
       return table;
     }
-    throw error("must be a table of keys.");
+    throw error(
+        value instanceof TomlArray
+            ? "must be one table of keys, not a list or [[" + key + "]]."
+            : "must be a table of keys.");
   }
 
   List<String> keys() {
@@ -66,7 +68,7 @@ record CaseValue(String file, int line, String key, Object value) {
   CaseValue allowing(List<String> known) {
     for (String name : keys()) {
       if (!known.contains(name)) {
-        throw get(name).error("is not a key of " + key + ". " + suggestion(name, known));
+        throw get(name).error("is not a key of " + key + ". " + CaseKeys.advice(name, known));
       }
     }
     return this;
@@ -74,21 +76,6 @@ record CaseValue(String file, int line, String key, Object value) {
 
   CaseValue allowing(String known) {
     return allowing(Text.words(known));
-  }
-
-  static String suggestion(String typed, Collection<String> known) {
-    String lower = typed.toLowerCase(Locale.ROOT);
-    return known.stream()
-        .min(
-            Comparator.comparingInt(
-                name ->
-                    name.contains(lower) && lower.length() > 3
-                        ? 0
-                        : LevenshteinDistance.getDefaultInstance().apply(lower, name)))
-        .map(
-            nearest ->
-                "Did you mean " + nearest + "? The choices are: " + String.join(", ", known) + ".")
-        .orElse("There are none.");
   }
 
   Optional<CaseValue> find(String name) {
@@ -141,7 +128,9 @@ record CaseValue(String file, int line, String key, Object value) {
       throw error(
           "must be a list of "
               + Text.count(dimension, "value")
-              + " in brackets, one for each axis.");
+              + " in brackets, one for each axis of this "
+              + dimension
+              + "D mesh.");
     }
     return items();
   }
@@ -155,16 +144,21 @@ record CaseValue(String file, int line, String key, Object value) {
 
   String choice(Collection<String> known) {
     if (!known.contains(text())) {
-      throw error("cannot be '" + text() + "'. " + suggestion(text(), known));
+      throw error("cannot be '" + text() + "'. " + CaseKeys.suggestion(text(), known));
     }
     return text();
+  }
+
+  /** What this text stands for. */
+  <T> T choice(Map<String, T> known) {
+    return Objects.requireNonNull(known.get(choice(known.keySet())));
   }
 
   long whole() {
     if (value instanceof Long number) {
       return number;
     }
-    throw error("must be a whole number.");
+    throw error("must be a whole number, with no point and no quotes.");
   }
 
   /** A number, or a formula in that many coordinates. */

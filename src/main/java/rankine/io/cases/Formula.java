@@ -100,7 +100,11 @@ final class Formula {
       return compile(new Expression(joined, SYNTAX).getAbstractSyntaxTree(), dimension);
     } catch (ParseException e) {
       throw new IllegalArgumentException(
-          e.getMessage() + " at character " + e.getStartPosition(), e);
+          e.getMessage()
+              + " at character "
+              + e.getStartPosition()
+              + (String.valueOf(e.getMessage()).startsWith("Undefined") ? operations() : ""),
+          e);
     } catch (NoSuchElementException | IndexOutOfBoundsException e) {
       throw new IllegalArgumentException("its brackets or operators do not match", e);
     }
@@ -108,6 +112,10 @@ final class Formula {
 
   private static ToDoubleFunction<double[]> compile(ASTNode node, int dimension) {
     String word = node.getToken().getValue();
+    if (isComparison(node) && node.getParameters().stream().anyMatch(Formula::isComparison)) {
+      throw new IllegalArgumentException(
+          "comparisons do not chain; for a < x < b write (a < x) * (x < b)");
+    }
     List<ToDoubleFunction<double[]>> operands =
         node.getParameters().stream().map(child -> compile(child, dimension)).toList();
     return switch (node.getToken().getType()) {
@@ -117,6 +125,10 @@ final class Formula {
       case INFIX_OPERATOR, FUNCTION -> call(word, operands);
       default -> throw unknown(word);
     };
+  }
+
+  private static boolean isComparison(ASTNode node) {
+    return node.getToken().getValue().matches("[<>]=?");
   }
 
   private static ToDoubleFunction<double[]> number(String word) {
@@ -167,11 +179,12 @@ final class Formula {
   }
 
   private static IllegalArgumentException unknown(String word) {
-    return new IllegalArgumentException(
-        "'"
-            + word
-            + "' cannot be used so; there are + - * / ^ < <= > >=, if(c, a, b), min, max and atan2 of two numbers, and "
-            + String.join(", ", UNARY.keySet())
-            + " of one");
+    return new IllegalArgumentException("'" + word + "' cannot be used so" + operations());
+  }
+
+  private static String operations() {
+    return "; there are + - * / ^, < <= > >= (which give 1 or 0), if(c, a, b), min, max and atan2 of two numbers, and "
+        + String.join(", ", UNARY.keySet())
+        + " of one";
   }
 }

@@ -3,13 +3,9 @@ package rankine.io.mesh;
 import com.carrotsearch.hppc.LongArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Set;
 import java.util.stream.IntStream;
 import rankine.mesh.StoredMesh;
 import rankine.support.BadInputException;
-import rankine.support.Notices;
 import rankine.support.Text;
 
 /** The faces that have a zone on one side only, and the checks that the zones fit together. */
@@ -158,33 +154,5 @@ final class Boundary {
     return along > 0.1 * edge
         && along < 0.9 * edge
         && reach - along * along / edge < ON_EDGE * ON_EDGE * edge;
-  }
-
-  /** Warns where different vertices have one position, since the zones there are not joined. */
-  void warnOfSeams(Notices notices) {
-    BitSet onBoundary = new BitSet();
-    for (int face : faces) {
-      for (int k = 0; k < localFaces[0].length; k++) {
-        onBoundary.set(vertex(face, k));
-      }
-    }
-    Set<List<Double>> positions = new HashSet<>();
-    int[] doubles =
-        onBoundary.stream()
-            .filter(
-                point ->
-                    !positions.add(
-                        IntStream.range(0, cells.shape().dimension())
-                            .mapToObj(axis -> zones.coordinate(point, axis) + 0.0)
-                            .toList()))
-            .toArray();
-    if (doubles.length > 0) {
-      notices.warn(
-          Text.format(
-              "%s has %s at the position of another, the first at %s. The zones there are not joined; merge the vertices unless that is meant.",
-              source.file(),
-              doubles.length == 1 ? "1 vertex" : doubles.length + " vertices",
-              zones.describe(doubles[0])));
-    }
   }
 }

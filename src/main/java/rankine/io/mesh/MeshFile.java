@@ -56,7 +56,7 @@ public final class MeshFile {
       notices.note(
           source.file() + " has " + Text.count(mirrored, "mirrored zone") + ", now turned right.");
     }
-    boundary.warnOfSeams(notices);
+    Seams.warn(source, zones, boundary, notices);
     remarks.forEach(ofWalls::say);
   }
 
@@ -86,8 +86,10 @@ public final class MeshFile {
           (dimension == 2
                   ? "a surface in 3D is not supported. A 2D mesh must lie in a plane of constant z."
                   : "a curve is not supported. A 1D mesh must lie along x.")
-              + (source.format().startsWith("Gmsh")
-                  ? " If the interior is missing, mesh it and put it in a physical group."
+              + (source.isGmsh()
+                  ? Text.format(
+                      " If this is only the boundary, run gmsh -%d; and once there are physical groups, the interior needs one too.",
+                      dimension + 1)
                   : ""));
     }
     double[] points = new double[given.length / each * dimension];

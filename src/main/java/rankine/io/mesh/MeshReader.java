@@ -128,8 +128,15 @@ public final class MeshReader {
       return VtuReader.read(name, content);
     }
     throw tokens.error(
-        "'"
-            + Tokens.shown(first)
-            + "' does not begin a mesh that Rankine reads. Use MFEM, Gmsh 2.2 or 4.1 (.msh), VTK, VTU or Netgen areamesh2, with text in ASCII or UTF-8.");
+        "'" + Tokens.shown(first) + "' does not begin a mesh that Rankine reads. " + advice(name));
+  }
+
+  private static String advice(String name) {
+    if (name.endsWith(".geo")) {
+      return "Mesh a Gmsh geometry first, with gmsh -2 or gmsh -3, and give the .msh file.";
+    }
+    return name.endsWith(".toml")
+        ? "Run a case with --case."
+        : "Use MFEM, Gmsh 2.2 or 4.1 (.msh), VTK, VTU or Netgen areamesh2, with text in ASCII or UTF-8.";
   }
 }

@@ -30,6 +30,10 @@ final class NodalZones implements ZoneGeometry {
     return cells;
   }
 
+  int pointCount() {
+    return points.length / dimension;
+  }
+
   double coordinate(int point, int axis) {
     return points[point * dimension + axis];
   }

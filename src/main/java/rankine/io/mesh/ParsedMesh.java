@@ -40,6 +40,11 @@ final class ParsedMesh {
     return format;
   }
 
+  /** Whether advice can name Gmsh's commands. */
+  boolean isGmsh() {
+    return format.startsWith("Gmsh");
+  }
+
   /** The coordinates of each point in turn. */
   double[] points() {
     return points;
@@ -103,7 +108,10 @@ final class ParsedMesh {
             kinds.get(1),
             0,
             CellShape.unsupported(
-                "mixed zones (" + kind(kinds.get(0)) + " and " + kind(kinds.get(1)) + ")"));
+                    "mixed zones (" + kind(kinds.get(0)) + " and " + kind(kinds.get(1)) + ")")
+                + (isGmsh() && dimension == 2
+                    ? " For quadrilaterals alone, set Mesh.RecombineAll = 1 and Mesh.SubdivisionAlgorithm = 1."
+                    : ""));
       }
       if (kinds.size() == 1) {
         return kinds.getFirst();

@@ -25,6 +25,7 @@ class FormulaTest {
         "x - y - 1 | -2",
         "12 / x / y | 2",
         "1/2 | 0.5",
+        "(1 < x) * (x <= 2) | 1",
         "1.5e-1 * x + .7 | 1",
         "if(x < y, 1, 1/0) | 1",
         "max(x, y) * cos(pi) | -3",
@@ -63,6 +64,7 @@ class FormulaTest {
         "1 + x^--1",
         "x^-",
         "x**2",
+        "1 < x < 3",
         "x = 1"
       })
   void refusesAllElse(String text) {

@@ -169,6 +169,15 @@ class MeshReaderTest {
     assertSaid("1 vertex at the position of another, the first at (1, 0)", "become walls: 8 of 8");
   }
 
+  @Test
+  void separatePiecesAreWarnedOf() {
+    open("areamesh2 0 3 1 3 1 2 3 1 3 4 5 6 1 3 2 7 3 7 0 0 1 0 0 1 .5 .5 2 .5 .5 2 1 1");
+    assertSaid(
+        "is in 2 pieces that share no vertex, one of them at (0.5, 0.5)",
+        "become walls",
+        "left free");
+  }
+
   @ParameterizedTest
   @CsvSource({
     "segment, 2, 1 1",

@@ -1,0 +1,69 @@
+package rankine.io.cases;
+
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.commons.text.similarity.LevenshteinDistance;
+import rankine.support.Text;
+
+/** The keys of a case's tables, and advice on a name that is not among the known ones. */
+final class CaseKeys {
+  static final List<String> TOP =
+      Text.words("version title gravity mesh run material region blast boundary");
+  static final List<String> MESH = Text.words("file box refine transform");
+  static final List<String> RUN =
+      Text.words(
+          "final_time cfl scheme kinematic_order thermo_order quadrature_order cg_tolerance cg_max_iterations viscosity");
+  static final List<String> REGION =
+      Text.words(
+          "attribute box sphere half_space material density pressure specific_energy velocity");
+  static final List<String> BLAST = Text.words("position energy");
+  static final List<String> BOUNDARY = Text.words("attribute type velocity pressure corner_angle");
+
+  private static final List<Map.Entry<String, List<String>>> HOMES =
+      List.of(
+          Map.entry("in [mesh]", MESH),
+          Map.entry("in [run]", RUN),
+          Map.entry("in a [[region]]", REGION),
+          Map.entry("in a [[blast]]", BLAST),
+          Map.entry("in a [[boundary]]", BOUNDARY),
+          Map.entry("at the top, before the first table", TOP));
+
+  private CaseKeys() {}
+
+  /** For a key that a table does not have: a near one of its own, or else the table that has it. */
+  static String advice(String key, List<String> known) {
+    return HOMES.stream()
+        .filter(home -> home.getValue().contains(key) && nearest(key, known).isEmpty())
+        .findFirst()
+        .map(home -> "It belongs " + home.getKey() + ".")
+        .orElseGet(() -> suggestion(key, known));
+  }
+
+  static String suggestion(String typed, Collection<String> known) {
+    return known.isEmpty()
+        ? "There are none."
+        : nearest(typed, known).map(name -> "Did you mean " + name + "? ").orElse("")
+            + "The choices are: "
+            + String.join(", ", known)
+            + ".";
+  }
+
+  /** A name counts as near if at least half of it is as typed. */
+  private static Optional<String> nearest(String typed, Collection<String> known) {
+    return known.stream()
+        .filter(name -> 2 * distance(typed, name) <= name.length())
+        .min(Comparator.comparingInt(name -> distance(typed, name)));
+  }
+
+  private static int distance(String typed, String name) {
+    String one = typed.toLowerCase(Locale.ROOT);
+    String other = name.toLowerCase(Locale.ROOT);
+    return one.length() > 3 && other.contains(one)
+        ? 1
+        : LevenshteinDistance.getDefaultInstance().apply(one, other);
+  }
+}
