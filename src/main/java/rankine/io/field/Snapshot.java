@@ -37,11 +37,15 @@ public record Snapshot(
         simulation.materials());
   }
 
-  /** At a sampler's points, by the solver's own equation of state. */
+  /**
+   * At a sampler's points, by the solver's own equation of state. A density that dips below 0
+   * counts as 0.
+   */
   public double[] pressure(Sampler sampler, int zone) {
     double[] pressure = sampler.values(density, zone, 0);
     double[] specific = sampler.values(energy, zone, 0);
-    Arrays.setAll(pressure, i -> materials.get(zone).pressure(pressure[i], specific[i]));
+    Arrays.setAll(
+        pressure, i -> materials.get(zone).pressure(Math.max(0, pressure[i]), specific[i]));
     return pressure;
   }
 }

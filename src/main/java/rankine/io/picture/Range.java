@@ -1,10 +1,13 @@
 package rankine.io.picture;
 
 import java.math.BigDecimal;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import rankine.comm.Communicator;
 
 /** An interval of values, for an axis or a colour bar. */
@@ -48,16 +51,31 @@ record Range(double low, double high) {
     double unit = Math.pow(10, exponent);
     int multiple =
         IntStream.of(1, 2, 5).filter(m -> m * unit * most >= length()).findFirst().orElse(10);
-    Map<Double, String> ticks = new TreeMap<>();
     double step = multiple * unit;
-    for (long i = (long) Math.ceil(low / step - 1e-6); (double) i <= high / step + 1e-6; i++) {
-      BigDecimal value = BigDecimal.valueOf(i * multiple, -exponent).stripTrailingZeros();
-      String plain = value.toPlainString();
-      String scientific = value.unscaledValue() + "e" + -value.scale();
-      ticks.put(
-          value.doubleValue(),
-          plain.length() > 6 && scientific.length() < plain.length() ? scientific : plain);
-    }
+    List<BigDecimal> values =
+        LongStream.rangeClosed(
+                (long) Math.ceil(low / step - 1e-6), (long) Math.floor(high / step + 1e-6))
+            .mapToObj(i -> BigDecimal.valueOf(i * multiple, -exponent).stripTrailingZeros())
+            .toList();
+    // One notation serves the whole axis.
+    boolean scientific =
+        longest(values, BigDecimal::toPlainString)
+            > Math.max(5, longest(values, Range::scientific));
+    Map<Double, String> ticks = new TreeMap<>();
+    values.forEach(
+        value ->
+            ticks.put(value.doubleValue(), scientific ? scientific(value) : value.toPlainString()));
     return ticks;
+  }
+
+  private static int longest(List<BigDecimal> values, Function<BigDecimal, String> label) {
+    return values.stream().map(label).mapToInt(String::length).max().orElse(0);
+  }
+
+  private static String scientific(BigDecimal value) {
+    int power = value.precision() - value.scale() - 1;
+    return value.signum() == 0
+        ? "0"
+        : value.movePointLeft(power).stripTrailingZeros().toPlainString() + "e" + power;
   }
 }

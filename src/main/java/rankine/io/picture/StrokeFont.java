@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
@@ -21,6 +22,8 @@ final class StrokeFont {
           .lines()
           .filter(line -> !line.startsWith("#"))
           .collect(Collectors.toMap(line -> line.charAt(0), line -> parse(line.substring(1))));
+
+  private static final Glyph SPACE = new Glyph(2, List.of());
 
   private record Glyph(double width, List<double[]> strokes) {}
 
@@ -51,10 +54,10 @@ final class StrokeFont {
                     DoubleStream.of(n[0] + n[2] * Math.cos(angle), n[1] + n[3] * Math.sin(angle)));
   }
 
-  /** A missing capital is drawn small, and any other missing sign as a space. */
   private static Glyph glyph(char letter) {
-    return GLYPHS.getOrDefault(
-        letter, GLYPHS.getOrDefault(Character.toLowerCase(letter), new Glyph(2, List.of())));
+    return Character.isWhitespace(letter)
+        ? SPACE
+        : Objects.requireNonNull(GLYPHS.getOrDefault(letter, GLYPHS.get('?')));
   }
 
   static double width(String text) {
