@@ -264,6 +264,14 @@ final class Flags {
               0,
               4096,
               "Threads on each rank; 0 takes its share of the allowed cores."));
+  static final Flag<Integer> WARMUP =
+      add(
+          Flag.integer(
+              "--warmup",
+              0,
+              0,
+              MANY,
+              "Try the first step N times before the timers start; no result changes."));
   static final Flag<Integer> LANES =
       add(Flag.integer("--simd-lanes", 0, 0, 8, "Doubles in a SIMD vector; 0 takes the widest."));
   static final Flag<String> TRANSPORT =

@@ -112,6 +112,10 @@ final class Hardware implements AutoCloseable {
     return machine;
   }
 
+  CommunicationClock clock() {
+    return clock;
+  }
+
   /** For the JSON record. */
   Object facts() {
     return new JsonRecord()
@@ -149,8 +153,6 @@ final class Hardware implements AutoCloseable {
 
   @Override
   public void close() {
-    machine.transport().close();
-    machine.device().close();
-    machine.team().close();
+    machine.close();
   }
 }

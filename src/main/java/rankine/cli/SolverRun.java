@@ -22,6 +22,8 @@ final class SolverRun {
 
   private static final long DOFS_TO_SCALE_ON_GPU = 500_000;
 
+  private static final double COMPILER_SHARE = 0.1;
+
   private final Job job;
   private final Options options;
   private final Hardware hardware;
@@ -98,6 +100,10 @@ final class SolverRun {
     // Taken before a restart loads its state, so the energy's drift counts from t = 0.
     double initialEnergy = simulation.totalEnergy();
     outputs.begin(simulation);
+    simulation.warmUp(options.get(Flags.WARMUP));
+    hardware.clock().clear();
+    boolean watchesCompiler = options.get(Flags.FOM) && !options.usesGpu() && job.ranks() > 1;
+    double compiling = watchesCompiler ? -Host.compilerSeconds() : 0;
     long loopStart = System.nanoTime();
     List<Observer> observers =
         List.of(this::printStep, extra, new Progress(console, job.settings().stepping()));
@@ -106,6 +112,9 @@ final class SolverRun {
         (self, accepted, last) ->
             observers.forEach(observer -> observer.attempted(self, accepted, last)));
     long loopEnd = System.nanoTime();
+    if (watchesCompiler) {
+      noteCompiler(compiling + Host.compilerSeconds(), 1e-9 * (double) (loopEnd - loopStart));
+    }
     Model problem = job.settings().problem();
     return new Result(
         simulation.clock(),
@@ -123,6 +132,14 @@ final class SolverRun {
         MemoryUse.gather(machine, Host.peakResidentBytes()),
         1e-9 * (double) (loopStart - began),
         1e-9 * (double) (loopEnd - loopStart));
+  }
+
+  /** Every sum waits for whichever rank has lent its core to its compiler. */
+  private void noteCompiler(double compiling, double loop) {
+    if (compiling > COMPILER_SHARE * loop) {
+      console.note(
+          "the JVM was still compiling during the time loop, which lowers the rates. Run longer, or raise --warmup.");
+    }
   }
 
   private void printStep(Simulation simulation, boolean accepted, boolean last) {

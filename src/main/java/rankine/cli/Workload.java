@@ -30,6 +30,9 @@ enum Workload {
   /** Enough steps for steady rates; run to its final time, a finer mesh would take more. */
   private static final String STEPS = "20";
 
+  /** Enough attempts for the JIT compiler to finish, at some thousand zones on a rank. */
+  private static final String WARMUP = "6";
+
   private final long defaultSize;
   private final String sizeFlags;
 
@@ -73,6 +76,9 @@ enum Workload {
     }
     if (this == SOLVER) {
       arguments.add("-f");
+      if (among(given, Flags.WARMUP.names()).isEmpty()) {
+        arguments.addAll(List.of(Flags.WARMUP.name(), WARMUP));
+      }
       if (among(given, Text.words("-ms --max-steps -tf --t-final")).isEmpty()) {
         arguments.addAll(List.of("-ms", STEPS));
       }

@@ -27,6 +27,13 @@ public final class CommunicationClock {
     }
   }
 
+  /** Forgets all so far, and waits for the next start. */
+  public void clear() {
+    started = false;
+    inside = 0;
+    last = first;
+  }
+
   long enter() {
     return nanos.getAsLong();
   }

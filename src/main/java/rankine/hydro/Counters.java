@@ -26,6 +26,13 @@ final class Counters {
     this.device = device;
   }
 
+  void clear() {
+    velocityIterations = 0;
+    energySolves = 0;
+    updates = 0;
+    nanos.clear();
+  }
+
   void start() {
     device.synchronize();
     started = System.nanoTime();

@@ -64,6 +64,21 @@ public final class Simulation implements AutoCloseable {
     rejected = afterRejection;
   }
 
+  /**
+   * Makes that many attempts at the next step, and forgets them and their time. The JIT compiler
+   * then has done its work before {@link #run}.
+   */
+  public void warmUp(int attempts) {
+    for (int i = 0; i < attempts; i++) {
+      operator.update(state);
+      double dt = settings.stepping().cfl() / operator.takeLargestRate();
+      integrator.step(state, Math.min(dt, settings.stepping().finalTime()), trial);
+      operator.takeLargestRate();
+      fixed.surroundings().settle(false);
+    }
+    counters.clear();
+  }
+
   /** Steps to the final time or to the limit on attempts. */
   public void run(Observer observer) {
     HydroSettings.Stepping stepping = settings.stepping();

@@ -2,6 +2,11 @@ package rankine.linalg;
 
 import rankine.comm.Communicator;
 import rankine.device.Device;
+import rankine.device.KernelDump;
+import rankine.device.cpu.CpuDevice;
+import rankine.device.cpu.Simd;
+import rankine.device.cuda.CudaDevice;
+import rankine.support.Notices;
 import rankine.support.Team;
 
 /**
@@ -9,4 +14,29 @@ import rankine.support.Team;
  *
  * @param team the host's threads, for set-up on any device
  */
-public record Machine(Communicator comm, Device device, Transport transport, Team team) {}
+public record Machine(Communicator comm, Device device, Transport transport, Team team)
+    implements AutoCloseable {
+  /** That many of the processor's cores with its widest SIMD, and MPI between the ranks. */
+  public static Machine onCpu(Communicator comm, int threads, Notices notices) {
+    Team team = new Team(threads);
+    return onHostTransport(
+        comm, new CpuDevice(team, Simd.widest(), KernelDump.NOWHERE, notices), team);
+  }
+
+  /** The GPU of that number, with messages through the host's buffers. */
+  public static Machine onGpu(Communicator comm, int number, Notices notices) {
+    return onHostTransport(comm, new CudaDevice(number, KernelDump.NOWHERE, notices), new Team(1));
+  }
+
+  private static Machine onHostTransport(Communicator comm, Device device, Team team) {
+    return new Machine(comm, device, new MpiTransport(comm, device, false), team);
+  }
+
+  /** Closes all but the communicator. */
+  @Override
+  public void close() {
+    transport.close();
+    device.close();
+    team.close();
+  }
+}

@@ -1,6 +1,8 @@
 package rankine.support;
 
 import java.io.IOException;
+import java.lang.management.CompilationMXBean;
+import java.lang.management.ManagementFactory;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -51,6 +53,12 @@ public final class Host {
   public static long availableBytes() {
     return kilobytes(Path.of("/proc/meminfo"), "MemAvailable")
         .orElse(Runtime.getRuntime().maxMemory());
+  }
+
+  /** What the JIT compiler has taken so far; 0 if there is none. */
+  public static double compilerSeconds() {
+    CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
+    return compiler == null ? 0 : 1e-3 * (double) compiler.getTotalCompilationTime();
   }
 
   public static boolean standardErrorIsTerminal() {

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -28,12 +29,14 @@ import rankine.support.Text;
 class PropertiesTest {
   @TempDir Path folder;
 
-  private JsonObject results(String line) throws IOException {
+  private JsonObject record(String line) throws IOException {
     Path file = folder.resolve("run.json");
     Run.of(line + " --json '" + file + "'").succeeded();
-    return JsonParser.parseString(Files.readString(file))
-        .getAsJsonObject()
-        .getAsJsonObject("results");
+    return JsonParser.parseString(Files.readString(file)).getAsJsonObject();
+  }
+
+  private JsonObject results(String line) throws IOException {
+    return record(line).getAsJsonObject("results");
   }
 
   private static <T> T simulate(String line, Function<Simulation, T> body) {
@@ -109,6 +112,21 @@ class PropertiesTest {
   void runsOnSeveralThreadsRepeatToTheBit() throws IOException {
     String line = "-p 1 -dim 3 -rs 2 -ms 6 --threads 3";
     assertEquals(results(line), results(line));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"-p 1 -dim 2 -rs 1 -ms 6", "--case meshes/saltzman.toml -nx 10 -ny 1 -ms 6 -s 7"})
+  void aWarmUpChangesNoResultAndNoCount(String line) throws IOException {
+    JsonObject cold = record(line);
+    JsonObject warm = record(line + " --warmup 2");
+    assertEquals(cold.get("results"), warm.get("results"));
+    for (String count : List.of("cg_iterations", "stages", "updates")) {
+      assertEquals(
+          cold.getAsJsonObject("figures_of_merit").get(count),
+          warm.getAsJsonObject("figures_of_merit").get(count),
+          count);
+    }
   }
 
   /** A vector that became an object would show as megabytes. */

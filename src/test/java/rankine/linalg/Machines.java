@@ -43,23 +43,24 @@ public final class Machines {
    * @param device "cuda"; "cpu"; or "cpu" followed by the SIMD lanes, as in "cpu2"
    */
   public static <T> T on(String device, int threads, Communicator comm, Function<Machine, T> body) {
-    try (Team team = new Team(threads);
-        Device opened = open(device, team)) {
-      return body.apply(new Machine(comm, opened, new MpiTransport(comm, opened, false), team));
+    try (Machine machine = open(device, threads, comm)) {
+      return body.apply(machine);
     }
   }
 
-  private static Device open(String device, Team team) {
+  private static Machine open(String device, int threads, Communicator comm) {
     if (device.equals("cuda")) {
       assumeGpu();
-      return new CudaDevice(0, KernelDump.NOWHERE, SILENT);
+      return Machine.onGpu(comm, 0, SILENT);
     }
-    Simd widest = Simd.widest();
+    if (device.equals("cpu")) {
+      return Machine.onCpu(comm, threads, SILENT);
+    }
     // Wider batches than the processor has still run, on the scalar form of the same loops.
-    return new CpuDevice(
-        team,
-        device.equals("cpu") ? widest : new Simd(Integer.parseInt(device.substring(3)), ""),
-        KernelDump.NOWHERE,
-        SILENT);
+    Team team = new Team(threads);
+    Device cpu =
+        new CpuDevice(
+            team, new Simd(Integer.parseInt(device.substring(3)), ""), KernelDump.NOWHERE, SILENT);
+    return new Machine(comm, cpu, new MpiTransport(comm, cpu, false), team);
   }
 }

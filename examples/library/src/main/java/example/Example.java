@@ -5,11 +5,7 @@ import rankine.comm.Communicator;
 import rankine.comm.Launch;
 import rankine.comm.OpenMpi;
 import rankine.comm.SingleProcess;
-import rankine.device.Device;
-import rankine.device.KernelDump;
 import rankine.device.Precision;
-import rankine.device.cpu.CpuDevice;
-import rankine.device.cpu.Simd;
 import rankine.fem.Orders;
 import rankine.hydro.HydroSettings;
 import rankine.hydro.Observer;
@@ -17,7 +13,6 @@ import rankine.hydro.Scheme;
 import rankine.hydro.Simulation;
 import rankine.linalg.ConjugateGradient;
 import rankine.linalg.Machine;
-import rankine.linalg.MpiTransport;
 import rankine.linalg.dense.DistributedGemm;
 import rankine.linalg.dense.GemmMatrix;
 import rankine.linalg.dense.GemmPlanner;
@@ -30,7 +25,6 @@ import rankine.mesh.MeshPlan;
 import rankine.mesh.Partitioning;
 import rankine.physics.Sedov;
 import rankine.support.Notices;
-import rankine.support.Team;
 
 /** Multiplies two distributed matrices and runs a Sedov blast, alone or under mpirun. */
 public final class Example {
@@ -40,9 +34,7 @@ public final class Example {
     Optional<OpenMpi> mpi = Launch.detect(System.getenv()).map(OpenMpi::join);
     Communicator comm = mpi.isPresent() ? mpi.get() : new SingleProcess();
     Notices out = comm.rank() == 0 ? System.out::println : _ -> {};
-    try (Team team = new Team(1);
-        Device device = new CpuDevice(team, Simd.widest(), KernelDump.NOWHERE, out)) {
-      Machine machine = new Machine(comm, device, new MpiTransport(comm, device, false), team);
+    try (Machine machine = Machine.onCpu(comm, /* threads= */ 1, out)) {
       multiply(machine, out);
       blast(machine, out);
     }
