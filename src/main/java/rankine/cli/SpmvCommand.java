@@ -73,7 +73,8 @@ final class SpmvCommand {
               SOLVE,
               AMG,
               TOLERANCE,
-              LIMIT));
+              LIMIT,
+              Flags.LANES));
 
   private final Options options;
   private final Communicator comm;

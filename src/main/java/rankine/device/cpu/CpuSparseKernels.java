@@ -1,5 +1,6 @@
 package rankine.device.cpu;
 
+import java.util.Arrays;
 import rankine.device.CsrBlock;
 import rankine.device.CsrPattern;
 import rankine.device.DeviceVector;
@@ -10,11 +11,18 @@ import rankine.support.Team;
 
 /** Assembled matrices on the processor's cores. */
 public final class CpuSparseKernels implements SparseKernels {
+  /**
+   * With fewer entries in slices, a rank keeps to scalar code and does not wait for the SIMD form.
+   */
+  private static final long WORTH_COMPILING = 1 << 20;
+
   private final Team team;
+  private final int lanes;
   private final double[] partials;
 
   public CpuSparseKernels(CpuDevice device) {
     team = device.team();
+    lanes = device.simd().lanes();
     partials = new double[team.size()];
   }
 
@@ -30,12 +38,15 @@ public final class CpuSparseKernels implements SparseKernels {
     team.run(
         parts.length,
         part -> parts[part] = new SlicedRows(pattern, values, bounds[part], bounds[part + 1]));
+    long sliced = Arrays.stream(parts).mapToLong(SlicedRows::slicedEntries).sum();
+    SliceKernel kernel = SliceKernel.of(sliced < WORTH_COMPILING ? 1 : lanes);
     return new Fixed(
         (x, xAt, y, yAt) ->
             team.run(
                 parts.length,
                 part ->
                     parts[part].multiply(
+                        kernel,
                         CpuArray.of(x),
                         CpuArray.ORIGIN + (int) xAt,
                         CpuArray.of(y),

@@ -1,6 +1,7 @@
 package rankine.device.cpu;
 
 import com.carrotsearch.hppc.IntArrayList;
+import java.util.Arrays;
 import rankine.device.CsrPattern;
 
 /**
@@ -10,7 +11,7 @@ import rankine.device.CsrPattern;
  * are.
  */
 final class SlicedRows {
-  private static final int HEIGHT = 8;
+  private static final int HEIGHT = SliceKernel.HEIGHT;
 
   private final int firstRow;
 
@@ -65,14 +66,22 @@ final class SlicedRows {
     return true;
   }
 
+  /** How many entries lie in slices. */
+  long slicedEntries() {
+    return Arrays.stream(lengths)
+        .filter(length -> length < 0)
+        .mapToLong(length -> (long) HEIGHT * ~length)
+        .sum();
+  }
+
   /** Overwrites these rows of y; both places are those of the whole matrix's first row. */
-  void multiply(double[] x, int xAt, double[] y, int yAt) {
+  void multiply(SliceKernel kernel, double[] x, int xAt, double[] y, int yAt) {
     int out = yAt + firstRow;
     int index = 0;
     int at = 0;
     for (int length : lengths) {
       if (length < 0) {
-        slice(index, index + ~length, at, x, xAt, y, out);
+        kernel.run(columns, index, index + ~length, values, at, x, xAt, y, out);
         index += ~length;
         at += HEIGHT * ~length;
         out += HEIGHT;
@@ -90,36 +99,5 @@ final class SlicedRows {
       sum += values[k + valueShift] * x[xAt + columns[k]];
     }
     return sum;
-  }
-
-  /** The last row goes first, so that its bounds checks serve the rows in between. */
-  private void slice(int from, int to, int first, double[] x, int xAt, double[] y, int out) {
-    double sum0 = 0;
-    double sum1 = 0;
-    double sum2 = 0;
-    double sum3 = 0;
-    double sum4 = 0;
-    double sum5 = 0;
-    double sum6 = 0;
-    double sum7 = 0;
-    for (int k = from, at = first; k < to; k++, at += HEIGHT) {
-      int column = xAt + columns[k];
-      sum7 = Math.fma(values[at + 7], x[column + 7], sum7);
-      sum0 = Math.fma(values[at], x[column], sum0);
-      sum1 = Math.fma(values[at + 1], x[column + 1], sum1);
-      sum2 = Math.fma(values[at + 2], x[column + 2], sum2);
-      sum3 = Math.fma(values[at + 3], x[column + 3], sum3);
-      sum4 = Math.fma(values[at + 4], x[column + 4], sum4);
-      sum5 = Math.fma(values[at + 5], x[column + 5], sum5);
-      sum6 = Math.fma(values[at + 6], x[column + 6], sum6);
-    }
-    y[out] = sum0;
-    y[out + 1] = sum1;
-    y[out + 2] = sum2;
-    y[out + 3] = sum3;
-    y[out + 4] = sum4;
-    y[out + 5] = sum5;
-    y[out + 6] = sum6;
-    y[out + 7] = sum7;
   }
 }

@@ -1,20 +1,18 @@
 package rankine.device.cpu;
 
-import java.lang.classfile.ClassFile;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.Label;
 import java.lang.classfile.TypeKind;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.ConstantDescs;
 import java.lang.constant.MethodTypeDesc;
-import java.lang.invoke.MethodHandles;
 import java.util.Arrays;
 import java.util.function.BiConsumer;
 import rankine.device.Precision;
 
 /** Prints a {@link Tile.Code}: with the Vector API, or for one lane with plain numbers. */
 final class TilePrinter {
-  private static final ClassDesc PARENT = ClassDesc.of(Tile.Code.class.getName());
+
   private static final ClassDesc TILE = ClassDesc.of(Tile.class.getName());
   private static final ClassDesc VECTOR = ClassDesc.of(Simd.MODULE, "Vector");
   private static final ClassDesc SPECIES = ClassDesc.of(Simd.MODULE, "VectorSpecies");
@@ -44,39 +42,11 @@ final class TilePrinter {
   }
 
   static Tile.Code load(Tile.Shape shape) {
-    // The JVM options send classes named SimdLoop* to the optimising compiler early.
-    byte[] bytes =
-        ClassFile.of()
-            .build(
-                ClassDesc.of(
-                    PARENT.packageName(), shape.lanes() > 1 ? "SimdLoopTile" : "ScalarTile"),
-                type ->
-                    type.withSuperclass(PARENT)
-                        .withFlags(ClassFile.ACC_FINAL)
-                        .withMethodBody(
-                            ConstantDescs.INIT_NAME,
-                            ConstantDescs.MTD_void,
-                            0,
-                            TilePrinter::constructor)
-                        .withMethodBody(
-                            "run",
-                            MethodTypeDesc.of(ConstantDescs.CD_void, TILE, OBJECT, OBJECT, OBJECT),
-                            0,
-                            code -> new TilePrinter(shape, code).method()));
-    try {
-      return (Tile.Code)
-          MethodHandles.lookup()
-              .defineHiddenClass(bytes, true)
-              .lookupClass()
-              .getDeclaredConstructor()
-              .newInstance();
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError("a generated tile did not load", e);
-    }
-  }
-
-  private static void constructor(CodeBuilder code) {
-    code.aload(0).invokespecial(PARENT, ConstantDescs.INIT_NAME, ConstantDescs.MTD_void).return_();
+    return GeneratedKernel.load(
+        Tile.Code.class,
+        shape.lanes() > 1 ? "SimdLoopTile" : "ScalarTile",
+        MethodTypeDesc.of(ConstantDescs.CD_void, TILE, OBJECT, OBJECT, OBJECT),
+        code -> new TilePrinter(shape, code).method());
   }
 
   private void method() {

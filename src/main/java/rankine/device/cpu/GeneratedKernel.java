@@ -1,0 +1,72 @@
+package rankine.device.cpu;
+
+import com.sun.management.ThreadMXBean;
+import java.lang.classfile.ClassFile;
+import java.lang.classfile.CodeBuilder;
+import java.lang.constant.ClassDesc;
+import java.lang.constant.ConstantDescs;
+import java.lang.constant.MethodTypeDesc;
+import java.lang.invoke.MethodHandles;
+import java.lang.management.ManagementFactory;
+import java.time.Duration;
+import java.util.function.Consumer;
+import java.util.function.IntConsumer;
+import rankine.support.RunFailedException;
+
+/** A class with one generated method, {@code run}, which overrides that of an abstract parent. */
+final class GeneratedKernel {
+  private static final Duration PATIENCE = Duration.ofSeconds(60);
+
+  private GeneratedKernel() {}
+
+  /**
+   * The JVM options send a class whose name begins with SimdLoop to the optimising compiler early.
+   */
+  static <T> T load(Class<T> parent, String name, MethodTypeDesc run, Consumer<CodeBuilder> body) {
+    ClassDesc superclass = ClassDesc.of(parent.getName());
+    byte[] bytes =
+        ClassFile.of()
+            .build(
+                ClassDesc.of(parent.getPackageName(), name),
+                type ->
+                    type.withSuperclass(superclass)
+                        .withFlags(ClassFile.ACC_FINAL)
+                        .withMethodBody(
+                            ConstantDescs.INIT_NAME,
+                            ConstantDescs.MTD_void,
+                            0,
+                            code -> constructor(code, superclass))
+                        .withMethodBody("run", run, 0, body));
+    try {
+      Class<?> loaded = MethodHandles.lookup().defineHiddenClass(bytes, true).lookupClass();
+      return parent.cast(loaded.getDeclaredConstructor().newInstance());
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("the generated class " + name + " did not load", e);
+    }
+  }
+
+  private static void constructor(CodeBuilder code, ClassDesc superclass) {
+    code.aload(0)
+        .invokespecial(superclass, ConstantDescs.INIT_NAME, ConstantDescs.MTD_void)
+        .return_();
+  }
+
+  /**
+   * Repeats a numbered call until it allocates nothing: until the optimising compiler has been over
+   * it, Vector API code makes an object of every vector. The calls must take every branch, or its
+   * first use would discard the compiled code.
+   */
+  static void warmUp(IntConsumer exercise) {
+    ThreadMXBean meter = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    long start = System.nanoTime();
+    for (int call = 0; System.nanoTime() - start < PATIENCE.toNanos(); call++) {
+      long before = meter.getCurrentThreadAllocatedBytes();
+      exercise.accept(call);
+      if (meter.getCurrentThreadAllocatedBytes() == before) {
+        return;
+      }
+    }
+    throw new RunFailedException(
+        "this JVM did not compile the SIMD code of a matrix product. Use HotSpot with its C2 compiler enabled, or --simd-lanes 1.");
+  }
+}
