@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # The dense core beside its yardsticks, in GFLOP/s. Usage: scripts/bench-dense.sh cpu [RANKS] | cuda
 # On the CPU it finds pdgemm's best block size and grid, and then runs the contenders in turn.
-# SHAPES, BLOCKS and GRIDS narrow the search; ROUNDS sets the turns.
+# SHAPES, BLOCKS and GRIDS narrow the search; ROUNDS sets the turns, and 0 only searches.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/bench-turns.sh
@@ -25,7 +25,7 @@ all_grids() {
 # Sets block and grid.
 tune_pdgemm() {
   local settings=() results=() setting result
-  for block in ${BLOCKS:-32 64 128 256 512 1024}; do
+  for block in ${BLOCKS:-32 64 128 256 512 1024 2048}; do
     for grid in ${GRIDS:-$(all_grids)}; do settings+=("$block $grid"); done
   done
   if ((${#settings[@]} > 1)); then
@@ -66,7 +66,8 @@ case "${1:-}" in
       echo "$m x $n x $k on $ranks ranks"
       tune_pdgemm
       echo "  pdgemm runs with blocks of $block on $grid"
-      take_turns "${ROUNDS:-3}" on_cpu pdgemm rankine block-cyclic vector-kernel one-rank
+      take_turns "${ROUNDS:-3}" on_cpu pdgemm rankine block-cyclic
+      take_turns $((${ROUNDS:-3} > 0)) on_cpu one-rank rankine vector-kernel
     done
     ;;
   cuda)
