@@ -20,9 +20,7 @@ import rankine.support.Host;
 public final class Scalapack implements AutoCloseable {
   private static final String VARIABLE = "RANKINE_SCALAPACK";
   private static final String REMEDY =
-      " Install libscalapack-openmpi-dev, or set "
-          + VARIABLE
-          + " to a library built with Open MPI.";
+      "Install libscalapack-openmpi-dev, or set " + VARIABLE + " to a library built with Open MPI.";
   private static final List<String> NAMES =
       List.of(
           "libscalapack-openmpi.so",
@@ -69,27 +67,15 @@ public final class Scalapack implements AutoCloseable {
 
   private static MpiClient open(Communicator comm) {
     List<String> names = Host.variable(VARIABLE).map(List::of).orElse(NAMES);
-    MpiClient library =
-        MpiClient.open(names)
-            .orElseThrow(
-                () ->
-                    new BadInputException(
-                        "this option needs ScaLAPACK, and "
-                            + names.getFirst()
-                            + " did not load."
-                            + REMEDY));
-    if (!library.provides("pdgemm_") || !library.provides("Cblacs_pinfo")) {
-      throw new BadInputException(library.name() + " is not ScaLAPACK on Open MPI." + REMEDY);
-    }
-    library.startMpi();
+    MpiClient library = MpiClient.open("ScaLAPACK", names, "Cblacs_pinfo", REMEDY);
     if (library.world(comm).isEmpty()) {
-      throw new BadInputException("ScaLAPACK uses another MPI than this job." + REMEDY);
+      throw new BadInputException("ScaLAPACK uses another MPI than this job. " + REMEDY);
     }
     // A build with 64-bit integers overwrites the second int too.
     int[] size = {-1, -1};
     library.invoke("Cblacs_pinfo", new int[2], size);
     if (size[1] != -1) {
-      throw new BadInputException(library.name() + " is built for 64-bit integers." + REMEDY);
+      throw new BadInputException(library.name() + " is built for 64-bit integers. " + REMEDY);
     }
     return library;
   }

@@ -3,9 +3,11 @@ package rankine.bench;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import rankine.comm.Communicator;
 import rankine.linalg.ConjugateGradient;
+import rankine.linalg.HypreSolver;
 import rankine.linalg.MatrixRows;
 import rankine.support.BadInputException;
 
@@ -15,6 +17,12 @@ import rankine.support.BadInputException;
 public final class SpmvStudy {
   /** The largest error of a correct product, relative to Σ |a x| of its row. */
   public static final double TOLERANCE = 1e-12;
+
+  /** How far round-off may take the true relative residual from the one that CG updates. */
+  private static final double DRIFT = 1e-10;
+
+  /** What BoomerAMG's set-up takes for each row, as measured on the stencils. */
+  private static final double MULTIGRID_BYTES = 500;
 
   private final Communicator comm;
   private final MatrixInput input;
@@ -42,9 +50,19 @@ public final class SpmvStudy {
     return Seeded.at(1, column);
   }
 
-  /** Collective. */
+  /**
+   * Collective.
+   *
+   * @param solver the preconditioner, if there is to be a solve
+   */
   public static RankNeeds needs(
-      MatrixInput input, Communicator comm, boolean gpu, boolean hypre, boolean solve) {
+      MatrixInput input,
+      Communicator comm,
+      boolean gpu,
+      boolean hypre,
+      Optional<HypreSolver.Preconditioner> solver) {
+    boolean solve = solver.isPresent();
+    boolean multigrid = solver.equals(Optional.of(HypreSolver.Preconditioner.BOOMER_AMG));
     double entries = input.entriesPerRank(comm);
     double rows = (double) Math.ceilDiv(input.rows(), comm.size());
     double columns = (double) Math.ceilDiv(input.columns(), comm.size());
@@ -55,7 +73,7 @@ public final class SpmvStudy {
     // HYPRE's solver has a matrix of its own.
     return new RankNeeds(
         built + (gpu || hypre ? 0 : matrix + vectors),
-        hypre ? (solve ? 2 : 1) * matrix + vectors : 0,
+        hypre ? (solve ? 2 : 1) * matrix + vectors + (multigrid ? MULTIGRID_BYTES * rows : 0) : 0,
         gpu ? matrix + vectors : 0,
         Math.max(entries, Math.max(rows, columns)));
   }
@@ -122,7 +140,7 @@ public final class SpmvStudy {
           result.add(
               new Solve(
                   outcome.iterations(),
-                  outcome.unconverged() == 0 && Double.isFinite(residual),
+                  outcome.unconverged() == 0 && residual <= 2 * stop.tolerance() + DRIFT,
                   seconds,
                   residual));
         });
@@ -136,8 +154,9 @@ public final class SpmvStudy {
     double[] diagonal = rows.diagonal();
     double[] norms = new double[2];
     for (int row = 0; row < b.length; row++) {
-      norms[0] += Math.pow(b[row] - product[row], 2) / diagonal[row];
-      norms[1] += b[row] * b[row] / diagonal[row];
+      double scale = Math.sqrt(diagonal[row]);
+      norms[0] += Math.pow((b[row] - product[row]) / scale, 2);
+      norms[1] += Math.pow(b[row] / scale, 2);
     }
     comm.allReduce(norms, norms.length, Communicator.Reduction.SUM);
     return norms[0] == 0 ? 0 : Math.sqrt(norms[0] / norms[1]);

@@ -113,7 +113,7 @@ final class GemmCommand {
 
   private long budget(Flag<String> flag, long free, int ranks) {
     long asked = GemmFlags.budget(options.get(flag), problem.operandBytes() / ranks);
-    if (options.has(flag) && asked > free) {
+    if (asked != Resources.UNLIMITED && asked > free) {
       notices.note(
           flag.name()
               + " is more than the "

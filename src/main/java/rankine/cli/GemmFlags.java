@@ -169,6 +169,11 @@ final class GemmFlags {
     refuse(options, !dry, "without --dry-run", Flags.RANKS);
     refuse(options, dry, "with --dry-run", TEST);
     refuse(options, !options.usesGpu(), "without -d cuda", DEVICE_MEMORY);
+    refuse(
+        options,
+        options.has(Flags.RANKS) && !options.usesGpu(),
+        "without -d cuda",
+        Flags.TRANSPORT);
     refuse(options, options.usesGpu(), "with -d cuda", KERNEL);
     refuse(
         options,

@@ -8,9 +8,12 @@ import java.util.AbstractMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import rankine.comm.Communicator;
 import rankine.hydro.Scheme;
+import rankine.io.OutputFiles;
 import rankine.support.BadInputException;
 import rankine.support.RunFailedException;
 
@@ -45,21 +48,36 @@ final class JsonRecord extends AbstractMap<String, @Nullable Object> {
     return fields.entrySet();
   }
 
-  /** Refuses a file that could not be written, before the run and without touching it. */
-  static void checkWritable(Path file) {
-    try {
-      Path folder = file.toAbsolutePath().resolveSibling("");
-      if (!Files.isDirectory(folder)) {
-        Files.createDirectories(folder);
-      }
-      if (!Files.exists(file)) {
-        Files.delete(Files.createTempFile(folder, ".rankine", ".tmp"));
-      } else if (Files.isDirectory(file) || !Files.isWritable(file)) {
-        throw new IOException("it is a folder, or read-only");
-      }
-    } catch (IOException e) {
+  /**
+   * The file that --json names, on the rank that writes it. One that could not be written is
+   * refused now, and is not touched. Collective.
+   */
+  static Optional<Path> destination(Options options, Communicator comm) {
+    Optional<Path> file = options.path(Flags.JSON);
+    if (file.isEmpty()) {
+      return file;
+    }
+    Optional<String> complaint =
+        OutputFiles.attempt(comm, comm.rank() == 0 ? () -> probe(file.get()) : () -> {});
+    if (complaint.isPresent()) {
       throw new BadInputException(
-          "--json cannot write " + file + " (" + e + "). Name a file in a writable folder.", e);
+          "--json cannot write "
+              + file.get()
+              + " ("
+              + complaint.get()
+              + "). Name a file in a writable folder.");
+    }
+    return file.filter(_ -> comm.rank() == 0);
+  }
+
+  /** A pipe or a device will do, as the record is written in place. */
+  private static void probe(Path file) throws IOException {
+    if (!Files.exists(file)) {
+      Path folder = file.toAbsolutePath().resolveSibling("");
+      OutputFiles.createFolder(folder);
+      Files.delete(Files.createTempFile(folder, ".rankine", ".tmp"));
+    } else if (Files.isDirectory(file) || !Files.isWritable(file)) {
+      throw new IOException("it is a folder, or read-only");
     }
   }
 
@@ -75,7 +93,11 @@ final class JsonRecord extends AbstractMap<String, @Nullable Object> {
       Files.writeString(file, text + "\n");
     } catch (IOException e) {
       throw new RunFailedException(
-          "could not write " + file + " (" + e + "). The printed results stand; free some space.",
+          "could not write "
+              + file
+              + " ("
+              + OutputFiles.reason(e)
+              + "). The printed results stand; free some space.",
           e);
     }
   }

@@ -89,8 +89,7 @@ final class SolveCommand {
     Job job = job(options, restart, comm.size(), notes::add);
     Optional<BuiltInCheck> check =
         options.get(Flags.CHECKS) ? Optional.of(new BuiltInCheck(job)) : Optional.empty();
-    Optional<Path> json = options.path(Flags.JSON).filter(_ -> comm.rank() == 0);
-    json.ifPresent(JsonRecord::checkWritable);
+    Optional<Path> json = JsonRecord.destination(options, comm);
     try (Outputs outputs = new Outputs(job, restart, comm, console)) {
       Report report = new Report(console);
       report.options(job);

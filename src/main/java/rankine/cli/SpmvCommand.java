@@ -2,6 +2,7 @@ package rankine.cli;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import rankine.bench.CoreBackend;
 import rankine.bench.HypreBackend;
 import rankine.bench.MatrixFile;
@@ -52,7 +53,12 @@ final class SpmvCommand {
   private static final Flag<Boolean> AMG =
       Flag.toggle("--amg", "", false, "Precondition HYPRE's solve with BoomerAMG.");
   private static final Flag<Double> TOLERANCE =
-      Flag.positive("-cgt --cg-tol", "1e-8", "Relative tolerance of the solve.");
+      Flag.real(
+          "-cgt --cg-tol",
+          "1e-8",
+          value -> value > 0 && value < 1,
+          "between 0 and 1",
+          "Relative tolerance of the solve.");
   private static final Flag<Integer> LIMIT =
       Flag.integer(
           "-cgm --cg-max-steps", 10_000, 1, Integer.MAX_VALUE, "Most iterations of the solve.");
@@ -136,7 +142,12 @@ final class SpmvCommand {
   private MatrixRows build(Machine machine) {
     StudyMemory.refuseIfShort(
         machine,
-        SpmvStudy.needs(input, comm, options.usesGpu(), hypre, options.get(SOLVE)),
+        SpmvStudy.needs(
+            input,
+            comm,
+            options.usesGpu(),
+            hypre,
+            Optional.of(preconditioner()).filter(_ -> options.get(SOLVE))),
         options.get(STRONG)
             ? "Use a smaller matrix, or spread more ranks over more memory."
             : "Under --weak more ranks do not shrink a rank's share: lower --size.");
@@ -206,14 +217,13 @@ final class SpmvCommand {
   }
 
   private SpmvBackend backend(Machine machine, MatrixRows rows) {
-    return hypre
-        ? new HypreBackend(
-            comm,
-            rows,
-            options.get(AMG)
-                ? HypreSolver.Preconditioner.BOOMER_AMG
-                : HypreSolver.Preconditioner.DIAGONAL)
-        : new CoreBackend(machine, rows);
+    return hypre ? new HypreBackend(comm, rows, preconditioner()) : new CoreBackend(machine, rows);
+  }
+
+  private HypreSolver.Preconditioner preconditioner() {
+    return options.get(AMG)
+        ? HypreSolver.Preconditioner.BOOMER_AMG
+        : HypreSolver.Preconditioner.DIAGONAL;
   }
 
   private Repetitions measure(Machine machine, Runnable job) {
@@ -238,7 +248,7 @@ final class SpmvCommand {
         .with("residual", solve.residual());
     if (!solve.converged()) {
       report.fail(
-          "CG did not converge. Raise -cgm or -cgt, and check that the matrix is symmetric positive definite.");
+          "CG did not converge. Raise -cgm or -cgt, and check that the matrix is symmetric positive definite, with entries whose squares a double can hold.");
     }
   }
 }

@@ -2,6 +2,7 @@ package rankine.cli;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -42,8 +43,7 @@ record Study(String name, String usage, String description, List<Flag<?>> ownFla
       return;
     }
     Work work = check.apply(options);
-    Optional<Path> file = options.path(Flags.JSON).filter(_ -> comm.rank() == 0);
-    file.ifPresent(JsonRecord::checkWritable);
+    Optional<Path> file = JsonRecord.destination(options, comm);
     Hardware hardware = open(options, comm, console);
     StudyReport report =
         new StudyReport(JsonRecord.begin("rankine " + name, flags, options, hardware), console);
@@ -53,11 +53,12 @@ record Study(String name, String usage, String description, List<Flag<?>> ownFla
     report.finish(file);
   }
 
-  /** A plan for other ranks needs no GPU here. */
+  /** A plan for other ranks needs no GPU here, and does not wait for the Vector API to load. */
   private static Hardware open(Options options, Communicator comm, Console console) {
-    return options.get(Flags.RANKS) > 0
-        ? new Hardware(
-            options.with(Flags.DEVICE, "cpu").with(Flags.TRANSPORT, "auto"), comm, console.muted())
-        : new Hardware(options, comm, console);
+    if (options.get(Flags.RANKS) == 0) {
+      return new Hardware(options, comm, console);
+    }
+    return new Hardware(
+        new Options(Map.of(Flags.LANES, "1", Flags.THREADS, "1")), comm, console.muted());
   }
 }

@@ -1,11 +1,14 @@
 package rankine.comm;
 
 import com.sun.jna.Pointer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import rankine.support.BadInputException;
 import rankine.support.RunFailedException;
+import rankine.support.Text;
 
 /**
  * A C library that calls Open MPI by itself, as HYPRE and ScaLAPACK do. It is reached through JNA,
@@ -22,36 +25,53 @@ public final class MpiClient {
   private static final Map<String, String> ALONE =
       Map.of("OMPI_MCA_ess_singleton_isolated", "1", "OMPI_MCA_pml", "ob1", "OMPI_MCA_btl", "self");
 
+  private final String name;
   private final com.sun.jna.NativeLibrary library;
 
-  private MpiClient(com.sun.jna.NativeLibrary library) {
-    this.library = library;
+  private MpiClient(String name) {
+    this.name = name;
+    library =
+        com.sun.jna.NativeLibrary.getInstance(
+            name, Map.of(com.sun.jna.Library.OPTION_OPEN_FLAGS, OPEN_FLAGS));
   }
 
-  /** Opens the first of the names or paths that the system's loader accepts. */
-  public static Optional<MpiClient> open(List<String> candidates) {
+  /**
+   * Opens the first of the names or paths that the system's loader accepts, and starts MPI.
+   *
+   * @param product the library's name for the user
+   * @param function one that tells the right library from others
+   * @throws BadInputException with the remedy, if there is no such library on Open MPI
+   */
+  public static MpiClient open(
+      String product, List<String> candidates, String function, String remedy) {
+    List<String> reasons = new ArrayList<>();
     for (String candidate : candidates) {
       try {
-        return Optional.of(
-            new MpiClient(
-                com.sun.jna.NativeLibrary.getInstance(
-                    candidate, Map.of(com.sun.jna.Library.OPTION_OPEN_FLAGS, OPEN_FLAGS))));
-      } catch (UnsatisfiedLinkError absent) {
-        // The next candidate may be there.
+        MpiClient client = new MpiClient(candidate);
+        if (!client.has(WORLD) || !client.has(function)) {
+          throw new BadInputException(candidate + " is not " + product + " on Open MPI. " + remedy);
+        }
+        client.startMpi();
+        return client;
+      } catch (UnsatisfiedLinkError e) {
+        // JNA puts the loader's own complaint, which names a missing dependency, on the second
+        // line.
+        reasons.add(String.valueOf(e.getMessage()).lines().limit(2).toList().getLast());
       }
     }
-    return Optional.empty();
+    throw new BadInputException(
+        Text.format(
+            "this option needs %s, and %s did not load (%s). %s",
+            product, candidates.getFirst(), reasons.getFirst(), remedy));
   }
 
   public String name() {
-    return library.getName();
+    return name;
   }
 
-  /** Whether it is built with Open MPI, and has that function. */
-  public boolean provides(String function) {
+  private boolean has(String symbol) {
     try {
-      address(WORLD);
-      address(function);
+      address(symbol);
       return true;
     } catch (UnsatisfiedLinkError absent) {
       return false;
@@ -68,20 +88,19 @@ public final class MpiClient {
   }
 
   /** The library needs MPI on one rank too, where nothing else has started it. */
-  public void startMpi() {
+  private void startMpi() {
     int[] flag = {0};
     invoke("MPI_Initialized", flag);
     if (flag[0] != 0) {
       return;
     }
-    List<String> unset =
-        ALONE.keySet().stream().filter(name -> System.getenv(name) == null).toList();
-    unset.forEach(name -> invoke("setenv", name, Objects.requireNonNull(ALONE.get(name)), 1));
+    List<String> unset = ALONE.keySet().stream().filter(key -> System.getenv(key) == null).toList();
+    unset.forEach(key -> invoke("setenv", key, Objects.requireNonNull(ALONE.get(key)), 1));
     int status = invoke("MPI_Init_thread", 0L, 0L, THREAD_SERIALIZED, flag);
-    unset.forEach(name -> invoke("unsetenv", name));
+    unset.forEach(key -> invoke("unsetenv", key));
     if (status != 0) {
       throw new RunFailedException(
-          "the MPI that " + name() + " uses did not start. Try under mpirun -np 1.");
+          "the MPI that " + name + " uses did not start. Try under mpirun -np 1.");
     }
     Runtime.getRuntime().addShutdownHook(new Thread(() -> invoke("MPI_Finalize")));
   }

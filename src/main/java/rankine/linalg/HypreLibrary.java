@@ -32,20 +32,7 @@ public final class HypreLibrary {
   private final boolean wideIndices;
 
   HypreLibrary(List<String> candidates) {
-    library =
-        MpiClient.open(candidates)
-            .orElseThrow(
-                () ->
-                    new BadInputException(
-                        "this option needs HYPRE, and "
-                            + candidates.getFirst()
-                            + " did not load. "
-                            + REMEDY));
-    if (!library.provides("HYPRE_Init")) {
-      throw new BadInputException(
-          library.name() + " is not HYPRE 2.16 or later on Open MPI. " + REMEDY);
-    }
-    library.startMpi();
+    library = MpiClient.open("HYPRE 2.16 or later", candidates, "HYPRE_Init", REMEDY);
     call("HYPRE_Init");
     Pointer probe = create("HYPRE_IJVectorCreate", library.self(), 0L, 0L);
     call("HYPRE_IJVectorSetObjectType", probe, HypreVector.PARCSR);

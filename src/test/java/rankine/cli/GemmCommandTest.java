@@ -12,6 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class GemmCommandTest {
   @Test
@@ -47,6 +48,17 @@ class GemmCommandTest {
             && measured <= record.getAsJsonObject("planned_memory_bytes").get("host").getAsLong());
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "-m 0 -n 0 -k 0 --max-memory 0",
+        "-m 0 -n 0 -k 72057594037927936 --max-memory 1.5x"
+      })
+  void anEmptyProductNeedsNoMemory(String flags) {
+    String out = Run.onRanks(2, "gemm --test --threads 1 " + flags).succeeded().out();
+    assertTrue(out.contains("Planned peak per rank: host 0 B"), out);
+  }
+
   @Test
   void plansForRanksAndGpusThatAreNotHere() {
     assertTrue(
@@ -69,7 +81,9 @@ class GemmCommandTest {
       --max-memory much                               | 2 | 800M
       --ranks 4                                       | 2 | --dry-run
       --backend scalapack --grid 1x2                  | 2 | mpirun -np 2
-      --max-memory 10M                                | 1 | would do is 3
+      --dry-run --ranks 2 --transport nccl            | 2 | without -d cuda
+          --json .                                        | 2 | (it is a folder
+          --max-memory 10M                                | 1 | would do is 3
       --max-memory 1                                  | 1 | No rank count
       -m 1000000 -n 1000000                           | 1 | is missing
       -m 9 -n 9 -k 99 -t float --alpha 3e38 --test    | 1 | --test failed

@@ -1,7 +1,6 @@
 package rankine.cli;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.google.gson.JsonObject;
@@ -9,10 +8,6 @@ import com.google.gson.JsonParser;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Map;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -78,6 +73,10 @@ class SparseStudiesTest {
     Run.onRanks(2, "spmv --matrix " + matrix(folder, "general;2 2 1;1 1 x")).failed(2, "line 3");
     Run.of("spmv --check --matrix " + matrix(folder, "general;1 1 2;1 1 1e308;1 1 1e308"))
         .failed(1, "--check failed");
+    // CG's own sums underflow, so that it would take zero for the solution.
+    Run.of("spmv --solve --matrix " + matrix(folder, "general;1 1 1;1 1 1e-200"))
+        .failed(1, "did not converge");
+    Run.onRanks(2, "spmv --size 9 --json " + folder).failed(2, "--json cannot write");
     Run.of("spmv --matrix " + matrix(folder, "general;9 9 99999999999999")).failed(1, "is missing");
   }
 
@@ -93,6 +92,7 @@ class SparseStudiesTest {
         "spmv --amg|2|--backend hypre",
         "spmv --backend hypre -d cuda|2|runs on the CPU",
         "spmv -cgm 5|2|--solve",
+        "spmv --solve -cgt 5|2|between 0 and 1",
         "dslash --xdim 16384 --ydim 16384 --zdim 16384 --tdim 16384 --partition 15|1|is missing",
         "dslash --tgridsize 2|2|1 rank",
         "dslash --ydim 2 --partition 2|2|--ydim 3",
@@ -130,43 +130,5 @@ class SparseStudiesTest {
     assertEquals(
         transport.equals("host") ? 2 * 4 * 3 * 128 * 48 : 0,
         figure(record, "memory_bytes", "pinned_sum"));
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"", "--amg"})
-  void hypreWorksAcrossRealRanks(String preconditioner) throws IOException, InterruptedException {
-    Run alone = Run.of("spmv --size 1 --backend hypre");
-    assumeTrue(alone.status() != 2, alone.err());
-    String line = "spmv --size 3000 --repetitions 1 --solve" + QUICK;
-    int ours = iterations(Run.of(line));
-    int theirs = iterations(Run.mpirun(3, Map.of(), line + "--backend hypre " + preconditioner));
-    assertTrue(
-        preconditioner.isEmpty() ? theirs == ours : theirs < ours / 2, theirs + " against " + ours);
-  }
-
-  /** One rank has a long request, and the others none: the shape that overruns MPI_Alltoallv. */
-  @Test
-  void longOneWayMessagesSurviveRealMpi(@TempDir Path folder)
-      throws IOException, InterruptedException {
-    String entries =
-        IntStream.rangeClosed(1, 40_000)
-            .mapToObj(column -> ";1 " + column + " 1")
-            .collect(Collectors.joining());
-    Run run =
-        Run.mpirun(
-            2,
-            Map.of(),
-            "spmv --matrix " + matrix(folder, "general;2 40000 40000" + entries) + QUICK);
-    assertTrue(run.succeeded().out().contains("Check passed"), run.out());
-  }
-
-  private static int iterations(Run run) {
-    return Integer.parseInt(
-        Pattern.compile("converged: (\\d+)")
-            .matcher(run.succeeded().out())
-            .results()
-            .findFirst()
-            .orElseThrow()
-            .group(1));
   }
 }

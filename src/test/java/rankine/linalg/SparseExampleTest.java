@@ -1,11 +1,8 @@
 package rankine.linalg;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -16,7 +13,6 @@ import rankine.device.KernelDump;
 import rankine.device.cpu.CpuDevice;
 import rankine.device.cpu.Simd;
 import rankine.support.Team;
-import rankine.support.Text;
 
 /** The example of docs/sparse.md, as it stands there. */
 class SparseExampleTest {
@@ -61,12 +57,6 @@ class SparseExampleTest {
 
   @Test
   void isTheOneInTheDocs() throws IOException {
-    String source =
-        Files.readString(Path.of("src/test/java/rankine/linalg/SparseExampleTest.java"));
-    String example =
-        source.substring(source.indexOf("/** Solves"), source.indexOf("// example ends"));
-    assertTrue(
-        String.join(" ", Text.words(Files.readString(Path.of("docs/sparse.md"))))
-            .contains(String.join(" ", Text.words(example))));
+    DocExamples.assertQuoted("docs/sparse.md", SparseExampleTest.class);
   }
 }

@@ -126,53 +126,46 @@ public final class CpuDslashKernels implements DslashKernels {
         behind = from;
       }
       int link = linkStarts[2 * mu + Math.abs(distance) / 2] + (distance < 0 ? behind : site);
-      int at = CpuArray.ORIGIN + link * LatticeShape.LINK_ENTRIES * shape.words();
-      if (shape.single()) {
-        addSingle(at, CpuArray.ORIGIN + from, distance < 0, eta);
-      } else {
-        addDouble(at, CpuArray.ORIGIN + from, distance < 0, eta);
+      add(
+          CpuArray.ORIGIN + link * LatticeShape.LINK_ENTRIES * shape.words(),
+          CpuArray.ORIGIN + from,
+          distance < 0,
+          eta);
+    }
+
+    /**
+     * sum += η U ψ, or sum -= η U† ψ for a hop backwards. The arithmetic is in double precision.
+     */
+    private void add(int link, int from, boolean backwards, int eta) {
+      int words = shape.words();
+      int gap = exterior ? 1 : stride;
+      int rowStep = backwards ? words : 3 * words;
+      int columnStep = backwards ? 3 * words : words;
+      double sign = backwards ? -eta : eta;
+      for (int j = 0; j < 3; j++) {
+        double re = realAt(source, from + j * words * gap);
+        double im = imaginaryAt(source, from + j * words * gap, gap);
+        // With U's entry a + i b: η (a + i b) ψ forwards, and η (-a + i b) ψ backwards.
+        double reByA = sign * re;
+        double imByA = sign * im;
+        double reByB = -eta * im;
+        double imByB = eta * re;
+        for (int i = 0; i < 3; i++) {
+          double a = realAt(links, link + i * rowStep + j * columnStep);
+          double b = imaginaryAt(links, link + i * rowStep + j * columnStep, 1);
+          sum[2 * i] += Math.fma(a, reByA, b * reByB);
+          sum[2 * i + 1] += Math.fma(a, imByA, b * imByB);
+        }
       }
     }
 
-    /** sum += η U ψ, or sum -= η U† ψ for a hop backwards. */
-    private void addDouble(int link, int from, boolean backwards, int eta) {
-      int step = exterior ? 1 : stride;
-      double sign = backwards ? -1 : 1;
-      for (int i = 0; i < 3; i++) {
-        double re = 0;
-        double im = 0;
-        for (int j = 0; j < 3; j++) {
-          int entry = link + 2 * (backwards ? 3 * j + i : 3 * i + j);
-          double a = sign * links[entry];
-          double b = links[entry + 1];
-          double c = source[from + 2 * j * step];
-          double d = source[from + (2 * j + 1) * step];
-          re += a * c - b * d;
-          im += a * d + b * c;
-        }
-        sum[2 * i] += eta * re;
-        sum[2 * i + 1] += eta * im;
-      }
+    private double realAt(double[] words, int at) {
+      return shape.single() ? real(words[at]) : words[at];
     }
 
-    private void addSingle(int link, int from, boolean backwards, int eta) {
-      int step = exterior ? 1 : stride;
-      float sign = backwards ? -1 : 1;
-      for (int i = 0; i < 3; i++) {
-        float re = 0;
-        float im = 0;
-        for (int j = 0; j < 3; j++) {
-          double entry = links[link + (backwards ? 3 * j + i : 3 * i + j)];
-          float a = sign * real(entry);
-          float b = imaginary(entry);
-          float c = real(source[from + j * step]);
-          float d = imaginary(source[from + j * step]);
-          re += a * c - b * d;
-          im += a * d + b * c;
-        }
-        sum[2 * i] += eta * (double) re;
-        sum[2 * i + 1] += eta * (double) im;
-      }
+    /** In double precision the imaginary part is that far after the real one. */
+    private double imaginaryAt(double[] words, int at, int gap) {
+      return shape.single() ? imaginary(words[at]) : words[at + gap];
     }
 
     private void store(int first) {

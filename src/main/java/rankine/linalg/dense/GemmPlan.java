@@ -96,7 +96,7 @@ public record GemmPlan(
   /** A rank's peak on the host, operands included. Rank 0 has the largest. */
   public double hostBytes(int rank) {
     long page = MemoryLedger.HOST_GRANULE;
-    boolean works = rank < split.ranks();
+    boolean works = rank < split.ranks() && problem.sizes().volume() > 0;
     double workspace = works ? roundUp(workspaceBytes(), page) : 0;
     if (residence == Residence.DEVICE) {
       return roundUp((double) stagingBytes(), page) + (resources.stagesMessages() ? workspace : 0);

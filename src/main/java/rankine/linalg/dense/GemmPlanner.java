@@ -1,5 +1,6 @@
 package rankine.linalg.dense;
 
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -48,24 +49,35 @@ public final class GemmPlanner {
               "the parallel steps or the block-cyclic grid need %d ranks, and the run has %d. Start more, or ask for fewer.",
               wanted, resources.ranks()));
     }
-    GemmPlan best = null;
     for (Residence residence : residences(resources)) {
-      for (GemmPlan start : starts(resources, residence)) {
-        if (best != null && Costs.floor(problem.sizes(), start.split().grid()) > Costs.of(best)) {
-          break;
-        }
-        if (hasRoomForOperands(start)) {
-          GemmPlan plan = forced.steps().isPresent() ? start : StepSearch.best(start);
-          if (plan.excess() == 0 && (best == null || Costs.of(plan) < Costs.of(best))) {
-            best = plan;
-          }
-        }
-      }
-      if (best != null) {
-        return best;
+      Optional<GemmPlan> plan = cheapest(starts(resources, residence));
+      if (plan.isPresent()) {
+        return plan.get();
       }
     }
     throw new RunFailedException(explain(resources));
+  }
+
+  /**
+   * Grids that leave k whole go first. They need the least memory, so under a tight budget one of
+   * them sets a cost that soon ends the search on each of the others.
+   */
+  private Optional<GemmPlan> cheapest(List<GemmPlan> starts) {
+    List<GemmPlan> ordered = new ArrayList<>(starts);
+    ordered.sort(Comparator.comparing(start -> start.split().grid().k() > 1));
+    GemmPlan best = null;
+    double toBeat = Double.POSITIVE_INFINITY;
+    for (GemmPlan start : ordered) {
+      if (Costs.floor(problem.sizes(), start.split().grid()) <= toBeat
+          && hasRoomForOperands(start)) {
+        GemmPlan plan = forced.steps().isPresent() ? start : StepSearch.best(start, toBeat);
+        if (plan.excess() == 0 && Costs.of(plan) < toBeat) {
+          best = plan;
+          toBeat = Costs.of(plan);
+        }
+      }
+    }
+    return Optional.ofNullable(best);
   }
 
   private List<Residence> residences(Resources resources) {
@@ -166,7 +178,7 @@ public final class GemmPlanner {
         ranks.isPresent()
             ? "The smallest rank count that would do is "
                 + ranks.getAsInt()
-                + "; or allow more memory"
+                + ", each with as many bytes; or allow more memory"
             : forced.grid().isPresent()
                 ? "Allow more memory"
                 : "No rank count would do; allow more memory";

@@ -10,14 +10,22 @@ final class StepSearch {
 
   private StepSearch() {}
 
-  /** The cheapest plan found that fits the budgets, or else the smallest. */
-  static GemmPlan best(GemmPlan start) {
-    GemmPlan plan = shrink(start);
+  /**
+   * The cheapest plan found that fits the budgets. If there is none, or none is likely to cost less
+   * than {@code toBeat}, it is one that does not fit.
+   */
+  static GemmPlan best(GemmPlan start, double toBeat) {
+    GemmPlan plan = shrink(start, toBeat);
     return plan.excess() > 0 ? plan : polish(plan);
   }
 
-  /** Adds the steps that save most memory for their cost, until the plan fits or none saves any. */
+  /** The first plan found that fits the budgets, or else the smallest. */
   static GemmPlan shrink(GemmPlan start) {
+    return shrink(start, Double.POSITIVE_INFINITY);
+  }
+
+  /** Adds the steps that save most memory for their cost, until the plan fits or none saves any. */
+  private static GemmPlan shrink(GemmPlan start, double toBeat) {
     GemmPlan plan = start;
     while (plan.excess() > 0) {
       double size = size(plan);
@@ -32,7 +40,7 @@ final class StepSearch {
           bestPrice = price;
         }
       }
-      if (next == null) {
+      if (next == null || (bestPrice >= 0 && cost > toBeat)) {
         break;
       }
       plan = next;

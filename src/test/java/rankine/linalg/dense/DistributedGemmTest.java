@@ -259,6 +259,9 @@ class DistributedGemmTest {
             assertArrayEquals(
                 new double[] {105, 111, 99, 111, 125}, c.toArray(ValueLayout.JAVA_DOUBLE));
             assertThrows(IllegalArgumentException.class, () -> gemm.wrap(Operand.A, a, 4));
+            GemmMatrix same = gemm.wrap(Operand.C, c, 3);
+            assertThrows(
+                IllegalArgumentException.class, () -> gemm.multiply(1, same, same, 0, same));
             return assertThrows(
                 IllegalStateException.class,
                 () -> IntStream.range(0, 100).forEach(_ -> gemm.allocate(Operand.C)));
