@@ -17,19 +17,11 @@ abstract class SliceKernel {
   private static final int WARM_UP_LENGTHS = 32;
 
   /**
-   * y[out + i] = Σ_k values[at + HEIGHT (k - from) + i] x[xAt + columns[k] + i], for each row i and
-   * for k from {@code from} up to {@code to}.
+   * y[out + i] = Σ_k values[ORIGIN + HEIGHT k + i] x[xAt + columns[k] + i], for each row i and for
+   * k from {@code from} up to {@code to}.
    */
   abstract void run(
-      int[] columns,
-      int from,
-      int to,
-      double[] values,
-      int at,
-      double[] x,
-      int xAt,
-      double[] y,
-      int out);
+      int[] columns, double[] values, int from, int to, double[] x, int xAt, double[] y, int out);
 
   /** The first call for a width waits for the JIT compiler. */
   static SliceKernel of(int lanes) {
@@ -39,9 +31,9 @@ abstract class SliceKernel {
   private static SliceKernel compile(int lanes) {
     SliceKernel kernel = SlicePrinter.load(lanes);
     int[] columns = new int[WARM_UP_LENGTHS];
-    double[] zeros = new double[HEIGHT * WARM_UP_LENGTHS];
+    double[] zeros = new double[CpuArray.ORIGIN + HEIGHT * WARM_UP_LENGTHS];
     GeneratedKernel.warmUp(
-        call -> kernel.run(columns, 0, call % WARM_UP_LENGTHS, zeros, 0, zeros, 0, zeros, 0));
+        call -> kernel.run(columns, zeros, 0, call % WARM_UP_LENGTHS, zeros, 0, zeros, 0));
     return kernel;
   }
 
@@ -50,10 +42,9 @@ abstract class SliceKernel {
     @Override
     void run(
         int[] columns,
+        double[] values,
         int from,
         int to,
-        double[] values,
-        int at,
         double[] x,
         int xAt,
         double[] y,
@@ -66,7 +57,8 @@ abstract class SliceKernel {
       double sum5 = 0;
       double sum6 = 0;
       double sum7 = 0;
-      for (int k = from, entry = at; k < to; k++, entry += HEIGHT) {
+      for (int k = from; k < to; k++) {
+        int entry = CpuArray.ORIGIN + HEIGHT * k;
         int column = xAt + columns[k];
         sum7 = Math.fma(values[entry + 7], x[column + 7], sum7);
         sum0 = Math.fma(values[entry], x[column], sum0);

@@ -15,14 +15,13 @@ final class SlicePrinter {
 
   // The local variables of the arguments.
   private static final int COLUMNS = 1;
-  private static final int FROM = 2;
-  private static final int TO = 3;
-  private static final int VALUES = 4;
-  private static final int AT = 5;
-  private static final int X = 6;
-  private static final int X_AT = 7;
-  private static final int Y = 8;
-  private static final int OUT = 9;
+  private static final int VALUES = 2;
+  private static final int FROM = 3;
+  private static final int TO = 4;
+  private static final int X = 5;
+  private static final int X_AT = 6;
+  private static final int Y = 7;
+  private static final int OUT = 8;
 
   private final SimdDialect dialect;
   private final CodeBuilder code;
@@ -35,16 +34,7 @@ final class SlicePrinter {
   static SliceKernel load(int lanes) {
     MethodTypeDesc run =
         MethodTypeDesc.of(
-            ConstantDescs.CD_void,
-            INT.arrayType(),
-            INT,
-            INT,
-            DOUBLES,
-            INT,
-            DOUBLES,
-            INT,
-            DOUBLES,
-            INT);
+            ConstantDescs.CD_void, INT.arrayType(), DOUBLES, INT, INT, DOUBLES, INT, DOUBLES, INT);
     return GeneratedKernel.load(
         SliceKernel.class, "SimdLoopSlice", run, code -> new SlicePrinter(lanes, code).method());
   }
@@ -56,15 +46,22 @@ final class SlicePrinter {
       sums[i] = keep();
     }
     int column = code.allocateLocal(TypeKind.INT);
+    int at = code.allocateLocal(TypeKind.INT);
+    code.iload(FROM)
+        .loadConstant(SliceKernel.HEIGHT)
+        .imul()
+        .loadConstant(CpuArray.ORIGIN)
+        .iadd()
+        .istore(at);
     Label top = code.newBoundLabel();
     Label done = code.newLabel();
     code.iload(FROM).iload(TO).if_icmpge(done);
     code.aload(COLUMNS).iload(FROM).iaload().iload(X_AT).iadd().istore(column);
     for (int i = 0; i < sums.length; i++) {
-      dialect.operate(code, Op.FMA, new int[] {read(VALUES, AT, i), read(X, column, i), sums[i]});
+      dialect.operate(code, Op.FMA, new int[] {read(VALUES, at, i), read(X, column, i), sums[i]});
       code.astore(sums[i]);
     }
-    code.iinc(FROM, 1).iinc(AT, SliceKernel.HEIGHT).goto_(top).labelBinding(done);
+    code.iinc(FROM, 1).iinc(at, SliceKernel.HEIGHT).goto_(top).labelBinding(done);
     for (int i = 0; i < sums.length; i++) {
       dialect.store(code, address(Y, OUT, i), sums[i]);
     }

@@ -18,35 +18,33 @@ final class SlicedRows {
   /** The entries of each single row; for a slice, the complement of those of one of its rows. */
   private final int[] lengths;
 
-  private final int[] columns;
-  private final double[] values;
+  private final int[] rowColumns;
+  private final double[] rowValues;
+  private final int[] sliceColumns;
+
+  /** From {@link CpuArray#ORIGIN} on, so that the values of one index fill a cache line. */
+  private final double[] sliceValues;
 
   SlicedRows(CsrPattern pattern, double[] source, int from, int to) {
-    int[] starts = pattern.starts();
-    IntArrayList found = new IntArrayList();
-    int indexCount = 0;
+    firstRow = from;
+    lengths = findSlices(pattern, from, to);
+    rowColumns = new int[Arrays.stream(lengths).filter(length -> length >= 0).sum()];
+    rowValues = new double[rowColumns.length];
+    sliceColumns =
+        new int[(pattern.starts()[to] - pattern.starts()[from] - rowColumns.length) / HEIGHT];
+    sliceValues = new double[CpuArray.ORIGIN + HEIGHT * sliceColumns.length];
+    fill(pattern.indices(), source, pattern.starts()[from]);
+  }
+
+  private static int[] findSlices(CsrPattern pattern, int from, int to) {
+    IntArrayList lengths = new IntArrayList();
     for (int row = from; row < to; ) {
-      int length = starts[row + 1] - starts[row];
+      int length = pattern.starts()[row + 1] - pattern.starts()[row];
       boolean slice = row + HEIGHT <= to && isSlice(pattern, row);
-      found.add(slice ? ~length : length);
-      indexCount += length;
+      lengths.add(slice ? ~length : length);
       row += slice ? HEIGHT : 1;
     }
-    firstRow = from;
-    lengths = found.toArray();
-    columns = new int[indexCount];
-    values = new double[starts[to] - starts[from]];
-    for (int item = 0, index = 0, at = 0; item < lengths.length; item++) {
-      int height = lengths[item] < 0 ? HEIGHT : 1;
-      int length = Math.max(lengths[item], ~lengths[item]);
-      int first = starts[from] + at;
-      for (int k = first; k < first + length; k++) {
-        columns[index++] = pattern.indices()[k];
-        for (int i = 0; i < height; i++) {
-          values[at++] = source[k + i * length];
-        }
-      }
-    }
+    return lengths.toArray();
   }
 
   private static boolean isSlice(CsrPattern pattern, int first) {
@@ -66,37 +64,52 @@ final class SlicedRows {
     return true;
   }
 
+  private void fill(int[] indices, double[] source, int firstEntry) {
+    int inRows = 0;
+    int inSlices = 0;
+    for (int length : lengths) {
+      int first = firstEntry + inRows + HEIGHT * inSlices;
+      if (length >= 0) {
+        System.arraycopy(indices, first, rowColumns, inRows, length);
+        System.arraycopy(source, first, rowValues, inRows, length);
+        inRows += length;
+        continue;
+      }
+      for (int k = first; k < first + ~length; k++, inSlices++) {
+        sliceColumns[inSlices] = indices[k];
+        for (int i = 0; i < HEIGHT; i++) {
+          sliceValues[CpuArray.ORIGIN + HEIGHT * inSlices + i] = source[k + i * ~length];
+        }
+      }
+    }
+  }
+
   /** How many entries lie in slices. */
   long slicedEntries() {
-    return Arrays.stream(lengths)
-        .filter(length -> length < 0)
-        .mapToLong(length -> (long) HEIGHT * ~length)
-        .sum();
+    return (long) HEIGHT * sliceColumns.length;
   }
 
   /** Overwrites these rows of y; both places are those of the whole matrix's first row. */
   void multiply(SliceKernel kernel, double[] x, int xAt, double[] y, int yAt) {
     int out = yAt + firstRow;
-    int index = 0;
-    int at = 0;
+    int inRows = 0;
+    int inSlices = 0;
     for (int length : lengths) {
       if (length < 0) {
-        kernel.run(columns, index, index + ~length, values, at, x, xAt, y, out);
-        index += ~length;
-        at += HEIGHT * ~length;
+        kernel.run(sliceColumns, sliceValues, inSlices, inSlices + ~length, x, xAt, y, out);
+        inSlices += ~length;
         out += HEIGHT;
       } else {
-        y[out++] = row(index, index + length, at - index, x, xAt);
-        index += length;
-        at += length;
+        y[out++] = row(inRows, inRows + length, x, xAt);
+        inRows += length;
       }
     }
   }
 
-  private double row(int from, int to, int valueShift, double[] x, int xAt) {
+  private double row(int from, int to, double[] x, int xAt) {
     double sum = 0;
     for (int k = from; k < to; k++) {
-      sum += values[k + valueShift] * x[xAt + columns[k]];
+      sum += rowValues[k] * x[xAt + rowColumns[k]];
     }
     return sum;
   }

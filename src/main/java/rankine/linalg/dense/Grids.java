@@ -12,10 +12,18 @@ import java.util.TreeSet;
  * of them often should.
  */
 final class Grids {
-  /** Up to here every count of parts is tried; beyond, the divisors and a geometric ladder. */
+  /**
+   * Up to here every count of parts is tried; beyond, a geometric ladder and the divisors next to
+   * it.
+   */
   private static final int DENSE = 24;
 
   private static final int KEPT_PER_DEPTH = 6;
+
+  /**
+   * Splits of k beyond the ladder's dense part have many neighbours, and each keeps fewer grids.
+   */
+  private static final int KEPT_IF_DEEP = 2;
 
   private Grids() {}
 
@@ -36,9 +44,11 @@ final class Grids {
    * best few.
    */
   static List<Triple> promising(Triple sizes, int ranks) {
-    TreeSet<Integer> ladder = new TreeSet<>(divisors(ranks));
+    TreeSet<Integer> divisors = new TreeSet<>(divisors(ranks));
+    TreeSet<Integer> ladder = new TreeSet<>();
     for (int count = 1; count <= ranks / count; count += 1 + count / DENSE) {
       ladder.add(count);
+      ladder.add(divisors.tailSet(count).first());
     }
     long[] counts =
         ladder.stream()
@@ -75,13 +85,14 @@ final class Grids {
     List<Candidate> best =
         byDepth.computeIfAbsent(
             Math.round(4 * Math.log((double) grid.k())), _ -> new ArrayList<>());
+    int kept = grid.k() > DENSE ? KEPT_IF_DEEP : KEPT_PER_DEPTH;
     int at = best.size();
     while (at > 0 && best.get(at - 1).cost() > cost) {
       at--;
     }
-    if (at < KEPT_PER_DEPTH && best.stream().noneMatch(other -> other.grid().equals(grid))) {
+    if (at < kept && best.stream().noneMatch(other -> other.grid().equals(grid))) {
       best.add(at, new Candidate(grid, cost));
-      if (best.size() > KEPT_PER_DEPTH) {
+      if (best.size() > kept) {
         best.removeLast();
       }
     }
