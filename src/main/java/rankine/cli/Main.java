@@ -39,9 +39,11 @@ public final class Main {
     try {
       mpi = OpenMpi.join(launch.get());
     } catch (BadInputException e) {
-      // The first rank to exit ends the job, so the others leave rank 0 time to speak.
-      LockSupport.parkNanos(first ? 0 : Duration.ofSeconds(20).toNanos());
-      if (first || launch.get().launcher().equals("mpirun")) {
+      // The first rank to exit may end the job, so the others leave rank 0 time to speak. One that
+      // mpirun has not ended by then has failed without rank 0, and speaks for itself.
+      boolean mpirun = launch.get().launcher().equals("mpirun");
+      LockSupport.parkNanos(Duration.ofSeconds(first ? 0 : mpirun ? 20 : 3).toNanos());
+      if (first || mpirun) {
         console.fail(String.valueOf(e.getMessage()));
       }
       return BAD_INPUT;

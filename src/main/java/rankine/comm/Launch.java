@@ -3,6 +3,7 @@ package rankine.comm;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import rankine.support.BadInputException;
 
 /**
  * What a parallel launcher's environment says about this process, before any MPI is loaded.
@@ -29,6 +30,17 @@ public record Launch(String launcher, int rank, int size) {
     }
     return Optional.ofNullable(environment.get("PMIX_RANK"))
         .map(rank -> new Launch("a PMIx launcher", number(rank), 0));
+  }
+
+  /** Refuses a start after which Open MPI would abort on every rank, with no word of the remedy. */
+  void checkWiring(Map<String, String> environment) {
+    if (launcher.equals("srun")
+        && environment.keySet().stream().noneMatch(name -> name.startsWith("PMI"))) {
+      throw new BadInputException(
+          "srun started "
+              + size
+              + " tasks with no way for MPI to join them. Add --mpi=pmix (srun --mpi=list shows the choices), or use mpirun.");
+    }
   }
 
   private static int number(@Nullable String text) {

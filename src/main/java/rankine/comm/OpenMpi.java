@@ -61,6 +61,7 @@ public final class OpenMpi implements Communicator {
 
   /** Joins the job, or refuses: without MPI every process would solve the whole problem. */
   public static OpenMpi join(Launch launch) {
+    launch.checkWiring(System.getenv());
     OpenMpi joined;
     try {
       joined = new OpenMpi(new MpiBindings());

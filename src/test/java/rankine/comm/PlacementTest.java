@@ -2,11 +2,14 @@ package rankine.comm;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import rankine.support.BadInputException;
 import rankine.support.Host;
 import rankine.support.Text;
 
@@ -37,6 +40,15 @@ class PlacementTest {
     assertEquals(
         Optional.of(new Launch("srun", 3, 8)),
         Launch.detect(Map.of("SLURM_STEP_NUM_TASKS", "8", "SLURM_PROCID", "3")));
+  }
+
+  @Test
+  void srunWithoutAProcessManagerIsRefused() {
+    Launch srun = new Launch("srun", 0, 2);
+    srun.checkWiring(Map.of("PMIX_RANK", "0"));
+    String message =
+        assertThrows(BadInputException.class, () -> srun.checkWiring(Map.of())).getMessage();
+    assertTrue(message.contains("--mpi=pmix"), message);
   }
 
   @Test
