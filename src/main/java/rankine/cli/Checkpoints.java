@@ -105,6 +105,15 @@ final class Checkpoints {
     }
   }
 
+  /** Saves the run when other output has failed after an attempt, and adds that to the message. */
+  RunFailedException rescue(Simulation simulation, boolean accepted, RunFailedException cause) {
+    if (savedBeforeCut) {
+      return cause;
+    }
+    lastAccepted = accepted ? simulation.clock() : lastAccepted;
+    return new RunFailedException(cause.getMessage() + " " + saveAndTell(simulation), cause);
+  }
+
   private String saveAndTell(Simulation simulation) {
     save(simulation, job.options());
     return failure

@@ -20,6 +20,7 @@ import rankine.io.field.VisItCollection;
 import rankine.io.picture.Pictures;
 import rankine.support.BadInputException;
 import rankine.support.Notices;
+import rankine.support.RunFailedException;
 
 /** All that a run reads and writes beside its printed lines. All ranks must make the same calls. */
 final class Outputs implements AutoCloseable {
@@ -74,16 +75,15 @@ final class Outputs implements AutoCloseable {
     for (Flag<String> flag :
         List.of(
             Flags.CASE, Flags.MESH, Flags.RESTART, Flags.CHECKPOINT, Flags.HISTORY, Flags.JSON)) {
-      Flag<String> other =
-          given.has(flag)
-              ? given
-                  .path(flag)
-                  .map(file -> uses.put(file.toAbsolutePath().normalize(), flag))
-                  .orElse(null)
-              : null;
-      if (other != null && !(other.equals(Flags.RESTART) && flag.equals(Flags.CHECKPOINT))) {
+      Optional<Flag<String>> other =
+          given
+              .path(flag)
+              .filter(_ -> given.has(flag))
+              .map(file -> uses.put(file.toAbsolutePath().normalize(), flag));
+      if (other.isPresent()
+          && !(other.get().equals(Flags.RESTART) && flag.equals(Flags.CHECKPOINT))) {
         throw new BadInputException(
-            other.name() + " and " + flag.name() + " name the same file. Give each its own.");
+            other.get().name() + " and " + flag.name() + " name the same file. Give each its own.");
       }
     }
   }
@@ -91,7 +91,7 @@ final class Outputs implements AutoCloseable {
   private static Path prefix(Options options) {
     return options
         .path(Flags.OUTPUT)
-        .filter(_ -> !options.get(Flags.OUTPUT).endsWith("/"))
+        .filter(_ -> !options.get(Flags.OUTPUT).matches("(.*/)?\\.{0,2}"))
         .orElseThrow(
             () -> new BadInputException("-k needs the start of a file name, such as results/run."));
   }
@@ -116,14 +116,23 @@ final class Outputs implements AutoCloseable {
     Observer all =
         (_, accepted, last) -> {
           others.attempted(simulation, accepted, last);
-          if (accepted) {
-            history.ifPresent(rows -> rows.append(simulation));
-          }
-          if (last || simulation.clock().step() % every == 0) {
-            writeFields(simulation);
+          try {
+            write(simulation, accepted, last);
+          } catch (RunFailedException e) {
+            throw checkpoints.map(saver -> saver.rescue(simulation, accepted, e)).orElse(e);
           }
         };
     checkpoints.ifPresentOrElse(saver -> saver.run(simulation, all), () -> simulation.run(all));
+  }
+
+  /** A failure reaches all ranks. */
+  private void write(Simulation simulation, boolean accepted, boolean last) {
+    if (accepted) {
+      history.ifPresent(rows -> rows.append(simulation));
+    }
+    if (last || simulation.clock().step() % every == 0) {
+      writeFields(simulation);
+    }
   }
 
   private void writeFields(Simulation simulation) {

@@ -12,7 +12,7 @@ public record DenseMatrix(int rows, int columns, double[] entries) {
     return new DenseMatrix(rows, columns, entries);
   }
 
-  static DenseMatrix of(double[][] rows) {
+  public static DenseMatrix of(double[][] rows) {
     return of(rows.length, rows[0].length, (i, j) -> rows[i][j]);
   }
 
@@ -34,7 +34,7 @@ public record DenseMatrix(int rows, int columns, double[] entries) {
   }
 
   /** By Gauss-Jordan elimination with partial pivoting. */
-  DenseMatrix inverse() {
+  public DenseMatrix inverse() {
     double[][] a = new double[rows][2 * rows];
     for (int i = 0; i < rows; i++) {
       System.arraycopy(entries, i * rows, a[i], 0, rows);

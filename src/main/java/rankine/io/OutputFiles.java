@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -66,7 +67,7 @@ public final class OutputFiles {
     return switch (failure) {
       case NoSuchFileException e -> e.getFile() + " does not exist";
       case AccessDeniedException e -> "no permission for " + e.getFile();
-      case java.nio.file.FileAlreadyExistsException e -> e.getFile() + " is in the way";
+      case FileAlreadyExistsException e -> e.getFile() + " is in the way";
       default -> Objects.requireNonNullElse(failure.getMessage(), failure.toString());
     };
   }

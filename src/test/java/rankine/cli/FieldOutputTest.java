@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.ToDoubleFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -121,7 +122,7 @@ class FieldOutputTest {
   @MethodSource("runs")
   void printedMeshIsTheMovedMesh(int ranks, String flags) throws IOException {
     String files = prefix() + "_" + Solution.step(Run.onRanks(ranks, flags + into() + "-print"));
-    BaseMesh mesh = MeshReader.read(Path.of(files + "_mesh"), Machines.SILENT);
+    BaseMesh mesh = MeshReader.open(Path.of(files + "_mesh"), Machines.SILENT).mesh();
     double[] energy = Solution.values(Path.of(files + "_e"));
     Solution solution = Solution.of(flags);
     Spaces spaces = solution.spaces();
@@ -251,6 +252,23 @@ class FieldOutputTest {
     assertEquals(times.stream().sorted().distinct().toList(), times);
     assertEquals(0.0, times.getFirst());
     assertTrue(times.size() > steps / 2);
+  }
+
+  @Test
+  void theMemoryEstimateCountsOutput() {
+    ToDoubleFunction<String> heap =
+        flags ->
+            Job.of(SolveCommand.parser().parse(Text.words("-rs 5 " + flags)), 64, Machines.SILENT)
+                .memory(64)
+                .heap();
+    double[] bytes =
+        Stream.of("", "--checkpoint c", "--paraview", "-visit", "-print")
+            .mapToDouble(heap)
+            .toArray();
+    assertArrayEquals(Arrays.stream(bytes).sorted().distinct().toArray(), bytes);
+    assertTrue(
+        bytes[4] > bytes[0] + 64 * 64 * 64 * 27 * 6 * Double.BYTES,
+        "rank 0 holds every zone's nodes");
   }
 
   @Test

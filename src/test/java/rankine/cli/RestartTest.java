@@ -164,6 +164,17 @@ class RestartTest {
   }
 
   @Test
+  void savesTheRunWhenOtherOutputFails() throws IOException {
+    String flags = SMALL + " -cfl 0.02" + Solution.QUICK;
+    Files.createDirectory(folder.resolve("p_3_mesh"));
+    Run.onRanks(2, flags + "-print -vs 1 -k " + folder.resolve("p") + saving("good"))
+        .failed(1, "could not write", "step 3 is saved");
+    assertEquals(
+        Run.of(flags).succeeded().lastStep(),
+        Run.of(from("good") + Solution.QUICK).succeeded().lastStep());
+  }
+
+  @Test
   void savesTheLastGoodStateOfACollapse() {
     Run run =
         Run.onRanks(

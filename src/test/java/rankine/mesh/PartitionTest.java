@@ -29,7 +29,7 @@ import rankine.support.Text;
 
 class PartitionTest {
   private static BaseMesh turned() {
-    return MeshReader.read(Path.of("meshes/turned_hex.mesh"), Machines.SILENT);
+    return MeshReader.open(Path.of("meshes/turned_hex.mesh"), Machines.SILENT).mesh();
   }
 
   @Test

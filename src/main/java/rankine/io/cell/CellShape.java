@@ -3,6 +3,7 @@ package rankine.io.cell;
 import java.util.Arrays;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import rankine.mesh.Simplex;
 import rankine.support.Ints;
 import rankine.support.Text;
 
@@ -126,11 +127,7 @@ public enum CellShape {
   }
 
   public int nodeCount(int order) {
-    int count = 1;
-    for (int axis = 1; axis <= dimension; axis++) {
-      count = isSimplex() ? count * (order + axis) / axis : count * (order + 1);
-    }
-    return count;
+    return isSimplex() ? Simplex.size(dimension, order) : Ints.power(order + 1, dimension);
   }
 
   /** The three lattice coordinates of each node. */

@@ -1,11 +1,9 @@
 package rankine.io.cell;
 
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
-import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import rankine.fem.DenseMatrix;
 import rankine.fem.Gauss;
 
 /** The polynomials on a reference cell that are 1 at one node and 0 at the others. */
@@ -21,7 +19,7 @@ public final class ShapeFunctions {
   private final double[] line;
 
   /** On a simplex with uneven nodes: each function in terms of those for even nodes. */
-  private final double @Nullable [][] fromEven;
+  private final @Nullable DenseMatrix fromEven;
 
   /** Nodes are evenly spaced, or at the Gauss-Lobatto points as in MFEM's H1 spaces. */
   public ShapeFunctions(CellShape shape, int order, boolean lobatto) {
@@ -31,10 +29,11 @@ public final class ShapeFunctions {
     line = spacing(order, lobatto && !shape.isSimplex());
     fromEven =
         lobatto && shape.isSimplex() && order > 2
-            ? inverse(
-                Arrays.stream(nodes(shape, order, true))
-                    .map(node -> products(node, VALUE))
-                    .toArray(double[][]::new))
+            ? DenseMatrix.of(
+                    Arrays.stream(nodes(shape, order, true))
+                        .map(node -> products(node, VALUE))
+                        .toArray(double[][]::new))
+                .inverse()
             : null;
   }
 
@@ -132,36 +131,9 @@ public final class ShapeFunctions {
     double[] mixed = new double[even.length];
     for (int k = 0; k < even.length; k++) {
       for (int node = 0; node < even.length; node++) {
-        mixed[node] += even[k] * fromEven[k][node];
+        mixed[node] += even[k] * fromEven.at(k, node);
       }
     }
     return mixed;
-  }
-
-  /** Gauss-Jordan elimination with row pivoting; overwrites the matrix. */
-  private static double[][] inverse(double[][] matrix) {
-    int size = matrix.length;
-    List<double[]> rows = new ArrayList<>();
-    for (int row = 0; row < size; row++) {
-      rows.add(Arrays.copyOf(matrix[row], 2 * size));
-      rows.get(row)[size + row] = 1;
-    }
-    for (int k = 0; k < size; k++) {
-      int column = k;
-      rows.subList(k, size).sort(Comparator.comparingDouble(row -> -Math.abs(row[column])));
-      double[] pivot = rows.get(k);
-      double scale = pivot[k];
-      Arrays.setAll(pivot, i -> pivot[i] / scale);
-      for (int other = 0; other < size; other++) {
-        double[] row = rows.get(other);
-        double multiple = other == k ? 0 : row[k];
-        for (int i = k; i < row.length; i++) {
-          row[i] -= multiple * pivot[i];
-        }
-      }
-    }
-    return rows.stream()
-        .map(row -> Arrays.copyOfRange(row, size, 2 * size))
-        .toArray(double[][]::new);
   }
 }

@@ -2,6 +2,7 @@ package rankine.io.export;
 
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -16,7 +17,7 @@ import rankine.support.Text;
 
 /** Generates the meshes under data/: grids with walls all round, in MFEM's format. */
 public final class StandardMeshes {
-  private static final int TRIANGLE = 2;
+  private static final int TRIANGLE = CellShape.TRIANGLE.mfemGeometry();
 
   private StandardMeshes() {}
 
@@ -62,7 +63,7 @@ public final class StandardMeshes {
             i ->
                 width
                     .multiply(BigDecimal.valueOf(i))
-                    .divide(BigDecimal.valueOf(cells), java.math.MathContext.DECIMAL128)
+                    .divide(BigDecimal.valueOf(cells), MathContext.DECIMAL128)
                     .add(BigDecimal.valueOf(low))
                     .doubleValue())
         .toArray();

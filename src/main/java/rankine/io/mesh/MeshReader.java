@@ -10,7 +10,6 @@ import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
 import rankine.io.OutputFiles;
-import rankine.mesh.BaseMesh;
 import rankine.support.BadInputException;
 import rankine.support.Notices;
 import rankine.support.Text;
@@ -24,11 +23,6 @@ public final class MeshReader {
 
   private MeshReader() {}
 
-  public static BaseMesh read(Path file, Notices notices) {
-    return open(file, notices).mesh();
-  }
-
-  /** The mesh with all else that the file says of it. */
   public static MeshFile open(Path file, Notices notices) {
     return open(file.toString(), content(file), notices);
   }

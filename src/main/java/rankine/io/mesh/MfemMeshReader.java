@@ -70,12 +70,23 @@ final class MfemMeshReader {
       points(count, components(), false);
     }
     if (tokens.accept("mfem_serial_mesh_end")) {
+      skipParallelPart();
+    } else {
+      tokens.accept("mfem_mesh_end");
+    }
+    tokens.expectEnd();
+    return mesh;
+  }
+
+  /** A rank that shares nothing has only its own group, and then its piece is the whole mesh. */
+  private void skipParallelPart() {
+    tokens.expect("communication_groups");
+    tokens.expect("number_of_groups");
+    if (tokens.nextCount("groups", 1, 2) > 1) {
       throw tokens.error(
           "one rank's piece of a parallel mesh is not supported. Save the whole mesh in one file (PrintAsSerial).");
     }
-    tokens.accept("mfem_mesh_end");
-    tokens.expectEnd();
-    return mesh;
+    tokens.skipPast("mfem_mesh_end");
   }
 
   private void cells(String section, int cellDimension) {

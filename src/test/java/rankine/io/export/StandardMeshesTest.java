@@ -37,7 +37,7 @@ class StandardMeshesTest {
   }
 
   private static Set<String> outline(Path file) {
-    RefinedMesh mesh = new RefinedMesh(MeshReader.read(file, Machines.SILENT), 0);
+    RefinedMesh mesh = new RefinedMesh(MeshReader.open(file, Machines.SILENT).mesh(), 0);
     Set<String> zones = new TreeSet<>();
     for (long zone = 0; zone < mesh.zoneCount(); zone++) {
       long number = zone;

@@ -90,6 +90,20 @@ class MeshReaderTest {
   }
 
   @Test
+  void aParallelMeshIsReadOnlyFromOneRank() {
+    String text =
+        Meshes.TWO_SQUARES.replace("v1.0", "v1.2")
+            + "mfem_serial_mesh_end communication_groups number_of_groups 1 1 0 total_shared_vertices 0 mfem_mesh_end";
+    assertArrayEquals(fingerprint(Meshes.TWO_SQUARES), fingerprint(text));
+    assertTrue(
+        assertThrows(
+                BadInputException.class,
+                () -> open(text.replace("groups 1 1 0", "groups 2 1 0 2 0 1")))
+            .getMessage()
+            .contains("one rank's piece"));
+  }
+
+  @Test
   void gmshKeepsItsNamesAndDropsItsStrays() {
     MeshFile file = open(Meshes.GMSH);
     assertEquals(Map.of(5, "gas"), file.zoneNames());
@@ -125,7 +139,7 @@ class MeshReaderTest {
   @Test
   void refinementFollowsTheArc() {
     RefinedMesh mesh =
-        new RefinedMesh(MeshReader.read(Path.of("meshes/notch.msh"), Machines.SILENT), 2);
+        new RefinedMesh(MeshReader.open(Path.of("meshes/notch.msh"), Machines.SILENT).mesh(), 2);
     double[] point = new double[2];
     int faces = 0;
     for (int k = 0; k < 4 * mesh.zoneCount(); k++) {
