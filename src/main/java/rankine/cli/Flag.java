@@ -1,6 +1,7 @@
 package rankine.cli;
 
 import java.util.List;
+import java.util.function.DoublePredicate;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import rankine.support.BadInputException;
@@ -59,11 +60,7 @@ record Flag<T>(
 
   /** A finite number that passes a test, which {@code range} puts in words. */
   static Flag<Double> real(
-      String names,
-      String fallback,
-      java.util.function.DoublePredicate allowed,
-      String range,
-      String help) {
+      String names, String fallback, DoublePredicate allowed, String range, String help) {
     return of(
         names,
         "X",

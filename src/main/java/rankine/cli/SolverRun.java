@@ -2,6 +2,7 @@ package rankine.cli;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Optional;
 import rankine.comm.Communicator;
 import rankine.hydro.Clock;
@@ -67,8 +68,9 @@ final class SolverRun {
 
   private void header(Simulation simulation) {
     Communicator comm = machine.comm();
-    var zones = Arrays.stream(comm.allGather(simulation.spaces().zoneCount())).summaryStatistics();
-    var dofs =
+    LongSummaryStatistics zones =
+        Arrays.stream(comm.allGather(simulation.spaces().zoneCount())).summaryStatistics();
+    LongSummaryStatistics dofs =
         Arrays.stream(comm.allGather((long) simulation.spaces().rows() * job.mesh().dimension()))
             .summaryStatistics();
     console.say("Zones min/max: " + zones.getMin() + " " + zones.getMax());

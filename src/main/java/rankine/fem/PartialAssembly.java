@@ -12,7 +12,22 @@ import rankine.linalg.Operator;
 import rankine.linalg.Vector;
 
 /** Zone kernels made into distributed operators: messages travel while the interior is swept. */
-public record PartialAssembly(ZoneKernels kernels, Halo halo) implements Assembly {
+public final class PartialAssembly implements Assembly {
+  private final ZoneKernels kernels;
+  private final Halo halo;
+
+  /** For {@link #weightedSquare}, and kept, as a device frees its arrays only when it closes. */
+  private @Nullable DoubleArray sums;
+
+  public PartialAssembly(ZoneKernels kernels, Halo halo) {
+    this.kernels = kernels;
+    this.halo = halo;
+  }
+
+  public ZoneKernels kernels() {
+    return kernels;
+  }
+
   public Operator operator(ZoneKernels.Sweep sweep) {
     return (x, y, tally) -> {
       sweep.add(Restriction.Part.BORDER, x.local(), y.local(), tally);
@@ -73,7 +88,11 @@ public record PartialAssembly(ZoneKernels kernels, Halo halo) implements Assembl
     int components = x.layout().components();
     double[] scalars = new double[2 * components];
     Arrays.fill(scalars, 0, components, 1);
-    Tally tally = new Tally(x.layout().machine().device().doubles(scalars), 0, components);
+    if (sums == null) {
+      sums = x.layout().machine().device().doubles(scalars.length);
+    }
+    sums.write(0, scalars, scalars.length);
+    Tally tally = new Tally(sums, 0, components);
     scratch.zero();
     operator(kernels.mass(weights)).apply(x, scratch, tally);
     tally.scalars().read(0, scalars, scalars.length);

@@ -3,6 +3,7 @@ package rankine.fem;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.DoubleBinaryOperator;
 import java.util.function.ToDoubleFunction;
 
 /**
@@ -217,8 +218,7 @@ public final class ZoneBlock {
   }
 
   /** Folds each zone's entries into its place in an array over the rank's zones. */
-  public void fold(
-      double[][] table, java.util.function.DoubleBinaryOperator operator, double[] byZone) {
+  public void fold(double[][] table, DoubleBinaryOperator operator, double[] byZone) {
     System.arraycopy(table[0], 0, byZone, first, count);
     for (int item = 1; item < table.length; item++) {
       for (int zone = 0; zone < count; zone++) {

@@ -2,6 +2,8 @@ package rankine.linalg;
 
 import com.carrotsearch.hppc.LongObjectHashMap;
 import java.util.Arrays;
+import java.util.function.DoubleBinaryOperator;
+import java.util.function.LongToIntFunction;
 import java.util.stream.IntStream;
 import rankine.comm.Communicator;
 import rankine.device.HaloPlan;
@@ -22,10 +24,7 @@ public final class SharedRows {
    * @param sharers as {@link Directory#sharers} returns them
    * @param rowOf this rank's row for a global number
    */
-  public SharedRows(
-      Communicator comm,
-      LongObjectHashMap<int[]> sharers,
-      java.util.function.LongToIntFunction rowOf) {
+  public SharedRows(Communicator comm, LongObjectHashMap<int[]> sharers, LongToIntFunction rowOf) {
     this.comm = comm;
     long[] numbers = sharers.keys().toArray();
     Arrays.sort(numbers);
@@ -105,7 +104,7 @@ public final class SharedRows {
    * Folds the copies of each shared row, in the order of their ranks, so that all get one value.
    * Collective, on the host, and meant for set-up.
    */
-  public void merge(double[] values, java.util.function.DoubleBinaryOperator fold) {
+  public void merge(double[] values, DoubleBinaryOperator fold) {
     long[][] outgoing = new long[comm.size()][0];
     for (int i = 0; i < neighbours.length; i++) {
       outgoing[neighbours[i]] =

@@ -13,11 +13,8 @@ import rankine.device.expr.Program;
  * limits the time step to cfl / rate.
  */
 public final class PointPhysics {
-  /** The zone parameters of an ideal gas: γ, and the initial length h0. See {@link ZoneLaws}. */
-  public static final int GAMMA = 0;
-
-  public static final int LENGTH = 1;
-  public static final int PARAMETERS = 2;
+  /** The place of the initial length h0 among a zone's parameters. See {@link ZoneLaws}. */
+  static final int LENGTH = 1;
 
   /** The rate of a point whose zone has turned inside out. */
   public static final double INVERTED = 1e300;
@@ -29,10 +26,6 @@ public final class PointPhysics {
   private final int dimension;
 
   private final ZoneLaws laws;
-
-  public PointPhysics(int dimension) {
-    this(dimension, ZoneLaws.IDEAL_GAS);
-  }
 
   public PointPhysics(int dimension, ZoneLaws laws) {
     this.dimension = dimension;

@@ -29,6 +29,7 @@ import rankine.mesh.SimplexBoxes;
 import rankine.physics.PointPhysics;
 import rankine.physics.Problems;
 import rankine.physics.Viscosity;
+import rankine.physics.ZoneLaws;
 
 /** The assembled operators on the unit box, against what calculus says of them. */
 class FullAssemblyTest {
@@ -51,7 +52,7 @@ class FullAssemblyTest {
               orders,
               Chunking.BATCHING,
               machine.comm());
-      PointPhysics physics = new PointPhysics(base.dimension());
+      PointPhysics physics = new PointPhysics(base.dimension(), ZoneLaws.IDEAL_GAS);
       // Five zones leave the last chunk short.
       Chunking chunking =
           new Chunking(
@@ -82,7 +83,7 @@ class FullAssemblyTest {
                     at -> 2.5 * (1 + at[0])));
           });
       weights = volumes.array();
-      double[] parameters = new double[PointPhysics.PARAMETERS * spaces.zoneCount()];
+      double[] parameters = new double[ZoneLaws.IDEAL_GAS.parameters() * spaces.zoneCount()];
       Arrays.fill(parameters, 1.4);
       DeviceVector position = continuous(x).local();
       assembly.update(

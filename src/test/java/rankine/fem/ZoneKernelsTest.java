@@ -28,7 +28,7 @@ import rankine.mesh.BaseMesh;
 import rankine.mesh.BoxMesh;
 import rankine.mesh.MeshPlan;
 import rankine.mesh.Partitioning;
-import rankine.physics.PointPhysics;
+import rankine.physics.ZoneLaws;
 
 /** Tuned against plain, at every width, on several threads, and on the GPU. */
 class ZoneKernelsTest {
@@ -153,7 +153,7 @@ class ZoneKernelsTest {
     };
     double[][] energy = bench.randomTable(shape.locals(), 1, 1.1);
     double[][] masses = bench.randomTable(shape.points(), 0.5, 2);
-    double[][] parameters = bench.randomTable(PointPhysics.PARAMETERS, 1.1, 1.7);
+    double[][] parameters = bench.randomTable(ZoneLaws.IDEAL_GAS.parameters(), 1.1, 1.7);
     Vector velocity = bench.nodal(fields[1]);
     ZoneKernels.Fields given =
         new ZoneKernels.Fields(

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Random;
 
 /** The unit square or cube in triangles or tetrahedra. */
 public final class SimplexBoxes {
@@ -20,7 +21,7 @@ public final class SimplexBoxes {
   public static StoredMesh shuffled(int dimension, long seed) {
     double[] vertices = new double[dimension << dimension];
     Arrays.setAll(vertices, k -> ((k / dimension) >> (k % dimension)) & 1);
-    java.util.Random random = new java.util.Random(seed);
+    Random random = new Random(seed);
     int[][] paths = dimension == 2 ? PATHS_2D : PATHS_3D;
     List<Integer> corners = new ArrayList<>();
     for (int[] path : paths) {

@@ -8,6 +8,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
 import rankine.support.Team;
 
 /**
@@ -22,8 +23,7 @@ final class Warmup {
   private Warmup() {}
 
   /** Promotes the stages, unless told to stop; returns how many the JVM would not compile. */
-  static int promote(
-      Collection<Stage> stages, int threads, java.util.function.BooleanSupplier stop) {
+  static int promote(Collection<Stage> stages, int threads, BooleanSupplier stop) {
     List<Stage> waiting = new ArrayList<>(stages);
     // The longest compilations go first, so that the threads end together.
     waiting.sort(Comparator.comparingInt(stage -> -stage.loop().body().steps().size()));
@@ -43,7 +43,7 @@ final class Warmup {
     return failures.get();
   }
 
-  private static boolean promote(Stage stage, java.util.function.BooleanSupplier stop) {
+  private static boolean promote(Stage stage, BooleanSupplier stop) {
     Loop loop = stage.loop();
     if (stage.isPromoted() || loop.lanes() == 1) {
       return true;
