@@ -12,7 +12,10 @@ import rankine.support.BadInputException;
  */
 final class Tokens {
   private static final int LONGEST_WORD = 1000;
-  private static final int EXACT_DIGITS = 15;
+  private static final long MOST_DIGITS = 100_000_000_000_000_000L;
+
+  /** The last power of ten that a double holds exactly. */
+  private static final double EXACT_POWER = 1e22;
 
   private final String file;
   private final byte[] text;
@@ -241,31 +244,37 @@ final class Tokens {
     return Double.isNaN(value) ? anyDecimal(what) : value;
   }
 
-  /**
-   * Consumes a number of at most 15 digits with no exponent; NaN if another word comes next. Its
-   * digits and their power of ten are exact doubles, so their quotient is correctly rounded.
-   */
+  /** Consumes a number of up to 18 digits with no exponent, as most are; NaN if it cannot. */
   private double shortDecimal() {
     int end = text[at] == '-' ? at + 1 : at;
     long digits = 0;
-    int count = 0;
+    boolean found = false;
     double scale = 0;
     for (; !endsWord(end); end++) {
-      if (text[end] >= '0' && text[end] <= '9' && count++ < EXACT_DIGITS) {
+      if (text[end] >= '0' && text[end] <= '9' && digits < MOST_DIGITS && scale < EXACT_POWER) {
         digits = 10 * digits + text[end] - '0';
         scale *= 10;
+        found = true;
       } else if (text[end] == '.' && scale == 0) {
         scale = 1;
       } else {
         return Double.NaN;
       }
     }
-    if (count == 0) {
-      return Double.NaN;
-    }
-    double value = (text[at] == '-' ? -1.0 : 1.0) * (double) digits / Math.max(1, scale);
-    at = end;
+    double value =
+        (text[at] == '-' ? -1 : 1) * (found ? quotient(digits, Math.max(1, scale)) : Double.NaN);
+    at = Double.isNaN(value) ? at : end;
     return value;
+  }
+
+  /** Correctly rounded, by one step on the remainder; NaN if it lies too near a tie to tell. */
+  private static double quotient(long dividend, double divisor) {
+    double rounded = (double) dividend;
+    double guess = rounded / divisor;
+    double rest =
+        (Math.fma(-guess, divisor, rounded) + (double) (dividend - (long) rounded)) / divisor;
+    double low = guess + rest * (1 - 1e-12);
+    return low == guess + rest * (1 + 1e-12) ? low : Double.NaN;
   }
 
   private double anyDecimal(String what) {
