@@ -14,8 +14,16 @@ import rankine.support.Text;
  * Finds the split that moves least within the budgets. It needs no ranks and allocates no matrix.
  */
 public final class GemmPlanner {
-  /** The grids that an explanation looks at, for each rank count. */
+  /**
+   * Up to this many ranks an explanation is thorough; beyond, it may name a few percent too many.
+   */
+  private static final int THOROUGH = 4096;
+
+  /** The grids that an explanation looks at, for each rank count beyond that. */
   private static final int TRIED = 24;
+
+  /** A rank count is called the smallest when this many below it do not fit. */
+  private static final int LOOK_BACK = 12;
 
   private final GemmProblem problem;
   private final Optional<BlockCyclic> cyclic;
@@ -129,11 +137,14 @@ public final class GemmPlanner {
     return residences(resources).stream()
         .flatMap(residence -> planner.starts(resources.withRanks(ranks), residence).stream())
         .filter(this::hasRoomForOperands)
-        .limit(TRIED)
+        .limit(ranks <= THOROUGH ? Long.MAX_VALUE : TRIED)
         .anyMatch(start -> shrunk(start).excess() == 0);
   }
 
-  /** Bisects, so a count that fits while the next does not may be passed over. */
+  /**
+   * Bisects, and then looks below the result: a count may fit while the next, with its other grids,
+   * does not.
+   */
   private OptionalInt fewestRanks(Resources resources) {
     double room =
         (double) Math.max(resources.hostBudget(), resources.gpu() ? resources.deviceBudget() : 0);
@@ -159,6 +170,10 @@ public final class GemmPlanner {
       } else {
         tooFew = middle;
       }
+    }
+    long least = enough <= THOROUGH ? resources.ranks() + 1L : enough;
+    for (long lower = enough - 2; lower >= Math.max(least, enough - LOOK_BACK); lower--) {
+      enough = fitsOn(resources, (int) lower) ? lower : enough;
     }
     return OptionalInt.of((int) enough);
   }

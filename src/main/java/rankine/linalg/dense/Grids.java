@@ -20,10 +20,10 @@ final class Grids {
 
   private static final int KEPT_PER_DEPTH = 6;
 
-  /**
-   * Splits of k beyond the ladder's dense part have many neighbours, and each keeps fewer grids.
-   */
-  private static final int KEPT_IF_DEEP = 2;
+  /** On more ranks each grid takes many steps to fit, so deep splits of k keep fewer. */
+  private static final int MANY_RANKS = 1 << 16;
+
+  private static final int KEPT_AMONG_MANY = 2;
 
   private Grids() {}
 
@@ -85,7 +85,7 @@ final class Grids {
     List<Candidate> best =
         byDepth.computeIfAbsent(
             Math.round(4 * Math.log((double) grid.k())), _ -> new ArrayList<>());
-    int kept = grid.k() > DENSE ? KEPT_IF_DEEP : KEPT_PER_DEPTH;
+    int kept = grid.k() > DENSE && grid.volume() > MANY_RANKS ? KEPT_AMONG_MANY : KEPT_PER_DEPTH;
     int at = best.size();
     while (at > 0 && best.get(at - 1).cost() > cost) {
       at--;

@@ -77,6 +77,22 @@ class GemmPlannerTest {
     }
   }
 
+  /** In the first case a bisection passes the count over; in the second only a poor grid fits. */
+  @ParameterizedTest
+  @CsvSource({"5959, 19522, 20302, 27265515, 189", "21002, 13555, 34358, 98225927, 122"})
+  void noSmallerRankCountThanTheNamedOneFits(long m, long n, long k, long budget, int least) {
+    GemmPlanner planner = new GemmPlanner(doubles(m, n, k));
+    assertTrue(planner.plan(hosts(least, (double) budget)).hostBytes(0) <= (double) budget);
+    for (int ranks : new int[] {2, least - 2, least - 1}) {
+      String message =
+          String.valueOf(
+              assertThrows(
+                      RunFailedException.class, () -> planner.plan(hosts(ranks, (double) budget)))
+                  .getMessage());
+      assertTrue(message.contains("would do is " + least + ","), message);
+    }
+  }
+
   @Test
   void operandsBeyondTheDeviceAreStreamed() {
     GemmPlanner planner = new GemmPlanner(doubles(16384, 16384, 16384));
