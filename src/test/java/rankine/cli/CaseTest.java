@@ -4,14 +4,11 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.DoubleUnaryOperator;
-import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -372,30 +369,6 @@ class CaseTest {
               .energy(),
           1e-11);
     }
-  }
-
-  @Test
-  void aCheckpointCarriesTheCaseAndItsWork() throws IOException {
-    Path mesh = Files.copy(Path.of("data/square01_quad.mesh"), folder.resolve("square.mesh"));
-    String flag =
-        file(
-            "gravity = [0, -1]\nmesh = { file = 'square.mesh', refine = 1 }\nrun.final_time = 0.2"
-                + CaseRun.GAS
-                + STILL
-                + CaseRun.SLIP
-                + "[[boundary]]\nattribute = 1\ntype = 'piston'\nvelocity = [0.3, 0]");
-    Path saved = folder.resolve("saved");
-    Run whole = Run.of(flag + Solution.QUICK).succeeded();
-    Run.of(flag + Solution.QUICK + "-tf 0.1 --checkpoint " + saved).succeeded();
-    Run.of(flag + "--restart " + saved + " -p 1").failed(2, "built-in problems");
-    Files.delete(mesh);
-    Files.delete(Path.of(Run.split(flag).getLast()));
-    Run resumed = Run.of("--restart " + saved + Solution.QUICK + "-tf 0.2").succeeded();
-    assertEquals(whole.lastStep(), resumed.lastStep());
-    Function<Run, List<String>> energy =
-        run -> run.out().lines().filter(line -> line.startsWith("Energy")).toList();
-    assertEquals(2, energy.apply(whole).size());
-    assertEquals(energy.apply(whole), energy.apply(resumed));
   }
 
   @Test

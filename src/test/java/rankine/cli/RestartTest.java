@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -172,6 +173,31 @@ class RestartTest {
     assertEquals(
         Run.of(flags).succeeded().lastStep(),
         Run.of(from("good") + Solution.QUICK).succeeded().lastStep());
+  }
+
+  @Test
+  void carriesItsCaseAndItsWork() throws IOException {
+    Path mesh = Files.copy(Path.of("data/square01_quad.mesh"), folder.resolve("square.mesh"));
+    String flag =
+        CaseRun.flag(
+            folder,
+            "gravity = [0, -1]\nmesh = { file = 'square.mesh', refine = 1 }\nrun.final_time = 0.2"
+                + CaseRun.GAS
+                + "[[region]]\nmaterial = 'gas'\ndensity = 1\npressure = 1\n"
+                + CaseRun.SLIP
+                + "[[boundary]]\nattribute = 1\ntype = 'piston'\nvelocity = [0.3, 0]");
+    Path saved = folder.resolve("saved");
+    Run whole = Run.of(flag + Solution.QUICK).succeeded();
+    Run.of(flag + Solution.QUICK + "-tf 0.1 --checkpoint " + saved).succeeded();
+    Run.of(flag + "--restart " + saved + " -p 1").failed(2, "built-in problems");
+    Files.delete(mesh);
+    Files.delete(Path.of(Run.split(flag).getLast()));
+    Run resumed = Run.of("--restart " + saved + Solution.QUICK + "-tf 0.2").succeeded();
+    assertEquals(whole.lastStep(), resumed.lastStep());
+    Function<Run, List<String>> energy =
+        run -> run.out().lines().filter(line -> line.startsWith("Energy")).toList();
+    assertEquals(2, energy.apply(whole).size());
+    assertEquals(energy.apply(whole), energy.apply(resumed));
   }
 
   @Test
