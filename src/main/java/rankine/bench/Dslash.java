@@ -8,10 +8,7 @@ import org.jspecify.annotations.Nullable;
 import rankine.device.DoubleArray;
 import rankine.device.DslashKernels;
 import rankine.device.LatticeShape;
-import rankine.device.cpu.CpuDevice;
-import rankine.device.cpu.CpuDslashKernels;
-import rankine.device.cuda.CudaDevice;
-import rankine.device.cuda.CudaDslashKernels;
+import rankine.device.PackedComplex;
 import rankine.linalg.GhostExchange;
 import rankine.linalg.Layout;
 import rankine.linalg.Machine;
@@ -47,10 +44,7 @@ public final class Dslash implements AutoCloseable {
     BitSet sent = new BitSet();
     Arrays.stream(box.plan().sent()).forEach(sent::set);
     int[] border = sent.stream().toArray();
-    kernels =
-        machine.device() instanceof CudaDevice gpu
-            ? new CudaDslashKernels(gpu, shape, border)
-            : new CpuDslashKernels((CpuDevice) machine.device(), shape, border);
+    kernels = machine.device().dslashKernels(shape, border);
     halo = border.length == 0 ? null : new GhostExchange(machine, box.plan(), layout.components());
     links = machine.device().doubles((long) shape.linkStart(tables.size()) * linkWords());
     for (int table = 0; table < tables.size(); table++) {
@@ -129,7 +123,7 @@ public final class Dslash implements AutoCloseable {
 
   private double word(double[] reals, int index) {
     return shape.single()
-        ? CpuDslashKernels.pack(reals[2 * index], reals[2 * index + 1])
+        ? PackedComplex.pack(reals[2 * index], reals[2 * index + 1])
         : reals[index];
   }
 
@@ -167,8 +161,8 @@ public final class Dslash implements AutoCloseable {
                         .map(
                             word ->
                                 i % 2 == 0
-                                    ? CpuDslashKernels.real(word)
-                                    : CpuDslashKernels.imaginary(word))
+                                    ? PackedComplex.real(word)
+                                    : PackedComplex.imaginary(word))
                         .toArray())
             .toArray(double[][]::new);
   }

@@ -1,11 +1,7 @@
 package rankine.cli;
 
-import java.util.AbstractMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 import rankine.comm.CommunicationClock;
 import rankine.comm.Communicator;
 import rankine.comm.Placement;
@@ -116,7 +112,7 @@ final class Hardware implements AutoCloseable {
     return clock;
   }
 
-  /** For the JSON record. */
+  /** For the JSON record, with the share of communication so far. */
   Object facts() {
     return new JsonRecord()
         .with("device", machine.device().describe())
@@ -125,7 +121,11 @@ final class Hardware implements AutoCloseable {
         .with("os", System.getProperty("os.name") + " " + System.getProperty("os.version"))
         .with("ranks", map.size())
         .with("transport", machine.transport().name())
-        .with("communication", new Communication())
+        .with(
+            "communication",
+            new JsonRecord()
+                .with("rank", machine.comm().rank())
+                .with("share", map.size() == 1 ? 0 : clock.share()))
         .with(
             "map",
             map.stream()
@@ -138,17 +138,6 @@ final class Hardware implements AutoCloseable {
                             .with("gpu", entry.gpu())
                             .with("gpu_uuid", entry.uuid()))
                 .toList());
-  }
-
-  /** Read when the record is written, which may be long after the facts are taken. */
-  private final class Communication extends AbstractMap<String, @Nullable Object> {
-    @Override
-    public Set<Map.Entry<String, @Nullable Object>> entrySet() {
-      return new JsonRecord()
-          .with("rank", machine.comm().rank())
-          .with("share", map.size() == 1 ? 0 : clock.share())
-          .entrySet();
-    }
   }
 
   @Override

@@ -8,12 +8,16 @@ import java.util.stream.Stream;
 import rankine.hydro.Clock;
 import rankine.hydro.FiguresOfMerit;
 import rankine.hydro.MemoryEstimate;
+import rankine.hydro.Scenario;
 import rankine.hydro.Sizes;
 import rankine.support.Notices;
 import rankine.support.Text;
 
 /** The printed lines. Those that Laghos has keep its wording, for the sake of log parsers. */
 record Report(Notices out) {
+  /** A case that ends sooner, as in SI units, would show no digits in Laghos's format. */
+  private static final double BRIEF = 0.01;
+
   private static final List<String> COLUMNS =
       List.of(
           "Ranks", "Zones", "H1 dofs", "L2 dofs", "QP", "N dofs", "FOM0", "FOM1", "T1", "FOM2",
@@ -72,11 +76,19 @@ record Report(Notices out) {
                 : ""));
   }
 
-  void step(Clock clock, double energyNorm, Optional<MemoryUse> memory) {
+  void step(Job job, Clock clock, double energyNorm, Optional<MemoryUse> memory) {
+    boolean brief =
+        job.settings().problem() instanceof Scenario
+            && job.settings().stepping().finalTime() < BRIEF;
     out.say(
         Text.format(
-                "step %5d,\tt = %5.4f,\tdt = %5.6f,\t|e| = %.10e",
-                clock.step(), clock.time(), clock.dt(), energyNorm)
+                brief
+                    ? "step %5d,\tt = %.4e,\tdt = %.4e,\t|e| = %.10e"
+                    : "step %5d,\tt = %5.4f,\tdt = %5.6f,\t|e| = %.10e",
+                clock.step(),
+                clock.time(),
+                clock.dt(),
+                energyNorm)
             + memory.map(use -> ", mem: " + use.text()).orElse(""));
   }
 

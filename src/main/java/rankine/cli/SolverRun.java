@@ -151,6 +151,7 @@ final class SolverRun {
     }
     if (last || (accepted && clock.step() % printEvery == 0)) {
       report.step(
+          job,
           clock,
           simulation.energyNorm(),
           options.get(Flags.MEMORY)

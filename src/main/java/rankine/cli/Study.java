@@ -48,6 +48,8 @@ record Study(String name, String usage, String description, List<Flag<?>> ownFla
     StudyReport report =
         new StudyReport(JsonRecord.begin("rankine " + name, flags, options, hardware), console);
     work.run(hardware.machine(), report);
+    // Again, as the share of communication is known only now.
+    report.put("hardware", hardware.facts());
     // Not after a failure: closing NCCL would wait for ranks that may never come.
     hardware.close();
     report.finish(file);

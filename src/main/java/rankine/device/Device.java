@@ -28,6 +28,13 @@ public interface Device extends AutoCloseable {
   /** For these rows, each with its square matrix over the components, by rows. */
   WallKernels wallKernels(int[] rows, DoubleArray matrices);
 
+  SparseKernels sparseKernels();
+
+  BatchKernels batchKernels();
+
+  /** For a rank's lattice, whose {@code border} lists the sites that neighbours read. */
+  DslashKernels dslashKernels(LatticeShape shape, int[] border);
+
   /** A buffer for messages, in the device's own memory or in the host's. */
   Mailbox mailbox(int length, boolean inDeviceMemory);
 

@@ -7,6 +7,7 @@ import rankine.device.DoubleArray;
 import rankine.device.StridedMatrices;
 import rankine.device.Strips;
 import rankine.linalg.BatchedGemm;
+import rankine.linalg.DenseMatrix;
 
 /** Dense algebra on a chunk of zones, on the device. All products are the dense core's. */
 final class ElementAlgebra {

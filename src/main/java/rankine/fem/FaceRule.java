@@ -5,6 +5,7 @@ import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import rankine.device.LineMatrix;
+import rankine.linalg.Small;
 import rankine.mesh.Simplex;
 import rankine.support.Ints;
 

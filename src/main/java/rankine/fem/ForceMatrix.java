@@ -8,7 +8,7 @@ import rankine.device.Device;
 import rankine.device.DeviceVector;
 import rankine.device.DoubleArray;
 import rankine.device.Strips;
-import rankine.linalg.Csr;
+import rankine.linalg.DenseMatrix;
 
 /**
  * Fᵀ in compressed rows, one for each energy unknown. A row holds its zone's nodes, component by
@@ -46,7 +46,7 @@ final class ForceMatrix implements AutoCloseable {
     localValues = algebra.upload(rule.localValues().expanded());
     localFromPoints = algebra.upload(rule.localValues().transposed().expanded());
     CsrPattern pattern = pattern(spaces, spaces.stride(device));
-    block = Csr.kernels(device).block(pattern);
+    block = device.sparseKernels().block(pattern);
     toLocals = block.product();
     toNodes = block.transposeProduct();
     // The energy's basis sums to 1.

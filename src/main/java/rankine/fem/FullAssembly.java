@@ -7,6 +7,7 @@ import rankine.device.DeviceVector;
 import rankine.device.DoubleArray;
 import rankine.device.Strips;
 import rankine.device.ZoneKernels;
+import rankine.linalg.DenseMatrix;
 import rankine.linalg.Halo;
 import rankine.linalg.Machine;
 import rankine.linalg.MatrixRows;

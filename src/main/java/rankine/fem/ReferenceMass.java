@@ -3,6 +3,7 @@ package rankine.fem;
 import java.util.stream.IntStream;
 import rankine.device.LineMatrix;
 import rankine.device.ZoneShape;
+import rankine.linalg.DenseMatrix;
 
 /** The mass matrix of the unit interval under the solver's quadrature; a zone's is its power. */
 public final class ReferenceMass {

@@ -1,6 +1,7 @@
 package rankine.fem;
 
 import java.util.Arrays;
+import rankine.linalg.DenseMatrix;
 import rankine.mesh.Simplex;
 
 /**
@@ -57,17 +58,14 @@ final class SimplexBasis {
   /** Each function's derivative along an axis at a point, or its {@link #VALUE}. */
   double[] at(double[] point, int axis) {
     double[] lambda = barycentric(point);
-    double[] values = new double[nodes.length];
-    for (int k = 0; k < values.length; k++) {
-      double term =
-          axis == VALUE
-              ? bernstein(indices[k], lambda, VALUE)
-              : bernstein(indices[k], lambda, axis + 1) - bernstein(indices[k], lambda, 0);
-      for (int node = 0; node < values.length; node++) {
-        values[node] = Math.fma(term, toBernstein.at(k, node), values[node]);
-      }
-    }
-    return values;
+    double[] terms = new double[nodes.length];
+    Arrays.setAll(
+        terms,
+        k ->
+            axis == VALUE
+                ? bernstein(indices[k], lambda, VALUE)
+                : bernstein(indices[k], lambda, axis + 1) - bernstein(indices[k], lambda, 0));
+    return toBernstein.premultiplied(terms);
   }
 
   ZoneMap at(double[][] points, int axis) {

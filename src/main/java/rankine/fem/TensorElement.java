@@ -3,6 +3,7 @@ package rankine.fem;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import rankine.device.ZoneShape;
+import rankine.linalg.DenseMatrix;
 import rankine.support.Ints;
 
 /**

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.ToDoubleFunction;
+import rankine.linalg.DenseMatrix;
 
 /**
  * Plain arithmetic on a few consecutive zones, on the host: set-up, error norms, and the reference
@@ -111,29 +112,12 @@ public final class ZoneBlock {
           axis == map.factors().size() - 1
               ? result
               : table(current.length / factor.columns() * factor.rows());
-      contract(factor, current, next, inner);
+      factor.applyAlong(current, next, inner);
       inner *= factor.rows();
       current = next;
     }
     used = mark;
     return result;
-  }
-
-  private void contract(DenseMatrix matrix, double[][] in, double[][] out, int inner) {
-    for (int item = 0; item < out.length; item++) {
-      int row = item / inner % matrix.rows();
-      int from = item / inner / matrix.rows() * matrix.columns() * inner + item % inner;
-      Arrays.fill(out[item], 0);
-      for (int j = 0; j < matrix.columns(); j++) {
-        addScaled(out[item], matrix.at(row, j), in[from + j * inner]);
-      }
-    }
-  }
-
-  private static void addScaled(double[] sum, double factor, double[] term) {
-    for (int zone = 0; zone < sum.length; zone++) {
-      sum[zone] = Math.fma(factor, term[zone], sum[zone]);
-    }
   }
 
   /** The volume that each point of a rule stands for: its weight times det J. */

@@ -3,6 +3,7 @@ package rankine.fem;
 import java.util.List;
 import java.util.stream.IntStream;
 import rankine.device.LineMatrix;
+import rankine.linalg.DenseMatrix;
 
 /**
  * A linear map between the nodes or points of a zone, as a Kronecker product: one factor for each

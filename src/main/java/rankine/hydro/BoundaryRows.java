@@ -8,7 +8,7 @@ import rankine.device.DoubleArray;
 import rankine.device.HaloKernels;
 import rankine.device.HaloPlan;
 import rankine.fem.BoundaryFace;
-import rankine.fem.Small;
+import rankine.linalg.Small;
 import rankine.linalg.Vector;
 
 /**

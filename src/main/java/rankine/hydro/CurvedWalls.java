@@ -6,9 +6,9 @@ import java.util.BitSet;
 import java.util.List;
 import rankine.device.DoubleArray;
 import rankine.fem.BoundaryFace;
-import rankine.fem.Small;
 import rankine.fem.Spaces;
 import rankine.linalg.Machine;
+import rankine.linalg.Small;
 import rankine.linalg.Vector;
 
 /**

@@ -4,8 +4,8 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.TreeMap;
 import rankine.comm.Communicator;
-import rankine.fem.Small;
 import rankine.fem.Spaces;
+import rankine.linalg.Small;
 import rankine.support.BadInputException;
 
 /**

@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.ToDoubleFunction;
 import rankine.fem.BoundaryFace;
-import rankine.fem.Small;
+import rankine.linalg.Small;
 import rankine.physics.Material;
 import rankine.physics.Model;
 import rankine.physics.Viscosity;

@@ -13,8 +13,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import rankine.comm.Communicator;
 import rankine.fem.BoundaryFace;
-import rankine.fem.Small;
 import rankine.fem.Spaces;
+import rankine.linalg.Small;
 
 /**
  * How the boundary holds each node at t = 0: its velocity is P v + w, with a projector P and the

@@ -4,11 +4,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import rankine.fem.BoundaryFace;
-import rankine.fem.Small;
 import rankine.fem.Spaces;
 import rankine.linalg.Halo;
 import rankine.linalg.Layout;
 import rankine.linalg.Machine;
+import rankine.linalg.Small;
 import rankine.linalg.Vector;
 
 /**

@@ -8,9 +8,9 @@ import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import rankine.fem.BoundaryFace;
-import rankine.fem.Small;
 import rankine.fem.Spaces;
 import rankine.linalg.SharedRows;
+import rankine.linalg.Small;
 
 /**
  * Where nodes meet the faces of slip walls at t = 0. Results are by place in {@link #rows}, and

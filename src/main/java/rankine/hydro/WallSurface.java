@@ -7,7 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import rankine.comm.Communicator;
-import rankine.fem.Small;
+import rankine.linalg.Small;
 
 /**
  * The curved walls of all ranks as they lie at t = 0: segments or triangles between the nodes, with

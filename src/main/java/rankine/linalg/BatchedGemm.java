@@ -5,10 +5,6 @@ import rankine.device.BatchProduct;
 import rankine.device.BatchShape;
 import rankine.device.Device;
 import rankine.device.StridedMatrices;
-import rankine.device.cpu.CpuBatchKernels;
-import rankine.device.cpu.CpuDevice;
-import rankine.device.cuda.CudaBatchKernels;
-import rankine.device.cuda.CudaDevice;
 import rankine.support.Text;
 
 /**
@@ -19,10 +15,7 @@ public final class BatchedGemm {
   private final BatchKernels kernels;
 
   public BatchedGemm(Device device) {
-    kernels =
-        device instanceof CudaDevice gpu
-            ? new CudaBatchKernels(gpu)
-            : new CpuBatchKernels((CpuDevice) device);
+    kernels = device.batchKernels();
   }
 
   /**

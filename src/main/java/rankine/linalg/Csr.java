@@ -2,21 +2,10 @@ package rankine.linalg;
 
 import rankine.device.CsrBlock;
 import rankine.device.CsrPattern;
-import rankine.device.Device;
 import rankine.device.SparseKernels;
-import rankine.device.cpu.CpuDevice;
-import rankine.device.cpu.CpuSparseKernels;
-import rankine.device.cuda.CudaDevice;
-import rankine.device.cuda.CudaSparseKernels;
 
 /** A sparse matrix in the host's memory. */
 public record Csr(CsrPattern pattern, double[] values) {
-  /** The kernels for a device's type; {@link SparseKernels#block} gives a one-rank matrix. */
-  public static SparseKernels kernels(Device device) {
-    return device instanceof CudaDevice gpu
-        ? new CudaSparseKernels(gpu)
-        : new CpuSparseKernels((CpuDevice) device);
-  }
 
   /** A copy in a device's memory. */
   public CsrBlock upload(SparseKernels kernels) {

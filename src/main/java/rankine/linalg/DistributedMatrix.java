@@ -55,7 +55,7 @@ public final class DistributedMatrix implements Operator, AutoCloseable {
   public DistributedMatrix(Machine machine, MatrixRows rows, int components) {
     domain = rows.columns().layout(machine, components);
     range = rows.rows().layout(machine, components);
-    kernels = Csr.kernels(machine.device());
+    kernels = machine.device().sparseKernels();
     local = kernels.fixed(rows.local().pattern(), rows.local().values());
     GhostPlan plan = GhostPlan.of(machine.comm(), rows.columns(), rows.ghosts());
     nonLocal = plan.neighbours().length == 0 ? null : new NonLocal(range, rows, plan, kernels);

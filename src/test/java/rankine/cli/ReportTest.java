@@ -2,10 +2,10 @@ package rankine.cli;
 
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import rankine.linalg.Machines;
 
 /** The printed lines tell what ran. */
 class ReportTest {
@@ -20,9 +20,18 @@ class ReportTest {
   }
 
   @Test
+  void aBriefCaseShowsItsTimesWithExponents() {
+    String step =
+        Run.of("--case meshes/water-air.toml -rs 0 -tf 1e-9" + Solution.QUICK)
+            .succeeded()
+            .lastStep();
+    assertTrue(step.contains("t = 1.0000e-09,"), step);
+  }
+
+  @Test
   void marksTheTableOfHypre() {
+    Machines.assumeHypre();
     Run run = Run.of("-dim 2 -rs 0 -ms 0 -f -fa --solver hypre" + Solution.QUICK);
-    assumeTrue(run.status() != 2 || !run.err().contains("HYPRE"), run.err());
     assertTrue(
         run.succeeded().out().contains("FOM table of --solver hypre, NOT COMPARABLE"), run.out());
   }

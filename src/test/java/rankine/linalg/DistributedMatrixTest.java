@@ -144,7 +144,7 @@ class DistributedMatrixTest {
         machine -> {
           Csr csr = assemble(machine, dense(401, 350)).local();
           Device device = machine.device();
-          try (CsrBlock block = csr.upload(Csr.kernels(device))) {
+          try (CsrBlock block = csr.upload(device.sparseKernels())) {
             CsrBlock.Product transpose = block.transposeProduct();
             block.values().write(0, wave(0, csr.values().length, 3), csr.values().length);
             DoubleArray ax = device.doubles(wave(0, 401, 4));

@@ -12,7 +12,7 @@ import rankine.support.Team;
  * Batched products on the heap. Operands are read where they lie; only a transposed A is copied, a
  * strip at a time. The bits of the result depend on neither the threads nor the SIMD width.
  */
-public final class CpuBatchKernels implements BatchKernels {
+final class CpuBatchKernels implements BatchKernels {
   private static final int COLUMNS = 4;
 
   /** Columns of C that pass under one strip of A before the next, so that B stays in cache. */
@@ -29,7 +29,7 @@ public final class CpuBatchKernels implements BatchKernels {
   private final Worker[] workers;
   private long done;
 
-  public CpuBatchKernels(CpuDevice device) {
+  CpuBatchKernels(CpuDevice device) {
     team = device.team();
     widest = Math.min(device.simd().lanes(), Simd.widest().lanes());
     workers = new Worker[team.size()];

@@ -7,17 +7,21 @@ import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import rankine.device.AssemblyKernels;
+import rankine.device.BatchKernels;
 import rankine.device.Batching;
 import rankine.device.CgKernels;
 import rankine.device.CgWorkspace;
 import rankine.device.Device;
 import rankine.device.DoubleArray;
+import rankine.device.DslashKernels;
 import rankine.device.HaloKernels;
 import rankine.device.HaloPlan;
 import rankine.device.KernelDump;
+import rankine.device.LatticeShape;
 import rankine.device.Mailbox;
 import rankine.device.PointProgram;
 import rankine.device.Restriction;
+import rankine.device.SparseKernels;
 import rankine.device.VectorKernels;
 import rankine.device.WallKernels;
 import rankine.device.ZoneCompiler;
@@ -94,6 +98,21 @@ public final class CpuDevice implements Device {
   @Override
   public WallKernels wallKernels(int[] rows, DoubleArray matrices) {
     return new CpuWallKernels(rows, matrices);
+  }
+
+  @Override
+  public SparseKernels sparseKernels() {
+    return new CpuSparseKernels(this);
+  }
+
+  @Override
+  public BatchKernels batchKernels() {
+    return new CpuBatchKernels(this);
+  }
+
+  @Override
+  public DslashKernels dslashKernels(LatticeShape shape, int[] border) {
+    return new CpuDslashKernels(this, shape, border);
   }
 
   @Override

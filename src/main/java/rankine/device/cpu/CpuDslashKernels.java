@@ -5,10 +5,11 @@ import rankine.device.DeviceVector;
 import rankine.device.DoubleArray;
 import rankine.device.DslashKernels;
 import rankine.device.LatticeShape;
+import rankine.device.PackedComplex;
 import rankine.support.Team;
 
 /** The staggered operator in scalar code, a site at a time. */
-public final class CpuDslashKernels implements DslashKernels {
+final class CpuDslashKernels implements DslashKernels {
   private static final int REALS = 6;
 
   private final LatticeShape shape;
@@ -19,7 +20,7 @@ public final class CpuDslashKernels implements DslashKernels {
   private final int[] linkStarts = new int[2 * LatticeShape.DIRECTIONS];
 
   /** {@code border} lists the sites from which a hop reaches a ghost. */
-  public CpuDslashKernels(CpuDevice device, LatticeShape shape, int[] border) {
+  CpuDslashKernels(CpuDevice device, LatticeShape shape, int[] border) {
     this.shape = shape;
     this.border = border;
     team = device.team();
@@ -55,21 +56,6 @@ public final class CpuDslashKernels implements DslashKernels {
             sweep.visit(border[i]);
           }
         });
-  }
-
-  /** The real part is the low half, as in CUDA's float2. */
-  public static double pack(double real, double imaginary) {
-    return Double.longBitsToDouble(
-        ((long) Float.floatToRawIntBits((float) imaginary) << Integer.SIZE)
-            | Integer.toUnsignedLong(Float.floatToRawIntBits((float) real)));
-  }
-
-  public static float real(double word) {
-    return Float.intBitsToFloat((int) Double.doubleToRawLongBits(word));
-  }
-
-  public static float imaginary(double word) {
-    return Float.intBitsToFloat((int) (Double.doubleToRawLongBits(word) >>> Integer.SIZE));
   }
 
   /** One thread's pass over sites, for the hops inside the box or for those that leave it. */
@@ -160,12 +146,12 @@ public final class CpuDslashKernels implements DslashKernels {
     }
 
     private double realAt(double[] words, int at) {
-      return shape.single() ? real(words[at]) : words[at];
+      return shape.single() ? PackedComplex.real(words[at]) : words[at];
     }
 
     /** In double precision the imaginary part is that far after the real one. */
     private double imaginaryAt(double[] words, int at, int gap) {
-      return shape.single() ? imaginary(words[at]) : words[at + gap];
+      return shape.single() ? PackedComplex.imaginary(words[at]) : words[at + gap];
     }
 
     private void store(int first) {
@@ -173,7 +159,9 @@ public final class CpuDslashKernels implements DslashKernels {
         double old = exterior ? result[first + c * stride] : 0;
         result[first + c * stride] =
             shape.single()
-                ? pack(real(old) + sum[2 * c], imaginary(old) + sum[2 * c + 1])
+                ? PackedComplex.pack(
+                    PackedComplex.real(old) + sum[2 * c],
+                    PackedComplex.imaginary(old) + sum[2 * c + 1])
                 : old + sum[c];
       }
     }

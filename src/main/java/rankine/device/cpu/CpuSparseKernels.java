@@ -10,7 +10,7 @@ import rankine.support.Ints;
 import rankine.support.Team;
 
 /** Assembled matrices on the processor's cores. */
-public final class CpuSparseKernels implements SparseKernels {
+final class CpuSparseKernels implements SparseKernels {
   /**
    * With fewer entries in slices, a rank keeps to scalar code and does not wait for the SIMD form.
    */
@@ -20,7 +20,7 @@ public final class CpuSparseKernels implements SparseKernels {
   private final int lanes;
   private final double[] partials;
 
-  public CpuSparseKernels(CpuDevice device) {
+  CpuSparseKernels(CpuDevice device) {
     team = device.team();
     lanes = device.simd().lanes();
     partials = new double[team.size()];

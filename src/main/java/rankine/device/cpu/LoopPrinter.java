@@ -1,20 +1,17 @@
 package rankine.device.cpu;
 
-import java.lang.classfile.ClassFile;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.Label;
 import java.lang.classfile.TypeKind;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.ConstantDescs;
 import java.lang.constant.MethodTypeDesc;
-import java.lang.invoke.MethodHandles;
 import java.util.List;
 import java.util.function.IntConsumer;
 import rankine.device.expr.Program;
 
 /** Prints a {@link Loop} as a subclass of {@link LoopCode}. */
 final class LoopPrinter {
-  static final ClassDesc PARENT = ClassDesc.of(LoopCode.class.getName());
 
   private static final ClassDesc FRAME = ClassDesc.of(Frame.class.getName());
   private static final ClassDesc INT = ConstantDescs.CD_int;
@@ -37,33 +34,15 @@ final class LoopPrinter {
 
   static byte[] print(Loop loop, Dialect dialect) {
     MethodTypeDesc run = MethodTypeDesc.of(ConstantDescs.CD_void, FRAME, INTS);
-    return ClassFile.of()
-        .build(
-            ClassDesc.of(PARENT.packageName(), dialect.className() + loop.signature()),
-            type ->
-                type.withSuperclass(PARENT)
-                    .withFlags(ClassFile.ACC_FINAL)
-                    .withMethodBody(
-                        ConstantDescs.INIT_NAME,
-                        ConstantDescs.MTD_void,
-                        0,
-                        LoopPrinter::constructor)
-                    .withMethodBody(
-                        "run", run, 0, code -> new LoopPrinter(loop, dialect, code).method()));
+    return GeneratedKernel.print(
+        LoopCode.class,
+        dialect.className() + loop.signature(),
+        run,
+        code -> new LoopPrinter(loop, dialect, code).method());
   }
 
   static LoopCode load(Loop loop, Dialect dialect) {
-    try {
-      Class<?> type =
-          MethodHandles.lookup().defineHiddenClass(print(loop, dialect), true).lookupClass();
-      return (LoopCode) type.getDeclaredConstructor().newInstance();
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError("a generated loop did not load", e);
-    }
-  }
-
-  private static void constructor(CodeBuilder code) {
-    code.aload(0).invokespecial(PARENT, ConstantDescs.INIT_NAME, ConstantDescs.MTD_void).return_();
+    return GeneratedKernel.load(LoopCode.class, print(loop, dialect));
   }
 
   private void method() {

@@ -61,7 +61,7 @@ final class ScalarDialect implements Dialect {
       case FMA -> code.invokestatic(MATH, "fma", type);
       case ABS -> code.invokestatic(MATH, "abs", type);
       case SQRT -> code.invokestatic(MATH, "sqrt", type);
-      case IF_LESS -> code.invokestatic(LoopPrinter.PARENT, "ifLess", type);
+      case IF_LESS -> code.invokestatic(ClassDesc.of(LoopCode.class.getName()), "ifLess", type);
       case CONSTANT, INPUT -> throw new IllegalArgumentException(op + " is no operation");
     }
   }

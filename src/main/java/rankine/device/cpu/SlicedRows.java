@@ -106,11 +106,22 @@ final class SlicedRows {
     }
   }
 
+  /** Four sums, as one would wait for each addition. */
   private double row(int from, int to, double[] x, int xAt) {
-    double sum = 0;
-    for (int k = from; k < to; k++) {
-      sum += rowValues[k] * x[xAt + rowColumns[k]];
+    double first = 0;
+    double second = 0;
+    double third = 0;
+    double fourth = 0;
+    int k = from;
+    for (; k < to - 3; k += 4) {
+      first = Math.fma(rowValues[k], x[xAt + rowColumns[k]], first);
+      second = Math.fma(rowValues[k + 1], x[xAt + rowColumns[k + 1]], second);
+      third = Math.fma(rowValues[k + 2], x[xAt + rowColumns[k + 2]], third);
+      fourth = Math.fma(rowValues[k + 3], x[xAt + rowColumns[k + 3]], fourth);
     }
-    return sum;
+    for (; k < to; k++) {
+      first = Math.fma(rowValues[k], x[xAt + rowColumns[k]], first);
+    }
+    return first + second + (third + fourth);
   }
 }

@@ -1,7 +1,5 @@
 package rankine.device.cpu;
 
-import java.lang.management.ManagementFactory;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -9,6 +7,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
+import java.util.function.IntPredicate;
 import rankine.support.Team;
 
 /**
@@ -18,7 +17,6 @@ import rankine.support.Team;
  */
 final class Warmup {
   private static final int FRAME_TRIPS = 64;
-  private static final Duration PATIENCE = Duration.ofSeconds(60);
 
   private Warmup() {}
 
@@ -48,26 +46,24 @@ final class Warmup {
     if (stage.isPromoted() || loop.lanes() == 1) {
       return true;
     }
-    com.sun.management.ThreadMXBean meter =
-        (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
+
     Frame frame = new Frame(loop.extent(FRAME_TRIPS) * loop.lanes());
     Arrays.fill(frame.arrays, frame.scratch);
     frame.table = new int[2 * FRAME_TRIPS];
     int[] starts = new int[loop.walks().size()];
     LoopCode code = LoopPrinter.load(loop, new SimdDialect(loop.lanes()));
-    long start = System.nanoTime();
-    for (int call = 0;
-        !stop.getAsBoolean() && System.nanoTime() - start < PATIENCE.toNanos();
-        call++) {
-      // Empty and short ranges must be seen too, or their first use would discard compiled code.
-      frame.to = call % 4 == 0 ? FRAME_TRIPS : call % 4 - 1;
-      long before = meter.getCurrentThreadAllocatedBytes();
-      code.run(frame, starts);
-      if (frame.to > 0 && meter.getCurrentThreadAllocatedBytes() == before) {
-        stage.promote(code);
-        return true;
-      }
+    IntPredicate exercise =
+        call -> {
+          // Empty and short ranges must be seen too, or their first use would discard compiled
+          // code.
+          frame.to = call % 4 == 0 ? FRAME_TRIPS : call % 4 - 1;
+          code.run(frame, starts);
+          return frame.to > 0;
+        };
+    boolean compiled = GeneratedKernel.compiles(exercise, stop);
+    if (compiled) {
+      stage.promote(code);
     }
-    return false;
+    return compiled;
   }
 }

@@ -8,7 +8,7 @@ import rankine.device.BatchShape;
 import rankine.device.StridedMatrices;
 
 /** Launches the batched products of batch.cu, in the device's stream. */
-public final class CudaBatchKernels implements BatchKernels {
+final class CudaBatchKernels implements BatchKernels {
   private static final int THREADS = 128;
   private static final int TILE = 4;
 
@@ -16,7 +16,7 @@ public final class CudaBatchKernels implements BatchKernels {
   private final Kernel rowTiles;
   private final Kernel tiles;
 
-  public CudaBatchKernels(CudaDevice device) {
+  CudaBatchKernels(CudaDevice device) {
     CUmodule module =
         device.load(
             device

@@ -24,17 +24,21 @@ import jcuda.driver.CUuuid;
 import jcuda.driver.JCudaDriver;
 import org.jspecify.annotations.Nullable;
 import rankine.device.AssemblyKernels;
+import rankine.device.BatchKernels;
 import rankine.device.Batching;
 import rankine.device.CgKernels;
 import rankine.device.CgWorkspace;
 import rankine.device.Device;
 import rankine.device.DoubleArray;
+import rankine.device.DslashKernels;
 import rankine.device.HaloKernels;
 import rankine.device.HaloPlan;
 import rankine.device.KernelDump;
+import rankine.device.LatticeShape;
 import rankine.device.Mailbox;
 import rankine.device.PointProgram;
 import rankine.device.Restriction;
+import rankine.device.SparseKernels;
 import rankine.device.VectorKernels;
 import rankine.device.WallKernels;
 import rankine.device.ZoneCompiler;
@@ -250,6 +254,21 @@ public final class CudaDevice implements Device {
   @Override
   public WallKernels wallKernels(int[] rows, DoubleArray matrices) {
     return new CudaWallKernels(this, rows, matrices);
+  }
+
+  @Override
+  public SparseKernels sparseKernels() {
+    return new CudaSparseKernels(this);
+  }
+
+  @Override
+  public BatchKernels batchKernels() {
+    return new CudaBatchKernels(this);
+  }
+
+  @Override
+  public DslashKernels dslashKernels(LatticeShape shape, int[] border) {
+    return new CudaDslashKernels(this, shape, border);
   }
 
   @Override

@@ -7,7 +7,7 @@ import rankine.device.DslashKernels;
 import rankine.device.LatticeShape;
 
 /** Launches the kernels of dslash.cu, compiled for one box. */
-public final class CudaDslashKernels implements DslashKernels {
+final class CudaDslashKernels implements DslashKernels {
   private static final int THREADS = 128;
 
   private final Kernel interior;
@@ -16,7 +16,7 @@ public final class CudaDslashKernels implements DslashKernels {
   private final int borderSites;
 
   /** {@code border} lists the sites from which a hop reaches a ghost. */
-  public CudaDslashKernels(CudaDevice device, LatticeShape shape, int[] border) {
+  CudaDslashKernels(CudaDevice device, LatticeShape shape, int[] border) {
     CUmodule module = device.load(device.build(() -> source(shape)).get());
     interior = new Kernel(module, "interior", device.stream(), THREADS, 0);
     exterior = new Kernel(module, "exterior", device.stream(), THREADS, 0);

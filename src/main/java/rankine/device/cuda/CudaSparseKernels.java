@@ -7,11 +7,11 @@ import rankine.device.SparseKernels;
 import rankine.device.Tally;
 
 /** Assembled matrices on a GPU. */
-public final class CudaSparseKernels implements SparseKernels {
+final class CudaSparseKernels implements SparseKernels {
   private final CudaDevice device;
   private final Kernel dot;
 
-  public CudaSparseKernels(CudaDevice device) {
+  CudaSparseKernels(CudaDevice device) {
     this.device = device;
     dot = device.vectorKernel("dot");
   }

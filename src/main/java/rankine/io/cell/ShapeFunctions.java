@@ -3,8 +3,8 @@ package rankine.io.cell;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import rankine.fem.DenseMatrix;
 import rankine.fem.Gauss;
+import rankine.linalg.DenseMatrix;
 
 /** The polynomials on a reference cell that are 1 at one node and 0 at the others. */
 public final class ShapeFunctions {

@@ -8,6 +8,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.zip.GZIPInputStream;
 import rankine.support.BadInputException;
@@ -18,6 +19,9 @@ import rankine.support.BadInputException;
 final class NumberedLines implements AutoCloseable {
   private static final int LONGEST_LINE = 1 << 16;
   private static final int LONGEST_REASON = 200;
+
+  /** A byte-order mark, which some editors put first. */
+  private static final byte[] MARK = "\uFEFF".getBytes(StandardCharsets.UTF_8);
 
   private final Path file;
   private final InputStream stream;
@@ -85,7 +89,11 @@ final class NumberedLines implements AutoCloseable {
   }
 
   private void split(int length) {
-    for (int from = 0, to = 0; from < length; from = ++to) {
+    boolean marked =
+        number == 1
+            && length >= MARK.length
+            && Arrays.equals(line, 0, MARK.length, MARK, 0, MARK.length);
+    for (int from = marked ? MARK.length : 0, to = from; from < length; from = ++to) {
       while (to < length && Byte.toUnsignedInt(line[to]) > ' ') {
         to++;
       }

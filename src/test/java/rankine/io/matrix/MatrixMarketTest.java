@@ -41,7 +41,8 @@ class MatrixMarketTest {
       throws IOException {
     String content = BANNER + "coordinate " + text;
     assertEquals(
-        expected, dense(Files.writeString(folder.resolve("a.mtx"), content.replace(";", "\r\n"))));
+        expected,
+        dense(Files.writeString(folder.resolve("a.mtx"), "\uFEFF" + content.replace(";", "\r\n"))));
     Path packed = folder.resolve("a.mtx.gz");
     try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(packed))) {
       out.write(content.replace(';', '\n').getBytes(StandardCharsets.UTF_8));

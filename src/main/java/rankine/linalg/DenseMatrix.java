@@ -1,12 +1,14 @@
-package rankine.fem;
+package rankine.linalg;
 
 import java.util.Arrays;
 import java.util.Collections;
 import rankine.device.LineMatrix;
 
-/** A small matrix on the host, by rows. */
+/**
+ * A small matrix on the host, by rows: the plain products of set-up and of the tests' references.
+ */
 public record DenseMatrix(int rows, int columns, double[] entries) {
-  static DenseMatrix of(int rows, int columns, LineMatrix.Entry entry) {
+  public static DenseMatrix of(int rows, int columns, LineMatrix.Entry entry) {
     double[] entries = new double[Math.multiplyExact(rows, columns)];
     Arrays.setAll(entries, k -> entry.at(k / columns, k % columns));
     return new DenseMatrix(rows, columns, entries);
@@ -16,7 +18,7 @@ public record DenseMatrix(int rows, int columns, double[] entries) {
     return of(rows.length, rows[0].length, (i, j) -> rows[i][j]);
   }
 
-  static DenseMatrix of(LineMatrix line) {
+  public static DenseMatrix of(LineMatrix line) {
     return new DenseMatrix(line.rows(), line.columns(), line.entries());
   }
 
@@ -24,12 +26,36 @@ public record DenseMatrix(int rows, int columns, double[] entries) {
     return entries[i * columns + j];
   }
 
-  DenseMatrix transposed() {
+  public DenseMatrix transposed() {
     return of(columns, rows, (i, j) -> at(j, i));
   }
 
+  /** xᵀ A. */
+  public double[] premultiplied(double[] x) {
+    double[] product = new double[columns];
+    for (int i = 0; i < rows; i++) {
+      addScaled(product, x[i], Arrays.copyOfRange(entries, i * columns, (i + 1) * columns), 0);
+    }
+    return product;
+  }
+
+  /**
+   * Applies the matrix along one axis of a tensor whose items are ordered [outer][that
+   * axis][inner]. Each item is an array of values that are treated alike.
+   */
+  public void applyAlong(double[][] in, double[][] out, int inner) {
+    for (int item = 0; item < out.length; item++) {
+      int row = item / inner % rows;
+      int from = item / inner / rows * columns * inner + item % inner;
+      Arrays.fill(out[item], 0);
+      for (int j = 0; j < columns; j++) {
+        addScaled(out[item], at(row, j), in[from + j * inner], 0);
+      }
+    }
+  }
+
   /** The matrix of the squared entries. */
-  DenseMatrix squared() {
+  public DenseMatrix squared() {
     return of(rows, columns, (i, j) -> at(i, j) * at(i, j));
   }
 
@@ -52,16 +78,16 @@ public record DenseMatrix(int rows, int columns, double[] entries) {
       }
       for (int i = 0; i < rows; i++) {
         if (i != k) {
-          subtract(a[i], a[i][k], a[k], k);
+          addScaled(a[i], -a[i][k], a[k], k);
         }
       }
     }
     return of(rows, rows, (i, j) -> a[i][rows + j]);
   }
 
-  private static void subtract(double[] row, double factor, double[] pivotRow, int from) {
-    for (int j = from; j < row.length; j++) {
-      row[j] = Math.fma(-factor, pivotRow[j], row[j]);
+  private static void addScaled(double[] sum, double factor, double[] term, int from) {
+    for (int j = from; j < sum.length; j++) {
+      sum[j] = Math.fma(factor, term[j], sum[j]);
     }
   }
 }

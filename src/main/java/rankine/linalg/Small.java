@@ -1,4 +1,4 @@
-package rankine.fem;
+package rankine.linalg;
 
 import java.util.Arrays;
 import java.util.stream.Collectors;
