@@ -8,20 +8,13 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import rankine.comm.Communicator;
 import rankine.comm.ThreadWorld;
-import rankine.device.Device;
-import rankine.device.KernelDump;
-import rankine.device.cpu.CpuDevice;
-import rankine.device.cpu.Simd;
-import rankine.support.Team;
 
 /** The example of docs/sparse.md, as it stands there. */
 class SparseExampleTest {
   // example begins
   /** Solves -u'' = 2 with u = 0 just outside n points, and returns this rank's part of u. */
   static double[] solve(Communicator comm, long n) {
-    try (Team team = new Team(2);
-        Device device = new CpuDevice(team, Simd.widest(), KernelDump.NOWHERE, _ -> {})) {
-      Machine machine = new Machine(comm, device, new MpiTransport(comm, device, false), team);
+    try (Machine machine = Machine.onCpu(comm, /* threads= */ 2, _ -> {})) {
       RowPartition own = RowPartition.even(comm, n);
       MatrixBuilder builder = new MatrixBuilder(machine, own, own);
       for (long i = own.first(); own.owns(i); i++) {
