@@ -17,6 +17,7 @@ import rankine.bench.scaling.Summary;
 import rankine.bench.scaling.Trial;
 import rankine.comm.Communicator;
 import rankine.support.BadInputException;
+import rankine.support.Host;
 import rankine.support.RunFailedException;
 import rankine.support.Text;
 
@@ -138,7 +139,7 @@ final class ScaleCommand {
 
   private void launch(List<Trial> trials) {
     Path runFolder = ReportCommand.create(folder.resolve("runs"));
-    int cores = Runtime.getRuntime().availableProcessors();
+    int cores = Host.physicalCores();
     if (launcher().isEmpty()
         && trials.stream()
             .anyMatch(trial -> (long) trial.ranks() * options.get(ScaleFlags.THREADS) > cores)) {
@@ -158,7 +159,7 @@ final class ScaleCommand {
         try {
           runs.add(
               trial.run(
-                  launcher().orElse(mpirun(trial.ranks())),
+                  launcher().orElse(mpirun(trial.ranks(), options.get(ScaleFlags.THREADS), cores)),
                   runFolder,
                   repeat,
                   Duration.ofSeconds(options.get(ScaleFlags.TIMEOUT))));
@@ -177,13 +178,22 @@ final class ScaleCommand {
     }
   }
 
-  /** One rank needs no MPI. Unbound ranks have room for their threads and the JIT's. */
-  private static List<String> mpirun(int ranks) {
-    return ranks == 1
-        ? List.of()
-        : Text.words(
-            "mpirun --oversubscribe --bind-to none"
-                + ("root".equals(System.getProperty("user.name")) ? " --allow-run-as-root" : ""));
+  /**
+   * One rank needs no MPI. On a busy node bound ranks are much faster, so they are bound if they
+   * fit.
+   */
+  static List<String> mpirun(int ranks, int threads, int cores) {
+    if (ranks == 1) {
+      return List.of();
+    }
+    String placement =
+        (long) ranks * threads > cores
+            ? "--oversubscribe --bind-to none"
+            : threads == 1 ? "--bind-to core" : "--bind-to core --map-by slot:PE=" + threads;
+    return Text.words(
+        "mpirun "
+            + placement
+            + ("root".equals(System.getProperty("user.name")) ? " --allow-run-as-root" : ""));
   }
 
   private void write(JobScript jobs, List<Trial> trials) {

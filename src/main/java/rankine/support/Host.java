@@ -29,6 +29,26 @@ public final class Host {
         field(Path.of("/proc/self/status"), "Cpus_allowed_list").orElse("0-" + (all - 1)));
   }
 
+  /**
+   * The cores that this process may use, each counted once however many hardware threads it has.
+   */
+  public static int physicalCores() {
+    long distinct =
+        affinity().stream()
+            .mapToObj(
+                cpu ->
+                    lines(
+                            Path.of(
+                                "/sys/devices/system/cpu/cpu" + cpu,
+                                "topology/thread_siblings_list"))
+                        .stream()
+                        .findFirst()
+                        .orElse(Integer.toString(cpu)))
+            .distinct()
+            .count();
+    return (int) Math.min(distinct, Runtime.getRuntime().availableProcessors());
+  }
+
   /** Parses the kernel's list form, such as "0-3,8". */
   public static BitSet parseList(String list) {
     BitSet members = new BitSet();

@@ -122,4 +122,12 @@ class ScaleCommandTest {
     Run.onRanks(2, "scale solver").failed(2, "without mpirun");
     assertFalse(Files.exists(folder.resolve("runs")));
   }
+
+  @Test
+  void ranksAreBoundWhereTheyFit() {
+    assertEquals(List.of(), ScaleCommand.mpirun(1, 4, 8));
+    assertTrue(String.join(" ", ScaleCommand.mpirun(8, 1, 8)).startsWith("mpirun --bind-to core"));
+    assertTrue(ScaleCommand.mpirun(2, 4, 8).contains("slot:PE=4"));
+    assertTrue(ScaleCommand.mpirun(3, 4, 8).containsAll(List.of("--oversubscribe", "none")));
+  }
 }
