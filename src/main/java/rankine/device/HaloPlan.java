@@ -1,5 +1,7 @@
 package rankine.device;
 
+import java.util.stream.IntStream;
+
 /**
  * How shared rows go into messages and come out of them. A message entry holds all components of a
  * row, side by side.
@@ -12,4 +14,11 @@ package rankine.device;
 public record HaloPlan(int[] sent, int[] rows, int[] starts, int[] terms) {
   /** The term that stands for this rank's own value. */
   public static final int OWN = -1;
+
+  /** Row i of {@code rows} becomes its own value plus incoming entry i. */
+  public static HaloPlan adding(int[] sent, int[] rows) {
+    int[] starts = IntStream.rangeClosed(0, rows.length).map(i -> 2 * i).toArray();
+    int[] terms = IntStream.range(0, 2 * rows.length).map(k -> k % 2 == 0 ? OWN : k / 2).toArray();
+    return new HaloPlan(sent, rows, starts, terms);
+  }
 }

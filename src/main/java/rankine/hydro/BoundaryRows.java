@@ -32,15 +32,7 @@ final class BoundaryRows {
             .sorted()
             .toArray();
     // As a plan for messages: each row is sent, and gains the one entry that comes back.
-    transfer =
-        device.haloKernels(
-            new HaloPlan(
-                rows,
-                rows,
-                IntStream.rangeClosed(0, rows.length).map(i -> 2 * i).toArray(),
-                IntStream.range(0, 2 * rows.length)
-                    .map(k -> k % 2 == 0 ? HaloPlan.OWN : k / 2)
-                    .toArray()));
+    transfer = device.haloKernels(HaloPlan.adding(rows, rows));
     buffer = device.doubles((long) rows.length * dimension);
   }
 

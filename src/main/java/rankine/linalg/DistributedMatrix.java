@@ -2,7 +2,6 @@ package rankine.linalg;
 
 import java.util.Arrays;
 import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import rankine.device.CsrBlock;
 import rankine.device.Device;
@@ -38,11 +37,7 @@ public final class DistributedMatrix implements Operator, AutoCloseable {
       block = rows.nonLocal().interleaved(range.components()).upload(kernels);
       product = block.product();
       sums = device.doubles((long) count * range.components());
-      // Border row i becomes its own value plus entry i of the sums.
-      int[] starts = IntStream.rangeClosed(0, count).map(i -> 2 * i).toArray();
-      int[] terms =
-          IntStream.range(0, 2 * count).map(k -> k % 2 == 0 ? HaloPlan.OWN : k / 2).toArray();
-      scatter = device.haloKernels(new HaloPlan(new int[0], rows.border(), starts, terms));
+      scatter = device.haloKernels(HaloPlan.adding(new int[0], rows.border()));
     }
 
     void finish(Vector y) {
