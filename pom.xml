@@ -123,7 +123,7 @@
       </resource>
       <resource>
         <directory>data/reference</directory>
-        <targetPath>rankine/cli/reference</targetPath>
+        <targetPath>rankine/cli/verify/reference</targetPath>
       </resource>
     </resources>
     <plugins>
@@ -206,6 +206,7 @@
         <version>3.11.2</version>
         <configuration>
           <doclint>all,-missing</doclint>
+          <excludePackageNames>rankine.cli.*:*.internal:*.internal.*</excludePackageNames>
           <quiet>true</quiet>
         </configuration>
         <executions>

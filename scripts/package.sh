@@ -12,7 +12,7 @@ stage() {
   mkdir -p "$tree/target/app" "$tree/scripts"
   cp -R "$root"/{rankine,LICENSE,NOTICE,data,meshes,docs,examples} "$tree/"
   if [[ -f $root/README.md ]]; then cp "$root/README.md" "$tree/"; fi
-  cp "$root"/scripts/{toolchain.sh,jvm.options,install-native.sh,completion.bash} "$tree/scripts/"
+  cp "$root"/scripts/{toolchain.sh,archive.sh,jvm.options,install-native.sh,completion.bash} "$tree/scripts/"
   cp -R "$root"/target/app/{rankine.jar,lib,built} "$tree/target/app/"
   "$JAVA_HOME/bin/jlink" --add-modules "$modules" --no-header-files --no-man-pages \
     --output "$tree/runtime" >"$work/jlink.log" 2>&1 ||

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiConsumer;
+import rankine.cli.print.Console;
 import rankine.comm.Communicator;
 import rankine.comm.Launch;
 import rankine.comm.OpenMpi;

@@ -2,6 +2,18 @@ package rankine.cli;
 
 import java.util.List;
 import java.util.stream.Collectors;
+import rankine.cli.flags.Installation;
+import rankine.cli.flags.Parser;
+import rankine.cli.machine.DoctorCommand;
+import rankine.cli.mesh.MeshCommand;
+import rankine.cli.print.Console;
+import rankine.cli.scale.ReportCommand;
+import rankine.cli.scale.ScaleCommand;
+import rankine.cli.solve.SolveCommand;
+import rankine.cli.study.DslashCommand;
+import rankine.cli.study.GemmCommand;
+import rankine.cli.study.SpmvCommand;
+import rankine.cli.verify.VerifyCommand;
 import rankine.comm.Communicator;
 import rankine.support.BadInputException;
 import rankine.support.Text;
@@ -11,7 +23,7 @@ import rankine.support.Text;
  *
  * @param summary its line in the help
  */
-record Subcommand(String name, String summary, Action action) {
+public record Subcommand(String name, String summary, Action action) {
   /** What the tool does, on every rank. */
   @FunctionalInterface
   interface Action {
@@ -41,7 +53,8 @@ record Subcommand(String name, String summary, Action action) {
   }
 
   /** Runs the tool that the first argument names, or else the solver. */
-  static void dispatch(List<String> arguments, Communicator comm, Console console, long began) {
+  public static void dispatch(
+      List<String> arguments, Communicator comm, Console console, long began) {
     String first = arguments.isEmpty() ? "-" : arguments.getFirst();
     if (first.equals("--version")) {
       console.say("rankine " + Installation.version());

@@ -10,6 +10,8 @@ import rankine.fem.Orders;
 import rankine.fem.Rule;
 import rankine.fem.Spaces;
 import rankine.fem.ZoneBlock;
+import rankine.hydro.internal.setup.Discretisation;
+import rankine.hydro.internal.solve.DensityProjection;
 import rankine.linalg.Machine;
 import rankine.physics.Problem;
 import rankine.physics.SedovSolution;

@@ -1,6 +1,7 @@
 package rankine.hydro;
 
 import rankine.comm.Communicator;
+import rankine.hydro.internal.step.Counters;
 
 /**
  * Laghos's rates, as totals over all ranks. Each time is the slowest rank's.

@@ -5,6 +5,7 @@ import java.util.stream.IntStream;
 import rankine.device.ZoneProgram;
 import rankine.device.ZoneShape;
 import rankine.fem.Orders;
+import rankine.hydro.internal.solve.FastOperators;
 import rankine.linalg.ConjugateGradient;
 import rankine.mesh.BaseMesh;
 import rankine.physics.Model;
@@ -72,7 +73,7 @@ public record HydroSettings(
     return zoneProgram(orders.shape(dimension));
   }
 
-  ZoneProgram zoneProgram(BaseMesh mesh) {
+  public ZoneProgram zoneProgram(BaseMesh mesh) {
     return zoneProgram(orders.shape(mesh));
   }
 
@@ -90,11 +91,11 @@ public record HydroSettings(
   }
 
   /** The energy of a built-in problem's blast, or 0. */
-  double originBlast() {
+  public double originBlast() {
     return problem instanceof Problem numbered ? numbered.blastEnergy() : 0;
   }
 
-  boolean hasGravity(int dimension) {
+  public boolean hasGravity(int dimension) {
     return IntStream.range(0, dimension).anyMatch(c -> problem.gravity(c) != 0);
   }
 }

@@ -4,6 +4,8 @@ import rankine.device.Restriction;
 import rankine.device.ZoneProgram;
 import rankine.device.ZoneShape;
 import rankine.device.cpu.CpuDevice;
+import rankine.hydro.internal.boundary.Surroundings;
+import rankine.hydro.internal.solve.MatrixMemory;
 import rankine.mesh.MeshPlan;
 
 /**

@@ -29,7 +29,7 @@ public record Scenario(
     implements Model {
   /** A function of the initial position. Several threads may call it at once. */
   public record Field(String where, ToDoubleFunction<double[]> function) {
-    double at(double[] x) {
+    public double at(double[] x) {
       return function.applyAsDouble(x);
     }
   }
@@ -84,16 +84,16 @@ public record Scenario(
     return acceleration[component];
   }
 
-  Condition on(BoundaryFace face) {
+  public Condition on(BoundaryFace face) {
     return Objects.requireNonNull(conditions.get(face.tag()));
   }
 
-  boolean hasPiston() {
+  public boolean hasPiston() {
     return conditions.values().stream()
         .anyMatch(condition -> condition instanceof Wall wall && Small.norm(wall.velocity()) > 0);
   }
 
-  boolean hasPressure() {
+  public boolean hasPressure() {
     return conditions.values().stream()
         .anyMatch(condition -> condition instanceof Surface surface && surface.pressure() != 0);
   }

@@ -1,5 +1,10 @@
 package rankine.hydro;
 
+import rankine.hydro.internal.step.Integrator;
+import rankine.hydro.internal.step.LagrangianOperator;
+import rankine.hydro.internal.step.Rk2Average;
+import rankine.hydro.internal.step.RungeKutta;
+
 /** The time integrators, by Laghos's numbers. */
 public enum Scheme {
   EULER(1, 1),

@@ -2,6 +2,14 @@ package rankine.hydro;
 
 import java.util.List;
 import rankine.fem.Spaces;
+import rankine.hydro.internal.setup.Discretisation;
+import rankine.hydro.internal.setup.Setup;
+import rankine.hydro.internal.solve.DensityProjection;
+import rankine.hydro.internal.solve.Operators;
+import rankine.hydro.internal.step.Collapse;
+import rankine.hydro.internal.step.Counters;
+import rankine.hydro.internal.step.Integrator;
+import rankine.hydro.internal.step.LagrangianOperator;
 import rankine.linalg.Machine;
 import rankine.mesh.MeshPlan;
 import rankine.mesh.Metis;

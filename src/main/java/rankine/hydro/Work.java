@@ -4,7 +4,7 @@ package rankine.hydro;
 public record Work(double boundaries, double gravity) {
   public static final Work NONE = new Work(0, 0);
 
-  Work plus(double scale, Work other) {
+  public Work plus(double scale, Work other) {
     return new Work(boundaries + scale * other.boundaries, gravity + scale * other.gravity);
   }
 

@@ -31,6 +31,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import rankine.cli.solve.Job;
+import rankine.cli.solve.SolveCommand;
 import rankine.fem.Spaces;
 import rankine.io.mesh.MeshReader;
 import rankine.linalg.Machines;

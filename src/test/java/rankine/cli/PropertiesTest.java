@@ -17,6 +17,8 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import rankine.cli.solve.Job;
+import rankine.cli.solve.SolveCommand;
 import rankine.comm.SingleProcess;
 import rankine.hydro.Observer;
 import rankine.hydro.Simulation;

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
+import rankine.cli.print.Console;
 import rankine.comm.Communicator;
 import rankine.comm.SingleProcess;
 import rankine.comm.ThreadWorld;

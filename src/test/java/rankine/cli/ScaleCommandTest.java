@@ -14,6 +14,11 @@ import java.util.OptionalLong;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import rankine.bench.scaling.Scaling;
+import rankine.cli.print.Console;
+import rankine.cli.scale.ScaleCommand;
+import rankine.cli.scale.Workload;
+import rankine.cli.solve.Job;
+import rankine.cli.solve.SolveCommand;
 import rankine.comm.SingleProcess;
 
 class ScaleCommandTest {

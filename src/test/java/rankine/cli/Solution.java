@@ -8,6 +8,8 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import rankine.cli.solve.Job;
+import rankine.cli.solve.SolveCommand;
 import rankine.comm.SingleProcess;
 import rankine.fem.Spaces;
 import rankine.hydro.Observer;

@@ -7,6 +7,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import rankine.device.Precision;
+import rankine.device.cpu.internal.dense.PackedProduct;
 import rankine.device.dense.Allocation;
 import rankine.device.dense.Block;
 import rankine.device.dense.DenseKernels;

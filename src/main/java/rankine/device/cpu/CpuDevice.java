@@ -27,6 +27,27 @@ import rankine.device.WallKernels;
 import rankine.device.ZoneCompiler;
 import rankine.device.ZoneKernels;
 import rankine.device.ZoneProgram;
+import rankine.device.cpu.internal.codegen.CpuArray;
+import rankine.device.cpu.internal.codegen.Dialect;
+import rankine.device.cpu.internal.codegen.LoopPrinter;
+import rankine.device.cpu.internal.codegen.Plan;
+import rankine.device.cpu.internal.codegen.ScalarDialect;
+import rankine.device.cpu.internal.codegen.SimdDialect;
+import rankine.device.cpu.internal.codegen.Stage;
+import rankine.device.cpu.internal.codegen.Warmup;
+import rankine.device.cpu.internal.dense.CpuBatchKernels;
+import rankine.device.cpu.internal.sparse.CpuAssemblyKernels;
+import rankine.device.cpu.internal.sparse.CpuDslashKernels;
+import rankine.device.cpu.internal.sparse.CpuSparseKernels;
+import rankine.device.cpu.internal.sparse.PointPlan;
+import rankine.device.cpu.internal.vector.CpuCgKernels;
+import rankine.device.cpu.internal.vector.CpuHaloKernels;
+import rankine.device.cpu.internal.vector.CpuMailbox;
+import rankine.device.cpu.internal.vector.CpuVectorKernels;
+import rankine.device.cpu.internal.vector.CpuWallKernels;
+import rankine.device.cpu.internal.vector.VectorPlans;
+import rankine.device.cpu.internal.zone.CpuZoneKernels;
+import rankine.device.cpu.internal.zone.ZonePlans;
 import rankine.support.Background;
 import rankine.support.Host;
 import rankine.support.Notices;
@@ -62,11 +83,11 @@ public final class CpuDevice implements Device {
     vectorKernels = new CpuVectorKernels(team);
   }
 
-  Team team() {
+  public Team team() {
     return team;
   }
 
-  Simd simd() {
+  public Simd simd() {
     return simd;
   }
 

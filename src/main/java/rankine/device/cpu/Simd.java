@@ -1,5 +1,6 @@
 package rankine.device.cpu;
 
+import rankine.device.cpu.internal.codegen.SimdDialect;
 import rankine.support.BadInputException;
 import rankine.support.Text;
 
@@ -10,7 +11,7 @@ import rankine.support.Text;
  * @param reason why the code is scalar, or nothing
  */
 public record Simd(int lanes, String reason) {
-  static final String MODULE = "jdk.incubator.vector";
+  private static final String MODULE = SimdDialect.MODULE;
 
   /** The widest vectors of this processor. */
   public static Simd widest() {

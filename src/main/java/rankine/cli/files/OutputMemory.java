@@ -1,0 +1,47 @@
+package rankine.cli.files;
+
+import java.util.stream.Stream;
+import rankine.cli.flags.Flags;
+import rankine.cli.flags.Options;
+import rankine.cli.solve.Job;
+import rankine.hydro.Sizes;
+import rankine.io.cell.CellShape;
+
+/** What the output of a run adds to the heap of its busiest rank, in bytes. */
+public final class OutputMemory {
+  private OutputMemory() {}
+
+  public static boolean writesFields(Options options) {
+    return Stream.of(Flags.PARAVIEW, Flags.PRINT, Flags.VISIT, Flags.GLVIS, Flags.PNG)
+        .anyMatch(options::get);
+  }
+
+  public static double heap(Job job, int ranks) {
+    Options options = job.options();
+    if (!writesFields(options) && options.path(Flags.CHECKPOINT).isEmpty()) {
+      return 0;
+    }
+    Sizes sizes = job.sizes();
+    double share = job.mesh().zonesPerRank(ranks).doubleValue() / sizes.zones().doubleValue();
+    int dimension = job.mesh().dimension();
+    double nodes =
+        sizes.zones().doubleValue()
+            * CellShape.of(dimension, job.mesh().base().isSimplicial())
+                .nodeCount(job.settings().orders().kinematic());
+    double energies = sizes.energyDofs().doubleValue();
+    // In doubles over the whole mesh: position, velocity, energy and density, by dof and by zone.
+    double state = 2 * (sizes.kinematicDofs().doubleValue() + energies);
+    double records = 2 * (dimension * nodes + energies);
+    // The writers take turns. MFEM's records are packed, received and sorted; a VTK array is held
+    // whole, with three values for each node.
+    double writer = 0;
+    if (options.get(Flags.PRINT) || options.get(Flags.GLVIS)) {
+      writer = (2 + share) * records;
+    } else if (options.get(Flags.VISIT)) {
+      writer = 2 * share * records;
+    } else if (options.get(Flags.PARAVIEW)) {
+      writer = 3 * share * nodes;
+    }
+    return Double.BYTES * (share * state + writer);
+  }
+}

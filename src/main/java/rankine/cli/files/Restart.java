@@ -1,0 +1,208 @@
+package rankine.cli.files;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import rankine.cli.flags.CaseOptions;
+import rankine.cli.flags.Flag;
+import rankine.cli.flags.Flags;
+import rankine.cli.flags.MeshOptions;
+import rankine.cli.flags.Options;
+import rankine.cli.solve.Job;
+import rankine.hydro.Clock;
+import rankine.io.cases.CaseFile;
+import rankine.io.checkpoint.Checkpoint;
+import rankine.io.mesh.MeshReader;
+import rankine.mesh.BoxMesh;
+import rankine.mesh.MeshPlan;
+import rankine.support.BadInputException;
+import rankine.support.Notices;
+import rankine.support.Text;
+
+/** A run that goes on from a checkpoint: the file's options, joined with the command line's. */
+public record Restart(Path file, Checkpoint checkpoint) {
+  /** These define the stored fields, so they cannot change. */
+  private static final List<Flag<?>> FIXED =
+      Stream.<List<? extends Flag<?>>>of(
+              Flags.CELLS,
+              Flags.WIDTHS,
+              List.of(
+                  Flags.DIMENSION,
+                  Flags.MESH,
+                  Flags.ZONES_PER_RANK,
+                  Flags.SERIAL_LEVELS,
+                  Flags.PARALLEL_LEVELS,
+                  Flags.CASE,
+                  CaseOptions.TEXT,
+                  Flags.PROBLEM,
+                  Flags.BLAST_ENERGY,
+                  Flags.ORIGIN_TOLERANCE,
+                  Flags.KINEMATIC_ORDER,
+                  Flags.THERMO_ORDER,
+                  Flags.QUADRATURE_ORDER))
+          .<Flag<?>>flatMap(List::stream)
+          .toList();
+
+  /** These hold unless they are given anew. A checkpoint names no device and no output file. */
+  private static final List<Flag<?>> INHERITED =
+      List.of(
+          Flags.FINAL_TIME,
+          Flags.MAX_STEPS,
+          Flags.CFL,
+          Flags.SCHEME,
+          Flags.CG_TOLERANCE,
+          Flags.CG_LIMIT,
+          Flags.IMPOSE_VISCOSITY,
+          Flags.PARTIAL_ASSEMBLY,
+          Flags.SOLVER,
+          Flags.AMG,
+          Flags.SLABS,
+          Flags.PARTITION,
+          Flags.PRINT_EVERY,
+          Flags.CHECKPOINT_EVERY,
+          Flags.EXACT_ERROR,
+          Flags.FOM,
+          Flags.MEMORY);
+
+  public static Optional<Restart> of(Options given) {
+    if (given.has(Flags.RESTART) && given.get(Flags.RESTART).isEmpty()) {
+      throw new BadInputException("--restart is empty. Name a checkpoint, or drop the flag.");
+    }
+    return given.path(Flags.RESTART).map(file -> new Restart(file, Checkpoint.read(file)));
+  }
+
+  /**
+   * What a checkpoint keeps of the options. Defaults are kept too, as a release may change them.
+   */
+  public static Map<String, String> stored(Options options, MeshPlan mesh) {
+    Map<String, String> stored = new HashMap<>();
+    Stream.concat(FIXED.stream(), INHERITED.stream())
+        .forEach(flag -> stored.put(flag.names().getLast(), options.text(flag)));
+    if (!options.has(CaseOptions.TEXT)) {
+      List.of(Flags.CASE, CaseOptions.TEXT).forEach(flag -> stored.remove(flag.name()));
+    }
+    if (options.get(Flags.ZONES_PER_RANK) > 0 && mesh.base() instanceof BoxMesh box) {
+      // The box of -epm depends on the rank count, so it is spelled out.
+      for (int axis = 0; axis < box.dimension(); axis++) {
+        stored.put(Flags.CELLS.get(axis).names().getLast(), Long.toString(box.cells()[axis]));
+      }
+      stored.put(Flags.SERIAL_LEVELS.names().getLast(), "0");
+      stored.put(Flags.PARALLEL_LEVELS.names().getLast(), Integer.toString(mesh.levels()));
+    }
+    return stored;
+  }
+
+  public Job job(Options given, int ranks, Notices notices) {
+    Options options = joined(given, ranks);
+    refuseEdits(
+        given, Flags.CASE, path -> CaseFile.content(path).equals(options.get(CaseOptions.TEXT)));
+    if (MeshOptions.namesFile(options)) {
+      refuseEdits(
+          given, Flags.MESH, path -> Arrays.equals(MeshReader.content(path), checkpoint.mesh()));
+    }
+    Clock clock = checkpoint.clock();
+    if (options.get(Flags.FINAL_TIME) <= clock.time()) {
+      throw new BadInputException(
+          Text.format("%s is at t = %s already. Give a later -tf.", file, clock.time()));
+    }
+    if (options.get(Flags.MAX_STEPS) >= 0 && options.get(Flags.MAX_STEPS) < clock.attempts()) {
+      throw new BadInputException(
+          Text.format(
+              "-ms counts from the start of the first run, and %s has made %d attempts. Give at least that, or -ms -1.",
+              file, clock.attempts()));
+    }
+    if (options.get(Flags.CHECKS)) {
+      throw new BadInputException(
+          "-chk compares early steps, so it needs a run from the start. Drop it or --restart.");
+    }
+    notices.say(
+        Text.format("Restarting from %s at step %d, t = %.8g", file, clock.step(), clock.time()));
+    return Job.of(options, checkpoint.mesh(), ranks, notices);
+  }
+
+  /** A flag that repeats a file's name must not seem to bring in the changes made to it since. */
+  private void refuseEdits(Options given, Flag<String> flag, Predicate<Path> unchanged) {
+    Optional<Path> named =
+        given.path(flag).filter(path -> given.has(flag) && Files.isRegularFile(path));
+    if (named.isPresent() && !unchanged.test(named.get())) {
+      throw new BadInputException(
+          Text.format(
+              "%s has changed since %s was written, and a restart keeps the old one. Drop %s, and give -tf and the like as flags; or start the run anew.",
+              named.get(), file, flag.name()));
+    }
+  }
+
+  private Options joined(Options given, int ranks) {
+    Map<Flag<?>, String> kept = storedFlags();
+    Options before = new Options(Map.copyOf(kept));
+    for (Flag<?> flag : FIXED) {
+      if (given.has(flag) && !given.get(flag).equals(before.get(flag))) {
+        throw new BadInputException(
+            Text.format(
+                "%s cannot change in a restart: %s has %s. Drop the flag.",
+                flag.name(),
+                file,
+                before.has(flag) ? flag.name() + " " + before.text(flag) : "none"));
+      }
+    }
+    boolean sameSplit =
+        ranks == checkpoint.ranks() && !given.has(Flags.SLABS) && !given.has(Flags.PARTITION);
+    if (!sameSplit) {
+      List.of(Flags.SLABS, Flags.PARTITION).forEach(kept::remove);
+    }
+    if (given.has(Flags.SOLVER)) {
+      kept.remove(Flags.AMG);
+    }
+    Map<Flag<?>, String> changes = new HashMap<>(given.given());
+    FIXED.forEach(changes::remove);
+    if (before.get(Flags.ZONES_PER_RANK) > 0 && sameSplit) {
+      Flags.CELLS.forEach(kept::remove);
+      List.of(Flags.SERIAL_LEVELS, Flags.PARALLEL_LEVELS, Flags.SLABS).forEach(kept::remove);
+    } else if (ranks != checkpoint.ranks() || before.get(Flags.ZONES_PER_RANK) > 0) {
+      kept.remove(Flags.ZONES_PER_RANK);
+      refineBeforeSplit(kept, before, ranks);
+    }
+    return new Options(kept).overriddenBy(new Options(changes));
+  }
+
+  /** Zones are numbered alike wherever -rs ends, and a box from -epm may need more to deal out. */
+  private static void refineBeforeSplit(Map<Flag<?>, String> kept, Options before, int ranks) {
+    if (before.get(Flags.ZONES_PER_RANK) > 0) {
+      int dimension = before.get(Flags.DIMENSION);
+      int levels = before.get(Flags.PARALLEL_LEVELS);
+      double zones =
+          Flags.CELLS.stream().limit(dimension).mapToDouble(before::get).reduce(1, (a, b) -> a * b);
+      int serial = 0;
+      while (serial < levels && Math.scalb(zones, serial * dimension) < 64.0 * ranks) {
+        serial++;
+      }
+      kept.put(Flags.SERIAL_LEVELS, Integer.toString(serial));
+      kept.put(Flags.PARALLEL_LEVELS, Integer.toString(levels - serial));
+    }
+  }
+
+  private Map<Flag<?>, String> storedFlags() {
+    Map<Flag<?>, String> flags = new HashMap<>();
+    checkpoint
+        .options()
+        .forEach(
+            (name, text) ->
+                flags.put(
+                    Stream.concat(FIXED.stream(), INHERITED.stream())
+                        .filter(flag -> flag.names().contains(name))
+                        .findFirst()
+                        .orElseThrow(
+                            () ->
+                                Checkpoint.refusal(
+                                    file,
+                                    "its option " + name + " needs a later release of Rankine")),
+                    text));
+    return flags;
+  }
+}

@@ -1,0 +1,156 @@
+package rankine.cli.flags;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+import rankine.io.mesh.MeshReader;
+import rankine.mesh.BaseMesh;
+import rankine.mesh.BoxMesh;
+import rankine.mesh.MeshPlan;
+import rankine.mesh.Partitioning;
+import rankine.support.BadInputException;
+import rankine.support.Notices;
+import rankine.support.Text;
+
+/** From flags to a {@link MeshPlan}. */
+public final class MeshOptions {
+  private MeshOptions() {}
+
+  public static boolean namesFile(Options options) {
+    return !options.get(Flags.MESH).equals("default");
+  }
+
+  /** The bytes of the file that -m names; none for a generated box. */
+  public static byte[] content(Options options) {
+    return namesFile(options) ? MeshReader.content(file(options)) : new byte[0];
+  }
+
+  /** {@code content} stands for the file that -m names. */
+  public static MeshPlan plan(Options options, byte[] content, int ranks, Notices notices) {
+    if (options.get(Flags.ZONES_PER_RANK) > 0) {
+      return perRank(options, ranks);
+    }
+    return plan(
+        options,
+        namesFile(options)
+            ? MeshReader.open(options.get(Flags.MESH), content, notices).mesh()
+            : box(options),
+        ranks,
+        notices);
+  }
+
+  public static MeshPlan plan(Options options, BaseMesh base, int ranks, Notices notices) {
+    return new MeshPlan(
+        base,
+        options.get(Flags.SERIAL_LEVELS),
+        options.get(Flags.PARALLEL_LEVELS),
+        partitioning(options, base.dimension(), ranks, notices));
+  }
+
+  private static MeshPlan perRank(Options options, int ranks) {
+    List<Flag<?>> clashing = new ArrayList<>(Flags.CELLS);
+    clashing.addAll(List.of(Flags.SERIAL_LEVELS, Flags.PARALLEL_LEVELS, Flags.SLABS));
+    clashing.removeIf(flag -> !options.has(flag));
+    if (namesFile(options)) {
+      clashing.add(Flags.MESH);
+    }
+    if (options.get(Flags.PARTITION) != 0) {
+      clashing.add(Flags.PARTITION);
+    }
+    if (!clashing.isEmpty()) {
+      throw new BadInputException(
+          "-epm makes, refines and divides its own box, so it cannot go with "
+              + clashing.getFirst().name()
+              + ". Drop one of the two.");
+    }
+    if ((double) ranks * options.get(Flags.ZONES_PER_RANK) > 1e17) {
+      throw new BadInputException(
+          "-epm on that many ranks gives more zones than 64 bits can number. Lower -epm or the ranks.");
+    }
+    return MeshPlan.perRank(widths(options), options.get(Flags.ZONES_PER_RANK), ranks);
+  }
+
+  private static Path file(Options options) {
+    Path file =
+        options
+            .path(Flags.MESH)
+            .orElseThrow(
+                () -> new BadInputException("-m is empty. Give a mesh file, or 'default'."));
+    Path shipped = Installation.home().resolve("data").resolve(String.valueOf(file.getFileName()));
+    if (!Files.exists(file) && Files.isRegularFile(shipped)) {
+      throw new BadInputException(
+          "the mesh "
+              + file
+              + " does not exist. For the standard mesh of that name, give -m "
+              + shipped);
+    }
+    return file;
+  }
+
+  static BoxMesh box(Options options) {
+    double[] widths = widths(options);
+    return new BoxMesh(
+        Flags.CELLS.stream().limit(widths.length).mapToLong(options::get).toArray(), widths);
+  }
+
+  private static double[] widths(Options options) {
+    return Flags.WIDTHS.stream()
+        .limit(options.get(Flags.DIMENSION))
+        .mapToDouble(options::get)
+        .toArray();
+  }
+
+  private static Partitioning partitioning(
+      Options options, int dimension, int ranks, Notices notices) {
+    int[] slabs = options.get(Flags.SLABS);
+    if (slabs.length > 0) {
+      if (slabs.length != dimension || product(slabs) != ranks) {
+        String fitting =
+            Arrays.stream(MeshPlan.rankGrid(ranks, dimension))
+                .mapToObj(Integer::toString)
+                .collect(Collectors.joining(" "));
+        throw new BadInputException(
+            Text.format(
+                "-c '%s' does not match a %dD mesh on %s: it needs %s whose product is %d, such as -c '%s'.",
+                options.text(Flags.SLABS),
+                dimension,
+                Text.count(ranks, "rank"),
+                Text.count(dimension, "number"),
+                ranks,
+                fitting));
+      }
+      return new Partitioning.Cartesian(slabs);
+    }
+    int code = options.get(Flags.PARTITION);
+    if (code == 0) {
+      return new Partitioning.Graph();
+    }
+    int[] ratio = Integer.toString(code).chars().map(digit -> digit - '0').toArray();
+    if (ratio.length != dimension || product(ratio) == 0) {
+      throw new BadInputException(
+          Text.format(
+              "-pt %d does not match a %dD mesh: give a digit from 1 to 9 for each axis, such as %s, or 0 for METIS.",
+              code, dimension, "1".repeat(dimension)));
+    }
+    int unit =
+        (int) Math.round(Math.pow((double) ranks / (double) product(ratio), 1.0 / dimension));
+    int[] scaled = Arrays.stream(ratio).map(digit -> digit * unit).toArray();
+    if (product(scaled) == ranks) {
+      return new Partitioning.Cartesian(scaled);
+    }
+    notices.note(
+        "no split of "
+            + Text.count(ranks, "rank")
+            + " has the ratio -pt "
+            + code
+            + ", so the default partitioner is used.");
+    return new Partitioning.Graph();
+  }
+
+  private static long product(int[] counts) {
+    return Arrays.stream(counts).asLongStream().reduce(1, Math::multiplyExact);
+  }
+}

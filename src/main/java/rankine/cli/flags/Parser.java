@@ -1,0 +1,158 @@
+package rankine.cli.flags;
+
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.commons.text.similarity.LevenshteinDistance;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.UnmatchedArgumentException;
+import rankine.support.BadInputException;
+
+/** Turns arguments into {@link Options} with picocli, and its complaints into one clear line. */
+public final class Parser {
+  public static final Flag<Boolean> HELP = Flag.toggle("-h --help", "", false, "Show this help.");
+
+  private final CommandLine commandLine;
+  private final IdentityHashMap<OptionSpec, Flag<?>> flags = new IdentityHashMap<>();
+
+  public Parser(String synopsis, String description, List<Flag<?>> accepted) {
+    CommandSpec spec = CommandSpec.create().name("rankine");
+    spec.usageMessage()
+        .customSynopsis(synopsis)
+        .description(description)
+        .sortOptions(false)
+        .width(100)
+        .longOptionsMaxWidth(40);
+    spec.parser()
+        .posixClusteredShortOptionsAllowed(false)
+        .overwrittenOptionsAllowed(true)
+        .expandAtFiles(false)
+        .toggleBooleanFlags(false);
+    for (Flag<?> flag : accepted) {
+      declare(spec, flag);
+    }
+    declare(spec, HELP);
+    commandLine = new CommandLine(spec).setInterpolateVariables(false).setSeparator(" ");
+  }
+
+  private void declare(CommandSpec spec, Flag<?> flag) {
+    String fallback =
+        flag.isSwitch() || flag.fallback().isEmpty() ? "" : " Default: " + flag.fallback() + ".";
+    add(spec, flag, flag.names(), flag.help() + fallback);
+    if (!flag.negations().isEmpty()) {
+      add(
+          spec,
+          flag,
+          flag.negations(),
+          "The opposite" + (Boolean.parseBoolean(flag.fallback()) ? "." : ", and the default."));
+    }
+  }
+
+  private void add(CommandSpec spec, Flag<?> flag, List<String> names, String help) {
+    OptionSpec.Builder builder = OptionSpec.builder(names.toArray(String[]::new)).description(help);
+    if (!flag.isSwitch()) {
+      builder
+          .type(String.class)
+          .paramLabel(flag.label().replaceAll("[\\[\\]]", ""))
+          .arity(flag.label().startsWith("[") ? "0..1" : "1");
+    }
+    OptionSpec option = builder.build();
+    spec.addOption(option);
+    flags.put(option, flag);
+  }
+
+  /** Accepts arguments that are not flags, for {@link #operands}. */
+  public Parser withOperands() {
+    commandLine
+        .getCommandSpec()
+        .addPositional(
+            CommandLine.Model.PositionalParamSpec.builder()
+                .index("0..*")
+                .arity("0..*")
+                .type(String[].class)
+                .hidden(true)
+                .build());
+    return this;
+  }
+
+  /** Those of the last {@link #parse}. */
+  public List<String> operands() {
+    return commandLine.getParseResult().matchedPositionals().stream()
+        .distinct()
+        .flatMap(operand -> operand.stringValues().stream())
+        .toList();
+  }
+
+  public String help() {
+    return commandLine.getUsageMessage(CommandLine.Help.Ansi.OFF).stripTrailing();
+  }
+
+  public Options parse(List<String> arguments) {
+    Map<Flag<?>, String> given = new HashMap<>();
+    try {
+      for (OptionSpec option :
+          commandLine
+              .setSeparator("=")
+              .parseArgs(arguments.toArray(String[]::new))
+              .matchedOptions()) {
+        Flag<?> flag = Objects.requireNonNull(flags.get(option));
+        String text =
+            flag.isSwitch()
+                ? Boolean.toString(
+                    flag.names().contains(option.longestName()) == option.<Boolean>getValue())
+                : option.getValue();
+        flag.parse(text);
+        given.put(flag, text);
+      }
+    } catch (UnmatchedArgumentException e) {
+      throw new BadInputException(unknown(e.getUnmatched().getFirst()), e);
+    } catch (ParameterException e) {
+      throw new BadInputException(e.getMessage() + ". See --help.", e);
+    } finally {
+      commandLine.setSeparator(" ");
+    }
+    return new Options(given);
+  }
+
+  private String unknown(String argument) {
+    if (!argument.startsWith("-") || argument.matches("-[\\d.].*")) {
+      return "'"
+          + argument
+          + "' belongs to no flag. Put a value with spaces in quotes, as in -c '2 2 1', or see --help.";
+    }
+    String typed = bare(argument.replaceAll("=.*", ""));
+    LevenshteinDistance distance = LevenshteinDistance.getDefaultInstance();
+    // Among equally near names, the one with the same letters comes first: a swap is a common slip.
+    String nearest =
+        commandLine.getCommandSpec().optionsMap().keySet().stream()
+            .min(
+                Comparator.comparingInt(
+                        (String name) -> letters(bare(name)).equals(letters(typed)) ? 0 : 1)
+                    .thenComparingInt(
+                        name ->
+                            bare(name).startsWith(typed) && typed.length() > 3
+                                ? 0
+                                : distance.apply(typed, bare(name))))
+            .orElseThrow();
+    return "there is no flag "
+        + argument
+        + ". Did you mean "
+        + nearest
+        + "? --help lists them all.";
+  }
+
+  private static String bare(String name) {
+    return name.replaceAll("^-+", "").toLowerCase(Locale.ROOT);
+  }
+
+  private static List<Integer> letters(String word) {
+    return word.chars().sorted().boxed().toList();
+  }
+}

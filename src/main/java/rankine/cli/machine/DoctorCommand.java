@@ -1,0 +1,161 @@
+package rankine.cli.machine;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import rankine.bench.scaling.JobScript;
+import rankine.cli.flags.Installation;
+import rankine.cli.flags.Parser;
+import rankine.cli.print.Console;
+import rankine.comm.MpiProbe;
+import rankine.device.cpu.OpenBlas;
+import rankine.device.cpu.Simd;
+import rankine.device.cuda.CudaProbe;
+import rankine.linalg.HypreLibrary;
+import rankine.mesh.Metis;
+import rankine.support.BadInputException;
+import rankine.support.Host;
+import rankine.support.RunFailedException;
+import rankine.support.Subprocess;
+import rankine.support.Text;
+
+/** {@code rankine doctor}: looks for each dependency in the way that a run does. */
+public final class DoctorCommand {
+  private static final String DRIVER =
+      "Run on a GPU node, or install NVIDIA's driver for CUDA 12 or 13: apt-get install nvidia-driver";
+
+  private final Console console;
+
+  private DoctorCommand(Console console) {
+    this.console = console;
+  }
+
+  public static void run(List<String> arguments, Console console) {
+    Parser parser =
+        new Parser(
+            "rankine doctor",
+            "Shows what this machine has, and how to get what it lacks.%n",
+            List.of());
+    if (parser.parse(arguments).get(Parser.HELP)) {
+      console.say(parser.help());
+      return;
+    }
+    DoctorCommand doctor = new DoctorCommand(console);
+    doctor.machine();
+    doctor.libraries();
+    doctor.gpus();
+    console.say("One rank on the CPU needs none of MPI, METIS, HYPRE, BLAS and CUDA.");
+  }
+
+  private void machine() {
+    found("Rankine", Installation.version() + " in " + Installation.home().toAbsolutePath());
+    found("JDK", Runtime.version() + " in " + System.getProperty("java.home"));
+    check(
+        "Vectors",
+        "SIMD kernels",
+        "Start Rankine by its launcher, on a processor with SIMD",
+        () -> {
+          Simd simd = Simd.widest();
+          return Optional.of(Double.SIZE * simd.lanes() + " bits, " + simd.lanes() + " doubles")
+              .filter(_ -> simd.lanes() > 1);
+        });
+    found(
+        "Cores", Runtime.getRuntime().availableProcessors() + " usable, " + Host.processorModel());
+    found(
+        "Memory",
+        Text.bytes((double) Host.availableBytes())
+            + " free on the host; the Java heap may take "
+            + Text.bytes((double) Runtime.getRuntime().maxMemory()));
+  }
+
+  private void libraries() {
+    check(
+        "MPI",
+        "several ranks",
+        "apt-get install openmpi-bin, or module load openmpi",
+        DoctorCommand::mpirunVersion);
+    check(
+        "MPI bindings",
+        "several ranks",
+        JobScript.quote(Installation.home().resolve("scripts/install-native.sh").toString())
+            + ", or export RANKINE_MPI_JAR=FILE RANKINE_MPI_LIB=FOLDER",
+        () -> Optional.of(MpiProbe.bindings()));
+    check(
+        "METIS",
+        "graph partitioning",
+        "apt-get install libmetis5, or export RANKINE_METIS=FILE",
+        () -> Metis.find().map(_ -> "version 5"));
+    check(
+        "HYPRE",
+        "--solver hypre and --backend hypre",
+        "apt-get install libhypre-dev, or export RANKINE_HYPRE=FILE",
+        () -> Optional.of(HypreLibrary.get().describe()));
+    check(
+        "BLAS",
+        "gemm's --kernel blas",
+        "apt-get install libopenblas0-pthread, or export RANKINE_BLAS=FILE",
+        () -> OpenBlas.find().map(OpenBlas::describe));
+  }
+
+  private void gpus() {
+    check("CUDA driver", "-d cuda", DRIVER, CudaProbe::driver);
+    check(
+        "GPUs",
+        "-d cuda",
+        "Check nvidia-smi and CUDA_VISIBLE_DEVICES",
+        () -> Optional.of(CudaProbe.gpus()));
+    check(
+        "NVRTC",
+        "-d cuda",
+        "conda install -c conda-forge cuda-nvrtc, or export CUDA_HOME=FOLDER",
+        CudaProbe::compiler);
+    check(
+        "NCCL",
+        "--transport nccl",
+        "conda install -c conda-forge nccl, or add its folder to LD_LIBRARY_PATH",
+        CudaProbe::nccl);
+  }
+
+  private static Optional<String> mpirunVersion() {
+    try {
+      Path log = Files.createTempFile("rankine", ".log");
+      try {
+        boolean works =
+            Subprocess.run(List.of("mpirun", "--version"), log, Duration.ofSeconds(20)).orElse(1)
+                == 0;
+        Optional<String> version = Host.lines(log).stream().findFirst().filter(_ -> works);
+        if (version.isPresent() && !version.get().matches(".*(Open MPI|OpenRTE|Spectrum MPI).*")) {
+          throw new BadInputException("the mpirun on the PATH is not Open MPI's");
+        }
+        return version;
+      } finally {
+        Files.delete(log);
+      }
+    } catch (IOException absent) {
+      return Optional.empty();
+    }
+  }
+
+  private void found(String name, String facts) {
+    console.say(Text.format("%-13s found    %s", name, facts));
+  }
+
+  private void check(String name, String use, String fix, Supplier<Optional<String>> probe) {
+    String cause = "";
+    try {
+      Optional<String> facts = probe.get();
+      if (facts.isPresent()) {
+        found(name, facts.get());
+        return;
+      }
+    } catch (BadInputException | RunFailedException | LinkageError e) {
+      // A message's first sentence is its cause.
+      cause = " (" + String.valueOf(e.getMessage()).split("\\. ", -1)[0] + ")";
+    }
+    console.say(Text.format("%-13s MISSING  for %s%s%n%22s %s", name, use, cause, "fix:", fix));
+  }
+}

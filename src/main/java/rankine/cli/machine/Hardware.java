@@ -1,0 +1,150 @@
+package rankine.cli.machine;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import rankine.cli.flags.Flags;
+import rankine.cli.flags.Options;
+import rankine.cli.print.JsonRecord;
+import rankine.comm.CommunicationClock;
+import rankine.comm.Communicator;
+import rankine.comm.Placement;
+import rankine.comm.TimedCommunicator;
+import rankine.device.Device;
+import rankine.device.KernelDump;
+import rankine.device.cpu.CpuDevice;
+import rankine.device.cpu.Simd;
+import rankine.device.cuda.CudaDevice;
+import rankine.linalg.Machine;
+import rankine.linalg.Transports;
+import rankine.support.BadInputException;
+import rankine.support.Host;
+import rankine.support.Notices;
+import rankine.support.Team;
+import rankine.support.Text;
+
+/** Chooses this rank's threads, device and transport, and says what was chosen. */
+public final class Hardware implements AutoCloseable {
+
+  private final Machine machine;
+  private final List<RankMap.Entry> map;
+
+  private final CommunicationClock clock = new CommunicationClock(System::nanoTime);
+
+  /** Collective. */
+  public Hardware(Options options, Communicator comm, Notices notices) {
+    Placement placement = Placement.gather(comm);
+    int asked = options.get(Flags.THREADS);
+    // A container's quota can be below the affinity mask, and the JVM knows it.
+    int share =
+        Math.min(placement.defaultThreads(comm.rank()), Runtime.getRuntime().availableProcessors());
+    KernelDump dump =
+        options
+            .path(Flags.DUMP)
+            .filter(_ -> comm.rank() == 0)
+            .map(KernelDump::into)
+            .orElse(KernelDump.NOWHERE);
+    CudaDevice gpu =
+        options.usesGpu()
+            ? new CudaDevice(gpuNumber(options, placement.localRank(comm.rank())), dump, notices)
+            : null;
+    Team team = new Team(asked > 0 ? asked : share);
+    int lanes = options.get(Flags.LANES);
+    Device device =
+        gpu != null
+            ? gpu
+            : new CpuDevice(team, lanes > 0 ? Simd.ofLanes(lanes) : Simd.widest(), dump, notices);
+    long[] threads = comm.allGather(team.size());
+    long[] numbers = comm.allGather(gpu == null ? -1 : gpu.number());
+    List<String> uuids = comm.allGather(gpu == null ? "" : gpu.uuid());
+    map =
+        IntStream.range(0, comm.size())
+            .mapToObj(
+                rank ->
+                    new RankMap.Entry(
+                        rank,
+                        placement.hosts().get(rank),
+                        (int) threads[rank],
+                        (int) numbers[rank],
+                        uuids.get(rank)))
+            .toList();
+    notices.say("Device configuration: " + device.describe());
+    RankMap.describe(map).forEach(notices::say);
+    RankMap.warnings(map, placement).forEach(notices::warn);
+    machine =
+        new Machine(
+            new TimedCommunicator(comm, clock, false),
+            device,
+            Transports.choose(
+                transportName(options),
+                new TimedCommunicator(comm, clock, true),
+                device,
+                RankMap.sharesGpus(map),
+                notices),
+            team);
+  }
+
+  /** Right both where a scheduler shows each rank one GPU and where it shows all. */
+  private static int gpuNumber(Options options, int localRank) {
+    int visible = CudaDevice.visibleCount();
+    int asked = options.get(Flags.GPU);
+    if (asked >= visible) {
+      throw new BadInputException(
+          Text.format(
+              "-dev %d does not exist: this rank sees %s, numbered from 0. Drop -dev to choose by local rank.",
+              asked, Text.count(visible, "GPU")));
+    }
+    return asked >= 0 ? asked : localRank % visible;
+  }
+
+  private static String transportName(Options options) {
+    String name = options.get(Flags.TRANSPORT);
+    if (options.get(Flags.GPU_AWARE) && !name.matches("auto|gpu-aware")) {
+      throw new BadInputException(
+          "-gam means --transport gpu-aware, so it cannot go with --transport "
+              + name
+              + ". Drop one of the two.");
+    }
+    return options.get(Flags.GPU_AWARE) ? "gpu-aware" : name;
+  }
+
+  public Machine machine() {
+    return machine;
+  }
+
+  public CommunicationClock clock() {
+    return clock;
+  }
+
+  /** For the JSON record, with the share of communication so far. */
+  public Object facts() {
+    return new JsonRecord()
+        .with("device", machine.device().describe())
+        .with("processor", Host.processorModel())
+        .with("java", System.getProperty("java.vm.name") + " " + Runtime.version())
+        .with("os", System.getProperty("os.name") + " " + System.getProperty("os.version"))
+        .with("ranks", map.size())
+        .with("transport", machine.transport().name())
+        .with(
+            "communication",
+            new JsonRecord()
+                .with("rank", machine.comm().rank())
+                .with("share", map.size() == 1 ? 0 : clock.share()))
+        .with(
+            "map",
+            map.stream()
+                .map(
+                    entry ->
+                        new JsonRecord()
+                            .with("rank", entry.rank())
+                            .with("host", entry.host())
+                            .with("threads", entry.threads())
+                            .with("gpu", entry.gpu())
+                            .with("gpu_uuid", entry.uuid()))
+                .toList());
+  }
+
+  @Override
+  public void close() {
+    machine.close();
+  }
+}

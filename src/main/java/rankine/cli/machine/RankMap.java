@@ -1,0 +1,132 @@
+package rankine.cli.machine;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import rankine.comm.Placement;
+import rankine.support.Text;
+
+/** Where the ranks run, in a few lines however many there are, and what is wrong with that. */
+public final class RankMap {
+  private static final int MAX_LINES = 8;
+
+  /** One rank; without a GPU its number is -1 and its UUID empty. */
+  public record Entry(int rank, String host, int threads, int gpu, String uuid) {}
+
+  private RankMap() {}
+
+  public static List<String> describe(List<Entry> map) {
+    Map<String, List<Entry>> byHost = group(map, Entry::host);
+    long gpus = map.stream().map(Entry::uuid).filter(uuid -> !uuid.isEmpty()).distinct().count();
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        Text.format(
+            "In use: %s on %s, %s in all, %s",
+            Text.count(map.size(), "rank"),
+            Text.count(byHost.size(), "host"),
+            Text.count(map.stream().mapToInt(Entry::threads).sum(), "thread"),
+            Text.count(gpus, "GPU")));
+    Collection<List<Entry>> groups =
+        map.size() <= MAX_LINES && gpus > 0 ? map.stream().map(List::of).toList() : byHost.values();
+    groups.stream().limit(MAX_LINES).map(RankMap::line).forEach(lines::add);
+    if (groups.size() > MAX_LINES) {
+      lines.add(
+          "   and "
+              + Text.count(groups.size() - (long) MAX_LINES, "more host")
+              + "; --json records every rank");
+    }
+    return lines;
+  }
+
+  private static String line(List<Entry> group) {
+    Entry first = group.getFirst();
+    String line =
+        (group.size() == 1 ? "   rank " : "   ranks ") + ranges(group) + " -> " + first.host();
+    if (first.gpu() < 0) {
+      return line
+          + ", "
+          + Text.count(first.threads(), "thread")
+          + (group.size() == 1 ? "" : " each");
+    }
+    if (group.size() == 1) {
+      return line + " -> GPU " + first.gpu() + " (" + first.uuid() + ")";
+    }
+    String numbers =
+        group.stream()
+            .limit(16)
+            .map(entry -> Integer.toString(entry.gpu()))
+            .collect(Collectors.joining(" "));
+    return line
+        + " -> GPU "
+        + numbers
+        + (group.size() > 16 ? " ..." : "")
+        + " ("
+        + group(group, Entry::uuid).size()
+        + " distinct)";
+  }
+
+  /** "0-3, 8". */
+  private static String ranges(List<Entry> entries) {
+    List<String> ranges = new ArrayList<>();
+    for (int from = 0, to = 0; from < entries.size(); from = ++to) {
+      while (to + 1 < entries.size() && entries.get(to + 1).rank() == entries.get(to).rank() + 1) {
+        to++;
+      }
+      ranges.add(entries.get(from).rank() + (to > from ? "-" + entries.get(to).rank() : ""));
+    }
+    return ranges.size() > MAX_LINES
+        ? String.join(", ", ranges.subList(0, MAX_LINES)) + ", ..."
+        : String.join(", ", ranges);
+  }
+
+  private static Map<String, List<Entry>> group(List<Entry> map, Function<Entry, String> key) {
+    return map.stream()
+        .collect(Collectors.groupingBy(key, LinkedHashMap::new, Collectors.toList()));
+  }
+
+  /** UUIDs decide: where a scheduler shows each rank one GPU, all are number 0. */
+  private static List<List<Entry>> sharedGpus(List<Entry> map) {
+    return group(map, Entry::uuid).values().stream()
+        .filter(group -> group.size() > 1 && group.getFirst().gpu() >= 0)
+        .toList();
+  }
+
+  static boolean sharesGpus(List<Entry> map) {
+    return !sharedGpus(map).isEmpty();
+  }
+
+  public static List<String> warnings(List<Entry> map, Placement placement) {
+    List<String> warnings = new ArrayList<>();
+    List<List<Entry>> shared = sharedGpus(map);
+    if (!shared.isEmpty()) {
+      warnings.add(
+          Text.format(
+              "ranks %s share one GPU on %s (%s shared in all), and take turns on it. Start one rank per GPU, and leave -dev out.",
+              ranges(shared.getFirst()),
+              shared.getFirst().getFirst().host(),
+              Text.count(shared.size(), "GPU")));
+    }
+    for (List<Entry> host : group(map, Entry::host).values()) {
+      List<Entry> crowded =
+          host.stream()
+              .filter(entry -> entry.threads() > placement.processorShare(entry.rank()) + 1e-9)
+              .toList();
+      if (!crowded.isEmpty()) {
+        Entry first = crowded.getFirst();
+        warnings.add(
+            Text.format(
+                "cores are oversubscribed on %s: rank %d runs %s on a share of %.2f cores, so timings will be poor. Use fewer ranks or threads, or bind each rank to more cores.",
+                first.host(),
+                first.rank(),
+                Text.count(first.threads(), "thread"),
+                placement.processorShare(first.rank())));
+        break;
+      }
+    }
+    return warnings;
+  }
+}

@@ -1,0 +1,156 @@
+package rankine.cli.mesh;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import rankine.cli.flags.Flag;
+import rankine.cli.flags.Options;
+import rankine.cli.flags.Parser;
+import rankine.cli.print.Console;
+import rankine.comm.Communicator;
+import rankine.io.OutputFiles;
+import rankine.io.export.MeshExport;
+import rankine.io.mesh.MeshFile;
+import rankine.io.mesh.MeshReader;
+import rankine.mesh.MeshPlan;
+import rankine.mesh.Metis;
+import rankine.mesh.Partitioning;
+import rankine.mesh.RefinedMesh;
+import rankine.mesh.WholePartition;
+import rankine.support.BadInputException;
+import rankine.support.Text;
+
+/** {@code rankine mesh FILE}: describes a mesh, and refines, partitions and converts it. */
+public final class MeshCommand {
+  private static final Flag<String> FILE = Flag.text("-m --mesh", "FILE", "", "The same as FILE.");
+  private static final Flag<Integer> REFINE =
+      Flag.integer("-r -rs --refine", 0, 0, 60, "Uniform refinements; they follow curved zones.");
+  private static final Flag<Integer> PARTS =
+      Flag.integer("--parts", 1, 1, Integer.MAX_VALUE, "Partition the refined mesh into N parts.");
+  private static final Flag<String> OUTPUT =
+      Flag.of(
+          "-o --output",
+          "FILE",
+          "",
+          MeshCommand::outputName,
+          "Write the result: .mesh for MFEM, .msh for Gmsh or .vtu for VTK; add .gz to compress it.");
+
+  /** An upper estimate for writing or partitioning, for each node of each zone. */
+  private static final int BYTES_PER_NODE = 48;
+
+  private final Options options;
+  private final Console console;
+  private final MeshFile file;
+
+  private MeshCommand(Options options, Console console) {
+    this.options = options;
+    this.console = console;
+    Path path =
+        options
+            .path(FILE)
+            .orElseThrow(
+                () ->
+                    new BadInputException(
+                        "mesh needs a file, as in: rankine mesh meshes/notch.msh"));
+    file = MeshReader.open(path, console);
+  }
+
+  private static String outputName(String name) {
+    if (!name.isEmpty() && !MeshExport.canWrite(name)) {
+      throw new IllegalArgumentException(
+          "a name that ends in .mesh, .msh or .vtu, with or without .gz");
+    }
+    return name;
+  }
+
+  public static void run(List<String> arguments, Communicator comm, Console console) {
+    Parser parser =
+        new Parser(
+            "rankine mesh FILE [flags]",
+            "Reports a mesh's zones, bounds, boundary tags and quality; refines, partitions and converts it.%n",
+            List.of(FILE, REFINE, PARTS, OUTPUT));
+    List<String> files = new ArrayList<>();
+    List<String> flags = new ArrayList<>();
+    for (String word : arguments) {
+      // Each of these flags takes a value.
+      boolean isValue = !flags.isEmpty() && flags.getLast().matches("-[-a-z]+");
+      (isValue || word.startsWith("-") ? flags : files).add(word);
+    }
+    Options options = parser.parse(flags);
+    if (options.get(Parser.HELP)) {
+      console.say(parser.help());
+      return;
+    }
+    if (files.size() + (options.has(FILE) ? 1 : 0) > 1) {
+      throw new BadInputException(
+          "mesh reads one file, but was given more. To write one, put -o before its name.");
+    }
+    options.path(OUTPUT).ifPresent(output -> OutputFiles.prepare(comm, OUTPUT.name(), output));
+    MeshCommand command =
+        new MeshCommand(files.isEmpty() ? options : options.with(FILE, files.getFirst()), console);
+    if (comm.rank() == 0) {
+      new MeshReport(command.file, console).print();
+      command.transform();
+    }
+  }
+
+  private void transform() {
+    int levels = options.get(REFINE);
+    MeshPlan plan = new MeshPlan(file.mesh(), levels, 0, new Partitioning.Graph());
+    if (levels > 0) {
+      console.say(
+          "Refined "
+              + Text.count(levels, "time")
+              + ": "
+              + plan.zones()
+              + " zones, "
+              + plan.nodes(1)
+              + " vertices");
+    }
+    Optional<Path> output = options.path(OUTPUT);
+    if (output.isEmpty() && !options.has(PARTS)) {
+      return;
+    }
+    double nodes = plan.zones().doubleValue() * file.shape().nodeCount(file.order());
+    if (3 * nodes > Integer.MAX_VALUE
+        || nodes * BYTES_PER_NODE > (double) Runtime.getRuntime().maxMemory()) {
+      throw new BadInputException(
+          plan.zones()
+              + " zones are too many to write or partition in one process. Refine less; the solver refines in parallel, with -rp.");
+    }
+    Optional<WholePartition> partition =
+        options.has(PARTS)
+            ? Optional.of(partition(new RefinedMesh(file.mesh(), levels)))
+            : Optional.empty();
+    output.ifPresent(
+        path ->
+            new MeshExport(file, levels, partition)
+                .write(path)
+                .forEach(written -> console.say("Wrote " + written)));
+  }
+
+  private WholePartition partition(RefinedMesh mesh) {
+    int parts = options.get(PARTS);
+    if (parts > mesh.zoneCount()) {
+      throw new BadInputException(
+          "--parts "
+              + parts
+              + " is more than the "
+              + Text.count(mesh.zoneCount(), "zone")
+              + ". Ask for fewer, or refine with -r.");
+    }
+    WholePartition partition = WholePartition.of(mesh, parts, Metis.find());
+    var sizes = Arrays.stream(partition.sizes()).summaryStatistics();
+    console.say(
+        Text.format(
+            "Partition (%s): %s of %d to %d zones, %s cut",
+            partition.method(),
+            Text.count(parts, "part"),
+            sizes.getMin(),
+            sizes.getMax(),
+            Text.count(partition.cutFaces(), "face")));
+    return partition;
+  }
+}

@@ -1,0 +1,109 @@
+package rankine.cli.mesh;
+
+import java.util.List;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import rankine.cli.print.Console;
+import rankine.io.mesh.BoundaryTag;
+import rankine.io.mesh.MeshFile;
+import rankine.io.mesh.MeshQuality;
+import rankine.mesh.BaseMesh;
+import rankine.mesh.Bounds;
+import rankine.mesh.RefinedMesh;
+import rankine.support.Text;
+
+/** The lines of {@code rankine mesh} that describe a file as it was given. */
+record MeshReport(MeshFile file, Console console) {
+  void print() {
+    BaseMesh mesh = file.mesh();
+    console.say("Format: " + file.format());
+    console.say(
+        Text.format(
+            "Zones: %d, %s, %s",
+            mesh.zoneCount(),
+            file.shape().plural(),
+            file.order() == 1 ? "straight" : "curved, of order " + file.order()));
+    console.say("Vertices: " + mesh.entityCount(0));
+    Bounds bounds = mesh.bounds();
+    console.say(
+        IntStream.range(0, mesh.dimension())
+            .mapToObj(
+                axis ->
+                    "xyz".charAt(axis)
+                        + " from "
+                        + coordinate(bounds.low(), axis)
+                        + " to "
+                        + coordinate(bounds.high(), axis))
+            .collect(Collectors.joining(", ", "Bounds: ", "")));
+    attributes();
+    boundaries();
+    quality();
+  }
+
+  private void attributes() {
+    BaseMesh mesh = file.mesh();
+    IntStream.range(0, (int) mesh.zoneCount())
+        .map(file::zoneAttribute)
+        .boxed()
+        .collect(Collectors.groupingBy(attribute -> attribute, TreeMap::new, Collectors.counting()))
+        .forEach(
+            (attribute, count) ->
+                console.say(
+                    "Attribute "
+                        + label(attribute, file.zoneNames().getOrDefault(attribute, ""))
+                        + ": "
+                        + Text.count(count, "zone")));
+  }
+
+  private void boundaries() {
+    for (BoundaryTag tag : file.boundaryTags()) {
+      boolean wall = tag.tag() >= 1 && tag.tag() <= file.mesh().dimension();
+      console.say(
+          Text.format(
+              "Boundary %s: %s, %s%s",
+              tag.tag() == 0 ? "with no tag" : "tag " + label(tag.tag(), tag.name()),
+              Text.count(tag.faces(), "face"),
+              wall ? "wall across " + "xyz".charAt(tag.tag() - 1) : "free",
+              tag.askew() > 0 ? ", " + tag.askew() + " not perpendicular to it" : ""));
+    }
+  }
+
+  private void quality() {
+    BaseMesh mesh = file.mesh();
+    MeshQuality quality = file.quality();
+    console.say(
+        Text.format(
+            "%s: %s in all, from %s to %s a zone",
+            List.of("Length", "Area", "Volume").get(mesh.dimension() - 1),
+            number(quality.volume()),
+            number(quality.smallest()),
+            number(quality.largest())));
+    double[] worst = new RefinedMesh(mesh, 0).centre(quality.worstZone());
+    console.say(
+        Text.format(
+            "Shape quality (1 is ideal, 0 is flat): mean %.3f, worst %.3f at (%s)",
+            quality.meanShape(),
+            quality.worstShape(),
+            IntStream.range(0, worst.length)
+                .mapToObj(axis -> coordinate(worst, axis))
+                .collect(Collectors.joining(", "))));
+  }
+
+  private static String label(int number, String name) {
+    return number + (name.isEmpty() ? "" : " \"" + name.replaceAll("\\p{Cc}", "?") + "\"");
+  }
+
+  /** A mesher's round-off about zero shows as 0. */
+  private String coordinate(double[] point, int axis) {
+    return number(
+        Math.abs(point[axis]) < 1e-14 * file.mesh().bounds().width(axis) ? 0 : point[axis]);
+  }
+
+  /** Seven digits, without trailing zeros. */
+  private static String number(double value) {
+    return Text.format("%.7g", value + 0.0)
+        .replaceFirst("(\\.\\d*?)0+(e|$)", "$1$2")
+        .replaceFirst("\\.(e|$)", "$1");
+  }
+}

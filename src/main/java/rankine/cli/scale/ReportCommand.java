@@ -1,0 +1,96 @@
+package rankine.cli.scale;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import rankine.bench.scaling.Measurement;
+import rankine.bench.scaling.SavedRuns;
+import rankine.bench.scaling.Scaling;
+import rankine.bench.scaling.Summary;
+import rankine.cli.flags.Flag;
+import rankine.cli.flags.Options;
+import rankine.cli.flags.Parser;
+import rankine.cli.print.Console;
+import rankine.support.BadInputException;
+import rankine.support.RunFailedException;
+import rankine.support.Text;
+
+/** {@code rankine report FILES}: the table and the plot of runs that were saved. */
+public final class ReportCommand {
+  private static final Flag<String> OUT =
+      Flag.text("--out", "FOLDER", "results/report", "Where the table, CSV, JSON and plot go.");
+  private static final Flag<Boolean> STRONG =
+      Flag.toggle(
+          "--strong", "", false, "Join runs of the same size. Default: as the sizes suggest.");
+  private static final Flag<Boolean> WEAK =
+      Flag.toggle("--weak", "", false, "Join runs of the same size per rank.");
+
+  private ReportCommand() {}
+
+  public static void run(List<String> arguments, Console console) {
+    Parser parser =
+        new Parser(
+                "rankine report [flags] FILE...",
+                "Tabulates and plots --json records and logs, Laghos's too, side by side.%n",
+                List.of(OUT, STRONG, WEAK))
+            .withOperands();
+    Options options = parser.parse(arguments);
+    if (options.get(Parser.HELP)) {
+      console.say(parser.help());
+      return;
+    }
+    if (options.get(STRONG) && options.get(WEAK)) {
+      throw new BadInputException("--strong and --weak exclude each other. Drop one of the two.");
+    }
+    List<Measurement> runs = new ArrayList<>();
+    List<String> failures = new ArrayList<>();
+    for (String file : parser.operands()) {
+      try {
+        runs.addAll(SavedRuns.read(Path.of(file)));
+      } catch (BadInputException | InvalidPathException e) {
+        failures.add(String.valueOf(e.getMessage()));
+      }
+    }
+    if (runs.isEmpty()) {
+      throw new BadInputException(
+          failures.isEmpty()
+              ? "report needs files: records from --json, or logs."
+              : failures.getFirst());
+    }
+    Summary summary =
+        new Summary(
+            options.get(STRONG)
+                ? Scaling.STRONG
+                : options.get(WEAK) ? Scaling.WEAK : Scaling.of(runs),
+            runs,
+            failures);
+    Path folder = create(options.path(OUT).orElse(Path.of(".")));
+    summary.write(folder);
+    show(summary, folder, console);
+    if (!failures.isEmpty()) {
+      throw new RunFailedException(
+          Text.count(failures.size(), "file")
+              + " gave no result; see the FAILED lines. The others are in the table.");
+    }
+  }
+
+  static void show(Summary summary, Path folder, Console console) {
+    console.say("\n" + summary.table());
+    console.say("Wrote results.md, results.csv, results.json and results.svg in " + folder);
+  }
+
+  static Path create(Path folder) {
+    try {
+      if (!Files.isDirectory(folder)) {
+        Files.createDirectories(folder);
+      }
+      return folder;
+    } catch (IOException e) {
+      throw new BadInputException(
+          "cannot make the folder " + folder + " (" + e + "). Give another --out.", e);
+    }
+  }
+}

@@ -1,0 +1,228 @@
+package rankine.cli.scale;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.stream.Stream;
+import rankine.bench.scaling.JobScript;
+import rankine.bench.scaling.Measurement;
+import rankine.bench.scaling.Scaling;
+import rankine.bench.scaling.Summary;
+import rankine.bench.scaling.Trial;
+import rankine.cli.Subcommand;
+import rankine.cli.flags.Flags;
+import rankine.cli.flags.Installation;
+import rankine.cli.flags.Options;
+import rankine.cli.flags.Parser;
+import rankine.cli.print.Console;
+import rankine.comm.Communicator;
+import rankine.support.BadInputException;
+import rankine.support.Host;
+import rankine.support.RunFailedException;
+import rankine.support.Text;
+
+/** {@code rankine scale WORKLOAD}: launches the runs of a scaling study, or writes their jobs. */
+public final class ScaleCommand {
+  /** Flags of a run that the study sets, or that would leave it nothing to time. */
+  private static final List<String> RESERVED =
+      Text.words("-d --device --threads --json --dry-run --ranks --strong --weak -h --help");
+
+  private final Workload workload;
+  private final Options options;
+  private final Console console;
+  private final Scaling scaling;
+  private final Path folder;
+
+  private ScaleCommand(Workload workload, Options options, Console console) {
+    this.workload = workload;
+    this.options = options;
+    this.console = console;
+    scaling = options.get(ScaleFlags.STRONG) ? Scaling.STRONG : Scaling.WEAK;
+    folder =
+        options
+            .path(ScaleFlags.OUT)
+            .orElse(Path.of("results", workload.word() + "-" + scaling.word()));
+  }
+
+  public static void run(List<String> arguments, Communicator comm, Console console) {
+    Parser parser =
+        new Parser(
+            "rankine scale solver|spmv|dslash|gemm [flags] [-- flags of each run]",
+            "Runs a strong or weak scaling study, and writes its table, CSV, JSON and plot.%n",
+            ScaleFlags.ALL);
+    int end = arguments.contains("--") ? arguments.indexOf("--") : arguments.size();
+    String name = end == 0 || arguments.getFirst().startsWith("-") ? "" : arguments.getFirst();
+    Options options = parser.parse(arguments.subList(name.isEmpty() ? 0 : 1, end));
+    if (options.get(Parser.HELP)) {
+      console.say(parser.help());
+      return;
+    }
+    Workload workload =
+        Arrays.stream(Workload.values())
+            .filter(one -> one.word().equals(name))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    new BadInputException(
+                        "scale needs a workload first: solver, spmv, dslash or gemm."));
+    if (comm.size() > 1) {
+      throw new BadInputException(
+          "scale starts the ranks itself. Run it without mpirun, and give --ranks.");
+    }
+    ScaleCommand command = new ScaleCommand(workload, options, console);
+    List<Trial> trials =
+        command.trials(
+            arguments.subList(Math.min(end + 1, arguments.size()), arguments.size()), comm);
+    ScaleFlags.jobs(options)
+        .ifPresentOrElse(jobs -> command.write(jobs, trials), () -> command.launch(trials));
+  }
+
+  private List<Trial> trials(List<String> given, Communicator comm) {
+    Workload.among(given, RESERVED)
+        .ifPresent(
+            flag -> {
+              throw new BadInputException(
+                  flag
+                      + " cannot be a flag of each run. Drop it, or put it before -- if scale --help lists it.");
+            });
+    List<Long> orders = options.get(ScaleFlags.ORDERS);
+    if (!orders.isEmpty()
+        && (workload != Workload.SOLVER
+            || Workload.among(given, Text.words("-ok --order-kinematic -ot --order-thermo"))
+                .isPresent())) {
+      throw new BadInputException(
+          "--orders sets the solver's -ok and -ot. Use it with the solver, and without those two.");
+    }
+    List<Trial> trials = new ArrayList<>();
+    for (OptionalLong order : each(orders)) {
+      for (OptionalLong size : each(options.get(ScaleFlags.SIZES))) {
+        for (long ranks : options.get(ScaleFlags.RANKS)) {
+          List<String> arguments =
+              new ArrayList<>(workload.arguments(given, scaling, size, (int) ranks));
+          order.ifPresent(
+              degree -> arguments.addAll(Text.words("-ok " + degree + " -ot " + (degree - 1))));
+          arguments.addAll(
+              List.of(
+                  "-d", options.get(Flags.DEVICE), "--threads", options.text(ScaleFlags.THREADS)));
+          // --help parses the flags and runs nothing, so a mistake shows before any job starts.
+          Subcommand.dispatch(
+              Stream.concat(arguments.stream(), Stream.of("--help")).toList(),
+              comm,
+              console.muted(),
+              0);
+          arguments.addFirst(Installation.launcher().toString());
+          trials.add(
+              new Trial(
+                  workload.word() + part("-order", order) + part("-size", size) + "-ranks" + ranks,
+                  (int) ranks,
+                  arguments));
+        }
+      }
+    }
+    return trials;
+  }
+
+  private static List<OptionalLong> each(List<Long> values) {
+    return values.isEmpty()
+        ? List.of(OptionalLong.empty())
+        : values.stream().map(OptionalLong::of).toList();
+  }
+
+  private static String part(String name, OptionalLong value) {
+    return value.isPresent() ? name + value.getAsLong() : "";
+  }
+
+  private Optional<List<String>> launcher() {
+    return Optional.of(Text.words(options.get(ScaleFlags.LAUNCHER)))
+        .filter(words -> !words.isEmpty());
+  }
+
+  private void launch(List<Trial> trials) {
+    Path runFolder = ReportCommand.create(folder.resolve("runs"));
+    int cores = Host.physicalCores();
+    if (launcher().isEmpty()
+        && trials.stream()
+            .anyMatch(trial -> (long) trial.ranks() * options.get(ScaleFlags.THREADS) > cores)) {
+      console.warn(
+          "some runs have more threads than this machine's "
+              + Text.count(cores, "core")
+              + ", and will not scale on it.");
+    }
+    List<Measurement> runs = new ArrayList<>();
+    List<String> failures = new ArrayList<>();
+    Summary summary = new Summary(scaling, runs, failures);
+    // Whole sweeps are repeated, so that a slow spell of the machine does not fall on one case.
+    for (int repeat = 1; repeat <= options.get(ScaleFlags.REPEATS); repeat++) {
+      for (Trial trial : trials) {
+        String name = trial.name() + ", run " + repeat;
+        console.say("Running " + name);
+        try {
+          runs.add(
+              trial.run(
+                  launcher().orElse(mpirun(trial.ranks(), options.get(ScaleFlags.THREADS), cores)),
+                  runFolder,
+                  repeat,
+                  Duration.ofSeconds(options.get(ScaleFlags.TIMEOUT))));
+        } catch (RunFailedException e) {
+          failures.add(name + ": " + e.getMessage());
+          console.say("  failed: " + e.getMessage());
+        }
+        summary.write(folder);
+      }
+    }
+    ReportCommand.show(summary, folder, console);
+    if (!failures.isEmpty()) {
+      throw new RunFailedException(
+          Text.count(failures.size(), "run")
+              + " failed; see the FAILED lines. The other results are kept.");
+    }
+  }
+
+  /**
+   * One rank needs no MPI. On a busy node bound ranks are much faster, so they are bound if they
+   * fit.
+   */
+  public static List<String> mpirun(int ranks, int threads, int cores) {
+    if (ranks == 1) {
+      return List.of();
+    }
+    String placement =
+        (long) ranks * threads > cores
+            ? "--oversubscribe --bind-to none"
+            : threads == 1 ? "--bind-to core" : "--bind-to core --map-by slot:PE=" + threads;
+    return Text.words(
+        "mpirun "
+            + placement
+            + ("root".equals(System.getProperty("user.name")) ? " --allow-run-as-root" : ""));
+  }
+
+  private void write(JobScript jobs, List<Trial> trials) {
+    Path runFolder = ReportCommand.create(folder.resolve("runs"));
+    console.say("Submit:");
+    for (Trial trial : trials) {
+      Path script = folder.resolve(trial.name() + (jobs.slurm() ? ".sbatch" : ".lsf"));
+      try {
+        Files.writeString(
+            script,
+            jobs.text(
+                trial, launcher(), runFolder.toAbsolutePath(), options.get(ScaleFlags.REPEATS)));
+      } catch (IOException e) {
+        throw new RunFailedException(
+            "could not write " + script + " (" + e + "). Give another --out.", e);
+      }
+      console.say((jobs.slurm() ? "  sbatch " : "  bsub < ") + JobScript.quote(script.toString()));
+    }
+    console.say(
+        Text.format(
+            "Then:%n  rankine report --%s --out %s %s/*.json",
+            scaling.word(),
+            JobScript.quote(folder.toString()),
+            JobScript.quote(runFolder.toString())));
+  }
+}

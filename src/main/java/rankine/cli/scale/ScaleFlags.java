@@ -1,0 +1,136 @@
+package rankine.cli.scale;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import rankine.bench.scaling.JobScript;
+import rankine.cli.flags.Flag;
+import rankine.cli.flags.Flags;
+import rankine.cli.flags.Options;
+import rankine.support.BadInputException;
+
+/** The flags of {@code rankine scale}. */
+final class ScaleFlags {
+  static final Flag<List<Long>> RANKS =
+      list("--ranks", "1,2,4,8", 1_000_000, "The counts of ranks.");
+  static final Flag<Boolean> STRONG =
+      Flag.toggle(
+          "--strong", "--weak", true, "Keep the whole size fixed; with --weak, each rank's.");
+  static final Flag<List<Long>> SIZES =
+      list(
+          "--sizes",
+          "",
+          1_000_000_000_000L,
+          "Zones (4096), rows (1000000), or the side of the lattice (16) or of the matrices (2000).");
+  static final Flag<List<Long>> ORDERS =
+      list(
+          "--orders", "", Flags.MAX_DEGREE, "The solver's values of -ok, each with -ot one below.");
+  static final Flag<Integer> REPEATS =
+      Flag.integer("--repeats", 3, 1, 1000, "Runs of each case; the table shows the median.");
+  static final Flag<Integer> THREADS =
+      Flag.integer("--threads", 1, 1, 4096, "Threads on each rank.");
+  static final Flag<String> OUT =
+      Flag.text(
+          "--out", "FOLDER", "", "Where the files go. Default: results/WORKLOAD-strong or -weak.");
+  static final Flag<String> LAUNCHER =
+      Flag.text(
+          "--launcher",
+          "'WORDS'",
+          "",
+          "Starts the ranks, given -n N and the command. Default: mpirun, or srun in a Slurm script.");
+  static final Flag<Integer> TIMEOUT =
+      Flag.integer(
+          "--timeout",
+          600,
+          1,
+          10_000_000,
+          "Seconds that one run may take; a job asks for those of all its repeats.");
+  static final Flag<String> SCHEDULER =
+      Flag.choice(
+          "--scheduler", "none slurm lsf", "slurm or lsf: write job scripts, and run nothing.");
+  static final Flag<Integer> PER_NODE =
+      Flag.integer(
+          "--ranks-per-node", 0, 0, 100_000, "For job scripts; with -d cuda, the GPUs of a node.");
+  static final Flag<String> ACCOUNT = name("--account", "The jobs' account or project.");
+  static final Flag<String> QUEUE = name("--queue", "The jobs' partition or queue.");
+
+  static final List<Flag<?>> ALL =
+      List.of(
+          RANKS,
+          STRONG,
+          SIZES,
+          ORDERS,
+          REPEATS,
+          Flags.DEVICE,
+          THREADS,
+          OUT,
+          LAUNCHER,
+          TIMEOUT,
+          SCHEDULER,
+          PER_NODE,
+          ACCOUNT,
+          QUEUE);
+
+  private ScaleFlags() {}
+
+  private static Flag<List<Long>> list(String name, String fallback, long most, String help) {
+    return Flag.of(
+        name,
+        "N,N,...",
+        fallback,
+        text -> {
+          try {
+            return text.isEmpty() && fallback.isEmpty()
+                ? List.of()
+                : Arrays.stream(text.split(",", -1))
+                    .map(word -> Flag.wholeNumber(word, 1, most))
+                    .distinct()
+                    .toList();
+          } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException(
+                "whole numbers from 1 to " + most + ", with commas between", e);
+          }
+        },
+        help);
+  }
+
+  private static Flag<String> name(String name, String help) {
+    return Flag.of(
+        name,
+        "NAME",
+        "",
+        text -> {
+          if (!text.isEmpty() && !JobScript.isPlain(text)) {
+            throw new IllegalArgumentException("letters, digits and _.,:=@/+- only");
+          }
+          return text;
+        },
+        help);
+  }
+
+  /** The job scripts that the flags ask for, if they ask for any. */
+  static Optional<JobScript> jobs(Options options) {
+    if (options.get(SCHEDULER).equals("none")) {
+      for (Flag<?> flag : List.of(PER_NODE, ACCOUNT, QUEUE)) {
+        if (options.has(flag)) {
+          throw new BadInputException(
+              flag.name() + " is for job scripts. Add --scheduler slurm or lsf, or drop it.");
+        }
+      }
+      return Optional.empty();
+    }
+    if (options.get(PER_NODE) == 0) {
+      throw new BadInputException(
+          "a job script needs the size of a node. Give --ranks-per-node: its GPUs, or its cores over --threads.");
+    }
+    return Optional.of(
+        new JobScript(
+            options.get(SCHEDULER).equals("slurm"),
+            options.get(PER_NODE),
+            options.get(THREADS),
+            options.usesGpu(),
+            (int) Math.ceilDiv((long) options.get(TIMEOUT) * options.get(REPEATS), 60),
+            options.get(ACCOUNT),
+            options.get(QUEUE)));
+  }
+}

@@ -1,0 +1,183 @@
+package rankine.cli.solve;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import rankine.cli.files.OutputMemory;
+import rankine.cli.flags.CaseOptions;
+import rankine.cli.flags.Flags;
+import rankine.cli.flags.MeshOptions;
+import rankine.cli.flags.Options;
+import rankine.fem.Orders;
+import rankine.hydro.HydroSettings;
+import rankine.hydro.MemoryEstimate;
+import rankine.hydro.Sizes;
+import rankine.io.cases.CaseFile;
+import rankine.linalg.ConjugateGradient;
+import rankine.linalg.HypreLibrary;
+import rankine.mesh.BaseMesh;
+import rankine.mesh.Bounds;
+import rankine.mesh.MeshPlan;
+import rankine.physics.Model;
+import rankine.physics.Problem;
+import rankine.physics.Problems;
+import rankine.physics.Sedov;
+import rankine.physics.SedovSolution;
+import rankine.support.BadInputException;
+import rankine.support.Notices;
+import rankine.support.Text;
+
+/** A run of the solver as the flags describe it, checked as far as can be without building it. */
+public record Job(Options options, MeshPlan mesh, HydroSettings settings, int ranks) {
+  public static Job of(Options options, int ranks, Notices notices) {
+    return of(options, MeshOptions.content(options), ranks, notices);
+  }
+
+  /** With these bytes in place of the file that -m names. */
+  public static Job of(Options options, byte[] meshContent, int ranks, Notices notices) {
+    Orders orders = orders(options);
+    Optional<CaseFile.Placed> placed =
+        options.has(CaseOptions.TEXT)
+            ? Optional.of(CaseOptions.place(options, meshContent, notices))
+            : Optional.empty();
+    MeshPlan mesh =
+        placed.isPresent()
+            ? MeshOptions.plan(options, placed.get().mesh(), ranks, notices)
+            : MeshOptions.plan(options, meshContent, ranks, notices);
+    Model problem =
+        placed.isPresent()
+            ? placed.get().scenario()
+            : Problems.numbered(options.get(Flags.PROBLEM), options.get(Flags.BLAST_ENERGY));
+    if (problem instanceof Problem numbered && !numbered.existsIn(mesh.dimension())) {
+      throw new BadInputException(
+          Text.format(
+              "problem %s (%s) does not exist in 1D. Use -p 1 or -p 2, or a 2D or 3D mesh.",
+              options.text(Flags.PROBLEM), problem.name()));
+    }
+    boolean full = isFullAssembly(options, mesh.base(), notices);
+    HydroSettings settings =
+        new HydroSettings(
+            problem,
+            options.get(Flags.IMPOSE_VISCOSITY),
+            options.get(Flags.ORIGIN_TOLERANCE),
+            orders,
+            options.get(Flags.SCHEME),
+            new HydroSettings.Stepping(
+                options.get(Flags.FINAL_TIME),
+                options.get(Flags.CFL),
+                options.get(Flags.MAX_STEPS)),
+            solver(options, mesh.base(), full, notices),
+            new ConjugateGradient.Stop(
+                options.get(Flags.CG_TOLERANCE), options.get(Flags.CG_LIMIT)),
+            full);
+    Job job = new Job(options, mesh, settings, ranks);
+    if (options.get(Flags.EXACT_ERROR)) {
+      // With a limit on steps, the time that the run will reach is not known yet.
+      job.exactSolution(settings.stepping().maxSteps() < 0 ? settings.stepping().finalTime() : 0);
+    }
+    return job;
+  }
+
+  private static boolean needsFullAssembly(BaseMesh mesh) {
+    return mesh.isSimplicial() || mesh.dimension() == 1;
+  }
+
+  private static boolean isFullAssembly(Options options, BaseMesh mesh, Notices notices) {
+    boolean partial = options.get(Flags.PARTIAL_ASSEMBLY);
+    if (partial && needsFullAssembly(mesh)) {
+      notices.note(
+          "partial assembly is for quadrilaterals and hexahedra, so these "
+              + List.of("segments", "triangles", "tetrahedra").get(mesh.dimension() - 1)
+              + " use full assembly (-fa).");
+    }
+    return !partial || needsFullAssembly(mesh);
+  }
+
+  private static HydroSettings.Solver solver(
+      Options options, BaseMesh mesh, boolean full, Notices notices) {
+    String name = options.get(Flags.SOLVER);
+    if (name.equals("hypre")) {
+      if (!full) {
+        throw new BadInputException("--solver hypre needs an assembled matrix. Add -fa.");
+      }
+      // Without the library, this refuses before anything is built.
+      HypreLibrary.get();
+      return options.get(Flags.AMG) ? HydroSettings.Solver.HYPRE_AMG : HydroSettings.Solver.HYPRE;
+    }
+    if (options.get(Flags.AMG)) {
+      throw new BadInputException(
+          "--amg chooses HYPRE's preconditioner. Add -fa --solver hypre, or drop it.");
+    }
+    if (name.equals("fast") && needsFullAssembly(mesh)) {
+      notices.note(
+          "the fast solver needs partial assembly, so the default solver runs on this mesh.");
+    } else if (name.equals("fast") && full) {
+      throw new BadInputException("--solver fast is matrix-free. Use it with -pa, or drop it.");
+    }
+    return name.equals("fast") && !full ? HydroSettings.Solver.FAST : HydroSettings.Solver.DEFAULT;
+  }
+
+  private static Orders orders(Options options) {
+    Orders orders =
+        new Orders(
+            options.get(Flags.KINEMATIC_ORDER),
+            options.get(Flags.THERMO_ORDER),
+            options.get(Flags.QUADRATURE_ORDER));
+    if (orders.thermo() > orders.kinematic()) {
+      throw new BadInputException(
+          Text.format(
+              "-ot %d is above -ok %d. Give -ot from 0 to -ok; one below it is usual.",
+              orders.thermo(), orders.kinematic()));
+    }
+    if (orders.linePoints() <= orders.kinematic()) {
+      throw new BadInputException(
+          Text.format(
+              "-oq %d has too few points for -ok %d: the mass matrix would be singular. Give at least -oq %d.",
+              orders.quadrature(), orders.kinematic(), 2 * orders.kinematic()));
+    }
+    return orders;
+  }
+
+  public Sizes sizes() {
+    return Sizes.of(mesh, settings.orders());
+  }
+
+  public MemoryEstimate memory(int rankCount) {
+    MemoryEstimate solver =
+        MemoryEstimate.of(
+            mesh,
+            settings,
+            rankCount,
+            options.usesGpu(),
+            options.get(Flags.EXACT_ERROR) || OutputMemory.writesFields(options));
+    return new MemoryEstimate(
+        solver.heap() + OutputMemory.heap(this, rankCount),
+        solver.runtime(),
+        solver.device(),
+        solver.indexShare());
+  }
+
+  /** The solution for -err, which holds only until the shock meets a wall. */
+  SedovSolution exactSolution(double time) {
+    if (!(settings.problem() instanceof Sedov sedov)) {
+      throw new BadInputException("-err compares with the Sedov solution, so it needs -p 1.");
+    }
+    SedovSolution exact = new SedovSolution(sedov, mesh.dimension());
+    Bounds bounds = mesh.base().bounds();
+    double wall =
+        Stream.of(bounds.low(), bounds.high())
+            .flatMapToDouble(Arrays::stream)
+            .map(Math::abs)
+            .filter(distance -> distance > settings.originTolerance())
+            .min()
+            .orElse(0);
+    if (exact.shockRadius(time) > wall) {
+      throw new BadInputException(
+          Text.format(
+              "-err has no exact solution at t = %.4g: the shock meets a wall at t = %.4g. Give a smaller -tf or -E0, or a larger mesh.",
+              time, exact.arrivalTime(wall)));
+    }
+    return exact;
+  }
+}

@@ -1,0 +1,96 @@
+package rankine.cli.solve;
+
+import java.nio.file.Path;
+import rankine.cli.flags.CaseOptions;
+import rankine.cli.flags.Options;
+import rankine.cli.machine.Hardware;
+import rankine.cli.print.JsonRecord;
+import rankine.hydro.Clock;
+import rankine.hydro.FiguresOfMerit;
+import rankine.hydro.HydroSettings;
+import rankine.hydro.Sizes;
+
+/** What --json records of a run of the solver, at full precision. */
+final class JsonReport {
+  private JsonReport() {}
+
+  static void write(Path file, Job job, Hardware hardware, Result result) {
+    Options options = Report.inEffect(job);
+    JsonRecord.begin("rankine", CaseOptions.applicable(options), options, hardware)
+        .with("sizes", sizes(job.sizes()))
+        .with("results", results(result))
+        .with("timings", timings(result))
+        .with("figures_of_merit", figures(job, result.figures()))
+        .with("memory_bytes", result.peakMemory().json())
+        .write(file);
+  }
+
+  private static JsonRecord sizes(Sizes sizes) {
+    return new JsonRecord()
+        .with("dimension", sizes.dimension())
+        .with("zones", sizes.zones())
+        .with("h1_dofs", sizes.kinematicDofs())
+        .with("l2_dofs", sizes.energyDofs())
+        .with("points_per_zone", sizes.pointsPerZone())
+        .with("n_dofs", sizes.allDofs());
+  }
+
+  private static JsonRecord results(Result result) {
+    Clock clock = result.clock();
+    JsonRecord results =
+        new JsonRecord()
+            .with("step", clock.step())
+            .with("attempts", clock.attempts())
+            .with("t", clock.time())
+            .with("dt", clock.dt())
+            .with("e_norm", result.energyNorm())
+            .with("initial_energy", result.initialEnergy())
+            .with("final_energy", result.finalEnergy())
+            .with("energy_diff", result.energyDifference());
+    result
+        .work()
+        .ifPresent(
+            work ->
+                results
+                    .with("boundary_work", work.boundaries())
+                    .with("gravity_work", work.gravity()));
+    result
+        .velocityError()
+        .map(
+            norms ->
+                new JsonRecord()
+                    .with("linf", norms.maximum())
+                    .with("l1", norms.l1())
+                    .with("l2", norms.l2()))
+        .ifPresent(norms -> results.with("velocity_error", norms));
+    result
+        .densityError()
+        .ifPresent(norms -> results.with("density_error", new JsonRecord().with("l2", norms.l2())));
+    return results;
+  }
+
+  private static JsonRecord timings(Result result) {
+    FiguresOfMerit figures = result.figures();
+    return new JsonRecord()
+        .with("setup", result.setupSeconds())
+        .with("time_loop", result.loopSeconds())
+        .with("t1", figures.velocitySolve().seconds())
+        .with("t2", figures.forces().seconds())
+        .with("t3", figures.update().seconds())
+        .with("tt", figures.major().seconds())
+        .with("energy_solve", figures.energySolve().seconds());
+  }
+
+  private static JsonRecord figures(Job job, FiguresOfMerit figures) {
+    return new JsonRecord()
+        .with("comparable", job.settings().solver() == HydroSettings.Solver.DEFAULT)
+        .with("fom0", figures.fom0())
+        .with("fom1", figures.velocitySolve().perSecond())
+        .with("fom2", figures.forces().perSecond())
+        .with("fom3", figures.update().perSecond())
+        .with("fom", figures.major().perSecond())
+        .with("cg_iterations", figures.iterations())
+        .with("stages", figures.stages())
+        .with("updates", figures.updates());
+  }
+}

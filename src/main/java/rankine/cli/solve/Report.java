@@ -1,0 +1,204 @@
+package rankine.cli.solve;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
+import rankine.cli.flags.CaseOptions;
+import rankine.cli.flags.Flag;
+import rankine.cli.flags.Flags;
+import rankine.cli.flags.Options;
+import rankine.cli.machine.MemoryUse;
+import rankine.hydro.Clock;
+import rankine.hydro.FiguresOfMerit;
+import rankine.hydro.MemoryEstimate;
+import rankine.hydro.Scenario;
+import rankine.hydro.Sizes;
+import rankine.support.Notices;
+import rankine.support.Text;
+
+/** The printed lines. Those that Laghos has keep its wording, for the sake of log parsers. */
+record Report(Notices out) {
+  /** A case that ends sooner, as in SI units, would show no digits in Laghos's format. */
+  private static final double BRIEF = 0.01;
+
+  private static final List<String> COLUMNS =
+      List.of(
+          "Ranks", "Zones", "H1 dofs", "L2 dofs", "QP", "N dofs", "FOM0", "FOM1", "T1", "FOM2",
+          "T2", "FOM3", "T3", "FOM", "TT");
+
+  /** The flags, with the assembly and the solver that the mesh has allowed. */
+  static Options inEffect(Job job) {
+    String solver =
+        switch (job.settings().solver()) {
+          case DEFAULT -> "default";
+          case FAST -> "fast";
+          case HYPRE, HYPRE_AMG -> "hypre";
+        };
+    return job.options()
+        .with(Flags.PARTIAL_ASSEMBLY, !job.settings().fullAssembly())
+        .with(Flags.SOLVER, solver);
+  }
+
+  void options(Job job) {
+    Options options = inEffect(job);
+    out.say("Options used:");
+    for (Flag<?> flag : CaseOptions.applicable(options)) {
+      String text = options.text(flag);
+      if (flag.isSwitch()) {
+        List<String> names = Boolean.parseBoolean(text) ? flag.names() : flag.negations();
+        if (!names.isEmpty()) {
+          out.say("   " + names.getLast());
+        }
+      } else if (!text.isEmpty() || flag.equals(Flags.SLABS)) {
+        out.say(
+            "   "
+                + flag.names().getLast()
+                + " "
+                + (flag.equals(Flags.SLABS) ? "'" + text + "'" : text));
+      }
+    }
+  }
+
+  void serialZones(Job job) {
+    out.say("Number of zones in the serial mesh: " + job.mesh().serialZones());
+  }
+
+  void dofs(Sizes sizes) {
+    out.say("Number of kinematic (position, velocity) dofs: " + sizes.kinematicDofs());
+    out.say("Number of specific internal energy dofs: " + sizes.energyDofs());
+    out.say("In all: " + sizes.zones() + " zones, " + sizes.points() + " quadrature points");
+  }
+
+  void memoryEstimate(Job job) {
+    MemoryEstimate estimate = job.memory(job.ranks());
+    out.say(
+        "Memory per rank, estimated: host "
+            + Text.bytes(estimate.host())
+            + (job.options().usesGpu()
+                ? ", device " + Text.bytes(estimate.device() + MemoryEstimate.DEVICE_CONTEXT)
+                : ""));
+  }
+
+  void step(Job job, Clock clock, double energyNorm, Optional<MemoryUse> memory) {
+    boolean brief =
+        job.settings().problem() instanceof Scenario
+            && job.settings().stepping().finalTime() < BRIEF;
+    out.say(
+        Text.format(
+                brief
+                    ? "step %5d,\tt = %.4e,\tdt = %.4e,\t|e| = %.10e"
+                    : "step %5d,\tt = %5.4f,\tdt = %5.6f,\t|e| = %.10e",
+                clock.step(),
+                clock.time(),
+                clock.dt(),
+                energyNorm)
+            + memory.map(use -> ", mem: " + use.text()).orElse(""));
+  }
+
+  void result(Job job, Result result) {
+    FiguresOfMerit figures = result.figures();
+    rate(
+        "CG (H1) total time",
+        "CG (H1) rate (megadofs x cg_iterations / second)",
+        figures.velocitySolve());
+    rate(
+        "CG (L2) total time",
+        "CG (L2) rate (megadofs x cg_iterations / second)",
+        figures.energySolve());
+    rate("Forces total time", "Forces rate (megadofs x timesteps / second)", figures.forces());
+    rate(
+        "UpdateQuadData total time",
+        "UpdateQuadData rate (megaquads x timesteps / second)",
+        figures.update());
+    rate(
+        "Major kernels total time (seconds)",
+        "Major kernels total rate (megadofs x time steps / second)",
+        figures.major());
+    if (job.options().get(Flags.FOM)) {
+      table(job, figures);
+    }
+    out.say("");
+    result
+        .work()
+        .ifPresent(
+            work ->
+                out.say(
+                    Text.format(
+                        "Energy: %.10e at first, %.10e at last; work of boundaries %.10e, of gravity %.10e",
+                        result.initialEnergy(),
+                        result.finalEnergy(),
+                        work.boundaries(),
+                        work.gravity())));
+    out.say(Text.format("Energy  diff: %.2e", result.energyDifference()));
+    if (job.options().get(Flags.MEMORY)) {
+      out.say("Maximum memory resident set size: " + result.peakMemory().text());
+    }
+    result
+        .velocityError()
+        .ifPresent(
+            norms -> {
+              out.say(Text.format("L_inf  error: %.2e", norms.maximum()));
+              out.say(Text.format("L_1    error: %.2e", norms.l1()));
+              out.say(Text.format("L_2    error: %.2e", norms.l2()));
+            });
+    result
+        .densityError()
+        .ifPresent(norms -> out.say(Text.format("Density L2 error: %.2e", norms.l2())));
+    out.say(
+        Text.format(
+            "Set-up took %.2f s and the time loop %.2f s. Rates are totals over %s.",
+            result.setupSeconds(), result.loopSeconds(), Text.count(job.ranks(), "rank")));
+    otherSolver(job)
+        .ifPresent(
+            solver ->
+                out.say(
+                    "Not comparable with Laghos: "
+                        + solver
+                        + " does other work in the velocity solve."));
+  }
+
+  /** The flag of a solver that does not do Laghos's work. */
+  private static Optional<String> otherSolver(Job job) {
+    return Optional.of(inEffect(job).get(Flags.SOLVER))
+        .filter(name -> !name.equals("default"))
+        .map(name -> "--solver " + name);
+  }
+
+  private void rate(String timeLabel, String rateLabel, FiguresOfMerit.Rate rate) {
+    out.say("");
+    out.say(Text.format("%s: %.10f", timeLabel, rate.seconds()));
+    out.say(Text.format("%s: %.10f", rateLabel, rate.perSecond()));
+  }
+
+  private void table(Job job, FiguresOfMerit figures) {
+    Sizes sizes = job.sizes();
+    List<String> cells = new ArrayList<>();
+    Stream.of(
+            job.ranks(),
+            sizes.zones(),
+            sizes.kinematicDofs(),
+            sizes.energyDofs(),
+            sizes.pointsPerZone(),
+            sizes.allDofs())
+        .forEach(count -> cells.add(count.toString()));
+    cells.add(Text.format("%.3f", figures.fom0()));
+    for (FiguresOfMerit.Rate rate :
+        List.of(figures.velocitySolve(), figures.forces(), figures.update(), figures.major())) {
+      cells.add(Text.format("%.3f", rate.perSecond()));
+      cells.add(Text.format("%.3f", rate.seconds()));
+    }
+    out.say("");
+    otherSolver(job)
+        .ifPresent(solver -> out.say("FOM table of " + solver + ", NOT COMPARABLE with Laghos's:"));
+    for (List<String> row : List.of(COLUMNS, cells)) {
+      StringJoiner line = new StringJoiner(" | ", "| ", " |");
+      for (int i = 0; i < row.size(); i++) {
+        int width = Math.max(COLUMNS.get(i).length(), cells.get(i).length());
+        line.add(" ".repeat(width - row.get(i).length()) + row.get(i));
+      }
+      out.say(line.toString());
+    }
+  }
+}

@@ -1,0 +1,131 @@
+package rankine.cli.solve;
+
+import java.math.BigInteger;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import rankine.cli.files.Outputs;
+import rankine.cli.files.Restart;
+import rankine.cli.flags.CaseOptions;
+import rankine.cli.flags.Flags;
+import rankine.cli.flags.Options;
+import rankine.cli.flags.Parser;
+import rankine.cli.machine.Hardware;
+import rankine.cli.print.Console;
+import rankine.cli.print.JsonRecord;
+import rankine.cli.verify.BuiltInCheck;
+import rankine.comm.Communicator;
+import rankine.device.cuda.CudaDevice;
+import rankine.hydro.Observer;
+import rankine.hydro.Sizes;
+import rankine.support.BadInputException;
+import rankine.support.Notices;
+import rankine.support.RunFailedException;
+import rankine.support.Text;
+
+/** {@code rankine [flags]}: runs the solver, or sizes the run. */
+public final class SolveCommand {
+  private SolveCommand() {}
+
+  public static Parser parser() {
+    return new Parser(
+        "rankine [flags]%n       rankine verify checks|published|solver [flags]",
+        "High-order Lagrangian hydrodynamics, with the flags and the numbers of Laghos.%n",
+        Flags.all());
+  }
+
+  public static void run(List<String> arguments, Communicator comm, Console console, long began) {
+    Parser parser = parser();
+    Options options = parser.parse(arguments);
+    if (options.get(Parser.HELP)) {
+      console.say(parser.help());
+    } else if (options.get(Flags.DRY_RUN)) {
+      size(CaseOptions.expand(options), comm, console);
+    } else if (options.has(Flags.RANKS)) {
+      throw new BadInputException(
+          "--ranks only plans a --dry-run. To run on several ranks, start with mpirun -np N.");
+    } else {
+      solve(CaseOptions.expand(options), comm, console, began);
+    }
+  }
+
+  private static Job job(Options options, Optional<Restart> restart, int ranks, Notices notices) {
+    Outputs.checkFlags(options);
+    return restart
+        .map(from -> from.job(options, ranks, notices))
+        .orElseGet(() -> Job.of(options, ranks, notices));
+  }
+
+  private static void size(Options options, Communicator comm, Console console) {
+    Job job =
+        job(
+            options,
+            Restart.of(options),
+            options.get(Flags.RANKS) > 0 ? options.get(Flags.RANKS) : comm.size(),
+            console);
+    Report report = new Report(console);
+    Sizes sizes = job.sizes();
+    console.say(
+        "Dry run for "
+            + Text.count(job.ranks(), "rank")
+            + " on "
+            + (options.usesGpu() ? "cuda" : "cpu"));
+    report.serialZones(job);
+    report.dofs(sizes);
+    BigInteger zones = job.mesh().zonesPerRank(job.ranks());
+    console.say(
+        Text.format(
+            "Per rank, at most: %d zones, about %d kinematic dofs, %d energy dofs",
+            zones,
+            sizes.kinematicDofs().multiply(zones).divide(sizes.zones()),
+            sizes.energyDofs().multiply(zones).divide(sizes.zones())));
+    report.memoryEstimate(job);
+    if (job.mesh().serialZones().compareTo(BigInteger.valueOf(job.ranks())) < 0) {
+      console.warn(
+          "the serial mesh has fewer zones than there are ranks, so some would be idle. Move levels from -rp to -rs.");
+    }
+    if (job.memory(job.ranks()).indexShare() > 1) {
+      console.warn("that is more than the 32-bit indices of one rank can hold. Use more ranks.");
+    }
+  }
+
+  private static void solve(Options options, Communicator comm, Console console, long began) {
+    if (options.usesGpu()) {
+      CudaDevice.loadInBackground();
+    }
+    List<String> notes = new ArrayList<>();
+    Optional<Restart> restart = Restart.of(options);
+    Job job = job(options, restart, comm.size(), notes::add);
+    Optional<BuiltInCheck> check =
+        options.get(Flags.CHECKS) ? Optional.of(new BuiltInCheck(job)) : Optional.empty();
+    Optional<Path> json = JsonRecord.destination(options, comm);
+    try (Outputs outputs = new Outputs(job, restart, comm, console)) {
+      Report report = new Report(console);
+      report.options(job);
+      notes.forEach(console::say);
+      Hardware hardware = new Hardware(options, comm, console);
+      Result result =
+          new SolverRun(job, hardware, console)
+              .run(check.isPresent() ? check.get() : Observer.NONE, outputs, began);
+      report.result(job, result);
+      json.ifPresent(file -> JsonReport.write(file, job, hardware, result));
+      // Not after a failure: closing NCCL would wait for ranks that may never come.
+      hardware.close();
+      outputs.finish();
+    }
+    check.ifPresent(
+        done -> {
+          if (!done.differences().isEmpty()) {
+            throw new RunFailedException(
+                "the check failed: "
+                    + String.join("; ", done.differences())
+                    + ". The values hold for "
+                    + BuiltInCheck.FLAGS
+                    + " on the unit square or cube.");
+          }
+          console.say(
+              Text.format("Checks passed: both values of |e| agree to %.1e.", done.worst()));
+        });
+  }
+}

@@ -1,0 +1,168 @@
+package rankine.cli.solve;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Optional;
+import rankine.cli.files.Outputs;
+import rankine.cli.flags.Flags;
+import rankine.cli.flags.Options;
+import rankine.cli.machine.Hardware;
+import rankine.cli.machine.MemoryUse;
+import rankine.cli.print.Console;
+import rankine.comm.Communicator;
+import rankine.hydro.Clock;
+import rankine.hydro.Observer;
+import rankine.hydro.Scenario;
+import rankine.hydro.Simulation;
+import rankine.linalg.Machine;
+import rankine.physics.Model;
+import rankine.physics.Problem;
+import rankine.support.AllocationException;
+import rankine.support.Host;
+import rankine.support.Text;
+
+/** One run of the solver, from the header to the last line. */
+public final class SolverRun {
+  /** Below about this many kinematic dofs on a rank, messages and launches outweigh the work. */
+  private static final long DOFS_TO_SCALE_ON_CPU = 5_000;
+
+  private static final long DOFS_TO_SCALE_ON_GPU = 500_000;
+
+  private static final double COMPILER_SHARE = 0.1;
+
+  private final Job job;
+  private final Options options;
+  private final Hardware hardware;
+  private final Machine machine;
+  private final Console console;
+  private final Report report;
+  private final int printEvery;
+
+  public SolverRun(Job job, Hardware hardware, Console console) {
+    this.job = job;
+    this.hardware = hardware;
+    this.console = console;
+    options = job.options();
+    machine = hardware.machine();
+    report = new Report(console);
+    printEvery = options.get(Flags.PRINT_EVERY);
+  }
+
+  /**
+   * Collective.
+   *
+   * @param began when set-up started, by {@link System#nanoTime}
+   */
+  public Result run(Observer extra, long began) {
+    try (Outputs outputs = new Outputs(job, Optional.empty(), machine.comm(), console)) {
+      return run(extra, outputs, began);
+    }
+  }
+
+  Result run(Observer extra, Outputs outputs, long began) {
+    report.serialZones(job);
+    MemoryCheck check = new MemoryCheck(job, hardware);
+    check.refuseIfShort();
+    try (Simulation simulation = Simulation.of(machine, job.mesh(), job.settings(), console)) {
+      header(simulation);
+      return solve(simulation, extra, outputs, began);
+    } catch (AllocationException | OutOfMemoryError e) {
+      throw check.explain(e);
+    }
+  }
+
+  private void header(Simulation simulation) {
+    Communicator comm = machine.comm();
+    LongSummaryStatistics zones =
+        Arrays.stream(comm.allGather(simulation.spaces().zoneCount())).summaryStatistics();
+    LongSummaryStatistics dofs =
+        Arrays.stream(comm.allGather((long) simulation.spaces().rows() * job.mesh().dimension()))
+            .summaryStatistics();
+    console.say("Zones min/max: " + zones.getMin() + " " + zones.getMax());
+    report.dofs(job.sizes());
+    if (comm.size() > 1) {
+      console.say("Partitioning: " + simulation.partitioning());
+    }
+    console.say(
+        "Kinematic dofs per rank, shared ones included, min/max: "
+            + dofs.getMin()
+            + " "
+            + dofs.getMax());
+    report.memoryEstimate(job);
+    long enough = options.usesGpu() ? DOFS_TO_SCALE_ON_GPU : DOFS_TO_SCALE_ON_CPU;
+    if (comm.size() > 1 && dofs.getMin() < enough) {
+      console.warn(
+          Text.format(
+              "too few zones per rank to scale: a rank has %s and %d kinematic dofs, and needs about %d dofs. Use fewer ranks or a finer mesh%s.",
+              Text.count(zones.getMin(), "zone"),
+              dofs.getMin(),
+              enough,
+              job.mesh().parallelLevels() > 0 && zones.getMin() < zones.getMax()
+                  ? ", or move a level from -rp to -rs"
+                  : ""));
+    }
+  }
+
+  private Result solve(Simulation simulation, Observer extra, Outputs outputs, long began) {
+    // Taken before a restart loads its state, so the energy's drift counts from t = 0.
+    double initialEnergy = simulation.totalEnergy();
+    outputs.begin(simulation);
+    simulation.warmUp(options.get(Flags.WARMUP));
+    hardware.clock().clear();
+    boolean watchesCompiler = options.get(Flags.FOM) && !options.usesGpu() && job.ranks() > 1;
+    double compiling = watchesCompiler ? -Host.compilerSeconds() : 0;
+    long loopStart = System.nanoTime();
+    List<Observer> observers =
+        List.of(this::printStep, extra, new Progress(console, job.settings().stepping()));
+    outputs.run(
+        simulation,
+        (self, accepted, last) ->
+            observers.forEach(observer -> observer.attempted(self, accepted, last)));
+    long loopEnd = System.nanoTime();
+    if (watchesCompiler) {
+      noteCompiler(compiling + Host.compilerSeconds(), 1e-9 * (double) (loopEnd - loopStart));
+    }
+    Model problem = job.settings().problem();
+    return new Result(
+        simulation.clock(),
+        simulation.energyNorm(),
+        initialEnergy,
+        simulation.totalEnergy(),
+        problem instanceof Scenario ? Optional.of(simulation.work()) : Optional.empty(),
+        problem instanceof Problem numbered && numbered.isSteady()
+            ? Optional.of(simulation.errors().velocity(numbered))
+            : Optional.empty(),
+        options.get(Flags.EXACT_ERROR)
+            ? Optional.of(simulation.errors().density(job.exactSolution(simulation.clock().time())))
+            : Optional.empty(),
+        simulation.figuresOfMerit(job.sizes()),
+        MemoryUse.gather(machine, Host.peakResidentBytes()),
+        1e-9 * (double) (loopStart - began),
+        1e-9 * (double) (loopEnd - loopStart));
+  }
+
+  /** Every sum waits for whichever rank has lent its core to its compiler. */
+  private void noteCompiler(double compiling, double loop) {
+    if (compiling > COMPILER_SHARE * loop) {
+      console.note(
+          "the JVM was still compiling during the time loop, which lowers the rates. Run longer, or raise --warmup.");
+    }
+  }
+
+  private void printStep(Simulation simulation, boolean accepted, boolean last) {
+    Clock clock = simulation.clock();
+    if (!accepted) {
+      console.say("Repeating step " + (clock.step() + 1));
+    }
+    if (last || (accepted && clock.step() % printEvery == 0)) {
+      report.step(
+          job,
+          clock,
+          simulation.energyNorm(),
+          options.get(Flags.MEMORY)
+              ? Optional.of(MemoryUse.gather(machine, Host.residentBytes()))
+              : Optional.empty());
+    }
+  }
+}

@@ -1,0 +1,2 @@
+/** A run of the solver, from its flags to its last printed line. */
+package rankine.cli.solve;

@@ -1,0 +1,150 @@
+package rankine.cli.study;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import rankine.bench.Dslash;
+import rankine.bench.LatticeField;
+import rankine.bench.PeriodicLattice;
+import rankine.bench.PlainDslash;
+import rankine.bench.Repetitions;
+import rankine.cli.flags.Flag;
+import rankine.cli.flags.Options;
+import rankine.cli.print.Console;
+import rankine.cli.study.OperatorReport.Count;
+import rankine.comm.Communicator;
+import rankine.linalg.Machine;
+import rankine.linalg.Vector;
+import rankine.support.Text;
+
+/**
+ * {@code rankine dslash}: scaling of a matrix-free operator with a deep halo, with QUDA's flags.
+ */
+public final class DslashCommand {
+  private static final List<String> AXES = List.of("x", "y", "z", "t");
+
+  private static final List<Flag<Integer>> EXTENTS =
+      AXES.stream()
+          .map(
+              axis ->
+                  Flag.integer(
+                      "--" + axis + "dim",
+                      16,
+                      1,
+                      1 << 14,
+                      "Sites along " + axis + " on each rank."))
+          .toList();
+  private static final List<Flag<Integer>> GRID =
+      AXES.stream()
+          .map(
+              axis ->
+                  Flag.integer(
+                      "--" + axis + "gridsize",
+                      0,
+                      0,
+                      1 << 16,
+                      "Ranks along " + axis + "; 0 takes a share of those left over."))
+          .toList();
+  private static final Flag<String> PRECISION =
+      Flag.choice("--prec", "double single", "double or single.");
+  private static final Flag<Integer> PARTITION =
+      Flag.integer(
+          "--partition",
+          0,
+          0,
+          15,
+          "Directions that get a halo even on one rank: the sum of x 1, y 2, z 4 and t 8.");
+  private static final Flag<Integer> ITERATIONS =
+      Flag.integer("--niter", 100, 1, Study.MOST_RUNS, "Timed applications.");
+  private static final Study STUDY =
+      new Study(
+          "dslash",
+          "[flags]",
+          "Times the improved staggered operator on a periodic 4D lattice.",
+          Stream.of(
+                  EXTENTS,
+                  GRID,
+                  List.of(PRECISION, PARTITION, ITERATIONS, Study.WARMUP, Study.CHECK))
+              .<Flag<?>>flatMap(List::stream)
+              .toList());
+
+  private final Options options;
+  private final PeriodicLattice lattice;
+
+  private DslashCommand(Options options, Communicator comm) {
+    this.options = options;
+    int[] grid = PeriodicLattice.completeGrid(values(GRID), comm.size());
+    lattice = new PeriodicLattice(values(EXTENTS), grid, options.get(PARTITION), comm.rank());
+  }
+
+  public static void run(List<String> arguments, Communicator comm, Console console) {
+    STUDY.run(arguments, comm, console, options -> new DslashCommand(options, comm)::study);
+  }
+
+  private int[] values(List<Flag<Integer>> flags) {
+    return flags.stream().mapToInt(options::get).toArray();
+  }
+
+  private void study(Machine machine, StudyReport report) {
+    boolean single = options.get(PRECISION).equals("single");
+    StudyMemory.refuseIfShort(
+        machine,
+        Dslash.needs(lattice, single, options.usesGpu()),
+        "Lower --xdim, --ydim, --zdim or --tdim, which count one rank's sites.");
+    describe(machine, report);
+    List<LatticeField> links = LatticeField.seededLinks();
+    LatticeField source = LatticeField.seeded(1);
+    OperatorReport figures = new OperatorReport(report, machine);
+    try (Dslash dslash = new Dslash(machine, lattice, single, links)) {
+      Vector field = dslash.field(source);
+      Vector result = dslash.field();
+      Repetitions time = measure(machine, () -> dslash.apply(field, result));
+      report.time("seconds", "Time per application", time);
+      figures.communication(measure(machine, () -> dslash.exchange(field)));
+      figures.rates(
+          time,
+          Dslash.FLOPS_PER_SITE * lattice.sites(),
+          dslash.bytes(),
+          List.of(new Count("sites", lattice.sites()), new Count("ghosts", lattice.ghosts())));
+      figures.memory(dslash.haloBytes());
+      if (options.get(Study.CHECK)) {
+        double error = new PlainDslash(lattice, links, source).error(machine, dslash.read(result));
+        figures.check(error, single ? 1e-5 : 1e-13);
+      }
+    }
+  }
+
+  private Repetitions measure(Machine machine, Runnable job) {
+    return Repetitions.measure(machine, options.get(Study.WARMUP), options.get(ITERATIONS), job);
+  }
+
+  private void describe(Machine machine, StudyReport report) {
+    List<String> halos =
+        IntStream.range(0, AXES.size()).filter(lattice::isPartitioned).mapToObj(AXES::get).toList();
+    String line =
+        Text.format(
+            "Lattice: %s in all, %s on each rank; process grid %s; %s precision; %s",
+            product(lattice.globalExtents()),
+            product(lattice.extents()),
+            product(lattice.grid()),
+            options.get(PRECISION),
+            halos.isEmpty()
+                ? "no halo"
+                : "halos in "
+                    + String.join(", ", halos)
+                    + " by transport "
+                    + machine.transport().name());
+    report
+        .section("lattice", line)
+        .with("global", lattice.globalExtents())
+        .with("local", lattice.extents())
+        .with("grid", lattice.grid())
+        .with("halos", halos);
+  }
+
+  private static String product(int[] extents) {
+    return Arrays.stream(extents).mapToObj(Integer::toString).collect(Collectors.joining(" x "));
+  }
+}

@@ -1,0 +1,218 @@
+package rankine.cli.study;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Consumer;
+import rankine.cli.flags.Flag;
+import rankine.cli.flags.Flags;
+import rankine.cli.flags.Options;
+import rankine.device.Precision;
+import rankine.linalg.dense.BlockCyclic;
+import rankine.linalg.dense.ByteCounts;
+import rankine.linalg.dense.GemmProblem;
+import rankine.linalg.dense.Resources;
+import rankine.linalg.dense.Strategy;
+import rankine.linalg.dense.Triple;
+import rankine.support.BadInputException;
+
+/** The flags of {@code rankine gemm}, and what they ask for. */
+final class GemmFlags {
+  static final Flag<Long> M = size("-m", "Rows of op(A) and C.");
+  static final Flag<Long> N = size("-n", "Columns of op(B) and C.");
+  static final Flag<Long> K = size("-k", "Columns of op(A) and rows of op(B).");
+  static final Flag<Integer> REPETITIONS =
+      Flag.integer(
+          "-r --repetitions",
+          3,
+          1,
+          Study.MOST_RUNS,
+          "Timed products, after a first one that allocates.");
+  static final Flag<String> TYPE = Flag.choice("-t --type", "double float", "double or float.");
+  static final Flag<String> STEPS =
+      checked(
+          "-s --steps",
+          "LIST",
+          Strategy::parse,
+          "Force steps, as in pm2,sm2,pk2: parallel or sequential, the axis, the parts. The planner chooses a kind that is not named.");
+  static final Flag<String> TRANSPOSE =
+      Flag.choice("--transpose", "NN NT TN TT", "For A and for B: N as stored, T transposed.");
+  static final Flag<Double> ALPHA =
+      Flag.real("--alpha", "1", _ -> true, "that is finite", "The factor of the product.");
+  static final Flag<Double> BETA =
+      Flag.real("--beta", "0", _ -> true, "that is finite", "The factor of the old C.");
+  static final Flag<String> CYCLIC =
+      checked(
+          "--block-cyclic",
+          "[BLOCK]",
+          text -> pair(text, 1),
+          "Keep the operands in ScaLAPACK's layout, with blocks such as 64 or 64x32 (128 if none is given).");
+  static final Flag<String> GRID =
+      checked(
+          "--grid",
+          "ROWSxCOLUMNS",
+          text -> pair(text, 1),
+          "The block-cyclic grid. Default: the squarest.");
+  static final Flag<String> MEMORY =
+      checked(
+          "--max-memory",
+          "SIZE",
+          text -> budget(text, 0),
+          "Host memory for each rank, operands included: 800M, 2G, or 1.5x for that multiple of the operands' share. Default: what is free.");
+  static final Flag<String> DEVICE_MEMORY =
+      checked("--max-device-memory", "SIZE", text -> budget(text, 0), "The same on the GPU.");
+  static final Flag<String> KERNEL =
+      Flag.choice(
+          "--kernel",
+          "auto blas vector",
+          "On the CPU: blas, vector (the Vector API), or auto for OpenBLAS if it is installed.");
+  static final Flag<String> BACKEND =
+      Flag.choice(
+          "--backend",
+          "rankine scalapack cublas",
+          "rankine, or for comparison scalapack (pdgemm) or cublas (one bare call on one GPU).");
+  static final Flag<Boolean> TEST =
+      Flag.toggle(
+          "--test",
+          "",
+          false,
+          "Check against an independent product; the exit status is 1 if it differs.");
+
+  static final List<Flag<?>> ALL =
+      List.of(
+          M,
+          N,
+          K,
+          REPETITIONS,
+          TYPE,
+          STEPS,
+          TRANSPOSE,
+          ALPHA,
+          BETA,
+          CYCLIC,
+          GRID,
+          MEMORY,
+          DEVICE_MEMORY,
+          KERNEL,
+          BACKEND,
+          TEST,
+          Flags.DRY_RUN,
+          Flags.RANKS,
+          Flags.LANES);
+
+  private static final int BLOCK = 128;
+
+  private GemmFlags() {}
+
+  private static Flag<Long> size(String name, String help) {
+    return Flag.of(name, "N", "1000", text -> Flag.wholeNumber(text, 0, 1L << 56), help);
+  }
+
+  /** A flag that is kept as typed, once a parser has accepted it. */
+  private static Flag<String> checked(
+      String names, String label, Consumer<String> parser, String help) {
+    return Flag.of(
+        names,
+        label,
+        "",
+        text -> {
+          parser.accept(text);
+          return text;
+        },
+        help);
+  }
+
+  private static int[] pair(String text, int fallback) {
+    if (!text.matches("([1-9]\\d{0,8}(x[1-9]\\d{0,8})?)?")) {
+      throw new IllegalArgumentException("a whole number from 1, or two as in 2x4");
+    }
+    String[] parts = text.split("x", -1);
+    return text.isEmpty()
+        ? new int[] {fallback, fallback}
+        : new int[] {Integer.parseInt(parts[0]), Integer.parseInt(parts[parts.length - 1])};
+  }
+
+  /**
+   * The bytes that a text allows, given the operands' bytes on each rank; an empty text sets no
+   * limit.
+   */
+  static long budget(String text, double share) {
+    if (text.matches("\\d+(\\.\\d+)?x")) {
+      return (long) (Double.parseDouble(text.substring(0, text.length() - 1)) * share);
+    }
+    return text.isEmpty()
+        ? Resources.UNLIMITED
+        : ByteCounts.parse(text)
+            .orElseThrow(
+                () ->
+                    new IllegalArgumentException(
+                        "a size such as 800M or 2G, or a multiple of the operands such as 1.5x"));
+  }
+
+  static GemmProblem problem(Options options) {
+    String transpose = options.get(TRANSPOSE);
+    return new GemmProblem(
+        new Triple(options.get(M), options.get(N), options.get(K)),
+        transpose.startsWith("T"),
+        transpose.endsWith("T"),
+        Precision.valueOf(options.get(TYPE).toUpperCase(Locale.ROOT)));
+  }
+
+  static BlockCyclic layout(Options options, int ranks) {
+    int[] block = pair(options.get(CYCLIC), BLOCK);
+    int[] grid = pair(options.get(GRID), 1);
+    return options.has(GRID)
+        ? new BlockCyclic(block[0], block[1], grid[0], grid[1])
+        : BlockCyclic.onSquarestGrid(block[0], block[1], ranks);
+  }
+
+  /** Refuses flags that would have no effect beside the others. */
+  static void checkTogether(Options options) {
+    String backend = options.get(BACKEND);
+    boolean dry = options.get(Flags.DRY_RUN);
+    refuse(options, !dry, "without --dry-run", Flags.RANKS);
+    refuse(options, dry, "with --dry-run", TEST);
+    refuse(options, !options.usesGpu(), "without -d cuda", DEVICE_MEMORY);
+    refuse(
+        options,
+        options.has(Flags.RANKS) && !options.usesGpu(),
+        "without -d cuda",
+        Flags.TRANSPORT);
+    refuse(options, options.usesGpu(), "with -d cuda", KERNEL);
+    refuse(
+        options,
+        !options.has(CYCLIC) && !backend.equals("scalapack"),
+        "without --block-cyclic",
+        GRID);
+    refuse(
+        options,
+        !backend.equals("rankine"),
+        "with --backend " + backend,
+        STEPS,
+        MEMORY,
+        DEVICE_MEMORY,
+        KERNEL,
+        Flags.DRY_RUN);
+    if (!backend.equals("rankine") && options.usesGpu() != backend.equals("cublas")) {
+      throw new BadInputException(
+          "--backend "
+              + backend
+              + " does not run on this device. Use -d "
+              + (options.usesGpu() ? "cpu." : "cuda."));
+    }
+    if (options.get(TYPE).equals("float")
+        && Math.max(Math.abs(options.get(ALPHA)), Math.abs(options.get(BETA))) > Float.MAX_VALUE) {
+      throw new BadInputException(
+          "--alpha or --beta is too large for a float. Lower it, or use -t double.");
+    }
+  }
+
+  private static void refuse(
+      Options options, boolean applies, String circumstance, Flag<?>... flags) {
+    for (Flag<?> flag : flags) {
+      if (applies && options.has(flag)) {
+        throw new BadInputException(
+            flag.name() + " has no effect " + circumstance + ". Change one of the two.");
+      }
+    }
+  }
+}

@@ -1,0 +1,135 @@
+package rankine.cli.study;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import rankine.bench.Repetitions;
+import rankine.cli.machine.MemoryUse;
+import rankine.cli.print.JsonRecord;
+import rankine.comm.Communicator;
+import rankine.device.cuda.CudaDevice;
+import rankine.linalg.Machine;
+import rankine.support.Host;
+import rankine.support.Text;
+
+/** The figures that spmv and dslash have in common. Calls are collective. */
+final class OperatorReport {
+  private static final int MAX_RANK_LINES = 16;
+
+  private final StudyReport report;
+  private final Machine machine;
+  private final Communicator comm;
+
+  /** How many of something this rank has, for the table of ranks. */
+  record Count(String name, long value) {}
+
+  OperatorReport(StudyReport report, Machine machine) {
+    this.report = report;
+    this.machine = machine;
+    comm = machine.comm();
+  }
+
+  /** The messages overlap with work in a real product, so they are timed by themselves. */
+  void communication(Repetitions time) {
+    report.time("communication_seconds", "Communication alone", time);
+  }
+
+  /** The rates at the median time, from this rank's flops and bytes, and a line for each rank. */
+  void rates(Repetitions time, long flops, long bytes, List<Count> counts) {
+    double gigaflops = comm.sum((double) flops) / time.median() * 1e-9;
+    double gigabytes = comm.sum((double) bytes) / time.median() * 1e-9;
+    int devices =
+        machine.device() instanceof CudaDevice gpu
+            ? Set.copyOf(comm.allGather(gpu.uuid())).size()
+            : comm.size();
+    String line =
+        Text.format(
+            "Rate: %.2f GFLOP/s and %.2f GB/s in total; %.2f GFLOP/s and %.2f GB/s per %s",
+            gigaflops,
+            gigabytes,
+            gigaflops / devices,
+            gigabytes / devices,
+            machine.device() instanceof CudaDevice ? "GPU" : "rank");
+    report
+        .section("rates", line)
+        .with("gflops", gigaflops)
+        .with("gbytes_per_second", gigabytes)
+        .with("devices", devices)
+        .with("gflops_per_device", gigaflops / devices)
+        .with("gbytes_per_second_per_device", gigabytes / devices);
+    rankTable(time.byRank(), comm.allGather(flops), comm.allGather(bytes), counts);
+  }
+
+  private void rankTable(double[] seconds, long[] flops, long[] bytes, List<Count> counts) {
+    long[][] values = comm.allGather(counts.stream().mapToLong(Count::value).toArray());
+    String names =
+        counts.stream()
+            .map(count -> Text.format("%13s", count.name()))
+            .collect(Collectors.joining());
+    report.say("  rank" + names + "    median ms      GFLOP/s         GB/s");
+    List<JsonRecord> entries = new ArrayList<>();
+    for (int rank = 0; rank < comm.size(); rank++) {
+      double flopRate = (double) flops[rank] / seconds[rank] * 1e-9;
+      double byteRate = (double) bytes[rank] / seconds[rank] * 1e-9;
+      JsonRecord entry =
+          new JsonRecord()
+              .with("rank", rank)
+              .with("seconds", seconds[rank])
+              .with("gflops", flopRate)
+              .with("gbytes_per_second", byteRate);
+      StringBuilder line = new StringBuilder(Text.format("%6d", rank));
+      for (int i = 0; i < counts.size(); i++) {
+        entry.with(counts.get(i).name(), values[rank][i]);
+        line.append(Text.format("%13d", values[rank][i]));
+      }
+      entries.add(entry);
+      if (rank < MAX_RANK_LINES) {
+        report.say(
+            line + Text.format("%13.4f%13.2f%13.2f", 1e3 * seconds[rank], flopRate, byteRate));
+      }
+    }
+    if (comm.size() > MAX_RANK_LINES) {
+      report.say("  and " + (comm.size() - MAX_RANK_LINES) + " more; --json records every rank");
+    }
+    report.put("per_rank", entries);
+  }
+
+  /** Measures now. This rank's message buffers are pinned if they pass from a GPU by the host. */
+  void memory(long haloBytes) {
+    MemoryUse use = MemoryUse.gather(machine, Host.peakResidentBytes());
+    boolean pinned =
+        machine.device() instanceof CudaDevice && machine.transport().name().equals("host");
+    long pinnedMax = (long) comm.max(pinned ? (double) haloBytes : 0);
+    long pinnedSum = (long) comm.sum(pinned ? (double) haloBytes : 0);
+    report.say(
+        Text.format(
+            "Memory, largest rank / all ranks: host %s, device %s, pinned halo buffers %s",
+            pair(use.hostMax(), use.hostSum()),
+            pair(use.deviceMax(), use.deviceSum()),
+            pair(pinnedMax, pinnedSum)));
+    report.put(
+        "memory_bytes", use.json().with("pinned_max", pinnedMax).with("pinned_sum", pinnedSum));
+  }
+
+  private static String pair(long largest, long sum) {
+    return Text.bytes((double) largest) + " / " + Text.bytes((double) sum);
+  }
+
+  void check(double error, double tolerance) {
+    boolean passed = error <= tolerance;
+    String line =
+        Text.format(
+            "Check %s: largest relative error %.1e, allowed %.0e",
+            passed ? "passed" : "FAILED", error, tolerance);
+    report
+        .section("check", line)
+        .with("passed", passed)
+        .with("error", error)
+        .with("tolerance", tolerance);
+    if (!passed) {
+      report.fail(
+          "--check failed: the result differs from the reference. Check the input for overflow; otherwise please report it.");
+    }
+  }
+}

@@ -1,0 +1,258 @@
+package rankine.cli.study;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import rankine.bench.CoreBackend;
+import rankine.bench.HypreBackend;
+import rankine.bench.MatrixFile;
+import rankine.bench.MatrixInput;
+import rankine.bench.Repetitions;
+import rankine.bench.SpmvBackend;
+import rankine.bench.SpmvStudy;
+import rankine.bench.Stencil;
+import rankine.cli.flags.Flag;
+import rankine.cli.flags.Flags;
+import rankine.cli.flags.Options;
+import rankine.cli.print.Console;
+import rankine.cli.study.OperatorReport.Count;
+import rankine.comm.Communicator;
+import rankine.io.matrix.MatrixMarket;
+import rankine.linalg.ConjugateGradient;
+import rankine.linalg.HypreLibrary;
+import rankine.linalg.HypreSolver;
+import rankine.linalg.Machine;
+import rankine.linalg.MatrixRows;
+import rankine.linalg.RowPartition;
+import rankine.support.BadInputException;
+import rankine.support.Text;
+
+/** {@code rankine spmv}: strong and weak scaling of the distributed sparse product. */
+public final class SpmvCommand {
+  private static final long MAX_ROWS = 1L << 48;
+
+  private static final Flag<String> STENCIL =
+      Flag.choice(
+          "--stencil", "27pt 7pt 9pt 5pt", "A Laplacian: 5pt or 9pt in 2D, 7pt or 27pt in 3D.");
+  private static final Flag<Long> SIZE =
+      Flag.of(
+          "--size",
+          "N",
+          "1000000",
+          text -> Flag.wholeNumber(text, 1, MAX_ROWS),
+          "Rows of the stencil.");
+  private static final Flag<Boolean> STRONG =
+      Flag.toggle(
+          "--strong", "--weak", true, "--size counts all rows; with --weak, those of each rank.");
+  private static final Flag<String> MATRIX =
+      Flag.text(
+          "--matrix", "FILE", "", "A Matrix Market file, plain or gzip, in place of a stencil.");
+  private static final Flag<String> BACKEND =
+      Flag.choice("--backend", "rankine hypre", "Whose product and solver: rankine or hypre.");
+  private static final Flag<Integer> REPETITIONS =
+      Flag.integer("-r --repetitions", 50, 1, Study.MOST_RUNS, "Timed products.");
+  private static final Flag<Boolean> SOLVE =
+      Flag.toggle(
+          "--solve", "", false, "Solve for the product's input by CG with diagonal scaling.");
+  private static final Flag<Boolean> AMG =
+      Flag.toggle("--amg", "", false, "Precondition HYPRE's solve with BoomerAMG.");
+  private static final Flag<Double> TOLERANCE =
+      Flag.real(
+          "-cgt --cg-tol",
+          "1e-8",
+          value -> value > 0 && value < 1,
+          "between 0 and 1",
+          "Relative tolerance of the solve.");
+  private static final Flag<Integer> LIMIT =
+      Flag.integer(
+          "-cgm --cg-max-steps", 10_000, 1, Integer.MAX_VALUE, "Most iterations of the solve.");
+  private static final Study STUDY =
+      new Study(
+          "spmv",
+          "[flags]",
+          "Times the product of a distributed sparse matrix with a vector.",
+          List.of(
+              STENCIL,
+              SIZE,
+              STRONG,
+              MATRIX,
+              BACKEND,
+              Study.WARMUP,
+              REPETITIONS,
+              Study.CHECK,
+              SOLVE,
+              AMG,
+              TOLERANCE,
+              LIMIT,
+              Flags.LANES));
+
+  private final Options options;
+  private final Communicator comm;
+  private final boolean hypre;
+  private final MatrixInput input;
+  private final String library;
+
+  private SpmvCommand(Options options, Communicator comm) {
+    this.options = options;
+    this.comm = comm;
+    hypre = options.get(BACKEND).equals("hypre");
+    refuse(hypre && options.usesGpu(), "--backend hypre runs on the CPU. Drop it or -d cuda.");
+    refuse(
+        options.get(AMG) && !(hypre && options.get(SOLVE)),
+        "--amg belongs to HYPRE's solve. Add --backend hypre --solve, or drop it.");
+    refuse(
+        (options.has(TOLERANCE) || options.has(LIMIT)) && !options.get(SOLVE),
+        "-cgt and -cgm belong to the solve. Add --solve, or drop them.");
+    input = options.has(MATRIX) ? file() : stencil();
+    refuse(
+        options.get(SOLVE) && input.rows() != input.columns(),
+        "--solve needs a square matrix, and this one is not. Drop --solve.");
+    library =
+        hypre
+            ? HypreLibrary.get().describe()
+            : options.usesGpu() ? "Rankine on cuSPARSE" : "Rankine";
+  }
+
+  private static void refuse(boolean wrong, String message) {
+    if (wrong) {
+      throw new BadInputException(message);
+    }
+  }
+
+  private MatrixInput file() {
+    refuse(
+        options.has(STENCIL) || options.has(SIZE) || !options.get(STRONG),
+        "--matrix fixes the matrix and its size. Drop --stencil, --size and --weak.");
+    return new MatrixFile(
+        MatrixMarket.open(
+            options
+                .path(MATRIX)
+                .orElseThrow(
+                    () -> new BadInputException("--matrix is empty. Name a Matrix Market file."))));
+  }
+
+  private MatrixInput stencil() {
+    int copies = options.get(STRONG) ? 1 : comm.size();
+    refuse(
+        options.get(SIZE) > MAX_ROWS / copies, "there would be more than 2^48 rows. Lower --size.");
+    return new Stencil(
+        Integer.parseInt(options.get(STENCIL).replace("pt", "")), options.get(SIZE) * copies);
+  }
+
+  public static void run(List<String> arguments, Communicator comm, Console console) {
+    STUDY.run(arguments, comm, console, options -> new SpmvCommand(options, comm)::study);
+  }
+
+  private MatrixRows build(Machine machine) {
+    StudyMemory.refuseIfShort(
+        machine,
+        SpmvStudy.needs(
+            input,
+            comm,
+            options.usesGpu(),
+            hypre,
+            Optional.of(preconditioner()).filter(_ -> options.get(SOLVE))),
+        options.get(STRONG)
+            ? "Use a smaller matrix, or spread more ranks over more memory."
+            : "Under --weak more ranks do not shrink a rank's share: lower --size.");
+    MatrixRows rows =
+        input.build(
+            machine,
+            RowPartition.even(comm, input.rows()),
+            RowPartition.even(comm, input.columns()));
+    if (options.get(SOLVE)) {
+      SpmvStudy.requirePositiveDiagonal(comm, rows);
+    }
+    return rows;
+  }
+
+  private void describe(MatrixRows rows, StudyReport report) {
+    long entries = Arrays.stream(comm.allGather(rows.entries())).sum();
+    String line =
+        Text.format(
+            "Matrix: %s; %d rows, %d columns, %d nonzeros; %s scaling; product by %s",
+            input.describe(),
+            input.rows(),
+            input.columns(),
+            entries,
+            options.get(STRONG) ? "strong" : "weak",
+            library);
+    report
+        .section("matrix", line)
+        .with("source", input.describe())
+        .with("rows", input.rows())
+        .with("columns", input.columns())
+        .with("nonzeros", entries)
+        .with("library", library);
+  }
+
+  private void study(Machine machine, StudyReport report) {
+    MatrixRows rows = build(machine);
+    describe(rows, report);
+    SpmvBackend backend = backend(machine, rows);
+    SpmvStudy study = new SpmvStudy(comm, input, rows, backend);
+    OperatorReport figures = new OperatorReport(report, machine);
+    Repetitions time = measure(machine, backend::multiply);
+    report.time("seconds", "Time per product", time);
+    backend
+        .exchange()
+        .ifPresentOrElse(
+            exchange -> figures.communication(measure(machine, exchange)),
+            () ->
+                report.section(
+                    "communication_seconds",
+                    "Communication alone: not measured, as HYPRE does not offer it by itself"));
+    figures.rates(
+        time,
+        2 * rows.entries(),
+        study.bytes(),
+        List.of(
+            new Count("rows", rows.rows().count()),
+            new Count("nonzeros", rows.entries()),
+            new Count("ghosts", rows.ghosts().length)));
+    if (options.get(Study.CHECK)) {
+      figures.check(study.error(), SpmvStudy.TOLERANCE);
+    }
+    if (options.get(SOLVE)) {
+      solve(study, report);
+    }
+    figures.memory(backend.haloBytes());
+    backend.close();
+  }
+
+  private SpmvBackend backend(Machine machine, MatrixRows rows) {
+    return hypre ? new HypreBackend(comm, rows, preconditioner()) : new CoreBackend(machine, rows);
+  }
+
+  private HypreSolver.Preconditioner preconditioner() {
+    return options.get(AMG)
+        ? HypreSolver.Preconditioner.BOOMER_AMG
+        : HypreSolver.Preconditioner.DIAGONAL;
+  }
+
+  private Repetitions measure(Machine machine, Runnable job) {
+    return Repetitions.measure(machine, options.get(Study.WARMUP), options.get(REPETITIONS), job);
+  }
+
+  private void solve(SpmvStudy study, StudyReport report) {
+    SpmvStudy.Solve solve =
+        study.solve(new ConjugateGradient.Stop(options.get(TOLERANCE), options.get(LIMIT)));
+    String line =
+        Text.format(
+            "Solve %s: %s in %.4f s, relative residual %.1e",
+            solve.converged() ? "converged" : "FAILED",
+            Text.count(solve.iterations(), "iteration"),
+            solve.seconds(),
+            solve.residual());
+    report
+        .section("solve", line)
+        .with("converged", solve.converged())
+        .with("iterations", solve.iterations())
+        .with("seconds", solve.seconds())
+        .with("residual", solve.residual());
+    if (!solve.converged()) {
+      report.fail(
+          "CG did not converge. Raise -cgm or -cgt, and check that the matrix is symmetric positive definite, with entries whose squares a double can hold.");
+    }
+  }
+}

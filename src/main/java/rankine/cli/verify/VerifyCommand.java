@@ -1,0 +1,208 @@
+package rankine.cli.verify;
+
+import java.util.List;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import rankine.cli.flags.Flag;
+import rankine.cli.flags.Flags;
+import rankine.cli.flags.Installation;
+import rankine.cli.flags.Options;
+import rankine.cli.flags.Parser;
+import rankine.cli.machine.Hardware;
+import rankine.cli.print.Console;
+import rankine.cli.solve.Job;
+import rankine.cli.solve.Result;
+import rankine.cli.solve.SolveCommand;
+import rankine.cli.solve.SolverRun;
+import rankine.comm.Communicator;
+import rankine.hydro.Observer;
+import rankine.mesh.MeshPlan;
+import rankine.mesh.Partitioning;
+import rankine.physics.Problems;
+import rankine.support.BadInputException;
+import rankine.support.RunFailedException;
+import rankine.support.Text;
+
+/** {@code rankine verify TABLE}: runs Laghos's reference results, and says which it reproduces. */
+public final class VerifyCommand {
+  private static final Flag<Pattern> ONLY =
+      Flag.of(
+          "--only",
+          "REGEX",
+          ".*",
+          VerifyCommand::pattern,
+          "Run the rows whose whole name matches.");
+  private static final Flag<Boolean> CARTESIAN =
+      Flag.toggle(
+          "--cartesian",
+          "",
+          false,
+          "Split each mesh into slabs, as near cubic as the ranks allow.");
+  private static final Flag<Integer> MOVE =
+      Flag.integer(
+          "--move-levels", 0, 0, 60, "Move up to N of each row's refinements from -rs to -rp.");
+
+  private final Options options;
+  private final Communicator comm;
+  private final Console console;
+  private final Parser rowParser = SolveCommand.parser();
+  private int passed;
+  private int failed;
+
+  private VerifyCommand(Options options, Communicator comm, Console console) {
+    this.options = options;
+    this.comm = comm;
+    this.console = console;
+  }
+
+  private static Pattern pattern(String text) {
+    try {
+      return Pattern.compile(text);
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException("a regular expression", e);
+    }
+  }
+
+  public static void run(List<String> arguments, Communicator comm, Console console) {
+    Parser parser =
+        new Parser(
+            "rankine verify checks|published|solver [flags]",
+            "Compares with Laghos's built-in checks, its published runs, or runs over many settings.%nWithout -pa or -fa, the checks run under both, and other rows as their table says.%n",
+            List.of(
+                ONLY,
+                CARTESIAN,
+                MOVE,
+                Flags.DEVICE,
+                Flags.GPU,
+                Flags.TRANSPORT,
+                Flags.PARTIAL_ASSEMBLY,
+                Flags.SOLVER,
+                Flags.AMG,
+                Flags.THREADS,
+                Flags.LANES));
+    String table =
+        arguments.isEmpty() || arguments.getFirst().startsWith("-") ? "" : arguments.getFirst();
+    Options options = parser.parse(arguments.subList(table.isEmpty() ? 0 : 1, arguments.size()));
+    if (options.get(Parser.HELP)) {
+      console.say(parser.help());
+      return;
+    }
+    if (!table.matches("checks|published|solver")) {
+      throw new BadInputException("verify needs a table first: checks, published or solver.");
+    }
+    new VerifyCommand(options, comm, console).verify(table);
+  }
+
+  private void verify(String table) {
+    Hardware hardware = new Hardware(options, comm, console);
+    if (table.equals("checks")) {
+      for (int dimension = 2; dimension <= 3; dimension++) {
+        for (int problem = 0; problem < Problems.COUNT; problem++) {
+          for (String assembly : assemblies()) {
+            check(hardware, dimension, problem, assembly);
+          }
+        }
+      }
+    } else {
+      Baseline.table(table).forEach(row -> compare(hardware, row));
+    }
+    hardware.close();
+    if (passed + failed == 0) {
+      throw new BadInputException(
+          "--only matches no row of " + table + ". Run without it to see the names.");
+    }
+    console.say(passed + " passed, " + failed + " failed");
+    if (failed > 0) {
+      throw new RunFailedException(
+          Text.count(failed, "row") + " did not match Laghos; see the KO lines.");
+    }
+  }
+
+  /** Both, unless a flag names one or the solver exists under only one. */
+  private List<String> assemblies() {
+    if (options.has(Flags.PARTIAL_ASSEMBLY)) {
+      return List.of(options.get(Flags.PARTIAL_ASSEMBLY) ? "-pa" : "-fa");
+    }
+    return switch (options.get(Flags.SOLVER)) {
+      case "fast" -> List.of("-pa");
+      case "hypre" -> List.of("-fa");
+      default -> List.of("-pa", "-fa");
+    };
+  }
+
+  private void check(Hardware hardware, int dimension, int problem, String assembly) {
+    String mesh = dimension == 2 ? "square01_quad" : "cube01_hex";
+    row(
+        "p" + problem + "-" + dimension + "d" + assembly,
+        Text.words(
+            "-p " + problem + " -m data/" + mesh + ".mesh " + BuiltInCheck.FLAGS + " " + assembly),
+        job -> {
+          BuiltInCheck check = new BuiltInCheck(job);
+          new SolverRun(job, hardware, console.muted()).run(check, System.nanoTime());
+          return new Verdict(check.differences(), check.worst());
+        });
+  }
+
+  private void compare(Hardware hardware, Baseline row) {
+    row(
+        row.name(),
+        row.arguments(),
+        job -> {
+          Result result =
+              new SolverRun(job, hardware, console.muted()).run(Observer.NONE, System.nanoTime());
+          return new Verdict(
+              row.differences(result), Math.abs(result.energyNorm() / row.energyNorm() - 1));
+        });
+  }
+
+  private record Verdict(List<String> differences, double error) {}
+
+  private void row(String name, List<String> arguments, Function<Job, Verdict> run) {
+    if (!options.get(ONLY).matcher(name).matches()) {
+      return;
+    }
+    Job job = job(arguments);
+    Verdict verdict = run.apply(job);
+    // The names of the checks say their assembly already.
+    boolean marked = job.settings().fullAssembly() && !name.endsWith("-fa");
+    String label =
+        Text.format(
+            "%s, %s, %s%s",
+            name,
+            options.usesGpu() ? "cuda" : "cpu",
+            Text.count(comm.size(), "rank"),
+            marked ? ", full assembly" : "");
+    if (verdict.differences().isEmpty()) {
+      passed++;
+      console.say(Text.format("OK: %s, |e| within %.1e", label, verdict.error()));
+    } else {
+      failed++;
+      console.say("KO: " + label + ": " + String.join("; ", verdict.differences()));
+    }
+  }
+
+  private Job job(List<String> arguments) {
+    Options row = rowParser.parse(arguments).overriddenBy(options);
+    if (row.has(Flags.MESH)) {
+      row = row.with(Flags.MESH, Installation.home().resolve(row.get(Flags.MESH)));
+    }
+    // Under -epm the mesh grows with the ranks, and the tables hold the results of one rank.
+    boolean perRank = row.has(Flags.ZONES_PER_RANK);
+    Job job = Job.of(row, perRank ? 1 : comm.size(), console);
+    MeshPlan mesh =
+        perRank
+            ? new MeshPlan(job.mesh().base(), job.mesh().levels(), 0, new Partitioning.Graph())
+            : job.mesh();
+    int moved = Math.min(options.get(MOVE), mesh.serialLevels());
+    Partitioning split =
+        options.get(CARTESIAN)
+            ? new Partitioning.Cartesian(MeshPlan.rankGrid(comm.size(), mesh.dimension()))
+            : mesh.partitioning();
+    return new Job(
+        row,
+        new MeshPlan(
+            mesh.base(), mesh.serialLevels() - moved, mesh.parallelLevels() + moved, split),
+        job.settings(),
+        comm.size());
+  }
+}

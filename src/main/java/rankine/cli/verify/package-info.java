@@ -1,0 +1,2 @@
+/** {@code rankine verify} and {@code -chk}: comparisons with Laghos's results. */
+package rankine.cli.verify;

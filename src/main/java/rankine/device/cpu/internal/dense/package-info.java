@@ -1,0 +1,2 @@
+/** Dense products, from tiles that stay in registers. */
+package rankine.device.cpu.internal.dense;

@@ -1,0 +1,155 @@
+package rankine.device.cpu.internal.zone;
+
+import java.util.stream.IntStream;
+import rankine.device.LineMatrix;
+import rankine.device.ZoneProgram;
+import rankine.device.cpu.internal.codegen.Loop;
+import rankine.device.cpu.internal.codegen.LoopBuilder;
+import rankine.device.cpu.internal.codegen.Plan;
+import rankine.device.cpu.internal.codegen.Region;
+import rankine.device.expr.Expr;
+import rankine.support.Ints;
+
+/** Plans symmetric operators on one scalar field of one batch. */
+final class ZoneOperatorPlan {
+  /** The slot of the operator's weights or scales. */
+  static final int DATA = 1;
+
+  /** The slot of the field, which the result overwrites. */
+  static final int FIELD = 2;
+
+  /** The slot of one vector that gains field · result, lane by lane. */
+  static final int PRODUCT = 3;
+
+  private static final Region NODES = Region.plain(FIELD);
+
+  private final Plan plan;
+  private final int dimension;
+  private final LineMatrix matrix;
+
+  private ZoneOperatorPlan(int lanes, int dimension, LineMatrix matrix) {
+    this.plan = new Plan(lanes);
+    this.dimension = dimension;
+    this.matrix = matrix;
+  }
+
+  /** Bᵀ W B. As many of the first axes as the budget allows go out and back within registers. */
+  static Plan mass(int lanes, int dimension, LineMatrix basis) {
+    ZoneOperatorPlan mass = new ZoneOperatorPlan(lanes, dimension, basis);
+    Plan plan = mass.plan;
+    int fused = 0;
+    while (fused < dimension && mass.core(fused + 1, NODES).cost() <= Loop.BUDGET) {
+      fused++;
+    }
+    Region[] levels = new Region[dimension + 1];
+    levels[dimension] = NODES;
+    for (int axis = dimension - 1; axis >= fused; axis--) {
+      levels[axis] =
+          plan.scratch(
+              Ints.power(basis.rows(), dimension - axis) * Ints.power(basis.columns(), axis));
+      Contraction.plan(plan, basis, levels[axis + 1], levels[axis], mass.lines(axis));
+    }
+    mass.core(fused, levels[fused]).end();
+    for (int axis = fused; axis < dimension; axis++) {
+      Contraction.plan(plan, basis.transposed(), levels[axis], levels[axis + 1], mass.lines(axis));
+    }
+    return plan;
+  }
+
+  /** The lines along an axis, when the axes after it have been contracted. */
+  private Contraction.Lines lines(int axis) {
+    return new Contraction.Lines(
+        1, Ints.power(matrix.rows(), dimension - 1 - axis), Ints.power(matrix.columns(), axis));
+  }
+
+  private LoopBuilder core(int axes, Region inPlace) {
+    int size = Ints.power(matrix.columns(), axes);
+    LoopBuilder loop = plan.loop(Ints.power(matrix.rows(), dimension - axes));
+    LoopBuilder.Cursor block = loop.walk(inPlace, size);
+    LoopBuilder.Cursor weights = loop.walk(Region.plain(DATA), Ints.power(matrix.rows(), axes));
+    Expr[] given = block.load(0, size, 1);
+    Expr[] values = given;
+    for (int axis = axes - 1; axis >= 0; axis--) {
+      values = Contraction.apply(matrix, values, Ints.power(matrix.columns(), axis));
+    }
+    values = times(values, weights.load(0, values.length, 1));
+    for (int axis = 0; axis < axes; axis++) {
+      values = Contraction.apply(matrix.transposed(), values, Ints.power(matrix.columns(), axis));
+    }
+    block.store(values, 1);
+    addProduct(loop, given, values);
+    return loop;
+  }
+
+  private static Expr[] times(Expr[] left, Expr[] right) {
+    return IntStream.range(0, left.length)
+        .mapToObj(i -> left[i].times(right[i]))
+        .toArray(Expr[]::new);
+  }
+
+  private static void addProduct(LoopBuilder loop, Expr[] left, Expr[] right) {
+    LoopBuilder.Cursor sum = loop.walk(Region.plain(PRODUCT), 0);
+    sum.store(0, sum.load(0).plus(Expr.dot(left, right)));
+  }
+
+  /** Adds the squared norm of (C ⊗ C ⊗ C) data to the product. */
+  static Plan norm(int lanes, int dimension, LineMatrix change) {
+    ZoneOperatorPlan norm = new ZoneOperatorPlan(lanes, dimension, change);
+    int items = Ints.power(change.rows(), dimension);
+    Region changed = norm.contract(Region.plain(DATA), 0, dimension);
+    LoopBuilder loop = norm.plan.loop(items);
+    Expr[] value = loop.walk(changed, 1).load(0, 1, 1);
+    addProduct(loop, value, value);
+    loop.end();
+    return norm.plan;
+  }
+
+  /** Applies a square matrix along a range of axes, into new scratch space. */
+  private Region contract(Region source, int firstAxis, int endAxis) {
+    Region current = source;
+    for (int axis = firstAxis; axis < endAxis; axis++) {
+      Region next = plan.scratch(Ints.power(matrix.rows(), dimension));
+      Contraction.plan(plan, matrix, current, next, lines(axis));
+      current = next;
+    }
+    return current;
+  }
+
+  /** S (K ⊗ K ⊗ K) S. The two scalings ride on the first and the last contraction. */
+  static Plan kronecker(int lanes, int dimension, ZoneProgram.Kronecker operator) {
+    LineMatrix factor = operator.factor();
+    ZoneOperatorPlan kronecker = new ZoneOperatorPlan(lanes, dimension, factor);
+    Plan plan = kronecker.plan;
+    int size = factor.rows();
+    int lines = Ints.power(size, dimension - 1);
+    int step = operator.scalePerNode() ? 1 : 0;
+    // A line with all its loads is about size² / 2 + 8 size steps.
+    boolean rides = dimension > 1 && size * (size / 2 + 8) <= Loop.BUDGET;
+
+    Region scaled = plan.scratch(lines * size);
+    LoopBuilder first = plan.loop(lines);
+    Expr[] line =
+        times(
+            first.walk(NODES, size).load(0, size, 1),
+            first.walk(Region.plain(DATA), step * size).load(0, size, step));
+    first.walk(scaled, size).store(rides ? Contraction.apply(factor, line, 1) : line, 1);
+    first.end();
+
+    Region contracted =
+        rides
+            ? kronecker.contract(scaled, 1, dimension - 1)
+            : kronecker.contract(scaled, 0, dimension);
+    LoopBuilder last = plan.loop(lines);
+    LoopBuilder.Cursor nodes = last.walk(NODES, 1);
+    Expr[] given = nodes.load(0, size, lines);
+    line = last.walk(contracted, 1).load(0, size, lines);
+    line =
+        times(
+            rides ? Contraction.apply(factor, line, 1) : line,
+            last.walk(Region.plain(DATA), step).load(0, size, step * lines));
+    nodes.store(line, lines);
+    addProduct(last, given, line);
+    last.end();
+    return plan;
+  }
+}

@@ -1,0 +1,75 @@
+package rankine.hydro.internal.boundary;
+
+import java.util.ArrayList;
+import java.util.List;
+import rankine.fem.BoundaryFace;
+import rankine.fem.Spaces;
+import rankine.hydro.Scenario;
+import rankine.linalg.Halo;
+import rankine.linalg.Machine;
+import rankine.linalg.Vector;
+
+/**
+ * The force -p ∫ φ n dS of the pressure outside, on the boundary as it moves. The host integrates,
+ * and only the boundary's rows pass between it and the device.
+ */
+public final class AppliedPressure implements AutoCloseable {
+  private final List<Loaded> faces = new ArrayList<>();
+  private final int dimension;
+  private final byte[] held;
+  private final BoundaryRows rows;
+  private final Halo halo;
+  private final Vector force;
+
+  /** A face with its nodes' places among the loaded rows. */
+  private record Loaded(BoundaryFace face, int[] places, double pressure) {}
+
+  public AppliedPressure(
+      Machine machine, Spaces spaces, Scenario scenario, List<BoundaryFace> boundary) {
+    dimension = spaces.dimension();
+    held = spaces.restriction().fixed();
+    List<BoundaryFace> loaded =
+        boundary.stream().filter(face -> pressure(scenario, face) != 0).toList();
+    rows = new BoundaryRows(machine.device(), dimension, loaded);
+    loaded.forEach(
+        face -> faces.add(new Loaded(face, rows.places(face.rows()), pressure(scenario, face))));
+    halo = new Halo(spaces.continuousLayout(machine), spaces.shared());
+    force = spaces.continuousLayout(machine).vector();
+  }
+
+  private static double pressure(Scenario scenario, BoundaryFace face) {
+    return scenario.on(face) instanceof Scenario.Surface surface ? surface.pressure() : 0;
+  }
+
+  /** As of the last update; zero in the components that are held. */
+  Vector force() {
+    return force;
+  }
+
+  /** Collective. */
+  void update(Vector position) {
+    double[][] points = rows.read(position);
+    double[][] forces = new double[points.length][dimension];
+    for (Loaded loaded : faces) {
+      int[] places = loaded.places();
+      double[][] areas = loaded.face().areas(BoundaryRows.pick(points, places));
+      for (int node = 0; node < places.length; node++) {
+        int heldHere = held[loaded.face().rows()[node]];
+        for (int c = 0; c < dimension; c++) {
+          forces[places[node]][c] -=
+              ((heldHere >> c) & 1) == 0 ? loaded.pressure() * areas[node][c] : 0;
+        }
+      }
+    }
+    rows.stage(forces);
+    force.zero();
+    rows.addStaged(force);
+    halo.startSum(force);
+    halo.finishSum(force);
+  }
+
+  @Override
+  public void close() {
+    halo.close();
+  }
+}

@@ -1,0 +1,318 @@
+package rankine.hydro.internal.boundary;
+
+import com.carrotsearch.hppc.IntArrayList;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import rankine.comm.Communicator;
+import rankine.fem.BoundaryFace;
+import rankine.fem.Spaces;
+import rankine.hydro.Scenario;
+import rankine.linalg.Small;
+
+/**
+ * How the boundary holds each node at t = 0: its velocity is P v + w, with a projector P and the
+ * pistons' part w. A node on a smooth wall keeps all directions but the normal, one on an edge
+ * keeps the edge's, and one in a corner keeps none.
+ */
+public final class Slip {
+  /** A projector this near to a diagonal one holds components, which costs nothing. */
+  private static final double ALONG_AXES = 1e-12;
+
+  /** A wall whose normals differ by less than this angle is flat. */
+  private static final double FLAT = 1e-8;
+
+  /** By row: bit c is set if component c is held. */
+  public final byte[] held;
+
+  /** w, by component and row. */
+  public final double[][] pistons;
+
+  /** The nodes on curved walls at rest, whose P changes as they go, by rising row. */
+  public final List<Slider> sliders = new ArrayList<>();
+
+  private final int dimension;
+  private final WallContacts contacts;
+  private final int[] slidingRows;
+
+  /** By row, the sliders' first. */
+  private final Map<Integer, double[][]> projectors = new LinkedHashMap<>();
+
+  /**
+   * A node on a wall.
+   *
+   * @param normals of unit length: one on a smooth wall, two on an edge in 3D, and none in a corner
+   */
+  record Slider(int row, double[][] normals) {
+    /** The side on which a face with this normal lies. */
+    int side(double[] normal) {
+      return normals.length > 1 && Small.dot(normals[1], normal) > Small.dot(normals[0], normal)
+          ? 1
+          : 0;
+    }
+  }
+
+  /** Collective. */
+  public Slip(
+      Communicator comm,
+      Spaces spaces,
+      Scenario scenario,
+      List<BoundaryFace> faces,
+      double[][] positions) {
+    dimension = spaces.dimension();
+    held = new byte[spaces.rows()];
+    pistons = new double[dimension][spaces.rows()];
+    contacts = new WallContacts(spaces, scenario, faces, positions);
+    for (int row = 0; row < held.length; row++) {
+      held[row] = (byte) (contacts.isFixed(row) ? (1 << dimension) - 1 : 0);
+    }
+    double[][][] spreads = contacts.spreads();
+    Slider[] nodes = classify(spreads);
+    double[][][] free =
+        Arrays.stream(nodes)
+            .map(
+                node ->
+                    node.normals().length == 0
+                        ? new double[dimension][dimension]
+                        : projector(node.normals()))
+            .toArray(double[][][]::new);
+    double[] curved = curved(comm, nodes, free, positions);
+    for (int i = 0; i < nodes.length; i++) {
+      if (curved[i] > 0) {
+        sliders.add(nodes[i]);
+        projectors.put(nodes[i].row(), free[i]);
+      }
+    }
+    slidingRows = sliders.stream().mapToInt(Slider::row).toArray();
+    double[] counts = contacts.fold(_ -> 1, Double::sum);
+    double[][] velocities = contacts.sum(contact -> contact.wall().velocity());
+    double[][] pushes =
+        contacts.sum(
+            contact ->
+                Small.scaled(
+                    Small.dot(contact.normal(), contact.wall().velocity()), contact.normal()));
+    for (int i = 0; i < nodes.length; i++) {
+      if (curved[i] == 0) {
+        keep(nodes[i].row(), free[i]);
+        drive(
+            nodes[i].row(),
+            free[i],
+            spreads[i],
+            pushes[i],
+            Small.scaled(1 / counts[i], velocities[i]));
+      }
+    }
+  }
+
+  private Slider[] classify(double[][][] spreads) {
+    double[][] means =
+        Arrays.stream(contacts.sum(WallContacts.Contact::normal))
+            .map(Small::unit)
+            .toArray(double[][]::new);
+    double[][] edges = Arrays.stream(spreads).map(Slip::thinnest).toArray(double[][]::new);
+    double[] bent =
+        contacts.fold(
+            contact ->
+                Math.cos(contact.wall().cornerAngle() / 2)
+                    - Small.dot(contact.normal(), means[contact.place()]),
+            Math::max);
+    double[] pointed =
+        contacts.fold(
+            contact ->
+                Math.abs(Small.dot(contact.normal(), edges[contact.place()]))
+                    - Math.sin(contact.wall().cornerAngle() / 2),
+            Math::max);
+    int[] sides = new int[means.length];
+    Arrays.setAll(
+        sides,
+        i ->
+            bent[i] <= 1e-12
+                ? 1
+                : dimension == 3 && pointed[i] <= 1e-12 && Small.norm(edges[i]) > 0 ? 2 : 0);
+    Predicate<WallContacts.Contact> isSecond =
+        contact ->
+            sides[contact.place()] == 2
+                && Small.dot(
+                        contact.normal(),
+                        Small.cross(edges[contact.place()], means[contact.place()]))
+                    > 0;
+    double[][] first =
+        contacts.sum(contact -> isSecond.test(contact) ? new double[dimension] : contact.push());
+    double[][] second =
+        contacts.sum(contact -> isSecond.test(contact) ? contact.push() : new double[dimension]);
+    Slider[] nodes = new Slider[sides.length];
+    Arrays.setAll(
+        nodes,
+        i ->
+            new Slider(
+                contacts.rows[i],
+                Stream.of(first[i], second[i])
+                    .limit(sides[i])
+                    .map(Small::unit)
+                    .toArray(double[][]::new)));
+    return nodes;
+  }
+
+  /** The direction most nearly perpendicular to all normals, by inverse iteration; or zero. */
+  private static double[] thinnest(double[][] spread) {
+    double[][] adjugate = Small.adjugate(spread);
+    double[] direction =
+        Arrays.stream(adjugate).max(Comparator.comparingDouble(Small::norm)).orElseThrow();
+    if (Small.norm(direction) < 1e-9) {
+      return new double[spread.length];
+    }
+    for (int pass = 0; pass < 20; pass++) {
+      direction = Small.unit(Small.times(adjugate, direction));
+    }
+    return direction;
+  }
+
+  /** Onto the directions that are perpendicular to one unit normal, or to two in 3D. */
+  static double[][] projector(double[]... normals) {
+    if (normals.length == 1) {
+      double[] normal = normals[0];
+      return Small.matrix(normal.length, (a, b) -> (a == b ? 1 : 0) - normal[a] * normal[b]);
+    }
+    double[] edge = Small.unit(Small.cross(normals));
+    return Small.matrix(edge.length, (a, b) -> edge[a] * edge[b]);
+  }
+
+  /**
+   * By place, 1 for a node of a curved face, or of a face from which a node can slide onto one. A
+   * piston's nodes keep their first directions. Collective.
+   */
+  private double[] curved(
+      Communicator comm, Slider[] nodes, double[][][] free, double[][] positions) {
+    double[] speeds = contacts.fold(contact -> Small.norm(contact.wall().velocity()), Math::max);
+    Map<Integer, List<int[]>> facesAt = new HashMap<>();
+    double[] curved = new double[nodes.length];
+    for (BoundaryFace face : contacts.faces) {
+      int[] places =
+          Arrays.stream(face.rows())
+              .map(contacts::place)
+              .filter(i -> i >= 0 && nodes[i].normals().length > 0 && speeds[i] == 0)
+              .toArray();
+      double[][] points = face.gather(positions);
+      boolean bends =
+          IntStream.range(0, points.length)
+              .mapToObj(node -> Small.unit(face.normalAt(node, points)))
+              .anyMatch(
+                  normal ->
+                      Arrays.stream(places)
+                          .anyMatch(i -> Small.norm(Small.times(free[i], normal)) > FLAT));
+      for (int i : places) {
+        curved[i] = bends ? 1 : curved[i];
+        if (nodes[i].normals().length == 1) {
+          facesAt.computeIfAbsent(i, _ -> new ArrayList<>()).add(places);
+        }
+      }
+    }
+    do {
+      contacts.merge(curved, Math::max);
+    } while (comm.max(spread(curved, facesAt) ? 1 : 0) > 0);
+    return curved;
+  }
+
+  /** Marks all nodes of the faces at marked nodes, and so on; returns whether any was new. */
+  private static boolean spread(double[] marks, Map<Integer, List<int[]>> facesAt) {
+    IntArrayList pending =
+        IntArrayList.from(IntStream.range(0, marks.length).filter(i -> marks[i] > 0).toArray());
+    int before = pending.size();
+    for (int next = 0; next < pending.size(); next++) {
+      for (int[] face : facesAt.getOrDefault(pending.get(next), List.of())) {
+        for (int i : face) {
+          if (marks[i] == 0) {
+            marks[i] = 1;
+            pending.add(i);
+          }
+        }
+      }
+    }
+    return pending.size() > before;
+  }
+
+  private void keep(int row, double[][] projector) {
+    int bits = 0;
+    for (int a = 0; a < dimension; a++) {
+      bits |= projector[a][a] < 0.5 ? 1 << a : 0;
+      for (int b = 0; b < a; b++) {
+        if (Math.abs(projector[a][b]) > ALONG_AXES) {
+          projectors.put(row, projector);
+          return;
+        }
+      }
+    }
+    held[row] = (byte) bits;
+  }
+
+  /** The w among the held directions that best meets n · w = n · V on all the node's faces. */
+  private void drive(int row, double[][] free, double[][] spread, double[] push, double[] mean) {
+    double[][] bound = Small.matrix(dimension, (a, b) -> (a == b ? 1 : 0) - free[a][b]);
+    // The small shift settles the directions that no normal has a part in, as at the tip of a slit.
+    double[][] system =
+        Small.matrix(
+            dimension,
+            (a, b) ->
+                Small.dot(bound[a], Small.times(spread, bound[b]))
+                    + free[a][b]
+                    + (a == b ? 1e-13 : 0));
+    double[] rest = Small.times(bound, Small.plus(push, -1, Small.times(spread, mean)));
+    double[] w =
+        Small.times(
+            bound,
+            Small.norm(rest) > 1e-12 * Small.norm(mean)
+                ? Small.plus(mean, 1, Small.solve(system, rest))
+                : mean);
+    for (int c = 0; c < dimension; c++) {
+      pistons[c][row] = projectors.containsKey(row) || ((held[row] >> c) & 1) != 0 ? w[c] : 0;
+    }
+  }
+
+  /** v = P v + w, for a v whose held components are zero. */
+  public void impose(double[][] velocities) {
+    projectors.forEach(
+        (row, projector) -> {
+          double[] free =
+              Small.times(
+                  projector,
+                  Arrays.stream(velocities).mapToDouble(component -> component[row]).toArray());
+          for (int c = 0; c < dimension; c++) {
+            velocities[c][row] = free[c];
+          }
+        });
+    Arrays.setAll(velocities, c -> Small.plus(velocities[c], 1, pistons[c]));
+  }
+
+  int[] slidingRows() {
+    return slidingRows;
+  }
+
+  /** A row's place among the sliders, or a negative number. */
+  int sliderAt(int row) {
+    return Arrays.binarySearch(slidingRows, row);
+  }
+
+  /** This rank's faces of walls that have a slider. */
+  List<BoundaryFace> slidingFaces() {
+    return contacts.faces.stream()
+        .filter(face -> Arrays.stream(face.rows()).anyMatch(row -> sliderAt(row) >= 0))
+        .toList();
+  }
+
+  /** The rows whose P is not diagonal or may cease to be, the sliders first. */
+  public int[] projectedRows() {
+    return projectors.keySet().stream().mapToInt(Integer::intValue).toArray();
+  }
+
+  /** Their projectors, one after another. */
+  public double[] projectorEntries() {
+    return Small.flat(projectors.values().stream().map(Small::flat).toArray(double[][]::new));
+  }
+}

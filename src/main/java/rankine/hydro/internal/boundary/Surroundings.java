@@ -1,0 +1,159 @@
+package rankine.hydro.internal.boundary;
+
+import java.util.Optional;
+import rankine.fem.Assembly;
+import rankine.fem.HostSweep;
+import rankine.fem.Spaces;
+import rankine.fem.ZoneMap;
+import rankine.hydro.HydroSettings;
+import rankine.hydro.Scenario;
+import rankine.hydro.Work;
+import rankine.hydro.internal.setup.Setup;
+import rankine.hydro.internal.setup.ZoneSurvey;
+import rankine.linalg.Layout;
+import rankine.linalg.Machine;
+import rankine.linalg.Vector;
+
+/**
+ * What acts on a case's gas from outside, and the work that it does. The work is integrated from
+ * the forces with the scheme's own weights, so the energy balance is a check and no identity.
+ */
+public final class Surroundings implements AutoCloseable {
+  private final Optional<Vector> weight;
+  private final Optional<AppliedPressure> pressure;
+  private final Optional<Pistons> pistons;
+  private final Optional<CurvedWalls> curvedWalls;
+  private Work done = Work.NONE;
+  private Work attempt = Work.NONE;
+
+  /**
+   * The pistons' velocity w, which is zero on all other rows.
+   *
+   * @param momentum Mv w
+   * @param ones in the energy's space, whose basis sums to one
+   */
+  public record Pistons(
+      Assembly assembly, Vector velocity, Vector momentum, Vector ones, Vector scratch) {
+    /** Collective. */
+    public static Pistons of(
+        Machine machine, Spaces spaces, Assembly assembly, ZoneSurvey survey, double[][] velocity) {
+      int points = spaces.shape().points();
+      double[] masses =
+          new double[Math.toIntExact(spaces.batching().length(spaces.zoneCount(), points))];
+      survey.massWeights.read(0, masses, masses.length);
+      ZoneMap values = spaces.rule().values();
+      ZoneMap fromPoints = values.transposed();
+      double[][] momentum = new double[velocity.length][];
+      for (int c = 0; c < velocity.length; c++) {
+        double[][] component = {velocity[c]};
+        double[] atNodes = new double[survey.zoneDiagonals.length];
+        new HostSweep(spaces, machine.team())
+            .run(
+                block ->
+                    block.write(
+                        block.apply(
+                            fromPoints,
+                            block.product(
+                                block.read(masses, points),
+                                block.apply(values, block.gather(component)[0]))),
+                        atNodes,
+                        0));
+        momentum[c] = spaces.assemble(atNodes);
+      }
+      Layout nodal = spaces.continuousLayout(machine);
+      Layout local = spaces.localLayout(machine);
+      double[] ones = new double[local.rows()];
+      for (int k = 0, locals = spaces.shape().locals(); k < spaces.zoneCount() * locals; k++) {
+        ones[spaces.batching().at(k / locals, locals, k % locals)] = 1;
+      }
+      return new Pistons(
+          assembly,
+          Setup.vector(nodal, velocity),
+          Setup.vector(nodal, momentum),
+          Setup.vector(local, ones),
+          local.vector());
+    }
+
+    /** w · (Mv a + F 1). */
+    double power(Vector acceleration) {
+      assembly.work(velocity, scratch);
+      return momentum.dot(acceleration) + scratch.dot(ones);
+    }
+  }
+
+  /** The weight is Mv g, the held components included. */
+  public Surroundings(
+      Optional<Vector> weight,
+      Optional<AppliedPressure> pressure,
+      Optional<Pistons> pistons,
+      Optional<CurvedWalls> curvedWalls) {
+    this.curvedWalls = curvedWalls;
+    this.weight = weight;
+    this.pressure = pressure;
+    this.pistons = pistons;
+  }
+
+  /** How many continuous vectors it holds in such a run. */
+  public static int vectors(HydroSettings settings, int dimension) {
+    return settings.problem() instanceof Scenario scenario
+        ? (settings.hasGravity(dimension) ? 1 : 0)
+            + (scenario.hasPressure() ? 1 : 0)
+            + (scenario.hasPiston() ? 2 : 0)
+        : 0;
+  }
+
+  /** Nothing, at no cost. */
+  public static Surroundings none() {
+    return new Surroundings(Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty());
+  }
+
+  /** Collective. */
+  public void update(Vector position) {
+    pressure.ifPresent(load -> load.update(position));
+  }
+
+  /** See {@link CurvedWalls#steer}. */
+  public void steer(Vector position, Vector velocity, double lead, double duration, Vector force) {
+    curvedWalls.ifPresent(walls -> walls.steer(position, velocity, lead, duration, force));
+  }
+
+  public void addPressure(Vector force) {
+    pressure.ifPresent(load -> force.combine(force, 1, load.force()));
+  }
+
+  /** Counts a stage's power for that long. The point data must be the stage's. Collective. */
+  public void count(double duration, Vector velocity, Vector acceleration) {
+    double boundaries =
+        pressure.map(load -> load.force().dot(velocity)).orElse(0.0)
+            + curvedWalls.map(walls -> walls.power(velocity)).orElse(0.0);
+    if (pistons.isPresent()) {
+      // A piston supplies what the other forces leave of Mv a.
+      Vector driven = pistons.get().velocity();
+      boundaries +=
+          pistons.get().power(acceleration)
+              - weight.map(driven::dot).orElse(0.0)
+              - pressure.map(load -> load.force().dot(driven)).orElse(0.0);
+    }
+    attempt = attempt.plus(duration, new Work(boundaries, weight.map(velocity::dot).orElse(0.0)));
+  }
+
+  /** Ends an attempt at a step. */
+  public void settle(boolean accepted) {
+    done = accepted ? done.plus(1, attempt) : done;
+    attempt = Work.NONE;
+  }
+
+  public Work work() {
+    return done;
+  }
+
+  public void resume(Work before) {
+    done = before;
+  }
+
+  @Override
+  public void close() {
+    pressure.ifPresent(AppliedPressure::close);
+    curvedWalls.ifPresent(CurvedWalls::close);
+  }
+}

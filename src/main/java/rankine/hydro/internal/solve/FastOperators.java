@@ -1,0 +1,60 @@
+package rankine.hydro.internal.solve;
+
+import java.util.List;
+import java.util.Optional;
+import rankine.device.ZoneKernels;
+import rankine.device.ZoneProgram;
+import rankine.device.ZoneShape;
+import rankine.fem.ReferenceMass;
+import rankine.fem.Spaces;
+import rankine.hydro.internal.setup.ZoneSurvey;
+import rankine.linalg.Machine;
+
+/** The operators of the fast solver, both of the form S (K ⊗ K ⊗ K) S in each zone. */
+public record FastOperators(
+    Machine machine, Spaces spaces, ZoneSurvey survey, ZoneKernels kernels) {
+  private static final int PRECONDITIONER = 0;
+  private static final int MASS = 1;
+
+  public static List<ZoneProgram.Kronecker> kroneckers(ZoneShape shape) {
+    return List.of(
+        new ZoneProgram.Kronecker(ReferenceMass.inverse(shape), true),
+        new ZoneProgram.Kronecker(ReferenceMass.of(shape), false));
+  }
+
+  /** Σ Rᵀ S M̂⁻¹ S R, with M̂ the reference mass matrix and S = √(diag M_zone diag M̂) / diag M. */
+  ZoneKernels.Sweep preconditioner(double[] diagonal) {
+    double[] reference = ReferenceMass.diagonal(spaces.shape());
+    int[] rows = spaces.restriction().nodeRows();
+    int lanes = spaces.batching().lanes();
+    double[] scales = new double[rows.length];
+    machine
+        .team()
+        .forRanges(
+            rows.length,
+            (_, from, to) -> {
+              for (int at = from; at < to; at++) {
+                scales[at] =
+                    Math.sqrt(survey.zoneDiagonals[at] * reference[at / lanes % reference.length])
+                        / diagonal[rows[at]];
+              }
+            });
+    return kernels.kronecker(PRECONDITIONER, machine.device().doubles(scales));
+  }
+
+  /** Where ρ0 det J0 is constant in every zone, the mass matrix needs no quadrature. Collective. */
+  Optional<ZoneKernels.Sweep> mass(double tolerance) {
+    double allowed = Math.max(tolerance / 100, 1e-13);
+    double[] scales = new double[(int) spaces.batching().length(spaces.zoneCount(), 1)];
+    boolean uniform = true;
+    for (int zone = 0; zone < spaces.zoneCount(); zone++) {
+      double least = survey.leastDensities[zone];
+      double greatest = survey.greatestDensities[zone];
+      uniform &= greatest - least <= allowed * least;
+      scales[zone] = Math.sqrt((least + greatest) / 2);
+    }
+    return machine.comm().max(uniform ? 0 : 1) == 0
+        ? Optional.of(kernels.kronecker(MASS, machine.device().doubles(scales)))
+        : Optional.empty();
+  }
+}

@@ -1,0 +1,115 @@
+package rankine.hydro.internal.solve;
+
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.function.Supplier;
+import rankine.device.AssemblyKernels;
+import rankine.device.Batching;
+import rankine.device.Device;
+import rankine.device.ZoneCompiler;
+import rankine.device.ZoneKernels;
+import rankine.device.ZoneProgram;
+import rankine.fem.Assembly;
+import rankine.fem.Chunking;
+import rankine.fem.FullAssembly;
+import rankine.fem.PartialAssembly;
+import rankine.fem.Spaces;
+import rankine.hydro.HydroSettings;
+import rankine.hydro.internal.setup.Setup;
+import rankine.hydro.internal.setup.ZoneSurvey;
+import rankine.linalg.ConjugateGradient;
+import rankine.linalg.Halo;
+import rankine.linalg.Layout;
+import rankine.linalg.Machine;
+import rankine.linalg.Operator;
+import rankine.mesh.MeshPlan;
+import rankine.support.Notices;
+
+/** A run's operators, at the level of assembly that its settings ask for. */
+public record Operators(Assembly assembly, VelocitySolver velocitySolver) {
+  /**
+   * Operators whose kernels are being compiled.
+   *
+   * @param batching how the spaces must be arranged
+   * @param bind waits for the kernels; collective
+   */
+  public record Pending(Batching batching, Binder bind) {}
+
+  /** Makes the operators. The walls are those that follow no axis, if there are any. */
+  @FunctionalInterface
+  public interface Binder {
+    Operators apply(Spaces spaces, ZoneSurvey survey, Optional<ConjugateGradient.Walls> walls);
+  }
+
+  public static Pending compile(
+      Machine machine, MeshPlan plan, HydroSettings settings, Notices notices) {
+    if (plan.base().isSimplicial() && !settings.fullAssembly()) {
+      throw new IllegalArgumentException("triangles and tetrahedra need full assembly");
+    }
+    Device device = machine.device();
+    ZoneProgram program = settings.zoneProgram(plan.base());
+    long zones = plan.zonesPerRank(machine.comm().size()).longValueExact();
+    if (settings.fullAssembly()) {
+      Chunking chunking =
+          Chunking.of(program, zones, device.isAsynchronous(), machine.team().size());
+      Supplier<AssemblyKernels> kernels =
+          device.compile(chunking.pointProgram(), zones * program.shape().points());
+      return new Pending(
+          Chunking.BATCHING,
+          (spaces, survey, walls) -> {
+            FullAssembly assembly = new FullAssembly(machine, spaces, chunking, kernels.get());
+            return new Operators(
+                assembly,
+                walls.isPresent()
+                    ? CoupledSolver.of(machine, spaces, assembly, survey, settings, walls.get())
+                    : AssembledSolver.of(machine, assembly, survey.massWeights, settings, notices));
+          });
+    }
+
+    ZoneCompiler compiler = device.compile(program, zones);
+    return new Pending(
+        compiler.batching(),
+        (spaces, survey, walls) -> {
+          PartialAssembly assembly =
+              new PartialAssembly(
+                  compiler.bind(spaces.restriction()),
+                  new Halo(spaces.continuousLayout(machine), spaces.shared()));
+          ConjugateGradient cg =
+              matrixFreeSolver(machine, spaces, survey, assembly, walls, settings, notices);
+          return new Operators(assembly, b -> cg.solve(b, b));
+        });
+  }
+
+  private static ConjugateGradient matrixFreeSolver(
+      Machine machine,
+      Spaces spaces,
+      ZoneSurvey survey,
+      PartialAssembly assembly,
+      Optional<ConjugateGradient.Walls> walls,
+      HydroSettings settings,
+      Notices notices) {
+    double[] diagonal = spaces.assemble(survey.zoneDiagonals);
+    ZoneKernels.Sweep mass = assembly.kernels().mass(survey.massWeights);
+    Operator preconditioner = null;
+    if (settings.solver() == HydroSettings.Solver.FAST) {
+      FastOperators fast = new FastOperators(machine, spaces, survey, assembly.kernels());
+      preconditioner = assembly.operator(fast.preconditioner(diagonal));
+      Optional<ZoneKernels.Sweep> kronecker = fast.mass(settings.stop().tolerance());
+      mass = kronecker.orElse(mass);
+      notices.note(
+          "the fast solver uses a zone-wise preconditioner and "
+              + (kronecker.isPresent()
+                  ? "Kronecker-product mass matrices."
+                  : "the general mass kernel, as some zone is not affine and uniform."));
+    }
+    Layout layout = spaces.continuousLayout(machine);
+    Arrays.setAll(diagonal, row -> 1 / diagonal[row]);
+    return new ConjugateGradient(
+        layout,
+        assembly.operator(mass),
+        Setup.vector(layout.withComponents(1), diagonal),
+        preconditioner,
+        settings.stop(),
+        walls.orElse(null));
+  }
+}
