@@ -1,9 +1,12 @@
 package rankine;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.lang.syntax.ArchRuleDefinition;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -12,7 +15,11 @@ class ArchitectureTest {
           "cli", "bench", "io", "hydro", "physics", "fem", "mesh", "linalg", "device", "comm",
           "support");
 
-  private static final JavaClasses CLASSES =
+  /** What is public only to cross a package, and lies outside the Javadoc and the promise. */
+  private static final Pattern INTERNAL =
+      Pattern.compile("\\.internal\\.|rankine\\.cli\\.(?!Main\\b)");
+
+  static final JavaClasses CLASSES =
       new ClassFileImporter()
           .withImportOption(location -> !location.contains("test-classes"))
           .importPackages("rankine");
@@ -35,6 +42,29 @@ class ArchitectureTest {
           .should()
           .dependOnClassesThat()
           .resideInAnyPackage(packages(TOP_DOWN.subList(0, layer)))
+          .check(CLASSES);
+    }
+  }
+
+  @Test
+  void noSignatureForUsersShowsAnInternalType() {
+    List<String> leaks =
+        ApiSurface.of(CLASSES).stream()
+            .filter(line -> !INTERNAL.matcher(line.substring(0, line.indexOf(' '))).find())
+            .filter(line -> INTERNAL.matcher(line).find())
+            .toList();
+    assertEquals(List.of(), leaks);
+  }
+
+  @Test
+  void internalPackagesServeOnlyTheirOwner() {
+    for (String owner : List.of("rankine.hydro", "rankine.device.cpu")) {
+      ArchRuleDefinition.noClasses()
+          .that()
+          .resideOutsideOfPackage(owner + "..")
+          .should()
+          .dependOnClassesThat()
+          .resideInAPackage(owner + ".internal..")
           .check(CLASSES);
     }
   }
