@@ -4,6 +4,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import rankine.device.DeviceVector;
 import rankine.device.DoubleArray;
+import rankine.device.FieldValues;
 import rankine.device.Restriction;
 import rankine.device.Tally;
 import rankine.device.ZoneKernels;
@@ -45,6 +46,16 @@ public final class PartialAssembly implements Assembly {
   @Override
   public double[] zoneRates(ZoneKernels.Fields fields) {
     return kernels.zoneRates(fields);
+  }
+
+  @Override
+  public double update(FieldValues values) {
+    return kernels.update(values);
+  }
+
+  @Override
+  public double[] zoneRates(FieldValues values) {
+    return kernels.zoneRates(values);
   }
 
   @Override

@@ -14,6 +14,7 @@ import rankine.device.CgWorkspace;
 import rankine.device.Device;
 import rankine.device.DoubleArray;
 import rankine.device.DslashKernels;
+import rankine.device.FieldProgram;
 import rankine.device.HaloKernels;
 import rankine.device.HaloPlan;
 import rankine.device.KernelDump;
@@ -143,6 +144,11 @@ public final class CpuDevice implements Device {
 
   @Override
   public ZoneCompiler compile(ZoneProgram program, long zones) {
+    return compile(program.named(), zones);
+  }
+
+  @Override
+  public ZoneCompiler compile(FieldProgram program, long zones) {
     boolean wait = waitsForSimd(zones * program.shape().points());
     Background<ZonePlans> plans =
         new Background<>("planner", () -> ZonePlans.of(program, simd.lanes()));

@@ -44,7 +44,7 @@ class SimdTest {
             HydroSettings.Solver.FAST,
             new ConjugateGradient.Stop(0, 1));
     Set<Stage> stages = new LinkedHashSet<>();
-    ZonePlans.of(settings.zoneProgram(3), lanes)
+    ZonePlans.of(settings.zoneProgram(3).named(), lanes)
         .hot()
         .forEach(plan -> stages.addAll(plan.stages()));
     new VectorPlans(lanes).all().forEach(plan -> stages.addAll(plan.stages()));

@@ -6,10 +6,11 @@ import java.util.function.Supplier;
 import rankine.device.AssemblyKernels;
 import rankine.device.Batching;
 import rankine.device.Device;
+import rankine.device.FieldProgram;
 import rankine.device.ZoneCompiler;
 import rankine.device.ZoneKernels;
-import rankine.device.ZoneProgram;
 import rankine.fem.Assembly;
+import rankine.fem.ChunkPlan;
 import rankine.fem.Chunking;
 import rankine.fem.FullAssembly;
 import rankine.fem.PartialAssembly;
@@ -47,11 +48,11 @@ public record Operators(Assembly assembly, VelocitySolver velocitySolver) {
       throw new IllegalArgumentException("triangles and tetrahedra need full assembly");
     }
     Device device = machine.device();
-    ZoneProgram program = settings.zoneProgram(plan.base());
+    FieldProgram program = settings.fieldProgram(plan.base());
     long zones = plan.zonesPerRank(machine.comm().size()).longValueExact();
     if (settings.fullAssembly()) {
-      Chunking chunking =
-          Chunking.of(program, zones, device.isAsynchronous(), machine.team().size());
+      ChunkPlan chunking =
+          ChunkPlan.of(program, zones, device.isAsynchronous(), machine.team().size());
       Supplier<AssemblyKernels> kernels =
           device.compile(chunking.pointProgram(), zones * program.shape().points());
       return new Pending(

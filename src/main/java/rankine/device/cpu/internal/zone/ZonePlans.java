@@ -2,11 +2,11 @@ package rankine.device.cpu.internal.zone;
 
 import java.util.ArrayList;
 import java.util.List;
-import rankine.device.ZoneProgram;
+import rankine.device.FieldProgram;
 import rankine.device.ZoneShape;
 import rankine.device.cpu.internal.codegen.Plan;
 
-/** All the plans of one {@link ZoneProgram}. */
+/** All the plans of one {@link FieldProgram}. */
 public record ZonePlans(
     UpdatePlan update,
     ForcePlan forceAndWork,
@@ -17,7 +17,7 @@ public record ZonePlans(
     Plan norm,
     List<Plan> kroneckers) {
 
-  public static ZonePlans of(ZoneProgram program, int lanes) {
+  public static ZonePlans of(FieldProgram program, int lanes) {
     ZoneShape shape = program.shape();
     int dimension = shape.dimension();
     return new ZonePlans(
