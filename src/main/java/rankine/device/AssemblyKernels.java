@@ -26,6 +26,13 @@ public interface AssemblyKernels {
   double takeLargestRate();
 
   /**
+   * target[i × step] = the largest of 0 and the i-th run of {@code length} numbers of the source.
+   */
+  default void largestOfRuns(int runs, int length, Strips source, Strips target, int step) {
+    throw new UnsupportedOperationException("this device has no outputs per zone");
+  }
+
+  /**
    * target[zone][function][term][point] = table[function][point] × coefficients[term][zone][point].
    */
   void spread(Spread sizes, DoubleArray table, Strips coefficients, DoubleArray target);

@@ -41,6 +41,13 @@ public interface Device extends AutoCloseable {
   /** Starts to generate and compile the kernels for about that many zones, in the background. */
   ZoneCompiler compile(ZoneProgram program, long zones);
 
+  /**
+   * The same with named fields. A device that does not override this has only the numbered ones.
+   */
+  default ZoneCompiler compile(FieldProgram program, long zones) {
+    return compile(ZoneProgram.of(program), zones);
+  }
+
   /** The same for full assembly at about that many points. The supplier waits for the kernels. */
   Supplier<AssemblyKernels> compile(PointProgram program, long points);
 

@@ -1,7 +1,12 @@
 package rankine.device;
 
+import java.util.ArrayList;
+import java.util.List;
+import rankine.device.expr.Program;
+
 /**
- * The numbering of what a point function may read. Gradients are taken in reference coordinates.
+ * A fixed numbering of the {@link StateFields}, for a {@link ZoneProgram}. Gradients are taken in
+ * reference coordinates. {@link PointFunction} names its fields instead, and may have any.
  *
  * @param parameters how many numbers each zone carries
  */
@@ -41,5 +46,39 @@ public record PointInputs(int dimension, int parameters) {
 
   public int count() {
     return parameter(parameters);
+  }
+
+  /** What each number stands for. */
+  List<PointTerm> terms() {
+    List<PointTerm> terms = new ArrayList<>();
+    for (PointField field :
+        List.of(StateFields.POSITION, StateFields.VELOCITY, StateFields.INITIAL_POSITION)) {
+      for (int k = 0; k < dimension * dimension; k++) {
+        terms.add(new PointTerm(field, k / dimension, k % dimension));
+      }
+    }
+    for (int c = 0; c < dimension; c++) {
+      terms.add(PointTerm.value(StateFields.POSITION, c));
+    }
+    for (PointField field : List.of(StateFields.ENERGY, StateFields.MASS, PointField.WEIGHT)) {
+      terms.add(PointTerm.value(field, 0));
+    }
+    for (int number = 0; number < parameters; number++) {
+      terms.add(PointTerm.value(StateFields.parameters(parameters), number));
+    }
+    return terms;
+  }
+
+  /**
+   * A function's program in this numbering.
+   *
+   * @throws IllegalArgumentException if it has inputs or outputs that a {@link ZoneProgram} lacks
+   */
+  public Program program(PointFunction function) {
+    if (function.outputs().size() != 1 + dimension * dimension + (function.hasSource() ? 1 : 0)) {
+      throw new IllegalArgumentException(
+          "only a FieldProgram has such outputs: " + function.outputs());
+    }
+    return function.renumbered(terms());
   }
 }

@@ -17,14 +17,36 @@ public interface ZoneKernels {
     void add(Restriction.Part part, DeviceVector x, DeviceVector y, Tally tally);
   }
 
-  /** What the point function reads; see {@link PointInputs}. */
+  /** The {@link StateFields}, which are all that a {@link ZoneProgram} reads. */
   record Fields(
       DeviceVector position,
       DeviceVector velocity,
       DeviceVector initialPosition,
       DeviceVector energy,
       DoubleArray pointMasses,
-      DoubleArray zoneParameters) {}
+      DoubleArray zoneParameters) {
+    /** Those among the named values. */
+    public static Fields of(FieldValues values) {
+      return new Fields(
+          values.vector(StateFields.POSITION),
+          values.vector(StateFields.VELOCITY),
+          values.vector(StateFields.INITIAL_POSITION),
+          values.vector(StateFields.ENERGY),
+          values.array(StateFields.MASS),
+          values.array(StateFields.parameters(1)));
+    }
+
+    /** The same by name. */
+    public FieldValues named() {
+      return new FieldValues()
+          .put(StateFields.POSITION, position)
+          .put(StateFields.VELOCITY, velocity)
+          .put(StateFields.INITIAL_POSITION, initialPosition)
+          .put(StateFields.ENERGY, energy)
+          .put(StateFields.MASS, pointMasses)
+          .put(StateFields.parameters(1), zoneParameters);
+    }
+  }
 
   /** y += Rᵀ Bᵀ W B R x, with a weight for each point. */
   Sweep mass(DoubleArray weights);
@@ -35,12 +57,23 @@ public interface ZoneKernels {
   /** Evaluates the point function, keeps its flux, and returns this rank's largest rate. */
   double update(Fields fields);
 
+  /** The same with named fields. It also fills the outputs per point and per zone. */
+  default double update(FieldValues values) {
+    return update(Fields.of(values));
+  }
+
   /** Like {@link #update}, but returns each zone's largest rate. For diagnosis. */
   double[] zoneRates(Fields fields);
 
+  /** The same with named fields. */
+  default double[] zoneRates(FieldValues values) {
+    return zoneRates(Fields.of(values));
+  }
+
   /**
    * Applies the flux D of the last update in both directions, in one pass over it: force -= Rᵀ Gᵀ
-   * D, and work = Eᵀ (D : G R velocity + source). A null result is not computed.
+   * D, and work = Eᵀ (D : G R velocity + source). A force H on the basis's values adds Bᵀ H to Gᵀ
+   * D, and H · B R velocity to the work. A null result is not computed.
    */
   void force(
       Restriction.Part part,

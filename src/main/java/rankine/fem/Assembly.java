@@ -2,6 +2,7 @@ package rankine.fem;
 
 import org.jspecify.annotations.Nullable;
 import rankine.device.DoubleArray;
+import rankine.device.FieldValues;
 import rankine.device.ZoneKernels;
 import rankine.linalg.Vector;
 
@@ -19,8 +20,18 @@ public interface Assembly extends AutoCloseable {
   /** Evaluates the point function, keeps its flux, and returns this rank's largest rate. */
   double update(ZoneKernels.Fields fields);
 
+  /** The same with named fields. It also fills the outputs per point and per zone. */
+  default double update(FieldValues values) {
+    return update(ZoneKernels.Fields.of(values));
+  }
+
   /** Like {@link #update}, but returns each zone's largest rate. For diagnosis. */
   double[] zoneRates(ZoneKernels.Fields fields);
+
+  /** The same with named fields. */
+  default double[] zoneRates(FieldValues values) {
+    return zoneRates(ZoneKernels.Fields.of(values));
+  }
 
   /**
    * force -= F 1 in the components that no wall holds, for a force that is zero on entry; and work

@@ -3,11 +3,9 @@ package rankine.fem;
 import rankine.device.Batching;
 import rankine.device.PointProgram;
 import rankine.device.ZoneProgram;
-import rankine.device.ZoneShape;
 
 /**
- * How full assembly goes through a rank's zones: so many at a time that the work space stays in a
- * CPU's cache, or fills a GPU.
+ * A {@link ChunkPlan} for a program with numbered inputs.
  *
  * @param zones in a whole chunk
  */
@@ -15,48 +13,22 @@ public record Chunking(ZoneProgram program, int zones) {
   /** Full assembly keeps each zone's data together. */
   public static final Batching BATCHING = new Batching(1, 1);
 
-  private static final long DOUBLES_PER_THREAD = 1 << 17;
-  private static final long DOUBLES_ON_GPU = 1 << 25;
-
   /** For about that many zones on the rank. */
   public static Chunking of(ZoneProgram program, long rankZones, boolean gpu, int threads) {
-    long fitting =
-        (gpu ? DOUBLES_ON_GPU : DOUBLES_PER_THREAD * threads)
-            / new Chunking(program, 1).workDoubles();
-    return new Chunking(program, (int) Math.max(1, Math.min(fitting, rankZones)));
+    return new Chunking(program, ChunkPlan.of(program.named(), rankZones, gpu, threads).zones());
+  }
+
+  /** The same with named fields. */
+  public ChunkPlan named() {
+    return new ChunkPlan(program.named(), zones);
   }
 
   public PointProgram pointProgram() {
-    return new PointProgram(program.pointFunction(), program.inputs().count(), stride());
-  }
-
-  /** The distance between two strips of a chunk's points. */
-  int stride() {
-    return PointProgram.strideFor(zones * program.shape().points());
-  }
-
-  /** The room for {@link AssemblyKernels#spread}, which forms force and mass matrices. */
-  long spreadDoubles() {
-    ZoneShape shape = program.shape();
-    return (long) zones
-        * shape.points()
-        * Math.max(shape.locals() * shape.dimension() * shape.dimension(), shape.nodes());
+    return named().pointProgram();
   }
 
   /** About the whole work space. */
   public long workDoubles() {
-    return spreadDoubles() + (long) zones * program.shape().points() * program.inputs().count();
-  }
-
-  /** Work on the zones from {@code first} up to {@code first + count}. */
-  @FunctionalInterface
-  interface Body {
-    void run(int first, int count);
-  }
-
-  void forEach(int rankZones, Body body) {
-    for (int first = 0; first < rankZones; first += zones) {
-      body.run(first, Math.min(zones, rankZones - first));
-    }
+    return named().workDoubles();
   }
 }

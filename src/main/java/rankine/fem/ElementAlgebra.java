@@ -14,7 +14,7 @@ final class ElementAlgebra {
   private final Device device;
   private final AssemblyKernels kernels;
   private final BatchedGemm gemm;
-  private final Chunking chunking;
+  private final ChunkPlan chunking;
   private final int rankZones;
   private final DoubleArray spread;
 
@@ -27,7 +27,7 @@ final class ElementAlgebra {
     void accept(int first, int count, double[] matrices);
   }
 
-  ElementAlgebra(Device device, AssemblyKernels kernels, Chunking chunking, int rankZones) {
+  ElementAlgebra(Device device, AssemblyKernels kernels, ChunkPlan chunking, int rankZones) {
     this.device = device;
     this.kernels = kernels;
     this.chunking = chunking;
@@ -65,11 +65,12 @@ final class ElementAlgebra {
 
   /**
    * Element matrices: out[zone][j][a][i] = Σ_b Σ_q test[i, (b, q)] c_ab(zone, q) trial[q, j], where
-   * a and b each take {@code side} values.
+   * a takes {@code side} values, and b as many as the test table has for each point.
    */
   void form(Table test, Table trial, int side, int zones, Strips coefficients, Strips out) {
     kernels.spread(
-        new AssemblyKernels.Spread(zones, trial.rows(), trial.columns(), side * side),
+        new AssemblyKernels.Spread(
+            zones, trial.rows(), trial.columns(), side * test.columns() / trial.rows()),
         trial.entries(),
         coefficients,
         spread);

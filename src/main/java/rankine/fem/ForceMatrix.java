@@ -2,6 +2,7 @@ package rankine.fem;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import rankine.device.CsrBlock;
 import rankine.device.CsrPattern;
 import rankine.device.Device;
@@ -15,7 +16,7 @@ import rankine.linalg.DenseMatrix;
  * component, so the element matrices are the values as they stand, and need no summing.
  */
 final class ForceMatrix implements AutoCloseable {
-  private final Chunking chunking;
+  private final ChunkPlan chunking;
   private final ElementAlgebra algebra;
   private final PointData points;
   private final int zones;
@@ -29,20 +30,24 @@ final class ForceMatrix implements AutoCloseable {
   private final DoubleArray minusOnes;
 
   ForceMatrix(
-      Device device, Spaces spaces, Chunking chunking, ElementAlgebra algebra, PointData points) {
+      Device device, Spaces spaces, ChunkPlan chunking, ElementAlgebra algebra, PointData points) {
     this.chunking = chunking;
     this.algebra = algebra;
     this.points = points;
     zones = spaces.zoneCount();
     dimension = spaces.dimension();
     Rule rule = spaces.rule();
-    List<DenseMatrix> byAxis = rule.gradients().stream().map(ZoneMap::expanded).toList();
+    List<DenseMatrix> byTerm =
+        Stream.concat(rule.gradients().stream(), Stream.of(rule.values()))
+            .limit(chunking.program().function().forceTerms())
+            .map(ZoneMap::expanded)
+            .toList();
     gradients =
         algebra.upload(
             DenseMatrix.of(
                 spaces.shape().nodes(),
-                dimension * rule.points(),
-                (node, k) -> byAxis.get(k / rule.points()).at(k % rule.points(), node)));
+                byTerm.size() * rule.points(),
+                (node, k) -> byTerm.get(k / rule.points()).at(k % rule.points(), node)));
     localValues = algebra.upload(rule.localValues().expanded());
     localFromPoints = algebra.upload(rule.localValues().transposed().expanded());
     CsrPattern pattern = pattern(spaces, spaces.stride(device));
@@ -76,7 +81,7 @@ final class ForceMatrix implements AutoCloseable {
     return new CsrPattern(spaces.dimension() * stride, starts, indices);
   }
 
-  /** F[(i, a), j] = Σ_q Σ_b D_ab ∂φ_i/∂ξ_b ψ_j, from the last update. */
+  /** F[(i, a), j] = Σ_q (Σ_b D_ab ∂φ_i/∂ξ_b + H_a φ_i) ψ_j, from the last update. */
   void assemble() {
     long perZone = (long) localValues.columns() * dimension * gradients.rows();
     chunking.forEach(
@@ -99,7 +104,7 @@ final class ForceMatrix implements AutoCloseable {
   /** Fᵀ velocity + source. */
   void work(DeviceVector velocity, DeviceVector work) {
     toLocals.apply(velocity.data(), 0, work.data(), 0);
-    if (chunking.program().hasSource()) {
+    if (chunking.program().function().hasSource()) {
       chunking.forEach(
           zones,
           (first, count) ->
@@ -107,7 +112,7 @@ final class ForceMatrix implements AutoCloseable {
                   localFromPoints,
                   count,
                   1,
-                  points.stored(first).from(dimension * dimension),
+                  points.stored(first).from(chunking.program().storedPerPoint() - 1),
                   1,
                   new Strips(work.data(), (long) first * localValues.columns(), 0)));
     }

@@ -5,6 +5,7 @@ import org.jspecify.annotations.Nullable;
 import rankine.device.AssemblyKernels;
 import rankine.device.DeviceVector;
 import rankine.device.DoubleArray;
+import rankine.device.FieldValues;
 import rankine.device.Strips;
 import rankine.device.ZoneKernels;
 import rankine.linalg.DenseMatrix;
@@ -31,6 +32,11 @@ public final class FullAssembly implements Assembly {
 
   /** For spaces arranged by {@link Chunking#BATCHING}. Collective. */
   public FullAssembly(Machine machine, Spaces spaces, Chunking chunking, AssemblyKernels kernels) {
+    this(machine, spaces, chunking.named(), kernels);
+  }
+
+  /** The same with named fields. */
+  public FullAssembly(Machine machine, Spaces spaces, ChunkPlan chunking, AssemblyKernels kernels) {
     this.machine = machine;
     this.spaces = spaces;
     halo = new Halo(spaces.continuousLayout(machine), spaces.shared());
@@ -67,12 +73,22 @@ public final class FullAssembly implements Assembly {
 
   @Override
   public double update(ZoneKernels.Fields fields) {
+    return update(fields.named());
+  }
+
+  @Override
+  public double[] zoneRates(ZoneKernels.Fields fields) {
+    return zoneRates(fields.named());
+  }
+
+  @Override
+  public double update(FieldValues fields) {
     assembled = false;
     return points.update(fields);
   }
 
   @Override
-  public double[] zoneRates(ZoneKernels.Fields fields) {
+  public double[] zoneRates(FieldValues fields) {
     update(fields);
     return points.zoneRates();
   }

@@ -2,6 +2,8 @@ package rankine.hydro;
 
 import java.util.List;
 import java.util.stream.IntStream;
+import rankine.device.FieldProgram;
+import rankine.device.PointInputs;
 import rankine.device.ZoneProgram;
 import rankine.device.ZoneShape;
 import rankine.fem.Orders;
@@ -78,15 +80,25 @@ public record HydroSettings(
   }
 
   private ZoneProgram zoneProgram(ZoneShape shape) {
+    FieldProgram program = fieldProgram(shape, false);
+    PointInputs inputs = new PointInputs(shape.dimension(), problem.laws().parameters());
+    return new ZoneProgram(shape, inputs, inputs.program(program.function()), program.kroneckers());
+  }
+
+  /** The kernels of a run with these settings on that mesh. */
+  public FieldProgram fieldProgram(BaseMesh mesh) {
+    return fieldProgram(orders.shape(mesh), false);
+  }
+
+  private FieldProgram fieldProgram(ZoneShape shape, boolean scalesSwitch) {
     Viscosity viscosity =
         imposeViscosity && problem.viscosity() == Viscosity.NONE
             ? Viscosity.STANDARD
             : problem.viscosity();
-    PointPhysics physics = new PointPhysics(shape.dimension(), problem.laws());
-    return new ZoneProgram(
+    return new FieldProgram(
         shape,
-        physics.inputs(),
-        physics.program(problem, viscosity, orders.kinematic()),
+        new PointPhysics(shape.dimension(), problem.laws())
+            .function(problem, viscosity, orders.kinematic(), scalesSwitch),
         solver == Solver.FAST ? FastOperators.kroneckers(shape) : List.of());
   }
 

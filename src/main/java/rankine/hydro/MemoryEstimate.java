@@ -1,7 +1,7 @@
 package rankine.hydro;
 
+import rankine.device.FieldProgram;
 import rankine.device.Restriction;
-import rankine.device.ZoneProgram;
 import rankine.device.ZoneShape;
 import rankine.device.cpu.CpuDevice;
 import rankine.hydro.internal.boundary.Surroundings;
@@ -26,7 +26,7 @@ public record MemoryEstimate(double heap, double runtime, double device, double 
   public static MemoryEstimate of(
       MeshPlan plan, HydroSettings settings, int ranks, boolean gpu, boolean projectsDensity) {
     int dimension = plan.dimension();
-    ZoneProgram program = settings.zoneProgram(plan.base());
+    FieldProgram program = settings.fieldProgram(plan.base());
     ZoneShape shape = program.shape();
     int degree = settings.orders().kinematic();
     double zones = plan.zonesPerRank(ranks).doubleValue();
@@ -43,7 +43,8 @@ public record MemoryEstimate(double heap, double runtime, double device, double 
     double gravity = settings.hasGravity(dimension) ? 1 : 0;
     int states = 2 + settings.scheme().storedRates();
 
-    // States and rates; x0, CG's four vectors and its diagonal; point data; the restriction.
+    // States and rates; x0, CG's four vectors and its diagonal; point data; the named fields, with
+    // the state's energy among them; the restriction.
     double arrays =
         Double.BYTES
                 * (rows
@@ -53,10 +54,13 @@ public record MemoryEstimate(double heap, double runtime, double device, double 
                                     + gravity
                                     + Surroundings.vectors(settings, dimension))
                             + 1)
-                    + locals * (states + 2)
-                    + points * (program.storedPerPoint() + 2)
+                    + locals * (states + 1)
+                    + points * (program.storedPerPoint() + 1)
                     + (projectsDensity ? points + 2 * locals : 0)
-                    + zones * program.inputs().parameters()
+                    + zones
+                        * program.function().arrays().stream()
+                            .mapToInt(field -> field.inZone(shape))
+                            .sum()
                     + fast)
             + Integer.BYTES * zoneNodes;
     // The numbering and its hash table, the initial fields, and the survey's tables.

@@ -5,8 +5,7 @@ import rankine.device.expr.Expr;
 
 /**
  * A law of pressure, written once for all devices and for the host. Its constants come as an array,
- * in the order of {@link #constants}. Results must stay finite where density and constants are
- * zero, as they are in the padding of a batch. A new law goes into {@link #ALL}.
+ * in the order of {@link #constants}. A new law goes into {@link #ALL}.
  */
 public interface EquationOfState {
   EquationOfState IDEAL_GAS = new IdealGas();

@@ -1,10 +1,13 @@
 package rankine.physics;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
+import rankine.device.PointField;
+import rankine.device.PointFunction;
+import rankine.device.PointFunctionBuilder;
 import rankine.device.PointInputs;
+import rankine.device.PointTerm;
+import rankine.device.StateFields;
 import rankine.device.expr.Expr;
 import rankine.device.expr.Program;
 
@@ -22,6 +25,11 @@ public final class PointPhysics {
   /** The rate of a point whose state is not finite. */
   public static final double NOT_FINITE = Double.MAX_VALUE;
 
+  /**
+   * A time that is typical of the run, which frees the viscosity's switch from the unit of time.
+   */
+  public static final PointField TIME_SCALE = PointField.perRun("time scale", 1);
+
   private final PointInputs inputs;
   private final int dimension;
 
@@ -37,16 +45,28 @@ public final class PointPhysics {
     return inputs;
   }
 
-  private Matrix gradient(int field) {
-    return Matrix.of(dimension, (c, axis) -> Expr.input(inputs.gradient(field, c, axis)));
+  private Matrix gradient(PointFunctionBuilder point, PointField field) {
+    return Matrix.of(dimension, (c, axis) -> point.gradient(field, c, axis));
   }
 
-  /** The rate; D = w det J σ J⁻ᵀ, row by row; and the problem's source, if it has one. */
+  /** The {@link #function} with the numbered {@link #inputs}, and so with Laghos's switch. */
   public Program program(Model problem, Viscosity viscosity, int degree) {
-    Matrix jacobian = gradient(PointInputs.POSITION);
+    return inputs.program(function(problem, viscosity, degree, false));
+  }
+
+  /**
+   * The rate; the force D = w det J σ J⁻ᵀ; and the problem's source, if it has one.
+   *
+   * @param scalesSwitch whether the viscosity's switch is measured by {@link #TIME_SCALE}, and not
+   *     by the unit of time
+   */
+  public PointFunction function(
+      Model problem, Viscosity viscosity, int degree, boolean scalesSwitch) {
+    PointFunctionBuilder point = new PointFunctionBuilder(dimension);
+    Matrix jacobian = gradient(point, StateFields.POSITION);
     Matrix adjugate = jacobian.adjugate();
     Expr determinant = jacobian.determinant();
-    Expr weight = Expr.input(inputs.weight());
+    Expr weight = point.value(PointField.WEIGHT);
     Expr inverseVolume = Expr.ONE.over(weight.times(determinant));
     Expr inverseDeterminant = inverseVolume.times(weight);
     Matrix inverse = Matrix.of(dimension, (i, j) -> adjugate.at(i, j).times(inverseDeterminant));
@@ -57,49 +77,56 @@ public final class PointPhysics {
             dimension, (i, j) -> Expr.dot(inverse.rows()[i], inverse.rows()[j]).negate());
     Expr inverseLength = Eigenpair.smallest(negativeMetric).value().abs().sqrt().times(degree);
 
-    Expr[] constants = laws.constants(inputs);
-    Expr energy = Expr.input(inputs.energy());
+    Expr[] constants = laws.constants(point);
+    Expr energy = point.value(StateFields.ENERGY);
     // The density is written out here, so that a law that ignores it does not form it early.
     Expr soundSpeed =
         laws.select(
-            inputs,
+            point,
             law ->
-                law.soundSpeed(Expr.input(inputs.mass()).times(inverseVolume), energy, constants));
-    Expr density = Expr.input(inputs.mass()).times(inverseVolume);
+                law.soundSpeed(
+                    point.value(StateFields.MASS).times(inverseVolume), energy, constants));
+    Expr density = point.value(StateFields.MASS).times(inverseVolume);
     Expr kinematicViscosity = Expr.ZERO;
     Matrix strainRate = Matrix.of(dimension, (_, _) -> Expr.ZERO);
     if (viscosity != Viscosity.NONE) {
-      Matrix reference = gradient(PointInputs.VELOCITY);
+      Matrix reference = gradient(point, StateFields.VELOCITY);
       Matrix velocityGradient =
           Matrix.of(dimension, (i, j) -> Expr.dot(reference.rows()[i], inverse.column(j)));
       strainRate = symmetricPart(velocityGradient);
       Eigenpair compression = Eigenpair.smallest(strainRate);
-      Expr length = lengthAlong(compression.vector(), jacobian);
+      Expr length = lengthAlong(point, compression.vector(), jacobian);
       kinematicViscosity =
-          viscosity.kinematic(length, compression.value(), soundSpeed, velocityGradient);
+          viscosity.kinematic(
+              length,
+              compression.value(),
+              scalesSwitch ? point.value(TIME_SCALE) : Expr.ONE,
+              soundSpeed,
+              velocityGradient);
     }
 
     Expr rate = kinematicViscosity.times(2.5).fma(inverseLength, soundSpeed).times(inverseLength);
     rate = Expr.ifLess(rate, Expr.of(INVERTED), rate, Expr.of(NOT_FINITE));
-    List<Expr> outputs = new ArrayList<>();
-    outputs.add(Expr.ifLess(determinant, Expr.of(Double.MIN_NORMAL), Expr.of(INVERTED), rate));
+    point.add(
+        PointField.RATE,
+        0,
+        Expr.ifLess(determinant, Expr.of(Double.MIN_NORMAL), Expr.of(INVERTED), rate));
     Expr weightedPressure =
-        laws.select(inputs, law -> law.pressure(density, energy, constants)).times(weight);
-    outputs.addAll(
+        laws.select(point, law -> law.pressure(density, energy, constants)).times(weight);
+    List<Expr> flux =
         flux(
             weightedPressure,
             kinematicViscosity.times(density).times(weight),
             strainRate,
-            adjugate));
-    Expr[] position =
-        IntStream.range(0, dimension)
-            .mapToObj(c -> Expr.input(inputs.position(c)))
-            .toArray(Expr[]::new);
-    Expr source = problem.energySource(position);
-    if (!source.is(0)) {
-      outputs.add(source.times(weight.times(determinant)));
+            adjugate);
+    for (int k = 0; k < flux.size(); k++) {
+      point.add(new PointTerm(PointField.FORCE, k / dimension, k % dimension), flux.get(k));
     }
-    return Program.of(outputs);
+    Expr source = problem.energySource(point.values(StateFields.POSITION));
+    if (!source.is(0)) {
+      point.add(PointField.SOURCE, 0, source.times(weight.times(determinant)));
+    }
+    return point.build();
   }
 
   private Matrix symmetricPart(Matrix m) {
@@ -108,14 +135,14 @@ public final class PointPhysics {
   }
 
   /** h = h0 |J J0⁻¹ s| / |s|. Forming J0 again costs less than loading its inverse. */
-  private Expr lengthAlong(Expr[] direction, Matrix jacobian) {
-    Matrix initial = gradient(PointInputs.INITIAL_POSITION);
+  private Expr lengthAlong(PointFunctionBuilder point, Expr[] direction, Matrix jacobian) {
+    Matrix initial = gradient(point, StateFields.INITIAL_POSITION);
     Expr[] stretched = jacobian.times(initial.adjugate().times(direction));
     Expr scale = initial.determinant().squared().times(Expr.dot(direction, direction));
     return Expr.dot(stretched, stretched)
         .over(scale)
         .sqrt()
-        .times(Expr.input(inputs.parameter(LENGTH)));
+        .times(point.value(laws.field(), LENGTH));
   }
 
   /** (μ ε - p I) adj(J)ᵀ, row by row. */

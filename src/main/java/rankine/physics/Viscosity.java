@@ -17,9 +17,12 @@ public enum Viscosity {
    *
    * @param length h, the zone's length along the compression
    * @param compression λ, the strain rate's smallest eigenvalue
+   * @param timeScale the unit of time in which the switch is measured
    */
-  Expr kinematic(Expr length, Expr compression, Expr soundSpeed, Matrix velocityGradient) {
-    Expr y = compression.fma(0.5 / SWITCH, Expr.of(-0.5)).max(Expr.ZERO).min(Expr.ONE);
+  Expr kinematic(
+      Expr length, Expr compression, Expr timeScale, Expr soundSpeed, Matrix velocityGradient) {
+    Expr y =
+        compression.times(timeScale).fma(0.5 / SWITCH, Expr.of(-0.5)).max(Expr.ZERO).min(Expr.ONE);
     Expr halfSwitch = y.squared().fma(y.plus(-1.5), Expr.of(0.5));
     Expr linear = soundSpeed.times(halfSwitch);
     if (this == VORTICITY_LIMITED) {

@@ -3,7 +3,9 @@ package rankine.physics;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import rankine.device.PointInputs;
+import rankine.device.PointField;
+import rankine.device.PointFunctionBuilder;
+import rankine.device.StateFields;
 import rankine.device.expr.Expr;
 
 /**
@@ -23,6 +25,11 @@ public record ZoneLaws(List<EquationOfState> laws) {
     return place(mostConstants()) + (laws.size() > 1 ? 1 : 0);
   }
 
+  /** The field that holds them. */
+  public PointField field() {
+    return StateFields.parameters(parameters());
+  }
+
   private static int place(int constant) {
     return constant < PointPhysics.LENGTH ? constant : constant + 1;
   }
@@ -38,21 +45,21 @@ public record ZoneLaws(List<EquationOfState> laws) {
     return parameters;
   }
 
-  Expr[] constants(PointInputs inputs) {
+  Expr[] constants(PointFunctionBuilder point) {
     return IntStream.range(0, mostConstants())
-        .mapToObj(constant -> Expr.input(inputs.parameter(place(constant))))
+        .mapToObj(constant -> point.value(field(), place(constant)))
         .toArray(Expr[]::new);
   }
 
   /**
    * A quantity by the zone's own law. All laws are evaluated, as the lanes of a batch may differ.
    */
-  Expr select(PointInputs inputs, Function<EquationOfState, Expr> quantity) {
+  Expr select(PointFunctionBuilder point, Function<EquationOfState, Expr> quantity) {
     Expr chosen = quantity.apply(laws.getFirst());
     for (int law = 1; law < laws.size(); law++) {
       chosen =
           Expr.ifLess(
-              Expr.input(inputs.parameter(parameters() - 1)),
+              point.value(field(), parameters() - 1),
               Expr.of(law),
               chosen,
               quantity.apply(laws.get(law)));

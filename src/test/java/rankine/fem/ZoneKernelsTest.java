@@ -18,7 +18,6 @@ import rankine.device.Tally;
 import rankine.device.ZoneKernels;
 import rankine.device.ZoneProgram;
 import rankine.device.ZoneShape;
-import rankine.device.expr.Program;
 import rankine.linalg.ConjugateGradient;
 import rankine.linalg.Layout;
 import rankine.linalg.Machines;
@@ -110,7 +109,7 @@ class ZoneKernelsTest {
     Vector y = x.layout().vector();
     double[] scalars = {1, 1, 1, 0, 0, 0};
     Tally tally = new Tally(bench.machine.device().doubles(scalars), 0, 3);
-    bench.assembly.operator(sweep).apply(x, y, tally);
+    bench.partial.operator(sweep).apply(x, y, tally);
     Workbench.assertClose(
         bench.assembled(
             Arrays.stream(bench.block.gather(field)).map(plain).toArray(double[][][]::new)),
@@ -164,7 +163,7 @@ class ZoneKernelsTest {
             bench.array(masses),
             bench.array(parameters));
     double[][][] inputs = inputs(bench, fields, energy, masses, parameters);
-    double[][][] outputs = evaluate(bench, inputs);
+    double[][][] outputs = bench.evaluate(bench.program.pointFunction(), inputs);
     double[] rates = new double[bench.spaces.zoneCount()];
     bench.block.fold(outputs[0], Math::max, rates);
     Workbench.assertClose(
@@ -180,9 +179,9 @@ class ZoneKernelsTest {
             ? outputs[outputs.length - 1]
             : new double[shape.points()][rates.length];
     double[][] power = new double[shape.points()][rates.length];
-    add(power, 1, source);
+    FieldBench.add(power, 1, source);
     for (int k = 0; k < dimension * dimension; k++) {
-      add(
+      FieldBench.add(
           forces[k / dimension],
           -1,
           bench.apply(
@@ -190,7 +189,8 @@ class ZoneKernelsTest {
               shape.derivatives().transposed(),
               k % dimension,
               outputs[1 + k]));
-      add(power, 1, bench.block.product(outputs[1 + k], inputs[dimension * dimension + k]));
+      FieldBench.add(
+          power, 1, bench.block.product(outputs[1 + k], inputs[dimension * dimension + k]));
     }
     Workbench.assertClose(bench.assembled(forces), force.read(), 1e-10);
     Workbench.assertClose(
@@ -210,14 +210,6 @@ class ZoneKernelsTest {
     bench.assembly.work(velocity, workAlone);
     Workbench.assertClose(force.read(), forceAlone.read(), 1e-14);
     Workbench.assertClose(work.read(), workAlone.read(), 1e-14);
-  }
-
-  private static void add(double[][] sum, double factor, double[][] term) {
-    for (int item = 0; item < sum.length; item++) {
-      for (int zone = 0; zone < sum[item].length; zone++) {
-        sum[item][zone] += factor * term[item][zone];
-      }
-    }
   }
 
   /** A table for each input of the point function, in the order of {@link PointInputs}. */
@@ -254,25 +246,6 @@ class ZoneKernelsTest {
     return inputs.toArray(double[][][]::new);
   }
 
-  private static double[][][] evaluate(Workbench bench, double[][][] inputs) {
-    Program function = bench.program.pointFunction();
-    double[][][] outputs =
-        new double[function.outputs().size()][bench.shape.points()][bench.block.count()];
-    double[] here = new double[inputs.length];
-    for (int point = 0; point < bench.shape.points(); point++) {
-      for (int zone = 0; zone < bench.block.count(); zone++) {
-        for (int k = 0; k < here.length; k++) {
-          here[k] = inputs[k][point][zone];
-        }
-        double[] results = function.evaluate(here);
-        for (int k = 0; k < results.length; k++) {
-          outputs[k][point][zone] = results[k];
-        }
-      }
-    }
-    return outputs;
-  }
-
   @ParameterizedTest
   @ValueSource(strings = {"cpu", "cuda"})
   void eachComponentIsItsOwnSolve(String device) {
@@ -290,7 +263,7 @@ class ZoneKernelsTest {
           Workbench bench = new Workbench(machine, plan, new Orders(2, 1, -1), 7);
           double[][] weights = bench.randomTable(bench.shape.points(), 0.5, 2);
           Layout layout = bench.spaces.continuousLayout(machine);
-          Operator mass = bench.assembly.operator(bench.kernels.mass(bench.array(weights)));
+          Operator mass = bench.partial.operator(bench.kernels.mass(bench.array(weights)));
           double[] diagonal =
               bench.spaces.assemble(
                   bench.batched(bench.apply(bench.shape.values().transposed().squared(), weights)));

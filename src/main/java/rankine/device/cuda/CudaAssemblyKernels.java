@@ -15,6 +15,7 @@ final class CudaAssemblyKernels implements AssemblyKernels {
   private final Kernel gather;
   private final Kernel evaluate;
   private final Kernel spread;
+  private final Kernel largestOfRuns;
   private final CudaArray largest;
   private final double[] rate = {0};
 
@@ -24,6 +25,7 @@ final class CudaAssemblyKernels implements AssemblyKernels {
     gather = new Kernel(module, "gather", device.stream(), THREADS, 0);
     evaluate = new Kernel(module, "evaluate", device.stream(), THREADS, 0);
     spread = new Kernel(module, "spread", device.stream(), THREADS, 0);
+    largestOfRuns = new Kernel(module, "largestOfRuns", device.stream(), THREADS, 0);
     largest = memory.doubles(1);
   }
 
@@ -66,6 +68,12 @@ final class CudaAssemblyKernels implements AssemblyKernels {
     largest.read(0, rate, 1);
     largest.clear();
     return rate[0];
+  }
+
+  @Override
+  public void largestOfRuns(int runs, int length, Strips source, Strips target, int step) {
+    put(put(largestOfRuns.put(runs).put(length).put(step), source), target)
+        .launch(Math.ceilDiv(runs, THREADS));
   }
 
   @Override

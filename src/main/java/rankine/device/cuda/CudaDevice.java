@@ -31,6 +31,7 @@ import rankine.device.CgWorkspace;
 import rankine.device.Device;
 import rankine.device.DoubleArray;
 import rankine.device.DslashKernels;
+import rankine.device.FieldProgram;
 import rankine.device.HaloKernels;
 import rankine.device.HaloPlan;
 import rankine.device.KernelDump;
@@ -279,6 +280,11 @@ public final class CudaDevice implements Device {
 
   @Override
   public ZoneCompiler compile(ZoneProgram program, long zones) {
+    return compile(program.named(), zones);
+  }
+
+  @Override
+  public ZoneCompiler compile(FieldProgram program, long zones) {
     int sharedLimit =
         attribute(CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)
             - STATIC_SHARED_BYTES;

@@ -1,6 +1,7 @@
 package rankine.device.cuda;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -8,9 +9,12 @@ import jcuda.driver.CUmodule;
 import org.jspecify.annotations.Nullable;
 import rankine.device.DeviceVector;
 import rankine.device.DoubleArray;
+import rankine.device.FieldProgram;
+import rankine.device.FieldValues;
+import rankine.device.PointField;
+import rankine.device.PointFunction;
 import rankine.device.Restriction;
 import rankine.device.ZoneKernels;
-import rankine.device.ZoneProgram;
 
 /** Launches the zone kernels. */
 final class CudaZoneKernels implements ZoneKernels {
@@ -18,6 +22,8 @@ final class CudaZoneKernels implements ZoneKernels {
   private final ZoneSources sources;
   private final Map<String, CUmodule> modules;
   private final Restriction restriction;
+  private final PointFunction function;
+  private final List<PointField> arrays;
   private final long nodeRows;
   private final DoubleArray stored;
   private final DeviceScalar scalar;
@@ -94,7 +100,7 @@ final class CudaZoneKernels implements ZoneKernels {
 
   CudaZoneKernels(
       CudaDevice device,
-      ZoneProgram program,
+      FieldProgram program,
       ZoneSources sources,
       Map<String, CUmodule> modules,
       Restriction restriction) {
@@ -102,6 +108,8 @@ final class CudaZoneKernels implements ZoneKernels {
     this.sources = sources;
     this.modules = modules;
     this.restriction = restriction;
+    function = program.function();
+    arrays = function.arrays();
     int[] rows = restriction.nodeRows();
     byte[] fixed = restriction.fixed();
     int[] entries = new int[rows.length];
@@ -132,28 +140,44 @@ final class CudaZoneKernels implements ZoneKernels {
 
   @Override
   public double update(Fields fields) {
-    return update(fields, null);
-  }
-
-  private double update(Fields fields, @Nullable DoubleArray zoneRates) {
-    DoubleArray largest = scalar.cleared();
-    update.launchAll(
-        fields.position().stride(),
-        next ->
-            next.put(fields.position())
-                .put(fields.velocity())
-                .put(fields.initialPosition())
-                .put(fields.energy())
-                .put(fields.pointMasses())
-                .put(fields.zoneParameters())
-                .put(stored)
-                .put(largest)
-                .put(zoneRates));
-    return scalar.get();
+    return update(fields.named());
   }
 
   @Override
   public double[] zoneRates(Fields fields) {
+    return zoneRates(fields.named());
+  }
+
+  @Override
+  public double update(FieldValues fields) {
+    return update(fields, null);
+  }
+
+  private double update(FieldValues fields, @Nullable DoubleArray zoneRates) {
+    DoubleArray largest = scalar.cleared();
+    for (PointField field : function.written(PointField.Space.ZONE)) {
+      ((CudaArray) fields.array(field)).clear();
+    }
+    // Looked up first, so that a missing field leaves no half-filled arguments behind.
+    DoubleArray[] memories = new DoubleArray[arrays.size()];
+    Arrays.setAll(memories, k -> fields.array(arrays.get(k)));
+    double[] numbers = fields.runValues(function);
+    update.launchAll(
+        fields.vector(arrays.getFirst()).stride(),
+        next -> {
+          for (DoubleArray memory : memories) {
+            next.put(memory);
+          }
+          next.put(stored).put(largest).put(zoneRates);
+          for (double number : numbers) {
+            next.putReal(number);
+          }
+        });
+    return scalar.get();
+  }
+
+  @Override
+  public double[] zoneRates(FieldValues fields) {
     double[] rates = new double[restriction.zones()];
     DoubleArray onDevice = device.doubles(rates.length);
     update(fields, onDevice);

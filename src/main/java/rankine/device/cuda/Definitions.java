@@ -1,6 +1,8 @@
 package rankine.device.cuda;
 
+import java.util.List;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import rankine.device.LineMatrix;
 import rankine.device.expr.Program;
 
@@ -42,6 +44,17 @@ final class Definitions {
     return this;
   }
 
+  /** A macro that applies another to each row. */
+  Definitions list(String name, List<List<Integer>> rows) {
+    text.append("#define ").append(name).append("(EACH)");
+    for (List<Integer> row : rows) {
+      text.append(
+          row.stream().map(String::valueOf).collect(Collectors.joining(", ", " EACH(", ")")));
+    }
+    text.append('\n');
+    return this;
+  }
+
   Definitions function(String name, Program program) {
     text.append("DEVICE void ").append(name).append("(const double* in, double* out) {\n");
     for (int i = 0; i < program.steps().size(); i++) {
@@ -65,7 +78,10 @@ final class Definitions {
   private static String expression(Program.Step step) {
     IntFunction<String> v = k -> "v" + step.operands().get(k);
     return switch (step.op()) {
-      case CONSTANT -> Double.toString(step.value());
+      case CONSTANT ->
+          Double.isFinite(step.value())
+              ? Double.toString(step.value())
+              : "__longlong_as_double(" + Double.doubleToLongBits(step.value()) + "LL)";
       case INPUT -> "in[" + step.input() + "]";
       case ADD -> v.apply(0) + " + " + v.apply(1);
       case SUBTRACT -> v.apply(0) + " - " + v.apply(1);

@@ -1,17 +1,22 @@
 package rankine.device.cuda;
 
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import rankine.device.PointInputs;
+import java.util.function.ToIntFunction;
+import rankine.device.FieldProgram;
+import rankine.device.PointField;
+import rankine.device.PointField.Space;
+import rankine.device.PointFunction;
 import rankine.device.Restriction;
 import rankine.device.ZoneKernels;
 import rankine.device.ZoneProgram;
 import rankine.device.ZoneShape;
 import rankine.support.Ints;
 
-/** Plans the launch shapes of a {@link ZoneProgram}, and specialises the .cu files for them. */
+/** Plans the launch shapes of a {@link FieldProgram}, and specialises the .cu files for them. */
 final class ZoneSources {
   static final int FIXED_SHIFT = Integer.numberOfTrailingZeros(Restriction.MAX_GPU_ROWS);
 
@@ -21,12 +26,17 @@ final class ZoneSources {
   static final String LOCAL = "local";
   static final String KRONECKER = "kronecker";
 
-  private final ZoneProgram program;
+  /**
+   * What the 32 arguments of a {@link Kernel} leave for the update's arrays and numbers per run.
+   */
+  private static final int MOST_ARGUMENTS = 22;
+
+  private final FieldProgram program;
   private final ZoneShape shape;
   private final Map<String, LaunchShape> shapes = new LinkedHashMap<>();
 
   /** {@code sharedLimit} is the shared memory that a block may have, in bytes. */
-  ZoneSources(ZoneProgram program, int sharedLimit) {
+  ZoneSources(FieldProgram program, int sharedLimit) {
     this.program = program;
     shape = program.shape();
     int dimension = shape.dimension();
@@ -66,12 +76,13 @@ final class ZoneSources {
     int nodes = shape.values().columns();
     int locals = shape.localValues().columns();
     int points = shape.weights().length;
-    int fields = program.fieldsRead() * dimension;
+    int fields = program.function().continuousComponents();
+    int localFields = program.function().read(Space.DISCONTINUOUS).size();
     int rows = dimension > 1 ? points : 1;
     int updateScratch =
         fields * shape.nodes()
-            + shape.locals()
-            + rows * ((fields * dimension * nodes + locals) | 1);
+            + localFields * shape.locals()
+            + rows * ((fields * dimension * nodes + localFields * locals) | 1);
     int planeTasks = Math.max(2, dimension == 2 && points > 4 ? 2 * points : rows * points);
     shapes.put(
         UPDATE,
@@ -141,7 +152,10 @@ final class ZoneSources {
             .array("WEIGHTS", shape.weights());
     String file = name.replaceAll("\\d", "");
     switch (file) {
-      case FORCE -> definitions.integer("STORED", program.storedPerPoint());
+      case FORCE ->
+          definitions
+              .integer("STORED", program.storedPerPoint())
+              .integer("TERMS", program.function().forceTerms());
       case UPDATE -> definePointFunction(definitions);
       case LOCAL ->
           definitions
@@ -160,17 +174,35 @@ final class ZoneSources {
   }
 
   private void definePointFunction(Definitions definitions) {
-    PointInputs inputs = program.inputs();
+    PointFunction function = program.function();
+    if (function.arrays().size() + function.runValues() > MOST_ARGUMENTS) {
+      throw new IllegalArgumentException(
+          "on a GPU a point function may have "
+              + MOST_ARGUMENTS
+              + " arrays and numbers per run together. Join some.");
+    }
+    List<PointField> locals = function.read(Space.DISCONTINUOUS);
     definitions
-        .integer("STORED", program.storedPerPoint())
-        .integer("FIELDS", program.fieldsRead() * shape.dimension())
-        .integer("PARAMETERS", inputs.parameters())
-        .integer("INPUTS", inputs.count())
-        .integer("POSITION_INPUT", inputs.position(0))
-        .integer("ENERGY_INPUT", inputs.energy())
-        .integer("MASS_INPUT", inputs.mass())
-        .integer("WEIGHT_INPUT", inputs.weight())
-        .integer("PARAMETER_INPUT", inputs.parameter(0))
-        .function("pointFunction", program.pointFunction());
+        .integer("STORED", function.stored())
+        .integer("ARRAYS", function.arrays().size())
+        .integer("FIELDS", function.continuousComponents())
+        .integer("VALUES", function.readsValues() ? function.continuousComponents() : 0)
+        .integer("LOCAL_FIELDS", locals.size())
+        .integer("RUN_VALUES", function.runValues())
+        .integer("INPUTS", function.inputs().size())
+        .integer("OUTPUTS", function.outputs().size())
+        .list("POINT_INPUTS", places(function.read(Space.POINT), function::firstInput))
+        .list("ZONE_INPUTS", places(function.read(Space.ZONE), function::firstInput))
+        .list("POINT_OUTPUTS", places(function.written(Space.POINT), function::firstOutput))
+        .list("ZONE_OUTPUTS", places(function.written(Space.ZONE), function::firstOutput))
+        .function("pointFunction", function.program());
+  }
+
+  /** For each field: its array, its components, and its first input or output. */
+  private List<List<Integer>> places(List<PointField> fields, ToIntFunction<PointField> first) {
+    List<PointField> arrays = program.function().arrays();
+    return fields.stream()
+        .map(field -> List.of(arrays.indexOf(field), field.count(), first.applyAsInt(field)))
+        .toList();
   }
 }

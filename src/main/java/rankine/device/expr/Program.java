@@ -81,6 +81,16 @@ public record Program(List<Step> steps, List<Integer> outputs) {
         : Expr.apply(step.op(), step.operands().stream().map(operand::apply).toArray(Expr[]::new));
   }
 
+  /** The results as expressions again, with these in place of the inputs. */
+  public List<Expr> apply(IntFunction<Expr> input) {
+    Expr[] values = new Expr[steps.size()];
+    for (int i = 0; i < values.length; i++) {
+      Step step = steps.get(i);
+      values[i] = step.op() == Op.INPUT ? input.apply(step.input()) : rebuild(i, k -> values[k]);
+    }
+    return outputs.stream().map(step -> values[step]).toList();
+  }
+
   /** The plain reference: the results for one set of inputs. */
   public double[] evaluate(double... inputs) {
     double[] values = new double[steps.size()];

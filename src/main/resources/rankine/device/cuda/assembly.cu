@@ -45,6 +45,19 @@ extern "C" __global__ void evaluate(const Points a) {
   if (threadIdx.x % 32 == 0 && bits > __ldcg(a.largestRate)) atomicMax(a.largestRate, bits);
 }
 
+struct Runs {
+  Index count, length, step;
+  Strips source, target;
+};
+
+extern "C" __global__ void largestOfRuns(const Runs a) {
+  const unsigned run = threadNumber();
+  if (run >= a.count) return;
+  double largest = 0;
+  for (int i = 0; i < a.length; i++) largest = fmax(largest, __ldg(a.source.at + run * a.length + i));
+  a.target.at[run * a.step] = largest;
+}
+
 struct Spread {
   Index count, points, functions, terms;
   const double* table;

@@ -1,5 +1,6 @@
 // force -= Rᵀ Gᵀ D and work = Eᵀ (D : G R velocity + source), in one pass over D.
-// The host defines STORED: D's entries and the source, each an array over a zone's points.
+// The host defines STORED: D's entries and the source, each an array over a zone's points; and
+// TERMS, the entries in a row of D. One beyond DIM is tested against the basis's values.
 // Component by component, three fields hold what will be differentiated along the last, the first
 // and the middle axis.
 using L = Lines<B>;
@@ -88,24 +89,43 @@ DEVICE void exchange(Zone& zone, const Force& a, int at, const double (&flux)[Q]
   zone.store(at, L::PLANE, line);
 }
 
+// The same for the entries of the last axis and of the values, which share their line.
+DEVICE void exchangeWithValues(Zone& zone, const Force& a, int at, const double (&flux)[Q], const double (&load)[Q], double (&power)[Q]) {
+  double line[N], atPoints[Q];
+  if (a.work) {
+    zone.load(at, L::PLANE, line);
+    multiply<G>(line, atPoints);
+    FOR(k, Q) power[k] = fma(flux[k], atPoints[k], power[k]);
+    multiply<B>(line, atPoints);
+    FOR(k, Q) power[k] = fma(load[k], atPoints[k], power[k]);
+  }
+  multiply<Transposed<G>>(flux, line);
+  multiply<Transposed<B>, true>(load, line);
+  zone.store(at, L::PLANE, line);
+}
+
 KERNEL force(const Force a) {
   Zone zone(a.range);
   const unsigned* nodeRows = zone.in(a.range.nodeRows, NODES);
   const double* stored = zone.in(a.stored, STORED * POINTS);
   const auto entry = [&](int number, int task, int k) { return __ldcs(stored + (number * POINTS + task + k * L::LAST) * LANES); };
   double power[ROUNDS(L::LAST)][Q];
-  TASKS(task, L::LAST) FOR(k, Q) power[round][k] = STORED > DIM * DIM ? entry(DIM * DIM, task, k) : 0;
+  TASKS(task, L::LAST) FOR(k, Q) power[round][k] = STORED > DIM * TERMS ? entry(DIM * TERMS, task, k) : 0;
 
 #pragma unroll 1
   for (int c = 0; c < DIM; c++) {
     // While registers last, D is fetched before the velocity is spread, to hide its latency.
     constexpr bool EARLY = ROUNDS(L::LAST) * DIM * Q <= 24;
     double flux[ROUNDS(L::LAST)][DIM][Q];
-    if (EARLY) TASKS(task, L::LAST) FOR(b, DIM) FOR(k, Q) flux[round][b][k] = entry(c * DIM + b, task, k);
+    if (EARLY) TASKS(task, L::LAST) FOR(b, DIM) FOR(k, Q) flux[round][b][k] = entry(c * TERMS + b, task, k);
     if (a.work) spread(zone, nodeRows, a.velocity + c * a.range.stride);
     TASKS(task, L::LAST) FOR(b, DIM) {
-      if (!EARLY) FOR(k, Q) flux[round][b][k] = entry(c * DIM + b, task, k);
-      if (b == DIM - 1) exchange<G>(zone, a, FOR_LAST + L::last(task), flux[round][b], power[round]);
+      if (!EARLY) FOR(k, Q) flux[round][b][k] = entry(c * TERMS + b, task, k);
+      if (b == DIM - 1 && TERMS > DIM) {
+        double load[Q];
+        FOR(k, Q) load[k] = entry(c * TERMS + DIM, task, k);
+        exchangeWithValues(zone, a, FOR_LAST + L::last(task), flux[round][b], load, power[round]);
+      } else if (b == DIM - 1) exchange<G>(zone, a, FOR_LAST + L::last(task), flux[round][b], power[round]);
       else exchange<B>(zone, a, (b == 0 ? FOR_FIRST : FOR_MIDDLE) + L::last(task), flux[round][b], power[round]);
     }
     zone.sync();

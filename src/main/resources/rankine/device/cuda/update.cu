@@ -1,23 +1,26 @@
 // Interpolation, the point function and the largest rate, in one kernel.
-// The host defines pointFunction(), the places of its inputs, FIELDS (components of the vector
-// fields that it reads), PARAMETERS and STORED.
+// The host defines pointFunction(), whose INPUTS and OUTPUTS are ordered as PointFunction says:
+//   ARRAYS            the fields in memory; the continuous ones come first, then the discontinuous
+//   FIELDS, VALUES    components of the continuous fields, and of those whose values are inputs
+//   LOCAL_FIELDS, RUN_VALUES, STORED
+//   POINT_INPUTS, ZONE_INPUTS, POINT_OUTPUTS, ZONE_OUTPUTS: lists of (array, components, first place)
 // The zone goes plane by plane: line tasks contract z and y, then a thread for each point does x.
 constexpr int NY = DIM > 1 ? N : 1, NZ = DIM > 2 ? N : 1;
 constexpr int MY = DIM > 1 ? M : 1, MZ = DIM > 2 ? M : 1;
 constexpr int QY = DIM > 1 ? Q : 1, QZ = DIM > 2 ? Q : 1;
 
-// The work space: the nodal values; then, for one plane, [y][field][term][x] and the energy's [y][x].
+// The work space: the nodal values; then, for one plane, [y][field][term][x] and the locals' [y][field][x].
 // Term 0 is the value, and term b > 0 the derivative along axis b.
-constexpr int ENERGY = FIELDS * NODES, PLANE = ENERGY + LOCALS;
-constexpr int ROW = (FIELDS * DIM * N + M) | 1, ENERGY_IN_ROW = FIELDS * DIM * N;
+constexpr int LOCAL = FIELDS * NODES, PLANE = LOCAL + LOCAL_FIELDS * LOCALS;
+constexpr int ROW = (FIELDS * DIM * N + LOCAL_FIELDS * M) | 1, LOCAL_IN_ROW = FIELDS * DIM * N;
 static_assert(SCRATCH >= PLANE + QY * ROW);
 
 struct Update {
   Range range;
-  const double* vectors[3];
-  const double *energy, *masses, *parameters;
+  double* arrays[ARRAYS];
   double* stored;
   unsigned long long *largestRate, *zoneRates;
+  double runValues[RUN_VALUES + 1];  // An array may not be empty.
 };
 
 // The values along y at one x, with z contracted by row `plane` of a matrix.
@@ -53,11 +56,11 @@ DEVICE void contractPlane(Zone& zone, int plane) {
     }
   }
   // The last threads have had the least to do.
-  for (int x = T - 1 - zone.thread(); x >= 0 && x < M; x += T) {
+  for (int x = T - 1 - zone.thread(); x >= 0 && x < LOCAL_FIELDS * M; x += T) {
     double values[MY];
-    cut<E>(zone, ENERGY + x, plane, values);
+    cut<E>(zone, LOCAL + (LOCAL_FIELDS > 1 ? x / M * LOCALS + x % M : x), plane, values);
     multiply<Along<E, (DIM > 1)>>(values, out);
-    zone.store(PLANE + ENERGY_IN_ROW + x, ROW, out);
+    zone.store(PLANE + LOCAL_IN_ROW + x, ROW, out);
   }
 }
 
@@ -68,14 +71,22 @@ DEVICE double alongX(Zone& zone, int at, int x) {
   return sum;
 }
 
+#define AT_POINT(array, count, c) (zone.in(a.arrays[array], count * POINTS) + (c * POINTS + point) * LANES)
+#define AT_ZONE(array, count, c) (zone.in(a.arrays[array], count) + c * LANES)
+#define READ_POINT(array, count, first) FOR(c, count) in[first + c] = __ldcs(AT_POINT(array, count, c));
+#define READ_ZONE(array, count, first) FOR(c, count) in[first + c] = __ldg(AT_ZONE(array, count, c));
+#define WRITE_POINT(array, count, first) FOR(c, count) if (zone.live) __stcs(AT_POINT(array, count, c), out[first + c]);
+#define WRITE_ZONE(array, count, first) FOR(c, count) if (out[first + c] > 0) \
+  atomicMax((unsigned long long*)AT_ZONE(array, count, c), (unsigned long long)__double_as_longlong(out[first + c]));
+
 KERNEL update(const Update a) {
   Zone zone(a.range);
   const unsigned* nodeRows = zone.in(a.range.nodeRows, NODES);
   TASKS(node, NODES) {
     const Index row = rowOf(__ldcs(nodeRows + node * LANES));
-    FOR(f, FIELDS) zone[f * NODES + node] = __ldg(a.vectors[f / DIM] + f % DIM * a.range.stride + row);
+    FOR(f, FIELDS) zone[f * NODES + node] = __ldg(a.arrays[f / DIM] + f % DIM * a.range.stride + row);
   }
-  TASKS(i, LOCALS) zone[ENERGY + i] = __ldg(zone.in(a.energy, LOCALS) + i * LANES);
+  FOR(f, LOCAL_FIELDS) TASKS(i, LOCALS) zone[LOCAL + f * LOCALS + i] = __ldg(zone.in(a.arrays[FIELDS / DIM + f], LOCALS) + i * LANES);
 
   double largest = 0;
 #pragma unroll 1
@@ -86,20 +97,23 @@ KERNEL update(const Update a) {
 #pragma unroll 1
     for (int task = zone.thread(); task < Q * QY; task += T) {
       const int x = task % Q, y = task / Q, point = task + plane * Q * QY, row = PLANE + y * ROW;
-      double in[INPUTS], out[1 + STORED];
-      in[MASS_INPUT] = __ldcs(zone.in(a.masses, POINTS) + point * LANES);
-      FOR(i, PARAMETERS) in[PARAMETER_INPUT + i] = __ldg(zone.in(a.parameters, PARAMETERS) + i * LANES);
-      in[WEIGHT_INPUT] = WEIGHTS[x] * (DIM > 1 ? WEIGHTS[y] : 1) * (DIM > 2 ? WEIGHTS[plane] : 1);
-      in[ENERGY_INPUT] = alongX<E>(zone, row + ENERGY_IN_ROW, x);
+      double in[INPUTS], out[OUTPUTS];
+      POINT_INPUTS(READ_POINT)
+      ZONE_INPUTS(READ_ZONE)
+      FOR(i, RUN_VALUES) in[INPUTS - 1 - RUN_VALUES + i] = a.runValues[i];
+      in[INPUTS - 1] = WEIGHTS[x] * (DIM > 1 ? WEIGHTS[y] : 1) * (DIM > 2 ? WEIGHTS[plane] : 1);
+      FOR(f, LOCAL_FIELDS) in[FIELDS * DIM + VALUES + f] = alongX<E>(zone, row + LOCAL_IN_ROW + f * M, x);
       FOR(f, FIELDS) FOR(b, DIM) {
         const int at = row + (f * DIM + b) * N;
         in[f * DIM + b] = b == 0 ? alongX<G>(zone, at, x) : alongX<B>(zone, at, x);
       }
-      FOR(c, DIM) in[POSITION_INPUT + c] = alongX<B>(zone, row + c * DIM * N, x);
+      FOR(f, VALUES) in[FIELDS * DIM + f] = alongX<B>(zone, row + f * DIM * N, x);
       pointFunction(in, out);
       largest = fmax(largest, out[0]);
       double* stored = zone.in(a.stored, STORED * POINTS) + point * LANES;
       FOR(k, STORED) if (zone.live) __stcs(stored + k * POINTS * LANES, out[1 + k]);
+      POINT_OUTPUTS(WRITE_POINT)
+      ZONE_OUTPUTS(WRITE_ZONE)
     }
   }
   // Doubles that are not negative order as their bits do.

@@ -3,7 +3,8 @@ package rankine.hydro.internal.setup;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import rankine.device.DoubleArray;
-import rankine.device.ZoneKernels;
+import rankine.device.FieldValues;
+import rankine.device.StateFields;
 import rankine.fem.Assembly;
 import rankine.fem.Spaces;
 import rankine.hydro.State;
@@ -16,6 +17,7 @@ import rankine.physics.Material;
 /**
  * All that is fixed at t = 0, on the device.
  *
+ * @param supplied the point function's fields beside the state
  * @param moments Σ m_q ψ_j for each energy unknown
  * @param materials by zone
  * @param gravity Mv g, if there is gravity
@@ -28,19 +30,17 @@ public record Discretisation(
     Assembly.LocalMass energySolver,
     Vector initialPosition,
     DoubleArray pointMasses,
-    DoubleArray zoneParameters,
+    FieldValues supplied,
     Vector moments,
     List<Material> materials,
     Surroundings surroundings,
     @Nullable Vector gravity) {
 
-  public ZoneKernels.Fields fields(State state) {
-    return new ZoneKernels.Fields(
-        state.position().local(),
-        state.velocity().local(),
-        initialPosition.local(),
-        state.energy().local(),
-        pointMasses,
-        zoneParameters);
+  /** What the point function reads in that state. The next call changes it. */
+  public FieldValues fields(State state) {
+    return supplied
+        .put(StateFields.POSITION, state.position().local())
+        .put(StateFields.VELOCITY, state.velocity().local())
+        .put(StateFields.ENERGY, state.energy().local());
   }
 }

@@ -3,6 +3,8 @@ package rankine.hydro.internal.setup;
 import java.util.Arrays;
 import java.util.List;
 import rankine.comm.Communicator;
+import rankine.device.FieldValues;
+import rankine.device.StateFields;
 import rankine.fem.Assembly;
 import rankine.fem.Spaces;
 import rankine.hydro.HydroSettings;
@@ -67,7 +69,12 @@ public record Setup(Discretisation discretisation, State state) {
             energySolver,
             initialPosition,
             survey.pointMasses,
-            machine.device().doubles(survey.zoneParameters(comm)),
+            new FieldValues()
+                .put(StateFields.INITIAL_POSITION, initialPosition.local())
+                .put(StateFields.MASS, survey.pointMasses)
+                .put(
+                    settings.problem().laws().field(),
+                    machine.device().doubles(survey.zoneParameters(comm))),
             vector(local, survey.moments),
             List.of(survey.materials),
             surroundings,

@@ -1,9 +1,9 @@
 package rankine.hydro.internal.solve;
 
 import java.util.stream.DoubleStream;
-import rankine.device.ZoneProgram;
+import rankine.device.FieldProgram;
 import rankine.device.ZoneShape;
-import rankine.fem.Chunking;
+import rankine.fem.ChunkPlan;
 import rankine.hydro.HydroSettings;
 import rankine.mesh.Simplex;
 import rankine.support.Ints;
@@ -30,7 +30,7 @@ public record MatrixMemory(double arrays, double setup, double library, double l
   private static final double[][] SIMPLICES = {{1, 1}, {0.5, 1.5, 1}, {1.0 / 6, 7.0 / 6, 2, 1}};
 
   public static MatrixMemory of(
-      ZoneProgram program,
+      FieldProgram program,
       HydroSettings.Solver solver,
       double zones,
       double rows,
@@ -50,8 +50,8 @@ public record MatrixMemory(double arrays, double setup, double library, double l
                     / couplings(shape, 1)
                     / 2);
     double tables = shape.points() * ((2 * dimension + 3) * nodes + 7 * locals);
-    Chunking chunking =
-        Chunking.of(program, (long) zones, gpu, Runtime.getRuntime().availableProcessors());
+    ChunkPlan chunking =
+        ChunkPlan.of(program, (long) zones, gpu, Runtime.getRuntime().availableProcessors());
     boolean hypre =
         solver == HydroSettings.Solver.HYPRE || solver == HydroSettings.Solver.HYPRE_AMG;
     // The matrices; the energy's inverse blocks; the rates; the solver's vectors and maps; the work

@@ -117,6 +117,20 @@ public final class CpuAssemblyKernels implements AssemblyKernels {
   }
 
   @Override
+  public void largestOfRuns(int runs, int length, Strips source, Strips target, int step) {
+    share(
+        runs,
+        team.partsFor((long) runs * length, CpuVectorKernels.GRAIN),
+        (_, from, to) -> {
+          for (int run = from; run < to; run++) {
+            int at = start(source, 0) + run * length;
+            CpuArray.of(target.array())[start(target, 0) + run * step] =
+                maximum(0, CpuArray.of(source.array()), at, at + length);
+          }
+        });
+  }
+
+  @Override
   public void spread(Spread sizes, DoubleArray table, Strips coefficients, DoubleArray target) {
     int points = sizes.points();
     int rows = sizes.zones() * sizes.functions();

@@ -2,14 +2,17 @@ package rankine.device.cpu.internal.zone;
 
 import java.util.Arrays;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import rankine.device.DeviceVector;
 import rankine.device.DoubleArray;
+import rankine.device.FieldProgram;
+import rankine.device.FieldValues;
+import rankine.device.PointField;
 import rankine.device.Restriction;
 import rankine.device.ZoneKernels;
-import rankine.device.ZoneProgram;
 import rankine.device.ZoneShape;
 import rankine.device.cpu.internal.codegen.CpuArray;
 import rankine.device.cpu.internal.codegen.Frame;
@@ -18,7 +21,7 @@ import rankine.support.Team;
 
 /** Runs the zone plans over all batches, a chunk to a thread. */
 public final class CpuZoneKernels implements ZoneKernels {
-  private final ZoneProgram program;
+  private final FieldProgram program;
   private final ZoneShape shape;
   private final ZonePlans plans;
   private final Team team;
@@ -34,7 +37,7 @@ public final class CpuZoneKernels implements ZoneKernels {
   private final double[][] partials;
 
   public CpuZoneKernels(
-      ZoneProgram program,
+      FieldProgram program,
       ZonePlans plans,
       VectorPlans vectorPlans,
       Restriction restriction,
@@ -83,17 +86,27 @@ public final class CpuZoneKernels implements ZoneKernels {
 
   @Override
   public double update(Fields fields) {
-    return update(fields, new double[0]);
+    return update(fields.named());
   }
 
   @Override
   public double[] zoneRates(Fields fields) {
+    return zoneRates(fields.named());
+  }
+
+  @Override
+  public double update(FieldValues fields) {
+    return update(fields, new double[0]);
+  }
+
+  @Override
+  public double[] zoneRates(FieldValues fields) {
     double[] rates = new double[zones];
     update(fields, rates);
     return rates;
   }
 
-  private double update(Fields fields, double[] zoneRates) {
+  private double update(FieldValues fields, double[] zoneRates) {
     double largest = 0;
     for (CpuRestriction part : parts.values()) {
       team.run(
@@ -102,19 +115,35 @@ public final class CpuZoneKernels implements ZoneKernels {
         largest = Math.max(largest, partials[chunk][0]);
       }
     }
+    clearPadding();
     return largest;
   }
 
-  private double updateChunk(CpuRestriction part, int chunk, Fields fields, double[] zoneRates) {
+  /** The last batch's spare lanes repeat the last zone's nodes, and must add no force to them. */
+  private void clearPadding() {
+    int used = zones % lanes;
+    int end = CpuArray.ORIGIN + (int) stored.length();
+    int perBatch = shape.points() * program.storedPerPoint() * lanes;
+    for (int at = end - perBatch; used > 0 && at < end; at += lanes) {
+      Arrays.fill(CpuArray.of(stored), at + used, at + lanes, 0);
+    }
+  }
+
+  private double updateChunk(
+      CpuRestriction part, int chunk, FieldValues fields, double[] zoneRates) {
     UpdatePlan update = plans.update();
     Frame frame = frames[chunk];
-    DeviceVector[] vectors = {fields.position(), fields.velocity(), fields.initialPosition()};
+    List<PointField> continuous = program.function().read(PointField.Space.CONTINUOUS);
+    DeviceVector[] vectors = new DeviceVector[continuous.size()];
+    Arrays.setAll(vectors, k -> fields.vector(continuous.get(k)));
+    DoubleArray[] arrays = new DoubleArray[update.arrays.size()];
+    Arrays.setAll(arrays, k -> fields.array(update.arrays.get(k)));
+    broadcast(frame, fields.runValues(program.function()));
     int dimension = shape.dimension();
-    int points = shape.points() * lanes;
     int rate = update.rate.scratchIndex(0, lanes);
     double largest = 0;
     for (int batch = part.start(chunk), end = part.start(chunk + 1); batch < end; batch++) {
-      for (int field = 0; field < update.fields; field++) {
+      for (int field = 0; field < vectors.length * dimension; field++) {
         part.gather(
             frame,
             batch,
@@ -123,14 +152,10 @@ public final class CpuZoneKernels implements ZoneKernels {
             field % dimension,
             update.nodes.scratchIndex(field, lanes));
       }
-      frame.bind(UpdatePlan.ENERGY, fields.energy().data(), batch * shape.locals() * lanes);
-      frame.bind(UpdatePlan.MASSES, fields.pointMasses(), batch * points);
-      frame.bind(
-          UpdatePlan.PARAMETERS,
-          fields.zoneParameters(),
-          batch * program.inputs().parameters() * lanes);
+      bindArrays(frame, arrays, batch);
       frame.bind(UpdatePlan.WEIGHTS, pointWeights, 0);
-      frame.bind(UpdatePlan.STORED, stored, batch * points * program.storedPerPoint());
+      frame.bind(
+          UpdatePlan.STORED, stored, batch * shape.points() * lanes * program.storedPerPoint());
       Arrays.fill(frame.scratch, rate, rate + lanes, 0);
       update.plan.run(frame);
       for (int lane = 0, zone = batch * lanes; lane < lanes && zone < zones; lane++, zone++) {
@@ -141,6 +166,26 @@ public final class CpuZoneKernels implements ZoneKernels {
       }
     }
     return largest;
+  }
+
+  private void broadcast(Frame frame, double[] runValues) {
+    for (int k = 0; k < runValues.length; k++) {
+      int at = plans.update().perRun.scratchIndex(k, lanes);
+      Arrays.fill(frame.scratch, at, at + lanes, runValues[k]);
+    }
+  }
+
+  /** Binds a batch's part of each array. The outputs per zone come last, and start at zero. */
+  private void bindArrays(Frame frame, DoubleArray[] arrays, int batch) {
+    int firstMaximum = arrays.length - program.function().written(PointField.Space.ZONE).size();
+    for (int k = 0; k < arrays.length; k++) {
+      int length = plans.update().lengths[k] * lanes;
+      frame.bind(UpdatePlan.ARRAYS + k, arrays[k], batch * length);
+      if (k >= firstMaximum) {
+        int at = CpuArray.ORIGIN + batch * length;
+        Arrays.fill(CpuArray.of(arrays[k]), at, at + length, 0);
+      }
+    }
   }
 
   @Override

@@ -1,7 +1,13 @@
 package rankine.device.cpu.internal.zone;
 
-import rankine.device.PointInputs;
-import rankine.device.ZoneProgram;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import rankine.device.FieldProgram;
+import rankine.device.PointField;
+import rankine.device.PointField.Space;
+import rankine.device.PointFunction;
+import rankine.device.PointTerm;
 import rankine.device.ZoneShape;
 import rankine.device.cpu.internal.codegen.LoopBuilder;
 import rankine.device.cpu.internal.codegen.Plan;
@@ -10,58 +16,90 @@ import rankine.device.expr.Expr;
 
 /** Interpolation, the point function and the largest rate, for one batch. */
 final class UpdatePlan {
-  static final int ENERGY = 1;
-  static final int MASSES = 2;
-  static final int PARAMETERS = 3;
-  static final int WEIGHTS = 4;
+  static final int WEIGHTS = 1;
 
-  /** The flux and the source, ordered [point][number]. */
-  static final int STORED = 5;
+  /** The force's terms and the source, ordered [point][number]. */
+  static final int STORED = 2;
+
+  /** The slot of the first of the {@link #arrays}. */
+  static final int ARRAYS = 3;
+
+  /** What a frame has slots for. */
+  private static final int MOST_ARRAYS = 13;
 
   final Plan plan;
 
-  /** The components of all the vector fields that are read. */
-  final int fields;
+  /** The fields that are used where they lie: all but the continuous ones and those per run. */
+  final List<PointField> arrays;
 
-  /** Input: those components. */
+  /** The numbers that each of them has in a zone. */
+  final int[] lengths;
+
+  /** Input: the components of the continuous fields. */
   final Region nodes;
+
+  /** Input: the numbers per run, each in all lanes. */
+  final Region perRun;
 
   /** Output: the largest rate so far in each lane. */
   final Region rate;
 
-  private final ZoneProgram program;
+  private final PointFunction function;
+  private final int points;
   private final Region gradients;
-  private final Region energy;
 
-  UpdatePlan(ZoneProgram program, int lanes) {
-    this.program = program;
+  /** The discontinuous fields at a slab's points. */
+  private final List<Region> locals = new ArrayList<>();
+
+  /** What a walk through the points follows: the zone's, the slab's, or nothing. */
+  private record Walk(Region region, int stride, boolean inSlab) {}
+
+  private final List<Walk> walks = new ArrayList<>();
+
+  UpdatePlan(FieldProgram program, int lanes) {
+    function = program.function();
     ZoneShape shape = program.shape();
-    fields = program.fieldsRead() * shape.dimension();
+    points = shape.points();
+    arrays = function.arrays().stream().filter(field -> field.space() != Space.CONTINUOUS).toList();
+    if (arrays.size() > MOST_ARRAYS) {
+      throw new IllegalArgumentException(
+          "a point function may have "
+              + MOST_ARRAYS
+              + " fields beside the continuous ones and those per run. Join some of "
+              + arrays);
+    }
+    lengths = arrays.stream().mapToInt(field -> field.inZone(shape)).toArray();
+    int fields = function.continuousComponents();
     int slabPoints = TensorMap.slabPoints(shape);
     plan = new Plan(lanes);
     nodes = plan.scratch(fields, 1, shape.nodes());
     rate = plan.scratch(1);
+    perRun = plan.scratch(function.runValues(), 1, 1);
     gradients =
-        plan.scratch(fields, shape.dimension() + (program.readsPosition() ? 1 : 0), slabPoints);
-    energy = plan.scratch(slabPoints);
-    TensorMap vectorMap = TensorMap.gradients(plan, shape, fields, nodes, program.readsPosition());
-    TensorMap energyMap = TensorMap.values(plan, shape, Region.plain(ENERGY));
+        plan.scratch(fields, shape.dimension() + (function.readsValues() ? 1 : 0), slabPoints);
+    function.read(Space.DISCONTINUOUS).forEach(_ -> locals.add(plan.scratch(slabPoints)));
+    TensorMap vectorMap = TensorMap.gradients(plan, shape, fields, nodes, function.readsValues());
+    List<TensorMap> localMaps =
+        IntStream.range(0, locals.size())
+            .mapToObj(k -> TensorMap.values(plan, shape, Region.plain(ARRAYS + k)))
+            .toList();
+    listWalks();
     int run = runLength(slabPoints, shape.weights().length);
-    PointStages pointStages = new PointStages(plan, program.pointFunction(), run);
+    PointStages pointStages = new PointStages(plan, function.program(), run);
     int[] firstRun = new int[2];
-    for (int point = 0; point < shape.points(); point += run) {
+    for (int point = 0; point < points; point += run) {
       if (point % slabPoints == 0) {
         vectorMap.forward(point / slabPoints, gradients);
-        energyMap.forward(point / slabPoints, energy);
+        for (int k = 0; k < locals.size(); k++) {
+          localMaps.get(k).forward(point / slabPoints, locals.get(k));
+        }
       }
       if (point == 0) {
         firstRun[0] = plan.stages().size();
-        pointStages.plan(this::connect);
+        pointStages.plan(Connection::new);
         firstRun[1] = plan.stages().size();
       } else {
-        int inSlab = point % slabPoints;
-        int[] shifts = {inSlab, inSlab, point, point, point * program.storedPerPoint(), 0, 0, 0};
-        plan.repeat(firstRun[0], firstRun[1], shifts);
+        plan.repeat(firstRun[0], firstRun[1], shifts(point, point % slabPoints));
       }
     }
   }
@@ -75,46 +113,89 @@ final class UpdatePlan {
     return run < 4 ? linePoints : run;
   }
 
-  /** The walks are made in the order of the shifts above. */
-  private PointStages.Ports connect(LoopBuilder loop) {
-    LoopBuilder.Cursor gradient = loop.walk(gradients, 1);
-    LoopBuilder.Cursor energyHere = loop.walk(energy, 1);
-    LoopBuilder.Cursor mass = loop.walk(Region.plain(MASSES), 1);
-    LoopBuilder.Cursor weight = loop.walk(Region.plain(WEIGHTS), 1);
-    LoopBuilder.Cursor stored = loop.walk(Region.plain(STORED), program.storedPerPoint());
-    LoopBuilder.Cursor parameters = loop.walk(Region.plain(PARAMETERS), 0);
-    LoopBuilder.Cursor largest = loop.walk(rate, 0);
-    PointInputs inputs = program.inputs();
-    int dimension = inputs.dimension();
-    return new PointStages.Ports() {
-      @Override
-      public Expr read(int input) {
-        if (input < inputs.position(0)) {
-          return gradient.load(
-              input / dimension * gradients.fieldStride()
-                  + input % dimension * gradients.termStride());
-        } else if (input < inputs.energy()) {
-          return gradient.load(
-              (input - inputs.position(0)) * gradients.fieldStride()
-                  + dimension * gradients.termStride());
-        } else if (input == inputs.energy()) {
-          return energyHere.load(0);
-        } else if (input == inputs.mass()) {
-          return mass.load(0);
-        }
-        return input == inputs.weight()
-            ? weight.load(0)
-            : parameters.load(input - inputs.parameter(0));
-      }
+  /** One for each of the {@link #arrays}, and then those that {@link Connection} names. */
+  private void listWalks() {
+    for (int k = 0; k < arrays.size(); k++) {
+      walks.add(
+          k < locals.size()
+              ? new Walk(locals.get(k), 1, true)
+              : new Walk(
+                  Region.plain(ARRAYS + k), arrays.get(k).space() == Space.POINT ? 1 : 0, false));
+    }
+    walks.add(new Walk(gradients, 1, true));
+    walks.add(new Walk(Region.plain(WEIGHTS), 1, false));
+    walks.add(new Walk(Region.plain(STORED), function.stored(), false));
+    walks.add(new Walk(rate, 0, false));
+    if (function.runValues() > 0) {
+      walks.add(new Walk(perRun, 0, false));
+    }
+  }
 
-      @Override
-      public void write(int output, Expr value) {
-        if (output == 0) {
-          largest.store(0, largest.load(0).max(value));
-        } else {
-          stored.store(output - 1, value);
+  /** Where each walk starts for a later run. The last, of the waiting values, stays. */
+  private int[] shifts(int inZone, int inSlab) {
+    int[] shifts = new int[walks.size() + 1];
+    for (int k = 0; k < walks.size(); k++) {
+      shifts[k] = walks.get(k).stride() * (walks.get(k).inSlab() ? inSlab : inZone);
+    }
+    return shifts;
+  }
+
+  /** The fields within one loop over points. */
+  private final class Connection implements PointStages.Ports {
+    private static final int GRADIENT = 0;
+    private static final int WEIGHT = 1;
+    private static final int KEPT = 2;
+    private static final int LARGEST = 3;
+    private static final int PER_RUN = 4;
+
+    private final List<LoopBuilder.Cursor> cursors = new ArrayList<>();
+
+    Connection(LoopBuilder loop) {
+      walks.forEach(walk -> cursors.add(loop.walk(walk.region(), walk.stride())));
+    }
+
+    private LoopBuilder.Cursor named(int which) {
+      return cursors.get(arrays.size() + which);
+    }
+
+    private LoopBuilder.Cursor of(PointField field) {
+      return cursors.get(arrays.indexOf(field));
+    }
+
+    @Override
+    public Expr read(int input) {
+      PointTerm term = function.inputs().get(input);
+      PointField field = term.field();
+      int dimension = function.dimension();
+      return switch (field.space()) {
+        case CONTINUOUS -> {
+          int component =
+              function.read(Space.CONTINUOUS).indexOf(field) * dimension + term.component();
+          yield named(GRADIENT)
+              .load(
+                  component * gradients.fieldStride()
+                      + (term.isValue() ? dimension : term.axis()) * gradients.termStride());
         }
+        case DISCONTINUOUS, ZONE -> of(field).load(term.component());
+        case POINT -> of(field).load(term.component() * points);
+        case RUN -> named(PER_RUN).load((input - function.firstRunInput()) * perRun.fieldStride());
+        case RULE -> named(WEIGHT).load(0);
+      };
+    }
+
+    @Override
+    public void write(int output, Expr value) {
+      PointTerm term = function.outputs().get(output);
+      switch (term.field().space()) {
+        case RUN -> raise(named(LARGEST), 0, value);
+        case ZONE -> raise(of(term.field()), term.component(), value);
+        case POINT -> of(term.field()).store(term.component() * points, value);
+        default -> named(KEPT).store(output - 1, value);
       }
-    };
+    }
+
+    private static void raise(LoopBuilder.Cursor largest, int offset, Expr value) {
+      largest.store(offset, largest.load(offset).max(value));
+    }
   }
 }
