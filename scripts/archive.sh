@@ -4,12 +4,11 @@
 archive_key="$root $java_home $(<"$java_home/release") $(<"$root/scripts/jvm.options")"
 is_archived() { [[ -f $app/archived && $(<"$app/archived") == "$archive_key" ]]; }
 
-# A short run records the classes to load, which halves the start-up. It is no rank of any job,
-# and it is scalar, as the Vector API's module cannot be archived.
+# A short run records the classes to load, which halves the start-up. It is no rank of any job.
 archive() {
   rm -f "$app/rankine.aot"
   env -i PATH="$PATH" "${jvm[@]}" "-XX:AOTCacheOutput=$app/new.aot" -jar "$app/rankine.jar" \
-    -dim 2 -m "$root/data/square01_quad.mesh" -ms 30 -f -mb --simd-lanes 1 >"$root/target/archive.log" 2>&1 &&
+    -m "$root/data/cube01_hex.mesh" -rs 1 -ms 30 -f -mb >"$root/target/archive.log" 2>&1 &&
     mv "$app/new.aot" "$app/rankine.aot" ||
     say "start-up will be slower: its archive could not be made (see $root/target/archive.log)"
   printf %s "$archive_key" >"$app/archived"

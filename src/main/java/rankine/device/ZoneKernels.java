@@ -1,5 +1,6 @@
 package rankine.device;
 
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +16,11 @@ public interface ZoneKernels {
   @FunctionalInterface
   interface Sweep {
     void add(Restriction.Part part, DeviceVector x, DeviceVector y, Tally tally);
+
+    /** The same operator with hooks on its rows, if this device has it in that form. */
+    default Optional<HookedSweep> hooked(RowHooks hooks, HookedSweep.Rows rows) {
+      return Optional.empty();
+    }
   }
 
   /** The {@link StateFields}, which are all that a {@link ZoneProgram} reads. */

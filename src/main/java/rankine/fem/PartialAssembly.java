@@ -29,6 +29,10 @@ public final class PartialAssembly implements Assembly {
     return kernels;
   }
 
+  public Halo halo() {
+    return halo;
+  }
+
   public Operator operator(ZoneKernels.Sweep sweep) {
     return (x, y, tally) -> {
       sweep.add(Restriction.Part.BORDER, x.local(), y.local(), tally);

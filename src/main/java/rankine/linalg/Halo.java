@@ -2,18 +2,23 @@ package rankine.linalg;
 
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
+import rankine.device.DoubleArray;
 import rankine.device.HaloKernels;
+import rankine.device.HaloPlan;
+import rankine.device.HookedSweep;
 
 /**
  * Sums the ranks' contributions to shared rows: one non-blocking message to each neighbour, with
  * all components in it. Work that touches no shared row may run between the two calls.
  */
 public final class Halo implements AutoCloseable {
+  private final HaloPlan plan;
   private final HaloKernels kernels;
   private final Transport.@Nullable Channel channel;
 
   public Halo(Layout layout, SharedRows shared) {
-    kernels = layout.machine().device().haloKernels(shared.plan());
+    plan = shared.plan();
+    kernels = layout.machine().device().haloKernels(plan);
     int[] starts =
         Arrays.stream(shared.starts()).map(entry -> entry * layout.components()).toArray();
     channel =
@@ -34,6 +39,45 @@ public final class Halo implements AutoCloseable {
       channel.finish();
       kernels.sum(channel.incoming(), vector.local());
     }
+  }
+
+  /** The same messages, for a sweep that packs and sums them itself. */
+  HookedSweep.Exchange exchange(Machine machine) {
+    return new HookedSweep.Exchange() {
+      @Override
+      public HaloPlan plan() {
+        return plan;
+      }
+
+      @Override
+      public DoubleArray outgoing() {
+        return channel == null ? machine.device().doubles(0) : channel.outgoing();
+      }
+
+      @Override
+      public DoubleArray incoming() {
+        return channel == null ? machine.device().doubles(0) : channel.incoming();
+      }
+
+      @Override
+      public void start() {
+        if (channel != null) {
+          channel.start();
+        }
+      }
+
+      @Override
+      public void finish() {
+        if (channel != null) {
+          channel.finish();
+        }
+      }
+
+      @Override
+      public void sum(DoubleArray values) {
+        machine.transport().sum(values, 0, (int) values.length());
+      }
+    };
   }
 
   @Override

@@ -22,6 +22,11 @@ public final class Host {
     return field(Path.of("/proc/cpuinfo"), "model name").orElse(System.getProperty("os.arch"));
   }
 
+  /** The instruction sets of an x86 processor, by Linux's names. */
+  public static List<String> processorFeatures() {
+    return List.of(field(Path.of("/proc/cpuinfo"), "flags").orElse("").split(" ", -1));
+  }
+
   /** The processors that this process may run on. */
   public static BitSet affinity() {
     int all = Runtime.getRuntime().availableProcessors();

@@ -1,5 +1,8 @@
 package rankine.support;
 
+import java.lang.invoke.VarHandle;
+import java.util.Arrays;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.locks.LockSupport;
@@ -14,8 +17,8 @@ import org.jspecify.annotations.Nullable;
  * of parts, never on who ran them. One job runs at a time, and the caller works too.
  */
 public final class Team implements AutoCloseable {
-  private static final long SPIN_NANOS = 50_000;
-  private static final long YIELD_NANOS = 2_000_000;
+  /** How long an idle thread stays awake. */
+  private static final long IDLE_NANOS = 1_000_000;
 
   /** Longs between two flags, so that each has its own pair of cache lines. */
   private static final int SPACING = 16;
@@ -25,12 +28,18 @@ public final class Team implements AutoCloseable {
   /** For each part: the last job that started it, then the last job that finished it. */
   private final AtomicLongArray flags;
 
+  /** For each part, after a gap: how often it has come to {@link #meet}. */
+  private final long[] meetings;
+
+  /** The parts whose counts of meetings are equal. */
+  private int meetingParts;
+
   private final AtomicInteger parked = new AtomicInteger();
-  private volatile Job job = new Job(0, 0, part -> {});
+  private volatile Job job = new Job(0, 0, false, part -> {});
   private volatile @Nullable Throwable failure;
   private volatile boolean closed;
 
-  private record Job(long number, int parts, IntConsumer body) {}
+  private record Job(long number, int parts, boolean together, IntConsumer body) {}
 
   /** A loop body over the items from {@code from} up to {@code to}. */
   @FunctionalInterface
@@ -40,6 +49,7 @@ public final class Team implements AutoCloseable {
 
   public Team(int threads) {
     flags = new AtomicLongArray(threads * SPACING);
+    meetings = new long[(threads + 2) * SPACING];
     workers = new Thread[threads - 1];
     for (int i = 0; i < workers.length; i++) {
       int part = i + 1;
@@ -58,31 +68,68 @@ public final class Team implements AutoCloseable {
 
   /** Runs parts 0 to {@code parts} - 1, at most {@link #size()} of them, and waits for them. */
   public void run(int parts, IntConsumer body) {
+    run(parts, false, body);
+  }
+
+  /**
+   * Like {@link #run}, but all parts run at once, each on its own thread, and may {@link #meet}.
+   */
+  public void together(int parts, IntConsumer body) {
+    run(parts, true, body);
+  }
+
+  /**
+   * Within {@link #together}: waits until all parts have come this far, and sees what they wrote.
+   */
+  public void meet(int part, int parts) {
+    if (parts == 1) {
+      return;
+    }
+    long meeting = meetings[(part + 1) * SPACING] + 1;
+    VarHandle.releaseFence();
+    meetings[(part + 1) * SPACING] = meeting;
+    for (int other = 1; other <= parts; other++) {
+      for (long began = 0; meetings[other * SPACING] < meeting; began = Spin.pause(began)) {
+        // This volatile read also keeps the other one in the loop.
+        if (failure != null) {
+          throw new CancellationException();
+        }
+      }
+    }
+    VarHandle.acquireFence();
+  }
+
+  private void run(int parts, boolean together, IntConsumer body) {
     if (parts <= 1) {
       for (int part = 0; part < parts; part++) {
         body.accept(part);
       }
       return;
     }
-    Job next = new Job(job.number() + 1, parts, body);
+    if (together && parts != meetingParts) {
+      Arrays.fill(meetings, 0);
+      meetingParts = parts;
+    }
+    Job next = new Job(job.number() + 1, parts, together, body);
     job = next;
     if (parked.get() > 0) {
       for (int part = 1; part < parts; part++) {
         LockSupport.unpark(workers[part - 1]);
       }
     }
-    for (int part = 0; part < parts; part++) {
+    for (int part = 0; part < (together ? 1 : parts); part++) {
       attempt(next, part);
     }
-    long start = System.nanoTime();
+    long began = 0;
     for (int part = 0; part < parts; part++) {
       while (flags.get(part * SPACING + 1) != next.number()) {
-        pause(start);
+        began = Spin.pause(began);
       }
     }
     Throwable thrown = failure;
     if (thrown != null) {
       failure = null;
+      meetingParts = 0;
       throw Background.unchecked(thrown);
     }
   }
@@ -105,7 +152,7 @@ public final class Team implements AutoCloseable {
       try {
         current.body().accept(part);
       } catch (RuntimeException | Error e) {
-        failure = e;
+        failure = failure == null ? e : failure;
       }
       flags.set(part * SPACING + 1, current.number());
     }
@@ -120,8 +167,8 @@ public final class Team implements AutoCloseable {
         seen = current.number();
         attempt(current, part);
         idleSince = System.nanoTime();
-      } else if (System.nanoTime() - idleSince < YIELD_NANOS) {
-        pause(idleSince);
+      } else if (System.nanoTime() - idleSince < IDLE_NANOS) {
+        Thread.onSpinWait();
       } else {
         parked.incrementAndGet();
         if (job.number() == current.number() && !closed) {
@@ -129,15 +176,6 @@ public final class Team implements AutoCloseable {
         }
         parked.decrementAndGet();
       }
-    }
-  }
-
-  @SuppressWarnings("ThreadPriorityCheck") // Yielding is what lets the JIT compiler have the core.
-  private static void pause(long since) {
-    if (System.nanoTime() - since < SPIN_NANOS) {
-      Thread.onSpinWait();
-    } else {
-      Thread.yield();
     }
   }
 

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
@@ -32,6 +33,43 @@ class SupportTest {
       AtomicInteger items = new AtomicInteger();
       team.forRanges(10, (_, from, to) -> items.addAndGet(to - from));
       assertEquals(10, items.get());
+    }
+  }
+
+  @Test
+  void partsThatMeetSeeWhatTheOthersWrote() {
+    int[] rounds = new int[3];
+    try (Team team = new Team(rounds.length)) {
+      for (int parts : new int[] {3, 2, 3}) {
+        Arrays.fill(rounds, 0);
+        team.together(
+            parts,
+            part -> {
+              for (int round = 1; round <= 50; round++) {
+                rounds[part] = round;
+                team.meet(part, parts);
+                assertEquals(round, rounds[(part + 1) % parts]);
+                team.meet(part, parts);
+              }
+            });
+      }
+    }
+  }
+
+  @Test
+  void aPartThatThrowsReleasesThoseThatWaitToMeetIt() {
+    try (Team team = new Team(3)) {
+      assertThrows(
+          ArithmeticException.class,
+          () -> team.together(3, part -> team.meet(part + 0 / (part - 2), 3)));
+      AtomicInteger met = new AtomicInteger();
+      team.together(
+          3,
+          part -> {
+            met.incrementAndGet();
+            team.meet(part, 3);
+            assertEquals(3, met.get());
+          });
     }
   }
 

@@ -37,7 +37,7 @@ public final class CpuDenseKernels implements DenseKernels {
   /** Kernels for one precision. Without {@code blas}, they use the generated code. */
   public CpuDenseKernels(CpuDevice device, MemoryLedger ledger, Optional<OpenBlas> blas) {
     team = device.team();
-    simd = device.simd();
+    simd = device.matrixSimd();
     this.ledger = ledger;
     this.blas = blas.orElse(null);
     blas.ifPresent(library -> library.useThreads(team.size()));

@@ -1,11 +1,10 @@
 package rankine.device.cpu;
 
-import java.time.Duration;
-import java.util.LinkedHashSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import rankine.device.AssemblyKernels;
 import rankine.device.BatchKernels;
 import rankine.device.Batching;
@@ -30,11 +29,13 @@ import rankine.device.ZoneKernels;
 import rankine.device.ZoneProgram;
 import rankine.device.cpu.internal.codegen.CpuArray;
 import rankine.device.cpu.internal.codegen.Dialect;
+import rankine.device.cpu.internal.codegen.Loop;
 import rankine.device.cpu.internal.codegen.LoopPrinter;
 import rankine.device.cpu.internal.codegen.Plan;
 import rankine.device.cpu.internal.codegen.ScalarDialect;
 import rankine.device.cpu.internal.codegen.SimdDialect;
 import rankine.device.cpu.internal.codegen.Stage;
+import rankine.device.cpu.internal.codegen.VectorApi;
 import rankine.device.cpu.internal.codegen.Warmup;
 import rankine.device.cpu.internal.dense.CpuBatchKernels;
 import rankine.device.cpu.internal.sparse.CpuAssemblyKernels;
@@ -47,49 +48,52 @@ import rankine.device.cpu.internal.vector.CpuMailbox;
 import rankine.device.cpu.internal.vector.CpuVectorKernels;
 import rankine.device.cpu.internal.vector.CpuWallKernels;
 import rankine.device.cpu.internal.vector.VectorPlans;
+import rankine.device.cpu.internal.x86.LoopEmitter;
+import rankine.device.cpu.internal.x86.Processor;
 import rankine.device.cpu.internal.zone.CpuZoneKernels;
 import rankine.device.cpu.internal.zone.ZonePlans;
 import rankine.support.Background;
 import rankine.support.Host;
 import rankine.support.Notices;
 import rankine.support.Team;
-import rankine.support.Text;
 
 /** The processor's cores and the Java heap. Results depend on threads and lanes, not on timing. */
 public final class CpuDevice implements Device {
   /** The longest array: Java indexes arrays with 32 bits. */
   public static final long MAX_ARRAY_LENGTH = CpuArray.MAX_INDEX - CpuArray.ORIGIN;
 
-  /** With fewer quadrature points, a run starts on scalar code and does not wait for SIMD. */
-  private static final long POINTS_WORTH_WAITING = 20_000;
-
-  /** How long such a run may last before compiling SIMD code beside it pays. */
-  private static final Duration SHORT_RUN = Duration.ofMillis(1200);
-
   private final Team team;
   private final Simd simd;
   private final KernelDump dump;
   private final Notices notices;
-  private final VectorPlans vectorPlans;
   private final CpuVectorKernels vectorKernels;
-  private volatile boolean closed;
-  private boolean notedScalarStart;
+  private final Warmup warmup;
+  private final Set<Stage> dumped = new HashSet<>();
+  private @Nullable VectorPlans vectorPlans;
+  private @Nullable Simd matrixSimd;
 
   public CpuDevice(Team team, Simd simd, KernelDump dump, Notices notices) {
     this.team = team;
     this.simd = simd;
     this.dump = dump;
     this.notices = notices;
-    vectorPlans = new VectorPlans(simd.lanes());
-    vectorKernels = new CpuVectorKernels(team);
+    vectorKernels = new CpuVectorKernels(team, simd.lanes());
+    warmup = new Warmup(simd.lanes(), team.size(), notices);
   }
 
   public Team team() {
     return team;
   }
 
-  public Simd simd() {
-    return simd;
+  /** The width of the sparse and dense products, which always run on the Vector API. */
+  public Simd matrixSimd() {
+    if (matrixSimd == null) {
+      matrixSimd = simd.lanes() == 1 || simd.lanes() <= VectorApi.LANES ? simd : Simd.ofVectorApi();
+      if (!matrixSimd.equals(simd)) {
+        notices.note("matrix products run on " + matrixSimd.describe() + ".");
+      }
+    }
+    return matrixSimd;
   }
 
   @Override
@@ -109,6 +113,10 @@ public final class CpuDevice implements Device {
 
   @Override
   public CgKernels cgKernels(CgWorkspace workspace) {
+    if (vectorPlans == null) {
+      vectorPlans = new VectorPlans(simd.lanes());
+      prepare(vectorPlans.all(), workspace.x().rows());
+    }
     return new CpuCgKernels(workspace, vectorPlans, vectorKernels, team);
   }
 
@@ -149,10 +157,9 @@ public final class CpuDevice implements Device {
 
   @Override
   public ZoneCompiler compile(FieldProgram program, long zones) {
-    boolean wait = waitsForSimd(zones * program.shape().points());
     Background<ZonePlans> plans =
-        new Background<>("planner", () -> ZonePlans.of(program, simd.lanes()));
-    Background<Integer> warmup = new Background<>("warm-up", () -> warmUp(plans.get().hot(), wait));
+        new Background<>("planner", () -> new ZonePlans(program, simd.lanes()));
+    Runnable ready = warmup.start(() -> plans.get().hot(), zones * program.shape().points());
     // A lane's run of zones should not span threads.
     int runLength = Math.clamp(zones / ((long) simd.lanes() * team.size()), 1, 4096);
     return new ZoneCompiler() {
@@ -163,12 +170,10 @@ public final class CpuDevice implements Device {
 
       @Override
       public ZoneKernels bind(Restriction restriction) {
-        dump(plans.get().hot());
+        dump(() -> plans.get().hot());
         ZoneKernels kernels =
-            new CpuZoneKernels(program, plans.get(), vectorPlans, restriction, team);
-        if (wait) {
-          warmup.get();
-        }
+            new CpuZoneKernels(program, plans.get(), restriction, team, CpuDevice.this::prepare);
+        ready.run();
         return kernels;
       }
     };
@@ -176,58 +181,35 @@ public final class CpuDevice implements Device {
 
   @Override
   public Supplier<AssemblyKernels> compile(PointProgram program, long points) {
-    boolean wait = waitsForSimd(points);
     Background<Plan> plan = new Background<>("planner", () -> PointPlan.of(program, simd.lanes()));
-    Background<Integer> warmup =
-        new Background<>("warm-up", () -> warmUp(List.of(plan.get()), wait));
+    Runnable ready = warmup.start(() -> List.of(plan.get()), points);
     return () -> {
-      dump(List.of(plan.get()));
-      if (wait) {
-        warmup.get();
-      }
+      dump(() -> List.of(plan.get()));
+      ready.run();
       return new CpuAssemblyKernels(plan.get(), team);
     };
   }
 
-  private boolean waitsForSimd(long points) {
-    boolean wait = points >= POINTS_WORTH_WAITING;
-    if (!wait && simd.lanes() > 1 && !notedScalarStart) {
-      notedScalarStart = true;
-      notices.note(
-          "a problem this small starts on scalar code, and moves to SIMD if it runs for long.");
-    }
-    return wait;
+  /** For plans that are made once the mesh is there. */
+  private void prepare(List<Plan> plans, long points) {
+    dump(() -> plans);
+    warmup.start(() -> plans, points).run();
   }
 
-  private Set<Stage> stages(List<Plan> plans) {
-    Set<Stage> stages = new LinkedHashSet<>();
-    vectorPlans.all().forEach(plan -> stages.addAll(plan.stages()));
-    plans.forEach(plan -> stages.addAll(plan.stages()));
-    return stages;
-  }
-
-  private int warmUp(List<Plan> plans, boolean awaited) {
-    if (!awaited) {
-      LockSupport.parkNanos(SHORT_RUN.toNanos());
+  private void dump(Supplier<List<Plan>> plans) {
+    if (dump == KernelDump.NOWHERE) {
+      return;
     }
-    int failures =
-        closed
-            ? 0
-            : Warmup.promote(stages(plans), awaited ? Math.min(team.size(), 8) : 1, () -> closed);
-    if (failures > 0 && !closed) {
-      notices.warn(
-          Text.count(failures, "loop")
-              + " stay on scalar code, which is several times slower: this JVM did"
-              + " not compile their SIMD form. Use HotSpot with its C2 compiler enabled.");
-    }
-    return failures;
-  }
-
-  private void dump(List<Plan> plans) {
-    Dialect dialect = simd.lanes() > 1 ? new SimdDialect(simd.lanes()) : new ScalarDialect();
-    int number = 0;
-    for (Stage stage : stages(plans)) {
-      dump.write("loop-" + number++ + ".class", () -> LoopPrinter.print(stage.loop(), dialect));
+    for (Stage stage : Plan.stages(plans.get())) {
+      Loop loop = stage.loop();
+      if (dumped.add(stage)) {
+        String name = "loop-" + (dumped.size() - 1);
+        Dialect dialect = loop.lanes() > 1 ? new SimdDialect(loop.lanes()) : new ScalarDialect();
+        dump.write(name + ".class", () -> LoopPrinter.print(loop, dialect));
+        if (Processor.lanes() > 0) {
+          dump.write(name + ".x86", () -> LoopEmitter.emit(loop));
+        }
+      }
     }
   }
 
@@ -253,6 +235,6 @@ public final class CpuDevice implements Device {
 
   @Override
   public void close() {
-    closed = true;
+    warmup.stop();
   }
 }

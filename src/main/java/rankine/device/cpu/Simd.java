@@ -1,6 +1,7 @@
 package rankine.device.cpu;
 
-import rankine.device.cpu.internal.codegen.SimdDialect;
+import rankine.device.cpu.internal.codegen.VectorApi;
+import rankine.device.cpu.internal.x86.Processor;
 import rankine.support.BadInputException;
 import rankine.support.Text;
 
@@ -11,26 +12,17 @@ import rankine.support.Text;
  * @param reason why the code is scalar, or nothing
  */
 public record Simd(int lanes, String reason) {
-  private static final String MODULE = SimdDialect.MODULE;
-
   /** The widest vectors of this processor. */
   public static Simd widest() {
-    try {
-      if (ModuleLayer.boot().findModule(MODULE).isEmpty()) {
-        // --add-modules would print a warning on every rank and disable the start-up archive.
-        Class.forName("jdk.internal.module.Modules")
-            .getMethod("loadModule", String.class)
-            .invoke(null, MODULE);
-      }
-      Object species =
-          Class.forName(MODULE + ".DoubleVector").getField("SPECIES_PREFERRED").get(null);
-      int lanes =
-          (int) Class.forName(MODULE + ".VectorSpecies").getMethod("length").invoke(species);
-      return new Simd(
-          Math.min(lanes, 8), lanes > 1 ? "" : "this processor has no vectors of doubles");
-    } catch (ReflectiveOperationException e) {
-      return new Simd(1, "start the JVM with --add-modules " + MODULE + " for SIMD");
-    }
+    return Processor.lanes() > 0 ? new Simd(Processor.lanes(), "") : ofVectorApi();
+  }
+
+  static Simd ofVectorApi() {
+    return switch (VectorApi.LANES) {
+      case 0 -> new Simd(1, "start the JVM with --add-modules " + VectorApi.MODULE + " for SIMD");
+      case 1 -> new Simd(1, "this processor has no vectors of doubles");
+      default -> new Simd(VectorApi.LANES, "");
+    };
   }
 
   /** Narrower vectors than the processor has. */

@@ -19,10 +19,12 @@ import rankine.hydro.HydroSettings;
 import rankine.hydro.internal.setup.Setup;
 import rankine.hydro.internal.setup.ZoneSurvey;
 import rankine.linalg.ConjugateGradient;
+import rankine.linalg.FusedConjugateGradient;
 import rankine.linalg.Halo;
 import rankine.linalg.Layout;
 import rankine.linalg.Machine;
 import rankine.linalg.Operator;
+import rankine.linalg.Vector;
 import rankine.mesh.MeshPlan;
 import rankine.support.Notices;
 
@@ -75,13 +77,13 @@ public record Operators(Assembly assembly, VelocitySolver velocitySolver) {
               new PartialAssembly(
                   compiler.bind(spaces.restriction()),
                   new Halo(spaces.continuousLayout(machine), spaces.shared()));
-          ConjugateGradient cg =
-              matrixFreeSolver(machine, spaces, survey, assembly, walls, settings, notices);
-          return new Operators(assembly, b -> cg.solve(b, b));
+          return new Operators(
+              assembly,
+              matrixFreeSolver(machine, spaces, survey, assembly, walls, settings, notices));
         });
   }
 
-  private static ConjugateGradient matrixFreeSolver(
+  private static VelocitySolver matrixFreeSolver(
       Machine machine,
       Spaces spaces,
       ZoneSurvey survey,
@@ -105,12 +107,22 @@ public record Operators(Assembly assembly, VelocitySolver velocitySolver) {
     }
     Layout layout = spaces.continuousLayout(machine);
     Arrays.setAll(diagonal, row -> 1 / diagonal[row]);
-    return new ConjugateGradient(
-        layout,
-        assembly.operator(mass),
-        Setup.vector(layout.withComponents(1), diagonal),
-        preconditioner,
-        settings.stop(),
-        walls.orElse(null));
+    Vector inverse = Setup.vector(layout.withComponents(1), diagonal);
+    Optional<FusedConjugateGradient> fused =
+        preconditioner == null && walls.isEmpty()
+            ? FusedConjugateGradient.of(layout, mass, assembly.halo(), inverse, settings.stop())
+            : Optional.empty();
+    if (fused.isPresent()) {
+      return b -> fused.get().solve(b, b);
+    }
+    ConjugateGradient cg =
+        new ConjugateGradient(
+            layout,
+            assembly.operator(mass),
+            inverse,
+            preconditioner,
+            settings.stop(),
+            walls.orElse(null));
+    return b -> cg.solve(b, b);
   }
 }

@@ -1,5 +1,6 @@
 package rankine.device.cpu.internal.codegen;
 
+import java.lang.foreign.MemorySegment;
 import rankine.device.DoubleArray;
 import rankine.device.cpu.CpuDevice;
 import rankine.support.AllocationException;
@@ -16,12 +17,14 @@ public final class CpuArray implements DoubleArray {
   public static final int MAX_INDEX = Integer.MAX_VALUE - (1 << 26);
 
   private final double[] data;
+  final MemorySegment segment;
 
   public CpuArray(long length) {
     if (length > CpuDevice.MAX_ARRAY_LENGTH) {
       throw new AllocationException(false, length * Double.BYTES);
     }
     data = new double[ORIGIN + (int) length];
+    segment = MemorySegment.ofArray(data);
   }
 
   public static double[] of(DoubleArray array) {

@@ -1,5 +1,7 @@
 package rankine.device.cpu.internal.codegen;
 
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import rankine.device.DoubleArray;
 
 /** What one thread's loops work on: arrays by slot, each with the place where it starts. */
@@ -7,30 +9,52 @@ public final class Frame {
   /** The slot of the thread's own work space. */
   public static final int SCRATCH = 0;
 
-  static final int SLOTS = 16;
+  public static final int SLOTS = 16;
 
-  public final double[][] arrays = new double[SLOTS][];
-  public final int[] origins = new int[SLOTS];
+  /** After the {@link #origins}: the range of a loop that takes its own from the frame. */
+  public static final int FROM = SLOTS;
+
+  public static final int TO = FROM + 1;
+
   public final double[] scratch;
+  public final double[][] arrays = new double[SLOTS][];
+
+  /** The same arrays, for machine code. */
+  public final MemorySegment[] segments = new MemorySegment[SLOTS];
+
+  /** The spare cache lines, here and in the scratch array, keep other threads' data away. */
+  public final int[] origins = new int[TO + 32];
+
+  public final MemorySegment originsSegment = MemorySegment.ofArray(origins);
+
+  /** The pairs by which bytecode loops jump. */
   public int[] table = {};
-  public int from;
-  public int to;
+
+  private final CpuArray own;
 
   public Frame(int scratchDoubles) {
-    // The spare cache lines keep other threads' data away.
-    scratch = new double[CpuArray.ORIGIN + scratchDoubles + 16];
-    arrays[SCRATCH] = scratch;
-    origins[SCRATCH] = CpuArray.ORIGIN;
+    own = new CpuArray(scratchDoubles + 16L);
+    scratch = CpuArray.of(own);
+    Arrays.fill(segments, MemorySegment.NULL);
+    bind(SCRATCH, own, 0);
   }
 
   /** Lets a slot stand for the scratch array from that index on. */
   public void bindScratch(int slot, int index) {
-    arrays[slot] = scratch;
-    origins[slot] = index;
+    bind(slot, own, index - CpuArray.ORIGIN);
   }
 
   public void bind(int slot, DoubleArray array, int at) {
-    arrays[slot] = CpuArray.of(array);
+    // Storing an unchanged reference would still write to the collector's shared card table.
+    if (arrays[slot] != CpuArray.of(array)) {
+      arrays[slot] = CpuArray.of(array);
+      segments[slot] = ((CpuArray) array).segment;
+    }
     origins[slot] = CpuArray.ORIGIN + at;
+  }
+
+  public void range(int from, int to) {
+    origins[FROM] = from;
+    origins[TO] = to;
   }
 }

@@ -1,12 +1,14 @@
 package rankine.device.cpu.internal.codegen;
 
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
+import rankine.device.cpu.internal.x86.Processor;
 import rankine.device.expr.Program;
 
 /**
  * A nest of counted loops around straight-line code on SIMD vectors. Strides and offsets count
- * vectors. A body reads a place before it computes what it stores there.
+ * vectors. A place that a body both reads and writes is reached by one walk.
  *
  * @param counts the trips, outermost first; the first may be {@link #FROM_FRAME}
  * @param loads where each of the body's inputs comes from
@@ -23,21 +25,32 @@ public record Loop(
   public static final int FROM_FRAME = -1;
 
   /**
-   * The most operations, loads and stores in one body. Beyond about twice this, the JIT compiler
-   * stops inlining and every vector becomes an object.
+   * The most operations, loads and stores in one body. Beyond about twice the figure for bytecode,
+   * the JIT compiler stops inlining and every vector becomes an object.
    */
-  public static final int BUDGET = 160;
+  public static final int BUDGET = Processor.lanes() > 0 ? Integer.getInteger("budget", 400) : 160;
 
   /**
    * A way through one of the frame's arrays, which starts where the call says.
    *
    * @param column if not {@link #DIRECT}, trip i moves by the frame's {@code table[2 i + column]}
+   * @param ahead how many vectors further on to fetch memory into the cache; 0 for none
    */
-  record Walk(int slot, List<Integer> strides, int column) {
-    static final int DIRECT = -1;
+  public record Walk(int slot, List<Integer> strides, int column, int ahead) {
+    public static final int DIRECT = -1;
+
+    /** Whether it is at the same place in every trip. */
+    public boolean isStill() {
+      return column == DIRECT && Collections.frequency(strides, 0) == strides.size();
+    }
   }
 
-  record Access(int walk, int offset) {}
+  public record Access(int walk, int offset) {}
+
+  /** Whether the outermost loop runs over the frame's range. */
+  public boolean isOpen() {
+    return !counts.isEmpty() && counts.getFirst() == FROM_FRAME;
+  }
 
   /** Tells loops apart in a profile: the trips, then the loads, operations and stores. */
   public String signature() {

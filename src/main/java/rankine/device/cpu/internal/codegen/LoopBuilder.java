@@ -66,7 +66,8 @@ public final class LoopBuilder {
   }
 
   private Cursor add(Region region, int[] strides, int column) {
-    walks.add(new Loop.Walk(region.slot(), ofRealLoops(strides), column));
+    walks.add(
+        new Loop.Walk(region.slot(), ofRealLoops(strides), column, plan.ahead(region.slot())));
     starts.add(region.offset() * plan.lanes());
     return new Cursor(walks.size() - 1);
   }

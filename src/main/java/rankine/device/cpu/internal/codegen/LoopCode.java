@@ -2,8 +2,8 @@ package rankine.device.cpu.internal.codegen;
 
 /** The parent of every generated class. */
 public abstract class LoopCode {
-  /** Runs the loop; walk i starts {@code starts[i]} doubles after its slot's origin. */
-  public abstract void run(Frame frame, int[] starts);
+  /** Runs the loop; walk i starts {@code words[at + i]} doubles after its slot's origin. */
+  public abstract void run(Frame frame, int[] words, int at);
 
   static double ifLess(double left, double right, double then, double otherwise) {
     return left < right ? then : otherwise;

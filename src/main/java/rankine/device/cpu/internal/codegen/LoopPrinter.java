@@ -17,7 +17,8 @@ public final class LoopPrinter {
   private static final ClassDesc INT = ConstantDescs.CD_int;
   private static final ClassDesc INTS = INT.arrayType();
   private static final int FRAME_ARGUMENT = 1;
-  private static final int STARTS_ARGUMENT = 2;
+  private static final int WORDS_ARGUMENT = 2;
+  private static final int AT_ARGUMENT = 3;
 
   private final Loop loop;
   private final Dialect dialect;
@@ -33,7 +34,7 @@ public final class LoopPrinter {
   }
 
   public static byte[] print(Loop loop, Dialect dialect) {
-    MethodTypeDesc run = MethodTypeDesc.of(ConstantDescs.CD_void, FRAME, INTS);
+    MethodTypeDesc run = MethodTypeDesc.of(ConstantDescs.CD_void, FRAME, INTS, INT);
     return GeneratedKernel.print(
         LoopCode.class,
         dialect.className() + loop.signature(),
@@ -55,8 +56,8 @@ public final class LoopPrinter {
         code.loadConstant(slot).aaload().astore(arrays[slot]);
       }
       code.aload(FRAME_ARGUMENT).getfield(FRAME, "origins", INTS).loadConstant(slot).iaload();
-      code.aload(STARTS_ARGUMENT).loadConstant(i).iaload().iadd();
-      if (loop.walks().get(i).column() == Loop.Walk.DIRECT) {
+      code.aload(WORDS_ARGUMENT).iload(AT_ARGUMENT).loadConstant(i).iadd().iaload().iadd();
+      if (loop.walks().get(i).column() == Loop.Walk.DIRECT && !loop.isOpen()) {
         // A known range lets the JIT compiler fold each constant offset into its instruction.
         code.loadConstant(Integer.MAX_VALUE).iand().loadConstant(CpuArray.MAX_INDEX);
         code.invokestatic(ClassDesc.of("java.lang.Math"), "min", MethodTypeDesc.of(INT, INT, INT));
@@ -86,8 +87,8 @@ public final class LoopPrinter {
   /** Prints a counted loop, handing its counter's local variable to the body. */
   private void repeat(int count, IntConsumer body) {
     if (count == Loop.FROM_FRAME) {
-      code.aload(FRAME_ARGUMENT).getfield(FRAME, "from", INT);
-      code.aload(FRAME_ARGUMENT).getfield(FRAME, "to", INT);
+      code.aload(FRAME_ARGUMENT).getfield(FRAME, "origins", INTS).loadConstant(Frame.FROM).iaload();
+      code.aload(FRAME_ARGUMENT).getfield(FRAME, "origins", INTS).loadConstant(Frame.TO).iaload();
     } else {
       code.iconst_0().loadConstant(count);
     }

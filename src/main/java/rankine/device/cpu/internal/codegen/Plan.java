@@ -1,14 +1,22 @@
 package rankine.device.cpu.internal.codegen;
 
+import com.carrotsearch.hppc.IntArrayList;
 import java.util.Arrays;
+import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A kernel for one batch of zones: a flat list of stages, and the scratch space they share. */
 public final class Plan {
   private final int lanes;
   private Stage[] stages = {};
   private int[][] starts = {};
+  private final int[] aheads = new int[Frame.SLOTS];
   private int scratchVectors;
+  private long steps;
+  private @Nullable Script alone;
 
   public Plan(int lanes) {
     this.lanes = lanes;
@@ -35,6 +43,15 @@ public final class Plan {
     return scratchVectors * lanes;
   }
 
+  /** Makes later loops fetch a slot's memory into the cache that many vectors before its use. */
+  public void streams(int slot, int ahead) {
+    aheads[slot] = Boolean.getBoolean("noahead") ? 0 : ahead;
+  }
+
+  int ahead(int slot) {
+    return aheads[slot];
+  }
+
   /** Starts a loop nest, which joins this plan when it ends. */
   public LoopBuilder loop(int... counts) {
     return new LoopBuilder(this, counts);
@@ -45,6 +62,11 @@ public final class Plan {
     starts = Arrays.copyOf(starts, stages.length);
     stages[stages.length - 1] = stage;
     starts[stages.length - 1] = walkStarts;
+    long trips = 1;
+    for (int count : stage.loop().counts()) {
+      trips *= count == Loop.FROM_FRAME ? 1 : count;
+    }
+    steps += trips * stage.loop().body().steps().size();
   }
 
   /**
@@ -65,9 +87,33 @@ public final class Plan {
     return List.of(stages);
   }
 
-  public void run(Frame frame) {
-    for (int i = 0; i < stages.length; i++) {
-      stages[i].run(frame, starts[i]);
+  /** The stages of all, each once. */
+  public static Set<Stage> stages(Collection<Plan> plans) {
+    Set<Stage> stages = new LinkedHashSet<>();
+    for (Plan plan : plans) {
+      stages.addAll(plan.stages());
     }
+    return stages;
+  }
+
+  /** The work of a run, with one trip through a frame's range. */
+  long steps() {
+    return steps;
+  }
+
+  void appendTo(IntArrayList words) {
+    for (int i = 0; i < stages.length; i++) {
+      words.add(stages[i].word());
+      words.add(starts[i], 0, starts[i].length);
+    }
+  }
+
+  public void run(Frame frame) {
+    Script script = alone;
+    if (script == null) {
+      script = new ScriptBuilder().call(this).build();
+      alone = script;
+    }
+    script.run(frame);
   }
 }

@@ -10,12 +10,10 @@ import rankine.device.expr.Op;
 
 /** The Vector API, with a constant species. */
 public record SimdDialect(int lanes) implements Dialect {
-  public static final String MODULE = "jdk.incubator.vector";
-
-  private static final ClassDesc DOUBLES = ClassDesc.of(MODULE, "DoubleVector");
-  private static final ClassDesc VECTOR = ClassDesc.of(MODULE, "Vector");
-  private static final ClassDesc SPECIES = ClassDesc.of(MODULE, "VectorSpecies");
-  private static final ClassDesc MASK = ClassDesc.of(MODULE, "VectorMask");
+  private static final ClassDesc DOUBLES = ClassDesc.of(VectorApi.MODULE, "DoubleVector");
+  private static final ClassDesc VECTOR = ClassDesc.of(VectorApi.MODULE, "Vector");
+  private static final ClassDesc SPECIES = ClassDesc.of(VectorApi.MODULE, "VectorSpecies");
+  private static final ClassDesc MASK = ClassDesc.of(VectorApi.MODULE, "VectorMask");
   private static final ClassDesc ARRAY = ConstantDescs.CD_double.arrayType();
 
   @Override

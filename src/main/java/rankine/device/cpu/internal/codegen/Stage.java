@@ -1,36 +1,58 @@
 package rankine.device.cpu.internal.codegen;
 
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A loop ready to run: on scalar code at first, and on SIMD code once the JIT compiler has finished
- * with that. Both give the same bits, so the moment of the change does not show in any result.
+ * A loop ready to run. As bytecode it is scalar at first, and SIMD once the JIT compiler has
+ * finished with that. All forms give the same bits, so the change does not show in any result.
  */
 public final class Stage {
-  private static final Map<Loop, Stage> KNOWN = new ConcurrentHashMap<>();
+  private static final Map<Loop, Stage> KNOWN = new HashMap<>();
+
+  private static final List<Stage> IN_ORDER = new CopyOnWriteArrayList<>();
 
   private final Loop loop;
+  private final int word;
   private @Nullable LoopCode code;
   private volatile boolean promoted;
 
-  private Stage(Loop loop) {
+  private Stage(Loop loop, int word) {
     this.loop = loop;
+    this.word = word;
   }
 
   /** Equal loops share a stage, and so its compiled code. */
-  static Stage of(Loop loop) {
-    return KNOWN.computeIfAbsent(loop, Stage::new);
+  static synchronized Stage of(Loop loop) {
+    Stage fresh = new Stage(loop, Script.FIRST_STAGE + KNOWN.size());
+    Stage known = KNOWN.putIfAbsent(loop, fresh);
+    if (known == null) {
+      IN_ORDER.add(fresh);
+    }
+    return known == null ? fresh : known;
+  }
+
+  static Stage named(int word) {
+    return IN_ORDER.get(word - Script.FIRST_STAGE);
+  }
+
+  /** What stands for it in a {@link Script}. */
+  public int word() {
+    return word;
   }
 
   public Loop loop() {
     return loop;
   }
 
-  void run(Frame frame, int[] starts) {
+  /** Runs the bytecode with the starts from {@code at} on, and returns where they end. */
+  int run(Frame frame, int[] words, int at) {
     LoopCode current = code;
-    (current == null ? scalar() : current).run(frame, starts);
+    (current == null ? scalar() : current).run(frame, words, at);
+    return at + loop.walks().size();
   }
 
   private synchronized LoopCode scalar() {

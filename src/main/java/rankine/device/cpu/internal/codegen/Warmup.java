@@ -1,27 +1,90 @@
 package rankine.device.cpu.internal.codegen;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntPredicate;
+import java.util.function.Supplier;
+import rankine.device.cpu.internal.x86.Processor;
+import rankine.support.Background;
+import rankine.support.Notices;
 import rankine.support.Team;
+import rankine.support.Text;
 
 /**
- * Brings stages onto SIMD code. Until the optimising compiler has been over it, Vector API code
- * makes an object of every vector and is far slower than scalar code, so each stage is exercised on
- * dummy data until it allocates nothing, and only then put to work.
+ * Brings stages onto the Vector API, where there is no machine code. Until the optimising compiler
+ * has been over it, Vector API code makes an object of every vector and is far slower than scalar
+ * code, so each stage is exercised on dummy data until it allocates nothing, and only then put to
+ * work.
  */
 public final class Warmup {
   private static final int FRAME_TRIPS = 64;
 
-  private Warmup() {}
+  /** With fewer quadrature points, a run starts on scalar code and does not wait for SIMD. */
+  private static final long POINTS_WORTH_WAITING = 20_000;
+
+  /** How long such a run may last before compiling SIMD code beside it pays. */
+  private static final Duration SHORT_RUN = Duration.ofMillis(1200);
+
+  private final boolean needed;
+  private final int threads;
+  private final Notices notices;
+  private volatile boolean stopped;
+  private boolean noted;
+
+  public Warmup(int lanes, int threads, Notices notices) {
+    needed = lanes > 1 && Processor.lanes() == 0;
+    this.threads = threads;
+    this.notices = notices;
+  }
+
+  /** Starts on the plans for about that many points, and returns what waits, if that pays. */
+  public Runnable start(Supplier<List<Plan>> plans, long points) {
+    if (!needed) {
+      return () -> {};
+    }
+    boolean awaited = points >= POINTS_WORTH_WAITING;
+    if (!noted) {
+      noted = true;
+      notices.note("the kernels run on the Vector API, as " + Processor.obstacle() + ".");
+      if (!awaited) {
+        notices.note(
+            "a problem this small starts on scalar code, and moves to SIMD if it runs for long.");
+      }
+    }
+    Background<Integer> work = new Background<>("warm-up", () -> warmUp(plans.get(), awaited));
+    return awaited ? work::get : () -> {};
+  }
+
+  public void stop() {
+    stopped = true;
+  }
+
+  private int warmUp(List<Plan> plans, boolean awaited) {
+    if (!awaited) {
+      LockSupport.parkNanos(SHORT_RUN.toNanos());
+    }
+    int failures =
+        stopped
+            ? 0
+            : promote(Plan.stages(plans), awaited ? Math.min(threads, 8) : 1, () -> stopped);
+    if (failures > 0 && !stopped) {
+      notices.warn(
+          Text.count(failures, "loop")
+              + " stay on scalar code, which is several times slower: this JVM did"
+              + " not compile their SIMD form. Use HotSpot with its C2 compiler enabled.");
+    }
+    return failures;
+  }
 
   /** Promotes the stages, unless told to stop; returns how many the JVM would not compile. */
-  public static int promote(Collection<Stage> stages, int threads, BooleanSupplier stop) {
+  private static int promote(Collection<Stage> stages, int threads, BooleanSupplier stop) {
     List<Stage> waiting = new ArrayList<>(stages);
     // The longest compilations go first, so that the threads end together.
     waiting.sort(Comparator.comparingInt(stage -> -stage.loop().body().steps().size()));
@@ -56,9 +119,10 @@ public final class Warmup {
         call -> {
           // Empty and short ranges must be seen too, or their first use would discard compiled
           // code.
-          frame.to = call % 4 == 0 ? FRAME_TRIPS : call % 4 - 1;
-          code.run(frame, starts);
-          return frame.to > 0;
+          int trips = call % 4 == 0 ? FRAME_TRIPS : call % 4 - 1;
+          frame.range(0, trips);
+          code.run(frame, starts, 0);
+          return trips > 0;
         };
     boolean compiled = GeneratedKernel.compiles(exercise, stop);
     if (compiled) {

@@ -7,7 +7,6 @@ import rankine.device.BatchShape;
 import rankine.device.Precision;
 import rankine.device.StridedMatrices;
 import rankine.device.cpu.CpuDevice;
-import rankine.device.cpu.Simd;
 import rankine.device.cpu.internal.codegen.CpuArray;
 import rankine.support.Team;
 
@@ -34,7 +33,7 @@ public final class CpuBatchKernels implements BatchKernels {
 
   public CpuBatchKernels(CpuDevice device) {
     team = device.team();
-    widest = Math.min(device.simd().lanes(), Simd.widest().lanes());
+    widest = device.matrixSimd().lanes();
     workers = new Worker[team.size()];
     Arrays.setAll(workers, _ -> new Worker());
   }

@@ -11,14 +11,14 @@ import java.util.function.BiConsumer;
 import rankine.device.Precision;
 import rankine.device.cpu.internal.codegen.CpuArray;
 import rankine.device.cpu.internal.codegen.GeneratedKernel;
-import rankine.device.cpu.internal.codegen.SimdDialect;
+import rankine.device.cpu.internal.codegen.VectorApi;
 
 /** Prints a {@link Tile.Code}: with the Vector API, or for one lane with plain numbers. */
 final class TilePrinter {
 
   private static final ClassDesc TILE = ClassDesc.of(Tile.class.getName());
-  private static final ClassDesc VECTOR = ClassDesc.of(SimdDialect.MODULE, "Vector");
-  private static final ClassDesc SPECIES = ClassDesc.of(SimdDialect.MODULE, "VectorSpecies");
+  private static final ClassDesc VECTOR = ClassDesc.of(VectorApi.MODULE, "Vector");
+  private static final ClassDesc SPECIES = ClassDesc.of(VectorApi.MODULE, "VectorSpecies");
   private static final ClassDesc INT = ConstantDescs.CD_int;
   private static final ClassDesc OBJECT = ConstantDescs.CD_Object;
   private static final int A = 2;
@@ -40,7 +40,7 @@ final class TilePrinter {
     simd = shape.lanes() > 1;
     number = doubles ? TypeKind.DOUBLE : TypeKind.FLOAT;
     value = simd ? TypeKind.REFERENCE : number;
-    vectors = ClassDesc.of(SimdDialect.MODULE, doubles ? "DoubleVector" : "FloatVector");
+    vectors = ClassDesc.of(VectorApi.MODULE, doubles ? "DoubleVector" : "FloatVector");
     array = number.upperBound().arrayType();
   }
 

@@ -25,7 +25,7 @@ public final class CpuSparseKernels implements SparseKernels {
 
   public CpuSparseKernels(CpuDevice device) {
     team = device.team();
-    lanes = device.simd().lanes();
+    lanes = device.matrixSimd().lanes();
     partials = new double[team.size()];
   }
 

@@ -94,8 +94,7 @@ public final class CpuCgKernels implements CgKernels {
       for (int c = 0; c < components; c++) {
         if (busy[c]) {
           bind(frame, c);
-          frame.from = from / lanes;
-          frame.to = Math.min(end, from + BLOCK) / lanes;
+          frame.range(from / lanes, Math.min(end, from + BLOCK) / lanes);
           (work.jacobi() ? plans.jacobiDirection : plans.direction).run(frame);
         }
       }
@@ -148,8 +147,7 @@ public final class CpuCgKernels implements CgKernels {
       for (int c = 0; c < components; c++) {
         if (busy[c]) {
           bind(frame, c);
-          frame.from = from / trip;
-          frame.to = to / trip;
+          frame.range(from / trip, to / trip);
           plans.residual.run(frame);
           for (int lane = 0; counts && lane < lanes; lane++) {
             partials[part][c] += frame.scratch[sum + lane];

@@ -1,98 +1,135 @@
 package rankine.device.cpu.internal.vector;
 
 import java.util.Arrays;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
 import rankine.device.DeviceVector;
 import rankine.device.VectorKernels;
 import rankine.device.cpu.internal.codegen.CpuArray;
+import rankine.device.cpu.internal.codegen.Frame;
+import rankine.device.cpu.internal.codegen.Loop;
+import rankine.device.cpu.internal.codegen.LoopBuilder;
+import rankine.device.cpu.internal.codegen.Plan;
+import rankine.device.cpu.internal.codegen.Region;
+import rankine.device.cpu.internal.x86.Processor;
+import rankine.device.expr.Expr;
 import rankine.support.Ints;
 import rankine.support.Team;
 
-/** Whole-vector operations, in loops plain enough for the JIT compiler to vectorise. */
+/** Whole-vector operations. Each thread has the same rows of every component. */
 public final class CpuVectorKernels implements VectorKernels {
   /** The least entries for which another thread pays. */
   public static final int GRAIN = 4096;
 
-  /** Entries combined at a time, so that the result stays in the first-level cache. */
-  private static final int BLOCK = 1024;
+  /** The most entries in one call of generated code. */
+  private static final int BLOCK = 1 << 15;
+
+  private static final int RESULT = 1;
+  private static final int FIRST_TERM = 2;
 
   private final Team team;
+  private final int lanes;
+  private final Frame[] frames;
   private final double[] partials;
 
-  public CpuVectorKernels(Team team) {
+  /** By the number of terms. */
+  private final @Nullable Plan[] sums = new Plan[MAX_TERMS + 1];
+
+  public CpuVectorKernels(Team team, int simdLanes) {
     this.team = team;
+    // Memory sets the pace of these loops, so they are not worth a warm-up of the Vector API.
+    lanes = simdLanes <= Processor.lanes() ? simdLanes : 1;
+    frames = new Frame[team.size()];
+    Arrays.setAll(frames, _ -> new Frame(MAX_TERMS * lanes));
     partials = new double[team.size()];
   }
 
-  /** Gives each thread the same rows of every component, as array indices. */
-  private int forRows(DeviceVector shape, int rows, Team.RangeBody body) {
-    int parts = team.partsFor((long) rows * shape.components(), GRAIN);
-    team.run(
-        parts,
-        part -> {
-          for (int c = 0; c < shape.components(); c++) {
-            int origin = CpuArray.ORIGIN + c * shape.stride();
-            body.run(
-                part,
-                origin + Ints.shareStart(rows, parts, part),
-                origin + Ints.shareStart(rows, parts, part + 1));
-          }
-        });
-    return parts;
+  private int parts(DeviceVector shape) {
+    return team.partsFor((long) shape.rows() * shape.components(), GRAIN);
+  }
+
+  private Plan sum(int count) {
+    Plan plan = sums[count];
+    if (plan == null) {
+      plan = new Plan(lanes);
+      LoopBuilder loop = plan.loop(Loop.FROM_FRAME);
+      LoopBuilder.Cursor weights = loop.walk(Region.plain(Frame.SCRATCH), 0);
+      Expr sum = Expr.ZERO;
+      for (int term = 0; term < count; term++) {
+        sum = weights.load(term).fma(loop.walk(Region.plain(FIRST_TERM + term), 1).load(0), sum);
+      }
+      loop.walk(Region.plain(RESULT), 1).store(0, sum);
+      loop.end();
+      sums[count] = plan;
+    }
+    return plan;
   }
 
   @Override
   public void combine(DeviceVector result, int count, double[] weights, DeviceVector[] terms) {
-    double[] out = CpuArray.of(result.data());
-    forRows(
-        result,
-        result.rows(),
-        (_, from, to) -> {
-          for (int start = from; start < to; start += BLOCK) {
-            int end = Math.min(to, start + BLOCK);
-            scale(out, weights[0], CpuArray.of(terms[0].data()), start, end);
-            for (int term = 1; term < count; term++) {
-              add(out, weights[term], CpuArray.of(terms[term].data()), start, end);
+    Plan plan = sum(count);
+    int parts = parts(result);
+    int vectors = result.rows() / lanes;
+    IntConsumer job =
+        part -> {
+          Frame frame = frames[part];
+          for (int k = 0; k < count * lanes; k++) {
+            frame.scratch[CpuArray.ORIGIN + k] = weights[k / lanes];
+          }
+          int end = Ints.shareStart(vectors, parts, part + 1);
+          for (int c = 0; c < result.components(); c++) {
+            frame.bind(RESULT, result.data(), c * result.stride());
+            for (int term = 0; term < count; term++) {
+              frame.bind(FIRST_TERM + term, terms[term].data(), c * result.stride());
+            }
+            for (int from = Ints.shareStart(vectors, parts, part); from < end; from += BLOCK) {
+              frame.range(from, Math.min(end, from + BLOCK));
+              plan.run(frame);
             }
           }
-        });
+        };
+    team.run(parts, job);
+    combineLastRows(result, count, weights, terms);
   }
 
-  private static void scale(double[] out, double weight, double[] term, int from, int to) {
-    for (int i = from; i < to; i++) {
-      out[i] = weight * term[i];
-    }
-  }
-
-  private static void add(double[] out, double weight, double[] term, int from, int to) {
-    for (int i = from; i < to; i++) {
-      out[i] = Math.fma(weight, term[i], out[i]);
+  /** Those that fill no SIMD vector; a caller's own layout may have no padding. */
+  private void combineLastRows(
+      DeviceVector result, int count, double[] weights, DeviceVector[] terms) {
+    for (int c = 0; c < result.components(); c++) {
+      for (int row = result.rows() / lanes * lanes; row < result.rows(); row++) {
+        int at = CpuArray.ORIGIN + c * result.stride() + row;
+        double sum = count == 0 ? 0 : weights[0] * CpuArray.of(terms[0].data())[at];
+        for (int term = 1; term < count; term++) {
+          sum = Math.fma(weights[term], CpuArray.of(terms[term].data())[at], sum);
+        }
+        CpuArray.of(result.data())[at] = sum;
+      }
     }
   }
 
   @Override
   public void zero(DeviceVector vector) {
-    forRows(
-        vector,
-        vector.rows(),
-        (_, from, to) -> Arrays.fill(CpuArray.of(vector.data()), from, to, 0));
+    combine(vector, 0, new double[0], new DeviceVector[0]);
   }
 
   @Override
   public double dot(DeviceVector left, DeviceVector right) {
     double[] a = CpuArray.of(left.data());
     double[] b = CpuArray.of(right.data());
-    Arrays.fill(partials, 0);
-    int parts =
-        forRows(
-            left,
-            left.owned(),
-            (part, from, to) -> {
-              double sum = 0;
-              for (int i = from; i < to; i++) {
-                sum = Math.fma(a[i], b[i], sum);
-              }
-              partials[part] += sum;
-            });
+    int parts = parts(left);
+    team.run(
+        parts,
+        part -> {
+          double sum = 0;
+          for (int c = 0; c < left.components(); c++) {
+            int origin = CpuArray.ORIGIN + c * left.stride();
+            int end = origin + Ints.shareStart(left.owned(), parts, part + 1);
+            for (int i = origin + Ints.shareStart(left.owned(), parts, part); i < end; i++) {
+              sum = Math.fma(a[i], b[i], sum);
+            }
+          }
+          partials[part] = sum;
+        });
     double sum = 0;
     for (int part = 0; part < parts; part++) {
       sum += partials[part];

@@ -1,7 +1,6 @@
 package rankine.device.cpu.internal.vector;
 
 import java.util.List;
-import java.util.function.BiConsumer;
 import rankine.device.cpu.internal.codegen.Frame;
 import rankine.device.cpu.internal.codegen.Loop;
 import rankine.device.cpu.internal.codegen.LoopBuilder;
@@ -9,16 +8,13 @@ import rankine.device.cpu.internal.codegen.Plan;
 import rankine.device.cpu.internal.codegen.Region;
 import rankine.device.expr.Expr;
 
-/** The loops over whole vectors. Each runs over a frame's range. */
+/** The loops of conjugate gradients over whole vectors. Each runs over a frame's range. */
 public final class VectorPlans {
   static final int X = 1;
   static final int R = 2;
   static final int P = 3;
   static final int Q = 4;
   static final int INVERSE_DIAGONAL = 5;
-
-  /** The slot of the vector that is gathered from or scattered to. */
-  public static final int ROWS = 5;
 
   /** Vectors in a trip of the residual's loop, so that the running sum is not the bottleneck. */
   static final int UNROLL = 4;
@@ -38,23 +34,14 @@ public final class VectorPlans {
   /** r -= α q; q = 0; sum += r diag⁻¹ r. */
   final Plan residual;
 
-  /** Copies or adds vectors between the places in the frame's table: scratch, then row. */
-  public final Plan gather;
-
-  public final Plan scatterAdd;
-  public final Plan scatterSubtract;
-
   public VectorPlans(int lanes) {
     jacobiDirection = direction(lanes, true);
     direction = direction(lanes, false);
     residual = residual(lanes);
-    gather = move(lanes, (zone, row) -> zone.store(0, row.load(0)));
-    scatterAdd = move(lanes, (zone, row) -> row.store(0, row.load(0).plus(zone.load(0))));
-    scatterSubtract = move(lanes, (zone, row) -> row.store(0, row.load(0).minus(zone.load(0))));
   }
 
   public List<Plan> all() {
-    return List.of(jacobiDirection, direction, residual, gather, scatterAdd, scatterSubtract);
+    return List.of(jacobiDirection, direction, residual);
   }
 
   private static Plan direction(int lanes, boolean jacobi) {
@@ -92,14 +79,6 @@ public final class VectorPlans {
       sum = next.times(inverse.load(i)).fma(next, sum);
     }
     scalars.store(SUM, scalars.load(SUM).plus(sum));
-    loop.end();
-    return plan;
-  }
-
-  private static Plan move(int lanes, BiConsumer<LoopBuilder.Cursor, LoopBuilder.Cursor> body) {
-    Plan plan = new Plan(lanes);
-    LoopBuilder loop = plan.loop(Loop.FROM_FRAME);
-    body.accept(loop.jump(Region.plain(Frame.SCRATCH), 0), loop.jump(Region.plain(ROWS), 1));
     loop.end();
     return plan;
   }

@@ -117,7 +117,7 @@ final class Contraction {
   private static void addProduct(LineMatrix matrix, Expr[] in, Expr[] sums) {
     int columns = in.length;
     int rows = sums.length;
-    if (rows * columns <= 12) {
+    if (rows * columns <= Integer.getInteger("evenodd", 9)) {
       for (int i = 0; i < rows; i++) {
         for (int j = 0; j < columns; j++) {
           sums[i] = in[j].fma(matrix.at(i, j), sums[i]);
@@ -129,18 +129,26 @@ final class Contraction {
       Expr even = Expr.ZERO;
       Expr odd = Expr.ZERO;
       for (int j = 0; 2 * j < columns; j++) {
-        int mirror = columns - 1 - j;
-        if (j == mirror) {
+        int twin = columns - 1 - j;
+        if (j == twin) {
           even = in[j].fma(matrix.at(i, j), even);
         } else {
-          even = in[j].plus(in[mirror]).fma((matrix.at(i, j) + matrix.at(i, mirror)) / 2, even);
-          odd = in[j].minus(in[mirror]).fma((matrix.at(i, j) - matrix.at(i, mirror)) / 2, odd);
+          even = in[j].plus(in[twin]).fma((matrix.at(i, j) + matrix.at(i, twin)) / 2, even);
+          odd = in[j].minus(in[twin]).fma((matrix.at(i, j) - matrix.at(i, twin)) / 2, odd);
         }
       }
-      sums[i] = sums[i].plus(even.plus(odd));
-      if (i != rows - 1 - i) {
-        sums[rows - 1 - i] =
-            sums[rows - 1 - i].plus(matrix.sign() > 0 ? even.minus(odd) : odd.minus(even));
+      int mirror = rows - 1 - i;
+      if (columns / 2 == 1 && i != mirror && matrix.sign() > 0) {
+        // A single odd term rides on the last additions.
+        Expr difference = in[0].minus(in[columns - 1]);
+        double factor = (matrix.at(i, 0) - matrix.at(i, columns - 1)) / 2;
+        sums[i] = sums[i].plus(difference.fma(factor, even));
+        sums[mirror] = sums[mirror].plus(difference.fma(-factor, even));
+      } else {
+        sums[i] = sums[i].plus(even.plus(odd));
+        if (i != mirror) {
+          sums[mirror] = sums[mirror].plus(matrix.sign() > 0 ? even.minus(odd) : odd.minus(even));
+        }
       }
     }
   }

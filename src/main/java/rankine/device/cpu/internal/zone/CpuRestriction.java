@@ -2,14 +2,18 @@ package rankine.device.cpu.internal.zone;
 
 import com.carrotsearch.hppc.IntArrayList;
 import java.util.Arrays;
-import java.util.stream.Stream;
-import rankine.device.DeviceVector;
+import rankine.device.DoubleArray;
 import rankine.device.Restriction;
 import rankine.device.ZoneShape;
 import rankine.device.cpu.internal.codegen.CpuArray;
 import rankine.device.cpu.internal.codegen.Frame;
+import rankine.device.cpu.internal.codegen.MoveLoops;
+import rankine.device.cpu.internal.codegen.MoveLoops.End;
+import rankine.device.cpu.internal.codegen.MoveLoops.Kind;
 import rankine.device.cpu.internal.codegen.Plan;
-import rankine.device.cpu.internal.vector.VectorPlans;
+import rankine.device.cpu.internal.codegen.Region;
+import rankine.device.cpu.internal.codegen.Script;
+import rankine.device.cpu.internal.codegen.ScriptBuilder;
 import rankine.support.Ints;
 import rankine.support.Team;
 
@@ -22,81 +26,123 @@ import rankine.support.Team;
  * no locks, no colours, and the same bits in every run.
  */
 final class CpuRestriction {
+  /** The slot of the vector that is scattered to. */
+  static final int TARGET = Frame.SLOTS - 1;
+
+  /** The slot of what is set aside. */
+  static final int ASIDE = Frame.SLOTS - 2;
+
   /** The least points for which another thread pays. */
-  private static final int GRAIN = 2048;
+  static final int GRAIN = 2048;
 
-  /** Small batches move in groups of up to this many doubles, which spreads the cost of a call. */
-  private static final int GROUP_DOUBLES = 512;
+  /** Small batches move in groups of up to this many doubles, which spreads the cost of a loop. */
+  private static final int GROUP_DOUBLES = Integer.getInteger("group", 512);
 
-  private final VectorPlans plans;
+  private static final int PACKED = 0;
+  private static final int LOOSE = 1;
+
+  /** Loose moves to rows of other chunks. */
+  private static final int FOREIGN = 2;
+
+  /** Each foreign move's number, with its row, by the row's chunk. */
+  private static final int OWED = 3;
+
+  /** Components that are held at zero, with their rows. */
+  private static final int FIXED = 4;
+
   private final int firstBatch;
   private final int batches;
   private final int chunks;
+  private final int components;
   private final int batchDoubles;
   private final int groupSize;
-  private final Moves packed;
-  private final Moves loose;
 
-  /** Loose moves to rows of other chunks. */
-  private final Moves foreign;
+  /** Pairs of a place in a group of batches and a row, kind after kind. */
+  private final int[] table;
 
-  /** By component and foreign move: what was set aside. */
-  private final double[][] aside;
+  /** By kind: the first pair of each batch, of each chunk, or of each chunk's component. */
+  private final int[][] starts = new int[FIXED + 1][];
 
-  /** By chunk: the foreign moves that go to its rows. */
-  private final int[][] owed;
-
-  /** By chunk and component: its rows that are held at zero. */
-  private final int[][][] fixed;
+  /** By foreign move and component. */
+  private final DoubleArray aside;
 
   /**
-   * Pairs of a place in a group of batches and a row.
+   * Where a vector's components lie in the scratch array, and in its own.
    *
-   * @param starts each batch's first pair, and the end of the last
+   * @param at the first component's distance from the scratch array's origin
    */
-  private record Moves(int[] pairs, int[] starts) {}
+  record Layout(int components, int at, int scratchStride, int vectorStride) {
+    /** For a region's fields from that one on. */
+    static Layout of(Region region, int field, int components, int lanes, int vectorStride) {
+      int at = region.scratchIndex(field, lanes) - CpuArray.ORIGIN;
+      return new Layout(components, at, region.fieldStride() * lanes, vectorStride);
+    }
+  }
 
-  CpuRestriction(
-      Restriction restriction,
-      Restriction.Part part,
-      ZoneShape shape,
-      Team team,
-      VectorPlans plans) {
-    this.plans = plans;
+  CpuRestriction(Restriction restriction, Restriction.Part part, ZoneShape shape, Team team) {
     int lanes = restriction.batching().lanes();
-    int[] rows = restriction.nodeRows();
+    components = shape.dimension();
     batchDoubles = shape.nodes() * lanes;
     groupSize = groupSize(shape, lanes);
     firstBatch = restriction.firstBatch(part);
     batches = restriction.endBatch(part) - firstBatch;
     chunks = Math.min(batches, team.partsFor((long) batches * lanes * shape.points(), GRAIN));
+
     int[] owners = owners(restriction);
-    IntArrayList[] pairs = lists(3);
-    int[][] starts = new int[pairs.length][batches + 1];
-    IntArrayList[] owedMoves = lists(chunks);
+    IntArrayList[] moves = PairTable.lists(FOREIGN + 1);
+    IntArrayList[] owed = PairTable.lists(chunks);
+    Arrays.setAll(starts, _ -> new int[Math.max(batches, chunks * components) + 1]);
     for (int batch = firstBatch, chunk = 0; batch < firstBatch + batches; batch++) {
       chunk += batch == start(chunk + 1) ? 1 : 0;
       for (int at = batch * batchDoubles; at < (batch + 1) * batchDoubles; at += lanes) {
-        int place = at % (groupSize * batchDoubles);
-        boolean whole = isPacked(rows, at, lanes, owners, chunk);
-        for (int lane = 0; lane < (whole ? 1 : lanes); lane++) {
-          int row = rows[at + lane];
-          if (owners[row] != chunk) {
-            owedMoves[owners[row]].add(pairs[2].size() / 2);
-          }
-          pairs[whole ? 0 : owners[row] == chunk ? 1 : 2].add(place + lane, row);
-        }
+        sort(restriction.nodeRows(), at, lanes, owners, chunk, moves, owed);
       }
-      for (int kind = 0; kind < pairs.length; kind++) {
-        starts[kind][batch - firstBatch + 1] = pairs[kind].size() / 2;
+      for (int kind = 0; kind < moves.length; kind++) {
+        starts[kind][batch - firstBatch + 1] = moves[kind].size() / 2;
       }
     }
-    packed = new Moves(pairs[0].toArray(), starts[0]);
-    loose = new Moves(pairs[1].toArray(), starts[1]);
-    foreign = new Moves(pairs[2].toArray(), starts[2]);
-    owed = arrays(owedMoves);
-    aside = new double[shape.dimension()][foreign.starts[batches]];
-    fixed = fixedRows(restriction.fixed(), owners, shape.dimension());
+    IntArrayList pairs = new IntArrayList(0);
+    for (int kind = 0; kind < moves.length; kind++) {
+      for (int batch = 0; batch <= batches; batch++) {
+        starts[kind][batch] += pairs.size() / 2;
+      }
+      pairs.add(moves[kind].buffer, 0, moves[kind].size());
+    }
+    join(owed, starts[OWED], pairs);
+    join(fixedRows(restriction.fixed(), owners), starts[FIXED], pairs);
+    table = pairs.toArray();
+    aside = new CpuArray((long) components * foreignMoves());
+  }
+
+  /** Lists the moves of one node of a batch. */
+  private void sort(
+      int[] rows,
+      int at,
+      int lanes,
+      int[] owners,
+      int chunk,
+      IntArrayList[] moves,
+      IntArrayList[] owed) {
+    int place = at % (groupSize * batchDoubles);
+    int run = 0;
+    while (run < lanes && rows[at + run] == rows[at] + run && owners[rows[at + run]] == chunk) {
+      run++;
+    }
+    for (int lane = 0; lane < (run == lanes ? 1 : lanes); lane++) {
+      int row = rows[at + lane];
+      if (owners[row] != chunk) {
+        owed[owners[row]].add(moves[FOREIGN].size() / 2, row);
+      }
+      moves[run == lanes ? PACKED : owners[row] == chunk ? LOOSE : FOREIGN].add(place + lane, row);
+    }
+  }
+
+  private static void join(IntArrayList[] lists, int[] firstPairs, IntArrayList pairs) {
+    firstPairs[0] = pairs.size() / 2;
+    for (int k = 0; k < lists.length; k++) {
+      pairs.add(lists[k].buffer, 0, lists[k].size());
+      firstPairs[k + 1] = pairs.size() / 2;
+    }
   }
 
   /** The batches in a group, a power of two. */
@@ -105,49 +151,32 @@ final class CpuRestriction {
   }
 
   private int[] owners(Restriction restriction) {
-    int[] owners = new int[restriction.fixed().length];
+    int[] owners = new int[batches == 0 ? 0 : restriction.fixed().length];
+    int[] rows = restriction.nodeRows();
     Arrays.fill(owners, -1);
     for (int chunk = chunks - 1; chunk >= 0; chunk--) {
-      for (int k = start(chunk) * batchDoubles, end = start(chunk + 1) * batchDoubles;
-          k < end;
-          k++) {
-        owners[restriction.nodeRows()[k]] = chunk;
+      int end = start(chunk + 1) * batchDoubles;
+      for (int k = start(chunk) * batchDoubles; k < end; k++) {
+        owners[rows[k]] = chunk;
       }
     }
     return owners;
   }
 
-  private static boolean isPacked(int[] rows, int at, int lanes, int[] owners, int chunk) {
-    for (int lane = 0; lane < lanes; lane++) {
-      if (rows[at + lane] != rows[at] + lane || owners[rows[at + lane]] != chunk) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  private int[][][] fixedRows(byte[] masks, int[] owners, int components) {
-    IntArrayList[] found = lists(chunks * components);
-    for (int row = 0; row < masks.length; row++) {
+  private IntArrayList[] fixedRows(byte[] masks, int[] owners) {
+    IntArrayList[] found = PairTable.lists(chunks * components);
+    for (int row = 0; row < owners.length; row++) {
       for (int c = 0; masks[row] != 0 && owners[row] >= 0 && c < components; c++) {
         if (((masks[row] >> c) & 1) != 0) {
-          found[owners[row] * components + c].add(row);
+          found[owners[row] * components + c].add(c, row);
         }
       }
     }
-    int[][][] rows = new int[chunks][][];
-    Arrays.setAll(
-        rows,
-        chunk -> arrays(Arrays.copyOfRange(found, chunk * components, (chunk + 1) * components)));
-    return rows;
+    return found;
   }
 
-  private static IntArrayList[] lists(int count) {
-    return Stream.generate(IntArrayList::new).limit(count).toArray(IntArrayList[]::new);
-  }
-
-  private static int[][] arrays(IntArrayList[] lists) {
-    return Arrays.stream(lists).map(IntArrayList::toArray).toArray(int[][]::new);
+  private int foreignMoves() {
+    return starts[FOREIGN][batches] - starts[FOREIGN][0];
   }
 
   int chunks() {
@@ -164,85 +193,78 @@ final class CpuRestriction {
     return (batch | (groupSize - 1)) + 1;
   }
 
-  int batchDoubles() {
-    return batchDoubles;
+  /** Where the group would start in the scratch array, with that batch at the layout's place. */
+  private int groupStart(int batch, Layout layout) {
+    return layout.at - (batch & (groupSize - 1)) * batchDoubles;
   }
 
-  /** Copies one component of some batches of one group to the scratch array, from {@code at} on. */
-  void gather(Frame frame, int from, int to, DeviceVector vector, int component, int at) {
-    int group = movePacked(plans.gather, frame, from, to, vector, component, at);
-    double[] data = frame.arrays[VectorPlans.ROWS];
-    int origin = frame.origins[VectorPlans.ROWS];
-    copy(loose, from - firstBatch, to - firstBatch, data, origin, frame.scratch, group);
-    copy(foreign, from - firstBatch, to - firstBatch, data, origin, frame.scratch, group);
+  private void move(ScriptBuilder script, Plan plan, int kind, int from, int to, int[] shifts) {
+    script.run(plan, starts[kind][from - firstBatch], starts[kind][to - firstBatch], shifts);
   }
 
-  private static void copy(
-      Moves moves, int from, int to, double[] data, int origin, double[] scratch, int group) {
-    int[] pairs = moves.pairs;
-    for (int k = 2 * moves.starts[from], end = 2 * moves.starts[to]; k < end; k += 2) {
-      scratch[group + pairs[k]] = data[origin + pairs[k + 1]];
+  /** Copies some batches of one group to the scratch array. */
+  void gather(ScriptBuilder script, ZoneMoves moves, int from, int to, Layout layout) {
+    int[] shifts =
+        MoveLoops.shifts(
+            layout.components,
+            0,
+            layout.vectorStride,
+            groupStart(from, layout),
+            layout.scratchStride);
+    move(script, moves.packed(), PACKED, from, to, shifts);
+    move(script, moves.loose(), LOOSE, from, to, shifts);
+    move(script, moves.loose(), FOREIGN, from, to, shifts);
+  }
+
+  /** The transpose of {@link #gather}; {@link #settlement} completes the sum. */
+  void scatter(ScriptBuilder script, Scatter moves, int from, int to, Layout layout) {
+    int group = groupStart(from, layout);
+    int count = layout.components;
+    int[] shifts = MoveLoops.shifts(count, group, layout.scratchStride, 0, layout.vectorStride);
+    move(script, moves.own.packed(), PACKED, from, to, shifts);
+    move(script, moves.own.loose(), LOOSE, from, to, shifts);
+    shifts =
+        MoveLoops.shifts(count, group, layout.scratchStride, -starts[FOREIGN][0], foreignMoves());
+    move(script, moves.setAside, FOREIGN, from, to, shifts);
+  }
+
+  /** The loops that add or subtract zones' values at the rows of the {@link #TARGET}. */
+  record Scatter(ZoneMoves own, Plan setAside, Plan settle, Plan clear) {
+    static Scatter of(Kind kind, int lanes, int components) {
+      End rows = new End(TARGET, 1);
+      return new Scatter(
+          ZoneMoves.scatter(kind, lanes, components, TARGET),
+          MoveLoops.of(
+              Kind.COPY,
+              1,
+              components,
+              new End(Frame.SCRATCH, 0),
+              new End(ASIDE, MoveLoops.IN_TURN)),
+          MoveLoops.of(kind, 1, components, new End(ASIDE, 0), rows),
+          MoveLoops.of(Kind.CLEAR, 1, 1, rows, rows));
     }
-  }
-
-  /** The transpose of {@link #gather}, added or subtracted; {@link #settle} completes the sum. */
-  void scatter(
-      Frame frame, int from, int to, int at, boolean subtract, DeviceVector vector, int component) {
-    int group =
-        movePacked(
-            subtract ? plans.scatterSubtract : plans.scatterAdd,
-            frame,
-            from,
-            to,
-            vector,
-            component,
-            at);
-    double sign = subtract ? -1 : 1;
-    double[] scratch = frame.scratch;
-    double[] data = frame.arrays[VectorPlans.ROWS];
-    int origin = frame.origins[VectorPlans.ROWS];
-    int[] pairs = loose.pairs;
-    for (int k = 2 * loose.starts[from - firstBatch], end = 2 * loose.starts[to - firstBatch];
-        k < end;
-        k += 2) {
-      int row = origin + pairs[k + 1];
-      data[row] = Math.fma(sign, scratch[group + pairs[k]], data[row]);
-    }
-    double[] setAside = aside[component];
-    for (int move = foreign.starts[from - firstBatch], end = foreign.starts[to - firstBatch];
-        move < end;
-        move++) {
-      setAside[move] = sign * scratch[group + foreign.pairs[2 * move]];
-    }
-  }
-
-  /**
-   * Returns where the group would start in the scratch array, with batch {@code from} at {@code
-   * at}.
-   */
-  private int movePacked(
-      Plan plan, Frame frame, int from, int to, DeviceVector vector, int component, int at) {
-    int group = at - (from & (groupSize - 1)) * batchDoubles;
-    frame.bind(VectorPlans.ROWS, vector.data(), component * vector.stride());
-    frame.table = packed.pairs;
-    frame.from = packed.starts[from - firstBatch];
-    frame.to = packed.starts[to - firstBatch];
-    frame.origins[Frame.SCRATCH] = group;
-    plan.run(frame);
-    frame.origins[Frame.SCRATCH] = CpuArray.ORIGIN;
-    return group;
   }
 
   /** Once all chunks have scattered: adds what was set aside for one, and clears its fixed rows. */
-  void settle(int chunk, DeviceVector vector, int component) {
-    double[] data = CpuArray.of(vector.data());
-    int origin = CpuArray.ORIGIN + component * vector.stride();
-    double[] setAside = aside[component];
-    for (int move : owed[chunk]) {
-      data[origin + foreign.pairs[2 * move + 1]] += setAside[move];
+  Script settlement(int chunk, Scatter moves, Layout layout) {
+    ScriptBuilder script = new ScriptBuilder();
+    int[] shifts = MoveLoops.shifts(layout.components, 0, foreignMoves(), 0, layout.vectorStride);
+    script.run(moves.settle, starts[OWED][chunk], starts[OWED][chunk + 1], shifts);
+    for (int c = 0, list = chunk * components; c < layout.components; c++, list++) {
+      script.run(
+          moves.clear, starts[FIXED][list], starts[FIXED][list + 1], 0, c * layout.vectorStride);
     }
-    for (int row : fixed[chunk][component]) {
-      data[origin + row] = 0;
-    }
+    return finish(script);
+  }
+
+  /** For a script that gathers or scatters. */
+  Script finish(ScriptBuilder script) {
+    return script.build(table);
+  }
+
+  /** Before a script that scatters or settles. */
+  void bindTarget(Frame frame, DoubleArray target) {
+    frame.bind(TARGET, target, 0);
+    frame.bind(ASIDE, aside, 0);
   }
 }

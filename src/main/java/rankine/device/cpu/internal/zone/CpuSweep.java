@@ -1,109 +1,120 @@
 package rankine.device.cpu.internal.zone;
 
 import java.util.Arrays;
-import java.util.function.Function;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import rankine.device.CgWorkspace;
 import rankine.device.DeviceVector;
 import rankine.device.DoubleArray;
 import rankine.device.Restriction;
 import rankine.device.Tally;
-import rankine.device.ZoneKernels;
-import rankine.device.ZoneShape;
 import rankine.device.cpu.internal.codegen.CpuArray;
 import rankine.device.cpu.internal.codegen.Frame;
+import rankine.device.cpu.internal.codegen.MoveLoops;
 import rankine.device.cpu.internal.codegen.Plan;
-import rankine.support.Team;
+import rankine.device.cpu.internal.codegen.Script;
+import rankine.device.cpu.internal.codegen.ScriptBuilder;
 
-/** Gather, a zone operator and scatter, for each wanted component of each group of batches. */
-final class CpuSweep implements ZoneKernels.Sweep {
+/** Gather, a zone operator on each component, and scatter, for each group of batches. */
+final class CpuSweep {
+  private static final int SOURCE = CpuRestriction.ASIDE - 1;
+
   private final Plan operator;
-  private final DoubleArray data;
   private final int dataPerBatch;
-  private final Function<Restriction.Part, CpuRestriction> parts;
-  private final Team team;
+  private final Chunks chunks;
   private final Frame[] frames;
+  private final int groupDoubles;
 
   /** Where a frame's scratch array has a vector of x · Ax for each component, and then a group. */
   private final int products;
 
   private final int group;
 
-  CpuSweep(
-      Plan operator,
-      DoubleArray data,
-      int dataPerZone,
-      Function<Restriction.Part, CpuRestriction> parts,
-      Team team,
-      Frame[] frames) {
+  /** By a vector's components and stride. */
+  private final Map<List<Integer>, Scripts> known = new HashMap<>();
+
+  /** By part and chunk. */
+  private record Scripts(Script[][] sweeps, Script[][] settlements) {}
+
+  CpuSweep(Plan operator, int dataPerZone, Chunks chunks) {
     this.operator = operator;
-    this.data = data;
-    this.parts = parts;
-    this.team = team;
-    this.frames = frames;
-    dataPerBatch = dataPerZone * operator.lanes();
+    this.chunks = chunks;
+    int lanes = chunks.lanes;
+    dataPerBatch = dataPerZone * lanes;
+    groupDoubles = CpuRestriction.groupSize(chunks.shape, lanes) * chunks.shape.nodes() * lanes;
     products = CpuArray.ORIGIN + operator.scratchDoubles();
-    group = products + CgWorkspace.MAX_COMPONENTS * operator.lanes();
+    group = products + CgWorkspace.MAX_COMPONENTS * lanes;
+    frames = chunks.frames(group + CgWorkspace.MAX_COMPONENTS * groupDoubles);
   }
 
-  /** The scratch doubles that a sweep needs after those of its operator. */
-  static int extraScratch(ZoneShape shape, int lanes) {
-    return (CgWorkspace.MAX_COMPONENTS + CpuRestriction.groupSize(shape, lanes) * shape.nodes())
-        * lanes;
+  /** Its loops beside the operator's. */
+  static List<Plan> moves(int lanes, int components) {
+    return List.of(
+        ZoneMoves.gather(lanes, components, SOURCE).packed(),
+        CpuRestriction.Scatter.of(MoveLoops.Kind.ADD, lanes, components).own().packed());
   }
 
-  @Override
-  public void add(Restriction.Part which, DeviceVector x, DeviceVector y, Tally tally) {
-    CpuRestriction part = parts.apply(which);
-    double[] scalars = CpuArray.of(tally.scalars());
-    int wanted = wantedMask(tally, x.components());
-    team.run(part.chunks(), chunk -> addChunk(part, chunk, wanted, x, y));
-    team.run(
+  void add(Restriction.Part which, DoubleArray data, DeviceVector x, DeviceVector y, Tally tally) {
+    Scripts scripts = known.computeIfAbsent(List.of(x.components(), x.stride()), _ -> write(x));
+    int number = Chunks.number(which);
+    CpuRestriction part = chunks.parts[number];
+    chunks.team.run(
         part.chunks(),
         chunk -> {
-          for (int rest = wanted; rest != 0; rest &= rest - 1) {
-            part.settle(chunk, y, Integer.numberOfTrailingZeros(rest));
-          }
+          Frame frame = frames[chunk];
+          Arrays.fill(frame.scratch, products, group, 0);
+          frame.bind(ZoneOperatorPlan.DATA, data, 0);
+          frame.bindScratch(ZoneOperatorPlan.FIELD, group);
+          frame.bindScratch(ZoneOperatorPlan.PRODUCT, products);
+          frame.bind(SOURCE, x.data(), 0);
+          part.bindTarget(frame, y.data());
+          scripts.sweeps[number][chunk].run(frame);
         });
+    chunks.team.run(part.chunks(), chunk -> scripts.settlements[number][chunk].run(frames[chunk]));
+    double[] scalars = CpuArray.of(tally.scalars());
     for (int chunk = 0; chunk < part.chunks(); chunk++) {
-      for (int k = 0; k < x.components() * operator.lanes(); k++) {
-        scalars[CpuArray.ORIGIN + tally.sums() + k / operator.lanes()] +=
+      for (int k = 0; k < x.components() * chunks.lanes; k++) {
+        scalars[CpuArray.ORIGIN + tally.sums() + k / chunks.lanes] +=
             frames[chunk].scratch[products + k];
       }
     }
   }
 
-  private static int wantedMask(Tally tally, int components) {
-    int mask = 0;
-    for (int c = 0; c < components; c++) {
-      mask |= CpuArray.of(tally.scalars())[CpuArray.ORIGIN + tally.wanted() + c] != 0 ? 1 << c : 0;
-    }
-    return mask;
-  }
-
-  private void addChunk(
-      CpuRestriction part, int chunk, int wanted, DeviceVector x, DeviceVector y) {
-    Frame frame = frames[chunk];
-    Arrays.fill(frame.scratch, products, group, 0);
-    frame.bind(ZoneOperatorPlan.DATA, data, 0);
-    frame.bindScratch(ZoneOperatorPlan.FIELD, group);
-    frame.bindScratch(ZoneOperatorPlan.PRODUCT, products);
-    for (int from = part.start(chunk), end = part.start(chunk + 1), to; from < end; from = to) {
-      to = Math.min(end, part.groupEnd(from));
-      for (int rest = wanted; rest != 0; rest &= rest - 1) {
-        int c = Integer.numberOfTrailingZeros(rest);
-        frame.origins[ZoneOperatorPlan.PRODUCT] = products + c * operator.lanes();
-        part.gather(frame, from, to, x, c, group);
-        operate(frame, from, to, part.batchDoubles());
-        part.scatter(frame, from, to, group, false, y, c);
-      }
-    }
-  }
-
-  private void operate(Frame frame, int from, int to, int batchDoubles) {
-    for (int batch = from; batch < to; batch++) {
-      frame.origins[ZoneOperatorPlan.DATA] = CpuArray.ORIGIN + batch * dataPerBatch;
-      frame.origins[ZoneOperatorPlan.FIELD] = group + (batch - from) * batchDoubles;
-      operator.run(frame);
-    }
+  private Scripts write(DeviceVector x) {
+    int lanes = chunks.lanes;
+    int batchDoubles = chunks.shape.nodes() * lanes;
+    CpuRestriction.Layout layout =
+        new CpuRestriction.Layout(
+            x.components(), group - CpuArray.ORIGIN, groupDoubles, x.stride());
+    ZoneMoves gather = ZoneMoves.gather(lanes, x.components(), SOURCE);
+    CpuRestriction.Scatter scatter =
+        CpuRestriction.Scatter.of(MoveLoops.Kind.ADD, lanes, x.components());
+    Chunks.Author sweep =
+        (part, chunk) -> {
+          ScriptBuilder script = new ScriptBuilder();
+          for (int from = part.start(chunk), end = part.start(chunk + 1), to;
+              from < end;
+              from = to) {
+            to = Math.min(end, part.groupEnd(from));
+            part.gather(script, gather, from, to, layout);
+            for (int c = 0; c < x.components(); c++) {
+              script.seek(ZoneOperatorPlan.PRODUCT, products + c * lanes);
+              for (int batch = from; batch < to; batch++) {
+                script
+                    .seek(ZoneOperatorPlan.DATA, CpuArray.ORIGIN + batch * dataPerBatch)
+                    .seek(
+                        ZoneOperatorPlan.FIELD,
+                        group + c * groupDoubles + (batch - from) * batchDoubles)
+                    .call(operator);
+              }
+            }
+            part.scatter(script, scatter, from, to, layout);
+          }
+          return part.finish(script);
+        };
+    return new Scripts(
+        chunks.scripts(sweep),
+        chunks.scripts((part, chunk) -> part.settlement(chunk, scatter, layout)));
   }
 }

@@ -3,6 +3,7 @@ package rankine.device.cpu.internal.zone;
 import rankine.device.FieldProgram;
 import rankine.device.ZoneShape;
 import rankine.device.cpu.internal.codegen.LoopBuilder;
+import rankine.device.cpu.internal.codegen.MoveLoops;
 import rankine.device.cpu.internal.codegen.Plan;
 import rankine.device.cpu.internal.codegen.Region;
 import rankine.device.expr.Expr;
@@ -14,8 +15,14 @@ import rankine.device.expr.Expr;
 final class ForcePlan {
   static final int STORED = 1;
   static final int WORK = 2;
+  static final int VELOCITY = 3;
 
   final Plan plan;
+  final boolean withForce;
+  final boolean withWork;
+  final int storedPerZone;
+  final ZoneMoves gather;
+  final CpuRestriction.Scatter scatter;
 
   /** Input: each component of the velocity. */
   final Region velocity;
@@ -29,7 +36,13 @@ final class ForcePlan {
     int slabPoints = TensorMap.slabPoints(shape);
     int terms = program.function().forceTerms();
     boolean withValues = terms > dimension;
+    this.withForce = withForce;
+    this.withWork = withWork;
+    storedPerZone = shape.points() * program.storedPerPoint();
+    gather = ZoneMoves.gather(lanes, dimension, VELOCITY);
+    scatter = CpuRestriction.Scatter.of(MoveLoops.Kind.SUBTRACT, lanes, dimension);
     plan = new Plan(lanes);
+    plan.streams(STORED, Integer.getInteger("fahead", 2) * slabPoints * program.storedPerPoint());
     velocity = plan.scratch(dimension, 1, shape.nodes());
     force = plan.scratch(dimension, 1, shape.nodes());
     Region gradients = plan.scratch(dimension, terms, slabPoints);

@@ -3,116 +3,75 @@ package rankine.device.cpu.internal.zone;
 import java.util.Arrays;
 import rankine.device.DoubleArray;
 import rankine.device.ZoneKernels;
-import rankine.device.ZoneShape;
 import rankine.device.cpu.internal.codegen.CpuArray;
 import rankine.device.cpu.internal.codegen.Frame;
-import rankine.device.cpu.internal.codegen.Plan;
+import rankine.device.cpu.internal.codegen.Script;
+import rankine.device.cpu.internal.codegen.ScriptBuilder;
 
-/** One thread's conjugate gradients on the local mass blocks of a batch, a lane to a zone. */
+/** Runs the {@link LocalPlans} on each batch until all its zones have converged. */
 final class LocalSolver {
-  private final Plan mass;
-  private final ZoneShape shape;
-  private final Frame frame;
+  private final Chunks chunks;
   private final int lanes;
-  private final int size;
-  private final double[] residual;
-  private final double[] direction;
+  private final Frame[] frames;
+  private final Script start;
+  private final Script iteration;
 
-  /** Where the scratch array has p · A p, and then p or A p. */
-  private final int curvature;
+  /** Where a frame's scratch array has the solver's own data. */
+  private final int own;
 
-  private final int q;
-
-  /** By lane: (r, z) now, in the iteration before, and where the zone stops. */
-  private final double[] current;
-
-  private final double[] previous;
-  private final double[] threshold;
-
-  LocalSolver(Plan mass, ZoneShape shape, Frame frame) {
-    this.mass = mass;
-    this.shape = shape;
-    this.frame = frame;
-    lanes = mass.lanes();
-    size = shape.locals() * lanes;
-    curvature = CpuArray.ORIGIN + mass.scratchDoubles();
-    q = curvature + lanes;
-    direction = new double[size];
-    residual = new double[size];
-    current = new double[lanes];
-    previous = new double[lanes];
-    threshold = new double[lanes];
+  LocalSolver(LocalPlans plans, Chunks chunks) {
+    this.chunks = chunks;
+    lanes = chunks.lanes;
+    own = CpuArray.ORIGIN + plans.mass.scratchDoubles();
+    frames = chunks.frames(own + plans.ownVectors() * lanes);
+    for (Frame frame : frames) {
+      frame.bindScratch(LocalPlans.OWN, own);
+      frame.bindScratch(ZoneOperatorPlan.FIELD, own + LocalPlans.FIELD * lanes);
+      frame.bindScratch(ZoneOperatorPlan.PRODUCT, own + LocalPlans.CURVATURE * lanes);
+    }
+    start = new ScriptBuilder().call(plans.guess).call(plans.mass).call(plans.check).build();
+    iteration = new ScriptBuilder().call(plans.direction).call(plans.mass).call(plans.step).build();
   }
 
-  /** Starts from diag⁻¹ b, which is the answer where the weights vary at most linearly. */
-  void solve(
-      int batch,
-      DoubleArray weights,
-      DoubleArray inverseDiagonal,
-      double tolerance,
-      DoubleArray b) {
-    double[] x = CpuArray.of(b);
-    double[] inverse = CpuArray.of(inverseDiagonal);
-    double[] scratch = frame.scratch;
-    int at = CpuArray.ORIGIN + batch * size;
-    frame.bindScratch(ZoneOperatorPlan.FIELD, q);
-    frame.bindScratch(ZoneOperatorPlan.PRODUCT, curvature);
-    frame.bind(ZoneOperatorPlan.DATA, weights, batch * shape.points() * lanes);
-    Arrays.fill(threshold, 0);
-    for (int k = 0; k < size; k++) {
-      residual[k] = x[at + k];
-      x[at + k] *= inverse[at + k];
-      scratch[q + k] = x[at + k];
-      threshold[k & (lanes - 1)] += tolerance * tolerance * residual[k] * x[at + k];
-    }
-    mass.run(frame);
-    Arrays.fill(current, 0);
-    for (int k = 0; k < size; k++) {
-      residual[k] -= scratch[q + k];
-      current[k & (lanes - 1)] += residual[k] * residual[k] * inverse[at + k];
-    }
-    Arrays.fill(previous, Double.POSITIVE_INFINITY);
-    for (int left = ZoneKernels.localIterationLimit(shape); left > 0 && anyActive(); left--) {
-      iterate(x, inverse, at);
+  void solve(DoubleArray weights, DoubleArray inverseDiagonal, double tolerance, DoubleArray b) {
+    chunks.team.run(
+        frames.length,
+        thread -> {
+          Frame frame = frames[thread];
+          int at = own + LocalPlans.TOLERANCE * lanes;
+          Arrays.fill(frame.scratch, at, at + lanes, tolerance * tolerance);
+          frame.bind(ZoneOperatorPlan.DATA, weights, 0);
+          frame.bind(LocalPlans.INVERSE_DIAGONAL, inverseDiagonal, 0);
+          frame.bind(LocalPlans.X, b, 0);
+          for (CpuRestriction part : chunks.parts) {
+            if (thread < part.chunks()) {
+              solve(frame, part.start(thread), part.start(thread + 1));
+            }
+          }
+        });
+  }
+
+  private void solve(Frame frame, int from, int to) {
+    int points = chunks.shape.points() * lanes;
+    int locals = chunks.shape.locals() * lanes;
+    int limit = ZoneKernels.localIterationLimit(chunks.shape);
+    for (int batch = from; batch < to; batch++) {
+      frame.origins[ZoneOperatorPlan.DATA] = CpuArray.ORIGIN + batch * points;
+      frame.origins[LocalPlans.INVERSE_DIAGONAL] = CpuArray.ORIGIN + batch * locals;
+      frame.origins[LocalPlans.X] = CpuArray.ORIGIN + batch * locals;
+      start.run(frame);
+      for (int left = limit; left > 0 && anyActive(frame.scratch); left--) {
+        iteration.run(frame);
+      }
     }
   }
 
-  private boolean isActive(int lane) {
-    return current[lane] > threshold[lane] + ZoneKernels.NEGLIGIBLE_NORM;
-  }
-
-  private boolean anyActive() {
+  private boolean anyActive(double[] scratch) {
     for (int lane = 0; lane < lanes; lane++) {
-      if (isActive(lane)) {
+      if (scratch[own + LocalPlans.EXCESS * lanes + lane] > 0) {
         return true;
       }
     }
     return false;
-  }
-
-  private void iterate(double[] x, double[] inverse, int at) {
-    double[] scratch = frame.scratch;
-    for (int lane = 0; lane < lanes; lane++) {
-      double beta = isActive(lane) ? current[lane] / previous[lane] : 0;
-      for (int k = lane; k < size; k += lanes) {
-        direction[k] = residual[k] * inverse[at + k] + (beta == 0 ? 0 : beta * direction[k]);
-        scratch[q + k] = direction[k];
-      }
-      scratch[curvature + lane] = 0;
-    }
-    mass.run(frame);
-    for (int lane = 0; lane < lanes; lane++) {
-      if (isActive(lane)) {
-        double alpha = current[lane] / scratch[curvature + lane];
-        double norm = 0;
-        for (int k = lane; k < size; k += lanes) {
-          x[at + k] += alpha * direction[k];
-          residual[k] -= alpha * scratch[q + k];
-          norm += residual[k] * residual[k] * inverse[at + k];
-        }
-        previous[lane] = current[lane];
-        current[lane] = norm;
-      }
-    }
   }
 }

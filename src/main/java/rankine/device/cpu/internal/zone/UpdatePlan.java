@@ -9,6 +9,7 @@ import rankine.device.PointField.Space;
 import rankine.device.PointFunction;
 import rankine.device.PointTerm;
 import rankine.device.ZoneShape;
+import rankine.device.cpu.internal.codegen.Frame;
 import rankine.device.cpu.internal.codegen.LoopBuilder;
 import rankine.device.cpu.internal.codegen.Plan;
 import rankine.device.cpu.internal.codegen.Region;
@@ -21,11 +22,11 @@ final class UpdatePlan {
   /** The force's terms and the source, ordered [point][number]. */
   static final int STORED = 2;
 
-  /** The slot of the first of the {@link #arrays}. */
-  static final int ARRAYS = 3;
+  /** Output: each zone's largest rate. */
+  static final int RATES = 3;
 
-  /** What a frame has slots for. */
-  private static final int MOST_ARRAYS = 13;
+  /** The slot of the first of the {@link #arrays}. The continuous fields follow the last. */
+  static final int ARRAYS = 4;
 
   final Plan plan;
 
@@ -41,8 +42,8 @@ final class UpdatePlan {
   /** Input: the numbers per run, each in all lanes. */
   final Region perRun;
 
-  /** Output: the largest rate so far in each lane. */
-  final Region rate;
+  /** For each continuous field. */
+  final List<ZoneMoves> gathers = new ArrayList<>();
 
   private final PointFunction function;
   private final int points;
@@ -61,19 +62,23 @@ final class UpdatePlan {
     ZoneShape shape = program.shape();
     points = shape.points();
     arrays = function.arrays().stream().filter(field -> field.space() != Space.CONTINUOUS).toList();
-    if (arrays.size() > MOST_ARRAYS) {
+    if (function.arrays().size() > Frame.SLOTS - ARRAYS) {
       throw new IllegalArgumentException(
           "a point function may have "
-              + MOST_ARRAYS
-              + " fields beside the continuous ones and those per run. Join some of "
-              + arrays);
+              + (Frame.SLOTS - ARRAYS)
+              + " fields beside those per run. Join some of "
+              + function.arrays());
+    }
+    for (int slot = arrays.size(); slot < function.arrays().size(); slot++) {
+      gathers.add(ZoneMoves.gather(lanes, shape.dimension(), ARRAYS + slot));
     }
     lengths = arrays.stream().mapToInt(field -> field.inZone(shape)).toArray();
     int fields = function.continuousComponents();
     int slabPoints = TensorMap.slabPoints(shape);
     plan = new Plan(lanes);
     nodes = plan.scratch(fields, 1, shape.nodes());
-    rate = plan.scratch(1);
+    plan.streams(STORED, Integer.getInteger("sahead", 72));
+    clearMaxima();
     perRun = plan.scratch(function.runValues(), 1, 1);
     gradients =
         plan.scratch(fields, shape.dimension() + (function.readsValues() ? 1 : 0), slabPoints);
@@ -104,6 +109,18 @@ final class UpdatePlan {
     }
   }
 
+  private void clearMaxima() {
+    LoopBuilder loop = plan.loop(1);
+    loop.walk(Region.plain(RATES), 0).store(0, Expr.ZERO);
+    for (PointField field : function.written(Space.ZONE)) {
+      LoopBuilder.Cursor maxima = loop.walk(Region.plain(ARRAYS + arrays.indexOf(field)), 0);
+      for (int component = 0; component < field.count(); component++) {
+        maxima.store(component, Expr.ZERO);
+      }
+    }
+    loop.end();
+  }
+
   /** About eight points at a time keep the function's working set in the first-level cache. */
   private static int runLength(int slabPoints, int linePoints) {
     int run = Math.min(slabPoints, 9);
@@ -125,7 +142,7 @@ final class UpdatePlan {
     walks.add(new Walk(gradients, 1, true));
     walks.add(new Walk(Region.plain(WEIGHTS), 1, false));
     walks.add(new Walk(Region.plain(STORED), function.stored(), false));
-    walks.add(new Walk(rate, 0, false));
+    walks.add(new Walk(Region.plain(RATES), 0, false));
     if (function.runValues() > 0) {
       walks.add(new Walk(perRun, 0, false));
     }

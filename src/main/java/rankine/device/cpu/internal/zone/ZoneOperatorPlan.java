@@ -1,5 +1,6 @@
 package rankine.device.cpu.internal.zone;
 
+import java.util.Arrays;
 import java.util.stream.IntStream;
 import rankine.device.LineMatrix;
 import rankine.device.ZoneProgram;
@@ -27,31 +28,56 @@ final class ZoneOperatorPlan {
   private final int dimension;
   private final LineMatrix matrix;
 
+  /** The fields that are treated together, and the vectors between them. */
+  private final int fields;
+
+  private final int fieldStride;
+
   private ZoneOperatorPlan(int lanes, int dimension, LineMatrix matrix) {
+    this(lanes, dimension, matrix, 1, 0);
+  }
+
+  private ZoneOperatorPlan(
+      int lanes, int dimension, LineMatrix matrix, int fields, int fieldStride) {
     this.plan = new Plan(lanes);
     this.dimension = dimension;
     this.matrix = matrix;
+    this.fields = fields;
+    this.fieldStride = fieldStride;
   }
 
-  /** Bᵀ W B. As many of the first axes as the budget allows go out and back within registers. */
+  /** Bᵀ W B. */
   static Plan mass(int lanes, int dimension, LineMatrix basis) {
-    ZoneOperatorPlan mass = new ZoneOperatorPlan(lanes, dimension, basis);
-    Plan plan = mass.plan;
-    int fused = 0;
-    while (fused < dimension && mass.core(fused + 1, NODES).cost() <= Loop.BUDGET) {
+    return new ZoneOperatorPlan(lanes, dimension, basis).mass(true);
+  }
+
+  /** The same for several fields, and without the product. */
+  static Plan massOfFields(
+      int lanes, int dimension, LineMatrix basis, int fields, int fieldStride) {
+    ZoneOperatorPlan mass = new ZoneOperatorPlan(lanes, dimension, basis, fields, fieldStride);
+    mass.plan.streams(DATA, Integer.getInteger("wahead", 2) * Ints.power(basis.rows(), dimension));
+    return mass.mass(false);
+  }
+
+  /** As many of the first axes as the budget allows go out and back within registers. */
+  private Plan mass(boolean withProduct) {
+    int fused = 1;
+    while (fused < dimension
+        && Ints.power(matrix.rows(), fused + 1) <= Integer.getInteger("fuse", 27)
+        && core(fused + 1, NODES, withProduct).cost() <= Loop.BUDGET) {
       fused++;
     }
+    fused = fused > 1 || core(1, NODES, withProduct).cost() <= Loop.BUDGET ? fused : 0;
     Region[] levels = new Region[dimension + 1];
-    levels[dimension] = NODES;
+    levels[dimension] = new Region(FIELD, 0, fieldStride, 0, 1);
     for (int axis = dimension - 1; axis >= fused; axis--) {
-      levels[axis] =
-          plan.scratch(
-              Ints.power(basis.rows(), dimension - axis) * Ints.power(basis.columns(), axis));
-      Contraction.plan(plan, basis, levels[axis + 1], levels[axis], mass.lines(axis));
+      int items = Ints.power(matrix.rows(), dimension - axis) * Ints.power(matrix.columns(), axis);
+      levels[axis] = plan.scratch(fields, 1, items);
+      Contraction.plan(plan, matrix, levels[axis + 1], levels[axis], lines(axis));
     }
-    mass.core(fused, levels[fused]).end();
+    core(fused, levels[fused], withProduct).end();
     for (int axis = fused; axis < dimension; axis++) {
-      Contraction.plan(plan, basis.transposed(), levels[axis], levels[axis + 1], mass.lines(axis));
+      Contraction.plan(plan, matrix.transposed(), levels[axis], levels[axis + 1], lines(axis));
     }
     return plan;
   }
@@ -59,26 +85,44 @@ final class ZoneOperatorPlan {
   /** The lines along an axis, when the axes after it have been contracted. */
   private Contraction.Lines lines(int axis) {
     return new Contraction.Lines(
-        1, Ints.power(matrix.rows(), dimension - 1 - axis), Ints.power(matrix.columns(), axis));
+        fields,
+        Ints.power(matrix.rows(), dimension - 1 - axis),
+        Ints.power(matrix.columns(), axis));
   }
 
-  private LoopBuilder core(int axes, Region inPlace) {
+  private LoopBuilder core(int axes, Region inPlace, boolean withProduct) {
     int size = Ints.power(matrix.columns(), axes);
-    LoopBuilder loop = plan.loop(Ints.power(matrix.rows(), dimension - axes));
-    LoopBuilder.Cursor block = loop.walk(inPlace, size);
-    LoopBuilder.Cursor weights = loop.walk(Region.plain(DATA), Ints.power(matrix.rows(), axes));
+    LoopBuilder loop = plan.loop(Ints.power(matrix.rows(), dimension - axes), fields);
+    LoopBuilder.Cursor block = loop.walk(inPlace, size, inPlace.fieldStride());
+    LoopBuilder.Cursor weights = loop.walk(Region.plain(DATA), Ints.power(matrix.rows(), axes), 0);
     Expr[] given = block.load(0, size, 1);
-    Expr[] values = given;
-    for (int axis = axes - 1; axis >= 0; axis--) {
-      values = Contraction.apply(matrix, values, Ints.power(matrix.columns(), axis));
-    }
-    values = times(values, weights.load(0, values.length, 1));
-    for (int axis = 0; axis < axes; axis++) {
-      values = Contraction.apply(matrix.transposed(), values, Ints.power(matrix.columns(), axis));
-    }
+    Expr[] values = outAndBack(given, axes, weights, 0);
     block.store(values, 1);
-    addProduct(loop, given, values);
+    if (withProduct) {
+      addProduct(loop.walk(Region.plain(PRODUCT), 0, 0), given, values);
+    }
     return loop;
+  }
+
+  /**
+   * Each layer along the last axis comes back before the next goes out, so few values are alive.
+   */
+  private Expr[] outAndBack(Expr[] tensor, int axes, LoopBuilder.Cursor weights, int firstPoint) {
+    if (axes == 0) {
+      return new Expr[] {tensor[0].times(weights.load(firstPoint))};
+    }
+    int inner = tensor.length / matrix.columns();
+    Expr[] layers = Contraction.apply(matrix, tensor, inner);
+    for (int layer = 0; layer < matrix.rows(); layer++) {
+      Expr[] back =
+          outAndBack(
+              Arrays.copyOfRange(layers, layer * inner, (layer + 1) * inner),
+              axes - 1,
+              weights,
+              firstPoint + layer * Ints.power(matrix.rows(), axes - 1));
+      System.arraycopy(back, 0, layers, layer * inner, inner);
+    }
+    return Contraction.apply(matrix.transposed(), layers, inner);
   }
 
   private static Expr[] times(Expr[] left, Expr[] right) {
@@ -87,8 +131,7 @@ final class ZoneOperatorPlan {
         .toArray(Expr[]::new);
   }
 
-  private static void addProduct(LoopBuilder loop, Expr[] left, Expr[] right) {
-    LoopBuilder.Cursor sum = loop.walk(Region.plain(PRODUCT), 0);
+  private static void addProduct(LoopBuilder.Cursor sum, Expr[] left, Expr[] right) {
     sum.store(0, sum.load(0).plus(Expr.dot(left, right)));
   }
 
@@ -99,7 +142,7 @@ final class ZoneOperatorPlan {
     Region changed = norm.contract(Region.plain(DATA), 0, dimension);
     LoopBuilder loop = norm.plan.loop(items);
     Expr[] value = loop.walk(changed, 1).load(0, 1, 1);
-    addProduct(loop, value, value);
+    addProduct(loop.walk(Region.plain(PRODUCT), 0), value, value);
     loop.end();
     return norm.plan;
   }
@@ -148,7 +191,7 @@ final class ZoneOperatorPlan {
             rides ? Contraction.apply(factor, line, 1) : line,
             last.walk(Region.plain(DATA), step).load(0, size, step * lines));
     nodes.store(line, lines);
-    addProduct(last, given, line);
+    addProduct(last.walk(Region.plain(PRODUCT), 0), given, line);
     last.end();
     return plan;
   }

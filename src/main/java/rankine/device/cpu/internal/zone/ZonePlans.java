@@ -2,47 +2,64 @@ package rankine.device.cpu.internal.zone;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import rankine.device.FieldProgram;
 import rankine.device.ZoneShape;
 import rankine.device.cpu.internal.codegen.Plan;
 
 /** All the plans of one {@link FieldProgram}. */
-public record ZonePlans(
-    UpdatePlan update,
-    ForcePlan forceAndWork,
-    ForcePlan forceOnly,
-    ForcePlan workOnly,
-    Plan mass,
-    Plan localMass,
-    Plan norm,
-    List<Plan> kroneckers) {
+public final class ZonePlans {
+  /** The forms of the force: with the work, without it, and the work alone. */
+  static final int FORCE_FORMS = 3;
 
-  public static ZonePlans of(FieldProgram program, int lanes) {
+  final UpdatePlan update;
+  final LocalPlans local;
+  final Plan mass;
+  final Plan norm;
+  final List<Plan> kroneckers;
+
+  private final FieldProgram program;
+  private final int lanes;
+
+  /** An integrator needs one or two of them. */
+  private final @Nullable ForcePlan[] forces = new ForcePlan[FORCE_FORMS];
+
+  public ZonePlans(FieldProgram program, int lanes) {
+    this.program = program;
+    this.lanes = lanes;
     ZoneShape shape = program.shape();
     int dimension = shape.dimension();
-    return new ZonePlans(
-        new UpdatePlan(program, lanes),
-        new ForcePlan(program, lanes, true, true),
-        new ForcePlan(program, lanes, true, false),
-        new ForcePlan(program, lanes, false, true),
-        ZoneOperatorPlan.mass(lanes, dimension, shape.values()),
-        ZoneOperatorPlan.mass(lanes, dimension, shape.localValues()),
-        ZoneOperatorPlan.norm(lanes, dimension, shape.localToReported()),
+    update = new UpdatePlan(program, lanes);
+    local = new LocalPlans(shape, lanes);
+    mass = ZoneOperatorPlan.mass(lanes, dimension, shape.values());
+    norm = ZoneOperatorPlan.norm(lanes, dimension, shape.localToReported());
+    kroneckers =
         program.kroneckers().stream()
             .map(one -> ZoneOperatorPlan.kronecker(lanes, dimension, one))
-            .toList());
+            .toList();
+    force(0);
   }
 
-  int scratchDoubles() {
-    return hot().stream().mapToInt(Plan::scratchDoubles).reduce(norm.scratchDoubles(), Math::max);
+  synchronized ForcePlan force(int form) {
+    ForcePlan plan = forces[form];
+    if (plan == null) {
+      plan = new ForcePlan(program, lanes, form != 2, form != 1);
+      forces[form] = plan;
+    }
+    return plan;
   }
 
-  /** The plans that run in every time step, and so are worth compiling for SIMD. */
+  /** The plans that may run in every time step, and so are worth a warm-up. */
   public List<Plan> hot() {
-    List<Plan> plans =
-        new ArrayList<>(
-            List.of(
-                update.plan, forceAndWork.plan, forceOnly.plan, workOnly.plan, mass, localMass));
+    List<Plan> plans = new ArrayList<>(List.of(update.plan, mass));
+    update.gathers.forEach(gather -> plans.addAll(gather.plans()));
+    for (int form = 0; form < FORCE_FORMS; form++) {
+      plans.add(force(form).plan);
+    }
+    plans.addAll(force(0).gather.plans());
+    plans.addAll(force(0).scatter.own().plans());
+    plans.addAll(CpuSweep.moves(lanes, program.shape().dimension()));
+    plans.addAll(local.all());
     plans.addAll(kroneckers);
     return plans;
   }

@@ -1,0 +1,50 @@
+package rankine.device;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An operator that repeats its sweep, with {@link RowHooks}, until it is told to stop. */
+public interface HookedSweep {
+  /** What {@link Pilot#next} returns after the last sweep. */
+  int DONE = -1;
+
+  /** Steers the iteration. */
+  interface Pilot {
+    /**
+     * Sets the scalars from a sweep's sums, both ordered by component.
+     *
+     * @return the form of the hook before the next sweep, or {@link #DONE}
+     */
+    int next(double[] sums, double[] scalars);
+  }
+
+  /** The way to the other ranks, for the calling thread alone. Its messages follow the plan. */
+  interface Exchange {
+    HaloPlan plan();
+
+    DoubleArray outgoing();
+
+    DoubleArray incoming();
+
+    void start();
+
+    void finish();
+
+    /** Sums the whole array over the ranks. */
+    void sum(DoubleArray values);
+  }
+
+  /**
+   * The rows of the vectors.
+   *
+   * @param diagonal one component, which serves all
+   * @param exchange null on a single rank
+   */
+  record Rows(int components, DeviceVector diagonal, @Nullable Exchange exchange) {}
+
+  /** How many pilots it takes. All see the same sums, which spares handing on the scalars. */
+  int pilots();
+
+  /** Iterates from b to the result x, which may be b. Collective. */
+  void iterate(DeviceVector b, DeviceVector x, List<? extends Pilot> pilots);
+}

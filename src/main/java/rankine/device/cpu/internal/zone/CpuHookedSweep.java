@@ -1,0 +1,218 @@
+package rankine.device.cpu.internal.zone;
+
+import com.carrotsearch.hppc.IntArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import rankine.device.DeviceVector;
+import rankine.device.DoubleArray;
+import rankine.device.HaloPlan;
+import rankine.device.HookedSweep;
+import rankine.device.cpu.internal.codegen.CpuArray;
+import rankine.device.cpu.internal.codegen.Frame;
+import rankine.device.cpu.internal.codegen.MoveLoops;
+import rankine.device.cpu.internal.codegen.MoveLoops.End;
+import rankine.device.cpu.internal.codegen.Script;
+import rankine.device.cpu.internal.codegen.ScriptBuilder;
+import rankine.support.Ints;
+import rankine.support.Team;
+
+/**
+ * Each thread works like a small rank: it has its own copy of its rows, and stays in one parallel
+ * region for all sweeps. The threads meet twice in a sweep, and twice more if there are ranks.
+ */
+final class CpuHookedSweep implements HookedSweep {
+  private final HookPlans plans;
+  private final Team team;
+  private final int threads;
+  private final int lanes;
+  private final @Nullable Exchange exchange;
+  private final Worker[] workers;
+
+  /** Sums the threads' parts of the rows that go to other ranks. */
+  private final Script fold;
+
+  /** Each thread's sums, on cache lines of their own. */
+  private final double[] partials;
+
+  private final int spacing;
+  private final DoubleArray rankSums;
+
+  CpuHookedSweep(HookPlans plans, Chunks chunks, DoubleArray weights, Rows rows) {
+    this.plans = plans;
+    team = chunks.team;
+    threads = chunks.threads();
+    lanes = chunks.lanes;
+    exchange = rows.exchange();
+    HaloPlan halo = exchange == null ? HaloPlan.adding(new int[0], new int[0]) : exchange.plan();
+    Sharing sharing = new Sharing(chunks, plans.components, halo);
+    int[] numbers = new int[rows.diagonal().rows()];
+    Arrays.fill(numbers, Blocks.NONE);
+    WorkerScripts[] scripts = new WorkerScripts[threads];
+    for (int thread = 0; thread < threads; thread++) {
+      Blocks blocks = new Blocks(lanes, plans.components, numbers, sharing.rows);
+      scripts[thread] = new WorkerScripts(plans, chunks, thread, blocks, sharing, rows.diagonal());
+      blocks.release();
+    }
+    fold = writeFold(sharing);
+    DoubleArray board = new CpuArray(sharing.boardDoubles());
+    rankSums = new CpuArray((long) plans.components * plans.sums);
+    spacing = Ints.roundUp((int) rankSums.length(), 16);
+    partials = CpuArray.of(new CpuArray((long) threads * spacing));
+    workers = new Worker[threads];
+    team.together(
+        threads,
+        thread ->
+            workers[thread] = new Worker(thread, scripts[thread], weights, rows.diagonal(), board));
+  }
+
+  private Script writeFold(Sharing sharing) {
+    IntArrayList[] lists = PairTable.lists(2);
+    sharing.listFolds(lists[0], lists[1]);
+    PairTable table = new PairTable();
+    ScriptBuilder script = new ScriptBuilder();
+    for (int k = 0; k < lists.length; k++) {
+      table
+          .take(lists[k])
+          .run(
+              script,
+              MoveLoops.of(
+                  k == 0 ? MoveLoops.Kind.COPY : MoveLoops.Kind.ADD,
+                  1,
+                  plans.components,
+                  new End(HookPlans.BOARD, 0),
+                  new End(HookPlans.OUTGOING, 1)),
+              MoveLoops.shifts(plans.components, 0, 1, 0, 1));
+    }
+    return script.build(table.toArray());
+  }
+
+  @Override
+  public int pilots() {
+    return threads;
+  }
+
+  @Override
+  public void iterate(DeviceVector b, DeviceVector x, List<? extends Pilot> pilots) {
+    team.together(threads, thread -> workers[thread].iterate(b, x, pilots.get(thread)));
+  }
+
+  private final class Worker {
+    private final int thread;
+    private final WorkerScripts scripts;
+    private final Frame frame = plans.frame();
+    private final double[] sums = new double[(int) rankSums.length()];
+    private final double[] scalars = new double[plans.components * plans.hooks.scalars()];
+
+    Worker(
+        int thread,
+        WorkerScripts scripts,
+        DoubleArray weights,
+        DeviceVector diagonal,
+        DoubleArray board) {
+      this.thread = thread;
+      this.scripts = scripts;
+      int[] rows = scripts.rows;
+      for (int vector = 0; vector < plans.hooks.vectors(); vector++) {
+        frame.bind(
+            HookPlans.FIRST_VECTOR + vector,
+            new CpuArray((long) rows.length * plans.components),
+            0);
+      }
+      DoubleArray own = new CpuArray(rows.length);
+      for (int number = 0; number < rows.length; number++) {
+        CpuArray.of(own)[CpuArray.ORIGIN + number] =
+            rows[number] == Blocks.NONE
+                ? 0
+                : CpuArray.of(diagonal.data())[CpuArray.ORIGIN + rows[number]];
+      }
+      DoubleArray counted = new CpuArray(scripts.counted.length);
+      counted.write(0, scripts.counted, scripts.counted.length);
+      frame.bind(HookPlans.DIAGONAL, own, 0);
+      frame.bind(HookPlans.COUNTED, counted, 0);
+      frame.bind(HookPlans.BOARD, board, 0);
+      frame.bind(ZoneOperatorPlan.DATA, weights, 0);
+      frame.bindScratch(ZoneOperatorPlan.FIELD, CpuArray.ORIGIN);
+      if (exchange != null) {
+        frame.bind(HookPlans.OUTGOING, exchange.outgoing(), 0);
+        frame.bind(HookPlans.INCOMING, exchange.incoming(), 0);
+      }
+    }
+
+    void iterate(DeviceVector b, DeviceVector x, Pilot pilot) {
+      frame.bind(HookPlans.CALLER, b.data(), 0);
+      scripts.enter.run(frame);
+      for (int form = 0; form != DONE; ) {
+        sweep(form);
+        sum();
+        form = pilot.next(sums, scalars);
+        spreadScalars();
+      }
+      // Every copy of a shared row writes the same bits.
+      frame.bind(HookPlans.CALLER, x.data(), 0);
+      scripts.leave.run(frame);
+    }
+
+    private void sweep(int form) {
+      scripts.sweeps[0][form].run(frame);
+      if (exchange != null) {
+        team.meet(thread, threads);
+        if (thread == 0) {
+          fold.run(frame);
+          exchange.start();
+        }
+      }
+      scripts.sweeps[1][form].run(frame);
+      if (exchange != null && thread == 0) {
+        exchange.finish();
+      }
+      team.meet(thread, threads);
+      scripts.completion.run(frame);
+    }
+
+    private void sum() {
+      double[] scratch = frame.scratch;
+      for (int k = 0, at = plans.totals.scratchIndex(0, lanes); k < sums.length; k++) {
+        double sum = 0;
+        for (int end = at + lanes; at < end; at++) {
+          sum += scratch[at];
+          scratch[at] = 0;
+        }
+        sums[k] = sum;
+      }
+      if (threads > 1) {
+        sumOverThreads();
+      }
+      if (exchange != null) {
+        if (thread == 0) {
+          rankSums.write(0, sums, sums.length);
+          exchange.sum(rankSums);
+        }
+        team.meet(thread, threads);
+        rankSums.read(0, sums, sums.length);
+      }
+    }
+
+    private void sumOverThreads() {
+      double[] all = partials;
+      System.arraycopy(sums, 0, all, CpuArray.ORIGIN + thread * spacing, sums.length);
+      team.meet(thread, threads);
+      for (int k = 0; k < sums.length; k++) {
+        double sum = 0;
+        for (int at = CpuArray.ORIGIN + k; at < all.length; at += spacing) {
+          sum += all[at];
+        }
+        sums[k] = sum;
+      }
+    }
+
+    private void spreadScalars() {
+      double[] scratch = frame.scratch;
+      for (int k = 0, at = plans.scalars.scratchIndex(0, lanes); k < scalars.length; k++) {
+        for (int end = at + lanes; at < end; at++) {
+          scratch[at] = scalars[k];
+        }
+      }
+    }
+  }
+}
