@@ -16,7 +16,7 @@ final class CgRecurrence implements HookedSweep.Pilot {
   private static final int R = RowHooks.GIVEN;
   private static final int X = 3;
 
-  private static final int ALPHA = 0;
+  private static final int MINUS_ALPHA = 0;
   private static final int BETA = 1;
 
   /** x gains these multiples of p and of D r. */
@@ -76,10 +76,11 @@ final class CgRecurrence implements HookedSweep.Pilot {
       step(c, sums, scalars);
       goesOn |= active[c];
       skipsX &=
-          scalars[c * SCALARS + ALPHA] == 0 || scalars[c * SCALARS + BETA] > LEAST_BETA_TO_RECOVER;
+          scalars[c * SCALARS + MINUS_ALPHA] == 0
+              || scalars[c * SCALARS + BETA] > LEAST_BETA_TO_RECOVER;
     }
     for (int c = 0, at = 0; c < active.length; c++, at += SCALARS) {
-      double alpha = scalars[at + ALPHA];
+      double alpha = -scalars[at + MINUS_ALPHA];
       scalars[at + ALONG_P] = alpha + owed[c];
       scalars[at + ALONG_Z] = -owed[c];
       owed[c] = skipsX && alpha != 0 ? alpha / scalars[at + BETA] : 0;
@@ -111,7 +112,7 @@ final class CgRecurrence implements HookedSweep.Pilot {
       norms[c] =
           Math.max(0, rz - 2 * alpha * sums[c * SUMS + RDQ] + grown) + ROUND_OFF * (rz + grown);
     }
-    scalars[c * SCALARS + ALPHA] = active[c] ? alpha : 0;
+    scalars[c * SCALARS + MINUS_ALPHA] = active[c] ? -alpha : 0;
     active[c] &= norms[c] > thresholds[c] && sweeps < stop.limit();
     scalars[c * SCALARS + BETA] = active[c] ? norms[c] / rz : 0;
   }
@@ -149,7 +150,7 @@ final class CgRecurrence implements HookedSweep.Pilot {
         row[P] = diagonal.times(row[R]);
       } else {
         row[X] = form == STEP ? result(row, diagonal, scalars) : row[X];
-        row[R] = row[Q].fma(scalars[ALPHA].negate(), row[R]);
+        row[R] = row[Q].fma(scalars[MINUS_ALPHA], row[R]);
         row[P] = row[P].fma(scalars[BETA], diagonal.times(row[R]));
       }
       row[Q] = Expr.ZERO;

@@ -16,14 +16,17 @@ public final class Frame {
 
   public static final int TO = FROM + 1;
 
+  /** After the range: the number of each slot's array among the {@link #segments}. */
+  public static final int ARGUMENTS = TO + 1;
+
   public final double[] scratch;
   public final double[][] arrays = new double[SLOTS][];
 
-  /** The same arrays, for machine code. */
+  /** For machine code: the scratch array, and one for each slot that has had another. */
   public final MemorySegment[] segments = new MemorySegment[SLOTS];
 
   /** The spare cache lines, here and in the scratch array, keep other threads' data away. */
-  public final int[] origins = new int[TO + 32];
+  public final int[] origins = new int[ARGUMENTS + SLOTS + 32];
 
   public final MemorySegment originsSegment = MemorySegment.ofArray(origins);
 
@@ -31,12 +34,14 @@ public final class Frame {
   public int[] table = {};
 
   private final CpuArray own;
+  private int segmentCount = 1;
 
-  public Frame(int scratchDoubles) {
-    own = new CpuArray(scratchDoubles + 16L);
+  public Frame(long scratchDoubles) {
+    own = new CpuArray(scratchDoubles + 16);
     scratch = CpuArray.of(own);
-    Arrays.fill(segments, MemorySegment.NULL);
-    bind(SCRATCH, own, 0);
+    Arrays.fill(arrays, scratch);
+    Arrays.fill(segments, own.segment);
+    origins[SCRATCH] = CpuArray.ORIGIN;
   }
 
   /** Lets a slot stand for the scratch array from that index on. */
@@ -48,9 +53,17 @@ public final class Frame {
     // Storing an unchanged reference would still write to the collector's shared card table.
     if (arrays[slot] != CpuArray.of(array)) {
       arrays[slot] = CpuArray.of(array);
-      segments[slot] = ((CpuArray) array).segment;
+      if (origins[ARGUMENTS + slot] == 0) {
+        origins[ARGUMENTS + slot] = segmentCount++;
+      }
+      segments[origins[ARGUMENTS + slot]] = ((CpuArray) array).segment;
     }
     origins[slot] = CpuArray.ORIGIN + at;
+  }
+
+  /** How many of the {@link #segments} are in use. */
+  public int segmentCount() {
+    return segmentCount;
   }
 
   public void range(int from, int to) {

@@ -2,7 +2,6 @@ package rankine.device.cpu.internal.codegen;
 
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -111,7 +110,6 @@ public final class Warmup {
     }
 
     Frame frame = new Frame(loop.extent(FRAME_TRIPS) * loop.lanes());
-    Arrays.fill(frame.arrays, frame.scratch);
     frame.table = new int[2 * FRAME_TRIPS];
     int[] starts = new int[loop.walks().size()];
     LoopCode code = LoopPrinter.load(loop, new SimdDialect(loop.lanes()));

@@ -4,8 +4,10 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import rankine.device.cpu.internal.codegen.Loop;
@@ -24,6 +26,9 @@ final class BodyEmitter {
   private final Registers registers;
   private final List<Instruction> instructions;
 
+  /** The running sums that stay in registers, by the store that they spare. */
+  private final Map<Integer, Value> sums = new TreeMap<>();
+
   BodyEmitter(Loop loop, Assembler code, Function<Loop.Access, Place> addresses) {
     this.loop = loop;
     this.code = code;
@@ -32,24 +37,60 @@ final class BodyEmitter {
     instructions = Instruction.select(loop, code.isEvex());
   }
 
-  /** Before the first trip: loads the busiest invariants into the registers that can be spared. */
-  void pinInvariants() {
-    Set<Value> invariants = new LinkedHashSet<>();
+  /**
+   * Before the first trip: loads what stays in one place through all trips, as far as registers can
+   * be spared. Running sums come first, and then the values that are read most.
+   */
+  void pin() {
+    Set<Value> still = new LinkedHashSet<>();
     for (Instruction instruction : instructions) {
       for (Value value : instruction.in()) {
         if (isInvariant(value)) {
-          invariants.add(value);
+          still.add(value);
         }
       }
     }
-    List<Value> ranked = new ArrayList<>(invariants);
+    List<Value> ranked = new ArrayList<>(still);
     ranked.sort(Comparator.comparingInt(value -> -value.uses.size()));
     int spare = Registers.count(code) - mostAlive() - 2;
+    for (int at = 1; at < instructions.size() && spare > 0; at++) {
+      Value sum = runningSum(at);
+      if (sum != null) {
+        sums.put(at, sum);
+        registers.load(sum);
+        sum.pinned = true;
+        spare--;
+      }
+    }
     for (int i = 0; i < Math.min(spare, ranked.size()); i++) {
       registers.load(ranked.get(i));
       ranked.get(i).pinned = true;
     }
     registers.release();
+  }
+
+  /** After the last trip. */
+  void storeSums() {
+    for (Value sum : sums.values()) {
+      code.packed(
+          Packed.STORE, sum.register, 0, addresses.apply(Objects.requireNonNull(sum.stored)));
+    }
+  }
+
+  /** The s of "s = a b + s", if that instruction is its store and nothing else reads either s. */
+  private @Nullable Value runningSum(int at) {
+    Instruction store = instructions.get(at);
+    Instruction fma = instructions.get(at - 1);
+    Value sum = store.result();
+    boolean adds =
+        fma.kind() == Packed.FMA_231 && fma.in()[2] == sum && store.in()[0] == fma.result();
+    return adds
+            && sum != null
+            && store.target() != null
+            && loop.walks().get(store.target().walk()).isStill()
+            && sum.uses.size() + store.in()[0].uses.size() == 2
+        ? sum
+        : null;
   }
 
   private boolean isInvariant(Value value) {
@@ -86,7 +127,9 @@ final class BodyEmitter {
       for (Value value : instruction.in()) {
         registers.lock(value);
       }
-      if (instruction.target() != null) {
+      if (sums.containsKey(at + 1)) {
+        addToSum(instruction.in(), at++);
+      } else if (instruction.target() != null) {
         store(instruction.in()[0], instruction.target(), instruction.result(), at);
       } else {
         int register =
@@ -111,6 +154,16 @@ final class BodyEmitter {
     code.packed(Packed.STORE, registers.load(value), 0, addresses.apply(target));
     value.stored = value.isInMemory() ? value.stored : target;
     registers.release(value);
+  }
+
+  private void addToSum(Value[] in, int at) {
+    int remote = staysInMemory(in[0], at) ? 0 : 1;
+    int first = registers.load(in[1 - remote]);
+    if (!staysInMemory(in[remote], at)) {
+      registers.load(in[remote]);
+    }
+    code.packed(Packed.FMA_231, in[2].register, first, registers.place(in[remote]));
+    registers.release(in);
   }
 
   /** Whether the instruction should read the value from memory, and spare a load. */

@@ -20,7 +20,9 @@ final class ControlRoutines {
 
   private ControlRoutines() {}
 
-  /** Takes the script, the byte to start at, the origins, the table, the routines, the arrays. */
+  /**
+   * Takes the script, the byte to start at, the origins, the table, the routines, 0, the arrays.
+   */
   static byte[] entry() {
     Assembler code = new Assembler(1);
     Place stack = new Place.Register(RSP);
@@ -37,9 +39,11 @@ final class ControlRoutines {
     code.general(General.STORE, RDX, CallBlock.ORIGINS);
     code.general(General.STORE, RCX, CallBlock.TABLE);
     code.general(General.STORE, 8, CallBlock.ROUTINES);
-    code.general(General.STORE, 9, CallBlock.array(0));
-    for (int slot = 1; slot < Frame.SLOTS; slot++) {
-      code.general(General.LOAD, RCX, new Place.Memory(RAX, slot * Long.BYTES));
+    // The sixth argument only fills the last register, so that all arrays come on the stack.
+    for (int slot = 0; slot < Frame.SLOTS; slot++) {
+      code.general(
+          General.LOAD_INT, RCX, new Place.Memory(RDX, (Frame.ARGUMENTS + slot) * Integer.BYTES));
+      code.general(General.LOAD, RCX, new Place.Memory(RAX, RCX, Long.BYTES));
       code.general(General.STORE, RCX, CallBlock.array(slot));
     }
     CallBlock.next(code, 0);

@@ -73,9 +73,10 @@ public final class LoopEmitter {
     }
     int skip = open ? openRange() : 0;
     if (!loop.counts().isEmpty()) {
-      body.pinInvariants();
+      body.pin();
     }
     nest(0);
+    body.storeSums();
     if (open) {
       code.land(skip);
     }

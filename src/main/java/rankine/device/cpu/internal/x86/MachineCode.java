@@ -33,7 +33,12 @@ public final class MachineCode {
   private static final long ROUTINES_ADDRESS = ROUTINES.address();
   private static final BitSet INSTALLED = new BitSet();
   private static final MemorySegment ENTRY = installControl();
-  private static final MethodHandle CALL = callHandle();
+
+  /** Each array in a call costs some nanoseconds, and the most frequent calls have few. */
+  private static final int FEW = 6;
+
+  private static final MethodHandle CALL_WITH_FEW = callHandle(FEW);
+  private static final MethodHandle CALL_WITH_ALL = callHandle(Frame.SLOTS);
 
   private MachineCode() {}
 
@@ -70,11 +75,12 @@ public final class MachineCode {
     return pages;
   }
 
-  private static MethodHandle callHandle() {
-    MemoryLayout[] arguments = new MemoryLayout[5 + Frame.SLOTS];
+  private static MethodHandle callHandle(int arrays) {
+    MemoryLayout[] arguments = new MemoryLayout[6 + arrays];
     Arrays.fill(arguments, ValueLayout.ADDRESS);
     arguments[1] = ValueLayout.JAVA_LONG;
     arguments[4] = ValueLayout.JAVA_LONG;
+    arguments[5] = ValueLayout.JAVA_LONG;
     return Linker.nativeLinker()
         .downcallHandle(FunctionDescriptor.ofVoid(arguments), Linker.Option.critical(true));
   }
@@ -98,30 +104,50 @@ public final class MachineCode {
   /** Runs a script, whose stages are installed, from that word to the next stop. */
   public static void run(MemorySegment script, int first, MemorySegment table, Frame frame) {
     MemorySegment[] a = frame.segments;
+    MemorySegment origins = frame.originsSegment;
+    long at = (long) first * Integer.BYTES;
     try {
-      CALL.invokeExact(
-          ENTRY,
-          script,
-          (long) first * Integer.BYTES,
-          frame.originsSegment,
-          table,
-          ROUTINES_ADDRESS,
-          a[0],
-          a[1],
-          a[2],
-          a[3],
-          a[4],
-          a[5],
-          a[6],
-          a[7],
-          a[8],
-          a[9],
-          a[10],
-          a[11],
-          a[12],
-          a[13],
-          a[14],
-          a[15]);
+      if (frame.segmentCount() <= FEW) {
+        CALL_WITH_FEW.invokeExact(
+            ENTRY,
+            script,
+            at,
+            origins,
+            table,
+            ROUTINES_ADDRESS,
+            0L,
+            a[0],
+            a[1],
+            a[2],
+            a[3],
+            a[4],
+            a[5]);
+      } else {
+        CALL_WITH_ALL.invokeExact(
+            ENTRY,
+            script,
+            at,
+            origins,
+            table,
+            ROUTINES_ADDRESS,
+            0L,
+            a[0],
+            a[1],
+            a[2],
+            a[3],
+            a[4],
+            a[5],
+            a[6],
+            a[7],
+            a[8],
+            a[9],
+            a[10],
+            a[11],
+            a[12],
+            a[13],
+            a[14],
+            a[15]);
+      }
     } catch (Throwable e) {
       throw Background.unchecked(e);
     }

@@ -104,6 +104,17 @@ final class Blocks {
     return last;
   }
 
+  /** The rank's rows here that others have too, in order. */
+  int[] sharedRows() {
+    IntArrayList found = new IntArrayList();
+    for (int number = 0; number < rows.size(); number++) {
+      if (rows.buffer[number] != NONE && sharedRows.get(rows.buffer[number])) {
+        found.add(rows.buffer[number]);
+      }
+    }
+    return found.sort().toArray();
+  }
+
   /** Leaves the numbers to the next worker. */
   void release() {
     for (int number = 0; number < rows.size(); number++) {

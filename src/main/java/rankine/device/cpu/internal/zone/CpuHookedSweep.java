@@ -67,8 +67,7 @@ final class CpuHookedSweep implements HookedSweep {
   }
 
   private Script writeFold(Sharing sharing) {
-    IntArrayList[] lists = PairTable.lists(2);
-    sharing.listFolds(lists[0], lists[1]);
+    IntArrayList[] lists = sharing.folds();
     PairTable table = new PairTable();
     ScriptBuilder script = new ScriptBuilder();
     for (int k = 0; k < lists.length; k++) {
@@ -100,7 +99,7 @@ final class CpuHookedSweep implements HookedSweep {
   private final class Worker {
     private final int thread;
     private final WorkerScripts scripts;
-    private final Frame frame = plans.frame();
+    private final Frame frame;
     private final double[] sums = new double[(int) rankSums.length()];
     private final double[] scalars = new double[plans.components * plans.hooks.scalars()];
 
@@ -113,23 +112,24 @@ final class CpuHookedSweep implements HookedSweep {
       this.thread = thread;
       this.scripts = scripts;
       int[] rows = scripts.rows;
-      for (int vector = 0; vector < plans.hooks.vectors(); vector++) {
-        frame.bind(
-            HookPlans.FIRST_VECTOR + vector,
-            new CpuArray((long) rows.length * plans.components),
-            0);
-      }
-      DoubleArray own = new CpuArray(rows.length);
+      // An odd count of lines keeps the vectors out of each other's cache sets.
+      int length = Ints.roundUp(rows.length, 8) | 8;
+      int vectors = plans.hooks.vectors();
+      int first = CpuArray.ORIGIN + Ints.roundUp(plans.mass.scratchDoubles(), 8);
+      frame =
+          new Frame(first + (1L + vectors * plans.components) * length + scripts.counted.length);
+      frame.bindScratch(HookPlans.DIAGONAL, first);
+      double[] entries = CpuArray.of(diagonal.data());
       for (int number = 0; number < rows.length; number++) {
-        CpuArray.of(own)[CpuArray.ORIGIN + number] =
-            rows[number] == Blocks.NONE
-                ? 0
-                : CpuArray.of(diagonal.data())[CpuArray.ORIGIN + rows[number]];
+        frame.scratch[first + number] =
+            rows[number] == Blocks.NONE ? 0 : entries[CpuArray.ORIGIN + rows[number]];
       }
-      DoubleArray counted = new CpuArray(scripts.counted.length);
-      counted.write(0, scripts.counted, scripts.counted.length);
-      frame.bind(HookPlans.DIAGONAL, own, 0);
-      frame.bind(HookPlans.COUNTED, counted, 0);
+      int next = first + length;
+      for (int vector = 0; vector < vectors; vector++, next += plans.components * length) {
+        frame.bindScratch(HookPlans.FIRST_VECTOR + vector, next);
+      }
+      frame.bindScratch(HookPlans.COUNTED, next);
+      System.arraycopy(scripts.counted, 0, frame.scratch, next, scripts.counted.length);
       frame.bind(HookPlans.BOARD, board, 0);
       frame.bind(ZoneOperatorPlan.DATA, weights, 0);
       frame.bindScratch(ZoneOperatorPlan.FIELD, CpuArray.ORIGIN);

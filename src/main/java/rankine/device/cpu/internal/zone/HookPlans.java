@@ -5,7 +5,6 @@ import java.util.Arrays;
 import java.util.List;
 import rankine.device.RowHooks;
 import rankine.device.ZoneShape;
-import rankine.device.cpu.internal.codegen.Frame;
 import rankine.device.cpu.internal.codegen.Loop;
 import rankine.device.cpu.internal.codegen.LoopBuilder;
 import rankine.device.cpu.internal.codegen.MoveLoops;
@@ -162,9 +161,5 @@ final class HookPlans {
     }
     loop.end();
     return plan;
-  }
-
-  Frame frame() {
-    return new Frame(mass.scratchDoubles());
   }
 }

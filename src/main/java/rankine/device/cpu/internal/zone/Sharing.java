@@ -4,12 +4,15 @@ import com.carrotsearch.hppc.IntArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import rankine.device.HaloPlan;
+import rankine.support.Ints;
 
 /**
  * The rows that several workers have, and the order in which each adds up their parts: by rank, and
  * within a rank by thread. All copies of a row then get the same bits.
  *
- * <p>A rank's threads leave their parts on a board, with an entry for each thread of each row.
+ * <p>A rank's threads leave their parts on a board. It has a section for each reader and writer, on
+ * cache lines of its own, with their common rows in order. The last reader is the thread that folds
+ * the parts of the rows that go to other ranks.
  */
 final class Sharing {
   /** The lists of pairs of a place in a buffer and a place in a worker's output. */
@@ -27,91 +30,144 @@ final class Sharing {
     FROM_HIGHER_RANKS
   }
 
+  private static final int LINE_DOUBLES = 8;
+
   final BitSet rows = new BitSet();
 
   private final int components;
+  private final int threads;
   private final HaloPlan halo;
 
-  /** By row: its first entry on the board, and the end of the last. */
-  private final int[] entries;
+  /** By row: where its threads start in {@link #sharers}, if it has several. */
+  private final int[] starts;
 
-  /** By row: how many of its threads have been told their steps. */
-  private final int[] served;
+  private final int[] sharers;
 
   /** By row: 1 + its number in the halo's plan, or 0. */
   private final int[] haloNumbers;
 
+  /** By reader and writer: where the section starts. The last entry ends the board. */
+  private final int[] sections;
+
   Sharing(Chunks chunks, int components, HaloPlan halo) {
     this.components = components;
     this.halo = halo;
+    threads = chunks.threads();
     int count = chunks.restriction.fixed().length;
-    entries = new int[count + 1];
-    served = new int[count];
-    if (chunks.threads() > 1) {
-      countThreads(chunks);
-    }
+    starts = new int[count + 1];
+    sharers = threads > 1 ? findSharers(chunks) : new int[0];
     haloNumbers = new int[halo.rows().length == 0 ? 0 : count];
     for (int i = 0; i < halo.rows().length; i++) {
       haloNumbers[halo.rows()[i]] = i + 1;
       rows.set(halo.rows()[i]);
     }
+    sections = new int[(threads + 1) * threads + 1];
+    for (int row = rows.nextSetBit(0); row >= 0; row = rows.nextSetBit(row + 1)) {
+      countEntries(row);
+    }
+    for (int k = 1; k < sections.length; k++) {
+      sections[k] = sections[k - 1] + Ints.roundUp(sections[k], LINE_DOUBLES);
+    }
   }
 
-  private void countThreads(Chunks chunks) {
+  private int[] findSharers(Chunks chunks) {
     int[] nodeRows = chunks.restriction.nodeRows();
     int perBatch = chunks.shape.nodes() * chunks.lanes;
-    for (int thread = 0; thread < chunks.threads(); thread++) {
+    int[] last = new int[starts.length];
+    IntArrayList later = new IntArrayList();
+    for (int thread = 0; thread < threads; thread++) {
       for (CpuRestriction part : chunks.parts) {
         int end = thread < part.chunks() ? part.start(thread + 1) * perBatch : 0;
         for (int at = end == 0 ? 0 : part.start(thread) * perBatch; at < end; at++) {
-          entries[nodeRows[at] + 1] += served[nodeRows[at]] == thread + 1 ? 0 : 1;
-          served[nodeRows[at]] = thread + 1;
+          int row = nodeRows[at];
+          if (last[row] != 0 && last[row] != thread + 1) {
+            later.add(row, last[row] - 1, thread);
+            starts[row + 1] += starts[row + 1] == 0 ? 2 : 1;
+            rows.set(row);
+          }
+          last[row] = thread + 1;
         }
       }
     }
-    Arrays.fill(served, 0);
-    for (int row = 0; row < served.length; row++) {
-      if (entries[row + 1] > 1) {
-        rows.set(row);
+    for (int row = 1; row < starts.length; row++) {
+      starts[row] += starts[row - 1];
+    }
+    int[] found = new int[starts[starts.length - 1]];
+    Arrays.fill(last, 0);
+    for (int k = 0; k < later.size(); k += 3) {
+      int at = starts[later.get(k)] + last[later.get(k)]++;
+      found[at] = later.get(k + 1);
+      found[at + 1] = later.get(k + 2);
+    }
+    return found;
+  }
+
+  private boolean crossesRanks(int row) {
+    return haloNumbers.length > 0 && haloNumbers[row] > 0;
+  }
+
+  /** A sum of two terms does not depend on their order, so a thread's own can stay in place. */
+  private boolean reads(int row, int reader, int writer) {
+    return reader != writer || starts[row + 1] - starts[row] > 2;
+  }
+
+  private void countEntries(int row) {
+    for (int w = starts[row]; w < starts[row + 1]; w++) {
+      if (crossesRanks(row)) {
+        sections[1 + threads * threads + sharers[w]] += components;
+        continue;
       }
-      entries[row + 1] = entries[row] + (entries[row + 1] > 1 ? entries[row + 1] : 0);
+      for (int r = starts[row]; r < starts[row + 1]; r++) {
+        sections[1 + sharers[r] * threads + sharers[w]] += reads(row, r, w) ? components : 0;
+      }
     }
   }
 
   int boardDoubles() {
-    return entries[served.length] * components;
+    return sections[sections.length - 1];
   }
 
-  /**
-   * Lists a shared row's steps for the next of its threads, and says whether that is the first.
-   *
-   * @param place of the row in that thread's output
-   */
-  boolean serve(int row, int place, IntArrayList[] steps) {
-    int threads = entries[row + 1] - entries[row];
-    int own = entries[row] + served[row];
-    if (haloNumbers.length > 0 && haloNumbers[row] > 0) {
-      if (threads > 0) {
-        steps[Step.BORDER_TO_BOARD.ordinal()].add(own * components, place);
+  /** Whether that is the lowest of a row's threads. */
+  boolean isFirst(int row, int thread) {
+    return starts[row] == starts[row + 1] || sharers[starts[row]] == thread;
+  }
+
+  /** A thread's lists, by {@link Step}. */
+  IntArrayList[] steps(int thread, Blocks blocks) {
+    IntArrayList[] steps = PairTable.lists(Step.values().length);
+    int[] writing = new int[threads + 1];
+    Arrays.setAll(writing, reader -> sections[reader * threads + thread]);
+    int[] reading = Arrays.copyOfRange(sections, thread * threads, (thread + 1) * threads);
+    for (int row : blocks.sharedRows()) {
+      int place = blocks.placeOfRow(row);
+      if (crossesRanks(row)) {
+        boolean alone = starts[row] == starts[row + 1];
+        if (!alone) {
+          steps[Step.BORDER_TO_BOARD.ordinal()].add(take(writing, threads), place);
+        }
+        acrossRanks(haloNumbers[row] - 1, alone, place, steps);
+        continue;
       }
-      serveAcrossRanks(haloNumbers[row] - 1, threads == 0, place, steps);
-    } else {
-      steps[Step.TO_BOARD.ordinal()].add(own * components, place);
-      // A sum of two terms does not depend on their order.
-      if (threads > 2) {
+      if (reads(row, thread, thread)) {
         steps[Step.CLEAR.ordinal()].add(0, place);
       }
-      for (int entry = entries[row]; entry < entries[row + 1]; entry++) {
-        if (threads > 2 || entry != own) {
-          steps[Step.FROM_BOARD.ordinal()].add(entry * components, place);
+      for (int k = starts[row]; k < starts[row + 1]; k++) {
+        if (reads(row, thread, sharers[k])) {
+          steps[Step.TO_BOARD.ordinal()].add(take(writing, sharers[k]), place);
+          steps[Step.FROM_BOARD.ordinal()].add(take(reading, sharers[k]), place);
         }
       }
     }
-    return served[row]++ == 0;
+    return steps;
+  }
+
+  private int take(int[] cursors, int which) {
+    cursors[which] += components;
+    return cursors[which] - components;
   }
 
   /** A row has the same entries in the outgoing messages as in the incoming ones. */
-  private void serveAcrossRanks(int number, boolean alone, int place, IntArrayList[] steps) {
+  private void acrossRanks(int number, boolean alone, int place, IntArrayList[] steps) {
     int first = halo.starts()[number];
     int end = halo.starts()[number + 1];
     Step step = Step.FROM_LOWER_RANKS;
@@ -133,15 +189,21 @@ final class Sharing {
     }
   }
 
-  /**
-   * For the rows with several threads: pairs from the board to the messages, to copy and to add.
-   */
-  void listFolds(IntArrayList copies, IntArrayList additions) {
-    for (int entry = 0; entry < halo.sent().length; entry++) {
-      int row = halo.sent()[entry];
-      for (int part = entries[row]; part < entries[row + 1]; part++) {
-        (part == entries[row] ? copies : additions).add(part * components, entry * components);
+  /** Pairs from the board to the outgoing messages: those to copy, and those to add. */
+  IntArrayList[] folds() {
+    IntArrayList[] lists = PairTable.lists(2);
+    int[] reading = Arrays.copyOfRange(sections, threads * threads, sections.length);
+    for (int row = rows.nextSetBit(0); row >= 0; row = rows.nextSetBit(row + 1)) {
+      for (int w = starts[row]; w < starts[row + 1] && crossesRanks(row); w++) {
+        int part = take(reading, sharers[w]);
+        int number = haloNumbers[row] - 1;
+        for (int k = halo.starts()[number]; k < halo.starts()[number + 1]; k++) {
+          if (halo.terms()[k] != HaloPlan.OWN) {
+            lists[w == starts[row] ? 0 : 1].add(part, halo.terms()[k] * components);
+          }
+        }
       }
     }
+    return lists;
   }
 }

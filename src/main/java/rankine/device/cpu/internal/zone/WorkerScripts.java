@@ -59,8 +59,8 @@ final class WorkerScripts {
     rows = blocks.rows.toArray();
     Span[] fixed = take(table, fixedByGroup(blocks, groups.size()));
     Span[] finished = take(table, finishedByGroup(blocks, groups.size()));
-    counted = new double[blocks.shared.cardinality() * lanes];
-    Span[] steps = take(table, listSteps(blocks, sharing, diagonal.owned()));
+    counted = listCounted(blocks, sharing, thread, diagonal.owned());
+    Span[] steps = take(table, sharing.steps(thread, blocks));
     Span[] callers = take(table, callerMoves(blocks));
     int[] pairs = table.toArray();
 
@@ -137,21 +137,14 @@ final class WorkerScripts {
     return lists;
   }
 
-  private IntArrayList[] listSteps(Blocks blocks, Sharing sharing, int owned) {
-    IntArrayList[] steps = PairTable.lists(Step.values().length);
-    int at = 0;
-    for (int block = blocks.shared.nextSetBit(0);
-        block >= 0;
-        block = blocks.shared.nextSetBit(block + 1)) {
-      for (int number = block * lanes; number < (block + 1) * lanes; number++) {
-        int row = rows[number];
-        boolean first =
-            row != Blocks.NONE
-                && (!sharing.rows.get(row) || sharing.serve(row, blocks.place(number), steps));
-        counted[at++] = first && row < owned ? 1 : 0;
-      }
+  private double[] listCounted(Blocks blocks, Sharing sharing, int thread, int owned) {
+    double[] weights = new double[blocks.shared.cardinality() * lanes];
+    for (int block = -1, at = 0; at < weights.length; at++) {
+      block = at % lanes == 0 ? blocks.shared.nextSetBit(block + 1) : block;
+      int row = rows[block * lanes + at % lanes];
+      weights[at] = row != Blocks.NONE && row < owned && sharing.isFirst(row, thread) ? 1 : 0;
     }
-    return steps;
+    return weights;
   }
 
   /** Pairs of a row of the caller's vector and its place here: whole blocks, and single rows. */

@@ -89,7 +89,7 @@ class DialectsTest {
       cursors.add(
           jumps && random.nextBoolean()
               ? loop.jump(region, random.nextInt(2))
-              : loop.walk(region, random.ints(counts.length, 0, 4).toArray()));
+              : loop.walk(region, random.ints(counts.length, 0, random.nextInt(1, 5)).toArray()));
     }
     List<Expr> values = new ArrayList<>(List.of(cursors.getFirst().load(0)));
     for (int step = random.nextInt(1, 250); step > 0; step--) {
@@ -97,7 +97,10 @@ class DialectsTest {
       int offset = random.nextInt(8) == 0 ? random.nextInt(300) : random.nextInt(4);
       values.add(random.nextInt(4) == 0 ? cursor.load(offset) : randomStep(values, random));
       if (step == 1 || random.nextInt(4) == 0) {
-        cursor.store(offset, values.get(random.nextInt(values.size())));
+        Expr value = values.get(random.nextInt(values.size()));
+        cursor.store(
+            offset,
+            random.nextBoolean() ? value : value.fma(values.getLast(), cursor.load(offset)));
       }
     }
     loop.end();
