@@ -1,9 +1,20 @@
 package rankine.device.expr;
 
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
-/** A real number that is computed later, at many points at once. Constants fold as it is built. */
+/**
+ * A real number that is computed later, at many points at once. Zeros and ones fold as it is built.
+ */
 public final class Expr {
   private static final AtomicLong CREATED = new AtomicLong();
 
@@ -20,7 +31,18 @@ public final class Expr {
   /** Code is printed in the order in which it was written, which keeps few values alive. */
   final long birth = CREATED.getAndIncrement();
 
+  /** Set on the last step of a function whose steps do not show its derivative. */
+  final @Nullable Composite function;
+
+  /** A function of some arguments, and the way from its value to its partial derivatives. */
+  record Composite(List<Expr> arguments, Function<Expr, List<Expr>> slopes) {}
+
   private Expr(Op op, double value, List<Expr> operands) {
+    this(op, value, operands, null);
+  }
+
+  private Expr(Op op, double value, List<Expr> operands, @Nullable Composite function) {
+    this.function = function;
     this.op = op;
     this.value = value;
     this.operands = operands;
@@ -36,6 +58,26 @@ public final class Expr {
 
   static Expr apply(Op op, Expr... operands) {
     return new Expr(op, 0, List.of(operands));
+  }
+
+  Expr withSlopes(List<Expr> arguments, Function<Expr, List<Expr>> slopes) {
+    return new Expr(op, value, operands, new Composite(arguments, slopes));
+  }
+
+  /** All that the results depend on, each once, and after its own parts. */
+  static List<Expr> inOrderOfBirth(List<Expr> results, Function<Expr, List<Expr>> parts) {
+    Set<Expr> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    List<Expr> reached = new ArrayList<>();
+    Deque<Expr> pending = new ArrayDeque<>(results);
+    while (!pending.isEmpty()) {
+      Expr next = pending.pop();
+      if (seen.add(next)) {
+        reached.add(next);
+        pending.addAll(parts.apply(next));
+      }
+    }
+    reached.sort(Comparator.comparingLong(expr -> expr.birth));
+    return reached;
   }
 
   /** Whether this is that very constant. */
@@ -96,6 +138,47 @@ public final class Expr {
 
   public Expr squared() {
     return times(this);
+  }
+
+  /** e to this power, within 1 ulp. It costs about 70 operations. */
+  public Expr exp() {
+    return op == Op.CONSTANT ? of(StrictMath.exp(value)) : Transcendental.exp(this);
+  }
+
+  /** The natural logarithm, within 1 ulp. It costs about 100 operations. */
+  public Expr log() {
+    return op == Op.CONSTANT ? of(StrictMath.log(value)) : Transcendental.log(this);
+  }
+
+  /**
+   * This to a power, within 2 ulps. A negative base needs a whole exponent. It costs about 200
+   * operations, but the constant exponents -1, 0, ½, 1, 2 and 3 cost at most two.
+   */
+  public Expr pow(Expr exponent) {
+    if (exponent.is(0) || exponent.is(1)) {
+      return exponent.is(0) ? ONE : this;
+    } else if (exponent.is(2) || exponent.is(3)) {
+      return exponent.is(2) ? squared() : squared().times(this);
+    } else if (exponent.is(0.5) || exponent.is(-1)) {
+      return exponent.is(0.5) ? sqrt() : ONE.over(this);
+    }
+    return Transcendental.pow(this, exponent);
+  }
+
+  public Expr pow(double exponent) {
+    return pow(of(exponent));
+  }
+
+  /**
+   * The partial derivative. Where a choice is made, it is that of the branch that is taken.
+   *
+   * @param variable an input, or any very expression from which this one was built, but no constant
+   */
+  public Expr derivative(Expr variable) {
+    if (variable.op == Op.CONSTANT) {
+      throw new IllegalArgumentException("there is no derivative by a constant");
+    }
+    return Derivative.of(this, variable);
   }
 
   /** The larger of the two; this one if either is not a number. */

@@ -1,9 +1,6 @@
 package rankine.device.expr;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,18 +31,8 @@ public record Program(List<Step> steps, List<Integer> outputs) {
 
   public static Program of(List<Expr> results) {
     IdentityHashMap<Expr, Integer> numbers = new IdentityHashMap<>();
-    List<Expr> reached = new ArrayList<>();
-    Deque<Expr> pending = new ArrayDeque<>(results);
-    while (!pending.isEmpty()) {
-      Expr next = pending.pop();
-      if (numbers.put(next, -1) == null) {
-        reached.add(next);
-        pending.addAll(next.operands);
-      }
-    }
-    reached.sort(Comparator.comparingLong(expr -> expr.birth));
     Map<Step, Integer> distinct = new LinkedHashMap<>();
-    for (Expr expr : reached) {
+    for (Expr expr : Expr.inOrderOfBirth(results, each -> each.operands)) {
       Step step = new Step(expr.op, expr.value, numbersOf(expr.operands, numbers));
       distinct.putIfAbsent(step, distinct.size());
       numbers.put(expr, distinct.get(step));
