@@ -19,6 +19,11 @@ public interface Device extends AutoCloseable {
     return array;
   }
 
+  /** Opens a scope, whose memory can be freed while the device stays open. */
+  default MemoryScope scope() {
+    return MemoryScope.COLLECTED;
+  }
+
   VectorKernels vectorKernels();
 
   CgKernels cgKernels(CgWorkspace workspace);

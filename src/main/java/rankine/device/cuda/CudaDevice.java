@@ -3,9 +3,7 @@ package rankine.device.cuda;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Supplier;
@@ -37,6 +35,7 @@ import rankine.device.HaloPlan;
 import rankine.device.KernelDump;
 import rankine.device.LatticeShape;
 import rankine.device.Mailbox;
+import rankine.device.MemoryScope;
 import rankine.device.PointProgram;
 import rankine.device.Restriction;
 import rankine.device.SparseKernels;
@@ -69,7 +68,7 @@ public final class CudaDevice implements Device {
   private final int driverVersion;
   private final int multiprocessors;
   private final Background<byte[]> vectorCode;
-  private final List<Runnable> cleanups = new ArrayList<>();
+  private final CudaScopes scopes = new CudaScopes(this::synchronize);
   private @Nullable CUmodule vectorModule;
   private @Nullable CudaVectorKernels vectorKernels;
   private @Nullable Nvrtc nvrtc;
@@ -107,7 +106,7 @@ public final class CudaDevice implements Device {
     Driver.check(JCudaDriver.cuDevicePrimaryCtxRetain(context, device));
     Driver.check(JCudaDriver.cuCtxSetCurrent(context));
     Driver.check(JCudaDriver.cuStreamCreate(stream, CUstream_flags.CU_STREAM_NON_BLOCKING));
-    memory = new CudaMemory(stream);
+    memory = new CudaMemory(stream, scopes);
     vectorCode = build(KernelSource::vectors);
   }
 
@@ -188,13 +187,13 @@ public final class CudaDevice implements Device {
   CUmodule load(byte[] code) {
     CUmodule module = new CUmodule();
     Driver.check(JCudaDriver.cuModuleLoadData(module, code));
-    cleanups.add(() -> JCudaDriver.cuModuleUnload(module));
+    scopes.onClose(() -> JCudaDriver.cuModuleUnload(module));
     return module;
   }
 
   Kernel vectorKernel(String name) {
     if (vectorModule == null) {
-      vectorModule = load(vectorCode.get());
+      vectorModule = scopes.lasting(() -> load(vectorCode.get()));
     }
     return new Kernel(vectorModule, name, stream, VECTOR_THREADS, 0);
   }
@@ -225,7 +224,7 @@ public final class CudaDevice implements Device {
   CUevent event() {
     CUevent event = new CUevent();
     Driver.check(JCudaDriver.cuEventCreate(event, CUevent_flags.CU_EVENT_DISABLE_TIMING));
-    cleanups.add(() -> JCudaDriver.cuEventDestroy(event));
+    scopes.onClose(() -> JCudaDriver.cuEventDestroy(event));
     return event;
   }
 
@@ -235,9 +234,14 @@ public final class CudaDevice implements Device {
   }
 
   @Override
+  public MemoryScope scope() {
+    return scopes.open();
+  }
+
+  @Override
   public VectorKernels vectorKernels() {
     if (vectorKernels == null) {
-      vectorKernels = new CudaVectorKernels(this);
+      vectorKernels = scopes.lasting(() -> new CudaVectorKernels(this));
     }
     return vectorKernels;
   }
@@ -324,7 +328,7 @@ public final class CudaDevice implements Device {
     Driver.check(JCudaDriver.cuStreamEndCapture(stream, graph));
     Driver.check(JCudaDriver.cuGraphInstantiate(executable, graph, 0));
     Driver.check(JCudaDriver.cuGraphDestroy(graph));
-    cleanups.add(() -> JCudaDriver.cuGraphExecDestroy(executable));
+    scopes.onClose(() -> JCudaDriver.cuGraphExecDestroy(executable));
     return () -> Driver.check(JCudaDriver.cuGraphLaunch(executable, stream));
   }
 
@@ -340,9 +344,7 @@ public final class CudaDevice implements Device {
 
   @Override
   public void close() {
-    synchronize();
-    cleanups.reversed().forEach(Runnable::run);
-    memory.freeAll();
+    scopes.closeAll();
     JCudaDriver.cuStreamDestroy(stream);
   }
 }

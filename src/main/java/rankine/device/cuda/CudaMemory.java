@@ -1,8 +1,6 @@
 package rankine.device.cuda;
 
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
-import java.util.List;
 import jcuda.Pointer;
 import jcuda.driver.CUdeviceptr;
 import jcuda.driver.CUresult;
@@ -16,12 +14,12 @@ final class CudaMemory {
   private static final int STAGING_BYTES = 4 << 20;
 
   private final CUstream stream;
-  private final List<CUdeviceptr> onDevice = new ArrayList<>();
-  private final List<Pointer> pinned = new ArrayList<>();
+  private final CudaScopes scopes;
   private final Pointer stagingPointer;
   private final MemorySegment staging;
 
-  CudaMemory(CUstream stream) {
+  CudaMemory(CUstream stream, CudaScopes scopes) {
+    this.scopes = scopes;
     this.stream = stream;
     stagingPointer = allocatePinned(STAGING_BYTES);
     staging = view(Driver.address(stagingPointer), STAGING_BYTES);
@@ -34,7 +32,7 @@ final class CudaMemory {
   private CUdeviceptr allocate(long bytes) {
     CUdeviceptr pointer = new CUdeviceptr();
     check(JCudaDriver.cuMemAlloc(pointer, Math.max(bytes, Double.BYTES)), true, bytes);
-    onDevice.add(pointer);
+    scopes.onClose(() -> JCudaDriver.cuMemFree(pointer));
     return pointer;
   }
 
@@ -45,7 +43,7 @@ final class CudaMemory {
             pointer, Math.max(bytes, Double.BYTES), JCudaDriver.CU_MEMHOSTALLOC_DEVICEMAP),
         false,
         bytes);
-    pinned.add(pointer);
+    scopes.onClose(() -> JCudaDriver.cuMemFreeHost(pointer));
     return pointer;
   }
 
@@ -103,12 +101,5 @@ final class CudaMemory {
       Driver.check(JCudaDriver.cuStreamSynchronize(stream));
       MemorySegment.copy(staging, 0, target, done, bytes);
     }
-  }
-
-  void freeAll() {
-    onDevice.forEach(JCudaDriver::cuMemFree);
-    pinned.forEach(JCudaDriver::cuMemFreeHost);
-    onDevice.clear();
-    pinned.clear();
   }
 }
