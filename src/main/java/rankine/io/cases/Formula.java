@@ -2,128 +2,149 @@ package rankine.io.cases;
 
 import com.ezylang.evalex.Expression;
 import com.ezylang.evalex.config.ExpressionConfiguration;
-import com.ezylang.evalex.config.OperatorDictionaryIfc;
-import com.ezylang.evalex.operators.OperatorIfc;
 import com.ezylang.evalex.parser.ASTNode;
 import com.ezylang.evalex.parser.ParseException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
-import java.util.Map;
 import java.util.NoSuchElementException;
-import java.util.TreeMap;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.ToDoubleFunction;
-import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Arithmetic in x, y and z. EvalEx parses it, and the tree becomes a function of doubles here: that
- * admits only the operations listed below, and gives the same bits on every machine.
+ * Arithmetic in named variables. EvalEx parses it, and the tree becomes steps on a stack of
+ * doubles: that gives the same bits on every machine, and needs no recursion however deep the tree
+ * is.
  */
-final class Formula {
-  /** Bounds the depth of the tree. */
+final class Formula implements ToDoubleFunction<double[]> {
   private static final int LONGEST = 2000;
 
-  private static final Map<String, DoubleUnaryOperator> UNARY =
-      new TreeMap<>(
-          Map.ofEntries(
-              Map.entry("abs", Math::abs),
-              Map.entry("sqrt", Math::sqrt),
-              Map.entry("exp", StrictMath::exp),
-              Map.entry("log", StrictMath::log),
-              Map.entry("sin", StrictMath::sin),
-              Map.entry("cos", StrictMath::cos),
-              Map.entry("tan", StrictMath::tan),
-              Map.entry("asin", StrictMath::asin),
-              Map.entry("acos", StrictMath::acos),
-              Map.entry("atan", StrictMath::atan),
-              Map.entry("sinh", StrictMath::sinh),
-              Map.entry("cosh", StrictMath::cosh),
-              Map.entry("tanh", StrictMath::tanh),
-              Map.entry("floor", Math::floor)));
-  private static final Map<String, DoubleBinaryOperator> BINARY =
-      Map.ofEntries(
-          Map.entry("+", Double::sum),
-          Map.entry("-", (a, b) -> a - b),
-          Map.entry("*", (a, b) -> a * b),
-          Map.entry("/", (a, b) -> a / b),
-          Map.entry("^", StrictMath::pow),
-          Map.entry("^+", StrictMath::pow),
-          Map.entry("^-", (a, b) -> StrictMath.pow(a, -b)),
-          Map.entry("<", (a, b) -> a < b ? 1 : 0),
-          Map.entry("<=", (a, b) -> a <= b ? 1 : 0),
-          Map.entry(">", (a, b) -> a > b ? 1 : 0),
-          Map.entry(">=", (a, b) -> a >= b ? 1 : 0),
-          Map.entry("min", Math::min),
-          Map.entry("max", Math::max),
-          Map.entry("atan2", StrictMath::atan2));
-
-  /** With the higher precedence of powers, -x^2 is -(x^2). */
-  private static final ExpressionConfiguration SYNTAX =
-      ExpressionConfiguration.builder()
-          .arraysAllowed(false)
-          .structuresAllowed(false)
-          .implicitMultiplicationAllowed(false)
-          .powerOfPrecedence(OperatorIfc.OPERATOR_PRECEDENCE_POWER_HIGHER)
-          .build();
-
-  static {
-    // The parser lacks exp, and needs only to learn that it takes one argument, as sqrt does.
-    SYNTAX
-        .getFunctionDictionary()
-        .addFunction("exp", SYNTAX.getFunctionDictionary().getFunction("sqrt"));
-    // It would take 1 + x^-1 for 1^x - 1, so a power and its exponent's sign become one operator.
-    OperatorDictionaryIfc operators = SYNTAX.getOperatorDictionary();
-    List.of("^+", "^-")
-        .forEach(power -> operators.addOperator(power, operators.getInfixOperator("^")));
+  /** Gives a value from the variables, or from its arguments, which start at that place. */
+  @FunctionalInterface
+  interface Rule {
+    double apply(double[] variables, double[] stack, int at);
   }
 
-  private Formula() {}
+  /** A step, which takes its arguments off the stack and leaves its value there. */
+  record Operation(String name, int arguments, Rule rule) {
+    boolean isFunction() {
+      return Character.isLetter(name.charAt(0));
+    }
+  }
+
+  private static final List<Operation> OPERATIONS =
+      List.of(
+          ofOne("+", a -> a),
+          ofOne("-", a -> -a),
+          ofTwo("+", Double::sum),
+          ofTwo("-", (a, b) -> a - b),
+          ofTwo("*", (a, b) -> a * b),
+          ofTwo("/", (a, b) -> a / b),
+          ofTwo("^", StrictMath::pow),
+          ofTwo("<", (a, b) -> a < b ? 1 : 0),
+          ofTwo("<=", (a, b) -> a <= b ? 1 : 0),
+          ofTwo(">", (a, b) -> a > b ? 1 : 0),
+          ofTwo(">=", (a, b) -> a >= b ? 1 : 0),
+          new Operation("if", 3, (_, stack, at) -> stack[stack[at] != 0 ? at + 1 : at + 2]),
+          ofTwo("min", Math::min),
+          ofTwo("max", Math::max),
+          ofTwo("atan2", StrictMath::atan2),
+          ofOne("abs", Math::abs),
+          ofOne("acos", StrictMath::acos),
+          ofOne("asin", StrictMath::asin),
+          ofOne("atan", StrictMath::atan),
+          ofOne("cos", StrictMath::cos),
+          ofOne("cosh", StrictMath::cosh),
+          ofOne("exp", StrictMath::exp),
+          ofOne("floor", Math::floor),
+          ofOne("log", StrictMath::log),
+          ofOne("sin", StrictMath::sin),
+          ofOne("sinh", StrictMath::sinh),
+          ofOne("sqrt", Math::sqrt),
+          ofOne("tan", StrictMath::tan),
+          ofOne("tanh", StrictMath::tanh));
+
+  private static final ExpressionConfiguration SYNTAX = FormulaSyntax.of(OPERATIONS);
+
+  private final Operation[] steps;
+  private final int depth;
+
+  private Formula(List<Operation> postfix) {
+    steps = postfix.toArray(Operation[]::new);
+    int height = 0;
+    int highest = 0;
+    for (Operation step : steps) {
+      height += 1 - step.arguments();
+      highest = Math.max(highest, height);
+    }
+    depth = highest;
+  }
+
+  private static Operation ofOne(String name, DoubleUnaryOperator function) {
+    return new Operation(name, 1, (_, stack, at) -> function.applyAsDouble(stack[at]));
+  }
+
+  private static Operation ofTwo(String name, DoubleBinaryOperator function) {
+    return new Operation(
+        name, 2, (_, stack, at) -> function.applyAsDouble(stack[at], stack[at + 1]));
+  }
+
+  /** A function of a point with that many coordinates. */
+  static Formula parse(String text, int dimension) {
+    return parse(text, List.of("x", "y", "z").subList(0, dimension));
+  }
 
   /**
-   * A function of a point with that many coordinates.
+   * A function of these variables.
    *
    * @throws IllegalArgumentException with what is wrong
    */
-  static ToDoubleFunction<double[]> parse(String text, int dimension) {
+  static Formula parse(String text, List<String> variables) {
     if (text.isBlank() || text.length() > LONGEST) {
       throw new IllegalArgumentException("it must have from 1 to " + LONGEST + " characters");
     }
-    if (text.contains("**")) {
-      throw new IllegalArgumentException("a power is written x^2, not x**2");
+    List<Operation> backwards = new ArrayList<>();
+    Deque<ASTNode> pending = new ArrayDeque<>(List.of(tree(text)));
+    while (!pending.isEmpty()) {
+      ASTNode node = pending.pop();
+      backwards.add(operation(node, variables));
+      node.getParameters().forEach(pending::push);
     }
-    String joined = text.replaceAll("\\^(\\s+)([-+])", "^$2$1");
-    if (Pattern.compile("\\^[-+]\\s*[-+]").matcher(joined).find()) {
-      throw new IllegalArgumentException("an exponent may have one sign");
-    }
+    return new Formula(backwards.reversed());
+  }
+
+  private static ASTNode tree(String text) {
     try {
-      return compile(new Expression(joined, SYNTAX).getAbstractSyntaxTree(), dimension);
+      return new Expression(text, SYNTAX).getAbstractSyntaxTree();
     } catch (ParseException e) {
       throw new IllegalArgumentException(
-          e.getMessage()
-              + " at character "
-              + e.getStartPosition()
-              + (String.valueOf(e.getMessage()).startsWith("Undefined") ? operations() : ""),
-          e);
+          e.getMessage() + " at character " + e.getStartPosition() + known(), e);
     } catch (NoSuchElementException | IndexOutOfBoundsException e) {
       throw new IllegalArgumentException("its brackets or operators do not match", e);
     }
   }
 
-  private static ToDoubleFunction<double[]> compile(ASTNode node, int dimension) {
+  private static Operation operation(ASTNode node, List<String> variables) {
     String word = node.getToken().getValue();
     if (isComparison(node) && node.getParameters().stream().anyMatch(Formula::isComparison)) {
       throw new IllegalArgumentException(
           "comparisons do not chain; for a < x < b write (a < x) * (x < b)");
     }
-    List<ToDoubleFunction<double[]>> operands =
-        node.getParameters().stream().map(child -> compile(child, dimension)).toList();
     return switch (node.getToken().getType()) {
       case NUMBER_LITERAL -> number(word);
-      case VARIABLE_OR_CONSTANT -> variable(word, dimension);
-      case PREFIX_OPERATOR -> signed(word, operands.getFirst());
-      case INFIX_OPERATOR, FUNCTION -> call(word, operands);
-      default -> throw unknown(word);
+      case VARIABLE_OR_CONSTANT -> variable(word, variables);
+      default ->
+          OPERATIONS.stream()
+              .filter(
+                  known ->
+                      known.name().equals(word) && known.arguments() == node.getParameters().size())
+              .findFirst()
+              .orElseThrow(
+                  () -> new IllegalArgumentException("'" + word + "' cannot be used so" + known()));
     };
   }
 
@@ -131,60 +152,44 @@ final class Formula {
     return node.getToken().getValue().matches("[<>]=?");
   }
 
-  private static ToDoubleFunction<double[]> number(String word) {
+  private static Operation number(String word) {
     if (!word.matches("(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?")) {
       throw new IllegalArgumentException("'" + word + "' is not a decimal number");
     }
     double value = Double.parseDouble(word);
-    return _ -> value;
+    return new Operation(word, 0, (_, _, _) -> value);
   }
 
-  private static ToDoubleFunction<double[]> variable(String word, int dimension) {
-    List<String> axes = List.of("x", "y", "z").subList(0, dimension);
-    int axis = axes.indexOf(word);
-    if (axis < 0 && !word.equals("pi")) {
+  private static Operation variable(String word, List<String> variables) {
+    int place = variables.indexOf(word);
+    if (place < 0 && !word.equals("pi")) {
       throw new IllegalArgumentException(
           "'"
               + word
               + "' is unknown; here a formula may use "
-              + String.join(", ", Stream.concat(axes.stream(), Stream.of("pi")).toList()));
+              + String.join(", ", Stream.concat(variables.stream(), Stream.of("pi")).toList()));
     }
-    return axis < 0 ? _ -> Math.PI : x -> x[axis];
+    return new Operation(word, 0, (values, _, _) -> place < 0 ? Math.PI : values[place]);
   }
 
-  private static ToDoubleFunction<double[]> signed(
-      String word, ToDoubleFunction<double[]> operand) {
-    return switch (word) {
-      case "+" -> operand;
-      case "-" -> x -> -operand.applyAsDouble(x);
-      default -> throw unknown(word);
-    };
-  }
-
-  private static ToDoubleFunction<double[]> call(
-      String word, List<ToDoubleFunction<double[]>> operands) {
-    DoubleUnaryOperator unary = UNARY.get(word);
-    DoubleBinaryOperator binary = BINARY.get(word);
-    if (unary != null && operands.size() == 1) {
-      return x -> unary.applyAsDouble(operands.getFirst().applyAsDouble(x));
-    }
-    if (binary != null && operands.size() == 2) {
-      return x ->
-          binary.applyAsDouble(operands.get(0).applyAsDouble(x), operands.get(1).applyAsDouble(x));
-    }
-    if (word.equals("if") && operands.size() == 3) {
-      return x -> operands.get(operands.getFirst().applyAsDouble(x) != 0 ? 1 : 2).applyAsDouble(x);
-    }
-    throw unknown(word);
-  }
-
-  private static IllegalArgumentException unknown(String word) {
-    return new IllegalArgumentException("'" + word + "' cannot be used so" + operations());
-  }
-
-  private static String operations() {
-    return "; there are + - * / ^, < <= > >= (which give 1 or 0), if(c, a, b), min, max and atan2 of two numbers, and "
-        + String.join(", ", UNARY.keySet())
+  private static String known() {
+    return "; there are + - * /, ^ for a power, < <= > >= (which give 1 or 0), if(c, a, b), min, max and atan2 of two numbers, and "
+        + OPERATIONS.stream()
+            .filter(operation -> operation.isFunction() && operation.arguments() == 1)
+            .map(Operation::name)
+            .collect(Collectors.joining(", "))
         + " of one";
+  }
+
+  @Override
+  public double applyAsDouble(double[] variables) {
+    double[] stack = new double[depth];
+    int height = 0;
+    for (Operation step : steps) {
+      height -= step.arguments();
+      stack[height] = step.rule().apply(variables, stack, height);
+      height++;
+    }
+    return stack[0];
   }
 }

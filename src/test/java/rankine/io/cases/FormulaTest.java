@@ -31,6 +31,7 @@ class FormulaTest {
         "max(x, y) * cos(pi) | -3",
         "log(exp(y)) | 3",
         "atan2(0, -x) / pi | 1",
+        "1 + x^--1 | 3",
         "x * -y | -6",
         "1 - -x^2 / -y * 3 | -3",
         "1 + 2 * -x + y | 0",
@@ -61,13 +62,32 @@ class FormulaTest {
         "sin(x, y)",
         "0x10",
         "!x",
-        "1 + x^--1",
         "x^-",
         "x**2",
         "1 < x < 3",
-        "x = 1"
+        "x = 1",
+        "max(sin(x, y))",
+        "SIN(x)"
       })
   void refusesAllElse(String text) {
     assertThrows(IllegalArgumentException.class, () -> Formula.parse(text, 2));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1+, '', 1000", "(, ), 1", "-, '', -1", "1^, '', 1", "abs(, ), 1", "1*(, ), 1"})
+  void theLongestNeedLittleStack(String before, String after, double expected)
+      throws InterruptedException {
+    int count = 1999 / (before.length() + after.length());
+    String text = before.repeat(count) + "1" + after.repeat(count);
+    double[] found = {0};
+    Thread small =
+        new Thread(
+            null,
+            () -> found[0] = Formula.parse(text, 0).applyAsDouble(new double[0]),
+            "small",
+            128 << 10);
+    small.start();
+    small.join();
+    assertEquals(expected, found[0]);
   }
 }
