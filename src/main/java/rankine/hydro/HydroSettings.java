@@ -16,7 +16,7 @@ import rankine.physics.Problem;
 import rankine.physics.Viscosity;
 
 /**
- * What to solve, and how.
+ * What to solve, and how. A {@link SimulationBuilder} fills it in with the usual values.
  *
  * @param originTolerance how near a vertex must be to the origin to receive a blast
  * @param fullAssembly whether the operators are matrices, as triangles and tetrahedra need
@@ -31,6 +31,9 @@ public record HydroSettings(
     Solver solver,
     ConjugateGradient.Stop stop,
     boolean fullAssembly) {
+  /** The highest degree; beyond it the Bernstein coefficients of |e| have no digits left. */
+  public static final int MAX_DEGREE = 16;
+
   /** Refuses a solver that the level of assembly does not have. */
   public HydroSettings {
     if (solver != Solver.DEFAULT && fullAssembly == (solver == Solver.FAST)) {
@@ -70,11 +73,25 @@ public record HydroSettings(
    */
   public record Stepping(double finalTime, double cfl, long maxSteps) {}
 
-  /** The kernels that these settings need on tensor-product zones. */
+  /**
+   * Refuses what cannot run on a mesh of that dimension: impossible orders, numbers out of range,
+   * and a problem without an initial state there.
+   *
+   * @throws rankine.support.BadInputException with the cause and the remedy
+   */
+  public void check(int dimension) {
+    SettingsCheck.all(this, dimension);
+  }
+
+  /**
+   * The kernels of {@link #fieldProgram} on tensor-product zones, with numbered inputs and Laghos's
+   * switch.
+   */
   public ZoneProgram zoneProgram(int dimension) {
     return zoneProgram(orders.shape(dimension));
   }
 
+  /** The same on the zones of a mesh. */
   public ZoneProgram zoneProgram(BaseMesh mesh) {
     return zoneProgram(orders.shape(mesh));
   }
@@ -87,7 +104,7 @@ public record HydroSettings(
 
   /** The kernels of a run with these settings on that mesh. */
   public FieldProgram fieldProgram(BaseMesh mesh) {
-    return fieldProgram(orders.shape(mesh), false);
+    return fieldProgram(orders.shape(mesh), problem instanceof Scenario);
   }
 
   private FieldProgram fieldProgram(ZoneShape shape, boolean scalesSwitch) {
@@ -107,6 +124,7 @@ public record HydroSettings(
     return problem instanceof Problem numbered ? numbered.blastEnergy() : 0;
   }
 
+  /** Whether the problem has any along the axes of that dimension. */
   public boolean hasGravity(int dimension) {
     return IntStream.range(0, dimension).anyMatch(c -> problem.gravity(c) != 0);
   }

@@ -23,6 +23,11 @@ public record MemoryEstimate(double heap, double runtime, double device, double 
   private static final double JVM = 170.0 * (1 << 20);
   private static final double CUDA_DRIVER = 50.0 * (1 << 20);
 
+  /**
+   * For a run on that many ranks.
+   *
+   * @param projectsDensity whether the density will be asked for, as all field output does
+   */
   public static MemoryEstimate of(
       MeshPlan plan, HydroSettings settings, int ranks, boolean gpu, boolean projectsDensity) {
     int dimension = plan.dimension();

@@ -37,6 +37,7 @@ public record Scenario(
   /** Chooses zones, by their unrefined zone and their centre. */
   @FunctionalInterface
   public interface Extent {
+    /** Whether the zone is among them. Several threads may call it at once. */
     boolean holds(long baseZone, double[] centre);
   }
 
@@ -84,15 +85,18 @@ public record Scenario(
     return acceleration[component];
   }
 
+  /** The condition on a face. */
   public Condition on(BoundaryFace face) {
     return Objects.requireNonNull(conditions.get(face.tag()));
   }
 
+  /** Whether any wall moves. */
   public boolean hasPiston() {
     return conditions.values().stream()
         .anyMatch(condition -> condition instanceof Wall wall && Small.norm(wall.velocity()) > 0);
   }
 
+  /** Whether any surface has a pressure outside. */
   public boolean hasPressure() {
     return conditions.values().stream()
         .anyMatch(condition -> condition instanceof Surface surface && surface.pressure() != 0);

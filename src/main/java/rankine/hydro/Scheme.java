@@ -7,10 +7,15 @@ import rankine.hydro.internal.step.RungeKutta;
 
 /** The time integrators, by Laghos's numbers. */
 public enum Scheme {
+  /** Forward Euler, of first order. */
   EULER(1, 1),
+  /** The explicit midpoint rule. */
   MIDPOINT(2, 2),
+  /** Three stages, and strongly stable. */
   SHU_OSHER(3, 3),
+  /** Runge and Kutta's, of fourth order. */
   CLASSICAL(4, 4),
+  /** Eight stages, of sixth order. */
   VERNER(6, 6),
   /** Conserves total energy. */
   RK2_AVERAGE(7, 2);
@@ -23,6 +28,7 @@ public enum Scheme {
     this.countedStages = countedStages;
   }
 
+  /** The value of -s. */
   public int number() {
     return number;
   }

@@ -1,64 +1,121 @@
 package rankine.hydro;
 
 import java.util.List;
+import java.util.function.Supplier;
+import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
+import rankine.comm.Communicator;
+import rankine.device.MemoryScope;
 import rankine.fem.Spaces;
 import rankine.hydro.internal.setup.Discretisation;
 import rankine.hydro.internal.setup.Setup;
 import rankine.hydro.internal.solve.DensityProjection;
 import rankine.hydro.internal.solve.Operators;
-import rankine.hydro.internal.step.Collapse;
 import rankine.hydro.internal.step.Counters;
-import rankine.hydro.internal.step.Integrator;
 import rankine.hydro.internal.step.LagrangianOperator;
+import rankine.hydro.internal.step.TimeLoop;
 import rankine.linalg.Machine;
 import rankine.mesh.MeshPlan;
 import rankine.mesh.Metis;
 import rankine.mesh.Partitioner;
 import rankine.mesh.Subdomain;
 import rankine.physics.Material;
-import rankine.physics.PointPhysics;
+import rankine.physics.Model;
 import rankine.support.Notices;
-import rankine.support.RunFailedException;
 
-/** A run of the solver on one rank. All ranks must make the same calls. */
+/**
+ * A run of the solver on one rank. All ranks must make the same calls.
+ *
+ * {@snippet :
+ * try (Simulation sedov = Simulation.builder(new Sedov(1)).box(2, 2).refine(3).build()) {
+ *   sedov.run();
+ *   System.out.println(sedov.energyNorm());
+ * }
+ * }
+ *
+ * <p>Bad input ends in a {@link rankine.support.BadInputException}, and a time step that collapses
+ * in a {@link rankine.support.RunFailedException}, on all ranks together.
+ */
 public final class Simulation implements AutoCloseable {
-  private static final double SMALLEST_STEP = 2.2e-16;
-
+  private final Machine machine;
   private final HydroSettings settings;
-  private final Discretisation fixed;
-  private final DensityProjection projection;
-  private final Counters counters;
-  private final LagrangianOperator operator;
-  private final Integrator integrator;
   private final String partitioning;
-  private State state;
-  private State trial;
-  private boolean rejected;
+  private final MemoryScope scope;
+  private final Counters counters;
+  private boolean ownsMachine;
   private long attemptsBefore;
   private Clock clock = new Clock(0, 0, 0, 0);
 
-  /** Builds this rank's part of the mesh and the initial state, while the kernels compile. */
-  public static Simulation of(
-      Machine machine, MeshPlan plan, HydroSettings settings, Notices notices) {
-    Operators.Pending operators = Operators.compile(machine, plan, settings, notices);
-    Subdomain subdomain = Partitioner.partition(plan, machine.comm(), Metis::find, notices);
-    return new Simulation(
-        Setup.of(machine, subdomain, settings, operators, notices),
-        settings,
-        subdomain.method(),
-        notices);
+  /** All that holds the device's memory; gone once the simulation is closed. */
+  private @Nullable Parts parts;
+
+  private record Parts(Setup setup, TimeLoop loop, DensityProjection projection) {}
+
+  /** Starts to describe a run of a {@link rankine.physics.Problem} or a {@link Scenario}. */
+  public static SimulationBuilder builder(Model problem) {
+    return new SimulationBuilder(problem);
   }
 
-  private Simulation(Setup setup, HydroSettings settings, String partitioning, Notices notices) {
+  /**
+   * Builds this rank's part of the mesh and the initial state, while the kernels compile. Settings
+   * that cannot run are refused first; see {@link HydroSettings#check}.
+   */
+  public static Simulation of(
+      Machine machine, MeshPlan plan, HydroSettings settings, Notices notices) {
+    settings.check(plan.dimension());
+    Operators.Pending operators = Operators.compile(machine, plan, settings, notices);
+    Subdomain subdomain = Partitioner.partition(plan, machine.comm(), Metis::find, notices);
+    Simulation simulation = new Simulation(machine, settings, subdomain.method());
+    MemoryScope first = machine.device().scope();
+    try {
+      simulation.parts =
+          simulation.scope.within(
+              () ->
+                  simulation.parts(
+                      new Setup(machine, subdomain, settings, operators, first, notices), notices));
+      return simulation;
+    } catch (RuntimeException e) {
+      first.close();
+      simulation.close();
+      throw e;
+    }
+  }
+
+  private Simulation(Machine machine, HydroSettings settings, String partitioning) {
+    this.machine = machine;
     this.settings = settings;
     this.partitioning = partitioning;
-    fixed = setup.discretisation();
-    state = setup.state();
-    projection = new DensityProjection(fixed);
-    counters = new Counters(fixed.machine().device());
-    operator = new LagrangianOperator(fixed, settings.stop(), counters, notices);
-    integrator = settings.scheme().integrator(operator);
-    trial = operator.blankState();
+    scope = machine.device().scope();
+    counters = new Counters(machine.device());
+  }
+
+  private Parts parts(Setup setup, Notices notices) {
+    LagrangianOperator operator = new LagrangianOperator(setup, settings.stop(), counters, notices);
+    return new Parts(
+        setup,
+        new TimeLoop(setup, settings, operator, settings.scheme().integrator(operator)),
+        new DensityProjection(setup.discretisation()));
+  }
+
+  /** Makes {@link #close} close the machine too. */
+  void adoptMachine() {
+    ownsMachine = true;
+  }
+
+  private Parts open() {
+    if (parts == null) {
+      throw new IllegalStateException("the simulation is closed. Read its results before that.");
+    }
+    return parts;
+  }
+
+  private Discretisation fixed() {
+    return open().setup().discretisation();
+  }
+
+  /** For work that may allocate on the device when it first runs. */
+  private <T> T scoped(Supplier<T> work) {
+    return fixed().scope().within(work);
   }
 
   /**
@@ -67,9 +124,8 @@ public final class Simulation implements AutoCloseable {
    * @param afterRejection whether the last attempt before had been rejected
    */
   public void resume(Clock from, boolean afterRejection) {
-    clock = from;
+    open().loop().resume(from, afterRejection);
     attemptsBefore = from.attempts();
-    rejected = afterRejection;
   }
 
   /**
@@ -77,95 +133,126 @@ public final class Simulation implements AutoCloseable {
    * then has done its work before {@link #run}.
    */
   public void warmUp(int attempts) {
-    for (int i = 0; i < attempts; i++) {
-      operator.update(state);
-      double dt = settings.stepping().cfl() / operator.takeLargestRate();
-      integrator.step(state, Math.min(dt, settings.stepping().finalTime()), trial);
-      operator.takeLargestRate();
-      fixed.surroundings().settle(false);
-    }
+    scoped(
+        () -> {
+          for (int i = 0; i < attempts; i++) {
+            open().loop().rehearse();
+          }
+          return attempts;
+        });
     counters.clear();
   }
 
   /** Steps to the final time or to the limit on attempts. */
+  public void run() {
+    run(Observer.NONE);
+  }
+
+  /** The same, with a call to the observer after each attempt. */
   public void run(Observer observer) {
-    HydroSettings.Stepping stepping = settings.stepping();
+    TimeLoop loop = open().loop();
     // The ranks start together, so that no timer holds a wait for another's set-up.
-    fixed.machine().comm().max(0);
-    if (!rejected) {
-      operator.update(state);
-      double first = stepping.cfl() / operator.takeLargestRate();
-      clock = clock.attempts() == 0 ? new Clock(0, 0, 0, first) : clock;
-      refuseCollapse(state);
+    machine.comm().max(0);
+    for (boolean last = loop.hasArrived(); !last; ) {
+      boolean accepted = scoped(loop::attempt);
+      last = loop.isOver();
+      observer.attempted(this, accepted, last);
     }
-    for (boolean last = false; !last; ) {
-      if (rejected) {
-        operator.update(state);
+  }
+
+  /**
+   * Advances by one step, which is tried again at a shorter length until it is stable. Calling this
+   * until it returns false gives the bits of {@link #run}.
+   *
+   * @return false if there was no step, as the final time or the limit on attempts is reached
+   */
+  public boolean step() {
+    TimeLoop loop = open().loop();
+    while (!loop.hasArrived() && !loop.isOver()) {
+      if (scoped(loop::attempt)) {
+        return true;
       }
-      boolean reachesEnd = clock.time() + clock.dt() >= stepping.finalTime();
-      rejected = !attempt(reachesEnd ? stepping.finalTime() - clock.time() : clock.dt());
-      last =
-          (!rejected && reachesEnd)
-              || (stepping.maxSteps() >= 0 && clock.attempts() > stepping.maxSteps());
-      observer.attempted(this, !rejected, last);
     }
+    return false;
   }
 
-  /** Tries a step, and keeps it if no point's limit was below it at any stage. */
-  private boolean attempt(double dt) {
-    integrator.step(state, dt, trial);
-    operator.update(trial);
-    double rate = operator.takeLargestRate();
-    double limit = rate >= PointPhysics.INVERTED ? -1 : settings.stepping().cfl() / rate;
-    fixed.surroundings().settle(!(limit < dt));
-    if (limit < dt) {
-      clock = new Clock(clock.step(), clock.attempts() + 1, clock.time(), 0.85 * dt);
-      refuseCollapse(trial);
-      return false;
-    }
-    State accepted = trial;
-    trial = state;
-    state = accepted;
-    clock =
-        new Clock(
-            clock.step() + 1,
-            clock.attempts() + 1,
-            clock.time() + dt,
-            limit > 1.25 * dt ? 1.02 * dt : dt);
-    return true;
-  }
-
-  private void refuseCollapse(State failed) {
-    if (!(clock.dt() >= SMALLEST_STEP)) {
-      throw new RunFailedException(Collapse.explain(fixed, failed, state, clock, settings));
-    }
-  }
-
+  /** How far the run has come. It can be read after {@link #close} too. */
   public Clock clock() {
-    return clock;
+    return parts == null ? clock : parts.loop().clock();
   }
 
+  /** Whether the run has failed because its time step became too short to go on. */
+  public boolean hasCollapsed() {
+    return open().loop().hasCollapsed();
+  }
+
+  /** What is being solved, and how. */
+  public HydroSettings settings() {
+    return settings;
+  }
+
+  /** The fields as plain arrays on the host, to read and to change between steps. */
+  public Fields fields() {
+    return new Fields(this);
+  }
+
+  /**
+   * The unknowns in the device's memory, which may be changed until the next attempt. That attempt
+   * then computes the stress once more; {@link #readOnlyState} spares it this.
+   */
   public State state() {
-    return state;
+    open().loop().markStale();
+    return readOnlyState();
   }
 
+  /** The same vectors, for a caller that will not change them. */
+  public State readOnlyState() {
+    return open().loop().state();
+  }
+
+  /**
+   * Builds the masses, operators and solvers again, on the nodes where they are now, with this
+   * density as a function of position. The velocity and the specific energy keep their nodal
+   * values. The zones keep their materials, and the viscosity keeps its lengths from the first
+   * mesh. A checkpoint does not hold the new masses.
+   *
+   * @param density positive; several threads may call it at once
+   */
+  public void rebuild(ToDoubleFunction<double[]> density) {
+    Parts before = open();
+    before
+        .setup()
+        .rebuild(state().position().read(), (block, points) -> block.evaluate(points, density));
+    parts = new Parts(before.setup(), before.loop(), new DensityProjection(fixed()));
+  }
+
+  /** Keeps of a change of velocity what the walls allow. */
+  void allow(double[][] change) {
+    open().setup().allow(change);
+  }
+
+  Machine machine() {
+    return machine;
+  }
+
+  /** This rank's zones and nodes, and the bases on them. */
   public Spaces spaces() {
-    return fixed.spaces();
+    return fixed().spaces();
   }
 
   /** The material of each of this rank's zones. */
   public List<Material> materials() {
-    return fixed.materials();
+    return fixed().materials();
   }
 
   /** The work of a case's boundaries and gravity; none is counted in a built-in problem. */
   public Work work() {
-    return fixed.surroundings().work();
+    return fixed().surroundings().work();
   }
 
   /** Makes the work count on from that of an earlier run. */
   public void resumeWork(Work before) {
-    fixed.surroundings().resume(before);
+    fixed().surroundings().resume(before);
   }
 
   /** How the zones were dealt to the ranks. */
@@ -173,27 +260,36 @@ public final class Simulation implements AutoCloseable {
     return partitioning;
   }
 
-  /** The Euclidean norm of the energy's Bernstein coefficients. */
+  /** The Euclidean norm of the energy's Bernstein coefficients: the printed |e|. */
   public double energyNorm() {
     return Math.sqrt(
-        fixed.machine().comm().sum(fixed.assembly().reportedNormSquared(state.energy())));
+        machine
+            .comm()
+            .sum(scoped(() -> fixed().assembly().reportedNormSquared(readOnlyState().energy()))));
   }
 
   /** Σ m_q (e + |v|² / 2). Call it between steps: it borrows the trial state. */
   public double totalEnergy() {
     double square =
-        fixed.assembly().weightedSquare(fixed.pointMasses(), state.velocity(), trial.velocity());
-    return fixed.machine().comm().sum(square / 2) + internalEnergy();
+        scoped(
+            () ->
+                fixed()
+                    .assembly()
+                    .weightedSquare(
+                        fixed().pointMasses(),
+                        readOnlyState().velocity(),
+                        open().loop().scratch().velocity()));
+    return machine.comm().sum(square / 2) + internalEnergy();
   }
 
   /** The density, projected into the energy's space on the current mesh, batched. */
   public double[] density() {
-    return projection.of(state);
+    return open().projection().of(readOnlyState());
   }
 
   /** The internal energy, Σ m_q e. */
   public double internalEnergy() {
-    return state.energy().dot(fixed.moments());
+    return readOnlyState().energy().dot(fixed().moments());
   }
 
   /** The velocity solves' iterations so far, summed over the components. */
@@ -201,22 +297,33 @@ public final class Simulation implements AutoCloseable {
     return counters.velocityIterations;
   }
 
+  /** The distances of the present state from exact solutions. */
   public Errors errors() {
-    return new Errors(fixed, projection, state, clock.time());
+    return new Errors(fixed(), open().projection(), readOnlyState(), clock().time());
   }
 
+  /** Laghos's rates for the attempts since the start, or since {@link #resume}. */
   public FiguresOfMerit figuresOfMerit(Sizes sizes) {
+    Communicator comm = machine.comm();
     return FiguresOfMerit.gather(
-        fixed.machine().comm(),
+        comm,
         sizes,
         counters,
-        (clock.attempts() - attemptsBefore) * settings.scheme().countedStages());
+        (clock().attempts() - attemptsBefore) * settings.scheme().countedStages());
   }
 
+  /** Frees all that the simulation holds on the device, and a machine that its builder made. */
   @Override
   public void close() {
-    fixed.surroundings().close();
-    fixed.velocitySolver().close();
-    fixed.assembly().close();
+    if (parts != null) {
+      clock = clock();
+      open().setup().close();
+      parts = null;
+    }
+    scope.close();
+    if (ownsMachine) {
+      ownsMachine = false;
+      machine.close();
+    }
   }
 }

@@ -16,6 +16,7 @@ public record Sizes(
     BigInteger kinematicDofs,
     BigInteger energyDofs,
     int pointsPerZone) {
+  /** Of that mesh, at these orders. */
   public static Sizes of(MeshPlan plan, Orders orders) {
     int dimension = plan.dimension();
     return new Sizes(
@@ -26,6 +27,7 @@ public record Sizes(
         Ints.power(orders.linePoints(), dimension));
   }
 
+  /** All quadrature points. */
   public BigInteger points() {
     return zones.multiply(BigInteger.valueOf(pointsPerZone));
   }

@@ -4,10 +4,12 @@ package rankine.hydro;
 public record Work(double boundaries, double gravity) {
   public static final Work NONE = new Work(0, 0);
 
+  /** this + scale × other. */
   public Work plus(double scale, Work other) {
     return new Work(boundaries + scale * other.boundaries, gravity + scale * other.gravity);
   }
 
+  /** From the boundaries and from gravity together. */
   public double total() {
     return boundaries + gravity;
   }

@@ -1,2 +1,5 @@
-/** The Lagrangian operator, the integrators, step control and the figures of merit. */
+/**
+ * The hydrodynamics solver. Start at {@link rankine.hydro.Simulation#builder}; read and change a
+ * run through {@link rankine.hydro.Fields}, and follow it with an {@link rankine.hydro.Observer}.
+ */
 package rankine.hydro;

@@ -3,13 +3,14 @@ package rankine.mesh;
 import java.util.Arrays;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /** A mesh with its points moved and its boundary tagged anew. */
 public final class MappedMesh implements BaseMesh {
   private final BaseMesh base;
   private final Consumer<double[]> move;
   private final FaceTags tags;
-  private final Bounds bounds;
+  private volatile @Nullable Bounds bounds;
 
   /** The tag of a face on the boundary, and 0 for every other. */
   @FunctionalInterface
@@ -18,7 +19,7 @@ public final class MappedMesh implements BaseMesh {
   }
 
   /**
-   * Finds the new bounds from the zones' corners and centres.
+   * Walks no zone, so the base may have any size.
    *
    * @param move changes a point in place; several threads may call at once
    */
@@ -26,27 +27,35 @@ public final class MappedMesh implements BaseMesh {
     this.base = base;
     this.move = move;
     this.tags = tags;
-    double[] image = new double[base.dimension()];
-    bounds = Bounds.empty(base.dimension());
-    RefinedMesh whole = new RefinedMesh(base, 0);
-    double[][] corners = whole.referenceCorners();
-    for (long zone = 0; zone < base.zoneCount(); zone++) {
-      include(whole.centre(zone));
-      for (double[] corner : corners) {
-        base.position(zone, corner, image);
-        include(image);
-      }
-    }
   }
 
-  private void include(double[] point) {
-    move.accept(point);
-    bounds.include(point, 0);
+  /** The bounds of these zones' corners and centres. */
+  public Bounds bounds(LongStream zones) {
+    double[] image = new double[base.dimension()];
+    Bounds found = Bounds.empty(base.dimension());
+    RefinedMesh whole = new RefinedMesh(base, 0);
+    double[][] corners = whole.referenceCorners();
+    zones.forEach(
+        zone -> {
+          double[] centre = whole.centre(zone);
+          move.accept(centre);
+          found.include(centre, 0);
+          for (double[] corner : corners) {
+            position(zone, corner, image);
+            found.include(image, 0);
+          }
+        });
+    return found;
   }
 
   /** The zones whose Jacobian, by differences at a point inside, is not positive. */
   public long invertedZones() {
-    return LongStream.range(0, zoneCount()).filter(zone -> !(jacobian(zone) > 0)).count();
+    return invertedZones(LongStream.range(0, zoneCount()));
+  }
+
+  /** The same among these zones. */
+  public long invertedZones(LongStream zones) {
+    return zones.filter(zone -> !(jacobian(zone) > 0)).count();
   }
 
   private double jacobian(long zone) {
@@ -97,9 +106,20 @@ public final class MappedMesh implements BaseMesh {
     return base.entityCount(entityDimension);
   }
 
+  /** Walks all zones when it is first called. */
   @Override
   public Bounds bounds() {
-    return bounds;
+    Bounds known = bounds;
+    return known == null ? findBounds() : known;
+  }
+
+  private synchronized Bounds findBounds() {
+    Bounds known = bounds;
+    if (known == null) {
+      known = bounds(LongStream.range(0, zoneCount()));
+      bounds = known;
+    }
+    return known;
   }
 
   @Override

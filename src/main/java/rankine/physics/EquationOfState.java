@@ -1,15 +1,50 @@
 package rankine.physics;
 
 import java.util.List;
+import java.util.ServiceConfigurationError;
+import java.util.ServiceLoader;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import rankine.device.expr.Expr;
+import rankine.support.BadInputException;
+import rankine.support.Text;
 
 /**
  * A law of pressure, written once for all devices and for the host. Its constants come as an array,
- * in the order of {@link #constants}. A new law goes into {@link #ALL}.
+ * in the order of {@link #constants}. A case can name any law that {@link #available} finds.
  */
 public interface EquationOfState {
   EquationOfState IDEAL_GAS = new IdealGas();
+
+  /** The two gases. {@link #available} has these and all other laws. */
   List<EquationOfState> ALL = List.of(IDEAL_GAS, new StiffenedGas());
+
+  /**
+   * The laws that the class path lists in {@code
+   * META-INF/services/rankine.physics.EquationOfState}, by name. Each is a public class with a
+   * public constructor without arguments.
+   */
+  static SortedMap<String, EquationOfState> available() {
+    SortedMap<String, EquationOfState> laws = new TreeMap<>();
+    try {
+      for (EquationOfState law : ServiceLoader.load(EquationOfState.class)) {
+        EquationOfState other = laws.put(law.name(), law);
+        if (other != null) {
+          throw new BadInputException(
+              Text.format(
+                  "%s and %s both call themselves '%s'. Rename one, or take it off the class path.",
+                  other.getClass().getName(), law.getClass().getName(), law.name()));
+        }
+      }
+    } catch (ServiceConfigurationError e) {
+      throw new BadInputException(
+          "an equation of state on the class path cannot be loaded ("
+              + e.getMessage()
+              + "). Mend its jar, or remove it.",
+          e);
+    }
+    return laws;
+  }
 
   /** A constant by its key in a case file, and the value that it must lie above. */
   record Constant(String key, double bound, boolean mayEqualBound) {}
@@ -20,9 +55,19 @@ public interface EquationOfState {
   /** At least one. */
   List<Constant> constants();
 
+  /** At a density and a specific internal energy. */
   Expr pressure(Expr density, Expr energy, Expr[] constants);
 
-  Expr soundSpeed(Expr density, Expr energy, Expr[] constants);
+  /** Unless a law knows better: c² = ∂p/∂ρ + (p / ρ²) ∂p/∂e, and at least 0. */
+  default Expr soundSpeed(Expr density, Expr energy, Expr[] constants) {
+    Expr pressure = pressure(density, energy, constants);
+    return pressure
+        .over(density)
+        .over(density)
+        .fma(pressure.derivative(energy), pressure.derivative(density))
+        .max(Expr.ZERO)
+        .sqrt();
+  }
 
   /** The specific internal energy that gives a pressure. */
   Expr energy(Expr density, Expr pressure, Expr[] constants);

@@ -4,7 +4,7 @@ import java.util.List;
 import rankine.device.expr.Expr;
 
 /** The equation of state p = (γ - 1) ρ e, with a negative energy taken as zero. */
-record IdealGas() implements EquationOfState {
+public record IdealGas() implements EquationOfState {
   @Override
   public String name() {
     return "ideal_gas";

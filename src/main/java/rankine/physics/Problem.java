@@ -1,25 +1,42 @@
 package rankine.physics;
 
 /**
- * An initial state and the physics that acts on it. A point x has as many entries as dimensions.
+ * An initial state and the physics that acts on it, under Laghos's conventions: boundary attributes
+ * 1, 2 and 3 are walls across x, y and z, and times are of order one. A point x has as many entries
+ * as dimensions. Several threads may call the methods at once.
  */
 public interface Problem extends Model {
 
   /** The ratio of specific heats. A zone takes its centre's. */
   double gamma(double[] x);
 
+  /**
+   * The material, which a zone takes from its centre. To use a law with other constants than γ,
+   * override this, and list the law in {@link #laws}.
+   */
+  default Material material(double[] x) {
+    return new Material(laws().laws().getFirst(), gamma(x));
+  }
+
+  /** The density at t = 0. */
   double density(double[] x);
 
+  /** The pressure at t = 0. */
   double pressure(double[] x);
 
+  /** The velocity at t = 0. The walls' components are set to zero afterwards. */
   default double velocity(double[] x, int component) {
     return 0;
   }
 
+  /** The specific internal energy at t = 0, which gives the material that pressure. */
   default double specificEnergy(double[] x) {
-    return pressure(x) / ((gamma(x) - 1) * density(x));
+    return laws().equals(ZoneLaws.IDEAL_GAS)
+        ? pressure(x) / ((gamma(x) - 1) * density(x))
+        : material(x).energy(density(x), pressure(x));
   }
 
+  /** Whether the problem makes sense on a mesh of that dimension. */
   default boolean existsIn(int dimension) {
     return dimension > 1;
   }

@@ -8,6 +8,7 @@ public final class Problems {
 
   private Problems() {}
 
+  /** The problem of -p, from 0 to 7. Only Sedov's, number 1, uses the energy. */
   public static Problem numbered(int number, double blastEnergy) {
     return List.of(
             new TaylorGreen(),

@@ -4,7 +4,7 @@ import java.util.List;
 import rankine.device.expr.Expr;
 
 /** p = (γ - 1) ρ e - γ p∞, and no less than -p∞, where the speed of sound reaches zero. */
-record StiffenedGas() implements EquationOfState {
+public record StiffenedGas() implements EquationOfState {
   @Override
   public String name() {
     return "stiffened_gas";

@@ -1,6 +1,7 @@
 package rankine.physics;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import rankine.device.PointField;
@@ -65,5 +66,25 @@ public record ZoneLaws(List<EquationOfState> laws) {
               quantity.apply(laws.get(law)));
     }
     return chosen;
+  }
+
+  /** Why a zone cannot hold that material, if it cannot. */
+  public Optional<String> objection(Material material) {
+    EquationOfState law = material.law();
+    if (!laws.contains(law)) {
+      return Optional.of(
+          "a material has the law " + law.name() + ", which laws() does not list. Add it there.");
+    }
+    if (material.constants().size() != law.constants().size()) {
+      return Optional.of(
+          "the law "
+              + law.name()
+              + " needs the constants "
+              + law.constants().stream().map(EquationOfState.Constant::key).toList()
+              + ", but a material has "
+              + material.constants()
+              + ". Give them all; in a Problem, override material().");
+    }
+    return Optional.empty();
   }
 }

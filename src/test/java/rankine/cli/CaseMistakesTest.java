@@ -9,6 +9,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each mistake in a case gets one line, with its place and its cause. */
 class CaseMistakesTest {
@@ -100,5 +101,17 @@ class CaseMistakesTest {
     Run.of(line + "-nz 3").failed(2, "-nz would change nothing");
     Run.of(line + "-p 2").failed(2, "-p is for the built-in problems");
     Run.of("--case " + folder.resolve("none.toml")).failed(2, "does not exist");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", ";transform = ['x + y', 'y']"})
+  void aBoxIsSizedBeforeItIsWalked(String transform) throws IOException {
+    Run.of(changed("zones = [4, 4] }", "zones = [900000, 900000] }" + transform))
+        .failed(1, "does not fit");
+  }
+
+  @Test
+  void deepNestingIsRefused() throws IOException {
+    Run.of(changed("density = 1", "density = " + "[".repeat(100_000))).failed(2, "my.toml");
   }
 }

@@ -1,17 +1,17 @@
 package example;
 
+import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Optional;
 import rankine.comm.Communicator;
 import rankine.comm.Launch;
 import rankine.comm.OpenMpi;
 import rankine.comm.SingleProcess;
 import rankine.device.Precision;
-import rankine.fem.Orders;
-import rankine.hydro.HydroSettings;
-import rankine.hydro.Observer;
-import rankine.hydro.Scheme;
+import rankine.hydro.Fields;
 import rankine.hydro.Simulation;
-import rankine.linalg.ConjugateGradient;
+import rankine.hydro.SimulationBuilder;
+import rankine.io.cases.CaseFile;
 import rankine.linalg.Machine;
 import rankine.linalg.dense.DistributedGemm;
 import rankine.linalg.dense.GemmMatrix;
@@ -20,13 +20,13 @@ import rankine.linalg.dense.GemmProblem;
 import rankine.linalg.dense.Operand;
 import rankine.linalg.dense.Resources;
 import rankine.linalg.dense.Triple;
-import rankine.mesh.BoxMesh;
-import rankine.mesh.MeshPlan;
-import rankine.mesh.Partitioning;
 import rankine.physics.Sedov;
 import rankine.support.Notices;
 
-/** Multiplies two distributed matrices and runs a Sedov blast, alone or under mpirun. */
+/**
+ * Multiplies two distributed matrices and steers a blast, or the case file that is its argument,
+ * alone or under mpirun.
+ */
 public final class Example {
   private Example() {}
 
@@ -36,7 +36,11 @@ public final class Example {
     Notices out = comm.rank() == 0 ? System.out::println : _ -> {};
     try (Machine machine = Machine.onCpu(comm, /* threads= */ 1, out)) {
       multiply(machine, out);
-      blast(machine, out);
+      SimulationBuilder run =
+          arguments.length > 0
+              ? CaseFile.load(Path.of(arguments[0]), out)
+              : Simulation.builder(new Sedov(1)).box(2, 2).finalTime(0.2).notices(out);
+      brake(run, machine, out);
     }
     mpi.ifPresent(OpenMpi::leave);
   }
@@ -59,23 +63,24 @@ public final class Example {
     }
   }
 
-  /** The run of {@code rankine -p 1 -dim 2 -rs 3 -tf 0.8}. */
-  private static void blast(Machine machine, Notices out) {
-    BoxMesh square = new BoxMesh(new long[] {2, 2}, new double[] {1, 1});
-    MeshPlan mesh = new MeshPlan(square, 3, 0, new Partitioning.Graph());
-    HydroSettings settings =
-        new HydroSettings(
-            new Sedov(1),
-            /* imposeViscosity= */ false,
-            /* originTolerance= */ 1e-12,
-            new Orders(2, 1, -1),
-            Scheme.CLASSICAL,
-            new HydroSettings.Stepping(/* finalTime= */ 0.8, /* cfl= */ 0.5, /* maxSteps= */ -1),
-            HydroSettings.Solver.DEFAULT,
-            new ConjugateGradient.Stop(1e-8, 300));
-    try (Simulation simulation = Simulation.of(machine, mesh, settings, out)) {
-      simulation.run(Observer.NONE);
-      out.say("Sedov: step " + simulation.clock().step() + ", |e| = " + simulation.energyNorm());
+  /** Stops the gas dead at every tenth step, and follows the greatest pressure. */
+  private static void brake(SimulationBuilder run, Machine machine, Notices out) {
+    try (Simulation simulation = run.build(machine)) {
+      Fields fields = simulation.fields();
+      while (simulation.step()) {
+        if (simulation.clock().step() % 10 == 0) {
+          double[][] velocity = fields.velocity();
+          Arrays.stream(velocity).forEach(component -> Arrays.fill(component, 0));
+          fields.setVelocity(velocity);
+        }
+      }
+      double peak =
+          Arrays.stream(fields.pressure()).flatMapToDouble(Arrays::stream).max().orElse(0);
+      out.say(
+          "After "
+              + simulation.clock().step()
+              + " steps the greatest pressure is "
+              + machine.comm().max(peak));
     }
   }
 }

@@ -10,11 +10,14 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import rankine.hydro.Scenario;
+import rankine.hydro.SimulationBuilder;
 import rankine.io.OutputFiles;
 import rankine.io.mesh.MeshFile;
 import rankine.mesh.BaseMesh;
@@ -23,12 +26,14 @@ import rankine.mesh.BoxMesh;
 import rankine.mesh.MappedMesh;
 import rankine.physics.Viscosity;
 import rankine.support.BadInputException;
+import rankine.support.Notices;
 import rankine.support.Text;
 
 /** A case file; docs/cases.md gives the format. What needs the mesh is checked by {@link #on}. */
 public final class CaseFile {
   private static final int VERSION = 1;
   private static final int LARGEST = 1 << 20;
+  private static final int SAMPLE = 1 << 14;
 
   /** With their numbers for -s. */
   private static final Map<String, Integer> SCHEMES =
@@ -82,6 +87,18 @@ public final class CaseFile {
     run.get("final_time");
   }
 
+  /**
+   * A builder that holds the case's problem, mesh and settings. Later calls override the settings,
+   * as flags do.
+   *
+   * @param notices receives the notes and warnings of the mesh's reader and of the run
+   * @throws BadInputException with the file, the line and the cause
+   */
+  public static SimulationBuilder load(Path file, Notices notices) {
+    return CaseLoader.load(file, notices);
+  }
+
+  /** The text of a case file. */
   public static String content(Path file) {
     try {
       if (!Files.isRegularFile(file) || Files.size(file) > LARGEST) {
@@ -108,9 +125,18 @@ public final class CaseFile {
 
   /** The flags that the case sets, given its own path. */
   public List<Setting> settings(Path file) {
+    List<Setting> settings =
+        new ArrayList<>(
+            meshPath(file).isPresent()
+                ? List.of(setting(mesh.get("file"), "-m", meshPath(file).get()))
+                : box(mesh.get("box")));
+    settings.addAll(runSettings());
+    return settings;
+  }
+
+  /** Those that do not choose the mesh. All are numbers. */
+  List<Setting> runSettings() {
     List<Setting> settings = new ArrayList<>();
-    CaseValue source = mesh.either("file", "box");
-    settings.addAll(source.key().equals("file") ? List.of(meshFile(source, file)) : box(source));
     Optional<CaseValue> refine = mesh.find("refine");
     settings.add(setting(refine.orElse(mesh), "-rs", refine.map(CaseValue::whole).orElse(0L)));
     WHOLE_FLAGS.forEach(
@@ -127,21 +153,43 @@ public final class CaseFile {
     return new Setting(key.where(), flag, value.toString());
   }
 
-  private static Setting meshFile(CaseValue key, Path caseFile) {
+  /** The mesh's file, unless the mesh is a box. */
+  Optional<Path> meshPath(Path caseFile) {
+    CaseValue key = mesh.either("file", "box");
     try {
-      return setting(key, "-m", caseFile.toAbsolutePath().resolveSibling(key.text()));
+      return key.key().equals("file")
+          ? Optional.of(caseFile.toAbsolutePath().resolveSibling(key.text()))
+          : Optional.empty();
     } catch (InvalidPathException e) {
       throw key.error("is not a usable path (" + e.getReason() + ").");
     }
   }
 
-  private static List<Setting> box(CaseValue table) {
+  private static List<CaseValue> boxZones(CaseValue table) {
     List<CaseValue> zones = table.allowing("low high zones").get("zones").items();
     if (zones.isEmpty() || zones.size() > 3 || zones.size() != table.get("low").items().size()) {
       throw table
           .get("zones")
           .error("must list the zones along 1, 2 or 3 axes, as many as low has.");
     }
+    return zones;
+  }
+
+  /** The case's box, moved to the origin. */
+  BoxMesh box() {
+    CaseValue table = mesh.get("box");
+    long[] zones = boxZones(table).stream().mapToLong(CaseValue::whole).toArray();
+    double[] widths =
+        IntStream.range(0, zones.length).mapToDouble(table.box(zones.length)::width).toArray();
+    try {
+      return SimulationBuilder.checkedBox(zones, widths);
+    } catch (BadInputException e) {
+      throw new BadInputException(table.where() + ": " + e.getMessage(), e);
+    }
+  }
+
+  private static List<Setting> box(CaseValue table) {
+    List<CaseValue> zones = boxZones(table);
     Bounds box = table.box(zones.size());
     List<Setting> settings = new ArrayList<>(List.of(setting(table, "-dim", zones.size())));
     for (int axis = 0; axis < zones.size(); axis++) {
@@ -160,6 +208,7 @@ public final class CaseFile {
     return on(box, low, MappedMesh.sides(box), CaseTags.of(box));
   }
 
+  /** The case on the mesh of a file. */
   public Placed on(MeshFile file) {
     CaseTags tags = CaseTags.of(file);
     return on(
@@ -184,18 +233,31 @@ public final class CaseFile {
           }
         };
     MappedMesh mapped = new MappedMesh(base, move, faces);
-    if (IntStream.range(0, dimension)
-        .anyMatch(axis -> !Double.isFinite(mapped.bounds().width(axis)))) {
+    long[] sample = sample(base.zoneCount());
+    Bounds bounds = mapped.bounds(Arrays.stream(sample));
+    if (IntStream.range(0, dimension).anyMatch(axis -> !Double.isFinite(bounds.width(axis)))) {
       throw mesh.find("transform").orElse(mesh).error("must give finite coordinates everywhere.");
     }
-    if (!transform.isEmpty() && mapped.invertedZones() > 0) {
+    long inverted = transform.isEmpty() ? 0 : mapped.invertedZones(Arrays.stream(sample));
+    if (inverted > 0) {
       throw mesh.get("transform")
           .error(
               Text.format(
-                  "mirrors or flattens %d of %d zones. It must not fold the mesh; if it mirrors all, swap two of its formulas or change the sign of one.",
-                  mapped.invertedZones(), base.zoneCount()));
+                  "mirrors or flattens %d of %d zones%s. It must not fold the mesh; if it mirrors all, swap two of its formulas or change the sign of one.",
+                  inverted,
+                  sample.length,
+                  sample.length < base.zoneCount() ? " that were tried" : ""));
     }
     return mapped;
+  }
+
+  /**
+   * All zones of a small mesh. A large one may not even fit, and set-up checks every zone of it.
+   */
+  private static long[] sample(long zones) {
+    return zones <= SAMPLE
+        ? LongStream.range(0, zones).toArray()
+        : new SplittableRandom(0).longs(SAMPLE, 0, zones).toArray();
   }
 
   private Placed on(BaseMesh base, double[] shift, MappedMesh.FaceTags faces, CaseTags tags) {
@@ -209,14 +271,15 @@ public final class CaseFile {
                         blast.get("position").vector(dimension),
                         blast.get("energy").above(0, false)))
             .toList();
+    MappedMesh mapped = mapped(base, shift, faces);
     return new Placed(
-        mapped(base, shift, faces),
+        mapped,
         new Scenario(
             root.find("title").map(CaseValue::text).orElse("case"),
             root.get("region").place(),
             run.find("viscosity").map(key -> key.choice(VISCOSITIES)).orElse(Viscosity.STANDARD),
             root.find("gravity").map(key -> key.vector(dimension)).orElse(new double[dimension]),
-            new CaseRegions(root, tags, dimension).regions(),
+            new CaseRegions(root, tags, mapped).regions(),
             blasts,
             new CaseBoundaries(root, tags, dimension).conditions()));
   }

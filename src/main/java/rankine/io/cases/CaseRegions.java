@@ -11,29 +11,34 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.tomlj.TomlTable;
 import rankine.hydro.Scenario;
+import rankine.linalg.Small;
+import rankine.mesh.BaseMesh;
 import rankine.mesh.Bounds;
 import rankine.physics.EquationOfState;
 import rankine.physics.Material;
 
 /** Reads a case's materials and regions. */
-record CaseRegions(CaseValue root, CaseTags tags, int dimension) {
+record CaseRegions(CaseValue root, CaseTags tags, BaseMesh mesh) {
+  /** A centre this near to a shape's surface, in sizes of the mesh's coordinates, lies on it. */
+  private static final double NEAR = 1e-13;
+
   List<Scenario.Region> regions() {
     Map<String, Material> materials = new TreeMap<>();
+    Map<String, EquationOfState> laws = EquationOfState.available();
     CaseValue table = root.get("material");
-    table.keys().forEach(name -> materials.put(name, material(table.get(name))));
+    table.keys().forEach(name -> materials.put(name, material(table.get(name), laws)));
     if (root.tables("region").isEmpty()) {
       throw root.get("region").error("is empty. Add a [[region]].");
     }
     return root.tables("region").stream().map(region -> region(region, materials)).toList();
   }
 
-  private static Material material(CaseValue table) {
+  private static Material material(CaseValue table, Map<String, EquationOfState> laws) {
     if (!(table.value() instanceof TomlTable)) {
       throw table.error(
           "needs a material to belong to. Give each a table with its name, such as [material.air].");
     }
-    List<String> names = EquationOfState.ALL.stream().map(EquationOfState::name).toList();
-    EquationOfState law = EquationOfState.ALL.get(names.indexOf(table.get("eos").choice(names)));
+    EquationOfState law = table.get("eos").choice(laws);
     table.allowing(
         Stream.concat(Stream.of("eos"), law.constants().stream().map(EquationOfState.Constant::key))
             .toList());
@@ -62,12 +67,12 @@ record CaseRegions(CaseValue root, CaseTags tags, int dimension) {
         heat.key().equals("pressure"),
         table
             .find("velocity")
-            .map(key -> key.perAxis(dimension).stream().map(this::field).toList())
-            .orElse(Collections.nCopies(dimension, new Scenario.Field(table.where(), _ -> 0))));
+            .map(key -> key.perAxis(dimension()).stream().map(this::field).toList())
+            .orElse(Collections.nCopies(dimension(), new Scenario.Field(table.where(), _ -> 0))));
   }
 
   private Scenario.Field field(CaseValue key) {
-    return new Scenario.Field(key.where(), key.formula(dimension));
+    return new Scenario.Field(key.where(), key.formula(dimension()));
   }
 
   /** The zones that meet all the conditions given. */
@@ -84,36 +89,51 @@ record CaseRegions(CaseValue root, CaseTags tags, int dimension) {
         .find("box")
         .ifPresent(
             key -> {
-              Bounds box = key.allowing("low high").box(dimension);
+              Bounds box = key.allowing("low high").box(dimension());
               tests.add(
                   (_, x) ->
-                      IntStream.range(0, dimension)
-                          .allMatch(c -> box.low()[c] <= x[c] && x[c] <= box.high()[c]));
+                      IntStream.range(0, dimension())
+                          .allMatch(
+                              c ->
+                                  Math.max(box.low()[c] - x[c], x[c] - box.high()[c]) <= slack(c)));
             });
     table
         .find("sphere")
         .ifPresent(
             key -> {
-              double[] centre = key.allowing("center radius").get("center").vector(dimension);
+              double[] centre = key.allowing("center radius").get("center").vector(dimension());
               double radius = key.get("radius").above(0, false);
               tests.add(
-                  (_, x) -> sum(c -> (x[c] - centre[c]) * (x[c] - centre[c])) <= radius * radius);
+                  (_, x) -> Small.norm(Small.plus(x, -1, centre)) <= radius + sum(this::slack));
             });
     table
         .find("half_space")
         .ifPresent(
             key -> {
-              double[] point = key.allowing("point toward").get("point").vector(dimension);
-              double[] toward = key.get("toward").vector(dimension);
+              double[] point = key.allowing("point toward").get("point").vector(dimension());
+              double[] toward = key.get("toward").vector(dimension());
               if (sum(c -> Math.abs(toward[c])) == 0) {
                 throw key.get("toward").error("must not be zero.");
               }
-              tests.add((_, x) -> sum(c -> (x[c] - point[c]) * toward[c]) >= 0);
+              tests.add(
+                  (_, x) ->
+                      sum(c -> (x[c] - point[c]) * toward[c] + slack(c) * Math.abs(toward[c]))
+                          >= 0);
             });
     return (zone, x) -> tests.stream().allMatch(test -> test.holds(zone, x));
   }
 
+  /** So that round-off, which changes with the unit of length, decides for no zone. */
+  private double slack(int axis) {
+    Bounds bounds = mesh.bounds();
+    return NEAR * Math.max(Math.abs(bounds.low()[axis]), Math.abs(bounds.high()[axis]));
+  }
+
+  private int dimension() {
+    return mesh.dimension();
+  }
+
   private double sum(IntToDoubleFunction term) {
-    return IntStream.range(0, dimension).mapToDouble(term).sum();
+    return IntStream.range(0, dimension()).mapToDouble(term).sum();
   }
 }

@@ -277,17 +277,26 @@ public final class Slip {
 
   /** v = P v + w, for a v whose held components are zero. */
   public void impose(double[][] velocities) {
-    projectors.forEach(
-        (row, projector) -> {
-          double[] free =
-              Small.times(
-                  projector,
-                  Arrays.stream(velocities).mapToDouble(component -> component[row]).toArray());
-          for (int c = 0; c < dimension; c++) {
-            velocities[c][row] = free[c];
-          }
-        });
+    project(velocities, projectorEntries());
     Arrays.setAll(velocities, c -> Small.plus(velocities[c], 1, pistons[c]));
+  }
+
+  /**
+   * v = P v on the {@link #projectedRows}, with these in place of the {@link #projectorEntries}.
+   */
+  public void project(double[][] velocities, double[] entries) {
+    int[] rows = projectedRows();
+    for (int i = 0; i < rows.length; i++) {
+      int row = rows[i];
+      int first = i * dimension * dimension;
+      double[] free =
+          Small.times(
+              Small.matrix(dimension, (a, b) -> entries[first + a * dimension + b]),
+              Arrays.stream(velocities).mapToDouble(component -> component[row]).toArray());
+      for (int c = 0; c < dimension; c++) {
+        velocities[c][row] = free[c];
+      }
+    }
   }
 
   int[] slidingRows() {

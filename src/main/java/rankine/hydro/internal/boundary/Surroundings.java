@@ -18,7 +18,7 @@ import rankine.linalg.Vector;
  * What acts on a case's gas from outside, and the work that it does. The work is integrated from
  * the forces with the scheme's own weights, so the energy balance is a check and no identity.
  */
-public final class Surroundings implements AutoCloseable {
+public final class Surroundings {
   private final Optional<Vector> weight;
   private final Optional<AppliedPressure> pressure;
   private final Optional<Pistons> pistons;
@@ -149,11 +149,5 @@ public final class Surroundings implements AutoCloseable {
 
   public void resume(Work before) {
     done = before;
-  }
-
-  @Override
-  public void close() {
-    pressure.ifPresent(AppliedPressure::close);
-    curvedWalls.ifPresent(CurvedWalls::close);
   }
 }

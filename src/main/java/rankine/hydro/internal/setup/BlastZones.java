@@ -5,7 +5,6 @@ import java.util.Map;
 import java.util.TreeMap;
 import rankine.comm.Communicator;
 import rankine.fem.Spaces;
-import rankine.hydro.HydroSettings;
 import rankine.mesh.RefinedMesh;
 import rankine.mesh.Subdomain;
 import rankine.support.BadInputException;
@@ -19,16 +18,18 @@ final class BlastZones {
   private static final double BULGE = 1;
 
   private final RefinedMesh mesh;
+  private final double blastEnergy;
   private final double tolerance;
 
   /** The corner at the origin, by global zone. */
   private final LongIntHashMap corners = new LongIntHashMap();
 
   /** Searches the subdomain's base zones, descending only where the origin is near. Collective. */
-  BlastZones(Subdomain subdomain, HydroSettings settings, Communicator comm) {
+  BlastZones(Subdomain subdomain, double blastEnergy, double tolerance, Communicator comm) {
     mesh = subdomain.mesh();
-    tolerance = settings.originTolerance();
-    if (settings.originBlast() == 0) {
+    this.blastEnergy = blastEnergy;
+    this.tolerance = tolerance;
+    if (blastEnergy == 0) {
       return;
     }
     long searched = -1;
@@ -93,8 +94,7 @@ final class BlastZones {
    *
    * @param moments the mass that goes with each energy unknown
    */
-  void deposit(
-      double blastEnergy, Spaces spaces, double[] moments, double[] energy, Communicator comm) {
+  void deposit(Spaces spaces, double[] moments, double[] energy, Communicator comm) {
     if (blastEnergy == 0) {
       return;
     }

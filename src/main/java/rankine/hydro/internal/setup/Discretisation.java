@@ -4,6 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import rankine.device.DoubleArray;
 import rankine.device.FieldValues;
+import rankine.device.MemoryScope;
 import rankine.device.StateFields;
 import rankine.fem.Assembly;
 import rankine.fem.Spaces;
@@ -15,12 +16,13 @@ import rankine.linalg.Vector;
 import rankine.physics.Material;
 
 /**
- * All that is fixed at t = 0, on the device.
+ * The masses, operators and solvers, on the device. They are fixed until the next rebuild.
  *
  * @param supplied the point function's fields beside the state
  * @param moments Σ m_q ψ_j for each energy unknown
  * @param materials by zone
  * @param gravity Mv g, if there is gravity
+ * @param scope owns their memory, and is to own what they allocate later
  */
 public record Discretisation(
     Machine machine,
@@ -34,7 +36,8 @@ public record Discretisation(
     Vector moments,
     List<Material> materials,
     Surroundings surroundings,
-    @Nullable Vector gravity) {
+    @Nullable Vector gravity,
+    MemoryScope scope) {
 
   /** What the point function reads in that state. The next call changes it. */
   public FieldValues fields(State state) {
@@ -42,5 +45,11 @@ public record Discretisation(
         .put(StateFields.POSITION, state.position().local())
         .put(StateFields.VELOCITY, state.velocity().local())
         .put(StateFields.ENERGY, state.energy().local());
+  }
+
+  void close() {
+    velocitySolver.close();
+    assembly.close();
+    scope.close();
   }
 }

@@ -1,62 +1,84 @@
 package rankine.hydro.internal.setup;
 
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import rankine.comm.Communicator;
+import rankine.device.Batching;
 import rankine.fem.HostSweep;
 import rankine.fem.Spaces;
 import rankine.fem.ZoneBlock;
+import rankine.fem.ZoneMap;
 import rankine.hydro.Scenario;
 import rankine.linalg.Machine;
 import rankine.linalg.Small;
 import rankine.physics.Material;
+import rankine.physics.ZoneLaws;
 import rankine.support.BadInputException;
 import rankine.support.Notices;
 import rankine.support.Team;
 import rankine.support.Text;
 
-/** A case's regions, put on the rank's zones. */
-final class RegionState implements InitialState {
+/** A recipe's fills, put on the rank's zones: their materials and their state at t = 0. */
+final class RegionState implements Contents {
+  /** By zone. */
+  final Material[] materials;
+
+  /** The specific internal energy, batched. */
+  final double[] energy;
+
   private final Spaces spaces;
   private final Communicator comm;
-  private final Scenario.Region[] regions;
+  private final Recipe recipe;
+  private final ZoneLaws laws;
+  private final Recipe.Fill[] fills;
+  private final ZoneMap toCentre;
 
   /** Threads and ranks note a bad value here, so that all ranks can refuse together. */
   private final AtomicReference<String> complaint = new AtomicReference<>("");
 
   private interface Quantity {
-    double at(Scenario.Region region, double[] x);
+    double at(int zone, double[] x);
   }
 
   /** Refuses a zone in no region, and warns of a region with no zone. Collective. */
-  RegionState(Machine machine, Spaces spaces, Scenario scenario, Notices notices) {
+  RegionState(Machine machine, Spaces spaces, Recipe recipe, ZoneLaws laws, Notices notices) {
     this.spaces = spaces;
+    this.recipe = recipe;
+    this.laws = laws;
     comm = machine.comm();
-    regions = new Scenario.Region[spaces.zoneCount()];
+    materials = new Material[spaces.zoneCount()];
+    energy = new double[spaces.localLayout(machine).rows()];
+    toCentre = spaces.element().toCentre();
+    fills = new Recipe.Fill[spaces.zoneCount()];
+    if (!recipe.fills().isEmpty() && recipe.fills().getLast().extent().isEmpty()) {
+      Arrays.fill(fills, recipe.fills().getLast());
+      return;
+    }
     machine
         .team()
-        .forRanges(
-            regions.length,
-            (_, from, to) -> IntStream.range(from, to).forEach(zone -> assign(scenario, zone)));
+        .forRanges(fills.length, (_, from, to) -> IntStream.range(from, to).forEach(this::assign));
     refuseComplaints();
-    for (Scenario.Region region : scenario.regions()) {
-      if (comm.max(Arrays.asList(regions).contains(region) ? 1 : 0) == 0) {
+    for (Recipe.Fill fill : recipe.fills()) {
+      if (comm.max(Arrays.asList(fills).contains(fill) ? 1 : 0) == 0) {
         notices.warn(
-            region.where()
+            fill.where()
                 + ": this region has no zone. It holds no zone's centre, or later regions cover it.");
       }
     }
   }
 
-  private void assign(Scenario scenario, int zone) {
+  private void assign(int zone) {
     long number = spaces.globalZone(zone);
     double[] centre = spaces.mesh().centre(number);
-    for (Scenario.Region region : scenario.regions().reversed()) {
-      if (region.extent().holds(spaces.mesh().baseZone(number), centre)) {
-        regions[zone] = region;
+    for (Recipe.Fill fill : recipe.fills().reversed()) {
+      if (fill.extent().isEmpty()
+          || fill.extent().get().holds(spaces.mesh().baseZone(number), centre)) {
+        fills[zone] = fill;
         return;
       }
     }
@@ -64,7 +86,7 @@ final class RegionState implements InitialState {
         () ->
             Text.format(
                 "%s: the zone with its centre at %s is in no region. Widen one, or begin with a region that has no shape, which holds all zones.",
-                scenario.where(), Small.text(centre)));
+                recipe.where(), Small.text(centre)));
   }
 
   private void complain(Supplier<String> text) {
@@ -94,20 +116,26 @@ final class RegionState implements InitialState {
     return value;
   }
 
-  private double densityAt(Scenario.Region region, double[] x) {
-    double density = region.density().at(x);
-    return checked(region.density(), x, density, density > 0, "finite and above 0");
+  private double densityAt(int zone, double[] x) {
+    Scenario.Field field = fills[zone].density();
+    double density = field.at(x);
+    return checked(field, x, density, density > 0, "finite and above 0");
   }
 
-  private double energyAt(Scenario.Region region, double[] x) {
-    double density = densityAt(region, x);
-    double given = region.heat().at(x);
-    double energy = region.isPressure() ? region.material().energy(density, given) : given;
+  private double energyAt(int zone, double[] x) {
+    Scenario.Field heat = fills[zone].heat();
+    if (recipe.likeLaghos()) {
+      return checked(heat, x, heat.at(x), true, "finite");
+    }
+    double density = densityAt(zone, x);
+    double specific =
+        fills[zone].isPressure() ? materials[zone].energy(density, heat.at(x)) : heat.at(x);
+    double least = materials[zone].leastEnergy(density);
     return checked(
-        region.heat(),
+        heat,
         x,
-        energy,
-        energy >= region.material().leastEnergy(density) * (1 - 1e-14),
+        specific,
+        specific >= least - 1e-14 * Math.abs(least),
         "finite, and high enough for the material to have a real speed of sound");
   }
 
@@ -119,7 +147,7 @@ final class RegionState implements InitialState {
         for (int c = 0; c < x.length; c++) {
           x[c] = points[c][item][zone];
         }
-        values[item][zone] = quantity.at(regions[block.first() + zone], x);
+        values[item][zone] = quantity.at(block.first() + zone, x);
       }
     }
     return values;
@@ -131,20 +159,49 @@ final class RegionState implements InitialState {
   }
 
   @Override
-  public double[][] energy(ZoneBlock block, double[][][] points) {
-    return evaluate(block, points, this::energyAt);
+  public boolean interpolatesDensity() {
+    return recipe.likeLaghos();
   }
 
   @Override
-  public void materials(ZoneBlock block, double[][][] centres, Material[] byZone) {
+  public void visit(ZoneBlock block, double[][][] nodes, double[][][] energyNodes) {
+    double[][][] centres = block.apply(toCentre, nodes);
+    double[] centre = new double[centres.length];
     for (int zone = block.first(); zone < block.first() + block.count(); zone++) {
-      byZone[zone] = regions[zone].material();
+      for (int c = 0; c < centre.length; c++) {
+        centre[c] = centres[c][0][zone - block.first()];
+      }
+      // Most zones have the material of the one before, which is admitted already.
+      Material own = fills[zone].material().apply(centre);
+      boolean repeats = zone > block.first() && own == materials[zone - 1];
+      materials[zone] = repeats ? own : admitted(own);
+    }
+    // A material that was objected to may be impossible to evaluate.
+    if (Objects.requireNonNull(complaint.get()).isEmpty()) {
+      block.write(evaluate(block, energyNodes, this::energyAt), energy, 0);
     }
   }
 
-  @Override
-  public boolean interpolatesDensity() {
-    return false;
+  private Material admitted(Material material) {
+    laws.objection(material).ifPresent(text -> complain(() -> recipe.where() + ": " + text));
+    return material;
+  }
+
+  /** Each zone's parameters for the point function, with that h0, batched. */
+  double[] zoneParameters(double length) {
+    Batching batching = spaces.batching();
+    int count = laws.parameters();
+    Map<Material, double[]> byMaterial = new HashMap<>();
+    double[] parameters = new double[(int) batching.length(materials.length, count)];
+    for (int zone = 0; zone < materials.length; zone++) {
+      double[] own =
+          byMaterial.computeIfAbsent(
+              materials[zone], material -> laws.parameters(material, length));
+      for (int item = 0; item < count; item++) {
+        parameters[batching.at(zone, count, item)] = own[item];
+      }
+    }
+    return parameters;
   }
 
   /**
@@ -153,15 +210,44 @@ final class RegionState implements InitialState {
    * @param masses batched, by node
    */
   double[][] velocities(double[][] positions, double[] masses, Team team) {
+    double[][] velocities =
+        recipe.fills().size() == 1
+            ? atNodes(positions, team)
+            : meansAtNodes(positions, masses, team);
+    refuseComplaints();
+    return velocities;
+  }
+
+  private double velocityAt(Recipe.Fill fill, int component, double[] x) {
+    Scenario.Field field = fill.velocity().get(component);
+    return checked(field, x, field.at(x), true, "finite");
+  }
+
+  private double[][] atNodes(double[][] positions, Team team) {
+    Recipe.Fill fill = recipe.fills().getFirst();
+    double[][] velocities = new double[positions.length][spaces.rows()];
+    team.forRanges(
+        spaces.rows(),
+        (_, from, to) -> {
+          double[] x = new double[positions.length];
+          for (int row = from; row < to; row++) {
+            for (int c = 0; c < x.length; c++) {
+              x[c] = positions[c][row];
+            }
+            for (int c = 0; c < x.length; c++) {
+              velocities[c][row] = velocityAt(fill, c, x);
+            }
+          }
+        });
+    return velocities;
+  }
+
+  private double[][] meansAtNodes(double[][] positions, double[] masses, Team team) {
     double[] totals = spaces.assemble(masses);
     double[][] velocities = new double[positions.length][];
     for (int c = 0; c < velocities.length; c++) {
       int component = c;
-      Quantity velocity =
-          (region, x) -> {
-            Scenario.Field field = region.velocity().get(component);
-            return checked(field, x, field.at(x), true, "finite");
-          };
+      Quantity velocity = (zone, x) -> velocityAt(fills[zone], component, x);
       double[] momenta = new double[masses.length];
       new HostSweep(spaces, team)
           .run(
@@ -176,7 +262,6 @@ final class RegionState implements InitialState {
       Arrays.setAll(sums, row -> sums[row] / totals[row]);
       velocities[c] = sums;
     }
-    refuseComplaints();
     return velocities;
   }
 }

@@ -4,82 +4,189 @@ import java.util.Arrays;
 import java.util.List;
 import rankine.comm.Communicator;
 import rankine.device.FieldValues;
+import rankine.device.MemoryScope;
 import rankine.device.StateFields;
 import rankine.fem.Assembly;
 import rankine.fem.Spaces;
 import rankine.hydro.HydroSettings;
 import rankine.hydro.Scenario;
 import rankine.hydro.State;
+import rankine.hydro.Work;
 import rankine.hydro.internal.boundary.Surroundings;
 import rankine.hydro.internal.solve.Operators;
 import rankine.linalg.Layout;
 import rankine.linalg.Machine;
 import rankine.linalg.Vector;
 import rankine.mesh.Subdomain;
-import rankine.physics.Model;
-import rankine.physics.Problem;
+import rankine.physics.Material;
+import rankine.physics.PointPhysics;
 import rankine.support.Notices;
 
-/** A problem put on a mesh: its discretisation and its initial state. */
-public record Setup(Discretisation discretisation, State state) {
-  /** Collective. */
-  public static Setup of(
+/**
+ * A problem put on a rank's zones: what lasts for the whole run, and the {@link Discretisation},
+ * which can be built again. The methods that build are collective.
+ */
+public final class Setup implements AutoCloseable {
+  private final Machine machine;
+  private final HydroSettings settings;
+  private final Operators.Pending pending;
+  private final Spaces spaces;
+  private final Boundaries boundaries;
+  private final State initial;
+  private final Vector initialPosition;
+  private final List<Material> materials;
+  private final FieldValues supplied = new FieldValues();
+  private final double timeScale;
+  private Discretisation discretisation;
+
+  /**
+   * The caller's scope on the device owns what lasts.
+   *
+   * @param scope becomes the first discretisation's
+   */
+  public Setup(
       Machine machine,
       Subdomain subdomain,
       HydroSettings settings,
       Operators.Pending pending,
+      MemoryScope scope,
       Notices notices) {
+    this.machine = machine;
+    this.settings = settings;
+    this.pending = pending;
     Communicator comm = machine.comm();
-    BlastZones blast = new BlastZones(subdomain, settings, comm);
-    Spaces spaces = new Spaces(subdomain, settings.orders(), pending.batching(), comm);
+    Recipe recipe = Recipe.of(settings.problem(), subdomain.mesh().dimension());
+    BlastZones origin =
+        new BlastZones(subdomain, recipe.originBlast(), settings.originTolerance(), comm);
+    spaces = new Spaces(subdomain, settings.orders(), pending.batching(), comm);
     double[][] positions = spaces.nodePositions(machine.team());
-    Start start =
-        settings.problem() instanceof Scenario scenario
-            ? new CaseStart(machine, spaces, scenario, positions, notices)
-            : new Start.Numbered(machine, spaces, (Problem) settings.problem(), blast, positions);
-    ZoneSurvey survey = new ZoneSurvey(machine, spaces, settings, start.state(), positions);
-    start.check();
-    survey.check(comm, notices);
-    start.deposit(survey);
+    RegionState regions =
+        new RegionState(machine, spaces, recipe, settings.problem().laws(), notices);
+    boundaries =
+        recipe
+            .boundaries()
+            .<Boundaries>map(
+                scenario -> new ConditionedBoundaries(machine, spaces, scenario, positions))
+            .orElse(Boundaries.BY_ATTRIBUTE);
+    ZoneSurvey survey =
+        scope.within(() -> new ZoneSurvey(machine, spaces, settings, regions, positions));
+    regions.refuseComplaints();
+    survey.refuseTangles(comm);
+    survey.warnOfNegativeMass(comm, notices);
+    origin.deposit(spaces, survey.moments, regions.energy, comm);
+    for (Scenario.Blast blast : recipe.blasts()) {
+      new PointBlast(spaces, positions, blast).deposit(survey.moments, regions.energy, comm);
+    }
+    double[][] velocities = regions.velocities(positions, survey.zoneDiagonals, machine.team());
+    spaces.constrain(velocities);
+    boundaries.impose(velocities);
 
     Layout nodal = spaces.continuousLayout(machine);
-    Layout local = spaces.localLayout(machine);
-    State state =
+    initial =
         new State(
             vector(nodal, positions),
-            vector(nodal, start.velocities(survey)),
-            vector(local, survey.energy));
-    Vector initialPosition = vector(nodal, positions);
-    Operators operators = pending.bind().apply(spaces, survey, start.walls());
-    double[][] weight =
-        settings.hasGravity(spaces.dimension())
-            ? weight(spaces, settings.problem(), survey)
-            : new double[0][];
-    Surroundings surroundings = start.surroundings(operators.assembly(), survey, weight);
+            vector(nodal, velocities),
+            vector(spaces.localLayout(machine), regions.energy));
+    initialPosition = vector(nodal, positions);
+    materials = List.of(regions.materials);
+    double volume = survey.volume(comm);
+    double length = initialLength(spaces, volume);
+    supplied.put(StateFields.INITIAL_POSITION, initialPosition.local());
+    supplied.put(
+        settings.problem().laws().field(),
+        machine.device().doubles(regions.zoneParameters(length)));
+    discretisation = scope.within(() -> discretise(survey, scope));
+    timeScale =
+        settings.problem() instanceof Scenario scenario
+            ? scope.within(
+                () ->
+                    TimeScale.of(
+                        scenario, discretisation, initial, length, survey.mass(comm) / volume))
+            : 1;
+    supplied.put(PointPhysics.TIME_SCALE, timeScale);
+  }
+
+  /** h0 = (V / (N V_reference))^(1/d) / k. */
+  private static double initialLength(Spaces spaces, double volume) {
+    double meanVolume = volume / (double) spaces.mesh().zoneCount();
+    return StrictMath.pow(meanVolume / spaces.element().volume(), 1.0 / spaces.dimension())
+        / spaces.orders().kinematic();
+  }
+
+  private Discretisation discretise(ZoneSurvey survey, MemoryScope scope) {
+    Operators operators = pending.bind().apply(spaces, survey, boundaries.walls());
+    double[][] weight = settings.hasGravity(spaces.dimension()) ? weight(survey) : new double[0][];
+    Surroundings surroundings = boundaries.surroundings(operators.assembly(), survey, weight);
     spaces.constrain(weight);
     Assembly.LocalMass energySolver =
         operators.assembly().localMass(survey.massWeights, survey.localInverseDiagonal);
     energySolver.prepare();
-    return new Setup(
-        new Discretisation(
-            machine,
-            spaces,
-            operators.assembly(),
-            operators.velocitySolver(),
-            energySolver,
-            initialPosition,
-            survey.pointMasses,
-            new FieldValues()
-                .put(StateFields.INITIAL_POSITION, initialPosition.local())
-                .put(StateFields.MASS, survey.pointMasses)
-                .put(
-                    settings.problem().laws().field(),
-                    machine.device().doubles(survey.zoneParameters(comm))),
-            vector(local, survey.moments),
-            List.of(survey.materials),
-            surroundings,
-            weight.length > 0 ? vector(nodal, weight) : null),
-        state);
+    return new Discretisation(
+        machine,
+        spaces,
+        operators.assembly(),
+        operators.velocitySolver(),
+        energySolver,
+        initialPosition,
+        survey.pointMasses,
+        supplied.put(StateFields.MASS, survey.pointMasses),
+        vector(spaces.localLayout(machine), survey.moments),
+        materials,
+        surroundings,
+        weight.length > 0 ? vector(spaces.continuousLayout(machine), weight) : null,
+        scope);
+  }
+
+  /** Mv g = g × the row sums, taken before the walls' rows are dropped. */
+  private double[][] weight(ZoneSurvey survey) {
+    double[] rowSums = spaces.assemble(survey.zoneRowSums);
+    double[][] weight = new double[spaces.dimension()][];
+    Arrays.setAll(
+        weight,
+        c -> Arrays.stream(rowSums).map(mass -> mass * settings.problem().gravity(c)).toArray());
+    return weight;
+  }
+
+  /**
+   * Forms the masses, operators and solvers anew, on these nodes. The compiled kernels, the first
+   * mesh with its h0, the materials, the walls and the work done all stay. A refusal changes
+   * nothing.
+   */
+  public void rebuild(double[][] positions, Contents contents) {
+    MemoryScope scope = machine.device().scope();
+    ZoneSurvey survey;
+    try {
+      survey = scope.within(() -> new ZoneSurvey(machine, spaces, settings, contents, positions));
+      survey.refuseTangles(machine.comm());
+      survey.demandMass(machine.comm());
+    } catch (RuntimeException e) {
+      scope.close();
+      throw e;
+    }
+    Work done = discretisation.surroundings().work();
+    discretisation.close();
+    discretisation = scope.within(() -> discretise(survey, scope));
+    discretisation.surroundings().resume(done);
+  }
+
+  public Discretisation discretisation() {
+    return discretisation;
+  }
+
+  /** The state at t = 0, until the caller steps on in it. */
+  public State initialState() {
+    return initial;
+  }
+
+  /** The time against which a step or a rate counts as small; 1 under Laghos's conventions. */
+  public double timeScale() {
+    return timeScale;
+  }
+
+  /** Keeps of a change of velocity, by component and row, what the walls allow. */
+  public void allow(double[][] change) {
+    spaces.constrain(change);
+    boundaries.project(change);
   }
 
   public static Vector vector(Layout layout, double[]... components) {
@@ -88,12 +195,9 @@ public record Setup(Discretisation discretisation, State state) {
     return vector;
   }
 
-  /** Mv g = g × the row sums, taken before the walls' rows are dropped. */
-  private static double[][] weight(Spaces spaces, Model problem, ZoneSurvey survey) {
-    double[] rowSums = spaces.assemble(survey.zoneRowSums);
-    double[][] weight = new double[spaces.dimension()][];
-    Arrays.setAll(
-        weight, c -> Arrays.stream(rowSums).map(mass -> mass * problem.gravity(c)).toArray());
-    return weight;
+  @Override
+  public void close() {
+    discretisation.close();
+    boundaries.close();
   }
 }

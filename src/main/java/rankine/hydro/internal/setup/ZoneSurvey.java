@@ -1,10 +1,7 @@
 package rankine.hydro.internal.setup;
 
 import java.util.Arrays;
-import java.util.HashMap;
-import java.util.Map;
 import rankine.comm.Communicator;
-import rankine.device.Batching;
 import rankine.device.DoubleArray;
 import rankine.device.ZoneShape;
 import rankine.fem.HostSweep;
@@ -14,13 +11,11 @@ import rankine.fem.ZoneBlock;
 import rankine.fem.ZoneMap;
 import rankine.hydro.HydroSettings;
 import rankine.linalg.Machine;
-import rankine.physics.Material;
-import rankine.physics.ZoneLaws;
 import rankine.support.BadInputException;
 import rankine.support.Notices;
 import rankine.support.Text;
 
-/** One pass over the zones at t = 0, for all that follows from the geometry and the problem. */
+/** One pass over the zones, for all that follows from the nodes and the density. */
 public final class ZoneSurvey {
   /** On the device, by point: w ρ0h det J0, and the mass matrices' w ρ0 det J0. */
   final DoubleArray pointMasses;
@@ -30,9 +25,7 @@ public final class ZoneSurvey {
   /** On the device, by energy unknown: the inverse of the energy mass matrix's diagonal. */
   final DoubleArray localInverseDiagonal;
 
-  /** Batched, by energy unknown: the initial energy, and Σ m_q ψ_j. */
-  final double[] energy;
-
+  /** Batched, by energy unknown: Σ m_q ψ_j. */
   final double[] moments;
 
   /** Batched, by node: the diagonal of the zone's mass matrix; and its row sums, under gravity. */
@@ -41,9 +34,8 @@ public final class ZoneSurvey {
   final double[] zoneRowSums;
 
   /** By zone. */
-  final Material[] materials;
-
   final double[] volumes;
+
   final double[] leastPointMasses;
   final double[] leastVolumes;
 
@@ -53,14 +45,12 @@ public final class ZoneSurvey {
   public final double[] greatestDensities;
 
   private final Spaces spaces;
-  private final HydroSettings settings;
-  private final InitialState initial;
+  private final Contents contents;
   private final double[][] positions;
   private final HostSweep.Output pointMassOutput;
   private final HostSweep.Output weightOutput;
   private final HostSweep.Output diagonalOutput;
   private final ZoneMap toEnergyNodes;
-  private final ZoneMap toCentre;
   private final ZoneMap fromPoints;
   private final ZoneMap fromPointsSquared;
   private final ZoneMap localFromPoints;
@@ -70,26 +60,22 @@ public final class ZoneSurvey {
       Machine machine,
       Spaces spaces,
       HydroSettings settings,
-      InitialState initial,
+      Contents contents,
       double[][] positions) {
-    this.initial = initial;
+    this.contents = contents;
     this.spaces = spaces;
-    this.settings = settings;
     this.positions = positions;
     ZoneShape shape = spaces.shape();
     int zones = spaces.zoneCount();
-    energy = new double[spaces.localLayout(machine).rows()];
-    moments = new double[energy.length];
+    moments = new double[spaces.localLayout(machine).rows()];
     zoneDiagonals = new double[spaces.restriction().nodeRows().length];
     zoneRowSums = new double[settings.hasGravity(spaces.dimension()) ? zoneDiagonals.length : 0];
-    materials = new Material[zones];
     volumes = new double[zones];
     leastPointMasses = new double[zones];
     leastVolumes = new double[zones];
     leastDensities = new double[settings.solver() == HydroSettings.Solver.FAST ? zones : 0];
     greatestDensities = new double[leastDensities.length];
     toEnergyNodes = spaces.element().toLocalPoints();
-    toCentre = spaces.element().toCentre();
     fromPoints = spaces.rule().values().transposed();
     fromPointsSquared = fromPoints.squared();
     localFromPoints = spaces.rule().localValues().transposed();
@@ -105,23 +91,21 @@ public final class ZoneSurvey {
   }
 
   private void survey(ZoneBlock block) {
-
     Rule rule = spaces.rule();
     double[][][] nodes = block.gather(positions);
     double[][] volume = block.volumes(rule, nodes);
     block.fold(volume, Double::sum, volumes);
     block.fold(volume, Math::min, leastVolumes);
-    initial.materials(block, block.apply(toCentre, nodes), materials);
 
     double[][][] energyNodes = block.apply(toEnergyNodes, nodes);
-    block.write(initial.energy(block, energyNodes), energy, 0);
+    contents.visit(block, nodes, energyNodes);
     // The mass matrices take the density function itself, not its interpolant.
     double[][] weights =
-        block.product(volume, initial.density(block, block.apply(rule.values(), nodes)));
+        block.product(volume, contents.density(block, block.apply(rule.values(), nodes)));
     double[][] masses =
-        initial.interpolatesDensity()
+        contents.interpolatesDensity()
             ? block.product(
-                volume, block.apply(rule.localValues(), initial.density(block, energyNodes)))
+                volume, block.apply(rule.localValues(), contents.density(block, energyNodes)))
             : weights;
     pointMassOutput.put(block, masses);
     block.fold(masses, Math::min, leastPointMasses);
@@ -143,8 +127,8 @@ public final class ZoneSurvey {
     }
   }
 
-  /** Refuses a tangled mesh, and warns of a negative density. Collective. */
-  void check(Communicator comm, Notices notices) {
+  /** Collective. */
+  void refuseTangles(Communicator comm) {
     long tangled =
         (long) comm.sum((double) Arrays.stream(leastVolumes).filter(least -> !(least > 0)).count());
     if (tangled > 0) {
@@ -153,6 +137,10 @@ public final class ZoneSurvey {
               + Text.count(tangled, "zone")
               + " with no volume at a quadrature point. Untangle or rescale the mesh.");
     }
+  }
+
+  /** Collective. */
+  void warnOfNegativeMass(Communicator comm, Notices notices) {
     long negative =
         (long)
             comm.sum((double) Arrays.stream(leastPointMasses).filter(least -> least < 0).count());
@@ -164,28 +152,21 @@ public final class ZoneSurvey {
     }
   }
 
-  /**
-   * The material's constants and h0 = (V / (N V_reference))^(1/d) / k for each zone, batched.
-   * Collective.
-   */
-  double[] zoneParameters(Communicator comm) {
-    double meanVolume = comm.sum(Arrays.stream(volumes).sum()) / (double) spaces.mesh().zoneCount();
-    double length =
-        StrictMath.pow(meanVolume / spaces.element().volume(), 1.0 / spaces.dimension())
-            / spaces.orders().kinematic();
-    Batching batching = spaces.batching();
-    ZoneLaws laws = settings.problem().laws();
-    int count = laws.parameters();
-    Map<Material, double[]> byMaterial = new HashMap<>();
-    double[] parameters = new double[(int) batching.length(materials.length, count)];
-    for (int zone = 0; zone < materials.length; zone++) {
-      double[] own =
-          byMaterial.computeIfAbsent(
-              materials[zone], material -> laws.parameters(material, length));
-      for (int item = 0; item < count; item++) {
-        parameters[batching.at(zone, count, item)] = own[item];
-      }
+  /** Refuses a point without a finite, positive mass. Collective. */
+  void demandMass(Communicator comm) {
+    boolean good = Arrays.stream(leastPointMasses).allMatch(least -> least > 0);
+    if (comm.max(good ? 0 : 1) > 0 || !Double.isFinite(mass(comm))) {
+      throw new BadInputException("the density must be finite and above 0 at every point.");
     }
-    return parameters;
+  }
+
+  /** Of the whole mesh. Collective. */
+  double volume(Communicator comm) {
+    return comm.sum(Arrays.stream(volumes).sum());
+  }
+
+  /** Of the whole mesh. Collective. */
+  double mass(Communicator comm) {
+    return comm.sum(Arrays.stream(moments).sum());
   }
 }

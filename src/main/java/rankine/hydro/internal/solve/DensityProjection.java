@@ -45,6 +45,10 @@ public final class DensityProjection {
 
   /** Solves (Σ w det J ψ_i ψ_j) ρ = Σ m_q ψ_i; the result is batched. */
   public double[] of(State state) {
+    return fixed.scope().within(() -> project(state));
+  }
+
+  private double[] project(State state) {
     Workspace kept = work == null ? allocate() : work;
     work = kept;
     Spaces spaces = fixed.spaces();

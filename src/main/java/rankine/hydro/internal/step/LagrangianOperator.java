@@ -3,6 +3,7 @@ package rankine.hydro.internal.step;
 import org.jspecify.annotations.Nullable;
 import rankine.hydro.State;
 import rankine.hydro.internal.setup.Discretisation;
+import rankine.hydro.internal.setup.Setup;
 import rankine.linalg.ConjugateGradient;
 import rankine.linalg.Layout;
 import rankine.linalg.Vector;
@@ -11,7 +12,7 @@ import rankine.support.Text;
 
 /** dx/dt = v; Mv dv/dt = -F 1 + Mv g; Me de/dt = Fᵀ v + r. F is that of the last update. */
 public final class LagrangianOperator {
-  private final Discretisation fixed;
+  private final Setup setup;
   private final ConjugateGradient.Stop stop;
   private final Counters counters;
   private final Notices notices;
@@ -19,30 +20,44 @@ public final class LagrangianOperator {
   private boolean warnedOfLimit;
 
   public LagrangianOperator(
-      Discretisation fixed, ConjugateGradient.Stop stop, Counters counters, Notices notices) {
-    this.fixed = fixed;
+      Setup setup, ConjugateGradient.Stop stop, Counters counters, Notices notices) {
+    this.setup = setup;
     this.stop = stop;
     this.counters = counters;
     this.notices = notices;
   }
 
+  private Discretisation fixed() {
+    return setup.discretisation();
+  }
+
   public State blankState() {
-    Layout nodal = fixed.initialPosition().layout();
-    return new State(nodal.vector(), nodal.vector(), fixed.moments().layout().vector());
+    Layout nodal = fixed().initialPosition().layout();
+    return new State(nodal.vector(), nodal.vector(), fixed().moments().layout().vector());
   }
 
   /** Computes the stress at every point of a state. */
   public void update(State state) {
     counters.start();
-    largestRate = Math.max(largestRate, fixed.assembly().update(fixed.fields(state)));
-    fixed.surroundings().update(state.position());
+    largestRate = Math.max(largestRate, evaluate(state));
     counters.stop(Counters.Phase.UPDATE);
     counters.updates++;
   }
 
+  /** The same outside the timers and the step's control; returns its largest rate. Collective. */
+  double refresh(State state) {
+    return fixed().machine().comm().max(evaluate(state));
+  }
+
+  private double evaluate(State state) {
+    double rate = fixed().assembly().update(fixed().fields(state));
+    fixed().surroundings().update(state.position());
+    return rate;
+  }
+
   /** The largest rate on any rank in the updates since the last call. Collective. */
   public double takeLargestRate() {
-    double largest = fixed.machine().comm().max(largestRate);
+    double largest = fixed().machine().comm().max(largestRate);
     largestRate = 0;
     return largest;
   }
@@ -52,7 +67,7 @@ public final class LagrangianOperator {
     rate.position().copy(state.velocity());
     counters.start();
     force(rate.velocity(), state.velocity(), rate.energy());
-    fixed.surroundings().steer(state.position(), state.velocity(), dt, dt, rate.velocity());
+    fixed().surroundings().steer(state.position(), state.velocity(), dt, dt, rate.velocity());
     solveVelocity(rate.velocity());
     solveEnergy(rate.energy());
   }
@@ -61,27 +76,27 @@ public final class LagrangianOperator {
   void acceleration(Vector position, Vector velocity, double duration, Vector result) {
     counters.start();
     force(result, result, null);
-    fixed.surroundings().steer(position, velocity, 0, duration, result);
+    fixed().surroundings().steer(position, velocity, 0, duration, result);
     solveVelocity(result);
   }
 
   void energyRate(Vector velocity, Vector result) {
     counters.start();
-    fixed.assembly().work(velocity, result);
+    fixed().assembly().work(velocity, result);
     counters.stop(Counters.Phase.FORCES);
     solveEnergy(result);
   }
 
   /** Counts the work from outside at the stage of the last update, for that long. Collective. */
   void countWork(double duration, Vector velocity, Vector acceleration) {
-    fixed.surroundings().count(duration, velocity, acceleration);
+    fixed().surroundings().count(duration, velocity, acceleration);
   }
 
   private void force(Vector force, Vector velocity, @Nullable Vector work) {
     force.zero();
-    fixed.assembly().force(force, velocity, work);
-    fixed.surroundings().addPressure(force);
-    Vector gravity = fixed.gravity();
+    fixed().assembly().force(force, velocity, work);
+    fixed().surroundings().addPressure(force);
+    Vector gravity = fixed().gravity();
     if (gravity != null) {
       force.combine(force, 1, gravity);
     }
@@ -89,7 +104,7 @@ public final class LagrangianOperator {
   }
 
   private void solveVelocity(Vector inPlace) {
-    ConjugateGradient.Outcome outcome = fixed.velocitySolver().solve(inPlace);
+    ConjugateGradient.Outcome outcome = fixed().velocitySolver().solve(inPlace);
     counters.stop(Counters.Phase.VELOCITY_SOLVE);
     counters.velocityIterations += outcome.iterations();
     if (outcome.unconverged() > 0 && !warnedOfLimit) {
@@ -104,7 +119,7 @@ public final class LagrangianOperator {
   private void solveEnergy(Vector inPlace) {
     // A few more iterations on a small block cost little, so it is solved nearly to round-off.
     double tolerance = Math.clamp(stop.tolerance(), 1e-15, 1e-12);
-    fixed.energySolver().solve(inPlace, tolerance);
+    fixed().energySolver().solve(inPlace, tolerance);
     counters.stop(Counters.Phase.ENERGY_SOLVE);
     counters.energySolves++;
   }

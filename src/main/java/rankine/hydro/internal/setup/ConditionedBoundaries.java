@@ -13,29 +13,23 @@ import rankine.hydro.internal.boundary.Slip;
 import rankine.hydro.internal.boundary.Surroundings;
 import rankine.linalg.ConjugateGradient;
 import rankine.linalg.Machine;
-import rankine.support.Notices;
 
-/** Puts a case on a rank's spaces. */
-final class CaseStart implements Start {
+/** A case's boundary conditions, put on a rank's spaces. */
+final class ConditionedBoundaries implements Boundaries {
   private final Machine machine;
   private final Spaces spaces;
   private final Scenario scenario;
-  private final double[][] positions;
-  private final RegionState regions;
-  private final List<BoundaryFace> faces;
   private final Slip slip;
   private final DoubleArray projectors;
   private final Optional<CurvedWalls> curvedWalls;
+  private final Optional<AppliedPressure> pressure;
 
   /** Gives the spaces the case's walls. Collective. */
-  CaseStart(
-      Machine machine, Spaces spaces, Scenario scenario, double[][] positions, Notices notices) {
+  ConditionedBoundaries(Machine machine, Spaces spaces, Scenario scenario, double[][] positions) {
     this.machine = machine;
     this.spaces = spaces;
     this.scenario = scenario;
-    this.positions = positions;
-    regions = new RegionState(machine, spaces, scenario, notices);
-    faces = BoundaryFace.all(spaces);
+    List<BoundaryFace> faces = BoundaryFace.all(spaces);
     slip = new Slip(machine.comm(), spaces, scenario, faces, positions);
     spaces.replaceWalls(slip.held);
     projectors = machine.device().doubles(slip.projectorEntries());
@@ -43,32 +37,23 @@ final class CaseStart implements Start {
         machine.comm().max(slip.sliders.size()) == 0
             ? Optional.empty()
             : Optional.of(new CurvedWalls(machine, spaces, slip, positions, projectors));
+    pressure =
+        scenario.hasPressure()
+            ? Optional.of(new AppliedPressure(machine, spaces, scenario, faces))
+            : Optional.empty();
   }
 
   @Override
-  public InitialState state() {
-    return regions;
-  }
-
-  @Override
-  public void check() {
-    regions.refuseComplaints();
-  }
-
-  @Override
-  public void deposit(ZoneSurvey survey) {
-    for (Scenario.Blast blast : scenario.blasts()) {
-      new PointBlast(spaces, positions, blast)
-          .deposit(survey.moments, survey.energy, machine.comm());
-    }
-  }
-
-  @Override
-  public double[][] velocities(ZoneSurvey survey) {
-    double[][] velocities = regions.velocities(positions, survey.zoneDiagonals, machine.team());
-    spaces.constrain(velocities);
+  public void impose(double[][] velocities) {
     slip.impose(velocities);
-    return velocities;
+  }
+
+  @Override
+  public void project(double[][] change) {
+    // Those of curved walls have turned since t = 0, so they come from the device.
+    double[] entries = new double[(int) projectors.length()];
+    projectors.read(0, entries, entries.length);
+    slip.project(change, entries);
   }
 
   @Override
@@ -89,12 +74,16 @@ final class CaseStart implements Start {
         weight.length > 0
             ? Optional.of(Setup.vector(spaces.continuousLayout(machine), weight))
             : Optional.empty(),
-        scenario.hasPressure()
-            ? Optional.of(new AppliedPressure(machine, spaces, scenario, faces))
-            : Optional.empty(),
+        pressure,
         scenario.hasPiston()
             ? Optional.of(Surroundings.Pistons.of(machine, spaces, assembly, survey, slip.pistons))
             : Optional.empty(),
         curvedWalls);
+  }
+
+  @Override
+  public void close() {
+    pressure.ifPresent(AppliedPressure::close);
+    curvedWalls.ifPresent(CurvedWalls::close);
   }
 }

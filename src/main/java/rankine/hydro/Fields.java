@@ -1,0 +1,163 @@
+package rankine.hydro;
+
+import java.util.Arrays;
+import java.util.List;
+import rankine.fem.HostSweep;
+import rankine.fem.Spaces;
+import rankine.physics.Material;
+import rankine.support.BadInputException;
+
+/**
+ * A simulation's present fields on this rank, as copies on the host. The next step takes up what is
+ * set. All ranks must make the same calls.
+ *
+ * <p>Position and velocity are indexed [component][node]. A node on the border between ranks has a
+ * copy on each, and when they are set, the lowest rank's holds. The thermodynamic fields are
+ * indexed [zone][unknown], and are the values at the {@link #energyPositions}.
+ */
+public final class Fields {
+  private final Simulation simulation;
+
+  Fields(Simulation simulation) {
+    this.simulation = simulation;
+  }
+
+  /** By component and node. */
+  public double[][] position() {
+    return simulation.readOnlyState().position().read();
+  }
+
+  /** By component and node. */
+  public double[][] velocity() {
+    return simulation.readOnlyState().velocity().read();
+  }
+
+  /** The specific internal energy, by zone and unknown. */
+  public double[][] energy() {
+    return byZone(simulation.readOnlyState().energy().read()[0]);
+  }
+
+  /** The density, projected into the energy's space, by zone and unknown. */
+  public double[][] density() {
+    return byZone(simulation.density());
+  }
+
+  /** That of each zone's material at {@link #density} and {@link #energy}, by zone and unknown. */
+  public double[][] pressure() {
+    double[][] pressure = density();
+    double[][] energy = energy();
+    List<Material> materials = simulation.materials();
+    for (int zone = 0; zone < pressure.length; zone++) {
+      for (int item = 0; item < pressure[zone].length; item++) {
+        pressure[zone][item] =
+            materials.get(zone).pressure(pressure[zone][item], energy[zone][item]);
+      }
+    }
+    return pressure;
+  }
+
+  /** Where the thermodynamic unknowns are now, by component, zone and unknown. */
+  public double[][][] energyPositions() {
+    Spaces spaces = simulation.spaces();
+    double[][] nodes = position();
+    double[][] batched = new double[nodes.length][spaces.localLayout(simulation.machine()).rows()];
+    new HostSweep(spaces, simulation.machine().team())
+        .run(
+            block -> {
+              double[][][] points =
+                  block.apply(spaces.element().toLocalPoints(), block.gather(nodes));
+              for (int c = 0; c < points.length; c++) {
+                block.write(points[c], batched[c], 0);
+              }
+            });
+    return Arrays.stream(batched).map(this::byZone).toArray(double[][][]::new);
+  }
+
+  /**
+   * Moves the nodes. Each point keeps its mass, so the density changes, unless {@link
+   * Simulation#rebuild} follows. A node on a wall should stay on it.
+   */
+  public void setPosition(double[][] position) {
+    double[][] agreed = agreed("position", position);
+    simulation.state().position().write(agreed);
+  }
+
+  /** Sets the velocity, but for the parts that a wall, a piston or a fixed boundary holds. */
+  public void setVelocity(double[][] velocity) {
+    double[][] wanted = agreed("velocity", velocity);
+    double[][] change = velocity();
+    for (int c = 0; c < change.length; c++) {
+      for (int node = 0; node < change[c].length; node++) {
+        change[c][node] = wanted[c][node] - change[c][node];
+      }
+    }
+    double[][] allowed = Arrays.stream(change).map(double[]::clone).toArray(double[][]::new);
+    simulation.allow(allowed);
+    double[][] result = velocity();
+    for (int c = 0; c < change.length; c++) {
+      for (int node = 0; node < change[c].length; node++) {
+        // A free component takes its value exactly, and a held one keeps it.
+        result[c][node] =
+            allowed[c][node] == change[c][node]
+                ? wanted[c][node]
+                : result[c][node] + allowed[c][node];
+      }
+    }
+    simulation.state().velocity().write(result);
+  }
+
+  /** Sets the specific internal energy, by zone and unknown. */
+  public void setEnergy(double[][] energy) {
+    Spaces spaces = simulation.spaces();
+    int locals = spaces.shape().locals();
+    check("energy", energy, spaces.zoneCount(), locals);
+    double[] batched = new double[spaces.localLayout(simulation.machine()).rows()];
+    for (int zone = 0; zone < energy.length; zone++) {
+      for (int item = 0; item < locals; item++) {
+        batched[spaces.batching().at(zone, locals, item)] = energy[zone][item];
+      }
+    }
+    simulation.state().energy().write(new double[][] {batched});
+  }
+
+  private double[][] byZone(double[] batched) {
+    Spaces spaces = simulation.spaces();
+    int locals = spaces.shape().locals();
+    double[][] values = new double[spaces.zoneCount()][locals];
+    for (int zone = 0; zone < values.length; zone++) {
+      for (int item = 0; item < locals; item++) {
+        values[zone][item] = batched[spaces.batching().at(zone, locals, item)];
+      }
+    }
+    return values;
+  }
+
+  /** A copy in which all ranks have the same values at the nodes that they share. */
+  private double[][] agreed(String name, double[][] field) {
+    Spaces spaces = simulation.spaces();
+    check(name, field, spaces.dimension(), spaces.rows());
+    double[][] copy = Arrays.stream(field).map(double[]::clone).toArray(double[][]::new);
+    for (double[] component : copy) {
+      spaces.shared().merge(component, (lowest, _) -> lowest);
+    }
+    return copy;
+  }
+
+  private void check(String name, double[][] field, int rows, int columns) {
+    boolean good =
+        field.length == rows
+            && Arrays.stream(field)
+                .allMatch(
+                    row -> row.length == columns && Arrays.stream(row).allMatch(Double::isFinite));
+    if (simulation.machine().comm().max(good ? 0 : 1) > 0) {
+      throw new BadInputException(
+          "the "
+              + name
+              + " must be finite on every rank, and have the shape in which it is read: here ["
+              + rows
+              + "]["
+              + columns
+              + "].");
+    }
+  }
+}

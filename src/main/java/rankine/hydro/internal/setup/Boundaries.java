@@ -1,0 +1,34 @@
+package rankine.hydro.internal.setup;
+
+import java.util.Optional;
+import rankine.fem.Assembly;
+import rankine.hydro.internal.boundary.Surroundings;
+import rankine.linalg.ConjugateGradient;
+
+/**
+ * What holds the gas at the boundary, beside the components that the spaces hold. It outlasts a
+ * rebuild. The methods are collective.
+ */
+interface Boundaries extends AutoCloseable {
+  /** The walls of attributes 1, 2 and 3, which the spaces hold by themselves. */
+  Boundaries BY_ATTRIBUTE = new Boundaries() {};
+
+  /** Completes the initial velocity, whose held components are zero. */
+  default void impose(double[][] velocities) {}
+
+  /** Keeps of a change of velocity what the walls that follow no axis allow now. */
+  default void project(double[][] change) {}
+
+  /** The walls that follow no axis. */
+  default Optional<ConjugateGradient.Walls> walls() {
+    return Optional.empty();
+  }
+
+  /** The weight is Mv g by component, or empty without gravity. */
+  default Surroundings surroundings(Assembly assembly, ZoneSurvey survey, double[][] weight) {
+    return Surroundings.none();
+  }
+
+  @Override
+  default void close() {}
+}
