@@ -1,7 +1,8 @@
 package rankine.device;
 
-import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import rankine.device.PointField.Space;
 import rankine.device.expr.Expr;
@@ -21,8 +22,8 @@ public final class PointFunction {
   private final List<PointTerm> inputs;
   private final List<PointTerm> outputs;
   private final Program program;
-  private final List<List<PointField>> read = new ArrayList<>();
-  private final List<List<PointField>> written = new ArrayList<>();
+  private final Map<Space, List<PointField>> read = new EnumMap<>(Space.class);
+  private final Map<Space, List<PointField>> written = new EnumMap<>(Space.class);
   private final int forceTerms;
   private final boolean hasSource;
   private final int runValues;
@@ -33,8 +34,8 @@ public final class PointFunction {
     this.outputs = List.copyOf(outputs);
     this.program = program;
     for (Space space : Space.values()) {
-      read.add(fields(inputs, space));
-      written.add(fields(outputs, space));
+      read.put(space, fields(inputs, space));
+      written.put(space, fields(outputs, space));
     }
     forceTerms = dimension + (outputs.contains(PointTerm.value(PointField.FORCE, 0)) ? 1 : 0);
     runValues = read(Space.RUN).stream().mapToInt(PointField::count).sum();
@@ -65,12 +66,12 @@ public final class PointFunction {
 
   /** The fields of a space that are read. */
   public List<PointField> read(Space space) {
-    return read.get(space.ordinal());
+    return read.getOrDefault(space, List.of());
   }
 
   /** The fields of a space that are written. */
   public List<PointField> written(Space space) {
-    return written.get(space.ordinal());
+    return written.getOrDefault(space, List.of());
   }
 
   /** The input with the value of a field's first component; or -1 if there is none. */

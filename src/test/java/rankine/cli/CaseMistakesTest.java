@@ -65,6 +65,9 @@ class CaseMistakesTest {
       density = 1 | density = '0.9 - x' | 11 | must be finite and above 0
       density = 1 | density = 'z' | 11 | 'z' is unknown
       density = 1 | density = | 11 | not valid TOML
+      density = 1 | density =\u00a01 | 11 | NO-BREAK SPACE
+      material = 'air' | material = “air” | 10 | LEFT DOUBLE QUOTATION MARK
+      version = 1 | ```toml;version = 1 | 1 | Markdown
       density = 1 | # | 9 | lacks the key density
       pressure = 2 | pressure = -1 | 12 | real speed of sound
       pressure = 2 | pressure = 2;specific_energy = 1 | 9 | not both
@@ -113,5 +116,10 @@ class CaseMistakesTest {
   @Test
   void deepNestingIsRefused() throws IOException {
     Run.of(changed("density = 1", "density = " + "[".repeat(100_000))).failed(2, "my.toml");
+  }
+
+  @Test
+  void anyLineEndWillDo() throws IOException {
+    Run.of(changed("\n", "\r") + " --dry-run").succeeded();
   }
 }

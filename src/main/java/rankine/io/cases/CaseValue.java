@@ -24,17 +24,39 @@ import rankine.support.Text;
  */
 record CaseValue(String file, int line, String key, Object value) {
   static CaseValue parse(String file, String text) {
-    TomlParseResult result = Toml.parse(text);
+    List<String> lines = text.lines().toList();
+    TomlParseResult result = Toml.parse(String.join("\n", lines));
     if (result.hasErrors()) {
       TomlParseError first = result.errors().getFirst();
       throw new BadInputException(
           Text.format(
-              "%s, line %d: this is not valid TOML: %s. Give each key once, numbers like 0.5, and texts, paths and formulas in 'quotes'.",
+              "%s, line %d: this is not valid TOML: %s. %s",
               file,
               first.position().line(),
-              String.valueOf(first.getMessage()).replaceAll("\\s+", " ")));
+              String.valueOf(first.getMessage()).replaceAll("\\s+", " "),
+              remedy(lines, first.position())));
     }
     return new CaseValue(file, 1, "the case", result);
+  }
+
+  /** What comes with text that was copied from a page is hard to see, and so is named. */
+  private static String remedy(List<String> lines, TomlPosition at) {
+    int found =
+        lines.stream()
+            .skip(at.line() - 1L)
+            .limit(1)
+            .flatMapToInt(String::codePoints)
+            .skip(at.column() - 1L)
+            .findFirst()
+            .orElse(' ');
+    if (found > '~') {
+      return Text.format(
+          "Column %d has the character %s; type a plain one there.",
+          at.column(), Character.getName(found));
+    }
+    return found == '`'
+        ? "Delete the lines of Markdown's fence, ```."
+        : "Give each key once, numbers like 0.5, and texts, paths and formulas in 'quotes'.";
   }
 
   String place() {

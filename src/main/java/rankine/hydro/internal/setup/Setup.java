@@ -101,7 +101,12 @@ public final class Setup implements AutoCloseable {
             ? scope.within(
                 () ->
                     TimeScale.of(
-                        scenario, discretisation, initial, length, survey.mass(comm) / volume))
+                        scenario,
+                        discretisation,
+                        initial,
+                        velocities,
+                        length,
+                        survey.mass(comm) / volume))
             : 1;
     supplied.put(PointPhysics.TIME_SCALE, timeScale);
   }

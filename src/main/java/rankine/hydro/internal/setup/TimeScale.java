@@ -16,19 +16,21 @@ final class TimeScale {
   /**
    * Collective.
    *
+   * @param velocities the state's, on the host
    * @param length h0
    * @param density the mean
    */
   static double of(
-      Scenario scenario, Discretisation fixed, State state, double length, double density) {
+      Scenario scenario,
+      Discretisation fixed,
+      State state,
+      double[][] velocities,
+      double length,
+      double density) {
     // With a scale of 0, the viscosity's switch is on everywhere.
     double sound = fixed.assembly().update(fixed.fields(state).put(PointPhysics.TIME_SCALE, 0.0));
     double flow =
-        Arrays.stream(state.velocity().read())
-            .flatMapToDouble(Arrays::stream)
-            .map(Math::abs)
-            .max()
-            .orElse(0);
+        Arrays.stream(velocities).flatMapToDouble(Arrays::stream).map(Math::abs).max().orElse(0);
     double pressure =
         scenario.conditions().values().stream()
             .mapToDouble(
