@@ -101,7 +101,7 @@ class UnitsTest {
               + SLIP
               + "[[blast]]\nposition = [0, 0, 0]\nenergy = 0.25{E}\n",
           "crush",
-          "[mesh]\nbox = { low = [0], high = [1{L}], zones = [2] }\n[run]\nkinematic_order = 1\nthermo_order = 0\nviscosity = 'none'\nfinal_time = 2{T}\n"
+          "[mesh]\nbox = { low = [0], high = [1{L}], zones = [1] }\n[run]\nkinematic_order = 1\nthermo_order = 0\nviscosity = 'none'\nfinal_time = 2{T}\n"
               + FILL
               + "pressure = 0.001{P}\n"
               + SLIP
