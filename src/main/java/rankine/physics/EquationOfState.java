@@ -58,9 +58,11 @@ public interface EquationOfState {
   /** At a density and a specific internal energy. */
   Expr pressure(Expr density, Expr energy, Expr[] constants);
 
-  /** Unless a law knows better: c² = ∂p/∂ρ + (p / ρ²) ∂p/∂e, and at least 0. */
-  default Expr soundSpeed(Expr density, Expr energy, Expr[] constants) {
-    Expr pressure = pressure(density, energy, constants);
+  /** At the same state. {@link #soundSpeedOf} derives it from the pressure. */
+  Expr soundSpeed(Expr density, Expr energy, Expr[] constants);
+
+  /** For a pressure that is built from these two: c² = ∂p/∂ρ + (p / ρ²) ∂p/∂e, and at least 0. */
+  static Expr soundSpeedOf(Expr pressure, Expr density, Expr energy) {
     return pressure
         .over(density)
         .over(density)

@@ -23,6 +23,11 @@ public record TaitLiquid() implements EquationOfState {
   }
 
   @Override
+  public Expr soundSpeed(Expr density, Expr energy, Expr[] constants) {
+    return EquationOfState.soundSpeedOf(pressure(density, energy, constants), density, energy);
+  }
+
+  @Override
   public Expr energy(Expr density, Expr pressure, Expr[] constants) {
     return Expr.ZERO;
   }
