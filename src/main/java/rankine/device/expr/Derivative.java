@@ -2,14 +2,13 @@ package rankine.device.expr;
 
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 
 /** The chain rule, from the variable forward. */
 final class Derivative {
   private Derivative() {}
 
   static Expr of(Expr result, Expr variable) {
-    Map<Expr, Expr> slopes = new IdentityHashMap<>();
+    IdentityHashMap<Expr, Expr> slopes = new IdentityHashMap<>();
     for (Expr expr : Expr.inOrderOfBirth(List.of(result), Derivative::arguments)) {
       Expr[] inner = arguments(expr).stream().map(slopes::get).toArray(Expr[]::new);
       boolean isVariable =
