@@ -9,6 +9,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each mistake in a case gets one line, with its place and its cause. */
 class CaseMistakesTest {
@@ -64,6 +65,9 @@ class CaseMistakesTest {
       density = 1 | density = '0.9 - x' | 11 | must be finite and above 0
       density = 1 | density = 'z' | 11 | 'z' is unknown
       density = 1 | density = | 11 | not valid TOML
+      density = 1 | density =\u00a01 | 11 | NO-BREAK SPACE
+      material = 'air' | material = “air” | 10 | LEFT DOUBLE QUOTATION MARK
+      version = 1 | ```toml;version = 1 | 1 | Markdown
       density = 1 | # | 9 | lacks the key density
       pressure = 2 | pressure = -1 | 12 | real speed of sound
       pressure = 2 | pressure = 2;specific_energy = 1 | 9 | not both
@@ -100,5 +104,22 @@ class CaseMistakesTest {
     Run.of(line + "-nz 3").failed(2, "-nz would change nothing");
     Run.of(line + "-p 2").failed(2, "-p is for the built-in problems");
     Run.of("--case " + folder.resolve("none.toml")).failed(2, "does not exist");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", ";transform = ['x + y', 'y']"})
+  void aBoxIsSizedBeforeItIsWalked(String transform) throws IOException {
+    Run.of(changed("zones = [4, 4] }", "zones = [900000, 900000] }" + transform))
+        .failed(1, "does not fit");
+  }
+
+  @Test
+  void deepNestingIsRefused() throws IOException {
+    Run.of(changed("density = 1", "density = " + "[".repeat(100_000))).failed(2, "my.toml");
+  }
+
+  @Test
+  void anyLineEndWillDo() throws IOException {
+    Run.of(changed("\n", "\r") + " --dry-run").succeeded();
   }
 }
