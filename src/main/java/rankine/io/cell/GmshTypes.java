@@ -19,10 +19,18 @@ public final class GmshTypes {
           CellShape.TETRAHEDRON, List.of(4, 11, 29, 30, 31, 71, 72, 73, 74, 75),
           CellShape.HEXAHEDRON, List.of(5, 12, 92, 93, 94, 95, 96, 97, 98));
 
-  private static final int QUADRILATERAL_8 = 16;
-  private static final int HEXAHEDRON_20 = 17;
-  private static final Set<Integer> PRISMS = Set.of(6, 13, 18, 90, 91, 106, 107, 108, 109, 110);
-  private static final Set<Integer> PYRAMIDS = Set.of(7, 14, 19, 118, 119, 120, 121, 122, 123, 124);
+  /** The same for elements with nodes on their edges only, from order 2 up. */
+  private static final Map<CellShape, List<Integer>> INCOMPLETE =
+      Map.of(
+          CellShape.TRIANGLE, List.of(9, 20, 22, 24, 52, 53, 54, 55, 56),
+          CellShape.QUADRILATERAL, List.of(16, 39, 40, 41, 57, 58, 59, 60, 61),
+          CellShape.TETRAHEDRON, List.of(11, 137, 32, 33, 79, 80, 81, 82, 83),
+          CellShape.HEXAHEDRON, List.of(17, 99, 100, 101, 102, 103, 104, 105));
+
+  private static final Set<Integer> PRISMS =
+      Set.of(6, 13, 18, 90, 91, 106, 107, 108, 109, 110, 111, 112, 113, 114, 115, 116, 117);
+  private static final Set<Integer> PYRAMIDS =
+      Set.of(7, 14, 19, 118, 119, 120, 121, 122, 123, 124, 125, 126, 127, 128, 129, 130, 131);
 
   private GmshTypes() {}
 
@@ -34,22 +42,20 @@ public final class GmshTypes {
   }
 
   public static CellKind kind(int type, Function<String, BadInputException> refusal) {
-    if (type == QUADRILATERAL_8 || type == HEXAHEDRON_20) {
-      return kind(type == HEXAHEDRON_20 ? CellShape.HEXAHEDRON : CellShape.QUADRILATERAL, 2)
-          .serendipity();
-    }
     for (Map.Entry<CellShape, List<Integer>> types : COMPLETE.entrySet()) {
       if (types.getValue().contains(type)) {
         return kind(types.getKey(), types.getValue().indexOf(type) + 1);
       }
     }
+    for (Map.Entry<CellShape, List<Integer>> types : INCOMPLETE.entrySet()) {
+      if (types.getValue().contains(type)) {
+        return kind(types.getKey(), types.getValue().indexOf(type) + 2).serendipity();
+      }
+    }
     if (PRISMS.contains(type) || PYRAMIDS.contains(type)) {
       throw refusal.apply(CellShape.unsupported(PRISMS.contains(type) ? "prisms" : "pyramids"));
     }
-    throw refusal.apply(
-        "element type "
-            + type
-            + " is not supported. Above order 2, elements must be complete (Mesh.SecondOrderIncomplete = 0).");
+    throw refusal.apply(CellShape.unsupported("elements of Gmsh type " + type));
   }
 
   /** The type of a complete element. */

@@ -64,7 +64,9 @@ public final class VtkTypes {
     if (kind.layout().length != size) {
       throw refusal.apply(
           Text.format(
-              "a cell of type %d cannot have %s. Correct the type or the points; a Lagrange cell needs one order, up to %d, on all axes.",
+              type >= LAGRANGE_CURVE
+                  ? "a Lagrange cell (type %d) with %s is not supported. Save complete cells of order 1 to %d, with the array HigherOrderDegrees if the axes differ; from Gmsh, save a .msh file."
+                  : "a cell of type %d cannot have %s. Check the type and the points; from Gmsh, save a .msh file.",
               type, Text.count(size, "point"), CellKind.MAX_ORDER));
     }
     return kind;
@@ -82,7 +84,8 @@ public final class VtkTypes {
     return switch (type) {
       case 13, 26, 31, 32, 73 -> "prisms";
       case 14, 27, 74 -> "pyramids";
-      case 7 -> "polygons";
+      case 7, 36 -> "polygons other than straight triangles and quadrilaterals";
+      case 75, 76, 77, 78, 79, 80, 81 -> "Bezier cells (unlike Lagrange cells)";
       case 42 -> "polyhedra";
       default -> "cells of VTK type " + type;
     };

@@ -6,7 +6,7 @@ import rankine.io.cell.CellShape;
 
 /** The cells of one shape and order in a file, with their nodes in {@link CellShape}'s order. */
 final class Cells {
-  /** In place of a face or centre node that a serendipity cell leaves out. */
+  /** In place of a node off the edges, which an incomplete cell leaves out. */
   static final int MISSING = -1;
 
   private final CellShape shape;
@@ -16,6 +16,7 @@ final class Cells {
   private final IntArrayList nodes = new IntArrayList();
   private final IntArrayList attributes = new IntArrayList();
   private final IntArrayList places = new IntArrayList();
+  private boolean lacksNodes;
 
   Cells(CellShape shape, int order) {
     this.shape = shape;
@@ -40,6 +41,11 @@ final class Cells {
     return size;
   }
 
+  /** Whether a cell came with {@link #MISSING} nodes. */
+  boolean lacksNodes() {
+    return lacksNodes;
+  }
+
   int attribute(int cell) {
     return attributes.get(cell);
   }
@@ -62,6 +68,7 @@ final class Cells {
     for (int k = 0; k < layout.length; k++) {
       nodes.set(first + layout[k], given[k]);
     }
+    lacksNodes |= layout.length < size;
     attributes.add(attribute);
     places.add(place);
   }

@@ -6,19 +6,21 @@ import java.nio.ByteOrder;
 /** The numbers in the sections of a Gmsh file, as text or in binary. */
 final class GmshNumbers {
   private final Tokens tokens;
+  private final GmshVersion version;
   private final boolean binary;
   private final int sizeBytes;
   private final ByteOrder order;
 
   /** Reads the rest of $MeshFormat, after the version. */
-  GmshNumbers(Tokens tokens, boolean version4) {
+  GmshNumbers(Tokens tokens, GmshVersion version) {
     this.tokens = tokens;
+    this.version = version;
     binary = tokens.nextInt("a file type", 0, 1) == 1;
     int dataSize = tokens.nextInt("a data size", 4, 8);
-    if (binary && dataSize != Long.BYTES && !(version4 && dataSize == Integer.BYTES)) {
+    if (binary && dataSize != Long.BYTES && !(version == GmshVersion.V41 && dataSize == Integer.BYTES)) {
       throw tokens.unexpected("a data size of 8", Integer.toString(dataSize));
     }
-    sizeBytes = version4 ? dataSize : Integer.BYTES;
+    sizeBytes = version == GmshVersion.V2 ? Integer.BYTES : dataSize;
     beginData();
     int one =
         binary
@@ -29,6 +31,10 @@ final class GmshNumbers {
           "the binary data is damaged, perhaps by a copy as text. Copy or export the file again.");
     }
     order = one == 1 ? ByteOrder.LITTLE_ENDIAN : ByteOrder.BIG_ENDIAN;
+  }
+
+  GmshVersion version() {
+    return version;
   }
 
   boolean binary() {
@@ -48,14 +54,22 @@ final class GmshNumbers {
         : tokens.nextInt(what, Integer.MIN_VALUE, Integer.MAX_VALUE);
   }
 
-  /** A count, or the number of a node or an element. */
+  /** The number of a node or an element. */
+  long label(String what) {
+    return unsigned(what, version == GmshVersion.V40 ? Integer.BYTES : sizeBytes);
+  }
+
   long size(String what) {
+    return unsigned(what, sizeBytes);
+  }
+
+  private long unsigned(String what, int width) {
     if (!binary) {
       return tokens.nextLong(what, 0, Long.MAX_VALUE);
     }
-    ByteBuffer bytes = tokens.nextBytes(what, sizeBytes, order);
+    ByteBuffer bytes = tokens.nextBytes(what, width, order);
     return tokens.within(
-        what, sizeBytes == Long.BYTES ? bytes.getLong() : bytes.getInt(), 0, Long.MAX_VALUE);
+        what, width == Long.BYTES ? bytes.getLong() : bytes.getInt(), 0, Long.MAX_VALUE);
   }
 
   /** A count of items that take at least so many numbers each. */
@@ -80,7 +94,7 @@ final class GmshNumbers {
       tokens.nextBytes("a coordinate", (long) count * Double.BYTES, order);
     }
     for (int k = 0; !binary && k < count; k++) {
-      tokens.next("a coordinate");
+      tokens.pass("a coordinate");
     }
   }
 }

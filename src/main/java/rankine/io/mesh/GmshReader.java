@@ -4,41 +4,43 @@ import com.carrotsearch.hppc.DoubleArrayList;
 import com.carrotsearch.hppc.LongIntHashMap;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import rankine.io.cell.CellKind;
 import rankine.io.cell.GmshTypes;
 
-/** Reads Gmsh's formats 2.2 and 4.1. Physical groups become attributes and boundary tags. */
+/** Reads Gmsh's formats 2, 4.0 and 4.1. Physical groups become attributes and boundary tags. */
 final class GmshReader {
   private final Tokens tokens;
-  private final boolean version4;
+  private final GmshVersion version;
   private final GmshNumbers numbers;
   private final ParsedMesh mesh;
   private final DoubleArrayList points = new DoubleArrayList();
   private final LongIntHashMap pointOfNode = new LongIntHashMap();
   private final Map<Integer, CellKind> kinds = new HashMap<>();
-
-  /** The physical groups of each entity, by its dimension and number. */
-  private final Map<List<Integer>, int[]> groupsOfEntity = new HashMap<>();
+  private final GmshEntities entities;
 
   private int[] previousNodes = {};
 
   private GmshReader(Tokens tokens) {
     this.tokens = tokens;
-    String version = tokens.next("a version");
-    version4 = version.equals("4.1");
-    if (!version4 && !version.matches("2(\\.[012])?")) {
-      throw tokens.error(
-          "Gmsh format '"
-              + Tokens.shown(version)
-              + "' is not supported. Save the mesh with -format msh41 or msh22.");
-    }
-    numbers = new GmshNumbers(tokens, version4);
+    String name = tokens.next("a version");
+    version =
+        switch (name) {
+          case "2", "2.0", "2.1", "2.2" -> GmshVersion.V2;
+          case "4", "4.0" -> GmshVersion.V40;
+          case "4.1" -> GmshVersion.V41;
+          default ->
+              throw tokens.error(
+                  "Gmsh format '"
+                      + Tokens.shown(name)
+                      + "' is not supported. Save the mesh with -format msh41 or msh22.");
+        };
+    numbers = new GmshNumbers(tokens, version);
+    entities = new GmshEntities(numbers);
     tokens.expect("$EndMeshFormat");
     mesh =
         new ParsedMesh(
-            tokens.file(), "Gmsh " + version + (numbers.binary() ? ", binary" : ""), tokens::place);
+            tokens.file(), "Gmsh " + (name.equals("4") ? "4.0" : name) + (numbers.binary() ? ", binary" : ""), tokens::place);
     mesh.allowStrays();
   }
 
@@ -69,25 +71,24 @@ final class GmshReader {
   private boolean readSection(String section) {
     switch (section) {
       case "$PhysicalNames" -> names();
-      case "$Entities" -> entities();
+      case "$Entities" -> entities.read(false);
+      case "$PartitionedEntities" -> partitionedEntities();
+      case "$ParametricNodes" -> nodeList(true);
       case "$Nodes" -> {
-        if (version4) {
-          nodeBlocks();
+        if (version == GmshVersion.V2) {
+          nodeList(false);
         } else {
-          nodeList();
+          nodeBlocks();
         }
       }
       case "$Elements" -> {
-        if (version4) {
-          elementBlocks();
-        } else {
+        if (version == GmshVersion.V2) {
           elementList();
+        } else {
+          elementBlocks();
         }
       }
       case "$Periodic" -> refusePeriodic();
-      case "$PartitionedEntities" ->
-          throw tokens.error(
-              "partitioned Gmsh files are not supported. Save the mesh without partitions.");
       default -> {
         return false;
       }
@@ -95,12 +96,22 @@ final class GmshReader {
     return true;
   }
 
+  private void partitionedEntities() {
+    entities.read(true);
+    if (entities.isOnePartOfSeveral()) {
+      throw tokens.error(
+          "one part of a partitioned mesh is not supported. Save all parts in one file (Mesh.PartitionSplitMeshFiles = 0).");
+    }
+  }
+
   private void refusePeriodic() {
-    if (version4) {
+    if (version != GmshVersion.V2) {
       numbers.beginData();
     }
-    if ((version4 ? numbers.count("periodic links", 1) : tokens.nextCount("periodic links", 0, 1))
-        > 0) {
+    String what = "a number of periodic links";
+    long links =
+        version == GmshVersion.V2 ? tokens.nextLong(what, 0, Long.MAX_VALUE) : numbers.label(what);
+    if (links > 0) {
       throw tokens.error(
           "periodic meshes are not supported. To have walls there, remove the $Periodic section.");
     }
@@ -114,30 +125,8 @@ final class GmshReader {
     }
   }
 
-  private void entities() {
-    numbers.beginData();
-    int[] counts = new int[4];
-    Arrays.setAll(counts, _ -> numbers.count("entities", 5));
-    for (int dimension = 0; dimension < counts.length; dimension++) {
-      for (int k = 0; k < counts[dimension]; k++) {
-        int entity = numbers.integer("an entity's number");
-        numbers.skipReals(dimension == 0 ? 3 : 6);
-        groupsOfEntity.put(List.of(dimension, entity), integers("physical groups"));
-        if (dimension > 0) {
-          integers("bounding entities");
-        }
-      }
-    }
-  }
-
-  private int[] integers(String items) {
-    int[] values = new int[numbers.count(items, 1)];
-    Arrays.setAll(values, _ -> numbers.integer("one of the " + items));
-    return values;
-  }
-
   private void nodeNumber() {
-    long node = numbers.size("a node number");
+    long node = numbers.label("a node number");
     if (!pointOfNode.putIfAbsent(node, pointOfNode.size())) {
       throw tokens.error("node " + node + " is defined twice. Give each node its own number.");
     }
@@ -149,12 +138,17 @@ final class GmshReader {
     }
   }
 
-  private void nodeList() {
+  private void nodeList(boolean parametric) {
     int count = tokens.nextCount("nodes", 0, 4);
     numbers.beginData();
     for (int k = 0; k < count; k++) {
       nodeNumber();
       position();
+      if (parametric) {
+        int dimension = entityDimension();
+        numbers.integer("an entity's number");
+        numbers.skipReals(dimension < 3 ? dimension : 0);
+      }
     }
   }
 
@@ -163,8 +157,10 @@ final class GmshReader {
     numbers.beginData();
     int blocks = numbers.count("blocks", 4);
     numbers.count(items, 2);
-    numbers.size("the lowest number");
-    numbers.size("the highest number");
+    if (version == GmshVersion.V41) {
+      numbers.size("the lowest number");
+      numbers.size("the highest number");
+    }
     return blocks;
   }
 
@@ -172,16 +168,28 @@ final class GmshReader {
     return (int) tokens.within("a dimension", numbers.integer("a dimension"), 0, 3);
   }
 
+  private record Entity(int dimension, int number) {}
+
+  private Entity blockEntity() {
+    if (version == GmshVersion.V41) {
+      return new Entity(entityDimension(), numbers.integer("an entity's number"));
+    }
+    int number = numbers.integer("an entity's number");
+    return new Entity(entityDimension(), number);
+  }
+
   private void nodeBlocks() {
     for (int left = blocks("nodes"); left > 0; left--) {
-      int dimension = entityDimension();
-      numbers.integer("an entity's number");
+      int dimension = blockEntity().dimension();
       boolean parametric = numbers.integer("0 or 1, for parametric nodes") != 0;
       int count = numbers.count("nodes", 4);
-      for (int k = 0; k < count; k++) {
+      for (int k = 0; version == GmshVersion.V41 && k < count; k++) {
         nodeNumber();
       }
       for (int k = 0; k < count; k++) {
+        if (version == GmshVersion.V40) {
+          nodeNumber();
+        }
         position();
         numbers.skipReals(parametric ? dimension : 0);
       }
@@ -195,22 +203,14 @@ final class GmshReader {
 
   private void elementBlocks() {
     for (int left = blocks("elements"); left > 0; left--) {
-      int dimension = entityDimension();
-      int[] groups =
-          groupsOfEntity.getOrDefault(
-              List.of(dimension, numbers.integer("an entity's number")), new int[0]);
+      Entity entity = blockEntity();
+      int group = entities.group(entity.dimension(), entity.number());
       CellKind kind = kind();
-      int group = Arrays.stream(groups).map(GmshReader::unsigned).min().orElse(0);
       for (int k = numbers.count("elements", 1 + kind.layout().length); k > 0; k--) {
-        numbers.size("an element number");
+        numbers.label("an element number");
         element(kind, group);
       }
     }
-  }
-
-  /** A group's sign tells only which way its entity faces. */
-  private static int unsigned(int group) {
-    return (int) Math.min(Math.abs((long) group), Integer.MAX_VALUE);
   }
 
   private void elementList() {
@@ -219,7 +219,7 @@ final class GmshReader {
     while (left > 0) {
       // In binary, elements come in runs that share a type and a number of tags.
       if (!numbers.binary()) {
-        numbers.size("an element number");
+        numbers.label("an element number");
       }
       CellKind kind = kind();
       int run =
@@ -231,9 +231,9 @@ final class GmshReader {
       int tags = numbers.count("tags", 1);
       for (int k = 0; k < run; k++) {
         if (numbers.binary()) {
-          numbers.size("an element number");
+          numbers.label("an element number");
         }
-        int group = tags > 0 ? unsigned(numbers.integer("a physical group")) : 0;
+        int group = tags > 0 ? GmshEntities.unsigned(numbers.integer("a physical group")) : 0;
         for (int tag = 1; tag < tags; tag++) {
           numbers.integer("a tag");
         }
@@ -247,7 +247,7 @@ final class GmshReader {
     int place = tokens.offset();
     int[] nodes = new int[kind.layout().length];
     for (int k = 0; k < nodes.length; k++) {
-      long node = numbers.size("a node number");
+      long node = numbers.label("a node number");
       nodes[k] = pointOfNode.getOrDefault(node, -1);
       if (nodes[k] < 0) {
         throw tokens.error(
@@ -256,7 +256,7 @@ final class GmshReader {
     }
     Cells cells = mesh.cells(kind.shape(), kind.order());
     // Format 2.2 repeats an element for each of its groups. The lowest stands, as walls are 1 to 3.
-    if (!version4 && cells.count() > 0 && Arrays.equals(nodes, previousNodes)) {
+    if (version == GmshVersion.V2 && cells.count() > 0 && Arrays.equals(nodes, previousNodes)) {
       cells.setAttribute(cells.count() - 1, Math.min(group, cells.attribute(cells.count() - 1)));
     } else {
       cells.add(group, place, kind.layout(), nodes);

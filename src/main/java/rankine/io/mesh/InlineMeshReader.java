@@ -10,7 +10,7 @@ import rankine.support.Text;
 /** Reads MFEM's INLINE format, which describes a box, and builds it with MFEM's zones and tags. */
 final class InlineMeshReader {
   /** A few bytes can ask for any size, and these zones are stored on every rank. */
-  private static final int MAX_ZONES = 1 << 21;
+  static final int MAX_ZONES = 1 << 21;
 
   /** MFEM's tags by dimension, for the low and the high end of each axis. */
   private static final int[][] TAGS = {{}, {1, 2}, {4, 2, 1, 3}, {5, 3, 2, 4, 1, 6}};
@@ -75,12 +75,15 @@ final class InlineMeshReader {
       zones *= cells[axis];
     }
     if (zones > MAX_ZONES) {
-      throw tokens.error(
-          Text.format(
-              "it asks for %.0f zones, and an INLINE mesh may have %d. Ask for fewer, and refine them with -rs and -rp.",
-              zones, MAX_ZONES));
+      throw tokens.error(tooMany(zones, "an INLINE mesh"));
     }
     return new InlineMeshReader(file, shape, cells).build(widths);
+  }
+
+  static String tooMany(double zones, String kind) {
+    return Text.format(
+        "it asks for %.0f zones, and %s may have %d. Ask for fewer, and refine them with -rs and -rp.",
+        zones, kind, MAX_ZONES);
   }
 
   private static CellShape shape(Tokens tokens) {

@@ -1,32 +1,36 @@
 package rankine.io.mesh;
 
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
 
-/** Reads an unstructured grid in VTK's legacy format, up to version 5.1, as text or in binary. */
+/** Reads a data set in VTK's legacy format, up to version 5.1, as text or in binary. */
 final class LegacyVtkReader {
   private final Tokens tokens;
-  private final boolean binary;
-  private double[] points = {};
-  private double[] connectivity = {};
-  private double[] ends = {};
-  private double[] types = {};
-  private double[] attributes = {};
+  private final LegacyVtkValues values;
+  private final boolean byGmsh;
 
-  /** The points or cells that the data arrays now describe. */
+  /** By the keys of {@link VtkArrays}. */
+  private final Map<String, double[]> arrays = new HashMap<>();
+
+  /** What the data arrays now describe, and how many of them there are. */
+  private String parent = "FieldData/";
+
   private int tuples;
-
-  private boolean inCellData;
 
   private LegacyVtkReader(Tokens tokens) {
     this.tokens = tokens;
+    boolean gmsh = false;
     String line;
     do { // The title may be any text, or none.
       line = tokens.restOfLine("'ASCII' or 'BINARY'").toUpperCase(Locale.ROOT);
+      gmsh |= line.contains("CREATED BY GMSH");
     } while (!line.matches("(ASCII|BINARY)\\s*(#.*)?"));
-    binary = line.startsWith("BINARY");
+    byGmsh = gmsh;
+    values = new LegacyVtkValues(tokens, line.startsWith("BINARY"));
   }
 
   static ParsedMesh read(Tokens tokens) {
@@ -34,45 +38,99 @@ final class LegacyVtkReader {
   }
 
   private ParsedMesh read() {
-    tokens.expect("DATASET");
-    String dataset = tokens.next("a kind of data set");
-    if (!dataset.equalsIgnoreCase("UNSTRUCTURED_GRID")) {
-      throw tokens.error(
-          "a VTK "
-              + Tokens.shown(dataset)
-              + " is not supported. Save it as an unstructured grid (in ParaView, after Append Datasets).");
-    }
+    String kind = kind();
     while (tokens.hasNext()) {
-      section(tokens.next("a section"));
+      String heading = tokens.next("a section");
+      if (!geometry(heading.toUpperCase(Locale.ROOT))) {
+        data(heading);
+      }
     }
-    return new VtkGrid(points, connectivity, ends, types, attributes, false)
-        .toMesh(tokens.file(), "VTK legacy" + (binary ? ", binary" : ""));
+    VtkCells cells =
+        new VtkCells(
+            tokens.file(),
+            "VTK legacy" + (values.binary() ? ", binary" : ""),
+            kind,
+            key -> Optional.ofNullable(arrays.get(key)));
+    if (byGmsh) {
+      cells.allowGmshCells();
+    }
+    return cells.toMesh();
   }
 
-  private void section(String heading) {
+  private String kind() {
+    String name = "FIELD";
+    if (!tokens.accept(name)) {
+      tokens.expect("DATASET");
+      name = tokens.next("a kind of data set");
+    }
+    return switch (name.toUpperCase(Locale.ROOT)) {
+      case "UNSTRUCTURED_GRID" -> "UnstructuredGrid";
+      case "POLYDATA" -> "PolyData";
+      case "STRUCTURED_GRID" -> "StructuredGrid";
+      case "RECTILINEAR_GRID" -> "RectilinearGrid";
+      case "STRUCTURED_POINTS" -> "ImageData";
+      default ->
+          throw tokens.error(
+              "a VTK "
+                  + Tokens.shown(name)
+                  + " is not supported. Save the mesh as one unstructured grid (in ParaView, after Merge Blocks).");
+    };
+  }
+
+  /** False if the section is not about points or cells. */
+  private boolean geometry(String heading) {
+    switch (heading) {
+      case "POINTS" ->
+          arrays.put("Points/", values.read("coordinates", 3, count("points"), type()));
+      case "CELLS" -> cells("Cells/");
+      case "VERTICES" -> cells("Verts/");
+      case "LINES" -> cells("Lines/");
+      case "POLYGONS" -> cells("Polys/");
+      case "TRIANGLE_STRIPS" -> cells("Strips/");
+      case "CELL_TYPES" ->
+          arrays.put("Cells/types", values.read("cell types", 1, count("cells"), "int"));
+      case "DIMENSIONS" ->
+          arrays.put(
+              "Piece/Extent",
+              new double[] {
+                0, count("points") - 1, 0, count("points") - 1, 0, count("points") - 1
+              });
+      case "EXTENT" -> numbers("Piece/Extent", 6);
+      case "ORIGIN" -> numbers("ImageData/Origin", 3);
+      case "SPACING", "ASPECT_RATIO" -> numbers("ImageData/Spacing", 3);
+      case "DIRECTION" -> numbers("ImageData/Direction", 9);
+      case "X_COORDINATES", "Y_COORDINATES", "Z_COORDINATES" ->
+          arrays.put(
+              "Coordinates/" + (heading.charAt(0) - 'X'),
+              values.read("coordinates", 1, count("coordinates"), type()));
+      default -> {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private void data(String heading) {
     switch (heading.toUpperCase(Locale.ROOT)) {
-      case "POINTS" -> points = values("coordinates", 3L * count("points"), type());
-      case "CELLS" -> cells();
-      case "CELL_TYPES" -> types = values("cell types", count("cells"), "int");
       case "CELL_DATA", "POINT_DATA" -> {
-        inCellData = heading.equalsIgnoreCase("CELL_DATA");
+        parent = heading.equalsIgnoreCase("CELL_DATA") ? "CellData/" : "PointData/";
         tuples = count("values");
       }
       case "SCALARS" -> scalars();
       case "FIELD" -> field();
-      case "VECTORS", "NORMALS" -> data(name(), 3, tuples, type());
-      case "TENSORS" -> data(name(), 9, tuples, type());
-      case "GLOBAL_IDS", "PEDIGREE_IDS" -> data(name(), 1, tuples, type());
-      case "TEXTURE_COORDINATES" -> data(name(), count("components"), tuples, type());
-      case "COLOR_SCALARS" -> data(name(), count("components"), tuples, "unsigned_char");
-      case "LOOKUP_TABLE" -> data(name(), 4, count("colours"), "unsigned_char");
-      case "METADATA" -> skipMetadata();
+      case "VECTORS", "NORMALS" -> array(name(), 3, tuples, type());
+      case "TENSORS" -> array(name(), 9, tuples, type());
+      case "TENSORS6" -> array(name(), 6, tuples, type());
+      case "GLOBAL_IDS", "PEDIGREE_IDS", "EDGE_FLAGS" -> array(name(), 1, tuples, type());
+      case "TEXTURE_COORDINATES" -> array(name(), count("components"), tuples, type());
+      case "COLOR_SCALARS" -> array(name(), count("components"), tuples, "unsigned_char");
+      case "LOOKUP_TABLE" -> array(name(), 4, count("colours"), "unsigned_char");
       default -> throw tokens.unexpected("a section, such as POINTS or CELLS", heading);
     }
   }
 
   private int count(String items) {
-    return tokens.fitting(items, tokens.nextLong("a number of " + items, 0, Long.MAX_VALUE), 1);
+    return tokens.nextInt("a number of " + items, 0, Integer.MAX_VALUE);
   }
 
   private String name() {
@@ -83,28 +141,25 @@ final class LegacyVtkReader {
     return tokens.next("a type of number");
   }
 
-  /** It ends at a blank line. */
-  private void skipMetadata() {
-    tokens.restOfLine("metadata");
-    String line;
-    do {
-      line = tokens.restOfLine("the end of the metadata");
-    } while (!line.isEmpty());
+  private void numbers(String key, int count) {
+    double[] numbers = new double[count];
+    Arrays.setAll(numbers, _ -> tokens.nextDouble("a number"));
+    arrays.put(key, numbers);
   }
 
-  private void cells() {
-    int count = count("cells");
+  private void cells(String list) {
+    int count = tokens.fitting("cells", count("cells"), 1);
     int size = count("cell entries");
     if (tokens.accept("OFFSETS")) {
-      double[] offsets = values("offsets", count, type());
-      ends = Arrays.copyOfRange(offsets, Math.min(1, count), count);
+      double[] offsets = values.read("offsets", 1, count, type());
+      arrays.put(list + "offsets", Arrays.copyOfRange(offsets, Math.min(1, count), count));
       tokens.expect("CONNECTIVITY");
-      connectivity = values("cell entries", size, type());
+      arrays.put(list + "connectivity", values.read("cell entries", 1, size, type()));
       return;
     }
     // Before version 5, each cell's points follow their number.
-    double[] entries = values("cell entries", size, "int");
-    ends = new double[count];
+    double[] entries = values.read("cell entries", 1, size, "int");
+    double[] ends = new double[count];
     int kept = 0;
     for (int cell = 0; cell < count; cell++) {
       int at = kept + cell;
@@ -112,14 +167,15 @@ final class LegacyVtkReader {
         throw tokens.error(
             "cell "
                 + cell
-                + " (counting from 0) runs past the end of CELLS. Correct its number of points, or the counts.");
+                + " (counting from 0) runs past the end of its list. Correct its number of points, or the counts.");
       }
       int length = (int) entries[at];
       System.arraycopy(entries, at + 1, entries, kept, length);
       kept += length;
       ends[cell] = kept;
     }
-    connectivity = entries;
+    arrays.put(list + "offsets", ends);
+    arrays.put(list + "connectivity", entries);
   }
 
   private void scalars() {
@@ -127,66 +183,38 @@ final class LegacyVtkReader {
     String type = type();
     int components = 1;
     if (!tokens.accept("LOOKUP_TABLE")) {
-      components = tokens.nextInt("a number of components", 1, 4);
+      components = tokens.nextInt("a number of components", 1, Integer.MAX_VALUE);
       tokens.expect("LOOKUP_TABLE");
     }
     name();
-    data(name, components, tuples, type);
+    array(name, components, tuples, type);
   }
 
   private void field() {
     name();
     for (int left = count("arrays"); left > 0; left--) {
-      if (tokens.accept("METADATA")) {
-        skipMetadata();
+      String name = name();
+      if (!name.equals("NULL_ARRAY")) {
+        array(name, count("components"), count("values"), type());
       }
-      data(name(), count("components"), count("values"), type());
     }
   }
 
-  private void data(String name, int components, int count, String type) {
-    long size = (long) components * count;
-    if (inCellData
-        && components == 1
-        && attributes.length == 0
-        && VtkGrid.ATTRIBUTE_NAMES.contains(name)) {
-      attributes = values("attributes", size, type);
-    } else if (binary) {
-      bytes("values", size, number(type));
+  /** Keeps the first array of attributes, and those that bear on the cells' shapes. */
+  private void array(String name, int components, int count, String type) {
+    String key = parent + name;
+    boolean attributes =
+        components == 1
+            && VtkArrays.ATTRIBUTES.contains(key)
+            && VtkArrays.ATTRIBUTES.stream().noneMatch(arrays::containsKey);
+    if (attributes && VtkNumber.named(type).isEmpty()) {
+      throw tokens.error(VtkNumber.unsupported(type));
+    }
+    if (attributes
+        || List.of(VtkArrays.DEGREES, VtkArrays.CELL_FLAGS, VtkArrays.POINT_FLAGS).contains(key)) {
+      arrays.put(key, values.read(attributes ? "attributes" : "values", components, count, type));
     } else {
-      // Other fields are passed over, so they may hold NaN or text.
-      for (int left = tokens.fitting("values", size, 2); left > 0; left--) {
-        tokens.next("a value");
-      }
+      values.skip(components, count, type);
     }
-  }
-
-  private VtkNumber number(String type) {
-    return VtkNumber.named(type)
-        .orElseThrow(() -> tokens.unexpected("a type of number, such as double or int", type));
-  }
-
-  private ByteBuffer bytes(String items, long count, VtkNumber number) {
-    tokens.restOfLine(items);
-    return tokens.nextBytes(
-        items,
-        (long) tokens.fitting(items, count, number.bytes()) * number.bytes(),
-        ByteOrder.BIG_ENDIAN);
-  }
-
-  private double[] values(String items, long count, String type) {
-    VtkNumber number = number(type);
-    if (binary) {
-      return number.readAll(bytes(items, count, number));
-    }
-    double[] values = new double[tokens.fitting(items, count, 2)];
-    String what = "one of the " + items;
-    Arrays.setAll(
-        values,
-        _ ->
-            number.real()
-                ? tokens.nextDouble(what)
-                : (double) tokens.nextLong(what, Long.MIN_VALUE, Long.MAX_VALUE));
-    return values;
   }
 }

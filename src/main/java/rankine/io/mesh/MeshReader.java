@@ -1,25 +1,26 @@
 package rankine.io.mesh;
 
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Objects;
+import java.util.List;
 import java.util.regex.Pattern;
-import java.util.zip.GZIPInputStream;
 import rankine.io.OutputFiles;
+import rankine.io.internal.input.Unpacked;
 import rankine.support.BadInputException;
 import rankine.support.Notices;
-import rankine.support.Text;
 
-/** Reads a mesh in whichever format its content shows, gzipped or not. */
+/** Reads a mesh in whichever format its content shows, compressed or not. */
 public final class MeshReader {
   private static final int LARGEST_ARRAY = Integer.MAX_VALUE - 8;
 
   /** The format shows within this many bytes. */
   private static final int HEAD = 4096;
+
+  /** How a mesh is known among the files of an archive. */
+  private static final List<String> SUFFIXES =
+      List.of(".mesh", ".msh", ".vtk", ".vtu", ".vtp", ".vts", ".vtr", ".vti");
 
   private MeshReader() {}
 
@@ -34,7 +35,7 @@ public final class MeshReader {
 
   /** The same, with what concerns the walls of tags 1 to 3 told apart. */
   public static MeshFile open(String name, byte[] content, Notices notices, Notices ofWalls) {
-    return new MeshFile(parse(name, gunzip(name, content)), notices, ofWalls);
+    return new MeshFile(parse(name, unpack(name, content)), notices, ofWalls);
   }
 
   /** The bytes of a mesh file, as they are stored. */
@@ -65,32 +66,12 @@ public final class MeshReader {
     }
   }
 
-  private static byte[] gunzip(String name, byte[] content) {
-    if (content.length < 2 || content[0] != 0x1F || content[1] != (byte) 0x8B) {
-      return content;
-    }
-    try (InputStream stream = new GZIPInputStream(new ByteArrayInputStream(content), 1 << 16)) {
-      return inflate(stream, 0);
+  private static byte[] unpack(String name, byte[] content) {
+    try {
+      return Unpacked.bytes(content, SUFFIXES);
     } catch (IOException e) {
-      throw new BadInputException(
-          name
-              + ": gzip cannot unpack it ("
-              + Objects.requireNonNullElse(e.getMessage(), "it is truncated")
-              + "). Copy or export it again.",
-          e);
+      throw new BadInputException(name + ": " + Unpacked.complaint(e), e);
     }
-  }
-
-  /**
-   * All of a compressed stream, unless that and the bytes already held are more than can be read.
-   */
-  static byte[] inflate(InputStream stream, int held) throws IOException {
-    int limit = (int) Math.min(LARGEST_ARRAY / 2, Runtime.getRuntime().maxMemory() / 8);
-    byte[] bytes = stream.readNBytes(Math.max(0, limit - held));
-    if (stream.read() >= 0) {
-      throw new IOException("it unpacks to more than " + Text.bytes(limit));
-    }
-    return bytes;
   }
 
   private static ParsedMesh parse(String name, byte[] content) {
@@ -119,18 +100,8 @@ public final class MeshReader {
     }
     String first = tokens.next("a format");
     if (first.startsWith("<")) {
-      return VtuReader.read(name, content);
+      return VtkXmlReader.read(name, content);
     }
-    throw tokens.error(
-        "'" + Tokens.shown(first) + "' does not begin a mesh that Rankine reads. " + advice(name));
-  }
-
-  private static String advice(String name) {
-    if (name.endsWith(".geo")) {
-      return "Mesh a Gmsh geometry first, with gmsh -2 or gmsh -3, and give the .msh file.";
-    }
-    return name.endsWith(".toml")
-        ? "Run a case with --case."
-        : "Use MFEM, Gmsh 2.2 or 4.1 (.msh), VTK, VTU or Netgen areamesh2, with text in ASCII or UTF-8.";
+    throw tokens.error(ForeignFormats.complaint(name, head, first));
   }
 }

@@ -4,6 +4,8 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import rankine.io.internal.input.Decimals;
+import rankine.io.internal.input.Unpacked;
 import rankine.support.BadInputException;
 
 /**
@@ -12,10 +14,6 @@ import rankine.support.BadInputException;
  */
 final class Tokens {
   private static final int LONGEST_WORD = 1000;
-  private static final long MOST_DIGITS = 100_000_000_000_000_000L;
-
-  /** The last power of ten that a double holds exactly. */
-  private static final double EXACT_POWER = 1e22;
 
   private final String file;
   private final byte[] text;
@@ -25,8 +23,6 @@ final class Tokens {
   Tokens(String file, byte[] text) {
     this.file = file;
     this.text = text;
-    boolean byteOrderMark = text.length >= 3 && text[0] == (byte) 0xEF && text[1] == (byte) 0xBB;
-    at = byteOrderMark ? 3 : 0;
   }
 
   String file() {
@@ -65,7 +61,11 @@ final class Tokens {
 
   /** A file's text, made fit for a one-line message. */
   static String shown(String found) {
-    return (found.length() > 30 ? found.substring(0, 30) + "..." : found).replaceAll("[^ -~]", "?");
+    return Unpacked.shown(found, 30);
+  }
+
+  boolean atEnd() {
+    return at == text.length;
   }
 
   /** Moves to the next word, if there is one. */
@@ -100,6 +100,11 @@ final class Tokens {
 
   /** The next word; {@code what} names it in a complaint. */
   String next(String what) {
+    return since(pass(what));
+  }
+
+  /** Moves past the next word, and returns where it began. */
+  int pass(String what) {
     if (!hasNext()) {
       throw truncated(what);
     }
@@ -107,7 +112,7 @@ final class Tokens {
     while (!endsWord(at)) {
       at++;
     }
-    return since(start);
+    return start;
   }
 
   /** Consumes the word, in any case, if it comes next. */
@@ -189,20 +194,12 @@ final class Tokens {
   }
 
   long nextLong(String what, long least, long most) {
-    if (!hasNext()) {
-      throw truncated(what);
+    int start = pass(what);
+    double value = Decimals.parse(text, start, at);
+    if (!Decimals.isWhole(value)) {
+      throw unexpected(what, since(start));
     }
-    int start = at;
-    int firstDigit = text[at] == '-' || text[at] == '+' ? at + 1 : at;
-    long value = 0;
-    for (at = firstDigit; at < text.length && text[at] >= '0' && text[at] <= '9'; at++) {
-      value = 10 * value + text[at] - '0';
-    }
-    if (at == firstDigit || at - firstDigit > 18 || !endsWord(at)) {
-      at = start;
-      throw unexpected(what, next(what));
-    }
-    return within(what, text[start] == '-' ? -value : value, least, most);
+    return within(what, (long) value, least, most);
   }
 
   int nextInt(String what, int least, int most) {
@@ -240,58 +237,13 @@ final class Tokens {
   }
 
   double nextDouble(String what) {
-    double value = hasNext() ? shortDecimal() : Double.NaN;
-    return Double.isNaN(value) ? anyDecimal(what) : value;
-  }
-
-  /** Consumes a number of up to 18 digits with no exponent, as most are; NaN if it cannot. */
-  private double shortDecimal() {
-    int end = text[at] == '-' ? at + 1 : at;
-    long digits = 0;
-    boolean found = false;
-    double scale = 0;
-    for (; !endsWord(end); end++) {
-      if (text[end] >= '0' && text[end] <= '9' && digits < MOST_DIGITS && scale < EXACT_POWER) {
-        digits = 10 * digits + text[end] - '0';
-        scale *= 10;
-        found = true;
-      } else if (text[end] == '.' && scale == 0) {
-        scale = 1;
-      } else {
-        return Double.NaN;
-      }
+    int start = pass(what);
+    double value = Decimals.parse(text, start, at);
+    if (!Double.isFinite(value)) {
+      String word = since(start);
+      boolean number = Double.isInfinite(value) || word.matches("(?i)[-+]?(nan|inf).*");
+      throw unexpected(number ? "a finite number" : what, word);
     }
-    double value =
-        (text[at] == '-' ? -1 : 1) * (found ? quotient(digits, Math.max(1, scale)) : Double.NaN);
-    at = Double.isNaN(value) ? at : end;
     return value;
-  }
-
-  /** Correctly rounded, by one step on the remainder; NaN if it lies too near a tie to tell. */
-  private static double quotient(long dividend, double divisor) {
-    double rounded = (double) dividend;
-    double guess = rounded / divisor;
-    double rest =
-        (Math.fma(-guess, divisor, rounded) + (double) (dividend - (long) rounded)) / divisor;
-    double low = guess + rest * (1 - 1e-12);
-    return low == guess + rest * (1 + 1e-12) ? low : Double.NaN;
-  }
-
-  private double anyDecimal(String what) {
-    String word = next(what);
-    try {
-      // Fortran writes exponents with D.
-      double value = Double.parseDouble(word.replace('D', 'e').replace('d', 'e'));
-      if (word.endsWith("f") || word.endsWith("F")) {
-        // Only Java takes this for a number.
-        throw unexpected(what, word);
-      }
-      if (Double.isFinite(value)) {
-        return value;
-      }
-    } catch (NumberFormatException e) {
-      throw unexpected(word.matches("(?i)[-+]?(nan|inf).*") ? "a finite number" : what, word);
-    }
-    throw unexpected("a finite number", word);
   }
 }

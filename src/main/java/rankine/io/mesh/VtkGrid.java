@@ -1,83 +1,144 @@
 package rankine.io.mesh;
 
-import java.util.HashMap;
+import com.carrotsearch.hppc.DoubleArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.function.Function;
-import rankine.io.cell.CellKind;
+import java.util.stream.IntStream;
+import rankine.io.cell.CellShape;
 import rankine.io.cell.VtkTypes;
-import rankine.support.BadInputException;
 import rankine.support.Text;
 
 /**
- * The arrays of a VTK unstructured grid, from either of VTK's formats.
+ * Any of VTK's data sets as an unstructured grid, with its cells in the order of its cell arrays.
  *
  * @param ends where each cell's points end in the connectivity
- * @param attributes one for each cell, or none
- * @param oldHexahedra whether Lagrange hexahedra list their last two edges the other way round, as
- *     before VTK 9
  */
-record VtkGrid(
-    double[] points,
-    double[] connectivity,
-    double[] ends,
-    double[] types,
-    double[] attributes,
-    boolean oldHexahedra) {
-  /** The cell arrays that hold attributes, as MFEM, Gmsh and meshio name them. */
-  static final List<String> ATTRIBUTE_NAMES =
-      List.of("material", "attribute", "CellEntityIds", "gmsh:physical");
+record VtkGrid(double[] points, double[] connectivity, double[] ends, double[] types) {
+  static final int POLY_VERTEX = 2;
+  static final int POLY_LINE = 4;
+  static final int STRIP = 6;
+  static final int POLYGON = 7;
 
-  ParsedMesh toMesh(String file, String format) {
-    ParsedMesh mesh = new ParsedMesh(file, format, cell -> "cell " + cell + " (counting from 0)");
-    mesh.allowStrays();
-    if (types.length != ends.length
-        || (attributes.length != 0 && attributes.length != ends.length)) {
-      throw mesh.error("its arrays disagree on the number of cells. Export it again.");
-    }
-    for (int k = 0; k < points.length; k++) {
-      if (!Double.isFinite(points[k])) {
-        throw mesh.error(
-            "point "
-                + k / 3
-                + " (counting from 0) has a coordinate that is not a finite number. Correct it.");
-      }
-    }
-    mesh.setPoints(points, 3);
-    Map<Long, CellKind> kinds = new HashMap<>();
-    for (int cell = 0, start = 0; cell < ends.length; start = (int) ends[cell++]) {
-      int where = cell;
-      Function<String, BadInputException> refusal =
-          complaint ->
-              new BadInputException(file + ", cell " + where + " (counting from 0): " + complaint);
-      if (!(ends[cell] > start && ends[cell] <= connectivity.length)) {
-        throw refusal.apply("its offset is out of range. Export the file again.");
-      }
-      int type = (int) types[cell];
-      int[] nodes = nodes(start, (int) ends[cell], refusal);
-      if (type != 2 && type != 4) { // Stray poly-vertices and poly-lines carry nothing of use.
-        CellKind kind =
-            kinds.computeIfAbsent(
-                ((long) type << 32) | nodes.length,
-                _ -> VtkTypes.kind(type, nodes.length, oldHexahedra, refusal));
-        int attribute = attributes.length == 0 ? 0 : Math.max(0, (int) attributes[cell]);
-        mesh.cells(kind.shape(), kind.order()).add(attribute, cell, kind.layout(), nodes);
-      }
-    }
-    mesh.checkNumbers(points.length / 3, 0);
-    return mesh;
+  /** The kinds of data set, as the XML format spells them. */
+  static final List<String> KINDS =
+      List.of("UnstructuredGrid", "PolyData", "StructuredGrid", "RectilinearGrid", "ImageData");
+
+  /** The lists of cells in polygonal data, in order, and the type of each one's cells. */
+  private static final List<String> POLY_LISTS = List.of("Verts", "Lines", "Polys", "Strips");
+
+  private static final int[] POLY_TYPES = {POLY_VERTEX, POLY_LINE, POLYGON, STRIP};
+
+  /** {@code mesh} only names the file in complaints. */
+  static VtkGrid of(String kind, VtkArrays arrays, ParsedMesh mesh) {
+    return switch (kind) {
+      case "UnstructuredGrid" ->
+          new VtkGrid(
+              needed("Points/", arrays, mesh),
+              needed("Cells/connectivity", arrays, mesh),
+              needed("Cells/offsets", arrays, mesh),
+              needed("Cells/types", arrays, mesh));
+      case "PolyData" -> polygonal(arrays, needed("Points/", arrays, mesh));
+      default -> structured(kind, arrays, mesh);
+    };
   }
 
-  private int[] nodes(int start, int end, Function<String, BadInputException> refusal) {
-    int[] nodes = new int[end - start];
-    for (int k = 0; k < nodes.length; k++) {
-      nodes[k] = (int) connectivity[start + k];
-      if (nodes[k] < 0 || nodes[k] != connectivity[start + k]) {
-        throw refusal.apply(
-            Text.format(
-                "vertex %.0f is out of range. Correct the number.", connectivity[start + k]));
+  private static double[] needed(String key, VtkArrays arrays, ParsedMesh mesh) {
+    return arrays
+        .find(key)
+        .orElseThrow(
+            () ->
+                mesh.error(
+                    "it has no array for " + key.replaceAll("/$", "") + ". Export it again."));
+  }
+
+  private static VtkGrid polygonal(VtkArrays arrays, double[] points) {
+    DoubleArrayList connectivity = new DoubleArrayList();
+    DoubleArrayList ends = new DoubleArrayList();
+    DoubleArrayList types = new DoubleArrayList();
+    for (int list = 0; list < POLY_TYPES.length; list++) {
+      for (double end : arrays.orEmpty(POLY_LISTS.get(list) + "/offsets")) {
+        ends.add(connectivity.size() + end);
+        types.add(POLY_TYPES[list]);
+      }
+      connectivity.add(arrays.orEmpty(POLY_LISTS.get(list) + "/connectivity"));
+    }
+    return new VtkGrid(points, connectivity.toArray(), ends.toArray(), types.toArray());
+  }
+
+  /** Points and cells both run fastest along the first axis. An axis may have one point only. */
+  private static VtkGrid structured(String kind, VtkArrays arrays, ParsedMesh mesh) {
+    double[] extent = sized("Piece/Extent", needed("Piece/Extent", arrays, mesh), 6, mesh);
+    int[] counts = new int[3];
+    Arrays.setAll(counts, axis -> (int) (extent[2 * axis + 1] - extent[2 * axis] + 1));
+    if (Arrays.stream(counts).anyMatch(count -> count < 1)) {
+      throw mesh.error("its extent holds no points. Export it again.");
+    }
+    int[] axes = IntStream.range(0, 3).filter(axis -> counts[axis] > 1).toArray();
+    double zones = Arrays.stream(axes).mapToDouble(a -> counts[a] - 1).reduce(1, (a, b) -> a * b);
+    boolean listed = kind.equals("StructuredGrid");
+    if (!listed && zones > InlineMeshReader.MAX_ZONES) {
+      throw mesh.error(InlineMeshReader.tooMany(zones, "a grid that lists no points"));
+    }
+    double[] points =
+        listed
+            ? sized(
+                "Points",
+                needed("Points/", arrays, mesh),
+                3.0 * counts[0] * counts[1] * counts[2],
+                mesh)
+            : lattice(kind, arrays, extent, counts, mesh);
+    int[] strides = {1, counts[0], counts[0] * counts[1]};
+    CellShape shape = CellShape.of(axes.length, false);
+    int size = shape.vertexCount();
+    double[] connectivity = new double[Math.multiplyExact((int) zones, size)];
+    for (int k = 0; k < connectivity.length; k++) {
+      for (int a = 0, rest = k / size; a < axes.length; rest /= counts[axes[a++]] - 1) {
+        int index = rest % (counts[axes[a]] - 1) + ((shape.corner(k % size) >> a) & 1);
+        connectivity[k] += index * strides[axes[a]];
       }
     }
-    return nodes;
+    double[] ends = new double[(int) zones];
+    Arrays.setAll(ends, cell -> (cell + 1.0) * size);
+    double[] types = new double[ends.length];
+    Arrays.fill(types, VtkTypes.type(shape, 1));
+    return new VtkGrid(points, connectivity, ends, types);
+  }
+
+  /** Point (i, j, k) is origin + direction (x_i, y_j, z_k). */
+  private static double[] lattice(
+      String kind, VtkArrays arrays, double[] extent, int[] counts, ParsedMesh mesh) {
+    double[] origin = image("Origin", arrays, mesh, 0, 0, 0);
+    double[] spacing = image("Spacing", arrays, mesh, 1, 1, 1);
+    double[] direction = image("Direction", arrays, mesh, 1, 0, 0, 0, 1, 0, 0, 0, 1);
+    double[] points = new double[3 * counts[0] * counts[1] * counts[2]];
+    for (int axis = 0, stride = 1; axis < 3; stride *= counts[axis++]) {
+      int along = axis;
+      String key = "Coordinates/" + axis;
+      double[] line =
+          kind.equals("ImageData")
+              ? IntStream.range(0, counts[axis])
+                  .mapToDouble(i -> (extent[2 * along] + i) * spacing[along])
+                  .toArray()
+              : sized(key, needed(key, arrays, mesh), counts[axis], mesh);
+      for (int k = 0; k < points.length; k++) {
+        points[k] += direction[3 * (k % 3) + axis] * line[k / 3 / stride % line.length];
+      }
+    }
+    Arrays.setAll(points, k -> origin[k % 3] + points[k]);
+    return points;
+  }
+
+  private static double[] image(String name, VtkArrays arrays, ParsedMesh mesh, double... usual) {
+    return sized(name, arrays.find("ImageData/" + name).orElse(usual), usual.length, mesh);
+  }
+
+  private static double[] sized(String name, double[] values, double size, ParsedMesh mesh) {
+    if (values.length != size) {
+      throw mesh.error(
+          Text.format(
+              "%s has %s, but the grid needs %.0f. It is truncated, or a count is wrong.",
+              name, Text.count(values.length, "number"), size));
+    }
+    return values;
   }
 }

@@ -15,7 +15,7 @@ record VtkNumber(int bytes, boolean real, boolean signed) {
           case "char", "int8" -> 1;
           case "short", "int16" -> 2;
           case "int", "int32", "vtkidtype", "float", "float32" -> 4;
-          case "long", "int64", "double", "float64" -> 8;
+          case "long", "long_long", "int64", "double", "float64" -> 8;
           default -> 0;
         };
     return bytes == 0
@@ -23,6 +23,13 @@ record VtkNumber(int bytes, boolean real, boolean signed) {
         : Optional.of(
             new VtkNumber(
                 bytes, type.startsWith("float") || type.equals("double"), !type.startsWith("u")));
+  }
+
+  /** The complaint about an array that the mesh needs, and whose type has no name here. */
+  static String unsupported(String type) {
+    return "the mesh needs this array as numbers, and its type '"
+        + Tokens.shown(type)
+        + "' is not supported for that. Save it as whole or real numbers, or under another name.";
   }
 
   double read(ByteBuffer data) {

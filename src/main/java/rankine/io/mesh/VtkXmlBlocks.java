@@ -1,6 +1,5 @@
 package rankine.io.mesh;
 
-import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -8,15 +7,16 @@ import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Base64;
-import java.util.zip.InflaterInputStream;
+import java.util.Optional;
+import rankine.io.internal.input.Unpacked;
 
 /**
- * Decodes the binary data of a VTU array: a header of sizes, then the bytes, which zlib may have
+ * Decodes the binary data of an array in VTK's XML: a header of sizes, then the bytes, which may be
  * compressed block by block.
  *
  * @param size the type of the header's numbers
  */
-record VtuBlocks(VtkNumber size, ByteOrder order, boolean compressed) {
+record VtkXmlBlocks(VtkNumber size, ByteOrder order, Optional<Unpacked.Coding> coding) {
   /** The bytes of base64 text. The header and the data may each have their own padding. */
   static byte[] base64(String text) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
@@ -35,7 +35,7 @@ record VtuBlocks(VtkNumber size, ByteOrder order, boolean compressed) {
   /** The array that begins at the buffer's position. Memory grows only as data really comes. */
   ByteBuffer decode(ByteBuffer data) throws IOException {
     data.order(order);
-    if (!compressed) {
+    if (coding.isEmpty()) {
       int length = nextSize(data, data.remaining() - size.bytes());
       return data.slice(data.position(), length).order(order);
     }
@@ -52,8 +52,8 @@ record VtuBlocks(VtkNumber size, ByteOrder order, boolean compressed) {
       }
       byte[] packed = new byte[length];
       data.get(packed);
-      try (InputStream block = new InflaterInputStream(new ByteArrayInputStream(packed))) {
-        whole.writeBytes(MeshReader.inflate(block, whole.size()));
+      try (InputStream block = Unpacked.block(coding.get(), packed)) {
+        whole.writeBytes(Unpacked.readAll(block, whole.size()));
       }
     }
     return ByteBuffer.wrap(whole.toByteArray()).order(order);

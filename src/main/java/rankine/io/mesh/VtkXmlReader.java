@@ -9,17 +9,19 @@ import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamConstants;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
+import rankine.io.internal.input.Unpacked;
 import rankine.support.BadInputException;
 import rankine.support.Text;
 
 /**
- * Reads an unstructured grid in VTK's XML format: text, base64 or appended, with or without zlib.
+ * Reads a data set in VTK's XML formats: text, base64 or appended, plain or compressed.
  */
-final class VtuReader {
+final class VtkXmlReader {
   /** A DataArray element; {@code text} is its content. */
   private record Array(Map<String, String> attributes, int line, String text) {}
 
@@ -29,16 +31,19 @@ final class VtuReader {
   /** The file with a character for each byte, so that offsets agree. */
   private final String text;
 
-  /** The attributes of the VTKFile, Piece and AppendedData elements. */
+  /** The attributes of the VTKFile, Piece, CellData and AppendedData elements. */
   private final Map<String, String> settings = new HashMap<>();
 
   /** By parent element and name, as in "Cells/types". */
   private final Map<String, Array> arrays = new LinkedHashMap<>();
 
+  private int pieces;
+  private int axes;
+
   /** Where the appended data begins, or 0. */
   private final int appended;
 
-  private VtuReader(String file, byte[] content) {
+  private VtkXmlReader(String file, byte[] content) {
     this.file = file;
     this.content = content;
     text = new String(content, StandardCharsets.ISO_8859_1);
@@ -47,7 +52,7 @@ final class VtuReader {
   }
 
   static ParsedMesh read(String file, byte[] content) {
-    return new VtuReader(file, content).read();
+    return new VtkXmlReader(file, content).read();
   }
 
   private BadInputException error(int line, String complaint) {
@@ -71,25 +76,23 @@ final class VtuReader {
           e.getLocation() == null ? 1 : e.getLocation().getLineNumber(),
           "the XML is damaged or truncated. Copy or export the file again.");
     }
-    double[] attributes =
-        VtkGrid.ATTRIBUTE_NAMES.stream()
-            .map(name -> "CellData/" + name)
-            .filter(arrays::containsKey)
-            .findFirst()
-            .map(this::values)
-            .orElse(new double[0]);
-    boolean beforeVtk9 = settings.getOrDefault("version", "0.1").compareTo("2.1") < 0;
-    VtkGrid grid =
-        new VtkGrid(
-            values("Points/"),
-            values("Cells/connectivity"),
-            values("Cells/offsets"),
-            values("Cells/types"),
-            attributes,
-            beforeVtk9);
-    checkCount("NumberOfPoints", grid.points().length, 3);
-    checkCount("NumberOfCells", grid.ends().length, 1);
-    return grid.toMesh(file, "VTU");
+    String kind = settings.getOrDefault("type", "");
+    boolean unstructured = kind.equals("UnstructuredGrid");
+    VtkCells cells = new VtkCells(file, unstructured ? "VTU" : "VTK XML " + kind, kind, this::find);
+    if (unstructured || kind.equals("PolyData")) {
+      checkCount("NumberOfPoints", cells.grid().points().length, 3);
+    }
+    if (unstructured) {
+      checkCount("NumberOfCells", cells.grid().ends().length, 1);
+    }
+    return cells.toMesh();
+  }
+
+  private Optional<double[]> find(String key) {
+    String degrees = settings.getOrDefault("HigherOrderDegrees", "HigherOrderDegrees");
+    return Optional.ofNullable(
+            arrays.get(key.equals(VtkArrays.DEGREES) ? "CellData/" + degrees : key))
+        .map(this::values);
   }
 
   private void checkCount(String setting, int values, int each) {
@@ -114,9 +117,14 @@ final class VtuReader {
         attributes.put(xml.getAttributeLocalName(k), xml.getAttributeValue(k));
       }
       if (xml.getLocalName().equals("DataArray")) {
-        String name = parent.equals("Points") ? "" : attributes.getOrDefault("Name", "");
+        String name =
+            switch (parent) {
+              case "Points" -> "";
+              case "Coordinates" -> Integer.toString(axes++);
+              default -> attributes.getOrDefault("Name", "");
+            };
         arrays.put(parent + "/" + name, new Array(attributes, line, leadingText(xml)));
-      } else if (!xml.getLocalName().matches("InformationKey|Value")) {
+      } else if (!xml.getLocalName().matches("InformationKey|Value|Array")) {
         parent = xml.getLocalName();
         open(parent, attributes, line);
       }
@@ -124,20 +132,25 @@ final class VtuReader {
   }
 
   private void open(String element, Map<String, String> attributes, int line) {
-    if (element.equals("Piece") && settings.containsKey("NumberOfCells")) {
+    if (element.equals("Piece") && ++pieces > 1) {
       throw error(
           line,
           "a grid in several pieces is not supported. Merge them (in ParaView, with Clean to Grid).");
     }
-    if (element.matches("VTKFile|Piece|AppendedData")) {
+    if (element.matches("VTKFile|Piece|CellData|AppendedData")) {
       settings.putAll(attributes);
     }
-    if (!settings.getOrDefault("type", "").equals("UnstructuredGrid")) {
+    if (element.matches("Piece|ImageData")) {
+      // Extent, Origin, Spacing and Direction are lists of numbers.
+      attributes.forEach(
+          (name, value) -> arrays.put(element + "/" + name, new Array(Map.of(), line, value)));
+    }
+    if (!VtkGrid.KINDS.contains(settings.getOrDefault("type", ""))) {
       throw error(
           line,
           "XML of type '"
               + Tokens.shown(settings.getOrDefault("type", element))
-              + "' is not supported. Save the mesh as one VTK unstructured grid (.vtu).");
+              + "' is not supported. Save the mesh as one VTK unstructured grid (.vtu), in ParaView after Merge Blocks.");
     }
   }
 
@@ -152,12 +165,7 @@ final class VtuReader {
     return values.toString();
   }
 
-  private double[] values(String key) {
-    Array array = arrays.get(key);
-    if (array == null) {
-      throw new BadInputException(
-          file + ": it has no DataArray for " + key.replaceAll("/$", "") + ". Export it again.");
-    }
+  private double[] values(Array array) {
     String format = array.attributes().getOrDefault("format", "ascii");
     if (format.equals("ascii")) {
       // Blank lines in front make the words' line numbers the file's.
@@ -175,41 +183,41 @@ final class VtuReader {
       ByteBuffer stored =
           format.equals("appended")
               ? appendedData(array)
-              : ByteBuffer.wrap(VtuBlocks.base64(array.text()));
+              : ByteBuffer.wrap(VtkXmlBlocks.base64(array.text()));
       return number(array, array.attributes().getOrDefault("type", ""))
           .readAll(blocks(array).decode(stored));
     } catch (IOException e) {
       throw error(
           array.line(),
-          "this array cannot be read (" + e.getMessage() + "). Copy or export the file again.");
+          "this array cannot be read: " + Unpacked.complaint(e));
     }
   }
 
   private VtkNumber number(Array array, String type) {
     return VtkNumber.named(type)
-        .orElseThrow(
-            () ->
-                error(
-                    array.line(),
-                    "'"
-                        + Tokens.shown(type)
-                        + "' is not a type of number. Use one such as Float64 or Int32."));
+        .orElseThrow(() -> error(array.line(), VtkNumber.unsupported(type)));
   }
 
-  private VtuBlocks blocks(Array array) {
+  private VtkXmlBlocks blocks(Array array) {
     String compressor = settings.getOrDefault("compressor", "");
-    if (!compressor.isEmpty() && !compressor.equals("vtkZLibDataCompressor")) {
-      throw error(
-          array.line(),
-          Tokens.shown(compressor)
-              + " is not supported. Save the file with ZLib, or with no compression.");
-    }
-    return new VtuBlocks(
+    Optional<Unpacked.Coding> coding =
+        switch (compressor) {
+          case "" -> Optional.empty();
+          case "vtkZLibDataCompressor" -> Optional.of(Unpacked.Coding.ZLIB);
+          case "vtkLZ4DataCompressor" -> Optional.of(Unpacked.Coding.LZ4);
+          case "vtkLZMADataCompressor" -> Optional.of(Unpacked.Coding.XZ);
+          default ->
+              throw error(
+                  array.line(),
+                  Tokens.shown(compressor)
+                      + " is not supported. Save the file with ZLib, LZ4, LZMA or no compression.");
+        };
+    return new VtkXmlBlocks(
         number(array, settings.getOrDefault("header_type", "UInt32")),
         "BigEndian".equals(settings.get("byte_order"))
             ? ByteOrder.BIG_ENDIAN
             : ByteOrder.LITTLE_ENDIAN,
-        !compressor.isEmpty());
+        coding);
   }
 
   /** Where in the file an appended array begins; -1 if it gives no offset. */
@@ -232,6 +240,6 @@ final class VtuReader {
             .mapToLong(this::start)
             .filter(next -> next > start)
             .reduce(last, Math::min);
-    return ByteBuffer.wrap(VtuBlocks.base64(text.substring((int) start, (int) end)));
+    return ByteBuffer.wrap(VtkXmlBlocks.base64(text.substring((int) start, (int) end)));
   }
 }
