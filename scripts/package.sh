@@ -3,7 +3,7 @@
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 source "$root/scripts/toolchain.sh"
-modules=java.base,java.logging,java.management,java.sql,java.xml,jdk.management,jdk.unsupported,jdk.incubator.vector
+modules=java.base,java.desktop,java.logging,java.management,java.sql,java.xml,jdk.management,jdk.unsupported,jdk.incubator.vector
 
 # Fills $work/$name with the launcher's usual layout, plus a runtime.
 stage() {
@@ -14,7 +14,7 @@ stage() {
   if [[ -f $root/README.md ]]; then cp "$root/README.md" "$tree/"; fi
   cp "$root"/scripts/{toolchain.sh,archive.sh,jvm.options,install-native.sh,completion.bash} "$tree/scripts/"
   cp -R "$root"/target/app/{rankine.jar,lib,built} "$tree/target/app/"
-  "$JAVA_HOME/bin/jlink" --add-modules "$modules" --no-header-files --no-man-pages \
+  "$JAVA_HOME/bin/jlink" --add-modules "$modules" --no-header-files --no-man-pages --strip-java-debug-attributes \
     --output "$tree/runtime" >"$work/jlink.log" 2>&1 ||
     die "jlink failed: $(<"$work/jlink.log"). Install the JDK's jmods package, or set JAVA_HOME to another JDK 25."
   if [[ -f $mpi_jar ]]; then

@@ -1,7 +1,7 @@
 #!/bin/sh
 # Writes the meshes under gmsh/. A stray point and line lie outside.
 set -e
-make() { # shape, dimension, order, variant, Gmsh's flags, more commands
+make() { # shape, dimension, order, variant, Gmsh's flags, more commands, suffix
   recombine=$(case $1 in quad | hex) echo 'Recombine;' ;; esac)
   {
     echo 'Point(1) = {0, 0, 0}; Extrude {1, 0, 0} { Point{1}; Layers{2}; }'
@@ -11,7 +11,7 @@ make() { # shape, dimension, order, variant, Gmsh's flags, more commands
     [ "$2" -lt 2 ] || echo 'Line(100) = {100, 101};'
     echo "$6"
   } > box.geo
-  gmsh -v 2 "-$2" -order "$3" $5 box.geo -o "gmsh/$1-$3-$4.msh"
+  gmsh -v 2 "-$2" -order "$3" $5 box.geo -o "gmsh/$1-$3-$4.${7:-msh}"
   rm box.geo
 }
 make segment 1 4 v41 '-format msh41'
@@ -26,3 +26,17 @@ make tet 3 2 v41-binary '-format msh41 -bin'
 make tet 3 6 v22 '-format msh22'
 make hex 3 5 v41 '-format msh41'
 make hex 3 2 serendipity '-format msh22' 'Mesh.SecondOrderIncomplete = 1;'
+incomplete='Mesh.SecondOrderIncomplete = 1;'
+make tri 2 3 incomplete '-format msh41' "$incomplete"
+make tri 2 6 incomplete '-format msh22' "$incomplete"
+make quad 2 4 incomplete '-format msh22 -bin' "$incomplete"
+make quad 2 9 incomplete '-format msh41' "$incomplete"
+make tet 3 3 incomplete '-format msh41' "$incomplete"
+make tet 3 5 incomplete '-format msh22' "$incomplete"
+make hex 3 4 incomplete '-format msh41 -bin' "$incomplete"
+make hex 3 2 v40-parametric '-format msh40 -save_parametric'
+make hex 3 1 v41-parts '-format msh41 -bin -part 2 -part_ghosts'
+make tet 3 1 v40-parts '-format msh40 -part 3'
+make tet 3 4 export '-format vtk' '' vtk
+make quad 2 5 export '-format vtk -bin' '' vtk
+make quad 2 4 incomplete-export '-format vtk' "$incomplete" vtk

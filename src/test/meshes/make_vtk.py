@@ -1,11 +1,13 @@
-"""Writes the meshes under vtk/: one cell each, with points where VTK says that its nodes are."""
+"""Writes the meshes under vtk/: mostly one cell each, with points where VTK says that its nodes are."""
 import vtk
 
 
-def grid(cell, size):
+def grid(cell, size, orders=None):
     cell.GetPointIds().SetNumberOfIds(size)
     cell.GetPoints().SetNumberOfPoints(size)
-    if hasattr(cell, "SetUniformOrderFromNumPoints"):
+    if orders:
+        cell.SetOrder(*orders)
+    elif hasattr(cell, "SetUniformOrderFromNumPoints"):
         cell.SetUniformOrderFromNumPoints(size)
     cell.Initialize()
     reference = cell.GetParametricCoords()
@@ -16,22 +18,38 @@ def grid(cell, size):
     result = vtk.vtkUnstructuredGrid()
     result.SetPoints(points)
     result.InsertNextCell(cell.GetCellType(), size, list(range(size)))
-    for data, name, count in (result.GetPointData(), "noise", size), (result.GetCellData(), "material", 1):
+    if orders:
+        degrees = vtk.vtkIntArray()
+        degrees.SetName("HigherOrderDegrees")
+        degrees.SetNumberOfComponents(3)
+        degrees.InsertNextTuple3(*orders)
+        result.GetCellData().SetHigherOrderDegrees(degrees)
+    return with_data(result)
+
+
+def with_data(result):
+    size, cells = result.GetNumberOfPoints(), result.GetNumberOfCells()
+    for data, name, count in (result.GetPointData(), "noise", size), (result.GetCellData(), "material", cells):
         array = vtk.vtkIntArray()
         array.SetName(name)
         for _ in range(count):
             array.InsertNextValue(7)
         data.AddArray(array)
-    result.GetPoints().GetData().GetRange(-1)  # Makes the writers add metadata.
+    if result.IsA("vtkPointSet"):
+        result.GetPoints().GetData().GetRange(-1)  # Makes the writers add metadata.
     return result
 
 
 def write(name, cell, size, *settings):
-    writer = vtk.vtkXMLUnstructuredGridWriter() if name.endswith("vtu") else vtk.vtkUnstructuredGridWriter()
+    save(name, grid(cell, size), *settings)
+
+
+def save(name, data, *settings):
+    writer = vtk.vtkDataSetWriter() if name.endswith("vtk") else vtk.vtkXMLDataObjectWriter.NewWriter(data.GetDataObjectType())
     for setting, *arguments in settings:
         getattr(writer, setting)(*arguments)
     writer.SetFileName("vtk/" + name)
-    writer.SetInputData(grid(cell, size))
+    writer.SetInputData(data)
     writer.Write()
 
 
@@ -53,3 +71,79 @@ write("quad-2-complete.vtk", vtk.vtkBiQuadraticQuad(), 9)
 write("quad-2-serendipity.vtu", vtk.vtkQuadraticQuad(), 8, TEXT)
 write("quad-1-pixel.vtk", vtk.vtkPixel(), 4, OLD)
 write("tri-2-complete.vtk", vtk.vtkQuadraticTriangle(), 6, BINARY)
+write("hex-4-lz4.vtu", vtk.vtkLagrangeHexahedron(), 125, ("SetCompressorTypeToLZ4",), ("SetBlockSize", 512))
+write("hex-2-lzma.vtu", vtk.vtkLagrangeHexahedron(), 27, BASE64, ("SetCompressorTypeToLZMA",), ("SetBlockSize", 256))
+save("hex-4-orders.vtu", grid(vtk.vtkLagrangeHexahedron(), 60, (2, 4, 3)))
+save("hex-3-orders.vtu", grid(vtk.vtkLagrangeHexahedron(), 24, (3, 1, 2)), TEXT)
+
+
+def extras(data):
+    """Arrays of the kinds that a reader must pass over, ahead of the material."""
+    texts, bits, variants, named = vtk.vtkStringArray(), vtk.vtkBitArray(), vtk.vtkVariantArray(), vtk.vtkDoubleArray()
+    named.SetNumberOfComponents(3)
+    named.SetComponentName(2, "last")
+    for k in range(data.GetNumberOfCells()):
+        texts.InsertNextValue(["", "# a b", "x" * 100, "y" * 17000][k % 4])
+        bits.InsertNextValue(k % 2)
+        variants.InsertNextValue(vtk.vtkVariant("a b"))
+        named.InsertNextTuple3(float("nan"), 1, 2)
+    for k, array in enumerate([texts, bits, variants, named]):
+        array.SetName(f"extra {k}")
+        data.GetCellData().AddArray(array)
+    return data
+
+
+def image():
+    result = vtk.vtkImageData()
+    result.SetExtent(1, 3, 0, 4, -1, 1)
+    result.SetOrigin(-0.5, 0, 0.5)
+    result.SetSpacing(0.5, 0.25, 0.5)
+    return result
+
+
+def rectilinear():
+    result = vtk.vtkRectilinearGrid()
+    result.SetDimensions(3, 4, 1)
+    for axis, values in zip("XYZ", [(0, 0.25, 1), (0, 0.125, 0.5, 1), (2,)]):
+        array = vtk.vtkDoubleArray()
+        for value in values:
+            array.InsertNextValue(value)
+        getattr(result, f"Set{axis}Coordinates")(array)
+    return result
+
+
+def through(source, *steps):
+    for step in steps:
+        step.SetInputDataObject(source)
+        step.Update()
+        source = step.GetOutput()
+    return source
+
+
+def blanked():
+    """A cube beside its hidden twin."""
+    twins = image()
+    twins.SetExtent(1, 5, 0, 4, -1, 1)
+    result = through(twins, vtk.vtkImageDataToPointSet())
+    for cell in range(result.GetNumberOfCells()):
+        if cell % 4 > 1:
+            result.BlankCell(cell)
+    return result
+
+
+turned = image()
+turned.SetDirectionMatrix(0.8, -0.6, 0, 0.6, 0.8, 0, 0, 0, 1)
+save("hex-1-image.vti", with_data(turned))
+save("hex-1-image.vtk", with_data(extras(image())), BINARY)
+save("quad-1-rectilinear.vtr", with_data(rectilinear()))
+save("quad-1-rectilinear.vtk", with_data(extras(rectilinear())))
+save("hex-1-blanked.vts", with_data(blanked()))
+save("hex-1-blanked.vtk", with_data(blanked()), BINARY)
+save("quad-1-polygons.vtp", with_data(through(rectilinear(), vtk.vtkGeometryFilter())))
+strip = vtk.vtkPolyData()
+strip.SetPoints(vtk.vtkPoints())
+for corner in (0, 0), (0.5, 0), (0, 1), (0.5, 1):
+    strip.GetPoints().InsertNextPoint(*corner, 0)
+strip.SetStrips(vtk.vtkCellArray())
+strip.GetStrips().InsertNextCell(4, range(4))
+save("tri-1-strip.vtk", with_data(strip), OLD)

@@ -3,25 +3,24 @@ package rankine.cli;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import java.io.ByteArrayInputStream;
+import java.awt.image.BufferedImage;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.stream.IntStream;
-import java.util.zip.InflaterInputStream;
+import javax.imageio.ImageIO;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import rankine.io.internal.plot.ColourMap;
+import rankine.io.internal.plot.Sheet;
 import rankine.support.Text;
 
 /** Pictures, decoded again. */
 class PictureTest {
-  /** Colours from here on show a field; the first 72 are free of mesh lines. */
-  private static final int FIELD_COLOURS = 40;
+  private static final int EXACT_CURVE = 0xd55e00;
 
   @TempDir Path folder;
 
@@ -31,25 +30,22 @@ class PictureTest {
         Solution.step(
             Run.onRanks(
                 ranks, flags + Solution.QUICK + "-vs 1000 --png -k " + folder.resolve("p")));
-    ByteBuffer file =
-        ByteBuffer.wrap(Files.readAllBytes(folder.resolve(Text.format("p_%06d.png", step))));
-    int[][] pixels = new int[file.getInt(20)][file.getInt(16)];
-    int data = new String(file.array(), StandardCharsets.ISO_8859_1).indexOf("IDAT") + 4;
-    try (InputStream rows =
-        new InflaterInputStream(
-            new ByteArrayInputStream(file.array(), data, file.getInt(data - 8)))) {
-      for (int[] row : pixels) {
-        byte[] bytes = rows.readNBytes(row.length + 1);
-        Arrays.setAll(row, x -> Byte.toUnsignedInt(bytes[x + 1]));
-      }
-      assertEquals(-1, rows.read());
+    BufferedImage image = ImageIO.read(folder.resolve(Text.format("p_%06d.png", step)).toFile());
+    int[][] pixels = new int[image.getHeight()][image.getWidth()];
+    for (int y = 0; y < pixels.length; y++) {
+      int row = y;
+      Arrays.setAll(pixels[row], x -> image.getRGB(x, row) & 0xffffff);
     }
     return pixels;
   }
 
-  private static double level(int colour) {
-    assertTrue(colour >= FIELD_COLOURS, "a hole in the picture");
-    return (colour - FIELD_COLOURS) % 72 / 71.0;
+  /** The share of the span that each colour stands for, with or without a mesh line over it. */
+  private static Map<Integer, Double> levels() {
+    Map<Integer, Double> levels = new HashMap<>();
+    for (int k = 0; k < 3 * 1001; k++) {
+      levels.put(ColourMap.rgb(k / 3 / 1000.0, k % 3 * 0.2), k / 3 / 1000.0);
+    }
+    return levels;
   }
 
   /** The Taylor-Green vortex has |v|² = sin² πx cos² πy + cos² πx sin² πy, times cos² πz in 3D. */
@@ -62,13 +58,15 @@ class PictureTest {
       })
   void showsTheFieldWhereItIs(String mesh) throws IOException {
     int[][] pixels = draw(2, mesh + " -p 0 -tf 1e-9");
+    Map<Integer, Double> levels = levels();
+    int left = pixels[0].length / 2 + ColourMap.LEFT;
     for (int y = 0; y < 400; y++) {
       for (int x = 0; x < 400; x++) {
         double a = Math.PI * (x + 0.5) / 400;
         double b = Math.PI * (399.5 - y) / 400;
         assertEquals(
             Math.hypot(Math.sin(a) * Math.cos(b), Math.cos(a) * Math.sin(b)),
-            level(pixels[80 + y][590 + x]),
+            levels.getOrDefault(pixels[Sheet.HEADING + ColourMap.TOP + y][left + x], Double.NaN),
             0.04);
       }
     }
@@ -84,7 +82,7 @@ class PictureTest {
         Arrays.stream(draw(3, flags + " -cgt 1e-14")).flatMapToInt(Arrays::stream).toArray();
     assertEquals(one.length, three.length);
     assertTrue(
-        Arrays.stream(one).filter(colour -> colour > 20 && colour < 30).count() > 300,
+        Arrays.stream(one).filter(colour -> colour == EXACT_CURVE).count() > 300,
         "the exact curve is there");
     assertTrue(IntStream.range(0, one.length).filter(i -> one[i] != three[i]).count() < 100);
   }

@@ -65,9 +65,11 @@ public final class VtkTypes {
       throw refusal.apply(
           Text.format(
               type >= LAGRANGE_CURVE
-                  ? "a Lagrange cell (type %d) with %s is not supported. Save complete cells of order 1 to %d, with the array HigherOrderDegrees if the axes differ; from Gmsh, save a .msh file."
+                  ? "a Lagrange cell (type %d) with %s is not supported. Save complete cells of order 1 to %d; if the axes differ in order, save a .vtu file, which keeps HigherOrderDegrees; from Gmsh, save a .msh file."
                   : "a cell of type %d cannot have %s. Check the type and the points; from Gmsh, save a .msh file.",
-              type, Text.count(size, "point"), CellKind.MAX_ORDER));
+              type,
+              Text.count(size, "point"),
+              CellKind.MAX_ORDER));
     }
     return kind;
   }

@@ -3,8 +3,8 @@ package rankine.io.matrix;
 import java.nio.file.Path;
 
 /**
- * A real matrix in a Matrix Market file, which may be compressed or in an archive. Its entries
- * are streamed from the file, so that each rank can keep only its own.
+ * A real matrix in a Matrix Market file, which may be compressed or in an archive. Its entries are
+ * streamed from the file, so that each rank can keep only its own.
  *
  * @param stored the entries that the file lists; in the array format, zeros too
  */

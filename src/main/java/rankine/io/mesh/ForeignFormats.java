@@ -39,13 +39,17 @@ final class ForeignFormats {
           new Format("HDF5, as CGNS, Exodus II and VTKHDF use it", "\\x89HDF", "", PARAVIEW),
           new Format("Tecplot's format", "#!TDV|(TITLE|VARIABLES)\\s*=", "", PARAVIEW),
           new Format("OpenFOAM's format", "(?s).*\\nFoamFile", "", PARAVIEW),
-          new Format("a surface in STL, PLY, OFF or OBJ", "solid |ply\\s|OFF\\s", "stl|obj", MESHIO),
+          new Format(
+              "a surface in STL, PLY, OFF or OBJ", "solid |ply\\s|OFF\\s", "stl|obj", MESHIO),
           new Format("a CAD geometry", "ISO-10303|DBRep_", "ste?p|ige?s|brep", MESH_IT),
           new Format("a Gmsh geometry", "", "geo|geo_unrolled", MESH_IT),
           new Format("a case", "", "toml", "Run it with --case."),
           new Format("a matrix", "%+MatrixMarket", "", "Give it to rankine spmv --matrix."),
           new Format(
-              "a pointer of Git LFS", "version https://git-lfs", "", "Fetch the mesh: git lfs pull."));
+              "a pointer of Git LFS",
+              "version https://git-lfs",
+              "",
+              "Fetch the mesh: git lfs pull."));
 
   private ForeignFormats() {}
 

@@ -17,7 +17,9 @@ final class GmshNumbers {
     this.version = version;
     binary = tokens.nextInt("a file type", 0, 1) == 1;
     int dataSize = tokens.nextInt("a data size", 4, 8);
-    if (binary && dataSize != Long.BYTES && !(version == GmshVersion.V41 && dataSize == Integer.BYTES)) {
+    if (binary
+        && dataSize != Long.BYTES
+        && !(version == GmshVersion.V41 && dataSize == Integer.BYTES)) {
       throw tokens.unexpected("a data size of 8", Integer.toString(dataSize));
     }
     sizeBytes = version == GmshVersion.V2 ? Integer.BYTES : dataSize;

@@ -40,7 +40,9 @@ final class GmshReader {
     tokens.expect("$EndMeshFormat");
     mesh =
         new ParsedMesh(
-            tokens.file(), "Gmsh " + (name.equals("4") ? "4.0" : name) + (numbers.binary() ? ", binary" : ""), tokens::place);
+            tokens.file(),
+            "Gmsh " + (name.equals("4") ? "4.0" : name) + (numbers.binary() ? ", binary" : ""),
+            tokens::place);
     mesh.allowStrays();
   }
 

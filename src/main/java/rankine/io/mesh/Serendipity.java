@@ -53,7 +53,8 @@ final class Serendipity {
     ShapeFunctions alongEdge = new ShapeFunctions(CellShape.SEGMENT, order, false);
     double[] weights = new double[shape.nodeCount(order)];
     int[] vertices = shape.vertexNodes(order);
-    Arrays.stream(shape.allVertices()).forEach(v -> weights[vertices[v]] = corners[shape.corner(v)]);
+    Arrays.stream(shape.allVertices())
+        .forEach(v -> weights[vertices[v]] = corners[shape.corner(v)]);
     for (int[] edge : shape.edges()) {
       double a = corners[shape.corner(edge[0])];
       double b = corners[shape.corner(edge[1])];

@@ -252,7 +252,8 @@ final class VtkCells {
 
   private boolean hasCurve(int order) {
     for (int cell = 0; cell < grid.types().length; cell++) {
-      if ((int) grid.types()[cell] == LAGRANGE_CURVE) {
+      int type = (int) grid.types()[cell];
+      if (type == LAGRANGE_CURVE || type == VtkTypes.type(CellShape.SEGMENT, 1)) {
         return nodes(cell).length == order + 1;
       }
     }

@@ -18,9 +18,7 @@ import rankine.io.internal.input.Unpacked;
 import rankine.support.BadInputException;
 import rankine.support.Text;
 
-/**
- * Reads a data set in VTK's XML formats: text, base64 or appended, plain or compressed.
- */
+/** Reads a data set in VTK's XML formats: text, base64 or appended, plain or compressed. */
 final class VtkXmlReader {
   /** A DataArray element; {@code text} is its content. */
   private record Array(Map<String, String> attributes, int line, String text) {}
@@ -187,9 +185,7 @@ final class VtkXmlReader {
       return number(array, array.attributes().getOrDefault("type", ""))
           .readAll(blocks(array).decode(stored));
     } catch (IOException e) {
-      throw error(
-          array.line(),
-          "this array cannot be read: " + Unpacked.complaint(e));
+      throw error(array.line(), "this array cannot be read: " + Unpacked.complaint(e));
     }
   }
 

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import rankine.io.field.Sampler;
 import rankine.io.field.Snapshot;
+import rankine.io.internal.plot.Range;
 
 /** A snapshot sampled for pictures: finely where zones are few, coarsely where they are many. */
 final class Drawing {

@@ -5,7 +5,9 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import rankine.comm.Communicator;
-import rankine.io.picture.Palette.Ink;
+import rankine.io.internal.plot.ColourMap;
+import rankine.io.internal.plot.Panel;
+import rankine.io.internal.plot.Range;
 
 /**
  * The fields over a 2D mesh, or over a plane z = constant of a 3D one. Each rank paints its own
@@ -16,7 +18,7 @@ final class FieldMap {
   private static final int QUANTITIES = Drawing.QUANTITIES.size();
 
   final int width;
-  final int height;
+  private final int height;
   private final Range xs;
   private final Range ys;
   private final boolean showsMesh;
@@ -123,8 +125,10 @@ final class FieldMap {
     }
   }
 
-  /** How much of a pixel a mesh line covers. */
-  private int shade(int x, int y) {
+  /** The white in a pixel, of which a mesh line covers none, half or all. */
+  private double paleness(int pixel) {
+    int x = pixel % width;
+    int y = pixel / width;
     int changes = 0;
     for (int quarter = 0; quarter < 4 && showsMesh; quarter++) {
       int column = 2 * x + quarter % 2;
@@ -133,40 +137,12 @@ final class FieldMap {
       boolean down = at + 2 * width < zones.length && zones[at] != zones[at + 2 * width];
       changes += across || down ? 1 : 0;
     }
-    return Math.min(changes, Palette.SHADES - 1);
+    return 0.2 * Math.min(changes, 2);
   }
 
-  /** Draws one quantity, with axes and a colour bar, its top left corner at that place. */
-  void draw(Canvas canvas, int which, int left, int top) {
-    Range range = Range.of(Arrays.stream(values[which]));
-    for (int y = 0; y < height; y++) {
-      for (int x = 0; x < width; x++) {
-        double value = values[which][y * width + x];
-        if (value != EMPTY) {
-          canvas.set(left + x, top + y, Palette.level(range.share(value), shade(x, y)));
-        }
-      }
-    }
-    Axes axes = new Axes(canvas, left, top, width, height, xs, ys);
-    axes.label(Drawing.QUANTITIES.get(which));
-    int barLeft = left + width + 12;
-    int barHeight = barHeight();
-    for (int y = 0; y < barHeight; y++) {
-      for (int x = 0; x < 14; x++) {
-        canvas.set(barLeft + x, top + y, Palette.level(1 - (y + 0.5) / barHeight, 0));
-      }
-    }
-    range
-        .ticks(barHeight / 45 + 1)
-        .forEach(
-            (value, label) -> {
-              double y = Math.rint(top + (barHeight - 1) * (1 - range.share(value)));
-              canvas.line(barLeft + 14, y, barLeft + 18, y, 1, Ink.DARK);
-              canvas.text(label, barLeft + 23, y, Axes.TEXT, Canvas.LEFT);
-            });
-  }
-
-  int barHeight() {
-    return Math.max(height, 120);
+  /** One of {@link Drawing#QUANTITIES}. */
+  Panel panel(int which) {
+    return new ColourMap(
+        Drawing.QUANTITIES.get(which), xs, ys, width, values[which], this::paleness);
   }
 }

@@ -1,29 +1,34 @@
 package rankine.io.picture;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoubleUnaryOperator;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import rankine.comm.Communicator;
 import rankine.hydro.Clock;
 import rankine.io.OutputFiles;
 import rankine.io.field.FieldWriter;
 import rankine.io.field.Snapshot;
+import rankine.io.internal.plot.Headless;
+import rankine.io.internal.plot.Panel;
+import rankine.io.internal.plot.Range;
+import rankine.io.internal.plot.Sheet;
 import rankine.physics.Model;
 import rankine.physics.Problem;
 import rankine.physics.Problems;
 import rankine.physics.Sedov;
 import rankine.physics.SedovSolution;
 import rankine.physics.SodSolution;
+import rankine.support.RunFailedException;
 import rankine.support.Text;
 
 /** PREFIX_STEP.png: four fields, and the density's profile where the exact one is known. */
 public final class Pictures implements FieldWriter {
-  private static final int MARGIN = 60;
-  private static final int COLOUR_BAR = 70;
-  private static final int HEADING = 80;
-  private static final int BETWEEN_ROWS = 66;
-  private static final int PLOT_WIDTH = 480;
+  private static final int PLOT_WIDTH = 560;
 
   private final Path prefix;
   private final Model problem;
@@ -46,6 +51,11 @@ public final class Pictures implements FieldWriter {
               : Optional.empty();
     }
     OutputFiles.prepare(comm, "--png", file(0));
+    Optional<String> complaint =
+        OutputFiles.attempt(comm, comm.rank() == 0 ? Headless::prepare : () -> {});
+    if (complaint.isPresent()) {
+      throw new RunFailedException("--png: " + complaint.get());
+    }
   }
 
   private Path file(long step) {
@@ -55,22 +65,23 @@ public final class Pictures implements FieldWriter {
   @Override
   public void write(Snapshot snapshot) {
     Drawing drawing = new Drawing(snapshot);
-    Canvas canvas = snapshot.spaces().dimension() == 1 ? plots(drawing) : maps(drawing);
+    Sheet sheet = snapshot.spaces().dimension() == 1 ? plots(drawing) : maps(drawing);
     Path file = file(snapshot.clock().step());
-    OutputFiles.writeOnFirst(
-        snapshot.comm(), file, () -> OutputFiles.replace(file, out -> out.write(canvas.png())));
+    OutputFiles.writeOnFirst(snapshot.comm(), file, () -> sheet.write(file));
   }
 
-  private Canvas canvas(Drawing drawing, int width, int height, String remark) {
-    Canvas canvas = new Canvas(width, height);
+  private String heading(Drawing drawing) {
     Clock clock = drawing.snapshot.clock();
-    canvas.text(
-        Text.format("%s, t = %.4g, step %d%s", problem.name(), clock.time(), clock.step(), remark),
-        MARGIN,
-        26,
-        15,
-        Canvas.LEFT);
-    return canvas;
+    return Text.format("%s, t = %.4g, step %d", problem.name(), clock.time(), clock.step());
+  }
+
+  /** A panel for each quantity. */
+  private static List<List<Panel>> rows(int perRow, IntFunction<Panel> panel) {
+    List<List<Panel>> rows = new ArrayList<>();
+    for (int first = 0; first < Drawing.QUANTITIES.size(); first += perRow) {
+      rows.add(IntStream.range(first, first + perRow).mapToObj(panel).toList());
+    }
+    return rows;
   }
 
   private Optional<DoubleUnaryOperator> exactNow(Drawing drawing) {
@@ -78,28 +89,20 @@ public final class Pictures implements FieldWriter {
     return exact.map(density -> x -> density.applyAsDouble(radial ? Math.abs(x) : x, time));
   }
 
-  private Canvas plots(Drawing drawing) {
-    int column = MARGIN + PLOT_WIDTH + 20;
-    int row = LinePlot.HEIGHT + BETWEEN_ROWS;
-    Canvas canvas = canvas(drawing, 2 * column + 10, HEADING + 2 * row - 30, "");
-    for (int i = 0; i < Drawing.QUANTITIES.size(); i++) {
-      int which = i;
-      new LinePlot(
-              drawing,
-              zone -> drawing.coordinate(zone, 0),
-              zone -> drawing.quantity(zone, which),
-              PLOT_WIDTH)
-          .draw(
-              canvas,
-              Drawing.QUANTITIES.get(which),
-              MARGIN + which % 2 * column,
-              HEADING + which / 2 * row,
-              which == 0 ? exactNow(drawing) : Optional.empty());
-    }
-    return canvas;
+  private Panel profile(
+      Drawing drawing, String title, IntFunction<double[]> abscissa, int which, int width) {
+    return new Profile(drawing, abscissa, zone -> drawing.quantity(zone, which), width)
+        .panel(title, which == 0 ? exactNow(drawing) : Optional.empty());
   }
 
-  private Canvas maps(Drawing drawing) {
+  private Sheet plots(Drawing drawing) {
+    IntFunction<double[]> x = zone -> drawing.coordinate(zone, 0);
+    return new Sheet(
+        heading(drawing),
+        rows(2, which -> profile(drawing, Drawing.QUANTITIES.get(which), x, which, PLOT_WIDTH)));
+  }
+
+  private Sheet maps(Drawing drawing) {
     double plane = 0;
     String remark = "";
     if (drawing.snapshot.spaces().dimension() == 3) {
@@ -110,32 +113,17 @@ public final class Pictures implements FieldWriter {
       plane = Math.min(plane + 1e-6 * zs.length(), zs.at(1 - 1e-6));
     }
     FieldMap map = new FieldMap(drawing, plane);
-    int perRow = map.width < 200 ? 4 : 2;
-    int column = MARGIN + Math.max(map.width, 120) + COLOUR_BAR;
-    int row = map.barHeight() + BETWEEN_ROWS;
-    int bottom = HEADING + Drawing.QUANTITIES.size() / perRow * row;
-    Canvas canvas =
-        canvas(
-            drawing,
-            perRow * column + 10,
-            bottom - 30 + (exact.isPresent() ? LinePlot.HEIGHT + BETWEEN_ROWS : 0),
-            remark);
-    for (int which = 0; which < Drawing.QUANTITIES.size(); which++) {
-      map.draw(canvas, which, MARGIN + which % perRow * column, HEADING + which / perRow * row);
-    }
+    List<List<Panel>> rows = rows(map.width < 200 ? 4 : 2, map::panel);
     if (exact.isPresent()) {
-      new LinePlot(
-              drawing,
-              radial ? drawing::radius : zone -> drawing.coordinate(zone, 0),
-              zone -> drawing.quantity(zone, 0),
-              perRow * column - MARGIN - 40)
-          .draw(
-              canvas,
-              "density against " + (radial ? "radius" : "x"),
-              MARGIN,
-              bottom,
-              exactNow(drawing));
+      rows.add(
+          List.of(
+              profile(
+                  drawing,
+                  "density against " + (radial ? "radius" : "x"),
+                  radial ? drawing::radius : zone -> drawing.coordinate(zone, 0),
+                  0,
+                  rows.getFirst().stream().mapToInt(Panel::width).sum())));
     }
-    return canvas;
+    return new Sheet(heading(drawing) + remark, rows);
   }
 }

@@ -4,12 +4,14 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -35,7 +37,8 @@ class MatrixMarketTest {
         "Real Symmetric;2 2 2;1 1 4;2 1 1e-1|[[4.0, 0.1], [0.1, 0.0]]",
         "integer skew-symmetric;2 2 1;2 1 3|[[0.0, -3.0], [3.0, 0.0]]",
         "pattern symmetric;2 2 1;1 2|[[0.0, 1.0], [1.0, 0.0]]",
-        "real general;1 1 0|[[0.0]]"
+        "real general;1 1 0|[[0.0]]",
+        "double hermitian;2 2 1 % sizes;# note;2.000e+00 1.0 4 % entry|[[0.0, 4.0], [4.0, 0.0]]"
       })
   void readsEachKindPlainAndCompressed(String text, String expected, @TempDir Path folder)
       throws IOException {
@@ -43,10 +46,7 @@ class MatrixMarketTest {
     assertEquals(
         expected,
         dense(Files.writeString(folder.resolve("a.mtx"), "\uFEFF" + content.replace(";", "\r\n"))));
-    Path packed = folder.resolve("a.mtx.gz");
-    try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(packed))) {
-      out.write(content.replace(';', '\n').getBytes(StandardCharsets.UTF_8));
-    }
+    Path packed = Files.write(folder.resolve("a.mtx.gz"), gzip(content.replace(';', '\n')));
     assertEquals(expected, dense(packed));
     Files.write(packed, Arrays.copyOf(Files.readAllBytes(packed), 30));
     assertRefused(packed, "cut short");
@@ -57,8 +57,11 @@ class MatrixMarketTest {
       delimiter = '|',
       value = {
         "coordinate real|line 1: a Matrix Market file begins",
-        "array real general|line 1: the format",
-        "coordinate complex general|line 1: 'complex' must be one of real, integer, pattern",
+        "array pattern general|line 1: an array lists values",
+        "array real general;2 2;1 2;3 4|line 3: expected one value a line, column by column",
+        "array real general;2 2;1;2;3|line 6: the file ends after 3 of its 4",
+        "sparse real general|line 1: 'sparse' must be one of coordinate, array",
+        "coordinate complex general|line 1: complex values are not supported",
         "coordinate real general;%;2 2|line 3: expected the numbers",
         "coordinate real general;0 2 0|line 2: the number of rows",
         "coordinate real symmetric;2 3 0|line 2: a symmetric matrix must be square",
@@ -77,6 +80,67 @@ class MatrixMarketTest {
       throws IOException {
     assertRefused(
         Files.writeString(folder.resolve("a.mtx"), BANNER + text.replace(';', '\n')), expected);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "real general;2 3;1;2;3;0;5;6|[[1.0, 3.0, 5.0], [2.0, 0.0, 6.0]]",
+        "integer symmetric;2 2;1;2;3|[[1.0, 2.0], [2.0, 3.0]]",
+        "real skew-symmetric;3 3;1;2;3|[[0.0, -1.0, -2.0], [1.0, 0.0, -3.0], [2.0, 3.0, 0.0]]"
+      })
+  void anArrayGoesColumnByColumn(String text, String expected, @TempDir Path folder)
+      throws IOException {
+    String content = BANNER + "array " + text.replace(';', '\n');
+    assertEquals(expected, dense(Files.writeString(folder.resolve("a.mtx"), content)));
+  }
+
+  /** 4 GB of filler, in the members of one gzip file. */
+  @ParameterizedTest
+  @CsvSource({"'', 0", "'%', 0", "'', 1", "'% note', 2", "'1 1 1', 2"})
+  void endlessBlanksAndCommentsAreRefused(String line, int before, @TempDir Path folder)
+      throws IOException {
+    List<String> start = List.of(BANNER + "coordinate real general\n", "1 1 1000000\n");
+    String filler = line + " ".repeat(line.startsWith("1") ? 60_000 : 0) + "\n";
+    byte[] block = gzip(filler.repeat((4 << 20) / filler.length()));
+    Path file = folder.resolve("a.mtx.gz");
+    try (OutputStream out = Files.newOutputStream(file)) {
+      out.write(gzip(String.join("", start.subList(0, before))));
+      for (int k = 0; k < 1000; k++) {
+        out.write(block);
+      }
+    }
+    assertRefused(file, "blank and comment lines and padding pass the limit of 16 MB");
+  }
+
+  @Test
+  void theLimitOnCommentsGrowsWithTheEntries(@TempDir Path folder) throws IOException {
+    String entries = ("1 1 1\n\n%" + "-".repeat(600) + "\n").repeat(40_000);
+    Path file =
+        Files.writeString(
+            folder.resolve("a.mtx"), BANNER + "coordinate real general\n1 1 40000\n" + entries);
+    assertEquals("[[40000.0]]", dense(file));
+  }
+
+  private static byte[] gzip(String text) throws IOException {
+    ByteArrayOutputStream packed = new ByteArrayOutputStream();
+    try (OutputStream out = new GZIPOutputStream(packed)) {
+      out.write(text.getBytes(StandardCharsets.UTF_8));
+    }
+    return packed.toByteArray();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "a.mat, MATLAB 5.0 MAT-file, MATLAB's format",
+    "a.rb, 1 title, Rutherford-Boeing",
+    "a.mtx, %%MatrixMarket vector coordinate real general, a Matrix Market vector",
+    "a.txt, 1 1 2.5, Add that line"
+  })
+  void anotherFormatIsNamed(String name, String text, String phrase, @TempDir Path folder)
+      throws IOException {
+    assertRefused(Files.writeString(folder.resolve(name), text), phrase);
   }
 
   @Test

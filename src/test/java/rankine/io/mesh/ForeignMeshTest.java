@@ -3,8 +3,11 @@ package rankine.io.mesh;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,10 +16,12 @@ import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import rankine.io.export.MeshExport;
 import rankine.linalg.Machines;
 import rankine.mesh.BaseMesh;
+import rankine.support.BadInputException;
 
 /** Node orders, against files that the formats' own programs wrote. */
 class ForeignMeshTest {
@@ -47,6 +52,50 @@ class ForeignMeshTest {
             affine(file.mesh(), zone, reference), image(file.mesh(), zone, reference), 1e-9);
       }
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "a.mesh | MeshVersionFormatted 2 | Medit's format | meshio convert",
+        "a | *Heading | Abaqus | meshio convert",
+        "a.msh | $NOD 4 | Gmsh's format 1 | gmsh FILE -0",
+        "a.BDF | GRID 1 | Nastran | meshio convert",
+        "a.geo | Point(1) = {0, 0, 0}; | Gmsh geometry | gmsh -2",
+        "a.toml | version = 1 | a case | --case",
+        "a.pvtu | <VTKFile type=\"PUnstructuredGrid\"/> | PUnstructuredGrid | (.vtu)"
+      })
+  void anotherFormatIsNamedWithTheWayOut(String name, String text, String format, String remedy) {
+    String message = refusal(name, text);
+    assertTrue(message.contains(format) && message.contains(remedy), message);
+  }
+
+  private static String refusal(String name, String text) {
+    return assertThrows(
+            BadInputException.class,
+            () -> MeshReader.open(name, Meshes.bytes(text), Machines.SILENT))
+        .getMessage();
+  }
+
+  @Test
+  void aFewBytesCannotAskForAHugeGrid() {
+    String text = "# vtk DataFile\nASCII\nDATASET STRUCTURED_POINTS DIMENSIONS 2001 2001 2001";
+    assertTrue(refusal("a.vtk", text).contains("it asks for 8000000000 zones"));
+  }
+
+  @Test
+  void aCutBetweenPartsIsNoWallAndOnePartIsNoMesh() throws IOException {
+    String whole = Files.readString(Path.of("src/test/inputs/partitioned_quad_v41.msh"));
+    String cut =
+        whole
+            .replace("0 0 2 11 -12", "0 1 7 2 11 -12")
+            .replace("8 16 1 16\n", "9 17 1 17\n1 11 1 1\n17 11 12\n");
+    assertArrayEquals(
+        Meshes.fingerprint(Meshes.open(whole, Machines.SILENT), 0),
+        Meshes.fingerprint(Meshes.open(cut, Machines.SILENT), 0));
+    String onePart = whole.replaceAll("(?m)^(\\d+ \\d \\d 1) 2 (?=.{8})", "$1 1 ");
+    assertTrue(refusal("a.msh", onePart).contains("one part of a partitioned mesh"));
   }
 
   @Test

@@ -242,8 +242,8 @@ class MeshReaderTest {
       0 | 2.0e0          | 2f                        | line 21: expected a coordinate, found '2f'
       0 | elements       | elements 9000000000       | line 4: the rest of the file cannot hold 9000000000 elements
       0 | vertices       | vertex_parents            | line 16: meshes with hanging nodes
-      0 | MFEM mesh      | solid                     | line 1: 'solid' does not begin a mesh
-      1 | 2.2 0 8        | 4.0 0 8                   | line 2: Gmsh format '4.0' is not supported
+      0 | MFEM mesh      | mesh                      | line 1: 'mesh' does not begin a mesh
+      1 | 2.2 0 8        | 3.0 0 8                   | line 2: Gmsh format '3.0' is not supported
       1 | 20 35 3 7      | 20 36 3 7                 | line 30: node 36 is out of range
       1 | 41 0 1 7       | 35 0 1 7                  | line 14: node 35 is defined twice
       1 | 10 3 2         | 10 7 2                    | line 30: pyramids are not supported
@@ -254,7 +254,7 @@ class MeshReaderTest {
       3 | 9 9            | 9 12                      | cell 1 (counting from 0): a cell of type 12 cannot have 4 points
       3 | 4 1 2 5 4      | 4 1 2 9 4                 | cell 1 (counting from 0): vertex 9 is out of range
       3 | POINTS 6       | POINTS 2000000000         | line 5: the rest of the file cannot hold
-      3 | UNSTRUCTURED_GRID | POLYDATA               | line 4: a VTK POLYDATA is not supported
+      3 | UNSTRUCTURED_GRID | MULTIBLOCK             | line 4: a VTK MULTIBLOCK is not supported
       4 | 2.0e0          | inf                       | line 5: expected a finite number
       4 | </Cells>       | </Cell>                   | line 11: the XML is damaged
       4 | Cells="2"      | Cells="3"                 | NumberOfCells is '3', but the file holds 2
