@@ -5,6 +5,14 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 source "$root/scripts/toolchain.sh"
 modules=java.base,java.desktop,java.logging,java.management,java.sql,java.xml,jdk.management,jdk.unsupported,jdk.incubator.vector
 
+# JCuda's jar holds a PTX compiler of 9 MB that Rankine never loads, as NVRTC builds its kernels.
+drop_ptx_compiler() {
+  mkdir "$work/natives"
+  (cd "$work/natives" && "$JAVA_HOME/bin/jar" --extract --file "$1" && rm lib/libJNvPTXCompiler-*)
+  rm "$1"
+  "$JAVA_HOME/bin/jar" --create --no-manifest --file "$1" -C "$work/natives" .
+}
+
 # Fills $work/$name with the launcher's usual layout, plus a runtime.
 stage() {
   local tree=$work/$name mpi_jar=${RANKINE_MPI_JAR:-$rankine_cache/mpi.jar}
@@ -14,6 +22,7 @@ stage() {
   if [[ -f $root/README.md ]]; then cp "$root/README.md" "$tree/"; fi
   cp "$root"/scripts/{toolchain.sh,archive.sh,jvm.options,install-native.sh,completion.bash} "$tree/scripts/"
   cp -R "$root"/target/app/{rankine.jar,lib,built} "$tree/target/app/"
+  drop_ptx_compiler "$tree"/target/app/lib/jcuda-natives-*.jar
   "$JAVA_HOME/bin/jlink" --add-modules "$modules" --no-header-files --no-man-pages --strip-java-debug-attributes \
     --output "$tree/runtime" >"$work/jlink.log" 2>&1 ||
     die "jlink failed: $(<"$work/jlink.log"). Install the JDK's jmods package, or set JAVA_HOME to another JDK 25."

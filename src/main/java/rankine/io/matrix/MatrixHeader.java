@@ -49,21 +49,21 @@ record MatrixHeader(MatrixMarket matrix, boolean array) {
     return new MatrixHeader(new MatrixMarket(file, field, symmetry, rows, columns, stored), array);
   }
 
-  /** Its five words in lower case. Blank lines and comments may come before it. */
+  /** Its five words in lower case. Comments may come first, and C's printf makes one % of two. */
   private static List<String> banner(Path file, NumberedLines lines) {
     List<String> words = List.of();
-    while (lines.next()) {
+    while (words.isEmpty() || !words.getFirst().matches("%+matrixmarket")) {
+      if (!words.isEmpty() && !lines.isComment(0)) {
+        throw foreign(file, words.getFirst(), lines);
+      }
+      if (!lines.next()) {
+        throw lines.refusal(
+            "the file is empty, or holds only comments. Copy or export the matrix again.");
+      }
       words =
           IntStream.range(0, lines.words())
               .mapToObj(place -> lines.word(place).toLowerCase(Locale.ROOT))
               .toList();
-      // C's printf makes one % of the two.
-      if (!words.isEmpty() && words.getFirst().matches("%+matrixmarket")) {
-        break;
-      }
-      if (!words.isEmpty() && !lines.isComment(0)) {
-        throw foreign(file, words.getFirst(), lines);
-      }
     }
     if (words.size() > 1 && words.get(1).equals("vector")) {
       throw lines.refusal("this is a Matrix Market vector. Give a matrix.");

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.apache.commons.io.IOUtils;
 import rankine.io.OutputFiles;
+import rankine.io.internal.input.Blanks;
 import rankine.io.internal.input.Decimals;
 import rankine.io.internal.input.Unpacked;
 import rankine.support.BadInputException;
@@ -130,7 +131,7 @@ final class NumberedLines implements AutoCloseable {
   private void split(int length) {
     words = 0;
     for (int from = 0, to = 0; from < length; from = ++to) {
-      while (to < length && Byte.toUnsignedInt(line[to]) > ' ') {
+      while (to < length && !Blanks.at(line, to)) {
         to++;
       }
       if (to > from) {

@@ -92,7 +92,7 @@ public final class MeshReader {
     }
     String head =
         new String(content, 0, Math.min(HEAD, content.length), StandardCharsets.ISO_8859_1);
-    if (Pattern.compile("(?i)#\\s*vtk\\s+DataFile").matcher(head).find()) {
+    if (Pattern.compile("(?i)#\\W*vtk\\W+DataFile").matcher(head).find()) {
       return LegacyVtkReader.read(tokens);
     }
     if (!tokens.hasNext()) {

@@ -4,6 +4,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import rankine.io.internal.input.Blanks;
 import rankine.io.internal.input.Decimals;
 import rankine.io.internal.input.Unpacked;
 import rankine.support.BadInputException;
@@ -75,15 +76,11 @@ final class Tokens {
         comment = false;
       } else if (text[at] == '#') {
         comment = true;
-      } else if (!comment && !isBlank(text[at])) {
+      } else if (!comment && !Blanks.at(text, at)) {
         return true;
       }
     }
     return false;
-  }
-
-  private static boolean isBlank(byte character) {
-    return character >= 0 && character <= ' ';
   }
 
   private static boolean isLineEnd(byte character) {
@@ -91,7 +88,7 @@ final class Tokens {
   }
 
   private boolean endsWord(int offset) {
-    return offset == text.length || isBlank(text[offset]) || text[offset] == '#';
+    return offset == text.length || Blanks.at(text, offset) || text[offset] == '#';
   }
 
   private String since(int start) {
@@ -164,7 +161,7 @@ final class Tokens {
     while (at < text.length && !isLineEnd(text[at])) {
       at++;
     }
-    String rest = since(start).strip();
+    String rest = since(start).replace('\u00A0', ' ').strip();
     boolean twoBytes = at + 1 < text.length && text[at] == '\r' && text[at + 1] == '\n';
     at = Math.min(text.length, at + (twoBytes ? 2 : 1));
     return rest;

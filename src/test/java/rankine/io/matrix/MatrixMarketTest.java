@@ -46,6 +46,8 @@ class MatrixMarketTest {
     assertEquals(
         expected,
         dense(Files.writeString(folder.resolve("a.mtx"), "\uFEFF" + content.replace(";", "\r\n"))));
+    String pasted = "\n% saved by hand\n" + content.replace(' ', '\u00A0').replace(';', '\r');
+    assertEquals(expected, dense(Files.writeString(folder.resolve("b.mtx"), pasted)));
     Path packed = Files.write(folder.resolve("a.mtx.gz"), gzip(content.replace(';', '\n')));
     assertEquals(expected, dense(packed));
     Files.write(packed, Arrays.copyOf(Files.readAllBytes(packed), 30));
@@ -146,7 +148,7 @@ class MatrixMarketTest {
   @Test
   void refusesWhatIsNoText(@TempDir Path folder) throws IOException {
     assertRefused(folder, "not a regular file");
-    assertRefused(Files.write(folder.resolve("empty"), new byte[0]), "line 1");
+    assertRefused(Files.write(folder.resolve("empty"), new byte[0]), "line 1: the file is empty");
     assertRefused(
         Files.write(folder.resolve("zeros"), new byte[100_000]), "line 1: the line is longer");
   }

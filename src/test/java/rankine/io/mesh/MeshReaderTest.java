@@ -61,6 +61,7 @@ class MeshReaderTest {
               text.replace("\n", "\r"),
               "\uFEFF" + text,
               text.replace(' ', '\t'),
+              text.startsWith("<") ? text.replace("0 1", "0\u00A01") : text.replace(' ', '\u00A0'),
               text.replace("\n", comment + "\n"),
               text.replace("\n", " \n\n  "),
               "\n\n" + text,
