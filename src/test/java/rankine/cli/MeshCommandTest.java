@@ -88,6 +88,19 @@ class MeshCommandTest {
   }
 
   @Test
+  void theOutputNeverReplacesTheInput() throws IOException {
+    Path source = Path.of("meshes/step.msh");
+    Path mesh = Files.copy(source, folder.resolve("m.msh"));
+    Files.createSymbolicLink(folder.resolve("soft.vtu"), mesh);
+    Files.createLink(folder.resolve("hard.msh"), mesh);
+    Files.createSymbolicLink(folder.resolve("p.mesh.parts"), mesh);
+    for (String name : List.of("./m.msh", "soft.vtu", "hard.msh", "p.mesh")) {
+      Run.of("mesh " + mesh + " --parts 2 -o " + folder.resolve(name)).failed(2, "would overwrite");
+    }
+    assertEquals(-1, Files.mismatch(source, mesh));
+  }
+
+  @Test
   void mistakesGetOneLine() throws IOException {
     Run.of("mesh").failed(2, "needs a file");
     Run.of("mesh meshes/step.msh a.vtu").failed(2, "put -o before");

@@ -1,8 +1,11 @@
 package rankine.cli.mesh;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Optional;
 import rankine.cli.flags.Flag;
@@ -54,7 +57,22 @@ public final class MeshCommand {
                 () ->
                     new BadInputException(
                         "mesh needs a file, as in: rankine mesh meshes/notch.msh"));
+    options.path(OUTPUT).ifPresent(output -> refuseOverwriting(path, output));
     file = MeshReader.open(path, console);
+  }
+
+  /** By any path or link. A partition may add a file beside the output. */
+  private static void refuseOverwriting(Path input, Path output) {
+    for (Path written : List.of(output, OutputFiles.suffixed(output, ".parts"))) {
+      try {
+        if (Files.exists(written) && Files.exists(input) && Files.isSameFile(input, written)) {
+          throw new BadInputException(
+              "-o would overwrite the mesh " + input + " as " + written + ". Name another file.");
+        }
+      } catch (IOException e) {
+        throw OutputFiles.failure(written, OutputFiles.reason(e));
+      }
+    }
   }
 
   private static String outputName(String name) {
@@ -142,7 +160,7 @@ public final class MeshCommand {
               + ". Ask for fewer, or refine with -r.");
     }
     WholePartition partition = WholePartition.of(mesh, parts, Metis.find());
-    var sizes = Arrays.stream(partition.sizes()).summaryStatistics();
+    IntSummaryStatistics sizes = Arrays.stream(partition.sizes()).summaryStatistics();
     console.say(
         Text.format(
             "Partition (%s): %s of %d to %d zones, %s cut",

@@ -49,7 +49,7 @@ record MatrixHeader(MatrixMarket matrix, boolean array) {
     return new MatrixHeader(new MatrixMarket(file, field, symmetry, rows, columns, stored), array);
   }
 
-  /** Its five words in lower case. Comments may come first, and C's printf makes one % of two. */
+  /** Its words in lower case. Comments may surround them, and C's printf makes one % of two. */
   private static List<String> banner(Path file, NumberedLines lines) {
     List<String> words = List.of();
     while (words.isEmpty() || !words.getFirst().matches("%+matrixmarket")) {
@@ -68,9 +68,7 @@ record MatrixHeader(MatrixMarket matrix, boolean array) {
     if (words.size() > 1 && words.get(1).equals("vector")) {
       throw lines.refusal("this is a Matrix Market vector. Give a matrix.");
     }
-    if (words.size() < 5
-        || (words.size() > 5 && !lines.isComment(5))
-        || !words.get(1).equals("matrix")) {
+    if (words.size() < 5 || !words.get(1).equals("matrix")) {
       throw lines.error(
           "a Matrix Market file begins like '%%MatrixMarket matrix coordinate real general'");
     }

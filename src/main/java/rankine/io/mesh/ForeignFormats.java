@@ -29,7 +29,7 @@ final class ForeignFormats {
               "Write it with the file format gmsh22 or gmsh, as with 'meshio convert -o gmsh22 FILE new.msh'."),
           new Format("Gmsh's format 1", "\\$NOD\\s", "", GMSH),
           new Format("Medit's format", "MeshVersionFormatted", "meshb", MESHIO),
-          new Format("Netgen's .vol format", "mesh3d\\s", "", MESHIO),
+          new Format("Netgen's .vol format", "mesh3d\\s", "vol", MESHIO),
           new Format("Abaqus's format", "\\*(\\*|heading|node|part)", "inp", MESHIO),
           new Format("SU2's format", "NDIME\\s*=", "su2", MESHIO),
           new Format("Nastran's format", "", "bdf|nas", MESHIO),

@@ -38,7 +38,7 @@ class MatrixMarketTest {
         "integer skew-symmetric;2 2 1;2 1 3|[[0.0, -3.0], [3.0, 0.0]]",
         "pattern symmetric;2 2 1;1 2|[[0.0, 1.0], [1.0, 0.0]]",
         "real general;1 1 0|[[0.0]]",
-        "double hermitian;2 2 1 % sizes;# note;2.000e+00 1.0 4 % entry|[[0.0, 4.0], [4.0, 0.0]]"
+        "double hermitian by Müller;2 2 1 % sizes;# note;2.000e+00 1.0 4 % entry|[[0.0, 4.0], [4.0, 0.0]]"
       })
   void readsEachKindPlainAndCompressed(String text, String expected, @TempDir Path folder)
       throws IOException {

@@ -20,7 +20,7 @@ final class PlainLogAxis extends LogAxis {
       Graphics2D graphics, AxisState state, Rectangle2D area, RectangleEdge edge) {
     List<NumberTick> ticks = new ArrayList<>();
     for (Object found : super.refreshTicks(graphics, state, area, edge)) {
-      if (found instanceof ValueTick tick && tick.getTickType() == TickType.MAJOR) {
+      if (found instanceof ValueTick tick && TickType.MAJOR.equals(tick.getTickType())) {
         String label = getNumberFormatOverride().format(tick.getValue());
         ticks.add(
             new NumberTick(
