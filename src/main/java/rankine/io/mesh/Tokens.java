@@ -88,7 +88,7 @@ final class Tokens {
   }
 
   private boolean endsWord(int offset) {
-    return offset == text.length || Blanks.at(text, offset) || text[offset] == '#';
+    return Blanks.at(text, offset) || text[offset] == '#';
   }
 
   private String since(int start) {
@@ -106,9 +106,12 @@ final class Tokens {
       throw truncated(what);
     }
     int start = at;
-    while (!endsWord(at)) {
-      at++;
+    int end = start;
+    // The first test settles digits, signs and letters, which are nearly all of a file.
+    while (end < text.length && (text[end] > '#' || !endsWord(end))) {
+      end++;
     }
+    at = end;
     return start;
   }
 
