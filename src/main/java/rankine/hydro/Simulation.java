@@ -213,6 +213,11 @@ public final class Simulation implements AutoCloseable {
         (clock.attempts() - attemptsBefore) * settings.scheme().countedStages());
   }
 
+  /** The least, mean and greatest of each timer over the ranks. Collective. */
+  public TimerSpread timerSpread() {
+    return TimerSpread.gather(fixed.machine().comm(), counters);
+  }
+
   @Override
   public void close() {
     fixed.surroundings().close();
