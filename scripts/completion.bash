@@ -17,7 +17,8 @@ _rankine() {
       scale) words='solver spmv dslash gemm' ;;
       -d | --device) words='cpu cuda' ;;
       --transport) words='auto host gpu-aware nccl' ;;
-      --scheduler) words='slurm lsf' ;;
+      --scheduler) words='slurm lsf flux' ;;
+      --format) words='rankine laghos' ;;
     esac
   fi
   COMPREPLY=($(compgen -W "$words" -- "$word"))
