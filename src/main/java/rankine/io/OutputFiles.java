@@ -30,6 +30,9 @@ public final class OutputFiles {
     void writeTo(OutputStream out) throws IOException;
   }
 
+  /** As many as Linux follows. */
+  private static final int MOST_LINKS = 40;
+
   private OutputFiles() {}
 
   /** Does the work, and returns the lowest failing rank's complaint on every rank. Collective. */
@@ -87,7 +90,7 @@ public final class OutputFiles {
     if (Files.exists(file) && !(Files.isRegularFile(file) && Files.isWritable(file))) {
       throw new IOException("it is a folder, a device or read-only");
     }
-    createFolder(folder(file));
+    createFolder(folder(target(file)));
     Path partial = partial(target(file));
     Files.deleteIfExists(partial);
     Files.delete(Files.createFile(partial));
@@ -103,9 +106,16 @@ public final class OutputFiles {
     return file.toAbsolutePath().resolveSibling("");
   }
 
-  /** The file behind a link, so that replacing it keeps the link. */
+  /** The file behind a link, made yet or not, so that replacing it keeps the link. */
   public static Path target(Path file) throws IOException {
-    return Files.exists(file) ? file.toRealPath() : file;
+    Path end = file;
+    for (int links = 0; !Files.exists(end) && Files.isSymbolicLink(end); links++) {
+      if (links == MOST_LINKS) {
+        throw new IOException("its links form a loop");
+      }
+      end = end.resolveSibling(Files.readSymbolicLink(end));
+    }
+    return Files.exists(end) ? end.toRealPath() : end;
   }
 
   /** Where a file grows until it is whole. */

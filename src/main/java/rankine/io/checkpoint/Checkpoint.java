@@ -33,6 +33,20 @@ public record Checkpoint(Clock clock, int ranks, Map<String, String> options, by
 
   /** Writes this and the simulation's state. Collective; only rank 0 needs the mesh's bytes. */
   public void write(Communicator comm, Path file, Simulation simulation) {
+    write(comm, file, simulation, List.of());
+  }
+
+  /** The same, with what {@link Lineage#read} returns. Collective. */
+  public void write(Communicator comm, Path file, Simulation simulation, Lineage lineage) {
+    write(
+        comm,
+        file,
+        simulation,
+        List.of(SectionWriter.Share.single(comm, Lineage.SECTION, lineage.bytes(), false)));
+  }
+
+  private void write(
+      Communicator comm, Path file, Simulation simulation, List<SectionWriter.Share> optional) {
     JsonObject run = new JsonObject();
     run.addProperty("step", clock.step());
     run.addProperty("attempts", clock.attempts());
@@ -49,8 +63,10 @@ public record Checkpoint(Clock clock, int ranks, Map<String, String> options, by
     run.add("options", flags);
     List<SectionWriter.Share> shares = new ArrayList<>();
     shares.add(
-        SectionWriter.Share.single(comm, RUN, run.toString().getBytes(StandardCharsets.UTF_8)));
-    shares.add(SectionWriter.Share.single(comm, MESH, mesh));
+        SectionWriter.Share.single(
+            comm, RUN, run.toString().getBytes(StandardCharsets.UTF_8), true));
+    shares.add(SectionWriter.Share.single(comm, MESH, mesh, true));
+    shares.addAll(optional);
     shares.addAll(new StateSections(simulation).shares(comm));
     SectionWriter.write(comm, file, shares);
   }
@@ -75,9 +91,7 @@ public record Checkpoint(Clock clock, int ranks, Map<String, String> options, by
       }
     }
     try {
-      JsonObject run =
-          JsonParser.parseString(new String(reader.single(RUN), StandardCharsets.UTF_8))
-              .getAsJsonObject();
+      JsonObject run = run(reader);
       Clock clock =
           new Clock(
               member(run, "step").getAsLong(),
@@ -98,10 +112,13 @@ public record Checkpoint(Clock clock, int ranks, Map<String, String> options, by
     }
   }
 
+  private static JsonObject run(SectionReader reader) throws IOException {
+    return JsonParser.parseString(new String(reader.single(RUN), StandardCharsets.UTF_8))
+        .getAsJsonObject();
+  }
+
   private static Work work(SectionReader reader) throws IOException {
-    JsonObject run =
-        JsonParser.parseString(new String(reader.single(RUN), StandardCharsets.UTF_8))
-            .getAsJsonObject();
+    JsonObject run = run(reader);
     return run.has("boundary_work")
         ? new Work(
             member(run, "boundary_work").getAsDouble(), member(run, "gravity_work").getAsDouble())

@@ -23,11 +23,11 @@ final class SectionWriter {
    */
   record Share(Section section, long[] numbers, Section.Transfer filler) {
     /** A section of one record. Only rank 0's content counts. */
-    static Share single(Communicator comm, String name, byte[] content) {
+    static Share single(Communicator comm, String name, byte[] content, boolean required) {
       int[] size = {content.length};
       comm.broadcast(size);
       return new Share(
-          new Section(name, 1, size[0], true),
+          new Section(name, 1, size[0], required),
           new long[comm.rank() == 0 ? 1 : 0],
           (_, record) -> record.put(content));
     }

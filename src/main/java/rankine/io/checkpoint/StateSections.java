@@ -81,7 +81,7 @@ final class StateSections {
     List<SectionWriter.Share> shares = new ArrayList<>();
     byte[] nodes = new byte[Double.BYTES * nodes().length];
     ByteBuffer.wrap(nodes).order(ByteOrder.LITTLE_ENDIAN).asDoubleBuffer().put(nodes());
-    shares.add(SectionWriter.Share.single(comm, NODES, nodes));
+    shares.add(SectionWriter.Share.single(comm, NODES, nodes, true));
     shares.add(
         new SectionWriter.Share(
             section(LANDMARKS, spaces.dimension()),

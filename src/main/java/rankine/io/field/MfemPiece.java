@@ -103,11 +103,11 @@ final class MfemPiece {
 
   /** Writes the mesh and each field to the file that a function names. */
   void writeFiles(Path meshFile, Function<MfemField, Path> files) throws IOException {
-    try (Writer out = Files.newBufferedWriter(meshFile)) {
+    try (Writer out = Files.newBufferedWriter(Ownership.unlinked(meshFile))) {
       writeMesh(out);
     }
     for (MfemField field : MfemField.SHOWN) {
-      try (Writer out = Files.newBufferedWriter(files.apply(field))) {
+      try (Writer out = Files.newBufferedWriter(Ownership.unlinked(files.apply(field)))) {
         writeField(out, field);
       }
     }
