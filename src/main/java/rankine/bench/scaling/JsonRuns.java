@@ -10,6 +10,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** The runs in a record of --json, or in the results.json of a study. */
 final class JsonRuns {
@@ -25,6 +27,9 @@ final class JsonRuns {
       JsonRuns record = new JsonRuns(JsonParser.parseString(text));
       if (record.find("runs") instanceof JsonArray runs && !runs.isEmpty()) {
         return runs.asList().stream().map(run -> new JsonRuns(run).summarised()).toList();
+      }
+      if (!record.find("error").isJsonNull()) {
+        throw new IllegalArgumentException("it failed (" + record.text("error") + ")");
       }
       return List.of(record.text("program").equals("rankine") ? record.solver() : record.study());
     } catch (JsonParseException | IllegalStateException | UnsupportedOperationException e) {
@@ -57,16 +62,18 @@ final class JsonRuns {
     take(Measurement.SETUP, "timings.setup", 1);
     take(Measurement.TIME, "timings.time_loop", 1);
     take(Measurement.COMMUNICATION, "hardware.communication.share", 100);
+    take(Measurement.ENERGY, "timings.energy_solve", 1);
+    Map.of("T1", "t1", "T2", "t2", "T3", "t3", "TT", "tt", Measurement.ENERGY, "energy_solve")
+        .forEach(
+            (timer, key) ->
+                take(Measurement.mean(timer), "timings.over_ranks." + key + ".mean", 1));
+    SolverOptions options = new SolverOptions(name -> optional("options." + name));
     String setting =
-        Measurement.solverSetting(
-            text("options.device"),
-            text("options.problem"),
-            text("options.order-kinematic"),
-            text("options.order-thermo"),
-            text("sizes.points_per_zone"),
-            required("options.partial-assembly").getAsBoolean());
-    return measurement(
-        Measurement.solverProgram(text("options.solver")), setting, count("sizes.zones"));
+        options.setting(
+            count("sizes.points_per_zone"),
+            required("options.partial-assembly").getAsBoolean(),
+            optional("input_checksum"));
+    return measurement(options.program(), setting, count("sizes.zones"));
   }
 
   private Measurement study() {
@@ -81,25 +88,35 @@ final class JsonRuns {
       case "rankine spmv" ->
           measurement(
               "spmv",
-              device
-                  + " "
-                  + (text("options.matrix").isEmpty() ? text("options.stencil") : "file")
-                  + backend(),
+              StudySettings.spmv(
+                  device
+                      + " "
+                      + (text("options.matrix").isEmpty() ? text("options.stencil") : "file")
+                      + backend(),
+                  text("options.matrix")),
               count("matrix.rows"));
       case "rankine dslash" ->
           measurement(
               "dslash",
-              device + " " + text("options.prec"),
-              required("lattice.global").getAsJsonArray().asList().stream()
-                  .mapToLong(JsonElement::getAsLong)
-                  .reduce(1, Math::multiplyExact));
+              StudySettings.dslash(
+                  device + " " + text("options.prec"),
+                  joined("lattice.global", "x"),
+                  joined("lattice.grid", "x"),
+                  joined("lattice.halos", "")),
+              StudySettings.volume(joined("lattice.global", "x")));
       case "rankine gemm" -> {
         take(Measurement.COMMUNICATION, "hardware.communication.share", 100);
+        String shape = text("problem.m") + "x" + text("problem.n") + "x" + text("problem.k");
         yield measurement(
             "gemm",
-            device + " " + text("options.type") + backend(),
-            Math.multiplyExact(
-                Math.multiplyExact(count("problem.m"), count("problem.n")), count("problem.k")));
+            StudySettings.gemm(
+                device + " " + text("options.type") + backend(),
+                shape,
+                text("options.transpose").replace('C', 'T'),
+                required("options.beta").getAsDouble(),
+                optional("plan.strategy").orElse(""),
+                optional("plan.layout").or(() -> optional("layout")).orElse("")),
+            StudySettings.volume(shape));
       }
       default -> throw new IllegalArgumentException("it is of another program");
     };
@@ -127,6 +144,19 @@ final class JsonRuns {
 
   private String text(String path) {
     return required(path).getAsString();
+  }
+
+  /** A list comes with a space between its items, as it was typed. */
+  private Optional<String> optional(String path) {
+    return find(path).isJsonNull()
+        ? Optional.empty()
+        : Optional.of(find(path).isJsonArray() ? joined(path, " ") : text(path));
+  }
+
+  private String joined(String path, String separator) {
+    return required(path).getAsJsonArray().asList().stream()
+        .map(JsonElement::getAsString)
+        .collect(Collectors.joining(separator));
   }
 
   private long count(String path) {

@@ -3,7 +3,6 @@ package rankine.bench.scaling;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import rankine.support.Text;
 
 /**
  * One run.
@@ -29,6 +28,9 @@ public record Measurement(
   static final String TIME = "Time s";
   static final String COMMUNICATION = "Comm %";
 
+  /** Seconds in the energy solve, which Laghos's table leaves out. */
+  static final String ENERGY = "L2 s";
+
   /** Laghos's columns, in its order. */
   static final List<String> MERITS =
       List.of("FOM0", "FOM1", "T1", "FOM2", "T2", "FOM3", "T3", FOM, "TT");
@@ -41,25 +43,13 @@ public record Measurement(
     }
   }
 
-  static String solverSetting(
-      String device,
-      String problem,
-      String kinematic,
-      String thermo,
-      String points,
-      boolean partial) {
-    return Text.format(
-        "%s p%s Q%sQ%s qp%s%s",
-        deviceName(device), problem, kinematic, thermo, points, partial ? "" : " -fa");
-  }
-
   static String deviceName(String device) {
     return device.matches(".*(cuda|gpu)") ? "cuda" : device.matches(".*(cpu|omp)") ? "cpu" : device;
   }
 
-  /** Another velocity solver does other work, so it counts as another program. */
-  static String solverProgram(String solver) {
-    return solver.equals("default") ? RANKINE : RANKINE + " " + solver;
+  /** The name of a timer's figure as the mean over the ranks, where its own is the slowest's. */
+  static String mean(String timer) {
+    return timer + " mean";
   }
 
   String rateName() {

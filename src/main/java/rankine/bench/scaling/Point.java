@@ -15,13 +15,18 @@ import java.util.stream.Collectors;
  * @param efficiency the speed-up over the growth in ranks
  */
 record Point(Measurement median, int repeats, double spread, double speedUp, double efficiency) {
+  /** A weak series can hold two sizes on one count of ranks, as a rank's share is rounded. */
+  private static final Comparator<Measurement> CASES =
+      Comparator.comparingInt(Measurement::ranks).thenComparingLong(Measurement::size);
+
   /** A series' points, by rising ranks. */
   static List<Point> of(List<Measurement> series) {
     List<Point> points = new ArrayList<>();
     for (List<Measurement> repeats :
         series.stream()
             .sorted(Comparator.comparingDouble(Measurement::rate))
-            .collect(Collectors.groupingBy(Measurement::ranks, TreeMap::new, Collectors.toList()))
+            .collect(
+                Collectors.groupingBy(run -> run, () -> new TreeMap<>(CASES), Collectors.toList()))
             .values()) {
       Measurement median = repeats.get((repeats.size() - 1) / 2);
       Measurement base = points.isEmpty() ? median : points.getFirst().median();

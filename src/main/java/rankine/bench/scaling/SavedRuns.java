@@ -19,7 +19,8 @@ public final class SavedRuns {
       if (Files.size(file) > MAX_BYTES) {
         throw new IOException("it is too large for a log");
       }
-      String text = new String(Files.readAllBytes(file), StandardCharsets.UTF_8);
+      String text =
+          new String(Files.readAllBytes(file), StandardCharsets.UTF_8).replace("\uFEFF", "");
       return text.stripLeading().startsWith("{") ? JsonRuns.read(text) : LogRuns.read(text);
     } catch (IOException e) {
       throw new BadInputException(
@@ -29,7 +30,7 @@ public final class SavedRuns {
           file
               + " holds no finished run: "
               + e.getMessage()
-              + ". Name a file from --json, or a log; the solver's needs -f.",
+              + ". Name a file from --json, or a whole log.",
           e);
     }
   }

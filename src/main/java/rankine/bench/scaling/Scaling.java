@@ -14,7 +14,8 @@ public enum Scaling {
 
   /** The one that joins the runs into fewer series. */
   public static Scaling of(List<Measurement> runs) {
-    return WEAK.series(runs).size() < STRONG.series(runs).size() ? WEAK : STRONG;
+    List<Measurement> shown = Setting.distinguish(runs);
+    return WEAK.series(shown).size() < STRONG.series(shown).size() ? WEAK : STRONG;
   }
 
   /** Runs that differ only in their ranks, in the order in which they first appear. */

@@ -5,19 +5,14 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.BiFunction;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.commons.text.StringEscapeUtils;
 import rankine.support.RunFailedException;
-import rankine.support.Text;
 
 /**
  * The table of a study, and its files.
@@ -42,8 +37,11 @@ public record Summary(Scaling scaling, List<Measurement> runs, List<String> fail
           .flatMap(List::stream)
           .toList();
 
+  private static final List<String> TIME_COLUMNS =
+      Stream.concat(Stream.of(CASE, "Ranks", "Size"), TimeShares.COLUMNS.stream()).toList();
+
   private List<List<Point>> series() {
-    return scaling.series(runs).stream().map(Point::of).toList();
+    return scaling.series(Setting.distinguish(runs)).stream().map(Point::of).toList();
   }
 
   private List<Map<String, Object>> rows() {
@@ -90,73 +88,41 @@ public record Summary(Scaling scaling, List<Measurement> runs, List<String> fail
     int width = run.setting().startsWith("cpu") ? run.ranks() * run.threads() : run.ranks();
     return run.program().equals(Measurement.RANKINE)
         && other.program().equals(Measurement.LAGHOS)
-        && run.setting().equals(other.setting())
+        && Setting.sameWork(run, other)
         && run.size() == other.size()
         && width == other.ranks();
   }
 
-  /** The heading and the rows, without the columns that no run has. */
-  private List<List<String>> cells(BiFunction<String, Object, String> format, String absent) {
-    List<Map<String, Object>> rows = rows();
-    List<String> columns =
-        COLUMNS.stream()
-            .filter(column -> rows.stream().anyMatch(row -> row.containsKey(column)))
-            .toList();
-    return Stream.concat(
-            Stream.of(columns),
-            rows.stream()
-                .map(
-                    row ->
-                        columns.stream()
-                            .map(
-                                column ->
-                                    row.containsKey(column)
-                                        ? format.apply(column, row.get(column))
-                                        : absent)
-                            .toList()))
-        .toList();
-  }
-
-  private static String rounded(String column, Object value) {
-    if (!(value instanceof Double number)) {
-      return value.toString();
+  /** Where the time goes, for the runs of the solver. */
+  private Table times() {
+    List<Map<String, Object>> rows = new ArrayList<>();
+    for (Point point : series().stream().flatMap(List::stream).toList()) {
+      Measurement run = point.median();
+      Map<String, Object> row = new TreeMap<>(Comparator.comparingInt(TIME_COLUMNS::indexOf));
+      row.putAll(TimeShares.of(run));
+      if (!row.isEmpty()) {
+        row.putAll(Map.of(CASE, run.label(), "Ranks", run.ranks(), "Size", run.size()));
+        rows.add(row);
+      }
     }
-    return Text.format(column.endsWith("%") || number >= 1000 ? "%.0f" : "%.3g", number)
-        .replace("1.00e+03", "1000");
+    return new Table(TIME_COLUMNS, rows);
   }
 
   /** In Markdown, with the failures below it. */
   public String table() {
-    StringBuilder table =
-        new StringBuilder(scaling == Scaling.STRONG ? "Strong" : "Weak").append(" scaling\n\n");
-    if (!runs.isEmpty()) {
-      List<List<String>> cells = new ArrayList<>(cells(Summary::rounded, "-"));
-      int[] widths =
-          IntStream.range(0, cells.getFirst().size())
-              .map(i -> cells.stream().mapToInt(row -> row.get(i).length()).max().orElseThrow())
-              .toArray();
-      cells.add(1, Arrays.stream(widths).mapToObj("-"::repeat).toList());
-      for (List<String> row : cells) {
-        for (int i = 0; i < widths.length; i++) {
-          table.append(Text.format("| %" + (i == 0 ? "-" : "") + widths[i] + "s ", row.get(i)));
-        }
-        table.append("|\n");
-      }
-    }
-    failures.forEach(failure -> table.append("\nFAILED ").append(failure).append('\n'));
-    return table.toString();
-  }
-
-  private String csv() {
-    return cells((_, value) -> StringEscapeUtils.escapeCsv(value.toString()), "").stream()
-        .map(row -> String.join(",", row) + "\n")
-        .collect(Collectors.joining());
+    return (scaling == Scaling.STRONG ? "Strong" : "Weak")
+        + " scaling\n\n"
+        + new Table(COLUMNS, rows()).markdown()
+        + failures.stream()
+            .map(failure -> "\nFAILED " + Table.literal(failure) + "\n")
+            .collect(Collectors.joining());
   }
 
   private String json() {
     Map<String, Object> record = new LinkedHashMap<>();
     record.put("scaling", scaling.word());
     record.put("rows", rows());
+    record.put("time_shares", times().rows());
     record.put("failures", failures);
     record.put("runs", runs);
     return new GsonBuilder()
@@ -168,11 +134,13 @@ public record Summary(Scaling scaling, List<Measurement> runs, List<String> fail
         + "\n";
   }
 
-  /** Writes results.md, .csv, .json and .svg into a folder that exists. */
+  /** Writes results.md, .csv, .json and .svg, and time.md and .csv, into a folder that exists. */
   public void write(Path folder) {
     try {
       Files.writeString(folder.resolve("results.md"), table());
-      Files.writeString(folder.resolve("results.csv"), csv());
+      Files.writeString(folder.resolve("results.csv"), new Table(COLUMNS, rows()).csv());
+      Files.writeString(folder.resolve("time.md"), times().markdown());
+      Files.writeString(folder.resolve("time.csv"), times().csv());
       Files.writeString(folder.resolve("results.json"), json());
       Files.writeString(folder.resolve("results.svg"), Plot.of(scaling, series()));
     } catch (IOException e) {

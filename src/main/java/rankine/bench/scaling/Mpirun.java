@@ -1,0 +1,89 @@
+package rankine.bench.scaling;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.regex.Pattern;
+import rankine.support.Host;
+import rankine.support.Subprocess;
+import rankine.support.Text;
+
+/**
+ * The flags that a study gives mpirun, which depend on whose it is.
+ *
+ * @param version what {@code mpirun --version} prints
+ */
+public record Mpirun(String version) {
+  /** How Open MPI and its relatives name themselves; an expression that grep -E reads too. */
+  private static final String OPEN_MPI = "Open MPI|OpenRTE|Spectrum MPI";
+
+  private static final String VARIABLES = "RANKINE_";
+
+  /** Whether a launcher's first word is some MPI's own, and not a scheduler's. */
+  public static boolean isNamedBy(List<String> launcher) {
+    return !launcher.isEmpty()
+        && launcher.getFirst().matches("(.*/)?(mpirun|mpiexec|orterun)[^/]*");
+  }
+
+  /** Asks that program. One that does not start is of no known kind, and its first run says why. */
+  public static Mpirun ask(String program) {
+    try {
+      Path log = Files.createTempFile("rankine", ".log");
+      try {
+        var _ = Subprocess.run(List.of(program, "--version"), log, Duration.ofSeconds(30));
+        return new Mpirun(String.join("\n", Host.lines(log)));
+      } finally {
+        Files.delete(log);
+      }
+    } catch (IOException e) {
+      return new Mpirun("");
+    }
+  }
+
+  private boolean isOpenMpi() {
+    return Pattern.compile(OPEN_MPI).matcher(version).find();
+  }
+
+  /** On a busy node bound ranks are much faster, so they are bound if they fit. */
+  public List<String> placing(int ranks, int threads, int cores) {
+    boolean fit = (long) ranks * threads <= cores;
+    if (!isOpenMpi()) {
+      return Text.words(
+          "mpirun" + (fit && version.contains("HYDRA") ? " -bind-to core:" + threads : ""));
+    }
+    String placement =
+        !fit
+            ? "--oversubscribe --bind-to none"
+            : threads == 1 ? "--bind-to core" : "--bind-to core --map-by slot:PE=" + threads;
+    return Text.words(
+        "mpirun "
+            + placement
+            + ("root".equals(System.getProperty("user.name")) ? " --allow-run-as-root" : ""));
+  }
+
+  /**
+   * A launcher that hands Rankine's variables, among those named, to ranks on other nodes. Open MPI
+   * needs -x for each; the others hand on the whole environment, and have no such flag.
+   */
+  public List<String> forwarding(List<String> launcher, Collection<String> variables) {
+    List<String> words = new ArrayList<>(launcher);
+    variables.stream()
+        .filter(name -> name.startsWith(VARIABLES) && isOpenMpi())
+        .sorted()
+        .forEach(name -> words.addAll(List.of("-x", name)));
+    return words;
+  }
+
+  /** The same as lines of a script, which fill the array "forward" when the job runs. */
+  static List<String> forwardingInBash(String program) {
+    return List.of(
+        "forward=()",
+        "if " + JobScript.quote(program) + " --version 2>&1 | grep -qE '" + OPEN_MPI + "'; then",
+        "  for name in $(compgen -e " + VARIABLES + "); do forward+=(-x \"$name\"); done",
+        "fi");
+  }
+}
