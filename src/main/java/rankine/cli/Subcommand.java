@@ -1,5 +1,6 @@
 package rankine.cli;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import rankine.cli.flags.Installation;
@@ -42,10 +43,7 @@ public record Subcommand(String name, String summary, Action action) {
             "scale",
             "Run a strong or weak scaling study, or write its job scripts.",
             ScaleCommand::run),
-        new Subcommand(
-            "report",
-            "Tabulate and plot saved runs, Laghos's too.",
-            (arguments, _, console) -> ReportCommand.run(arguments, console)),
+        new Subcommand("report", "Tabulate and plot saved runs, Laghos's too.", ReportCommand::run),
         new Subcommand(
             "doctor",
             "Show what this machine has, and how to get what it lacks.",
@@ -59,17 +57,21 @@ public record Subcommand(String name, String summary, Action action) {
     if (first.equals("--version")) {
       console.say("rankine " + Installation.version());
     } else if (first.startsWith("-")) {
-      SolveCommand.run(arguments, comm, console, began);
-      if (arguments.stream().anyMatch(Parser.HELP.names()::contains)) {
-        console.say("\nCommands, each with its own --help:");
-        all()
-            .forEach(
-                tool -> console.say(Text.format("  rankine %-10s %s", tool.name, tool.summary)));
-        console.say("  rankine --version  Show the version.");
-      }
+      SolveCommand.parser()
+          .withFooter(
+              arguments.stream().anyMatch(Parser.HELP.names()::contains) ? list() : List.of())
+          .parseOrHelp(arguments, console)
+          .ifPresent(options -> SolveCommand.run(options, arguments, comm, console, began));
     } else {
       named(first).action.run(arguments.subList(1, arguments.size()), comm, console);
     }
+  }
+
+  private static List<String> list() {
+    List<String> lines = new ArrayList<>(List.of("", "Commands, each with its own --help:"));
+    all().forEach(tool -> lines.add(Text.format("  rankine %-10s %s", tool.name, tool.summary)));
+    lines.add("  rankine --version  Show the version.");
+    return lines;
   }
 
   private static Subcommand named(String name) {

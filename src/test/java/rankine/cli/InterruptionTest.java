@@ -45,15 +45,17 @@ class InterruptionTest {
 
   /** Signals a run once its history shows that it is stepping. */
   private Run interrupt(String signal, String flags) throws IOException, InterruptedException {
+    return interrupt(signal, flags + " --checkpoint " + file(), () -> {});
+  }
+
+  private Run interrupt(String signal, String flags, Runnable meanwhile)
+      throws IOException, InterruptedException {
     Path history = folder.resolve("history.csv");
     Path err = folder.resolve("err");
     Files.deleteIfExists(history);
     // A job in a shell's background inherits an ignored SIGINT.
     Process process =
-        new ProcessBuilder(
-                command(
-                    "env --default-signal=INT",
-                    flags + " --history " + history + " --checkpoint " + file()))
+        new ProcessBuilder(command("env --default-signal=INT", flags + " --history " + history))
             .redirectOutput(ProcessBuilder.Redirect.DISCARD)
             .redirectError(err.toFile())
             .start();
@@ -61,6 +63,7 @@ class InterruptionTest {
       while (process.isAlive() && (!Files.exists(history) || Files.size(history) < 2000)) {
         Thread.sleep(10);
       }
+      meanwhile.run();
       Run.process(Map.of(), List.of("bash", "-c", "kill -" + signal + " " + process.pid()))
           .succeeded();
       return new Run(process.waitFor(), "", Files.readString(err));
@@ -89,6 +92,32 @@ class InterruptionTest {
       assertEquals(128 + 9, interrupt("KILL", ENDLESS + "--checkpoint-every 1").status());
       assertRestartsExactly();
     }
+  }
+
+  @Test
+  void aSecondRunIsRefusedOnlyWhileTheFirstLives() throws IOException, InterruptedException {
+    Path link = Files.createSymbolicLink(folder.resolve("link"), file());
+    List<String> seconds =
+        List.of(
+            "--checkpoint " + file(),
+            "--checkpoint " + link,
+            "--history " + folder.resolve("history.csv"));
+    interrupt(
+        "KILL",
+        ENDLESS + "--checkpoint " + file(),
+        () ->
+            seconds.forEach(
+                flag ->
+                    Run.onRanks(2, ENDLESS + "-ms 1 " + flag).failed(2, "in use by another run")));
+    seconds.forEach(flag -> Run.of(ENDLESS + "-ms 1 " + flag).succeeded());
+    assertFalse(Files.exists(folder.resolve("checkpoint.lock")));
+  }
+
+  @Test
+  void aRunThatIsEndedLeavesItsRecord() throws IOException, InterruptedException {
+    Path record = folder.resolve("run.json");
+    assertEquals(128 + 15, interrupt("TERM", ENDLESS + "--json " + record, () -> {}).status());
+    assertEquals("ended by a signal", RecordTest.read(record).get("error").getAsString());
   }
 
   /** Each rank's part is far above the 64 KB that Open MPI's bindings keep at hand. */

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -35,6 +36,53 @@ class LauncherTest {
     assertEquals("", run.err());
     assertFalse(run.out().contains("scalar code ("), run.out());
     assertEquals(Run.of(TINY).lastStep(), run.lastStep());
+  }
+
+  /** The second name is in Latin-1. The shell spells both, as this JVM's locale may not. */
+  @Test
+  void worksInAnyFolderAndLocale(@TempDir Path folder) throws IOException, InterruptedException {
+    String script =
+        """
+        cd "$0" && utf8=$'M\\xc3\\xbcller' latin=$'M\\xfcller' && mkdir "$utf8" "$latin" || exit
+        (cd "$utf8" && LC_ALL=C "$@" --history h.csv && test -s h.csv) || exit
+        (cd "$latin" && LC_ALL=C "$@" --history h.csv && test -s h.csv) || exit
+        LC_ALL= LANG=xx_XX.UTF-8 "$@" --history "$utf8/$utf8" && test -s "$utf8/$utf8" || exit
+        test "$(ls | wc -l)" = 2
+        """;
+    List<String> command = new ArrayList<>(List.of("bash", "-c", script, folder.toString()));
+    command.add(Path.of("rankine").toAbsolutePath().toString());
+    command.addAll(Run.split(TINY));
+    Run.process(Map.of(), command).succeeded();
+  }
+
+  @Test
+  void aLinkNamedLaghosPrintsItsLinesAndTheRecordNamesTheCommit(@TempDir Path folder)
+      throws IOException, InterruptedException {
+    Path link =
+        Files.createSymbolicLink(folder.resolve("laghos"), Path.of("rankine").toAbsolutePath());
+    Path record = folder.resolve("run.json");
+    Run run = Run.process(Map.of(), Run.split(link + " " + TINY + " --json " + record)).succeeded();
+    assertTrue(
+        run.out().contains("Memory configuration") && !run.out().contains("In use"), run.out());
+    String commit = RecordTest.read(record).get("commit").getAsString();
+    assertTrue(
+        commit.matches(Files.exists(Path.of(".git")) ? "[0-9a-f]{40,}(-dirty)?" : "unknown"),
+        commit);
+  }
+
+  /** With -XX:AOTMode=on, the JVM does not start without its archive. */
+  @Test
+  void aLargeNodeKeepsTheStartUpArchiveAndGetsAllItsMemory()
+      throws IOException, InterruptedException {
+    Run run =
+        Run.process(
+                Map.of(
+                    "RANKINE_JAVA_OPTIONS",
+                    "-XX:MaxRAM=512g -XX:AOTMode=on -XX:+PrintCommandLineFlags"),
+                List.of("./rankine", "--version"))
+            .succeeded();
+    long heap = Long.parseLong(run.out().replaceFirst("(?s).*MaxHeapSize=(\\d+).*", "$1"));
+    assertTrue(heap > 480L << 30, run.out());
   }
 
   @Test

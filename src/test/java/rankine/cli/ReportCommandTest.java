@@ -1,5 +1,6 @@
 package rankine.cli;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -8,6 +9,7 @@ import com.google.gson.JsonParser;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.Test;
@@ -100,6 +102,96 @@ class ReportCommandTest {
   }
 
   @Test
+  void aNameStaysTextInASpreadsheetAndInMarkdown() throws IOException {
+    report(
+            """
+            {"runs": [{"program": "=1+1", "setting": "a|b\\n*c* d_e", "ranks": 1, "threads": 1, "size": 1,
+                       "figures": {"FOM": 2}}]}""")
+        .succeeded();
+    assertTrue(
+        Files.readString(folder.resolve("results.csv")).contains("\n\"'=1+1 a|b\n*c* d_e\",1,"));
+    assertTrue(
+        Files.readString(folder.resolve("results.md")).contains("| =1+1 a\\|b \\*c\\* d_e |"));
+    Run.of("report --out '" + folder + "' '" + folder.resolve("results.json") + "'")
+        .failed(2, "the same file");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "--ode-solver 2",
+        "--cg-tol 0",
+        "--max-steps 5",
+        "--mesh a.mesh",
+        "--xwidth 2",
+        "--xelems 8\n   --yelems 1\n   --zelems 1",
+        "--impose-viscosity"
+      })
+  void otherWorkIsNoRepeat(String option) throws IOException {
+    String usual = "   --cg-tol 1e-08\n   --t-final .60\n";
+    report(log("", 1, 512, 10), log(usual, 1, 512, 10), log("   " + option + "\n", 1, 512, 20))
+        .succeeded();
+    assertEquals(List.of(2.0, 1.0), column(folder, "Runs"));
+  }
+
+  @Test
+  void anEditedCaseOrAnotherShapeIsNoRepeat() throws IOException {
+    Path toml = Files.copy(Path.of("meshes/noh.toml"), folder.resolve("own.toml"));
+    String line = "--case " + toml + " -rs 0 -ms 1" + Solution.QUICK;
+    String first = Run.of(line).succeeded().out();
+    Files.writeString(toml, Files.readString(toml).replace("5/3", "7/5"));
+    report(
+            first,
+            first,
+            Run.of(line).out(),
+            Run.of("gemm -m 80 -n 40 -k 20").out(),
+            Run.of("gemm -m 40 -n 40 -k 40").out())
+        .succeeded();
+    assertEquals(List.of(2.0, 1.0, 1.0, 1.0), column(folder, "Runs"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "-dim 2 -epm 24",
+        "-m data/cube01_hex.mesh -rs 0 -rp 1 -ok 3 -ot 2",
+        "-dim 1 -p 2"
+      })
+  void laghossLogNeedsNoTableAndNoFom0(String flags) throws IOException {
+    String whole =
+        Run.onRanks(2, flags + " -ms 1 -f --format laghos" + Solution.QUICK).succeeded().out();
+    Path file = folder.resolve("run.log");
+    Measurement expected = SavedRuns.read(Files.writeString(file, whole)).getFirst();
+    for (String cut :
+        List.of(
+            whole.replaceAll("(?m)^\\|.*\n", ""),
+            whole.replaceAll("(?m)^((\\|[^|]*){6})\\|[^|]*", "$1"))) {
+      Measurement run =
+          SavedRuns.read(Files.writeString(file, cut.replace("\n", "\r\n"))).getFirst();
+      assertEquals(
+          new Measurement("Laghos", expected.setting(), 2, 1, expected.size(), run.figures()), run);
+      assertEquals(expected.figures().keySet(), run.figures().keySet());
+      assertEquals(expected.figures().get("FOM"), run.figures().get("FOM"), 1e-3);
+    }
+  }
+
+  @Test
+  void theTimeLoopIsSharedOutByTheMeanTimers() throws IOException {
+    report(
+            log("", 2, 64, 10)
+                + "CG (L2) total time: 2.0\nSet-up took 1.00 s and the time loop 20.00 s.\n"
+                + "Seconds over the ranks, min/mean/max: T1 1.5/2.0/2.5, T2 3.5/4.0/4.5, T3 3.5/5.0/6.5, TT 1/1/1, L2 0/1.0/2\n")
+        .succeeded();
+    assertArrayEquals(
+        new double[] {2, 64, 10, 20, 25, 5, 40, 30},
+        Arrays.stream(Files.readAllLines(folder.resolve("time.csv")).get(1).split(",", -1))
+            .skip(1)
+            .mapToDouble(Double::parseDouble)
+            .toArray(),
+        1e-12);
+  }
+
+  @Test
   void aBadFileIsNamedAndKeepsTheOthers() throws IOException {
     for (String bad :
         List.of(
@@ -121,6 +213,9 @@ class ReportCommandTest {
   @ValueSource(
       strings = {
         "-dim 2 -rs 2 -ms 2 -f --simd-lanes 1",
+        "-m data/square01_tri.mesh -rs 1 -ms 2 -cgt 1e-9 -c '2 1' -iv --simd-lanes 1",
+        "--case meshes/noh.toml -rs 0 -ms 2 --simd-lanes 1",
+        "gemm -m 200 -n 100 -k 300 -r 1 --block-cyclic 32 --transpose NT --beta 1",
         "spmv --size 20000 --stencil 7pt --repetitions 3",
         "dslash --xdim 4 --ydim 4 --zdim 4 --tdim 4 --niter 2 --warmup 0",
         "gemm -m 200 -n 100 -k 300 -r 1"

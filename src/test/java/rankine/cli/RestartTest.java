@@ -161,7 +161,7 @@ class RestartTest {
     Set<String> kept = Restart.stored(options, Job.of(options, 1, Machines.SILENT).mesh()).keySet();
     String machine = "-d -dev -gam --threads --simd-lanes --transport ";
     String output =
-        "-vis --vis-host --vis-port --warmup -visit -print -k --paraview --png --history --json --checkpoint --dump-kernels ";
+        "-vis --vis-host --vis-port --warmup -visit -print -k --paraview --png --history --json --checkpoint --dump-kernels --format ";
     String others = "--restart --dry-run --ranks -chk -nc -pool -ftz -o -q";
     assertEquals(
         new TreeSet<>(Text.words(machine + output + others)),

@@ -11,9 +11,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.function.ToLongBiFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import rankine.bench.scaling.Mpirun;
 import rankine.bench.scaling.Scaling;
+import rankine.cli.flags.CaseOptions;
 import rankine.cli.print.Console;
 import rankine.cli.scale.ScaleCommand;
 import rankine.cli.scale.Workload;
@@ -97,7 +100,10 @@ class ScaleCommandTest {
                       "#BSUB -gpu \"num=4:mode=shared:j_exclusive=yes\"",
                       "#BSUB -P a1")
                   : List.of(
-                      "#SBATCH --nodes=2", "#SBATCH --gpus-per-node=4", "#SBATCH --account=a1")),
+                      "#SBATCH --nodes=2",
+                      "#SBATCH --mem=0",
+                      "#SBATCH --gpus-per-node=4",
+                      "#SBATCH --account=a1")),
           lines.toString());
       assertFalse(lines.stream().anyMatch(line -> line.startsWith("#BSUB -q")));
       Run.process(Map.of(), List.of("bash", script.toString())).succeeded();
@@ -130,9 +136,68 @@ class ScaleCommandTest {
 
   @Test
   void ranksAreBoundWhereTheyFit() {
-    assertEquals(List.of(), ScaleCommand.mpirun(1, 4, 8));
-    assertTrue(String.join(" ", ScaleCommand.mpirun(8, 1, 8)).startsWith("mpirun --bind-to core"));
-    assertTrue(ScaleCommand.mpirun(2, 4, 8).contains("slot:PE=4"));
-    assertTrue(ScaleCommand.mpirun(3, 4, 8).containsAll(List.of("--oversubscribe", "none")));
+    Mpirun open = Mpirun.ask("mpirun");
+    assertTrue(String.join(" ", open.placing(8, 1, 8)).startsWith("mpirun --bind-to core"));
+    assertTrue(open.placing(2, 4, 8).contains("slot:PE=4"));
+    assertTrue(open.placing(3, 4, 8).containsAll(List.of("--oversubscribe", "none")));
+    Mpirun hydra = new Mpirun("HYDRA build details:");
+    assertEquals(List.of("mpirun", "-bind-to", "core:4"), hydra.placing(2, 4, 8));
+    assertEquals(List.of("mpirun"), hydra.placing(3, 4, 8));
+  }
+
+  @Test
+  void openMpiIsToldToHandOnRankinesVariables() throws IOException, InterruptedException {
+    List<String> names = List.of("HOME", "RANKINE_METIS");
+    assertEquals(
+        List.of("mpirun", "-x", "RANKINE_METIS"),
+        Mpirun.ask("mpirun").forwarding(List.of("mpirun"), names));
+    assertEquals(List.of("mpirun"), new Mpirun("HYDRA").forwarding(List.of("mpirun"), names));
+    Path mpirun = Files.writeString(folder.resolve("mpirun"), "#!/bin/sh\necho \"$KIND: $*\"\n");
+    assertTrue(mpirun.toFile().setExecutable(true));
+    scale("spmv --ranks 2 --repeats 1 --scheduler lsf --ranks-per-node 1 --launcher " + mpirun, "")
+        .succeeded();
+    for (String kind : List.of("Open MPI", "HYDRA")) {
+      Run.process(
+              Map.of("KIND", kind, "RANKINE_METIS", "a b"),
+              List.of("bash", folder.resolve("spmv-ranks2.lsf").toString()))
+          .succeeded();
+      String seen = Files.readString(folder.resolve("runs/spmv-ranks2-1.log"));
+      assertEquals(kind.equals("Open MPI"), seen.contains(" -x RANKINE_METIS "), seen);
+    }
+  }
+
+  @Test
+  void aFluxScriptTakesWholeNodesAndAGpuForEachRank() throws IOException {
+    Run run = scale("gemm -d cuda --ranks 6 --ranks-per-node 4 --scheduler flux --account a1", "");
+    assertTrue(run.succeeded().out().contains("flux batch "), run.out());
+    List<String> lines = Files.readAllLines(folder.resolve("gemm-ranks6.flux"));
+    assertEquals(
+        List.of(
+            "--job-name=gemm-ranks6", "--nodes=2", "--exclusive", "--time-limit=30m", "--bank=a1"),
+        lines.subList(1, 6).stream().map(line -> line.substring("#flux: ".length())).toList());
+    assertEquals(
+        3,
+        lines.stream()
+            .filter(line -> line.matches("flux run .*--nodes=2 .*--gpus-per-task=1 -n 6 .*"))
+            .count());
+  }
+
+  @Test
+  void aCaseKeepsItsMeshOrIsRefinedWithTheRanks() {
+    List<String> given = List.of("--case", "meshes/noh.toml", "-rs", "1");
+    ToLongBiFunction<Scaling, Integer> zones =
+        (scaling, ranks) -> {
+          List<String> line =
+              Workload.SOLVER.arguments(given, scaling, OptionalLong.empty(), ranks);
+          return Job.of(CaseOptions.expand(SolveCommand.parser().parse(line)), ranks, _ -> {})
+              .mesh()
+              .zones()
+              .longValue();
+        };
+    long one = zones.applyAsLong(Scaling.STRONG, 1);
+    assertEquals(one, zones.applyAsLong(Scaling.STRONG, 3));
+    assertEquals(64 * one, zones.applyAsLong(Scaling.WEAK, 64));
+    scale("solver --weak --ranks 1,3", "--case meshes/noh.toml").failed(2, "powers of");
+    scale("solver --sizes 64", "--case meshes/noh.toml").failed(2, "--case sets the size");
   }
 }

@@ -9,8 +9,8 @@ import rankine.comm.Communicator;
 import rankine.hydro.Clock;
 import rankine.hydro.Observer;
 import rankine.hydro.Simulation;
-import rankine.io.OutputFiles;
 import rankine.io.checkpoint.Checkpoint;
+import rankine.io.checkpoint.Lineage;
 import rankine.support.Notices;
 import rankine.support.RunFailedException;
 import rankine.support.Text;
@@ -23,6 +23,7 @@ final class Checkpoints {
   private final Job job;
   private final Path file;
   private final byte[] mesh;
+  private final Lineage lineage;
   private final Communicator comm;
   private final Notices notices;
   private final long every;
@@ -33,14 +34,15 @@ final class Checkpoints {
   private boolean savedBeforeCut;
   private Optional<RunFailedException> failure = Optional.empty();
 
-  Checkpoints(Job job, Path file, byte[] mesh, Communicator comm, Notices notices) {
+  Checkpoints(
+      Job job, Path file, byte[] mesh, Lineage lineage, Communicator comm, Notices notices) {
     this.job = job;
     this.file = file;
     this.mesh = mesh;
+    this.lineage = lineage;
     this.comm = comm;
     this.notices = notices;
     every = job.options().get(Flags.CHECKPOINT_EVERY);
-    OutputFiles.prepare(comm, Flags.CHECKPOINT.name(), file);
   }
 
   /** Runs the simulation, with checkpoints on the way, on a signal and on a collapse. */
@@ -65,8 +67,15 @@ final class Checkpoints {
     }
   }
 
+  private void keep(Simulation simulation, boolean accepted) {
+    if (accepted) {
+      lastAccepted = simulation.clock();
+      lineage.advance(lastAccepted);
+    }
+  }
+
   private void attempted(Simulation simulation, boolean accepted, boolean last) {
-    lastAccepted = accepted ? simulation.clock() : lastAccepted;
+    keep(simulation, accepted);
     if (savedBeforeCut) {
       return;
     }
@@ -98,7 +107,7 @@ final class Checkpoints {
   private void save(Simulation simulation, Options options) {
     try {
       new Checkpoint(lastAccepted, comm.size(), Restart.stored(options, job.mesh()), mesh)
-          .write(comm, file, simulation);
+          .write(comm, file, simulation, lineage);
       failure = Optional.empty();
     } catch (RunFailedException e) {
       if (failure.isEmpty()) {
@@ -113,7 +122,7 @@ final class Checkpoints {
     if (savedBeforeCut) {
       return cause;
     }
-    lastAccepted = accepted ? simulation.clock() : lastAccepted;
+    keep(simulation, accepted);
     return new RunFailedException(cause.getMessage() + " " + saveAndTell(simulation), cause);
   }
 

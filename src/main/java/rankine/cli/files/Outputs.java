@@ -2,10 +2,12 @@ package rankine.cli.files;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import rankine.cli.flags.Flag;
 import rankine.cli.flags.Flags;
 import rankine.cli.flags.MeshOptions;
@@ -15,6 +17,7 @@ import rankine.comm.Communicator;
 import rankine.hydro.Observer;
 import rankine.hydro.Simulation;
 import rankine.io.OutputFiles;
+import rankine.io.checkpoint.Lineage;
 import rankine.io.field.FieldWriter;
 import rankine.io.field.GlvisStream;
 import rankine.io.field.History;
@@ -29,32 +32,75 @@ import rankine.support.RunFailedException;
 
 /** All that a run reads and writes beside its printed lines. All ranks must make the same calls. */
 public final class Outputs implements AutoCloseable {
+  /** What each writer adds to the prefix -k, as a regular expression. */
+  private static final Map<Flag<Boolean>, String> FIELD_FILES =
+      Map.of(
+          Flags.PARAVIEW, "_paraview",
+          Flags.PRINT, "_\\d+_(mesh|rho|v|e)",
+          Flags.VISIT, "_\\d{6,}(\\.mfem_root(\\.partial)?|/[^/]+\\.\\d{6,})?",
+          Flags.PNG, "_\\d{6,}\\.png(\\.partial)?");
+
   private final Communicator comm;
   private final int every;
   private final Optional<Restart> restart;
-  private final Optional<Checkpoints> checkpoints;
-  private final Optional<History> history;
+  private final Claims claims;
   private final List<FieldWriter> writers = new ArrayList<>();
 
+  /** The checks that the files which a restart extends are its own. */
+  private final List<Consumer<Simulation>> ownership = new ArrayList<>();
+
+  private Optional<Checkpoints> checkpoints = Optional.empty();
+  private Optional<History> history = Optional.empty();
   private long writtenStep = -1;
 
-  /** Creates the folders, and refuses a path that cannot be written. */
+  /** Creates the folders, and refuses a path that cannot be written or that another run has. */
   public Outputs(Job job, Optional<Restart> restart, Communicator comm, Notices notices) {
     this.comm = comm;
     this.restart = restart;
+    every = job.options().get(Flags.PRINT_EVERY);
+    claims = new Claims(comm, notices);
+    try {
+      if (restart.isPresent() || !extended(job.options()).isEmpty()) {
+        openExtended(job, notices);
+      }
+      openFields(job, notices);
+    } catch (RuntimeException e) {
+      close();
+      throw e;
+    }
+  }
+
+  /** The files that grow or are replaced as the run goes on, by their flags. */
+  private static Map<String, Path> extended(Options options) {
+    Map<String, Path> files = new LinkedHashMap<>();
+    for (Flag<String> flag : List.of(Flags.CHECKPOINT, Flags.HISTORY)) {
+      options.path(flag).ifPresent(file -> files.put(flag.name(), file));
+    }
+    if (options.get(Flags.PARAVIEW)) {
+      files.put(Flags.PARAVIEW.name(), OutputFiles.suffixed(prefix(options), ".pvd"));
+    }
+    return files;
+  }
+
+  private void openExtended(Job job, Notices notices) {
     Options options = job.options();
-    every = options.get(Flags.PRINT_EVERY);
+    extended(options).forEach(claims::claim);
+    Lineage lineage = restart.isPresent() ? restart.get().lineage(job) : Restart.newLineage(job);
     checkpoints =
         options
             .path(Flags.CHECKPOINT)
-            .map(file -> new Checkpoints(job, file, meshContent(options), comm, notices));
-    options
-        .path(Flags.HISTORY)
-        .ifPresent(file -> OutputFiles.prepare(comm, Flags.HISTORY.name(), file));
+            .map(file -> new Checkpoints(job, file, meshContent(options), lineage, comm, notices));
     history = options.path(Flags.HISTORY).map(file -> new History(comm, file));
+    history.ifPresent(rows -> ownership.add(simulation -> rows.refuseForeign(simulation, lineage)));
     if (options.get(Flags.PARAVIEW)) {
-      writers.add(new ParaViewSeries(comm, prefix(options)));
+      ParaViewSeries series = new ParaViewSeries(comm, prefix(options), lineage);
+      writers.add(series);
+      ownership.add(simulation -> series.refuseForeign(comm, simulation, lineage));
     }
+  }
+
+  private void openFields(Job job, Notices notices) {
+    Options options = job.options();
     if (options.get(Flags.PRINT)) {
       writers.add(new MfemFiles(comm, prefix(options)));
     }
@@ -71,32 +117,49 @@ public final class Outputs implements AutoCloseable {
     }
   }
 
-  /** Refuses flags that would do nothing, or that would write over another's file. */
-  public static void checkFlags(Options given) {
+  /** Refuses flags that would do nothing, or that would write over another's file. Collective. */
+  public static void checkFlags(Options given, Communicator comm) {
     if (given.has(Flags.CHECKPOINT_EVERY) && given.path(Flags.CHECKPOINT).isEmpty()) {
       throw new BadInputException("--checkpoint-every needs a file. Add --checkpoint FILE.");
     }
-    Map<Path, Flag<String>> uses = new HashMap<>();
-    for (Flag<String> flag :
-        List.of(
-            Flags.CASE, Flags.MESH, Flags.RESTART, Flags.CHECKPOINT, Flags.HISTORY, Flags.JSON)) {
-      Optional<Flag<String>> other =
-          given
-              .path(flag)
-              .filter(_ -> given.has(flag))
-              .map(file -> uses.put(file.toAbsolutePath().normalize(), flag));
-      if (other.isPresent()
-          && !(other.get().equals(Flags.RESTART) && flag.equals(Flags.CHECKPOINT))) {
-        throw new BadInputException(
-            other.get().name() + " and " + flag.name() + " name the same file. Give each its own.");
-      }
+    FileUses uses = new FileUses().reads(given, Flags.CASE);
+    if (MeshOptions.namesFile(given)) {
+      uses.reads(given, Flags.MESH);
     }
+    // A run may replace the checkpoint that it started from.
+    if (!given
+        .path(Flags.RESTART)
+        .map(FileUses::place)
+        .equals(given.path(Flags.CHECKPOINT).map(FileUses::place))) {
+      uses.reads(given, Flags.RESTART);
+    }
+    extended(given).forEach(uses::replaces);
+    given
+        .path(Flags.DUMP)
+        .ifPresent(folder -> uses.writes(Flags.DUMP.name(), folder, "[^/]*\\.(class|cu)"));
+    FIELD_FILES.forEach(
+        (flag, ending) -> {
+          if (given.get(flag)) {
+            Path prefix = prefix(given).toAbsolutePath();
+            uses.writes(
+                flag.name(),
+                prefix.resolveSibling(""),
+                Pattern.quote(String.valueOf(prefix.getFileName())) + ending);
+          }
+        });
+    if (given.get(Flags.PARAVIEW)) {
+      uses.writes(
+          Flags.PARAVIEW.name(),
+          OutputFiles.suffixed(prefix(given), "_paraview"),
+          "\\d{6,}(\\.pvtu|/\\d{6,}\\.vtu)?");
+    }
+    uses.records(given).refuseClashes(comm);
   }
 
   private static Path prefix(Options options) {
     return options
         .path(Flags.OUTPUT)
-        .filter(_ -> !options.get(Flags.OUTPUT).matches("(.*/)?\\.{0,2}"))
+        .filter(_ -> !options.get(Flags.OUTPUT).matches("(?s)(.*/)?\\.{0,2}"))
         .orElseThrow(
             () -> new BadInputException("-k needs the start of a file name, such as results/run."));
   }
@@ -113,6 +176,9 @@ public final class Outputs implements AutoCloseable {
   /** Loads the checkpoint, if there is one, and writes the state that the run starts from. */
   public void begin(Simulation simulation) {
     restart.ifPresent(from -> from.checkpoint().restore(comm, from.file(), simulation));
+    if (restart.isPresent()) {
+      ownership.forEach(check -> check.accept(simulation));
+    }
     history.ifPresent(rows -> rows.begin(simulation));
     writeFields(simulation);
   }
@@ -156,5 +222,6 @@ public final class Outputs implements AutoCloseable {
   @Override
   public void close() {
     writers.forEach(FieldWriter::close);
+    claims.close();
   }
 }

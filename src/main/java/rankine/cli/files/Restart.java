@@ -1,5 +1,6 @@
 package rankine.cli.files;
 
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -9,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import java.util.zip.CRC32C;
 import rankine.cli.flags.CaseOptions;
 import rankine.cli.flags.Flag;
 import rankine.cli.flags.Flags;
@@ -18,6 +20,7 @@ import rankine.cli.solve.Job;
 import rankine.hydro.Clock;
 import rankine.io.cases.CaseFile;
 import rankine.io.checkpoint.Checkpoint;
+import rankine.io.checkpoint.Lineage;
 import rankine.io.mesh.MeshReader;
 import rankine.mesh.BoxMesh;
 import rankine.mesh.MeshPlan;
@@ -70,6 +73,22 @@ public record Restart(Path file, Checkpoint checkpoint) {
           Flags.FOM,
           Flags.MEMORY);
 
+  /** These name files, of which only the content counts. */
+  private static final List<Flag<String>> FILES = List.of(Flags.CASE, Flags.MESH);
+
+  /** These change no step but the last. */
+  private static final List<Flag<?>> INCIDENTAL =
+      List.of(
+          Flags.FINAL_TIME,
+          Flags.MAX_STEPS,
+          Flags.SLABS,
+          Flags.PARTITION,
+          Flags.PRINT_EVERY,
+          Flags.CHECKPOINT_EVERY,
+          Flags.EXACT_ERROR,
+          Flags.FOM,
+          Flags.MEMORY);
+
   public static Optional<Restart> of(Options given) {
     if (given.has(Flags.RESTART) && given.get(Flags.RESTART).isEmpty()) {
       throw new BadInputException("--restart is empty. Name a checkpoint, or drop the flag.");
@@ -98,13 +117,39 @@ public record Restart(Path file, Checkpoint checkpoint) {
     return stored;
   }
 
+  /** That of a run from the start. */
+  static Lineage newLineage(Job job) {
+    return new Lineage(origin(job, job.options()), new Clock(0, 0, 0, 0));
+  }
+
+  /** A checkpoint without one is taken to have its run's first options. */
+  Lineage lineage(Job job) {
+    return Lineage.read(file)
+        .orElseGet(() -> new Lineage(origin(job, new Options(storedFlags())), checkpoint.clock()));
+  }
+
+  /** A checksum of the files' content, beside one of the options that shape the solution. */
+  private static long origin(Job job, Options options) {
+    CRC32C sum = new CRC32C();
+    Stream.concat(FIXED.stream(), INHERITED.stream())
+        .filter(flag -> !FILES.contains(flag) && !INCIDENTAL.contains(flag))
+        .forEach(flag -> sum.update((options.get(flag) + "\n").getBytes(StandardCharsets.UTF_8)));
+    return (job.content() << Integer.SIZE) | sum.getValue();
+  }
+
   public Job job(Options given, int ranks, Notices notices) {
     Options options = joined(given, ranks);
-    refuseEdits(
-        given, Flags.CASE, path -> CaseFile.content(path).equals(options.get(CaseOptions.TEXT)));
+    refuseOther(
+        given,
+        options,
+        Flags.CASE,
+        path -> CaseFile.content(path).equals(options.get(CaseOptions.TEXT)));
     if (MeshOptions.namesFile(options)) {
-      refuseEdits(
-          given, Flags.MESH, path -> Arrays.equals(MeshReader.content(path), checkpoint.mesh()));
+      refuseOther(
+          given,
+          options,
+          Flags.MESH,
+          path -> Arrays.equals(MeshReader.content(path), checkpoint.mesh()));
     }
     Clock clock = checkpoint.clock();
     if (options.get(Flags.FINAL_TIME) <= clock.time()) {
@@ -126,23 +171,39 @@ public record Restart(Path file, Checkpoint checkpoint) {
     return Job.of(options, checkpoint.mesh(), ranks, notices);
   }
 
-  /** A flag that repeats a file's name must not seem to bring in the changes made to it since. */
-  private void refuseEdits(Options given, Flag<String> flag, Predicate<Path> unchanged) {
-    Optional<Path> named =
-        given.path(flag).filter(path -> given.has(flag) && Files.isRegularFile(path));
-    if (named.isPresent() && !unchanged.test(named.get())) {
-      throw new BadInputException(
-          Text.format(
-              "%s has changed since %s was written, and a restart keeps the old one. Drop %s, and give -tf and the like as flags; or start the run anew.",
-              named.get(), file, flag.name()));
+  private static boolean namesFile(Options options, Flag<?> flag) {
+    return !options.text(flag).isEmpty() && !options.text(flag).equals(flag.fallback());
+  }
+
+  /**
+   * A flag may name the run's file by any path, or a copy of it, but must not seem to bring in
+   * another content. A file that is gone can only be named as before.
+   */
+  private void refuseOther(Options given, Options kept, Flag<String> flag, Predicate<Path> same) {
+    Optional<Path> named = given.path(flag).filter(_ -> given.has(flag));
+    if (named.isEmpty()) {
+      return;
     }
+    boolean asBefore = kept.path(flag).map(FileUses::place).equals(named.map(FileUses::place));
+    if (Files.isRegularFile(named.get()) ? same.test(named.get()) : asBefore) {
+      return;
+    }
+    throw new BadInputException(
+        asBefore
+            ? Text.format(
+                "%s has changed since %s was written, and a restart keeps the old one. Drop %s, and give -tf and the like as flags; or start the run anew.",
+                named.get(), file, flag.name())
+            : Text.format(
+                "%s cannot change in a restart: %s has %s %s, and %s is no file with that content. Drop the flag.",
+                flag.name(), file, flag.name(), kept.text(flag), named.get()));
   }
 
   private Options joined(Options given, int ranks) {
     Map<Flag<?>, String> kept = storedFlags();
     Options before = new Options(Map.copyOf(kept));
     for (Flag<?> flag : FIXED) {
-      if (given.has(flag) && !given.get(flag).equals(before.get(flag))) {
+      boolean bothFiles = FILES.contains(flag) && namesFile(given, flag) && namesFile(before, flag);
+      if (given.has(flag) && !bothFiles && !given.get(flag).equals(before.get(flag))) {
         throw new BadInputException(
             Text.format(
                 "%s cannot change in a restart: %s has %s. Drop the flag.",

@@ -11,13 +11,16 @@ import rankine.support.Text;
  * One option of the command line.
  *
  * @param names its spellings, the long one last
+ * @param aliases other programs' spellings, which messages and records do not use
  * @param negations for a switch, the spellings that turn it off
- * @param label the value's name in the help; empty for a switch
+ * @param label the value's name in the help: empty for a switch, in brackets if it may be left out,
+ *     and several words for several arguments, which are kept with a space between
  * @param fallback the value when the flag is not given, as it would be typed
  * @param parser throws {@link IllegalArgumentException} with what it expected
  */
 public record Flag<T>(
     List<String> names,
+    List<String> aliases,
     List<String> negations,
     String label,
     String fallback,
@@ -28,13 +31,14 @@ public record Flag<T>(
 
   public static <T> Flag<T> of(
       String names, String label, String fallback, Function<String, T> parser, String help) {
-    return new Flag<>(Text.words(names), List.of(), label, fallback, parser, help);
+    return new Flag<>(Text.words(names), List.of(), List.of(), label, fallback, parser, help);
   }
 
   public static Flag<Boolean> toggle(
       String names, String negations, boolean fallback, String help) {
     return new Flag<>(
         Text.words(names),
+        List.of(),
         Text.words(negations),
         "",
         Boolean.toString(fallback),
@@ -98,6 +102,10 @@ public record Flag<T>(
 
   public static Flag<String> text(String names, String label, String fallback, String help) {
     return of(names, label, fallback, text -> text, help);
+  }
+
+  public Flag<T> also(String spellings) {
+    return new Flag<>(names, Text.words(spellings), negations, label, fallback, parser, help);
   }
 
   public String name() {

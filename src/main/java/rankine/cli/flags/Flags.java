@@ -193,8 +193,8 @@ public final class Flags {
       add(
           Flag.choice(
               "-d --device",
-              "cpu cuda gpu raja-gpu raja-cuda omp raja-omp raja-cpu",
-              "cpu or cuda. gpu, raja-gpu and raja-cuda mean cuda; omp, raja-omp and raja-cpu mean cpu."));
+              "cpu cuda gpu raja-gpu raja-cuda omp raja-omp raja-cpu debug",
+              "cpu or cuda. gpu, raja-gpu and raja-cuda mean cuda; omp, raja-omp, raja-cpu and debug mean cpu."));
   public static final Flag<Boolean> CHECKS =
       add(
           Flag.toggle(
@@ -232,10 +232,14 @@ public final class Flags {
           Flag.integer(
               "-dev --dev", -1, -1, MANY, "The GPU to use; -1 chooses by node-local rank."));
 
+  public static final Flag<Boolean> NONCONFORMING =
+      add(Flag.toggle("-nc --nonconforming", "-no-nc --conforming", false, NO_EFFECT));
+  public static final Flag<Integer> POOL =
+      add(Flag.integer("-pool --dev-pool-size", 4, 0, Integer.MAX_VALUE, NO_EFFECT));
+  public static final Flag<Double> FLUSH_TOLERANCE =
+      add(Flag.real("-ftz --ftz-tol", "0", value -> value >= 0, "of at least 0", NO_EFFECT));
+
   static {
-    add(Flag.toggle("-nc --nonconforming", "-no-nc --conforming", false, NO_EFFECT));
-    add(Flag.integer("-pool --dev-pool-size", 4, 0, Integer.MAX_VALUE, NO_EFFECT));
-    add(Flag.real("-ftz --ftz-tol", "0", value -> value >= 0, "of at least 0", NO_EFFECT));
     add(Flag.of("-o", "[VALUE]", "", text -> text, NO_EFFECT));
     add(Flag.of("-q", "[VALUE]", "", text -> text, NO_EFFECT));
   }
@@ -281,6 +285,12 @@ public final class Flags {
               "--transport",
               "auto host gpu-aware nccl",
               "How GPUs exchange data: auto, host, gpu-aware or nccl."));
+  public static final Flag<String> FORMAT =
+      add(
+          Flag.choice(
+              "--format",
+              Installation.name().equals("laghos") ? "laghos rankine" : "rankine laghos",
+              "rankine, or laghos for Laghos's lines alone, with the others on standard error."));
   public static final Flag<String> JSON =
       add(Flag.text("--json", "FILE", "", "Record options, hardware, results and timings."));
   public static final Flag<Boolean> PARAVIEW =

@@ -2,6 +2,7 @@ package rankine.cli.flags;
 
 import java.nio.file.Path;
 import java.util.Objects;
+import rankine.support.Host;
 
 /** Where this copy of Rankine lives. */
 public final class Installation {
@@ -14,6 +15,16 @@ public final class Installation {
 
   public static Path launcher() {
     return home().toAbsolutePath().resolve("rankine");
+  }
+
+  /** The name that the launcher was started by, if that is laghos. */
+  public static String name() {
+    return System.getProperty("rankine.name", "rankine");
+  }
+
+  /** What the launcher noted when it built the jar; "-dirty" ends it if the sources had edits. */
+  public static String commit() {
+    return Host.lines(home().resolve("target/app/built")).stream().findFirst().orElse("unknown");
   }
 
   public static String version() {

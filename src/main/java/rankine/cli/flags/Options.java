@@ -1,11 +1,10 @@
 package rankine.cli.flags;
 
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import rankine.support.BadInputException;
+import rankine.support.Notices;
 
 /** The flags of one command line, as typed. Every value has passed its flag's parser. */
 public record Options(Map<Flag<?>, String> given) {
@@ -35,14 +34,22 @@ public record Options(Map<Flag<?>, String> given) {
     return get(Flags.DEVICE).matches(".*(cuda|gpu)");
   }
 
+  public boolean imitatesLaghos() {
+    return get(Flags.FORMAT).equals("laghos");
+  }
+
+  /** Says so if -d names a device of Laghos's that another stands in for. */
+  public void noteDevice(Notices notices) {
+    if (get(Flags.DEVICE).equals("debug")) {
+      notices.note(
+          "-d debug checks MFEM's memory, which is not used here, so this runs as -d cpu.");
+    }
+  }
+
   /** The path that a flag names, unless it is empty. */
   public Optional<Path> path(Flag<String> flag) {
-    try {
-      return Optional.of(get(flag)).filter(name -> !name.isEmpty()).map(Path::of);
-    } catch (InvalidPathException e) {
-      throw new BadInputException(
-          flag.name() + " is not a usable path (" + e.getReason() + "). Check it and the locale.",
-          e);
-    }
+    return Optional.of(get(flag))
+        .filter(name -> !name.isEmpty())
+        .map(name -> TypedPath.of(flag.name(), name));
   }
 }

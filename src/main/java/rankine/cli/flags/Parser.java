@@ -1,5 +1,6 @@
 package rankine.cli.flags;
 
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -7,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
@@ -14,6 +16,8 @@ import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
 import rankine.support.BadInputException;
+import rankine.support.Notices;
+import rankine.support.Text;
 
 /** Turns arguments into {@link Options} with picocli, and its complaints into one clear line. */
 public final class Parser {
@@ -45,7 +49,9 @@ public final class Parser {
   private void declare(CommandSpec spec, Flag<?> flag) {
     String fallback =
         flag.isSwitch() || flag.fallback().isEmpty() ? "" : " Default: " + flag.fallback() + ".";
-    add(spec, flag, flag.names(), flag.help() + fallback);
+    List<String> names = new ArrayList<>(flag.names());
+    names.addAll(flag.aliases());
+    add(spec, flag, names, flag.help() + fallback);
     if (!flag.negations().isEmpty()) {
       add(
           spec,
@@ -57,7 +63,14 @@ public final class Parser {
 
   private void add(CommandSpec spec, Flag<?> flag, List<String> names, String help) {
     OptionSpec.Builder builder = OptionSpec.builder(names.toArray(String[]::new)).description(help);
-    if (!flag.isSwitch()) {
+    int values = flag.label().startsWith("'") ? 1 : Text.words(flag.label()).size();
+    if (values > 1) {
+      builder
+          .type(String[].class)
+          .paramLabel(flag.label())
+          .hideParamSyntax(true)
+          .arity(Integer.toString(values));
+    } else if (values == 1) {
       builder
           .type(String.class)
           .paramLabel(flag.label().replaceAll("[\\[\\]]", ""))
@@ -70,12 +83,21 @@ public final class Parser {
 
   /** Accepts arguments that are not flags, for {@link #operands}. */
   public Parser withOperands() {
+    return withOperands("0..*");
+  }
+
+  /** Accepts one such argument, for {@link #operand}. */
+  public Parser withOperand() {
+    return withOperands("0");
+  }
+
+  private Parser withOperands(String places) {
     commandLine
         .getCommandSpec()
         .addPositional(
             CommandLine.Model.PositionalParamSpec.builder()
-                .index("0..*")
-                .arity("0..*")
+                .index(places)
+                .arity("0..1")
                 .type(String[].class)
                 .hidden(true)
                 .build());
@@ -88,6 +110,27 @@ public final class Parser {
         .distinct()
         .flatMap(operand -> operand.stringValues().stream())
         .toList();
+  }
+
+  /** That of the last {@link #parse}; empty if there was none. */
+  public String operand() {
+    return commandLine.getParseResult().hasMatchedPositional(0) ? operands().getFirst() : "";
+  }
+
+  /** Ends the help with these lines. */
+  public Parser withFooter(List<String> lines) {
+    commandLine.getCommandSpec().usageMessage().footer(lines.toArray(String[]::new));
+    return this;
+  }
+
+  /** The options to act on; nothing if they ask for the help, which is then printed. */
+  public Optional<Options> parseOrHelp(List<String> arguments, Notices out) {
+    Options options = parse(arguments);
+    if (options.get(HELP)) {
+      out.say(help());
+      return Optional.empty();
+    }
+    return Optional.of(options);
   }
 
   public String help() {
@@ -103,11 +146,7 @@ public final class Parser {
               .parseArgs(arguments.toArray(String[]::new))
               .matchedOptions()) {
         Flag<?> flag = Objects.requireNonNull(flags.get(option));
-        String text =
-            flag.isSwitch()
-                ? Boolean.toString(
-                    flag.names().contains(option.longestName()) == option.<Boolean>getValue())
-                : option.getValue();
+        String text = text(flag, option);
         flag.parse(text);
         given.put(flag, text);
       }
@@ -119,6 +158,19 @@ public final class Parser {
       commandLine.setSeparator(" ");
     }
     return new Options(given);
+  }
+
+  private static String text(Flag<?> flag, OptionSpec option) {
+    if (flag.isSwitch()) {
+      return Boolean.toString(
+          flag.negations().contains(option.longestName()) != option.<Boolean>getValue());
+    }
+    if (!option.isMultiValue()) {
+      return option.getValue();
+    }
+    // picocli gathers the values of a repeated flag, and the last ones count.
+    List<String> values = option.stringValues();
+    return String.join(" ", values.subList(values.size() - option.arity().max(), values.size()));
   }
 
   private String unknown(String argument) {

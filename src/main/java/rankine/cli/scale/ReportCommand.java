@@ -2,7 +2,6 @@ package rankine.cli.scale;
 
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,10 +9,13 @@ import rankine.bench.scaling.Measurement;
 import rankine.bench.scaling.SavedRuns;
 import rankine.bench.scaling.Scaling;
 import rankine.bench.scaling.Summary;
+import rankine.cli.files.FileUses;
 import rankine.cli.flags.Flag;
 import rankine.cli.flags.Options;
 import rankine.cli.flags.Parser;
+import rankine.cli.flags.TypedPath;
 import rankine.cli.print.Console;
+import rankine.comm.Communicator;
 import rankine.support.BadInputException;
 import rankine.support.RunFailedException;
 import rankine.support.Text;
@@ -30,27 +32,33 @@ public final class ReportCommand {
 
   private ReportCommand() {}
 
-  public static void run(List<String> arguments, Console console) {
+  public static void run(List<String> arguments, Communicator comm, Console console) {
     Parser parser =
         new Parser(
                 "rankine report [flags] FILE...",
                 "Tabulates and plots --json records and logs, Laghos's too, side by side.%n",
                 List.of(OUT, STRONG, WEAK))
             .withOperands();
-    Options options = parser.parse(arguments);
-    if (options.get(Parser.HELP)) {
-      console.say(parser.help());
-      return;
-    }
+    parser
+        .parseOrHelp(arguments, console)
+        .ifPresent(options -> report(options, parser.operands(), comm, console));
+  }
+
+  private static void report(
+      Options options, List<String> files, Communicator comm, Console console) {
     if (options.get(STRONG) && options.get(WEAK)) {
       throw new BadInputException("--strong and --weak exclude each other. Drop one of the two.");
     }
     List<Measurement> runs = new ArrayList<>();
     List<String> failures = new ArrayList<>();
-    for (String file : parser.operands()) {
+    Path folder = options.path(OUT).orElse(Path.of("."));
+    FileUses uses = uses(folder);
+    for (String file : files) {
       try {
-        runs.addAll(SavedRuns.read(Path.of(file)));
-      } catch (BadInputException | InvalidPathException e) {
+        Path path = TypedPath.of(file, file);
+        uses.reads("the input " + file, path);
+        runs.addAll(SavedRuns.read(path));
+      } catch (BadInputException e) {
         failures.add(String.valueOf(e.getMessage()));
       }
     }
@@ -67,8 +75,8 @@ public final class ReportCommand {
                 : options.get(WEAK) ? Scaling.WEAK : Scaling.of(runs),
             runs,
             failures);
-    Path folder = create(options.path(OUT).orElse(Path.of(".")));
-    summary.write(folder);
+    uses.refuseClashes(comm);
+    summary.write(create(folder));
     show(summary, folder, console);
     if (!failures.isEmpty()) {
       throw new RunFailedException(
@@ -77,9 +85,16 @@ public final class ReportCommand {
     }
   }
 
+  /** The files of a {@link Summary}. */
+  static FileUses uses(Path folder) {
+    return new FileUses()
+        .writes(OUT.name(), folder, "(results|time|efficiency)\\.(md|csv|json|svg)");
+  }
+
   static void show(Summary summary, Path folder, Console console) {
     console.say("\n" + summary.table());
     console.say("Wrote results.md, results.csv, results.json and results.svg in " + folder);
+    console.say("Where the solver's time goes is in time.md and time.csv there.");
   }
 
   static Path create(Path folder) {

@@ -9,17 +9,22 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import rankine.bench.scaling.BatchJob;
 import rankine.bench.scaling.JobScript;
 import rankine.bench.scaling.Measurement;
+import rankine.bench.scaling.Mpirun;
 import rankine.bench.scaling.Scaling;
 import rankine.bench.scaling.Summary;
 import rankine.bench.scaling.Trial;
 import rankine.cli.Subcommand;
+import rankine.cli.files.FileUses;
 import rankine.cli.flags.Flags;
 import rankine.cli.flags.Installation;
 import rankine.cli.flags.Options;
 import rankine.cli.flags.Parser;
+import rankine.cli.flags.TypedPath;
 import rankine.cli.print.Console;
 import rankine.comm.Communicator;
 import rankine.support.BadInputException;
@@ -53,16 +58,19 @@ public final class ScaleCommand {
   public static void run(List<String> arguments, Communicator comm, Console console) {
     Parser parser =
         new Parser(
-            "rankine scale solver|spmv|dslash|gemm [flags] [-- flags of each run]",
-            "Runs a strong or weak scaling study, and writes its table, CSV, JSON and plot.%n",
-            ScaleFlags.ALL);
+                "rankine scale solver|spmv|dslash|gemm [flags] [-- flags of each run]",
+                "Runs a strong or weak scaling study, and writes its table, CSV, JSON and plot.%n",
+                ScaleFlags.ALL)
+            .withOperand();
     int end = arguments.contains("--") ? arguments.indexOf("--") : arguments.size();
-    String name = end == 0 || arguments.getFirst().startsWith("-") ? "" : arguments.getFirst();
-    Options options = parser.parse(arguments.subList(name.isEmpty() ? 0 : 1, end));
-    if (options.get(Parser.HELP)) {
-      console.say(parser.help());
-      return;
-    }
+    List<String> given = arguments.subList(Math.min(end + 1, arguments.size()), arguments.size());
+    parser
+        .parseOrHelp(arguments.subList(0, end), console)
+        .ifPresent(options -> study(parser.operand(), options, given, comm, console));
+  }
+
+  private static void study(
+      String name, Options options, List<String> given, Communicator comm, Console console) {
     Workload workload =
         Arrays.stream(Workload.values())
             .filter(one -> one.word().equals(name))
@@ -76,9 +84,8 @@ public final class ScaleCommand {
           "scale starts the ranks itself. Run it without mpirun, and give --ranks.");
     }
     ScaleCommand command = new ScaleCommand(workload, options, console);
-    List<Trial> trials =
-        command.trials(
-            arguments.subList(Math.min(end + 1, arguments.size()), arguments.size()), comm);
+    List<Trial> trials = command.trials(given, comm);
+    command.uses(trials, given).refuseClashes(comm);
     ScaleFlags.jobs(options)
         .ifPresentOrElse(jobs -> command.write(jobs, trials), () -> command.launch(trials));
   }
@@ -128,6 +135,20 @@ public final class ScaleCommand {
     return trials;
   }
 
+  /** Any word of a run's flags may name one of its files. */
+  private FileUses uses(List<Trial> trials, List<String> given) {
+    String names = trials.stream().map(Trial::name).collect(Collectors.joining("|", "(", ")"));
+    FileUses uses =
+        ReportCommand.uses(folder)
+            .writes(ScaleFlags.OUT.name(), folder, names + "\\.(sbatch|lsf|flux)")
+            .writes(ScaleFlags.OUT.name(), folder.resolve("runs"), names + "-\\d+\\.(log|json)");
+    given.forEach(
+        word ->
+            uses.reads(
+                "each run's " + word, TypedPath.of(word, word.replaceFirst("^-[-\\w]+=", ""))));
+    return uses;
+  }
+
   private static List<OptionalLong> each(List<Long> values) {
     return values.isEmpty()
         ? List.of(OptionalLong.empty())
@@ -154,6 +175,8 @@ public final class ScaleCommand {
               + Text.count(cores, "core")
               + ", and will not scale on it.");
     }
+    List<String> start = launcher().orElse(List.of("mpirun"));
+    Mpirun mpirun = Mpirun.isNamedBy(start) ? Mpirun.ask(start.getFirst()) : new Mpirun("");
     List<Measurement> runs = new ArrayList<>();
     List<String> failures = new ArrayList<>();
     Summary summary = new Summary(scaling, runs, failures);
@@ -165,7 +188,7 @@ public final class ScaleCommand {
         try {
           runs.add(
               trial.run(
-                  launcher().orElse(mpirun(trial.ranks(), options.get(ScaleFlags.THREADS), cores)),
+                  launcher(trial, mpirun, cores),
                   runFolder,
                   repeat,
                   Duration.ofSeconds(options.get(ScaleFlags.TIMEOUT))));
@@ -184,39 +207,36 @@ public final class ScaleCommand {
     }
   }
 
-  /**
-   * One rank needs no MPI. On a busy node bound ranks are much faster, so they are bound if they
-   * fit.
-   */
-  public static List<String> mpirun(int ranks, int threads, int cores) {
-    if (ranks == 1) {
+  /** One rank needs no MPI. */
+  private List<String> launcher(Trial trial, Mpirun mpirun, int cores) {
+    if (launcher().isEmpty() && trial.ranks() == 1) {
       return List.of();
     }
-    String placement =
-        (long) ranks * threads > cores
-            ? "--oversubscribe --bind-to none"
-            : threads == 1 ? "--bind-to core" : "--bind-to core --map-by slot:PE=" + threads;
-    return Text.words(
-        "mpirun "
-            + placement
-            + ("root".equals(System.getProperty("user.name")) ? " --allow-run-as-root" : ""));
+    return mpirun.forwarding(
+        launcher().orElse(mpirun.placing(trial.ranks(), options.get(ScaleFlags.THREADS), cores)),
+        System.getenv().keySet());
   }
 
-  private void write(JobScript jobs, List<Trial> trials) {
+  private void write(BatchJob jobs, List<Trial> trials) {
+    Path directory = TypedPath.workingFolder();
     Path runFolder = ReportCommand.create(folder.resolve("runs"));
     console.say("Submit:");
     for (Trial trial : trials) {
-      Path script = folder.resolve(trial.name() + (jobs.slurm() ? ".sbatch" : ".lsf"));
+      Path script = folder.resolve(jobs.scheduler().script(trial));
       try {
         Files.writeString(
             script,
             jobs.text(
-                trial, launcher(), runFolder.toAbsolutePath(), options.get(ScaleFlags.REPEATS)));
+                trial,
+                launcher(),
+                directory,
+                directory.resolve(runFolder),
+                options.get(ScaleFlags.REPEATS)));
       } catch (IOException e) {
         throw new RunFailedException(
             "could not write " + script + " (" + e + "). Give another --out.", e);
       }
-      console.say((jobs.slurm() ? "  sbatch " : "  bsub < ") + JobScript.quote(script.toString()));
+      console.say("  " + jobs.scheduler().submission(script.toString()));
     }
     console.say(
         Text.format(

@@ -2,8 +2,11 @@ package rankine.cli.scale;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import rankine.bench.scaling.BatchJob;
 import rankine.bench.scaling.JobScript;
+import rankine.bench.scaling.Scheduler;
 import rankine.cli.flags.Flag;
 import rankine.cli.flags.Flags;
 import rankine.cli.flags.Options;
@@ -37,7 +40,7 @@ final class ScaleFlags {
           "--launcher",
           "'WORDS'",
           "",
-          "Starts the ranks, given -n N and the command. Default: mpirun, or srun in a Slurm script.");
+          "Starts the ranks, given -n N and the command. Default: mpirun, or in a job script srun or flux run.");
   static final Flag<Integer> TIMEOUT =
       Flag.integer(
           "--timeout",
@@ -47,11 +50,13 @@ final class ScaleFlags {
           "Seconds that one run may take; a job asks for those of all its repeats.");
   static final Flag<String> SCHEDULER =
       Flag.choice(
-          "--scheduler", "none slurm lsf", "slurm or lsf: write job scripts, and run nothing.");
+          "--scheduler",
+          "none slurm lsf flux",
+          "slurm, lsf or flux: write job scripts, and run nothing.");
   static final Flag<Integer> PER_NODE =
       Flag.integer(
           "--ranks-per-node", 0, 0, 100_000, "For job scripts; with -d cuda, the GPUs of a node.");
-  static final Flag<String> ACCOUNT = name("--account", "The jobs' account or project.");
+  static final Flag<String> ACCOUNT = name("--account", "The jobs' account, project or bank.");
   static final Flag<String> QUEUE = name("--queue", "The jobs' partition or queue.");
 
   static final List<Flag<?>> ALL =
@@ -109,12 +114,12 @@ final class ScaleFlags {
   }
 
   /** The job scripts that the flags ask for, if they ask for any. */
-  static Optional<JobScript> jobs(Options options) {
+  static Optional<BatchJob> jobs(Options options) {
     if (options.get(SCHEDULER).equals("none")) {
       for (Flag<?> flag : List.of(PER_NODE, ACCOUNT, QUEUE)) {
         if (options.has(flag)) {
           throw new BadInputException(
-              flag.name() + " is for job scripts. Add --scheduler slurm or lsf, or drop it.");
+              flag.name() + " is for job scripts. Add --scheduler slurm, lsf or flux, or drop it.");
         }
       }
       return Optional.empty();
@@ -124,8 +129,8 @@ final class ScaleFlags {
           "a job script needs the size of a node. Give --ranks-per-node: its GPUs, or its cores over --threads.");
     }
     return Optional.of(
-        new JobScript(
-            options.get(SCHEDULER).equals("slurm"),
+        new BatchJob(
+            Scheduler.valueOf(options.get(SCHEDULER).toUpperCase(Locale.ROOT)),
             options.get(PER_NODE),
             options.get(THREADS),
             options.usesGpu(),

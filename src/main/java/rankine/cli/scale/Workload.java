@@ -11,7 +11,10 @@ import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import rankine.bench.PeriodicLattice;
 import rankine.bench.scaling.Scaling;
+import rankine.cli.flags.CaseOptions;
 import rankine.cli.flags.Flags;
+import rankine.cli.flags.Options;
+import rankine.cli.solve.Job;
 import rankine.cli.solve.SolveCommand;
 import rankine.mesh.BoxMesh;
 import rankine.mesh.MeshPlan;
@@ -22,10 +25,10 @@ import rankine.support.Text;
 public enum Workload {
   SOLVER(
       4096,
-      "-m --mesh -epm --elem-per-mpi -rs --refine-serial -rp --refine-parallel -nx --xelems -ny --yelems -nz --zelems"),
+      "--case -m --mesh -epm --elem-per-mpi -rs --refine-serial -rp --refine-parallel -nx --xelems -ny --yelems -nz --zelems"),
   SPMV(1_000_000, "--size --matrix"),
-  DSLASH(16, "--xdim --ydim --zdim --tdim"),
-  GEMM(2000, "-m -n -k");
+  DSLASH(16, "--xdim --ydim --zdim --tdim --dim --sdim"),
+  GEMM(2000, "-m -n -k --m_dim --n_dim --k_dim");
 
   private static final List<String> LATTICE_AXES = List.of("x", "y", "z", "t");
 
@@ -64,7 +67,12 @@ public enum Workload {
     List<String> arguments = new ArrayList<>(this == SOLVER ? List.of() : List.of(word()));
     arguments.addAll(given);
     Optional<String> own = among(given, Text.words(sizeFlags));
-    if (own.isEmpty()) {
+    if (this == SOLVER
+        && scaling == Scaling.WEAK
+        && size.isEmpty()
+        && among(given, Flags.CASE.names()).isPresent()) {
+      arguments.addAll(refinedCase(given, ranks));
+    } else if (own.isEmpty()) {
       arguments.addAll(
           Text.words(sized(given, scaling == Scaling.WEAK, size.orElse(defaultSize), ranks)));
     } else if (size.isPresent() || !scalingsOf(given).contains(scaling)) {
@@ -86,6 +94,20 @@ public enum Workload {
       }
     }
     return arguments;
+  }
+
+  /** A case keeps its domain, so its zones grow with the ranks only by whole refinements. */
+  private static List<String> refinedCase(List<String> given, int ranks) {
+    Options options = CaseOptions.expand(SolveCommand.parser().parse(given));
+    int dimension = Job.of(options, 1, _ -> {}).mesh().dimension();
+    int levels = Integer.numberOfTrailingZeros(ranks) / dimension;
+    if (ranks != 1 << (levels * dimension)) {
+      throw new BadInputException(
+          Text.format(
+              "a weak study refines its case, which gives %1$d times the zones each time. Give --ranks powers of %1$d.",
+              1 << dimension));
+    }
+    return List.of("-rs", Integer.toString(options.get(Flags.SERIAL_LEVELS) + levels));
   }
 
   /** The studies that the user's own size flags can give. */
@@ -135,7 +157,7 @@ public enum Workload {
 
   private static String lattice(List<String> given, boolean weak, long side, int ranks) {
     if (!weak
-        && among(given, LATTICE_AXES.stream().map(axis -> "--" + axis + "gridsize").toList())
+        && among(given, Text.words("--gridsize --xgridsize --ygridsize --zgridsize --tgridsize"))
             .isPresent()) {
       throw new BadInputException(
           "a strong study of dslash chooses the grid of ranks itself. Drop the gridsize flags.");

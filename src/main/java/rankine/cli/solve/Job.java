@@ -1,9 +1,12 @@
 package rankine.cli.solve;
 
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import java.util.zip.CRC32C;
 import rankine.cli.files.OutputMemory;
 import rankine.cli.flags.CaseOptions;
 import rankine.cli.flags.Flags;
@@ -28,8 +31,12 @@ import rankine.support.BadInputException;
 import rankine.support.Notices;
 import rankine.support.Text;
 
-/** A run of the solver as the flags describe it, checked as far as can be without building it. */
-public record Job(Options options, MeshPlan mesh, HydroSettings settings, int ranks) {
+/**
+ * A run of the solver as the flags describe it, checked as far as can be without building it.
+ *
+ * @param content a checksum of the mesh file and the case file; 0 if there is neither
+ */
+public record Job(Options options, MeshPlan mesh, HydroSettings settings, int ranks, long content) {
   public static Job of(Options options, int ranks, Notices notices) {
     return of(options, MeshOptions.content(options), ranks, notices);
   }
@@ -71,7 +78,10 @@ public record Job(Options options, MeshPlan mesh, HydroSettings settings, int ra
             new ConjugateGradient.Stop(
                 options.get(Flags.CG_TOLERANCE), options.get(Flags.CG_LIMIT)),
             full);
-    Job job = new Job(options, mesh, settings, ranks);
+    CRC32C content = new CRC32C();
+    content.update(meshContent);
+    content.update(options.get(CaseOptions.TEXT).getBytes(StandardCharsets.UTF_8));
+    Job job = new Job(options, mesh, settings, ranks, content.getValue());
     if (options.get(Flags.EXACT_ERROR)) {
       // With a limit on steps, the time that the run will reach is not known yet.
       job.exactSolution(settings.stepping().maxSteps() < 0 ? settings.stepping().finalTime() : 0);
@@ -137,6 +147,16 @@ public record Job(Options options, MeshPlan mesh, HydroSettings settings, int ra
               orders.quadrature(), orders.kinematic(), 2 * orders.kinematic()));
     }
     return orders;
+  }
+
+  /** The same job with its mesh divided in another way. */
+  public Job on(MeshPlan plan, int rankCount) {
+    return new Job(options, plan, settings, rankCount, content);
+  }
+
+  /** The checksum as logs and records show it, if there is a file to have one. */
+  Optional<String> contentText() {
+    return content == 0 ? Optional.empty() : Optional.of(HexFormat.of().toHexDigits((int) content));
   }
 
   public Sizes sizes() {

@@ -1,28 +1,39 @@
 package rankine.cli.solve;
 
-import java.nio.file.Path;
+import java.util.List;
 import rankine.cli.flags.CaseOptions;
 import rankine.cli.flags.Options;
 import rankine.cli.machine.Hardware;
+import rankine.cli.print.Console;
 import rankine.cli.print.JsonRecord;
+import rankine.cli.print.RunRecord;
 import rankine.hydro.Clock;
 import rankine.hydro.FiguresOfMerit;
-import rankine.hydro.HydroSettings;
 import rankine.hydro.Sizes;
 
 /** What --json records of a run of the solver, at full precision. */
 final class JsonReport {
   private JsonReport() {}
 
-  static void write(Path file, Job job, Hardware hardware, Result result) {
+  /** What is known before the run. */
+  static void describe(RunRecord record, Job job) {
     Options options = Report.inEffect(job);
-    JsonRecord.begin("rankine", CaseOptions.applicable(options), options, hardware)
-        .with("sizes", sizes(job.sizes()))
-        .with("results", results(result))
-        .with("timings", timings(result))
-        .with("figures_of_merit", figures(job, result.figures()))
-        .with("memory_bytes", result.peakMemory().json())
-        .write(file);
+    record.putOptions(CaseOptions.applicable(options), options);
+    job.contentText().ifPresent(sum -> record.put("input_checksum", () -> sum));
+    record.put("sizes", () -> sizes(job.sizes()));
+  }
+
+  /** Collective. */
+  static void finish(RunRecord record, Job job, Hardware hardware, Result result, Console console) {
+    record.put("hardware", hardware::facts);
+    record.put("results", () -> results(result));
+    record.put("timings", () -> timings(result));
+    record.put(
+        "figures_of_merit",
+        () ->
+            figures(
+                result.figures(), Comparability.doubts(job, hardware.machine(), result, console)));
+    record.put("memory_bytes", result.peakMemory()::json);
   }
 
   private static JsonRecord sizes(Sizes sizes) {
@@ -78,12 +89,21 @@ final class JsonReport {
         .with("t2", figures.forces().seconds())
         .with("t3", figures.update().seconds())
         .with("tt", figures.major().seconds())
-        .with("energy_solve", figures.energySolve().seconds());
+        .with("energy_solve", figures.energySolve().seconds())
+        .with(
+            "over_ranks",
+            new JsonRecord()
+                .with("t1", result.timers().velocitySolve())
+                .with("t2", result.timers().forces())
+                .with("t3", result.timers().update())
+                .with("tt", result.timers().major())
+                .with("energy_solve", result.timers().energySolve()));
   }
 
-  private static JsonRecord figures(Job job, FiguresOfMerit figures) {
+  private static JsonRecord figures(FiguresOfMerit figures, List<String> doubts) {
     return new JsonRecord()
-        .with("comparable", job.settings().solver() == HydroSettings.Solver.DEFAULT)
+        .with("comparable", doubts.isEmpty())
+        .with("not_comparable_because", doubts)
         .with("fom0", figures.fom0())
         .with("fom1", figures.velocitySolve().perSecond())
         .with("fom2", figures.forces().perSecond())

@@ -91,11 +91,7 @@ public final class MemoryCheck {
     int high = Integer.MAX_VALUE;
     MeshPlan mesh = job.mesh();
     Job balanced =
-        new Job(
-            job.options(),
-            new MeshPlan(mesh.base(), mesh.levels(), 0, new Partitioning.Graph()),
-            job.settings(),
-            job.ranks());
+        job.on(new MeshPlan(mesh.base(), mesh.levels(), 0, new Partitioning.Graph()), job.ranks());
     if (!fits(balanced, pools, high)) {
       return "No number of ranks would do with that memory for each. Lower -rs, -rp or the order.";
     }

@@ -10,18 +10,23 @@ import rankine.cli.flags.Flag;
 import rankine.cli.flags.Flags;
 import rankine.cli.flags.Options;
 import rankine.cli.machine.MemoryUse;
+import rankine.cli.print.Console;
 import rankine.hydro.Clock;
 import rankine.hydro.FiguresOfMerit;
 import rankine.hydro.MemoryEstimate;
 import rankine.hydro.Scenario;
 import rankine.hydro.Sizes;
-import rankine.support.Notices;
+import rankine.hydro.TimerSpread;
 import rankine.support.Text;
 
 /** The printed lines. Those that Laghos has keep its wording, for the sake of log parsers. */
-record Report(Notices out) {
-  /** A case that ends sooner, as in SI units, would show no digits in Laghos's format. */
+record Report(Console out) {
+  /**
+   * In other units a case may end at a time that has no digits, or too many, in Laghos's format.
+   */
   private static final double BRIEF = 0.01;
+
+  private static final double LONG = 1e6;
 
   private static final List<String> COLUMNS =
       List.of(
@@ -43,31 +48,40 @@ record Report(Notices out) {
 
   void options(Job job) {
     Options options = inEffect(job);
-    out.say("Options used:");
-    for (Flag<?> flag : CaseOptions.applicable(options)) {
-      String text = options.text(flag);
-      if (flag.isSwitch()) {
-        List<String> names = Boolean.parseBoolean(text) ? flag.names() : flag.negations();
-        if (!names.isEmpty()) {
-          out.say("   " + names.getLast());
-        }
-      } else if (!text.isEmpty() || flag.equals(Flags.SLABS)) {
-        out.say(
-            "   "
-                + flag.names().getLast()
-                + " "
-                + (flag.equals(Flags.SLABS) ? "'" + text + "'" : text));
-      }
+    List<Flag<?>> flags = new ArrayList<>(CaseOptions.applicable(options));
+    out.sayAsLaghos("Options used:");
+    if (options.imitatesLaghos()) {
+      LaghosLayout.options(job).forEach(out::sayAsLaghos);
+      flags.removeAll(LaghosLayout.FLAGS);
+      out.say("Rankine's own options:");
     }
+    for (Flag<?> flag : flags) {
+      String text = options.text(flag);
+      optionLine(flag, flag.equals(Flags.SLABS) ? "'" + text + "'" : text).ifPresent(out::say);
+    }
+    job.contentText().ifPresent(sum -> out.say("Checksum of the mesh and case files: " + sum));
+  }
+
+  /** One line whatever the value; none for an empty value, or a switch with no name for off. */
+  static Optional<String> optionLine(Flag<?> flag, String text) {
+    List<String> names =
+        flag.isSwitch() && !Boolean.parseBoolean(text) ? flag.negations() : flag.names();
+    String value = flag.isSwitch() ? "" : " " + text.replace("\n", "\\n").replace("\r", "\\r");
+    return names.isEmpty() || text.isEmpty()
+        ? Optional.empty()
+        : Optional.of("   " + names.getLast() + value);
   }
 
   void serialZones(Job job) {
-    out.say("Number of zones in the serial mesh: " + job.mesh().serialZones());
+    if (job.options().imitatesLaghos()) {
+      LaghosLayout.mesh(job).forEach(out::sayAsLaghos);
+    }
+    out.sayAsLaghos("Number of zones in the serial mesh: " + job.mesh().serialZones());
   }
 
   void dofs(Sizes sizes) {
-    out.say("Number of kinematic (position, velocity) dofs: " + sizes.kinematicDofs());
-    out.say("Number of specific internal energy dofs: " + sizes.energyDofs());
+    out.sayAsLaghos("Number of kinematic (position, velocity) dofs: " + sizes.kinematicDofs());
+    out.sayAsLaghos("Number of specific internal energy dofs: " + sizes.energyDofs());
     out.say("In all: " + sizes.zones() + " zones, " + sizes.points() + " quadrature points");
   }
 
@@ -82,12 +96,12 @@ record Report(Notices out) {
   }
 
   void step(Job job, Clock clock, double energyNorm, Optional<MemoryUse> memory) {
-    boolean brief =
-        job.settings().problem() instanceof Scenario
-            && job.settings().stepping().finalTime() < BRIEF;
-    out.say(
+    double end = job.settings().stepping().finalTime();
+    boolean exponents =
+        job.settings().problem() instanceof Scenario && (end < BRIEF || end >= LONG);
+    out.sayAsLaghos(
         Text.format(
-                brief
+                exponents
                     ? "step %5d,\tt = %.4e,\tdt = %.4e,\t|e| = %.10e"
                     : "step %5d,\tt = %5.4f,\tdt = %5.6f,\t|e| = %.10e",
                 clock.step(),
@@ -98,6 +112,10 @@ record Report(Notices out) {
   }
 
   void result(Job job, Result result) {
+    if (result.slowedByCompiler()) {
+      out.note(
+          "the JVM was still compiling during the time loop, which lowers the rates. Run longer, or raise --warmup.");
+    }
     FiguresOfMerit figures = result.figures();
     rate(
         "CG (H1) total time",
@@ -119,7 +137,7 @@ record Report(Notices out) {
     if (job.options().get(Flags.FOM)) {
       table(job, figures);
     }
-    out.say("");
+    out.sayAsLaghos("");
     result
         .work()
         .ifPresent(
@@ -131,25 +149,28 @@ record Report(Notices out) {
                         result.finalEnergy(),
                         work.boundaries(),
                         work.gravity())));
-    out.say(Text.format("Energy  diff: %.2e", result.energyDifference()));
+    out.sayAsLaghos(Text.format("Energy  diff: %.2e", result.energyDifference()));
     if (job.options().get(Flags.MEMORY)) {
-      out.say("Maximum memory resident set size: " + result.peakMemory().text());
+      out.sayAsLaghos("Maximum memory resident set size: " + result.peakMemory().text());
     }
     result
         .velocityError()
         .ifPresent(
             norms -> {
-              out.say(Text.format("L_inf  error: %.2e", norms.maximum()));
-              out.say(Text.format("L_1    error: %.2e", norms.l1()));
-              out.say(Text.format("L_2    error: %.2e", norms.l2()));
+              out.sayAsLaghos(Text.format("L_inf  error: %.2e", norms.maximum()));
+              out.sayAsLaghos(Text.format("L_1    error: %.2e", norms.l1()));
+              out.sayAsLaghos(Text.format("L_2    error: %.2e", norms.l2()));
             });
     result
         .densityError()
-        .ifPresent(norms -> out.say(Text.format("Density L2 error: %.2e", norms.l2())));
+        .ifPresent(norms -> out.sayAsLaghos(Text.format("Density L2 error: %.2e", norms.l2())));
     out.say(
         Text.format(
             "Set-up took %.2f s and the time loop %.2f s. Rates are totals over %s.",
             result.setupSeconds(), result.loopSeconds(), Text.count(job.ranks(), "rank")));
+    if (job.ranks() > 1) {
+      timers(result.timers());
+    }
     otherSolver(job)
         .ifPresent(
             solver ->
@@ -159,17 +180,32 @@ record Report(Notices out) {
                         + " does other work in the velocity solve."));
   }
 
+  /** By their names in the table; L2 is the energy solve. */
+  private void timers(TimerSpread timers) {
+    out.say(
+        Text.format(
+            "Seconds over the ranks, min/mean/max: T1 %s, T2 %s, T3 %s, TT %s, L2 %s",
+            Stream.of(
+                    timers.velocitySolve(),
+                    timers.forces(),
+                    timers.update(),
+                    timers.major(),
+                    timers.energySolve())
+                .map(timer -> Text.format("%.4f/%.4f/%.4f", timer.min(), timer.mean(), timer.max()))
+                .toArray()));
+  }
+
   /** The flag of a solver that does not do Laghos's work. */
-  private static Optional<String> otherSolver(Job job) {
+  static Optional<String> otherSolver(Job job) {
     return Optional.of(inEffect(job).get(Flags.SOLVER))
         .filter(name -> !name.equals("default"))
         .map(name -> "--solver " + name);
   }
 
   private void rate(String timeLabel, String rateLabel, FiguresOfMerit.Rate rate) {
-    out.say("");
-    out.say(Text.format("%s: %.10f", timeLabel, rate.seconds()));
-    out.say(Text.format("%s: %.10f", rateLabel, rate.perSecond()));
+    out.sayAsLaghos("");
+    out.sayAsLaghos(Text.format("%s: %.10f", timeLabel, rate.seconds()));
+    out.sayAsLaghos(Text.format("%s: %.10f", rateLabel, rate.perSecond()));
   }
 
   private void table(Job job, FiguresOfMerit figures) {
@@ -189,9 +225,13 @@ record Report(Notices out) {
       cells.add(Text.format("%.3f", rate.perSecond()));
       cells.add(Text.format("%.3f", rate.seconds()));
     }
-    out.say("");
+    out.sayAsLaghos("");
     otherSolver(job)
         .ifPresent(solver -> out.say("FOM table of " + solver + ", NOT COMPARABLE with Laghos's:"));
+    if (job.options().imitatesLaghos()) {
+      LaghosLayout.table(cells).forEach(out::sayAsLaghos);
+      return;
+    }
     for (List<String> row : List.of(COLUMNS, cells)) {
       StringJoiner line = new StringJoiner(" | ", "| ", " |");
       for (int i = 0; i < row.size(); i++) {

@@ -5,6 +5,7 @@ import rankine.cli.machine.MemoryUse;
 import rankine.hydro.Clock;
 import rankine.hydro.Errors;
 import rankine.hydro.FiguresOfMerit;
+import rankine.hydro.TimerSpread;
 import rankine.hydro.Work;
 
 /**
@@ -13,6 +14,8 @@ import rankine.hydro.Work;
  * @param work for a case
  * @param velocityError for a steady problem
  * @param densityError under -err
+ * @param compilerShare the JIT compiler's seconds over the time loop's, on the rank with the most;
+ *     0 if they were not watched
  * @param setupSeconds from the start of the process, or of the run within one
  */
 public record Result(
@@ -24,9 +27,16 @@ public record Result(
     Optional<Errors.Norms> velocityError,
     Optional<Errors.Norms> densityError,
     FiguresOfMerit figures,
+    TimerSpread timers,
+    double compilerShare,
     MemoryUse peakMemory,
     double setupSeconds,
     double loopSeconds) {
+  /** Whether the compiler took enough of the time loop to show in the rates. */
+  boolean slowedByCompiler() {
+    return compilerShare > 0.1;
+  }
+
   /** The change of energy that no counted work explains. */
   double energyDifference() {
     return Math.abs(finalEnergy - initialEnergy - work.orElse(Work.NONE).total());

@@ -1,7 +1,6 @@
 package rankine.cli.solve;
 
 import java.math.BigInteger;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -13,7 +12,7 @@ import rankine.cli.flags.Options;
 import rankine.cli.flags.Parser;
 import rankine.cli.machine.Hardware;
 import rankine.cli.print.Console;
-import rankine.cli.print.JsonRecord;
+import rankine.cli.print.RunRecord;
 import rankine.cli.verify.BuiltInCheck;
 import rankine.comm.Communicator;
 import rankine.device.cuda.CudaDevice;
@@ -35,23 +34,29 @@ public final class SolveCommand {
         Flags.all());
   }
 
-  public static void run(List<String> arguments, Communicator comm, Console console, long began) {
-    Parser parser = parser();
-    Options options = parser.parse(arguments);
-    if (options.get(Parser.HELP)) {
-      console.say(parser.help());
-    } else if (options.get(Flags.DRY_RUN)) {
-      size(CaseOptions.expand(options), comm, console);
-    } else if (options.has(Flags.RANKS)) {
+  /** Runs what {@link #parser} made of the arguments. */
+  public static void run(
+      Options given, List<String> arguments, Communicator comm, Console console, long began) {
+    if (given.has(Flags.RANKS) && !given.get(Flags.DRY_RUN)) {
       throw new BadInputException(
           "--ranks only plans a --dry-run. To run on several ranks, start with mpirun -np N.");
+    }
+    if (given.imitatesLaghos()) {
+      console.keepOutputForLaghos();
+    }
+    Options options =
+        CaseOptions.expand(
+            given.imitatesLaghos() ? LaghosLayout.DEFAULTS.overriddenBy(given) : given);
+    Outputs.checkFlags(options, comm);
+    if (options.get(Flags.DRY_RUN)) {
+      size(options, comm, console);
     } else {
-      solve(CaseOptions.expand(options), comm, console, began);
+      RunRecord record = new RunRecord(List.of(), arguments, options, comm, console);
+      record.around(() -> solve(options, record, comm, console, began));
     }
   }
 
   private static Job job(Options options, Optional<Restart> restart, int ranks, Notices notices) {
-    Outputs.checkFlags(options);
     return restart
         .map(from -> from.job(options, ranks, notices))
         .orElseGet(() -> Job.of(options, ranks, notices));
@@ -90,7 +95,8 @@ public final class SolveCommand {
     }
   }
 
-  private static void solve(Options options, Communicator comm, Console console, long began) {
+  private static void solve(
+      Options options, RunRecord record, Communicator comm, Console console, long began) {
     if (options.usesGpu()) {
       CudaDevice.loadInBackground();
     }
@@ -99,17 +105,23 @@ public final class SolveCommand {
     Job job = job(options, restart, comm.size(), notes::add);
     Optional<BuiltInCheck> check =
         options.get(Flags.CHECKS) ? Optional.of(new BuiltInCheck(job)) : Optional.empty();
-    Optional<Path> json = JsonRecord.destination(options, comm);
+    JsonReport.describe(record, job);
     try (Outputs outputs = new Outputs(job, restart, comm, console)) {
       Report report = new Report(console);
       report.options(job);
       notes.forEach(console::say);
+      options.noteDevice(console);
       Hardware hardware = new Hardware(options, comm, console);
+      record.put("hardware", hardware::facts);
+      if (options.imitatesLaghos()) {
+        LaghosLayout.device(options.usesGpu(), hardware.machine().transport().name())
+            .forEach(console::sayAsLaghos);
+      }
       Result result =
           new SolverRun(job, hardware, console)
               .run(check.isPresent() ? check.get() : Observer.NONE, outputs, began);
       report.result(job, result);
-      json.ifPresent(file -> JsonReport.write(file, job, hardware, result));
+      JsonReport.finish(record, job, hardware, result, console);
       // Not after a failure: closing NCCL would wait for ranks that may never come.
       hardware.close();
       outputs.finish();

@@ -29,8 +29,6 @@ public final class SolverRun {
 
   private static final long DOFS_TO_SCALE_ON_GPU = 500_000;
 
-  private static final double COMPILER_SHARE = 0.1;
-
   private final Job job;
   private final Options options;
   private final Hardware hardware;
@@ -79,7 +77,7 @@ public final class SolverRun {
     LongSummaryStatistics dofs =
         Arrays.stream(comm.allGather((long) simulation.spaces().rows() * job.mesh().dimension()))
             .summaryStatistics();
-    console.say("Zones min/max: " + zones.getMin() + " " + zones.getMax());
+    console.sayAsLaghos("Zones min/max: " + zones.getMin() + " " + zones.getMax());
     report.dofs(job.sizes());
     if (comm.size() > 1) {
       console.say("Partitioning: " + simulation.partitioning());
@@ -110,7 +108,7 @@ public final class SolverRun {
     outputs.begin(simulation);
     simulation.warmUp(options.get(Flags.WARMUP));
     hardware.clock().clear();
-    boolean watchesCompiler = options.get(Flags.FOM) && !options.usesGpu() && job.ranks() > 1;
+    boolean watchesCompiler = watchesCompiler();
     double compiling = watchesCompiler ? -Host.compilerSeconds() : 0;
     long loopStart = System.nanoTime();
     List<Observer> observers =
@@ -119,10 +117,11 @@ public final class SolverRun {
         simulation,
         (self, accepted, last) ->
             observers.forEach(observer -> observer.attempted(self, accepted, last)));
-    long loopEnd = System.nanoTime();
-    if (watchesCompiler) {
-      noteCompiler(compiling + Host.compilerSeconds(), 1e-9 * (double) (loopEnd - loopStart));
-    }
+    double loopSeconds = 1e-9 * (double) (System.nanoTime() - loopStart);
+    double compilerShare =
+        watchesCompiler
+            ? machine.comm().max((compiling + Host.compilerSeconds()) / loopSeconds)
+            : 0;
     Model problem = job.settings().problem();
     return new Result(
         simulation.clock(),
@@ -137,23 +136,26 @@ public final class SolverRun {
             ? Optional.of(simulation.errors().density(job.exactSolution(simulation.clock().time())))
             : Optional.empty(),
         simulation.figuresOfMerit(job.sizes()),
+        simulation.timerSpread(),
+        compilerShare,
         MemoryUse.gather(machine, Host.peakResidentBytes()),
         1e-9 * (double) (loopStart - began),
-        1e-9 * (double) (loopEnd - loopStart));
+        loopSeconds);
   }
 
-  /** Every sum waits for whichever rank has lent its core to its compiler. */
-  private void noteCompiler(double compiling, double loop) {
-    if (compiling > COMPILER_SHARE * loop) {
-      console.note(
-          "the JVM was still compiling during the time loop, which lowers the rates. Run longer, or raise --warmup.");
-    }
+  /**
+   * Asking costs start-up time, so it is done for a record, and for a table of several ranks, where
+   * every sum waits for whichever rank has lent its core to its compiler.
+   */
+  private boolean watchesCompiler() {
+    return !options.usesGpu()
+        && (options.has(Flags.JSON) || (options.get(Flags.FOM) && job.ranks() > 1));
   }
 
   private void printStep(Simulation simulation, boolean accepted, boolean last) {
     Clock clock = simulation.clock();
     if (!accepted) {
-      console.say("Repeating step " + (clock.step() + 1));
+      console.sayAsLaghos("Repeating step " + (clock.step() + 1));
     }
     if (last || (accepted && clock.step() % printEvery == 0)) {
       report.step(

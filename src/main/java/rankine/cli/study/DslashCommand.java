@@ -25,7 +25,7 @@ import rankine.support.Text;
 public final class DslashCommand {
   private static final List<String> AXES = List.of("x", "y", "z", "t");
 
-  private static final List<Flag<Integer>> EXTENTS =
+  static final List<Flag<Integer>> EXTENTS =
       AXES.stream()
           .map(
               axis ->
@@ -36,7 +36,7 @@ public final class DslashCommand {
                       1 << 14,
                       "Sites along " + axis + " on each rank."))
           .toList();
-  private static final List<Flag<Integer>> GRID =
+  static final List<Flag<Integer>> GRID =
       AXES.stream()
           .map(
               axis ->
@@ -68,7 +68,8 @@ public final class DslashCommand {
                   GRID,
                   List.of(PRECISION, PARTITION, ITERATIONS, Study.WARMUP, Study.CHECK))
               .<Flag<?>>flatMap(List::stream)
-              .toList());
+              .toList(),
+          QudaSpellings.ALL);
 
   private final Options options;
   private final PeriodicLattice lattice;

@@ -40,7 +40,8 @@ public final class GemmCommand {
           "gemm",
           "-m M -n N -k K [flags]",
           "Computes C = alpha op(A) op(B) + beta C across the ranks, within a memory budget.",
-          GemmFlags.ALL);
+          GemmFlags.ALL,
+          CosmaSpellings.ALL);
 
   private final Options options;
   private final GemmProblem problem;
@@ -93,10 +94,15 @@ public final class GemmCommand {
 
   private GemmPlan plan() {
     Resources free = options.get(Flags.RANKS) > 0 ? imagined() : Resources.free(machine);
+    String cosma = options.has(GemmFlags.MEMORY) ? "" : CosmaSpellings.memoryLimit(machine.comm());
+    if (!cosma.isEmpty()) {
+      notices.note("COSMA_CPU_MAX_MEMORY stands for --max-memory " + cosma + ".");
+    }
+    Options limits = cosma.isEmpty() ? options : options.with(GemmFlags.MEMORY, cosma);
     Resources allowed =
         free.withBudgets(
-            budget(GemmFlags.MEMORY, free.hostBudget(), free.ranks()),
-            budget(GemmFlags.DEVICE_MEMORY, free.deviceBudget(), free.ranks()));
+            budget(limits, GemmFlags.MEMORY, free.hostBudget(), free.ranks()),
+            budget(limits, GemmFlags.DEVICE_MEMORY, free.deviceBudget(), free.ranks()));
     Optional<BlockCyclic> cyclic =
         options.has(GemmFlags.CYCLIC)
             ? Optional.of(GemmFlags.layout(options, free.ranks()))
@@ -115,8 +121,8 @@ public final class GemmCommand {
         Resources.UNLIMITED);
   }
 
-  private long budget(Flag<String> flag, long free, int ranks) {
-    long asked = GemmFlags.budget(options.get(flag), problem.operandBytes() / ranks);
+  private long budget(Options limits, Flag<String> flag, long free, int ranks) {
+    long asked = GemmFlags.budget(limits.get(flag), problem.operandBytes() / ranks);
     if (asked != Resources.UNLIMITED && asked > free) {
       notices.note(
           flag.name()
@@ -187,7 +193,7 @@ public final class GemmCommand {
     blas.ifPresent(library -> library.useThreads(machine.team().size()));
     try (Scalapack scalapack = new Scalapack(machine.comm(), problem, layout)) {
       StudyMemory.refuseIfShort(machine, scalapack.needs(), "Use more hosts, or smaller sizes.");
-      notices.say("Layout: " + layout);
+      report.layout(layout);
       report.kernel(
           "ScaLAPACK on the BLAS that it is linked to"
               + blas.map(library -> "; the system has " + library.describe()).orElse(""));

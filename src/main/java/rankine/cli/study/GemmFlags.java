@@ -22,11 +22,12 @@ final class GemmFlags {
   static final Flag<Long> K = size("-k", "Columns of op(A) and rows of op(B).");
   static final Flag<Integer> REPETITIONS =
       Flag.integer(
-          "-r --repetitions",
-          3,
-          1,
-          Study.MOST_RUNS,
-          "Timed products, after a first one that allocates.");
+              "-r --repetitions",
+              3,
+              1,
+              Study.MOST_RUNS,
+              "Timed products, after a first one that allocates.")
+          .also("--n_rep");
   static final Flag<String> TYPE = Flag.choice("-t --type", "double float", "double or float.");
   static final Flag<String> STEPS =
       checked(
@@ -35,7 +36,10 @@ final class GemmFlags {
           Strategy::parse,
           "Force steps, as in pm2,sm2,pk2: parallel or sequential, the axis, the parts. The planner chooses a kind that is not named.");
   static final Flag<String> TRANSPOSE =
-      Flag.choice("--transpose", "NN NT TN TT", "For A and for B: N as stored, T transposed.");
+      Flag.choice(
+          "--transpose",
+          "NN NT TN TT NC CN CC TC CT",
+          "For A and for B: N as stored, T or C transposed.");
   static final Flag<Double> ALPHA =
       Flag.real("--alpha", "1", _ -> true, "that is finite", "The factor of the product.");
   static final Flag<Double> BETA =
@@ -57,7 +61,7 @@ final class GemmFlags {
           "--max-memory",
           "SIZE",
           text -> budget(text, 0),
-          "Host memory for each rank, operands included: 800M, 2G, or 1.5x for that multiple of the operands' share. Default: what is free.");
+          "Host memory for each rank, operands included: 800M, 2G, or 1.5x for that multiple of the operands' share. Default: COSMA_CPU_MAX_MEMORY, or what is free.");
   static final Flag<String> DEVICE_MEMORY =
       checked("--max-device-memory", "SIZE", text -> budget(text, 0), "The same on the GPU.");
   static final Flag<String> KERNEL =
@@ -104,7 +108,8 @@ final class GemmFlags {
   private GemmFlags() {}
 
   private static Flag<Long> size(String name, String help) {
-    return Flag.of(name, "N", "1000", text -> Flag.wholeNumber(text, 0, 1L << 56), help);
+    return Flag.of(name, "N", "1000", text -> Flag.wholeNumber(text, 0, 1L << 56), help)
+        .also("-" + name + "_dim");
   }
 
   /** A flag that is kept as typed, once a parser has accepted it. */
@@ -152,8 +157,8 @@ final class GemmFlags {
     String transpose = options.get(TRANSPOSE);
     return new GemmProblem(
         new Triple(options.get(M), options.get(N), options.get(K)),
-        transpose.startsWith("T"),
-        transpose.endsWith("T"),
+        !transpose.startsWith("N"),
+        !transpose.endsWith("N"),
         Precision.valueOf(options.get(TYPE).toUpperCase(Locale.ROOT)));
   }
 

@@ -131,6 +131,12 @@ final class GemmReport {
         budget == Resources.UNLIMITED ? "none" : ByteCounts.text((double) budget));
   }
 
+  /** For a product that has no plan. */
+  void layout(BlockCyclic layout) {
+    report.say("Layout: " + layout);
+    report.put("layout", layout.toString());
+  }
+
   void kernel(String description) {
     report.section("kernel", "Local products: " + description).with("name", description);
   }

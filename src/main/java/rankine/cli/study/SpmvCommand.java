@@ -44,9 +44,6 @@ public final class SpmvCommand {
   private static final Flag<Boolean> STRONG =
       Flag.toggle(
           "--strong", "--weak", true, "--size counts all rows; with --weak, those of each rank.");
-  private static final Flag<String> MATRIX =
-      Flag.text(
-          "--matrix", "FILE", "", "A Matrix Market file, plain or gzip, in place of a stencil.");
   private static final Flag<String> BACKEND =
       Flag.choice("--backend", "rankine hypre", "Whose product and solver: rankine or hypre.");
   private static final Flag<Integer> REPETITIONS =
@@ -75,7 +72,7 @@ public final class SpmvCommand {
               STENCIL,
               SIZE,
               STRONG,
-              MATRIX,
+              Study.MATRIX,
               BACKEND,
               Study.WARMUP,
               REPETITIONS,
@@ -84,7 +81,8 @@ public final class SpmvCommand {
               AMG,
               TOLERANCE,
               LIMIT,
-              Flags.LANES));
+              Flags.LANES),
+          Study.Spellings.NONE);
 
   private final Options options;
   private final Communicator comm;
@@ -103,7 +101,7 @@ public final class SpmvCommand {
     refuse(
         (options.has(TOLERANCE) || options.has(LIMIT)) && !options.get(SOLVE),
         "-cgt and -cgm belong to the solve. Add --solve, or drop them.");
-    input = options.has(MATRIX) ? file() : stencil();
+    input = options.has(Study.MATRIX) ? file() : stencil();
     refuse(
         options.get(SOLVE) && input.rows() != input.columns(),
         "--solve needs a square matrix, and this one is not. Drop --solve.");
@@ -126,7 +124,7 @@ public final class SpmvCommand {
     return new MatrixFile(
         MatrixMarket.open(
             options
-                .path(MATRIX)
+                .path(Study.MATRIX)
                 .orElseThrow(
                     () -> new BadInputException("--matrix is empty. Name a Matrix Market file."))));
   }

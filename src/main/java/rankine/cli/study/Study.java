@@ -1,28 +1,32 @@
 package rankine.cli.study;
 
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import rankine.cli.files.FileUses;
 import rankine.cli.flags.Flag;
 import rankine.cli.flags.Flags;
 import rankine.cli.flags.Options;
 import rankine.cli.flags.Parser;
 import rankine.cli.machine.Hardware;
 import rankine.cli.print.Console;
-import rankine.cli.print.JsonRecord;
+import rankine.cli.print.RunRecord;
 import rankine.comm.Communicator;
 import rankine.linalg.Machine;
+import rankine.support.BadInputException;
 
 /**
  * A command that times one operation of the shared core: spmv, dslash or gemm.
  *
  * @param usage what follows the command's name in the help
  * @param ownFlags those beside the flags of the hardware and --json, which every study has
+ * @param spellings the flags of another program's driver
  */
-record Study(String name, String usage, String description, List<Flag<?>> ownFlags) {
+record Study(
+    String name, String usage, String description, List<Flag<?>> ownFlags, Spellings spellings) {
   static final int MOST_RUNS = 1_000_000;
   static final Flag<Integer> WARMUP =
       Flag.integer("--warmup", 10, 0, MOST_RUNS, "Runs before the timing.");
@@ -30,8 +34,29 @@ record Study(String name, String usage, String description, List<Flag<?>> ownFla
       Flag.toggle(
           "--check", "", false, "Compare with an independent result; exit with 1 if it differs.");
 
+  static final Flag<String> MATRIX =
+      Flag.text(
+          "--matrix", "FILE", "", "A Matrix Market file, plain or gzip, in place of a stencil.");
+
   private static final List<Flag<?>> COMMON_FLAGS =
       List.of(Flags.DEVICE, Flags.GPU, Flags.TRANSPORT, Flags.THREADS, Flags.JSON);
+
+  /** Flags that stand for a study's own, and what turns them into those. */
+  record Spellings(List<Flag<?>> flags, UnaryOperator<Options> meaning) {
+    static final Spellings NONE = new Spellings(List.of(), options -> options);
+
+    /** Sets a flag, unless it has been given too. */
+    static Options set(Options options, Flag<?> spelling, Flag<?> own, Object value) {
+      if (options.has(own) && !own.parse(value.toString()).equals(options.get(own))) {
+        throw new BadInputException(
+            spelling.name()
+                + " sets "
+                + own.name()
+                + ", which has another value already. Give only one.");
+      }
+      return options.with(own, value);
+    }
+  }
 
   /** The work that a checked command line asks for. Collective. */
   @FunctionalInterface
@@ -43,23 +68,35 @@ record Study(String name, String usage, String description, List<Flag<?>> ownFla
   void run(
       List<String> arguments, Communicator comm, Console console, Function<Options, Work> check) {
     List<Flag<?>> flags = Stream.concat(ownFlags.stream(), COMMON_FLAGS.stream()).toList();
-    Parser parser = new Parser("rankine " + name + " " + usage, description + "%n", flags);
-    Options options = parser.parse(arguments);
-    if (options.get(Parser.HELP)) {
-      console.say(parser.help());
+    Parser parser =
+        new Parser(
+            "rankine " + name + " " + usage,
+            description + "%n",
+            Stream.concat(flags.stream(), spellings.flags().stream()).toList());
+    Optional<Options> parsed = parser.parseOrHelp(arguments, console).map(spellings.meaning());
+    if (parsed.isEmpty()) {
       return;
     }
+    Options options = parsed.get();
     Work work = check.apply(options);
-    Optional<Path> file = JsonRecord.destination(options, comm);
+    new FileUses().reads(options, MATRIX).records(options).refuseClashes(comm);
+    RunRecord record = new RunRecord(List.of(name), arguments, options, comm, console);
+    record.putOptions(flags, options);
+    record.around(() -> measure(work, options, record, comm, console));
+  }
+
+  private static void measure(
+      Work work, Options options, RunRecord record, Communicator comm, Console console) {
+    options.noteDevice(console);
     Hardware hardware = open(options, comm, console);
-    StudyReport report =
-        new StudyReport(JsonRecord.begin("rankine " + name, flags, options, hardware), console);
+    record.put("hardware", hardware::facts);
+    StudyReport report = new StudyReport(record, console);
     work.run(hardware.machine(), report);
     // Again, as the share of communication is known only now.
-    report.put("hardware", hardware.facts());
+    record.put("hardware", hardware::facts);
     // Not after a failure: closing NCCL would wait for ranks that may never come.
     hardware.close();
-    report.finish(file);
+    report.finish();
   }
 
   /** A plan for other ranks needs no GPU here, and does not wait for the Vector API to load. */

@@ -1,23 +1,22 @@
 package rankine.cli.study;
 
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import rankine.bench.Repetitions;
 import rankine.cli.print.Console;
 import rankine.cli.print.JsonRecord;
+import rankine.cli.print.RunRecord;
 import rankine.support.Notices;
 import rankine.support.RunFailedException;
 import rankine.support.Text;
 
 /** The lines that a {@link Study} prints, and the same figures for --json. */
 final class StudyReport implements Notices {
-  private final JsonRecord record;
+  private final RunRecord record;
   private final Console console;
   private final List<String> failures = new ArrayList<>();
 
-  StudyReport(JsonRecord record, Console console) {
+  StudyReport(RunRecord record, Console console) {
     this.record = record;
     this.console = console;
   }
@@ -29,7 +28,7 @@ final class StudyReport implements Notices {
 
   /** Records a value that has no line of its own. */
   void put(String name, Object value) {
-    record.with(name, value);
+    record.put(name, () -> value);
   }
 
   /** Prints a line, and returns the record for its figures. */
@@ -60,8 +59,7 @@ final class StudyReport implements Notices {
     failures.add(message);
   }
 
-  void finish(Optional<Path> file) {
-    file.ifPresent(record::write);
+  void finish() {
     if (!failures.isEmpty()) {
       throw new RunFailedException(failures.getFirst());
     }

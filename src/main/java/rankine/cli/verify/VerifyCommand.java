@@ -66,34 +66,31 @@ public final class VerifyCommand {
   public static void run(List<String> arguments, Communicator comm, Console console) {
     Parser parser =
         new Parser(
-            "rankine verify checks|published|solver [flags]",
-            "Compares with Laghos's built-in checks, its published runs, or runs over many settings.%nWithout -pa or -fa, the checks run under both, and other rows as their table says.%n",
-            List.of(
-                ONLY,
-                CARTESIAN,
-                MOVE,
-                Flags.DEVICE,
-                Flags.GPU,
-                Flags.TRANSPORT,
-                Flags.PARTIAL_ASSEMBLY,
-                Flags.SOLVER,
-                Flags.AMG,
-                Flags.THREADS,
-                Flags.LANES));
-    String table =
-        arguments.isEmpty() || arguments.getFirst().startsWith("-") ? "" : arguments.getFirst();
-    Options options = parser.parse(arguments.subList(table.isEmpty() ? 0 : 1, arguments.size()));
-    if (options.get(Parser.HELP)) {
-      console.say(parser.help());
-      return;
-    }
-    if (!table.matches("checks|published|solver")) {
-      throw new BadInputException("verify needs a table first: checks, published or solver.");
-    }
-    new VerifyCommand(options, comm, console).verify(table);
+                "rankine verify checks|published|solver [flags]",
+                "Compares with Laghos's built-in checks, its published runs, or runs over many settings.%nWithout -pa or -fa, the checks run under both, and other rows as their table says.%n",
+                List.of(
+                    ONLY,
+                    CARTESIAN,
+                    MOVE,
+                    Flags.DEVICE,
+                    Flags.GPU,
+                    Flags.TRANSPORT,
+                    Flags.PARTIAL_ASSEMBLY,
+                    Flags.SOLVER,
+                    Flags.AMG,
+                    Flags.THREADS,
+                    Flags.LANES))
+            .withOperand();
+    parser
+        .parseOrHelp(arguments, console)
+        .ifPresent(options -> new VerifyCommand(options, comm, console).verify(parser.operand()));
   }
 
   private void verify(String table) {
+    if (!table.matches("checks|published|solver")) {
+      throw new BadInputException("verify needs a table first: checks, published or solver.");
+    }
+    options.noteDevice(console);
     Hardware hardware = new Hardware(options, comm, console);
     if (table.equals("checks")) {
       for (int dimension = 2; dimension <= 3; dimension++) {
@@ -198,11 +195,9 @@ public final class VerifyCommand {
         options.get(CARTESIAN)
             ? new Partitioning.Cartesian(MeshPlan.rankGrid(comm.size(), mesh.dimension()))
             : mesh.partitioning();
-    return new Job(
-        row,
+    return job.on(
         new MeshPlan(
             mesh.base(), mesh.serialLevels() - moved, mesh.parallelLevels() + moved, split),
-        job.settings(),
         comm.size());
   }
 }

@@ -1,0 +1,160 @@
+package rankine.cli.files;
+
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import rankine.cli.flags.Flag;
+import rankine.cli.flags.Flags;
+import rankine.cli.flags.Options;
+import rankine.comm.Communicator;
+import rankine.io.OutputFiles;
+import rankine.support.BadInputException;
+import rankine.support.Text;
+
+/**
+ * The files that a command reads and writes, by who uses them. No file that is written may have a
+ * second use, by any path or link.
+ */
+public final class FileUses {
+  private record Use(String user, Path file, boolean writes) {}
+
+  /** Files whose names are made during the run; the pattern is for their paths from the folder. */
+  private record Family(String user, Path folder, Pattern names) {}
+
+  private final List<Use> uses = new ArrayList<>();
+  private final List<Family> families = new ArrayList<>();
+
+  public FileUses reads(String user, Path file) {
+    uses.add(new Use(user, file, false));
+    return this;
+  }
+
+  /** The file of a flag, if it was given. */
+  public FileUses reads(Options options, Flag<String> flag) {
+    options.path(flag).filter(_ -> options.has(flag)).ifPresent(file -> reads(flag.name(), file));
+    return this;
+  }
+
+  /** A file that {@link OutputFiles#replace} makes under a {@link Claims claim}. */
+  FileUses replaces(String user, Path file) {
+    Path place = place(file);
+    for (Path written : List.of(file, OutputFiles.partial(place), Claims.lockOf(place))) {
+      uses.add(new Use(user, written, true));
+    }
+    return this;
+  }
+
+  /** Files under a folder, whose paths from there match a regular expression. */
+  public FileUses writes(String user, Path folder, String names) {
+    families.add(new Family(user, folder, Pattern.compile(names)));
+    return this;
+  }
+
+  /** The file of --json. It may be a standard stream by that stream's own name. */
+  public FileUses records(Options options) {
+    options.path(Flags.JSON).ifPresent(file -> uses.add(new Use(Flags.JSON.name(), file, true)));
+    if (!options.get(Flags.JSON).matches("/dev/(std(out|err)|fd/[12])|/proc/self/fd/[12]")) {
+      redirected("standard output", Path.of("/dev/stdout"));
+      redirected("standard error", Path.of("/dev/stderr"));
+    }
+    return this;
+  }
+
+  /** The two streams may share a file, so they count as reading it. */
+  private void redirected(String name, Path stream) {
+    if (Files.isRegularFile(stream)) {
+      reads(name, stream);
+    }
+  }
+
+  private boolean hasOutput() {
+    return !families.isEmpty() || uses.stream().anyMatch(Use::writes);
+  }
+
+  /** Collective; only rank 0 looks at the files. */
+  public void refuseClashes(Communicator comm) {
+    if (hasOutput()) {
+      OutputFiles.attempt(comm, comm.rank() == 0 ? this::compare : () -> {})
+          .ifPresent(
+              clash -> {
+                throw new BadInputException(clash);
+              });
+    }
+  }
+
+  private void compare() throws IOException {
+    List<Use> all = new ArrayList<>(uses);
+    for (Family family : families) {
+      Path folder = place(family.folder());
+      for (Use use : uses) {
+        Path place = place(use.file());
+        if (place.startsWith(folder)
+            && family.names().matcher(folder.relativize(place).toString()).matches()) {
+          all.add(new Use(family.user(), place, true));
+        }
+      }
+      all.addAll(present(family));
+    }
+    Map<Object, Use> first = new HashMap<>();
+    for (Use use : all) {
+      Use other = first.putIfAbsent(identity(use.file()), use);
+      if (other != null && (use.writes() || other.writes()) && !use.user().equals(other.user())) {
+        throw new IOException(
+            Text.format(
+                "%s and %s name the same file, %s. Give each its own.",
+                other.user(), use.user(), place(other.file())));
+      }
+    }
+  }
+
+  /** What an earlier run left, which may be links. Writers unlink what lies in deeper folders. */
+  private static List<Use> present(Family family) throws IOException {
+    List<Use> present = new ArrayList<>();
+    if (Files.isDirectory(family.folder()) && Files.isReadable(family.folder())) {
+      try (DirectoryStream<Path> entries = Files.newDirectoryStream(family.folder())) {
+        for (Path entry : entries) {
+          if (family.names().matcher(String.valueOf(entry.getFileName())).matches()) {
+            present.add(new Use(family.user(), entry, true));
+          }
+        }
+      }
+    }
+    return present;
+  }
+
+  /** The device and inode, which hard links share; or the place of a file that is not there yet. */
+  private static Object identity(Path file) {
+    Path place = place(file);
+    try {
+      return Objects.requireNonNullElse(
+          Files.readAttributes(place, BasicFileAttributes.class).fileKey(), place);
+    } catch (IOException absent) {
+      return place;
+    }
+  }
+
+  /** The path without links and dots that a file has, or will have once its folders are made. */
+  static Path place(Path file) {
+    Path whole = file.toAbsolutePath();
+    try {
+      Path target = OutputFiles.target(whole);
+      Path parent = target.getParent();
+      if (parent == null || Files.exists(target)) {
+        return target;
+      }
+      Path direct = place(parent).resolve(target.getFileName()).normalize();
+      return direct.equals(target) ? direct : place(direct);
+    } catch (IOException unreachable) {
+      // A pipe, or a path whose reader or writer will say what is wrong with it.
+      return whole;
+    }
+  }
+}

@@ -1,0 +1,61 @@
+package rankine.cli.flags;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import rankine.support.BadInputException;
+
+/**
+ * Paths from the command line. Java replaces the bytes that the locale cannot decode, and would
+ * then use another file than the one meant. The launcher avoids that where it can; the rest is
+ * refused.
+ */
+public final class TypedPath {
+  private static final int UNDECODED = 0xFFFD;
+  private static final Path WORKING_FOLDER = Path.of("/proc/self/cwd");
+
+  private TypedPath() {}
+
+  /** {@code what} stands for the path in a message. */
+  public static Path of(String what, String name) {
+    try {
+      Path path = Path.of(name);
+      if (name.indexOf(UNDECODED) >= 0) {
+        throw unreadable(what);
+      }
+      if (!path.isAbsolute() && !knowsWorkingFolder()) {
+        throw unreadable("the working folder");
+      }
+      return path;
+    } catch (InvalidPathException e) {
+      throw new BadInputException(
+          what + " is not a usable path (" + e.getReason() + "). Check it and the locale.", e);
+    }
+  }
+
+  /** The working folder by the name that other processes know. */
+  public static Path workingFolder() {
+    try {
+      return of("the working folder", Path.of("").toRealPath().toString());
+    } catch (IOException e) {
+      throw new BadInputException("the working folder is gone. Change to another.", e);
+    }
+  }
+
+  private static boolean knowsWorkingFolder() {
+    try {
+      return !Files.isDirectory(WORKING_FOLDER) || Files.isSameFile(Path.of(""), WORKING_FOLDER);
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  private static BadInputException unreadable(String what) {
+    return new BadInputException(
+        what
+            + " has a name that is not valid "
+            + System.getProperty("sun.jnu.encoding")
+            + ". Rename it, or set LC_ALL to an installed locale with its character set.");
+  }
+}

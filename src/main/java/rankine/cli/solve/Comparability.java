@@ -1,0 +1,42 @@
+package rankine.cli.solve;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import rankine.cli.print.Console;
+import rankine.comm.Communicator;
+import rankine.comm.Placement;
+import rankine.device.cuda.CudaDevice;
+import rankine.linalg.Machine;
+
+/** Whether a run's rates may stand beside those of Laghos or of another machine. */
+final class Comparability {
+  private Comparability() {}
+
+  /** The reasons why they may not. Collective. */
+  static List<String> doubts(Job job, Machine machine, Result result, Console console) {
+    Communicator comm = machine.comm();
+    List<String> doubts = new ArrayList<>();
+    Report.otherSolver(job).ifPresent(solver -> doubts.add(solver + " does other work"));
+    if (result.slowedByCompiler()) {
+      doubts.add("the JVM was compiling during the time loop");
+    }
+    if (onAnyRank(
+        comm, console.warnings().stream().anyMatch(text -> text.contains("on scalar code")))) {
+      doubts.add("the JVM did not compile the SIMD loops");
+    }
+    double cores = Placement.gather(comm).processorShare(comm.rank());
+    if (onAnyRank(comm, machine.team().size() > cores + 1e-9)) {
+      doubts.add("threads shared a core");
+    }
+    if (machine.device() instanceof CudaDevice gpu
+        && Set.copyOf(comm.allGather(gpu.uuid())).size() < comm.size()) {
+      doubts.add("ranks shared a GPU");
+    }
+    return doubts;
+  }
+
+  private static boolean onAnyRank(Communicator comm, boolean own) {
+    return comm.max(own ? 1 : 0) > 0;
+  }
+}

@@ -1,0 +1,154 @@
+package rankine.cli.solve;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import rankine.cli.flags.CaseOptions;
+import rankine.cli.flags.Flag;
+import rankine.cli.flags.Flags;
+import rankine.cli.flags.Options;
+import rankine.hydro.Scheme;
+import rankine.mesh.BoxMesh;
+import rankine.mesh.MeshPlan;
+import rankine.support.Text;
+
+/** The lines that only --format laghos prints, or that it lays out in another way. */
+final class LaghosLayout {
+  /** Laghos's options, in the order in which it lists them. */
+  static final List<Flag<?>> FLAGS =
+      Stream.<List<? extends Flag<?>>>of(
+              List.of(Flags.DIMENSION, Flags.MESH, Flags.ZONES_PER_RANK),
+              Flags.CELLS,
+              List.of(Flags.BLAST_ENERGY),
+              Flags.WIDTHS,
+              List.of(
+                  Flags.SERIAL_LEVELS,
+                  Flags.PARALLEL_LEVELS,
+                  Flags.PROBLEM,
+                  Flags.KINEMATIC_ORDER,
+                  Flags.THERMO_ORDER,
+                  Flags.QUADRATURE_ORDER,
+                  Flags.SCHEME,
+                  Flags.FINAL_TIME,
+                  Flags.CFL,
+                  Flags.CG_TOLERANCE,
+                  Flags.FLUSH_TOLERANCE,
+                  Flags.ORIGIN_TOLERANCE,
+                  Flags.CG_LIMIT,
+                  Flags.MAX_STEPS,
+                  Flags.PARTIAL_ASSEMBLY,
+                  Flags.IMPOSE_VISCOSITY,
+                  Flags.GLVIS,
+                  Flags.PRINT_EVERY,
+                  Flags.VISIT,
+                  Flags.PRINT,
+                  Flags.OUTPUT,
+                  Flags.DEVICE,
+                  Flags.CHECKS,
+                  Flags.EXACT_ERROR,
+                  Flags.MEMORY,
+                  Flags.FOM,
+                  Flags.GPU_AWARE,
+                  Flags.POOL,
+                  Flags.NONCONFORMING,
+                  Flags.GPU))
+          .<Flag<?>>flatMap(List::stream)
+          .toList();
+
+  /** Those of its defaults that differ from Rankine's. */
+  static final Options DEFAULTS =
+      new Options(Map.of(Flags.OUTPUT, "results/Laghos", Flags.NONCONFORMING, "true"));
+
+  private static final String HEADING =
+      "| Ranks | Zones   | H1 dofs | L2 dofs | QP | N dofs   | FOM0   | FOM1   | T1   | FOM2   | T2   | FOM3   | T3   | FOM    | TT   |";
+  private static final String ROW =
+      "| %6s| %8s| %8s| %8s| %3s| %9s| %7s| %7s| %5s| %7s| %5s| %7s| %5s| %7s| %5s| ";
+
+  private LaghosLayout() {}
+
+  /** Laghos refuses -pa in 1D only after it has listed it. */
+  private static boolean leavesPartialAssembly(Job job) {
+    return job.mesh().dimension() == 1 && job.options().get(Flags.PARTIAL_ASSEMBLY);
+  }
+
+  static List<String> options(Job job) {
+    Options options =
+        (leavesPartialAssembly(job) ? job.options() : Report.inEffect(job))
+            .with(Flags.GPU, Math.max(0, job.options().get(Flags.GPU)));
+    return FLAGS.stream()
+        .filter(CaseOptions.applicable(options)::contains)
+        .flatMap(flag -> Report.optionLine(flag, value(options.get(flag))).stream())
+        .toList();
+  }
+
+  /** As a C++ stream prints it: a real has six digits, less the zeros that end them. */
+  private static String value(Object value) {
+    return switch (value) {
+      case Double real ->
+          Text.format("%g", real).replaceFirst("(?:(\\.\\d*[1-9])|\\.)0*(e|$)", "$1$2");
+      case Scheme scheme -> Integer.toString(scheme.number());
+      default -> value.toString();
+    };
+  }
+
+  static List<String> device(boolean gpu, String transport) {
+    return gpu
+        ? List.of(
+            "Device configuration: cuda,cpu",
+            "Memory configuration: host-std,cuda",
+            "Use GPU-aware MPI:    " + (transport.equals("gpu-aware") ? "yes" : "no"))
+        : List.of("Device configuration: cpu", "Memory configuration: host-std");
+  }
+
+  /** What comes between the device and the count of zones. */
+  static List<String> mesh(Job job) {
+    List<String> lines = new ArrayList<>();
+    if (job.options().get(Flags.ZONES_PER_RANK) > 0 && job.mesh().base() instanceof BoxMesh box) {
+      lines.addAll(blocks(box.cells(), job.mesh().levels(), job.ranks()));
+    }
+    if (leavesPartialAssembly(job)) {
+      lines.add("Laghos does not support PA in 1D. Switching to FA.");
+    }
+    if (job.mesh().dimension() > 1 && job.options().get(Flags.NONCONFORMING)) {
+      lines.add("Using non-conforming mesh.");
+    }
+    return lines;
+  }
+
+  /** The box of -epm. Laghos counts a rank's refined zones in reals. */
+  private static List<String> blocks(long[] cells, int levels, int ranks) {
+    long[] grid = Arrays.stream(MeshPlan.rankGrid(ranks, cells.length)).asLongStream().toArray();
+    long[] block = IntStream.range(0, cells.length).mapToLong(i -> cells[i] / grid[i]).toArray();
+    long[] fine = Arrays.stream(cells).map(count -> count << levels).toArray();
+    return List.of(
+        "--- Mesh generation: ",
+        "Par mesh:    " + extents(fine) + " (" + product(fine) + " elements)",
+        Arrays.stream(block)
+                .mapToObj(count -> value((double) (count << levels)))
+                .collect(Collectors.joining(" x ", "Elem / task: ", " ("))
+            + value((double) product(fine) / ranks)
+            + " elements)",
+        "MPI blocks:  " + extents(grid) + " (" + ranks + " mpi tasks)",
+        "-",
+        "Serial mesh: " + extents(cells) + " (" + product(cells) + " elements)",
+        "Elem / task: " + extents(block),
+        "Par refine:  " + levels,
+        "--- ");
+  }
+
+  private static String extents(long[] counts) {
+    return Arrays.stream(counts).mapToObj(Long::toString).collect(Collectors.joining(" x "));
+  }
+
+  private static long product(long[] counts) {
+    return Arrays.stream(counts).reduce(1, Math::multiplyExact);
+  }
+
+  static List<String> table(List<String> cells) {
+    return List.of(HEADING, Text.format(ROW, cells.toArray()));
+  }
+}

@@ -1,0 +1,81 @@
+package rankine.cli.study;
+
+import java.util.List;
+import java.util.stream.Stream;
+import rankine.cli.flags.Flag;
+import rankine.cli.flags.Options;
+import rankine.comm.Communicator;
+import rankine.support.BadInputException;
+import rankine.support.Host;
+
+/** What COSMA's miniapps take, and {@code rankine gemm} spells in another way. */
+final class CosmaSpellings {
+  private static final String MEMORY = "COSMA_CPU_MAX_MEMORY";
+
+  private static final List<Flag<String>> BLOCKS =
+      Stream.of("a", "b", "c")
+          .map(
+              operand -> pair("--block_" + operand, "--block-cyclic; the three blocks must agree."))
+          .toList();
+  private static final Flag<String> GRID = pair("-p --p_grid", "--block-cyclic on that --grid.");
+  private static final Flag<String> ALGORITHM =
+      Flag.choice(
+          "--algorithm", "cosma scalapack", "--backend, with --block-cyclic; one in each run.");
+
+  static final Study.Spellings ALL =
+      new Study.Spellings(
+          Stream.<Flag<?>>concat(BLOCKS.stream(), Stream.of(GRID, ALGORITHM)).toList(),
+          CosmaSpellings::meaning);
+
+  private CosmaSpellings() {}
+
+  private static Flag<String> pair(String names, String help) {
+    return Flag.of(
+        names,
+        "ROWS,COLUMNS",
+        "",
+        text -> {
+          if (!text.matches("[1-9]\\d{0,8},[1-9]\\d{0,8}")) {
+            throw new IllegalArgumentException("two whole numbers from 1, as in 2,4");
+          }
+          return text.replace(',', 'x');
+        },
+        help);
+  }
+
+  private static Options meaning(Options given) {
+    Options options = given;
+    for (Flag<String> block : BLOCKS) {
+      if (given.has(block)) {
+        options = Study.Spellings.set(options, block, GemmFlags.CYCLIC, given.get(block));
+      }
+    }
+    if (given.has(GRID)) {
+      options = Study.Spellings.set(options, GRID, GemmFlags.GRID, given.get(GRID));
+    }
+    if (given.has(ALGORITHM)) {
+      String backend = given.get(ALGORITHM).replace("cosma", "rankine");
+      options = Study.Spellings.set(options, ALGORITHM, GemmFlags.BACKEND, backend);
+    }
+    // Only the driver of ScaLAPACK's layout has these flags.
+    return (given.has(GRID) || given.has(ALGORITHM)) && !options.has(GemmFlags.CYCLIC)
+        ? options.with(GemmFlags.CYCLIC, "")
+        : options;
+  }
+
+  /**
+   * The limit on host memory that COSMA's variable sets, as --max-memory would spell it; empty for
+   * none. All ranks must plan alike, so they take rank 0's. Collective.
+   */
+  static String memoryLimit(Communicator comm) {
+    String megabytes = comm.allGather(Host.variable(MEMORY).orElse("").strip()).getFirst();
+    if (!megabytes.matches("\\d{0,12}")) {
+      throw new BadInputException(
+          MEMORY
+              + " is '"
+              + megabytes
+              + "', but must be a whole number of MB. Correct or unset it.");
+    }
+    return megabytes.isEmpty() ? "" : megabytes + "M";
+  }
+}

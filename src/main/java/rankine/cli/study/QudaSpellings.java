@@ -1,0 +1,52 @@
+package rankine.cli.study;
+
+import java.util.List;
+import rankine.cli.flags.Flag;
+import rankine.cli.flags.Options;
+import rankine.support.Text;
+
+/** The flags of QUDA's staggered_dslash_test that {@code rankine dslash} spells in another way. */
+final class QudaSpellings {
+  private static final Flag<List<String>> EXTENTS =
+      Flag.of("--dim", "X Y Z T", "", Text::words, "--xdim, --ydim, --zdim and --tdim at once.");
+  private static final Flag<List<String>> SPACE =
+      Flag.of("--sdim", "N", "", side -> List.of(side, side, side), "--xdim, --ydim and --zdim.");
+  private static final Flag<List<String>> GRID =
+      Flag.of("--gridsize", "X Y Z T", "", Text::words, "The ranks along all four axes at once.");
+  private static final Flag<String> VERIFY =
+      Flag.choice("--verify", "false true 0 1", "true is --check.");
+
+  static final Study.Spellings ALL =
+      new Study.Spellings(
+          List.of(
+              EXTENTS,
+              SPACE,
+              GRID,
+              VERIFY,
+              Flag.choice("--dslash-type", "asqtad hisq", "asqtad or hisq, which apply alike."),
+              Flag.choice("--test", "Mat", "Only Mat, as both parities are applied."),
+              Flag.choice("--recon", "18", "Only 18, as links are stored whole."),
+              Flag.text("--compute-fat-long", "BOOL", "", "Accepted without effect."),
+              Flag.text("--verbosity", "LEVEL", "", "Accepted without effect.")),
+          QudaSpellings::meaning);
+
+  private QudaSpellings() {}
+
+  private static Options meaning(Options given) {
+    Options options = spread(given, EXTENTS, DslashCommand.EXTENTS);
+    options = spread(options, SPACE, DslashCommand.EXTENTS);
+    options = spread(options, GRID, DslashCommand.GRID);
+    return options.has(VERIFY)
+        ? Study.Spellings.set(options, VERIFY, Study.CHECK, options.get(VERIFY).matches("true|1"))
+        : options;
+  }
+
+  private static Options spread(Options given, Flag<List<String>> flag, List<Flag<Integer>> axes) {
+    Options options = given;
+    List<String> values = given.has(flag) ? given.get(flag) : List.of();
+    for (int axis = 0; axis < Math.min(values.size(), axes.size()); axis++) {
+      options = Study.Spellings.set(options, flag, axes.get(axis), values.get(axis));
+    }
+    return options;
+  }
+}
