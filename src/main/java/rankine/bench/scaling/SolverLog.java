@@ -64,9 +64,12 @@ final class SolverLog {
 
   Measurement measurement() {
     LINES.forEach((name, label) -> take(name, "^" + label + "[^:\\n]*: *(\\S+)"));
-    Measurement.MERITS.stream()
-        .filter(table::containsKey)
-        .forEach(name -> figures.put(name, Double.valueOf(table.get(name))));
+    for (String name : Measurement.MERITS) {
+      // The table's three decimals can round a small figure to 0.
+      Optional.ofNullable(table.get(name))
+          .map(Double::valueOf)
+          .ifPresent(cell -> figures.merge(name, cell, (line, _) -> cell == 0 ? line : cell));
+    }
     figures.computeIfAbsent("FOM0", _ -> figure("FOM2") * figure("T2") / figure("TT"));
     take(Measurement.SETUP, "^Set-up took (\\S+) s");
     take(Measurement.TIME, "the time loop (\\S+) s");

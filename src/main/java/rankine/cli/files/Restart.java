@@ -52,11 +52,9 @@ public record Restart(Path file, Checkpoint checkpoint) {
           .<Flag<?>>flatMap(List::stream)
           .toList();
 
-  /** These hold unless they are given anew. A checkpoint names no device and no output file. */
-  private static final List<Flag<?>> INHERITED =
+  /** These shape every step. */
+  private static final List<Flag<?>> METHOD =
       List.of(
-          Flags.FINAL_TIME,
-          Flags.MAX_STEPS,
           Flags.CFL,
           Flags.SCHEME,
           Flags.CG_TOLERANCE,
@@ -64,17 +62,7 @@ public record Restart(Path file, Checkpoint checkpoint) {
           Flags.IMPOSE_VISCOSITY,
           Flags.PARTIAL_ASSEMBLY,
           Flags.SOLVER,
-          Flags.AMG,
-          Flags.SLABS,
-          Flags.PARTITION,
-          Flags.PRINT_EVERY,
-          Flags.CHECKPOINT_EVERY,
-          Flags.EXACT_ERROR,
-          Flags.FOM,
-          Flags.MEMORY);
-
-  /** These name files, of which only the content counts. */
-  private static final List<Flag<String>> FILES = List.of(Flags.CASE, Flags.MESH);
+          Flags.AMG);
 
   /** These change no step but the last. */
   private static final List<Flag<?>> INCIDENTAL =
@@ -88,6 +76,13 @@ public record Restart(Path file, Checkpoint checkpoint) {
           Flags.EXACT_ERROR,
           Flags.FOM,
           Flags.MEMORY);
+
+  /** These hold unless they are given anew. A checkpoint names no device and no output file. */
+  private static final List<Flag<?>> INHERITED =
+      Stream.concat(METHOD.stream(), INCIDENTAL.stream()).toList();
+
+  /** These name files, of which only the content counts. */
+  private static final List<Flag<String>> FILES = List.of(Flags.CASE, Flags.MESH);
 
   public static Optional<Restart> of(Options given) {
     if (given.has(Flags.RESTART) && given.get(Flags.RESTART).isEmpty()) {
@@ -131,8 +126,8 @@ public record Restart(Path file, Checkpoint checkpoint) {
   /** A checksum of the files' content, beside one of the options that shape the solution. */
   private static long origin(Job job, Options options) {
     CRC32C sum = new CRC32C();
-    Stream.concat(FIXED.stream(), INHERITED.stream())
-        .filter(flag -> !FILES.contains(flag) && !INCIDENTAL.contains(flag))
+    Stream.concat(FIXED.stream(), METHOD.stream())
+        .filter(flag -> !FILES.contains(flag))
         .forEach(flag -> sum.update((options.get(flag) + "\n").getBytes(StandardCharsets.UTF_8)));
     return (job.content() << Integer.SIZE) | sum.getValue();
   }
