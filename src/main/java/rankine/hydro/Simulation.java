@@ -312,6 +312,11 @@ public final class Simulation implements AutoCloseable {
         (clock().attempts() - attemptsBefore) * settings.scheme().countedStages());
   }
 
+  /** The least, mean and greatest of each timer over the ranks. Collective. */
+  public TimerSpread timerSpread() {
+    return TimerSpread.gather(machine.comm(), counters);
+  }
+
   /** Frees all that the simulation holds on the device, and a machine that its builder made. */
   @Override
   public void close() {
