@@ -189,6 +189,8 @@ class ReportCommandTest {
             .mapToDouble(Double::parseDouble)
             .toArray(),
         1e-12);
+    assertTrue(Files.readString(folder.resolve("time.svg")).contains("Velocity solve"));
+    assertTrue(Files.readString(folder.resolve("efficiency.svg")).contains("p1 Q2Q1 qp64"));
   }
 
   @Test

@@ -5,14 +5,17 @@ import java.util.List;
 import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import rankine.io.internal.plot.Axis;
 import rankine.io.internal.plot.LinePlot;
+import rankine.io.internal.plot.StackedBars;
 import rankine.support.Text;
 
-/** A log-log plot in SVG: the rate against the ranks, or against the size if only that varies. */
+/** The plots of a study, in SVG. */
 final class Plot {
   private Plot() {}
 
+  /** The rate against the ranks, or against the size if only that varies. */
   static String of(Scaling scaling, List<List<Point>> series) {
     List<Measurement> all = series.stream().flatMap(List::stream).map(Point::median).toList();
     String rate =
@@ -38,11 +41,55 @@ final class Plot {
       List<Measurement> runs = points.stream().map(Point::median).toList();
       Measurement first = runs.getFirst();
       double[] ranks = values(runs, Measurement::ranks);
-      String size = scaling.fixedSize(first) + (scaling == Scaling.WEAK ? " a rank" : "");
-      plot.points(first.label() + ", size " + size, ranks, values(runs, Measurement::rate))
+      plot.points(name(scaling, first), ranks, values(runs, Measurement::rate))
           .guide(ranks, values(runs, run -> first.rate() * run.ranks() / first.ranks()));
     }
     return plot.svg();
+  }
+
+  static String efficiency(Scaling scaling, List<List<Point>> series) {
+    LinePlot plot =
+        new LinePlot(
+            "Efficiency under " + scaling.word() + " scaling; dashed lines are ideal",
+            Axis.log("Ranks"),
+            Axis.linear("Efficiency %"));
+    for (List<Point> points : series) {
+      List<Measurement> runs = points.stream().map(Point::median).toList();
+      double[] ranks = values(runs, Measurement::ranks);
+      double[] shares = points.stream().mapToDouble(point -> 100 * point.efficiency()).toArray();
+      plot.points(name(scaling, runs.getFirst()), ranks, shares)
+          .guide(ranks, values(runs, _ -> 100));
+    }
+    return plot.svg();
+  }
+
+  /** A bar for each run of the solver. With several series, it is named by its row of time.md. */
+  static String time(List<List<Point>> series) {
+    List<Measurement> runs =
+        series.stream()
+            .flatMap(List::stream)
+            .map(Point::median)
+            .filter(run -> !TimeShares.of(run).isEmpty())
+            .toList();
+    boolean one = series.size() == 1;
+    StackedBars bars =
+        new StackedBars(
+            "Where the time goes",
+            one ? "Ranks" : "Row of time.md",
+            "% of the time loop",
+            IntStream.range(0, runs.size())
+                .mapToObj(row -> Integer.toString(one ? runs.get(row).ranks() : row + 1))
+                .toList());
+    for (String part : TimeShares.PARTS) {
+      bars.part(
+          part.replace(" %", ""), values(runs, run -> TimeShares.of(run).getOrDefault(part, 0.0)));
+    }
+    return bars.svg();
+  }
+
+  private static String name(Scaling scaling, Measurement run) {
+    String size = scaling.fixedSize(run) + (scaling == Scaling.WEAK ? " a rank" : "");
+    return run.label() + ", size " + size;
   }
 
   private static LinePlot plot(String title, String across, String rate) {

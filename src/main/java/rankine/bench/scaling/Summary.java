@@ -134,7 +134,7 @@ public record Summary(Scaling scaling, List<Measurement> runs, List<String> fail
         + "\n";
   }
 
-  /** Writes results.md, .csv, .json and .svg, and time.md and .csv, into a folder that exists. */
+  /** Writes the tables and the plots into a folder that exists. */
   public void write(Path folder) {
     try {
       Files.writeString(folder.resolve("results.md"), table());
@@ -143,6 +143,8 @@ public record Summary(Scaling scaling, List<Measurement> runs, List<String> fail
       Files.writeString(folder.resolve("time.csv"), times().csv());
       Files.writeString(folder.resolve("results.json"), json());
       Files.writeString(folder.resolve("results.svg"), Plot.of(scaling, series()));
+      Files.writeString(folder.resolve("efficiency.svg"), Plot.efficiency(scaling, series()));
+      Files.writeString(folder.resolve("time.svg"), Plot.time(series()));
     } catch (IOException e) {
       throw new RunFailedException(
           "could not write into "

@@ -94,7 +94,7 @@ public final class ReportCommand {
   static void show(Summary summary, Path folder, Console console) {
     console.say("\n" + summary.table());
     console.say("Wrote results.md, results.csv, results.json and results.svg in " + folder);
-    console.say("Where the solver's time goes is in time.md and time.csv there.");
+    console.say("See also efficiency.svg, and time.md, time.csv and time.svg, there.");
   }
 
   static Path create(Path folder) {
