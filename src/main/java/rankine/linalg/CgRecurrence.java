@@ -92,7 +92,7 @@ final class CgRecurrence implements HookedSweep.Pilot {
 
   private void begin(double[] sums) {
     for (int c = 0; c < active.length; c++) {
-      thresholds[c] = stop.tolerance() * stop.tolerance() * sums[c * SUMS + RZ];
+      thresholds[c] = stop.reachableTolerance() * stop.reachableTolerance() * sums[c * SUMS + RZ];
     }
     Arrays.fill(active, true);
     Arrays.fill(owed, 0);

@@ -41,7 +41,12 @@ public final class ConjugateGradient {
   private int expected = 1;
 
   /** When to stop: at a relative tolerance, or after a number of iterations, at least 1. */
-  public record Stop(double tolerance, int limit) {}
+  public record Stop(double tolerance, int limit) {
+    /** Further on (r, z) would underflow, and the step length be 0 / 0. */
+    double reachableTolerance() {
+      return Math.max(tolerance, 1e-120);
+    }
+  }
 
   /**
    * What a solve did.
@@ -103,7 +108,7 @@ public final class ConjugateGradient {
                     q.local(),
                     inverseDiagonal.local(),
                     scalars,
-                    stop.tolerance(),
+                    stop.reachableTolerance(),
                     preconditioner == null));
     curvature = new Tally(scalars, CgWorkspace.CURRENT, CgWorkspace.CURVATURE);
     Arrays.setAll(

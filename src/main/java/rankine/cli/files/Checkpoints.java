@@ -17,9 +17,6 @@ import rankine.support.Text;
 
 /** Decides when --checkpoint writes. All ranks must make the same calls. */
 final class Checkpoints {
-  /** The solver gives up on steps somewhat below this. */
-  private static final double COLLAPSED = 1e-15;
-
   private final Job job;
   private final Path file;
   private final byte[] mesh;
@@ -60,7 +57,7 @@ final class Checkpoints {
           });
     } catch (RunFailedException e) {
       // Of the solver's failures only a collapse is sure to reach all ranks.
-      if (simulation.clock().attempts() == 0 || simulation.clock().dt() >= COLLAPSED) {
+      if (simulation.clock().attempts() == 0 || !simulation.hasCollapsed()) {
         throw e;
       }
       throw new RunFailedException(e.getMessage() + " " + saveAndTell(simulation), e);

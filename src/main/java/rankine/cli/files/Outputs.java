@@ -136,7 +136,7 @@ public final class Outputs implements AutoCloseable {
     extended(given).forEach(uses::replaces);
     given
         .path(Flags.DUMP)
-        .ifPresent(folder -> uses.writes(Flags.DUMP.name(), folder, "[^/]*\\.(class|cu)"));
+        .ifPresent(folder -> uses.writes(Flags.DUMP.name(), folder, "[^/]*\\.(class|x86|cu)"));
     FIELD_FILES.forEach(
         (flag, ending) -> {
           if (given.get(flag)) {

@@ -107,7 +107,8 @@ public final class LagrangianOperator {
     ConjugateGradient.Outcome outcome = fixed().velocitySolver().solve(inPlace);
     counters.stop(Counters.Phase.VELOCITY_SOLVE);
     counters.velocityIterations += outcome.iterations();
-    if (outcome.unconverged() > 0 && !warnedOfLimit) {
+    // A tolerance of 0 asks for a fixed count of iterations.
+    if (outcome.unconverged() > 0 && stop.tolerance() > 0 && !warnedOfLimit) {
       warnedOfLimit = true;
       notices.warn(
           Text.format(
