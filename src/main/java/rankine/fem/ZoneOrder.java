@@ -16,11 +16,11 @@ record ZoneOrder(long[] zones, int borderZones) {
   static ZoneOrder arrange(Subdomain subdomain, BitSet touchesBorder, Batching batching) {
     long[] zones = subdomain.zones();
     int dimension = subdomain.mesh().dimension();
-    int levels =
+    // Any aligned power of two of zones is a box, as each bit of their numbers halves an axis.
+    int bits =
         Math.min(
-            subdomain.mesh().levels(),
-            Integer.numberOfTrailingZeros(Integer.highestOneBit(batching.runLength())) / dimension);
-    int bits = levels * dimension;
+            subdomain.mesh().levels() * dimension,
+            Integer.numberOfTrailingZeros(Integer.highestOneBit(batching.runLength())));
     // A block of siblings stays together, on the border if any of it is.
     BitSet border = new BitSet();
     for (int from = 0, to = 0; from < zones.length; from = to) {
@@ -43,8 +43,8 @@ record ZoneOrder(long[] zones, int borderZones) {
               .filter(i -> border.get(i) == onBorder)
               .mapToLong(i -> zones[i])
               .toArray();
-      for (int level = levels; level > 0; level--) {
-        rest = interleave(rest, 1 << (level * dimension), batching.lanes(), ordered);
+      for (int block = 1 << bits; block > 1; block /= 2) {
+        rest = interleave(rest, block, batching.lanes(), ordered);
       }
       ordered.add(rest);
     }

@@ -8,7 +8,7 @@ import java.util.concurrent.locks.LockSupport;
  * never yields: on a busy machine that would give away a whole time slice at every wait.
  */
 public final class Spin {
-  private static final long BUSY_NANOS = Long.getLong("spin", 300_000);
+  private static final long BUSY_NANOS = 300_000;
   private static final long NAP_NANOS = 10_000;
 
   private Spin() {}

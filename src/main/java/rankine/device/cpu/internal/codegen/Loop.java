@@ -3,7 +3,6 @@ package rankine.device.cpu.internal.codegen;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
-import rankine.device.cpu.internal.x86.Processor;
 import rankine.device.expr.Program;
 
 /**
@@ -25,10 +24,10 @@ public record Loop(
   public static final int FROM_FRAME = -1;
 
   /**
-   * The most operations, loads and stores in one body. Beyond about twice the figure for bytecode,
-   * the JIT compiler stops inlining and every vector becomes an object.
+   * The most operations, loads and stores in one body. Beyond about twice this, the JIT compiler
+   * stops inlining and every vector becomes an object. Machine code gains nothing from more.
    */
-  public static final int BUDGET = Processor.lanes() > 0 ? Integer.getInteger("budget", 400) : 160;
+  public static final int BUDGET = 160;
 
   /**
    * A way through one of the frame's arrays, which starts where the call says.

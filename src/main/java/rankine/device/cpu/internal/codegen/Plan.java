@@ -45,7 +45,7 @@ public final class Plan {
 
   /** Makes later loops fetch a slot's memory into the cache that many vectors before its use. */
   public void streams(int slot, int ahead) {
-    aheads[slot] = Boolean.getBoolean("noahead") ? 0 : ahead;
+    aheads[slot] = ahead;
   }
 
   int ahead(int slot) {

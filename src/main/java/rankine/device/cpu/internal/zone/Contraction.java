@@ -117,7 +117,7 @@ final class Contraction {
   private static void addProduct(LineMatrix matrix, Expr[] in, Expr[] sums) {
     int columns = in.length;
     int rows = sums.length;
-    if (rows * columns <= Integer.getInteger("evenodd", 9)) {
+    if (rows * columns <= 9) {
       for (int i = 0; i < rows; i++) {
         for (int j = 0; j < columns; j++) {
           sums[i] = in[j].fma(matrix.at(i, j), sums[i]);

@@ -36,7 +36,7 @@ final class CpuRestriction {
   static final int GRAIN = 2048;
 
   /** Small batches move in groups of up to this many doubles, which spreads the cost of a loop. */
-  private static final int GROUP_DOUBLES = Integer.getInteger("group", 512);
+  private static final int GROUP_DOUBLES = 512;
 
   private static final int PACKED = 0;
   private static final int LOOSE = 1;

@@ -42,7 +42,7 @@ final class ForcePlan {
     gather = ZoneMoves.gather(lanes, dimension, VELOCITY);
     scatter = CpuRestriction.Scatter.of(MoveLoops.Kind.SUBTRACT, lanes, dimension);
     plan = new Plan(lanes);
-    plan.streams(STORED, Integer.getInteger("fahead", 2) * slabPoints * program.storedPerPoint());
+    plan.streams(STORED, 2 * slabPoints * program.storedPerPoint());
     velocity = plan.scratch(dimension, 1, shape.nodes());
     force = plan.scratch(dimension, 1, shape.nodes());
     Region gradients = plan.scratch(dimension, terms, slabPoints);

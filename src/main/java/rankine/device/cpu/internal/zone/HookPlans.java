@@ -35,7 +35,7 @@ final class HookPlans {
   static final int FIRST_VECTOR = CALLER + 6;
 
   private static final int OUTPUT = FIRST_VECTOR + RowHooks.OUTPUT;
-  private static final int BLOCKS_AHEAD = Integer.getInteger("bahead", 24);
+  private static final int BLOCKS_AHEAD = 12;
 
   final RowHooks hooks;
   final int lanes;

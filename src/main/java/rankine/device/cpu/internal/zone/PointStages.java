@@ -19,7 +19,7 @@ import rankine.support.Ints;
  */
 public final class PointStages {
   /** Larger pieces run no faster, and take the JIT compiler much longer. */
-  private static final int OPERATIONS = Integer.getInteger("ops", 60);
+  private static final int OPERATIONS = 60;
 
   private final Plan plan;
   private final Program program;

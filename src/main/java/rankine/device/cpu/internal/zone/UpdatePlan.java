@@ -28,6 +28,8 @@ final class UpdatePlan {
   /** The slot of the first of the {@link #arrays}. The continuous fields follow the last. */
   static final int ARRAYS = 4;
 
+  private static final int POINTS_AHEAD = 8;
+
   final Plan plan;
 
   /** The fields that are used where they lie: all but the continuous ones and those per run. */
@@ -77,7 +79,7 @@ final class UpdatePlan {
     int slabPoints = TensorMap.slabPoints(shape);
     plan = new Plan(lanes);
     nodes = plan.scratch(fields, 1, shape.nodes());
-    plan.streams(STORED, Integer.getInteger("sahead", 72));
+    plan.streams(STORED, POINTS_AHEAD * function.stored());
     clearMaxima();
     perRun = plan.scratch(function.runValues(), 1, 1);
     gradients =

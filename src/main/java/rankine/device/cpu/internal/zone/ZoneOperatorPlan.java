@@ -55,19 +55,17 @@ final class ZoneOperatorPlan {
   static Plan massOfFields(
       int lanes, int dimension, LineMatrix basis, int fields, int fieldStride) {
     ZoneOperatorPlan mass = new ZoneOperatorPlan(lanes, dimension, basis, fields, fieldStride);
-    mass.plan.streams(DATA, Integer.getInteger("wahead", 2) * Ints.power(basis.rows(), dimension));
+    // The weights come from memory, so those of the next batch are fetched meanwhile.
+    mass.plan.streams(DATA, Ints.power(basis.rows(), dimension));
     return mass.mass(false);
   }
 
   /** As many of the first axes as the budget allows go out and back within registers. */
   private Plan mass(boolean withProduct) {
-    int fused = 1;
-    while (fused < dimension
-        && Ints.power(matrix.rows(), fused + 1) <= Integer.getInteger("fuse", 27)
-        && core(fused + 1, NODES, withProduct).cost() <= Loop.BUDGET) {
+    int fused = 0;
+    while (fused < dimension && core(fused + 1, NODES, withProduct).cost() <= Loop.BUDGET) {
       fused++;
     }
-    fused = fused > 1 || core(1, NODES, withProduct).cost() <= Loop.BUDGET ? fused : 0;
     Region[] levels = new Region[dimension + 1];
     levels[dimension] = new Region(FIELD, 0, fieldStride, 0, 1);
     for (int axis = dimension - 1; axis >= fused; axis--) {
