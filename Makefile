@@ -2,22 +2,28 @@ ranks ?= 1
 device ?= cpu
 PREFIX ?= /usr/local
 export PREFIX DESTDIR
-MPIRUN ?= mpirun --oversubscribe $(if $(filter 0,$(shell id -u)),--allow-run-as-root)
+
+# These let more ranks than cores, and root, run under Open MPI 4 and 5 and under MPICH. They are
+# variables because each launcher refuses the others' flags.
+MPIRUN ?= mpirun
+MPI_SETTINGS = OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe \
+  OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 MPIR_CVAR_ENABLE_HEAVY_YIELD=1
 
 MAVEN = scripts/maven.sh
-RANKINE = $(if $(filter 1,$(ranks)),,$(MPIRUN) -np $(ranks) )./rankine
+RANKINE = $(if $(filter 1,$(ranks)),,$(MPI_SETTINGS) $(MPIRUN) -n $(ranks) )./rankine
 
 .PHONY: help build test lint format checks tests references bench meshes dist install library clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## /{printf "  make %-11s %s\n", $$1, $$2}' Makefile
-	@echo "checks, tests, references and bench take device=cuda; the first three also ranks=N."
+	@echo "checks, tests, references and bench take device=cuda; the first three also ranks=N,"
+	@echo "which MPIRUN=LAUNCHER starts."
 
 build: ## Build now, as ./rankine does on first use
 	@./rankine --help >/dev/null
 
 test: build ## Install what the tests need, check the style, and run all tests
-	scripts/install-native.sh
+	scripts/install-native.sh --tests
 	$(MAVEN) -Plint spotless:check checkstyle:check test
 
 lint: ## Check the format, the style and the compiler's warnings

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Installs the native libraries, and builds mpi.jar, on Debian and Ubuntu. Does nothing for a part
 # that is already there. On a cluster, name the site's own instead (docs/clusters.md).
+# With --tests it also installs a second MPI, which only the tests use.
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 source "$root/scripts/toolchain.sh"
@@ -55,5 +56,19 @@ build_mpi_jar() {
   mv "$jar.$$" "$jar"
 }
 
+# conda-forge's MPICH has the standard ABI too, and in a folder of its own it leaves the system's
+# mpirun alone.
+install_mpich() {
+  if ! conda_program >/dev/null; then
+    say "the tests under MPICH will be skipped: they need micromamba, mamba or conda to install it"
+    return 0
+  fi
+  mkdir -p "$rankine_cache"
+  with_lock "$rankine_cache/mpich.lock" conda_install "$rankine_cache/mpich" lib/libHYPRE.so 'mpich=5' 'hypre=3.2' ||
+    die "could not install MPICH from conda-forge in $rankine_cache/mpich"
+}
+
+[[ $# == 0 || $* == --tests ]] || die "usage: scripts/install-native.sh [--tests]"
 install_packages
 build_mpi_jar
+if (($#)); then install_mpich; fi

@@ -28,12 +28,14 @@ is_jdk25() {
   return 1
 }
 
+conda_program() { command -v micromamba || command -v mamba || command -v conda; }
+
 # conda_install FOLDER PROOF PACKAGE...: installs from conda-forge, unless FOLDER/PROOF exists.
 conda_install() {
   local folder=$1 proof=$2 conda
   shift 2
   [[ -e $folder/$proof ]] && return 0
-  conda=$(command -v micromamba || command -v mamba || command -v conda) || return 1
+  conda=$(conda_program) || return 1
   say "installing $* from conda-forge in $folder"
   "$conda" create -q -y -p "$folder" --override-channels -c conda-forge "$@" >&2
 }

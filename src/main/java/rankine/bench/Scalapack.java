@@ -20,11 +20,15 @@ import rankine.support.Host;
 public final class Scalapack implements AutoCloseable {
   private static final String VARIABLE = "RANKINE_SCALAPACK";
   private static final String REMEDY =
-      "Install libscalapack-openmpi-dev, or set " + VARIABLE + " to a library built with Open MPI.";
+      "Install libscalapack-openmpi-dev, or set "
+          + VARIABLE
+          + " to a library built for the job's MPI.";
   private static final List<String> NAMES =
       List.of(
           "libscalapack-openmpi.so",
           "libscalapack-openmpi.so.2.2",
+          "libscalapack-mpich.so",
+          "libscalapack-mpich.so.2.2",
           "libscalapack.so",
           "libscalapack.so.2");
 

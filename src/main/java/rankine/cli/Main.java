@@ -10,7 +10,7 @@ import java.util.function.BiConsumer;
 import rankine.cli.print.Console;
 import rankine.comm.Communicator;
 import rankine.comm.Launch;
-import rankine.comm.OpenMpi;
+import rankine.comm.Mpi;
 import rankine.comm.SingleProcess;
 import rankine.support.AllocationException;
 import rankine.support.BadInputException;
@@ -33,27 +33,54 @@ public final class Main {
     Optional<Launch> launch = Launch.detect(System.getenv());
     boolean first = launch.map(Launch::rank).orElse(0) == 0;
     Console console = new Console(System.out, System.err, first, Host.standardErrorIsTerminal());
-    if (launch.isEmpty()) {
-      return run(arguments, new SingleProcess(), console, began, (_, report) -> report.run());
+    int status =
+        launch.isEmpty()
+            ? runAlone(arguments, console, began)
+            : runAsRank(arguments, launch.get(), console, began);
+    // A PrintStream swallows its failures, and a script must not trust results that were lost.
+    if (status == 0 && System.out.checkError()) {
+      console.fail(
+          "could not write to standard output, so the results are incomplete. Check the disk or the pipe that it goes to.");
+      return FAILED;
     }
-    OpenMpi mpi;
+    return status;
+  }
+
+  private static int runAlone(List<String> arguments, Console console, long began) {
+    return run(arguments, new SingleProcess(), console, began, (_, report) -> report.run());
+  }
+
+  private static int runAsRank(List<String> arguments, Launch launch, Console console, long began) {
+    Mpi mpi;
     try {
-      mpi = OpenMpi.join(launch.get());
-    } catch (BadInputException e) {
-      // The first rank to exit may end the job, so the others leave rank 0 time to speak. One that
-      // mpirun has not ended by then has failed without rank 0, and speaks for itself.
-      boolean mpirun = launch.get().launcher().equals("mpirun");
-      LockSupport.parkNanos(Duration.ofSeconds(first ? 0 : mpirun ? 20 : 3).toNanos());
-      if (first || mpirun) {
-        console.fail(String.valueOf(e.getMessage()));
+      mpi = Mpi.join(launch);
+    } catch (BadInputException | RunFailedException e) {
+      if (arguments.indexOf("doctor") == 0) {
+        // The doctor is wanted most where the ranks cannot meet.
+        console.warn(String.valueOf(e.getMessage()));
+        return launch.rank() == 0 ? runAlone(arguments, console, began) : 0;
       }
-      return BAD_INPUT;
+      return refuse(launch, console, String.valueOf(e.getMessage()));
     }
     int status = run(arguments, mpi, console, began, mpi::fail);
     if (status == 0) {
       mpi.leave();
     }
     return status;
+  }
+
+  /**
+   * The first rank to exit may end the job, so the others leave rank 0 time to speak. One that Open
+   * MPI's mpirun has not ended by then has failed without rank 0, and speaks for itself.
+   */
+  private static int refuse(Launch launch, Console console, String message) {
+    boolean first = launch.rank() == 0;
+    boolean mpirun = launch.launcher().equals("mpirun");
+    LockSupport.parkNanos(Duration.ofSeconds(first ? 0 : mpirun ? 20 : 3).toNanos());
+    if (first || mpirun) {
+      console.fail(message);
+    }
+    return BAD_INPUT;
   }
 
   /**

@@ -1,9 +1,11 @@
 package rankine.comm;
 
 import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 
 /** The ranks of a run. Every method but {@link #rank} and {@link #size} is collective. */
 public interface Communicator {
@@ -32,6 +34,19 @@ public interface Communicator {
     boolean advance();
 
     void finish();
+  }
+
+  /**
+   * The MPI that carries the messages.
+   *
+   * @param name such as "Open MPI" or "MPICH"
+   * @param access how it is called, such as "its Java bindings"
+   */
+  record Library(String name, String version, Path path, String access) {
+    /** One line for the user. */
+    public String describe() {
+      return name + " " + version + ", " + path + ", through " + access;
+    }
   }
 
   int rank();
@@ -64,6 +79,11 @@ public interface Communicator {
     return false;
   }
 
+  /** The MPI in use; none on a single process. Not collective. */
+  default Optional<Library> library() {
+    return Optional.empty();
+  }
+
   default double sum(double value) {
     return reduce(value, Reduction.SUM);
   }
@@ -94,5 +114,15 @@ public interface Communicator {
       texts.add(builder.toString());
     }
     return texts;
+  }
+
+  /** The message of the lowest rank that has one. A rank with none gives an empty text. */
+  default Optional<String> firstMessage(String own) {
+    for (String message : size() == 1 ? List.of(own) : allGather(own)) {
+      if (!message.isEmpty()) {
+        return Optional.of(message);
+      }
+    }
+    return Optional.empty();
   }
 }

@@ -2,7 +2,6 @@ package rankine.comm;
 
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import rankine.support.BadInputException;
 
 /**
@@ -12,30 +11,65 @@ import rankine.support.BadInputException;
  * @param size the number of processes, or 0 if the launcher does not tell
  */
 public record Launch(String launcher, int rank, int size) {
-  /** The launcher that started this process as one of several, if any did. */
+  static final String OPEN_MPIRUN = "mpirun";
+
+  /** That of MPICH or a relative, under either of its names. */
+  static final String MPIEXEC = "mpiexec";
+
+  static final String JSRUN = "jsrun";
+  private static final String SRUN = "srun";
+
+  /**
+   * The launcher that started this process as one of several, if any did. Launchers nest, and each
+   * leaves its variables to those inside it, so the innermost kinds are asked first.
+   */
   public static Optional<Launch> detect(Map<String, String> environment) {
-    // SLURM_NTASKS is set in a batch script too; the step's count is set only under srun.
     String[][] launchers = {
-      {"mpirun", "OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
-      {"srun", "SLURM_PROCID", "SLURM_STEP_NUM_TASKS"},
-      {"mpiexec", "PMI_RANK", "PMI_SIZE"},
-      {"jsrun", "JSM_NAMESPACE_RANK", "JSM_NAMESPACE_SIZE"}
+      // Its name, a variable that only it sets, the rank, and the size.
+      {OPEN_MPIRUN, "OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
+      {MPIEXEC, "PMI_PORT", "PMI_ID", ""},
+      {MPIEXEC, "MPI_LOCALNRANKS", "PMI_RANK", "PMI_SIZE"},
+      {MPIEXEC, "MV2_COMM_WORLD_SIZE", "MV2_COMM_WORLD_RANK", "MV2_COMM_WORLD_SIZE"},
+      {"flux run", "FLUX_JOB_SIZE", "FLUX_TASK_RANK", "FLUX_JOB_SIZE"},
+      {JSRUN, "JSM_NAMESPACE_SIZE", "JSM_NAMESPACE_RANK", "JSM_NAMESPACE_SIZE"},
+      {"aprun", "ALPS_APP_PE", "ALPS_APP_PE", "PMI_SIZE"}
     };
     for (String[] names : launchers) {
-      int size = number(environment.get(names[2]));
-      if (size > 0) {
-        Launch launch = new Launch(names[0], number(environment.get(names[1])), size);
-        return size == 1 ? Optional.empty() : Optional.of(launch);
+      if (environment.containsKey(names[1]) && environment.containsKey(names[2])) {
+        int size = number(environment, names[3]);
+        return size == 1
+            ? Optional.empty()
+            : Optional.of(new Launch(names[0], number(environment, names[2]), size));
       }
     }
-    return Optional.ofNullable(environment.get("PMIX_RANK"))
-        .map(rank -> new Launch("a PMIx launcher", number(rank), 0));
+    return byProcessManager(environment);
+  }
+
+  /** srun and Cray's PALS, and launchers that show only the interface by which ranks meet. */
+  private static Optional<Launch> byProcessManager(Map<String, String> environment) {
+    // SLURM_NTASKS is set in a batch script too; the step's count is set only under srun.
+    int tasks = number(environment, "SLURM_STEP_NUM_TASKS");
+    int pmiSize = number(environment, "PMI_SIZE");
+    if (environment.containsKey("PALS_RANKID") && tasks == 0) {
+      return pmiSize == 1
+          ? Optional.empty()
+          : Optional.of(new Launch("Cray's PALS", number(environment, "PALS_RANKID"), pmiSize));
+    }
+    if (pmiSize > 1 && pmiSize != tasks) {
+      return Optional.of(new Launch(MPIEXEC, number(environment, "PMI_RANK"), pmiSize));
+    }
+    boolean slurms = environment.getOrDefault("PMIX_NAMESPACE", "slurm.").startsWith("slurm.");
+    if (environment.containsKey("PMIX_RANK") && (tasks == 0 || !slurms)) {
+      return Optional.of(new Launch("a PMIx launcher", number(environment, "PMIX_RANK"), 0));
+    }
+    return tasks > 1
+        ? Optional.of(new Launch(SRUN, number(environment, "SLURM_PROCID"), tasks))
+        : Optional.empty();
   }
 
   /** Refuses a start after which Open MPI would abort on every rank, with no word of the remedy. */
   void checkWiring(Map<String, String> environment) {
-    if (launcher.equals("srun")
-        && environment.keySet().stream().noneMatch(name -> name.startsWith("PMI"))) {
+    if (launcher.equals(SRUN) && !hasProcessManager(environment)) {
       throw new BadInputException(
           "srun started "
               + size
@@ -43,7 +77,13 @@ public record Launch(String launcher, int rank, int size) {
     }
   }
 
-  private static int number(@Nullable String text) {
+  /** A site may set other variables of PMI and PMIx in every shell. */
+  static boolean hasProcessManager(Map<String, String> environment) {
+    return environment.containsKey("PMIX_RANK") || environment.containsKey("PMI_RANK");
+  }
+
+  private static int number(Map<String, String> environment, String name) {
+    String text = environment.get(name);
     return text != null && text.matches("\\d{1,9}") ? Integer.parseInt(text) : 0;
   }
 }

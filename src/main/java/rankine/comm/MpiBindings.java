@@ -6,14 +6,14 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import rankine.support.BadInputException;
 import rankine.support.Host;
-import rankine.support.NativeLibrary;
 import rankine.support.RunFailedException;
 
 /**
@@ -21,40 +21,25 @@ import rankine.support.RunFailedException;
  * so Rankine can neither ship it nor need it to compile.
  */
 final class MpiBindings {
-  static final String REMEDY =
-      "Run scripts/install-native.sh, or set RANKINE_MPI_JAR to your Open MPI's mpi.jar and"
-          + " RANKINE_MPI_LIB to the folder of its libmpi_java.so.";
+  static final String JAR_VARIABLE = "RANKINE_MPI_JAR";
+  static final String FOLDER_VARIABLE = "RANKINE_MPI_LIB";
 
-  private static final String LIBRARY = System.mapLibraryName("mpi_java");
+  private static final String NATIVE_HALF = System.mapLibraryName("mpi_java");
 
+  private final Path jar;
   private final ClassLoader loader;
-  private final Path library;
 
-  MpiBindings() {
-    List<Path> prefixFolders = foldersOfMpirun();
-    List<Path> jarFolders = new ArrayList<>(prefixFolders);
-    jarFolders.add(Host.cacheFolder());
-    Path jar =
-        Host.variable("RANKINE_MPI_JAR").map(Path::of).orElseGet(() -> find("mpi.jar", jarFolders));
-    if (!Files.isReadable(jar)) {
-      throw new BadInputException("cannot read " + jar);
-    }
-    List<Path> folders = new ArrayList<>(prefixFolders);
-    folders.addFirst(jar.toAbsolutePath().resolveSibling(""));
-    folders.addAll(pathList("LD_LIBRARY_PATH"));
-    for (String system : List.of("x86_64-linux-gnu", "aarch64-linux-gnu", "../lib64/openmpi/lib")) {
-      folders.add(Path.of("/usr/lib", system));
-    }
-    library =
-        find(
-            LIBRARY,
-            Host.variable("RANKINE_MPI_LIB").map(f -> List.of(Path.of(f))).orElse(folders));
+  /** By name alone, as no two that are in use share one. */
+  private final Map<String, Method> methods = new HashMap<>();
+
+  private MpiBindings(Path jar, Path nativeHalf) {
+    this.jar = jar;
     try {
       loader =
           new URLClassLoader(new URL[] {jar.toUri().toURL()}) {
             @Override
             protected String findLibrary(String name) {
-              return library.toAbsolutePath().toString();
+              return nativeHalf.toAbsolutePath().toString();
             }
           };
     } catch (MalformedURLException e) {
@@ -62,37 +47,50 @@ final class MpiBindings {
     }
   }
 
-  /** The library folders of the installation whose mpirun is on the PATH. */
-  private static List<Path> foldersOfMpirun() {
-    for (Path folder : pathList("PATH")) {
-      if (Files.isExecutable(folder.resolve("mpirun"))) {
-        return List.of(folder.resolveSibling("lib"), folder.resolveSibling("lib64"));
+  /**
+   * The bindings of that very library, if it has both halves.
+   *
+   * @throws BadInputException if a variable names a half that is not there
+   */
+  static Optional<MpiBindings> of(MpiLibrary library) {
+    if (library.abi() != MpiAbi.OPEN_MPI) {
+      return Optional.empty();
+    }
+    Path file = library.file();
+    Optional<Path> jar =
+        half(
+            Host.variable(JAR_VARIABLE),
+            List.of(file.resolveSibling("mpi.jar"), Host.cacheFolder().resolve("mpi.jar")));
+    Optional<Path> nativeHalf =
+        half(
+            Host.variable(FOLDER_VARIABLE).map(folder -> folder + "/" + NATIVE_HALF),
+            List.of(file.resolveSibling(NATIVE_HALF)));
+    return jar.isPresent() && nativeHalf.isPresent()
+        ? Optional.of(new MpiBindings(jar.get(), nativeHalf.get()))
+        : Optional.empty();
+  }
+
+  private static Optional<Path> half(Optional<String> named, List<Path> usual) {
+    for (Path file : named.isPresent() ? List.of(Path.of(named.get())) : usual) {
+      if (Files.isRegularFile(file) && Files.isReadable(file)) {
+        return Optional.of(file);
       }
     }
-    return List.of();
+    if (named.isPresent()) {
+      throw new BadInputException(
+          "cannot read "
+              + named.get()
+              + ". Unset "
+              + JAR_VARIABLE
+              + " and "
+              + FOLDER_VARIABLE
+              + ", as Open MPI's Java bindings are optional, or run scripts/install-native.sh.");
+    }
+    return Optional.empty();
   }
 
-  private static List<Path> pathList(String variable) {
-    return Arrays.stream(Host.variable(variable).orElse("").split(":", -1))
-        .filter(folder -> !folder.isEmpty())
-        .map(Path::of)
-        .toList();
-  }
-
-  private static Path find(String file, List<Path> folders) {
-    return folders.stream()
-        .map(folder -> folder.resolve(file))
-        .filter(Files::isRegularFile)
-        .findFirst()
-        .orElseThrow(() -> new BadInputException(file + " was not found"));
-  }
-
-  /** Asks the libmpi that the bindings are linked to whether it was built with CUDA support. */
-  boolean isCudaAware() {
-    String query = "MPIX_Query_cuda_support";
-    return NativeLibrary.open(List.of(library.toAbsolutePath().toString()))
-        .filter(mpi -> mpi.has(query) && mpi.call(query) == 1)
-        .isPresent();
+  Path jar() {
+    return jar;
   }
 
   Class<?> type(String name) {
@@ -113,10 +111,17 @@ final class MpiBindings {
 
   /** The public method of that name and arity, which together identify each one in use. */
   Method method(String type, String name, int arity) {
-    return Arrays.stream(type(type).getMethods())
-        .filter(method -> method.getName().equals(name) && method.getParameterCount() == arity)
-        .findFirst()
-        .orElseThrow(() -> new BadInputException("the jar has no " + type + "." + name));
+    Method known = methods.get(name);
+    if (known != null) {
+      return known;
+    }
+    for (Method method : type(type).getMethods()) {
+      if (method.getName().equals(name) && method.getParameterCount() == arity) {
+        methods.put(name, method);
+        return method;
+      }
+    }
+    throw new BadInputException("the jar has no " + type + "." + name);
   }
 
   static Object invoke(Method method, @Nullable Object target, Object... arguments) {

@@ -1,81 +1,115 @@
 package rankine.comm;
 
+import com.sun.jna.NativeLibrary;
 import com.sun.jna.Pointer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
+import rankine.comm.MpiAbi.Constant;
 import rankine.support.BadInputException;
-import rankine.support.RunFailedException;
 import rankine.support.Text;
+import rankine.support.internal.SharedObject;
 
 /**
- * A C library that calls Open MPI by itself, as HYPRE and ScaLAPACK do. It is reached through JNA,
- * and MPI's own symbols through it.
+ * A C library that calls MPI by itself, as HYPRE and ScaLAPACK do. It must be linked to the MPI
+ * that this process runs, since another would not know the ranks or their handles. It is called
+ * through JNA, which copies the arrays.
  */
 public final class MpiClient {
-  /** RTLD_LAZY | RTLD_GLOBAL: Open MPI's plug-ins look for its symbols. */
-  private static final int OPEN_FLAGS = 0x101;
+  private final SharedObject symbols;
+  private final MpiLibrary mpi;
+  private final NativeLibrary library;
 
-  private static final int THREAD_SERIALIZED = 2;
-  private static final String WORLD = "ompi_mpi_comm_world";
-
-  /** One rank without a launcher needs no daemon and no network. */
-  private static final Map<String, String> ALONE =
-      Map.of("OMPI_MCA_ess_singleton_isolated", "1", "OMPI_MCA_pml", "ob1", "OMPI_MCA_btl", "self");
-
-  private final String name;
-  private final com.sun.jna.NativeLibrary library;
-
-  private MpiClient(String name) {
-    this.name = name;
+  private MpiClient(SharedObject symbols, MpiLibrary mpi) {
+    this.symbols = symbols;
+    this.mpi = mpi;
     library =
-        com.sun.jna.NativeLibrary.getInstance(
-            name, Map.of(com.sun.jna.Library.OPTION_OPEN_FLAGS, OPEN_FLAGS));
+        NativeLibrary.getInstance(
+            symbols.name(), Map.of(com.sun.jna.Library.OPTION_OPEN_FLAGS, SharedObject.RTLD_LAZY));
   }
 
   /**
-   * Opens the first of the names or paths that the system's loader accepts, and starts MPI.
+   * Opens the first of the names or paths that loads and goes with this process's MPI, and starts
+   * MPI if nothing has. A bare name is first looked for beside the MPI library.
    *
    * @param product the library's name for the user
    * @param function one that tells the right library from others
-   * @throws BadInputException with the remedy, if there is no such library on Open MPI
+   * @throws BadInputException with the remedy, if there is no such library
    */
-  public static MpiClient open(
+  public static synchronized MpiClient open(
       String product, List<String> candidates, String function, String remedy) {
-    List<String> reasons = new ArrayList<>();
-    for (String candidate : candidates) {
-      try {
-        MpiClient client = new MpiClient(candidate);
-        if (!client.has(WORLD) || !client.has(function)) {
-          throw new BadInputException(candidate + " is not " + product + " on Open MPI. " + remedy);
+    List<String> unloadable = new ArrayList<>();
+    List<String> unfit = new ArrayList<>();
+    try (SignalGuard signals = new SignalGuard()) {
+      for (String candidate : besideMpiFirst(candidates)) {
+        List<String> reasons = unloadable;
+        try {
+          SharedObject symbols = SharedObject.open(candidate);
+          signals.restore();
+          reasons = unfit;
+          MpiLibrary mpi = linkedMpi(symbols, product, function);
+          MpiProcess.startAlone(mpi);
+          signals.restore();
+          return new MpiClient(symbols, mpi);
+        } catch (BadInputException e) {
+          reasons.add(String.valueOf(e.getMessage()));
         }
-        client.startMpi();
-        return client;
-      } catch (UnsatisfiedLinkError e) {
-        // JNA puts the loader's own complaint, which names a missing dependency, on the second
-        // line.
-        reasons.add(String.valueOf(e.getMessage()).lines().limit(2).toList().getLast());
       }
     }
     throw new BadInputException(
-        Text.format(
-            "this option needs %s, and %s did not load (%s). %s",
-            product, candidates.getFirst(), reasons.getFirst(), remedy));
+        unfit.isEmpty()
+            ? Text.format(
+                "this option needs %s, and %s did not load (%s). %s",
+                product, candidates.getFirst(), unloadable.getFirst(), remedy)
+            : unfit.getFirst() + ". " + remedy);
+  }
+
+  private static List<String> besideMpiFirst(List<String> candidates) {
+    List<Path> mpiFiles =
+        MpiProcess.running()
+            .map(mpi -> List.of(mpi.file()))
+            .orElseGet(
+                () ->
+                    new MpiSearch(System.getenv(), "")
+                        .candidates().stream().limit(1).map(Path::of).toList());
+    List<String> all = new ArrayList<>();
+    for (Path mpiFile : mpiFiles) {
+      for (String name : candidates) {
+        Path beside = mpiFile.resolveSibling(name);
+        if (mpiFile.isAbsolute() && !name.contains("/") && Files.isRegularFile(beside)) {
+          all.add(beside.toString());
+        }
+      }
+    }
+    all.addAll(candidates);
+    return all;
+  }
+
+  private static MpiLibrary linkedMpi(SharedObject symbols, String product, String function) {
+    if (symbols.address(function) == 0 || symbols.address("MPI_Init") == 0) {
+      throw new BadInputException(symbols.name() + " is not " + product + " on MPI");
+    }
+    MpiLibrary linked = new MpiLibrary(symbols);
+    MpiLibrary running = MpiProcess.running().orElse(linked);
+    if (!running.isSame(linked)) {
+      throw new BadInputException(
+          Text.format(
+              "%s was built for another MPI than this job's: it uses %s, and the job %s",
+              symbols.fileOf(function), linked.file(), running.file()));
+    }
+    return running;
   }
 
   public String name() {
-    return name;
+    return symbols.name();
   }
 
-  private boolean has(String symbol) {
-    try {
-      address(symbol);
-      return true;
-    } catch (UnsatisfiedLinkError absent) {
-      return false;
-    }
+  /** Whether the library, or one that it needs, defines that symbol. */
+  public boolean has(String symbol) {
+    return symbols.address(symbol) != 0;
   }
 
   public Pointer address(String symbol) {
@@ -84,36 +118,24 @@ public final class MpiClient {
 
   /** Returns the function's status, which means nothing if it has none. */
   public int invoke(String function, Object... arguments) {
-    return library.getFunction(function).invokeInt(arguments);
+    MpiProcess.CLIENT_CALLS.lock();
+    try {
+      return library.getFunction(function).invokeInt(arguments);
+    } finally {
+      MpiProcess.CLIENT_CALLS.unlock();
+    }
   }
 
-  /** The library needs MPI on one rank too, where nothing else has started it. */
-  private void startMpi() {
-    int[] flag = {0};
-    invoke("MPI_Initialized", flag);
-    if (flag[0] != 0) {
-      return;
-    }
-    List<String> unset = ALONE.keySet().stream().filter(key -> System.getenv(key) == null).toList();
-    unset.forEach(key -> invoke("setenv", key, Objects.requireNonNull(ALONE.get(key)), 1));
-    int status = invoke("MPI_Init_thread", 0L, 0L, THREAD_SERIALIZED, flag);
-    unset.forEach(key -> invoke("unsetenv", key));
-    if (status != 0) {
-      throw new RunFailedException(
-          "the MPI that " + name + " uses did not start. Try under mpirun -np 1.");
-    }
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> invoke("MPI_Finalize")));
-  }
-
-  /** MPI_COMM_SELF. */
+  /** MPI_COMM_SELF. A handle that is an int travels in the pointer's low half. */
   public Pointer self() {
-    return address("ompi_mpi_comm_self");
+    return new Pointer(mpi.constant(Constant.COMM_SELF));
   }
 
-  /** MPI_COMM_WORLD, unless the library's is not those ranks, as when it uses another MPI. */
+  /** MPI_COMM_WORLD, unless the library's is not those ranks. */
   public Optional<Pointer> world(Communicator comm) {
+    Pointer world = new Pointer(mpi.constant(Constant.COMM_WORLD));
     int[] size = {0};
-    invoke("MPI_Comm_size", address(WORLD), size);
-    return size[0] == comm.size() ? Optional.of(address(WORLD)) : Optional.empty();
+    invoke("MPI_Comm_size", world, size);
+    return size[0] == comm.size() ? Optional.of(world) : Optional.empty();
   }
 }

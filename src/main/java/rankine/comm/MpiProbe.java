@@ -1,16 +1,42 @@
 package rankine.comm;
 
-import java.net.URI;
+import java.util.Optional;
+import rankine.support.BadInputException;
 
-/** Tries Open MPI's Java bindings without joining a job. */
+/** Looks for MPI as a run would, without joining a job. */
 public final class MpiProbe {
   private MpiProbe() {}
 
-  /** Loads both halves of the bindings and describes them, or refuses as a run would. */
+  /** The library of the job that has been joined, or else the one that this environment offers. */
+  private static MpiLibrary find() {
+    Optional<MpiLibrary> running = MpiProcess.running();
+    if (running.isPresent()) {
+      return running.get();
+    }
+    String launcher = Launch.detect(System.getenv()).map(Launch::launcher).orElse("");
+    try (SignalGuard signals = new SignalGuard()) {
+      return new MpiSearch(System.getenv(), launcher).open(signals);
+    }
+  }
+
+  /** Loads the library and gives its name, version and file, or refuses as a run would. */
+  public static String library() {
+    Communicator.Library library = find().describe("");
+    return library.name() + " " + library.version() + ", " + library.path();
+  }
+
+  /** Loads both halves of Open MPI's Java bindings and describes them, or refuses. */
   public static String bindings() {
-    MpiBindings mpi = new MpiBindings();
+    if (new MpiSearch(System.getenv(), "").isOverridden()) {
+      throw new BadInputException(MpiSearch.VARIABLE + " names the library to call");
+    }
+    MpiBindings mpi =
+        MpiBindings.of(find())
+            .orElseThrow(
+                () ->
+                    new BadInputException(
+                        "this MPI has none, and is called through its C functions"));
     String version = mpi.call("MPI", "getLibVersion", null).toString().split(",", -1)[0].strip();
-    String jar = mpi.type("MPI").getProtectionDomain().getCodeSource().getLocation().getPath();
-    return version + ", by " + URI.create(jar).getPath();
+    return version + ", by " + mpi.jar();
   }
 }

@@ -2,6 +2,7 @@ package rankine.comm;
 
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Another communicator, with its sums and messages on a clock. The first parcel starts the clock.
@@ -48,6 +49,11 @@ public record TimedCommunicator(Communicator inner, CommunicationClock clock, bo
   @Override
   public boolean acceptsDeviceMemory() {
     return inner.acceptsDeviceMemory();
+  }
+
+  @Override
+  public Optional<Library> library() {
+    return inner.library();
   }
 
   @Override

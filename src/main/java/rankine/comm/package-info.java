@@ -1,2 +1,8 @@
-/** One small communicator interface, for a single process or for Open MPI, and where ranks run. */
+/**
+ * One small communicator interface, for a single process or for any MPI, and where ranks run.
+ *
+ * <p>{@link rankine.comm.Launch} tells whether a launcher started this process, and {@link
+ * rankine.comm.Mpi} joins its job. MpiSearch finds the launcher's library, and Mpi reaches it
+ * through MpiCalls: Open MPI's Java bindings (BindingCalls) or the C functions (ForeignCalls).
+ */
 package rankine.comm;

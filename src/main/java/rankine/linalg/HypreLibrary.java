@@ -4,6 +4,7 @@ import com.sun.jna.Pointer;
 import com.sun.jna.ptr.PointerByReference;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rankine.comm.Communicator;
 import rankine.comm.MpiClient;
@@ -21,7 +22,11 @@ public final class HypreLibrary {
   private static final String REMEDY =
       "Install libhypre-dev (Debian, Ubuntu) or hypre-openmpi-devel (Fedora), or set "
           + VARIABLE
-          + " to a libHYPRE.so built with Open MPI.";
+          + " to a libHYPRE.so built for the CPU and for the job's MPI.";
+
+  /** Each exists only in a build for GPUs: since 2.23, before that, and with OpenMP's offload. */
+  private static final List<String> GPU_SYMBOLS =
+      List.of("hypre_DeviceDataCreate", "hypre_CudaDataCreate", "HYPRE_OMPOffloadOn");
 
   private static final int NOT_CONVERGED = 256;
 
@@ -32,8 +37,16 @@ public final class HypreLibrary {
   private final boolean wideIndices;
 
   HypreLibrary(List<String> candidates) {
-    library = MpiClient.open("HYPRE 2.16 or later", candidates, "HYPRE_Init", REMEDY);
-    call("HYPRE_Init");
+    library = MpiClient.open("HYPRE 2.16 or later", candidates, "HYPRE_VersionNumber", REMEDY);
+    if (GPU_SYMBOLS.stream().anyMatch(library::has)) {
+      throw unfit("is built for GPUs, and would take the host's arrays for a device's");
+    }
+    // Since 2.29 the older name is only a macro.
+    call(
+        Stream.of("HYPRE_Initialize", "HYPRE_Init")
+            .filter(library::has)
+            .findFirst()
+            .orElseThrow(() -> unfit("is older than HYPRE 2.16")));
     Pointer probe = create("HYPRE_IJVectorCreate", library.self(), 0L, 0L);
     call("HYPRE_IJVectorSetObjectType", probe, HypreVector.PARCSR);
     call("HYPRE_IJVectorInitialize", probe);
@@ -42,9 +55,18 @@ public final class HypreLibrary {
     long[] first = {-1};
     call("HYPRE_IJVectorGetObjectType", probe, type);
     call("HYPRE_IJVectorGetLocalRange", probe, first, new long[1]);
+    long[] zero = {-1, -1};
+    call("HYPRE_IJVectorGetValues", probe, 1L, 0L, zero);
     call("HYPRE_IJVectorDestroy", probe);
+    if (zero[0] != 0 || zero[1] != -1) {
+      throw unfit("does not compute with real doubles");
+    }
     wideCounts = type[0] >= 0;
     wideIndices = first[0] >= 0;
+  }
+
+  private BadInputException unfit(String fault) {
+    return new BadInputException(library.name() + " " + fault + ". " + REMEDY);
   }
 
   /** Loads the library once, or refuses with the package to install. */

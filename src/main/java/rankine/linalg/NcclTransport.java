@@ -4,14 +4,13 @@ import rankine.comm.Communicator;
 import rankine.device.DoubleArray;
 import rankine.device.cuda.CudaDevice;
 import rankine.device.cuda.Nccl;
-import rankine.support.RunFailedException;
 
 /** Messages and sums from GPU to GPU through NCCL, queued like kernels. One rank per GPU. */
 public final class NcclTransport implements Transport {
   private final CudaDevice device;
   private final Nccl nccl;
 
-  /** NCCL did not start or did not add up, on some rank; every rank is told. */
+  /** A transport did not start or failed its trial, on some rank; every rank is told. */
   public static final class UnusableException extends Exception {
     private static final long serialVersionUID = 1L;
 
@@ -20,38 +19,28 @@ public final class NcclTransport implements Transport {
     }
   }
 
-  /** Joins NCCL and tries a sum. Collective. */
+  /** Joins NCCL and tries an exchange and a sum, each under a time limit. Collective. */
   public NcclTransport(Communicator comm, CudaDevice device) throws UnusableException {
     this.device = device;
     nccl = new Nccl(device);
+    TransportTrial trial = new TransportTrial(comm);
+    int rank = comm.rank();
+    int size = comm.size();
     int[] identity = new int[Nccl.IDENTITY_INTS];
-    together(comm, () -> nccl.createIdentity(identity));
-    comm.broadcast(identity);
-    together(comm, () -> nccl.join(identity, comm.rank(), comm.size()));
-    together(
-        comm,
-        () -> {
-          double[] ones = {1};
-          DoubleArray probe = device.doubles(ones);
-          nccl.sum(probe, 0, 1);
-          probe.read(0, ones, 1);
-          if (ones[0] != comm.size()) {
-            throw new RunFailedException("a trial sum through NCCL was wrong");
-          }
-        });
-  }
-
-  private static void together(Communicator comm, Runnable step) throws UnusableException {
-    String own = "";
     try {
-      step.run();
-    } catch (RunFailedException e) {
-      own = String.valueOf(e.getMessage());
-    }
-    for (String failure : comm.allGather(own)) {
-      if (!failure.isEmpty()) {
-        throw new UnusableException(failure);
-      }
+      // Each identity opens a port and a thread that waits there for all ranks.
+      trial.together(rank == 0 ? () -> nccl.createIdentity(identity) : () -> {});
+      comm.broadcast(identity);
+      Runnable join = nccl.forAnyThread(() -> nccl.join(identity, rank, size));
+      trial.together(() -> trial.withinLimit("NCCL's start", join));
+      Runnable exchange = nccl.forAnyThread(trial.exchangeAndSum(this, device));
+      trial.together(() -> trial.withinLimit("a trial exchange through NCCL", exchange));
+    } catch (UnusableException e) {
+      // Kernels that wait for a peer would block the stream; if they stay, the run cannot go on.
+      trial.withinLimit(
+          e.getMessage() + ". Use --transport host, as NCCL's abort too",
+          nccl.forAnyThread(nccl::abort));
+      throw e;
     }
   }
 

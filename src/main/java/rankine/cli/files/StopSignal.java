@@ -13,8 +13,9 @@ import java.util.Set;
 import rankine.support.BadInputException;
 
 /**
- * While one is open, SIGTERM and SIGINT ask the run to stop, in place of ending the process. A
- * second SIGINT ends it. The JDK's only signal API draws a warning from the compiler that cannot be
+ * While one is open, SIGTERM, SIGINT and SIGUSR1 ask the run to stop, in place of ending the
+ * process. A second SIGINT ends it. SIGUSR1 is the one that mpirun passes on without killing the
+ * ranks a moment later. The JDK's only signal API draws a warning from the compiler that cannot be
  * suppressed, so it is called by reflection.
  */
 final class StopSignal implements AutoCloseable {
@@ -27,7 +28,8 @@ final class StopSignal implements AutoCloseable {
 
   static synchronized StopSignal open() {
     if (OPEN.isEmpty()) {
-      List.of("TERM", "INT").forEach(name -> DISPLACED.put(name, install(name, handler(name))));
+      List.of("TERM", "INT", "USR1")
+          .forEach(name -> DISPLACED.put(name, install(name, handler(name))));
     }
     StopSignal signal = new StopSignal();
     OPEN.add(signal);

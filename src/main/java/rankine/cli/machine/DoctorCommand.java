@@ -7,7 +7,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import rankine.bench.scaling.JobScript;
 import rankine.cli.flags.Installation;
 import rankine.cli.flags.Parser;
 import rankine.cli.print.Console;
@@ -76,14 +75,14 @@ public final class DoctorCommand {
     check(
         "MPI",
         "several ranks",
-        "apt-get install openmpi-bin, or module load openmpi",
+        "apt-get install openmpi-bin, or module load an MPI; srun and flux run need no mpirun",
         DoctorCommand::mpirunVersion);
     check(
-        "MPI bindings",
+        "MPI library",
         "several ranks",
-        JobScript.quote(Installation.home().resolve("scripts/install-native.sh").toString())
-            + ", or export RANKINE_MPI_JAR=FILE RANKINE_MPI_LIB=FOLDER",
-        () -> Optional.of(MpiProbe.bindings()));
+        "module load the launcher's MPI, or export RANKINE_MPI=FILE",
+        () -> Optional.of(MpiProbe.library()));
+    bindings();
     check(
         "METIS",
         "graph partitioning",
@@ -101,6 +100,20 @@ public final class DoctorCommand {
         () -> OpenBlas.find().map(OpenBlas::describe));
   }
 
+  /** A run does without them, so their lack is no gap. */
+  private void bindings() {
+    try {
+      found("MPI bindings", MpiProbe.bindings());
+    } catch (BadInputException | RunFailedException | LinkageError e) {
+      console.say(Text.format("%-13s unused   %s", "MPI bindings", cause(e)));
+    }
+  }
+
+  /** A message's first sentence is its cause. */
+  private static String cause(Throwable failure) {
+    return String.valueOf(failure.getMessage()).split("\\. ", -1)[0];
+  }
+
   private void gpus() {
     check("CUDA driver", "-d cuda", DRIVER, CudaProbe::driver);
     check(
@@ -113,6 +126,11 @@ public final class DoctorCommand {
         "-d cuda",
         "conda install -c conda-forge cuda-nvrtc, or export CUDA_HOME=FOLDER",
         CudaProbe::compiler);
+    check(
+        "CUDA kernel",
+        "-d cuda",
+        "Mend the three lines above; a P100 or V100 needs the NVRTC of CUDA 12",
+        () -> Optional.of(CudaProbe.kernel()));
     check(
         "NCCL",
         "--transport nccl",
@@ -127,11 +145,11 @@ public final class DoctorCommand {
         boolean works =
             Subprocess.run(List.of("mpirun", "--version"), log, Duration.ofSeconds(20)).orElse(1)
                 == 0;
-        Optional<String> version = Host.lines(log).stream().findFirst().filter(_ -> works);
-        if (version.isPresent() && !version.get().matches(".*(Open MPI|OpenRTE|Spectrum MPI).*")) {
-          throw new BadInputException("the mpirun on the PATH is not Open MPI's");
-        }
-        return version;
+        // MPICH's gives its version on the second line.
+        List<String> lines = Host.lines(log);
+        int count = !lines.isEmpty() && lines.getFirst().endsWith(":") ? 2 : 1;
+        String version = String.join(" ", lines.subList(0, Math.min(count, lines.size())));
+        return Optional.of(String.join(" ", Text.words(version))).filter(_ -> works);
       } finally {
         Files.delete(log);
       }
@@ -153,8 +171,7 @@ public final class DoctorCommand {
         return;
       }
     } catch (BadInputException | RunFailedException | LinkageError e) {
-      // A message's first sentence is its cause.
-      cause = " (" + String.valueOf(e.getMessage()).split("\\. ", -1)[0] + ")";
+      cause = " (" + cause(e) + ")";
     }
     console.say(Text.format("%-13s MISSING  for %s%s%n%22s %s", name, use, cause, "fix:", fix));
   }

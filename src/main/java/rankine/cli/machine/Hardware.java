@@ -68,19 +68,23 @@ public final class Hardware implements AutoCloseable {
                         uuids.get(rank)))
             .toList();
     notices.say("Device configuration: " + device.describe());
+    comm.library().ifPresent(mpi -> notices.say("MPI library: " + mpi.describe()));
     RankMap.describe(map).forEach(notices::say);
     RankMap.warnings(map, placement).forEach(notices::warn);
+    RankVariables.mismatch(comm, System.getenv()).ifPresent(notices::warn);
     machine =
         new Machine(
             new TimedCommunicator(comm, clock, false),
             device,
             Transports.choose(
-                transportName(options),
+                transportName(options, notices),
                 new TimedCommunicator(comm, clock, true),
                 device,
                 RankMap.sharesGpus(map),
                 notices),
             team);
+    // The transport's trial is no part of the run.
+    clock.clear();
   }
 
   /** Right both where a scheduler shows each rank one GPU and where it shows all. */
@@ -96,7 +100,7 @@ public final class Hardware implements AutoCloseable {
     return asked >= 0 ? asked : localRank % visible;
   }
 
-  private static String transportName(Options options) {
+  private static String transportName(Options options, Notices notices) {
     String name = options.get(Flags.TRANSPORT);
     if (options.get(Flags.GPU_AWARE) && !name.matches("auto|gpu-aware")) {
       throw new BadInputException(
@@ -104,7 +108,14 @@ public final class Hardware implements AutoCloseable {
               + name
               + ". Drop one of the two.");
     }
-    return options.get(Flags.GPU_AWARE) ? "gpu-aware" : name;
+    if (!options.get(Flags.GPU_AWARE)) {
+      return name;
+    }
+    if (options.usesGpu()) {
+      return "gpu-aware";
+    }
+    notices.note("-gam has no effect on the CPU, whose messages are in the host's memory.");
+    return "host";
   }
 
   public Machine machine() {
@@ -123,6 +134,7 @@ public final class Hardware implements AutoCloseable {
         .with("java", System.getProperty("java.vm.name") + " " + Runtime.version())
         .with("os", System.getProperty("os.name") + " " + System.getProperty("os.version"))
         .with("ranks", map.size())
+        .with("mpi", machine.comm().library().map(Hardware::facts).orElseGet(JsonRecord::new))
         .with("transport", machine.transport().name())
         .with(
             "communication",
@@ -141,6 +153,14 @@ public final class Hardware implements AutoCloseable {
                             .with("gpu", entry.gpu())
                             .with("gpu_uuid", entry.uuid()))
                 .toList());
+  }
+
+  private static JsonRecord facts(Communicator.Library mpi) {
+    return new JsonRecord()
+        .with("name", mpi.name())
+        .with("version", mpi.version())
+        .with("path", mpi.path().toString())
+        .with("access", mpi.access());
   }
 
   @Override

@@ -105,7 +105,7 @@ public final class RankMap {
     if (!shared.isEmpty()) {
       warnings.add(
           Text.format(
-              "ranks %s share one GPU on %s (%s shared in all), and take turns on it. Start one rank per GPU, and leave -dev out.",
+              "ranks %s share one GPU on %s (%s shared in all), and take turns on it: two ranks can be 16 times slower than one. Start one rank per GPU, and leave -dev out. To share a GPU, first start NVIDIA's MPS (nvidia-cuda-mps-control -d).",
               ranges(shared.getFirst()),
               shared.getFirst().getFirst().host(),
               Text.count(shared.size(), "GPU")));

@@ -5,15 +5,12 @@ import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
-import java.util.ArrayList;
 import java.util.EnumMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import rankine.device.Precision;
 import rankine.device.dense.Block;
 import rankine.device.dense.Product;
-import rankine.support.BadInputException;
 import rankine.support.NativeLibrary;
 import rankine.support.RunFailedException;
 
@@ -32,16 +29,13 @@ public final class Cublas implements AutoCloseable {
   private final long handle;
 
   public Cublas(CudaDevice device) {
-    List<String> paths = new ArrayList<>();
-    for (int major = Math.min(13, Driver.version() / 1000); major >= 12; major--) {
-      paths.addAll(Nvrtc.toolkitPaths("libcublas.so." + major));
-    }
     library =
-        NativeLibrary.open(paths)
-            .orElseThrow(
-                () ->
-                    new BadInputException(
-                        "products on the GPU need cuBLAS 12 or 13, and libcublas.so was not found. Set CUDA_HOME to a CUDA toolkit, or use -d cpu."));
+        Toolkit.open(
+            "libcublas",
+            Driver.version() / 1000,
+            Driver.capability(device.number()),
+            "products on the GPU need cuBLAS",
+            "libcublas");
     for (Precision precision : Precision.values()) {
       String prefix = precision == Precision.DOUBLE ? "cublasD" : "cublasS";
       gemm.put(

@@ -6,17 +6,22 @@ import java.lang.foreign.ValueLayout;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
-import java.util.stream.IntStream;
 import jcuda.driver.CUdevice;
 import jcuda.driver.JCudaDriver;
+import rankine.device.DoubleArray;
+import rankine.device.KernelDump;
+import rankine.support.BadInputException;
 import rankine.support.NativeLibrary;
 import rankine.support.RunFailedException;
 import rankine.support.Text;
 
-/** The versions of NVIDIA's libraries and the GPUs' names, found without making a context. */
+/** The versions of NVIDIA's libraries, the GPUs' names, and whether a kernel runs. */
 public final class CudaProbe {
-  private static final int NEWEST = 13;
-  private static final int OLDEST = 12;
+  private static final int TRIAL_THREADS = 64;
+
+  static final KernelSource TRIAL =
+      new KernelSource(
+          "trial", "extern \"C\" __global__ void count(double* total) { atomicAdd(total, 1.0); }");
 
   private CudaProbe() {}
 
@@ -49,19 +54,41 @@ public final class CudaProbe {
     return all.toString();
   }
 
-  /** The NVRTC that a run would take: the newest that is not newer than the driver. */
+  /** The NVRTC that a run on the first GPU would take, or on a recent one if there is none. */
   public static Optional<String> compiler() {
-    int newest = driverVersion().map(version -> version / 1000).orElse(NEWEST);
-    return NativeLibrary.open(
-            IntStream.iterate(newest, major -> major >= OLDEST, major -> major - 1)
-                .boxed()
-                .flatMap(major -> Nvrtc.toolkitPaths("libnvrtc.so." + major).stream())
-                .toList())
-        .map(
-            library -> {
-              int[] version = ask(library, "nvrtcVersion", 2);
-              return version[0] + "." + version[1] + ", " + library.name();
-            });
+    int driver = driverVersion().map(version -> version / 1000).orElse(Toolkit.NEWEST);
+    return NativeLibrary.open(Toolkit.candidates("libnvrtc", driver, firstCapability()))
+        .map(library -> Nvrtc.version(library) + ", " + library.name());
+  }
+
+  private static int firstCapability() {
+    try {
+      CudaDevice.visibleCount();
+      return Driver.capability(0);
+    } catch (BadInputException noGpu) {
+      return Toolkit.OLDEST_GPU_OF_13;
+    }
+  }
+
+  /** Compiles a kernel, past the cache, and runs it on the first GPU. Refuses as a run would. */
+  public static String kernel() {
+    CudaDevice.visibleCount();
+    int capability = Driver.capability(0);
+    byte[] code = new Nvrtc(Driver.version() / 1000).compile(TRIAL, capability);
+    try (CudaDevice device = new CudaDevice(0, KernelDump.NOWHERE, _ -> {})) {
+      // The device has begun to compile these, which must end before it closes.
+      device.vectorKernels();
+      double[] sum = {0};
+      DoubleArray total = device.doubles(sum);
+      new Kernel(device.load(code), "count", device.stream(), TRIAL_THREADS, 0)
+          .put(total)
+          .launch(1);
+      total.read(0, sum, 1);
+      if (sum[0] != TRIAL_THREADS) {
+        throw new RunFailedException("a trial kernel gave " + sum[0] + " for " + TRIAL_THREADS);
+      }
+    }
+    return "compiled for sm_" + capability + ", and right on GPU 0";
   }
 
   public static Optional<String> nccl() {
@@ -82,7 +109,7 @@ public final class CudaProbe {
   }
 
   /** Calls a function whose arguments all point to ints that it fills. */
-  private static int[] ask(NativeLibrary library, String function, int count) {
+  static int[] ask(NativeLibrary library, String function, int count) {
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment values = arena.allocate(ValueLayout.JAVA_INT, count);
       if (library.call(function, values.elements(ValueLayout.JAVA_INT).toArray()) != 0) {

@@ -6,6 +6,8 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
+import jcuda.driver.CUdevice;
+import jcuda.driver.CUdevice_attribute;
 import jcuda.driver.CUresult;
 import jcuda.driver.JCudaDriver;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +31,19 @@ final class Driver {
     return loading;
   }
 
+  /** JCuda's native half is built for one kind of processor. */
+  static void checkProcessor(String architecture) {
+    if (!architecture.matches("amd64|x86_64")) {
+      throw new BadInputException(
+          "-d cuda needs an x86-64 processor, as JCuda has no native library for this "
+              + architecture
+              + ". Run on an x86-64 node"
+              + USE_CPU);
+    }
+  }
+
   private static int load() {
+    checkProcessor(System.getProperty("os.arch"));
     if (NativeLibrary.open(List.of("libcuda.so.1")).isEmpty()) {
       throw new BadInputException(
           "-d cuda needs the NVIDIA driver, and libcuda.so.1 was not found. Run on a machine with a GPU and its driver"
@@ -76,7 +90,7 @@ final class Driver {
     } catch (IOException | LinkageError e) {
       throw new BadInputException(
           name
-              + " did not load. It needs Linux on x86-64, and "
+              + " did not load. It needs Linux, and "
               + temporary
               + " must be writable and allow programs; name another folder with"
               + " RANKINE_JAVA_OPTIONS=-Djava.io.tmpdir=FOLDER"
@@ -90,6 +104,21 @@ final class Driver {
     int[] version = {0};
     check(JCudaDriver.cuDriverGetVersion(version));
     return version[0];
+  }
+
+  /** 10 × major + minor of a GPU's compute capability. */
+  static int capability(int number) {
+    CUdevice device = new CUdevice();
+    int[] major = {0};
+    int[] minor = {0};
+    check(JCudaDriver.cuDeviceGet(device, number));
+    check(
+        JCudaDriver.cuDeviceGetAttribute(
+            major, CUdevice_attribute.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, device));
+    check(
+        JCudaDriver.cuDeviceGetAttribute(
+            minor, CUdevice_attribute.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, device));
+    return 10 * major[0] + minor[0];
   }
 
   static void check(int status) {

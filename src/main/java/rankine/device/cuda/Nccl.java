@@ -8,6 +8,7 @@ import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
 import java.util.List;
 import java.util.Optional;
+import jcuda.driver.CUcontext;
 import jcuda.driver.CUevent;
 import jcuda.driver.CUevent_flags;
 import jcuda.driver.CUstream;
@@ -43,7 +44,7 @@ public final class Nccl implements AutoCloseable {
   private final MethodHandle receive = function("ncclRecv", WORD, WORD, INT, INT, WORD, WORD);
   private final MethodHandle groupStart = function("ncclGroupStart");
   private final MethodHandle groupEnd = function("ncclGroupEnd");
-  private long communicator;
+  private volatile long communicator;
 
   public Nccl(CudaDevice device) {
     kernels = device.stream();
@@ -76,6 +77,16 @@ public final class Nccl implements AutoCloseable {
       throw new RunFailedException(
           "NCCL reported: " + library.describe("ncclGetErrorString", status));
     }
+  }
+
+  /** The calls in this thread's CUDA context, for another thread to run while this one waits. */
+  public Runnable forAnyThread(Runnable calls) {
+    CUcontext context = new CUcontext();
+    Driver.check(JCudaDriver.cuCtxGetCurrent(context));
+    return () -> {
+      Driver.check(JCudaDriver.cuCtxSetCurrent(context));
+      calls.run();
+    };
   }
 
   /** Fills in a new identity; all ranks must join with that of one of them. */
@@ -185,6 +196,17 @@ public final class Nccl implements AutoCloseable {
         Driver.check(JCudaDriver.cuEventDestroy(done));
       }
     };
+  }
+
+  /** Ends whatever is under way without waiting for the peers, in place of {@link #close}. */
+  public void abort() {
+    if (communicator != 0) {
+      // Its status may be that of the failure which is being cleared away.
+      library.call("ncclCommAbort", communicator);
+      Driver.check(JCudaDriver.cuStreamSynchronize(messages));
+      Driver.check(JCudaDriver.cuStreamSynchronize(kernels));
+    }
+    JCudaDriver.cuStreamDestroy(messages);
   }
 
   @Override

@@ -3,34 +3,47 @@ package rankine.device.cuda;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import rankine.support.BadInputException;
 import rankine.support.Host;
 import rankine.support.NativeLibrary;
 import rankine.support.RunFailedException;
 import rankine.support.Text;
+import rankine.support.internal.SharedObject;
 
 /**
  * NVIDIA's run-time compiler, of CUDA 12 or 13. JNvrtc is tied to one of them, so it is not used.
  */
 final class Nvrtc {
-  private final NativeLibrary library;
+  private final int driverMajor;
 
-  /** Finds the newest NVRTC whose code a driver of that major version can run. */
+  /** For a driver of that major version. */
   Nvrtc(int driverMajor) {
-    List<String> candidates = new ArrayList<>();
-    for (int major = driverMajor; major >= 12; major--) {
-      candidates.addAll(toolkitPaths("libnvrtc.so." + major));
-    }
-    library =
-        NativeLibrary.open(candidates)
-            .orElseThrow(
-                () ->
-                    new BadInputException(
-                        "-d cuda needs NVRTC to compile its kernels, and libnvrtc.so."
-                            + driverMajor
-                            + " was not found. Install the CUDA toolkit or conda-forge's cuda-nvrtc, and set CUDA_HOME to it."));
+    this.driverMajor = driverMajor;
+  }
+
+  /** The newest NVRTC whose code both the driver and the GPU can run. */
+  NativeLibrary library(int capability) {
+    NativeLibrary library =
+        Toolkit.open(
+            "libnvrtc",
+            driverMajor,
+            capability,
+            "-d cuda needs NVRTC to compile its kernels",
+            "cuda-nvrtc");
+    // NVRTC opens its builtins by their bare name, which the loader finds under CUDA_HOME only if
+    // they are loaded already. If they are not beside it, NVRTC looks for itself.
+    Path file = SharedObject.open(library.name()).fileOf("nvrtcVersion");
+    NativeLibrary.open(
+        List.of(file.resolveSibling("libnvrtc-builtins.so." + version(library)).toString()));
+    return library;
+  }
+
+  /** Such as "12.9". */
+  static String version(NativeLibrary library) {
+    int[] version = CudaProbe.ask(library, "nvrtcVersion", 2);
+    return version[0] + "." + version[1];
   }
 
   /** Where a library of the CUDA toolkit may be; the bare name leaves it to the system's loader. */
@@ -46,9 +59,11 @@ final class Nvrtc {
 
   /** Machine code for a compute capability, such as 90. */
   byte[] compile(KernelSource source, int capability) {
+    NativeLibrary library = library(capability);
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment handle = arena.allocate(ValueLayout.ADDRESS);
       call(
+          library,
           "nvrtcCreateProgram",
           handle,
           arena.allocateFrom(source.text()),
@@ -69,24 +84,25 @@ final class Nvrtc {
                   library.name(),
                   source.name(),
                   capability,
-                  fetch(arena, program, "nvrtcGetProgramLog").getString(0).strip()));
+                  fetch(library, arena, program, "nvrtcGetProgramLog").getString(0).strip()));
         }
-        return fetch(arena, program, "nvrtcGetCUBIN").toArray(ValueLayout.JAVA_BYTE);
+        return fetch(library, arena, program, "nvrtcGetCUBIN").toArray(ValueLayout.JAVA_BYTE);
       } finally {
-        call("nvrtcDestroyProgram", handle);
+        call(library, "nvrtcDestroyProgram", handle);
       }
     }
   }
 
-  private MemorySegment fetch(Arena arena, MemorySegment program, String getter) {
+  private static MemorySegment fetch(
+      NativeLibrary library, Arena arena, MemorySegment program, String getter) {
     MemorySegment size = arena.allocate(ValueLayout.JAVA_LONG);
-    call(getter + "Size", program, size);
+    call(library, getter + "Size", program, size);
     MemorySegment content = arena.allocate(size.get(ValueLayout.JAVA_LONG, 0));
-    call(getter, program, content);
+    call(library, getter, program, content);
     return content;
   }
 
-  private void call(String function, Object... arguments) {
+  private static void call(NativeLibrary library, String function, Object... arguments) {
     int status = library.call(function, arguments);
     if (status != 0) {
       throw new RunFailedException(

@@ -1,0 +1,240 @@
+package rankine.comm;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import rankine.comm.MpiCalls.Context;
+import rankine.comm.MpiCalls.Parts;
+import rankine.comm.MpiCalls.Requests;
+
+/**
+ * The ranks of an MPI job, under Open MPI, MPICH and its relatives, or the standard ABI of MPI 5.
+ * Only the thread that joined it may communicate.
+ */
+public sealed class Mpi implements Communicator permits OpenMpi {
+  /** How long a failed rank waits to learn whether all the others have failed too. */
+  private static final Duration PATIENCE = Duration.ofSeconds(3);
+
+  /** MPI counts with 32 bits, so a longer parcel travels in pieces. */
+  private static final long PIECE_BYTES = 1 << 30;
+
+  private static final int MESSAGE_TAG = 0;
+  private static final int PARCEL_TAG = 1;
+
+  private final MpiProcess.Joined joined;
+  private final MpiCalls calls;
+  private final int rank;
+  private final int size;
+
+  Mpi(Launch launch) {
+    joined = MpiProcess.join(launch);
+    calls = joined.calls();
+    rank = calls.rank();
+    size = calls.size();
+  }
+
+  /**
+   * Joins the job through the MPI library that belongs to the launcher, or the one that the
+   * variable RANKINE_MPI names.
+   *
+   * @throws rankine.support.BadInputException if that cannot join the ranks, as each would then
+   *     solve the whole problem
+   */
+  public static Mpi join(Launch launch) {
+    return new Mpi(launch);
+  }
+
+  @Override
+  public int rank() {
+    return rank;
+  }
+
+  @Override
+  public int size() {
+    return size;
+  }
+
+  @Override
+  public Optional<Library> library() {
+    return Optional.of(joined.library().describe(joined.access()));
+  }
+
+  @Override
+  public boolean acceptsDeviceMemory() {
+    return joined.library().isCudaAware();
+  }
+
+  @Override
+  public void allReduce(double[] values, int count, Reduction reduction) {
+    calls.allReduce(values, count, reduction);
+  }
+
+  @Override
+  public void broadcast(int[] values) {
+    calls.broadcast(values);
+  }
+
+  @Override
+  public long[][] allGather(long[] values) {
+    try (Arena arena = Arena.ofConfined()) {
+      Parts received = allocate(arena, calls.allGather(values.length));
+      calls.allGather(pack(arena, new long[][] {values}).memory(), values.length, received);
+      return unpack(received);
+    }
+  }
+
+  @Override
+  public long[][] allToAll(long[][] outgoing) {
+    try (Arena arena = Arena.ofConfined()) {
+      Parts sent = pack(arena, outgoing);
+      Parts received = allocate(arena, calls.allToAll(sent.counts()));
+      calls.allToAll(sent, received);
+      return unpack(received);
+    }
+  }
+
+  /** Native for the bindings too, which overrun their own copy of a large heap array. */
+  private static Parts allocate(Arena arena, int[] counts) {
+    int[] starts = new int[counts.length + 1];
+    for (int i = 0; i < counts.length; i++) {
+      starts[i + 1] = Math.addExact(starts[i], counts[i]);
+    }
+    // The spare value keeps two empty buffers apart: MPI refuses one that is both sent and filled.
+    MemorySegment memory = arena.allocate(ValueLayout.JAVA_LONG, starts[counts.length] + 1L);
+    return new Parts(memory, counts, starts);
+  }
+
+  private static Parts pack(Arena arena, long[][] byRank) {
+    int[] counts = new int[byRank.length];
+    for (int i = 0; i < counts.length; i++) {
+      counts[i] = byRank[i].length;
+    }
+    Parts parts = allocate(arena, counts);
+    for (int i = 0; i < counts.length; i++) {
+      long at = (long) Long.BYTES * parts.starts()[i];
+      MemorySegment.copy(byRank[i], 0, parts.memory(), ValueLayout.JAVA_LONG, at, counts[i]);
+    }
+    return parts;
+  }
+
+  private static long[][] unpack(Parts parts) {
+    long[][] byRank = new long[parts.counts().length][];
+    for (int i = 0; i < byRank.length; i++) {
+      byRank[i] = new long[parts.counts()[i]];
+      long at = (long) Long.BYTES * parts.starts()[i];
+      MemorySegment.copy(parts.memory(), ValueLayout.JAVA_LONG, at, byRank[i], 0, byRank[i].length);
+    }
+    return byRank;
+  }
+
+  @Override
+  public Messages messages(int[] neighbours, MemorySegment[] outgoing, MemorySegment[] incoming) {
+    Requests requests =
+        calls.persistent(parcels(neighbours, outgoing), parcels(neighbours, incoming), MESSAGE_TAG);
+    return new Messages() {
+      @Override
+      public void start() {
+        requests.start();
+      }
+
+      @Override
+      public void finish() {
+        requests.await();
+      }
+
+      @Override
+      public void close() {
+        requests.free();
+      }
+    };
+  }
+
+  private static List<Parcel> parcels(int[] peers, MemorySegment[] memory) {
+    List<Parcel> parcels = new ArrayList<>();
+    for (int i = 0; i < peers.length; i++) {
+      parcels.add(new Parcel(peers[i], memory[i]));
+    }
+    return parcels;
+  }
+
+  @Override
+  public Transfer post(List<Parcel> outgoing, List<Parcel> incoming) {
+    Requests requests = calls.post(Context.WORLD, pieces(outgoing), pieces(incoming), PARCEL_TAG);
+    return new Transfer() {
+      private boolean done;
+
+      @Override
+      public boolean advance() {
+        done = done || requests.test();
+        return done;
+      }
+
+      @Override
+      public void finish() {
+        if (!done) {
+          requests.await();
+          done = true;
+        }
+      }
+    };
+  }
+
+  private static List<Parcel> pieces(List<Parcel> parcels) {
+    List<Parcel> pieces = new ArrayList<>();
+    for (Parcel parcel : parcels) {
+      MemorySegment memory = parcel.memory();
+      for (long at = 0; at < memory.byteSize(); at += PIECE_BYTES) {
+        long bytes = Math.min(PIECE_BYTES, memory.byteSize() - at);
+        pieces.add(new Parcel(parcel.peer(), memory.asSlice(at, bytes)));
+      }
+    }
+    return pieces;
+  }
+
+  /** Ends this rank's part in a job that went well. */
+  public void leave() {
+    calls.finish();
+  }
+
+  /**
+   * Ends the job after a failure on this rank, having one failed rank run {@code report}. If all
+   * ranks fail they leave in order; otherwise the lowest failed rank aborts the rest.
+   */
+  public void fail(int status, Runnable report) {
+    if (poll(PATIENCE, calls.barrier(Context.EMERGENCY)::test)) {
+      if (rank == 0) {
+        report.run();
+      }
+      leave();
+      return;
+    }
+    MemorySegment oneByte = Arena.global().allocate(1);
+    List<Parcel> notices = new ArrayList<>();
+    for (int higher = rank + 1; higher < size; higher++) {
+      notices.add(new Parcel(higher, oneByte));
+    }
+    calls.post(Context.EMERGENCY, notices, List.of(), MESSAGE_TAG);
+    if (poll(Duration.ofSeconds(1), () -> calls.probe(Context.EMERGENCY, MESSAGE_TAG))) {
+      poll(PATIENCE.multipliedBy(2), () -> false); // A lower rank reports and aborts.
+    }
+    report.run();
+    calls.abort(status);
+  }
+
+  private static boolean poll(Duration limit, BooleanSupplier condition) {
+    long start = System.nanoTime();
+    while (!condition.getAsBoolean()) {
+      if (System.nanoTime() - start > limit.toNanos()) {
+        return false;
+      }
+      LockSupport.parkNanos(1_000_000);
+    }
+    return true;
+  }
+}
