@@ -3,11 +3,11 @@ device ?= cpu
 PREFIX ?= /usr/local
 export PREFIX DESTDIR
 
-# These let more ranks than cores, and root, run under Open MPI 4 and 5 and under MPICH. They are
-# variables because each launcher refuses the others' flags.
+# These let more ranks than cores, and root, run under Open MPI 4 and 5. They are variables
+# because other launchers refuse its flags.
 MPIRUN ?= mpirun
 MPI_SETTINGS = OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe \
-  OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 MPIR_CVAR_ENABLE_HEAVY_YIELD=1
+  OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
 
 MAVEN = scripts/maven.sh
 RANKINE = $(if $(filter 1,$(ranks)),,$(MPI_SETTINGS) $(MPIRUN) -n $(ranks) )./rankine

@@ -46,6 +46,11 @@ final class BindingCalls implements MpiCalls {
     return "its Java bindings";
   }
 
+  @Override
+  public void shareCores() {
+    // Open MPI yields by itself when its mpirun starts more ranks than there are cores.
+  }
+
   private Object onWorld(String method, Object... arguments) {
     return mpi.call("Comm", method, world, arguments);
   }

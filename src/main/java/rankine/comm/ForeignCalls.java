@@ -6,6 +6,7 @@ import java.lang.foreign.ValueLayout;
 import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import rankine.comm.Communicator.Parcel;
 import rankine.comm.Communicator.Reduction;
 import rankine.comm.MpiAbi.Constant;
@@ -28,13 +29,20 @@ final class ForeignCalls implements MpiCalls {
   private final long max;
 
   private final CFunction allReduce;
+  private final CFunction startAllReduce;
   private final CFunction startAll;
   private final CFunction testAll;
   private final CFunction waitAll;
   private final CFunction send;
   private final CFunction receive;
 
-  /** Holds the values of a sum, or the answer of a test. */
+  /** Where a test answers. */
+  private final MemorySegment flag = Arena.ofAuto().allocate(ValueLayout.JAVA_INT);
+
+  /** The request of a sum that yields while it waits; null if the ranks have cores of their own. */
+  private @Nullable Handles pendingSum;
+
+  /** Holds the values of a sum. */
   private MemorySegment scratch = Arena.ofAuto().allocate(ValueLayout.JAVA_DOUBLE, 64);
 
   /** Starts MPI, unless the program has. Collective. */
@@ -55,6 +63,7 @@ final class ForeignCalls implements MpiCalls {
     sum = mpi.constant(Constant.SUM);
     max = mpi.constant(Constant.MAX);
     allReduce = mpi.function("MPI_Allreduce");
+    startAllReduce = mpi.function("MPI_Iallreduce");
     startAll = mpi.function("MPI_Startall");
     testAll = mpi.function("MPI_Testall");
     waitAll = mpi.function("MPI_Waitall");
@@ -65,6 +74,12 @@ final class ForeignCalls implements MpiCalls {
   @Override
   public String access() {
     return mpi.abi() == MpiAbi.STANDARD ? "the standard ABI" : "its C functions";
+  }
+
+  @Override
+  public void shareCores() {
+    pendingSum = new Handles(1);
+    pendingSum.next();
   }
 
   private long handle(Context context) {
@@ -88,9 +103,18 @@ final class ForeignCalls implements MpiCalls {
     }
     MemorySegment.copy(values, 0, scratch, ValueLayout.JAVA_DOUBLE, 0, count);
     long operation = reduction == Reduction.SUM ? sum : max;
-    MpiLibrary.check(
-        "MPI_Allreduce",
-        allReduce.callWords(inPlace, scratch.address(), count, doubles, operation, world));
+    long buffer = scratch.address();
+    if (pendingSum == null) {
+      MpiLibrary.check(
+          "MPI_Allreduce",
+          allReduce.callWords(inPlace, buffer, count, doubles, operation, world, 0));
+    } else {
+      long request = pendingSum.address(0);
+      MpiLibrary.check(
+          "MPI_Iallreduce",
+          startAllReduce.callWords(inPlace, buffer, count, doubles, operation, world, request));
+      pendingSum.await();
+    }
     MemorySegment.copy(scratch, ValueLayout.JAVA_DOUBLE, 0, values, 0, count);
   }
 
@@ -179,8 +203,8 @@ final class ForeignCalls implements MpiCalls {
   public boolean probe(Context context, int tag) {
     long anySource = mpi.constant(Constant.ANY_SOURCE);
     long noStatus = mpi.constant(Constant.STATUS_IGNORE);
-    mpi.call("MPI_Iprobe", anySource, tag, handle(context), scratch, noStatus);
-    return scratch.get(ValueLayout.JAVA_INT, 0) != 0;
+    mpi.call("MPI_Iprobe", anySource, tag, handle(context), flag, noStatus);
+    return flag.get(ValueLayout.JAVA_INT, 0) != 0;
   }
 
   @Override
@@ -226,7 +250,7 @@ final class ForeignCalls implements MpiCalls {
     }
 
     private void callOnAll(String name, CFunction function, long third, long fourth) {
-      MpiLibrary.check(name, function.callWords(count, array.address(), third, fourth, 0, 0));
+      MpiLibrary.check(name, function.callWords(count, array.address(), third, fourth, 0, 0, 0));
       Reference.reachabilityFence(this);
     }
 
@@ -237,13 +261,19 @@ final class ForeignCalls implements MpiCalls {
 
     @Override
     public boolean test() {
-      callOnAll("MPI_Testall", testAll, scratch.address(), noStatuses);
-      return scratch.get(ValueLayout.JAVA_INT, 0) != 0;
+      callOnAll("MPI_Testall", testAll, flag.address(), noStatuses);
+      return flag.get(ValueLayout.JAVA_INT, 0) != 0;
     }
 
     @Override
     public void await() {
-      callOnAll("MPI_Waitall", waitAll, noStatuses, 0);
+      if (pendingSum == null) {
+        callOnAll("MPI_Waitall", waitAll, noStatuses, 0);
+        return;
+      }
+      while (!test()) {
+        Thread.yield();
+      }
     }
 
     @Override

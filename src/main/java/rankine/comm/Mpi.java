@@ -47,7 +47,17 @@ public sealed class Mpi implements Communicator permits OpenMpi {
    *     solve the whole problem
    */
   public static Mpi join(Launch launch) {
-    return new Mpi(launch);
+    Mpi mpi = new Mpi(launch);
+    mpi.yieldIfCrowded();
+    return mpi;
+  }
+
+  /** MPICH spins as it waits, so on a shared core each message would cost a whole time slice. */
+  final void yieldIfCrowded() {
+    if (!joined.library().isOpenMpi()
+        && max(Placement.gather(this).processorShare(rank) < 1 - 1e-9 ? 1 : 0) > 0) {
+      calls.shareCores();
+    }
   }
 
   @Override

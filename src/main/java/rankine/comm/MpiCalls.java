@@ -6,7 +6,7 @@ import rankine.comm.Communicator.Parcel;
 import rankine.comm.Communicator.Reduction;
 
 /**
- * The calls of a started MPI that {@link Mpi} is built on. Each is one function of the standard.
+ * The calls of a started MPI that {@link Mpi} is built on. Most are one function of the standard.
  */
 interface MpiCalls {
   /** A communicator of all ranks. */
@@ -34,6 +34,9 @@ interface MpiCalls {
 
   /** How the library is called, for the user. */
   String access();
+
+  /** Makes sums and waits give the core away while they wait. All ranks must call it, or none. */
+  void shareCores();
 
   int rank();
 

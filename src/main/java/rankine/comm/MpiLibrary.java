@@ -38,6 +38,11 @@ final class MpiLibrary {
     return abi;
   }
 
+  /** Under the standard ABI only the name tells. */
+  boolean isOpenMpi() {
+    return abi == MpiAbi.STANDARD ? describe("").name().equals("Open MPI") : abi == MpiAbi.OPEN_MPI;
+  }
+
   Path file() {
     return symbols.fileOf(START);
   }
@@ -80,9 +85,14 @@ final class MpiLibrary {
     return ask("MPI_Initialized") != 0;
   }
 
-  /** Shows its symbols to the plug-ins that starting will load. */
+  /**
+   * Open MPI's plug-ins may look for its symbols. Those of other MPIs stay hidden: a HYPRE that was
+   * built for Open MPI would call them as it loads, and abort before it could be refused.
+   */
   void prepare() {
-    SharedObject.open(file().toString()).global();
+    if (isOpenMpi()) {
+      SharedObject.open(file().toString()).global();
+    }
     if (abi == MpiAbi.MPICH
         && Host.variable("MPICH_GPU_SUPPORT_ENABLED").equals(Optional.of("1"))) {
       loadCrayGpuLayer();

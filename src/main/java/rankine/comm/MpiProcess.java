@@ -42,7 +42,7 @@ final class MpiProcess {
     MpiSearch search = new MpiSearch(System.getenv(), launch.launcher());
     try (SignalGuard signals = new SignalGuard()) {
       MpiLibrary library = open(search, launch, signals);
-      if (library.abi() == MpiAbi.OPEN_MPI) {
+      if (library.isOpenMpi()) {
         launch.checkWiring(System.getenv());
       }
       Optional<MpiBindings> bindings =
@@ -105,7 +105,7 @@ final class MpiProcess {
     }
     Map<String, String> environment = System.getenv();
     List<String> changed = new ArrayList<>();
-    if (library.abi() == MpiAbi.OPEN_MPI) {
+    if (library.isOpenMpi()) {
       ALONE.forEach(
           (name, value) -> {
             if (!environment.containsKey(name)) {

@@ -61,7 +61,7 @@ final class MpiSearch {
         SharedObject symbols = SharedObject.open(candidate);
         signals.restore();
         MpiLibrary library = new MpiLibrary(symbols);
-        if (serves(library.abi())) {
+        if (serves(library.isOpenMpi())) {
           return library;
         }
         throw new BadInputException(library.file() + " belongs to another MPI than " + launcher);
@@ -72,10 +72,10 @@ final class MpiSearch {
     throw new BadInputException(reason.orElse(VARIABLE + " names a folder with no libmpi in it"));
   }
 
-  private boolean serves(MpiAbi abi) {
+  private boolean serves(boolean openMpi) {
     return switch (launcher) {
-      case Launch.OPEN_MPIRUN, Launch.JSRUN -> abi != MpiAbi.MPICH;
-      case Launch.MPIEXEC -> abi != MpiAbi.OPEN_MPI;
+      case Launch.OPEN_MPIRUN, Launch.JSRUN -> openMpi;
+      case Launch.MPIEXEC -> !openMpi;
       default -> true;
     };
   }
@@ -87,11 +87,11 @@ final class MpiSearch {
       return List.of(named.get());
     }
     List<String> files = new ArrayList<>();
-    files.addAll(serves(MpiAbi.OPEN_MPI) ? OPEN_MPI_FILES : List.of());
+    files.addAll(serves(/* openMpi= */ true) ? OPEN_MPI_FILES : List.of());
     // Debian keeps both MPIs in one folder, and links mpirun to the chosen one's.
     Optional<Path> mpirun = mpirunOnPath();
     boolean hydra = mpirun.isPresent() && mpirun.get().toString().endsWith(".hydra");
-    files.addAll(hydra ? 0 : files.size(), serves(MpiAbi.MPICH) ? MPICH_FILES : List.of());
+    files.addAll(hydra ? 0 : files.size(), serves(/* openMpi= */ false) ? MPICH_FILES : List.of());
     files.addAll(OTHER_FILES);
     List<String> candidates = new ArrayList<>();
     for (Path folder : named.isPresent() ? namedFolders(Path.of(named.get())) : folders(mpirun)) {

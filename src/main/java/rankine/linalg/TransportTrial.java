@@ -94,8 +94,12 @@ final class TransportTrial {
   /** Makes the buffers for an exchange and a sum, and returns the calls that try them. */
   Runnable exchangeAndSum(Transport transport, Device device) {
     Transport.Channel ring =
-        transport.open(
-            new int[] {next, previous}, new int[] {0, LENGTH, LENGTH}, new int[] {0, 0, LENGTH});
+        next == previous
+            ? transport.open(new int[] {next}, new int[] {0, LENGTH})
+            : transport.open(
+                new int[] {next, previous},
+                new int[] {0, LENGTH, LENGTH},
+                new int[] {0, 0, LENGTH});
     ring.outgoing().write(0, values(comm.rank()), LENGTH);
     double[] count = {1};
     DoubleArray ones = device.doubles(count);

@@ -55,7 +55,7 @@ class LauncherTest {
   }
 
   @Test
-  void withoutBindingsItRefusesOnceAndRunsNothing() throws IOException, InterruptedException {
+  void withAMissingJarItRefusesOnceAndRunsNothing() throws IOException, InterruptedException {
     Run run = Run.mpirun(2, Map.of("RANKINE_MPI_JAR", "no-such.jar"), TINY);
     assertEquals(
         List.of(2, 1, false),

@@ -2,14 +2,11 @@ package rankine.comm;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertThrows;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import java.util.Map;
+import java.util.Collections;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import rankine.support.BadInputException;
 import rankine.support.Host;
 import rankine.support.Text;
 
@@ -35,27 +32,12 @@ class PlacementTest {
   }
 
   @Test
-  void aBatchScriptIsNoParallelLaunch() {
-    assertEquals(Optional.empty(), Launch.detect(Map.of("SLURM_NTASKS", "8", "SLURM_PROCID", "0")));
+  void everyRankLearnsTheLowestRanksMessage() {
     assertEquals(
-        Optional.of(new Launch("srun", 3, 8)),
-        Launch.detect(Map.of("SLURM_STEP_NUM_TASKS", "8", "SLURM_PROCID", "3")));
-  }
-
-  @Test
-  void srunWithoutAProcessManagerIsRefused() {
-    Launch srun = new Launch("srun", 0, 2);
-    srun.checkWiring(Map.of("PMIX_RANK", "0"));
-    String message =
-        assertThrows(BadInputException.class, () -> srun.checkWiring(Map.of())).getMessage();
-    assertTrue(message.contains("--mpi=pmix"), message);
-  }
-
-  @Test
-  void mpirunWithinASlurmStepDecides() {
-    Map<String, String> both =
-        Map.of(
-            "SLURM_STEP_NUM_TASKS", "2", "OMPI_COMM_WORLD_SIZE", "6", "OMPI_COMM_WORLD_RANK", "5");
-    assertEquals(Optional.of(new Launch("mpirun", 5, 6)), Launch.detect(both));
+        Collections.nCopies(4, Optional.of("no \uD83D\uDCBE on 2")),
+        ThreadWorld.run(
+            4,
+            comm -> comm.firstMessage(comm.rank() < 2 ? "" : "no \uD83D\uDCBE on " + comm.rank())));
+    assertEquals(Optional.empty(), ThreadWorld.run(3, comm -> comm.firstMessage("")).getLast());
   }
 }

@@ -6,23 +6,21 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import rankine.comm.SingleProcess;
 import rankine.support.BadInputException;
+import rankine.support.Subprocess;
 
 class HypreTest {
-  private static void assumeHypre() {
-    try {
-      HypreLibrary.get();
-    } catch (BadInputException e) {
-      assumeTrue(false, e.getMessage());
-    }
-  }
-
   @Test
   void anAbsentLibraryNamesItsPackage() {
     String message =
@@ -31,9 +29,28 @@ class HypreTest {
     assertTrue(String.valueOf(message).contains("libhypre-dev"), message);
   }
 
+  /** The stand-in is the installed HYPRE with one symbol more, which only GPU builds have. */
+  @Test
+  void aBuildForGpusIsRefused(@TempDir Path folder) throws IOException {
+    Machines.assumeHypre();
+    assumeTrue(Files.isExecutable(Path.of("/usr/bin/cc")), "no C compiler for the stand-in");
+    Path source = Files.writeString(folder.resolve("gpu.c"), "void hypre_DeviceDataCreate() {}");
+    String library = folder.resolve("libHYPRE-gpu.so").toString();
+    List<String> link =
+        List.of(
+            "/usr/bin/cc", "-shared", "-o", library, "" + source, "-Wl,--no-as-needed", "-lHYPRE");
+    assumeTrue(
+        Subprocess.run(link, folder.resolve("log"), Duration.ofMinutes(1)).orElse(1) == 0,
+        "the linker finds no HYPRE");
+    String message =
+        assertThrows(BadInputException.class, () -> new HypreLibrary(List.of(library)))
+            .getMessage();
+    assertTrue(String.valueOf(message).contains("is built for GPUs"), message);
+  }
+
   @Test
   void multipliesARectangularMatrix() {
-    assumeHypre();
+    Machines.assumeHypre();
     double[][] dense = DistributedMatrixTest.dense(700, 450);
     Machines.on(
         "cpu",
@@ -57,7 +74,7 @@ class HypreTest {
   @ParameterizedTest
   @CsvSource({"DIAGONAL, 100", "BOOMER_AMG, 100", "DIAGONAL, 2", "BOOMER_AMG, 1"})
   void stopsByTheTestOfOurSolver(HypreSolver.Preconditioner preconditioner, int limit) {
-    assumeHypre();
+    Machines.assumeHypre();
     double[][] dense = DistributedMatrixTest.definite(120);
     ConjugateGradient.Stop stop = new ConjugateGradient.Stop(1e-9, limit);
     Machines.on(

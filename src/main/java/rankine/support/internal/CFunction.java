@@ -71,10 +71,10 @@ public final class CFunction {
     }
   }
 
-  /** Calls it with up to six words, and allocates nothing. */
-  public long callWords(long a, long b, long c, long d, long e, long f) {
+  /** Calls it with up to seven words, and allocates nothing. */
+  public long callWords(long a, long b, long c, long d, long e, long f, long g) {
     try {
-      return (long) DOWNCALL.invokeExact(address, a, b, c, d, e, f, 0L, 0L, 0L);
+      return (long) DOWNCALL.invokeExact(address, a, b, c, d, e, f, g, 0L, 0L);
     } catch (Throwable failure) {
       throw Background.unchecked(failure);
     }
