@@ -20,9 +20,9 @@ import rankine.support.Host;
 public final class Scalapack implements AutoCloseable {
   private static final String VARIABLE = "RANKINE_SCALAPACK";
   private static final String REMEDY =
-      "Install libscalapack-openmpi-dev, or set "
+      "Install libscalapack-openmpi-dev or libscalapack-mpich-dev, whichever suits the job's MPI, or set "
           + VARIABLE
-          + " to a library built for the job's MPI.";
+          + " to a library built for it.";
   private static final List<String> NAMES =
       List.of(
           "libscalapack-openmpi.so",

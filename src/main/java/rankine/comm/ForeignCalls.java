@@ -6,6 +6,7 @@ import java.lang.foreign.ValueLayout;
 import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import rankine.comm.Communicator.Parcel;
 import rankine.comm.Communicator.Reduction;
@@ -14,6 +15,9 @@ import rankine.support.internal.CFunction;
 
 /** MPI's C functions, under any of its binary interfaces. Sums and messages allocate nothing. */
 final class ForeignCalls implements MpiCalls {
+  /** How long a rank that shares its core polls, before it begins to sleep between polls. */
+  private static final long SPIN_NANOS = 20_000;
+
   private final MpiLibrary mpi;
   private final long world;
   private final long emergency;
@@ -39,7 +43,7 @@ final class ForeignCalls implements MpiCalls {
   /** Where a test answers. */
   private final MemorySegment flag = Arena.ofAuto().allocate(ValueLayout.JAVA_INT);
 
-  /** The request of a sum that yields while it waits; null if the ranks have cores of their own. */
+  /** The request of a sum that sleeps while it waits; null if the ranks have cores of their own. */
   private @Nullable Handles pendingSum;
 
   /** Holds the values of a sum. */
@@ -271,8 +275,11 @@ final class ForeignCalls implements MpiCalls {
         callOnAll("MPI_Waitall", waitAll, noStatuses, 0);
         return;
       }
-      while (!test()) {
-        Thread.yield();
+      // A yield would not do: mpiexec gives each rank a session, and Linux yields only within one.
+      for (long start = System.nanoTime(); !test(); ) {
+        if (System.nanoTime() - start > SPIN_NANOS) {
+          LockSupport.parkNanos(1);
+        }
       }
     }
 

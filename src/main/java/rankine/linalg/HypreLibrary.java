@@ -20,7 +20,7 @@ import rankine.support.Text;
 public final class HypreLibrary {
   private static final String VARIABLE = "RANKINE_HYPRE";
   private static final String REMEDY =
-      "Install libhypre-dev (Debian, Ubuntu) or hypre-openmpi-devel (Fedora), or set "
+      "For Open MPI, install libhypre-dev (Debian, Ubuntu) or hypre-openmpi-devel (Fedora); or set "
           + VARIABLE
           + " to a libHYPRE.so built for the CPU and for the job's MPI.";
 
