@@ -254,8 +254,11 @@ final class ForeignCalls implements MpiCalls {
     }
 
     private void callOnAll(String name, CFunction function, long third, long fourth) {
-      MpiLibrary.check(name, function.callWords(count, array.address(), third, fourth, 0, 0, 0));
-      Reference.reachabilityFence(this);
+      try {
+        MpiLibrary.check(name, function.callWords(count, array.address(), third, fourth, 0, 0, 0));
+      } finally {
+        Reference.reachabilityFence(this);
+      }
     }
 
     @Override
