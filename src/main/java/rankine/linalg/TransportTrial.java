@@ -131,7 +131,7 @@ final class TransportTrial {
       if (System.nanoTime() - start > limit.toNanos()) {
         throw late("a trial message");
       }
-      Thread.yield();
+      Thread.onSpinWait();
     }
     transfer.finish();
     in.open();
