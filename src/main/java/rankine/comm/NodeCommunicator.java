@@ -5,6 +5,7 @@ import java.lang.foreign.MemorySegment;
 import java.nio.DoubleBuffer;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
@@ -70,8 +71,7 @@ public final class NodeCommunicator implements Communicator {
       } catch (IOException e) {
         obstacle = e.toString();
       }
-      obstacle =
-          inner.allGather(obstacle).stream().filter(text -> !text.isEmpty()).findFirst().orElse("");
+      obstacle = inner.firstMessage(obstacle).orElse("");
     }
     if (inner.rank() == leader) {
       SharedMemory.unlink(name);
@@ -96,6 +96,11 @@ public final class NodeCommunicator implements Communicator {
   @Override
   public int size() {
     return inner.size();
+  }
+
+  @Override
+  public Optional<Library> library() {
+    return inner.library();
   }
 
   @Override

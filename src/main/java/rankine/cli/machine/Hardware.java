@@ -7,6 +7,7 @@ import rankine.cli.flags.Options;
 import rankine.cli.print.JsonRecord;
 import rankine.comm.CommunicationClock;
 import rankine.comm.Communicator;
+import rankine.comm.NodeCommunicator;
 import rankine.comm.Placement;
 import rankine.comm.TimedCommunicator;
 import rankine.device.Device;
@@ -72,13 +73,21 @@ public final class Hardware implements AutoCloseable {
     RankMap.describe(map).forEach(notices::say);
     RankMap.warnings(map, placement).forEach(notices::warn);
     RankVariables.mismatch(comm, System.getenv()).ifPresent(notices::warn);
+    String transport = transportName(options, notices);
+    Communicator near =
+        gpu == null && transport.equals("auto")
+            ? NodeCommunicator.over(comm, placement, notices)
+            : comm;
+    if (near instanceof NodeCommunicator) {
+      notices.say("Ranks on one host exchange through shared memory.");
+    }
     machine =
         new Machine(
-            new TimedCommunicator(comm, clock, false),
+            new TimedCommunicator(near, clock, false),
             device,
             Transports.choose(
-                transportName(options, notices),
-                new TimedCommunicator(comm, clock, true),
+                transport,
+                new TimedCommunicator(near, clock, true),
                 device,
                 RankMap.sharesGpus(map),
                 notices),
@@ -115,7 +124,7 @@ public final class Hardware implements AutoCloseable {
       return "gpu-aware";
     }
     notices.note("-gam has no effect on the CPU, whose messages are in the host's memory.");
-    return "host";
+    return "auto";
   }
 
   public Machine machine() {

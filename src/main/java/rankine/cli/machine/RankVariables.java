@@ -18,7 +18,8 @@ final class RankVariables {
           "RANKINE_METIS",
           "RANKINE_MPI",
           "RANKINE_SCALAPACK",
-          "RANKINE_TRANSPORT_SECONDS");
+          "RANKINE_TRANSPORT_SECONDS",
+          "RANKINE_VECTOR_API");
 
   private RankVariables() {}
 
