@@ -4,11 +4,13 @@
 archive_key="$root $java_home $(<"$java_home/release") $(<"$root/scripts/jvm.options")"
 is_archived() { [[ -f $app/archived && $(<"$app/archived") == "$archive_key" ]]; }
 
-# A short run records the classes to load, which halves the start-up. It is no rank of any job.
+# Short runs record the classes to load, which halves the start-up. They are no ranks of any job.
+# A method that only the quick compiler saw here never goes to the optimising one, which would take
+# a rank's only core while all others wait; the solver's arithmetic is machine code anyway.
 archive() {
   rm -f "$app/rankine.aot"
-  env -i PATH="$PATH" "${jvm[@]}" -XX:TieredStopAtLevel=1 "-XX:AOTCacheOutput=$app/new.aot" -jar "$app/rankine.jar" \
-    -m "$root/data/cube01_hex.mesh" -rs 1 -ms 600 -cfl 0.05 -f -mb >"$root/target/archive.log" 2>&1 &&
+  env -i PATH="$PATH" ${RANKINE_METIS:+"RANKINE_METIS=$RANKINE_METIS"} "${jvm[@]}" -XX:TieredStopAtLevel=1 \
+    -Drankine.rehearsal=true "-XX:AOTCacheOutput=$app/new.aot" -jar "$app/rankine.jar" >"$root/target/archive.log" 2>&1 &&
     mv "$app/new.aot" "$app/rankine.aot" ||
     say "start-up will be slower: its archive could not be made (see $root/target/archive.log)"
   printf %s "$archive_key" >"$app/archived"

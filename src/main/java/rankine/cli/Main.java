@@ -25,7 +25,7 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
-    System.exit(run(List.of(arguments)));
+    System.exit(Boolean.getBoolean(Rehearsal.PROPERTY) ? Rehearsal.run() : run(List.of(arguments)));
   }
 
   private static int run(List<String> arguments) {

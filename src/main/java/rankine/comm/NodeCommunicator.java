@@ -18,7 +18,7 @@ import rankine.support.Notices;
  */
 public final class NodeCommunicator implements Communicator {
   /** The doubles in a rank's slot for a sum: the sum's number, and then its values. */
-  private static final int SLOT = 2 * SharedMemory.ALIGNMENT;
+  private static final int SLOT = SharedMemory.ALIGNMENT;
 
   /** Each rank reads all others' slots, which loses to MPI's trees from about here. */
   private static final int MOST_RANKS_IN_A_SUM = 64;
@@ -34,13 +34,14 @@ public final class NodeCommunicator implements Communicator {
   /** Two slots for each rank, used in turn. */
   private final @Nullable DoubleBuffer slots;
 
-  private final double[] theirs = new double[SLOT];
+  private final double[] theirs;
   private long sums;
 
   private NodeCommunicator(Communicator inner, boolean[] near, @Nullable DoubleBuffer slots) {
     this.inner = inner;
     this.near = near;
     this.slots = slots;
+    theirs = new double[slots == null ? 0 : SLOT * near.length];
   }
 
   /**
@@ -109,21 +110,21 @@ public final class NodeCommunicator implements Communicator {
       inner.allReduce(values, count, reduction);
       return;
     }
-    int turn = (int) (++sums & 1) * SLOT;
-    int own = turn + 2 * SLOT * inner.rank();
+    int first = (int) (++sums & 1) * theirs.length;
+    int own = first + SLOT * inner.rank();
     for (int k = 0; k < count; k++) {
       slots.put(own + 1 + k, values[k]);
     }
     SharedMemory.publish(slots, own, (double) sums);
-    for (int rank = 0; rank < near.length; rank++) {
-      SharedMemory.await(slots, turn + 2 * SLOT * rank, (double) sums);
-    }
-    slots.get(turn + 1, values, 0, count);
-    for (int rank = 1; rank < near.length; rank++) {
-      slots.get(turn + 2 * SLOT * rank + 1, theirs, 0, count);
+    SharedMemory.await(slots, first, near.length, SLOT, (double) sums);
+    slots.get(first, theirs);
+    System.arraycopy(theirs, 1, values, 0, count);
+    for (int at = SLOT + 1; at < theirs.length; at += SLOT) {
       for (int k = 0; k < count; k++) {
         values[k] =
-            reduction == Reduction.SUM ? values[k] + theirs[k] : Math.max(values[k], theirs[k]);
+            reduction == Reduction.SUM
+                ? values[k] + theirs[at + k]
+                : Math.max(values[k], theirs[at + k]);
       }
     }
   }

@@ -99,7 +99,7 @@ final class SharedMessages implements Communicator.Messages {
     int turn = (int) (exchanges & 1);
     for (int i = 0; i < incoming.length; i++) {
       int slot = theirSlots[i] + turn * slotDoubles(incoming[i]);
-      SharedMemory.await(theirs[i], slot, (double) exchanges);
+      SharedMemory.await(theirs[i], slot, 1, 0, (double) exchanges);
       incoming[i].put(0, theirs[i], slot + SharedMemory.ALIGNMENT, incoming[i].capacity());
     }
   }

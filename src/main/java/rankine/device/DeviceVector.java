@@ -12,9 +12,13 @@ public record DeviceVector(DoubleArray data, int components, int rows, int owned
   /** Strides are multiples of this, which no SIMD vector exceeds. */
   public static final int PADDING = 32;
 
+  /** An odd multiple of the padding keeps the components out of each other's cache sets. */
+  public static int strideFor(int rows) {
+    return Ints.roundUp(rows, PADDING) | PADDING;
+  }
+
   public static DeviceVector allocate(Device device, int components, int rows, int owned) {
-    // An odd multiple keeps the components out of each other's cache sets.
-    int stride = Ints.roundUp(rows, PADDING) | PADDING;
+    int stride = strideFor(rows);
     return new DeviceVector(
         device.doubles((long) components * stride), components, rows, owned, stride);
   }

@@ -1,8 +1,5 @@
 package rankine.support;
 
-import java.lang.invoke.VarHandle;
-import java.util.Arrays;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.locks.LockSupport;
@@ -28,18 +25,12 @@ public final class Team implements AutoCloseable {
   /** For each part: the last job that started it, then the last job that finished it. */
   private final AtomicLongArray flags;
 
-  /** For each part, after a gap: how often it has come to {@link #meet}. */
-  private final long[] meetings;
-
-  /** The parts whose counts of meetings are equal. */
-  private int meetingParts;
-
   private final AtomicInteger parked = new AtomicInteger();
-  private volatile Job job = new Job(0, 0, false, part -> {});
+  private volatile Job job = new Job(0, 0, part -> {});
   private volatile @Nullable Throwable failure;
   private volatile boolean closed;
 
-  private record Job(long number, int parts, boolean together, IntConsumer body) {}
+  private record Job(long number, int parts, IntConsumer body) {}
 
   /** A loop body over the items from {@code from} up to {@code to}. */
   @FunctionalInterface
@@ -49,7 +40,6 @@ public final class Team implements AutoCloseable {
 
   public Team(int threads) {
     flags = new AtomicLongArray(threads * SPACING);
-    meetings = new long[(threads + 2) * SPACING];
     workers = new Thread[threads - 1];
     for (int i = 0; i < workers.length; i++) {
       int part = i + 1;
@@ -71,32 +61,9 @@ public final class Team implements AutoCloseable {
     run(parts, false, body);
   }
 
-  /**
-   * Like {@link #run}, but all parts run at once, each on its own thread, and may {@link #meet}.
-   */
+  /** Like {@link #run}, but all parts run at once, each on its own thread; see {@link Meetings}. */
   public void together(int parts, IntConsumer body) {
     run(parts, true, body);
-  }
-
-  /**
-   * Within {@link #together}: waits until all parts have come this far, and sees what they wrote.
-   */
-  public void meet(int part, int parts) {
-    if (parts == 1) {
-      return;
-    }
-    long meeting = meetings[(part + 1) * SPACING] + 1;
-    VarHandle.releaseFence();
-    meetings[(part + 1) * SPACING] = meeting;
-    for (int other = 1; other <= parts; other++) {
-      for (long began = 0; meetings[other * SPACING] < meeting; began = Spin.pause(began)) {
-        // This volatile read also keeps the other one in the loop.
-        if (failure != null) {
-          throw new CancellationException();
-        }
-      }
-    }
-    VarHandle.acquireFence();
   }
 
   private void run(int parts, boolean together, IntConsumer body) {
@@ -106,11 +73,7 @@ public final class Team implements AutoCloseable {
       }
       return;
     }
-    if (together && parts != meetingParts) {
-      Arrays.fill(meetings, 0);
-      meetingParts = parts;
-    }
-    Job next = new Job(job.number() + 1, parts, together, body);
+    Job next = new Job(job.number() + 1, parts, body);
     job = next;
     if (parked.get() > 0) {
       for (int part = 1; part < parts; part++) {
@@ -129,7 +92,6 @@ public final class Team implements AutoCloseable {
     Throwable thrown = failure;
     if (thrown != null) {
       failure = null;
-      meetingParts = 0;
       throw Background.unchecked(thrown);
     }
   }
@@ -152,7 +114,7 @@ public final class Team implements AutoCloseable {
       try {
         current.body().accept(part);
       } catch (RuntimeException | Error e) {
-        failure = failure == null ? e : failure;
+        failure = e;
       }
       flags.set(part * SPACING + 1, current.number());
     }

@@ -15,7 +15,7 @@ import rankine.cli.solve.Job;
 import rankine.cli.solve.SolveCommand;
 import rankine.comm.Communicator;
 import rankine.comm.SingleProcess;
-import rankine.comm.ThreadWorld;
+import rankine.comm.internal.ThreadWorld;
 import rankine.hydro.Observer;
 import rankine.hydro.Simulation;
 import rankine.hydro.State;

@@ -16,7 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import rankine.comm.SingleProcess;
-import rankine.comm.ThreadWorld;
+import rankine.comm.internal.ThreadWorld;
 import rankine.linalg.Machines;
 import rankine.support.Text;
 

@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 import rankine.cli.print.Console;
 import rankine.comm.Communicator;
 import rankine.comm.SingleProcess;
-import rankine.comm.ThreadWorld;
+import rankine.comm.internal.ThreadWorld;
 
 /** The command line, run inside this JVM. */
 record Run(int status, String out, String err) {

@@ -17,6 +17,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import rankine.comm.internal.ThreadWorld;
 
 class NodeCommunicatorTest {
   private static final int ROUNDS = 40;

@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import rankine.comm.internal.ThreadWorld;
 import rankine.support.Host;
 import rankine.support.Text;
 

@@ -11,7 +11,7 @@ import java.util.stream.DoubleStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import rankine.comm.ThreadWorld;
+import rankine.comm.internal.ThreadWorld;
 import rankine.device.DeviceVector;
 import rankine.device.DoubleArray;
 import rankine.device.ZoneKernels;

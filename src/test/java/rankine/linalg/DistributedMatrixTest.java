@@ -15,7 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import rankine.comm.Communicator;
 import rankine.comm.SingleProcess;
-import rankine.comm.ThreadWorld;
+import rankine.comm.internal.ThreadWorld;
 import rankine.device.CsrBlock;
 import rankine.device.Device;
 import rankine.device.DoubleArray;

@@ -19,7 +19,7 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import rankine.comm.ThreadWorld;
+import rankine.comm.internal.ThreadWorld;
 import rankine.device.Batching;
 import rankine.fem.Orders;
 import rankine.fem.Spaces;

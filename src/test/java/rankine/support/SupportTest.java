@@ -7,7 +7,6 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
@@ -37,37 +36,38 @@ class SupportTest {
   }
 
   @Test
-  void partsThatMeetSeeWhatTheOthersWrote() {
+  void partsThatMeetSeeWhatTheOthersWroteAndGetOneSum() {
     int[] rounds = new int[3];
-    try (Team team = new Team(rounds.length)) {
-      for (int parts : new int[] {3, 2, 3}) {
-        Arrays.fill(rounds, 0);
-        team.together(
-            parts,
-            part -> {
-              for (int round = 1; round <= 50; round++) {
-                rounds[part] = round;
-                team.meet(part, parts);
-                assertEquals(round, rounds[(part + 1) % parts]);
-                team.meet(part, parts);
-              }
-            });
-      }
+    Meetings meetings = new Meetings(rounds.length);
+    try (Team team = new Team(4)) {
+      meetings.hold(
+          team,
+          part -> {
+            for (int round = 1; round <= 50; round++) {
+              rounds[part] = round;
+              meetings.meet(part);
+              assertEquals(round, rounds[(part + 1) % rounds.length]);
+              double[] values = {round * part, part == 0 ? 1 : 1e-16, 7};
+              meetings.sum(part, values, 2);
+              assertArrayEquals(new double[] {3 * round, 1, 7}, values);
+            }
+          });
     }
   }
 
   @Test
   void aPartThatThrowsReleasesThoseThatWaitToMeetIt() {
+    Meetings meetings = new Meetings(3);
     try (Team team = new Team(3)) {
       assertThrows(
           ArithmeticException.class,
-          () -> team.together(3, part -> team.meet(part + 0 / (part - 2), 3)));
+          () -> meetings.hold(team, part -> meetings.meet(part + Math.divideExact(0, part - 2))));
       AtomicInteger met = new AtomicInteger();
-      team.together(
-          3,
+      meetings.hold(
+          team,
           part -> {
             met.incrementAndGet();
-            team.meet(part, 3);
+            meetings.meet(part);
             assertEquals(3, met.get());
           });
     }

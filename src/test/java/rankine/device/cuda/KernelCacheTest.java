@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import rankine.comm.ThreadWorld;
+import rankine.comm.internal.ThreadWorld;
 import rankine.linalg.Machines;
 import rankine.support.Notices;
 

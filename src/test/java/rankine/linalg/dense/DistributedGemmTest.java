@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import rankine.bench.GemmCheck;
 import rankine.comm.Communicator.Parcel;
 import rankine.comm.SingleProcess;
-import rankine.comm.ThreadWorld;
+import rankine.comm.internal.ThreadWorld;
 import rankine.device.Precision;
 import rankine.device.cpu.OpenBlas;
 import rankine.device.cuda.Nccl;

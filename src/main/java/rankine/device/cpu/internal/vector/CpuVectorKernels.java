@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 import rankine.device.DeviceVector;
+import rankine.device.DoubleArray;
 import rankine.device.VectorKernels;
 import rankine.device.cpu.internal.codegen.CpuArray;
 import rankine.device.cpu.internal.codegen.Frame;
@@ -67,6 +68,10 @@ public final class CpuVectorKernels implements VectorKernels {
 
   @Override
   public void combine(DeviceVector result, int count, double[] weights, DeviceVector[] terms) {
+    for (int term = 0; term < count; term++) {
+      requireRoom(terms[term].data(), result);
+    }
+    requireRoom(result.data(), result);
     Plan plan = sum(count);
     int parts = parts(result);
     int vectors = result.rows() / lanes;
@@ -90,6 +95,13 @@ public final class CpuVectorKernels implements VectorKernels {
         };
     team.run(parts, job);
     combineLastRows(result, count, weights, terms);
+  }
+
+  /** Machine code checks no index. */
+  private static void requireRoom(DoubleArray array, DeviceVector shape) {
+    if (array.length() < (shape.components() - 1L) * shape.stride() + shape.rows()) {
+      throw new IllegalArgumentException("the vectors of a sum differ in shape");
+    }
   }
 
   /** Those that fill no SIMD vector; a caller's own layout may have no padding. */

@@ -16,7 +16,7 @@ final class Blocks {
   private final int components;
   private final BitSet sharedRows;
 
-  /** By the rank's row: its number here, or {@link #NONE}. Workers use the array in turn. */
+  /** By the rank's row: its number here, or {@link #NONE}. Workers may use the array in turn. */
   private final int[] numbers;
 
   /** By number: the rank's row, or {@link #NONE} in a block that was not filled. */

@@ -1,6 +1,8 @@
 package rankine.device.cpu.internal.zone;
 
 import java.util.Arrays;
+import rankine.device.DeviceVector;
+import rankine.device.DoubleArray;
 import rankine.device.Restriction;
 import rankine.device.ZoneShape;
 import rankine.device.cpu.internal.codegen.Frame;
@@ -13,6 +15,9 @@ final class Chunks {
   final ZoneShape shape;
   final Team team;
   final int lanes;
+
+  /** Between the components of a continuous vector. */
+  final int stride;
 
   /** By the parts' order. */
   final CpuRestriction[] parts;
@@ -28,6 +33,7 @@ final class Chunks {
     this.shape = shape;
     this.team = team;
     lanes = restriction.batching().lanes();
+    stride = DeviceVector.strideFor(restriction.fixed().length);
     parts = new CpuRestriction[Restriction.Part.values().length];
     Arrays.setAll(
         parts, k -> new CpuRestriction(restriction, Restriction.Part.values()[k], shape, team));
@@ -35,6 +41,22 @@ final class Chunks {
 
   static int number(Restriction.Part part) {
     return part == Restriction.Part.BORDER ? 0 : 1;
+  }
+
+  /** A continuous vector's memory. Scripts reach into it unchecked, so its shape must be right. */
+  DoubleArray data(DeviceVector vector, int components) {
+    if (vector.stride() != stride || vector.data().length() < (long) components * stride) {
+      throw new IllegalArgumentException("the vector is not of this mesh's continuous layout");
+    }
+    return vector.data();
+  }
+
+  /** An array with that many numbers for each zone, batched; checked likewise. */
+  DoubleArray data(DoubleArray array, int perZone) {
+    if (array.length() < restriction.batching().length(restriction.zones(), perZone)) {
+      throw new IllegalArgumentException("the array is too short for this mesh's zones");
+    }
+    return array;
   }
 
   /** The threads that have a chunk. */
@@ -55,7 +77,8 @@ final class Chunks {
     for (int k = 0; k < parts.length; k++) {
       CpuRestriction part = parts[k];
       scripts[k] = new Script[part.chunks()];
-      Arrays.setAll(scripts[k], chunk -> author.write(part, chunk));
+      Script[] ofPart = scripts[k];
+      team.run(ofPart.length, chunk -> ofPart[chunk] = author.write(part, chunk));
     }
     return scripts;
   }

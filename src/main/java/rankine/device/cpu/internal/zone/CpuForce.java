@@ -13,16 +13,13 @@ import rankine.device.cpu.internal.codegen.ScriptBuilder;
 final class CpuForce {
   private final ForcePlan plan;
   private final Chunks chunks;
-  private final int stride;
   private final Frame[] frames;
   private final Script[][] sweeps;
   private final Script[][] settlements;
 
-  /** For continuous vectors of that stride. */
-  CpuForce(ForcePlan plan, Chunks chunks, DoubleArray stored, int stride) {
+  CpuForce(ForcePlan plan, Chunks chunks, DoubleArray stored) {
     this.plan = plan;
     this.chunks = chunks;
-    this.stride = stride;
     frames = chunks.frames(plan.plan.scratchDoubles());
     for (Frame frame : frames) {
       frame.bind(ForcePlan.STORED, stored, 0);
@@ -34,7 +31,11 @@ final class CpuForce {
 
   private CpuRestriction.Layout layout(boolean ofForce) {
     return CpuRestriction.Layout.of(
-        ofForce ? plan.force : plan.velocity, 0, chunks.shape.dimension(), chunks.lanes, stride);
+        ofForce ? plan.force : plan.velocity,
+        0,
+        chunks.shape.dimension(),
+        chunks.lanes,
+        chunks.stride);
   }
 
   private Script write(CpuRestriction part, int chunk) {
@@ -66,11 +67,11 @@ final class CpuForce {
         chunk -> {
           Frame frame = frames[chunk];
           if (work != null) {
-            frame.bind(ForcePlan.VELOCITY, velocity.data(), 0);
-            frame.bind(ForcePlan.WORK, work.data(), 0);
+            frame.bind(ForcePlan.VELOCITY, chunks.data(velocity, chunks.shape.dimension()), 0);
+            frame.bind(ForcePlan.WORK, chunks.data(work.data(), chunks.shape.locals()), 0);
           }
           if (force != null) {
-            part.bindTarget(frame, force.data());
+            part.bindTarget(frame, chunks.data(force, chunks.shape.dimension()));
           }
           sweeps[number][chunk].run(frame);
         });

@@ -15,6 +15,7 @@ import rankine.device.cpu.internal.codegen.MoveLoops.End;
 import rankine.device.cpu.internal.codegen.Script;
 import rankine.device.cpu.internal.codegen.ScriptBuilder;
 import rankine.support.Ints;
+import rankine.support.Meetings;
 import rankine.support.Team;
 
 /**
@@ -22,7 +23,11 @@ import rankine.support.Team;
  * region for all sweeps. The threads meet twice in a sweep, and twice more if there are ranks.
  */
 final class CpuHookedSweep implements HookedSweep {
+  /** Each thread that writes scripts needs an int for every row of the rank. */
+  private static final int MOST_AUTHORS = 8;
+
   private final HookPlans plans;
+  private final Chunks chunks;
   private final Team team;
   private final int threads;
   private final int lanes;
@@ -32,33 +37,36 @@ final class CpuHookedSweep implements HookedSweep {
   /** Sums the threads' parts of the rows that go to other ranks. */
   private final Script fold;
 
-  /** Each thread's sums, on cache lines of their own. */
-  private final double[] partials;
-
-  private final int spacing;
+  private final Meetings meetings;
   private final DoubleArray rankSums;
 
   CpuHookedSweep(HookPlans plans, Chunks chunks, DoubleArray weights, Rows rows) {
     this.plans = plans;
+    this.chunks = chunks;
     team = chunks.team;
     threads = chunks.threads();
     lanes = chunks.lanes;
     exchange = rows.exchange();
     HaloPlan halo = exchange == null ? HaloPlan.adding(new int[0], new int[0]) : exchange.plan();
     Sharing sharing = new Sharing(chunks, plans.components, halo);
-    int[] numbers = new int[rows.diagonal().rows()];
-    Arrays.fill(numbers, Blocks.NONE);
     WorkerScripts[] scripts = new WorkerScripts[threads];
-    for (int thread = 0; thread < threads; thread++) {
-      Blocks blocks = new Blocks(lanes, plans.components, numbers, sharing.rows);
-      scripts[thread] = new WorkerScripts(plans, chunks, thread, blocks, sharing, rows.diagonal());
-      blocks.release();
-    }
+    int authors = Math.min(threads, MOST_AUTHORS);
+    team.run(
+        authors,
+        author -> {
+          int[] numbers = new int[rows.diagonal().rows()];
+          Arrays.fill(numbers, Blocks.NONE);
+          for (int thread = author; thread < threads; thread += authors) {
+            Blocks blocks = new Blocks(lanes, plans.components, numbers, sharing.rows);
+            scripts[thread] =
+                new WorkerScripts(plans, chunks, thread, blocks, sharing, rows.diagonal());
+            blocks.release();
+          }
+        });
     fold = writeFold(sharing);
     DoubleArray board = new CpuArray(sharing.boardDoubles());
     rankSums = new CpuArray((long) plans.components * plans.sums);
-    spacing = Ints.roundUp((int) rankSums.length(), 16);
-    partials = CpuArray.of(new CpuArray((long) threads * spacing));
+    meetings = new Meetings(threads);
     workers = new Worker[threads];
     team.together(
         threads,
@@ -93,7 +101,7 @@ final class CpuHookedSweep implements HookedSweep {
 
   @Override
   public void iterate(DeviceVector b, DeviceVector x, List<? extends Pilot> pilots) {
-    team.together(threads, thread -> workers[thread].iterate(b, x, pilots.get(thread)));
+    meetings.hold(team, thread -> workers[thread].iterate(b, x, pilots.get(thread)));
   }
 
   private final class Worker {
@@ -140,7 +148,7 @@ final class CpuHookedSweep implements HookedSweep {
     }
 
     void iterate(DeviceVector b, DeviceVector x, Pilot pilot) {
-      frame.bind(HookPlans.CALLER, b.data(), 0);
+      frame.bind(HookPlans.CALLER, chunks.data(b, plans.components), 0);
       scripts.enter.run(frame);
       for (int form = 0; form != DONE; ) {
         sweep(form);
@@ -149,14 +157,14 @@ final class CpuHookedSweep implements HookedSweep {
         spreadScalars();
       }
       // Every copy of a shared row writes the same bits.
-      frame.bind(HookPlans.CALLER, x.data(), 0);
+      frame.bind(HookPlans.CALLER, chunks.data(x, plans.components), 0);
       scripts.leave.run(frame);
     }
 
     private void sweep(int form) {
       scripts.sweeps[0][form].run(frame);
       if (exchange != null) {
-        team.meet(thread, threads);
+        meetings.meet(thread);
         if (thread == 0) {
           fold.run(frame);
           exchange.start();
@@ -166,7 +174,7 @@ final class CpuHookedSweep implements HookedSweep {
       if (exchange != null && thread == 0) {
         exchange.finish();
       }
-      team.meet(thread, threads);
+      meetings.meet(thread);
       scripts.completion.run(frame);
     }
 
@@ -180,29 +188,14 @@ final class CpuHookedSweep implements HookedSweep {
         }
         sums[k] = sum;
       }
-      if (threads > 1) {
-        sumOverThreads();
-      }
+      meetings.sum(thread, sums, sums.length);
       if (exchange != null) {
         if (thread == 0) {
           rankSums.write(0, sums, sums.length);
           exchange.sum(rankSums);
         }
-        team.meet(thread, threads);
+        meetings.meet(thread);
         rankSums.read(0, sums, sums.length);
-      }
-    }
-
-    private void sumOverThreads() {
-      double[] all = partials;
-      System.arraycopy(sums, 0, all, CpuArray.ORIGIN + thread * spacing, sums.length);
-      team.meet(thread, threads);
-      for (int k = 0; k < sums.length; k++) {
-        double sum = 0;
-        for (int at = CpuArray.ORIGIN + k; at < all.length; at += spacing) {
-          sum += all[at];
-        }
-        sums[k] = sum;
       }
     }
 

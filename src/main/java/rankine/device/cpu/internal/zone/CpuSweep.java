@@ -1,9 +1,9 @@
 package rankine.device.cpu.internal.zone;
 
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import rankine.device.CgWorkspace;
 import rankine.device.DeviceVector;
 import rankine.device.DoubleArray;
@@ -31,8 +31,8 @@ final class CpuSweep {
 
   private final int group;
 
-  /** By a vector's components and stride. */
-  private final Map<List<Integer>, Scripts> known = new HashMap<>();
+  /** By the number of a vector's components. */
+  private final @Nullable Scripts[] known = new Scripts[CgWorkspace.MAX_COMPONENTS + 1];
 
   /** By part and chunk. */
   private record Scripts(Script[][] sweeps, Script[][] settlements) {}
@@ -56,7 +56,8 @@ final class CpuSweep {
   }
 
   void add(Restriction.Part which, DoubleArray data, DeviceVector x, DeviceVector y, Tally tally) {
-    Scripts scripts = known.computeIfAbsent(List.of(x.components(), x.stride()), _ -> write(x));
+    Scripts scripts = Objects.requireNonNullElseGet(known[x.components()], () -> write(x));
+    known[x.components()] = scripts;
     int number = Chunks.number(which);
     CpuRestriction part = chunks.parts[number];
     chunks.team.run(
@@ -67,8 +68,8 @@ final class CpuSweep {
           frame.bind(ZoneOperatorPlan.DATA, data, 0);
           frame.bindScratch(ZoneOperatorPlan.FIELD, group);
           frame.bindScratch(ZoneOperatorPlan.PRODUCT, products);
-          frame.bind(SOURCE, x.data(), 0);
-          part.bindTarget(frame, y.data());
+          frame.bind(SOURCE, chunks.data(x, x.components()), 0);
+          part.bindTarget(frame, chunks.data(y, x.components()));
           scripts.sweeps[number][chunk].run(frame);
         });
     chunks.team.run(part.chunks(), chunk -> scripts.settlements[number][chunk].run(frames[chunk]));
@@ -86,7 +87,7 @@ final class CpuSweep {
     int batchDoubles = chunks.shape.nodes() * lanes;
     CpuRestriction.Layout layout =
         new CpuRestriction.Layout(
-            x.components(), group - CpuArray.ORIGIN, groupDoubles, x.stride());
+            x.components(), group - CpuArray.ORIGIN, groupDoubles, chunks.stride);
     ZoneMoves gather = ZoneMoves.gather(lanes, x.components(), SOURCE);
     CpuRestriction.Scatter scatter =
         CpuRestriction.Scatter.of(MoveLoops.Kind.ADD, lanes, x.components());

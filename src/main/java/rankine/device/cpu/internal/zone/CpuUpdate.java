@@ -2,7 +2,6 @@ package rankine.device.cpu.internal.zone;
 
 import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import rankine.device.DoubleArray;
 import rankine.device.FieldProgram;
 import rankine.device.FieldValues;
@@ -26,7 +25,7 @@ final class CpuUpdate {
 
   private final DoubleArray rates;
   private final double[] largest;
-  private Script @Nullable [][] scripts;
+  private final Script[][] scripts;
 
   CpuUpdate(FieldProgram program, UpdatePlan plan, Chunks chunks) {
     this.program = program;
@@ -49,22 +48,20 @@ final class CpuUpdate {
       frame.bind(UpdatePlan.STORED, stored, 0);
       frame.bind(UpdatePlan.RATES, rates, 0);
     }
+    scripts = chunks.scripts(this::write);
   }
 
   /** Returns the largest rate. */
   double run(FieldValues fields) {
-    if (scripts == null) {
-      int stride = fields.vector(continuous.getFirst()).stride();
-      scripts = chunks.scripts((part, chunk) -> write(part, chunk, stride));
-    }
-    Script[][] written = scripts;
     DoubleArray[] arrays = new DoubleArray[plan.arrays.size() + continuous.size()];
     for (int k = 0, count = plan.arrays.size(); k < arrays.length; k++) {
-      arrays[k] = fields.array(k < count ? plan.arrays.get(k) : continuous.get(k - count));
+      arrays[k] =
+          k < count
+              ? chunks.data(fields.array(plan.arrays.get(k)), plan.lengths[k])
+              : chunks.data(fields.vector(continuous.get(k - count)), chunks.shape.dimension());
     }
     double[] runValues = fields.runValues(program.function());
-    chunks.team.run(
-        frames.length, thread -> largest[thread] = run(thread, written, arrays, runValues));
+    chunks.team.run(frames.length, thread -> largest[thread] = run(thread, arrays, runValues));
     clearPadding();
     double result = 0;
     for (double rate : largest) {
@@ -73,7 +70,7 @@ final class CpuUpdate {
     return result;
   }
 
-  private double run(int thread, Script[][] written, DoubleArray[] arrays, double[] runValues) {
+  private double run(int thread, DoubleArray[] arrays, double[] runValues) {
     Frame frame = frames[thread];
     for (int k = 0; k < arrays.length; k++) {
       frame.bind(UpdatePlan.ARRAYS + k, arrays[k], 0);
@@ -84,9 +81,9 @@ final class CpuUpdate {
     }
     double[] zoneRates = CpuArray.of(rates);
     double result = 0;
-    for (int k = 0; k < written.length; k++) {
-      if (thread < written[k].length) {
-        written[k][thread].run(frame);
+    for (int k = 0; k < scripts.length; k++) {
+      if (thread < scripts[k].length) {
+        scripts[k][thread].run(frame);
         int end = Math.min(chunks.parts[k].start(thread + 1) * lanes, chunks.restriction.zones());
         for (int zone = chunks.parts[k].start(thread) * lanes; zone < end; zone++) {
           double rate = zoneRates[CpuArray.ORIGIN + zone];
@@ -104,7 +101,7 @@ final class CpuUpdate {
     return values;
   }
 
-  private Script write(CpuRestriction part, int chunk, int stride) {
+  private Script write(CpuRestriction part, int chunk) {
     int dimension = chunks.shape.dimension();
     int perBatch = chunks.shape.points() * program.storedPerPoint() * lanes;
     ScriptBuilder script = new ScriptBuilder();
@@ -115,7 +112,7 @@ final class CpuUpdate {
             plan.gathers.get(k),
             batch,
             batch + 1,
-            CpuRestriction.Layout.of(plan.nodes, k * dimension, dimension, lanes, stride));
+            CpuRestriction.Layout.of(plan.nodes, k * dimension, dimension, lanes, chunks.stride));
       }
       for (int k = 0; k < plan.lengths.length; k++) {
         script.seek(UpdatePlan.ARRAYS + k, CpuArray.ORIGIN + batch * plan.lengths[k] * lanes);

@@ -49,6 +49,7 @@ public final class CpuZoneKernels implements ZoneKernels {
     shape = program.shape();
     chunks = new Chunks(restriction, shape, team);
     update = new CpuUpdate(program, plans.update, chunks);
+    forces[0] = new CpuForce(plans.force(0), chunks, update.stored);
     mass = new CpuSweep(plans.mass, shape.points(), chunks);
     localSolver = new LocalSolver(plans.local, chunks);
     normFrames = chunks.frames(plans.norm.scratchDoubles() + chunks.lanes);
@@ -56,7 +57,8 @@ public final class CpuZoneKernels implements ZoneKernels {
   }
 
   @Override
-  public Sweep mass(DoubleArray weights) {
+  public Sweep mass(DoubleArray given) {
+    DoubleArray weights = chunks.data(given, shape.points());
     return new Sweep() {
       @Override
       public void add(Restriction.Part part, DeviceVector x, DeviceVector y, Tally tally) {
@@ -76,7 +78,7 @@ public final class CpuZoneKernels implements ZoneKernels {
   public Sweep kronecker(int number, DoubleArray scales) {
     int perZone = program.kroneckers().get(number).scalePerNode() ? shape.nodes() : 1;
     CpuSweep sweep = new CpuSweep(plans.kroneckers.get(number), perZone, chunks);
-    return (part, x, y, tally) -> sweep.add(part, scales, x, y, tally);
+    return (part, x, y, tally) -> sweep.add(part, chunks.data(scales, perZone), x, y, tally);
   }
 
   @Override
@@ -109,7 +111,7 @@ public final class CpuZoneKernels implements ZoneKernels {
     int form = force == null ? 2 : work == null ? 1 : 0;
     CpuForce kernel = forces[form];
     if (kernel == null) {
-      kernel = new CpuForce(plans.force(form), chunks, update.stored, velocity.stride());
+      kernel = new CpuForce(plans.force(form), chunks, update.stored);
       forces[form] = kernel;
     }
     kernel.run(part, force, velocity, work);
@@ -134,7 +136,7 @@ public final class CpuZoneKernels implements ZoneKernels {
           Frame frame = normFrames[thread];
           Arrays.fill(frame.scratch, product, product + chunks.lanes, 0);
           frame.bindScratch(ZoneOperatorPlan.PRODUCT, product);
-          frame.bind(ZoneOperatorPlan.DATA, field.data(), 0);
+          frame.bind(ZoneOperatorPlan.DATA, chunks.data(field.data(), shape.locals()), 0);
           for (Script[] part : norms) {
             if (thread < part.length) {
               part[thread].run(frame);
@@ -151,6 +153,10 @@ public final class CpuZoneKernels implements ZoneKernels {
   @Override
   public void solveLocal(
       DoubleArray weights, DoubleArray inverseDiagonal, double tolerance, DeviceVector b) {
-    localSolver.solve(weights, inverseDiagonal, tolerance, b.data());
+    localSolver.solve(
+        chunks.data(weights, shape.points()),
+        chunks.data(inverseDiagonal, shape.locals()),
+        tolerance,
+        chunks.data(b.data(), shape.locals()));
   }
 }

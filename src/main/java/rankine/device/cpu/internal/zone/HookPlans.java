@@ -13,6 +13,7 @@ import rankine.device.cpu.internal.codegen.MoveLoops.Kind;
 import rankine.device.cpu.internal.codegen.Plan;
 import rankine.device.cpu.internal.codegen.Region;
 import rankine.device.expr.Expr;
+import rankine.support.Meetings;
 
 /**
  * The loops of a mass operator with {@link RowHooks}. Its work vectors are made of blocks: a SIMD
@@ -67,6 +68,9 @@ final class HookPlans {
     Expr[] blank = new Expr[hooks.vectors()];
     Arrays.fill(blank, Expr.ZERO);
     sums = hooks.after(blank, Expr.ZERO).length;
+    if (components * sums > Meetings.MOST_VALUES) {
+      throw new IllegalArgumentException("the hooks have more sums than threads can exchange");
+    }
     int groupVectors = CpuRestriction.groupSize(shape, lanes) * shape.nodes();
     groupDoubles = groupVectors * lanes;
     mass =

@@ -78,9 +78,9 @@ final class WorkerScripts {
       sweeps[part][k % plans.before.length] = script.build(pairs);
     }
     completion = complete(steps, finished[groups.size()]).build(pairs);
-    int[] shifts = MoveLoops.shifts(plans.components, 0, diagonal.stride(), 0, lanes);
+    int[] shifts = MoveLoops.shifts(plans.components, 0, chunks.stride, 0, lanes);
     enter = move(new ScriptBuilder(), plans.enter, callers[0], callers[1], shifts).build(pairs);
-    shifts = MoveLoops.shifts(plans.components, 0, lanes, 0, diagonal.stride());
+    shifts = MoveLoops.shifts(plans.components, 0, lanes, 0, chunks.stride);
     ScriptBuilder result = new ScriptBuilder().run(plans.result, 0, blocks.count());
     leave = move(result, plans.leave, callers[0], callers[1], shifts).build(pairs);
   }

@@ -1,7 +1,4 @@
-package rankine.comm;
-
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
-import static org.junit.jupiter.api.Assertions.assertEquals;
+package rankine.comm.internal;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -16,11 +13,13 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import rankine.comm.Communicator;
 import rankine.support.Background;
 
-/** Ranks as threads of this JVM, so that tests can try many rank counts without mpirun. */
+/** Ranks as threads of this JVM, which check that messages are used as MPI demands. */
 public final class ThreadWorld implements Communicator {
   private final int rank;
   private final int size;
@@ -38,8 +37,7 @@ public final class ThreadWorld implements Communicator {
   public static <T> List<T> run(int size, Function<Communicator, T> body) {
     Map<List<Integer>, BlockingQueue<Object>> queues = new ConcurrentHashMap<>();
     AtomicReference<Throwable> first = new AtomicReference<>();
-    List<T> results =
-        Collections.synchronizedList(new ArrayList<>(Collections.nCopies(size, null)));
+    AtomicReferenceArray<T> results = new AtomicReferenceArray<>(size);
     List<Thread> threads = new ArrayList<>();
     for (int i = 0; i < size; i++) {
       ThreadWorld world = new ThreadWorld(i, size, queues);
@@ -64,7 +62,7 @@ public final class ThreadWorld implements Communicator {
     if (first.get() != null) {
       throw Background.unchecked(first.get());
     }
-    return results;
+    return IntStream.range(0, size).mapToObj(results::get).toList();
   }
 
   private BlockingQueue<Object> queue(int kind, int from, int to) {
@@ -144,14 +142,16 @@ public final class ThreadWorld implements Communicator {
       @Override
       public void finish() {
         for (int i = 0; i < sent.size(); i++) {
-          assertArrayEquals(
-              sent.get(i),
-              outgoing.get(i).memory().toArray(ValueLayout.JAVA_BYTE),
-              "changed in flight");
+          if (!Arrays.equals(
+              sent.get(i), outgoing.get(i).memory().toArray(ValueLayout.JAVA_BYTE))) {
+            throw new IllegalStateException("a parcel changed in flight");
+          }
         }
         for (Parcel parcel : incoming) {
           byte[] bytes = (byte[]) receive(2, parcel.peer());
-          assertEquals(parcel.memory().byteSize(), bytes.length);
+          if (bytes.length != parcel.memory().byteSize()) {
+            throw new IllegalStateException("a parcel has another size than was expected");
+          }
           parcel.memory().copyFrom(MemorySegment.ofArray(bytes));
         }
       }

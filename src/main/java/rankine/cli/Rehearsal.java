@@ -1,0 +1,54 @@
+package rankine.cli;
+
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.Stream;
+import rankine.cli.flags.Installation;
+import rankine.cli.print.Console;
+import rankine.comm.Communicator;
+import rankine.comm.NodeCommunicator;
+import rankine.comm.Placement;
+import rankine.comm.SingleProcess;
+import rankine.comm.internal.ThreadWorld;
+import rankine.support.Text;
+
+/**
+ * The runs from which the launcher makes the JVM's start-up archive. Later runs load these classes
+ * ready-made, and give these methods to the quick compiler alone.
+ */
+final class Rehearsal {
+  /** The system property with which the launcher asks for it. */
+  static final String PROPERTY = "rankine.rehearsal";
+
+  private Rehearsal() {}
+
+  /** Returns the exit status. */
+  static int run() {
+    // Enough steps for what runs once in a step, and enough zones for two threads on each rank.
+    int status = solve(new SingleProcess(), "-rs 1 -ms 300 -cfl 0.05 --threads 1");
+    Placement apart =
+        new Placement(
+            List.of("", ""),
+            List.of(BitSet.valueOf(new long[] {1}), BitSet.valueOf(new long[] {2})));
+    for (int ofRank :
+        ThreadWorld.run(
+            2,
+            comm ->
+                solve(
+                    NodeCommunicator.over(comm, apart, System.out::println),
+                    "-rs 2 -ms 60 -cgm 2 --threads 2"))) {
+      status = Math.max(status, ofRank);
+    }
+    return status;
+  }
+
+  private static int solve(Communicator comm, String flags) {
+    String mesh = Installation.home().resolve("data/cube01_hex.mesh").toString();
+    return Main.run(
+        Stream.concat(Stream.of("-m", mesh, "-f", "-mb"), Text.words(flags).stream()).toList(),
+        comm,
+        new Console(System.out, System.err, comm.rank() == 0, false),
+        System.nanoTime(),
+        (_, report) -> report.run());
+  }
+}
