@@ -30,6 +30,10 @@ record ZoneOrder(long[] zones, int borderZones) {
       }
       border.set(from, to, touches);
     }
+    // A small interior hides no message, and would only part zones from their neighbours.
+    if (border.cardinality() > 0.6 * zones.length) {
+      border.set(0, zones.length);
+    }
     for (int i = zones.length - 1, count = border.cardinality();
         i >= 0 && count % batching.lanes() != 0;
         i--) {

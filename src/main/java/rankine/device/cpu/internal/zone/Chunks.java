@@ -1,16 +1,19 @@
 package rankine.device.cpu.internal.zone;
 
-import java.util.Arrays;
 import rankine.device.DeviceVector;
 import rankine.device.DoubleArray;
 import rankine.device.Restriction;
 import rankine.device.ZoneShape;
 import rankine.device.cpu.internal.codegen.Frame;
 import rankine.device.cpu.internal.codegen.Script;
+import rankine.support.Ints;
 import rankine.support.Team;
 
 /** A rank's zones, dealt to its threads: each has the same chunk of each part in every kernel. */
 final class Chunks {
+  /** The least points for which another thread pays. */
+  private static final int GRAIN = 2048;
+
   final Restriction restriction;
   final ZoneShape shape;
   final Team team;
@@ -21,6 +24,8 @@ final class Chunks {
 
   /** By the parts' order. */
   final CpuRestriction[] parts;
+
+  private final int threads;
 
   /** Writes the script of one chunk of a part. */
   @FunctionalInterface
@@ -34,9 +39,23 @@ final class Chunks {
     this.team = team;
     lanes = restriction.batching().lanes();
     stride = DeviceVector.strideFor(restriction.fixed().length);
-    parts = new CpuRestriction[Restriction.Part.values().length];
-    Arrays.setAll(
-        parts, k -> new CpuRestriction(restriction, Restriction.Part.values()[k], shape, team));
+    int batches = restriction.batches();
+    threads = Math.clamp(batches, 1, team.partsFor((long) batches * lanes * shape.points(), GRAIN));
+    int[] border = new int[threads + 1];
+    int[] interior = new int[threads + 1];
+    int borderBatches = restriction.endBatch(Restriction.Part.BORDER);
+    interior[0] = borderBatches;
+    for (int thread = 1; thread <= threads; thread++) {
+      // The interior evens out what the border leaves uneven.
+      border[thread] = Ints.shareStart(borderBatches, threads, thread);
+      int even = borderBatches + Ints.shareStart(batches, threads, thread) - border[thread];
+      interior[thread] = Math.clamp(even, interior[thread - 1], batches);
+    }
+    parts =
+        new CpuRestriction[] {
+          new CpuRestriction(restriction, shape, border),
+          new CpuRestriction(restriction, shape, interior)
+        };
   }
 
   static int number(Restriction.Part part) {
@@ -61,7 +80,7 @@ final class Chunks {
 
   /** The threads that have a chunk. */
   int threads() {
-    return Math.max(1, Math.max(parts[0].chunks(), parts[1].chunks()));
+    return threads;
   }
 
   /** One for each thread, in its own memory. */

@@ -14,8 +14,6 @@ import rankine.device.cpu.internal.codegen.Plan;
 import rankine.device.cpu.internal.codegen.Region;
 import rankine.device.cpu.internal.codegen.Script;
 import rankine.device.cpu.internal.codegen.ScriptBuilder;
-import rankine.support.Ints;
-import rankine.support.Team;
 
 /**
  * Gather and scatter for one part of the zones, which is cut into a chunk for each thread.
@@ -31,9 +29,6 @@ final class CpuRestriction {
 
   /** The slot of what is set aside. */
   static final int ASIDE = Frame.SLOTS - 2;
-
-  /** The least points for which another thread pays. */
-  static final int GRAIN = 2048;
 
   /** Small batches move in groups of up to this many doubles, which spreads the cost of a loop. */
   private static final int GROUP_DOUBLES = 512;
@@ -53,6 +48,10 @@ final class CpuRestriction {
   private final int firstBatch;
   private final int batches;
   private final int chunks;
+
+  /** Each chunk's first batch, and the end of the last. */
+  private final int[] cuts;
+
   private final int components;
   private final int batchDoubles;
   private final int groupSize;
@@ -79,21 +78,24 @@ final class CpuRestriction {
     }
   }
 
-  CpuRestriction(Restriction restriction, Restriction.Part part, ZoneShape shape, Team team) {
+  CpuRestriction(Restriction restriction, ZoneShape shape, int[] cuts) {
     int lanes = restriction.batching().lanes();
     components = shape.dimension();
     batchDoubles = shape.nodes() * lanes;
     groupSize = groupSize(shape, lanes);
-    firstBatch = restriction.firstBatch(part);
-    batches = restriction.endBatch(part) - firstBatch;
-    chunks = Math.min(batches, team.partsFor((long) batches * lanes * shape.points(), GRAIN));
+    this.cuts = cuts;
+    firstBatch = cuts[0];
+    batches = cuts[cuts.length - 1] - firstBatch;
+    chunks = batches == 0 ? 0 : cuts.length - 1;
 
     int[] owners = owners(restriction);
     IntArrayList[] moves = PairTable.lists(FOREIGN + 1);
     IntArrayList[] owed = PairTable.lists(chunks);
     Arrays.setAll(starts, _ -> new int[Math.max(batches, chunks * components) + 1]);
     for (int batch = firstBatch, chunk = 0; batch < firstBatch + batches; batch++) {
-      chunk += batch == start(chunk + 1) ? 1 : 0;
+      while (batch == start(chunk + 1)) {
+        chunk++;
+      }
       for (int at = batch * batchDoubles; at < (batch + 1) * batchDoubles; at += lanes) {
         sort(restriction.nodeRows(), at, lanes, owners, chunk, moves, owed);
       }
@@ -185,7 +187,7 @@ final class CpuRestriction {
 
   /** A chunk's first batch, which is also the end of the chunk before. */
   int start(int chunk) {
-    return firstBatch + Ints.shareStart(batches, chunks, chunk);
+    return cuts[chunk];
   }
 
   /** The end of the group that a batch is in. */

@@ -73,7 +73,8 @@ final class ZoneOperatorPlan {
       levels[axis] = plan.scratch(fields, 1, items);
       Contraction.plan(plan, matrix, levels[axis + 1], levels[axis], lines(axis));
     }
-    core(fused, levels[fused], withProduct).end();
+    boolean sharesLines = fused == 1 && fields > 1 && sharedLines(NODES).cost() <= Loop.BUDGET;
+    (sharesLines ? sharedLines(levels[1]) : core(fused, levels[fused], withProduct)).end();
     for (int axis = fused; axis < dimension; axis++) {
       Contraction.plan(plan, matrix.transposed(), levels[axis], levels[axis + 1], lines(axis));
     }
@@ -121,6 +122,49 @@ final class ZoneOperatorPlan {
       System.arraycopy(back, 0, layers, layer * inner, inner);
     }
     return Contraction.apply(matrix.transposed(), layers, inner);
+  }
+
+  /** The core along the first axis, by a line's own small matrix, which serves all fields. */
+  private LoopBuilder sharedLines(Region inPlace) {
+    int size = matrix.columns();
+    LoopBuilder loop = plan.loop(Ints.power(matrix.rows(), dimension - 1));
+    LoopBuilder.Cursor line = loop.walk(inPlace, size);
+    Expr[][] entries =
+        lineMatrix(loop.walk(Region.plain(DATA), matrix.rows()).load(0, matrix.rows(), 1));
+    for (int field = 0; field < fields; field++) {
+      Expr[] given = line.load(field * inPlace.fieldStride(), size, 1);
+      for (int i = 0; i < size; i++) {
+        line.store(field * inPlace.fieldStride() + i, Expr.dot(entries[i], given));
+      }
+    }
+    return loop;
+  }
+
+  /**
+   * Bᵀ W B for one line. An entry and its mirror image are the sum and difference of two halves.
+   */
+  private Expr[][] lineMatrix(Expr[] weights) {
+    int last = matrix.columns() - 1;
+    Expr[][] entries = new Expr[last + 1][last + 1];
+    for (int i = 0; 2 * i <= last; i++) {
+      for (int j = i; i + j <= last; j++) {
+        Expr even = Expr.ZERO;
+        Expr odd = Expr.ZERO;
+        for (int q = 0, twin = weights.length - 1; q <= twin; q++, twin--) {
+          double here = matrix.at(q, i) * matrix.at(q, j);
+          double there = matrix.at(twin, i) * matrix.at(twin, j);
+          even =
+              (q == twin ? weights[q] : weights[q].plus(weights[twin]))
+                  .fma((here + there) / 2, even);
+          odd = weights[q].minus(weights[twin]).fma((here - there) / 2, odd);
+        }
+        entries[i][j] = even.plus(odd);
+        entries[j][i] = entries[i][j];
+        entries[last - i][last - j] = even.minus(odd);
+        entries[last - j][last - i] = entries[last - i][last - j];
+      }
+    }
+    return entries;
   }
 
   private static Expr[] times(Expr[] left, Expr[] right) {
