@@ -44,6 +44,7 @@ public record Loop(
     }
   }
 
+  /** A vector that many after where a walk has come. */
   public record Access(int walk, int offset) {}
 
   /** Whether the outermost loop runs over the frame's range. */

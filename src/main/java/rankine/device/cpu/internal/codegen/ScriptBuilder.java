@@ -1,38 +1,42 @@
 package rankine.device.cpu.internal.codegen;
 
 import com.carrotsearch.hppc.IntArrayList;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
-/** Collects a {@link Script}. */
+/**
+ * Collects a {@link Script}. It holds each plan's words once, at its start, and then the passages
+ * that call them.
+ */
 public final class ScriptBuilder {
   /** The steps in a passage, which keeps one to about a tenth of a millisecond. */
   private static final int PASSAGE_STEPS = 300_000;
 
+  private static final int[] UNMOVED = {};
+
+  private final IntArrayList subroutines = new IntArrayList();
+  private final Map<Plan, List<Subroutine>> known = new LinkedHashMap<>();
+
+  /** Apart until the end, as one growing list would leave several times its size behind. */
+  private final List<int[]> passages = new ArrayList<>();
+
   private final IntArrayList words = new IntArrayList();
-  private final IntArrayList passages = new IntArrayList();
-  private final Set<Plan> plans = new LinkedHashSet<>();
-
-  /** For each plan that is called: the words that are to hold its place. */
-  private final Map<Plan, IntArrayList> calls = new LinkedHashMap<>();
-
   private long steps;
-  private int passageStart;
+
+  private record Subroutine(int[] shifts, int place) {}
 
   /** Lets a slot start at that index of its array. */
   public ScriptBuilder seek(int slot, int origin) {
-    words.add(Script.SEEK, slot, origin);
+    words.add(Script.SEEK, slot);
+    words.add(origin);
     return this;
   }
 
-  /** Runs a plan, whose words the script holds once. */
   public ScriptBuilder call(Plan plan) {
-    plans.add(plan);
-    calls.computeIfAbsent(plan, _ -> new IntArrayList()).add(words.size() + 1);
-    words.add(Script.CALL, 0);
-    return spend(plan.steps());
+    return call(plan, UNMOVED, 1);
   }
 
   /** Runs a plan of one loop over a range, walk i moved by {@code shifts[i]} doubles. */
@@ -40,29 +44,42 @@ public final class ScriptBuilder {
     if (from >= to) {
       return this;
     }
-    plans.add(plan);
-    words.add(Script.RANGE, from, to);
-    int first = words.size() + 1;
-    plan.appendTo(words);
-    for (int walk = 0; walk < shifts.length; walk++) {
-      words.buffer[first + walk] += shifts[walk];
-    }
-    return spend(plan.steps() * (to - from));
+    words.add(Script.RANGE);
+    words.add(from, to);
+    return call(plan, shifts, to - from);
   }
 
-  private ScriptBuilder spend(long more) {
-    steps += more;
+  private ScriptBuilder call(Plan plan, int[] shifts, int trips) {
+    words.add(Script.CALL, place(plan, shifts));
+    steps += plan.steps() * trips;
     if (steps >= PASSAGE_STEPS) {
       endPassage();
     }
     return this;
   }
 
+  private int place(Plan plan, int[] shifts) {
+    List<Subroutine> forms = known.computeIfAbsent(plan, _ -> new ArrayList<>());
+    for (int k = 0; k < forms.size(); k++) {
+      if (Arrays.equals(forms.get(k).shifts, shifts)) {
+        return forms.get(k).place;
+      }
+    }
+    int place = subroutines.size();
+    forms.add(new Subroutine(shifts, place));
+    plan.appendTo(subroutines);
+    subroutines.add(Script.RETURN);
+    for (int walk = 0; walk < shifts.length; walk++) {
+      subroutines.buffer[place + 1 + walk] += shifts[walk];
+    }
+    return place;
+  }
+
   private void endPassage() {
-    if (words.size() > passageStart) {
-      passages.add(passageStart);
+    if (!words.isEmpty()) {
       words.add(Script.STOP);
-      passageStart = words.size();
+      passages.add(words.toArray());
+      words.elementsCount = 0;
       steps = 0;
     }
   }
@@ -70,13 +87,16 @@ public final class ScriptBuilder {
   /** With the pairs by which its loops jump. */
   public Script build(int... table) {
     endPassage();
-    for (Map.Entry<Plan, IntArrayList> call : calls.entrySet()) {
-      for (int k = 0; k < call.getValue().size(); k++) {
-        words.set(call.getValue().get(k), words.size());
-      }
-      call.getKey().appendTo(words);
-      words.add(Script.RETURN);
+    int[] starts = new int[passages.size()];
+    int length = subroutines.size();
+    for (int k = 0; k < starts.length; k++) {
+      starts[k] = length;
+      length = Math.addExact(length, passages.get(k).length);
     }
-    return new Script(words.toArray(), passages.toArray(), table, Plan.stages(plans));
+    int[] all = Arrays.copyOf(subroutines.toArray(), length);
+    for (int k = 0; k < starts.length; k++) {
+      System.arraycopy(passages.get(k), 0, all, starts[k], passages.get(k).length);
+    }
+    return new Script(all, starts, table, Plan.stages(known.keySet()));
   }
 }
