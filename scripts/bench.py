@@ -22,7 +22,8 @@ TABLE_COLUMNS = "ranks zones h1 l2 qp dofs fom0 fom1 t1 fom2 t2 fom3 t3 fom tt".
 
 def mpirun(ranks):
     as_root = ["--allow-run-as-root"] if os.geteuid() == 0 else []
-    return ["mpirun", *as_root, "--oversubscribe", "-np", str(ranks)] if ranks > 1 else []
+    bound = ["--use-hwthread-cpus", "--bind-to", "hwthread"]
+    return ["mpirun", *as_root, *bound, "-np", str(ranks)] if ranks > 1 else []
 
 
 def run(command, expected=("-", "-")):
@@ -144,17 +145,26 @@ def show_per_point(row):
 
 
 def cores(options):
-    arguments = case_rows()[0]["arguments"]
-    count = 1
-    while count <= len(os.sched_getaffinity(0)):
-        threads = run_rankine(f"{arguments} --threads {count}", "cpu")
-        ranks = run_rankine(f"{arguments} --threads 1", "cpu", count) if count > 1 else threads
-        yield {"cores": count, "threads": threads, "ranks": ranks}
-        count *= 2
+    """C1 fills a node, and C5 is so small that latency counts."""
+    for case in (row for row in case_rows() if row["case"] in ("C1", "C5")):
+        arguments, expected = case["arguments"], (case["step"], case["e_norm"])
+        for count in (1 << power for power in range(len(os.sched_getaffinity(0)).bit_length())):
+            if re.fullmatch(options.only, f"{case['case']}-{count}"):
+                threads = run_rankine(f"{arguments} --threads {count}", "cpu", expected=expected)
+                ranks = run_rankine(arguments, "cpu", count, expected) if count > 1 else threads
+                laghos = run([*mpirun(count), options.laghos, *arguments.split()], expected) if options.laghos else {}
+                yield {"case": case["case"], "cores": count, "threads": threads, "ranks": ranks, "laghos": laghos}
 
 
 def show_cores(row):
-    return {"Cores": row["cores"], **{f"TT on {kind}, s": f"{row[kind]['tt']:.2f}" for kind in ("threads", "ranks")}}
+    columns = {"Case": row["case"], "Cores": row["cores"]}
+    for key, name in (("tt", "TT"), ("wall", "Process")):
+        theirs = row["laghos"].get(key)
+        columns[f"{name}: Laghos"] = f"{theirs:.1f}" if theirs else "-"
+        for kind in ("ranks", "threads"):
+            ours = row[kind][key]
+            columns[f"{name}: {kind}"] = f"{ours:.2f}" + (f" ({theirs / ours:.1f}×)" if theirs else "")
+    return columns
 
 
 STUDIES = {"cases": (cases, show_case), "orders": (orders, show_per_point), "sizes": (sizes, show_per_point), "cores": (cores, show_cores)}
@@ -171,7 +181,7 @@ def main():
     parser.add_argument("study", choices=STUDIES)
     parser.add_argument("--device", choices=("cpu", "cuda"), default="cpu")
     parser.add_argument("--laghos", type=os.path.abspath, help="a Laghos binary to run beside each case, a rank to a core")
-    parser.add_argument("--only", default=".*", help="a regular expression for cases (C1) or orders (3d-4)")
+    parser.add_argument("--only", default=".*", help="a regular expression for cases (C1), orders (3d-4) or cores (C1-16)")
     parser.add_argument("--folder", type=Path, default=ROOT / "results", help="where the JSON goes")
     parser.add_argument("--show", action="store_true", help="print the table of the JSON in that folder, and run nothing")
     options = parser.parse_args()

@@ -41,7 +41,7 @@ public final class CpuVectorKernels implements VectorKernels {
     // Memory sets the pace of these loops, so they are not worth a warm-up of the Vector API.
     lanes = simdLanes <= Processor.lanes() ? simdLanes : 1;
     frames = new Frame[team.size()];
-    Arrays.setAll(frames, _ -> new Frame(MAX_TERMS * lanes));
+    Arrays.setAll(frames, _ -> new Frame((long) MAX_TERMS * lanes));
     partials = new double[team.size()];
   }
 
