@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Team implements AutoCloseable {
   /** How long an idle thread stays awake. */
-  private static final long IDLE_NANOS = 1_000_000;
+  private static final long IDLE_NANOS = 5_000_000;
 
   /** Longs between two flags, so that each has its own pair of cache lines. */
   private static final int SPACING = 16;
@@ -122,15 +122,15 @@ public final class Team implements AutoCloseable {
 
   private void serve(int part) {
     long seen = 0;
-    long idleSince = System.nanoTime();
+    long idleSince = 0;
     while (!closed) {
       Job current = job;
       if (current.number() != seen && part < current.parts()) {
         seen = current.number();
         attempt(current, part);
-        idleSince = System.nanoTime();
-      } else if (System.nanoTime() - idleSince < IDLE_NANOS) {
-        Thread.onSpinWait();
+        idleSince = 0;
+      } else if (idleSince == 0 || System.nanoTime() - idleSince < IDLE_NANOS) {
+        idleSince = Spin.pause(idleSince);
       } else {
         parked.incrementAndGet();
         if (job.number() == current.number() && !closed) {

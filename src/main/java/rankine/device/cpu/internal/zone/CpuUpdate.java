@@ -1,7 +1,9 @@
 package rankine.device.cpu.internal.zone;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLongArray;
 import rankine.device.DoubleArray;
 import rankine.device.FieldProgram;
 import rankine.device.FieldValues;
@@ -10,9 +12,18 @@ import rankine.device.cpu.internal.codegen.CpuArray;
 import rankine.device.cpu.internal.codegen.Frame;
 import rankine.device.cpu.internal.codegen.Script;
 import rankine.device.cpu.internal.codegen.ScriptBuilder;
+import rankine.support.Ints;
 
-/** Runs an {@link UpdatePlan} over all batches. */
+/**
+ * Runs an {@link UpdatePlan} over all batches. No result depends on who computes it, so a thread
+ * that has finished its own pieces takes those that a slower one has not begun.
+ */
 final class CpuUpdate {
+  private static final int MOST_PIECES = 16;
+
+  /** Longs between the threads' counts, which then have cache lines of their own. */
+  private static final int SPACING = 16;
+
   private final FieldProgram program;
   private final UpdatePlan plan;
   private final Chunks chunks;
@@ -25,7 +36,16 @@ final class CpuUpdate {
 
   private final DoubleArray rates;
   private final double[] largest;
-  private final Script[][] scripts;
+
+  /** By the thread whose zones they are. */
+  private final Piece[][] pieces;
+
+  /** By thread: how many of its pieces have been begun in all runs. */
+  private final AtomicLongArray begun;
+
+  private long runs;
+
+  private record Piece(Script script, int firstBatch, int endBatch) {}
 
   CpuUpdate(FieldProgram program, UpdatePlan plan, Chunks chunks) {
     this.program = program;
@@ -48,7 +68,9 @@ final class CpuUpdate {
       frame.bind(UpdatePlan.STORED, stored, 0);
       frame.bind(UpdatePlan.RATES, rates, 0);
     }
-    scripts = chunks.scripts(this::write);
+    pieces = new Piece[frames.length][];
+    chunks.team.run(pieces.length, thread -> pieces[thread] = cut(thread));
+    begun = new AtomicLongArray((pieces.length + 1) * SPACING);
   }
 
   /** Returns the largest rate. */
@@ -61,6 +83,7 @@ final class CpuUpdate {
               : chunks.data(fields.vector(continuous.get(k - count)), chunks.shape.dimension());
     }
     double[] runValues = fields.runValues(program.function());
+    runs++;
     chunks.team.run(frames.length, thread -> largest[thread] = run(thread, arrays, runValues));
     clearPadding();
     double result = 0;
@@ -79,17 +102,36 @@ final class CpuUpdate {
       int at = plan.perRun.scratchIndex(k, lanes);
       Arrays.fill(frame.scratch, at, at + lanes, runValues[k]);
     }
+    double result = 0;
+    for (int k = 0; k < pieces.length; k++) {
+      int owner = (thread + k) % pieces.length;
+      for (int next = claim(owner); next >= 0; next = claim(owner)) {
+        result = Math.max(result, run(pieces[owner][next], frame));
+      }
+    }
+    return result;
+  }
+
+  /** The number of a thread's next piece, or -1 if this run has begun them all. */
+  private int claim(int owner) {
+    int place = (owner + 1) * SPACING;
+    long end = runs * pieces[owner].length;
+    for (long count = begun.get(place); count < end; count = begun.get(place)) {
+      if (begun.compareAndSet(place, count, count + 1)) {
+        return (int) (count % pieces[owner].length);
+      }
+    }
+    return -1;
+  }
+
+  private double run(Piece piece, Frame frame) {
+    piece.script.run(frame);
     double[] zoneRates = CpuArray.of(rates);
     double result = 0;
-    for (int k = 0; k < scripts.length; k++) {
-      if (thread < scripts[k].length) {
-        scripts[k][thread].run(frame);
-        int end = Math.min(chunks.parts[k].start(thread + 1) * lanes, chunks.restriction.zones());
-        for (int zone = chunks.parts[k].start(thread) * lanes; zone < end; zone++) {
-          double rate = zoneRates[CpuArray.ORIGIN + zone];
-          result = rate > result ? rate : result;
-        }
-      }
+    int end = Math.min(piece.endBatch * lanes, chunks.restriction.zones());
+    for (int zone = piece.firstBatch * lanes; zone < end; zone++) {
+      double rate = zoneRates[CpuArray.ORIGIN + zone];
+      result = rate > result ? rate : result;
     }
     return result;
   }
@@ -101,11 +143,26 @@ final class CpuUpdate {
     return values;
   }
 
-  private Script write(CpuRestriction part, int chunk) {
+  private Piece[] cut(int thread) {
+    List<Piece> own = new ArrayList<>();
+    for (CpuRestriction part : chunks.parts) {
+      int first = part.start(thread);
+      int batches = part.start(thread + 1) - first;
+      int count = Math.min(batches, frames.length == 1 ? 1 : MOST_PIECES);
+      for (int k = 0; k < count; k++) {
+        int from = first + Ints.shareStart(batches, count, k);
+        int to = first + Ints.shareStart(batches, count, k + 1);
+        own.add(new Piece(write(part, from, to), from, to));
+      }
+    }
+    return own.toArray(Piece[]::new);
+  }
+
+  private Script write(CpuRestriction part, int from, int to) {
     int dimension = chunks.shape.dimension();
     int perBatch = chunks.shape.points() * program.storedPerPoint() * lanes;
     ScriptBuilder script = new ScriptBuilder();
-    for (int batch = part.start(chunk), end = part.start(chunk + 1); batch < end; batch++) {
+    for (int batch = from; batch < to; batch++) {
       for (int k = 0; k < continuous.size(); k++) {
         part.gather(
             script,
