@@ -33,6 +33,11 @@ public interface Device extends AutoCloseable {
   /** For these rows, each with its square matrix over the components, by rows. */
   WallKernels wallKernels(int[] rows, DoubleArray matrices);
 
+  /** For the limited viscosity. */
+  default RoughnessKernels roughnessKernels(RoughnessKernels.Mesh mesh) {
+    throw new UnsupportedOperationException("this device has no limited viscosity");
+  }
+
   SparseKernels sparseKernels();
 
   BatchKernels batchKernels();

@@ -21,6 +21,7 @@ import rankine.device.LatticeShape;
 import rankine.device.Mailbox;
 import rankine.device.PointProgram;
 import rankine.device.Restriction;
+import rankine.device.RoughnessKernels;
 import rankine.device.SparseKernels;
 import rankine.device.VectorKernels;
 import rankine.device.WallKernels;
@@ -50,6 +51,7 @@ import rankine.device.cpu.internal.vector.CpuWallKernels;
 import rankine.device.cpu.internal.vector.VectorPlans;
 import rankine.device.cpu.internal.x86.LoopEmitter;
 import rankine.device.cpu.internal.x86.Processor;
+import rankine.device.cpu.internal.zone.CpuRoughness;
 import rankine.device.cpu.internal.zone.CpuZoneKernels;
 import rankine.device.cpu.internal.zone.ZonePlans;
 import rankine.support.Background;
@@ -128,6 +130,11 @@ public final class CpuDevice implements Device {
   @Override
   public WallKernels wallKernels(int[] rows, DoubleArray matrices) {
     return new CpuWallKernels(rows, matrices);
+  }
+
+  @Override
+  public RoughnessKernels roughnessKernels(RoughnessKernels.Mesh mesh) {
+    return new CpuRoughness(mesh, team, this::prepare);
   }
 
   @Override

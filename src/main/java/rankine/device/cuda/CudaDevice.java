@@ -38,6 +38,7 @@ import rankine.device.Mailbox;
 import rankine.device.MemoryScope;
 import rankine.device.PointProgram;
 import rankine.device.Restriction;
+import rankine.device.RoughnessKernels;
 import rankine.device.SparseKernels;
 import rankine.device.VectorKernels;
 import rankine.device.WallKernels;
@@ -259,6 +260,13 @@ public final class CudaDevice implements Device {
   @Override
   public WallKernels wallKernels(int[] rows, DoubleArray matrices) {
     return new CudaWallKernels(this, rows, matrices);
+  }
+
+  @Override
+  public RoughnessKernels roughnessKernels(RoughnessKernels.Mesh mesh) {
+    int lanes = mesh.restriction().batching().lanes();
+    return new CudaRoughness(
+        this, load(build(() -> CudaRoughness.source(mesh.slopes(), lanes)).get()), mesh);
   }
 
   @Override

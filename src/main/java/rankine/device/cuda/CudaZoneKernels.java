@@ -32,6 +32,7 @@ final class CudaZoneKernels implements ZoneKernels {
   private final ZoneKernel update;
   private final ZoneKernel solveLocal;
   private final ZoneKernel reportedNorm;
+  private @Nullable CudaArray keptRates;
 
   /** A kernel whose arguments begin with the Range of zones.cuh. */
   private final class ZoneKernel {
@@ -179,7 +180,9 @@ final class CudaZoneKernels implements ZoneKernels {
   @Override
   public double[] zoneRates(FieldValues fields) {
     double[] rates = new double[restriction.zones()];
-    DoubleArray onDevice = device.doubles(rates.length);
+    CudaArray onDevice = keptRates == null ? device.memory().doubles(rates.length) : keptRates;
+    keptRates = onDevice;
+    onDevice.clear();
     update(fields, onDevice);
     onDevice.read(0, rates, rates.length);
     return rates;
