@@ -3,6 +3,8 @@ package rankine.fem;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
 
 /** A tagged face of one of the rank's zones. Its nodes' positions come by node and component. */
 public final class BoundaryFace {
@@ -17,10 +19,15 @@ public final class BoundaryFace {
   }
 
   public static List<BoundaryFace> all(Spaces spaces) {
+    return all(spaces, null);
+  }
+
+  /** The same, with every dS multiplied by a function of its place, as a symmetry needs. */
+  public static List<BoundaryFace> all(Spaces spaces, @Nullable ToDoubleFunction<double[]> weight) {
     List<BoundaryFace> faces = new ArrayList<>();
     int[] nodeRows = spaces.restriction().nodeRows();
     for (int face = 0; face < spaces.mesh().facesPerZone(); face++) {
-      FaceRule rule = new FaceRule(spaces, face);
+      FaceRule rule = new FaceRule(spaces, face, weight);
       for (int zone = 0; zone < spaces.zoneCount(); zone++) {
         int tag = spaces.mesh().boundaryAttribute(spaces.globalZone(zone), face);
         if (tag != 0) {
@@ -66,7 +73,12 @@ public final class BoundaryFace {
 
   /** ∫ φ n dS for each node: the force that a unit pressure inside exerts on it. */
   public double[][] areas(double[][] positions) {
-    return rule.areas(positions);
+    return rule.areas(positions, null);
+  }
+
+  /** ∫ p φ n dS for each node, for a pressure that is a function of the place. */
+  public double[][] forces(double[][] positions, ToDoubleFunction<double[]> pressure) {
+    return rule.areas(positions, pressure);
   }
 
   /**

@@ -2,8 +2,10 @@ package rankine.fem;
 
 import java.util.Arrays;
 import java.util.function.BiPredicate;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import rankine.device.LineMatrix;
 import rankine.linalg.Small;
 import rankine.mesh.Simplex;
@@ -38,7 +40,14 @@ final class FaceRule {
 
   private final double[][][] slopesAtNodes;
 
-  FaceRule(Spaces spaces, int face) {
+  /** The factor on an area at each place; none on a planar mesh. */
+  private final @Nullable ToDoubleFunction<double[]> areaWeight;
+
+  /** By point and node: the basis function. */
+  private final double[][] values;
+
+  FaceRule(Spaces spaces, int face, @Nullable ToDoubleFunction<double[]> areaWeight) {
+    this.areaWeight = areaWeight;
     element = spaces.element();
     degree = spaces.orders().kinematic();
     nodes = element.faceNodes()[face];
@@ -61,11 +70,13 @@ final class FaceRule {
                 .mapToDouble(c -> normal[c] * (corners[0][c] - centre))
                 .sum());
 
-    // Exact for a basis function times the normal, which together have degree d k at most.
-    int line = (dimension * degree + 3) / 2;
+    // Exact for a basis function times the normal, which together have degree d k at most,
+    // and times a weight that is linear in the position.
+    int line = ((areaWeight == null ? dimension : dimension + 1) * degree + 3) / 2;
     double[] abscissae = Gauss.points(line);
     double[] weights = Gauss.weights(line);
     weighted = new double[Ints.power(line, dimension - 1)][];
+    values = new double[weighted.length][];
     slopesAtPoints = new double[weighted.length][][];
     for (int point = 0; point < weighted.length; point++) {
       double[] place = corners[0];
@@ -76,7 +87,8 @@ final class FaceRule {
         weight *= reach * weights[rest % line];
         reach *= simplex ? 1 - abscissae[rest % line] : 1;
       }
-      weighted[point] = Small.scaled(weight, basis(place));
+      values[point] = basis(place);
+      weighted[point] = Small.scaled(weight, values[point]);
       slopesAtPoints[point] = slopes(place);
     }
     signs = new double[nodes.length];
@@ -172,10 +184,16 @@ final class FaceRule {
     return normal(slopesAtNodes[node], positions);
   }
 
-  double[][] areas(double[][] positions) {
+  /** ∫ f φ n dS; f is 1 if there is none. */
+  double[][] areas(double[][] positions, @Nullable ToDoubleFunction<double[]> f) {
     double[][] areas = new double[nodes.length][tangents.length + 1];
     for (int point = 0; point < weighted.length; point++) {
       double[] normal = normal(slopesAtPoints[point], positions);
+      if (f != null || areaWeight != null) {
+        double[] x = place(point, positions);
+        normal = f == null ? normal : Small.scaled(f.applyAsDouble(x), normal);
+        normal = areaWeight == null ? normal : Small.scaled(areaWeight.applyAsDouble(x), normal);
+      }
       for (int node = 0; node < nodes.length; node++) {
         for (int c = 0; c < normal.length; c++) {
           areas[node][c] += weighted[point][node] * normal[c];
@@ -185,8 +203,18 @@ final class FaceRule {
     return areas;
   }
 
+  private double[] place(int point, double[][] positions) {
+    double[] x = new double[tangents.length + 1];
+    for (int node = 0; node < nodes.length; node++) {
+      for (int c = 0; c < x.length; c++) {
+        x[c] += values[point][node] * positions[node][c];
+      }
+    }
+    return x;
+  }
+
   double[][] nodeNormals(double[][] positions) {
-    double[][] normals = areas(positions);
+    double[][] normals = areas(positions, null);
     for (int node = 0; node < normals.length; node++) {
       normals[node] =
           signs[node] == 0 ? normalAt(node, positions) : Small.scaled(signs[node], normals[node]);

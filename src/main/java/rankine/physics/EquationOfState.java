@@ -52,7 +52,7 @@ public interface EquationOfState {
   /** Its name in a case file. */
   String name();
 
-  /** At least one. */
+  /** What a case must give. */
   List<Constant> constants();
 
   /** At a density and a specific internal energy. */
@@ -73,6 +73,11 @@ public interface EquationOfState {
 
   /** The specific internal energy that gives a pressure. */
   Expr energy(Expr density, Expr pressure, Expr[] constants);
+
+  /** If not, {@link #energy} is a first guess, and a {@link Material} searches on from it. */
+  default boolean hasExactEnergy() {
+    return true;
+  }
 
   /** The specific internal energy below which the law does not hold. */
   Expr leastEnergy(Expr density, Expr[] constants);

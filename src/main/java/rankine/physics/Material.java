@@ -2,22 +2,37 @@ package rankine.physics;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import rankine.device.expr.Expr;
 import rankine.device.expr.Program;
+import rankine.support.Text;
 
 /** An equation of state with its constants, evaluated on the host. */
 public final class Material {
+  private final String name;
   private final EquationOfState law;
   private final double[] constants;
 
   /** Made on first use. Threads that race for it make equal ones. */
   private @Nullable Programs programs;
 
-  private record Programs(Program pressure, Program energy, Program leastEnergy) {}
+  /** Most of a region's points ask for the same search. */
+  private Found latest = new Found(Double.NaN, Double.NaN, Double.NaN);
+
+  private record Found(double density, double pressure, double energy) {}
+
+  private record Programs(
+      Program pressure, Program soundSpeed, Program energy, Program leastEnergy) {}
 
   /** Takes the constants in the order of {@link EquationOfState#constants}. */
   public Material(EquationOfState law, double... constants) {
+    this(law.name(), law, constants);
+  }
+
+  /** The same with a name of its own, for messages. */
+  public Material(String name, EquationOfState law, double... constants) {
+    this.name = name;
     this.law = law;
     this.constants = constants.clone();
   }
@@ -29,11 +44,17 @@ public final class Material {
       known =
           new Programs(
               Program.of(List.of(law.pressure(Expr.input(0), Expr.input(1), values))),
+              Program.of(List.of(law.soundSpeed(Expr.input(0), Expr.input(1), values))),
               Program.of(List.of(law.energy(Expr.input(0), Expr.input(1), values))),
               Program.of(List.of(law.leastEnergy(Expr.input(0), values))));
       programs = known;
     }
     return known;
+  }
+
+  /** Its name in the case, or else its law's. */
+  public String name() {
+    return name;
   }
 
   public EquationOfState law() {
@@ -58,9 +79,36 @@ public final class Material {
     return programs().pressure().evaluate(density, specificEnergy)[0];
   }
 
-  /** The specific internal energy that gives a pressure. */
+  public double soundSpeed(double density, double specificEnergy) {
+    return programs().soundSpeed().evaluate(density, specificEnergy)[0];
+  }
+
+  /** Why the law cannot be used at that state, if it cannot. */
+  public Optional<String> fault(double density, double specificEnergy) {
+    boolean hasPressure = Double.isFinite(pressure(density, specificEnergy));
+    return hasPressure && Double.isFinite(soundSpeed(density, specificEnergy))
+        ? Optional.empty()
+        : Optional.of(
+            Text.format(
+                "the material '%s' has no finite %s at rho = %.8g and e = %.8g",
+                name, hasPressure ? "speed of sound" : "pressure", density, specificEnergy));
+  }
+
+  /** The specific internal energy that gives a pressure; no number if there is none. */
   public double energy(double density, double atPressure) {
-    return programs().energy().evaluate(density, atPressure)[0];
+    double energy = programs().energy().evaluate(density, atPressure)[0];
+    if (law.hasExactEnergy()) {
+      return energy;
+    }
+    Found found = latest;
+    if (found.density() != density || found.pressure() != atPressure) {
+      double root =
+          EnergySearch.root(
+              e -> pressure(density, e) - atPressure, energy, 4e-15 * Math.abs(atPressure));
+      found = new Found(density, atPressure, root);
+      latest = found;
+    }
+    return found.energy();
   }
 
   /** The specific internal energy below which the law does not hold. */

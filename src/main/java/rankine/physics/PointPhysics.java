@@ -7,6 +7,7 @@ import rankine.device.PointFunction;
 import rankine.device.PointFunctionBuilder;
 import rankine.device.PointInputs;
 import rankine.device.PointTerm;
+import rankine.device.RoughnessKernels;
 import rankine.device.StateFields;
 import rankine.device.expr.Expr;
 import rankine.device.expr.Program;
@@ -66,16 +67,21 @@ public final class PointPhysics {
     Matrix jacobian = gradient(point, StateFields.POSITION);
     Matrix adjugate = jacobian.adjugate();
     Expr determinant = jacobian.determinant();
-    Expr weight = point.value(PointField.WEIGHT);
+    Symmetry symmetry = problem.symmetry();
+    Expr radius =
+        symmetry == Symmetry.PLANAR
+            ? Expr.ONE
+            : point.value(StateFields.POSITION, symmetry.radialAxis());
+    Expr weightPerRadius =
+        point
+            .value(PointField.WEIGHT)
+            .times(symmetry == Symmetry.PLANAR ? Expr.ONE : symmetry.weightPerRadius(radius));
+    Expr weight = weightPerRadius.times(radius);
     Expr inverseVolume = Expr.ONE.over(weight.times(determinant));
     Expr inverseDeterminant = inverseVolume.times(weight);
     Matrix inverse = Matrix.of(dimension, (i, j) -> adjugate.at(i, j).times(inverseDeterminant));
 
-    // 1 / h_min = k ‖J⁻¹‖. The largest eigenvalue keeps its digits however flat the zone is.
-    Matrix negativeMetric =
-        Matrix.symmetric(
-            dimension, (i, j) -> Expr.dot(inverse.rows()[i], inverse.rows()[j]).negate());
-    Expr inverseLength = Eigenpair.smallest(negativeMetric).value().abs().sqrt().times(degree);
+    Expr inverseLength = inverseLength(inverse, degree);
 
     Expr[] constants = laws.constants(point);
     Expr energy = point.value(StateFields.ENERGY);
@@ -87,46 +93,85 @@ public final class PointPhysics {
                 law.soundSpeed(
                     point.value(StateFields.MASS).times(inverseVolume), energy, constants));
     Expr density = point.value(StateFields.MASS).times(inverseVolume);
-    Expr kinematicViscosity = Expr.ZERO;
-    Matrix strainRate = Matrix.of(dimension, (_, _) -> Expr.ZERO);
-    if (viscosity != Viscosity.NONE) {
-      Matrix reference = gradient(point, StateFields.VELOCITY);
-      Matrix velocityGradient =
-          Matrix.of(dimension, (i, j) -> Expr.dot(reference.rows()[i], inverse.column(j)));
-      strainRate = symmetricPart(velocityGradient);
-      Eigenpair compression = Eigenpair.smallest(strainRate);
-      Expr length = lengthAlong(point, compression.vector(), jacobian);
-      kinematicViscosity =
-          viscosity.kinematic(
-              length,
-              compression.value(),
-              scalesSwitch ? point.value(TIME_SCALE) : Expr.ONE,
-              soundSpeed,
-              velocityGradient);
-    }
+    Friction friction =
+        viscosity == Viscosity.NONE
+            ? new Friction(Expr.ZERO, Matrix.of(dimension, (_, _) -> Expr.ZERO))
+            : friction(point, viscosity, inverse, soundSpeed, degree, scalesSwitch);
 
-    Expr rate = kinematicViscosity.times(2.5).fma(inverseLength, soundSpeed).times(inverseLength);
+    Expr rate = friction.kinematic().times(2.5).fma(inverseLength, soundSpeed).times(inverseLength);
     rate = Expr.ifLess(rate, Expr.of(INVERTED), rate, Expr.of(NOT_FINITE));
+    Expr extent = symmetry == Symmetry.PLANAR ? determinant : determinant.min(radius);
     point.add(
         PointField.RATE,
         0,
-        Expr.ifLess(determinant, Expr.of(Double.MIN_NORMAL), Expr.of(INVERTED), rate));
-    Expr weightedPressure =
-        laws.select(point, law -> law.pressure(density, energy, constants)).times(weight);
+        Expr.ifLess(extent, Expr.of(Double.MIN_NORMAL), Expr.of(INVERTED), rate));
+    Expr pressure = laws.select(point, law -> law.pressure(density, energy, constants));
+    Expr weightedPressure = pressure.times(weight);
+    Expr dynamic = friction.kinematic().times(density);
     List<Expr> flux =
-        flux(
-            weightedPressure,
-            kinematicViscosity.times(density).times(weight),
-            strainRate,
-            adjugate);
+        flux(weightedPressure, dynamic.times(weight), friction.strainRate(), adjugate);
     for (int k = 0; k < flux.size(); k++) {
       point.add(new PointTerm(PointField.FORCE, k / dimension, k % dimension), flux.get(k));
+    }
+    if (symmetry != Symmetry.PLANAR) {
+      // The hoop force a (μ v_r / r - p) w det J W / r, in which 1 / r needs no further division.
+      Expr area = weightPerRadius.times(determinant);
+      Expr stretching =
+          point.value(StateFields.VELOCITY, symmetry.radialAxis()).times(area.times(inverseVolume));
+      point.add(
+          PointField.FORCE,
+          symmetry.radialAxis(),
+          dynamic.fma(stretching, pressure.negate()).times(area).times(symmetry.hoops()));
     }
     Expr source = problem.energySource(point.values(StateFields.POSITION));
     if (!source.is(0)) {
       point.add(PointField.SOURCE, 0, source.times(weight.times(determinant)));
     }
     return point.build();
+  }
+
+  /** 1 / h_min = k ‖J⁻¹‖. The largest eigenvalue keeps its digits however flat the zone is. */
+  private Expr inverseLength(Matrix inverse, int degree) {
+    Matrix negativeMetric =
+        Matrix.symmetric(
+            dimension, (i, j) -> Expr.dot(inverse.rows()[i], inverse.rows()[j]).negate());
+    return Eigenpair.smallest(negativeMetric).value().abs().sqrt().times(degree);
+  }
+
+  /** μ / ρ, and ε. */
+  private record Friction(Expr kinematic, Matrix strainRate) {}
+
+  private Friction friction(
+      PointFunctionBuilder point,
+      Viscosity viscosity,
+      Matrix inverse,
+      Expr soundSpeed,
+      int degree,
+      boolean scalesSwitch) {
+    Matrix reference = gradient(point, StateFields.VELOCITY);
+    Matrix velocityGradient =
+        Matrix.of(dimension, (i, j) -> Expr.dot(reference.rows()[i], inverse.column(j)));
+    Matrix strainRate = symmetricPart(velocityGradient);
+    Eigenpair compression = Eigenpair.smallest(strainRate);
+    Expr[] direction = compression.vector();
+    if (viscosity == Viscosity.LIMITED) {
+      // h = |s| / (k |J⁻¹ s|).
+      Expr[] pulled = inverse.times(direction);
+      Expr length =
+          Expr.dot(direction, direction).over(Expr.dot(pulled, pulled)).sqrt().times(1.0 / degree);
+      Expr[] roughness = point.values(RoughnessKernels.ROUGHNESS);
+      return new Friction(
+          Viscosity.limited(length, compression.value(), soundSpeed, strainRate, roughness, degree),
+          strainRate);
+    }
+    return new Friction(
+        viscosity.kinematic(
+            lengthAlong(point, direction, gradient(point, StateFields.POSITION)),
+            compression.value(),
+            scalesSwitch ? point.value(TIME_SCALE) : Expr.ONE,
+            soundSpeed,
+            velocityGradient),
+        strainRate);
   }
 
   private Matrix symmetricPart(Matrix m) {

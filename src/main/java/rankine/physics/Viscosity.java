@@ -7,10 +7,35 @@ public enum Viscosity {
   NONE,
   STANDARD,
   /** The linear term fades where the flow turns without compressing. */
-  VORTICITY_LIMITED;
+  VORTICITY_LIMITED,
+  /** Takes each zone's own length, and fades where the flow is smooth. */
+  LIMITED;
 
   /** Half the width of the smooth switch that turns the linear term off in expansion. */
   private static final double SWITCH = 1e-12;
+
+  /**
+   * The {@link #LIMITED} μ / ρ = ψ h max(-λ, 0) (2 h + ½ c / ‖ε‖), with ψ = min(1, 16 jump / (max
+   * |d| + 1e-3 k c / size))².
+   *
+   * @param roughness the zone's {@link rankine.device.RoughnessKernels#ROUGHNESS}
+   */
+  static Expr limited(
+      Expr length,
+      Expr compression,
+      Expr soundSpeed,
+      Matrix strainRate,
+      Expr[] roughness,
+      int degree) {
+    Expr tiny = Expr.of(Double.MIN_NORMAL);
+    Expr signal = soundSpeed.times(1e-3 * degree).fma(roughness[2], roughness[1]).max(tiny);
+    Expr limiter = roughness[0].times(16).over(signal).min(Expr.ONE).squared();
+    Expr squeeze = compression.negate().max(Expr.ZERO);
+    // The norm is never below |λ|, unless its square has underflowed.
+    Expr norm = strainRate.halfNormSquaredSymmetric().times(2).sqrt().max(squeeze).max(tiny);
+    Expr linear = squeeze.over(norm).times(soundSpeed).times(0.5);
+    return limiter.times(length).times(length.times(2).fma(squeeze, linear));
+  }
 
   /**
    * μ / ρ = 2 h² |λ| + ½ h c Ψ (1 - smoothstep λ).

@@ -18,7 +18,7 @@ public record ZoneLaws(List<EquationOfState> laws) {
   public static final ZoneLaws IDEAL_GAS = new ZoneLaws(List.of(EquationOfState.IDEAL_GAS));
 
   private int mostConstants() {
-    return laws.stream().mapToInt(law -> law.constants().size()).max().orElseThrow();
+    return Math.max(1, laws.stream().mapToInt(law -> law.constants().size()).max().orElseThrow());
   }
 
   /** How many parameters a zone carries. */
