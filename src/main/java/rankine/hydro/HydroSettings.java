@@ -107,15 +107,18 @@ public record HydroSettings(
     return fieldProgram(orders.shape(mesh), problem instanceof Scenario);
   }
 
+  /** The problem's, or the standard one where that is imposed. */
+  public Viscosity viscosity() {
+    return imposeViscosity && problem.viscosity() == Viscosity.NONE
+        ? Viscosity.STANDARD
+        : problem.viscosity();
+  }
+
   private FieldProgram fieldProgram(ZoneShape shape, boolean scalesSwitch) {
-    Viscosity viscosity =
-        imposeViscosity && problem.viscosity() == Viscosity.NONE
-            ? Viscosity.STANDARD
-            : problem.viscosity();
     return new FieldProgram(
         shape,
         new PointPhysics(shape.dimension(), problem.laws())
-            .function(problem, viscosity, orders.kinematic(), scalesSwitch),
+            .function(problem, viscosity(), orders.kinematic(), scalesSwitch),
         solver == Solver.FAST ? FastOperators.kroneckers(shape) : List.of());
   }
 

@@ -4,9 +4,11 @@ import rankine.device.FieldProgram;
 import rankine.device.Restriction;
 import rankine.device.ZoneShape;
 import rankine.device.cpu.CpuDevice;
+import rankine.fem.Roughness;
 import rankine.hydro.internal.boundary.Surroundings;
 import rankine.hydro.internal.solve.MatrixMemory;
 import rankine.mesh.MeshPlan;
+import rankine.physics.Viscosity;
 
 /**
  * The busiest rank's peak memory, in bytes, from the sizes alone.
@@ -87,6 +89,7 @@ public record MemoryEstimate(double heap, double runtime, double device, double 
             ? MatrixMemory.of(program, settings.solver(), zones, rows, gpu, projectsDensity)
             : MatrixMemory.NONE;
     arrays += matrices.arrays();
+    arrays += settings.viscosity() == Viscosity.LIMITED ? Roughness.bytes(zoneNodes, rows, gpu) : 0;
     setup += matrices.setup();
     indexShare = Math.max(indexShare, matrices.longestArray() / CpuDevice.MAX_ARRAY_LENGTH);
     double runtime = JVM + matrices.library();

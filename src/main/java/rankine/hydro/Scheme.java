@@ -33,6 +33,14 @@ public enum Scheme {
     return number;
   }
 
+  /**
+   * The largest CFL number that is known to be safe with viscosity at that kinematic degree;
+   * infinite where the usual 0.5 is not known to fail.
+   */
+  public double stableCfl(int degree) {
+    return this == RK2_AVERAGE && degree > 1 ? 0.9 / (degree + 1) : Double.POSITIVE_INFINITY;
+  }
+
   /** The stages that the figures of merit credit to a step; Laghos counts 6 of Verner's 8. */
   int countedStages() {
     return countedStages;

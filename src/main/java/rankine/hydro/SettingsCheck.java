@@ -2,7 +2,9 @@ package rankine.hydro;
 
 import rankine.fem.Orders;
 import rankine.hydro.internal.setup.Recipe;
+import rankine.physics.Viscosity;
 import rankine.support.BadInputException;
+import rankine.support.Notices;
 import rankine.support.Text;
 
 /** Refuses settings that cannot run. A message names a setting and the flag that stands for it. */
@@ -71,6 +73,28 @@ final class SettingsCheck {
         tolerance,
         "from 0 to below 1");
     return tolerance;
+  }
+
+  static double minStep(double step) {
+    demand(
+        step >= 0 && Double.isFinite(step),
+        "the least step (--min-dt)",
+        step,
+        "finite and not negative");
+    return step;
+  }
+
+  /** Warns of what can run, but should not. */
+  static void advise(HydroSettings settings, Notices notices) {
+    int degree = settings.orders().kinematic();
+    double stable = settings.scheme().stableCfl(degree);
+    // The slack admits the number as it is printed.
+    if (settings.viscosity() != Viscosity.NONE && settings.stepping().cfl() > 1.005 * stable) {
+      notices.warn(
+          Text.format(
+              "rk2avg (-s 7) with viscosity may be unstable at -cfl %s and -ok %d. Give -cfl %.3g or less.",
+              settings.stepping().cfl(), degree, stable));
+    }
   }
 
   static int iterations(int limit) {

@@ -1,6 +1,7 @@
 package rankine.hydro;
 
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,7 @@ import rankine.hydro.internal.step.Counters;
 import rankine.hydro.internal.step.LagrangianOperator;
 import rankine.hydro.internal.step.TimeLoop;
 import rankine.linalg.Machine;
+import rankine.mesh.BoxMesh;
 import rankine.mesh.MeshPlan;
 import rankine.mesh.Metis;
 import rankine.mesh.Partitioner;
@@ -44,9 +46,12 @@ public final class Simulation implements AutoCloseable {
   private final Counters counters;
   private boolean ownsMachine;
   private long attemptsBefore;
-  private Clock clock = new Clock(0, 0, 0, 0);
+  private boolean closed;
 
-  /** All that holds the device's memory; gone once the simulation is closed. */
+  /** This rank's share of |e|² when a GPU's memory was freed. */
+  private double lastNormSquared = Double.NaN;
+
+  /** All that holds the device's memory; there once set-up has succeeded. */
   private @Nullable Parts parts;
 
   private record Parts(Setup setup, TimeLoop loop, DensityProjection projection) {}
@@ -63,6 +68,7 @@ public final class Simulation implements AutoCloseable {
   public static Simulation of(
       Machine machine, MeshPlan plan, HydroSettings settings, Notices notices) {
     settings.check(plan.dimension());
+    SettingsCheck.advise(settings, notices);
     Operators.Pending operators = Operators.compile(machine, plan, settings, notices);
     Subdomain subdomain = Partitioner.partition(plan, machine.comm(), Metis::find, notices);
     Simulation simulation = new Simulation(machine, settings, subdomain.method());
@@ -73,10 +79,14 @@ public final class Simulation implements AutoCloseable {
               () ->
                   simulation.parts(
                       new Setup(machine, subdomain, settings, operators, first, notices), notices));
+      // All zones of a generated box are alike.
+      if (!(plan.base() instanceof BoxMesh)) {
+        simulation.inspectMesh();
+      }
       return simulation;
     } catch (RuntimeException e) {
-      first.close();
       simulation.close();
+      first.close();
       throw e;
     }
   }
@@ -93,7 +103,7 @@ public final class Simulation implements AutoCloseable {
     LagrangianOperator operator = new LagrangianOperator(setup, settings.stop(), counters, notices);
     return new Parts(
         setup,
-        new TimeLoop(setup, settings, operator, settings.scheme().integrator(operator)),
+        new TimeLoop(setup, settings, operator, settings.scheme().integrator(operator), notices),
         new DensityProjection(setup.discretisation()));
   }
 
@@ -102,20 +112,47 @@ public final class Simulation implements AutoCloseable {
     ownsMachine = true;
   }
 
-  private Parts open() {
-    if (parts == null) {
-      throw new IllegalStateException("the simulation is closed. Read its results before that.");
+  private void inspectMesh() {
+    scoped(
+        () -> {
+          open().loop().inspectMesh();
+          return this;
+        });
+  }
+
+  /** For what is on the host. */
+  private Parts kept() {
+    return Objects.requireNonNull(parts);
+  }
+
+  private boolean isFreed() {
+    return closed && machine.device().isAsynchronous();
+  }
+
+  /** For results that are in the device's memory. */
+  private Parts readable() {
+    if (isFreed()) {
+      throw new IllegalStateException(
+          "the simulation is closed, and its memory on the GPU is freed. Read its fields before that.");
     }
-    return parts;
+    return kept();
+  }
+
+  /** For whatever steps or builds. */
+  private Parts open() {
+    if (closed) {
+      throw new IllegalStateException("the simulation is closed, and cannot go on.");
+    }
+    return kept();
   }
 
   private Discretisation fixed() {
-    return open().setup().discretisation();
+    return kept().setup().discretisation();
   }
 
   /** For work that may allocate on the device when it first runs. */
   private <T> T scoped(Supplier<T> work) {
-    return fixed().scope().within(work);
+    return readable().setup().discretisation().scope().within(work);
   }
 
   /**
@@ -126,6 +163,11 @@ public final class Simulation implements AutoCloseable {
   public void resume(Clock from, boolean afterRejection) {
     open().loop().resume(from, afterRejection);
     attemptsBefore = from.attempts();
+  }
+
+  /** Makes the run end as collapsed when its step falls below this (--min-dt). */
+  public void setMinStep(double step) {
+    open().loop().setMinStep(SettingsCheck.minStep(step));
   }
 
   /**
@@ -176,14 +218,14 @@ public final class Simulation implements AutoCloseable {
     return false;
   }
 
-  /** How far the run has come. It can be read after {@link #close} too. */
+  /** How far the run has come. */
   public Clock clock() {
-    return parts == null ? clock : parts.loop().clock();
+    return kept().loop().clock();
   }
 
   /** Whether the run has failed because its time step became too short to go on. */
   public boolean hasCollapsed() {
-    return open().loop().hasCollapsed();
+    return kept().loop().hasCollapsed();
   }
 
   /** What is being solved, and how. */
@@ -201,13 +243,13 @@ public final class Simulation implements AutoCloseable {
    * then computes the stress once more; {@link #readOnlyState} spares it this.
    */
   public State state() {
-    open().loop().markStale();
+    kept().loop().markStale();
     return readOnlyState();
   }
 
   /** The same vectors, for a caller that will not change them. */
   public State readOnlyState() {
-    return open().loop().state();
+    return readable().loop().state();
   }
 
   /**
@@ -262,10 +304,11 @@ public final class Simulation implements AutoCloseable {
 
   /** The Euclidean norm of the energy's Bernstein coefficients: the printed |e|. */
   public double energyNorm() {
-    return Math.sqrt(
-        machine
-            .comm()
-            .sum(scoped(() -> fixed().assembly().reportedNormSquared(readOnlyState().energy()))));
+    return Math.sqrt(machine.comm().sum(isFreed() ? lastNormSquared : normSquared()));
+  }
+
+  private double normSquared() {
+    return scoped(() -> fixed().assembly().reportedNormSquared(readOnlyState().energy()));
   }
 
   /** Σ m_q (e + |v|² / 2). Call it between steps: it borrows the trial state. */
@@ -278,13 +321,13 @@ public final class Simulation implements AutoCloseable {
                     .weightedSquare(
                         fixed().pointMasses(),
                         readOnlyState().velocity(),
-                        open().loop().scratch().velocity()));
+                        readable().loop().scratch().velocity()));
     return machine.comm().sum(square / 2) + internalEnergy();
   }
 
   /** The density, projected into the energy's space on the current mesh, batched. */
   public double[] density() {
-    return open().projection().of(readOnlyState());
+    return readable().projection().of(readOnlyState());
   }
 
   /** The internal energy, Σ m_q e. */
@@ -299,7 +342,7 @@ public final class Simulation implements AutoCloseable {
 
   /** The distances of the present state from exact solutions. */
   public Errors errors() {
-    return new Errors(fixed(), open().projection(), readOnlyState(), clock().time());
+    return new Errors(fixed(), readable().projection(), readOnlyState(), clock().time());
   }
 
   /** Laghos's rates for the attempts since the start, or since {@link #resume}. */
@@ -317,17 +360,31 @@ public final class Simulation implements AutoCloseable {
     return TimerSpread.gather(machine.comm(), counters);
   }
 
-  /** Frees all that the simulation holds on the device, and a machine that its builder made. */
+  /**
+   * Ends the run, and closes a machine that its builder made. On a CPU all results stay readable. A
+   * GPU's memory is freed, and with it the fields and the energies but for {@link #energyNorm}.
+   */
   @Override
   public void close() {
+    if (closed) {
+      return;
+    }
+    try {
+      if (parts != null && machine.device().isAsynchronous()) {
+        lastNormSquared = normSquared();
+      }
+    } finally {
+      closed = true;
+      release();
+    }
+  }
+
+  private void release() {
     if (parts != null) {
-      clock = clock();
-      open().setup().close();
-      parts = null;
+      parts.setup().close();
     }
     scope.close();
     if (ownsMachine) {
-      ownsMachine = false;
       machine.close();
     }
   }

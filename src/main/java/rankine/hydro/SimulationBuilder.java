@@ -41,6 +41,8 @@ public final class SimulationBuilder {
   private Scheme scheme = Scheme.CLASSICAL;
   private double finalTime = 0.6;
   private double cfl = 0.5;
+  private boolean lowersCfl;
+  private double minStep;
   private long maxSteps = -1;
   private double cgTolerance = 1e-8;
   private int cgLimit = 300;
@@ -141,6 +143,19 @@ public final class SimulationBuilder {
   /** The CFL number (-cfl); 0.5 at first. */
   public SimulationBuilder cfl(double number) {
     cfl = SettingsCheck.positive("the CFL number (-cfl)", number);
+    lowersCfl = false;
+    return this;
+  }
+
+  /** Lowers the CFL number to {@link Scheme#stableCfl}, unless {@link #cfl} is called later. */
+  public SimulationBuilder stableCfl() {
+    lowersCfl = true;
+    return this;
+  }
+
+  /** The step below which the run ends as collapsed (--min-dt); 0 at first. */
+  public SimulationBuilder minStep(double step) {
+    minStep = SettingsCheck.minStep(step);
     return this;
   }
 
@@ -222,7 +237,8 @@ public final class SimulationBuilder {
             originTolerance,
             new Orders(kinematic, thermo, quadrature),
             scheme,
-            new HydroSettings.Stepping(finalTime, cfl, maxSteps),
+            new HydroSettings.Stepping(
+                finalTime, lowersCfl ? Math.min(cfl, scheme.stableCfl(kinematic)) : cfl, maxSteps),
             allowedSolver(needsFull, out),
             new ConjugateGradient.Stop(cgTolerance, cgLimit),
             needsFull || fullAssembly);
@@ -273,7 +289,9 @@ public final class SimulationBuilder {
     HydroSettings settings = settings(out);
     checkSplit(machine.comm().size());
     checkSize(machine, settings);
-    return Simulation.of(machine, plan(), settings, out);
+    Simulation simulation = Simulation.of(machine, plan(), settings, out);
+    simulation.setMinStep(minStep);
+    return simulation;
   }
 
   private void checkSplit(int ranks) {

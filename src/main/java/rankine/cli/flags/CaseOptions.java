@@ -55,7 +55,8 @@ public final class CaseOptions {
     String text = CaseFile.content(file);
     Map<Flag<?>, String> values = new HashMap<>(Map.of(TEXT, text));
     Map<Flag<?>, String> places = new HashMap<>();
-    for (CaseFile.Setting setting : new CaseFile(file.toString(), text).settings(file)) {
+    CaseFile source = new CaseFile(file.toString(), text);
+    for (CaseFile.Setting setting : source.settings(file)) {
       Flag<?> flag = checkedFlag(setting);
       values.put(flag, setting.value());
       places.put(flag, setting.where());
@@ -79,7 +80,10 @@ public final class CaseOptions {
               "%s is above the kinematic order, %d. One below it is usual.",
               places.get(Flags.THERMO_ORDER), options.get(Flags.KINEMATIC_ORDER)));
     }
-    return options;
+    double stable = options.get(Flags.SCHEME).stableCfl(options.get(Flags.KINEMATIC_ORDER));
+    return source.choosesStableCfl() && !options.has(Flags.CFL) && stable < options.get(Flags.CFL)
+        ? options.with(Flags.CFL, stable)
+        : options;
   }
 
   /** The flag that a setting stands for, if it takes the setting's value. */

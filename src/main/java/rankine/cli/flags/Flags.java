@@ -251,6 +251,14 @@ public final class Flags {
               "FILE",
               "",
               "Run the problem of a TOML file; other flags override its settings."));
+  public static final Flag<Double> MIN_STEP =
+      add(
+          Flag.real(
+              "--min-dt",
+              "0",
+              value -> value >= 0,
+              "of at least 0",
+              "End the run as collapsed when its step falls below this."));
   public static final Flag<String> SOLVER =
       add(
           Flag.choice(

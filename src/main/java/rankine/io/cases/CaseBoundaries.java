@@ -3,14 +3,17 @@ package rankine.io.cases;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import rankine.hydro.Scenario;
+import rankine.physics.Symmetry;
+import rankine.support.BadInputException;
 import rankine.support.Text;
 
 /** Reads a case's boundary conditions. */
-record CaseBoundaries(CaseValue root, CaseTags tags, int dimension) {
+record CaseBoundaries(CaseValue root, CaseTags tags, int dimension, Symmetry symmetry) {
   private static final double CORNER_DEGREES = 25;
 
-  /** By tag. The last entry that covers a tag holds, and every tag needs one. */
+  /** By tag. The last entry that covers a tag holds, and every tag but the axis needs one. */
   Map<Integer, Scenario.Condition> conditions() {
     Map<Integer, Scenario.Condition> conditions = new TreeMap<>();
     for (CaseValue table : root.tables("boundary")) {
@@ -25,20 +28,53 @@ record CaseBoundaries(CaseValue root, CaseTags tags, int dimension) {
           .orElse(tags.boundaries().keySet())
           .forEach(tag -> conditions.put(tag, condition));
     }
-    List<String> open =
+    List<Map.Entry<Integer, String>> open =
         tags.boundaries().entrySet().stream()
             .filter(part -> !conditions.containsKey(part.getKey()))
-            .map(CaseTags::label)
             .toList();
-    if (!open.isEmpty()) {
-      throw root.find("boundary")
-          .orElse(root)
-          .error(
-              "gives no condition for "
-                  + String.join(", ", open)
-                  + ". Name each in a [[boundary]], or begin with one that has no attribute, which covers all.");
+    if (!open.isEmpty() && symmetry == Symmetry.PLANAR) {
+      throw lacking(String.join(", ", open.stream().map(CaseTags::label).toList()));
+    }
+    // Only set-up sees every face, so it tells whether these lie on the axis.
+    for (Map.Entry<Integer, String> part : open) {
+      String complaint = String.valueOf(lacking(CaseTags.label(part)).getMessage());
+      conditions.put(part.getKey(), new Scenario.Axis(symmetry, complaint));
     }
     return conditions;
+  }
+
+  private BadInputException lacking(String parts) {
+    return root.find("boundary")
+        .orElse(root)
+        .error(
+            "gives no condition for "
+                + parts
+                + ". Name each in a [[boundary]], or begin with one that has no attribute, which covers all.");
+  }
+
+  private List<String> variables() {
+    return Stream.concat(Formula.coordinates(dimension).stream(), Stream.of("t")).toList();
+  }
+
+  private boolean varies(CaseValue key) {
+    return !(key.value() instanceof Number)
+        && variables().stream()
+            .anyMatch(key.parsed(text -> Formula.parse(text, variables()))::uses);
+  }
+
+  private Scenario.Field field(CaseValue key) {
+    if (varies(key)) {
+      return new Scenario.Field(key.where(), key.parsed(text -> Formula.parse(text, variables())));
+    }
+    double constant = key.number();
+    return new Scenario.Field(key.where(), _ -> constant);
+  }
+
+  private Scenario.Condition piston(CaseValue velocity, double cornerAngle) {
+    List<CaseValue> components = velocity.perAxis(dimension);
+    return components.stream().anyMatch(this::varies)
+        ? new Scenario.Piston(components.stream().map(this::field).toList(), cornerAngle)
+        : new Scenario.Wall(velocity.vector(dimension), cornerAngle);
   }
 
   private Scenario.Condition condition(CaseValue table) {
@@ -60,9 +96,11 @@ record CaseBoundaries(CaseValue root, CaseTags tags, int dimension) {
     }
     return switch (type) {
       case "slip" -> new Scenario.Wall(new double[dimension], cornerAngle(table));
-      case "piston" ->
-          new Scenario.Wall(table.get("velocity").vector(dimension), cornerAngle(table));
-      case "pressure" -> new Scenario.Surface(table.get("pressure").number());
+      case "piston" -> piston(table.get("velocity"), cornerAngle(table));
+      case "pressure" ->
+          varies(table.get("pressure"))
+              ? new Scenario.Load(field(table.get("pressure")))
+              : new Scenario.Surface(table.get("pressure").number());
       case "free" -> new Scenario.Surface(0);
       default -> new Scenario.Fixed();
     };

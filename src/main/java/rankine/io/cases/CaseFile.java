@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
@@ -19,11 +20,13 @@ import java.util.stream.LongStream;
 import rankine.hydro.Scenario;
 import rankine.hydro.SimulationBuilder;
 import rankine.io.OutputFiles;
+import rankine.io.internal.input.Unpacked;
 import rankine.io.mesh.MeshFile;
 import rankine.mesh.BaseMesh;
 import rankine.mesh.Bounds;
 import rankine.mesh.BoxMesh;
 import rankine.mesh.MappedMesh;
+import rankine.physics.Symmetry;
 import rankine.physics.Viscosity;
 import rankine.support.BadInputException;
 import rankine.support.Notices;
@@ -31,7 +34,7 @@ import rankine.support.Text;
 
 /** A case file; docs/cases.md gives the format. What needs the mesh is checked by {@link #on}. */
 public final class CaseFile {
-  private static final int VERSION = 1;
+  private static final int VERSION = 2;
   private static final int LARGEST = 1 << 20;
   private static final int SAMPLE = 1 << 14;
 
@@ -47,7 +50,9 @@ public final class CaseFile {
               "standard",
               Viscosity.STANDARD,
               "vorticity_limited",
-              Viscosity.VORTICITY_LIMITED));
+              Viscosity.VORTICITY_LIMITED,
+              "limited",
+              Viscosity.LIMITED));
   private static final Map<String, String> WHOLE_FLAGS =
       Map.of(
           "kinematic_order",
@@ -59,7 +64,7 @@ public final class CaseFile {
           "cg_max_iterations",
           "-cgm");
   private static final Map<String, String> REAL_FLAGS =
-      Map.of("final_time", "-tf", "cfl", "-cfl", "cg_tolerance", "-cgt");
+      Map.of("final_time", "-tf", "cfl", "-cfl", "min_dt", "--min-dt", "cg_tolerance", "-cgt");
 
   private final CaseValue root;
   private final CaseValue mesh;
@@ -77,9 +82,13 @@ public final class CaseFile {
     CaseValue version =
         root.find("version")
             .orElseThrow(() -> root.error("has no version. Begin it with: version = " + VERSION));
-    if (version.whole() != VERSION) {
+    if (version.whole() < 1 || version.whole() > VERSION) {
       throw version.error(
-          "is " + version.whole() + ", but this release of Rankine reads version " + VERSION + ".");
+          "is "
+              + version.whole()
+              + ", but this release of Rankine reads versions 1 to "
+              + VERSION
+              + ".");
     }
     root.allowing(CaseKeys.TOP);
     mesh = root.get("mesh").allowing(CaseKeys.MESH);
@@ -108,7 +117,7 @@ public final class CaseFile {
                 + (Files.exists(file) ? " is not a file of at most 1 MB" : " does not exist")
                 + ". Give the path of a TOML file.");
       }
-      return Files.readString(file).replaceFirst("^\\x{FEFF}", "");
+      return Unpacked.text(file);
     } catch (CharacterCodingException e) {
       throw new BadInputException(
           "the case " + file + " is not text in UTF-8. Save it with that encoding.", e);
@@ -121,6 +130,32 @@ public final class CaseFile {
               + "). Check its permissions.",
           e);
     }
+  }
+
+  /** Whether a run that is given no CFL number takes one at which its scheme is stable. */
+  public boolean choosesStableCfl() {
+    return root.get("version").whole() > 1;
+  }
+
+  private Viscosity viscosity() {
+    return run.find("viscosity")
+        .map(key -> key.choice(VISCOSITIES))
+        .orElse(root.get("version").whole() > 1 ? Viscosity.LIMITED : Viscosity.STANDARD);
+  }
+
+  private Symmetry symmetry(int dimension) {
+    Map<String, Symmetry> known = new TreeMap<>();
+    Arrays.stream(Symmetry.values())
+        .forEach(each -> known.put(each.name().toLowerCase(Locale.ROOT), each));
+    Symmetry symmetry = mesh.find("symmetry").map(key -> key.choice(known)).orElse(Symmetry.PLANAR);
+    if (!symmetry.fits(dimension)) {
+      throw mesh.get("symmetry")
+          .error(
+              Text.format(
+                  "needs a %dD mesh, but this one is %dD. A 1D mesh can be cylindrical or spherical, and a 2D mesh axisymmetric.",
+                  symmetry.radialAxis() + 1, dimension));
+    }
+    return symmetry;
   }
 
   /** The flags that the case sets, given its own path. */
@@ -271,16 +306,20 @@ public final class CaseFile {
                         blast.get("position").vector(dimension),
                         blast.get("energy").above(0, false)))
             .toList();
+    Symmetry symmetry = symmetry(dimension);
     MappedMesh mapped = mapped(base, shift, faces);
     return new Placed(
         mapped,
         new Scenario(
-            root.find("title").map(CaseValue::text).orElse("case"),
-            root.get("region").place(),
-            run.find("viscosity").map(key -> key.choice(VISCOSITIES)).orElse(Viscosity.STANDARD),
-            root.find("gravity").map(key -> key.vector(dimension)).orElse(new double[dimension]),
-            new CaseRegions(root, tags, mapped).regions(),
-            blasts,
-            new CaseBoundaries(root, tags, dimension).conditions()));
+                root.find("title").map(CaseValue::text).orElse("case"),
+                root.get("region").place(),
+                viscosity(),
+                root.find("gravity")
+                    .map(key -> key.vector(dimension))
+                    .orElse(new double[dimension]),
+                new CaseRegions(root, tags, mapped).regions(),
+                blasts,
+                new CaseBoundaries(root, tags, dimension, symmetry).conditions())
+            .withSymmetry(symmetry));
   }
 }

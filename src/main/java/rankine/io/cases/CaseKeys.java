@@ -13,10 +13,10 @@ import rankine.support.Text;
 final class CaseKeys {
   static final List<String> TOP =
       Text.words("version title gravity mesh run material region blast boundary");
-  static final List<String> MESH = Text.words("file box refine transform");
+  static final List<String> MESH = Text.words("file box refine transform symmetry");
   static final List<String> RUN =
       Text.words(
-          "final_time cfl scheme kinematic_order thermo_order quadrature_order cg_tolerance cg_max_iterations viscosity");
+          "final_time cfl min_dt scheme kinematic_order thermo_order quadrature_order cg_tolerance cg_max_iterations viscosity");
   static final List<String> REGION =
       Text.words(
           "attribute box sphere half_space material density pressure specific_energy velocity");

@@ -27,6 +27,9 @@ final class CaseLoader {
             .orElseGet(() -> source.on(source.box()));
     SimulationBuilder builder =
         Simulation.builder(placed.scenario()).mesh(placed.mesh()).notices(notices);
+    if (source.choosesStableCfl()) {
+      builder.stableCfl();
+    }
     for (CaseFile.Setting setting : source.runSettings()) {
       try {
         apply(setting.flag(), Double.parseDouble(setting.value()), builder);
@@ -46,6 +49,7 @@ final class CaseLoader {
       case "-cgm" -> builder.cgMaxIterations((int) value);
       case "-tf" -> builder.finalTime(value);
       case "-cfl" -> builder.cfl(value);
+      case "--min-dt" -> builder.minStep(value);
       case "-cgt" -> builder.cgTolerance(value);
       case "-s" ->
           builder.scheme(

@@ -10,12 +10,15 @@ import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.tomlj.TomlTable;
+import rankine.device.expr.Expr;
 import rankine.hydro.Scenario;
 import rankine.linalg.Small;
 import rankine.mesh.BaseMesh;
 import rankine.mesh.Bounds;
 import rankine.physics.EquationOfState;
+import rankine.physics.FormulaLaw;
 import rankine.physics.Material;
+import rankine.physics.PressureFloor;
 
 /** Reads a case's materials and regions. */
 record CaseRegions(CaseValue root, CaseTags tags, BaseMesh mesh) {
@@ -38,17 +41,37 @@ record CaseRegions(CaseValue root, CaseTags tags, BaseMesh mesh) {
       throw table.error(
           "needs a material to belong to. Give each a table with its name, such as [material.air].");
     }
-    EquationOfState law = table.get("eos").choice(laws);
-    table.allowing(
-        Stream.concat(Stream.of("eos"), law.constants().stream().map(EquationOfState.Constant::key))
-            .toList());
+    List<String> names = Stream.concat(laws.keySet().stream(), Stream.of(FormulaLaw.NAME)).toList();
+    boolean isFormula = !laws.containsKey(table.get("eos").choice(names));
+    EquationOfState plain = isFormula ? formula(table) : table.get("eos").choice(laws);
+    List<String> keys = new ArrayList<>(List.of("eos"));
+    new PressureFloor(plain).constants().forEach(constant -> keys.add(constant.key()));
+    keys.addAll(isFormula ? List.of("pressure") : List.of());
+    table.allowing(keys);
+    EquationOfState law =
+        table.find(PressureFloor.KEY).isPresent() ? new PressureFloor(plain) : plain;
     return new Material(
+        table.key(),
         law,
         law.constants().stream()
             .mapToDouble(
                 constant ->
                     table.get(constant.key()).above(constant.bound(), constant.mayEqualBound()))
             .toArray());
+  }
+
+  private static EquationOfState formula(CaseValue table) {
+    CaseValue key = table.get("pressure");
+    if (key.value() instanceof Number) {
+      double constant = key.number();
+      return new FormulaLaw((_, _) -> Expr.of(constant));
+    }
+    return key.parsed(
+        text -> {
+          KernelFormula formula = new KernelFormula(Formula.parse(text, KernelFormula.VARIABLES));
+          var _ = formula.apply(Expr.input(0), Expr.input(1));
+          return new FormulaLaw(formula);
+        });
   }
 
   private Scenario.Region region(CaseValue table, Map<String, Material> materials) {

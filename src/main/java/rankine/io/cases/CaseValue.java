@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.tomlj.Toml;
@@ -188,11 +189,16 @@ record CaseValue(String file, int line, String key, Object value) {
     if (value instanceof Number number) {
       return _ -> number.doubleValue();
     }
+    return parsed(text -> Formula.parse(text, dimension));
+  }
+
+  /** What a parser makes of this formula. It complains by an IllegalArgumentException. */
+  <T> T parsed(Function<String, T> parser) {
     if (!(value instanceof String text)) {
       throw error("must be a number, or a formula in quotes.");
     }
     try {
-      return Formula.parse(text, dimension);
+      return parser.apply(text);
     } catch (IllegalArgumentException e) {
       throw error("is not a valid formula: " + e.getMessage() + ".");
     }

@@ -6,6 +6,7 @@ import com.ezylang.evalex.parser.ASTNode;
 import com.ezylang.evalex.parser.ParseException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.NoSuchElementException;
@@ -95,7 +96,11 @@ final class Formula implements ToDoubleFunction<double[]> {
 
   /** A function of a point with that many coordinates. */
   static Formula parse(String text, int dimension) {
-    return parse(text, List.of("x", "y", "z").subList(0, dimension));
+    return parse(text, coordinates(dimension));
+  }
+
+  static List<String> coordinates(int dimension) {
+    return List.of("x", "y", "z").subList(0, dimension);
   }
 
   /**
@@ -179,6 +184,16 @@ final class Formula implements ToDoubleFunction<double[]> {
             .map(Operation::name)
             .collect(Collectors.joining(", "))
         + " of one";
+  }
+
+  /** Whether it names that variable. */
+  boolean uses(String variable) {
+    return Arrays.stream(steps).anyMatch(step -> step.name().equals(variable));
+  }
+
+  /** In the order in which they are taken. */
+  List<Operation> steps() {
+    return List.of(steps);
   }
 
   @Override

@@ -32,8 +32,11 @@ public final class Slip {
   /** By row: bit c is set if component c is held. */
   public final byte[] held;
 
-  /** w, by component and row. */
+  /** w at t = 0, by component and row. */
   public final double[][] pistons;
+
+  /** The nodes of pistons, by rising row. */
+  final List<DrivenNode> driven;
 
   /** The nodes on curved walls at rest, whose P changes as they go, by rising row. */
   public final List<Slider> sliders = new ArrayList<>();
@@ -64,16 +67,16 @@ public final class Slip {
       Communicator comm,
       Spaces spaces,
       Scenario scenario,
-      List<BoundaryFace> faces,
+      AxisNodes axis,
+      BoundaryFormulas formulas,
       double[][] positions) {
     dimension = spaces.dimension();
     held = new byte[spaces.rows()];
-    pistons = new double[dimension][spaces.rows()];
-    contacts = new WallContacts(spaces, scenario, faces, positions);
+    contacts = new WallContacts(spaces, scenario, axis, positions);
     for (int row = 0; row < held.length; row++) {
       held[row] = (byte) (contacts.isFixed(row) ? (1 << dimension) - 1 : 0);
     }
-    double[][][] spreads = contacts.spreads();
+    double[][][] spreads = contacts.spreads(_ -> true);
     Slider[] nodes = classify(spreads);
     double[][][] free =
         Arrays.stream(nodes)
@@ -83,7 +86,11 @@ public final class Slip {
                         ? new double[dimension][dimension]
                         : projector(node.normals()))
             .toArray(double[][][]::new);
-    double[] curved = curved(comm, nodes, free, positions);
+    double[] speeds =
+        contacts.fold(
+            contact -> contact.piston() != 0 ? 1 : Small.norm(contact.wall().velocity()),
+            Math::max);
+    double[] curved = curved(comm, nodes, free, speeds, positions);
     for (int i = 0; i < nodes.length; i++) {
       if (curved[i] > 0) {
         sliders.add(nodes[i]);
@@ -91,24 +98,13 @@ public final class Slip {
       }
     }
     slidingRows = sliders.stream().mapToInt(Slider::row).toArray();
-    double[] counts = contacts.fold(_ -> 1, Double::sum);
-    double[][] velocities = contacts.sum(contact -> contact.wall().velocity());
-    double[][] pushes =
-        contacts.sum(
-            contact ->
-                Small.scaled(
-                    Small.dot(contact.normal(), contact.wall().velocity()), contact.normal()));
     for (int i = 0; i < nodes.length; i++) {
       if (curved[i] == 0) {
         keep(nodes[i].row(), free[i]);
-        drive(
-            nodes[i].row(),
-            free[i],
-            spreads[i],
-            pushes[i],
-            Small.scaled(1 / counts[i], velocities[i]));
       }
     }
+    driven = DrivenNode.all(scenario, contacts, speeds, free, spreads);
+    pistons = pistons(positions, formulas);
   }
 
   private Slider[] classify(double[][][] spreads) {
@@ -189,8 +185,7 @@ public final class Slip {
    * piston's nodes keep their first directions. Collective.
    */
   private double[] curved(
-      Communicator comm, Slider[] nodes, double[][][] free, double[][] positions) {
-    double[] speeds = contacts.fold(contact -> Small.norm(contact.wall().velocity()), Math::max);
+      Communicator comm, Slider[] nodes, double[][][] free, double[] speeds, double[][] positions) {
     Map<Integer, List<int[]>> facesAt = new HashMap<>();
     double[] curved = new double[nodes.length];
     for (BoundaryFace face : contacts.faces) {
@@ -238,41 +233,37 @@ public final class Slip {
     return pending.size() > before;
   }
 
-  private void keep(int row, double[][] projector) {
-    int bits = 0;
-    for (int a = 0; a < dimension; a++) {
-      bits |= projector[a][a] < 0.5 ? 1 << a : 0;
+  static boolean followsAxes(double[][] projector) {
+    for (int a = 0; a < projector.length; a++) {
       for (int b = 0; b < a; b++) {
         if (Math.abs(projector[a][b]) > ALONG_AXES) {
-          projectors.put(row, projector);
-          return;
+          return false;
         }
       }
     }
-    held[row] = (byte) bits;
+    return true;
   }
 
-  /** The w among the held directions that best meets n · w = n · V on all the node's faces. */
-  private void drive(int row, double[][] free, double[][] spread, double[] push, double[] mean) {
-    double[][] bound = Small.matrix(dimension, (a, b) -> (a == b ? 1 : 0) - free[a][b]);
-    // The small shift settles the directions that no normal has a part in, as at the tip of a slit.
-    double[][] system =
-        Small.matrix(
-            dimension,
-            (a, b) ->
-                Small.dot(bound[a], Small.times(spread, bound[b]))
-                    + free[a][b]
-                    + (a == b ? 1e-13 : 0));
-    double[] rest = Small.times(bound, Small.plus(push, -1, Small.times(spread, mean)));
-    double[] w =
-        Small.times(
-            bound,
-            Small.norm(rest) > 1e-12 * Small.norm(mean)
-                ? Small.plus(mean, 1, Small.solve(system, rest))
-                : mean);
-    for (int c = 0; c < dimension; c++) {
-      pistons[c][row] = projectors.containsKey(row) || ((held[row] >> c) & 1) != 0 ? w[c] : 0;
+  private void keep(int row, double[][] projector) {
+    if (!followsAxes(projector)) {
+      projectors.put(row, projector);
+      return;
     }
+    for (int a = 0; a < dimension; a++) {
+      held[row] |= (byte) (projector[a][a] < 0.5 ? 1 << a : 0);
+    }
+  }
+
+  private double[][] pistons(double[][] positions, BoundaryFormulas formulas) {
+    double[][] all = new double[dimension][held.length];
+    for (DrivenNode node : driven) {
+      double[] x = Arrays.stream(positions).mapToDouble(each -> each[node.row()]).toArray();
+      double[] w = node.velocity(x, 0, formulas);
+      for (int c = 0; c < dimension; c++) {
+        all[c][node.row()] = w[c];
+      }
+    }
+    return all;
   }
 
   /** v = P v + w, for a v whose held components are zero. */

@@ -23,6 +23,8 @@ public final class Surroundings {
   private final Optional<AppliedPressure> pressure;
   private final Optional<Pistons> pistons;
   private final Optional<CurvedWalls> curvedWalls;
+  private final Optional<PistonDrive> drive;
+  private final Optional<BoundaryFormulas> formulas;
   private Work done = Work.NONE;
   private Work attempt = Work.NONE;
 
@@ -86,8 +88,12 @@ public final class Surroundings {
       Optional<Vector> weight,
       Optional<AppliedPressure> pressure,
       Optional<Pistons> pistons,
-      Optional<CurvedWalls> curvedWalls) {
+      Optional<CurvedWalls> curvedWalls,
+      Optional<PistonDrive> drive,
+      Optional<BoundaryFormulas> formulas) {
     this.curvedWalls = curvedWalls;
+    this.drive = drive;
+    this.formulas = formulas.filter(BoundaryFormulas::areUsed);
     this.weight = weight;
     this.pressure = pressure;
     this.pistons = pistons;
@@ -99,21 +105,49 @@ public final class Surroundings {
         ? (settings.hasGravity(dimension) ? 1 : 0)
             + (scenario.hasPressure() ? 1 : 0)
             + (scenario.hasPiston() ? 2 : 0)
+            + (scenario.has(Scenario.Piston.class) ? 2 : 0)
         : 0;
   }
 
   /** Nothing, at no cost. */
   public static Surroundings none() {
-    return new Surroundings(Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty());
+    return new Surroundings(
+        Optional.empty(),
+        Optional.empty(),
+        Optional.empty(),
+        Optional.empty(),
+        Optional.empty(),
+        Optional.empty());
+  }
+
+  /** Whether a formula gives a pressure or a piston's velocity. */
+  public boolean vary() {
+    return formulas.isPresent();
+  }
+
+  /** Begins an attempt at a step from that state. Collective. */
+  public void begin(Vector position, Vector velocity, double time, double dt) {
+    drive.ifPresent(moving -> moving.begin(position, velocity, time, dt));
   }
 
   /** Collective. */
-  public void update(Vector position) {
-    pressure.ifPresent(load -> load.update(position));
+  public void update(Vector position, double time) {
+    pressure.ifPresent(load -> load.update(position, time));
   }
 
-  /** See {@link CurvedWalls#steer}. */
+  /** Completes the solution of a velocity solve that {@link #steer} has prepared. */
+  public void addPistons(Vector acceleration) {
+    drive.ifPresent(moving -> moving.addAcceleration(acceleration));
+  }
+
+  /** A formula's value that was not finite, since the last call. Collective. */
+  public Optional<String> takeComplaint() {
+    return formulas.flatMap(BoundaryFormulas::takeComplaint);
+  }
+
+  /** Prepares a force for the velocity solve. See {@link CurvedWalls#steer}. */
   public void steer(Vector position, Vector velocity, double lead, double duration, Vector force) {
+    drive.ifPresent(moving -> moving.subtractInertia(force));
     curvedWalls.ifPresent(walls -> walls.steer(position, velocity, lead, duration, force));
   }
 
@@ -129,6 +163,7 @@ public final class Surroundings {
     if (pistons.isPresent()) {
       // A piston supplies what the other forces leave of Mv a.
       Vector driven = pistons.get().velocity();
+      drive.ifPresent(moving -> moving.follow(velocity, driven, pistons.get().momentum()));
       boundaries +=
           pistons.get().power(acceleration)
               - weight.map(driven::dot).orElse(0.0)
@@ -149,5 +184,10 @@ public final class Surroundings {
 
   public void resume(Work before) {
     done = before;
+  }
+
+  /** Frees what was made for one set of masses. */
+  public void close() {
+    drive.ifPresent(PistonDrive::close);
   }
 }

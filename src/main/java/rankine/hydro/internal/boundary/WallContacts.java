@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import rankine.fem.BoundaryFace;
@@ -20,6 +21,9 @@ import rankine.linalg.Small;
 final class WallContacts {
   private static final int WALL = 1;
   private static final int FIXED = 2;
+
+  /** A wall that meets the axis at any angle above round-off makes a corner with it. */
+  private static final double AXIS_ANGLE = 0;
 
   /** The rows on a wall of any rank's, but for the fixed ones. */
   final int[] rows;
@@ -37,40 +41,58 @@ final class WallContacts {
    *
    * @param normal of unit length
    * @param push the face's part of the node's normal
+   * @param wall with the velocity that never changes
+   * @param piston the face's tag if its velocity is a formula, else 0
    */
-  record Contact(int place, double[] normal, double[] push, Scenario.Wall wall) {}
+  record Contact(int place, double[] normal, double[] push, Scenario.Wall wall, int piston) {}
 
   /** Collective. */
-  WallContacts(
-      Spaces spaces, Scenario scenario, List<BoundaryFace> boundary, double[][] positions) {
+  WallContacts(Spaces spaces, Scenario scenario, AxisNodes axis, double[][] positions) {
     this.spaces = spaces;
     kinds = new double[spaces.rows()];
-    for (BoundaryFace face : boundary) {
+    axis.rows.stream().forEach(row -> kinds[row] = WALL);
+    for (BoundaryFace face : axis.faces) {
       Scenario.Condition condition = scenario.on(face);
       int kind =
           condition instanceof Scenario.Fixed
               ? FIXED
-              : condition instanceof Scenario.Wall ? WALL : 0;
+              : condition instanceof Scenario.Wall || condition instanceof Scenario.Piston
+                  ? WALL
+                  : 0;
       Arrays.stream(face.rows()).forEach(row -> kinds[row] = Math.max(kinds[row], kind));
     }
     spaces.shared().merge(kinds, Math::max);
     rows = IntStream.range(0, kinds.length).filter(row -> kinds[row] == WALL).toArray();
     shared = spaces.shared().among(rows);
-    for (BoundaryFace face : boundary) {
+    for (BoundaryFace face : axis.faces) {
       if (scenario.on(face) instanceof Scenario.Wall wall) {
         faces.add(face);
-        touch(face, wall, face.gather(positions));
+        touch(face, wall, 0, face.gather(positions));
+      } else if (scenario.on(face) instanceof Scenario.Piston piston) {
+        faces.add(face);
+        touch(face, atRest(piston.cornerAngle()), face.tag(), face.gather(positions));
       }
     }
+    axis.rows.stream()
+        .filter(row -> row < axis.owned && place(row) >= 0)
+        .forEach(
+            row ->
+                contacts.add(
+                    new Contact(place(row), axis.normal, axis.normal, atRest(AXIS_ANGLE), 0)));
   }
 
-  private void touch(BoundaryFace face, Scenario.Wall wall, double[][] points) {
+  private Scenario.Wall atRest(double cornerAngle) {
+    return new Scenario.Wall(new double[spaces.dimension()], cornerAngle);
+  }
+
+  private void touch(BoundaryFace face, Scenario.Wall wall, int piston, double[][] points) {
     double[][] pushes = face.nodeNormals(points);
     for (int node = 0; node < pushes.length; node++) {
       int place = place(face.rows()[node]);
       if (place >= 0) {
         contacts.add(
-            new Contact(place, Small.unit(face.normalAt(node, points)), pushes[node], wall));
+            new Contact(
+                place, Small.unit(face.normalAt(node, points)), pushes[node], wall, piston));
       }
     }
   }
@@ -113,12 +135,16 @@ final class WallContacts {
     return sums;
   }
 
-  /** Σ n nᵀ. Collective. */
-  double[][][] spreads() {
+  /** Σ n nᵀ over some of the contacts. Collective. */
+  double[][][] spreads(Predicate<Contact> chosen) {
     double[][][] spreads = new double[rows.length][spaces.dimension()][];
     for (int c = 0; c < spaces.dimension(); c++) {
       int component = c;
-      double[][] sums = sum(contact -> Small.scaled(contact.normal()[component], contact.normal()));
+      double[][] sums =
+          sum(
+              contact ->
+                  Small.scaled(
+                      chosen.test(contact) ? contact.normal()[component] : 0, contact.normal()));
       for (int i = 0; i < rows.length; i++) {
         spreads[i][c] = sums[i];
       }

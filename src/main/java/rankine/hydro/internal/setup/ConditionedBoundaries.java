@@ -1,24 +1,27 @@
 package rankine.hydro.internal.setup;
 
-import java.util.List;
 import java.util.Optional;
 import rankine.device.DoubleArray;
 import rankine.fem.Assembly;
-import rankine.fem.BoundaryFace;
 import rankine.fem.Spaces;
 import rankine.hydro.Scenario;
 import rankine.hydro.internal.boundary.AppliedPressure;
+import rankine.hydro.internal.boundary.AxisNodes;
+import rankine.hydro.internal.boundary.BoundaryFormulas;
 import rankine.hydro.internal.boundary.CurvedWalls;
+import rankine.hydro.internal.boundary.PistonDrive;
 import rankine.hydro.internal.boundary.Slip;
 import rankine.hydro.internal.boundary.Surroundings;
 import rankine.linalg.ConjugateGradient;
 import rankine.linalg.Machine;
+import rankine.support.BadInputException;
 
 /** A case's boundary conditions, put on a rank's spaces. */
 final class ConditionedBoundaries implements Boundaries {
   private final Machine machine;
   private final Spaces spaces;
   private final Scenario scenario;
+  private final BoundaryFormulas formulas;
   private final Slip slip;
   private final DoubleArray projectors;
   private final Optional<CurvedWalls> curvedWalls;
@@ -29,8 +32,13 @@ final class ConditionedBoundaries implements Boundaries {
     this.machine = machine;
     this.spaces = spaces;
     this.scenario = scenario;
-    List<BoundaryFace> faces = BoundaryFace.all(spaces);
-    slip = new Slip(machine.comm(), spaces, scenario, faces, positions);
+    AxisNodes axis = new AxisNodes(machine, spaces, scenario, positions);
+    formulas = new BoundaryFormulas(machine.comm(), scenario);
+    slip = new Slip(machine.comm(), spaces, scenario, axis, formulas, positions);
+    Optional<String> complaint = formulas.takeComplaint();
+    if (complaint.isPresent()) {
+      throw new BadInputException(complaint.get());
+    }
     spaces.replaceWalls(slip.held);
     projectors = machine.device().doubles(slip.projectorEntries());
     curvedWalls =
@@ -39,7 +47,7 @@ final class ConditionedBoundaries implements Boundaries {
             : Optional.of(new CurvedWalls(machine, spaces, slip, positions, projectors));
     pressure =
         scenario.hasPressure()
-            ? Optional.of(new AppliedPressure(machine, spaces, scenario, faces))
+            ? Optional.of(new AppliedPressure(machine, spaces, scenario, axis.faces, formulas))
             : Optional.empty();
   }
 
@@ -78,7 +86,11 @@ final class ConditionedBoundaries implements Boundaries {
         scenario.hasPiston()
             ? Optional.of(Surroundings.Pistons.of(machine, spaces, assembly, survey, slip.pistons))
             : Optional.empty(),
-        curvedWalls);
+        curvedWalls,
+        scenario.has(Scenario.Piston.class)
+            ? Optional.of(new PistonDrive(machine, spaces, slip, formulas, survey.massWeights))
+            : Optional.empty(),
+        Optional.of(formulas));
   }
 
   @Override

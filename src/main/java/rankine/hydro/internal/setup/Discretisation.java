@@ -7,6 +7,7 @@ import rankine.device.FieldValues;
 import rankine.device.MemoryScope;
 import rankine.device.StateFields;
 import rankine.fem.Assembly;
+import rankine.fem.Roughness;
 import rankine.fem.Spaces;
 import rankine.hydro.State;
 import rankine.hydro.internal.boundary.Surroundings;
@@ -14,6 +15,7 @@ import rankine.hydro.internal.solve.VelocitySolver;
 import rankine.linalg.Machine;
 import rankine.linalg.Vector;
 import rankine.physics.Material;
+import rankine.physics.Symmetry;
 
 /**
  * The masses, operators and solvers, on the device. They are fixed until the next rebuild.
@@ -22,6 +24,7 @@ import rankine.physics.Material;
  * @param moments Σ m_q ψ_j for each energy unknown
  * @param materials by zone
  * @param gravity Mv g, if there is gravity
+ * @param roughness under the limited viscosity
  * @param scope owns their memory, and is to own what they allocate later
  */
 public record Discretisation(
@@ -37,6 +40,8 @@ public record Discretisation(
     List<Material> materials,
     Surroundings surroundings,
     @Nullable Vector gravity,
+    Symmetry symmetry,
+    @Nullable Roughness roughness,
     MemoryScope scope) {
 
   /** What the point function reads in that state. The next call changes it. */
@@ -48,6 +53,7 @@ public record Discretisation(
   }
 
   void close() {
+    surroundings.close();
     velocitySolver.close();
     assembly.close();
     scope.close();

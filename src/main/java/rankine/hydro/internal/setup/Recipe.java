@@ -11,7 +11,9 @@ import rankine.hydro.Scenario;
 import rankine.physics.Material;
 import rankine.physics.Model;
 import rankine.physics.Problem;
+import rankine.physics.Symmetry;
 import rankine.support.BadInputException;
+import rankine.support.Text;
 
 /**
  * The one model of a problem that set-up knows. A case and a {@link Problem} both become this.
@@ -48,6 +50,13 @@ public record Recipe(
 
   /** Refuses a model that has no initial state, or none in that dimension. */
   public static Recipe of(Model model, int dimension) {
+    Symmetry symmetry = model.symmetry();
+    if (!symmetry.fits(dimension) || (symmetry != Symmetry.PLANAR && model instanceof Problem)) {
+      throw new BadInputException(
+          Text.format(
+              "the symmetry %s of '%s' needs a Scenario on a %dD mesh.",
+              symmetry, model.name(), symmetry.radialAxis() + 1));
+    }
     return switch (model) {
       case Scenario scenario -> ofCase(scenario, dimension);
       case Problem problem -> ofProblem(problem, dimension);

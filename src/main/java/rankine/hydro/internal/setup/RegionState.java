@@ -128,9 +128,25 @@ final class RegionState implements Contents {
       return checked(heat, x, heat.at(x), true, "finite");
     }
     double density = densityAt(zone, x);
-    double specific =
-        fills[zone].isPressure() ? materials[zone].energy(density, heat.at(x)) : heat.at(x);
+    double given = heat.at(x);
+    double specific = fills[zone].isPressure() ? materials[zone].energy(density, given) : given;
     double least = materials[zone].leastEnergy(density);
+    // A law without a least energy may fail anywhere, so it is tried.
+    if (least == Double.NEGATIVE_INFINITY && density > 0 && Double.isFinite(given)) {
+      Material material = materials[zone];
+      material
+          .fault(density, Double.isFinite(specific) ? specific : given / density)
+          .ifPresent(
+              fault ->
+                  complain(
+                      () ->
+                          Text.format(
+                              "%s: at %s, %s. Change its law or this state.",
+                              fills[zone].where(), Small.text(x), fault)));
+    }
+    if (Double.isFinite(given) && !Double.isFinite(specific)) {
+      return checked(heat, x, specific, false, "one that the material can have at its density");
+    }
     return checked(
         heat,
         x,

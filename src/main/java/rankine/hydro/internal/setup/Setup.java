@@ -2,11 +2,14 @@ package rankine.hydro.internal.setup;
 
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import rankine.comm.Communicator;
 import rankine.device.FieldValues;
 import rankine.device.MemoryScope;
+import rankine.device.RoughnessKernels;
 import rankine.device.StateFields;
 import rankine.fem.Assembly;
+import rankine.fem.Roughness;
 import rankine.fem.Spaces;
 import rankine.hydro.HydroSettings;
 import rankine.hydro.Scenario;
@@ -20,6 +23,7 @@ import rankine.linalg.Vector;
 import rankine.mesh.Subdomain;
 import rankine.physics.Material;
 import rankine.physics.PointPhysics;
+import rankine.physics.Viscosity;
 import rankine.support.Notices;
 
 /**
@@ -37,6 +41,7 @@ public final class Setup implements AutoCloseable {
   private final List<Material> materials;
   private final FieldValues supplied = new FieldValues();
   private final double timeScale;
+  private final @Nullable Roughness roughness;
   private Discretisation discretisation;
 
   /**
@@ -89,8 +94,8 @@ public final class Setup implements AutoCloseable {
             vector(spaces.localLayout(machine), regions.energy));
     initialPosition = vector(nodal, positions);
     materials = List.of(regions.materials);
-    double volume = survey.volume(comm);
-    double length = initialLength(spaces, volume);
+    double length = initialLength(spaces, survey.volume(comm));
+    roughness = prepareViscosity(survey, notices);
     supplied.put(StateFields.INITIAL_POSITION, initialPosition.local());
     supplied.put(
         settings.problem().laws().field(),
@@ -106,9 +111,27 @@ public final class Setup implements AutoCloseable {
                         initial,
                         velocities,
                         length,
-                        survey.mass(comm) / volume))
+                        survey.meanDensity(comm)))
             : 1;
     supplied.put(PointPhysics.TIME_SCALE, timeScale);
+  }
+
+  /** Returns what the limited viscosity needs, if that is the run's. */
+  private @Nullable Roughness prepareViscosity(ZoneSurvey survey, Notices notices) {
+    if (settings.viscosity() == Viscosity.LIMITED) {
+      Roughness made = new Roughness(machine, spaces);
+      supplied.put(RoughnessKernels.ROUGHNESS, made.result());
+      return made;
+    }
+    if (settings.viscosity() != Viscosity.NONE) {
+      survey.warnOfGrading(
+          machine.comm(),
+          settings.problem() instanceof Scenario
+              ? "Put viscosity = 'limited' in the case's [run]."
+              : "Use zones of one size, or write the problem as a case (--case).",
+          notices);
+    }
+    return null;
   }
 
   /** h0 = (V / (N V_reference))^(1/d) / k. */
@@ -139,6 +162,8 @@ public final class Setup implements AutoCloseable {
         materials,
         surroundings,
         weight.length > 0 ? vector(spaces.continuousLayout(machine), weight) : null,
+        settings.problem().symmetry(),
+        roughness,
         scope);
   }
 
@@ -204,5 +229,8 @@ public final class Setup implements AutoCloseable {
   public void close() {
     discretisation.close();
     boundaries.close();
+    if (roughness != null) {
+      roughness.close();
+    }
   }
 }

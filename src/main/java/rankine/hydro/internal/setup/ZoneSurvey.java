@@ -1,6 +1,7 @@
 package rankine.hydro.internal.setup;
 
 import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
 import rankine.comm.Communicator;
 import rankine.device.DoubleArray;
 import rankine.device.ZoneShape;
@@ -11,12 +12,16 @@ import rankine.fem.ZoneBlock;
 import rankine.fem.ZoneMap;
 import rankine.hydro.HydroSettings;
 import rankine.linalg.Machine;
+import rankine.physics.Symmetry;
 import rankine.support.BadInputException;
 import rankine.support.Notices;
 import rankine.support.Text;
 
 /** One pass over the zones, for all that follows from the nodes and the density. */
 public final class ZoneSurvey {
+  /** A zone this many times as large or as small as the mean spoils the standard viscosity. */
+  private static final double GRADED = 3;
+
   /** On the device, by point: w ρ0h det J0, and the mass matrices' w ρ0 det J0. */
   final DoubleArray pointMasses;
 
@@ -36,6 +41,9 @@ public final class ZoneSurvey {
   /** By zone. */
   final double[] volumes;
 
+  /** By zone: the volume of its solid of revolution, or its own. */
+  private final double[] solidVolumes;
+
   final double[] leastPointMasses;
   final double[] leastVolumes;
 
@@ -45,6 +53,7 @@ public final class ZoneSurvey {
   public final double[] greatestDensities;
 
   private final Spaces spaces;
+  private final Symmetry symmetry;
   private final Contents contents;
   private final double[][] positions;
   private final HostSweep.Output pointMassOutput;
@@ -71,6 +80,8 @@ public final class ZoneSurvey {
     zoneDiagonals = new double[spaces.restriction().nodeRows().length];
     zoneRowSums = new double[settings.hasGravity(spaces.dimension()) ? zoneDiagonals.length : 0];
     volumes = new double[zones];
+    symmetry = settings.problem().symmetry();
+    solidVolumes = symmetry == Symmetry.PLANAR ? volumes : new double[zones];
     leastPointMasses = new double[zones];
     leastVolumes = new double[zones];
     leastDensities = new double[settings.solver() == HydroSettings.Solver.FAST ? zones : 0];
@@ -100,8 +111,13 @@ public final class ZoneSurvey {
     double[][][] energyNodes = block.apply(toEnergyNodes, nodes);
     contents.visit(block, nodes, energyNodes);
     // The mass matrices take the density function itself, not its interpolant.
-    double[][] weights =
-        block.product(volume, contents.density(block, block.apply(rule.values(), nodes)));
+    double[][][] points = block.apply(rule.values(), nodes);
+    if (symmetry != Symmetry.PLANAR) {
+      volume = block.product(volume, block.evaluate(points, symmetry::weight));
+      block.fold(volume, Double::sum, solidVolumes);
+      block.fold(volume, Math::min, leastVolumes);
+    }
+    double[][] weights = block.product(volume, contents.density(block, points));
     double[][] masses =
         contents.interpolatesDensity()
             ? block.product(
@@ -165,8 +181,27 @@ public final class ZoneSurvey {
     return comm.sum(Arrays.stream(volumes).sum());
   }
 
+  /** Collective. */
+  double meanDensity(Communicator comm) {
+    return mass(comm) / comm.sum(Arrays.stream(solidVolumes).sum());
+  }
+
+  /** Warns if the standard viscosity's one length is far from that of some zone. Collective. */
+  void warnOfGrading(Communicator comm, String remedy, Notices notices) {
+    DoubleSummaryStatistics range = Arrays.stream(volumes).summaryStatistics();
+    double mean = volume(comm) / (double) spaces.mesh().zoneCount();
+    double least = Math.pow(-comm.max(-range.getMin()) / mean, 1.0 / spaces.dimension());
+    double greatest = Math.pow(comm.max(range.getMax()) / mean, 1.0 / spaces.dimension());
+    if (least < 1 / GRADED || greatest > GRADED) {
+      notices.warn(
+          Text.format(
+              "the zones are from %.2g to %.2g times the mean size, but the standard viscosity takes that mean in all, so it smears shocks in the small ones and is too weak in the large ones. %s",
+              least, greatest, remedy));
+    }
+  }
+
   /** Of the whole mesh. Collective. */
-  double mass(Communicator comm) {
+  private double mass(Communicator comm) {
     return comm.sum(Arrays.stream(moments).sum());
   }
 }

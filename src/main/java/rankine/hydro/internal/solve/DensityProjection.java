@@ -10,6 +10,7 @@ import rankine.fem.ZoneMap;
 import rankine.hydro.State;
 import rankine.hydro.internal.setup.Discretisation;
 import rankine.linalg.Vector;
+import rankine.physics.Symmetry;
 
 /**
  * The density in the energy's space on the current mesh. Its arrays are made on first use, and
@@ -43,7 +44,7 @@ public final class DensityProjection {
         fixed.moments().layout().vector());
   }
 
-  /** Solves (Σ w det J ψ_i ψ_j) ρ = Σ m_q ψ_i; the result is batched. */
+  /** Solves (Σ w det J W ψ_i ψ_j) ρ = Σ m_q ψ_i; the result is batched. */
   public double[] of(State state) {
     return fixed.scope().within(() -> project(state));
   }
@@ -60,7 +61,12 @@ public final class DensityProjection {
         sweep.output(kept.inverseDiagonal(), spaces.shape().locals());
     sweep.run(
         block -> {
-          double[][] volumes = block.volumes(spaces.rule(), block.gather(positions));
+          double[][][] nodes = block.gather(positions);
+          double[][] volumes = block.volumes(spaces.rule(), nodes);
+          if (fixed.symmetry() != Symmetry.PLANAR) {
+            double[][][] points = block.apply(spaces.rule().values(), nodes);
+            volumes = block.product(volumes, block.evaluate(points, fixed.symmetry()::weight));
+          }
           weights.put(block, volumes);
           inverseDiagonal.put(block, block.reciprocals(block.apply(squares, volumes)));
         });

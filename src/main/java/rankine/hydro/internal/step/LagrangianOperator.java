@@ -1,12 +1,14 @@
 package rankine.hydro.internal.step;
 
 import org.jspecify.annotations.Nullable;
+import rankine.fem.Roughness;
 import rankine.hydro.State;
 import rankine.hydro.internal.setup.Discretisation;
 import rankine.hydro.internal.setup.Setup;
 import rankine.linalg.ConjugateGradient;
 import rankine.linalg.Layout;
 import rankine.linalg.Vector;
+import rankine.physics.PointPhysics;
 import rankine.support.Notices;
 import rankine.support.Text;
 
@@ -18,6 +20,12 @@ public final class LagrangianOperator {
   private final Notices notices;
   private double largestRate;
   private boolean warnedOfLimit;
+  private String lawFault = "";
+
+  /** Of the present attempt. */
+  private double start;
+
+  private double length;
 
   public LagrangianOperator(
       Setup setup, ConjugateGradient.Stop stop, Counters counters, Notices notices) {
@@ -36,23 +44,61 @@ public final class LagrangianOperator {
     return new State(nodal.vector(), nodal.vector(), fixed().moments().layout().vector());
   }
 
-  /** Computes the stress at every point of a state. */
-  public void update(State state) {
+  /** Begins an attempt at a step from that state, whose point data is there. Collective. */
+  void begin(State from, double time, double dt) {
+    start = time;
+    length = dt;
+    fixed().surroundings().begin(from.position(), from.velocity(), time, dt);
+  }
+
+  /** Computes the stress at every point of a state from which a step may start. Collective. */
+  public void update(State state, double time) {
     counters.start();
-    largestRate = Math.max(largestRate, evaluate(state));
+    limit(state);
+    count(state, time);
+  }
+
+  /** The same at a stage, that share of the way through the attempt. The limiter stays as it is. */
+  void updateStage(State stage, double share) {
+    counters.start();
+    count(stage, start + share * length);
+  }
+
+  private void count(State state, double time) {
+    double rate = evaluate(state, time);
+    largestRate = Math.max(largestRate, rate);
     counters.stop(Counters.Phase.UPDATE);
     counters.updates++;
+    if (rate == PointPhysics.NOT_FINITE && lawFault.isEmpty()) {
+      // Later stages spread what is not finite over the mesh, so it is traced now.
+      lawFault = ZoneState.limiting(fixed(), state).lawFault().orElse("");
+    }
   }
 
-  /** The same outside the timers and the step's control; returns its largest rate. Collective. */
-  double refresh(State state) {
-    return fixed().machine().comm().max(evaluate(state));
+  /** As {@link #update}, outside the timers and the step's control; returns its largest rate. */
+  double refresh(State state, double time) {
+    limit(state);
+    return fixed().machine().comm().max(evaluate(state, time));
   }
 
-  private double evaluate(State state) {
+  private void limit(State state) {
+    Roughness roughness = fixed().roughness();
+    if (roughness != null) {
+      roughness.measure(state.position(), state.velocity());
+    }
+  }
+
+  private double evaluate(State state, double time) {
     double rate = fixed().assembly().update(fixed().fields(state));
-    fixed().surroundings().update(state.position());
+    fixed().surroundings().update(state.position(), time);
     return rate;
+  }
+
+  /** Where a material's law first failed on this rank since the last call; or nothing. */
+  String takeLawFault() {
+    String fault = lawFault;
+    lawFault = "";
+    return fault;
   }
 
   /** The largest rate on any rank in the updates since the last call. Collective. */
@@ -105,6 +151,7 @@ public final class LagrangianOperator {
 
   private void solveVelocity(Vector inPlace) {
     ConjugateGradient.Outcome outcome = fixed().velocitySolver().solve(inPlace);
+    fixed().surroundings().addPistons(inPlace);
     counters.stop(Counters.Phase.VELOCITY_SOLVE);
     counters.velocityIterations += outcome.iterations();
     // A tolerance of 0 asks for a fixed count of iterations.

@@ -19,7 +19,7 @@ public final class Rk2Average implements Integrator {
   public void step(State from, double dt, State to) {
     findRate(from, from, dt);
     to.advance(from, dt / 2, rate);
-    operator.update(to);
+    operator.updateStage(to, 0.5);
     findRate(from, to, dt);
     operator.countWork(dt, /* velocity= */ rate.position(), /* acceleration= */ rate.velocity());
     to.advance(from, dt, rate);

@@ -1,5 +1,6 @@
 package rankine.hydro.internal.step;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import rankine.hydro.State;
@@ -9,6 +10,10 @@ import rankine.linalg.Vector;
 public final class RungeKutta implements Integrator {
   private final LagrangianOperator operator;
   private final double[][] tableau;
+
+  /** The time of each stage after the first, as a share of the step. */
+  private final double[] shares;
+
   private final List<State> rates;
   private final List<Vector> positionRates;
   private final List<Vector> velocityRates;
@@ -17,6 +22,7 @@ public final class RungeKutta implements Integrator {
   public RungeKutta(LagrangianOperator operator, double[][] tableau) {
     this.operator = operator;
     this.tableau = tableau;
+    shares = Arrays.stream(tableau).mapToDouble(row -> Arrays.stream(row).sum()).toArray();
     rates = Stream.generate(operator::blankState).limit(tableau.length).toList();
     positionRates = rates.stream().map(State::position).toList();
     velocityRates = rates.stream().map(State::velocity).toList();
@@ -27,7 +33,7 @@ public final class RungeKutta implements Integrator {
   public void step(State from, double dt, State to) {
     for (int stage = 0; stage < tableau.length; stage++) {
       if (stage > 0) {
-        operator.update(to);
+        operator.updateStage(to, shares[stage - 1]);
       }
       operator.rate(stage == 0 ? from : to, dt, rates.get(stage));
       operator.countWork(

@@ -1,11 +1,13 @@
 package rankine.hydro.internal.step;
 
+import java.util.Optional;
 import rankine.hydro.Clock;
 import rankine.hydro.HydroSettings;
 import rankine.hydro.State;
-import rankine.hydro.internal.setup.Discretisation;
+import rankine.hydro.internal.boundary.Surroundings;
 import rankine.hydro.internal.setup.Setup;
 import rankine.physics.PointPhysics;
+import rankine.support.Notices;
 import rankine.support.RunFailedException;
 
 /** The state and the clock, and the control of the step. The methods that step are collective. */
@@ -13,11 +15,19 @@ public final class TimeLoop {
   /** In the run's time scale, or in the time reached if that is longer. */
   private static final double SMALLEST_STEP = 2.2e-16;
 
+  /**
+   * Gas at rest does not limit a step, so one under a varying drive starts at this share of the
+   * run.
+   */
+  private static final double FIRST_DRIVEN_STEP = 1e-3;
+
   private final Setup setup;
   private final HydroSettings settings;
   private final HydroSettings.Stepping stepping;
   private final LagrangianOperator operator;
   private final Integrator integrator;
+  private final StepWatch watch;
+  private double minStep;
   private State state;
   private State trial;
   private Clock clock = new Clock(0, 0, 0, 0);
@@ -30,12 +40,17 @@ public final class TimeLoop {
   private boolean stale;
 
   public TimeLoop(
-      Setup setup, HydroSettings settings, LagrangianOperator operator, Integrator integrator) {
+      Setup setup,
+      HydroSettings settings,
+      LagrangianOperator operator,
+      Integrator integrator,
+      Notices notices) {
     this.setup = setup;
     this.settings = settings;
     this.operator = operator;
     this.integrator = integrator;
     stepping = settings.stepping();
+    watch = new StepWatch(stepping, notices);
     state = setup.initialState();
     trial = operator.blankState();
   }
@@ -51,6 +66,16 @@ public final class TimeLoop {
 
   public Clock clock() {
     return clock;
+  }
+
+  /** Makes a step below this end the run as collapsed. */
+  public void setMinStep(double step) {
+    minStep = step;
+  }
+
+  /** Warns of a zone so poor that it sets the first step. */
+  public void inspectMesh() {
+    watch.inspectMesh(setup.discretisation(), state);
   }
 
   /** Makes the next attempt take up whatever has been changed in the state. */
@@ -82,10 +107,13 @@ public final class TimeLoop {
 
   /** Makes an attempt, and forgets it. */
   public void rehearse() {
-    operator.update(state);
-    double dt = stepping.cfl() / operator.takeLargestRate();
-    integrator.step(state, Math.min(dt, stepping.finalTime()), trial);
+    operator.update(state, clock.time());
+    double dt = Math.min(stepping.cfl() / operator.takeLargestRate(), stepping.finalTime());
+    operator.begin(state, clock.time(), dt);
+    integrator.step(state, dt, trial);
     operator.takeLargestRate();
+    operator.takeLawFault();
+    var _ = setup.discretisation().surroundings().takeComplaint();
     setup.discretisation().surroundings().settle(false);
     stale = true;
   }
@@ -95,12 +123,13 @@ public final class TimeLoop {
     prepare();
     boolean reachesEnd = clock.time() + clock.dt() >= stepping.finalTime();
     double dt = reachesEnd ? stepping.finalTime() - clock.time() : clock.dt();
+    operator.begin(state, clock.time(), dt);
     integrator.step(state, dt, trial);
-    operator.update(trial);
+    operator.update(trial, clock.time() + dt);
     double rate = operator.takeLargestRate();
     double limit = rate >= PointPhysics.INVERTED ? -1 : stepping.cfl() / rate;
     rejected = limit < dt;
-    setup.discretisation().surroundings().settle(!rejected);
+    settle();
     if (rejected) {
       clock = new Clock(clock.step(), clock.attempts() + 1, clock.time(), 0.85 * dt);
       refuseCollapse(trial);
@@ -116,22 +145,40 @@ public final class TimeLoop {
             clock.attempts() + 1,
             clock.time() + dt,
             limit > 1.25 * dt ? 1.02 * dt : dt);
+    operator.takeLawFault();
+    watch.accepted(setup.discretisation(), state, clock, dt, limit);
     return true;
+  }
+
+  /**
+   * Ends an attempt at the boundary. A formula's failure counts only in a step that would stand.
+   */
+  private void settle() {
+    Surroundings surroundings = setup.discretisation().surroundings();
+    Optional<String> complaint = surroundings.takeComplaint().filter(_ -> !rejected);
+    surroundings.settle(!rejected && complaint.isEmpty());
+    if (complaint.isPresent()) {
+      stale = true;
+      throw new RunFailedException(complaint.get());
+    }
   }
 
   /** Gives the points the data of the state. */
   private void prepare() {
     if (rejected) {
       // As in Laghos, this rate counts towards the attempt's limit.
-      operator.update(state);
+      operator.update(state, clock.time());
     } else if (!started) {
-      operator.update(state);
+      operator.update(state, clock.time());
       double first = stepping.cfl() / operator.takeLargestRate();
+      if (setup.discretisation().surroundings().vary()) {
+        first = Math.min(first, Math.max(minStep, FIRST_DRIVEN_STEP * stepping.finalTime()));
+      }
       clock = clock.attempts() == 0 ? new Clock(0, 0, 0, first) : clock;
       refuseCollapse(state);
     } else if (stale) {
       // The limit of an unchanged state is not below dt, so that a mere look changes no digit.
-      double limit = stepping.cfl() / operator.refresh(state);
+      double limit = stepping.cfl() / operator.refresh(state, clock.time());
       if (limit < clock.dt()) {
         clock = new Clock(clock.step(), clock.attempts(), clock.time(), limit);
         refuseCollapse(state);
@@ -142,10 +189,18 @@ public final class TimeLoop {
   }
 
   private void refuseCollapse(State failed) {
-    collapsed = !(clock.dt() >= SMALLEST_STEP * Math.max(setup.timeScale(), clock.time()));
+    double smallest = SMALLEST_STEP * Math.max(setup.timeScale(), clock.time());
+    collapsed = !(clock.dt() >= Math.max(minStep, smallest));
     if (collapsed) {
-      Discretisation fixed = setup.discretisation();
-      throw new RunFailedException(Collapse.explain(fixed, failed, state, clock, settings));
+      throw new RunFailedException(
+          Collapse.explain(
+              setup.discretisation(),
+              failed,
+              state,
+              clock,
+              settings,
+              minStep > smallest ? minStep : 0,
+              operator.takeLawFault()));
     }
   }
 }
