@@ -69,6 +69,7 @@ public record Restart(Path file, Checkpoint checkpoint) {
       List.of(
           Flags.FINAL_TIME,
           Flags.MAX_STEPS,
+          Flags.MIN_STEP,
           Flags.SLABS,
           Flags.PARTITION,
           Flags.PRINT_EVERY,
@@ -98,6 +99,9 @@ public record Restart(Path file, Checkpoint checkpoint) {
     Map<String, String> stored = new HashMap<>();
     Stream.concat(FIXED.stream(), INHERITED.stream())
         .forEach(flag -> stored.put(flag.names().getLast(), options.text(flag)));
+    if (!options.has(Flags.MIN_STEP)) {
+      stored.remove(Flags.MIN_STEP.name());
+    }
     if (!options.has(CaseOptions.TEXT)) {
       List.of(Flags.CASE, CaseOptions.TEXT).forEach(flag -> stored.remove(flag.name()));
     }

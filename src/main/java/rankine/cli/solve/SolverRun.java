@@ -63,6 +63,7 @@ public final class SolverRun {
     MemoryCheck check = new MemoryCheck(job, hardware);
     check.refuseIfShort();
     try (Simulation simulation = Simulation.of(machine, job.mesh(), job.settings(), console)) {
+      simulation.setMinStep(options.get(Flags.MIN_STEP));
       header(simulation);
       return solve(simulation, extra, outputs, began);
     } catch (AllocationException | OutOfMemoryError e) {
