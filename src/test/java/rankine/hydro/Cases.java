@@ -1,5 +1,7 @@
 package rankine.hydro;
 
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -17,9 +19,23 @@ final class Cases {
 
   /** Writes a case, whose text follows the version, and loads it. */
   static SimulationBuilder load(Path folder, String text) {
+    return loadWhole(folder, "version = 1\n" + text);
+  }
+
+  /** A case file with each of some texts, which it must have, replaced by the one after it. */
+  static SimulationBuilder edited(Path folder, String file, String... edits) {
+    String text = CaseFile.content(Path.of(file));
+    for (int k = 0; k < edits.length; k += 2) {
+      assertTrue(text.contains(edits[k]), edits[k]);
+      text = text.replace(edits[k], edits[k + 1]);
+    }
+    return loadWhole(folder, text);
+  }
+
+  static SimulationBuilder loadWhole(Path folder, String text) {
     try {
       Path file = Files.createTempFile(folder, "case", ".toml");
-      return CaseFile.load(Files.writeString(file, "version = 1\n" + text), Machines.SILENT);
+      return CaseFile.load(Files.writeString(file, text), Machines.SILENT);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
