@@ -7,6 +7,7 @@ import rankine.cli.flags.Options;
 import rankine.cli.print.JsonRecord;
 import rankine.comm.CommunicationClock;
 import rankine.comm.Communicator;
+import rankine.comm.NodeCommunicator;
 import rankine.comm.Placement;
 import rankine.comm.TimedCommunicator;
 import rankine.device.Device;
@@ -68,19 +69,31 @@ public final class Hardware implements AutoCloseable {
                         uuids.get(rank)))
             .toList();
     notices.say("Device configuration: " + device.describe());
+    comm.library().ifPresent(mpi -> notices.say("MPI library: " + mpi.describe()));
     RankMap.describe(map).forEach(notices::say);
     RankMap.warnings(map, placement).forEach(notices::warn);
+    RankVariables.mismatch(comm, System.getenv()).ifPresent(notices::warn);
+    String transport = transportName(options, notices);
+    Communicator near =
+        gpu == null && transport.equals("auto")
+            ? NodeCommunicator.over(comm, placement, notices)
+            : comm;
+    if (near instanceof NodeCommunicator) {
+      notices.say("Ranks on one host exchange through shared memory.");
+    }
     machine =
         new Machine(
-            new TimedCommunicator(comm, clock, false),
+            new TimedCommunicator(near, clock, false),
             device,
             Transports.choose(
-                transportName(options),
-                new TimedCommunicator(comm, clock, true),
+                transport,
+                new TimedCommunicator(near, clock, true),
                 device,
                 RankMap.sharesGpus(map),
                 notices),
             team);
+    // The transport's trial is no part of the run.
+    clock.clear();
   }
 
   /** Right both where a scheduler shows each rank one GPU and where it shows all. */
@@ -96,7 +109,7 @@ public final class Hardware implements AutoCloseable {
     return asked >= 0 ? asked : localRank % visible;
   }
 
-  private static String transportName(Options options) {
+  private static String transportName(Options options, Notices notices) {
     String name = options.get(Flags.TRANSPORT);
     if (options.get(Flags.GPU_AWARE) && !name.matches("auto|gpu-aware")) {
       throw new BadInputException(
@@ -104,7 +117,14 @@ public final class Hardware implements AutoCloseable {
               + name
               + ". Drop one of the two.");
     }
-    return options.get(Flags.GPU_AWARE) ? "gpu-aware" : name;
+    if (!options.get(Flags.GPU_AWARE)) {
+      return name;
+    }
+    if (options.usesGpu()) {
+      return "gpu-aware";
+    }
+    notices.note("-gam has no effect on the CPU, whose messages are in the host's memory.");
+    return "auto";
   }
 
   public Machine machine() {
@@ -123,6 +143,7 @@ public final class Hardware implements AutoCloseable {
         .with("java", System.getProperty("java.vm.name") + " " + Runtime.version())
         .with("os", System.getProperty("os.name") + " " + System.getProperty("os.version"))
         .with("ranks", map.size())
+        .with("mpi", machine.comm().library().map(Hardware::facts).orElseGet(JsonRecord::new))
         .with("transport", machine.transport().name())
         .with(
             "communication",
@@ -141,6 +162,14 @@ public final class Hardware implements AutoCloseable {
                             .with("gpu", entry.gpu())
                             .with("gpu_uuid", entry.uuid()))
                 .toList());
+  }
+
+  private static JsonRecord facts(Communicator.Library mpi) {
+    return new JsonRecord()
+        .with("name", mpi.name())
+        .with("version", mpi.version())
+        .with("path", mpi.path().toString())
+        .with("access", mpi.access());
   }
 
   @Override

@@ -1,21 +1,31 @@
 package rankine.device.cpu.internal.zone;
 
-import java.util.Arrays;
+import rankine.device.DeviceVector;
+import rankine.device.DoubleArray;
 import rankine.device.Restriction;
 import rankine.device.ZoneShape;
 import rankine.device.cpu.internal.codegen.Frame;
 import rankine.device.cpu.internal.codegen.Script;
+import rankine.support.Ints;
 import rankine.support.Team;
 
 /** A rank's zones, dealt to its threads: each has the same chunk of each part in every kernel. */
 final class Chunks {
+  /** The least points for which another thread pays. */
+  private static final int GRAIN = 2048;
+
   final Restriction restriction;
   final ZoneShape shape;
   final Team team;
   final int lanes;
 
+  /** Between the components of a continuous vector. */
+  final int stride;
+
   /** By the parts' order. */
   final CpuRestriction[] parts;
+
+  private final int threads;
 
   /** Writes the script of one chunk of a part. */
   @FunctionalInterface
@@ -28,18 +38,49 @@ final class Chunks {
     this.shape = shape;
     this.team = team;
     lanes = restriction.batching().lanes();
-    parts = new CpuRestriction[Restriction.Part.values().length];
-    Arrays.setAll(
-        parts, k -> new CpuRestriction(restriction, Restriction.Part.values()[k], shape, team));
+    stride = DeviceVector.strideFor(restriction.fixed().length);
+    int batches = restriction.batches();
+    threads = Math.clamp(batches, 1, team.partsFor((long) batches * lanes * shape.points(), GRAIN));
+    int[] border = new int[threads + 1];
+    int[] interior = new int[threads + 1];
+    int borderBatches = restriction.endBatch(Restriction.Part.BORDER);
+    interior[0] = borderBatches;
+    for (int thread = 1; thread <= threads; thread++) {
+      // The interior evens out what the border leaves uneven.
+      border[thread] = Ints.shareStart(borderBatches, threads, thread);
+      int even = borderBatches + Ints.shareStart(batches, threads, thread) - border[thread];
+      interior[thread] = Math.clamp(even, interior[thread - 1], batches);
+    }
+    parts =
+        new CpuRestriction[] {
+          new CpuRestriction(restriction, shape, border),
+          new CpuRestriction(restriction, shape, interior)
+        };
   }
 
   static int number(Restriction.Part part) {
     return part == Restriction.Part.BORDER ? 0 : 1;
   }
 
+  /** A continuous vector's memory. Scripts reach into it unchecked, so its shape must be right. */
+  DoubleArray data(DeviceVector vector, int components) {
+    if (vector.stride() != stride || vector.data().length() < (long) components * stride) {
+      throw new IllegalArgumentException("the vector is not of this mesh's continuous layout");
+    }
+    return vector.data();
+  }
+
+  /** An array with that many numbers for each zone, batched; checked likewise. */
+  DoubleArray data(DoubleArray array, int perZone) {
+    if (array.length() < restriction.batching().length(restriction.zones(), perZone)) {
+      throw new IllegalArgumentException("the array is too short for this mesh's zones");
+    }
+    return array;
+  }
+
   /** The threads that have a chunk. */
   int threads() {
-    return Math.max(1, Math.max(parts[0].chunks(), parts[1].chunks()));
+    return threads;
   }
 
   /** One for each thread, in its own memory. */
@@ -55,7 +96,8 @@ final class Chunks {
     for (int k = 0; k < parts.length; k++) {
       CpuRestriction part = parts[k];
       scripts[k] = new Script[part.chunks()];
-      Arrays.setAll(scripts[k], chunk -> author.write(part, chunk));
+      Script[] ofPart = scripts[k];
+      team.run(ofPart.length, chunk -> ofPart[chunk] = author.write(part, chunk));
     }
     return scripts;
   }
