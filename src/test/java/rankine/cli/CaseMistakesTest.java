@@ -49,7 +49,7 @@ class CaseMistakesTest {
       quoteCharacter = '"',
       textBlock =
           """
-      version = 1 | version = 2;novelty = 1 | 1 | reads version 1
+      version = 1 | version = 3;novelty = 1 | 1 | reads versions 1 to 2
       version = 1 | # | 1 | has no version
       density = 1 | densty = 1 | 11 | Did you mean density?
       [run] | [rum] | 4 | Did you mean run?

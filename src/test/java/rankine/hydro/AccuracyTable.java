@@ -3,6 +3,7 @@ package rankine.hydro;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -31,7 +32,8 @@ class AccuracyTable {
     demands.copper();
     demands.formula(5);
     demands.energy();
-    demands.rows.forEach(System.out::println);
+    Files.write(
+        Path.of("target", "accuracy.txt"), demands.rows.stream().map(Object::toString).toList());
     plot(demands, Path.of("target", "sound-wave.png"));
     assertEquals(List.of(), demands.missed());
   }
@@ -50,6 +52,5 @@ class AccuracyTable {
       }
     }
     plot.write(file);
-    System.out.println("The sound wave's convergence is drawn in " + file);
   }
 }

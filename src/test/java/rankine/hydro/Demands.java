@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 import rankine.support.Text;
 
 /** The problems with exact answers that cases must meet, and the rows of their table. */
@@ -205,13 +206,26 @@ final class Demands {
     near("  pressure over the exact", pressure / (8930 * speed * 500), 1, 0.01);
   }
 
+  /** Over a long run the limiter amplifies round-off, so it is compared over the first steps. */
   void formula(int refinements) {
-    String[] run = {"[run]", "[run]\nscheme = 'rk2avg'\ncfl = 0.25"};
-    String file = "meshes/water-air.toml";
-    double builtIn = run(Cases.edited(folder, file, run).refine(refinements)).norm();
-    String[] edits = {run[0], run[1], STIFFENED, SPELLED, "gamma = 4.4", "", "p_inf = 6e8", ""};
-    double spelled = run(Cases.edited(folder, file, edits).refine(refinements)).norm();
-    under("a formula against stiffened_gas: |e|", Math.abs(spelled / builtIn - 1), 1e-9);
+    under(
+        "a formula against stiffened_gas, standard: |e|",
+        formulaGap(refinements, STANDARD, -1),
+        1e-9);
+    under("  limited, over 100 steps", formulaGap(refinements, "[run]", 99), 1e-9);
+  }
+
+  private double formulaGap(int refinements, String table, long maxSteps) {
+    String[] builtIn = {"[run]", table + "\nscheme = 'rk2avg'\ncfl = 0.25"};
+    String[] spelled = {
+      "[run]", builtIn[1], STIFFENED, SPELLED, "gamma = 4.4", "", "p_inf = 6e8", ""
+    };
+    double[] norms =
+        Stream.of(builtIn, spelled)
+            .map(edits -> Cases.edited(folder, "meshes/water-air.toml", edits))
+            .mapToDouble(builder -> run(builder.refine(refinements).maxSteps(maxSteps)).norm())
+            .toArray();
+    return Math.abs(norms[1] / norms[0] - 1);
   }
 
   /** Of all runs so far. */

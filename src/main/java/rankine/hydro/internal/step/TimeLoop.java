@@ -3,6 +3,7 @@ package rankine.hydro.internal.step;
 import java.util.Optional;
 import rankine.hydro.Clock;
 import rankine.hydro.HydroSettings;
+import rankine.hydro.Scenario;
 import rankine.hydro.State;
 import rankine.hydro.internal.boundary.Surroundings;
 import rankine.hydro.internal.setup.Setup;
@@ -21,6 +22,12 @@ public final class TimeLoop {
    */
   private static final double FIRST_DRIVEN_STEP = 1e-3;
 
+  /**
+   * A state that is not finite after this share of a stable step is at the edge of its law. Still
+   * shorter steps would stand only because they round to no change, and go on for ever.
+   */
+  private static final double HOPELESS = 1e-6;
+
   private final Setup setup;
   private final HydroSettings settings;
   private final HydroSettings.Stepping stepping;
@@ -28,6 +35,10 @@ public final class TimeLoop {
   private final Integrator integrator;
   private final StepWatch watch;
   private double minStep;
+
+  /** The limit of the last accepted step, but no more than the whole run. */
+  private double stableStep;
+
   private State state;
   private State trial;
   private Clock clock = new Clock(0, 0, 0, 0);
@@ -132,13 +143,15 @@ public final class TimeLoop {
     settle();
     if (rejected) {
       clock = new Clock(clock.step(), clock.attempts() + 1, clock.time(), 0.85 * dt);
-      refuseCollapse(trial);
+      boolean leavesLaw = rate == PointPhysics.NOT_FINITE && settings.problem() instanceof Scenario;
+      refuseCollapse(trial, leavesLaw ? HOPELESS * stableStep : 0);
       return false;
     }
     State accepted = trial;
     trial = state;
     state = accepted;
     arrived = reachesEnd;
+    stableStep = Math.min(limit, stepping.finalTime());
     clock =
         new Clock(
             clock.step() + 1,
@@ -175,21 +188,21 @@ public final class TimeLoop {
         first = Math.min(first, Math.max(minStep, FIRST_DRIVEN_STEP * stepping.finalTime()));
       }
       clock = clock.attempts() == 0 ? new Clock(0, 0, 0, first) : clock;
-      refuseCollapse(state);
+      refuseCollapse(state, 0);
     } else if (stale) {
       // The limit of an unchanged state is not below dt, so that a mere look changes no digit.
       double limit = stepping.cfl() / operator.refresh(state, clock.time());
       if (limit < clock.dt()) {
         clock = new Clock(clock.step(), clock.attempts(), clock.time(), limit);
-        refuseCollapse(state);
+        refuseCollapse(state, 0);
       }
     }
     started = true;
     stale = false;
   }
 
-  private void refuseCollapse(State failed) {
-    double smallest = SMALLEST_STEP * Math.max(setup.timeScale(), clock.time());
+  private void refuseCollapse(State failed, double hopeless) {
+    double smallest = Math.max(hopeless, SMALLEST_STEP * Math.max(setup.timeScale(), clock.time()));
     collapsed = !(clock.dt() >= Math.max(minStep, smallest));
     if (collapsed) {
       throw new RunFailedException(
