@@ -16,7 +16,6 @@ import rankine.hydro.internal.step.Counters;
 import rankine.hydro.internal.step.LagrangianOperator;
 import rankine.hydro.internal.step.TimeLoop;
 import rankine.linalg.Machine;
-import rankine.mesh.BoxMesh;
 import rankine.mesh.MeshPlan;
 import rankine.mesh.Metis;
 import rankine.mesh.Partitioner;
@@ -79,10 +78,7 @@ public final class Simulation implements AutoCloseable {
               () ->
                   simulation.parts(
                       new Setup(machine, subdomain, settings, operators, first, notices), notices));
-      // All zones of a generated box are alike.
-      if (!(plan.base() instanceof BoxMesh)) {
-        simulation.inspectMesh();
-      }
+      simulation.open().loop().inspectMesh();
       return simulation;
     } catch (RuntimeException e) {
       simulation.close();
@@ -110,14 +106,6 @@ public final class Simulation implements AutoCloseable {
   /** Makes {@link #close} close the machine too. */
   void adoptMachine() {
     ownsMachine = true;
-  }
-
-  private void inspectMesh() {
-    scoped(
-        () -> {
-          open().loop().inspectMesh();
-          return this;
-        });
   }
 
   /** For what is on the host. */

@@ -74,11 +74,6 @@ public interface EquationOfState {
   /** The specific internal energy that gives a pressure. */
   Expr energy(Expr density, Expr pressure, Expr[] constants);
 
-  /** If not, {@link #energy} is a first guess, and a {@link Material} searches on from it. */
-  default boolean hasExactEnergy() {
-    return true;
-  }
-
   /** The specific internal energy below which the law does not hold. */
   Expr leastEnergy(Expr density, Expr[] constants);
 }

@@ -39,14 +39,10 @@ public record FormulaLaw(BinaryOperator<Expr> formula) implements EquationOfStat
         Expr.of(Double.NaN));
   }
 
+  /** Only a first guess: {@link Material#energy} searches on from it. */
   @Override
   public Expr energy(Expr density, Expr pressure, Expr[] constants) {
     return pressure.over(density);
-  }
-
-  @Override
-  public boolean hasExactEnergy() {
-    return false;
   }
 
   @Override

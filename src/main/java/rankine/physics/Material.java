@@ -97,7 +97,8 @@ public final class Material {
   /** The specific internal energy that gives a pressure; no number if there is none. */
   public double energy(double density, double atPressure) {
     double energy = programs().energy().evaluate(density, atPressure)[0];
-    if (law.hasExactEnergy()) {
+    EquationOfState plain = law instanceof PressureFloor floored ? floored.law() : law;
+    if (!(plain instanceof FormulaLaw)) {
       return energy;
     }
     Found found = latest;

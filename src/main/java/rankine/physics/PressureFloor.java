@@ -45,11 +45,6 @@ public record PressureFloor(EquationOfState law) implements EquationOfState {
   }
 
   @Override
-  public boolean hasExactEnergy() {
-    return law.hasExactEnergy();
-  }
-
-  @Override
   public Expr leastEnergy(Expr density, Expr[] constants) {
     return law.leastEnergy(density, constants);
   }

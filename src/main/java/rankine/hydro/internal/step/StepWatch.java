@@ -32,7 +32,7 @@ public final class StepWatch {
 
   /** Warns if the zone that limits the first step does so by its shape. */
   void inspectMesh(Discretisation fixed, State initial) {
-    double[] rates = fixed.assembly().zoneRates(fixed.fields(initial));
+    double[] rates = fixed.scope().within(() -> fixed.assembly().zoneRates(fixed.fields(initial)));
     ZoneState worst = ZoneState.limiting(fixed, initial, rates);
     Communicator comm = fixed.machine().comm();
     double largest = comm.max(worst.rate);

@@ -6,7 +6,9 @@ import rankine.hydro.HydroSettings;
 import rankine.hydro.Scenario;
 import rankine.hydro.State;
 import rankine.hydro.internal.boundary.Surroundings;
+import rankine.hydro.internal.setup.Discretisation;
 import rankine.hydro.internal.setup.Setup;
+import rankine.mesh.BoxMesh;
 import rankine.physics.PointPhysics;
 import rankine.support.Notices;
 import rankine.support.RunFailedException;
@@ -86,7 +88,11 @@ public final class TimeLoop {
 
   /** Warns of a zone so poor that it sets the first step. */
   public void inspectMesh() {
-    watch.inspectMesh(setup.discretisation(), state);
+    Discretisation fixed = setup.discretisation();
+    // All zones of a generated box are alike.
+    if (!(fixed.spaces().mesh().base() instanceof BoxMesh)) {
+      watch.inspectMesh(fixed, state);
+    }
   }
 
   /** Makes the next attempt take up whatever has been changed in the state. */
