@@ -26,5 +26,7 @@ Physical Curve("piston") = {6};
 Physical Surface("tube") = {1};
 Physical Surface("bubble") = {2};
 Mesh.RecombineAll = 1;
+Transfinite Curve{7, 8} = 5;
+Transfinite Curve{2} = 9;
 Mesh.RecombinationAlgorithm = 3;
 Mesh.ElementOrder = 2;

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# The time of a step under the limited viscosity, a symmetry and a formula, each beside its plain twin.
-# From the project's root: data/cases/cost.sh LEVELS_2D LEVELS_3D [FLAGS], as in `cost.sh 6 3 --threads 1`.
+# The least time of 60 steps in 3 runs under the limited viscosity, a symmetry and a formula, each beside its plain twin.
+# From the project's root: data/cases/cost.sh LEVELS_2D LEVELS_3D [FLAGS], as in `cost.sh 5 2 --threads 1`.
 set -euo pipefail
 levels=([2]=$1 [3]=$2)
 flags=("${@:3}")
@@ -18,8 +18,10 @@ for dimension in 2 3; do
   for variant in standard limited axisymmetric formula; do
     [[ $dimension$variant != 3axisymmetric ]] || continue
     sed "${edits[$variant]}; $([[ $dimension == 2 ]] || echo "$cube")" data/cases/cost.toml >"$folder/case.toml"
-    ${RANKINE:-./rankine} --case "$folder/case.toml" -rs "${levels[$dimension]}" -ms 59 -vs 1000 \
-      --warmup 30 "${flags[@]}" >"$folder/log"
-    echo "${dimension}D $variant: $(grep -E "^(Major kernels|UpdateQuadData) total time" "$folder/log" | paste -sd ";")"
+    best=$(for _ in 1 2 3; do
+      ${RANKINE:-./rankine} --case "$folder/case.toml" -rs "${levels[$dimension]}" -ms 59 -vs 1000 \
+        --warmup 30 "${flags[@]}" | sed -n 's/^Major kernels total time.*: //p'
+    done | sort -g | sed -n 1p)
+    echo "${dimension}D $variant: $best s"
   done
 done

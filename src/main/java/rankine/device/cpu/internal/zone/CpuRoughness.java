@@ -9,14 +9,10 @@ import rankine.device.RoughnessKernels;
 import rankine.device.cpu.internal.codegen.CpuArray;
 import rankine.device.cpu.internal.codegen.Frame;
 import rankine.device.cpu.internal.codegen.Plan;
-import rankine.support.Ints;
 import rankine.support.Team;
 
 /** The divergences on generated code, between plain loops that gather. */
 public final class CpuRoughness implements RoughnessKernels {
-  /** The least nodes for which another thread pays. */
-  private static final int GRAIN = 2048;
-
   private static final int ORIGIN = CpuArray.ORIGIN;
 
   private final Mesh mesh;
@@ -45,34 +41,23 @@ public final class CpuRoughness implements RoughnessKernels {
     for (int k = 0; k < factors.length(); k++) {
       CpuArray.of(factors)[ORIGIN + k] = mesh.slopes().factors()[k / lanes];
     }
-    frames = new Frame[team.partsFor(nodeRows.length, GRAIN)];
+    frames = new Frame[team.size()];
     for (int part = 0; part < frames.length; part++) {
       frames[part] = new Frame(plan.plan.scratchDoubles());
       frames[part].bind(DivergencePlan.FACTORS, factors, 0);
     }
   }
 
-  private void share(int items, Team.RangeBody body) {
-    int parts = frames.length;
-    team.run(
-        parts,
-        part ->
-            body.run(
-                part,
-                Ints.shareStart(items, parts, part),
-                Ints.shareStart(items, parts, part + 1)));
-  }
-
   @Override
   public void average(DeviceVector position, DeviceVector velocity, DeviceVector means) {
-    share(
+    team.forRanges(
         mesh.restriction().batches(),
         (part, from, to) -> {
           for (int batch = from; batch < to; batch++) {
             differentiate(frames[part], batch, position, velocity);
           }
         });
-    share(means.rows(), (_, from, to) -> sum(from, to, CpuArray.of(means.data())));
+    team.forRanges(means.rows(), (_, from, to) -> sum(from, to, CpuArray.of(means.data())));
   }
 
   private void differentiate(Frame frame, int batch, DeviceVector position, DeviceVector velocity) {
@@ -111,7 +96,7 @@ public final class CpuRoughness implements RoughnessKernels {
 
   @Override
   public void compare(DeviceVector means) {
-    share(
+    team.forRanges(
         mesh.restriction().batches(),
         (_, from, to) -> {
           for (int batch = from; batch < to; batch++) {
