@@ -15,6 +15,7 @@ import rankine.hydro.internal.step.Counters;
 import rankine.hydro.internal.step.LagrangianOperator;
 import rankine.hydro.internal.step.TimeLoop;
 import rankine.linalg.Machine;
+import rankine.linalg.Vector;
 import rankine.mesh.MeshPlan;
 import rankine.mesh.Metis;
 import rankine.mesh.Partitioner;
@@ -141,6 +142,11 @@ public final class Simulation implements AutoCloseable {
           return attempts;
         });
     counters.clear();
+  }
+
+  /** Makes the steps from here on land on these times. */
+  public void landOn(OutputTimes times) {
+    open().loop().landOn(times);
   }
 
   /** Steps to the final time or to the limit on attempts. */
@@ -285,6 +291,11 @@ public final class Simulation implements AutoCloseable {
   /** The density, projected into the energy's space on the current mesh, batched. */
   public double[] density() {
     return open().projection().of(readOnlyState());
+  }
+
+  /** Σ m_q ψ_j for each energy unknown, from which the density follows. It is not to be changed. */
+  public Vector massMoments() {
+    return fixed().moments();
   }
 
   /** The internal energy, Σ m_q e. */

@@ -48,6 +48,7 @@ public final class SimulationBuilder {
   private boolean imposeViscosity;
   private boolean fullAssembly;
   private Solver solver = Solver.DEFAULT;
+  private OutputTimes landings = OutputTimes.NONE;
   private Notices notices = System.err::println;
 
   SimulationBuilder(Model problem) {
@@ -191,6 +192,12 @@ public final class SimulationBuilder {
     return this;
   }
 
+  /** Times on which the run lands, as a case's {@code [output]} gives them; none at first. */
+  public SimulationBuilder landOn(OutputTimes times) {
+    landings = times;
+    return this;
+  }
+
   /** Where notes and warnings go; to standard error at first. Only rank 0 of a run gives any. */
   public SimulationBuilder notices(Notices listener) {
     notices = listener;
@@ -273,7 +280,9 @@ public final class SimulationBuilder {
     HydroSettings settings = settings(out);
     checkSplit(machine.comm().size());
     checkSize(machine, settings);
-    return Simulation.of(machine, plan(), settings, out);
+    Simulation simulation = Simulation.of(machine, plan(), settings, out);
+    simulation.landOn(landings);
+    return simulation;
   }
 
   private void checkSplit(int ranks) {

@@ -2,6 +2,7 @@ package rankine.hydro.internal.step;
 
 import rankine.hydro.Clock;
 import rankine.hydro.HydroSettings;
+import rankine.hydro.OutputTimes;
 import rankine.hydro.State;
 import rankine.hydro.internal.setup.Discretisation;
 import rankine.hydro.internal.setup.Setup;
@@ -13,6 +14,9 @@ public final class TimeLoop {
   /** In the run's time scale, or in the time reached if that is longer. */
   private static final double SMALLEST_STEP = 2.2e-16;
 
+  /** Times that differ by less than this share are not worth a step of their own. */
+  private static final double SAME_TIME = 1e-12;
+
   private final Setup setup;
   private final HydroSettings settings;
   private final HydroSettings.Stepping stepping;
@@ -21,6 +25,7 @@ public final class TimeLoop {
   private State state;
   private State trial;
   private Clock clock = new Clock(0, 0, 0, 0);
+  private OutputTimes landings = OutputTimes.NONE;
   private boolean started;
   private boolean rejected;
   private boolean arrived;
@@ -66,6 +71,10 @@ public final class TimeLoop {
     collapsed = false;
   }
 
+  public void landOn(OutputTimes times) {
+    landings = times;
+  }
+
   /** Whether the final time is reached. */
   public boolean hasArrived() {
     return arrived || clock.time() >= stepping.finalTime();
@@ -93,8 +102,13 @@ public final class TimeLoop {
   /** Tries a step, and keeps it if no point's limit was below it at any stage. */
   public boolean attempt() {
     prepare();
-    boolean reachesEnd = clock.time() + clock.dt() >= stepping.finalTime();
-    double dt = reachesEnd ? stepping.finalTime() - clock.time() : clock.dt();
+    double landing = landings.after(clock.time());
+    boolean lands =
+        landing < (1 - SAME_TIME) * stepping.finalTime()
+            && clock.time() + clock.dt() >= (1 - SAME_TIME) * landing;
+    boolean reachesEnd = !lands && clock.time() + clock.dt() >= stepping.finalTime();
+    double dt =
+        lands || reachesEnd ? (lands ? landing : stepping.finalTime()) - clock.time() : clock.dt();
     integrator.step(state, dt, trial);
     operator.update(trial);
     double rate = operator.takeLargestRate();
@@ -110,6 +124,12 @@ public final class TimeLoop {
     trial = state;
     state = accepted;
     arrived = reachesEnd;
+    if (lands) {
+      // The cut says nothing of stability, so the next step is as long as this one was to be.
+      clock =
+          new Clock(clock.step() + 1, clock.attempts() + 1, landing, Math.min(clock.dt(), limit));
+      return true;
+    }
     clock =
         new Clock(
             clock.step() + 1,
