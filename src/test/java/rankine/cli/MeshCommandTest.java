@@ -95,7 +95,8 @@ class MeshCommandTest {
     Files.createLink(folder.resolve("hard.msh"), mesh);
     Files.createSymbolicLink(folder.resolve("p.mesh.parts"), mesh);
     for (String name : List.of("./m.msh", "soft.vtu", "hard.msh", "p.mesh")) {
-      Run.of("mesh " + mesh + " --parts 2 -o " + folder.resolve(name)).failed(2, "would overwrite");
+      Run.of("mesh " + mesh + " --parts 2 -o " + folder.resolve(name))
+          .failed(2, "name the same file");
     }
     assertEquals(-1, Files.mismatch(source, mesh));
   }

@@ -45,10 +45,14 @@ public final class FileUses {
 
   /** A file that {@link OutputFiles#replace} makes under a {@link Claims claim}. */
   FileUses replaces(String user, Path file) {
-    Path place = place(file);
-    for (Path written : List.of(file, OutputFiles.partial(place), Claims.lockOf(place))) {
-      uses.add(new Use(user, written, true));
-    }
+    uses.add(new Use(user, Claims.lockOf(place(file)), true));
+    return writes(user, file);
+  }
+
+  /** A file that {@link OutputFiles#replace} makes. */
+  public FileUses writes(String user, Path file) {
+    uses.add(new Use(user, file, true));
+    uses.add(new Use(user, OutputFiles.partial(place(file)), true));
     return this;
   }
 

@@ -1,13 +1,11 @@
 package rankine.cli.mesh;
 
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Optional;
+import rankine.cli.files.FileUses;
 import rankine.cli.flags.Flag;
 import rankine.cli.flags.Options;
 import rankine.cli.flags.Parser;
@@ -47,32 +45,10 @@ public final class MeshCommand {
   private final Console console;
   private final MeshFile file;
 
-  private MeshCommand(Options options, Console console) {
+  private MeshCommand(Options options, Path path, Console console) {
     this.options = options;
     this.console = console;
-    Path path =
-        options
-            .path(FILE)
-            .orElseThrow(
-                () ->
-                    new BadInputException(
-                        "mesh needs a file, as in: rankine mesh meshes/notch.msh"));
-    options.path(OUTPUT).ifPresent(output -> refuseOverwriting(path, output));
     file = MeshReader.open(path, console);
-  }
-
-  /** By any path or link. A partition may add a file beside the output. */
-  private static void refuseOverwriting(Path input, Path output) {
-    for (Path written : List.of(output, OutputFiles.suffixed(output, ".parts"))) {
-      try {
-        if (Files.exists(written) && Files.exists(input) && Files.isSameFile(input, written)) {
-          throw new BadInputException(
-              "-o would overwrite the mesh " + input + " as " + written + ". Name another file.");
-        }
-      } catch (IOException e) {
-        throw OutputFiles.failure(written, OutputFiles.reason(e));
-      }
-    }
   }
 
   private static String outputName(String name) {
@@ -86,28 +62,44 @@ public final class MeshCommand {
   public static void run(List<String> arguments, Communicator comm, Console console) {
     Parser parser =
         new Parser(
-            "rankine mesh FILE [flags]",
-            "Reports a mesh's zones, bounds, boundary tags and quality; refines, partitions and converts it.%n",
-            List.of(FILE, REFINE, PARTS, OUTPUT));
-    List<String> files = new ArrayList<>();
-    List<String> flags = new ArrayList<>();
-    for (String word : arguments) {
-      // Each of these flags takes a value.
-      boolean isValue = !flags.isEmpty() && flags.getLast().matches("-[-a-z]+");
-      (isValue || word.startsWith("-") ? flags : files).add(word);
-    }
-    Options options = parser.parse(flags);
-    if (options.get(Parser.HELP)) {
-      console.say(parser.help());
-      return;
-    }
-    if (files.size() + (options.has(FILE) ? 1 : 0) > 1) {
+                "rankine mesh FILE [flags]",
+                "Reports a mesh's zones, bounds, boundary tags and quality; refines, partitions and converts it.%n",
+                List.of(FILE, REFINE, PARTS, OUTPUT))
+            .withOperand();
+    parser
+        .parseOrHelp(arguments, console)
+        .ifPresent(options -> run(withFile(options, parser.operand()), comm, console));
+  }
+
+  private static Options withFile(Options options, String operand) {
+    if (!operand.isEmpty() && options.has(FILE)) {
       throw new BadInputException(
           "mesh reads one file, but was given more. To write one, put -o before its name.");
     }
-    options.path(OUTPUT).ifPresent(output -> OutputFiles.prepare(comm, OUTPUT.name(), output));
-    MeshCommand command =
-        new MeshCommand(files.isEmpty() ? options : options.with(FILE, files.getFirst()), console);
+    return operand.isEmpty() ? options : options.with(FILE, operand);
+  }
+
+  private static void run(Options options, Communicator comm, Console console) {
+    Path path =
+        options
+            .path(FILE)
+            .orElseThrow(
+                () ->
+                    new BadInputException(
+                        "mesh needs a file, as in: rankine mesh meshes/notch.msh"));
+    options
+        .path(OUTPUT)
+        .ifPresent(
+            output -> {
+              // A partition may add a file beside the output.
+              new FileUses()
+                  .reads("the mesh", path)
+                  .writes(OUTPUT.name(), output)
+                  .writes(OUTPUT.name(), OutputFiles.suffixed(output, ".parts"))
+                  .refuseClashes(comm);
+              OutputFiles.prepare(comm, OUTPUT.name(), output);
+            });
+    MeshCommand command = new MeshCommand(options, path, console);
     if (comm.rank() == 0) {
       new MeshReport(command.file, console).print();
       command.transform();

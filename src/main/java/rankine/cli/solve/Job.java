@@ -3,7 +3,6 @@ package rankine.cli.solve;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.HexFormat;
-import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import java.util.zip.CRC32C;
@@ -12,14 +11,11 @@ import rankine.cli.flags.CaseOptions;
 import rankine.cli.flags.Flags;
 import rankine.cli.flags.MeshOptions;
 import rankine.cli.flags.Options;
-import rankine.fem.Orders;
 import rankine.hydro.HydroSettings;
 import rankine.hydro.MemoryEstimate;
+import rankine.hydro.Simulation;
 import rankine.hydro.Sizes;
 import rankine.io.cases.CaseFile;
-import rankine.linalg.ConjugateGradient;
-import rankine.linalg.HypreLibrary;
-import rankine.mesh.BaseMesh;
 import rankine.mesh.Bounds;
 import rankine.mesh.MeshPlan;
 import rankine.physics.Model;
@@ -43,7 +39,6 @@ public record Job(Options options, MeshPlan mesh, HydroSettings settings, int ra
 
   /** With these bytes in place of the file that -m names. */
   public static Job of(Options options, byte[] meshContent, int ranks, Notices notices) {
-    Orders orders = orders(options);
     Optional<CaseFile.Placed> placed =
         options.has(CaseOptions.TEXT)
             ? Optional.of(CaseOptions.place(options, meshContent, notices))
@@ -62,22 +57,24 @@ public record Job(Options options, MeshPlan mesh, HydroSettings settings, int ra
               "problem %s (%s) does not exist in 1D. Use -p 1 or -p 2, or a 2D or 3D mesh.",
               options.text(Flags.PROBLEM), problem.name()));
     }
-    boolean full = isFullAssembly(options, mesh.base(), notices);
     HydroSettings settings =
-        new HydroSettings(
-            problem,
-            options.get(Flags.IMPOSE_VISCOSITY),
-            options.get(Flags.ORIGIN_TOLERANCE),
-            orders,
-            options.get(Flags.SCHEME),
-            new HydroSettings.Stepping(
-                options.get(Flags.FINAL_TIME),
-                options.get(Flags.CFL),
-                options.get(Flags.MAX_STEPS)),
-            solver(options, mesh.base(), full, notices),
-            new ConjugateGradient.Stop(
-                options.get(Flags.CG_TOLERANCE), options.get(Flags.CG_LIMIT)),
-            full);
+        Simulation.builder(problem)
+            .mesh(mesh.base())
+            .imposeViscosity(options.get(Flags.IMPOSE_VISCOSITY))
+            .originTolerance(options.get(Flags.ORIGIN_TOLERANCE))
+            .kinematicOrder(options.get(Flags.KINEMATIC_ORDER))
+            .thermoOrder(options.get(Flags.THERMO_ORDER))
+            .quadratureOrder(options.get(Flags.QUADRATURE_ORDER))
+            .scheme(options.get(Flags.SCHEME))
+            .finalTime(options.get(Flags.FINAL_TIME))
+            .cfl(options.get(Flags.CFL))
+            .maxSteps(options.get(Flags.MAX_STEPS))
+            .solver(namedSolver(options))
+            .cgTolerance(options.get(Flags.CG_TOLERANCE))
+            .cgMaxIterations(options.get(Flags.CG_LIMIT))
+            .fullAssembly(!options.get(Flags.PARTIAL_ASSEMBLY))
+            .notices(notices)
+            .settings();
     CRC32C content = new CRC32C();
     content.update(meshContent);
     content.update(options.get(CaseOptions.TEXT).getBytes(StandardCharsets.UTF_8));
@@ -89,64 +86,16 @@ public record Job(Options options, MeshPlan mesh, HydroSettings settings, int ra
     return job;
   }
 
-  private static boolean needsFullAssembly(BaseMesh mesh) {
-    return mesh.isSimplicial() || mesh.dimension() == 1;
-  }
-
-  private static boolean isFullAssembly(Options options, BaseMesh mesh, Notices notices) {
-    boolean partial = options.get(Flags.PARTIAL_ASSEMBLY);
-    if (partial && needsFullAssembly(mesh)) {
-      notices.note(
-          "partial assembly is for quadrilaterals and hexahedra, so these "
-              + List.of("segments", "triangles", "tetrahedra").get(mesh.dimension() - 1)
-              + " use full assembly (-fa).");
-    }
-    return !partial || needsFullAssembly(mesh);
-  }
-
-  private static HydroSettings.Solver solver(
-      Options options, BaseMesh mesh, boolean full, Notices notices) {
+  private static HydroSettings.Solver namedSolver(Options options) {
     String name = options.get(Flags.SOLVER);
     if (name.equals("hypre")) {
-      if (!full) {
-        throw new BadInputException("--solver hypre needs an assembled matrix. Add -fa.");
-      }
-      // Without the library, this refuses before anything is built.
-      HypreLibrary.get();
       return options.get(Flags.AMG) ? HydroSettings.Solver.HYPRE_AMG : HydroSettings.Solver.HYPRE;
     }
     if (options.get(Flags.AMG)) {
       throw new BadInputException(
           "--amg chooses HYPRE's preconditioner. Add -fa --solver hypre, or drop it.");
     }
-    if (name.equals("fast") && needsFullAssembly(mesh)) {
-      notices.note(
-          "the fast solver needs partial assembly, so the default solver runs on this mesh.");
-    } else if (name.equals("fast") && full) {
-      throw new BadInputException("--solver fast is matrix-free. Use it with -pa, or drop it.");
-    }
-    return name.equals("fast") && !full ? HydroSettings.Solver.FAST : HydroSettings.Solver.DEFAULT;
-  }
-
-  private static Orders orders(Options options) {
-    Orders orders =
-        new Orders(
-            options.get(Flags.KINEMATIC_ORDER),
-            options.get(Flags.THERMO_ORDER),
-            options.get(Flags.QUADRATURE_ORDER));
-    if (orders.thermo() > orders.kinematic()) {
-      throw new BadInputException(
-          Text.format(
-              "-ot %d is above -ok %d. Give -ot from 0 to -ok; one below it is usual.",
-              orders.thermo(), orders.kinematic()));
-    }
-    if (orders.linePoints() <= orders.kinematic()) {
-      throw new BadInputException(
-          Text.format(
-              "-oq %d has too few points for -ok %d: the mass matrix would be singular. Give at least -oq %d.",
-              orders.quadrature(), orders.kinematic(), 2 * orders.kinematic()));
-    }
-    return orders;
+    return name.equals("fast") ? HydroSettings.Solver.FAST : HydroSettings.Solver.DEFAULT;
   }
 
   /** The same job with its mesh divided in another way. */

@@ -28,6 +28,9 @@ record Report(Console out) {
 
   private static final double LONG = 1e6;
 
+  /** A shorter step has fewer than three digits there. */
+  private static final double SHORT_STEP = 1e-4;
+
   private static final List<String> COLUMNS =
       List.of(
           "Ranks", "Zones", "H1 dofs", "L2 dofs", "QP", "N dofs", "FOM0", "FOM1", "T1", "FOM2",
@@ -98,7 +101,8 @@ record Report(Console out) {
   void step(Job job, Clock clock, double energyNorm, Optional<MemoryUse> memory) {
     double end = job.settings().stepping().finalTime();
     boolean exponents =
-        job.settings().problem() instanceof Scenario && (end < BRIEF || end >= LONG);
+        job.settings().problem() instanceof Scenario
+            && (end < BRIEF || end >= LONG || clock.dt() < SHORT_STEP);
     out.sayAsLaghos(
         Text.format(
                 exponents

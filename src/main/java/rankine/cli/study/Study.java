@@ -36,7 +36,10 @@ record Study(
 
   static final Flag<String> MATRIX =
       Flag.text(
-          "--matrix", "FILE", "", "A Matrix Market file, plain or gzip, in place of a stencil.");
+          "--matrix",
+          "FILE",
+          "",
+          "A Matrix Market file, plain, compressed or in an archive, in place of a stencil.");
 
   private static final List<Flag<?>> COMMON_FLAGS =
       List.of(Flags.DEVICE, Flags.GPU, Flags.TRANSPORT, Flags.THREADS, Flags.JSON);

@@ -67,7 +67,7 @@ public record Checkpoint(Clock clock, int ranks, Map<String, String> options, by
             comm, RUN, run.toString().getBytes(StandardCharsets.UTF_8), true));
     shares.add(SectionWriter.Share.single(comm, MESH, mesh, true));
     shares.addAll(optional);
-    shares.addAll(new StateSections(simulation).shares(comm));
+    shares.addAll(new StateSections(simulation.spaces(), simulation.readOnlyState()).shares(comm));
     SectionWriter.write(comm, file, shares);
   }
 
@@ -143,7 +143,7 @@ public record Checkpoint(Clock clock, int ranks, Map<String, String> options, by
                 if (!now.clock.equals(clock) || !now.options.equals(options)) {
                   throw new IOException("another run has just replaced it");
                 }
-                new StateSections(simulation).load(reader);
+                new StateSections(simulation.spaces(), simulation.state()).load(reader);
                 simulation.resumeWork(work(reader));
               }
             });

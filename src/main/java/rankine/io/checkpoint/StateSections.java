@@ -13,7 +13,6 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import rankine.comm.Communicator;
 import rankine.fem.Spaces;
-import rankine.hydro.Simulation;
 import rankine.hydro.State;
 import rankine.io.field.ZoneField;
 import rankine.linalg.Vector;
@@ -35,9 +34,8 @@ final class StateSections {
 
   private record Stored(String name, Vector vector, ZoneField host) {}
 
-  StateSections(Simulation simulation) {
-    spaces = simulation.spaces();
-    State state = simulation.state();
+  StateSections(Spaces spaces, State state) {
+    this.spaces = spaces;
     fields =
         List.of(
             stored("position", state.position(), true),

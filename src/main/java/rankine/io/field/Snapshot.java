@@ -25,7 +25,7 @@ public record Snapshot(
     List<Material> materials) {
   public static Snapshot of(Communicator comm, Simulation simulation) {
     Spaces spaces = simulation.spaces();
-    State state = simulation.state();
+    State state = simulation.readOnlyState();
     return new Snapshot(
         comm,
         spaces,
