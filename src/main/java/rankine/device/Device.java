@@ -33,6 +33,11 @@ public interface Device extends AutoCloseable {
   /** For these rows, each with its square matrix over the components, by rows. */
   WallKernels wallKernels(int[] rows, DoubleArray matrices);
 
+  /** For zones with so many continuous nodes and discontinuous unknowns. */
+  default ProbeKernels probeKernels(Restriction restriction, int nodes, int locals) {
+    throw new UnsupportedOperationException(describe() + " has no kernels for probes");
+  }
+
   SparseKernels sparseKernels();
 
   BatchKernels batchKernels();

@@ -20,6 +20,7 @@ import rankine.device.KernelDump;
 import rankine.device.LatticeShape;
 import rankine.device.Mailbox;
 import rankine.device.PointProgram;
+import rankine.device.ProbeKernels;
 import rankine.device.Restriction;
 import rankine.device.SparseKernels;
 import rankine.device.VectorKernels;
@@ -45,6 +46,7 @@ import rankine.device.cpu.internal.sparse.PointPlan;
 import rankine.device.cpu.internal.vector.CpuCgKernels;
 import rankine.device.cpu.internal.vector.CpuHaloKernels;
 import rankine.device.cpu.internal.vector.CpuMailbox;
+import rankine.device.cpu.internal.vector.CpuProbeKernels;
 import rankine.device.cpu.internal.vector.CpuVectorKernels;
 import rankine.device.cpu.internal.vector.CpuWallKernels;
 import rankine.device.cpu.internal.vector.VectorPlans;
@@ -128,6 +130,11 @@ public final class CpuDevice implements Device {
   @Override
   public WallKernels wallKernels(int[] rows, DoubleArray matrices) {
     return new CpuWallKernels(rows, matrices);
+  }
+
+  @Override
+  public ProbeKernels probeKernels(Restriction restriction, int nodes, int locals) {
+    return new CpuProbeKernels(team, restriction, nodes, locals);
   }
 
   @Override

@@ -37,6 +37,7 @@ import rankine.device.LatticeShape;
 import rankine.device.Mailbox;
 import rankine.device.MemoryScope;
 import rankine.device.PointProgram;
+import rankine.device.ProbeKernels;
 import rankine.device.Restriction;
 import rankine.device.SparseKernels;
 import rankine.device.VectorKernels;
@@ -259,6 +260,11 @@ public final class CudaDevice implements Device {
   @Override
   public WallKernels wallKernels(int[] rows, DoubleArray matrices) {
     return new CudaWallKernels(this, rows, matrices);
+  }
+
+  @Override
+  public ProbeKernels probeKernels(Restriction restriction, int nodes, int locals) {
+    return new CudaProbeKernels(this, restriction, nodes, locals);
   }
 
   @Override

@@ -18,7 +18,7 @@ record KernelSource(String name, String text) {
             .integer("ALPHA", CgWorkspace.ALPHA)
             .integer("THRESHOLD", CgWorkspace.THRESHOLD)
             .integer("ITERATIONS", CgWorkspace.ITERATIONS);
-    return of("vectors", definitions, "vectors.cu");
+    return of("vectors", definitions, "vectors.cu", "probes.cu");
   }
 
   static KernelSource of(String name, Definitions definitions, String... files) {

@@ -1,0 +1,59 @@
+// The kernels of ProbeKernels. Data of a zone is placed as in Batching.
+
+DEVICE Index placeOf(Index zone, Index perZone, Index item, Index lanes) {
+  return (zone / lanes * perZone + item) * lanes + zone % lanes;
+}
+
+struct Near {
+  const double* position;
+  const int* rows;
+  Index dimension, stride, zones, nodes, lanes;
+  double margin;
+  // The points, one after another; then the count of pairs, and room for so many.
+  double* list;
+  Index points, room;
+};
+
+extern "C" __global__ void nearZones(const Near a) {
+  double* count = a.list + a.points * a.dimension;
+  EACH(zone, a.zones) {
+    double low[3], high[3];
+    FOR(c, 3) if (c < a.dimension) {
+      const double* x = a.position + c * a.stride;
+      double least = x[a.rows[placeOf(zone, a.nodes, 0, a.lanes)]], most = least;
+      for (Index at = placeOf(zone, a.nodes, 1, a.lanes), node = 1; node < a.nodes; node++, at += a.lanes) {
+        least = fmin(least, x[a.rows[at]]);
+        most = fmax(most, x[a.rows[at]]);
+      }
+      low[c] = least - a.margin * (most - least);
+      high[c] = most + a.margin * (most - least);
+    }
+    for (Index point = 0; point < a.points && a.list[point * a.dimension] <= high[0]; point++) {
+      const double* x = a.list + point * a.dimension;
+      bool inside = true;
+      FOR(c, 3) if (c < a.dimension) inside = inside && x[c] >= low[c] && x[c] <= high[c];
+      if (inside) {
+        const Index slot = (Index)atomicAdd(count, 1.0);
+        if (slot < a.room) count[1 + slot] = (double)point * a.zones + zone;
+      }
+    }
+  }
+}
+
+struct Fetch {
+  const double* vector;
+  // Null for a discontinuous vector.
+  const int* rows;
+  Index components, stride, perZone, lanes;
+  const double* zones;
+  Index count;
+  double* table;
+};
+
+extern "C" __global__ void fetchZones(const Fetch a) {
+  EACH(k, a.components * a.perZone * a.count) {
+    const Index row = k / a.count;
+    const Index place = placeOf((Index)a.zones[k % a.count], a.perZone, row % a.perZone, a.lanes);
+    a.table[k] = a.vector[row / a.perZone * a.stride + (a.rows ? a.rows[place] : place)];
+  }
+}
