@@ -20,6 +20,11 @@ public interface Model {
     return Viscosity.STANDARD;
   }
 
+  /** What the mesh stands for. */
+  default Symmetry symmetry() {
+    return Symmetry.PLANAR;
+  }
+
   /** A constant acceleration. */
   default double gravity(int component) {
     return 0;
