@@ -17,9 +17,9 @@ public interface ProbeKernels {
   List<Pair> near(DeviceVector position, double[][] points);
 
   /**
-   * Copies the zones' unknowns in one transfer. The table has a column for each zone. Its rows are
-   * the nodes of each component of each continuous vector in turn, and then the unknowns of each
-   * discontinuous one.
+   * Copies the unknowns of one or more zones in one transfer. The table has a row for each zone,
+   * with the nodes of each component of each continuous vector in turn, and then the unknowns of
+   * each discontinuous one.
    */
   void fetch(
       int[] zones, List<DeviceVector> continuous, List<DeviceVector> local, double[][] table);

@@ -81,31 +81,37 @@ final class CudaProbeKernels implements ProbeKernels {
   public void fetch(
       int[] zones, List<DeviceVector> continuous, List<DeviceVector> local, double[][] table) {
     int count = zones.length;
-    int length = Math.multiplyExact(count, 1 + table.length);
+    int width = table[0].length;
+    int length = Math.multiplyExact(count, 1 + width);
     if (pinned.length() < length) {
       pinned = device.memory().pinnedDoubles(Math.multiplyExact(2, length));
     }
     MemorySegment memory = CudaMemory.view(pinned.address(), Double.BYTES * pinned.length());
-    for (int column = 0; column < count; column++) {
-      memory.setAtIndex(ValueLayout.JAVA_DOUBLE, column, zones[column]);
+    for (int row = 0; row < count; row++) {
+      memory.setAtIndex(ValueLayout.JAVA_DOUBLE, row, zones[row]);
     }
     long at = count;
     for (DeviceVector vector : continuous) {
-      at = launch(vector, rows, nodes, count, at);
+      at = launch(vector, rows, nodes, table, at);
     }
     for (DeviceVector vector : local) {
-      at = launch(vector, 0, locals, count, at);
+      at = launch(vector, 0, locals, table, at);
     }
     device.synchronize();
     for (int row = 0; row < table.length; row++) {
       MemorySegment.copy(
-          memory, ValueLayout.JAVA_DOUBLE, (row + 1L) * count * Double.BYTES, table[row], 0, count);
+          memory,
+          ValueLayout.JAVA_DOUBLE,
+          (count + (long) row * width) * Double.BYTES,
+          table[row],
+          0,
+          width);
     }
   }
 
-  /** Returns where the vector's part of the table ends. */
-  private long launch(DeviceVector vector, long rowList, int perZone, int count, long at) {
-    long values = (long) vector.components() * perZone * count;
+  /** Returns where the vector's part of the table's first row ends. */
+  private long launch(DeviceVector vector, long rowList, int perZone, double[][] table, long at) {
+    long values = (long) vector.components() * perZone;
     fetch
         .put(vector)
         .put(rowList)
@@ -114,9 +120,10 @@ final class CudaProbeKernels implements ProbeKernels {
         .put(perZone)
         .put(restriction.batching().lanes())
         .put(pinned)
-        .put(count)
+        .put(table.length)
+        .put(table[0].length)
         .put(CudaArray.address(pinned, at))
-        .launch(device.vectorBlocks(values));
+        .launch(device.vectorBlocks(values * table.length));
     return at + values;
   }
 }

@@ -46,14 +46,14 @@ struct Fetch {
   const int* rows;
   Index components, stride, perZone, lanes;
   const double* zones;
-  Index count;
+  Index count, width;
   double* table;
 };
 
 extern "C" __global__ void fetchZones(const Fetch a) {
   EACH(k, a.components * a.perZone * a.count) {
-    const Index row = k / a.count;
-    const Index place = placeOf((Index)a.zones[k % a.count], a.perZone, row % a.perZone, a.lanes);
-    a.table[k] = a.vector[row / a.perZone * a.stride + (a.rows ? a.rows[place] : place)];
+    const Index row = k / (a.components * a.perZone), column = k % (a.components * a.perZone);
+    const Index place = placeOf((Index)a.zones[row], a.perZone, column % a.perZone, a.lanes);
+    a.table[row * a.width + column] = a.vector[column / a.perZone * a.stride + (a.rows ? a.rows[place] : place)];
   }
 }

@@ -89,35 +89,31 @@ public record CpuProbeKernels(Team team, Restriction restriction, int nodes, int
   @Override
   public void fetch(
       int[] zones, List<DeviceVector> continuous, List<DeviceVector> local, double[][] table) {
-    for (int column = 0; column < zones.length; column++) {
-      fetch(zones[column], continuous, local, table, column);
+    for (int k = 0; k < zones.length; k++) {
+      fetch(zones[k], continuous, local, table[k]);
     }
   }
 
   private void fetch(
-      int zone,
-      List<DeviceVector> continuous,
-      List<DeviceVector> local,
-      double[][] table,
-      int column) {
+      int zone, List<DeviceVector> continuous, List<DeviceVector> local, double[] values) {
     int[] rows = restriction.nodeRows();
     int lanes = restriction.batching().lanes();
     int firstNode = restriction.batching().at(zone, nodes, 0);
     int firstLocal = CpuArray.ORIGIN + restriction.batching().at(zone, locals, 0);
-    int row = 0;
+    int at = 0;
     for (DeviceVector vector : continuous) {
       double[] data = CpuArray.of(vector.data());
       for (int c = 0; c < vector.components(); c++) {
         int origin = CpuArray.ORIGIN + c * vector.stride();
         for (int node = 0; node < nodes; node++) {
-          table[row++][column] = data[origin + rows[firstNode + node * lanes]];
+          values[at++] = data[origin + rows[firstNode + node * lanes]];
         }
       }
     }
     for (DeviceVector vector : local) {
       double[] data = CpuArray.of(vector.data());
       for (int item = 0; item < locals; item++) {
-        table[row++][column] = data[firstLocal + item * lanes];
+        values[at++] = data[firstLocal + item * lanes];
       }
     }
   }
