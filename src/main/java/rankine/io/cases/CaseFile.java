@@ -199,6 +199,11 @@ public final class CaseFile {
     return settings;
   }
 
+  /** The output times, the slice and the probes, for a mesh of that dimension. */
+  public CaseOutput output(int dimension) {
+    return CaseOutput.read(root, dimension);
+  }
+
   /** The case on a box that starts at the origin, which moves to the case's low corner. */
   public Placed on(BoxMesh box) {
     double[] low =

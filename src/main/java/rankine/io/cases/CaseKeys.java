@@ -12,7 +12,8 @@ import rankine.support.Text;
 /** The keys of a case's tables, and advice on a name that is not among the known ones. */
 final class CaseKeys {
   static final List<String> TOP =
-      Text.words("version title gravity mesh run material region blast boundary");
+      Text.words(
+          "version title gravity mesh run material region blast boundary output lineout gauge");
   static final List<String> MESH = Text.words("file box refine transform");
   static final List<String> RUN =
       Text.words(
@@ -22,6 +23,9 @@ final class CaseKeys {
           "attribute box sphere half_space material density pressure specific_energy velocity");
   static final List<String> BLAST = Text.words("position energy");
   static final List<String> BOUNDARY = Text.words("attribute type velocity pressure corner_angle");
+  static final List<String> OUTPUT = Text.words("times interval slice");
+  static final List<String> LINEOUT = Text.words("name from to points");
+  static final List<String> GAUGE = Text.words("name position moving");
 
   private static final List<Map.Entry<String, List<String>>> HOMES =
       List.of(
@@ -30,6 +34,9 @@ final class CaseKeys {
           Map.entry("in a [[region]]", REGION),
           Map.entry("in a [[blast]]", BLAST),
           Map.entry("in a [[boundary]]", BOUNDARY),
+          Map.entry("in [output]", OUTPUT),
+          Map.entry("in a [[lineout]]", LINEOUT),
+          Map.entry("in a [[gauge]]", GAUGE),
           Map.entry("at the top, before the first table", TOP));
 
   private CaseKeys() {}

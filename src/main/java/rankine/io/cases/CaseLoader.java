@@ -27,6 +27,7 @@ final class CaseLoader {
             .orElseGet(() -> source.on(source.box()));
     SimulationBuilder builder =
         Simulation.builder(placed.scenario()).mesh(placed.mesh()).notices(notices);
+    builder.landOn(source.output(placed.mesh().dimension()).times());
     for (CaseFile.Setting setting : source.runSettings()) {
       try {
         apply(setting.flag(), Double.parseDouble(setting.value()), builder);
