@@ -160,7 +160,7 @@ class FieldOutputTest {
             .getAsJsonObject("main");
     assertEquals(2, main.get("domains").getAsInt());
     assertEquals(
-        Set.of("Density", "Velocity", "Specific Internal Energy"),
+        Set.of("Density", "Velocity", "Specific Internal Energy", "Pressure", "Material"),
         main.getAsJsonObject("fields").keySet());
     String density =
         main.getAsJsonObject("fields").getAsJsonObject("Density").get("path").getAsString();
@@ -190,7 +190,7 @@ class FieldOutputTest {
                   + into())
           .succeeded();
       viewer.setSoTimeout(10_000);
-      for (String field : List.of("rho", "v", "e")) {
+      for (String field : List.of("rho", "v", "e", "p")) {
         try (Socket window = viewer.accept()) {
           String stream =
               new String(window.getInputStream().readAllBytes(), StandardCharsets.US_ASCII);

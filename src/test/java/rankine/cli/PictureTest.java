@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.IntStream;
 import javax.imageio.ImageIO;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -30,7 +31,11 @@ class PictureTest {
         Solution.step(
             Run.onRanks(
                 ranks, flags + Solution.QUICK + "-vs 1000 --png -k " + folder.resolve("p")));
-    BufferedImage image = ImageIO.read(folder.resolve(Text.format("p_%06d.png", step)).toFile());
+    return pixels(folder.resolve(Text.format("p_%06d.png", step)));
+  }
+
+  private static int[][] pixels(Path file) throws IOException {
+    BufferedImage image = ImageIO.read(file.toFile());
     int[][] pixels = new int[image.getHeight()][image.getWidth()];
     for (int y = 0; y < pixels.length; y++) {
       int row = y;
@@ -70,6 +75,51 @@ class PictureTest {
             0.04);
       }
     }
+  }
+
+  /** A cube of gas at rest, with that density. */
+  private String cube(String density) {
+    return "[mesh]\nbox = { low = [0, 0, 0], high = [1, 1, 1], zones = [4, 4, 4] }\n[run]\nfinal_time = 1e-9"
+        + CaseRun.GAS
+        + "[[region]]\nmaterial = 'gas'\npressure = 1\ndensity = '"
+        + density
+        + "'"
+        + CaseRun.SLIP;
+  }
+
+  /** The share of its span that the first field has, at a place in its square. */
+  private static double level(int[][] pixels, double across, double up) {
+    int colour =
+        pixels[Sheet.HEADING + ColourMap.TOP + (int) (400 * (1 - up))][
+            ColourMap.LEFT + (int) (400 * across)];
+    return levels().getOrDefault(colour, Double.NaN);
+  }
+
+  @Test
+  void showsTheChosenSliceAndPlotsTheProbes() throws IOException {
+    String output =
+        "[output]\nslice = { axis = 'y', at = 0.25 }\n[[gauge]]\nname = 'g'\nposition = [0, 0, 0]\n[[lineout]]\nname = 'l'\nfrom = [-1, 0, 0]\nto = [1, 1, 1]\npoints = 30";
+    int[][] pixels = draw(2, CaseRun.flag(folder, cube("1 + x * y + z") + output));
+    assertEquals((0.9 * 0.25 + 0.3) / 1.25, level(pixels, 0.9, 0.3), 0.02);
+    // The lineout's second time has the second colour.
+    assertTrue(
+        Arrays.stream(pixels(folder.resolve("p_l.png")))
+                .flatMapToInt(Arrays::stream)
+                .filter(colour -> colour == EXACT_CURVE)
+                .count()
+            > 300);
+    assertEquals(1320, pixels(folder.resolve("p_g.png"))[0].length);
+  }
+
+  /**
+   * The middle of an octant misses what happens at its corner, and that of a whole cube does not.
+   */
+  @ParameterizedTest
+  @ValueSource(doubles = {0, 0.5})
+  void findsTheActionByDefault(double at) throws IOException {
+    String ball = "1 + max(0, 0.4 - sqrt((x - C)^2 + (y - C)^2 + (z - C)^2))".replace("C", "" + at);
+    int[][] pixels = draw(2, CaseRun.flag(folder, cube(ball)));
+    assertTrue(level(pixels, at + 0.02, at + 0.02) > 0.8 && level(pixels, 0.95, 0.95) < 0.2);
   }
 
   @ParameterizedTest

@@ -1,7 +1,9 @@
 package rankine.cli.files;
 
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import rankine.cli.flags.Flags;
 import rankine.cli.flags.Options;
 import rankine.cli.solve.Job;
@@ -28,6 +30,7 @@ final class Checkpoints {
   /** Rejected attempts change no field, so a restart from here repeats them exactly. */
   private Clock lastAccepted = new Clock(0, 0, 0, 0);
 
+  private Supplier<Map<String, byte[]>> sections = Map::of;
   private boolean savedBeforeCut;
   private Optional<RunFailedException> failure = Optional.empty();
 
@@ -40,6 +43,11 @@ final class Checkpoints {
     this.comm = comm;
     this.notices = notices;
     every = job.options().get(Flags.CHECKPOINT_EVERY);
+  }
+
+  /** Adds optional sections to each checkpoint. */
+  void include(Supplier<Map<String, byte[]>> more) {
+    sections = more;
   }
 
   /** Runs the simulation, with checkpoints on the way, on a signal and on a collapse. */
@@ -104,7 +112,7 @@ final class Checkpoints {
   private void save(Simulation simulation, Options options) {
     try {
       new Checkpoint(lastAccepted, comm.size(), Restart.stored(options, job.mesh()), mesh)
-          .write(comm, file, simulation, lineage);
+          .write(comm, file, simulation, lineage, sections.get());
       failure = Optional.empty();
     } catch (RunFailedException e) {
       if (failure.isEmpty()) {

@@ -4,10 +4,12 @@ import java.util.stream.Stream;
 import rankine.cli.flags.Flags;
 import rankine.cli.flags.Options;
 import rankine.cli.solve.Job;
+import rankine.device.ZoneShape;
 import rankine.hydro.Sizes;
 import rankine.io.cell.CellShape;
+import rankine.io.internal.probe.Probes;
 
-/** What the output of a run adds to the heap of its busiest rank, in bytes. */
+/** What the output of a run adds to the memory of its busiest rank, in bytes. */
 public final class OutputMemory {
   private OutputMemory() {}
 
@@ -16,7 +18,25 @@ public final class OutputMemory {
         .anyMatch(options::get);
   }
 
+  /** On a GPU, the probes' search has its own list of the zones' nodes. */
+  public static double device(Job job, int ranks) {
+    return job.options().usesGpu() && !job.output().names().isEmpty()
+        ? job.mesh().zonesPerRank(ranks).doubleValue() * shape(job).nodes() * Integer.BYTES
+        : 0;
+  }
+
+  private static ZoneShape shape(Job job) {
+    return job.settings().orders().shape(job.mesh().base());
+  }
+
   public static double heap(Job job, int ranks) {
+    return fields(job, ranks)
+        + (job.output().names().isEmpty()
+            ? 0
+            : Probes.heap(job.output(), shape(job), job.options().get(Flags.PNG)));
+  }
+
+  private static double fields(Job job, int ranks) {
     Options options = job.options();
     if (!writesFields(options) && options.path(Flags.CHECKPOINT).isEmpty()) {
       return 0;
@@ -29,9 +49,10 @@ public final class OutputMemory {
             * CellShape.of(dimension, job.mesh().base().isSimplicial())
                 .nodeCount(job.settings().orders().kinematic());
     double energies = sizes.energyDofs().doubleValue();
-    // In doubles over the whole mesh: position, velocity, energy and density, by dof and by zone.
+    // In doubles over the whole mesh: position, velocity, energy and density by dof; by zone, the
+    // pressure and the material too.
     double state = 2 * (sizes.kinematicDofs().doubleValue() + energies);
-    double records = 2 * (dimension * nodes + energies);
+    double records = 2 * dimension * nodes + 4 * energies;
     // The writers take turns. MFEM's records are packed, received and sorted; a VTK array is held
     // whole, with three values for each node.
     double writer = 0;

@@ -1,5 +1,6 @@
 package rankine.cli.files;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -14,9 +15,12 @@ import rankine.cli.flags.MeshOptions;
 import rankine.cli.flags.Options;
 import rankine.cli.solve.Job;
 import rankine.comm.Communicator;
+import rankine.hydro.Clock;
 import rankine.hydro.Observer;
 import rankine.hydro.Simulation;
 import rankine.io.OutputFiles;
+import rankine.io.cases.CaseOutput;
+import rankine.io.checkpoint.Checkpoint;
 import rankine.io.checkpoint.Lineage;
 import rankine.io.field.FieldWriter;
 import rankine.io.field.GlvisStream;
@@ -25,6 +29,7 @@ import rankine.io.field.MfemFiles;
 import rankine.io.field.ParaViewSeries;
 import rankine.io.field.Snapshot;
 import rankine.io.field.VisItCollection;
+import rankine.io.internal.probe.Probes;
 import rankine.io.picture.Pictures;
 import rankine.support.BadInputException;
 import rankine.support.Notices;
@@ -36,11 +41,14 @@ public final class Outputs implements AutoCloseable {
   private static final Map<Flag<Boolean>, String> FIELD_FILES =
       Map.of(
           Flags.PARAVIEW, "_paraview",
-          Flags.PRINT, "_\\d+_(mesh|rho|v|e)",
+          Flags.PRINT, "_\\d+_(mesh|rho|v|e|p|material)",
           Flags.VISIT, "_\\d{6,}(\\.mfem_root(\\.partial)?|/[^/]+\\.\\d{6,})?",
           Flags.PNG, "_\\d{6,}\\.png(\\.partial)?");
 
   private final Communicator comm;
+  private final Options options;
+  private final CaseOutput plan;
+  private final Notices notices;
   private final int every;
   private final Optional<Restart> restart;
   private final Claims claims;
@@ -51,19 +59,24 @@ public final class Outputs implements AutoCloseable {
 
   private Optional<Checkpoints> checkpoints = Optional.empty();
   private Optional<History> history = Optional.empty();
+  private Optional<Probes> probes = Optional.empty();
   private long writtenStep = -1;
 
   /** Creates the folders, and refuses a path that cannot be written or that another run has. */
   public Outputs(Job job, Optional<Restart> restart, Communicator comm, Notices notices) {
     this.comm = comm;
     this.restart = restart;
+    this.notices = notices;
+    options = job.options();
+    plan = job.output();
     every = job.options().get(Flags.PRINT_EVERY);
     claims = new Claims(comm, notices);
     try {
+      claimProbes();
       if (restart.isPresent() || !extended(job.options()).isEmpty()) {
-        openExtended(job, notices);
+        openExtended(job);
       }
-      openFields(job, notices);
+      openFields(job);
     } catch (RuntimeException e) {
       close();
       throw e;
@@ -82,14 +95,36 @@ public final class Outputs implements AutoCloseable {
     return files;
   }
 
-  private void openExtended(Job job, Notices notices) {
-    Options options = job.options();
+  /**
+   * Their names come from the case, which a restart has only now, so the paths are checked anew.
+   */
+  private void claimProbes() {
+    if (plan.names().isEmpty()) {
+      return;
+    }
+    FileUses uses = uses(options);
+    for (String name : plan.names()) {
+      uses.replaces("the probe " + name, Probes.table(prefix(options), name));
+      if (options.get(Flags.PNG)) {
+        uses.writes("the probe " + name, Probes.picture(prefix(options), name));
+      }
+    }
+    uses.refuseClashes(comm);
+    for (String name : plan.names()) {
+      claims.claim("the probe " + name, Probes.table(prefix(options), name));
+      if (options.get(Flags.PNG)) {
+        OutputFiles.prepare(comm, Flags.PNG.name(), Probes.picture(prefix(options), name));
+      }
+    }
+  }
+
+  private void openExtended(Job job) {
     extended(options).forEach(claims::claim);
     Lineage lineage = restart.isPresent() ? restart.get().lineage(job) : Restart.newLineage(job);
     checkpoints =
         options
             .path(Flags.CHECKPOINT)
-            .map(file -> new Checkpoints(job, file, meshContent(options), lineage, comm, notices));
+            .map(file -> new Checkpoints(job, file, meshContent(), lineage, comm, notices));
     history = options.path(Flags.HISTORY).map(file -> new History(comm, file));
     history.ifPresent(rows -> ownership.add(simulation -> rows.refuseForeign(simulation, lineage)));
     if (options.get(Flags.PARAVIEW)) {
@@ -99,8 +134,7 @@ public final class Outputs implements AutoCloseable {
     }
   }
 
-  private void openFields(Job job, Notices notices) {
-    Options options = job.options();
+  private void openFields(Job job) {
     if (options.get(Flags.PRINT)) {
       writers.add(new MfemFiles(comm, prefix(options)));
     }
@@ -113,7 +147,12 @@ public final class Outputs implements AutoCloseable {
     }
     if (options.get(Flags.PNG)) {
       writers.add(
-          new Pictures(comm, prefix(options), job.settings().problem(), job.mesh().dimension()));
+          new Pictures(
+              comm,
+              prefix(options),
+              job.settings().problem(),
+              job.mesh().dimension(),
+              plan.slice()));
     }
   }
 
@@ -122,6 +161,10 @@ public final class Outputs implements AutoCloseable {
     if (given.has(Flags.CHECKPOINT_EVERY) && given.path(Flags.CHECKPOINT).isEmpty()) {
       throw new BadInputException("--checkpoint-every needs a file. Add --checkpoint FILE.");
     }
+    uses(given).refuseClashes(comm);
+  }
+
+  private static FileUses uses(Options given) {
     FileUses uses = new FileUses().reads(given, Flags.CASE);
     if (MeshOptions.namesFile(given)) {
       uses.reads(given, Flags.MESH);
@@ -153,7 +196,7 @@ public final class Outputs implements AutoCloseable {
           OutputFiles.suffixed(prefix(given), "_paraview"),
           "\\d{6,}(\\.pvtu|/\\d{6,}\\.vtu)?");
     }
-    uses.records(given).refuseClashes(comm);
+    return uses.records(given);
   }
 
   private static Path prefix(Options options) {
@@ -165,7 +208,7 @@ public final class Outputs implements AutoCloseable {
   }
 
   /** Only rank 0 writes the mesh into a checkpoint. */
-  private byte[] meshContent(Options options) {
+  private byte[] meshContent() {
     if (restart.isPresent()) {
       return restart.get().checkpoint().mesh();
     }
@@ -175,11 +218,24 @@ public final class Outputs implements AutoCloseable {
 
   /** Loads the checkpoint, if there is one, and writes the state that the run starts from. */
   public void begin(Simulation simulation) {
+    simulation.landOn(plan.times());
+    if (!plan.names().isEmpty()) {
+      Probes placed = new Probes(comm, simulation, plan, prefix(options));
+      probes = Optional.of(placed);
+      restart.ifPresent(
+          from ->
+              ownership.add(
+                  _ ->
+                      placed.refuseForeign(
+                          Checkpoint.section(from.file(), Probes.SECTION).orElse(new byte[0]))));
+      checkpoints.ifPresent(saver -> saver.include(() -> Map.of(Probes.SECTION, placed.tallies())));
+    }
     restart.ifPresent(from -> from.checkpoint().restore(comm, from.file(), simulation));
     if (restart.isPresent()) {
       ownership.forEach(check -> check.accept(simulation));
     }
     history.ifPresent(rows -> rows.begin(simulation));
+    probes.ifPresent(placed -> placed.begin(notices));
     writeFields(simulation);
   }
 
@@ -201,8 +257,16 @@ public final class Outputs implements AutoCloseable {
     if (accepted) {
       history.ifPresent(rows -> rows.append(simulation));
     }
-    if (last || simulation.clock().step() % every == 0) {
+    probes.ifPresent(placed -> placed.attempted(accepted, last));
+    Clock clock = simulation.clock();
+    if (last
+        || (plan.times().isEmpty()
+            ? clock.step() % every == 0
+            : plan.times().includes(clock.time()))) {
       writeFields(simulation);
+    }
+    if (last && options.get(Flags.PNG)) {
+      probes.ifPresent(Probes::plot);
     }
   }
 
@@ -222,6 +286,13 @@ public final class Outputs implements AutoCloseable {
   @Override
   public void close() {
     writers.forEach(FieldWriter::close);
+    try {
+      if (probes.isPresent()) {
+        probes.get().flush();
+      }
+    } catch (IOException e) {
+      notices.warn("the probes' last rows could not be written (" + OutputFiles.reason(e) + ").");
+    }
     claims.close();
   }
 }

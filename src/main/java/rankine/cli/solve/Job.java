@@ -16,6 +16,7 @@ import rankine.hydro.MemoryEstimate;
 import rankine.hydro.Simulation;
 import rankine.hydro.Sizes;
 import rankine.io.cases.CaseFile;
+import rankine.io.cases.CaseOutput;
 import rankine.mesh.Bounds;
 import rankine.mesh.MeshPlan;
 import rankine.physics.Model;
@@ -32,7 +33,13 @@ import rankine.support.Text;
  *
  * @param content a checksum of the mesh file and the case file; 0 if there is neither
  */
-public record Job(Options options, MeshPlan mesh, HydroSettings settings, int ranks, long content) {
+public record Job(
+    Options options,
+    MeshPlan mesh,
+    HydroSettings settings,
+    int ranks,
+    long content,
+    CaseOutput output) {
   public static Job of(Options options, int ranks, Notices notices) {
     return of(options, MeshOptions.content(options), ranks, notices);
   }
@@ -78,7 +85,12 @@ public record Job(Options options, MeshPlan mesh, HydroSettings settings, int ra
     CRC32C content = new CRC32C();
     content.update(meshContent);
     content.update(options.get(CaseOptions.TEXT).getBytes(StandardCharsets.UTF_8));
-    Job job = new Job(options, mesh, settings, ranks, content.getValue());
+    CaseOutput output =
+        placed.isPresent()
+            ? new CaseFile(options.get(Flags.CASE), options.get(CaseOptions.TEXT))
+                .output(mesh.dimension())
+            : CaseOutput.NONE;
+    Job job = new Job(options, mesh, settings, ranks, content.getValue(), output);
     if (options.get(Flags.EXACT_ERROR)) {
       // With a limit on steps, the time that the run will reach is not known yet.
       job.exactSolution(settings.stepping().maxSteps() < 0 ? settings.stepping().finalTime() : 0);
@@ -100,7 +112,7 @@ public record Job(Options options, MeshPlan mesh, HydroSettings settings, int ra
 
   /** The same job with its mesh divided in another way. */
   public Job on(MeshPlan plan, int rankCount) {
-    return new Job(options, plan, settings, rankCount, content);
+    return new Job(options, plan, settings, rankCount, content, output);
   }
 
   /** The checksum as logs and records show it, if there is a file to have one. */
@@ -123,7 +135,7 @@ public record Job(Options options, MeshPlan mesh, HydroSettings settings, int ra
     return new MemoryEstimate(
         solver.heap() + OutputMemory.heap(this, rankCount),
         solver.runtime(),
-        solver.device(),
+        solver.device() + OutputMemory.device(this, rankCount),
         solver.indexShare());
   }
 

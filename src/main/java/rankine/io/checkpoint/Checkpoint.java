@@ -36,13 +36,33 @@ public record Checkpoint(Clock clock, int ranks, Map<String, String> options, by
     write(comm, file, simulation, List.of());
   }
 
-  /** The same, with what {@link Lineage#read} returns. Collective. */
-  public void write(Communicator comm, Path file, Simulation simulation, Lineage lineage) {
-    write(
-        comm,
-        file,
-        simulation,
-        List.of(SectionWriter.Share.single(comm, Lineage.SECTION, lineage.bytes(), false)));
+  /**
+   * The same, with what {@link Lineage#read} returns, and with more optional sections by their
+   * names. Collective; only rank 0 needs their bytes.
+   */
+  public void write(
+      Communicator comm,
+      Path file,
+      Simulation simulation,
+      Lineage lineage,
+      Map<String, byte[]> more) {
+    List<SectionWriter.Share> optional = new ArrayList<>();
+    optional.add(SectionWriter.Share.single(comm, Lineage.SECTION, lineage.bytes(), false));
+    new TreeMap<>(more)
+        .forEach(
+            (name, bytes) -> optional.add(SectionWriter.Share.single(comm, name, bytes, false)));
+    write(comm, file, simulation, optional);
+  }
+
+  /** The bytes of an optional section, if the file has it. */
+  public static Optional<byte[]> section(Path file, String name) {
+    try (SectionReader reader = new SectionReader(file)) {
+      return reader.sections().stream().anyMatch(section -> section.name().equals(name))
+          ? Optional.of(reader.single(name))
+          : Optional.empty();
+    } catch (IOException e) {
+      throw refusal(file, OutputFiles.reason(e));
+    }
   }
 
   private void write(

@@ -1,13 +1,11 @@
 package rankine.io.checkpoint;
 
 import com.carrotsearch.hppc.DoubleArrayList;
-import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.util.Optional;
 import rankine.hydro.Clock;
-import rankine.io.OutputFiles;
 
 /**
  * Which run a state belongs to, through all its restarts: a number for how the run began, and the
@@ -34,23 +32,20 @@ public final class Lineage {
 
   /** That of a checkpoint; nothing if it was written without one. */
   public static Optional<Lineage> read(Path file) {
-    try (SectionReader reader = new SectionReader(file)) {
-      if (reader.sections().stream().noneMatch(section -> section.name().equals(SECTION))) {
-        return Optional.empty();
-      }
-      ByteBuffer bytes = ByteBuffer.wrap(reader.single(SECTION)).order(ByteOrder.LITTLE_ENDIAN);
-      if (bytes.remaining() < 3 * Long.BYTES || bytes.remaining() % Long.BYTES != 0) {
-        throw new IOException("it is damaged: section '" + SECTION + "' is not valid");
-      }
-      Lineage lineage =
-          new Lineage(bytes.getLong(), new Clock(bytes.getLong(), 0, bytes.getDouble(), 0));
-      while (bytes.hasRemaining()) {
-        lineage.times.add(bytes.getDouble());
-      }
-      return Optional.of(lineage);
-    } catch (IOException e) {
-      throw Checkpoint.refusal(file, OutputFiles.reason(e));
+    return Checkpoint.section(file, SECTION).map(content -> parse(file, content));
+  }
+
+  private static Lineage parse(Path file, byte[] content) {
+    ByteBuffer bytes = ByteBuffer.wrap(content).order(ByteOrder.LITTLE_ENDIAN);
+    if (bytes.remaining() < 3 * Long.BYTES || bytes.remaining() % Long.BYTES != 0) {
+      throw Checkpoint.refusal(file, "it is damaged: section '" + SECTION + "' is not valid");
     }
+    Lineage lineage =
+        new Lineage(bytes.getLong(), new Clock(bytes.getLong(), 0, bytes.getDouble(), 0));
+    while (bytes.hasRemaining()) {
+      lineage.times.add(bytes.getDouble());
+    }
+    return lineage;
   }
 
   byte[] bytes() {

@@ -38,10 +38,12 @@ public final class GlvisStream implements FieldWriter {
     }
     Communicator comm = snapshot.comm();
     MfemPiece piece = new MfemPiece(ZoneRecords.gathered(snapshot, "-vis"));
+    // The material comes last, and a single one is not worth a window.
+    int shown = MfemField.SHOWN.size() - (snapshot.materialCount() > 1 ? 0 : 1);
     OutputFiles.attempt(
             comm,
             () -> {
-              for (int window = 0; comm.rank() == 0 && window < MfemField.SHOWN.size(); window++) {
+              for (int window = 0; comm.rank() == 0 && window < shown; window++) {
                 send(piece, window, snapshot.spaces().dimension());
               }
             })
@@ -73,8 +75,8 @@ public final class GlvisStream implements FieldWriter {
     if (first) {
       out.write(
           Text.format(
-              "window_title '%s'\nwindow_geometry %d 0 %d %d\n",
-              field.title, window * (WINDOW + 10), WINDOW, WINDOW));
+              "window_title '%s'\nwindow_geometry %d %d %d %d\n",
+              field.title, window % 3 * (WINDOW + 10), window / 3 * (WINDOW + 40), WINDOW, WINDOW));
       // The mesh and a colour bar; below 3D, seen from above without perspective or light.
       out.write(dimension == 3 ? "keys mc\n" : "keys mcRjl\n");
     }

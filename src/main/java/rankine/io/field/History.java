@@ -14,6 +14,7 @@ import rankine.hydro.Clock;
 import rankine.hydro.Simulation;
 import rankine.io.OutputFiles;
 import rankine.io.checkpoint.Lineage;
+import rankine.io.internal.output.Ownership;
 import rankine.support.Text;
 
 /** A CSV file with a row for each accepted step. The methods are collective. */

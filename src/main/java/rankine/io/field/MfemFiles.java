@@ -4,7 +4,7 @@ import java.nio.file.Path;
 import rankine.comm.Communicator;
 import rankine.io.OutputFiles;
 
-/** PREFIX_STEP_mesh, _rho, _v and _e: the whole mesh and its fields, whatever the rank count. */
+/** PREFIX_STEP_mesh and a file for each field: the whole mesh, whatever the rank count. */
 public final class MfemFiles implements FieldWriter {
   private final Path prefix;
 

@@ -12,6 +12,7 @@ import java.util.function.IntToDoubleFunction;
 import rankine.fem.Spaces;
 import rankine.io.cell.CellShape;
 import rankine.io.cell.MfemNodeOrder;
+import rankine.io.internal.output.Ownership;
 import rankine.mesh.RefinedMesh;
 import rankine.support.Text;
 

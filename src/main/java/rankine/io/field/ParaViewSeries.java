@@ -17,6 +17,7 @@ import rankine.comm.Communicator;
 import rankine.hydro.Simulation;
 import rankine.io.OutputFiles;
 import rankine.io.checkpoint.Lineage;
+import rankine.io.internal.output.Ownership;
 import rankine.support.BadInputException;
 import rankine.support.Text;
 

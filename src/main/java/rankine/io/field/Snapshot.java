@@ -7,6 +7,7 @@ import rankine.fem.Spaces;
 import rankine.hydro.Clock;
 import rankine.hydro.Simulation;
 import rankine.hydro.State;
+import rankine.io.internal.output.ZoneMaterials;
 import rankine.physics.Material;
 
 /**
@@ -23,6 +24,12 @@ public record Snapshot(
     ZoneField energy,
     ZoneField density,
     List<Material> materials) {
+  /** Numbers the materials. Collective. */
+  public Snapshot {
+    materials = ZoneMaterials.of(comm, materials);
+  }
+
+  /** Collective. */
   public static Snapshot of(Communicator comm, Simulation simulation) {
     Spaces spaces = simulation.spaces();
     State state = simulation.readOnlyState();
@@ -34,7 +41,22 @@ public record Snapshot(
         new ZoneField(spaces, state.velocity().read(), true),
         new ZoneField(spaces, state.energy().read(), false),
         new ZoneField(spaces, new double[][] {simulation.density()}, false),
-        simulation.materials());
+        ZoneMaterials.of(comm, simulation));
+  }
+
+  /** The number of a zone's material, from 1. In a case, the regions' order gives the numbers. */
+  public int material(int zone) {
+    return ZoneMaterials.of(comm, materials).number(zone);
+  }
+
+  /** How many materials the whole run has. */
+  public int materialCount() {
+    return ZoneMaterials.of(comm, materials).kinds();
+  }
+
+  /** At the nodes of the energy's space. */
+  double[] nodalPressure(int zone) {
+    return pressure(zone, density.coefficients(zone, 0), energy.coefficients(zone, 0));
   }
 
   /**
@@ -42,10 +64,13 @@ public record Snapshot(
    * counts as 0.
    */
   public double[] pressure(Sampler sampler, int zone) {
-    double[] pressure = sampler.values(density, zone, 0);
-    double[] specific = sampler.values(energy, zone, 0);
+    return pressure(zone, sampler.values(density, zone, 0), sampler.values(energy, zone, 0));
+  }
+
+  private double[] pressure(int zone, double[] densities, double[] specific) {
+    double[] pressure = new double[densities.length];
     Arrays.setAll(
-        pressure, i -> materials.get(zone).pressure(Math.max(0, pressure[i]), specific[i]));
+        pressure, i -> materials.get(zone).pressure(Math.max(0, densities[i]), specific[i]));
     return pressure;
   }
 }

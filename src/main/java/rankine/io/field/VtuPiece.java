@@ -67,6 +67,12 @@ final class VtuPiece {
                 "Int64",
                 1,
                 (zone, array) -> array.next().putLong(spaces.globalZone(zone))),
+            new Column(
+                "CellData",
+                "material",
+                "Int32",
+                1,
+                (zone, array) -> array.next().putInt(snapshot.material(zone))),
             field("Points", "position", 3, zone -> sampler.values(snapshot.position(), zone)),
             new Column(
                 "Cells",

@@ -66,7 +66,7 @@ final class ZoneRecords {
       for (MfemField field : MfemField.values()) {
         ZoneField values = field.in(snapshot);
         for (int c = 0; c < values.components().length; c++) {
-          for (double value : values.coefficients(zone, c)) {
+          for (double value : field.coefficients(snapshot, zone, c)) {
             packed[at++] = Double.doubleToRawLongBits(value);
           }
         }

@@ -2,6 +2,7 @@ package rankine.io.picture;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import rankine.io.field.Sampler;
 import rankine.io.field.Snapshot;
@@ -9,16 +10,21 @@ import rankine.io.internal.plot.Range;
 
 /** A snapshot sampled for pictures: finely where zones are few, coarsely where they are many. */
 final class Drawing {
-  static final List<String> QUANTITIES =
-      List.of("density", "speed", "specific internal energy", "pressure");
+  private static final List<String> QUANTITIES =
+      List.of("density", "speed", "specific internal energy", "pressure", "material");
+
+  /** Those that are drawn: the material only if there are several. */
+  final List<String> quantities;
 
   final Snapshot snapshot;
   final List<int[]> simplices;
   final double zonesAcross;
   private final Sampler sampler;
+  private final int points;
 
   Drawing(Snapshot snapshot) {
     this.snapshot = snapshot;
+    quantities = QUANTITIES.subList(0, snapshot.materialCount() > 1 ? 5 : 4);
     int dimension = snapshot.spaces().dimension();
     zonesAcross = Math.pow((double) snapshot.spaces().mesh().zoneCount(), 1.0 / dimension);
     int cuts =
@@ -26,6 +32,7 @@ final class Drawing {
             Math.round((dimension == 3 ? 64 : 256) / zonesAcross), 2, dimension == 3 ? 8 : 32);
     Tessellation tessellation = Tessellation.of(dimension, snapshot.spaces().isSimplicial(), cuts);
     simplices = tessellation.simplices();
+    points = tessellation.points().length;
     sampler = new Sampler(snapshot.spaces(), tessellation.points());
   }
 
@@ -46,13 +53,14 @@ final class Drawing {
     return lengths(sampler.values(snapshot.position(), zone));
   }
 
-  /** One of {@link #QUANTITIES} at a zone's points. */
+  /** One of {@link #quantities} at a zone's points. */
   double[] quantity(int zone, int which) {
     return switch (which) {
       case 0 -> sampler.values(snapshot.density(), zone, 0);
       case 1 -> lengths(sampler.values(snapshot.velocity(), zone));
       case 2 -> sampler.values(snapshot.energy(), zone, 0);
-      default -> snapshot.pressure(sampler, zone);
+      case 3 -> snapshot.pressure(sampler, zone);
+      default -> DoubleStream.generate(() -> snapshot.material(zone)).limit(points).toArray();
     };
   }
 

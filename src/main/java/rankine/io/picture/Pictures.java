@@ -23,22 +23,31 @@ import rankine.physics.Problems;
 import rankine.physics.Sedov;
 import rankine.physics.SedovSolution;
 import rankine.physics.SodSolution;
+import rankine.physics.Symmetry;
 import rankine.support.RunFailedException;
 import rankine.support.Text;
 
-/** PREFIX_STEP.png: four fields, and the density's profile where the exact one is known. */
+/** PREFIX_STEP.png: the fields, and the density's profile where the exact one is known. */
 public final class Pictures implements FieldWriter {
   private static final int PLOT_WIDTH = 560;
 
   private final Path prefix;
   private final Model problem;
   private final boolean radial;
+  private final Optional<Slice> slice;
 
   /** The density, of the distance and the time. */
   private final Optional<DoubleBinaryOperator> exact;
 
   /** Collective. */
   public Pictures(Communicator comm, Path prefix, Model problem, int dimension) {
+    this(comm, prefix, problem, dimension, Optional.empty());
+  }
+
+  /** With the plane on which a 3D mesh is shown. Collective. */
+  public Pictures(
+      Communicator comm, Path prefix, Model problem, int dimension, Optional<Slice> slice) {
+    this.slice = slice;
     this.prefix = prefix;
     this.problem = problem;
     radial = problem instanceof Sedov;
@@ -76,10 +85,11 @@ public final class Pictures implements FieldWriter {
   }
 
   /** A panel for each quantity. */
-  private static List<List<Panel>> rows(int perRow, IntFunction<Panel> panel) {
+  private static List<List<Panel>> rows(Drawing drawing, int perRow, IntFunction<Panel> panel) {
     List<List<Panel>> rows = new ArrayList<>();
-    for (int first = 0; first < Drawing.QUANTITIES.size(); first += perRow) {
-      rows.add(IntStream.range(first, first + perRow).mapToObj(panel).toList());
+    int count = drawing.quantities.size();
+    for (int first = 0; first < count; first += perRow) {
+      rows.add(IntStream.range(first, Math.min(first + perRow, count)).mapToObj(panel).toList());
     }
     return rows;
   }
@@ -99,21 +109,30 @@ public final class Pictures implements FieldWriter {
     IntFunction<double[]> x = zone -> drawing.coordinate(zone, 0);
     return new Sheet(
         heading(drawing),
-        rows(2, which -> profile(drawing, Drawing.QUANTITIES.get(which), x, which, PLOT_WIDTH)));
+        rows(
+            drawing,
+            2,
+            which -> profile(drawing, drawing.quantities.get(which), x, which, PLOT_WIDTH)));
   }
 
   private Sheet maps(Drawing drawing) {
-    double plane = 0;
+    Slice plane = new Slice(2, 0);
     String remark = "";
     if (drawing.snapshot.spaces().dimension() == 3) {
-      Range zs = drawing.extent(2);
-      plane = radial ? Math.clamp(0.0, zs.low(), zs.high()) : zs.at(0.5);
-      remark = Text.format(", slice at z = %.3g", Math.abs(plane) < 1e-9 * zs.length() ? 0 : plane);
-      // A plane of faces belongs to two zones or, on a wall, perhaps to none.
-      plane = Math.min(plane + 1e-6 * zs.length(), zs.at(1 - 1e-6));
+      plane = slice.orElseGet(() -> DefaultSlice.of(problem, drawing));
+      Range extent = drawing.extent(plane.axis());
+      boolean meets = Math.abs(extent.share(plane.at()) - 0.5) < 0.5 + 1e-6;
+      remark =
+          Text.format(
+              ", slice at %c = %.3g%s",
+              "xyz".charAt(plane.axis()),
+              Math.abs(plane.at()) < 1e-9 * extent.length() ? 0 : plane.at(),
+              meets ? "" : ", outside the mesh");
+      plane = meets ? new Slice(plane.axis(), FieldMap.offFaces(plane.at(), extent)) : plane;
     }
-    FieldMap map = new FieldMap(drawing, plane);
-    List<List<Panel>> rows = rows(map.width < 200 ? 4 : 2, map::panel);
+    FieldMap map = new FieldMap(drawing, plane, problem.symmetry() == Symmetry.AXISYMMETRIC);
+    List<List<Panel>> rows =
+        rows(drawing, map.width < 200 ? drawing.quantities.size() : 2, map::panel);
     if (exact.isPresent()) {
       rows.add(
           List.of(

@@ -1,4 +1,4 @@
-package rankine.io.field;
+package rankine.io.internal.output;
 
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -10,22 +10,32 @@ import rankine.support.BadInputException;
 import rankine.support.Text;
 
 /** A run changes only its own files. */
-final class Ownership {
+public final class Ownership {
   /** Throws the reason why a file with this text is not the run's own. */
   @FunctionalInterface
-  interface Check {
+  public interface Check {
     void of(String text) throws IOException;
   }
 
   private Ownership() {}
 
   /** A file that is absent or empty is anyone's. Collective. */
-  static void require(Communicator comm, Path file, String remedy, Check check) {
+  public static void require(Communicator comm, Path file, String remedy, Check check) {
+    requireBy(
+        comm,
+        file,
+        remedy,
+        () -> check.of(new String(Files.readAllBytes(file), StandardCharsets.UTF_8)));
+  }
+
+  /** The same, for a check that reads the file itself. Collective. */
+  public static void requireBy(
+      Communicator comm, Path file, String remedy, OutputFiles.Work check) {
     OutputFiles.attempt(
             comm,
             () -> {
               if (comm.rank() == 0 && Files.exists(file) && Files.size(file) > 0) {
-                check.of(new String(Files.readAllBytes(file), StandardCharsets.UTF_8));
+                check.run();
               }
             })
         .ifPresent(
@@ -38,14 +48,14 @@ final class Ownership {
   }
 
   /** Frees a name for a new file, so that writing it cannot reach another through a link. */
-  static Path unlinked(Path file) throws IOException {
+  public static Path unlinked(Path file) throws IOException {
     if (!Files.isDirectory(file)) {
       Files.deleteIfExists(file);
     }
     return file;
   }
 
-  static IOException otherTime(long step, double time) {
+  public static IOException otherTime(long step, double time) {
     return new IOException(
         Text.format("another run wrote it, whose step %d is at t = %.8g", step, time));
   }

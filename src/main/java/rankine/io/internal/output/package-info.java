@@ -1,0 +1,2 @@
+/** What the writers of several packages share. */
+package rankine.io.internal.output;

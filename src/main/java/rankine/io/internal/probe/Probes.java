@@ -1,0 +1,248 @@
+package rankine.io.internal.probe;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import rankine.comm.Communicator;
+import rankine.device.ZoneShape;
+import rankine.hydro.Simulation;
+import rankine.io.OutputFiles;
+import rankine.io.cases.CaseOutput;
+import rankine.io.cases.CaseOutput.Gauge;
+import rankine.io.cases.CaseOutput.Lineout;
+import rankine.io.internal.output.Ownership;
+import rankine.linalg.Small;
+import rankine.support.BadInputException;
+import rankine.support.Notices;
+import rankine.support.Text;
+
+/** A run's lineouts and gauges. The methods are collective, unless they say otherwise. */
+public final class Probes {
+  /** The checkpoint's section for {@link #tallies}. */
+  public static final String SECTION = "probes";
+
+  /** The gauges' rows wait this long, or until they are so many, as opening a file is slow. */
+  private static final long WAIT_NANOS = 2_000_000_000L;
+
+  private static final int MOST_WAITING = 50_000;
+
+  private final Communicator comm;
+  private final Simulation simulation;
+  private final CaseOutput plan;
+  private final Path prefix;
+  private final Columns columns;
+  private final Readings readings;
+  private final List<Spot> spots;
+
+  /** The lineouts' and then the gauges'. */
+  private final List<ProbeFile> files;
+
+  private long flushedAt = System.nanoTime();
+  private int waiting;
+  private long lineoutStep = -1;
+
+  /**
+   * Finds the gauges in the mesh of t = 0, so it must precede the loading of a checkpoint. Touches
+   * no file.
+   */
+  public Probes(Communicator comm, Simulation simulation, CaseOutput plan, Path prefix) {
+    this.comm = comm;
+    this.simulation = simulation;
+    this.plan = plan;
+    this.prefix = prefix;
+    columns = new Columns(simulation.spaces().dimension());
+    readings = new Readings(comm, simulation);
+    files = plan.names().stream().map(name -> new ProbeFile(table(prefix, name), columns)).toList();
+    spots =
+        plan.gauges().stream().map(gauge -> new Spot(gauge.position(), gauge.moving())).toList();
+    List<double[]> rows = gaugeRows();
+    for (int k = 0; k < rows.size(); k++) {
+      Gauge gauge = plan.gauges().get(k);
+      if (gauge.moving() && !columns.isInside(rows.get(k))) {
+        throw new BadInputException(
+            Text.format(
+                "%s: the moving gauge %s starts outside the mesh, at %s, so it has no material to follow. Move it inside.",
+                gauge.where(), gauge.name(), Small.text(gauge.position())));
+      }
+    }
+  }
+
+  public static Path table(Path prefix, String name) {
+    return OutputFiles.suffixed(prefix, "_" + name + ".csv");
+  }
+
+  public static Path picture(Path prefix, String name) {
+    return OutputFiles.suffixed(prefix, "_" + name + ".png");
+  }
+
+  /** The most that the probes take of rank 0's heap, in bytes. Not collective. */
+  public static double heap(CaseOutput plan, ZoneShape shape, boolean plots) {
+    int dimension = shape.dimension();
+    // A zone's unknowns, held and fetched, and the tables of its density.
+    double perZone =
+        6.0 * (dimension * shape.nodes() + shape.locals())
+            + (3.0 * dimension * dimension + 4) * shape.points();
+    double zones = Math.max(plan.gauges().size(), plan.lineouts().isEmpty() ? 0 : Readings.BATCH);
+    double points = plan.lineouts().stream().mapToInt(Lineout::points).max().orElse(0);
+    // A row as numbers and as text; a plot holds several curves.
+    double rows = points * (plots ? 4 : 1) + (plan.gauges().isEmpty() ? 0 : MOST_WAITING);
+    return Double.BYTES * zones * perZone + rows * (128 + 72.0 * new Columns(dimension).count());
+  }
+
+  private List<double[]> gaugeRows() {
+    return spots.isEmpty() ? List.of() : readings.at(spots);
+  }
+
+  private List<double[]> inside(List<double[]> rows) {
+    return rows.stream().filter(columns::isInside).toList();
+  }
+
+  private List<double[]> rows(Lineout lineout) {
+    List<double[]> rows = new ArrayList<>();
+    for (int first = 0; first < lineout.points(); first += Readings.BATCH) {
+      rows.addAll(
+          inside(
+              readings.at(
+                  IntStream.range(first, Math.min(first + Readings.BATCH, lineout.points()))
+                      .mapToObj(number -> new Spot(lineout.point(number), false))
+                      .toList())));
+    }
+    return rows;
+  }
+
+  /** Those of a file, given the gauges'. */
+  private List<double[]> rows(int file, List<double[]> ofGauges) {
+    int gauge = file - plan.lineouts().size();
+    return gauge < 0 ? rows(plan.lineouts().get(file)) : inside(List.of(ofGauges.get(gauge)));
+  }
+
+  /**
+   * Refuses a file that {@link #begin} would extend, unless it is the restarted run's own. No file
+   * is changed.
+   *
+   * @param tallies from the checkpoint; empty if it has none
+   */
+  public void refuseForeign(byte[] tallies) {
+    ByteBuffer bytes = ByteBuffer.wrap(tallies).order(ByteOrder.LITTLE_ENDIAN);
+    List<double[]> ofGauges = gaugeRows();
+    for (int k = 0; k < files.size(); k++) {
+      ProbeFile file = files.get(k);
+      Tally expected = bytes.remaining() < Tally.BYTES ? new Tally() : Tally.read(bytes);
+      List<double[]> present = rows(k, ofGauges);
+      Ownership.requireBy(
+          comm, file.path, "-k another prefix", () -> file.check(now(), expected, present));
+    }
+  }
+
+  private double now() {
+    return simulation.clock().time();
+  }
+
+  /** Starts the files. A restarted run keeps the rows that lead up to its checkpoint. */
+  public void begin(Notices notices) {
+    List<double[]> ofGauges = gaugeRows();
+    for (int k = 0; k < files.size(); k++) {
+      ProbeFile file = files.get(k);
+      List<double[]> present = rows(k, ofGauges);
+      if (present.isEmpty() && now() == 0) {
+        notices.warn(
+            file.path + " has no row for t = 0, as its probe lies wholly outside the mesh then.");
+      }
+      boolean due = k >= plan.lineouts().size() || plan.times().includes(now());
+      OutputFiles.writeOnFirst(
+          comm,
+          file.path,
+          () -> {
+            if (file.begin(now()) || due) {
+              present.forEach(file::add);
+              file.flush();
+            }
+          });
+    }
+    lineoutStep = simulation.clock().step();
+  }
+
+  /** After each attempt at a step. */
+  public void attempted(boolean accepted, boolean last) {
+    if (accepted && !spots.isEmpty()) {
+      List<double[]> rows = gaugeRows();
+      for (int k = 0; comm.rank() == 0 && k < rows.size(); k++) {
+        if (columns.isInside(rows.get(k))) {
+          files.get(plan.lineouts().size() + k).add(rows.get(k));
+        }
+      }
+      waiting += rows.size();
+    }
+    if (simulation.clock().step() != lineoutStep && (last || plan.times().includes(now()))) {
+      lineoutStep = simulation.clock().step();
+      for (int k = 0; k < plan.lineouts().size(); k++) {
+        ProbeFile file = files.get(k);
+        List<double[]> rows = rows(plan.lineouts().get(k));
+        OutputFiles.writeOnFirst(
+            comm,
+            file.path,
+            () -> {
+              rows.forEach(file::add);
+              file.flush();
+            });
+      }
+    }
+    if (waiting > 0
+        && (last
+            || waiting >= MOST_WAITING
+            || comm.max(System.nanoTime() - flushedAt > WAIT_NANOS ? 1 : 0) > 0)) {
+      OutputFiles.writeOnFirst(comm, table(prefix, "*"), this::flush);
+      waiting = 0;
+      flushedAt = System.nanoTime();
+    }
+  }
+
+  /** Writes the rows that wait. Not collective, so it serves after any failure. */
+  public void flush() throws IOException {
+    for (ProbeFile file : files) {
+      file.flush();
+    }
+  }
+
+  /**
+   * What a checkpoint of this moment keeps for {@link #refuseForeign}; rank 0's counts. The rows
+   * that wait are written first. Not collective.
+   */
+  public byte[] tallies() {
+    ByteBuffer bytes =
+        ByteBuffer.allocate(Tally.BYTES * files.size()).order(ByteOrder.LITTLE_ENDIAN);
+    for (ProbeFile file : files) {
+      try {
+        file.flush();
+      } catch (IOException e) {
+        // This must not cost the checkpoint. The rows wait on, and the next flush reports it.
+      }
+      file.before(now()).write(bytes);
+    }
+    return bytes.array();
+  }
+
+  /** Draws a picture of each probe's file. */
+  public void plot() {
+    ProbePlots plots = new ProbePlots(simulation.settings().problem().name(), columns);
+    List<String> names = plan.names();
+    for (int k = 0; k < files.size(); k++) {
+      int number = k;
+      int gauge = k - plan.lineouts().size();
+      ProbeFile file = files.get(k);
+      Path picture = picture(prefix, names.get(k));
+      OutputFiles.writeOnFirst(
+          comm,
+          picture,
+          () ->
+              (gauge < 0
+                      ? plots.of(plan.lineouts().get(number), file)
+                      : plots.of(plan.gauges().get(gauge), file))
+                  .write(picture));
+    }
+  }
+}

@@ -1,0 +1,26 @@
+package rankine.io.internal.probe;
+
+/** A point at which the fields are read, and where this rank last found it. */
+final class Spot {
+  /** In place of a zone: the point is another rank's, or outside the mesh. */
+  static final int NOWHERE = -1;
+
+  final double[] place;
+
+  /** Whether it keeps its zone and its reference point, and so moves with the material. */
+  final boolean moving;
+
+  int zone = NOWHERE;
+  double[] reference = {};
+
+  /** Those that it lies on; see {@link ReferenceZone#faces}. */
+  int faces;
+
+  /** The zone's positions, velocities, energies and mass moments, while a reading is made. */
+  double[] unknowns = {};
+
+  Spot(double[] place, boolean moving) {
+    this.place = place;
+    this.moving = moving;
+  }
+}
