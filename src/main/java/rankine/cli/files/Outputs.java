@@ -246,10 +246,17 @@ public final class Outputs implements AutoCloseable {
           try {
             write(simulation, accepted, last);
           } catch (RunFailedException e) {
+            probes.ifPresent(Probes::collect);
             throw checkpoints.map(saver -> saver.rescue(simulation, accepted, e)).orElse(e);
           }
         };
-    checkpoints.ifPresentOrElse(saver -> saver.run(simulation, all), () -> simulation.run(all));
+    try {
+      checkpoints.ifPresentOrElse(saver -> saver.run(simulation, all), () -> simulation.run(all));
+    } catch (RunFailedException e) {
+      // Of the solver's failures only a collapse is sure to reach all ranks.
+      probes.filter(_ -> simulation.hasCollapsed()).ifPresent(Probes::collect);
+      throw e;
+    }
   }
 
   /** A failure reaches all ranks. */

@@ -6,6 +6,8 @@ import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import rankine.comm.Communicator;
 import rankine.device.ZoneShape;
@@ -41,6 +43,7 @@ public final class Probes {
   /** The lineouts' and then the gauges'. */
   private final List<ProbeFile> files;
 
+  private Optional<Supplier<List<double[]>>> underWay = Optional.empty();
   private long flushedAt = System.nanoTime();
   private int waiting;
   private long lineoutStep = -1;
@@ -86,7 +89,7 @@ public final class Probes {
     double perZone =
         6.0 * (dimension * shape.nodes() + shape.locals())
             + (3.0 * dimension * dimension + 4) * shape.points();
-    double zones = Math.max(plan.gauges().size(), plan.lineouts().isEmpty() ? 0 : Readings.BATCH);
+    double zones = Math.max(plan.gauges().size(), plan.lineouts().isEmpty() ? 0 : Locator.BATCH);
     double points = plan.lineouts().stream().mapToInt(Lineout::points).max().orElse(0);
     // A row as numbers and as text; a plot holds several curves.
     double rows = points * (plots ? 4 : 1) + (plan.gauges().isEmpty() ? 0 : MOST_WAITING);
@@ -103,11 +106,11 @@ public final class Probes {
 
   private List<double[]> rows(Lineout lineout) {
     List<double[]> rows = new ArrayList<>();
-    for (int first = 0; first < lineout.points(); first += Readings.BATCH) {
+    for (int first = 0; first < lineout.points(); first += Locator.BATCH) {
       rows.addAll(
           inside(
               readings.at(
-                  IntStream.range(first, Math.min(first + Readings.BATCH, lineout.points()))
+                  IntStream.range(first, Math.min(first + Locator.BATCH, lineout.points()))
                       .mapToObj(number -> new Spot(lineout.point(number), false))
                       .toList())));
     }
@@ -168,15 +171,7 @@ public final class Probes {
 
   /** After each attempt at a step. */
   public void attempted(boolean accepted, boolean last) {
-    if (accepted && !spots.isEmpty()) {
-      List<double[]> rows = gaugeRows();
-      for (int k = 0; comm.rank() == 0 && k < rows.size(); k++) {
-        if (columns.isInside(rows.get(k))) {
-          files.get(plan.lineouts().size() + k).add(rows.get(k));
-        }
-      }
-      waiting += rows.size();
-    }
+    collect();
     if (simulation.clock().step() != lineoutStep && (last || plan.times().includes(now()))) {
       lineoutStep = simulation.clock().step();
       for (int k = 0; k < plan.lineouts().size(); k++) {
@@ -191,6 +186,12 @@ public final class Probes {
             });
       }
     }
+    if (accepted && !spots.isEmpty()) {
+      underWay = Optional.of(readings.start(spots));
+    }
+    if (last) {
+      collect();
+    }
     if (waiting > 0
         && (last
             || waiting >= MOST_WAITING
@@ -199,6 +200,18 @@ public final class Probes {
       waiting = 0;
       flushedAt = System.nanoTime();
     }
+  }
+
+  /** Takes in the gauges' last reading. A run that stops early calls this before {@link #flush}. */
+  public void collect() {
+    List<double[]> rows = underWay.map(Supplier::get).orElse(List.of());
+    underWay = Optional.empty();
+    for (int k = 0; comm.rank() == 0 && k < rows.size(); k++) {
+      if (columns.isInside(rows.get(k))) {
+        files.get(plan.lineouts().size() + k).add(rows.get(k));
+      }
+    }
+    waiting += rows.size();
   }
 
   /** Writes the rows that wait. Not collective, so it serves after any failure. */
@@ -210,9 +223,10 @@ public final class Probes {
 
   /**
    * What a checkpoint of this moment keeps for {@link #refuseForeign}; rank 0's counts. The rows
-   * that wait are written first. Not collective.
+   * that wait are written first.
    */
   public byte[] tallies() {
+    collect();
     ByteBuffer bytes =
         ByteBuffer.allocate(Tally.BYTES * files.size()).order(ByteOrder.LITTLE_ENDIAN);
     for (ProbeFile file : files) {

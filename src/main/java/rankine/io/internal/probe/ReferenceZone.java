@@ -1,6 +1,7 @@
 package rankine.io.internal.probe;
 
 import java.util.Arrays;
+import java.util.function.UnaryOperator;
 import rankine.fem.Element;
 import rankine.fem.Spaces;
 import rankine.linalg.Small;
@@ -28,49 +29,27 @@ final class ReferenceZone {
   private final int dimension;
   private final int nodes;
   private final boolean simplex;
-  private final Element element;
   private final double[][] nodePoints;
-  private final double[] continuousLine;
-  private final double[] localLine;
+
+  /** The bases' values at a point, which may hold only until the next call. */
+  final UnaryOperator<double[]> continuousBasis;
+
+  final UnaryOperator<double[]> localBasis;
 
   ReferenceZone(Spaces spaces) {
     dimension = spaces.dimension();
     nodes = spaces.shape().nodes();
     simplex = spaces.isSimplicial();
-    element = spaces.element();
+    Element element = spaces.element();
     nodePoints = element.nodePoints();
-    continuousLine = spaces.orders().kinematicBasis().nodes();
-    localLine = spaces.orders().thermoBasis().nodes();
-  }
-
-  double[] continuousBasis(double[] point) {
-    return simplex ? element.continuousBasis(point) : products(continuousLine, point);
-  }
-
-  double[] localBasis(double[] point) {
-    return simplex ? element.localBasis(point) : products(localLine, point);
-  }
-
-  /** The element's own tensor basis, without its tables: gauges need it at each step. */
-  private static double[] products(double[] line, double[] point) {
-    double[] products = {1};
-    for (double x : point) {
-      double[] wider = new double[products.length * line.length];
-      for (int j = 0; j < line.length; j++) {
-        double above = 1;
-        double below = 1;
-        for (int k = 0; k < line.length; k++) {
-          above *= k == j ? 1 : x - line[k];
-          below *= k == j ? 1 : line[j] - line[k];
-        }
-        double factor = above / below;
-        for (int i = 0; i < products.length; i++) {
-          wider[j * products.length + i] = factor * products[i];
-        }
-      }
-      products = wider;
-    }
-    return products;
+    continuousBasis =
+        simplex
+            ? element::continuousBasis
+            : new TensorBasis(spaces.orders().kinematicBasis(), dimension)::at;
+    localBasis =
+        simplex
+            ? element::localBasis
+            : new TensorBasis(spaces.orders().thermoBasis(), dimension)::at;
   }
 
   /** Bit f is set if the point lies on face f; or {@link #OUTSIDE}. */
@@ -100,6 +79,21 @@ final class ReferenceZone {
     return follow(zone, place, point);
   }
 
+  /** Whether the nodes lie on both sides of a place along each axis: a cheap hint, and no proof. */
+  boolean surrounds(double[] zone, double[] place) {
+    for (int c = 0; c < dimension; c++) {
+      int sides = 0;
+      for (int node = 0; node < nodes; node++) {
+        double x = zone[c * nodes + node];
+        sides |= (x <= place[c] ? 1 : 0) | (x >= place[c] ? 2 : 0);
+      }
+      if (sides != 3) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   private int nearestNode(double[] zone, double[] place) {
     int nearest = 0;
     double least = Double.POSITIVE_INFINITY;
@@ -125,9 +119,10 @@ final class ReferenceZone {
       double[] miss = miss(zone, place, point);
       // After a short step the Jacobian still serves.
       for (int axis = 0; axis < dimension && last > 1e-4; axis++) {
-        double[] beside = point.clone();
-        beside[axis] += DELTA;
-        double[] there = miss(zone, place, beside);
+        double kept = point[axis];
+        point[axis] += DELTA;
+        double[] there = miss(zone, place, point);
+        point[axis] = kept;
         for (int c = 0; c < dimension; c++) {
           jacobian[c][axis] = (there[c] - miss[c]) / DELTA;
         }
@@ -169,7 +164,7 @@ final class ReferenceZone {
 
   /** The image less the place. Subtracting first keeps the digits of a zone far from the origin. */
   private double[] miss(double[] zone, double[] place, double[] point) {
-    double[] basis = continuousBasis(point);
+    double[] basis = continuousBasis.apply(point);
     double[] miss = new double[dimension];
     for (int c = 0; c < dimension; c++) {
       double sum = 0;

@@ -1,0 +1,40 @@
+#!/usr/bin/env bash
+# Times Noh's implosion without gauges and with a hundred fixed ones, past which all zones stream.
+# Usage: scripts/gauge-cost.sh DIMENSION [flags of rankine], as in: 3 -rs 3 -ms 200 -d cuda
+set -euo pipefail
+rankine=${RANKINE:-${BASH_SOURCE[0]%/*}/../rankine}
+dimension=$1
+shift
+folder=$(mktemp -d)
+trap 'rm -r "$folder"' EXIT
+
+# The first values, one for each axis, as a list.
+list() { (IFS=, && echo "[${*:1:dimension}]"); }
+squares=("x^2" "x^2 + y^2" "x^2 + y^2 + z^2")
+radius="max(sqrt(${squares[dimension - 1]}), 1e-30)"
+cat >"$folder/without.toml" <<END
+version = 1
+mesh = { box = { low = $(list 0 0 0), high = $(list 1 1 1), zones = $(list 2 2 2) } }
+run = { final_time = 0.6 }
+material.gas = { eos = "ideal_gas", gamma = "5/3" }
+[[region]]
+material = "gas"
+density = 1
+pressure = 0
+velocity = $(list "'-x / $radius'" "'-y / $radius'" "'-z / $radius'")
+[[boundary]]
+attribute = $(list "'x_low'" "'y_low'" "'z_low'")
+type = "slip"
+[[boundary]]
+attribute = $(list "'x_high'" "'y_high'" "'z_high'")
+type = "free"
+END
+cp "$folder/without.toml" "$folder/with.toml"
+for k in {1..100}; do
+  printf '[[gauge]]\nname = "g%d"\nposition = %s\n' "$k" \
+    "$(list "$((7 * k))e-3" "$((7 * (37 * k % 101)))e-3" "$((7 * (59 * k % 101)))e-3")"
+done >>"$folder/with.toml"
+
+for run in without with without with; do
+  echo "$run gauges: $("$rankine" --case "$folder/$run.toml" -k "$folder/run" "$@" | grep -o 'time loop [0-9.]* s')"
+done
