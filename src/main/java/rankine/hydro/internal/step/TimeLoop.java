@@ -124,18 +124,11 @@ public final class TimeLoop {
     trial = state;
     state = accepted;
     arrived = reachesEnd;
-    if (lands) {
-      // The cut says nothing of stability, so the next step is as long as this one was to be.
-      clock =
-          new Clock(clock.step() + 1, clock.attempts() + 1, landing, Math.min(clock.dt(), limit));
-      return true;
-    }
+    // A cut to land says nothing of stability, so the next step is as long as this one was to be.
+    double next = lands ? Math.min(clock.dt(), limit) : limit > 1.25 * dt ? 1.02 * dt : dt;
     clock =
         new Clock(
-            clock.step() + 1,
-            clock.attempts() + 1,
-            clock.time() + dt,
-            limit > 1.25 * dt ? 1.02 * dt : dt);
+            clock.step() + 1, clock.attempts() + 1, lands ? landing : clock.time() + dt, next);
     return true;
   }
 
