@@ -100,7 +100,11 @@ final class Checkpoints {
    * is that of the step before, from which any later -tf gives the bits of an unbroken run.
    */
   private boolean saveBeforeCut(Simulation simulation) {
-    if (lastAccepted.time() + lastAccepted.dt() < job.settings().stepping().finalTime()) {
+    double reach =
+        Math.min(
+            lastAccepted.time() + lastAccepted.dt(),
+            job.output().times().after(lastAccepted.time()));
+    if (reach < job.settings().stepping().finalTime()) {
       return false;
     }
     save(simulation, job.options());
