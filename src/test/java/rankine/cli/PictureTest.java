@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.awt.image.BufferedImage;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -15,8 +16,17 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import rankine.comm.Communicator;
+import rankine.comm.SingleProcess;
+import rankine.hydro.Simulation;
+import rankine.io.cases.CaseFile;
+import rankine.io.field.Snapshot;
 import rankine.io.internal.plot.ColourMap;
 import rankine.io.internal.plot.Sheet;
+import rankine.io.picture.Pictures;
+import rankine.linalg.Machines;
+import rankine.physics.Model;
+import rankine.physics.Symmetry;
 import rankine.support.Text;
 
 /** Pictures, decoded again. */
@@ -74,6 +84,36 @@ class PictureTest {
             levels.getOrDefault(pixels[Sheet.HEADING + ColourMap.TOP + y][left + x], Double.NaN),
             0.04);
       }
+    }
+  }
+
+  @Test
+  void mirrorsAnAxisymmetricMesh() throws IOException {
+    Model turning =
+        new Model() {
+          @Override
+          public String name() {
+            return "turning";
+          }
+
+          @Override
+          public Symmetry symmetry() {
+            return Symmetry.AXISYMMETRIC;
+          }
+        };
+    Communicator comm = new SingleProcess();
+    String text =
+        cube("1 + y")
+            .replace("0, 0, 0", "0, 0")
+            .replace("1, 1, 1", "2, 1")
+            .replace("4, 4, 4", "4, 4");
+    Path file = Files.writeString(folder.resolve("c.toml"), "version = 1\n" + text);
+    try (Simulation simulation = CaseFile.load(file, Machines.SILENT).build()) {
+      new Pictures(comm, folder.resolve("p"), turning, 2).write(Snapshot.of(comm, simulation));
+    }
+    int[][] pixels = pixels(folder.resolve("p_000000.png"));
+    for (double up : new double[] {0.1, 0.3, 0.6, 0.95}) {
+      assertEquals(Math.abs(2 * up - 1), level(pixels, 0.6, up), 0.02);
     }
   }
 

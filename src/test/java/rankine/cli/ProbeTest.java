@@ -19,6 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import rankine.fem.Spaces;
 import rankine.hydro.Simulation;
 import rankine.io.cases.CaseFile;
@@ -227,6 +228,23 @@ class ProbeTest {
       assertTrue(times.containsAll(List.of(0.05, 0.1, 0.15)), times.toString());
       assertEquals(rows("p", "rider").size(), times.size());
     }
+  }
+
+  /** A blast bends its zones far, but the walls keep the square full. */
+  @ParameterizedTest
+  @ValueSource(strings = {"square01_quad", "square01_tri"})
+  void findsEveryPointInBentZones(String mesh) throws IOException {
+    String text =
+        "[mesh]\n"
+            + meshFile("data/" + mesh + ".mesh")
+            + "refine = 1\n[run]\nfinal_time = 0.25"
+            + CaseRun.GAS
+            + CaseRun.SLIP
+            + "[[region]]\nmaterial = 'gas'\ndensity = 1\npressure = 0\n[[blast]]\nposition = [0, 0]\nenergy = 0.25\n"
+            + "[[lineout]]\nname = 'a'\nfrom = [0, 0]\nto = [1, 1]\npoints = 700\n"
+            + "[[lineout]]\nname = 'b'\nfrom = [0.6, 0]\nto = [0, 0.4]\npoints = 700\n";
+    Run.of(CaseRun.flag(folder, text) + into("p") + "-ok 3 -ot 2").succeeded();
+    assertEquals(List.of(1400, 1400), List.of(rows("p", "a").size(), rows("p", "b").size()));
   }
 
   /** The clock's step is far longer than these gaps, and must come back after them. */

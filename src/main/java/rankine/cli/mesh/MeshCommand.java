@@ -65,18 +65,18 @@ public final class MeshCommand {
                 "rankine mesh FILE [flags]",
                 "Reports a mesh's zones, bounds, boundary tags and quality; refines, partitions and converts it.%n",
                 List.of(FILE, REFINE, PARTS, OUTPUT))
-            .withOperand();
+            .withOperands();
     parser
         .parseOrHelp(arguments, console)
-        .ifPresent(options -> run(withFile(options, parser.operand()), comm, console));
+        .ifPresent(options -> run(withFile(options, parser.operands()), comm, console));
   }
 
-  private static Options withFile(Options options, String operand) {
-    if (!operand.isEmpty() && options.has(FILE)) {
+  private static Options withFile(Options options, List<String> operands) {
+    if (operands.size() + (options.has(FILE) ? 1 : 0) > 1) {
       throw new BadInputException(
           "mesh reads one file, but was given more. To write one, put -o before its name.");
     }
-    return operand.isEmpty() ? options : options.with(FILE, operand);
+    return operands.isEmpty() ? options : options.with(FILE, operands.getFirst());
   }
 
   private static void run(Options options, Communicator comm, Console console) {
