@@ -4,7 +4,6 @@ import java.util.AbstractList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import rankine.comm.Communicator;
@@ -18,7 +17,7 @@ import rankine.physics.Material;
  */
 public final class ZoneMaterials extends AbstractList<Material> {
   private final List<Material> byZone;
-  private final Map<Material, Integer> numbers = new IdentityHashMap<>();
+  private final IdentityHashMap<Material, Integer> numbers = new IdentityHashMap<>();
   private final int kinds;
 
   /** Collective. */
@@ -44,7 +43,7 @@ public final class ZoneMaterials extends AbstractList<Material> {
   /** Without names, materials are told apart and ordered by their laws and constants. */
   private ZoneMaterials(List<Material> byZone, Communicator comm) {
     this.byZone = byZone;
-    Map<Material, String> keys = new IdentityHashMap<>();
+    IdentityHashMap<Material, String> keys = new IdentityHashMap<>();
     byZone.forEach(
         material -> keys.computeIfAbsent(material, own -> own.law().name() + own.constants()));
     List<String> all =

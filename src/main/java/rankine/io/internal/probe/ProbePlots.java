@@ -90,8 +90,19 @@ record ProbePlots(String title, Columns columns) {
         .toArray();
   }
 
-  private static double[] column(List<double[]> rows, int column) {
-    return rows.stream().mapToDouble(row -> row[column]).toArray();
+  /** A velocity that is round-off beside the others, as across a wall, shows as 0. */
+  private double[] column(List<double[]> rows, int column) {
+    double fastest =
+        rows.stream()
+            .flatMapToDouble(row -> Arrays.stream(row, columns.velocity(), columns.material()))
+            .filter(Double::isFinite)
+            .map(Math::abs)
+            .max()
+            .orElse(0);
+    double noise = column < columns.velocity() ? 0 : 1e-12 * fastest;
+    return rows.stream()
+        .mapToDouble(row -> Math.abs(row[column]) < noise ? 0 : row[column])
+        .toArray();
   }
 
   /** A plot for each column from the density to the velocity's last. */
