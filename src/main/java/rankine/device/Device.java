@@ -38,6 +38,11 @@ public interface Device extends AutoCloseable {
     throw new UnsupportedOperationException("this device has no limited viscosity");
   }
 
+  /** For zones with so many continuous nodes and discontinuous unknowns. */
+  default ProbeKernels probeKernels(Restriction restriction, int nodes, int locals) {
+    throw new UnsupportedOperationException(describe() + " has no kernels for probes");
+  }
+
   SparseKernels sparseKernels();
 
   BatchKernels batchKernels();

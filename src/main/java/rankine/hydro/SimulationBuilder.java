@@ -50,6 +50,7 @@ public final class SimulationBuilder {
   private boolean imposeViscosity;
   private boolean fullAssembly;
   private Solver solver = Solver.DEFAULT;
+  private OutputTimes landings = OutputTimes.NONE;
   private Notices notices = System.err::println;
 
   SimulationBuilder(Model problem) {
@@ -206,6 +207,12 @@ public final class SimulationBuilder {
     return this;
   }
 
+  /** Times on which the run lands, as a case's {@code [output]} gives them; none at first. */
+  public SimulationBuilder landOn(OutputTimes times) {
+    landings = times;
+    return this;
+  }
+
   /** Where notes and warnings go; to standard error at first. Only rank 0 of a run gives any. */
   public SimulationBuilder notices(Notices listener) {
     notices = listener;
@@ -291,6 +298,7 @@ public final class SimulationBuilder {
     checkSize(machine, settings);
     Simulation simulation = Simulation.of(machine, plan(), settings, out);
     simulation.setMinStep(minStep);
+    simulation.landOn(landings);
     return simulation;
   }
 

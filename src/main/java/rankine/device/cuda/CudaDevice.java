@@ -37,6 +37,7 @@ import rankine.device.LatticeShape;
 import rankine.device.Mailbox;
 import rankine.device.MemoryScope;
 import rankine.device.PointProgram;
+import rankine.device.ProbeKernels;
 import rankine.device.Restriction;
 import rankine.device.RoughnessKernels;
 import rankine.device.SparseKernels;
@@ -267,6 +268,11 @@ public final class CudaDevice implements Device {
     int lanes = mesh.restriction().batching().lanes();
     return new CudaRoughness(
         this, load(build(() -> CudaRoughness.source(mesh.slopes(), lanes)).get()), mesh);
+  }
+
+  @Override
+  public ProbeKernels probeKernels(Restriction restriction, int nodes, int locals) {
+    return new CudaProbeKernels(this, restriction, nodes, locals);
   }
 
   @Override

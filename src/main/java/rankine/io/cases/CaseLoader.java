@@ -30,6 +30,7 @@ final class CaseLoader {
     if (source.choosesStableCfl()) {
       builder.stableCfl();
     }
+    builder.landOn(source.output(placed.mesh().dimension()).times());
     for (CaseFile.Setting setting : source.runSettings()) {
       try {
         apply(setting.flag(), Double.parseDouble(setting.value()), builder);

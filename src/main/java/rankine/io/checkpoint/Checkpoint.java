@@ -36,13 +36,33 @@ public record Checkpoint(Clock clock, int ranks, Map<String, String> options, by
     write(comm, file, simulation, List.of());
   }
 
-  /** The same, with what {@link Lineage#read} returns. Collective. */
-  public void write(Communicator comm, Path file, Simulation simulation, Lineage lineage) {
-    write(
-        comm,
-        file,
-        simulation,
-        List.of(SectionWriter.Share.single(comm, Lineage.SECTION, lineage.bytes(), false)));
+  /**
+   * The same, with what {@link Lineage#read} returns, and with more optional sections by their
+   * names. Collective; only rank 0 needs their bytes.
+   */
+  public void write(
+      Communicator comm,
+      Path file,
+      Simulation simulation,
+      Lineage lineage,
+      Map<String, byte[]> more) {
+    List<SectionWriter.Share> optional = new ArrayList<>();
+    optional.add(SectionWriter.Share.single(comm, Lineage.SECTION, lineage.bytes(), false));
+    new TreeMap<>(more)
+        .forEach(
+            (name, bytes) -> optional.add(SectionWriter.Share.single(comm, name, bytes, false)));
+    write(comm, file, simulation, optional);
+  }
+
+  /** The bytes of an optional section, if the file has it. */
+  public static Optional<byte[]> section(Path file, String name) {
+    try (SectionReader reader = new SectionReader(file)) {
+      return reader.sections().stream().anyMatch(section -> section.name().equals(name))
+          ? Optional.of(reader.single(name))
+          : Optional.empty();
+    } catch (IOException e) {
+      throw refusal(file, OutputFiles.reason(e));
+    }
   }
 
   private void write(
@@ -67,7 +87,7 @@ public record Checkpoint(Clock clock, int ranks, Map<String, String> options, by
             comm, RUN, run.toString().getBytes(StandardCharsets.UTF_8), true));
     shares.add(SectionWriter.Share.single(comm, MESH, mesh, true));
     shares.addAll(optional);
-    shares.addAll(new StateSections(simulation).shares(comm));
+    shares.addAll(new StateSections(simulation.spaces(), simulation.readOnlyState()).shares(comm));
     SectionWriter.write(comm, file, shares);
   }
 
@@ -143,7 +163,7 @@ public record Checkpoint(Clock clock, int ranks, Map<String, String> options, by
                 if (!now.clock.equals(clock) || !now.options.equals(options)) {
                   throw new IOException("another run has just replaced it");
                 }
-                new StateSections(simulation).load(reader);
+                new StateSections(simulation.spaces(), simulation.state()).load(reader);
                 simulation.resumeWork(work(reader));
               }
             });

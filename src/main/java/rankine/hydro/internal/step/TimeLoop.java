@@ -3,6 +3,7 @@ package rankine.hydro.internal.step;
 import java.util.Optional;
 import rankine.hydro.Clock;
 import rankine.hydro.HydroSettings;
+import rankine.hydro.OutputTimes;
 import rankine.hydro.Scenario;
 import rankine.hydro.State;
 import rankine.hydro.internal.boundary.Surroundings;
@@ -30,6 +31,9 @@ public final class TimeLoop {
    */
   private static final double HOPELESS = 1e-6;
 
+  /** Times that differ by less than this share are not worth a step of their own. */
+  private static final double SAME_TIME = 1e-12;
+
   private final Setup setup;
   private final HydroSettings settings;
   private final HydroSettings.Stepping stepping;
@@ -44,6 +48,7 @@ public final class TimeLoop {
   private State state;
   private State trial;
   private Clock clock = new Clock(0, 0, 0, 0);
+  private OutputTimes landings = OutputTimes.NONE;
   private boolean started;
   private boolean rejected;
   private boolean arrived;
@@ -108,6 +113,10 @@ public final class TimeLoop {
     collapsed = false;
   }
 
+  public void landOn(OutputTimes times) {
+    landings = times;
+  }
+
   /** Whether the final time is reached. */
   public boolean hasArrived() {
     return arrived || clock.time() >= stepping.finalTime();
@@ -138,11 +147,17 @@ public final class TimeLoop {
   /** Tries a step, and keeps it if no point's limit was below it at any stage. */
   public boolean attempt() {
     prepare();
-    boolean reachesEnd = clock.time() + clock.dt() >= stepping.finalTime();
-    double dt = reachesEnd ? stepping.finalTime() - clock.time() : clock.dt();
+    double landing = landings.after(clock.time());
+    boolean lands =
+        landing < (1 - SAME_TIME) * stepping.finalTime()
+            && clock.time() + clock.dt() >= (1 - SAME_TIME) * landing;
+    boolean reachesEnd = !lands && clock.time() + clock.dt() >= stepping.finalTime();
+    double dt =
+        lands || reachesEnd ? (lands ? landing : stepping.finalTime()) - clock.time() : clock.dt();
+    double reached = lands ? landing : clock.time() + dt;
     operator.begin(state, clock.time(), dt);
     integrator.step(state, dt, trial);
-    operator.update(trial, clock.time() + dt);
+    operator.update(trial, reached);
     double rate = operator.takeLargestRate();
     double limit = rate >= PointPhysics.INVERTED ? -1 : stepping.cfl() / rate;
     rejected = limit < dt;
@@ -158,12 +173,9 @@ public final class TimeLoop {
     state = accepted;
     arrived = reachesEnd;
     stableStep = Math.min(limit, stepping.finalTime());
-    clock =
-        new Clock(
-            clock.step() + 1,
-            clock.attempts() + 1,
-            clock.time() + dt,
-            limit > 1.25 * dt ? 1.02 * dt : dt);
+    // A cut to land says nothing of stability, so the next step is as long as this one was to be.
+    double next = lands ? Math.min(clock.dt(), limit) : limit > 1.25 * dt ? 1.02 * dt : dt;
+    clock = new Clock(clock.step() + 1, clock.attempts() + 1, reached, next);
     operator.takeLawFault();
     watch.accepted(setup.discretisation(), state, clock, dt, limit);
     return true;
