@@ -157,7 +157,8 @@ class RestartTest {
   @Test
   void keepsEveryFlagThatShapesTheSolution() {
     Options options =
-        CaseOptions.expand(SolveCommand.parser().parse(List.of("--case", "meshes/noh.toml")));
+        CaseOptions.expand(
+            SolveCommand.parser().parse(List.of("--case", "meshes/noh.toml", "--min-dt", "1e-9")));
     Set<String> kept = Restart.stored(options, Job.of(options, 1, Machines.SILENT).mesh()).keySet();
     String machine = "-d -dev -gam --threads --simd-lanes --transport ";
     String output =

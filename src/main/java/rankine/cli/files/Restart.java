@@ -99,6 +99,7 @@ public record Restart(Path file, Checkpoint checkpoint) {
     Map<String, String> stored = new HashMap<>();
     Stream.concat(FIXED.stream(), INHERITED.stream())
         .forEach(flag -> stored.put(flag.names().getLast(), options.text(flag)));
+    // Without it, an earlier release can still read the checkpoint.
     if (!options.has(Flags.MIN_STEP)) {
       stored.remove(Flags.MIN_STEP.name());
     }
