@@ -41,6 +41,8 @@ public final class SimulationBuilder {
   private Scheme scheme = Scheme.CLASSICAL;
   private double finalTime = 0.6;
   private double cfl = 0.5;
+  private boolean lowersCfl;
+  private double minStep;
   private long maxSteps = -1;
   private double cgTolerance = 1e-8;
   private int cgLimit = 300;
@@ -48,6 +50,7 @@ public final class SimulationBuilder {
   private boolean imposeViscosity;
   private boolean fullAssembly;
   private Solver solver = Solver.DEFAULT;
+  private OutputTimes landings = OutputTimes.NONE;
   private Notices notices = System.err::println;
 
   SimulationBuilder(Model problem) {
@@ -141,6 +144,19 @@ public final class SimulationBuilder {
   /** The CFL number (-cfl); 0.5 at first. */
   public SimulationBuilder cfl(double number) {
     cfl = SettingsCheck.positive("the CFL number (-cfl)", number);
+    lowersCfl = false;
+    return this;
+  }
+
+  /** Lowers the CFL number to {@link Scheme#stableCfl}, unless {@link #cfl} is called later. */
+  public SimulationBuilder stableCfl() {
+    lowersCfl = true;
+    return this;
+  }
+
+  /** The step below which the run ends as collapsed (--min-dt); 0 at first. */
+  public SimulationBuilder minStep(double step) {
+    minStep = SettingsCheck.minStep(step);
     return this;
   }
 
@@ -191,6 +207,12 @@ public final class SimulationBuilder {
     return this;
   }
 
+  /** Times on which the run lands, as a case's {@code [output]} gives them; none at first. */
+  public SimulationBuilder landOn(OutputTimes times) {
+    landings = times;
+    return this;
+  }
+
   /** Where notes and warnings go; to standard error at first. Only rank 0 of a run gives any. */
   public SimulationBuilder notices(Notices listener) {
     notices = listener;
@@ -222,7 +244,8 @@ public final class SimulationBuilder {
             originTolerance,
             new Orders(kinematic, thermo, quadrature),
             scheme,
-            new HydroSettings.Stepping(finalTime, cfl, maxSteps),
+            new HydroSettings.Stepping(
+                finalTime, lowersCfl ? Math.min(cfl, scheme.stableCfl(kinematic)) : cfl, maxSteps),
             allowedSolver(needsFull, out),
             new ConjugateGradient.Stop(cgTolerance, cgLimit),
             needsFull || fullAssembly);
@@ -273,7 +296,10 @@ public final class SimulationBuilder {
     HydroSettings settings = settings(out);
     checkSplit(machine.comm().size());
     checkSize(machine, settings);
-    return Simulation.of(machine, plan(), settings, out);
+    Simulation simulation = Simulation.of(machine, plan(), settings, out);
+    simulation.setMinStep(minStep);
+    simulation.landOn(landings);
+    return simulation;
   }
 
   private void checkSplit(int ranks) {

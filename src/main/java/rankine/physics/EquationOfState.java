@@ -52,7 +52,7 @@ public interface EquationOfState {
   /** Its name in a case file. */
   String name();
 
-  /** At least one. */
+  /** What a case must give. */
   List<Constant> constants();
 
   /** At a density and a specific internal energy. */

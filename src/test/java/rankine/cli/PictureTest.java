@@ -5,17 +5,28 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.awt.image.BufferedImage;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.IntStream;
 import javax.imageio.ImageIO;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import rankine.comm.Communicator;
+import rankine.comm.SingleProcess;
+import rankine.hydro.Simulation;
+import rankine.io.cases.CaseFile;
+import rankine.io.field.Snapshot;
 import rankine.io.internal.plot.ColourMap;
 import rankine.io.internal.plot.Sheet;
+import rankine.io.picture.Pictures;
+import rankine.linalg.Machines;
+import rankine.physics.Model;
+import rankine.physics.Symmetry;
 import rankine.support.Text;
 
 /** Pictures, decoded again. */
@@ -30,7 +41,11 @@ class PictureTest {
         Solution.step(
             Run.onRanks(
                 ranks, flags + Solution.QUICK + "-vs 1000 --png -k " + folder.resolve("p")));
-    BufferedImage image = ImageIO.read(folder.resolve(Text.format("p_%06d.png", step)).toFile());
+    return pixels(folder.resolve(Text.format("p_%06d.png", step)));
+  }
+
+  private static int[][] pixels(Path file) throws IOException {
+    BufferedImage image = ImageIO.read(file.toFile());
     int[][] pixels = new int[image.getHeight()][image.getWidth()];
     for (int y = 0; y < pixels.length; y++) {
       int row = y;
@@ -70,6 +85,81 @@ class PictureTest {
             0.04);
       }
     }
+  }
+
+  @Test
+  void mirrorsAnAxisymmetricMesh() throws IOException {
+    Model turning =
+        new Model() {
+          @Override
+          public String name() {
+            return "turning";
+          }
+
+          @Override
+          public Symmetry symmetry() {
+            return Symmetry.AXISYMMETRIC;
+          }
+        };
+    Communicator comm = new SingleProcess();
+    String text =
+        cube("1 + y")
+            .replace("0, 0, 0", "0, 0")
+            .replace("1, 1, 1", "2, 1")
+            .replace("4, 4, 4", "4, 4");
+    Path file = Files.writeString(folder.resolve("c.toml"), "version = 1\n" + text);
+    try (Simulation simulation = CaseFile.load(file, Machines.SILENT).build()) {
+      new Pictures(comm, folder.resolve("p"), turning, 2).write(Snapshot.of(comm, simulation));
+    }
+    int[][] pixels = pixels(folder.resolve("p_000000.png"));
+    for (double up : new double[] {0.1, 0.3, 0.6, 0.95}) {
+      assertEquals(Math.abs(2 * up - 1), level(pixels, 0.6, up), 0.02);
+    }
+  }
+
+  /** A cube of gas at rest, with that density. */
+  private String cube(String density) {
+    return "[mesh]\nbox = { low = [0, 0, 0], high = [1, 1, 1], zones = [4, 4, 4] }\n[run]\nfinal_time = 1e-9"
+        + CaseRun.GAS
+        + "[[region]]\nmaterial = 'gas'\npressure = 1\ndensity = '"
+        + density
+        + "'"
+        + CaseRun.SLIP;
+  }
+
+  /** The share of its span that the first field has, at a place in its square. */
+  private static double level(int[][] pixels, double across, double up) {
+    int colour =
+        pixels[Sheet.HEADING + ColourMap.TOP + (int) (400 * (1 - up))][
+            ColourMap.LEFT + (int) (400 * across)];
+    return levels().getOrDefault(colour, Double.NaN);
+  }
+
+  @Test
+  void showsTheChosenSliceAndPlotsTheProbes() throws IOException {
+    String output =
+        "[output]\nslice = { axis = 'y', at = 0.25 }\n[[gauge]]\nname = 'g'\nposition = [0, 0, 0]\n[[lineout]]\nname = 'l'\nfrom = [-1, 0, 0]\nto = [1, 1, 1]\npoints = 30";
+    int[][] pixels = draw(2, CaseRun.flag(folder, cube("1 + x * y + z") + output));
+    assertEquals((0.9 * 0.25 + 0.3) / 1.25, level(pixels, 0.9, 0.3), 0.02);
+    // The lineout's second time has the second colour.
+    assertTrue(
+        Arrays.stream(pixels(folder.resolve("p_l.png")))
+                .flatMapToInt(Arrays::stream)
+                .filter(colour -> colour == EXACT_CURVE)
+                .count()
+            > 300);
+    assertEquals(1320, pixels(folder.resolve("p_g.png"))[0].length);
+  }
+
+  /**
+   * The middle of an octant misses what happens at its corner, and that of a whole cube does not.
+   */
+  @ParameterizedTest
+  @ValueSource(doubles = {0, 0.5})
+  void findsTheActionByDefault(double at) throws IOException {
+    String ball = "1 + max(0, 0.4 - sqrt((x - C)^2 + (y - C)^2 + (z - C)^2))".replace("C", "" + at);
+    int[][] pixels = draw(2, CaseRun.flag(folder, cube(ball)));
+    assertTrue(level(pixels, at + 0.02, at + 0.02) > 0.8 && level(pixels, 0.95, 0.95) < 0.2);
   }
 
   @ParameterizedTest

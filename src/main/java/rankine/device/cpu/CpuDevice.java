@@ -20,7 +20,9 @@ import rankine.device.KernelDump;
 import rankine.device.LatticeShape;
 import rankine.device.Mailbox;
 import rankine.device.PointProgram;
+import rankine.device.ProbeKernels;
 import rankine.device.Restriction;
+import rankine.device.RoughnessKernels;
 import rankine.device.SparseKernels;
 import rankine.device.VectorKernels;
 import rankine.device.WallKernels;
@@ -45,11 +47,13 @@ import rankine.device.cpu.internal.sparse.PointPlan;
 import rankine.device.cpu.internal.vector.CpuCgKernels;
 import rankine.device.cpu.internal.vector.CpuHaloKernels;
 import rankine.device.cpu.internal.vector.CpuMailbox;
+import rankine.device.cpu.internal.vector.CpuProbeKernels;
 import rankine.device.cpu.internal.vector.CpuVectorKernels;
 import rankine.device.cpu.internal.vector.CpuWallKernels;
 import rankine.device.cpu.internal.vector.VectorPlans;
 import rankine.device.cpu.internal.x86.LoopEmitter;
 import rankine.device.cpu.internal.x86.Processor;
+import rankine.device.cpu.internal.zone.CpuRoughness;
 import rankine.device.cpu.internal.zone.CpuZoneKernels;
 import rankine.device.cpu.internal.zone.ZonePlans;
 import rankine.support.Background;
@@ -128,6 +132,16 @@ public final class CpuDevice implements Device {
   @Override
   public WallKernels wallKernels(int[] rows, DoubleArray matrices) {
     return new CpuWallKernels(rows, matrices);
+  }
+
+  @Override
+  public RoughnessKernels roughnessKernels(RoughnessKernels.Mesh mesh) {
+    return new CpuRoughness(mesh, team, this::prepare);
+  }
+
+  @Override
+  public ProbeKernels probeKernels(Restriction restriction, int nodes, int locals) {
+    return new CpuProbeKernels(team, restriction, nodes, locals);
   }
 
   @Override

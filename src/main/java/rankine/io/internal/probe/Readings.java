@@ -1,0 +1,64 @@
+package rankine.io.internal.probe;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ForkJoinPool;
+import java.util.function.Supplier;
+import rankine.comm.Communicator;
+import rankine.device.Device;
+import rankine.hydro.Simulation;
+import rankine.io.internal.output.ZoneMaterials;
+
+/** Reads the present fields at spots. The methods are collective. */
+final class Readings {
+  private final Communicator comm;
+  private final Simulation simulation;
+  private final int width;
+  private final Locator locator;
+  private final Evaluator evaluator;
+
+  /** A GPU should not wait for the host's arithmetic. A CPU has no core to spare for it. */
+  private final Executor executor;
+
+  Readings(Communicator comm, Simulation simulation) {
+    this.comm = comm;
+    this.simulation = simulation;
+    width = new Columns(simulation.spaces().dimension()).count();
+    Device device = simulation.massMoments().layout().machine().device();
+    locator = new Locator(comm, simulation, device);
+    evaluator =
+        new Evaluator(
+            simulation.spaces(),
+            ZoneMaterials.of(comm, simulation),
+            simulation.settings().problem().symmetry());
+    executor = device.isAsynchronous() ? ForkJoinPool.commonPool() : Runnable::run;
+  }
+
+  /** A row for each spot, on all ranks; see {@link Columns#isInside}. */
+  List<double[]> at(List<Spot> spots) {
+    return start(spots).get();
+  }
+
+  /**
+   * The same, with rows that may be collected after the simulation has gone on. All ranks must do
+   * that once, before the next reading.
+   */
+  Supplier<List<double[]>> start(List<Spot> spots) {
+    double time = simulation.clock().time();
+    List<Evaluator.Find> finds = locator.find(spots);
+    CompletableFuture<double[]> own =
+        CompletableFuture.supplyAsync(() -> evaluator.rows(time, finds, spots.size()), executor);
+    return () -> {
+      double[] all = own.join();
+      comm.allReduce(all, all.length, Communicator.Reduction.SUM);
+      List<double[]> rows = new ArrayList<>();
+      for (int at = 0; at < all.length; at += width) {
+        rows.add(Arrays.copyOfRange(all, at, at + width));
+      }
+      return rows;
+    };
+  }
+}
