@@ -1,15 +1,7 @@
 package rankine.linalg;
 
-import java.util.Arrays;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import rankine.device.CgKernels;
-import rankine.device.CgWorkspace;
-import rankine.device.DoubleArray;
-import rankine.device.Tally;
 import rankine.device.WallKernels;
 
 /**
@@ -19,26 +11,9 @@ import rankine.device.WallKernels;
  * solve of P A P x = P b covers all, with the walls' projector P.
  */
 public final class ConjugateGradient {
-  private final Machine machine;
-  private final Operator matrix;
-  private final @Nullable Operator preconditioner;
-  private final @Nullable WallKernels walls;
+  final Equations equations;
+  final CgIteration iteration;
   private final @Nullable Consumer<Vector> addOffset;
-  private final int limit;
-  private final int components;
-  private final Vector r;
-  private final Vector p;
-  private final Vector q;
-  private final DoubleArray scalars;
-  private final CgKernels kernels;
-  private final Tally curvature;
-  private final Tally[] rzByParity = new Tally[2];
-  private final double[] status = new double[CgWorkspace.SCALARS];
-
-  /** The first n iterations, ready to queue in one call. */
-  private final Map<Integer, Runnable> openings = new HashMap<>();
-
-  private int expected = 1;
 
   /** When to stop: at a relative tolerance, or after a number of iterations, at least 1. */
   public record Stop(double tolerance, int limit) {
@@ -86,139 +61,35 @@ public final class ConjugateGradient {
       @Nullable Operator preconditioner,
       Stop stop,
       @Nullable Walls walls) {
-    this.walls = walls == null ? null : walls.kernels();
+    Subspace subspace = new Subspace(walls == null ? null : walls.kernels());
     addOffset = walls == null ? null : walls.addOffset();
-    this.matrix = matrix;
-    this.preconditioner = preconditioner;
-    machine = layout.machine();
-    limit = stop.limit();
-    components = layout.components();
-    r = layout.vector();
-    p = layout.vector();
-    q = layout.vector();
-    scalars = machine.device().doubles(CgWorkspace.SCALARS);
-    kernels =
-        machine
-            .device()
-            .cgKernels(
-                new CgWorkspace(
-                    layout.vector().local(),
-                    r.local(),
-                    p.local(),
-                    q.local(),
-                    inverseDiagonal.local(),
-                    scalars,
-                    stop.reachableTolerance(),
-                    preconditioner == null));
-    curvature = new Tally(scalars, CgWorkspace.CURRENT, CgWorkspace.CURVATURE);
-    Arrays.setAll(
-        rzByParity,
-        i ->
-            new Tally(
-                scalars, CgWorkspace.CURRENT, CgWorkspace.norm(i) + CgWorkspace.RZ_AFTER_NORM));
+    equations = new Equations(layout, subspace.around(matrix), inverseDiagonal, subspace, stop);
+    iteration =
+        new CgIteration(equations, preconditioner == null ? null : subspace.around(preconditioner));
   }
 
   /** Solves A x = b; x may be b. Walls project b in place. Collective. */
   public Outcome solve(Vector b, Vector x) {
+    enterSubspace(b);
+    Outcome outcome = iteration.solve(b, x, null);
+    leaveSubspace(x);
+    return outcome;
+  }
+
+  /** b = P (b - A w). */
+  void enterSubspace(Vector b) {
     if (addOffset != null) {
-      // b -= A w, in the work vectors, which a start clears.
-      kernels.start(b.local());
-      addOffset.accept(p);
-      matrix.apply(p, q, curvature);
-      b.combine(b, -1, q);
+      iteration.subtractProduct(addOffset, b);
     }
     // Twice, as b may lie almost wholly along the normals, and leave only round-off the first time.
-    project(b);
-    project(b);
-    kernels.start(b.local());
-    precondition(0);
-    // A converged component ignores further iterations, so a GPU can be given as many as the last
-    // solve took without being asked in between.
-    int done =
-        machine.device().isAsynchronous() && machine.transport().staysOnDevice() ? expected : 1;
-    opening(done).run();
-    while (unconverged(done) > 0 && done < limit) {
-      iterate(done++);
-    }
-    kernels.finish(x.local());
+    equations.subspace().project(b);
+    equations.subspace().project(b);
+  }
+
+  /** x += w. */
+  void leaveSubspace(Vector x) {
     if (addOffset != null) {
       addOffset.accept(x);
     }
-    int total = 0;
-    expected = 1;
-    for (int c = 0; c < components; c++) {
-      total += (int) status[CgWorkspace.ITERATIONS + c];
-      expected = Math.max(expected, (int) status[CgWorkspace.ITERATIONS + c]);
-    }
-    return new Outcome(total, worstExcess(done));
-  }
-
-  private Runnable opening(int iterations) {
-    return openings.computeIfAbsent(
-        iterations,
-        count -> {
-          Runnable calls = () -> IntStream.range(0, count).forEach(this::iterate);
-          return machine.transport().isRecordable() ? machine.device().record(calls) : calls;
-        });
-  }
-
-  private void iterate(int iteration) {
-    // x += α p; p = z + β p. Reads x, p, r and the diagonal; writes x and p.
-    kernels.direction(iteration);
-    // q = A p, and (p, q).
-    matrix.apply(p, q, curvature);
-    machine.transport().sum(scalars, CgWorkspace.CURVATURE, components);
-    project(q);
-    pool(CgWorkspace.CURVATURE);
-    // r -= α q; q = 0; (r, diag⁻¹ r). Reads r, q and the diagonal; writes r and q.
-    kernels.residual(iteration);
-    // No iteration could remove the round-off along the normals, so it must not gather.
-    project(r);
-    precondition(iteration + 1);
-  }
-
-  /** Completes the sums with which an iteration begins, in one reduction. */
-  private void precondition(int iteration) {
-    if (preconditioner != null) {
-      preconditioner.apply(r, q, rzByParity[iteration % 2]);
-      project(q);
-    }
-    machine
-        .transport()
-        .sum(scalars, CgWorkspace.norm(iteration), CgWorkspace.RZ_AFTER_NORM + components);
-    pool(CgWorkspace.norm(iteration));
-    if (preconditioner != null) {
-      pool(CgWorkspace.norm(iteration) + CgWorkspace.RZ_AFTER_NORM);
-    }
-  }
-
-  private void project(Vector vector) {
-    if (walls != null) {
-      walls.project(vector.local());
-    }
-  }
-
-  /** With equal scalars, the components' solves are one. */
-  private void pool(int place) {
-    if (walls != null) {
-      walls.pool(scalars, place, components);
-    }
-  }
-
-  private double unconverged(int done) {
-    scalars.read(0, status, status.length);
-    return worstExcess(done);
-  }
-
-  /** The largest ratio of a residual to its target, among those that miss it. */
-  private double worstExcess(int done) {
-    double worst = 0;
-    for (int c = 0; c < components; c++) {
-      double norm = status[CgWorkspace.norm(done) + c];
-      if (norm > status[CgWorkspace.THRESHOLD + c]) {
-        worst = Math.max(worst, Math.sqrt(norm / status[CgWorkspace.THRESHOLD + c]));
-      }
-    }
-    return worst;
   }
 }

@@ -73,7 +73,7 @@ public final class CpuCgKernels implements CgKernels {
   public void direction(int iteration) {
     int norm = CgWorkspace.norm(iteration);
     for (int c = 0; c < components; c++) {
-      if (iteration == 0) {
+      if (iteration == 0 && get(CgWorkspace.THRESHOLD, c) == 0) {
         set(CgWorkspace.THRESHOLD, c, work.tolerance() * work.tolerance() * get(norm, c));
       }
       boolean active = get(norm, c) > get(CgWorkspace.THRESHOLD, c);

@@ -1,0 +1,13 @@
+package rankine.linalg;
+
+/**
+ * A matrix that maps a subspace to itself, and how well to solve with it there.
+ *
+ * @param inverseDiagonal one component, which serves all; it weighs the residual's norm
+ */
+record Equations(
+    Layout layout,
+    Operator matrix,
+    Vector inverseDiagonal,
+    Subspace subspace,
+    ConjugateGradient.Stop stop) {}

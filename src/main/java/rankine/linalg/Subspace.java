@@ -1,0 +1,39 @@
+package rankine.linalg;
+
+import org.jspecify.annotations.Nullable;
+import rankine.device.DoubleArray;
+import rankine.device.WallKernels;
+
+/**
+ * Where a solution is sought: the range of the walls' projector P, or everywhere.
+ *
+ * @param walls null if there are none; each component is then a space of its own
+ */
+record Subspace(@Nullable WallKernels walls) {
+  boolean couplesComponents() {
+    return walls != null;
+  }
+
+  /** P A, which on the subspace is P A P. */
+  Operator around(Operator operator) {
+    return walls == null
+        ? operator
+        : (x, y, tally) -> {
+          operator.apply(x, y, tally);
+          project(y);
+        };
+  }
+
+  void project(Vector vector) {
+    if (walls != null) {
+      walls.project(vector.local());
+    }
+  }
+
+  /** Turns the components' inner products into the subspace's. */
+  void pool(DoubleArray scalars, int place, int components) {
+    if (walls != null) {
+      walls.pool(scalars, place, components);
+    }
+  }
+}
