@@ -39,6 +39,25 @@ extern "C" __global__ void dot(const Dot a) {
   addBlockSums(sum, 1, a.total);
 }
 
+struct Products {
+  const double2 *vector, *weights;
+  Index pairs, count;
+  double* totals;
+  const double2* others[MAX_TERMS];
+};
+
+extern "C" __global__ void __launch_bounds__(256, 4) weightedProducts(const Products a) {
+  double sums[MAX_TERMS] = {};
+  _Pragma("unroll 1") EACH(i, a.pairs) {
+    const double2 weighted = times(a.vector[i], a.weights[i]);
+    FOR(k, MAX_TERMS) if (k < a.count) {
+      const double2 other = a.others[k][i];
+      sums[k] = fma(weighted.x, other.x, fma(weighted.y, other.y, sums[k]));
+    }
+  }
+  addBlockSums(sums, a.count, a.totals);
+}
+
 struct Halo {
   double *vector, *message;
   Index components, stride, count;
@@ -94,7 +113,7 @@ extern "C" __global__ void pool(const Pool a) {
   for (int c = 0; c < a.count; c++) a.scalars[c] = sum;
 }
 
-// A thread takes two rows of all components. No kernel writes a scalar that it also reads.
+// A thread takes two rows of all components. No kernel depends on a scalar that it also writes.
 struct Cg {
   double2 *x, *r, *p, *q;
   const double2* inverseDiagonal;
@@ -140,7 +159,9 @@ extern "C" __global__ void __launch_bounds__(256, 4) cgDirection(const Cg a) {
     double* s = a.scalars + c;
     const double norm = s[a.norm], step = s[ALPHA], previous = s[PREVIOUS];
     const double rz = s[a.jacobi ? a.norm : a.norm + RZ_AFTER_NORM];
-    const double threshold = a.first ? a.tolerance * a.tolerance * norm : s[THRESHOLD];
+    // The host may have set the threshold. Whether block 0 has stored it yet makes no difference.
+    const double given = s[THRESHOLD];
+    const double threshold = a.first && given == 0 ? a.tolerance * a.tolerance * norm : given;
     const bool active = c < a.components && norm > threshold;
     alpha[c] = step;
     beta[c] = active && !a.first ? rz / previous : 0;
