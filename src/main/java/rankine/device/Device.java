@@ -1,5 +1,6 @@
 package rankine.device;
 
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
@@ -27,6 +28,11 @@ public interface Device extends AutoCloseable {
   VectorKernels vectorKernels();
 
   CgKernels cgKernels(CgWorkspace workspace);
+
+  /** Empty if the device has none; the fast solver then works zone by zone, from a zero guess. */
+  default Optional<FastKernels> fastKernels() {
+    return Optional.empty();
+  }
 
   HaloKernels haloKernels(HaloPlan plan);
 

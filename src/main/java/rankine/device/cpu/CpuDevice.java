@@ -2,6 +2,7 @@ package rankine.device.cpu;
 
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,7 @@ import rankine.device.CgWorkspace;
 import rankine.device.Device;
 import rankine.device.DoubleArray;
 import rankine.device.DslashKernels;
+import rankine.device.FastKernels;
 import rankine.device.FieldProgram;
 import rankine.device.HaloKernels;
 import rankine.device.HaloPlan;
@@ -38,6 +40,7 @@ import rankine.device.cpu.internal.codegen.Stage;
 import rankine.device.cpu.internal.codegen.VectorApi;
 import rankine.device.cpu.internal.codegen.Warmup;
 import rankine.device.cpu.internal.dense.CpuBatchKernels;
+import rankine.device.cpu.internal.fast.CpuFastKernels;
 import rankine.device.cpu.internal.sparse.CpuAssemblyKernels;
 import rankine.device.cpu.internal.sparse.CpuDslashKernels;
 import rankine.device.cpu.internal.sparse.CpuSparseKernels;
@@ -118,6 +121,11 @@ public final class CpuDevice implements Device {
       prepare(vectorPlans.all(), workspace.x().rows());
     }
     return new CpuCgKernels(workspace, vectorPlans, vectorKernels, team);
+  }
+
+  @Override
+  public Optional<FastKernels> fastKernels() {
+    return Optional.of(new CpuFastKernels(team, simd.lanes()));
   }
 
   @Override

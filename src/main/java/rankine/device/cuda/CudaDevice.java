@@ -5,6 +5,7 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Supplier;
 import jcuda.driver.CUcontext;
@@ -29,6 +30,7 @@ import rankine.device.CgWorkspace;
 import rankine.device.Device;
 import rankine.device.DoubleArray;
 import rankine.device.DslashKernels;
+import rankine.device.FastKernels;
 import rankine.device.FieldProgram;
 import rankine.device.HaloKernels;
 import rankine.device.HaloPlan;
@@ -249,6 +251,11 @@ public final class CudaDevice implements Device {
   @Override
   public CgKernels cgKernels(CgWorkspace workspace) {
     return new CudaCgKernels(this, workspace);
+  }
+
+  @Override
+  public Optional<FastKernels> fastKernels() {
+    return Optional.of(new CudaFastKernels(this));
   }
 
   @Override
