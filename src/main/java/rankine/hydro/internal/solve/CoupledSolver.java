@@ -1,11 +1,9 @@
 package rankine.hydro.internal.solve;
 
-import java.util.Arrays;
 import rankine.fem.FreeUnknowns;
 import rankine.fem.FullAssembly;
 import rankine.fem.Spaces;
 import rankine.hydro.HydroSettings;
-import rankine.hydro.internal.setup.Setup;
 import rankine.hydro.internal.setup.ZoneSurvey;
 import rankine.linalg.ConjugateGradient;
 import rankine.linalg.DistributedMatrix;
@@ -46,13 +44,11 @@ record CoupledSolver(
           unknowns.give(out, y);
         };
     Layout layout = spaces.continuousLayout(machine);
-    double[] inverse =
-        Arrays.stream(spaces.assemble(survey.zoneDiagonals)).map(entry -> 1 / entry).toArray();
     return new CoupledSolver(
         new ConjugateGradient(
             layout,
             mass,
-            Setup.vector(layout.withComponents(1), inverse),
+            Operators.inverse(layout, spaces.assemble(survey.zoneDiagonals)),
             null,
             settings.stop(),
             walls),
@@ -62,9 +58,8 @@ record CoupledSolver(
   }
 
   @Override
-  public ConjugateGradient.Outcome solve(
-      Vector
-          inPlace) { // The assembled force has entries in the held components too. This drops them.
+  public ConjugateGradient.Outcome solve(Vector inPlace) {
+    // The assembled force has entries in the held components too. This drops them.
     unknowns.take(inPlace, free);
     unknowns.give(free, inPlace);
     return cg.solve(inPlace, inPlace);

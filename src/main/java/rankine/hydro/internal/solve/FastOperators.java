@@ -1,7 +1,6 @@
 package rankine.hydro.internal.solve;
 
 import java.util.List;
-import java.util.Optional;
 import rankine.device.ZoneKernels;
 import rankine.device.ZoneProgram;
 import rankine.device.ZoneShape;
@@ -42,19 +41,23 @@ public record FastOperators(
     return kernels.kronecker(PRECONDITIONER, machine.device().doubles(scales));
   }
 
-  /** Where ρ0 det J0 is constant in every zone, the mass matrix needs no quadrature. Collective. */
-  Optional<ZoneKernels.Sweep> mass(double tolerance) {
+  /** Whether ρ0 det J0 is constant in every zone, as far as a solve can tell. Collective. */
+  boolean isEven(double tolerance) {
     double allowed = Math.max(tolerance / 100, 1e-13);
-    double[] scales = new double[(int) spaces.batching().length(spaces.zoneCount(), 1)];
-    boolean uniform = true;
+    boolean even = true;
     for (int zone = 0; zone < spaces.zoneCount(); zone++) {
       double least = survey.leastDensities[zone];
-      double greatest = survey.greatestDensities[zone];
-      uniform &= greatest - least <= allowed * least;
-      scales[zone] = Math.sqrt((least + greatest) / 2);
+      even &= survey.greatestDensities[zone] - least <= allowed * least;
     }
-    return machine.comm().max(uniform ? 0 : 1) == 0
-        ? Optional.of(kernels.kronecker(MASS, machine.device().doubles(scales)))
-        : Optional.empty();
+    return machine.comm().max(even ? 0 : 1) == 0;
+  }
+
+  /** The mass matrix of such zones, which needs no quadrature. */
+  ZoneKernels.Sweep mass() {
+    double[] scales = new double[(int) spaces.batching().length(spaces.zoneCount(), 1)];
+    for (int zone = 0; zone < spaces.zoneCount(); zone++) {
+      scales[zone] = Math.sqrt((survey.leastDensities[zone] + survey.greatestDensities[zone]) / 2);
+    }
+    return kernels.kronecker(MASS, machine.device().doubles(scales));
   }
 }

@@ -23,7 +23,6 @@ import rankine.linalg.FusedConjugateGradient;
 import rankine.linalg.Halo;
 import rankine.linalg.Layout;
 import rankine.linalg.Machine;
-import rankine.linalg.Operator;
 import rankine.linalg.Vector;
 import rankine.mesh.MeshPlan;
 import rankine.support.Notices;
@@ -91,25 +90,15 @@ public record Operators(Assembly assembly, VelocitySolver velocitySolver) {
       Optional<ConjugateGradient.Walls> walls,
       HydroSettings settings,
       Notices notices) {
-    double[] diagonal = spaces.assemble(survey.zoneDiagonals);
-    ZoneKernels.Sweep mass = assembly.kernels().mass(survey.massWeights);
-    Operator preconditioner = null;
     if (settings.solver() == HydroSettings.Solver.FAST) {
-      FastOperators fast = new FastOperators(machine, spaces, survey, assembly.kernels());
-      preconditioner = assembly.operator(fast.preconditioner(diagonal));
-      Optional<ZoneKernels.Sweep> kronecker = fast.mass(settings.stop().tolerance());
-      mass = kronecker.orElse(mass);
-      notices.note(
-          "the fast solver uses a zone-wise preconditioner and "
-              + (kronecker.isPresent()
-                  ? "Kronecker-product mass matrices."
-                  : "the general mass kernel, as some zone is not affine and uniform."));
+      return new FastSolver(machine, spaces, survey, assembly, walls, settings.stop())
+          .build(notices);
     }
+    ZoneKernels.Sweep mass = assembly.kernels().mass(survey.massWeights);
     Layout layout = spaces.continuousLayout(machine);
-    Arrays.setAll(diagonal, row -> 1 / diagonal[row]);
-    Vector inverse = Setup.vector(layout.withComponents(1), diagonal);
+    Vector inverse = inverse(layout, spaces.assemble(survey.zoneDiagonals));
     Optional<FusedConjugateGradient> fused =
-        preconditioner == null && walls.isEmpty()
+        walls.isEmpty()
             ? FusedConjugateGradient.of(layout, mass, assembly.halo(), inverse, settings.stop())
             : Optional.empty();
     if (fused.isPresent()) {
@@ -117,12 +106,14 @@ public record Operators(Assembly assembly, VelocitySolver velocitySolver) {
     }
     ConjugateGradient cg =
         new ConjugateGradient(
-            layout,
-            assembly.operator(mass),
-            inverse,
-            preconditioner,
-            settings.stop(),
-            walls.orElse(null));
+            layout, assembly.operator(mass), inverse, null, settings.stop(), walls.orElse(null));
     return b -> cg.solve(b, b);
+  }
+
+  /** A diagonal's inverse, as one component of that layout. */
+  static Vector inverse(Layout layout, double[] diagonal) {
+    double[] inverse = new double[diagonal.length];
+    Arrays.setAll(inverse, row -> 1 / diagonal[row]);
+    return Setup.vector(layout.withComponents(1), inverse);
   }
 }
