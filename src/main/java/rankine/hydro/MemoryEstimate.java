@@ -5,6 +5,7 @@ import rankine.device.Restriction;
 import rankine.device.ZoneShape;
 import rankine.device.cpu.CpuDevice;
 import rankine.hydro.internal.boundary.Surroundings;
+import rankine.hydro.internal.solve.FastMemory;
 import rankine.hydro.internal.solve.MatrixMemory;
 import rankine.mesh.MeshPlan;
 
@@ -44,7 +45,10 @@ public record MemoryEstimate(double heap, double runtime, double device, double 
     double zoneNodes = zones * shape.nodes();
     double points = zones * shape.points();
     double locals = zones * shape.locals();
-    double fast = settings.solver() == HydroSettings.Solver.FAST ? zoneNodes : 0;
+    FastMemory fast =
+        settings.solver() == HydroSettings.Solver.FAST
+            ? FastMemory.of(shape, zones, rows)
+            : FastMemory.NONE;
     double gravity = settings.hasGravity(dimension) ? 1 : 0;
     int states = 2 + settings.scheme().storedRates();
 
@@ -65,8 +69,7 @@ public record MemoryEstimate(double heap, double runtime, double device, double 
                     + zones
                         * program.function().arrays().stream()
                             .mapToInt(field -> field.inZone(shape))
-                            .sum()
-                    + fast)
+                            .sum())
             + Integer.BYTES * zoneNodes;
     // The numbering and its hash table, the initial fields, and the survey's tables.
     double setup =
@@ -75,8 +78,7 @@ public record MemoryEstimate(double heap, double runtime, double device, double 
                 * (rows * (2 * dimension + 2)
                     + zoneNodes * (1 + gravity)
                     + 2 * locals
-                    + 10 * zones
-                    + fast);
+                    + 10 * zones);
     double indexShare =
         gpu
             ? Math.max(rows / Restriction.MAX_GPU_ROWS, zoneNodes / CpuDevice.MAX_ARRAY_LENGTH)
@@ -86,8 +88,8 @@ public record MemoryEstimate(double heap, double runtime, double device, double 
         settings.fullAssembly()
             ? MatrixMemory.of(program, settings.solver(), zones, rows, gpu, projectsDensity)
             : MatrixMemory.NONE;
-    arrays += matrices.arrays();
-    setup += matrices.setup();
+    arrays += matrices.arrays() + fast.arrays();
+    setup += matrices.setup() + fast.setup();
     indexShare = Math.max(indexShare, matrices.longestArray() / CpuDevice.MAX_ARRAY_LENGTH);
     double runtime = JVM + matrices.library();
     return gpu
