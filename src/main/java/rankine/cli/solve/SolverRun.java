@@ -112,7 +112,11 @@ public final class SolverRun {
     double compiling = watchesCompiler ? -Host.compilerSeconds() : 0;
     long loopStart = System.nanoTime();
     List<Observer> observers =
-        List.of(this::printStep, extra, new Progress(console, job.settings().stepping()));
+        List.of(
+            this::printStep,
+            extra,
+            new Progress(console, job.settings().stepping()),
+            new FastSolverHint(job, console, System::nanoTime));
     outputs.run(
         simulation,
         (self, accepted, last) ->
