@@ -132,9 +132,18 @@ class FastSolverTest {
   @ParameterizedTest
   @ValueSource(strings = {"cpu", "cuda"})
   void worksZoneByZoneWhereLatticesAreSmall(String device) {
-    String rough = box("16, 16", "exp(2 * sin(900 * x * y))", "") + "-ok 1 -ot 0 -ms 10";
+    String rough =
+        box("8, 8", "exp(2 * sin(7 * floor(8 * x) * floor(8 * y)))", "") + "-ok 1 -ot 0 -ms 10";
     String notes = compare(device, 1, rough, 2).notes;
-    assertTrue(notes.contains("zone-wise") && notes.contains("too small"), notes);
+    assertTrue(notes.contains("zone-wise preconditioner, as line solves would not pay"), notes);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"cpu", "cuda"})
+  void keepsTheDiagonalWhereAJumpCutsThroughZones(String device) {
+    String drop = box("12, 12", "1 + 1000 * exp(-(4 * (x * x + y * y))^200)", "") + "-ms 2";
+    String notes = compare(device, 1, drop, 1).notes;
+    assertTrue(notes.contains("the default solver's diagonal"), notes);
   }
 
   @Test

@@ -4,14 +4,17 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import rankine.device.FastKernels;
+import rankine.device.MemoryScope;
 import rankine.device.ZoneKernels;
 import rankine.fem.PartialAssembly;
 import rankine.fem.Spaces;
 import rankine.hydro.internal.setup.Setup;
 import rankine.hydro.internal.setup.ZoneSurvey;
 import rankine.linalg.ConjugateGradient;
+import rankine.linalg.FusedConjugateGradient;
 import rankine.linalg.Layout;
 import rankine.linalg.Machine;
 import rankine.linalg.Operator;
@@ -23,11 +26,17 @@ import rankine.support.Text;
 
 /**
  * Puts the fast solver together, from the parts that pay on this mesh. The choice rests on counts
- * and never on a clock, so a run repeats. Collective.
+ * of iterations and never on a clock, so a run repeats. Collective.
  */
 final class FastSolver {
   /** A guess costs most of an iteration, and saves none in a solve that is this short. */
   private static final int FEW_ITERATIONS = 3;
+
+  /** An iteration with either preconditioner, in those of the default solver. */
+  private static final double ITERATION_COST = 2.2;
+
+  /** The diagonal costs at least about this for a digit, so a trial below it needs no rival. */
+  private static final double UNRIVALLED_COST = 2.8;
 
   private final Machine machine;
   private final Spaces spaces;
@@ -40,9 +49,41 @@ final class FastSolver {
   private final double[] diagonal;
   private final Vector inverse;
   private final boolean even;
-  private final Optional<FastKernels> kernels;
+  private final Operator mass;
 
-  private record Preconditioner(Operator operator, String name) {}
+  /**
+   * A solver that has been tried.
+   *
+   * @param scope owns its memory
+   * @param iterations for a component
+   * @param cost of a digit, in iterations of the default solver
+   */
+  private record Trial(
+      String name,
+      boolean isJacobi,
+      ConjugateGradient cg,
+      MemoryScope scope,
+      double iterations,
+      double cost) {
+    /** Frees the loser. */
+    Trial orCheaper(Trial rival) {
+      boolean stays = cost <= rival.cost;
+      (stays ? rival : this).scope.close();
+      return stays ? this : rival;
+    }
+  }
+
+  private record Scoped(VelocitySolver solver, MemoryScope scope) implements VelocitySolver {
+    @Override
+    public ConjugateGradient.Outcome solve(Vector inPlace) {
+      return solver.solve(inPlace);
+    }
+
+    @Override
+    public void close() {
+      scope.close();
+    }
+  }
 
   FastSolver(
       Machine machine,
@@ -62,67 +103,116 @@ final class FastSolver {
     diagonal = spaces.assemble(survey.zoneDiagonals);
     inverse = Operators.inverse(layout, diagonal);
     even = operators.isEven(stop.tolerance());
-    kernels = machine.device().fastKernels();
+    mass = assembly.operator(even ? operators.mass() : generalMass());
+  }
+
+  private ZoneKernels.Sweep generalMass() {
+    return assembly.kernels().mass(survey.massWeights);
   }
 
   VelocitySolver build(Notices notices) {
-    Preconditioner preconditioner = kernels.map(this::choose).orElseGet(() -> zoneWise(""));
-    ZoneKernels.Sweep mass = even ? operators.mass() : assembly.kernels().mass(survey.massWeights);
-    ConjugateGradient cg =
-        new ConjugateGradient(
-            layout, assembly.operator(mass), inverse, preconditioner.operator, stop, walls);
-    boolean guesses = kernels.isPresent() && !isNearlyDirect(cg);
+    Optional<FastKernels> kernels = machine.device().fastKernels();
+    Trial best = best(kernels);
+    Optional<FusedConjugateGradient> fused =
+        best.isJacobi && walls == null
+            ? FusedConjugateGradient.of(layout, generalMass(), assembly.halo(), inverse, stop)
+            : Optional.empty();
+    boolean guesses = kernels.isPresent() && fused.isEmpty() && best.iterations > FEW_ITERATIONS;
     notices.note(
         "the fast solver uses "
             + (guesses ? "a first guess from earlier stages and " : "")
-            + preconditioner.name
+            + best.name
             + ".");
-    return guesses ? new SuccessiveSolver(cg, kernels.get())::solve : b -> cg.solve(b, b);
+    if (fused.isPresent()) {
+      best.scope.close();
+      return b -> fused.get().solve(b, b);
+    }
+    return new Scoped(
+        guesses ? new SuccessiveSolver(best.cg, kernels.get())::solve : b -> best.cg.solve(b, b),
+        best.scope);
   }
 
-  private Preconditioner choose(FastKernels device) {
+  /** A density that jumps inside zones spoils both preconditioners; only a trial shows how much. */
+  private Trial best(Optional<FastKernels> kernels) {
+    Trial best = kernels.flatMap(this::tryLines).orElse(null);
+    if (best == null || best.cost > UNRIVALLED_COST) {
+      Trial zoneWise =
+          attempt(
+              "a zone-wise preconditioner, as line solves would not pay here",
+              () -> assembly.operator(operators.preconditioner(diagonal)));
+      best = best == null ? zoneWise : best.orCheaper(zoneWise);
+    }
+    return best.cost <= UNRIVALLED_COST
+        ? best
+        : best.orCheaper(
+            attempt("the default solver's diagonal, as no other preconditioner pays here", null));
+  }
+
+  /** Empty where the lattices are too small. */
+  private Optional<Trial> tryLines(FastKernels kernels) {
     ZoneMasses masses = new ZoneMasses(spaces, survey, even);
     List<ZoneLattice> lattices = LatticeFinder.find(spaces, masses.logMasses);
     long count = (long) machine.comm().sum(lattices.size());
-    int least =
-        device.leastLatticeZones(Ints.power(spaces.orders().kinematic(), spaces.dimension()));
-    if (count > machine.comm().size() && spaces.mesh().zoneCount() < count * least) {
-      return zoneWise(", as the mesh's lattices of zones are too small for line solves to pay");
+    int rowsPerZone = Ints.power(spaces.orders().kinematic(), spaces.dimension());
+    if (count > machine.comm().size()
+        && spaces.mesh().zoneCount() < count * kernels.leastLatticeZones(rowsPerZone)) {
+      return Optional.empty();
     }
-    FastKernels.LineSolves solves =
-        device.lineSolves(
-            LinePlanner.plan(
-                spaces,
-                lattices,
-                masses,
-                survey.zoneDiagonals,
-                diagonal,
-                inverse.local().stride()));
-    return new Preconditioner(
-        (x, y, tally) -> {
-          solves.apply(x.local(), y.local(), tally);
-          assembly.halo().startSum(y);
-          assembly.halo().finishSum(y);
-        },
-        "line solves on " + Text.count(count, "lattice") + " of zones");
+    int stride = inverse.local().stride();
+    return Optional.of(
+        attempt(
+            "line solves on " + Text.count(count, "lattice") + " of zones",
+            () ->
+                summed(
+                    kernels.lineSolves(
+                        LinePlanner.plan(
+                            spaces, lattices, masses, survey.zoneDiagonals, diagonal, stride)))));
   }
 
-  private Preconditioner zoneWise(String reason) {
-    return new Preconditioner(
-        assembly.operator(operators.preconditioner(diagonal)),
-        "a zone-wise preconditioner" + reason);
+  private Operator summed(FastKernels.LineSolves solves) {
+    return (x, y, tally) -> {
+      solves.apply(x.local(), y.local(), tally);
+      assembly.halo().startSum(y);
+      assembly.halo().finishSum(y);
+    };
   }
 
-  /** Tries a right-hand side of seeded noise, which has a part along every eigenvector. */
-  private boolean isNearlyDirect(ConjugateGradient cg) {
+  /** Solves once with that preconditioner, or with the diagonal. */
+  private Trial attempt(String name, @Nullable Supplier<Operator> preconditioner) {
+    boolean isJacobi = preconditioner == null;
+    MemoryScope scope = machine.device().scope();
+    ConjugateGradient cg =
+        scope.within(
+            () ->
+                new ConjugateGradient(
+                    layout,
+                    mass,
+                    inverse,
+                    preconditioner == null ? null : preconditioner.get(),
+                    stop,
+                    walls));
+    try (MemoryScope brief = machine.device().scope()) {
+      Vector b = brief.within(this::noise);
+      ConjugateGradient.Outcome outcome = cg.solve(b, b);
+      double iterations = (double) outcome.iterations() / layout.components();
+      double reached = Math.max(stop.tolerance(), 1e-120) * Math.max(1, outcome.unconverged());
+      double digits = Math.max(-StrictMath.log10(reached), Double.MIN_NORMAL);
+      double cost = (isJacobi ? 1 : ITERATION_COST) * iterations / digits;
+      return new Trial(name, isJacobi, cg, scope, iterations, cost);
+    }
+  }
+
+  /** A seeded right-hand side, with a part along every eigenvector. */
+  private Vector noise() {
     SplittableRandom random = new SplittableRandom(1);
     double[] noise = new double[diagonal.length];
-    Arrays.setAll(noise, row -> (random.nextDouble() - 0.5) * Math.sqrt(diagonal[row]));
+    for (int row = 0; row < noise.length; row++) {
+      noise[row] = (random.nextDouble() - 0.5) * Math.sqrt(diagonal[row]);
+    }
     spaces.shared().merge(noise, (lowest, _) -> lowest);
     double[][] components = new double[layout.components()][];
     Arrays.setAll(components, _ -> noise.clone());
     spaces.constrain(components);
-    Vector b = Setup.vector(layout, components);
-    return cg.solve(b, b).iterations() <= FEW_ITERATIONS * layout.components();
+    return Setup.vector(layout, components);
   }
 }
