@@ -26,6 +26,9 @@ public record MemoryEstimate(double heap, double runtime, double device, double 
   private static final double JVM = 170.0 * (1 << 20);
   private static final double CUDA_DRIVER = 50.0 * (1 << 20);
 
+  /** The calls and moves of the CPU's sweeps, as measured at degree 2 in 3D. */
+  private static final double SCRIPT_BYTES_PER_ZONE = 140;
+
   /**
    * For a run on that many ranks.
    *
@@ -90,7 +93,7 @@ public record MemoryEstimate(double heap, double runtime, double device, double 
         settings.fullAssembly()
             ? MatrixMemory.of(program, settings.solver(), zones, rows, gpu, projectsDensity)
             : MatrixMemory.NONE;
-    arrays += matrices.arrays() + fast.arrays();
+    arrays += matrices.arrays() + fast.arrays() + (gpu ? 0 : SCRIPT_BYTES_PER_ZONE * zones);
     arrays += settings.viscosity() == Viscosity.LIMITED ? Roughness.bytes(zoneNodes, rows, gpu) : 0;
     setup += matrices.setup() + fast.setup();
     indexShare = Math.max(indexShare, matrices.longestArray() / CpuDevice.MAX_ARRAY_LENGTH);

@@ -109,7 +109,7 @@ public final class Warmup {
       return true;
     }
 
-    Frame frame = new Frame(loop.extent(FRAME_TRIPS) * loop.lanes());
+    Frame frame = new Frame((long) loop.extent(FRAME_TRIPS) * loop.lanes());
     frame.table = new int[2 * FRAME_TRIPS];
     int[] starts = new int[loop.walks().size()];
     LoopCode code = LoopPrinter.load(loop, new SimdDialect(loop.lanes()));

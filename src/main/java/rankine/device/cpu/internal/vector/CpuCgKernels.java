@@ -42,7 +42,7 @@ public final class CpuCgKernels implements CgKernels {
     lanes = plans.residual.lanes();
     components = work.x().components();
     parts = team.partsFor((long) components * work.x().rows(), CpuVectorKernels.GRAIN);
-    frames = Stream.generate(() -> new Frame(3 * lanes)).limit(parts).toArray(Frame[]::new);
+    frames = Stream.generate(() -> new Frame(3L * lanes)).limit(parts).toArray(Frame[]::new);
     partials = new double[parts][16];
   }
 

@@ -125,7 +125,8 @@ final class CpuHookedSweep implements HookedSweep {
       int vectors = plans.hooks.vectors();
       int first = CpuArray.ORIGIN + Ints.roundUp(plans.mass.scratchDoubles(), 8);
       frame =
-          new Frame(first + (1L + vectors * plans.components) * length + scripts.counted.length);
+          new Frame(
+              first + (1 + (long) vectors * plans.components) * length + scripts.counted.length);
       frame.bindScratch(HookPlans.DIAGONAL, first);
       double[] entries = CpuArray.of(diagonal.data());
       for (int number = 0; number < rows.length; number++) {

@@ -3,6 +3,8 @@ package rankine.device.cpu.internal.zone;
 import com.carrotsearch.hppc.IntArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.EnumMap;
+import java.util.Map;
 import rankine.device.HaloPlan;
 import rankine.support.Ints;
 
@@ -133,8 +135,11 @@ final class Sharing {
   }
 
   /** A thread's lists, by {@link Step}. */
-  IntArrayList[] steps(int thread, Blocks blocks) {
-    IntArrayList[] steps = PairTable.lists(Step.values().length);
+  Map<Step, IntArrayList> steps(int thread, Blocks blocks) {
+    Map<Step, IntArrayList> steps = new EnumMap<>(Step.class);
+    for (Step step : Step.values()) {
+      steps.put(step, new IntArrayList());
+    }
     int[] writing = new int[threads + 1];
     Arrays.setAll(writing, reader -> sections[reader * threads + thread]);
     int[] reading = Arrays.copyOfRange(sections, thread * threads, (thread + 1) * threads);
@@ -143,18 +148,18 @@ final class Sharing {
       if (crossesRanks(row)) {
         boolean alone = starts[row] == starts[row + 1];
         if (!alone) {
-          steps[Step.BORDER_TO_BOARD.ordinal()].add(take(writing, threads), place);
+          steps.get(Step.BORDER_TO_BOARD).add(take(writing, threads), place);
         }
         acrossRanks(haloNumbers[row] - 1, alone, place, steps);
         continue;
       }
       if (reads(row, thread, thread)) {
-        steps[Step.CLEAR.ordinal()].add(0, place);
+        steps.get(Step.CLEAR).add(0, place);
       }
       for (int k = starts[row]; k < starts[row + 1]; k++) {
         if (reads(row, thread, sharers[k])) {
-          steps[Step.TO_BOARD.ordinal()].add(take(writing, sharers[k]), place);
-          steps[Step.FROM_BOARD.ordinal()].add(take(reading, sharers[k]), place);
+          steps.get(Step.TO_BOARD).add(take(writing, sharers[k]), place);
+          steps.get(Step.FROM_BOARD).add(take(reading, sharers[k]), place);
         }
       }
     }
@@ -167,7 +172,7 @@ final class Sharing {
   }
 
   /** A row has the same entries in the outgoing messages as in the incoming ones. */
-  private void acrossRanks(int number, boolean alone, int place, IntArrayList[] steps) {
+  private void acrossRanks(int number, boolean alone, int place, Map<Step, IntArrayList> steps) {
     int first = halo.starts()[number];
     int end = halo.starts()[number + 1];
     Step step = Step.FROM_LOWER_RANKS;
@@ -177,15 +182,15 @@ final class Sharing {
         step = Step.FROM_HIGHER_RANKS;
       } else {
         anyEntry = halo.terms()[k] * components;
-        steps[step.ordinal()].add(anyEntry, place);
+        steps.get(step).add(anyEntry, place);
         if (alone) {
-          steps[Step.BORDER_TO_OUTGOING.ordinal()].add(anyEntry, place);
+          steps.get(Step.BORDER_TO_OUTGOING).add(anyEntry, place);
         }
       }
     }
     if (!alone || end - first > 2) {
-      steps[Step.CLEAR.ordinal()].add(0, place);
-      steps[Step.FROM_OUTGOING.ordinal()].add(anyEntry, place);
+      steps.get(Step.CLEAR).add(0, place);
+      steps.get(Step.FROM_OUTGOING).add(anyEntry, place);
     }
   }
 

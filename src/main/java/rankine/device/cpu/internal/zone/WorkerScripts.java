@@ -2,7 +2,10 @@ package rankine.device.cpu.internal.zone;
 
 import com.carrotsearch.hppc.IntArrayList;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.ObjIntConsumer;
 import rankine.device.DeviceVector;
 import rankine.device.cpu.internal.codegen.CpuArray;
 import rankine.device.cpu.internal.codegen.MoveLoops;
@@ -60,7 +63,8 @@ final class WorkerScripts {
     Span[] fixed = take(table, fixedByGroup(blocks, groups.size()));
     Span[] finished = take(table, finishedByGroup(blocks, groups.size()));
     counted = listCounted(blocks, sharing, thread, diagonal.owned());
-    Span[] steps = take(table, sharing.steps(thread, blocks));
+    Map<Step, Span> steps = new EnumMap<>(Step.class);
+    sharing.steps(thread, blocks).forEach((step, list) -> steps.put(step, table.take(list)));
     Span[] callers = take(table, callerMoves(blocks));
     int[] pairs = table.toArray();
 
@@ -197,26 +201,28 @@ final class WorkerScripts {
         MoveLoops.shifts(count, at, plans.groupDoubles, 0, lanes));
   }
 
-  private void publish(ScriptBuilder script, Span[] steps, boolean afterBorder) {
+  private void publish(ScriptBuilder script, Map<Step, Span> steps, boolean afterBorder) {
     int[] shifts = MoveLoops.shifts(plans.components, 0, lanes, 0, 1);
     if (afterBorder) {
-      steps[Step.BORDER_TO_OUTGOING.ordinal()].run(
-          script, plans.fromOutput(HookPlans.OUTGOING), shifts);
+      steps.get(Step.BORDER_TO_OUTGOING).run(script, plans.fromOutput(HookPlans.OUTGOING), shifts);
     }
     Step toBoard = afterBorder ? Step.BORDER_TO_BOARD : Step.TO_BOARD;
-    steps[toBoard.ordinal()].run(script, plans.fromOutput(HookPlans.BOARD), shifts);
+    steps.get(toBoard).run(script, plans.fromOutput(HookPlans.BOARD), shifts);
   }
 
-  private ScriptBuilder complete(Span[] steps, Span sharedBlocks) {
+  private ScriptBuilder complete(Map<Step, Span> steps, Span sharedBlocks) {
     ScriptBuilder script = new ScriptBuilder();
     int[] shifts = MoveLoops.shifts(plans.components, 0, 1, 0, lanes);
-    int[] sources = {
-      HookPlans.BOARD, HookPlans.INCOMING, HookPlans.OUTGOING, HookPlans.BOARD, HookPlans.INCOMING
-    };
-    for (int k = 0; k < sources.length; k++) {
-      Plan plan = plans.toOutput(k == 0 ? Kind.CLEAR : Kind.ADD, plans.components, sources[k]);
-      steps[Step.CLEAR.ordinal() + k].run(script, plan, shifts);
-    }
+    ObjIntConsumer<Step> add =
+        (step, source) ->
+            steps.get(step).run(script, plans.toOutput(Kind.ADD, plans.components, source), shifts);
+    steps
+        .get(Step.CLEAR)
+        .run(script, plans.toOutput(Kind.CLEAR, plans.components, HookPlans.BOARD), shifts);
+    add.accept(Step.FROM_LOWER_RANKS, HookPlans.INCOMING);
+    add.accept(Step.FROM_OUTGOING, HookPlans.OUTGOING);
+    add.accept(Step.FROM_BOARD, HookPlans.BOARD);
+    add.accept(Step.FROM_HIGHER_RANKS, HookPlans.INCOMING);
     sharedBlocks.run(script, plans.afterShared, -sharedBlocks.from() * lanes);
     return script;
   }
