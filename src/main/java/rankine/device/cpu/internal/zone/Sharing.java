@@ -3,8 +3,8 @@ package rankine.device.cpu.internal.zone;
 import com.carrotsearch.hppc.IntArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.EnumMap;
-import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import rankine.device.HaloPlan;
 import rankine.support.Ints;
 
@@ -18,18 +18,38 @@ import rankine.support.Ints;
  */
 final class Sharing {
   /** The lists of pairs of a place in a buffer and a place in a worker's output. */
-  enum Step {
-    /** After the rank's border zones. */
-    BORDER_TO_OUTGOING,
-    BORDER_TO_BOARD,
-    /** After all zones. */
-    TO_BOARD,
-    /** Where the worker's own part cannot stay as the first term. */
-    CLEAR,
-    FROM_LOWER_RANKS,
-    FROM_OUTGOING,
-    FROM_BOARD,
-    FROM_HIGHER_RANKS
+  record Steps<T>(
+      T borderToOutgoing,
+      T borderToBoard,
+      T toBoard,
+      T clear,
+      T fromLowerRanks,
+      T fromOutgoing,
+      T fromBoard,
+      T fromHigherRanks) {
+    static <T> Steps<T> of(Supplier<T> fresh) {
+      return new Steps<>(
+          fresh.get(),
+          fresh.get(),
+          fresh.get(),
+          fresh.get(),
+          fresh.get(),
+          fresh.get(),
+          fresh.get(),
+          fresh.get());
+    }
+
+    <R> Steps<R> map(Function<T, R> f) {
+      return new Steps<>(
+          f.apply(borderToOutgoing),
+          f.apply(borderToBoard),
+          f.apply(toBoard),
+          f.apply(clear),
+          f.apply(fromLowerRanks),
+          f.apply(fromOutgoing),
+          f.apply(fromBoard),
+          f.apply(fromHigherRanks));
+    }
   }
 
   private static final int LINE_DOUBLES = 8;
@@ -135,11 +155,8 @@ final class Sharing {
   }
 
   /** A thread's lists, by {@link Step}. */
-  Map<Step, IntArrayList> steps(int thread, Blocks blocks) {
-    Map<Step, IntArrayList> steps = new EnumMap<>(Step.class);
-    for (Step step : Step.values()) {
-      steps.put(step, new IntArrayList());
-    }
+  Steps<IntArrayList> steps(int thread, Blocks blocks) {
+    Steps<IntArrayList> steps = Steps.of(IntArrayList::new);
     int[] writing = new int[threads + 1];
     Arrays.setAll(writing, reader -> sections[reader * threads + thread]);
     int[] reading = Arrays.copyOfRange(sections, thread * threads, (thread + 1) * threads);
@@ -148,18 +165,18 @@ final class Sharing {
       if (crossesRanks(row)) {
         boolean alone = starts[row] == starts[row + 1];
         if (!alone) {
-          steps.get(Step.BORDER_TO_BOARD).add(take(writing, threads), place);
+          steps.borderToBoard().add(take(writing, threads), place);
         }
         acrossRanks(haloNumbers[row] - 1, alone, place, steps);
         continue;
       }
       if (reads(row, thread, thread)) {
-        steps.get(Step.CLEAR).add(0, place);
+        steps.clear().add(0, place);
       }
       for (int k = starts[row]; k < starts[row + 1]; k++) {
         if (reads(row, thread, sharers[k])) {
-          steps.get(Step.TO_BOARD).add(take(writing, sharers[k]), place);
-          steps.get(Step.FROM_BOARD).add(take(reading, sharers[k]), place);
+          steps.toBoard().add(take(writing, sharers[k]), place);
+          steps.fromBoard().add(take(reading, sharers[k]), place);
         }
       }
     }
@@ -172,25 +189,25 @@ final class Sharing {
   }
 
   /** A row has the same entries in the outgoing messages as in the incoming ones. */
-  private void acrossRanks(int number, boolean alone, int place, Map<Step, IntArrayList> steps) {
+  private void acrossRanks(int number, boolean alone, int place, Steps<IntArrayList> steps) {
     int first = halo.starts()[number];
     int end = halo.starts()[number + 1];
-    Step step = Step.FROM_LOWER_RANKS;
+    IntArrayList step = steps.fromLowerRanks();
     int anyEntry = 0;
     for (int k = first; k < end; k++) {
       if (halo.terms()[k] == HaloPlan.OWN) {
-        step = Step.FROM_HIGHER_RANKS;
+        step = steps.fromHigherRanks();
       } else {
         anyEntry = halo.terms()[k] * components;
-        steps.get(step).add(anyEntry, place);
+        step.add(anyEntry, place);
         if (alone) {
-          steps.get(Step.BORDER_TO_OUTGOING).add(anyEntry, place);
+          steps.borderToOutgoing().add(anyEntry, place);
         }
       }
     }
     if (!alone || end - first > 2) {
-      steps.get(Step.CLEAR).add(0, place);
-      steps.get(Step.FROM_OUTGOING).add(anyEntry, place);
+      steps.clear().add(0, place);
+      steps.fromOutgoing().add(anyEntry, place);
     }
   }
 

@@ -2,9 +2,7 @@ package rankine.device.cpu.internal.zone;
 
 import com.carrotsearch.hppc.IntArrayList;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.ObjIntConsumer;
 import rankine.device.DeviceVector;
 import rankine.device.cpu.internal.codegen.CpuArray;
@@ -14,7 +12,7 @@ import rankine.device.cpu.internal.codegen.Plan;
 import rankine.device.cpu.internal.codegen.Script;
 import rankine.device.cpu.internal.codegen.ScriptBuilder;
 import rankine.device.cpu.internal.zone.PairTable.Span;
-import rankine.device.cpu.internal.zone.Sharing.Step;
+import rankine.device.cpu.internal.zone.Sharing.Steps;
 
 /** All that one thread does in a hooked sweep, on its own {@link Blocks} of rows. */
 final class WorkerScripts {
@@ -63,8 +61,7 @@ final class WorkerScripts {
     Span[] fixed = take(table, fixedByGroup(blocks, groups.size()));
     Span[] finished = take(table, finishedByGroup(blocks, groups.size()));
     counted = listCounted(blocks, sharing, thread, diagonal.owned());
-    Map<Step, Span> steps = new EnumMap<>(Step.class);
-    sharing.steps(thread, blocks).forEach((step, list) -> steps.put(step, table.take(list)));
+    Steps<Span> steps = sharing.steps(thread, blocks).map(table::take);
     Span[] callers = take(table, callerMoves(blocks));
     int[] pairs = table.toArray();
 
@@ -201,28 +198,28 @@ final class WorkerScripts {
         MoveLoops.shifts(count, at, plans.groupDoubles, 0, lanes));
   }
 
-  private void publish(ScriptBuilder script, Map<Step, Span> steps, boolean afterBorder) {
+  private void publish(ScriptBuilder script, Steps<Span> steps, boolean afterBorder) {
     int[] shifts = MoveLoops.shifts(plans.components, 0, lanes, 0, 1);
     if (afterBorder) {
-      steps.get(Step.BORDER_TO_OUTGOING).run(script, plans.fromOutput(HookPlans.OUTGOING), shifts);
+      steps.borderToOutgoing().run(script, plans.fromOutput(HookPlans.OUTGOING), shifts);
     }
-    Step toBoard = afterBorder ? Step.BORDER_TO_BOARD : Step.TO_BOARD;
-    steps.get(toBoard).run(script, plans.fromOutput(HookPlans.BOARD), shifts);
+    Span toBoard = afterBorder ? steps.borderToBoard() : steps.toBoard();
+    toBoard.run(script, plans.fromOutput(HookPlans.BOARD), shifts);
   }
 
-  private ScriptBuilder complete(Map<Step, Span> steps, Span sharedBlocks) {
+  private ScriptBuilder complete(Steps<Span> steps, Span sharedBlocks) {
     ScriptBuilder script = new ScriptBuilder();
     int[] shifts = MoveLoops.shifts(plans.components, 0, 1, 0, lanes);
-    ObjIntConsumer<Step> add =
+    ObjIntConsumer<Span> add =
         (step, source) ->
-            steps.get(step).run(script, plans.toOutput(Kind.ADD, plans.components, source), shifts);
+            step.run(script, plans.toOutput(Kind.ADD, plans.components, source), shifts);
     steps
-        .get(Step.CLEAR)
+        .clear()
         .run(script, plans.toOutput(Kind.CLEAR, plans.components, HookPlans.BOARD), shifts);
-    add.accept(Step.FROM_LOWER_RANKS, HookPlans.INCOMING);
-    add.accept(Step.FROM_OUTGOING, HookPlans.OUTGOING);
-    add.accept(Step.FROM_BOARD, HookPlans.BOARD);
-    add.accept(Step.FROM_HIGHER_RANKS, HookPlans.INCOMING);
+    add.accept(steps.fromLowerRanks(), HookPlans.INCOMING);
+    add.accept(steps.fromOutgoing(), HookPlans.OUTGOING);
+    add.accept(steps.fromBoard(), HookPlans.BOARD);
+    add.accept(steps.fromHigherRanks(), HookPlans.INCOMING);
     sharedBlocks.run(script, plans.afterShared, -sharedBlocks.from() * lanes);
     return script;
   }
