@@ -35,6 +35,7 @@ class InterruptionTest {
         List.of(
             Path.of(System.getProperty("java.home"), "bin", "java").toString(),
             "-XX:TieredStopAtLevel=1",
+            "--enable-native-access=ALL-UNNAMED",
             "@scripts/jvm.options",
             "-cp",
             System.getProperty("java.class.path"),
