@@ -42,6 +42,9 @@ public interface HookedSweep {
    */
   record Rows(int components, DeviceVector diagonal, @Nullable Exchange exchange) {}
 
+  /** Takes up the operator's weights and the diagonal, after they were changed in place. */
+  void renew();
+
   /** How many pilots it takes. All see the same sums, which spares handing on the scalars. */
   int pilots();
 

@@ -42,6 +42,11 @@ public final class FusedConjugateGradient {
         .map(sweep -> new FusedConjugateGradient(sweep, layout.components(), stop));
   }
 
+  /** Takes up the operator's weights and the diagonal, after they were changed in place. */
+  public void renew() {
+    sweep.renew();
+  }
+
   /** Solves A x = b; x may be b. Collective. */
   public ConjugateGradient.Outcome solve(Vector b, Vector x) {
     sweep.iterate(b.local(), x.local(), pilots);

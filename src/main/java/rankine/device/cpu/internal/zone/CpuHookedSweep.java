@@ -32,6 +32,7 @@ final class CpuHookedSweep implements HookedSweep {
   private final int threads;
   private final int lanes;
   private final @Nullable Exchange exchange;
+  private final DeviceVector diagonal;
   private final Worker[] workers;
 
   /** Sums the threads' parts of the rows that go to other ranks. */
@@ -47,6 +48,7 @@ final class CpuHookedSweep implements HookedSweep {
     threads = chunks.threads();
     lanes = chunks.lanes;
     exchange = rows.exchange();
+    diagonal = rows.diagonal();
     HaloPlan halo = exchange == null ? HaloPlan.adding(new int[0], new int[0]) : exchange.plan();
     Sharing sharing = new Sharing(chunks, plans.components, halo);
     WorkerScripts[] scripts = new WorkerScripts[threads];
@@ -69,9 +71,7 @@ final class CpuHookedSweep implements HookedSweep {
     meetings = new Meetings(threads);
     workers = new Worker[threads];
     team.together(
-        threads,
-        thread ->
-            workers[thread] = new Worker(thread, scripts[thread], weights, rows.diagonal(), board));
+        threads, thread -> workers[thread] = new Worker(thread, scripts[thread], weights, board));
   }
 
   private Script writeFold(Sharing sharing) {
@@ -95,6 +95,11 @@ final class CpuHookedSweep implements HookedSweep {
   }
 
   @Override
+  public void renew() {
+    team.together(threads, thread -> workers[thread].copyDiagonal());
+  }
+
+  @Override
   public int pilots() {
     return threads;
   }
@@ -108,31 +113,26 @@ final class CpuHookedSweep implements HookedSweep {
     private final int thread;
     private final WorkerScripts scripts;
     private final Frame frame;
+
+    /** Where the diagonal lies in the frame, before the vectors. */
+    private final int first;
+
     private final double[] sums = new double[(int) rankSums.length()];
     private final double[] scalars = new double[plans.components * plans.hooks.scalars()];
 
-    Worker(
-        int thread,
-        WorkerScripts scripts,
-        DoubleArray weights,
-        DeviceVector diagonal,
-        DoubleArray board) {
+    Worker(int thread, WorkerScripts scripts, DoubleArray weights, DoubleArray board) {
       this.thread = thread;
       this.scripts = scripts;
       int[] rows = scripts.rows;
       // An odd count of lines keeps the vectors out of each other's cache sets.
       int length = Ints.roundUp(rows.length, 8) | 8;
       int vectors = plans.hooks.vectors();
-      int first = CpuArray.ORIGIN + Ints.roundUp(plans.mass.scratchDoubles(), 8);
+      first = CpuArray.ORIGIN + Ints.roundUp(plans.mass.scratchDoubles(), 8);
       frame =
           new Frame(
               first + (1 + (long) vectors * plans.components) * length + scripts.counted.length);
       frame.bindScratch(HookPlans.DIAGONAL, first);
-      double[] entries = CpuArray.of(diagonal.data());
-      for (int number = 0; number < rows.length; number++) {
-        frame.scratch[first + number] =
-            rows[number] == Blocks.NONE ? 0 : entries[CpuArray.ORIGIN + rows[number]];
-      }
+      copyDiagonal();
       int next = first + length;
       for (int vector = 0; vector < vectors; vector++, next += plans.components * length) {
         frame.bindScratch(HookPlans.FIRST_VECTOR + vector, next);
@@ -145,6 +145,15 @@ final class CpuHookedSweep implements HookedSweep {
       if (exchange != null) {
         frame.bind(HookPlans.OUTGOING, exchange.outgoing(), 0);
         frame.bind(HookPlans.INCOMING, exchange.incoming(), 0);
+      }
+    }
+
+    void copyDiagonal() {
+      double[] entries = CpuArray.of(diagonal.data());
+      int[] rows = scripts.rows;
+      for (int number = 0; number < rows.length; number++) {
+        frame.scratch[first + number] =
+            rows[number] == Blocks.NONE ? 0 : entries[CpuArray.ORIGIN + rows[number]];
       }
     }
 
