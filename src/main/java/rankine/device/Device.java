@@ -49,6 +49,11 @@ public interface Device extends AutoCloseable {
     throw new UnsupportedOperationException(describe() + " has no kernels for probes");
   }
 
+  /** For that many zones, so arranged. */
+  default PassKernels passKernels(Batching batching, int zones) {
+    throw new UnsupportedOperationException(describe() + " cannot run zone passes");
+  }
+
   SparseKernels sparseKernels();
 
   BatchKernels batchKernels();

@@ -21,6 +21,7 @@ import rankine.device.HaloPlan;
 import rankine.device.KernelDump;
 import rankine.device.LatticeShape;
 import rankine.device.Mailbox;
+import rankine.device.PassKernels;
 import rankine.device.PointProgram;
 import rankine.device.ProbeKernels;
 import rankine.device.Restriction;
@@ -56,6 +57,7 @@ import rankine.device.cpu.internal.vector.CpuWallKernels;
 import rankine.device.cpu.internal.vector.VectorPlans;
 import rankine.device.cpu.internal.x86.LoopEmitter;
 import rankine.device.cpu.internal.x86.Processor;
+import rankine.device.cpu.internal.zone.CpuPassKernels;
 import rankine.device.cpu.internal.zone.CpuRoughness;
 import rankine.device.cpu.internal.zone.CpuZoneKernels;
 import rankine.device.cpu.internal.zone.ZonePlans;
@@ -150,6 +152,11 @@ public final class CpuDevice implements Device {
   @Override
   public ProbeKernels probeKernels(Restriction restriction, int nodes, int locals) {
     return new CpuProbeKernels(team, restriction, nodes, locals);
+  }
+
+  @Override
+  public PassKernels passKernels(Batching batching, int zones) {
+    return new CpuPassKernels(team, batching, zones, this::prepare);
   }
 
   @Override

@@ -38,6 +38,7 @@ import rankine.device.KernelDump;
 import rankine.device.LatticeShape;
 import rankine.device.Mailbox;
 import rankine.device.MemoryScope;
+import rankine.device.PassKernels;
 import rankine.device.PointProgram;
 import rankine.device.ProbeKernels;
 import rankine.device.Restriction;
@@ -207,6 +208,12 @@ public final class CudaDevice implements Device {
     return Math.clamp(Math.ceilDiv(items, VECTOR_THREADS), 1, 4 * multiprocessors);
   }
 
+  /** The shared memory that a block may ask for, in bytes. */
+  int sharedLimit() {
+    return attribute(CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)
+        - STATIC_SHARED_BYTES;
+  }
+
   int multiprocessors() {
     return multiprocessors;
   }
@@ -283,6 +290,11 @@ public final class CudaDevice implements Device {
   }
 
   @Override
+  public PassKernels passKernels(Batching batching, int zones) {
+    return new CudaPassKernels(this, batching, zones);
+  }
+
+  @Override
   public SparseKernels sparseKernels() {
     return new CudaSparseKernels(this);
   }
@@ -310,10 +322,7 @@ public final class CudaDevice implements Device {
 
   @Override
   public ZoneCompiler compile(FieldProgram program, long zones) {
-    int sharedLimit =
-        attribute(CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)
-            - STATIC_SHARED_BYTES;
-    ZoneSources sources = new ZoneSources(program, sharedLimit);
+    ZoneSources sources = new ZoneSources(program, sharedLimit());
     Map<String, Background<byte[]>> codes = new HashMap<>();
     sources.names().forEach(name -> codes.put(name, build(() -> sources.source(name))));
     return new ZoneCompiler() {

@@ -21,7 +21,7 @@ final class Kernel {
   private final int threads;
   private final int sharedBytes;
   private final ByteBuffer arguments =
-      ByteBuffer.allocateDirect(256).order(ByteOrder.nativeOrder());
+      ByteBuffer.allocateDirect(512).order(ByteOrder.nativeOrder());
   private final Pointer parameters = Pointer.to(Pointer.to(arguments));
 
   Kernel(CUmodule module, String name, CUstream stream, int threads, int sharedBytes) {

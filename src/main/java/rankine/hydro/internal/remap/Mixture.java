@@ -93,6 +93,10 @@ public record Mixture(
     return initialPosition.layout().machine();
   }
 
+  FieldLayout layout() {
+    return new FieldLayout(gases, spaces.shape().locals());
+  }
+
   public int materials() {
     return gases.size();
   }

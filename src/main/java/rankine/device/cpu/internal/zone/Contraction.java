@@ -80,8 +80,8 @@ final class Contraction {
       Arrays.fill(sums, Expr.ZERO);
       for (Link link : links) {
         if (link.to() == terms[t]) {
-          addProduct(
-              link.matrix(), in.load(link.from() * source.termStride(), columns, inStride), sums);
+          link.matrix()
+              .addProduct(in.load(link.from() * source.termStride(), columns, inStride), sums);
         }
       }
       for (int row = 0; row < rows; row++) {
@@ -105,51 +105,11 @@ final class Contraction {
       Arrays.setAll(in, j -> tensor[(o * in.length + j) * inner + i]);
       Expr[] sums = new Expr[matrix.rows()];
       Arrays.fill(sums, Expr.ZERO);
-      addProduct(matrix, in, sums);
+      matrix.addProduct(in, sums);
       for (int row = 0; row < sums.length; row++) {
         result[(o * sums.length + row) * inner + i] = sums[row];
       }
     }
     return result;
-  }
-
-  /** sums += matrix × in; by the even-odd decomposition from the size at which that saves work. */
-  private static void addProduct(LineMatrix matrix, Expr[] in, Expr[] sums) {
-    int columns = in.length;
-    int rows = sums.length;
-    if (rows * columns <= 9) {
-      for (int i = 0; i < rows; i++) {
-        for (int j = 0; j < columns; j++) {
-          sums[i] = in[j].fma(matrix.at(i, j), sums[i]);
-        }
-      }
-      return;
-    }
-    for (int i = 0; 2 * i < rows; i++) {
-      Expr even = Expr.ZERO;
-      Expr odd = Expr.ZERO;
-      for (int j = 0; 2 * j < columns; j++) {
-        int twin = columns - 1 - j;
-        if (j == twin) {
-          even = in[j].fma(matrix.at(i, j), even);
-        } else {
-          even = in[j].plus(in[twin]).fma((matrix.at(i, j) + matrix.at(i, twin)) / 2, even);
-          odd = in[j].minus(in[twin]).fma((matrix.at(i, j) - matrix.at(i, twin)) / 2, odd);
-        }
-      }
-      int mirror = rows - 1 - i;
-      if (columns / 2 == 1 && i != mirror && matrix.sign() > 0) {
-        // A single odd term rides on the last additions.
-        Expr difference = in[0].minus(in[columns - 1]);
-        double factor = (matrix.at(i, 0) - matrix.at(i, columns - 1)) / 2;
-        sums[i] = sums[i].plus(difference.fma(factor, even));
-        sums[mirror] = sums[mirror].plus(difference.fma(-factor, even));
-      } else {
-        sums[i] = sums[i].plus(even.plus(odd));
-        if (i != mirror) {
-          sums[mirror] = sums[mirror].plus(matrix.sign() > 0 ? even.minus(odd) : odd.minus(even));
-        }
-      }
-    }
   }
 }

@@ -23,7 +23,10 @@ public final class PointStages {
 
   private final Plan plan;
   private final Program program;
-  private final int points;
+  private final int[] counts;
+
+  /** Of the {@link #waiting} values, for each loop of the nest. */
+  private final int[] strides;
 
   /** The first step of each piece, and the end of the last. */
   private final IntArrayList cuts = IntArrayList.from(0);
@@ -40,10 +43,17 @@ public final class PointStages {
     void write(int output, Expr value);
   }
 
-  public PointStages(Plan plan, Program program, int points) {
+  /** For a nest of loops over points, with these trips. */
+  public PointStages(Plan plan, Program program, int... counts) {
     this.plan = plan;
     this.program = program;
-    this.points = points;
+    this.counts = counts;
+    strides = new int[counts.length];
+    int points = 1;
+    for (int level = counts.length - 1; level >= 0; level--) {
+      strides[level] = points;
+      points *= counts[level];
+    }
     int steps = program.steps().size();
     int pieces = Math.ceilDiv(program.operationCount(), OPERATIONS);
     for (int step = 0, seen = 0; step < steps; step++) {
@@ -86,9 +96,9 @@ public final class PointStages {
   /** Plans the whole function for one run of points. */
   public void plan(Function<LoopBuilder, Ports> connect) {
     for (int piece = 0; piece + 1 < cuts.size(); piece++) {
-      LoopBuilder loop = plan.loop(points);
+      LoopBuilder loop = plan.loop(counts);
       Ports ports = connect.apply(loop);
-      LoopBuilder.Cursor crossing = loop.walk(waiting, 1);
+      LoopBuilder.Cursor crossing = loop.walk(waiting, strides);
       Map<Integer, Expr> values = new HashMap<>();
       IntFunction<Expr> valueOf =
           step -> values.computeIfAbsent(step, _ -> fetch(step, ports, crossing));

@@ -1,0 +1,36 @@
+package rankine.hydro.internal.remap;
+
+import rankine.device.LineMatrix;
+import rankine.device.ZoneShape;
+import rankine.fem.Gauss;
+import rankine.fem.LagrangeBasis;
+import rankine.fem.Spaces;
+
+/**
+ * The bases along one axis. A remap keeps its fields as Bernstein coefficients, for their bounds,
+ * but tests and solves in the energy's basis, whose mass blocks are nearly diagonal.
+ *
+ * @param bernstein from coefficients to the points
+ * @param testSlopes the derivatives of the energy's basis at the points
+ * @param testEnds its values at 0 and 1
+ */
+record Bases(ZoneShape shape, LineMatrix bernstein, LineMatrix testSlopes, LineMatrix testEnds) {
+  static Bases of(Spaces spaces) {
+    double[] points = Gauss.points(spaces.shape().weights().length);
+    int degree = spaces.orders().thermo();
+    LagrangeBasis test = spaces.orders().thermoBasis();
+    return new Bases(
+        spaces.shape(),
+        LineMatrix.of(points.length, degree + 1, 1, (q, i) -> bernstein(degree, i, points[q])),
+        test.derivatives(points),
+        test.values(new double[] {0, 1}));
+  }
+
+  private static double bernstein(int degree, int i, double x) {
+    double value = StrictMath.pow(x, i) * StrictMath.pow(1 - x, degree - i);
+    for (int j = 1; j <= i; j++) {
+      value = value * (degree - i + j) / j;
+    }
+    return value;
+  }
+}

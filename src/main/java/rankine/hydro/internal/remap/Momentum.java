@@ -1,0 +1,235 @@
+package rankine.hydro.internal.remap;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import rankine.device.DoubleArray;
+import rankine.device.LineMatrix;
+import rankine.device.WallKernels;
+import rankine.device.ZoneKernels;
+import rankine.device.expr.Expr;
+import rankine.fem.PartialAssembly;
+import rankine.hydro.internal.remap.pass.PassBuilder;
+import rankine.hydro.internal.remap.pass.Tensor;
+import rankine.linalg.ConjugateGradient;
+import rankine.linalg.FusedConjugateGradient;
+import rankine.linalg.Layout;
+import rankine.linalg.Vector;
+
+/** Takes the point masses, the velocity and the zones' kinetic energies through one stage. */
+final class Momentum {
+  private final Workspace work;
+  private final FieldLayout layout;
+  private final Sweeps sweeps;
+  private final Optional<WallKernels> projectors;
+  private final DoubleArray startMasses;
+  private final DoubleArray startKinetic;
+  private final Vector startVelocity;
+  private final Runnable keep;
+  private final Runnable push;
+  private final Function<Vector, ConjugateGradient.Outcome> solver;
+
+  Momentum(
+      Workspace work,
+      Sweeps sweeps,
+      PartialAssembly assembly,
+      Optional<WallKernels> projectors,
+      ConjugateGradient.Stop stop) {
+    this.work = work;
+    this.sweeps = sweeps;
+    this.projectors = projectors;
+    layout = work.layout;
+    startMasses = work.zoneArray(work.spaces.shape().points());
+    startKinetic = work.zoneArray(1);
+    startVelocity = work.shift.layout().vector();
+    keep = work.passes.add("keep", this::keep);
+    push = work.passes.add("push", this::push);
+    solver = solver(assembly, stop);
+  }
+
+  /** With Mv⁺, in place. The mixture's masses and diagonal serve the stages too. */
+  private Function<Vector, ConjugateGradient.Outcome> solver(
+      PartialAssembly assembly, ConjugateGradient.Stop stop) {
+    Layout nodal = startVelocity.layout();
+    ZoneKernels.Sweep mass = assembly.kernels().mass(work.mixture.masses());
+    Vector inverse = work.mixture.derived().inverseDiagonal();
+    Optional<FusedConjugateGradient> fused =
+        projectors.isEmpty()
+            ? FusedConjugateGradient.of(nodal, mass, assembly.halo(), inverse, stop)
+            : Optional.empty();
+    if (fused.isPresent()) {
+      return b -> {
+        fused.get().renew();
+        return fused.get().solve(b, b);
+      };
+    }
+    ConjugateGradient.Walls walls =
+        projectors.map(kernels -> new ConjugateGradient.Walls(kernels, null)).orElse(null);
+    ConjugateGradient cg =
+        new ConjugateGradient(nodal, assembly.operator(mass), inverse, null, stop, walls);
+    return b -> cg.solve(b, b);
+  }
+
+  /** Notes the state at a substep's start. */
+  void keep() {
+    keep.run();
+    startVelocity.copy(work.state().velocity());
+    work.start = work.current;
+  }
+
+  /** After the fields' stage, and before their result becomes current. Collective. */
+  ConjugateGradient.Outcome run() {
+    push.run();
+    work.nodeSums.sumVector(work.held, work.scratch);
+    work.nodeSums.sumAndInvert(work.mixture.derived().inverseDiagonal());
+    ConjugateGradient.Outcome outcome = solver.apply(work.scratch);
+    Vector velocity = work.state().velocity();
+    velocity.combine(velocity, 1, work.scratch);
+    return outcome;
+  }
+
+  private void keep(Zone zone) {
+    PassBuilder pass = zone.pass;
+    int[] points = zone.points(1);
+    pass.copy(pass.array(work.volumes, points), pass.array(sweeps.startVolumes, points));
+    pass.copy(pass.array(work.mixture.masses(), points), pass.array(startMasses, points));
+    pass.copy(pass.array(work.kinetic, zone.whole(1)), pass.array(startKinetic, zone.whole(1)));
+  }
+
+  /** Σ φ (G + m⁺ R / Σ m⁺), where R closes the zone's momentum balance; and Mv⁺'s diagonal. */
+  private void push(Zone zone) {
+    PassBuilder pass = zone.pass;
+    Tensor eta = sweeps.startShare(zone);
+    Tensor nodal = work.velocity(zone);
+    Tensor densities = layout.densities(layout.view(zone, () -> work.current).coefficients());
+    Tensor inflow = crossFaces(zone, nodal, densities, eta);
+    Zone.Slopes velocity = zone.slopes(nodal, Zone.INSIDE, true);
+    Tensor v = velocity.value().orElseThrow();
+    Tensor advected = advect(zone, velocity, densities);
+
+    Tensor weighed = weigh(zone);
+    Tensor mass = weighed.field(0);
+    Tensor moved = followLimiter(zone, advected, v, mass, weighed.field(1));
+    Tensor start = pass.array(startMasses, zone.points(1));
+    Tensor masses = pass.array(work.mixture.masses(), zone.points(1));
+    Tensor surplus =
+        pass.map(
+            trip ->
+                Sweeps.blend(trip.get(eta), trip.get(start), trip.get(masses))
+                    .minus(trip.get(mass)));
+    // The term η m° (v° - v) of G cancels in R.
+    Tensor missing =
+        pass.sum(pass.map(trip -> trip.get(surplus).times(trip.get(v)).minus(trip.get(moved))));
+    pass.copy(mass, masses);
+    Tensor total = pass.sum(mass);
+    Tensor closing =
+        pass.map(trip -> trip.get(missing).plus(trip.get(inflow)).over(trip.get(total)));
+
+    Tensor first = zone.gather(startVelocity);
+    Tensor back =
+        zone.interpolate(
+            pass.map(trip -> trip.get(first).minus(trip.get(nodal)).times(trip.get(eta))));
+    Tensor side =
+        pass.map(
+            trip ->
+                trip.get(mass)
+                    .fma(trip.get(closing), trip.get(start).fma(trip.get(back), trip.get(moved))));
+    LineMatrix toNodes = zone.shape.values().transposed();
+    Tensor terms = work.nodeSums.terms(zone);
+    pass.copy(zone.apply(toNodes, side), terms.part(Tensor.FIELD, 0, zone.dimension));
+    pass.copy(zone.apply(toNodes.squared(), mass), terms.field(zone.dimension));
+  }
+
+  /** Advances K by Σ_face Q |v|² / 2, and returns Σ_face Q v, for the mass flux Q. */
+  private Tensor crossFaces(Zone zone, Tensor nodal, Tensor densities, Tensor eta) {
+    PassBuilder pass = zone.pass;
+    int dimension = zone.dimension;
+    List<Tensor> swept = sweeps.onFaces(zone);
+    List<Tensor> sums = new ArrayList<>();
+    for (int axis = 0; axis < dimension; axis++) {
+      Tensor traces =
+          work.neighbours.traces(
+              zone, axis, () -> work.current, layout::firstDensity, layout.materials());
+      Tensor flux = Sweeps.flux(zone, axis, swept.get(axis), densities, traces);
+      Tensor velocity = zone.apply(zone.shape.values(), nodal.ends(axis), axis);
+      sums.add(
+          pass.sum(
+              pass.mapFields(
+                  trip -> {
+                    Expr[] v = trip.fields(velocity);
+                    Expr perMass = Expr.dot(v, v).times(0.5);
+                    return Zone.vector(
+                        dimension + 1, c -> trip.get(flux).times(c < dimension ? v[c] : perMass));
+                  })));
+    }
+    Tensor inflow = pass.map(trip -> Zone.sum(trip, sums));
+    Tensor kinetic = pass.array(work.kinetic, zone.whole(1));
+    Tensor start = pass.array(startKinetic, zone.whole(1));
+    pass.each(
+        trip ->
+            trip.set(
+                kinetic,
+                Sweeps.blend(trip.get(eta), trip.get(start), trip.get(kinetic))
+                    .plus(trip.get(inflow.field(dimension)))));
+    return inflow.part(Tensor.FIELD, 0, dimension);
+  }
+
+  /** β Δτ ρ (∂v/∂ξ) U. */
+  private Tensor advect(Zone zone, Zone.Slopes velocity, Tensor densities) {
+    Tensor density = zone.evaluate(zone.total(densities));
+    Tensor swept = sweeps.inside(zone);
+    return zone.pass.mapFields(
+        trip -> {
+          Expr[] u = trip.fields(swept);
+          Expr[][] slopes = velocity.at(trip, u.length);
+          return Zone.vector(
+              u.length,
+              c -> Expr.dot(u, Zone.vector(u.length, a -> slopes[a][c])).times(trip.get(density)));
+        });
+  }
+
+  /** m⁺, and m*, which is the same before limiting. */
+  private Tensor weigh(Zone zone) {
+    Tensor volumes = zone.pass.array(work.volumes, zone.points(1));
+    Tensor limited = layout.densities(layout.view(zone, () -> work.next).coefficients());
+    Tensor raw = layout.densities(layout.view(zone, () -> work.raw).coefficients());
+    Tensor both =
+        zone.evaluate(
+            zone.pass.mapFields(
+                trip -> new Expr[] {Zone.sum(trip.fields(limited)), Zone.sum(trip.fields(raw))}));
+    return zone.pass.map(trip -> trip.get(both).times(trip.get(volumes)));
+  }
+
+  /** Adds gain (v̄ - v): mass that the limiter has moved takes its mean velocity v̄ along. */
+  private static Tensor followLimiter(
+      Zone zone, Tensor advected, Tensor v, Tensor mass, Tensor rawMass) {
+    PassBuilder pass = zone.pass;
+    int dimension = zone.dimension;
+    Tensor lost =
+        pass.sum(
+            pass.mapFields(
+                trip -> {
+                  Expr loss = trip.get(rawMass).minus(trip.get(mass)).max(Expr.ZERO);
+                  return Zone.vector(
+                      dimension + 1, c -> c < dimension ? loss.times(trip.get(v.field(c))) : loss);
+                }));
+    Tensor loss = lost.field(dimension);
+    Tensor mean =
+        pass.map(
+            trip ->
+                trip.get(lost.part(Tensor.FIELD, 0, dimension))
+                    .over(trip.get(loss).max(Limiter.TINY)));
+    return pass.mapFields(
+        trip -> {
+          Expr gained = trip.get(mass).minus(trip.get(rawMass)).max(Expr.ZERO).min(trip.get(mass));
+          Expr gain = Expr.ifLess(Limiter.TINY, trip.get(loss), gained, Expr.ZERO);
+          return Zone.vector(
+              dimension,
+              c ->
+                  gain.fma(
+                      trip.get(mean.field(c)).minus(trip.get(v.field(c))),
+                      trip.get(advected.field(c))));
+        });
+  }
+}

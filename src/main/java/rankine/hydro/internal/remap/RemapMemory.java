@@ -1,0 +1,34 @@
+package rankine.hydro.internal.remap;
+
+import rankine.device.ZoneShape;
+
+/** Counts what a {@link Mixture} and its {@link Remap} allocate on the device. */
+final class RemapMemory {
+  private RemapMemory() {}
+
+  /** Without the ghosts, which grow only with a rank's surface. */
+  static double bytes(ZoneShape shape, int materials, double zones, double rows, boolean gpu) {
+    int dimension = shape.dimension();
+    int points = shape.points();
+    int locals = shape.locals();
+    int fractions = materials > 1 ? materials : 0;
+    int mixture = (fractions + materials + 2) * locals + (materials > 1 ? 3 : 1) * points + 1;
+    // V, V°, V', m° and U; S; four arrays of fields; V_i, a diagonal and a solve's unknowns.
+    int work =
+        (4 + dimension) * points
+            + dimension * Sweeps.facePoints(shape)
+            + 4 * (fractions + materials + 1) * (locals + 2)
+            + 3 * locals
+            + (dimension + 1) * shape.nodes()
+            + 2 * dimension
+            + 4;
+    int indices =
+        (gpu ? 2 : 1) * shape.nodes()
+            + 2 * dimension * (locals / shape.localValues().columns() + 1)
+            + 1;
+    // u, v° and a right-hand side; the solver's four vectors; and three or four of one component.
+    int perRow = 7 * dimension + (gpu ? 3 : 4);
+    return zones * ((double) Double.BYTES * (mixture + work) + Integer.BYTES * indices)
+        + rows * (Double.BYTES * perRow + 3 * Integer.BYTES);
+  }
+}

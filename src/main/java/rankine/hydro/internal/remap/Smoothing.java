@@ -1,0 +1,111 @@
+package rankine.hydro.internal.remap;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import rankine.device.PassKernels;
+import rankine.device.WallKernels;
+import rankine.device.expr.Expr;
+import rankine.hydro.internal.remap.pass.PassBuilder;
+import rankine.hydro.internal.remap.pass.Tensor;
+import rankine.linalg.Vector;
+
+/**
+ * The smooth target: k² damped Jacobi sweeps on the displacement s = x - x0, over the links between
+ * neighbouring nodes on the zones' lattice lines, each weighed by ω = 1 / its first length.
+ */
+final class Smoothing {
+  private final Workspace work;
+  private final Optional<WallKernels> projectors;
+  private final PassKernels.Indices held;
+
+  /** 1 / Σ ω, by row. */
+  private final Vector scales;
+
+  private final Runnable pull;
+  private boolean isScaled;
+
+  Smoothing(Workspace work, Optional<WallKernels> projectors, byte[] held) {
+    this.work = work;
+    this.projectors = projectors;
+    this.held = work.nodeSums.held(held);
+    scales = work.shift.layout().withComponents(1).vector();
+    pull = work.passes.add("smooth", this::pull);
+  }
+
+  /** Sets u. Collective. */
+  void aim() {
+    if (!isScaled) {
+      isScaled = true;
+      pull.run();
+      work.nodeSums.sumAndInvert(scales);
+    }
+    work.shift.zero();
+    int degree = work.spaces.orders().kinematic();
+    for (int sweep = 0; sweep < degree * degree; sweep++) {
+      pull.run();
+      work.nodeSums.sumVector(held, work.scratch);
+      projectors.ifPresent(walls -> walls.project(work.scratch.local()));
+      work.shift.combine(work.shift, 0.5, work.scratch);
+    }
+  }
+
+  /** Σ_j ω_ij (s_j - s_i) / Σ_j ω_ij with s = x - x0 + u, and in the last field Σ_j ω_ij. */
+  private void pull(Zone zone) {
+    PassBuilder pass = zone.pass;
+    int dimension = zone.dimension;
+    Tensor position = work.position(zone);
+    Tensor first = zone.gather(work.mixture.initialPosition());
+    Tensor shift = zone.gather(work.shift);
+    Tensor scale = zone.gather(scales);
+    Tensor s = pass.map(trip -> trip.get(position).minus(trip.get(first)).plus(trip.get(shift)));
+    List<Tensor> pulls = new ArrayList<>();
+    List<Tensor> weights = new ArrayList<>();
+    for (int axis = 0; axis < dimension; axis++) {
+      int along = axis;
+      Tensor links = linkWeights(pass, first, along);
+      pulls.add(
+          pass.mapLines(
+                  along,
+                  trip -> {
+                    Expr[] at = trip.line(s, along);
+                    return List.<Expr[]>of(
+                        overLinks(trip.line(links, along), (i, j) -> at[j].minus(at[i])));
+                  })
+              .getFirst());
+      weights.add(
+          pass.mapLines(
+                  along,
+                  trip -> List.<Expr[]>of(overLinks(trip.line(links, along), (_, _) -> Expr.ONE)))
+              .getFirst());
+    }
+    Tensor terms = work.nodeSums.terms(zone);
+    pass.each(
+        trip ->
+            trip.set(
+                terms.part(Tensor.FIELD, 0, dimension),
+                Zone.sum(trip, pulls).times(trip.get(scale))));
+    pass.each(trip -> trip.set(terms.field(dimension), Zone.sum(trip, weights)));
+  }
+
+  private static Tensor linkWeights(PassBuilder pass, Tensor first, int axis) {
+    int links = first.size(axis) - 1;
+    return pass.map(
+        trip -> {
+          Expr[] from = trip.fields(first.part(axis, 0, links));
+          Expr[] to = trip.fields(first.part(axis, 1, links));
+          Expr[] link = Zone.vector(from.length, c -> to[c].minus(from[c]));
+          return Expr.ONE.over(Expr.dot(link, link).sqrt());
+        });
+  }
+
+  /** For each node i of a line, Σ_j ω_ij term(i, j). */
+  private static Expr[] overLinks(Expr[] weights, BiFunction<Integer, Integer, Expr> term) {
+    return Zone.vector(
+        weights.length + 1,
+        i ->
+            (i > 0 ? weights[i - 1].times(term.apply(i, i - 1)) : Expr.ZERO)
+                .plus(i < weights.length ? weights[i].times(term.apply(i, i + 1)) : Expr.ZERO));
+  }
+}

@@ -1,0 +1,146 @@
+package rankine.hydro.internal.remap;
+
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import rankine.device.DoubleArray;
+import rankine.device.PassKernels;
+import rankine.device.ZoneKernels;
+import rankine.device.expr.Expr;
+import rankine.fem.PartialAssembly;
+import rankine.fem.Spaces;
+import rankine.hydro.State;
+import rankine.hydro.internal.remap.pass.Tensor;
+import rankine.linalg.Layout;
+import rankine.linalg.Machine;
+import rankine.linalg.Vector;
+import rankine.physics.Symmetry;
+
+/** What the parts of one remap share: the state in pseudo-time, and the passes' means. */
+final class Workspace implements AutoCloseable {
+  final Mixture mixture;
+  final Spaces spaces;
+  final Symmetry symmetry;
+  final ZoneKernels zoneKernels;
+  final FieldLayout layout;
+  final Passes passes;
+  final Neighbours neighbours;
+  final NodeSums nodeSums;
+
+  /** The velocity's components that walls hold. */
+  final PassKernels.Indices held;
+
+  /** V at the points. In the substeps it is carried, and not taken from the mesh. */
+  final DoubleArray volumes;
+
+  /** V_i, and the inverse of the diagonal of M(V). */
+  final DoubleArray localVolumes;
+
+  final DoubleArray localInverseDiagonal;
+
+  /** K, for each zone. */
+  final DoubleArray kinetic;
+
+  /** u. */
+  final Vector shift;
+
+  /** For whichever part runs. */
+  final Vector scratch;
+
+  /** The fields before limiting. */
+  final DoubleArray raw;
+
+  /** The fields at a substep's start, at a stage's input, and after it. */
+  DoubleArray start;
+
+  DoubleArray current;
+  DoubleArray next;
+  private final List<DoubleArray> fields;
+  private @Nullable State state;
+
+  Workspace(Mixture mixture, PartialAssembly assembly, Symmetry symmetry, FaceTable faces) {
+    this.mixture = mixture;
+    this.symmetry = symmetry;
+    spaces = mixture.spaces();
+    zoneKernels = assembly.kernels();
+    layout = mixture.layout();
+    Machine machine = mixture.machine();
+    Layout nodal = mixture.initialPosition().layout();
+    passes = new Passes(machine, spaces);
+    neighbours = new Neighbours(machine, passes.kernels, faces, layout, spaces.batching().lanes());
+    nodeSums = new NodeSums(nodal, spaces, passes.kernels, assembly.halo());
+    held = nodeSums.held(spaces.restriction().fixed());
+    volumes = zoneArray(spaces.shape().points());
+    localVolumes = zoneArray(layout.locals());
+    localInverseDiagonal = zoneArray(layout.locals());
+    kinetic = zoneArray(1);
+    shift = nodal.vector();
+    scratch = nodal.vector();
+    raw = zoneArray(layout.perZone());
+    fields = Stream.generate(() -> machine.device().doubles(faces.arrayLength())).limit(3).toList();
+    start = fields.get(0);
+    current = fields.get(0);
+    next = fields.get(1);
+  }
+
+  DoubleArray zoneArray(int perZone) {
+    return Mixture.zoneArray(mixture.machine(), spaces, perZone);
+  }
+
+  void workOn(State given) {
+    state = given;
+  }
+
+  State state() {
+    return Objects.requireNonNull(state);
+  }
+
+  Tensor position(Zone zone) {
+    return zone.gather(() -> state().position(), zone.dimension);
+  }
+
+  Tensor velocity(Zone zone) {
+    return zone.gather(() -> state().velocity(), zone.dimension);
+  }
+
+  /** Whether a {@link Motion} needs the position's values. */
+  boolean hasRadius() {
+    return symmetry != Symmetry.PLANAR;
+  }
+
+  /** Makes a stage's result the next one's input. */
+  void advance() {
+    current = next;
+    next = fields.stream().filter(each -> each != start && each != current).findAny().orElseThrow();
+  }
+
+  /** Fills what follows from V. */
+  void weighCoefficients(Zone zone, Tensor volume) {
+    zone.pass.copy(
+        zone.apply(zone.bases.bernstein().transposed(), volume),
+        zone.pass.array(localVolumes, zone.locals(1)));
+    zone.invertDiagonal(volume, localInverseDiagonal);
+  }
+
+  Limiter limiter(Zone zone) {
+    return new Limiter(zone.pass, zone.pass.array(localVolumes, zone.locals(1)));
+  }
+
+  /** Σ m_q |v|² / 2. */
+  static Tensor kineticEnergy(Zone zone, Tensor masses, Tensor velocity) {
+    Tensor atPoints = zone.interpolate(velocity);
+    return zone.pass.sum(
+        zone.pass.map(
+            trip -> {
+              Expr[] v = trip.fields(atPoints);
+              return Expr.dot(v, v).times(trip.get(masses)).times(0.5);
+            }));
+  }
+
+  @Override
+  public void close() {
+    neighbours.close();
+    nodeSums.close();
+  }
+}

@@ -1,0 +1,41 @@
+// From the results of zone passes to rows, and to one scalar.
+
+#define EACH(i, count) \
+  for (Index i = blockIdx.x * (Index)blockDim.x + threadIdx.x; i < (count); i += gridDim.x * (Index)blockDim.x)
+
+struct Sums {
+  const int *starts, *places, *held;
+  const double* terms;
+  Index fieldStride, rows, components, stride;
+  double* result;
+};
+
+extern "C" __global__ void sumRows(const Sums a) {
+  EACH(row, a.rows) {
+    const int held = a.held ? a.held[row] : 0;
+    double sums[MAX_COMPONENTS] = {};
+    for (int k = a.starts[row]; k < a.starts[row + 1]; k++) {
+      const double* term = a.terms + a.places[k];
+      FOR(c, MAX_COMPONENTS) if (c < a.components) sums[c] += term[c * a.fieldStride];
+    }
+    FOR(c, MAX_COMPONENTS) if (c < a.components) a.result[c * a.stride + row] = held >> c & 1 ? 0 : sums[c];
+  }
+}
+
+struct Entries {
+  double* data;
+  Index count;
+  unsigned long long* largest;
+};
+
+extern "C" __global__ void invert(const Entries a) {
+  EACH(i, a.count) a.data[i] = 1 / a.data[i];
+}
+
+extern "C" __global__ void largest(const Entries a) {
+  double most = 0;
+  EACH(i, a.count) most = fmax(most, a.data[i]);
+  FOR(step, 5) most = fmax(most, __shfl_xor_sync(~0u, most, 1 << step));
+  // Doubles that are not negative order as their bits do.
+  if (threadIdx.x % 32 == 0) atomicMax(a.largest, (unsigned long long)__double_as_longlong(most));
+}
