@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import rankine.hydro.internal.remap.SingleRemaps;
 import rankine.io.internal.plot.Axis;
 import rankine.io.internal.plot.LinePlot;
 
@@ -32,6 +33,10 @@ class AccuracyTable {
     demands.copper();
     demands.formula(5);
     demands.energy();
+    new SingleRemaps(
+            (name, value, least, most) ->
+                demands.rows.add(new Demands.Row(name, value, least, most)))
+        .all();
     Files.write(
         Path.of("target", "accuracy.txt"), demands.rows.stream().map(Object::toString).toList());
     plot(demands, Path.of("target", "sound-wave.png"));

@@ -1,5 +1,7 @@
 package rankine.hydro.internal.remap;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -223,6 +225,48 @@ final class Bench implements AutoCloseable {
           }
         });
     return samples;
+  }
+
+  /** Compares the diagonals, the moments and Mv g with sums on the host. Collective. */
+  void checkDerived() {
+    double[] masses = read(mixture.masses());
+    ZoneMap toNodes = spaces.rule().values().transposed();
+    ZoneMap toLocals = spaces.rule().localValues().transposed();
+    Mixture.Derived derived = mixture.derived();
+    int nodes = spaces.shape().nodes();
+    int locals = spaces.shape().locals();
+    assertClose(tested(toLocals, locals, masses), derived.moments().read()[0]);
+    assertClose(
+        inverted(tested(toLocals.squared(), locals, masses)), read(derived.localInverseDiagonal()));
+    assertClose(
+        inverted(spaces.assemble(tested(toNodes.squared(), nodes, masses))),
+        derived.inverseDiagonal().read()[0]);
+    double[] gravity = {2, -3, 5};
+    double[] rowMasses = spaces.assemble(tested(toNodes, nodes, masses));
+    double[][] weight = new double[spaces.dimension()][];
+    Arrays.setAll(weight, c -> Small.scaled(gravity[c], rowMasses));
+    Vector whole = first.layout().vector();
+    Vector free = first.layout().vector();
+    remap.weigh(gravity, whole, free);
+    assertClose(Small.flat(weight), Small.flat(whole.read()));
+    spaces.constrain(weight);
+    assertClose(Small.flat(weight), Small.flat(free.read()));
+  }
+
+  private double[] tested(ZoneMap map, int items, double[] masses) {
+    double[] sums = new double[(int) spaces.batching().length(spaces.zoneCount(), items)];
+    sweep(
+        block ->
+            block.write(block.apply(map, block.read(masses, spaces.shape().points())), sums, 0));
+    return sums;
+  }
+
+  private static double[] inverted(double[] values) {
+    return Arrays.stream(values).map(value -> value == 0 ? 0 : 1 / value).toArray();
+  }
+
+  private static void assertClose(double[] expected, double[] found) {
+    assertArrayEquals(expected, found, 1e-13 * Small.norm(expected));
   }
 
   @Override

@@ -2,8 +2,10 @@ package rankine.hydro.internal.remap;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import rankine.linalg.Small;
 
@@ -14,6 +16,8 @@ public final class SingleRemaps {
   public interface Table {
     void add(String name, double value, double least, double most);
   }
+
+  private static final UnaryOperator<double[]> BUMP = Meshes.bump(0.1);
 
   private final Table table;
 
@@ -34,10 +38,8 @@ public final class SingleRemaps {
     twist();
   }
 
-  private static Trial.Result unbend(int dimension, int zones, int degree, Filling filling) {
-    return Trial.of(Meshes.box(dimension, zones), 0, degree, degree - 1)
-        .withoutWalls()
-        .back(filling, Meshes.bump(0.1));
+  private static Trial box(int dimension, int zones, int degree) {
+    return Trial.of(Meshes.box(dimension, zones), 0, degree, degree - 1).withoutWalls();
   }
 
   /** A smooth density and velocity, on 16² and 32² zones. */
@@ -49,8 +51,8 @@ public final class SingleRemaps {
         each ->
             each.volume()
                 * Small.norm(Small.plus(each.velocity(), -1, Filling.swirl(each.position())));
-    double coarse = Sample.sum(unbend(2, 16, degree, filling).after(), offDensity);
-    List<Sample> fine = unbend(2, 32, degree, filling).after();
+    double coarse = Sample.sum(box(2, 16, degree).back(filling, BUMP).after(), offDensity);
+    List<Sample> fine = box(2, 32, degree).back(filling, BUMP).after();
     String name = "one remap of a wave, degree " + degree + ": ";
     table.add(name + "L1(density)", Sample.sum(fine, offDensity), 0, densityError);
     table.add(name + "L1(velocity)", Sample.sum(fine, offVelocity), 0, velocityError);
@@ -63,7 +65,17 @@ public final class SingleRemaps {
 
   /** A jump of 1000 in the density. */
   void disc(int dimension, int zones, int degree) {
-    Trial.Result result = unbend(dimension, zones, degree, Filling.disc());
+    DoubleSummaryStatistics speeds = new DoubleSummaryStatistics();
+    Trial.Result result =
+        box(dimension, zones, degree)
+            .run(
+                Filling.disc(),
+                BUMP,
+                bench -> {
+                  Remap.Outcome outcome = bench.remap.moveTo(bench.state, bench.first);
+                  Arrays.stream(Small.flat(bench.state.velocity().read())).forEach(speeds);
+                  return outcome;
+                });
     List<Sample> after = result.after();
     String name = "one remap of a jump, " + dimension + "D, degree " + degree + ": ";
     table.add(name + "mass, energy", result.drift(), 0, 1e-10);
@@ -81,16 +93,8 @@ public final class SingleRemaps {
         Math.max(0, Sample.most(after, at -> Math.max(1 - at.density(), at.density() / 1000 - 1))),
         0,
         1e-8);
-    table.add(
-        name + "least v",
-        -Sample.most(after, at -> -Arrays.stream(at.velocity()).min().orElseThrow()),
-        -1,
-        3.2);
-    table.add(
-        name + "greatest v",
-        Sample.most(after, at -> Arrays.stream(at.velocity()).max().orElseThrow()),
-        -1,
-        3.2);
+    table.add(name + "least v", speeds.getMin(), -1, 3.2);
+    table.add(name + "greatest v", speeds.getMax(), -1, 3.2);
   }
 
   private static double[] twisted(double[] x) {
