@@ -18,6 +18,7 @@ _rankine() {
       -d | --device) words='cpu cuda' ;;
       --transport) words='auto host gpu-aware nccl' ;;
       --scheduler) words='slurm lsf flux' ;;
+      --remap) words='off smooth initial' ;;
       --format) words='rankine laghos' ;;
     esac
   fi

@@ -1,5 +1,7 @@
 package rankine.hydro;
 
+import java.util.Optional;
+import rankine.hydro.internal.setup.RemapLimits;
 import java.util.Arrays;
 import java.util.List;
 import rankine.comm.Communicator;
@@ -50,6 +52,7 @@ public final class SimulationBuilder {
   private boolean imposeViscosity;
   private boolean fullAssembly;
   private Solver solver = Solver.DEFAULT;
+  private Remapping remapping = Remapping.OFF;
   private OutputTimes landings = OutputTimes.NONE;
   private Notices notices = System.err::println;
 
@@ -207,6 +210,18 @@ public final class SimulationBuilder {
     return this;
   }
 
+  /** Where the nodes go in a remap (--remap); there is none at first. */
+  public SimulationBuilder remap(Remapping.Target target) {
+    remapping = new Remapping(target, remapping.every());
+    return this;
+  }
+
+  /** The steps from one remap to the next (--remap-every); 10 at first. */
+  public SimulationBuilder remapEvery(int steps) {
+    remapping = new Remapping(remapping.target(), steps);
+    return this;
+  }
+
   /** Times on which the run lands, as a case's {@code [output]} gives them; none at first. */
   public SimulationBuilder landOn(OutputTimes times) {
     landings = times;
@@ -250,6 +265,7 @@ public final class SimulationBuilder {
             new ConjugateGradient.Stop(cgTolerance, cgLimit),
             needsFull || fullAssembly);
     settings.check(mesh.dimension());
+    RemapLimits.check(remapping, settings, mesh);
     return settings;
   }
 
@@ -296,7 +312,7 @@ public final class SimulationBuilder {
     HydroSettings settings = settings(out);
     checkSplit(machine.comm().size());
     checkSize(machine, settings);
-    Simulation simulation = Simulation.of(machine, plan(), settings, out);
+    Simulation simulation = Simulation.of(machine, plan(), settings, remapping, out);
     simulation.setMinStep(minStep);
     simulation.landOn(landings);
     return simulation;
@@ -317,7 +333,7 @@ public final class SimulationBuilder {
   private void checkSize(Machine machine, HydroSettings settings) {
     Communicator comm = machine.comm();
     MemoryEstimate estimate =
-        MemoryEstimate.of(plan(), settings, comm.size(), machine.device().isAsynchronous(), false);
+        MemoryEstimate.of(plan(), settings, remapping, comm.size(), machine.device().isAsynchronous(), false);
     // The process already holds part of what the estimate counts.
     double held = Math.min((double) Host.residentBytes(), estimate.runtime());
     String shortage =
@@ -331,15 +347,12 @@ public final class SimulationBuilder {
           };
       shortage = pool.missing(need) > 0 ? pool.compare(need) : shortage;
     }
-    for (String complaint : comm.allGather(shortage)) {
-      if (!complaint.isEmpty()) {
-        throw new RunFailedException(
-            "this run of "
-                + plan().zones()
-                + " zones does not fit: "
-                + complaint
-                + ". Use fewer zones, a lower order or more ranks.");
-      }
+    Optional<String> complaint = comm.firstMessage(shortage);
+    if (complaint.isPresent()) {
+      throw new RunFailedException(
+          Text.format(
+              "this run of %d zones does not fit: %s. Use fewer zones, a lower order or more ranks.",
+              plan().zones(), complaint.get()));
     }
   }
 }

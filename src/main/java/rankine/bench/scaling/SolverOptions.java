@@ -27,6 +27,8 @@ record SolverOptions(Function<String, Optional<String>> values) {
           new Detail("cgt", "cg-tol", "1e-8"),
           new Detail("cgm", "cg-max-steps", "300"),
           new Detail("iv", "impose-viscosity", "false"),
+          new Detail("remap", "remap", "off"),
+          new Detail("remap-every", "remap-every", "10"),
           new Detail("amg", "amg", "false"),
           new Detail("c", "cartesian-partitioning", ""),
           new Detail("pt", "partition", "0"),

@@ -41,7 +41,7 @@ public final class Outputs implements AutoCloseable {
   private static final Map<Flag<Boolean>, String> FIELD_FILES =
       Map.of(
           Flags.PARAVIEW, "_paraview",
-          Flags.PRINT, "_\\d+_(mesh|rho|v|e|p|material)",
+          Flags.PRINT, "_\\d+_(mesh|rho|v|e|p|material|fraction_\\d+)",
           Flags.VISIT, "_\\d{6,}(\\.mfem_root(\\.partial)?|/[^/]+\\.\\d{6,})?",
           Flags.PNG, "_\\d{6,}\\.png(\\.partial)?");
 

@@ -64,6 +64,9 @@ public record Restart(Path file, Checkpoint checkpoint) {
           Flags.SOLVER,
           Flags.AMG);
 
+  /** These shape the steps of a run with a remap, and only its checkpoints have them. */
+  private static final List<Flag<?>> REMAP = List.of(Flags.REMAP, Flags.REMAP_EVERY);
+
   /** These change no step but the last. */
   private static final List<Flag<?>> INCIDENTAL =
       List.of(
@@ -80,7 +83,7 @@ public record Restart(Path file, Checkpoint checkpoint) {
 
   /** These hold unless they are given anew. A checkpoint names no device and no output file. */
   private static final List<Flag<?>> INHERITED =
-      Stream.concat(METHOD.stream(), INCIDENTAL.stream()).toList();
+      Stream.of(METHOD, REMAP, INCIDENTAL).flatMap(List::stream).toList();
 
   /** These name files, of which only the content counts. */
   private static final List<Flag<String>> FILES = List.of(Flags.CASE, Flags.MESH);
@@ -102,6 +105,9 @@ public record Restart(Path file, Checkpoint checkpoint) {
     // Without it, an earlier release can still read the checkpoint.
     if (!options.has(Flags.MIN_STEP)) {
       stored.remove(Flags.MIN_STEP.name());
+    }
+    if (!options.remapping().isOn()) {
+      REMAP.forEach(flag -> stored.remove(flag.name()));
     }
     if (!options.has(CaseOptions.TEXT)) {
       List.of(Flags.CASE, CaseOptions.TEXT).forEach(flag -> stored.remove(flag.name()));
@@ -131,7 +137,8 @@ public record Restart(Path file, Checkpoint checkpoint) {
   /** A checksum of the files' content, beside one of the options that shape the solution. */
   private static long origin(Job job, Options options) {
     CRC32C sum = new CRC32C();
-    Stream.concat(FIXED.stream(), METHOD.stream())
+    Stream.of(FIXED, METHOD, options.remapping().isOn() ? REMAP : List.<Flag<?>>of())
+        .flatMap(List::stream)
         .filter(flag -> !FILES.contains(flag))
         .forEach(flag -> sum.update((options.get(flag) + "\n").getBytes(StandardCharsets.UTF_8)));
     return (job.content() << Integer.SIZE) | sum.getValue();
@@ -150,6 +157,12 @@ public record Restart(Path file, Checkpoint checkpoint) {
           options,
           Flags.MESH,
           path -> Arrays.equals(MeshReader.content(path), checkpoint.mesh()));
+    }
+    if (new Options(storedFlags()).remapping().isOn() && !options.remapping().isOn()) {
+      throw new BadInputException(
+          Text.format(
+              "--remap off cannot go on from %s, whose zones may be mixed. Drop the flag; a large --remap-every ends the remaps.",
+              file));
     }
     Clock clock = checkpoint.clock();
     if (options.get(Flags.FINAL_TIME) <= clock.time()) {

@@ -1,5 +1,6 @@
 package rankine.cli.flags;
 
+import rankine.hydro.Remapping;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -259,6 +260,20 @@ public final class Flags {
               value -> value >= 0,
               "of at least 0",
               "End the run as collapsed when its step falls below this."));
+  public static final Flag<String> REMAP =
+      add(
+          Flag.choice(
+              "--remap",
+              "off smooth initial",
+              "Move the state to a better mesh: smooth follows the flow, initial is the first mesh."));
+  public static final Flag<Integer> REMAP_EVERY =
+      add(
+          Flag.integer(
+              "--remap-every",
+              Remapping.USUAL_PERIOD,
+              1,
+              Integer.MAX_VALUE,
+              "Remap after every N-th step."));
   public static final Flag<String> SOLVER =
       add(
           Flag.choice(

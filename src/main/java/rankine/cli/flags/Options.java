@@ -1,5 +1,6 @@
 package rankine.cli.flags;
 
+import rankine.hydro.Remapping;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
@@ -32,6 +33,10 @@ public record Options(Map<Flag<?>, String> given) {
 
   public boolean usesGpu() {
     return get(Flags.DEVICE).matches(".*(cuda|gpu)");
+  }
+
+  public Remapping remapping() {
+    return new Remapping(Remapping.Target.named(get(Flags.REMAP)), get(Flags.REMAP_EVERY));
   }
 
   public boolean imitatesLaghos() {

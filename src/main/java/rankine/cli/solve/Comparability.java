@@ -18,6 +18,9 @@ final class Comparability {
     Communicator comm = machine.comm();
     List<String> doubts = new ArrayList<>();
     Report.otherSolver(job).ifPresent(solver -> doubts.add(solver + " does other work"));
+    if (result.remaps().isPresent()) {
+      doubts.add("--remap changes the mesh and the masses");
+    }
     if (result.slowedByCompiler()) {
       doubts.add("the JVM was compiling during the time loop");
     }

@@ -64,6 +64,9 @@ public record Job(
               "problem %s (%s) does not exist in 1D. Use -p 1 or -p 2, or a 2D or 3D mesh.",
               options.text(Flags.PROBLEM), problem.name()));
     }
+    if (options.has(Flags.REMAP_EVERY) && !options.has(Flags.REMAP)) {
+      throw new BadInputException("--remap-every needs a target. Add --remap smooth, or drop it.");
+    }
     HydroSettings settings =
         Simulation.builder(problem)
             .mesh(mesh.base())
@@ -80,6 +83,7 @@ public record Job(
             .cgTolerance(options.get(Flags.CG_TOLERANCE))
             .cgMaxIterations(options.get(Flags.CG_LIMIT))
             .fullAssembly(!options.get(Flags.PARTIAL_ASSEMBLY))
+            .remap(options.remapping().target())
             .notices(notices)
             .settings();
     CRC32C content = new CRC32C();
@@ -129,6 +133,7 @@ public record Job(
         MemoryEstimate.of(
             mesh,
             settings,
+            options.remapping(),
             rankCount,
             options.usesGpu(),
             options.get(Flags.EXACT_ERROR) || OutputMemory.writesFields(options));

@@ -1,5 +1,6 @@
 package rankine.cli.solve;
 
+import rankine.hydro.RemapFigures;
 import java.util.List;
 import rankine.cli.flags.CaseOptions;
 import rankine.cli.flags.Options;
@@ -33,6 +34,7 @@ final class JsonReport {
         () ->
             figures(
                 result.figures(), Comparability.doubts(job, hardware.machine(), result, console)));
+    result.remaps().ifPresent(remaps -> record.put("remap", () -> remaps(remaps)));
     record.put("memory_bytes", result.peakMemory()::json);
   }
 
@@ -98,6 +100,17 @@ final class JsonReport {
                 .with("t3", result.timers().update())
                 .with("tt", result.timers().major())
                 .with("energy_solve", result.timers().energySolve()));
+  }
+
+  private static JsonRecord remaps(RemapFigures figures) {
+    return new JsonRecord()
+        .with("remaps", figures.remaps())
+        .with("substeps", figures.substeps())
+        .with("halvings", figures.halvings())
+        .with("skipped", figures.skipped())
+        .with("seconds", figures.rate().seconds())
+        .with("rate", figures.rate().perSecond())
+        .with("potential_energy_change", figures.potentialChange());
   }
 
   private static JsonRecord figures(FiguresOfMerit figures, List<String> doubts) {

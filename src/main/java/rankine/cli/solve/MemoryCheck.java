@@ -40,10 +40,9 @@ public final class MemoryCheck {
 
   /** Collective: all ranks refuse with the first complaint that any of them has. */
   public static void refuseTogether(Communicator comm, Optional<String> own) {
-    for (String complaint : comm.allGather(own.orElse(""))) {
-      if (!complaint.isEmpty()) {
-        throw new RunFailedException("this run does not fit: " + complaint);
-      }
+    Optional<String> complaint = comm.firstMessage(own.orElse(""));
+    if (complaint.isPresent()) {
+      throw new RunFailedException("this run does not fit: " + complaint.get());
     }
   }
 

@@ -1,5 +1,6 @@
 package rankine.cli.solve;
 
+import rankine.hydro.RemapFigures;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -138,6 +139,7 @@ record Report(Console out) {
         "Major kernels total time (seconds)",
         "Major kernels total rate (megadofs x time steps / second)",
         figures.major());
+    result.remaps().ifPresent(remaps -> remaps(job, remaps));
     if (job.options().get(Flags.FOM)) {
       table(job, figures);
     }
@@ -182,6 +184,25 @@ record Report(Console out) {
                     "Not comparable with Laghos: "
                         + solver
                         + " does other work in the velocity solve."));
+    if (result.remaps().isPresent()) {
+      out.say("Not comparable with Laghos: --remap changes the mesh and the masses.");
+    }
+  }
+
+  private void remaps(Job job, RemapFigures figures) {
+    out.say("");
+    out.say(Text.format("Remap total time, outside the major kernels: %.10f", figures.rate().seconds()));
+    out.say(Text.format("Remap rate (megadofs x substeps / second): %.10f", figures.rate().perSecond()));
+    out.say(
+        Text.format(
+            "Remaps: %d, with %s and %s; %d skipped",
+            figures.remaps(),
+            Text.count(figures.substeps(), "substep"),
+            Text.count(figures.halvings(), "halving"),
+            figures.skipped()));
+    if (job.settings().hasGravity(job.mesh().dimension())) {
+      out.say(Text.format("Potential energy added by remaps: %.10e", figures.potentialChange()));
+    }
   }
 
   /** By their names in the table; L2 is the energy solve. */
@@ -230,8 +251,13 @@ record Report(Console out) {
       cells.add(Text.format("%.3f", rate.seconds()));
     }
     out.sayAsLaghos("");
-    otherSolver(job)
-        .ifPresent(solver -> out.say("FOM table of " + solver + ", NOT COMPARABLE with Laghos's:"));
+    List<String> departures = new ArrayList<>(otherSolver(job).stream().toList());
+    if (job.options().remapping().isOn()) {
+      departures.add("--remap " + job.options().get(Flags.REMAP));
+    }
+    if (!departures.isEmpty()) {
+      out.say("FOM table of " + String.join(" ", departures) + ", NOT COMPARABLE with Laghos's:");
+    }
     if (job.options().imitatesLaghos()) {
       LaghosLayout.table(cells).forEach(out::sayAsLaghos);
       return;

@@ -1,5 +1,6 @@
 package rankine.cli.solve;
 
+import rankine.hydro.RemapFigures;
 import java.util.Optional;
 import rankine.cli.machine.MemoryUse;
 import rankine.hydro.Clock;
@@ -14,6 +15,7 @@ import rankine.hydro.Work;
  * @param work for a case
  * @param velocityError for a steady problem
  * @param densityError under -err
+ * @param remaps under --remap
  * @param compilerShare the JIT compiler's seconds over the time loop's, on the rank with the most;
  *     0 if they were not watched
  * @param setupSeconds from the start of the process, or of the run within one
@@ -28,6 +30,7 @@ public record Result(
     Optional<Errors.Norms> densityError,
     FiguresOfMerit figures,
     TimerSpread timers,
+    Optional<RemapFigures> remaps,
     double compilerShare,
     MemoryUse peakMemory,
     double setupSeconds,

@@ -62,7 +62,7 @@ public final class SolverRun {
     report.serialZones(job);
     MemoryCheck check = new MemoryCheck(job, hardware);
     check.refuseIfShort();
-    try (Simulation simulation = Simulation.of(machine, job.mesh(), job.settings(), console)) {
+    try (Simulation simulation = Simulation.of(machine, job.mesh(), job.settings(), options.remapping(), console)) {
       simulation.setMinStep(options.get(Flags.MIN_STEP));
       header(simulation);
       return solve(simulation, extra, outputs, began);
@@ -142,6 +142,7 @@ public final class SolverRun {
             : Optional.empty(),
         simulation.figuresOfMerit(job.sizes()),
         simulation.timerSpread(),
+        simulation.composition().map(mixed -> mixed.figures(job.sizes())),
         compilerShare,
         MemoryUse.gather(machine, Host.peakResidentBytes()),
         1e-9 * (double) (loopStart - began),

@@ -1,5 +1,6 @@
 package rankine.io.cases;
 
+import rankine.hydro.Remapping;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
@@ -94,6 +95,7 @@ public final class CaseFile {
     mesh = root.get("mesh").allowing(CaseKeys.MESH);
     run = root.get("run").allowing(CaseKeys.RUN);
     run.get("final_time");
+    root.find("remap").ifPresent(table -> table.allowing(CaseKeys.REMAP).get("target"));
   }
 
   /**
@@ -169,7 +171,7 @@ public final class CaseFile {
     return settings;
   }
 
-  /** Those that do not choose the mesh. All are numbers. */
+  /** Those that do not choose the mesh. */
   List<Setting> runSettings() {
     List<Setting> settings = new ArrayList<>();
     Optional<CaseValue> refine = mesh.find("refine");
@@ -181,6 +183,17 @@ public final class CaseFile {
         (name, flag) ->
             run.find(name).ifPresent(key -> settings.add(setting(key, flag, key.number()))));
     run.find("scheme").ifPresent(key -> settings.add(setting(key, "-s", key.choice(SCHEMES))));
+    root.find("remap").ifPresent(table -> settings.addAll(remap(table)));
+    return settings;
+  }
+
+  private static List<Setting> remap(CaseValue table) {
+    CaseValue target = table.get("target");
+    List<String> words =
+        Arrays.stream(Remapping.Target.values()).map(Remapping.Target::word).toList();
+    List<Setting> settings =
+        new ArrayList<>(List.of(setting(target, "--remap", target.choice(words))));
+    table.find("every").ifPresent(key -> settings.add(setting(key, "--remap-every", key.whole())));
     return settings;
   }
 

@@ -13,11 +13,12 @@ import rankine.support.Text;
 final class CaseKeys {
   static final List<String> TOP =
       Text.words(
-          "version title gravity mesh run material region blast boundary output lineout gauge");
+          "version title gravity mesh run remap material region blast boundary output lineout gauge");
   static final List<String> MESH = Text.words("file box refine transform symmetry");
   static final List<String> RUN =
       Text.words(
           "final_time cfl min_dt scheme kinematic_order thermo_order quadrature_order cg_tolerance cg_max_iterations viscosity");
+  static final List<String> REMAP = Text.words("target every");
   static final List<String> REGION =
       Text.words(
           "attribute box sphere half_space material density pressure specific_energy velocity");
@@ -31,6 +32,7 @@ final class CaseKeys {
       List.of(
           Map.entry("in [mesh]", MESH),
           Map.entry("in [run]", RUN),
+          Map.entry("in [remap]", REMAP),
           Map.entry("in a [[region]]", REGION),
           Map.entry("in a [[blast]]", BLAST),
           Map.entry("in a [[boundary]]", BOUNDARY),

@@ -1,5 +1,6 @@
 package rankine.io.cases;
 
+import rankine.hydro.Remapping;
 import java.nio.file.Path;
 import java.util.Arrays;
 import rankine.hydro.Scheme;
@@ -33,7 +34,11 @@ final class CaseLoader {
     builder.landOn(source.output(placed.mesh().dimension()).times());
     for (CaseFile.Setting setting : source.runSettings()) {
       try {
-        apply(setting.flag(), Double.parseDouble(setting.value()), builder);
+        if (setting.flag().equals("--remap")) {
+          builder.remap(Remapping.Target.named(setting.value()));
+        } else {
+          apply(setting.flag(), Double.parseDouble(setting.value()), builder);
+        }
       } catch (BadInputException e) {
         throw new BadInputException(setting.where() + ": " + e.getMessage(), e);
       }
@@ -48,6 +53,7 @@ final class CaseLoader {
       case "-ot" -> builder.thermoOrder((int) value);
       case "-oq" -> builder.quadratureOrder((int) value);
       case "-cgm" -> builder.cgMaxIterations((int) value);
+      case "--remap-every" -> builder.remapEvery((int) value);
       case "-tf" -> builder.finalTime(value);
       case "-cfl" -> builder.cfl(value);
       case "--min-dt" -> builder.minStep(value);

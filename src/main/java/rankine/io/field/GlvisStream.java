@@ -38,13 +38,16 @@ public final class GlvisStream implements FieldWriter {
     }
     Communicator comm = snapshot.comm();
     MfemPiece piece = new MfemPiece(ZoneRecords.gathered(snapshot, "-vis"));
-    // The material comes last, and a single one is not worth a window.
-    int shown = MfemField.SHOWN.size() - (snapshot.materialCount() > 1 ? 0 : 1);
+    // A single material is not worth a window.
+    List<MfemField> shown =
+        MfemField.shown(snapshot).stream()
+            .filter(field -> !field.equals(MfemField.MATERIAL) || snapshot.materialCount() > 1)
+            .toList();
     OutputFiles.attempt(
             comm,
             () -> {
-              for (int window = 0; comm.rank() == 0 && window < shown; window++) {
-                send(piece, window, snapshot.spaces().dimension());
+              for (int window = 0; comm.rank() == 0 && window < shown.size(); window++) {
+                send(piece, shown.get(window), window, snapshot.spaces().dimension());
               }
             })
         .ifPresent(
@@ -58,13 +61,12 @@ public final class GlvisStream implements FieldWriter {
             });
   }
 
-  private void send(MfemPiece piece, int window, int dimension) throws IOException {
+  private void send(MfemPiece piece, MfemField field, int window, int dimension) throws IOException {
     boolean first = window == windows.size();
     if (first) {
       windows.add(new Socket());
       windows.getLast().connect(new InetSocketAddress(host, port), CONNECT_MILLIS);
     }
-    MfemField field = MfemField.SHOWN.get(window);
     Writer out =
         new BufferedWriter(
             new OutputStreamWriter(

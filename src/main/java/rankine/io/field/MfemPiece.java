@@ -107,7 +107,7 @@ final class MfemPiece {
     try (Writer out = Files.newBufferedWriter(Ownership.unlinked(meshFile))) {
       writeMesh(out);
     }
-    for (MfemField field : MfemField.SHOWN) {
+    for (MfemField field : MfemField.shown(zones.snapshot())) {
       try (Writer out = Files.newBufferedWriter(Ownership.unlinked(files.apply(field)))) {
         writeField(out, field);
       }

@@ -1,5 +1,8 @@
 package rankine.io.field;
 
+import java.util.Optional;
+import java.util.function.BiFunction;
+import rankine.io.internal.output.MixedZones;
 import java.util.Arrays;
 import java.util.List;
 import rankine.comm.Communicator;
@@ -44,7 +47,10 @@ public record Snapshot(
         ZoneMaterials.of(comm, simulation));
   }
 
-  /** The number of a zone's material, from 1. In a case, the regions' order gives the numbers. */
+  /**
+   * The number of a zone's material, or of the one that it has most of, from 1. In a case, the
+   * regions' order gives the numbers.
+   */
   public int material(int zone) {
     return ZoneMaterials.of(comm, materials).number(zone);
   }
@@ -54,9 +60,26 @@ public record Snapshot(
     return ZoneMaterials.of(comm, materials).kinds();
   }
 
+  private Optional<MixedZones> mixed() {
+    return ZoneMaterials.of(comm, materials).mixed();
+  }
+
+  /**
+   * The volume fractions in the energy's space, with a component for each material in the order of
+   * their numbers. Only a run with a remap and several materials has them.
+   */
+  public Optional<ZoneField> fractions() {
+    return mixed().map(MixedZones::fractions).filter(_ -> materialCount() > 1);
+  }
+
+  /** How many {@link #fractions} there are. */
+  public int fractionCount() {
+    return fractions().isPresent() ? materialCount() : 0;
+  }
+
   /** At the nodes of the energy's space. */
   double[] nodalPressure(int zone) {
-    return pressure(zone, density.coefficients(zone, 0), energy.coefficients(zone, 0));
+    return pressure(zone, (field, component) -> field.coefficients(zone, component));
   }
 
   /**
@@ -64,10 +87,19 @@ public record Snapshot(
    * counts as 0.
    */
   public double[] pressure(Sampler sampler, int zone) {
-    return pressure(zone, sampler.values(density, zone, 0), sampler.values(energy, zone, 0));
+    return pressure(zone, (field, component) -> sampler.values(field, zone, component));
   }
 
-  private double[] pressure(int zone, double[] densities, double[] specific) {
+  /** The function gives a field's component at the points that are wanted. */
+  private double[] pressure(int zone, BiFunction<ZoneField, Integer, double[]> values) {
+    double[] densities = values.apply(density, 0);
+    if (mixed().isPresent()) {
+      MixedZones mixed = mixed().get();
+      double[][] shares = new double[materialCount()][];
+      Arrays.setAll(shares, material -> values.apply(mixed.fractions(), material));
+      return mixed.pressure(shares, densities, values.apply(mixed.energyDensity(), 0));
+    }
+    double[] specific = values.apply(energy, 0);
     double[] pressure = new double[densities.length];
     Arrays.setAll(
         pressure, i -> materials.get(zone).pressure(Math.max(0, densities[i]), specific[i]));

@@ -67,7 +67,7 @@ public final class VisItCollection implements FieldWriter {
     meshTags.addProperty("topo_dim", Integer.toString(snapshot.spaces().dimension()));
     meshTags.addProperty("max_lods", "32");
     JsonObject fields = child(main, "fields");
-    for (MfemField field : MfemField.SHOWN) {
+    for (MfemField field : MfemField.shown(snapshot)) {
       JsonObject tags = tags(child(fields, field.title), folder + field.title);
       tags.addProperty("assoc", "nodes");
       tags.addProperty("comps", Integer.toString(field.in(snapshot).components().length));

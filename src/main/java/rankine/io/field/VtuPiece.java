@@ -1,5 +1,6 @@
 package rankine.io.field;
 
+import java.util.ArrayList;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -45,7 +46,7 @@ final class VtuPiece {
     byte type = (byte) VtkTypes.type(shape, order);
     sampler = new Sampler(spaces, cellPoints(shape, order));
     long points = sampler.points();
-    columns =
+    columns = new ArrayList<>(
         List.of(
             field("PointData", "density", 1, zone -> sampler.values(snapshot.density(), zone)),
             field("PointData", "velocity", 3, zone -> sampler.values(snapshot.velocity(), zone)),
@@ -88,7 +89,19 @@ final class VtuPiece {
                 "Int64",
                 1,
                 (zone, array) -> array.next().putLong((zone + 1) * points)),
-            new Column("Cells", "types", "UInt8", 1, (_, array) -> array.next().put(type)));
+            new Column("Cells", "types", "UInt8", 1, (_, array) -> array.next().put(type))));
+    for (int material = 0; material < snapshot.fractionCount(); material++) {
+      columns.add(fraction(material));
+    }
+  }
+
+  private Column fraction(int material) {
+    ZoneField fractions = snapshot.fractions().orElseThrow();
+    return field(
+        "PointData",
+        "fraction_" + (material + 1),
+        1,
+        zone -> new double[][] {sampler.values(fractions, zone, material)});
   }
 
   /** Equally spaced, in VTK's order. */

@@ -1,5 +1,6 @@
 package rankine.io.field;
 
+import java.util.stream.Stream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -46,14 +47,18 @@ final class ZoneRecords {
     return new ZoneRecords(snapshot, snapshot.comm().allToAll(outgoing));
   }
 
+  private static List<MfemField> fields(Snapshot snapshot) {
+    return Stream.concat(Stream.of(MfemField.POSITION), MfemField.shown(snapshot).stream()).toList();
+  }
+
   private static int length(Snapshot snapshot) {
-    return endOf(snapshot, MfemField.values().length);
+    return endOf(snapshot, fields(snapshot).size());
   }
 
   /** Where the first so many fields end in a record. */
   private static int endOf(Snapshot snapshot, int fields) {
     return 1
-        + Arrays.stream(MfemField.values(), 0, fields)
+        + fields(snapshot).stream().limit(fields)
             .map(field -> field.in(snapshot))
             .mapToInt(values -> values.components().length * values.perZone())
             .sum();
@@ -61,9 +66,10 @@ final class ZoneRecords {
 
   private static long[] pack(Snapshot snapshot) {
     long[] packed = new long[Math.multiplyExact(snapshot.spaces().zoneCount(), length(snapshot))];
+    List<MfemField> fields = fields(snapshot);
     for (int zone = 0, at = 0; zone < snapshot.spaces().zoneCount(); zone++) {
       packed[at++] = snapshot.spaces().globalZone(zone);
-      for (MfemField field : MfemField.values()) {
+      for (MfemField field : fields) {
         ZoneField values = field.in(snapshot);
         for (int c = 0; c < values.components().length; c++) {
           for (double value : field.coefficients(snapshot, zone, c)) {
@@ -90,7 +96,7 @@ final class ZoneRecords {
   /** One component's coefficients, by their place in the list of each zone's in turn. */
   IntToDoubleFunction coefficients(MfemField field, int component) {
     int perZone = field.in(snapshot).perZone();
-    int start = endOf(snapshot, List.of(MfemField.values()).indexOf(field)) + component * perZone;
+    int start = endOf(snapshot, fields(snapshot).indexOf(field)) + component * perZone;
     return k -> Double.longBitsToDouble(records.get(k / perZone)[start + k % perZone]);
   }
 }

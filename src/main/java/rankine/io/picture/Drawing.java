@@ -1,5 +1,10 @@
 package rankine.io.picture;
 
+import java.util.Optional;
+import java.util.stream.Stream;
+import rankine.io.internal.output.MixedZones;
+import rankine.io.internal.output.ZoneMaterials;
+import rankine.physics.Material;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.DoubleStream;
@@ -11,9 +16,12 @@ import rankine.io.internal.plot.Range;
 /** A snapshot sampled for pictures: finely where zones are few, coarsely where they are many. */
 final class Drawing {
   private static final List<String> QUANTITIES =
-      List.of("density", "speed", "specific internal energy", "pressure", "material");
+      List.of("density", "speed", "specific internal energy", "pressure");
 
-  /** Those that are drawn: the material only if there are several. */
+  /**
+   * Those that are drawn. Several materials add their numbers, or under a remap the volume fraction
+   * of each but the first.
+   */
   final List<String> quantities;
 
   final Snapshot snapshot;
@@ -24,7 +32,7 @@ final class Drawing {
 
   Drawing(Snapshot snapshot) {
     this.snapshot = snapshot;
-    quantities = QUANTITIES.subList(0, snapshot.materialCount() > 1 ? 5 : 4);
+    quantities = Stream.concat(QUANTITIES.stream(), materialTitles(snapshot)).toList();
     int dimension = snapshot.spaces().dimension();
     zonesAcross = Math.pow((double) snapshot.spaces().mesh().zoneCount(), 1.0 / dimension);
     int cuts =
@@ -34,6 +42,21 @@ final class Drawing {
     simplices = tessellation.simplices();
     points = tessellation.points().length;
     sampler = new Sampler(snapshot.spaces(), tessellation.points());
+  }
+
+  private static Stream<String> materialTitles(Snapshot snapshot) {
+    Optional<MixedZones> mixed = ZoneMaterials.of(snapshot.comm(), snapshot.materials()).mixed();
+    if (mixed.isEmpty()) {
+      return snapshot.materialCount() > 1 ? Stream.of("material") : Stream.empty();
+    }
+    List<Material> all = mixed.get().composition().materials();
+    return IntStream.range(1, all.size())
+        .mapToObj(
+            k ->
+                all.get(k).name().equals(all.get(k).law().name())
+                    ? "material " + (k + 1)
+                    : all.get(k).name())
+        .map(name -> "volume fraction of " + name);
   }
 
   /** The span of the mesh along an axis. Collective. */
@@ -60,7 +83,10 @@ final class Drawing {
       case 1 -> lengths(sampler.values(snapshot.velocity(), zone));
       case 2 -> sampler.values(snapshot.energy(), zone, 0);
       case 3 -> snapshot.pressure(sampler, zone);
-      default -> DoubleStream.generate(() -> snapshot.material(zone)).limit(points).toArray();
+      default ->
+          snapshot.fractions().isPresent()
+              ? sampler.values(snapshot.fractions().get(), zone, which - QUANTITIES.size() + 1)
+              : DoubleStream.generate(() -> snapshot.material(zone)).limit(points).toArray();
     };
   }
 

@@ -1,5 +1,6 @@
 package rankine.hydro.internal.setup;
 
+import java.util.Optional;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
@@ -97,10 +98,9 @@ final class RegionState implements Contents {
 
   /** Collective. */
   void refuseComplaints() {
-    for (String text : comm.allGather(Objects.requireNonNull(complaint.get()))) {
-      if (!text.isEmpty()) {
-        throw new BadInputException(text);
-      }
+    Optional<String> first = comm.firstMessage(Objects.requireNonNull(complaint.get()));
+    if (first.isPresent()) {
+      throw new BadInputException(first.get());
     }
   }
 

@@ -34,7 +34,7 @@ public final class Collapse {
             minStep > 0 ? Text.format(", below --min-dt %s,", minStep) : "",
             clock.time(),
             clock.step() + 1);
-    String ofLaw = ZoneState.first(fixed.machine().comm(), lawFault);
+    String ofLaw = fixed.machine().comm().firstMessage(lawFault).orElse("");
     if (!ofLaw.isEmpty()) {
       return event + ": " + ofLaw + ". Give it a law that holds there, or try an earlier -tf.";
     }

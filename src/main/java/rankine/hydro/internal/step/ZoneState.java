@@ -54,12 +54,7 @@ final class ZoneState {
   /** What the rank whose zone has the largest rate says of it. Collective. */
   String ofLargest(Supplier<String> text) {
     Communicator comm = fixed.machine().comm();
-    return first(comm, comm.max(rate) == rate ? text.get() : "");
-  }
-
-  /** The lowest rank's text that is not empty, if there is one. Collective. */
-  static String first(Communicator comm, String own) {
-    return comm.allGather(own).stream().filter(text -> !text.isEmpty()).findFirst().orElse("");
+    return comm.firstMessage(comm.max(rate) == rate ? text.get() : "").orElse("");
   }
 
   /** By component and node. */

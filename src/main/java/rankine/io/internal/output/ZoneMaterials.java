@@ -1,5 +1,7 @@
 package rankine.io.internal.output;
 
+import java.util.Optional;
+import rankine.hydro.Composition;
 import java.util.AbstractList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -19,11 +21,18 @@ public final class ZoneMaterials extends AbstractList<Material> {
   private final List<Material> byZone;
   private final IdentityHashMap<Material, Integer> numbers = new IdentityHashMap<>();
   private final int kinds;
+  private Optional<MixedZones> mixed = Optional.empty();
 
-  /** Collective. */
+  /** Under a remap it reads the present fractions too. Collective. */
   public static ZoneMaterials of(Communicator comm, Simulation simulation) {
+    Optional<Composition> composition = simulation.composition();
+    if (composition.isPresent()) {
+      ZoneMaterials all = new ZoneMaterials(simulation.materials(), composition.get().materials());
+      all.mixed = Optional.of(MixedZones.of(simulation.spaces(), composition.get()));
+      return all;
+    }
     return simulation.settings().problem() instanceof Scenario scenario
-        ? new ZoneMaterials(simulation.materials(), scenario)
+        ? new ZoneMaterials(simulation.materials(), scenario.regions().stream().map(Scenario.Region::material).toList())
         : new ZoneMaterials(simulation.materials(), comm);
   }
 
@@ -32,11 +41,9 @@ public final class ZoneMaterials extends AbstractList<Material> {
     return byZone instanceof ZoneMaterials numbered ? numbered : new ZoneMaterials(byZone, comm);
   }
 
-  private ZoneMaterials(List<Material> byZone, Scenario scenario) {
+  private ZoneMaterials(List<Material> byZone, List<Material> inOrder) {
     this.byZone = byZone;
-    scenario
-        .regions()
-        .forEach(region -> numbers.putIfAbsent(region.material(), numbers.size() + 1));
+    inOrder.forEach(material -> numbers.putIfAbsent(material, numbers.size() + 1));
     kinds = numbers.size();
   }
 
@@ -63,6 +70,11 @@ public final class ZoneMaterials extends AbstractList<Material> {
   /** How many materials the whole run has. */
   public int kinds() {
     return kinds;
+  }
+
+  /** Under a remap. A zone's own material is then the one that it has most of. */
+  public Optional<MixedZones> mixed() {
+    return mixed;
   }
 
   @Override

@@ -116,10 +116,10 @@ final class ZoneDensities {
     if (symmetry != Symmetry.PLANAR) {
       // The radius is the last coordinate.
       double[][] radii = apply(rule.values(), columns(zones, (dimension - 1) * nodes, nodes));
+      double[] x = new double[dimension];
       for (int k = 0; k < volumes.length * width; k++) {
-        double r = radii[k / width][k % width];
-        volumes[k / width][k % width] *=
-            2 * Math.PI * r * (symmetry == Symmetry.SPHERICAL ? 2 * r : 1);
+        x[dimension - 1] = radii[k / width][k % width];
+        volumes[k / width][k % width] *= symmetry.weight(x);
       }
     }
     used = mark;
