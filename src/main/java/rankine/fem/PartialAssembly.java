@@ -98,6 +98,7 @@ public final class PartialAssembly implements Assembly {
     return kernels.reportedNormSquared(field.local());
   }
 
+  /** It leaves the mass matrix times x in the scratch, but for the components that are held. */
   @Override
   public double weightedSquare(DoubleArray weights, Vector x, Vector scratch) {
     int components = x.layout().components();

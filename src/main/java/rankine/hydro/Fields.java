@@ -42,8 +42,31 @@ public final class Fields {
     return byZone(simulation.density());
   }
 
-  /** That of each zone's material at {@link #density} and {@link #energy}, by zone and unknown. */
+  /**
+   * Under a remap, each material's share of the volume, by material, zone and unknown. The
+   * materials are those of {@link Composition#materials}.
+   *
+   * @throws IllegalStateException if the run has no remap
+   */
+  public double[][][] fractions() {
+    Composition composition =
+        simulation
+            .composition()
+            .orElseThrow(() -> new IllegalStateException("only a run with a remap has fractions."));
+    return Arrays.stream(composition.fractions()).map(this::byZone).toArray(double[][][]::new);
+  }
+
+  private double[][] mixedPressure(Composition composition) {
+    double[] density = simulation.density();
+    double[] energy = composition.energyDensity();
+    return byZone(composition.pressure(composition.fractions(), density, energy));
+  }
+
+  /** That of each zone's material or mixture, by zone and unknown. */
   public double[][] pressure() {
+    if (simulation.composition().isPresent()) {
+      return mixedPressure(simulation.composition().get());
+    }
     double[][] pressure = density();
     double[][] energy = energy();
     List<Material> materials = simulation.materials();
@@ -133,7 +156,7 @@ public final class Fields {
   }
 
   /** A copy in which all ranks have the same values at the nodes that they share. */
-  private double[][] agreed(String name, double[][] field) {
+  double[][] agreed(String name, double[][] field) {
     Spaces spaces = simulation.spaces();
     check(name, field, spaces.dimension(), spaces.rows());
     double[][] copy = Arrays.stream(field).map(double[]::clone).toArray(double[][]::new);

@@ -97,14 +97,19 @@ public record HydroSettings(
   }
 
   private ZoneProgram zoneProgram(ZoneShape shape) {
-    FieldProgram program = fieldProgram(shape, false);
+    FieldProgram program = fieldProgram(shape, false, 0);
     PointInputs inputs = new PointInputs(shape.dimension(), problem.laws().parameters());
     return new ZoneProgram(shape, inputs, inputs.program(program.function()), program.kroneckers());
   }
 
   /** The kernels of a run with these settings on that mesh. */
   public FieldProgram fieldProgram(BaseMesh mesh) {
-    return fieldProgram(orders.shape(mesh), problem instanceof Scenario);
+    return fieldProgram(mesh, 0);
+  }
+
+  /** The same for a run that remaps so many materials; 0 if it does not remap. */
+  FieldProgram fieldProgram(BaseMesh mesh, int remappedMaterials) {
+    return fieldProgram(orders.shape(mesh), problem instanceof Scenario, remappedMaterials);
   }
 
   /** The problem's, or the standard one where that is imposed. */
@@ -114,10 +119,10 @@ public record HydroSettings(
         : problem.viscosity();
   }
 
-  private FieldProgram fieldProgram(ZoneShape shape, boolean scalesSwitch) {
+  private FieldProgram fieldProgram(ZoneShape shape, boolean scalesSwitch, int remappedMaterials) {
     return new FieldProgram(
         shape,
-        new PointPhysics(shape.dimension(), problem.laws())
+        new PointPhysics(shape.dimension(), problem.laws(), remappedMaterials)
             .function(problem, viscosity(), orders.kinematic(), scalesSwitch),
         solver == Solver.FAST ? FastOperators.kroneckers(shape) : List.of());
   }

@@ -6,6 +6,8 @@ import rankine.device.ZoneShape;
 import rankine.device.cpu.CpuDevice;
 import rankine.fem.Roughness;
 import rankine.hydro.internal.boundary.Surroundings;
+import rankine.hydro.internal.remap.Remap;
+import rankine.hydro.internal.setup.RunMaterials;
 import rankine.hydro.internal.solve.FastMemory;
 import rankine.hydro.internal.solve.MatrixMemory;
 import rankine.mesh.MeshPlan;
@@ -36,17 +38,61 @@ public record MemoryEstimate(double heap, double runtime, double device, double 
    */
   public static MemoryEstimate of(
       MeshPlan plan, HydroSettings settings, int ranks, boolean gpu, boolean projectsDensity) {
+    return of(plan, settings, Remapping.OFF, ranks, gpu, projectsDensity);
+  }
+
+  /** The same with a remap. */
+  public static MemoryEstimate of(
+      MeshPlan plan,
+      HydroSettings settings,
+      Remapping remapping,
+      int ranks,
+      boolean gpu,
+      boolean projectsDensity) {
+    MemoryEstimate steps = ofSteps(plan, settings, ranks, gpu, projectsDensity);
+    if (!remapping.isOn()) {
+      return steps;
+    }
+    ZoneShape shape = settings.orders().shape(plan.base());
+    int materials = RunMaterials.expected(remapping, settings.problem(), plan);
+    double zones = plan.zonesPerRank(ranks).doubleValue();
+    double rows = rows(plan, settings, ranks);
+    boolean addsWeight =
+        settings.hasGravity(plan.dimension()) && !(settings.problem() instanceof Scenario);
+    // One array serves as the points' masses and as the mass matrices' weights.
+    double arrays =
+        Remap.bytes(shape, materials, zones, rows, gpu)
+            + Double.BYTES * ((addsWeight ? plan.dimension() * rows : 0) - zones * shape.points());
+    // The pressure of output, and the fast solver's rebuilds, bring the masses to the host.
+    double copies =
+        projectsDensity || settings.solver() == HydroSettings.Solver.FAST
+            ? Double.BYTES * zones * (shape.points() + (2.0 * materials + 3) * shape.locals())
+            : 0;
+    return new MemoryEstimate(
+        steps.heap + copies + (gpu ? 0 : arrays),
+        steps.runtime,
+        steps.device + (gpu ? arrays : 0),
+        steps.indexShare);
+  }
+
+  /** A share of all nodes, or those of a cube of zones, whichever is more. */
+  private static double rows(MeshPlan plan, HydroSettings settings, int ranks) {
+    int dimension = plan.dimension();
+    int degree = settings.orders().kinematic();
+    double zones = plan.zonesPerRank(ranks).doubleValue();
+    int zonesPerCube = plan.base().isSimplicial() ? dimension * (dimension - 1) : 1;
+    return Math.max(
+        plan.nodes(degree).doubleValue() * (zones / plan.zones().doubleValue()),
+        Math.pow(degree * Math.pow(zones / zonesPerCube, 1.0 / dimension) + 1, dimension));
+  }
+
+  private static MemoryEstimate ofSteps(
+      MeshPlan plan, HydroSettings settings, int ranks, boolean gpu, boolean projectsDensity) {
     int dimension = plan.dimension();
     FieldProgram program = settings.fieldProgram(plan.base());
     ZoneShape shape = program.shape();
-    int degree = settings.orders().kinematic();
     double zones = plan.zonesPerRank(ranks).doubleValue();
-    int zonesPerCube = shape.simplicial() ? dimension * (dimension - 1) : 1;
-    // A share of all nodes, or those of a cube of zones, whichever is more.
-    double rows =
-        Math.max(
-            plan.nodes(degree).doubleValue() * (zones / plan.zones().doubleValue()),
-            Math.pow(degree * Math.pow(zones / zonesPerCube, 1.0 / dimension) + 1, dimension));
+    double rows = rows(plan, settings, ranks);
     double zoneNodes = zones * shape.nodes();
     double points = zones * shape.points();
     double locals = zones * shape.locals();

@@ -2,18 +2,19 @@ package rankine.hydro;
 
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Supplier;
+import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 import rankine.comm.Communicator;
 import rankine.device.MemoryScope;
 import rankine.fem.Spaces;
 import rankine.hydro.internal.setup.Discretisation;
+import rankine.hydro.internal.setup.RemapLimits;
 import rankine.hydro.internal.setup.Setup;
 import rankine.hydro.internal.solve.DensityProjection;
-import rankine.hydro.internal.solve.Operators;
+import rankine.hydro.internal.solve.Kernels;
 import rankine.hydro.internal.step.Counters;
-import rankine.hydro.internal.step.LagrangianOperator;
 import rankine.hydro.internal.step.TimeLoop;
 import rankine.linalg.Machine;
 import rankine.linalg.Vector;
@@ -54,8 +55,6 @@ public final class Simulation implements AutoCloseable {
   /** All that holds the device's memory; there once set-up has succeeded. */
   private @Nullable Parts parts;
 
-  private record Parts(Setup setup, TimeLoop loop, DensityProjection projection) {}
-
   /** Starts to describe a run of a {@link rankine.physics.Problem} or a {@link Scenario}. */
   public static SimulationBuilder builder(Model problem) {
     return new SimulationBuilder(problem);
@@ -67,9 +66,20 @@ public final class Simulation implements AutoCloseable {
    */
   public static Simulation of(
       Machine machine, MeshPlan plan, HydroSettings settings, Notices notices) {
+    return of(machine, plan, settings, Remapping.OFF, notices);
+  }
+
+  /** The same with a remap. What it cannot go with is refused, by name. */
+  public static Simulation of(
+      Machine machine,
+      MeshPlan plan,
+      HydroSettings settings,
+      Remapping remapping,
+      Notices notices) {
     settings.check(plan.dimension());
+    RemapLimits.check(remapping, settings, plan.base());
     SettingsCheck.advise(settings, notices);
-    Operators.Pending operators = Operators.compile(machine, plan, settings, notices);
+    Kernels kernels = Parts.kernels(machine, plan, settings, remapping, notices);
     Subdomain subdomain = Partitioner.partition(plan, machine.comm(), Metis::find, notices);
     Simulation simulation = new Simulation(machine, settings, subdomain.method());
     MemoryScope first = machine.device().scope();
@@ -77,8 +87,11 @@ public final class Simulation implements AutoCloseable {
       simulation.parts =
           simulation.scope.within(
               () ->
-                  simulation.parts(
-                      new Setup(machine, subdomain, settings, operators, first, notices), notices));
+                  Parts.of(
+                      new Setup(machine, subdomain, settings, remapping, kernels, first, notices),
+                      settings,
+                      simulation.counters,
+                      notices));
       simulation.open().loop().inspectMesh();
       return simulation;
     } catch (RuntimeException e) {
@@ -94,14 +107,6 @@ public final class Simulation implements AutoCloseable {
     this.partitioning = partitioning;
     scope = machine.device().scope();
     counters = new Counters(machine.device());
-  }
-
-  private Parts parts(Setup setup, Notices notices) {
-    LagrangianOperator operator = new LagrangianOperator(setup, settings.stop(), counters, notices);
-    return new Parts(
-        setup,
-        new TimeLoop(setup, settings, operator, settings.scheme().integrator(operator), notices),
-        new DensityProjection(setup.discretisation()));
   }
 
   /** Makes {@link #close} close the machine too. */
@@ -136,12 +141,7 @@ public final class Simulation implements AutoCloseable {
   }
 
   private Discretisation fixed() {
-    return kept().setup().discretisation();
-  }
-
-  /** For work that may allocate on the device when it first runs. */
-  private <T> T scoped(Supplier<T> work) {
-    return readable().setup().discretisation().scope().within(work);
+    return kept().fixed();
   }
 
   /**
@@ -164,13 +164,9 @@ public final class Simulation implements AutoCloseable {
    * then has done its work before {@link #run}.
    */
   public void warmUp(int attempts) {
-    scoped(
-        () -> {
-          for (int i = 0; i < attempts; i++) {
-            open().loop().rehearse();
-          }
-          return attempts;
-        });
+    for (int i = 0; i < attempts; i++) {
+      change(TimeLoop::rehearse);
+    }
     counters.clear();
   }
 
@@ -190,7 +186,7 @@ public final class Simulation implements AutoCloseable {
     // The ranks start together, so that no timer holds a wait for another's set-up.
     machine.comm().max(0);
     for (boolean last = loop.hasArrived(); !last; ) {
-      boolean accepted = scoped(loop::attempt);
+      boolean accepted = kept().scoped(loop::attempt);
       last = loop.isOver();
       observer.attempted(this, accepted, last);
     }
@@ -205,7 +201,7 @@ public final class Simulation implements AutoCloseable {
   public boolean step() {
     TimeLoop loop = open().loop();
     while (!loop.hasArrived() && !loop.isOver()) {
-      if (scoped(loop::attempt)) {
+      if (kept().scoped(loop::attempt)) {
         return true;
       }
     }
@@ -276,9 +272,30 @@ public final class Simulation implements AutoCloseable {
     return fixed().spaces();
   }
 
-  /** The material of each of this rank's zones. */
+  /** The material of each of this rank's zones; under a remap, the one that it has most of. */
   public List<Material> materials() {
-    return fixed().materials();
+    return composition().map(Composition::prevailing).orElse(fixed().materials());
+  }
+
+  /** What the zones hold, if the run has a remap. */
+  public Optional<Composition> composition() {
+    return kept().setup().remapper().map(remapper -> new Composition(this, remapper));
+  }
+
+  /** For a change between steps, which may allocate on the device. */
+  void change(Consumer<TimeLoop> work) {
+    TimeLoop loop = open().loop();
+    loop.markStale();
+    kept()
+        .scoped(
+            () -> {
+              work.accept(loop);
+              return loop;
+            });
+  }
+
+  double[] energyDensity() {
+    return readable().projection().ofEnergy(readOnlyState());
   }
 
   /** The work of a case's boundaries and gravity; none is counted in a built-in problem. */
@@ -298,25 +315,12 @@ public final class Simulation implements AutoCloseable {
 
   /** The Euclidean norm of the energy's Bernstein coefficients: the printed |e|. */
   public double energyNorm() {
-    return Math.sqrt(machine.comm().sum(isFreed() ? lastNormSquared : normSquared()));
-  }
-
-  private double normSquared() {
-    return scoped(() -> fixed().assembly().reportedNormSquared(readOnlyState().energy()));
+    return Math.sqrt(machine.comm().sum(isFreed() ? lastNormSquared : kept().normSquared()));
   }
 
   /** Σ m_q (e + |v|² / 2). Call it between steps: it borrows the trial state. */
   public double totalEnergy() {
-    double square =
-        scoped(
-            () ->
-                fixed()
-                    .assembly()
-                    .weightedSquare(
-                        fixed().pointMasses(),
-                        readOnlyState().velocity(),
-                        readable().loop().scratch().velocity()));
-    return machine.comm().sum(square / 2) + internalEnergy();
+    return machine.comm().sum(readable().kineticEnergy()) + internalEnergy();
   }
 
   /** The density, projected into the energy's space on the current mesh, batched. */
@@ -370,7 +374,7 @@ public final class Simulation implements AutoCloseable {
     }
     try {
       if (parts != null && machine.device().isAsynchronous()) {
-        lastNormSquared = normSquared();
+        lastNormSquared = parts.normSquared();
       }
     } finally {
       closed = true;

@@ -1,14 +1,14 @@
 package rankine.hydro;
 
-import java.util.Optional;
-import rankine.hydro.internal.setup.RemapLimits;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import rankine.comm.Communicator;
 import rankine.comm.Placement;
 import rankine.comm.SingleProcess;
 import rankine.fem.Orders;
 import rankine.hydro.HydroSettings.Solver;
+import rankine.hydro.internal.setup.RemapLimits;
 import rankine.linalg.ConjugateGradient;
 import rankine.linalg.HypreLibrary;
 import rankine.linalg.Machine;
@@ -196,8 +196,8 @@ public final class SimulationBuilder {
   }
 
   /**
-   * Whether the operators are matrices (-fa). They always are on segments, triangles and
-   * tetrahedra.
+   * Whether the operators are matrices (-fa). They always are on triangles and tetrahedra, and on
+   * segments without a remap.
    */
   public SimulationBuilder fullAssembly(boolean full) {
     fullAssembly = full;
@@ -245,7 +245,7 @@ public final class SimulationBuilder {
   }
 
   private HydroSettings settings(Notices out) {
-    boolean needsFull = mesh.isSimplicial() || mesh.dimension() == 1;
+    boolean needsFull = mesh.isSimplicial() || (mesh.dimension() == 1 && !remapping.isOn());
     if (needsFull && !fullAssembly) {
       out.note(
           "partial assembly is for quadrilaterals and hexahedra, so these "
@@ -333,7 +333,8 @@ public final class SimulationBuilder {
   private void checkSize(Machine machine, HydroSettings settings) {
     Communicator comm = machine.comm();
     MemoryEstimate estimate =
-        MemoryEstimate.of(plan(), settings, remapping, comm.size(), machine.device().isAsynchronous(), false);
+        MemoryEstimate.of(
+            plan(), settings, remapping, comm.size(), machine.device().isAsynchronous(), false);
     // The process already holds part of what the estimate counts.
     double held = Math.min((double) Host.residentBytes(), estimate.runtime());
     String shortage =

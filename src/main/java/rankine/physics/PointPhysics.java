@@ -11,6 +11,7 @@ import rankine.device.RoughnessKernels;
 import rankine.device.StateFields;
 import rankine.device.expr.Expr;
 import rankine.device.expr.Program;
+import rankine.physics.internal.MixedGas;
 
 /**
  * What happens at a quadrature point, written once for all devices: the stress, and the rate that
@@ -36,7 +37,19 @@ public final class PointPhysics {
 
   private final ZoneLaws laws;
 
+  /** 0 without a remap. */
+  private final int remappedMaterials;
+
   public PointPhysics(int dimension, ZoneLaws laws) {
+    this(dimension, laws, 0);
+  }
+
+  /**
+   * For a run that remaps so many materials. Its points have an offset of the energy and, if there
+   * are several materials, the constants of their mixture.
+   */
+  public PointPhysics(int dimension, ZoneLaws laws, int remappedMaterials) {
+    this.remappedMaterials = remappedMaterials;
     this.dimension = dimension;
     this.laws = laws;
     inputs = new PointInputs(dimension, laws.parameters());
@@ -83,11 +96,13 @@ public final class PointPhysics {
 
     Expr inverseLength = inverseLength(inverse, degree);
 
-    Expr[] constants = laws.constants(point);
-    Expr energy = point.value(StateFields.ENERGY);
+    ZoneLaws own =
+        remappedMaterials > 1 ? new ZoneLaws(List.of(MixedGas.lawOf(laws.laws()))) : laws;
+    Expr[] constants = remappedMaterials > 1 ? point.values(MixedGas.LAWS) : laws.constants(point);
+    Expr energy = energy(point);
     // The density is written out here, so that a law that ignores it does not form it early.
     Expr soundSpeed =
-        laws.select(
+        own.select(
             point,
             law ->
                 law.soundSpeed(
@@ -105,7 +120,7 @@ public final class PointPhysics {
         PointField.RATE,
         0,
         Expr.ifLess(extent, Expr.of(Double.MIN_NORMAL), Expr.of(INVERTED), rate));
-    Expr pressure = laws.select(point, law -> law.pressure(density, energy, constants));
+    Expr pressure = own.select(point, law -> law.pressure(density, energy, constants));
     Expr weightedPressure = pressure.times(weight);
     Expr dynamic = friction.kinematic().times(density);
     List<Expr> flux =
@@ -123,11 +138,21 @@ public final class PointPhysics {
           symmetry.radialAxis(),
           dynamic.fma(stretching, pressure.negate()).times(area).times(symmetry.hoops()));
     }
+    addSource(point, problem, weight, determinant);
+    return point.build();
+  }
+
+  private static void addSource(
+      PointFunctionBuilder point, Model problem, Expr weight, Expr determinant) {
     Expr source = problem.energySource(point.values(StateFields.POSITION));
     if (!source.is(0)) {
       point.add(PointField.SOURCE, 0, source.times(weight.times(determinant)));
     }
-    return point.build();
+  }
+
+  private Expr energy(PointFunctionBuilder point) {
+    Expr energy = point.value(StateFields.ENERGY);
+    return remappedMaterials > 0 ? energy.plus(point.value(MixedGas.OFFSET)) : energy;
   }
 
   /** 1 / h_min = k ‖J⁻¹‖. The largest eigenvalue keeps its digits however flat the zone is. */

@@ -32,6 +32,7 @@ class AccuracyTable {
     demands.copper();
     demands.formula(5);
     demands.energy();
+    new RemapDemands(demands, folder).all();
     Files.write(
         Path.of("target", "accuracy.txt"), demands.rows.stream().map(Object::toString).toList());
     plot(demands, Path.of("target", "sound-wave.png"));

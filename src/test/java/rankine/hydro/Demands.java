@@ -51,15 +51,15 @@ final class Demands {
     this.folder = folder;
   }
 
-  private void under(String name, double value, double most) {
+  void under(String name, double value, double most) {
     rows.add(new Row(name, value, 0, most));
   }
 
-  private void over(String name, double value, double least) {
+  void over(String name, double value, double least) {
     rows.add(new Row(name, value, least, Double.POSITIVE_INFINITY));
   }
 
-  private void near(String name, double value, double exact, double distance) {
+  void near(String name, double value, double exact, double distance) {
     rows.add(new Row(name, value, exact - distance, exact + distance));
   }
 

@@ -90,7 +90,7 @@ record Measured(List<Point> points, long attempts, double norm, double imbalance
     return List.of(samples);
   }
 
-  private static double[] at(double[][][] tables, int point, int zone) {
+  static double[] at(double[][][] tables, int point, int zone) {
     return Arrays.stream(tables).mapToDouble(table -> table[point][zone]).toArray();
   }
 

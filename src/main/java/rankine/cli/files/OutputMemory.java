@@ -63,6 +63,10 @@ public final class OutputMemory {
     } else if (options.get(Flags.PARAVIEW)) {
       writer = 3 * share * nodes;
     }
+    if (options.remapping().isOn()) {
+      // A checkpoint brings one array of the points at a time to the host.
+      writer = Math.max(writer, share * sizes.points().doubleValue());
+    }
     return Double.BYTES * (share * state + writer);
   }
 }

@@ -228,15 +228,23 @@ public final class Outputs implements AutoCloseable {
                   _ ->
                       placed.refuseForeign(
                           Checkpoint.section(from.file(), Probes.SECTION).orElse(new byte[0]))));
-      checkpoints.ifPresent(saver -> saver.include(() -> Map.of(Probes.SECTION, placed.tallies())));
+      checkpoints.ifPresent(saver -> saver.include(() -> sections(placed)));
     }
-    restart.ifPresent(from -> from.checkpoint().restore(comm, from.file(), simulation));
     if (restart.isPresent()) {
+      Path file = restart.get().file();
+      restart.get().checkpoint().restore(comm, file, simulation);
+      probes.ifPresent(placed -> Checkpoint.section(file, Probes.PLACES).ifPresent(placed::moveTo));
       ownership.forEach(check -> check.accept(simulation));
     }
     history.ifPresent(rows -> rows.begin(simulation));
     probes.ifPresent(placed -> placed.begin(notices));
     writeFields(simulation);
+  }
+
+  private Map<String, byte[]> sections(Probes placed) {
+    return options.remapping().isOn()
+        ? Map.of(Probes.SECTION, placed.tallies(), Probes.PLACES, placed.places())
+        : Map.of(Probes.SECTION, placed.tallies());
   }
 
   public void run(Simulation simulation, Observer others) {

@@ -1,11 +1,11 @@
 package rankine.cli.flags;
 
-import rankine.hydro.Remapping;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import rankine.hydro.Remapping;
 import rankine.hydro.Scheme;
 import rankine.physics.Problems;
 import rankine.support.Text;

@@ -1,10 +1,10 @@
 package rankine.cli.flags;
 
-import rankine.hydro.Remapping;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import rankine.hydro.Remapping;
 import rankine.support.Notices;
 
 /** The flags of one command line, as typed. Every value has passed its flag's parser. */

@@ -1,6 +1,5 @@
 package rankine.cli.solve;
 
-import rankine.hydro.RemapFigures;
 import java.util.List;
 import rankine.cli.flags.CaseOptions;
 import rankine.cli.flags.Options;
@@ -10,6 +9,7 @@ import rankine.cli.print.JsonRecord;
 import rankine.cli.print.RunRecord;
 import rankine.hydro.Clock;
 import rankine.hydro.FiguresOfMerit;
+import rankine.hydro.RemapFigures;
 import rankine.hydro.Sizes;
 
 /** What --json records of a run of the solver, at full precision. */

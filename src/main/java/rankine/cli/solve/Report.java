@@ -1,6 +1,5 @@
 package rankine.cli.solve;
 
-import rankine.hydro.RemapFigures;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -15,6 +14,7 @@ import rankine.cli.print.Console;
 import rankine.hydro.Clock;
 import rankine.hydro.FiguresOfMerit;
 import rankine.hydro.MemoryEstimate;
+import rankine.hydro.RemapFigures;
 import rankine.hydro.Scenario;
 import rankine.hydro.Sizes;
 import rankine.hydro.TimerSpread;
@@ -191,8 +191,12 @@ record Report(Console out) {
 
   private void remaps(Job job, RemapFigures figures) {
     out.say("");
-    out.say(Text.format("Remap total time, outside the major kernels: %.10f", figures.rate().seconds()));
-    out.say(Text.format("Remap rate (megadofs x substeps / second): %.10f", figures.rate().perSecond()));
+    out.say(
+        Text.format(
+            "Remap total time, outside the major kernels: %.10f", figures.rate().seconds()));
+    out.say(
+        Text.format(
+            "Remap rate (megadofs x substeps / second): %.10f", figures.rate().perSecond()));
     out.say(
         Text.format(
             "Remaps: %d, with %s and %s; %d skipped",

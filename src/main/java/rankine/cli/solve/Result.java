@@ -1,11 +1,11 @@
 package rankine.cli.solve;
 
-import rankine.hydro.RemapFigures;
 import java.util.Optional;
 import rankine.cli.machine.MemoryUse;
 import rankine.hydro.Clock;
 import rankine.hydro.Errors;
 import rankine.hydro.FiguresOfMerit;
+import rankine.hydro.RemapFigures;
 import rankine.hydro.TimerSpread;
 import rankine.hydro.Work;
 

@@ -62,7 +62,8 @@ public final class SolverRun {
     report.serialZones(job);
     MemoryCheck check = new MemoryCheck(job, hardware);
     check.refuseIfShort();
-    try (Simulation simulation = Simulation.of(machine, job.mesh(), job.settings(), options.remapping(), console)) {
+    try (Simulation simulation =
+        Simulation.of(machine, job.mesh(), job.settings(), options.remapping(), console)) {
       simulation.setMinStep(options.get(Flags.MIN_STEP));
       header(simulation);
       return solve(simulation, extra, outputs, began);

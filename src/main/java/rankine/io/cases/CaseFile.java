@@ -1,6 +1,5 @@
 package rankine.io.cases;
 
-import rankine.hydro.Remapping;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
@@ -18,6 +17,7 @@ import java.util.function.Consumer;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import rankine.hydro.Remapping;
 import rankine.hydro.Scenario;
 import rankine.hydro.SimulationBuilder;
 import rankine.io.OutputFiles;

@@ -1,8 +1,8 @@
 package rankine.io.cases;
 
-import rankine.hydro.Remapping;
 import java.nio.file.Path;
 import java.util.Arrays;
+import rankine.hydro.Remapping;
 import rankine.hydro.Scheme;
 import rankine.hydro.Simulation;
 import rankine.hydro.SimulationBuilder;

@@ -30,6 +30,7 @@ import rankine.support.BadInputException;
 public record Checkpoint(Clock clock, int ranks, Map<String, String> options, byte[] mesh) {
   private static final String RUN = "run";
   private static final String MESH = "mesh";
+  private static final String POTENTIAL = "remap_potential_change";
 
   /** Writes this and the simulation's state. Collective; only rank 0 needs the mesh's bytes. */
   public void write(Communicator comm, Path file, Simulation simulation) {
@@ -78,6 +79,10 @@ public record Checkpoint(Clock clock, int ranks, Map<String, String> options, by
       run.addProperty("gravity_work", simulation.work().gravity());
     }
 
+    simulation
+        .composition()
+        .ifPresent(mixed -> run.addProperty(POTENTIAL, mixed.potentialChange()));
+
     JsonObject flags = new JsonObject();
     new TreeMap<>(options).forEach(flags::addProperty);
     run.add("options", flags);
@@ -87,7 +92,9 @@ public record Checkpoint(Clock clock, int ranks, Map<String, String> options, by
             comm, RUN, run.toString().getBytes(StandardCharsets.UTF_8), true));
     shares.add(SectionWriter.Share.single(comm, MESH, mesh, true));
     shares.addAll(optional);
-    shares.addAll(new StateSections(simulation.spaces(), simulation.readOnlyState()).shares(comm));
+    StateSections state = new StateSections(simulation.spaces(), simulation.readOnlyState());
+    shares.addAll(state.shares(comm));
+    simulation.composition().ifPresent(mixed -> shares.addAll(state.shares(mixed)));
     SectionWriter.write(comm, file, shares);
   }
 
@@ -152,8 +159,12 @@ public record Checkpoint(Clock clock, int ranks, Map<String, String> options, by
     return run.get(name);
   }
 
-  /** Puts the file's fields and clock into a simulation built from its options. Collective. */
+  /**
+   * Puts the file's fields and clock into a simulation built from its options. That may add a
+   * remap, but not drop one. Collective.
+   */
   public void restore(Communicator comm, Path file, Simulation simulation) {
+    double[] potentialChange = {0};
     Optional<String> complaint =
         OutputFiles.attempt(
             comm,
@@ -163,14 +174,31 @@ public record Checkpoint(Clock clock, int ranks, Map<String, String> options, by
                 if (!now.clock.equals(clock) || !now.options.equals(options)) {
                   throw new IOException("another run has just replaced it");
                 }
-                new StateSections(simulation.spaces(), simulation.state()).load(reader);
+                StateSections state = new StateSections(simulation.spaces(), simulation.state());
+                state.load(reader);
+                potentialChange[0] = loadMixture(reader, state, simulation);
                 simulation.resumeWork(work(reader));
               }
             });
     if (complaint.isPresent()) {
       throw refusal(file, complaint.get());
     }
+    simulation.composition().ifPresent(mixed -> mixed.resume(potentialChange[0]));
     simulation.resume(clock, false);
+  }
+
+  /** Returns what the remaps so far have added to the potential energy. */
+  private static double loadMixture(
+      SectionReader reader, StateSections state, Simulation simulation) throws IOException {
+    if (reader.sections().stream().noneMatch(each -> each.name().equals(StateSections.MASSES))) {
+      return 0;
+    }
+    state.load(
+        reader,
+        simulation
+            .composition()
+            .orElseThrow(() -> new IOException("its zones are mixed, and this run has no remap")));
+    return member(run(reader), POTENTIAL).getAsDouble();
   }
 
   public static BadInputException refusal(Path file, String cause) {

@@ -13,6 +13,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import rankine.comm.Communicator;
 import rankine.fem.Spaces;
+import rankine.hydro.Composition;
 import rankine.hydro.State;
 import rankine.io.field.ZoneField;
 import rankine.linalg.Vector;
@@ -25,7 +26,22 @@ final class StateSections {
 
   private static final String LANDMARKS = "landmarks";
   private static final String NODES = "nodes";
-  static final Set<String> NAMES = Set.of(NODES, LANDMARKS, "position", "velocity", "energy");
+
+  /** A checkpoint has mixed zones if it has this section. */
+  static final String MASSES = "masses";
+
+  static final Set<String> NAMES =
+      Set.of(
+          NODES,
+          LANDMARKS,
+          "position",
+          "velocity",
+          "energy",
+          MASSES,
+          "fractions",
+          "partial_densities",
+          "energy_offsets",
+          "volumes");
 
   private final Spaces spaces;
   private final List<Stored> fields;
@@ -99,6 +115,49 @@ final class StateSections {
               }));
     }
     return shares;
+  }
+
+  /** Each array comes to the host only while its section is written. */
+  List<SectionWriter.Share> shares(Composition composition) {
+    double[][] latest = {{}};
+    return composition.stored().stream()
+        .map(
+            data ->
+                new SectionWriter.Share(
+                    section(data.name(), data.perZone()),
+                    numbers,
+                    (place, record) -> {
+                      if (place == 0) {
+                        latest[0] = new double[Math.toIntExact(data.array().length())];
+                        data.array().read(0, latest[0], latest[0].length);
+                      }
+                      for (int item = 0; item < data.perZone(); item++) {
+                        record.putDouble(latest[0][at(place, data, item)]);
+                      }
+                    }))
+        .toList();
+  }
+
+  private int at(int place, Composition.ZoneData data, int item) {
+    return spaces.batching().at(zones[place], data.perZone(), item);
+  }
+
+  /** Overwrites what the zones hold. */
+  void load(SectionReader file, Composition composition) throws IOException {
+    for (Composition.ZoneData data : composition.stored()) {
+      double[] values = new double[Math.toIntExact(data.array().length())];
+      // The padding stays as it is.
+      data.array().read(0, values, values.length);
+      file.read(
+          section(data.name(), data.perZone()),
+          numbers,
+          (place, record) -> {
+            for (int item = 0; item < data.perZone(); item++) {
+              values[at(place, data, item)] = record.getDouble();
+            }
+          });
+      data.array().write(0, values, values.length);
+    }
   }
 
   /** Overwrites the simulation's state. */

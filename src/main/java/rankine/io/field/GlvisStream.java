@@ -61,7 +61,8 @@ public final class GlvisStream implements FieldWriter {
             });
   }
 
-  private void send(MfemPiece piece, MfemField field, int window, int dimension) throws IOException {
+  private void send(MfemPiece piece, MfemField field, int window, int dimension)
+      throws IOException {
     boolean first = window == windows.size();
     if (first) {
       windows.add(new Socket());
@@ -78,7 +79,11 @@ public final class GlvisStream implements FieldWriter {
       out.write(
           Text.format(
               "window_title '%s'\nwindow_geometry %d %d %d %d\n",
-              field.title, window % 3 * (WINDOW + 10), window / 3 * (WINDOW + 40), WINDOW, WINDOW));
+              field.title(),
+              window % 3 * (WINDOW + 10),
+              window / 3 * (WINDOW + 40),
+              WINDOW,
+              WINDOW));
       // The mesh and a colour bar; below 3D, seen from above without perspective or light.
       out.write(dimension == 3 ? "keys mc\n" : "keys mcRjl\n");
     }

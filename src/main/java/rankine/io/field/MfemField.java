@@ -1,9 +1,9 @@
 package rankine.io.field;
 
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import rankine.fem.Orders;
 
 /**

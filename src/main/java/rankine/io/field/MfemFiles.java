@@ -25,6 +25,6 @@ public final class MfemFiles implements FieldWriter {
     OutputFiles.writeOnFirst(
         snapshot.comm(),
         file(step, "*"),
-        () -> piece.writeFiles(file(step, "mesh"), field -> file(step, field.suffix)));
+        () -> piece.writeFiles(file(step, "mesh"), field -> file(step, field.suffix())));
   }
 }

@@ -1,15 +1,15 @@
 package rankine.io.field;
 
-import java.util.Optional;
-import java.util.function.BiFunction;
-import rankine.io.internal.output.MixedZones;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
 import rankine.comm.Communicator;
 import rankine.fem.Spaces;
 import rankine.hydro.Clock;
 import rankine.hydro.Simulation;
 import rankine.hydro.State;
+import rankine.io.internal.output.MixedZones;
 import rankine.io.internal.output.ZoneMaterials;
 import rankine.physics.Material;
 
@@ -97,7 +97,9 @@ public record Snapshot(
       MixedZones mixed = mixed().get();
       double[][] shares = new double[materialCount()][];
       Arrays.setAll(shares, material -> values.apply(mixed.fractions(), material));
-      return mixed.pressure(shares, densities, values.apply(mixed.energyDensity(), 0));
+      return mixed
+          .composition()
+          .pressure(shares, densities, values.apply(mixed.energyDensity(), 0));
     }
     double[] specific = values.apply(energy, 0);
     double[] pressure = new double[densities.length];

@@ -42,7 +42,7 @@ public final class VisItCollection implements FieldWriter {
         () -> {
           if (busy[comm.rank()] > 0) {
             piece.writeFiles(
-                folder.resolve("mesh" + domain), field -> folder.resolve(field.title + domain));
+                folder.resolve("mesh" + domain), field -> folder.resolve(field.title() + domain));
           }
         });
     OutputFiles.writeOnFirst(
@@ -68,7 +68,7 @@ public final class VisItCollection implements FieldWriter {
     meshTags.addProperty("max_lods", "32");
     JsonObject fields = child(main, "fields");
     for (MfemField field : MfemField.shown(snapshot)) {
-      JsonObject tags = tags(child(fields, field.title), folder + field.title);
+      JsonObject tags = tags(child(fields, field.title()), folder + field.title());
       tags.addProperty("assoc", "nodes");
       tags.addProperty("comps", Integer.toString(field.in(snapshot).components().length));
       tags.addProperty("lod", Integer.toString(snapshot.spaces().orders().kinematic()));

@@ -1,12 +1,12 @@
 package rankine.io.field;
 
-import java.util.ArrayList;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -46,50 +46,52 @@ final class VtuPiece {
     byte type = (byte) VtkTypes.type(shape, order);
     sampler = new Sampler(spaces, cellPoints(shape, order));
     long points = sampler.points();
-    columns = new ArrayList<>(
-        List.of(
-            field("PointData", "density", 1, zone -> sampler.values(snapshot.density(), zone)),
-            field("PointData", "velocity", 3, zone -> sampler.values(snapshot.velocity(), zone)),
-            field("PointData", "energy", 1, zone -> sampler.values(snapshot.energy(), zone)),
-            field(
-                "PointData",
-                "pressure",
-                1,
-                zone -> new double[][] {snapshot.pressure(sampler, zone)}),
-            new Column(
-                "CellData",
-                "rank",
-                "Int32",
-                1,
-                (_, array) -> array.next().putInt(snapshot.comm().rank())),
-            new Column(
-                "CellData",
-                "zone",
-                "Int64",
-                1,
-                (zone, array) -> array.next().putLong(spaces.globalZone(zone))),
-            new Column(
-                "CellData",
-                "material",
-                "Int32",
-                1,
-                (zone, array) -> array.next().putInt(snapshot.material(zone))),
-            field("Points", "position", 3, zone -> sampler.values(snapshot.position(), zone)),
-            new Column(
-                "Cells",
-                "connectivity",
-                "Int64",
-                1,
-                (zone, array) ->
-                    LongStream.range(zone * points, (zone + 1) * points)
-                        .forEach(point -> array.next().putLong(point))),
-            new Column(
-                "Cells",
-                "offsets",
-                "Int64",
-                1,
-                (zone, array) -> array.next().putLong((zone + 1) * points)),
-            new Column("Cells", "types", "UInt8", 1, (_, array) -> array.next().put(type))));
+    columns =
+        new ArrayList<>(
+            List.of(
+                field("PointData", "density", 1, zone -> sampler.values(snapshot.density(), zone)),
+                field(
+                    "PointData", "velocity", 3, zone -> sampler.values(snapshot.velocity(), zone)),
+                field("PointData", "energy", 1, zone -> sampler.values(snapshot.energy(), zone)),
+                field(
+                    "PointData",
+                    "pressure",
+                    1,
+                    zone -> new double[][] {snapshot.pressure(sampler, zone)}),
+                new Column(
+                    "CellData",
+                    "rank",
+                    "Int32",
+                    1,
+                    (_, array) -> array.next().putInt(snapshot.comm().rank())),
+                new Column(
+                    "CellData",
+                    "zone",
+                    "Int64",
+                    1,
+                    (zone, array) -> array.next().putLong(spaces.globalZone(zone))),
+                new Column(
+                    "CellData",
+                    "material",
+                    "Int32",
+                    1,
+                    (zone, array) -> array.next().putInt(snapshot.material(zone))),
+                field("Points", "position", 3, zone -> sampler.values(snapshot.position(), zone)),
+                new Column(
+                    "Cells",
+                    "connectivity",
+                    "Int64",
+                    1,
+                    (zone, array) ->
+                        LongStream.range(zone * points, (zone + 1) * points)
+                            .forEach(point -> array.next().putLong(point))),
+                new Column(
+                    "Cells",
+                    "offsets",
+                    "Int64",
+                    1,
+                    (zone, array) -> array.next().putLong((zone + 1) * points)),
+                new Column("Cells", "types", "UInt8", 1, (_, array) -> array.next().put(type))));
     for (int material = 0; material < snapshot.fractionCount(); material++) {
       columns.add(fraction(material));
     }

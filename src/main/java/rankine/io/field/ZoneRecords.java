@@ -1,11 +1,11 @@
 package rankine.io.field;
 
-import java.util.stream.Stream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.IntToDoubleFunction;
+import java.util.stream.Stream;
 import rankine.support.BadInputException;
 
 /**
@@ -48,7 +48,8 @@ final class ZoneRecords {
   }
 
   private static List<MfemField> fields(Snapshot snapshot) {
-    return Stream.concat(Stream.of(MfemField.POSITION), MfemField.shown(snapshot).stream()).toList();
+    return Stream.concat(Stream.of(MfemField.POSITION), MfemField.shown(snapshot).stream())
+        .toList();
   }
 
   private static int length(Snapshot snapshot) {
@@ -58,7 +59,8 @@ final class ZoneRecords {
   /** Where the first so many fields end in a record. */
   private static int endOf(Snapshot snapshot, int fields) {
     return 1
-        + fields(snapshot).stream().limit(fields)
+        + fields(snapshot).stream()
+            .limit(fields)
             .map(field -> field.in(snapshot))
             .mapToInt(values -> values.components().length * values.perZone())
             .sum();

@@ -1,17 +1,17 @@
 package rankine.io.picture;
 
-import java.util.Optional;
-import java.util.stream.Stream;
-import rankine.io.internal.output.MixedZones;
-import rankine.io.internal.output.ZoneMaterials;
-import rankine.physics.Material;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import rankine.io.field.Sampler;
 import rankine.io.field.Snapshot;
+import rankine.io.internal.output.MixedZones;
+import rankine.io.internal.output.ZoneMaterials;
 import rankine.io.internal.plot.Range;
+import rankine.physics.Material;
 
 /** A snapshot sampled for pictures: finely where zones are few, coarsely where they are many. */
 final class Drawing {

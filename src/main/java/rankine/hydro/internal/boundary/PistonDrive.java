@@ -28,6 +28,10 @@ public final class PistonDrive implements AutoCloseable {
   private final int dimension;
   private final byte[] held;
   private final List<Column> columns = new ArrayList<>();
+  private final Spaces spaces;
+  private final DoubleArray weights;
+  private final int[] driven;
+  private final int[] zones;
   private final BoundaryRows drivenRows;
 
   /** The rows of the zones that have a driven node, in rising order. */
@@ -47,11 +51,13 @@ public final class PistonDrive implements AutoCloseable {
   public PistonDrive(
       Machine machine, Spaces spaces, Slip slip, BoundaryFormulas formulas, DoubleArray weights) {
     this.formulas = formulas;
+    this.spaces = spaces;
+    this.weights = weights;
     nodes = slip.driven;
     dimension = spaces.dimension();
     held = slip.held;
-    int[] driven = nodes.stream().mapToInt(DrivenNode::row).toArray();
-    int[] zones =
+    driven = nodes.stream().mapToInt(DrivenNode::row).toArray();
+    zones =
         IntStream.range(0, spaces.zoneCount())
             .filter(
                 zone -> rows(spaces, zone).anyMatch(row -> Arrays.binarySearch(driven, row) >= 0))
@@ -59,6 +65,16 @@ public final class PistonDrive implements AutoCloseable {
     layer = Arrays.stream(zones).flatMap(zone -> rows(spaces, zone)).distinct().sorted().toArray();
     drivenRows = new BoundaryRows(machine.device(), dimension, List.of(), driven);
     layerRows = new BoundaryRows(machine.device(), dimension, List.of(), layer);
+    Layout layout = spaces.continuousLayout(machine);
+    halo = new Halo(layout, spaces.shared());
+    acceleration = layout.vector();
+    inertia = layout.vector();
+    formColumns();
+  }
+
+  /** From the weights as they are now. */
+  void formColumns() {
+    columns.clear();
     DenseMatrix basis = spaces.rule().values().expanded();
     int lanes = spaces.batching().lanes();
     double[] batch = new double[basis.rows() * lanes];
@@ -76,10 +92,6 @@ public final class PistonDrive implements AutoCloseable {
         }
       }
     }
-    Layout layout = spaces.continuousLayout(machine);
-    halo = new Halo(layout, spaces.shared());
-    acceleration = layout.vector();
-    inertia = layout.vector();
   }
 
   private static IntStream rows(Spaces spaces, int zone) {

@@ -3,6 +3,7 @@ package rankine.hydro.internal.boundary;
 import com.carrotsearch.hppc.IntArrayList;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -288,6 +289,14 @@ public final class Slip {
         velocities[c][row] = free[c];
       }
     }
+  }
+
+  /** The rows on curved walls, and on pistons with a formula, which may bend. */
+  public BitSet bendingRows() {
+    BitSet rows = new BitSet();
+    Arrays.stream(slidingRows).forEach(rows::set);
+    driven.stream().filter(node -> !node.shares().isEmpty()).forEach(node -> rows.set(node.row()));
+    return rows;
   }
 
   int[] slidingRows() {

@@ -1,8 +1,10 @@
 package rankine.hydro.internal.boundary;
 
 import java.util.Optional;
+import rankine.device.DoubleArray;
 import rankine.fem.Assembly;
 import rankine.fem.HostSweep;
+import rankine.fem.PartialAssembly;
 import rankine.fem.Spaces;
 import rankine.fem.ZoneMap;
 import rankine.hydro.HydroSettings;
@@ -170,6 +172,13 @@ public final class Surroundings {
               - pressure.map(load -> load.force().dot(driven)).orElse(0.0);
     }
     attempt = attempt.plus(duration, new Work(boundaries, weight.map(velocity::dot).orElse(0.0)));
+  }
+
+  /** Takes up the points' masses after a remap has changed them in place. Collective. */
+  public void renew(PartialAssembly assembly, DoubleArray masses) {
+    drive.ifPresent(PistonDrive::formColumns);
+    pistons.ifPresent(
+        moving -> assembly.weightedSquare(masses, moving.velocity(), moving.momentum()));
   }
 
   /** Ends an attempt at a step. */

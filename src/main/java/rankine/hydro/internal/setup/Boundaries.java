@@ -1,9 +1,11 @@
 package rankine.hydro.internal.setup;
 
+import java.util.BitSet;
 import java.util.Optional;
 import rankine.fem.Assembly;
 import rankine.hydro.internal.boundary.Surroundings;
 import rankine.linalg.ConjugateGradient;
+import rankine.linalg.Vector;
 
 /**
  * What holds the gas at the boundary, beside the components that the spaces hold. It outlasts a
@@ -24,8 +26,13 @@ interface Boundaries extends AutoCloseable {
     return Optional.empty();
   }
 
-  /** The weight is Mv g by component, or empty without gravity. */
-  default Surroundings surroundings(Assembly assembly, ZoneSurvey survey, double[][] weight) {
+  /** The rows that a remap must leave in place, as gas would leak if they slid. */
+  default BitSet pinnedRows() {
+    return new BitSet();
+  }
+
+  /** The weight is Mv g, the held components included, if there is gravity. */
+  default Surroundings surroundings(Assembly assembly, ZoneSurvey survey, Optional<Vector> weight) {
     return Surroundings.none();
   }
 

@@ -1,5 +1,6 @@
 package rankine.hydro.internal.setup;
 
+import java.util.BitSet;
 import java.util.Optional;
 import rankine.device.DoubleArray;
 import rankine.fem.Assembly;
@@ -14,6 +15,7 @@ import rankine.hydro.internal.boundary.Slip;
 import rankine.hydro.internal.boundary.Surroundings;
 import rankine.linalg.ConjugateGradient;
 import rankine.linalg.Machine;
+import rankine.linalg.Vector;
 import rankine.support.BadInputException;
 
 /** A case's boundary conditions, put on a rank's spaces. */
@@ -77,11 +79,14 @@ final class ConditionedBoundaries implements Boundaries {
   }
 
   @Override
-  public Surroundings surroundings(Assembly assembly, ZoneSurvey survey, double[][] weight) {
+  public BitSet pinnedRows() {
+    return slip.bendingRows();
+  }
+
+  @Override
+  public Surroundings surroundings(Assembly assembly, ZoneSurvey survey, Optional<Vector> weight) {
     return new Surroundings(
-        weight.length > 0
-            ? Optional.of(Setup.vector(spaces.continuousLayout(machine), weight))
-            : Optional.empty(),
+        weight,
         pressure,
         scenario.hasPiston()
             ? Optional.of(Surroundings.Pistons.of(machine, spaces, assembly, survey, slip.pistons))

@@ -11,6 +11,7 @@ import rankine.fem.Roughness;
 import rankine.fem.Spaces;
 import rankine.hydro.State;
 import rankine.hydro.internal.boundary.Surroundings;
+import rankine.hydro.internal.remap.Mixture;
 import rankine.hydro.internal.solve.VelocitySolver;
 import rankine.linalg.Machine;
 import rankine.linalg.Vector;
@@ -18,12 +19,15 @@ import rankine.physics.Material;
 import rankine.physics.Symmetry;
 
 /**
- * The masses, operators and solvers, on the device. They are fixed until the next rebuild.
+ * The masses, operators and solvers, on the device. A rebuild replaces them, and a remap changes
+ * them in place.
  *
  * @param supplied the point function's fields beside the state
  * @param moments Σ m_q ψ_j for each energy unknown
  * @param materials by zone
  * @param gravity Mv g, if there is gravity
+ * @param weight the same with the held components, if a case or a remap needs it
+ * @param mixture under a remap
  * @param roughness under the limited viscosity
  * @param scope owns their memory, and is to own what they allocate later
  */
@@ -40,6 +44,8 @@ public record Discretisation(
     List<Material> materials,
     Surroundings surroundings,
     @Nullable Vector gravity,
+    @Nullable Vector weight,
+    @Nullable Mixture mixture,
     Symmetry symmetry,
     @Nullable Roughness roughness,
     MemoryScope scope) {

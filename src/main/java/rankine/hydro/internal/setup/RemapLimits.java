@@ -2,7 +2,6 @@ package rankine.hydro.internal.setup;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -19,7 +18,6 @@ import rankine.mesh.BoxMesh;
 import rankine.mesh.MappedMesh;
 import rankine.physics.Material;
 import rankine.physics.internal.MixedGas;
-import rankine.physics.Symmetry;
 import rankine.support.BadInputException;
 import rankine.support.Text;
 
@@ -36,6 +34,9 @@ public final class RemapLimits {
   public static void check(Remapping remapping, HydroSettings settings, BaseMesh mesh) {
     if (remapping.isOn()) {
       refuse(objection(remapping.target(), settings, mesh));
+      if (settings.fullAssembly()) {
+        refuse(clash("full assembly, as it is matrix-free", "Drop -fa"));
+      }
     }
   }
 
@@ -44,9 +45,7 @@ public final class RemapLimits {
    */
   public static String advice(Remapping remapping, HydroSettings settings, BaseMesh mesh) {
     if (remapping.isOn()) {
-      return remapping.target() == Remapping.Target.SMOOTH && remapping.every() == 1
-          ? " If the mesh is tangling, try --remap initial."
-          : remapping.every() > 1 ? " If the mesh is tangling, lower --remap-every." : "";
+      return remapping.every() > 1 ? " If the mesh is tangling, lower --remap-every." : "";
     }
     return objection(Remapping.Target.SMOOTH, settings, mesh).isEmpty()
         ? " If the mesh is tangling, --remap smooth lets the run go on."
@@ -78,11 +77,6 @@ public final class RemapLimits {
   }
 
   private static Optional<String> objection(Remapping.Target target, Scenario scenario) {
-    if (scenario.symmetry() != Symmetry.PLANAR) {
-      return clash(
-          "the symmetry " + scenario.symmetry().name().toLowerCase(Locale.ROOT),
-          "Use a planar mesh of the solid, or of a part of it between walls");
-    }
     if (scenario.has(Scenario.Surface.class) || scenario.has(Scenario.Load.class)) {
       return clash(
           "a boundary of type " + (scenario.hasPressure() ? "pressure" : "free"),
@@ -92,8 +86,7 @@ public final class RemapLimits {
       return Optional.of(
           "--remap initial cannot go with a piston, which takes the mesh away from its first place. Use --remap smooth.");
     }
-    return objection(
-        scenario.regions().stream().map(Scenario.Region::material).distinct().toList());
+    return objection(RunMaterials.of(scenario));
   }
 
   private static boolean hasUntaggedBoundary(BaseMesh mesh) {
@@ -123,8 +116,17 @@ public final class RemapLimits {
     refuse(objection(materials));
   }
 
-  /** Under Laghos's conventions, each face of the boundary must be a flat wall. Collective. */
-  static void checkAttributes(Communicator comm, Spaces spaces, double[][] positions) {
+  /** What only the rank's zones show. Collective. */
+  static void checkZones(
+      Communicator comm, Spaces spaces, Recipe recipe, ZoneSurvey survey, double[][] positions) {
+    if (recipe.boundaries().isEmpty()) {
+      checkAttributes(comm, spaces, positions);
+    }
+    checkMasses(comm, survey);
+  }
+
+  /** Under Laghos's conventions, each face of the boundary must be a flat wall. */
+  private static void checkAttributes(Communicator comm, Spaces spaces, double[][] positions) {
     String own =
         BoundaryFace.all(spaces).stream()
             .filter(face -> !isClosed(face, spaces, face.gather(positions)))
@@ -136,7 +138,9 @@ public final class RemapLimits {
             .flatMap(
                 tag ->
                     clash(
-                        "a free boundary, and attribute " + tag + " of this mesh is no wall that holds the gas in",
+                        "a free boundary, and attribute "
+                            + tag
+                            + " of this mesh is no wall that holds the gas in",
                         "Give attributes 1, 2 and 3 to flat walls across x, y and z, write a case (--case)")));
   }
 
@@ -151,27 +155,19 @@ public final class RemapLimits {
                         < ACROSS);
   }
 
-  /** Collective. */
-  static void checkWalls(Communicator comm, Remapping remapping, int[] pinnedRows) {
-    if (remapping.target() == Remapping.Target.INITIAL && comm.max(pinnedRows.length) > 0) {
-      throw new BadInputException(
-          "--remap initial cannot go with a curved slip wall, along which the nodes cannot be moved back without a leak. Use --remap smooth, or make the wall fixed.");
-    }
-  }
-
-  /** Collective. */
-  static void checkMasses(Communicator comm, ZoneSurvey survey) {
+  private static void checkMasses(Communicator comm, ZoneSurvey survey) {
     long zones =
         (long)
             comm.sum(
                 (double)
                     Arrays.stream(survey.leastPointMasses).filter(least -> !(least > 0)).count());
     if (zones > 0) {
-      refuse(clash(
-          "a density that interpolates to zero or below, as in "
-              + Text.count(zones, "zone")
-              + " here, where a jump cuts through",
-          "Put zone faces on the jump, lower -ot"));
+      refuse(
+          clash(
+              "a density that interpolates to zero or below, as in "
+                  + Text.count(zones, "zone")
+                  + " here, where a jump cuts through",
+              "Put zone faces on the jump, lower -ot"));
     }
   }
 

@@ -2,6 +2,7 @@ package rankine.hydro.internal.setup;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import rankine.comm.Communicator;
 import rankine.device.FieldValues;
@@ -12,11 +13,17 @@ import rankine.fem.Assembly;
 import rankine.fem.Roughness;
 import rankine.fem.Spaces;
 import rankine.hydro.HydroSettings;
+import rankine.hydro.Remapping;
 import rankine.hydro.Scenario;
 import rankine.hydro.State;
 import rankine.hydro.Work;
 import rankine.hydro.internal.boundary.Surroundings;
+import rankine.hydro.internal.remap.Mixture;
+import rankine.hydro.internal.remap.Remap;
+import rankine.hydro.internal.solve.Kernels;
 import rankine.hydro.internal.solve.Operators;
+import rankine.hydro.internal.step.Remapper;
+import rankine.linalg.ConjugateGradient;
 import rankine.linalg.Layout;
 import rankine.linalg.Machine;
 import rankine.linalg.Vector;
@@ -24,6 +31,8 @@ import rankine.mesh.Subdomain;
 import rankine.physics.Material;
 import rankine.physics.PointPhysics;
 import rankine.physics.Viscosity;
+import rankine.physics.internal.MixedGas;
+import rankine.support.BadInputException;
 import rankine.support.Notices;
 
 /**
@@ -42,6 +51,7 @@ public final class Setup implements AutoCloseable {
   private final FieldValues supplied = new FieldValues();
   private final double timeScale;
   private final @Nullable Roughness roughness;
+  private final @Nullable Remapper remapper;
   private Discretisation discretisation;
 
   /**
@@ -53,17 +63,17 @@ public final class Setup implements AutoCloseable {
       Machine machine,
       Subdomain subdomain,
       HydroSettings settings,
-      Operators.Pending pending,
+      Remapping remapping,
+      Kernels kernels,
       MemoryScope scope,
       Notices notices) {
     this.machine = machine;
     this.settings = settings;
-    this.pending = pending;
     Communicator comm = machine.comm();
     Recipe recipe = Recipe.of(settings.problem(), subdomain.mesh().dimension());
     BlastZones origin =
         new BlastZones(subdomain, recipe.originBlast(), settings.originTolerance(), comm);
-    spaces = new Spaces(subdomain, settings.orders(), pending.batching(), comm);
+    spaces = new Spaces(subdomain, settings.orders(), kernels.batching(), comm);
     double[][] positions = spaces.nodePositions(machine.team());
     RegionState regions =
         new RegionState(machine, spaces, recipe, settings.problem().laws(), notices);
@@ -74,9 +84,13 @@ public final class Setup implements AutoCloseable {
                 scenario -> new ConditionedBoundaries(machine, spaces, scenario, positions))
             .orElse(Boundaries.BY_ATTRIBUTE);
     ZoneSurvey survey =
-        scope.within(() -> new ZoneSurvey(machine, spaces, settings, regions, positions));
+        scope.within(
+            () -> new ZoneSurvey(machine, spaces, settings, regions, positions, remapping.isOn()));
     regions.refuseComplaints();
     survey.refuseTangles(comm);
+    if (remapping.isOn()) {
+      RemapLimits.checkZones(comm, spaces, recipe, survey, positions);
+    }
     survey.warnOfNegativeMass(comm, notices);
     origin.deposit(spaces, survey.moments, regions.energy, comm);
     for (Scenario.Blast blast : recipe.blasts()) {
@@ -100,20 +114,52 @@ public final class Setup implements AutoCloseable {
     supplied.put(
         settings.problem().laws().field(),
         machine.device().doubles(regions.zoneParameters(length)));
-    discretisation = scope.within(() -> discretise(survey, scope));
-    timeScale =
-        settings.problem() instanceof Scenario scenario
-            ? scope.within(
-                () ->
-                    TimeScale.of(
-                        scenario,
-                        discretisation,
-                        initial,
-                        velocities,
-                        length,
-                        survey.meanDensity(comm)))
-            : 1;
+    RunMaterials mixed =
+        remapping.isOn() ? RunMaterials.of(comm, settings.problem(), materials) : null;
+    pending = kernels.forMaterials(mixed == null ? 0 : mixed.all().size());
+    discretisation = scope.within(() -> discretise(survey, mixture(mixed, survey), scope));
+    remapper = mixed == null ? null : scope.within(() -> remapper(remapping, mixed, notices));
+    timeScale = scope.within(() -> timeScale(survey, velocities, length));
     supplied.put(PointPhysics.TIME_SCALE, timeScale);
+  }
+
+  private double timeScale(ZoneSurvey survey, double[][] velocities, double length) {
+    return settings.problem() instanceof Scenario scenario
+        ? TimeScale.of(
+            scenario,
+            discretisation,
+            initial,
+            velocities,
+            length,
+            survey.meanDensity(machine.comm()))
+        : 1;
+  }
+
+  private @Nullable Mixture mixture(@Nullable RunMaterials mixed, ZoneSurvey survey) {
+    if (mixed == null) {
+      return null;
+    }
+    RemapLimits.checkMaterials(mixed.all());
+    List<Mixture.Gas> gases =
+        mixed.all().stream()
+            .map(
+                material ->
+                    MixedGas.admits(material.law())
+                        ? new Mixture.Gas(MixedGas.gamma(material), MixedGas.stiffness(material))
+                        : new Mixture.Gas(Double.NaN, Double.NaN))
+            .toList();
+    Mixture mixture = Mixture.allocate(spaces, gases, initialPosition, survey.pointMasses);
+    supplied.put(MixedGas.OFFSET, mixture.offsets()).put(MixedGas.LAWS, mixture.derived().laws());
+    return mixture;
+  }
+
+  private Remapper remapper(Remapping remapping, RunMaterials mixed, Notices notices) {
+    Remap.Walls walls =
+        new Remap.Walls(
+            boundaries.walls().map(ConjugateGradient.Walls::kernels), boundaries.pinnedRows());
+    Remapper made = new Remapper(discretisation, settings, remapping, mixed.all(), walls, notices);
+    made.start(initial, mixed.ofZones());
+    return made;
   }
 
   /** Returns what the limited viscosity needs, if that is the run's. */
@@ -141,13 +187,24 @@ public final class Setup implements AutoCloseable {
         / spaces.orders().kinematic();
   }
 
-  private Discretisation discretise(ZoneSurvey survey, MemoryScope scope) {
+  private Discretisation discretise(
+      ZoneSurvey survey, @Nullable Mixture mixture, MemoryScope scope) {
     Operators operators = pending.bind().apply(spaces, survey, boundaries.walls());
     double[][] weight = settings.hasGravity(spaces.dimension()) ? weight(survey) : new double[0][];
-    Surroundings surroundings = boundaries.surroundings(operators.assembly(), survey, weight);
+    Optional<Vector> whole =
+        weight.length > 0 && (mixture != null || settings.problem() instanceof Scenario)
+            ? Optional.of(vector(spaces.continuousLayout(machine), weight))
+            : Optional.empty();
+    Surroundings surroundings = boundaries.surroundings(operators.assembly(), survey, whole);
     spaces.constrain(weight);
     Assembly.LocalMass energySolver =
-        operators.assembly().localMass(survey.massWeights, survey.localInverseDiagonal);
+        operators
+            .assembly()
+            .localMass(
+                survey.massWeights,
+                mixture == null
+                    ? survey.localInverseDiagonal
+                    : mixture.derived().localInverseDiagonal());
     energySolver.prepare();
     return new Discretisation(
         machine,
@@ -158,10 +215,14 @@ public final class Setup implements AutoCloseable {
         initialPosition,
         survey.pointMasses,
         supplied.put(StateFields.MASS, survey.pointMasses),
-        vector(spaces.localLayout(machine), survey.moments),
+        mixture == null
+            ? vector(spaces.localLayout(machine), survey.moments)
+            : mixture.derived().moments(),
         materials,
         surroundings,
         weight.length > 0 ? vector(spaces.continuousLayout(machine), weight) : null,
+        whole.orElse(null),
+        mixture,
         settings.problem().symmetry(),
         roughness,
         scope);
@@ -183,10 +244,15 @@ public final class Setup implements AutoCloseable {
    * nothing.
    */
   public void rebuild(double[][] positions, Contents contents) {
+    if (remapper != null) {
+      throw new BadInputException(
+          "a run with a remap cannot be rebuilt, as a density does not say what its mixed zones hold. Build it without the remap.");
+    }
     MemoryScope scope = machine.device().scope();
     ZoneSurvey survey;
     try {
-      survey = scope.within(() -> new ZoneSurvey(machine, spaces, settings, contents, positions));
+      survey =
+          scope.within(() -> new ZoneSurvey(machine, spaces, settings, contents, positions, false));
       survey.refuseTangles(machine.comm());
       survey.demandMass(machine.comm());
     } catch (RuntimeException e) {
@@ -195,12 +261,16 @@ public final class Setup implements AutoCloseable {
     }
     Work done = discretisation.surroundings().work();
     discretisation.close();
-    discretisation = scope.within(() -> discretise(survey, scope));
+    discretisation = scope.within(() -> discretise(survey, null, scope));
     discretisation.surroundings().resume(done);
   }
 
   public Discretisation discretisation() {
     return discretisation;
+  }
+
+  public Optional<Remapper> remapper() {
+    return Optional.ofNullable(remapper);
   }
 
   /** The state at t = 0, until the caller steps on in it. */
@@ -227,6 +297,9 @@ public final class Setup implements AutoCloseable {
 
   @Override
   public void close() {
+    if (remapper != null) {
+      remapper.close();
+    }
     discretisation.close();
     boundaries.close();
     if (roughness != null) {

@@ -15,6 +15,7 @@ import rankine.linalg.Machine;
 import rankine.physics.Symmetry;
 import rankine.support.BadInputException;
 import rankine.support.Notices;
+import rankine.support.Team;
 import rankine.support.Text;
 
 /** One pass over the zones, for all that follows from the nodes and the density. */
@@ -53,6 +54,8 @@ public final class ZoneSurvey {
   public final double[] greatestDensities;
 
   private final Spaces spaces;
+  private final Team team;
+  private final boolean weighsByMass;
   private final Symmetry symmetry;
   private final Contents contents;
   private final double[][] positions;
@@ -65,12 +68,16 @@ public final class ZoneSurvey {
   private final ZoneMap localFromPoints;
   private final ZoneMap localFromPointsSquared;
 
+  /** With {@code weighsByMass}, as a remap needs, the mass matrices take the points' masses. */
   ZoneSurvey(
       Machine machine,
       Spaces spaces,
       HydroSettings settings,
       Contents contents,
-      double[][] positions) {
+      double[][] positions,
+      boolean weighsByMass) {
+    this.weighsByMass = weighsByMass;
+    this.team = machine.team();
     this.contents = contents;
     this.spaces = spaces;
     this.positions = positions;
@@ -93,7 +100,7 @@ public final class ZoneSurvey {
     localFromPointsSquared = localFromPoints.squared();
     HostSweep sweep = new HostSweep(spaces, machine.team());
     pointMassOutput = sweep.output(machine.device(), shape.points());
-    weightOutput = sweep.output(machine.device(), shape.points());
+    weightOutput = weighsByMass ? pointMassOutput : sweep.output(machine.device(), shape.points());
     diagonalOutput = sweep.output(machine.device(), shape.locals());
     sweep.run(this::survey);
     pointMasses = pointMassOutput.array();
@@ -123,15 +130,30 @@ public final class ZoneSurvey {
             ? block.product(
                 volume, block.apply(rule.localValues(), contents.density(block, energyNodes)))
             : weights;
+    weights = weighsByMass ? masses : weights;
     pointMassOutput.put(block, masses);
     block.fold(masses, Math::min, leastPointMasses);
     block.write(block.apply(localFromPoints, masses), moments, 0);
     weightOutput.put(block, weights);
     diagonalOutput.put(block, block.reciprocals(block.apply(localFromPointsSquared, weights)));
-    block.write(block.apply(fromPointsSquared, weights), zoneDiagonals, 0);
     if (zoneRowSums.length > 0) {
       block.write(block.apply(fromPoints, weights), zoneRowSums, 0);
     }
+    measure(block, weights);
+  }
+
+  /** Finds the diagonals and the densities' ranges anew, after the weights have changed. */
+  public void remeasure() {
+    double[] weights = new double[Math.toIntExact(massWeights.length())];
+    massWeights.read(0, weights, weights.length);
+    new HostSweep(spaces, team)
+        .run(block -> measure(block, block.read(weights, spaces.rule().points())));
+  }
+
+  /** Overwrites the weights. */
+  private void measure(ZoneBlock block, double[][] weights) {
+    Rule rule = spaces.rule();
+    block.write(block.apply(fromPointsSquared, weights), zoneDiagonals, 0);
     if (leastDensities.length > 0) {
       for (int point = 0; point < rule.points(); point++) {
         for (int zone = 0; zone < block.count(); zone++) {

@@ -1,5 +1,6 @@
 package rankine.hydro.internal.solve;
 
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import rankine.device.Device;
 import rankine.device.DoubleArray;
@@ -46,10 +47,29 @@ public final class DensityProjection {
 
   /** Solves (Σ w det J W ψ_i ψ_j) ρ = Σ m_q ψ_i; the result is batched. */
   public double[] of(State state) {
-    return fixed.scope().within(() -> project(state));
+    return fixed.scope().within(() -> project(state, density -> density.copy(fixed.moments())));
   }
 
-  private double[] project(State state) {
+  /** The same for the internal energy in a unit of volume, with Σ m_q e ψ_i on the right. */
+  public double[] ofEnergy(State state) {
+    Spaces spaces = fixed.spaces();
+    double[] masses = new double[Math.toIntExact(fixed.pointMasses().length())];
+    fixed.pointMasses().read(0, masses, masses.length);
+    double[] energy = state.energy().read()[0];
+    double[][] moments = new double[1][energy.length];
+    ZoneMap values = spaces.rule().localValues();
+    ZoneMap fromPoints = values.transposed();
+    new HostSweep(spaces, fixed.machine().team())
+        .run(
+            block -> {
+              double[][] atPoints = block.apply(values, block.read(energy, values.columns()));
+              double[][] weighted = block.product(block.read(masses, values.rows()), atPoints);
+              block.write(block.apply(fromPoints, weighted), moments[0], 0);
+            });
+    return fixed.scope().within(() -> project(state, density -> density.write(moments)));
+  }
+
+  private double[] project(State state, Consumer<Vector> fillRightSide) {
     Workspace kept = work == null ? allocate() : work;
     work = kept;
     Spaces spaces = fixed.spaces();
@@ -70,7 +90,7 @@ public final class DensityProjection {
           weights.put(block, volumes);
           inverseDiagonal.put(block, block.reciprocals(block.apply(squares, volumes)));
         });
-    kept.density().copy(fixed.moments());
+    fillRightSide.accept(kept.density());
     kept.solver().prepare();
     kept.solver().solve(kept.density(), 1e-14);
     return kept.density().read()[0];

@@ -19,7 +19,6 @@ import rankine.hydro.HydroSettings;
 import rankine.hydro.internal.setup.Setup;
 import rankine.hydro.internal.setup.ZoneSurvey;
 import rankine.linalg.ConjugateGradient;
-import rankine.linalg.FusedConjugateGradient;
 import rankine.linalg.Halo;
 import rankine.linalg.Layout;
 import rankine.linalg.Machine;
@@ -44,12 +43,15 @@ public record Operators(Assembly assembly, VelocitySolver velocitySolver) {
   }
 
   public static Pending compile(
-      Machine machine, MeshPlan plan, HydroSettings settings, Notices notices) {
+      Machine machine,
+      MeshPlan plan,
+      HydroSettings settings,
+      FieldProgram program,
+      Notices notices) {
     if (plan.base().isSimplicial() && !settings.fullAssembly()) {
       throw new IllegalArgumentException("triangles and tetrahedra need full assembly");
     }
     Device device = machine.device();
-    FieldProgram program = settings.fieldProgram(plan.base());
     long zones = plan.zonesPerRank(machine.comm().size()).longValueExact();
     if (settings.fullAssembly()) {
       ChunkPlan chunking =
@@ -91,23 +93,17 @@ public record Operators(Assembly assembly, VelocitySolver velocitySolver) {
       HydroSettings settings,
       Notices notices) {
     if (settings.solver() == HydroSettings.Solver.FAST) {
-      return new FastSolver(machine, spaces, survey, assembly, walls, settings.stop())
-          .build(notices);
+      return new RebuiltSolver(
+          machine.device(),
+          survey,
+          out ->
+              new FastSolver(machine, spaces, survey, assembly, walls, settings.stop()).build(out),
+          notices);
     }
     ZoneKernels.Sweep mass = assembly.kernels().mass(survey.massWeights);
     Layout layout = spaces.continuousLayout(machine);
     Vector inverse = inverse(layout, spaces.assemble(survey.zoneDiagonals));
-    Optional<FusedConjugateGradient> fused =
-        walls.isEmpty()
-            ? FusedConjugateGradient.of(layout, mass, assembly.halo(), inverse, settings.stop())
-            : Optional.empty();
-    if (fused.isPresent()) {
-      return b -> fused.get().solve(b, b);
-    }
-    ConjugateGradient cg =
-        new ConjugateGradient(
-            layout, assembly.operator(mass), inverse, null, settings.stop(), walls.orElse(null));
-    return b -> cg.solve(b, b);
+    return JacobiSolver.of(layout, assembly, mass, inverse, walls, settings.stop());
   }
 
   /** A diagonal's inverse, as one component of that layout. */

@@ -9,6 +9,15 @@ public interface VelocitySolver extends AutoCloseable {
   /** Overwrites the right-hand side. A solve of all components counts its iterations for each. */
   ConjugateGradient.Outcome solve(Vector inPlace);
 
+  /**
+   * Takes up the mass matrix's weights, which a remap has changed in place. Collective.
+   *
+   * @param inverseDiagonal of the new matrix, as one component
+   */
+  default void renew(Vector inverseDiagonal) {
+    throw new UnsupportedOperationException("an assembled matrix cannot follow a remap");
+  }
+
   @Override
   default void close() {}
 }

@@ -18,6 +18,7 @@ public final class Collapse {
    *
    * @param minStep the user's least step, if that has ended the run; else 0
    * @param lawFault where a material's law has failed on this rank, or nothing
+   * @param advice ends the message, unless a law has failed
    */
   public static String explain(
       Discretisation fixed,
@@ -26,7 +27,8 @@ public final class Collapse {
       Clock clock,
       HydroSettings settings,
       double minStep,
-      String lawFault) {
+      String lawFault,
+      String advice) {
     String event =
         Text.format(
             "the time step collapsed to %.1e%s at t = %.8g, in step %d",
@@ -49,13 +51,14 @@ public final class Collapse {
                 : "is not inverted yet, but too thin or too hot";
     boolean inviscid = settings.viscosity() == Viscosity.NONE;
     return Text.format(
-        "%s: %s %s. Try a smaller -cfl, a lower order, %san earlier -tf," + " and check %s.",
+        "%s: %s %s. Try a smaller -cfl, a lower order, %san earlier -tf," + " and check %s.%s",
         event,
         zone,
         fault,
         inviscid ? "viscosity (-iv), or " : "or ",
         settings.problem() instanceof Scenario
             ? "the case's boundaries"
-            : "that boundary attributes 1, 2 and 3 are the walls across x, y and z");
+            : "that boundary attributes 1, 2 and 3 are the walls across x, y and z",
+        advice);
   }
 }

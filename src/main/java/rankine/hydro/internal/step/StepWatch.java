@@ -1,5 +1,6 @@
 package rankine.hydro.internal.step;
 
+import java.util.function.Supplier;
 import rankine.comm.Communicator;
 import rankine.hydro.Clock;
 import rankine.hydro.HydroSettings;
@@ -21,11 +22,14 @@ public final class StepWatch {
   private static final double POOR = 8;
 
   private final HydroSettings.Stepping stepping;
+  private final Supplier<String> advice;
   private final Notices notices;
   private double peak;
   private boolean warned;
 
-  public StepWatch(HydroSettings.Stepping stepping, Notices notices) {
+  /** The advice is for a falling step: a sentence after a space, or nothing. */
+  public StepWatch(HydroSettings.Stepping stepping, Supplier<String> advice, Notices notices) {
+    this.advice = advice;
     this.stepping = stepping;
     this.notices = notices;
   }
@@ -83,13 +87,14 @@ public final class StepWatch {
     ZoneState worst = ZoneState.limiting(fixed, state);
     notices.warn(
         Text.format(
-            "the time step has fallen to %.1e at t = %.8g, from a peak of %.1e: %s. At this rate %.1e steps are left. --min-dt ends such a run. This is reported once.",
+            "the time step has fallen to %.1e at t = %.8g, from a peak of %.1e: %s. At this rate %.1e steps are left. --min-dt ends such a run.%s This is reported once.",
             limit,
             clock.time(),
             peak,
             worst.ofLargest(
                 () -> worst.describe(state) + " " + cause(fixed, worst, state, peak / limit)),
-            left));
+            left,
+            advice.get()));
   }
 
   /** The zone counts as thin if that explains at least half of the fall, in its logarithm. */

@@ -4,11 +4,14 @@ import java.util.Optional;
 import rankine.hydro.Clock;
 import rankine.hydro.HydroSettings;
 import rankine.hydro.OutputTimes;
+import rankine.hydro.Remapping;
 import rankine.hydro.Scenario;
 import rankine.hydro.State;
 import rankine.hydro.internal.boundary.Surroundings;
 import rankine.hydro.internal.setup.Discretisation;
+import rankine.hydro.internal.setup.RemapLimits;
 import rankine.hydro.internal.setup.Setup;
+import rankine.linalg.Vector;
 import rankine.mesh.BoxMesh;
 import rankine.physics.PointPhysics;
 import rankine.support.Notices;
@@ -68,7 +71,7 @@ public final class TimeLoop {
     this.operator = operator;
     this.integrator = integrator;
     stepping = settings.stepping();
-    watch = new StepWatch(stepping, notices);
+    watch = new StepWatch(stepping, this::remapAdvice, notices);
     state = setup.initialState();
     trial = operator.blankState();
   }
@@ -178,7 +181,36 @@ public final class TimeLoop {
     clock = new Clock(clock.step() + 1, clock.attempts() + 1, reached, next);
     operator.takeLawFault();
     watch.accepted(setup.discretisation(), state, clock, dt, limit);
+    Optional<Remapper> remapper = setup.remapper();
+    // A run that -ms ends here remaps too, so that its restart goes on as an unbroken run would.
+    if (remapper.isPresent() && remapper.get().isDue(clock.step()) && !arrived) {
+      shorten(remapper.get().apply(state, this::refresh));
+    }
     return true;
+  }
+
+  /** Remaps now, to a mesh with the same boundary. */
+  public void remapTo(Vector target) {
+    shorten(setup.remapper().orElseThrow().moveTo(state, target, this::refresh));
+  }
+
+  /** Gives the points the data of a changed state, and returns its limit on the step. */
+  private double refresh() {
+    return stepping.cfl() / operator.refresh(state, clock.time());
+  }
+
+  private void shorten(double limit) {
+    if (limit < clock.dt()) {
+      clock = new Clock(clock.step(), clock.attempts(), clock.time(), limit);
+      refuseCollapse(state, 0);
+    }
+  }
+
+  private String remapAdvice() {
+    return RemapLimits.advice(
+        setup.remapper().map(Remapper::remapping).orElse(Remapping.OFF),
+        settings,
+        setup.discretisation().spaces().mesh().base());
   }
 
   /**
@@ -209,11 +241,7 @@ public final class TimeLoop {
       refuseCollapse(state, 0);
     } else if (stale) {
       // The limit of an unchanged state is not below dt, so that a mere look changes no digit.
-      double limit = stepping.cfl() / operator.refresh(state, clock.time());
-      if (limit < clock.dt()) {
-        clock = new Clock(clock.step(), clock.attempts(), clock.time(), limit);
-        refuseCollapse(state, 0);
-      }
+      shorten(refresh());
     }
     started = true;
     stale = false;
@@ -231,7 +259,8 @@ public final class TimeLoop {
               clock,
               settings,
               minStep > smallest ? minStep : 0,
-              operator.takeLawFault()));
+              operator.takeLawFault(),
+              remapAdvice()));
     }
   }
 }

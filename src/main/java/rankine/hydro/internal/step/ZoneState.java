@@ -12,11 +12,13 @@ import rankine.fem.Rule;
 import rankine.fem.Spaces;
 import rankine.fem.ZoneMap;
 import rankine.hydro.State;
+import rankine.hydro.internal.remap.Mixture;
 import rankine.hydro.internal.setup.Discretisation;
 import rankine.linalg.DenseMatrix;
 import rankine.linalg.Small;
 import rankine.linalg.Vector;
 import rankine.physics.Material;
+import rankine.physics.StiffenedGas;
 import rankine.support.Text;
 
 /** One of the rank's zones in some state, on the host, to say what is wrong with it. */
@@ -125,7 +127,7 @@ final class ZoneState {
         .orElseThrow();
   }
 
-  private record Point(double density, double energy, double width) {}
+  private record Point(Material material, double density, double energy, double width) {}
 
   private List<Point> points() {
     Rule rule = spaces.rule();
@@ -135,22 +137,32 @@ final class ZoneState {
     double[] masses = own(fixed.pointMasses(), rule.points());
     double[][] energies =
         atPoints(rule.localValues(), own(state.energy().local().data(), spaces.shape().locals()));
+    Mixture mixture = fixed.mixture();
+    double[] offsets =
+        mixture == null ? new double[masses.length] : own(mixture.offsets(), masses.length);
+    double[] laws =
+        mixture != null && mixture.isMixed()
+            ? own(mixture.derived().laws(), 2 * masses.length)
+            : new double[0];
     return IntStream.range(0, masses.length)
         .mapToObj(
             q -> {
               double plain = rule.weights()[q] * determinant(jacobians[q]);
               double density = masses[q] / (plain * fixed.symmetry().weight(places[q]));
-              return new Point(density, energies[q][0], width(jacobians[q]));
+              Material material =
+                  laws.length == 0
+                      ? fixed.materials().get(zone)
+                      : new Material(new StiffenedGas(), laws[q], laws[masses.length + q]);
+              return new Point(material, density, energies[q][0] + offsets[q], width(jacobians[q]));
             })
         .toList();
   }
 
   /** The largest c / h_min at its points: the rate that it would have without viscosity. */
   double acousticRate() {
-    Material material = fixed.materials().get(zone);
     return spaces.orders().kinematic()
         * points().stream()
-            .mapToDouble(at -> material.soundSpeed(at.density(), at.energy()) / at.width())
+            .mapToDouble(at -> at.material().soundSpeed(at.density(), at.energy()) / at.width())
             .max()
             .orElseThrow();
   }
@@ -159,7 +171,7 @@ final class ZoneState {
   Optional<String> lawFault() {
     return points().stream()
         .filter(at -> at.density() > 0 && Double.isFinite(at.density() + at.energy()))
-        .flatMap(at -> fixed.materials().get(zone).fault(at.density(), at.energy()).stream())
+        .flatMap(at -> at.material().fault(at.density(), at.energy()).stream())
         .findFirst()
         .map(fault -> "in " + describe(state) + " " + fault);
   }

@@ -17,17 +17,4 @@ public record MixedZones(Composition composition, ZoneField fractions, ZoneField
         new ZoneField(spaces, composition.fractions(), false),
         new ZoneField(spaces, new double[][] {composition.energyDensity()}, false));
   }
-
-  /** Takes the values at some points; the fractions by material and point. */
-  public double[] pressure(double[][] shares, double[] densities, double[] energyDensities) {
-    double[] pressure = new double[densities.length];
-    double[] own = new double[shares.length];
-    for (int point = 0; point < pressure.length; point++) {
-      for (int material = 0; material < own.length; material++) {
-        own[material] = shares[material][point];
-      }
-      pressure[point] = composition.pressure(own, densities[point], energyDensities[point]);
-    }
-    return pressure;
-  }
 }

@@ -1,14 +1,14 @@
 package rankine.io.internal.output;
 
-import java.util.Optional;
-import rankine.hydro.Composition;
 import java.util.AbstractList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import rankine.comm.Communicator;
+import rankine.hydro.Composition;
 import rankine.hydro.Scenario;
 import rankine.hydro.Simulation;
 import rankine.physics.Material;
@@ -32,7 +32,9 @@ public final class ZoneMaterials extends AbstractList<Material> {
       return all;
     }
     return simulation.settings().problem() instanceof Scenario scenario
-        ? new ZoneMaterials(simulation.materials(), scenario.regions().stream().map(Scenario.Region::material).toList())
+        ? new ZoneMaterials(
+            simulation.materials(),
+            scenario.regions().stream().map(Scenario.Region::material).toList())
         : new ZoneMaterials(simulation.materials(), comm);
   }
 

@@ -3,11 +3,28 @@ package rankine.io.internal.probe;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
+import rankine.hydro.Simulation;
 
-/** The columns of a probe's file, and so the places in a row of numbers. */
-record Columns(int dimension) {
+/**
+ * The columns of a probe's file, and so the places in a row of numbers.
+ *
+ * @param fractions how many materials have their volume fraction listed
+ */
+record Columns(int dimension, int fractions) {
   static final int TIME = 0;
   static final int POSITION = 1;
+
+  /** A run has fractions if it remaps several materials. */
+  static Columns of(Simulation simulation) {
+    return new Columns(
+        simulation.spaces().dimension(),
+        simulation
+            .composition()
+            .map(mixed -> mixed.materials().size())
+            .filter(count -> count > 1)
+            .orElse(0));
+  }
 
   int density() {
     return POSITION + dimension;
@@ -29,8 +46,13 @@ record Columns(int dimension) {
     return velocity() + dimension;
   }
 
-  int count() {
+  /** That of the first material, if there are any. */
+  int fraction() {
     return material() + 1;
+  }
+
+  int count() {
+    return fraction() + fractions;
   }
 
   List<String> names() {
@@ -40,6 +62,7 @@ record Columns(int dimension) {
     names.addAll(List.of("density", "pressure", "specific_energy"));
     axes.forEach(axis -> names.add("velocity_" + axis));
     names.add("material");
+    IntStream.rangeClosed(1, fractions).forEach(number -> names.add("fraction_" + number));
     return names;
   }
 

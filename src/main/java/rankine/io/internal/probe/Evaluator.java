@@ -1,9 +1,15 @@
 package rankine.io.internal.probe;
 
+import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import rankine.comm.Communicator;
 import rankine.fem.Spaces;
+import rankine.hydro.Composition;
+import rankine.hydro.Simulation;
 import rankine.io.internal.output.ZoneMaterials;
-import rankine.physics.Symmetry;
+import rankine.linalg.DenseMatrix;
 
 /**
  * Turns the zones' unknowns into rows. It touches neither the device nor other ranks, so it may run
@@ -30,21 +36,39 @@ final class Evaluator {
   private final ZoneDensities densities;
   private final int nodes;
 
-  Evaluator(Spaces spaces, ZoneMaterials materials, Symmetry symmetry) {
-    this.materials = materials;
-    columns = new Columns(spaces.dimension());
+  private final @Nullable Composition composition;
+
+  /** From a material's coefficients to its fractions at the energy's nodes. */
+  private final @Nullable DenseMatrix toFractions;
+
+  /** Collective. */
+  Evaluator(Communicator comm, Simulation simulation) {
+    Spaces spaces = simulation.spaces();
+    materials = ZoneMaterials.of(comm, simulation);
+    composition = simulation.composition().orElse(null);
+    toFractions = composition == null ? null : composition.fromBernstein().expanded();
+    columns = Columns.of(simulation);
     reference = new ReferenceZone(spaces);
-    densities = new ZoneDensities(spaces, symmetry);
+    densities = new ZoneDensities(spaces, simulation.settings().problem().symmetry());
     nodes = spaces.shape().nodes();
   }
 
-  /** The rows of so many spots, one after another; zeros for those that this rank lacks. */
-  double[] rows(double time, List<Find> finds, int spots) {
+  /**
+   * The rows of so many spots, one after another; zeros for those that this rank lacks.
+   *
+   * @param mixed under a remap, the masses and then the fractions of each find's zone
+   */
+  double[] rows(double time, List<Find> finds, List<double[][]> mixed, int spots) {
     double[] rows = new double[spots * columns.count()];
     if (!finds.isEmpty()) {
-      double[][] density = densities.of(finds.stream().map(Find::unknowns).toList());
+      List<double[]> zones = finds.stream().map(Find::unknowns).toList();
+      double[][] density = densities.of(zones);
+      double[][] energy = mixed.isEmpty() ? density : densities.ofEnergy(zones, mixed.getFirst());
       for (int k = 0; k < density.length; k++) {
         double[] row = row(time, finds.get(k), density[k]);
+        if (!mixed.isEmpty()) {
+          mix(row, finds.get(k), energy[k], mixed.getLast()[k]);
+        }
         System.arraycopy(row, 0, rows, finds.get(k).number() * row.length, row.length);
       }
     }
@@ -70,6 +94,22 @@ final class Evaluator {
             .pressure(Math.max(0, row[columns.density()]), row[columns.energy()]);
     row[columns.material()] = materials.number(find.zone());
     return row;
+  }
+
+  /** Gives a row the fractions, the pressure and the prevailing material of a mixed zone. */
+  private void mix(double[] row, Find find, double[] energy, double[] coefficients) {
+    Composition mixture = Objects.requireNonNull(composition);
+    double[] local = reference.localBasis.apply(find.reference());
+    double[] bernstein = Objects.requireNonNull(toFractions).premultiplied(local);
+    double[] fractions = {1};
+    if (columns.fractions() > 0) {
+      fractions = new double[columns.fractions()];
+      Arrays.setAll(fractions, k -> value(bernstein, coefficients, k * local.length));
+      System.arraycopy(fractions, 0, row, columns.fraction(), fractions.length);
+    }
+    row[columns.pressure()] =
+        mixture.pressure(fractions, row[columns.density()], value(local, energy, 0));
+    row[columns.material()] = 1 + mixture.prevailing(coefficients);
   }
 
   private static double value(double[] basis, double[] coefficients, int first) {

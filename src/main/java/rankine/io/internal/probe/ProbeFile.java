@@ -166,7 +166,11 @@ final class ProbeFile {
       // Adding 0 turns -0 into 0, as a sum over the ranks does.
       text.append(row[column] + 0.0).append(',');
     }
-    return text.append((int) row[columns.material()]).append('\n');
+    text.append((int) row[columns.material()]);
+    for (int column = columns.fraction(); column < columns.count(); column++) {
+      text.append(',').append(row[column] + 0.0);
+    }
+    return text.append('\n');
   }
 
   private void count(double[] row) {

@@ -99,22 +99,25 @@ record ProbePlots(String title, Columns columns) {
             .map(Math::abs)
             .max()
             .orElse(0);
-    double noise = column < columns.velocity() ? 0 : 1e-12 * fastest;
+    double noise = column < columns.velocity() || column > columns.material() ? 0 : 1e-12 * fastest;
     return rows.stream()
         .mapToDouble(row -> Math.abs(row[column]) < noise ? 0 : row[column])
         .toArray();
   }
 
-  /** A plot for each column from the density to the velocity's last. */
+  /** A plot for each column from the density on, but for the material's number. */
   private Sheet sheet(String subject, String abscissa, BiConsumer<LinePlot, Integer> fill) {
     int perRow = columns.dimension() == 1 ? 2 : 3;
     List<List<Panel>> rows = new ArrayList<>();
-    for (int column = columns.density(); column < columns.material(); column++) {
+    for (int column = columns.density(); column < columns.count(); column++) {
+      if (column == columns.material()) {
+        continue;
+      }
       LinePlot plot =
           new LinePlot(columns.names().get(column), Axis.linear(abscissa), Axis.linear(""))
               .sized(perRow == 2 ? 560 : 440, 310);
       fill.accept(plot, column);
-      if ((column - columns.density()) % perRow == 0) {
+      if (rows.isEmpty() || rows.getLast().size() == perRow) {
         rows.add(new ArrayList<>());
       }
       rows.getLast().add(plot);

@@ -5,6 +5,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -26,6 +27,9 @@ import rankine.support.Text;
 public final class Probes {
   /** The checkpoint's section for {@link #tallies}. */
   public static final String SECTION = "probes";
+
+  /** The checkpoint's section for {@link #places}. */
+  public static final String PLACES = "gauges";
 
   /** The gauges' rows wait this long, or until they are so many, as opening a file is slow. */
   private static final long WAIT_NANOS = 2_000_000_000L;
@@ -57,7 +61,7 @@ public final class Probes {
     this.simulation = simulation;
     this.plan = plan;
     this.prefix = prefix;
-    columns = new Columns(simulation.spaces().dimension());
+    columns = Columns.of(simulation);
     readings = new Readings(comm, simulation);
     files = plan.names().stream().map(name -> new ProbeFile(table(prefix, name), columns)).toList();
     spots =
@@ -72,6 +76,45 @@ public final class Probes {
                 gauge.where(), gauge.name(), Small.text(gauge.position())));
       }
     }
+    if (!moving().isEmpty()) {
+      // A remap takes the nodes away from the material, so such gauges are sought anew after it.
+      simulation
+          .composition()
+          .ifPresent(mixed -> mixed.surround(this::notePlaces, () -> readings.seek(moving())));
+    }
+  }
+
+  private List<Spot> moving() {
+    return spots.stream().filter(spot -> spot.moving).toList();
+  }
+
+  private void notePlaces() {
+    collect();
+    List<Spot> moving = moving();
+    List<double[]> rows = readings.at(moving);
+    for (int k = 0; k < rows.size(); k++) {
+      if (columns.isInside(rows.get(k))) {
+        System.arraycopy(
+            rows.get(k), Columns.POSITION, moving.get(k).place, 0, columns.dimension());
+      }
+    }
+  }
+
+  /** Where the moving gauges are, which a checkpoint must say once the run has remapped. */
+  public byte[] places() {
+    notePlaces();
+    ByteBuffer bytes =
+        ByteBuffer.allocate(Double.BYTES * columns.dimension() * moving().size())
+            .order(ByteOrder.LITTLE_ENDIAN);
+    moving().forEach(spot -> Arrays.stream(spot.place).forEach(bytes::putDouble));
+    return bytes.array();
+  }
+
+  /** Puts the moving gauges at a checkpoint's {@link #places}, after its state has been loaded. */
+  public void moveTo(byte[] places) {
+    ByteBuffer bytes = ByteBuffer.wrap(places).order(ByteOrder.LITTLE_ENDIAN);
+    moving().forEach(spot -> Arrays.setAll(spot.place, _ -> bytes.getDouble()));
+    readings.seek(moving());
   }
 
   public static Path table(Path prefix, String name) {
@@ -93,7 +136,7 @@ public final class Probes {
     double points = plan.lineouts().stream().mapToInt(Lineout::points).max().orElse(0);
     // A row as numbers and as text; a plot holds several curves.
     double rows = points * (plots ? 4 : 1) + (plan.gauges().isEmpty() ? 0 : MOST_WAITING);
-    return Double.BYTES * zones * perZone + rows * (128 + 72.0 * new Columns(dimension).count());
+    return Double.BYTES * zones * perZone + rows * (128 + 72.0 * new Columns(dimension, 0).count());
   }
 
   private List<double[]> gaugeRows() {

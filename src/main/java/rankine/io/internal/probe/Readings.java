@@ -7,10 +7,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ForkJoinPool;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import rankine.comm.Communicator;
 import rankine.device.Device;
 import rankine.hydro.Simulation;
-import rankine.io.internal.output.ZoneMaterials;
 
 /** Reads the present fields at spots. The methods are collective. */
 final class Readings {
@@ -20,21 +20,31 @@ final class Readings {
   private final Locator locator;
   private final Evaluator evaluator;
 
+  /** Under a remap, for the masses and the fractions. */
+  private final List<MixedFetch> mixed;
+
   /** A GPU should not wait for the host's arithmetic. A CPU has no core to spare for it. */
   private final Executor executor;
 
   Readings(Communicator comm, Simulation simulation) {
     this.comm = comm;
     this.simulation = simulation;
-    width = new Columns(simulation.spaces().dimension()).count();
+    width = Columns.of(simulation).count();
     Device device = simulation.massMoments().layout().machine().device();
     locator = new Locator(comm, simulation, device);
-    evaluator =
-        new Evaluator(
-            simulation.spaces(),
-            ZoneMaterials.of(comm, simulation),
-            simulation.settings().problem().symmetry());
+    evaluator = new Evaluator(comm, simulation);
+    mixed =
+        simulation.composition().stream()
+            .flatMap(composition -> Stream.of(composition.massData(), composition.fractionData()))
+            .map(data -> new MixedFetch(device, simulation.spaces().restriction(), data))
+            .toList();
     executor = device.isAsynchronous() ? ForkJoinPool.commonPool() : Runnable::run;
+  }
+
+  /** Seeks the spots at their places, as if they had never been found. */
+  void seek(List<Spot> spots) {
+    spots.forEach(spot -> spot.zone = Spot.NOWHERE);
+    var _ = locator.find(spots);
   }
 
   /** A row for each spot, on all ranks; see {@link Columns#isInside}. */
@@ -49,8 +59,11 @@ final class Readings {
   Supplier<List<double[]>> start(List<Spot> spots) {
     double time = simulation.clock().time();
     List<Evaluator.Find> finds = locator.find(spots);
+    int[] zones = finds.stream().mapToInt(Evaluator.Find::zone).toArray();
+    List<double[][]> held = mixed.stream().map(fetch -> fetch.of(zones)).toList();
     CompletableFuture<double[]> own =
-        CompletableFuture.supplyAsync(() -> evaluator.rows(time, finds, spots.size()), executor);
+        CompletableFuture.supplyAsync(
+            () -> evaluator.rows(time, finds, held, spots.size()), executor);
     return () -> {
       double[] all = own.join();
       comm.allReduce(all, all.length, Communicator.Reduction.SUM);

@@ -5,6 +5,7 @@ final class Spot {
   /** In place of a zone: the point is another rank's, or outside the mesh. */
   static final int NOWHERE = -1;
 
+  /** For one that moves, where it was when it was last sought. */
   final double[] place;
 
   /** Whether it keeps its zone and its reference point, and so moves with the material. */
@@ -20,7 +21,7 @@ final class Spot {
   double[] unknowns = {};
 
   Spot(double[] place, boolean moving) {
-    this.place = place;
+    this.place = place.clone();
     this.moving = moving;
   }
 }

@@ -50,12 +50,36 @@ final class ZoneDensities {
    * @param zones each begins with its nodes, by component, and ends with its moments
    */
   double[][] of(List<double[]> zones) {
-    if (zones.size() != width) {
+    begin(zones.size());
+    return project(zones, columns(zones, zones.getFirst().length - locals, locals));
+  }
+
+  /**
+   * The same for the internal energy in a unit of volume, with Σ m_q e ψ_i on the right.
+   *
+   * @param zones each has its energies before its moments
+   * @param masses by zone and point
+   */
+  double[][] ofEnergy(List<double[]> zones, double[][] masses) {
+    begin(zones.size());
+    double[][] atPoints =
+        apply(rule.localValues(), columns(zones, zones.getFirst().length - 2 * locals, locals));
+    double[][] weights = columns(Arrays.asList(masses), 0, rule.points());
+    for (int point = 0; point < atPoints.length; point++) {
+      multiply(atPoints[point], atPoints[point], weights[point]);
+    }
+    return project(zones, apply(toMoments, atPoints));
+  }
+
+  private void begin(int zones) {
+    if (zones != width) {
       pool.clear();
-      width = zones.size();
+      width = zones;
     }
     used = 0;
-    double[][] moments = columns(zones, zones.getFirst().length - locals, locals);
+  }
+
+  private double[][] project(List<double[]> zones, double[][] moments) {
     double[][] density = solve(volumes(zones), moments);
     double[][] byZone = new double[width][locals];
     for (int k = 0; k < width * locals; k++) {

@@ -1,0 +1,38 @@
+package rankine.io.internal.probe;
+
+import java.util.List;
+import rankine.device.Device;
+import rankine.device.DeviceVector;
+import rankine.device.ProbeKernels;
+import rankine.device.Restriction;
+import rankine.hydro.Composition;
+
+/** Brings some zones' part of one array of a run with a remap to the host. */
+final class MixedFetch {
+  private final Composition.ZoneData data;
+  private final ProbeKernels kernels;
+
+  MixedFetch(Device device, Restriction zones, Composition.ZoneData data) {
+    this.data = data;
+    // No node is fetched, so a GPU is spared another copy of their rows.
+    kernels =
+        device.probeKernels(
+            new Restriction(zones.batching(), zones.zones(), 0, new int[1], new byte[1]),
+            0,
+            data.perZone());
+  }
+
+  /** By zone. */
+  double[][] of(int[] zones) {
+    double[][] table = new double[zones.length][data.perZone()];
+    if (zones.length > 0 && data.perZone() > 0) {
+      int length = Math.toIntExact(data.array().length());
+      kernels.fetch(
+          zones,
+          List.of(),
+          List.of(new DeviceVector(data.array(), 1, length, length, length)),
+          table);
+    }
+    return table;
+  }
+}
