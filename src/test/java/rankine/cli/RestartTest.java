@@ -158,7 +158,8 @@ class RestartTest {
   void keepsEveryFlagThatShapesTheSolution() {
     Options options =
         CaseOptions.expand(
-            SolveCommand.parser().parse(List.of("--case", "meshes/noh.toml", "--min-dt", "1e-9")));
+            SolveCommand.parser()
+                .parse(List.of("--case", "meshes/triple-point.toml", "--min-dt", "1e-9")));
     Set<String> kept = Restart.stored(options, Job.of(options, 1, Machines.SILENT).mesh()).keySet();
     String machine = "-d -dev -gam --threads --simd-lanes --transport ";
     String output =
