@@ -30,8 +30,11 @@ public interface HookedSweep {
 
     void finish();
 
-    /** Sums the whole array over the ranks. */
-    void sum(DoubleArray values);
+    /** Sums a few values over the ranks. */
+    void sum(DoubleArray values, int at, int count);
+
+    /** Whether the host never has to wait for the device in order to communicate. */
+    boolean staysOnDevice();
   }
 
   /**

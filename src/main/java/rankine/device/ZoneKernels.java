@@ -21,6 +21,11 @@ public interface ZoneKernels {
     default Optional<HookedSweep> hooked(RowHooks hooks, HookedSweep.Rows rows) {
       return Optional.empty();
     }
+
+    /** Its solver to a relative tolerance or a limit of iterations, if this device has one. */
+    default Optional<ResidentSolver> solver(HookedSweep.Rows rows, double tolerance, int limit) {
+      return Optional.empty();
+    }
   }
 
   /** The {@link StateFields}, which are all that a {@link ZoneProgram} reads. */

@@ -114,6 +114,11 @@ public final class Spaces {
     return zones[zone];
   }
 
+  /** Each zone's place on a Z-curve through the mesh. */
+  public long[] curve() {
+    return ZoneCurve.places(mesh, zones);
+  }
+
   public Restriction restriction() {
     return restriction;
   }

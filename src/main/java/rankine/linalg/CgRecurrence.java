@@ -2,6 +2,7 @@ package rankine.linalg;
 
 import java.util.Arrays;
 import rankine.device.HookedSweep;
+import rankine.device.ResidentSolver;
 import rankine.device.RowHooks;
 import rankine.device.expr.Expr;
 
@@ -39,9 +40,6 @@ final class CgRecurrence implements HookedSweep.Pilot {
 
   /** Below this β, that would lose more than a digit. */
   private static final double LEAST_BETA_TO_RECOVER = 0.01;
-
-  /** Bounds the round-off of the predicted norm, relative to its terms. */
-  private static final double ROUND_OFF = 1e-15;
 
   static final RowHooks HOOKS = new Hooks();
 
@@ -110,7 +108,8 @@ final class CgRecurrence implements HookedSweep.Pilot {
       iterations++;
       double grown = alpha * alpha * sums[c * SUMS + QDQ];
       norms[c] =
-          Math.max(0, rz - 2 * alpha * sums[c * SUMS + RDQ] + grown) + ROUND_OFF * (rz + grown);
+          Math.max(0, rz - 2 * alpha * sums[c * SUMS + RDQ] + grown)
+              + ResidentSolver.ROUND_OFF * (rz + grown);
     }
     scalars[c * SCALARS + MINUS_ALPHA] = active[c] ? -alpha : 0;
     active[c] &= norms[c] > thresholds[c] && sweeps < stop.limit();
@@ -118,13 +117,8 @@ final class CgRecurrence implements HookedSweep.Pilot {
   }
 
   /** That of the last solve. */
-  ConjugateGradient.Outcome outcome() {
-    double worst = 0;
-    for (int c = 0; c < norms.length; c++) {
-      worst =
-          norms[c] > thresholds[c] ? Math.max(worst, Math.sqrt(norms[c] / thresholds[c])) : worst;
-    }
-    return new ConjugateGradient.Outcome(iterations, worst);
+  ResidentSolver.Result result() {
+    return new ResidentSolver.Result(iterations, norms, thresholds);
   }
 
   private static final class Hooks implements RowHooks {

@@ -3,7 +3,9 @@ package rankine.linalg;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import rankine.device.DeviceVector;
 import rankine.device.HookedSweep;
+import rankine.device.ResidentSolver;
 import rankine.device.ZoneKernels;
 
 /**
@@ -11,17 +13,34 @@ import rankine.device.ZoneKernels;
  * the vector work while it sweeps. It has the same iterates and the same stopping test.
  */
 public final class FusedConjugateGradient {
-  private final HookedSweep sweep;
-  private final List<CgRecurrence> pilots;
+  private final ResidentSolver solver;
 
-  private FusedConjugateGradient(HookedSweep sweep, int components, ConjugateGradient.Stop stop) {
-    this.sweep = sweep;
-    pilots =
-        Stream.generate(() -> new CgRecurrence(stop, components)).limit(sweep.pilots()).toList();
+  /** Steers a sweep with hooks from the host. */
+  private record Piloted(HookedSweep sweep, List<CgRecurrence> pilots) implements ResidentSolver {
+    static ResidentSolver of(HookedSweep sweep, int components, ConjugateGradient.Stop stop) {
+      return new Piloted(
+          sweep,
+          Stream.generate(() -> new CgRecurrence(stop, components)).limit(sweep.pilots()).toList());
+    }
+
+    @Override
+    public void renew() {
+      sweep.renew();
+    }
+
+    @Override
+    public Result solve(DeviceVector b, DeviceVector x) {
+      sweep.iterate(b, x, pilots);
+      return pilots.getFirst().result();
+    }
+  }
+
+  private FusedConjugateGradient(ResidentSolver solver) {
+    this.solver = solver;
   }
 
   /**
-   * Empty if the operator takes no hooks.
+   * Empty if the operator has no solver of its own, and takes no hooks.
    *
    * @param halo for vectors of that layout
    * @param inverseDiagonal one component, which serves all
@@ -38,18 +57,29 @@ public final class FusedConjugateGradient {
             inverseDiagonal.local(),
             layout.machine().comm().size() == 1 ? null : halo.exchange(layout.machine()));
     return matrix
-        .hooked(CgRecurrence.HOOKS, rows)
-        .map(sweep -> new FusedConjugateGradient(sweep, layout.components(), stop));
+        .solver(rows, stop.reachableTolerance(), stop.limit())
+        .or(
+            () ->
+                matrix
+                    .hooked(CgRecurrence.HOOKS, rows)
+                    .map(sweep -> Piloted.of(sweep, layout.components(), stop)))
+        .map(FusedConjugateGradient::new);
   }
 
   /** Takes up the operator's weights and the diagonal, after they were changed in place. */
   public void renew() {
-    sweep.renew();
+    solver.renew();
   }
 
   /** Solves A x = b; x may be b. Collective. */
   public ConjugateGradient.Outcome solve(Vector b, Vector x) {
-    sweep.iterate(b.local(), x.local(), pilots);
-    return pilots.getFirst().outcome();
+    ResidentSolver.Result result = solver.solve(b.local(), x.local());
+    double worst = 0;
+    for (int c = 0; c < result.norms().length; c++) {
+      double norm = result.norms()[c];
+      double threshold = result.thresholds()[c];
+      worst = norm > threshold ? Math.max(worst, Math.sqrt(norm / threshold)) : worst;
+    }
+    return new ConjugateGradient.Outcome(result.iterations(), worst);
   }
 }

@@ -74,8 +74,13 @@ public final class Halo implements AutoCloseable {
       }
 
       @Override
-      public void sum(DoubleArray values) {
-        machine.transport().sum(values, 0, (int) values.length());
+      public void sum(DoubleArray values, int at, int count) {
+        machine.transport().sum(values, at, count);
+      }
+
+      @Override
+      public boolean staysOnDevice() {
+        return machine.transport().staysOnDevice();
       }
     };
   }

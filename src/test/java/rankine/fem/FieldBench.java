@@ -42,7 +42,7 @@ class FieldBench {
       spaces = new Spaces(subdomain, orders, compiler.batching(), machine.comm());
       assembly =
           new PartialAssembly(
-              compiler.bind(spaces.restriction()),
+              compiler.bind(spaces.restriction(), spaces::curve),
               new Halo(spaces.continuousLayout(machine), spaces.shared()));
     }
     shape = spaces.shape();

@@ -69,7 +69,9 @@ class FusedConjugateGradientTest {
 
       Vector again = layout.vector();
       fused.solve(bench.nodal(b), again);
-      assertArrayEquals(found.read(), again.read(), "a second solve has other bits");
+      // A GPU's atomic sums come in any order.
+      Workbench.assertClose(
+          found.read(), again.read(), bench.machine.device().isAsynchronous() ? 1e-13 : 0);
       for (double[] component : found.read()) {
         double[] lowest = component.clone();
         bench.spaces.shared().merge(lowest, (first, _) -> first);
@@ -112,7 +114,14 @@ class FusedConjugateGradientTest {
     "cpu1, 2, 4, 3, 1, 4",
     "cpu2, 2, 2, 2, 4, 4",
     "cpu8, 3, 2, 2, 2, 5",
-    "cpu, 2, 1, 1, 5, 3"
+    "cpu, 2, 1, 1, 5, 3",
+    "cuda, 1, 1, 3, 2, 2",
+    "cuda, 3, 1, 3, 3, 1",
+    "cuda, 2, 1, 3, 1, 3",
+    "cuda, 1, 1, 3, 5, 1",
+    "cuda, 1, 1, 2, 4, 3",
+    "cuda, 3, 1, 2, 2, 4",
+    "cuda, 2, 1, 1, 5, 3"
   })
   void hasTheUsualIterates(
       String device, int ranks, int threads, int dimension, int degree, int levels) {

@@ -3,8 +3,6 @@ package rankine.device.cuda;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Supplier;
@@ -24,7 +22,6 @@ import jcuda.driver.JCudaDriver;
 import org.jspecify.annotations.Nullable;
 import rankine.device.AssemblyKernels;
 import rankine.device.BatchKernels;
-import rankine.device.Batching;
 import rankine.device.CgKernels;
 import rankine.device.CgWorkspace;
 import rankine.device.Device;
@@ -46,7 +43,6 @@ import rankine.device.SparseKernels;
 import rankine.device.VectorKernels;
 import rankine.device.WallKernels;
 import rankine.device.ZoneCompiler;
-import rankine.device.ZoneKernels;
 import rankine.device.ZoneProgram;
 import rankine.support.Background;
 import rankine.support.BadInputException;
@@ -313,23 +309,7 @@ public final class CudaDevice implements Device {
     int sharedLimit =
         attribute(CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)
             - STATIC_SHARED_BYTES;
-    ZoneSources sources = new ZoneSources(program, sharedLimit);
-    Map<String, Background<byte[]>> codes = new HashMap<>();
-    sources.names().forEach(name -> codes.put(name, build(() -> sources.source(name))));
-    return new ZoneCompiler() {
-      @Override
-      public Batching batching() {
-        // Lanes that meet their nodes in step make the atomic sums coalesce.
-        return new Batching(sources.lanes(), Math.clamp(zones / sources.lanes(), 1, 512));
-      }
-
-      @Override
-      public ZoneKernels bind(Restriction restriction) {
-        Map<String, CUmodule> modules = new HashMap<>();
-        codes.forEach((name, code) -> modules.put(name, load(code.get())));
-        return new CudaZoneKernels(CudaDevice.this, program, sources, modules, restriction);
-      }
-    };
+    return new CudaZoneCompiler(this, program, zones, sharedLimit);
   }
 
   @Override

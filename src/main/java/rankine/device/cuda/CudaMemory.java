@@ -72,8 +72,12 @@ final class CudaMemory {
 
   /** The address of a copy of the values on the device. */
   long ints(int[] values) {
-    CUdeviceptr pointer = allocate((long) Integer.BYTES * values.length);
-    upload(pointer, MemorySegment.ofArray(values));
+    return copyOf(MemorySegment.ofArray(values));
+  }
+
+  long copyOf(MemorySegment values) {
+    CUdeviceptr pointer = allocate(values.byteSize());
+    upload(pointer, values);
     return Driver.address(pointer);
   }
 

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 import jcuda.driver.CUmodule;
 import org.jspecify.annotations.Nullable;
@@ -11,9 +12,12 @@ import rankine.device.DeviceVector;
 import rankine.device.DoubleArray;
 import rankine.device.FieldProgram;
 import rankine.device.FieldValues;
+import rankine.device.HookedSweep;
 import rankine.device.PointField;
 import rankine.device.PointFunction;
+import rankine.device.ResidentSolver;
 import rankine.device.Restriction;
+import rankine.device.Tally;
 import rankine.device.ZoneKernels;
 
 /** Launches the zone kernels. */
@@ -22,6 +26,7 @@ final class CudaZoneKernels implements ZoneKernels {
   private final ZoneSources sources;
   private final Map<String, CUmodule> modules;
   private final Restriction restriction;
+  private final Solvers solvers;
   private final PointFunction function;
   private final List<PointField> arrays;
   private final long nodeRows;
@@ -33,6 +38,13 @@ final class CudaZoneKernels implements ZoneKernels {
   private final ZoneKernel solveLocal;
   private final ZoneKernel reportedNorm;
   private @Nullable CudaArray keptRates;
+
+  /** Makes the solver for a mass operator, if a patch fits into shared memory. */
+  @FunctionalInterface
+  interface Solvers {
+    Optional<ResidentSolver> of(
+        DoubleArray weights, HookedSweep.Rows rows, double tolerance, int limit);
+  }
 
   /** A kernel whose arguments begin with the Range of zones.cuh. */
   private final class ZoneKernel {
@@ -104,7 +116,9 @@ final class CudaZoneKernels implements ZoneKernels {
       FieldProgram program,
       ZoneSources sources,
       Map<String, CUmodule> modules,
-      Restriction restriction) {
+      Restriction restriction,
+      Solvers solvers) {
+    this.solvers = solvers;
     this.device = device;
     this.sources = sources;
     this.modules = modules;
@@ -131,7 +145,18 @@ final class CudaZoneKernels implements ZoneKernels {
 
   @Override
   public Sweep mass(DoubleArray weights) {
-    return mass.sweep(weights);
+    Sweep plain = mass.sweep(weights);
+    return new Sweep() {
+      @Override
+      public void add(Restriction.Part part, DeviceVector x, DeviceVector y, Tally tally) {
+        plain.add(part, x, y, tally);
+      }
+
+      @Override
+      public Optional<ResidentSolver> solver(HookedSweep.Rows rows, double tolerance, int limit) {
+        return solvers.of(weights, rows, tolerance, limit);
+      }
+    };
   }
 
   @Override

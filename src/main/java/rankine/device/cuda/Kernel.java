@@ -57,6 +57,23 @@ final class Kernel {
     return put(vector == null ? null : vector.data());
   }
 
+  /** How many blocks a multiprocessor can run at once. */
+  int residentBlocks() {
+    int[] blocks = {0};
+    Driver.check(
+        JCudaDriver.cuOccupancyMaxActiveBlocksPerMultiprocessor(
+            blocks, function, threads, sharedBytes));
+    return blocks[0];
+  }
+
+  /** Launches blocks that all run at once, so that they may wait for each other. */
+  void launchTogether(int blocks) {
+    arguments.clear();
+    Driver.check(
+        JCudaDriver.cuLaunchCooperativeKernel(
+            function, blocks, 1, 1, threads, 1, 1, sharedBytes, stream, parameters));
+  }
+
   void launch(int blocks) {
     arguments.clear();
     if (blocks > 0) {

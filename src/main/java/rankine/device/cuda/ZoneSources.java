@@ -130,26 +130,33 @@ final class ZoneSources {
     return Objects.requireNonNull(shapes.get(name));
   }
 
+  KernelSource source(PatchShape patch) {
+    return patch.source(definitions(patch.launch()));
+  }
+
+  /** What zones.cuh needs. */
+  private Definitions definitions(LaunchShape launch) {
+    return new Definitions()
+        .integer("DIM", shape.dimension())
+        .integer("N", shape.values().columns())
+        .integer("M", shape.localValues().columns())
+        .integer("Q", shape.weights().length)
+        .integer("LANES", lanes())
+        .integer("FIXED_SHIFT", FIXED_SHIFT)
+        .integer("Z", launch.zones())
+        .integer("T", launch.threads())
+        .integer("SCRATCH", launch.scratch())
+        .integer("MIN_BLOCKS", launch.minBlocks())
+        .integer("GLOBAL_SCRATCH", launch.globalScratch() ? 1 : 0)
+        .matrix("B", shape.values())
+        .matrix("G", shape.derivatives())
+        .matrix("E", shape.localValues())
+        .matrix("C", shape.localToReported())
+        .array("WEIGHTS", shape.weights());
+  }
+
   KernelSource source(String name) {
-    LaunchShape launch = shape(name);
-    Definitions definitions =
-        new Definitions()
-            .integer("DIM", shape.dimension())
-            .integer("N", shape.values().columns())
-            .integer("M", shape.localValues().columns())
-            .integer("Q", shape.weights().length)
-            .integer("LANES", lanes())
-            .integer("FIXED_SHIFT", FIXED_SHIFT)
-            .integer("Z", launch.zones())
-            .integer("T", launch.threads())
-            .integer("SCRATCH", launch.scratch())
-            .integer("MIN_BLOCKS", launch.minBlocks())
-            .integer("GLOBAL_SCRATCH", launch.globalScratch() ? 1 : 0)
-            .matrix("B", shape.values())
-            .matrix("G", shape.derivatives())
-            .matrix("E", shape.localValues())
-            .matrix("C", shape.localToReported())
-            .array("WEIGHTS", shape.weights());
+    Definitions definitions = definitions(shape(name));
     String file = name.replaceAll("\\d", "");
     switch (file) {
       case FORCE ->

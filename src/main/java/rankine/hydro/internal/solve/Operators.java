@@ -74,7 +74,7 @@ public record Operators(Assembly assembly, VelocitySolver velocitySolver) {
         (spaces, survey, walls) -> {
           PartialAssembly assembly =
               new PartialAssembly(
-                  compiler.bind(spaces.restriction()),
+                  compiler.bind(spaces.restriction(), spaces::curve),
                   new Halo(spaces.continuousLayout(machine), spaces.shared()));
           return new Operators(
               assembly,

@@ -202,7 +202,7 @@ final class CpuHookedSweep implements HookedSweep {
       if (exchange != null) {
         if (thread == 0) {
           rankSums.write(0, sums, sums.length);
-          exchange.sum(rankSums);
+          exchange.sum(rankSums, 0, sums.length);
         }
         meetings.meet(thread);
         rankSums.read(0, sums, sums.length);

@@ -1,0 +1,288 @@
+// Jacobi-preconditioned conjugate gradients for the mass matrix A, in one pass over memory and one
+// reduction an iteration. With D the inverse diagonal, sweep s forms and applies a direction:
+//
+//   z = (p[s-1] - β[s-1] p[s-2]) - α[s-1] D q[s-1]      p[s] = z + β[s] p[s-1]      q[s] = A p[s]
+//
+// z is D r, so r is not stored. The sweep also sums (r, z), (p, q) and (q, D q), which give α[s] and
+// the next (r, z) = α² (q, D q) - (r, z). x gains two steps in every second sweep.
+//
+// A patch updates its private rows in place. A row that patches share has three p and three q in
+// turn, so that no patch waits for another within a sweep. PatchPlan gives the layout.
+
+// A row as one patch sees it.
+struct Node {
+  unsigned long long bits;
+
+  DEVICE Index place() const { return bits & (1ULL << SLOT_SHIFT) - 1; }
+  DEVICE int firstSlot() const { return bits >> SLOT_SHIFT & NO_SLOT; }
+  DEVICE bool has(int bit) const { return bits >> bit & 1; }
+  DEVICE bool isShared() const { return has(SHARED_BIT); }
+
+  // Places of the row's vectors, from that of its D; a component is RUN further.
+  static DEVICE int x() { return RUN; }
+  DEVICE int p(unsigned sweep) const { return RUN * (1 + DIM * (1 + (isShared() ? sweep % 3 : sweep % 2))); }
+  DEVICE int q(unsigned sweep) const { return RUN * (1 + DIM * (isShared() ? 4 + sweep % 3 : 3)); }
+};
+
+// One component's scalars, after its last sweep.
+struct Progress {
+  double active, iterations, norm, threshold, lastSweep, alpha, alphaBefore, beta, betaBefore;
+};
+
+constexpr int RZ = 0, PQ = DIM, QDQ = 2 * DIM, SUMS = 3 * DIM;
+
+struct Control {
+  Progress latest[DIM], byParity[2][DIM];
+  double sums[3][SUMS];
+  unsigned long long arrivals;
+};
+static_assert(sizeof(Control) == 8 * CONTROL_DOUBLES);
+
+struct Patch {
+  int firstNode, nodes, zones, pattern;
+};
+
+struct Sweeps {
+  double* rows;
+  Control* control;
+  const Patch* patches;
+  const unsigned long long* nodes;
+  const unsigned* patterns;  // For each slot, in 16 bits, the next slot of the same row.
+  const double* weights;
+  Index firstPatch, endPatch, firstSweep, lastSweep, limit;
+  double tolerance;
+};
+
+// Sets α and β from the sums of that sweep.
+DEVICE void judge(Progress& at, const double* sums, unsigned sweep, const Sweeps& a) {
+  const double rz = __ldcg(sums + RZ), alpha = rz / __ldcg(sums + PQ), grown = alpha * alpha * __ldcg(sums + QDQ);
+  if (sweep == 1) at.threshold = a.tolerance * a.tolerance * rz;
+  const bool steps = rz > at.threshold && isfinite(alpha);
+  at.lastSweep = sweep;
+  at.alphaBefore = at.alpha;
+  at.betaBefore = at.beta;
+  at.iterations += steps;
+  at.alpha = steps ? alpha : 0;
+  at.norm = steps ? fmax(0., grown - rz) + ROUND_OFF * (rz + grown) : rz;
+  at.beta = at.norm / rz;
+  at.active = steps && at.norm > at.threshold && sweep < a.limit;
+}
+
+DEVICE void prefetch(const double* address) {
+#ifdef __CUDA_ARCH__
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+#endif
+}
+
+// Forms p at BATCH nodes for each thread, and hands it to the zones. All loads come first.
+DEVICE void direct(const Sweeps& a, const Patch& patch, int first, unsigned sweep, unsigned wanted,
+                   const Progress* progress, const unsigned short* links, double* work, double* sums) {
+  const bool movesX = sweep % 2 == 1 && sweep > 1;
+  Node nodes[BATCH];
+  double d[BATCH], q[BATCH][DIM], p[BATCH][DIM], before[BATCH][DIM], x[BATCH][DIM];
+  FOR(k, BATCH) nodes[k] = {__ldg(a.nodes + patch.firstNode + min(first + k * THREADS, patch.nodes - 1))};
+  FOR(k, BATCH) if (k == 0 || first + k * THREADS < patch.nodes) {
+    const Node node = nodes[k];
+    const double* row = a.rows + node.place();
+    d[k] = __ldcg(row);
+    FOR(c, DIM) if (wanted >> c & 1) {
+      q[k][c] = __ldcg(row + node.q(sweep - 1) + c * RUN);
+      p[k][c] = sweep > 1 ? __ldcg(row + node.p(sweep - 1) + c * RUN) : 0;
+      before[k][c] = sweep > 2 ? __ldcg(row + node.p(sweep - 2) + c * RUN) : 0;
+      x[k][c] = movesX && sweep > 3 && node.has(WRITES_BIT) ? __ldcg(row + node.x() + c * RUN) : 0;
+    }
+  }
+  FOR(k, BATCH) if (k == 0 || first + k * THREADS < patch.nodes) {
+    const Node node = nodes[k];
+    double* row = a.rows + node.place();
+    const double diagonal = node.has(COUNTED_BIT) ? 1 / d[k] : 0;
+    double fresh[DIM] = {};
+    FOR(c, DIM) if (wanted >> c & 1) {
+      const Progress& at = progress[c];
+      const double z = fma(-at.alpha * d[k], q[k][c], fma(-at.betaBefore, before[k][c], p[k][c]));
+      fresh[c] = fma(at.beta, p[k][c], z);
+      sums[RZ + c] = fma(z * diagonal, z, sums[RZ + c]);
+      if (node.has(WRITES_BIT)) {
+        row[node.p(sweep) + c * RUN] = fresh[c];
+        if (node.isShared()) row[node.q(sweep + 1) + c * RUN] = 0;
+        if (movesX) row[node.x() + c * RUN] = fma(at.alpha, p[k][c], fma(at.alphaBefore, before[k][c], x[k][c]));
+      }
+    }
+    for (int slot = node.firstSlot(); slot != NO_SLOT; slot = links[slot]) FOR(c, DIM) work[c * SLOTS + slot] = fresh[c];
+  }
+}
+
+// Sums the zones' parts of q. Adding v to a shared row that held w adds v (2 w + v) to its square.
+DEVICE void collect(const Sweeps& a, const Patch& patch, int first, unsigned sweep, unsigned wanted,
+                    const unsigned short* links, const double* work, double* sums) {
+  Node nodes[BATCH];
+  double d[BATCH] = {}, part[BATCH][DIM] = {}, held[BATCH][DIM] = {};
+  FOR(k, BATCH) nodes[k] = {__ldg(a.nodes + patch.firstNode + min(first + k * THREADS, patch.nodes - 1))};
+  FOR(k, BATCH) if (k == 0 || first + k * THREADS < patch.nodes) {
+    const Node node = nodes[k];
+    double* row = a.rows + node.place();
+    d[k] = __ldcg(row);
+    for (int slot = node.firstSlot(); slot != NO_SLOT; slot = links[slot]) FOR(c, DIM) part[k][c] += work[c * SLOTS + slot];
+    FOR(c, DIM) {
+      if (node.has(FIXED_BIT + c) || !(wanted >> c & 1)) part[k][c] = 0;
+      if (wanted >> c & 1) {
+        if (node.isShared()) held[k][c] = atomicAdd(row + node.q(sweep) + c * RUN, part[k][c]);
+        else row[node.q(sweep) + c * RUN] = part[k][c];
+      }
+    }
+  }
+  FOR(k, BATCH) FOR(c, DIM) sums[QDQ + c] = fma(d[k] * part[k][c], fma(2., held[k][c], part[k][c]), sums[QDQ + c]);
+}
+
+DEVICE void pause() {
+#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 700
+  __nanosleep(20);
+#endif
+}
+
+// Waits until `count` blocks have arrived, over the whole solve. It needs a cooperative launch.
+DEVICE void meet(Control* control, unsigned long long count) {
+  __syncthreads();
+  if (threadIdx.x == 0) {
+    __threadfence();
+    atomicAdd(&control->arrivals, 1ULL);
+    while (*(volatile unsigned long long*)&control->arrivals < count) pause();
+    __threadfence();
+  }
+  __syncthreads();
+}
+
+// Every block judges the sweep before for itself, from the same sums.
+KERNEL sweeps(const Sweeps a) {
+  extern __shared__ double shared[];
+  __shared__ Progress progress[DIM];
+  unsigned* linkPairs = (unsigned*)(shared + DIM * SLOTS);
+  const unsigned short* links = (const unsigned short*)linkPairs;
+  const int thread = threadIdx.x;
+  const int rounds = (int)(a.endPatch - a.firstPatch - blockIdx.x + gridDim.x - 1) / (int)gridDim.x;
+  int pattern = -1;
+  if (thread < DIM) progress[thread] = a.control->byParity[(a.firstSweep - 1) % 2][thread];
+  for (unsigned sweep = a.firstSweep;; sweep++) {
+    if (thread < DIM) {
+      if (sweep > 1 && progress[thread].active) judge(progress[thread], a.control->sums[(sweep - 1) % 3] + thread, sweep - 1, a);
+      if (blockIdx.x == 0) {
+        a.control->latest[thread] = progress[thread];
+        if (sweep == a.lastSweep) a.control->byParity[sweep % 2][thread] = progress[thread];
+        FOR(k, 3) a.control->sums[(sweep + 1) % 3][k * DIM + thread] = 0;
+      }
+    }
+    __syncthreads();
+    unsigned wanted = 0;
+    FOR(c, DIM) wanted |= (progress[c].active != 0) << c;
+    if (wanted == 0) return;
+    double sums[SUMS] = {};
+    for (int round = 0; round < rounds; round++) {
+      // To and fro, so that a sweep starts on what the last one left in L2.
+      const Index number = a.firstPatch + blockIdx.x + (sweep % 2 == 0 ? round : rounds - 1 - round) * gridDim.x;
+      const Patch patch = a.patches[number];
+      const double* weights = a.weights + number * (POINTS * Z);
+      if (PREFETCH & 1) for (int i = 8 * thread; i < POINTS * Z; i += 8 * THREADS) prefetch(weights + i);
+      if (patch.pattern != pattern) {
+        pattern = patch.pattern;
+        for (int i = thread; i < LINK_PAIRS; i += THREADS) linkPairs[i] = __ldg(a.patterns + (Index)pattern * LINK_PAIRS + i);
+        __syncthreads();
+      }
+      for (int i = thread; i < patch.nodes; i += BATCH * THREADS) direct(a, patch, i, sweep, wanted, progress, links, shared, sums);
+      if ((PREFETCH & 2) && round + 1 < rounds) {
+        const Patch next = a.patches[sweep % 2 == 0 ? number + gridDim.x : number - gridDim.x];
+        for (int i = 8 * thread; i < next.nodes; i += 8 * THREADS) {
+          const Node node = {__ldg(a.nodes + next.firstNode + i)};
+          const double* row = a.rows + node.place();
+          prefetch(row);
+          FOR(c, DIM) { prefetch(row + node.q(sweep - 1) + c * RUN); prefetch(row + node.p(sweep - 1) + c * RUN); prefetch(row + node.p(sweep + 4) + c * RUN); if (sweep % 2) prefetch(row + node.x() + c * RUN); }
+        }
+      }
+      if (PREFETCH & 4) for (int i = 8 * thread; i < POINTS * Z; i += 8 * THREADS) prefetch(weights + i);
+      weighPatch(shared, weights, wanted, patch.zones, sums + PQ);
+      for (int i = thread; i < patch.nodes; i += BATCH * THREADS) collect(a, patch, i, sweep, wanted, links, shared, sums);
+      __syncthreads();
+    }
+    addBlockSums(sums, SUMS, a.control->sums[sweep % 3]);
+    if (sweep == a.lastSweep) return;
+    meet(a.control, (unsigned long long)sweep * gridDim.x);
+  }
+}
+
+// A list of nodes, beside a vector of the caller or a message.
+struct Transfer {
+  double* rows;
+  Control* control;
+  const unsigned long long* nodes;
+  Index count;
+  double* values;
+  Index stride;
+  const int* origins;
+};
+
+extern "C" __global__ void copyDiagonal(const Transfer a) {
+  EACH(i, a.count) if (const Node node = {a.nodes[i]}; node.has(WRITES_BIT)) a.rows[node.place()] = a.values[a.origins[i]];
+}
+
+// With q[0] = b and α[0] = -1, the first sweep is like any other.
+extern "C" __global__ void enter(const Transfer a) {
+  EACH(i, a.count) if (const Node node = {a.nodes[i]}; node.has(WRITES_BIT)) FOR(c, DIM) {
+    double* row = a.rows + node.place() + c * RUN;
+    row[node.q(0)] = __ldg(a.values + c * a.stride + a.origins[i]);
+    if (node.isShared()) row[node.q(1)] = 0;
+  }
+  EACH(c, DIM) {
+    Progress start = {};
+    start.active = 1;
+    start.alpha = -1;
+    a.control->byParity[0][c] = start;
+    FOR(k, 3) a.control->sums[1][k * DIM + c] = 0;
+    a.control->arrivals = 0;
+  }
+}
+
+// x, with the steps that it still lacks.
+extern "C" __global__ void leave(const Transfer a) {
+  EACH(i, a.count) if (const Node node = {a.nodes[i]}; node.has(WRITES_BIT)) {
+    double x[DIM];
+    FOR(c, DIM) {
+      const Progress& at = a.control->latest[c];
+      const double* row = a.rows + node.place() + c * RUN;
+      const unsigned sweep = at.lastSweep;
+      x[c] = fma(at.alpha, row[node.p(sweep)], sweep > 2 ? row[node.x()] : 0);
+      if (sweep % 2 == 0) x[c] = fma(at.alphaBefore, row[node.p(sweep - 1)], x[c]);
+    }
+    FOR(c, DIM) a.values[c * a.stride + a.origins[i]] = x[c];
+  }
+}
+
+struct Border {
+  double* rows;
+  Control* control;
+  const unsigned long long* nodes;
+  Index count;
+  double* message;
+  Index sweep;
+  const int *starts, *terms;
+};
+
+extern "C" __global__ void pack(const Border a) {
+  EACH(k, a.count * DIM) {
+    const Node node = {a.nodes[k / DIM]};
+    a.message[k] = a.rows[node.place() + node.q(a.sweep) + k % DIM * RUN];
+  }
+}
+
+// Completes q where ranks share it, and replaces the square of this rank's part in (q, D q).
+extern "C" __global__ void addIncoming(const Border a) {
+  double squares[DIM] = {};
+  EACH(i, a.count) FOR(c, DIM) {
+    const Node node = {a.nodes[i]};
+    double* row = a.rows + node.place();
+    const double own = row[node.q(a.sweep) + c * RUN];
+    double sum = 0;
+    for (int t = a.starts[i]; t < a.starts[i + 1]; t++) sum += a.terms[t] < 0 ? own : a.message[a.terms[t] * DIM + c];
+    row[node.q(a.sweep) + c * RUN] = sum;
+    squares[c] += row[0] * ((node.has(COUNTED_BIT) ? sum * sum : 0) - own * own);
+  }
+  addBlockSums(squares, DIM, a.control->sums[a.sweep % 3] + QDQ);
+}
