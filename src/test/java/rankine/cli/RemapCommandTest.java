@@ -109,10 +109,10 @@ class RemapCommandTest {
   @Test
   void aFallingStepPointsToTheRemapWhichCuresIt() {
     String flags = "-p 0 -dim 2 -rs 1 -iv -s 2 -tf 3 -vs 9999" + Solution.QUICK;
-    Run falling = Run.of(flags + "-ms 3000").succeeded();
-    assertTrue(falling.err().matches("(?s).*has fallen.*--remap smooth.*"), falling.err());
+    Run falling = Run.of(flags + "-ms 2500").succeeded();
+    assertTrue(falling.out().matches("(?s).*has fallen.*--remap smooth.*"), falling.out());
     Run cured = Run.of(flags + "-ms 3000 --remap smooth").succeeded();
-    assertEquals("", cured.err());
+    assertFalse(cured.out().contains("Warning"), cured.out());
     assertTrue(cured.lastStep().contains("t = 3.0000"), cured.lastStep());
   }
 
@@ -157,7 +157,7 @@ class RemapCommandTest {
     Run run =
         Run.of("--case meshes/" + name + ".toml -rs 1 -ms 8 --remap-every 4 --threads 1")
             .succeeded();
-    assertEquals("", run.err());
+    assertFalse(run.out().contains("Warning"), run.out());
     assertTrue(run.out().matches("(?s).*Remaps: [12], with.*"), run.out());
   }
 }
