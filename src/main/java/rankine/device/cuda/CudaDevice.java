@@ -35,6 +35,7 @@ import rankine.device.KernelDump;
 import rankine.device.LatticeShape;
 import rankine.device.Mailbox;
 import rankine.device.MemoryScope;
+import rankine.device.PassKernels;
 import rankine.device.PointProgram;
 import rankine.device.ProbeKernels;
 import rankine.device.Restriction;
@@ -203,6 +204,12 @@ public final class CudaDevice implements Device {
     return Math.clamp(Math.ceilDiv(items, VECTOR_THREADS), 1, 4 * multiprocessors);
   }
 
+  /** The shared memory that a block may ask for, in bytes. */
+  int sharedLimit() {
+    return attribute(CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)
+        - STATIC_SHARED_BYTES;
+  }
+
   int multiprocessors() {
     return multiprocessors;
   }
@@ -279,6 +286,11 @@ public final class CudaDevice implements Device {
   }
 
   @Override
+  public PassKernels passKernels(Batching batching, int zones) {
+    return new CudaPassKernels(this, batching, zones);
+  }
+
+  @Override
   public SparseKernels sparseKernels() {
     return new CudaSparseKernels(this);
   }
@@ -306,10 +318,7 @@ public final class CudaDevice implements Device {
 
   @Override
   public ZoneCompiler compile(FieldProgram program, long zones) {
-    int sharedLimit =
-        attribute(CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)
-            - STATIC_SHARED_BYTES;
-    return new CudaZoneCompiler(this, program, zones, sharedLimit);
+    return new CudaZoneCompiler(this, program, zones, sharedLimit());
   }
 
   @Override
