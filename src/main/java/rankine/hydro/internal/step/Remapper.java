@@ -1,6 +1,5 @@
 package rankine.hydro.internal.step;
 
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -148,12 +147,7 @@ public final class Remapper implements AutoCloseable {
     Vector whole = fixed.weight();
     Vector held = fixed.gravity();
     if (whole != null && held != null) {
-      double[] masses = mixture.derived().rowMasses().read()[0];
-      double[][] weight = new double[gravity.length][];
-      Arrays.setAll(weight, c -> Arrays.stream(masses).map(mass -> mass * gravity[c]).toArray());
-      whole.write(weight);
-      fixed.spaces().constrain(weight);
-      held.write(weight);
+      remap.weigh(gravity, whole, held);
     }
   }
 
