@@ -22,6 +22,7 @@ import jcuda.driver.JCudaDriver;
 import org.jspecify.annotations.Nullable;
 import rankine.device.AssemblyKernels;
 import rankine.device.BatchKernels;
+import rankine.device.Batching;
 import rankine.device.CgKernels;
 import rankine.device.CgWorkspace;
 import rankine.device.Device;
