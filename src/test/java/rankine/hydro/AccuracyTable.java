@@ -37,6 +37,7 @@ class AccuracyTable {
             (name, value, least, most) ->
                 demands.rows.add(new Demands.Row(name, value, least, most)))
         .all();
+    new RemapDemands(demands, folder).all();
     Files.write(
         Path.of("target", "accuracy.txt"), demands.rows.stream().map(Object::toString).toList());
     plot(demands, Path.of("target", "sound-wave.png"));

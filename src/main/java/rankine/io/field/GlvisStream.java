@@ -38,13 +38,16 @@ public final class GlvisStream implements FieldWriter {
     }
     Communicator comm = snapshot.comm();
     MfemPiece piece = new MfemPiece(ZoneRecords.gathered(snapshot, "-vis"));
-    // The material comes last, and a single one is not worth a window.
-    int shown = MfemField.SHOWN.size() - (snapshot.materialCount() > 1 ? 0 : 1);
+    // A single material is not worth a window.
+    List<MfemField> shown =
+        MfemField.shown(snapshot).stream()
+            .filter(field -> !field.equals(MfemField.MATERIAL) || snapshot.materialCount() > 1)
+            .toList();
     OutputFiles.attempt(
             comm,
             () -> {
-              for (int window = 0; comm.rank() == 0 && window < shown; window++) {
-                send(piece, window, snapshot.spaces().dimension());
+              for (int window = 0; comm.rank() == 0 && window < shown.size(); window++) {
+                send(piece, shown.get(window), window, snapshot.spaces().dimension());
               }
             })
         .ifPresent(
@@ -58,13 +61,13 @@ public final class GlvisStream implements FieldWriter {
             });
   }
 
-  private void send(MfemPiece piece, int window, int dimension) throws IOException {
+  private void send(MfemPiece piece, MfemField field, int window, int dimension)
+      throws IOException {
     boolean first = window == windows.size();
     if (first) {
       windows.add(new Socket());
       windows.getLast().connect(new InetSocketAddress(host, port), CONNECT_MILLIS);
     }
-    MfemField field = MfemField.SHOWN.get(window);
     Writer out =
         new BufferedWriter(
             new OutputStreamWriter(
@@ -76,7 +79,11 @@ public final class GlvisStream implements FieldWriter {
       out.write(
           Text.format(
               "window_title '%s'\nwindow_geometry %d %d %d %d\n",
-              field.title, window % 3 * (WINDOW + 10), window / 3 * (WINDOW + 40), WINDOW, WINDOW));
+              field.title(),
+              window % 3 * (WINDOW + 10),
+              window / 3 * (WINDOW + 40),
+              WINDOW,
+              WINDOW));
       // The mesh and a colour bar; below 3D, seen from above without perspective or light.
       out.write(dimension == 3 ? "keys mc\n" : "keys mcRjl\n");
     }

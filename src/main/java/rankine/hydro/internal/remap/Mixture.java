@@ -51,14 +51,9 @@ public record Mixture(
    * @param moments Σ m_q ψ_j for each energy unknown
    * @param localInverseDiagonal of Me
    * @param inverseDiagonal of Mv, as one component
-   * @param rowMasses the row sums of Mv, as one component, the walls' rows included
    */
   public record Derived(
-      DoubleArray laws,
-      Vector moments,
-      DoubleArray localInverseDiagonal,
-      Vector inverseDiagonal,
-      Vector rowMasses) {}
+      DoubleArray laws, Vector moments, DoubleArray localInverseDiagonal, Vector inverseDiagonal) {}
 
   /** Allocates all but the first mesh and the masses, as zeros. */
   public static Mixture allocate(
@@ -81,7 +76,6 @@ public record Mixture(
             zoneArray(machine, spaces, count > 1 ? 2 * points : 0),
             spaces.localLayout(machine).vector(),
             zoneArray(machine, spaces, locals),
-            scalar.vector(),
             scalar.vector()));
   }
 

@@ -49,14 +49,9 @@ final class NodeSums implements AutoCloseable {
     sum(0, held, result, vectorHalo);
   }
 
-  /** Of one field. Collective. */
-  void sumScalar(int field, Vector result) {
-    sum(field, null, result, scalarHalo);
-  }
-
   /** The reciprocals of the last field's sums. Collective. */
   void sumAndInvert(Vector result) {
-    sumScalar(dimension, result);
+    sum(dimension, null, result, scalarHalo);
     kernels.invert(result.local());
   }
 

@@ -52,7 +52,6 @@ final class Rebuild {
   /** Collective. */
   void derive() {
     derive.run();
-    work.nodeSums.sumScalar(0, mixture.derived().rowMasses());
     work.nodeSums.sumAndInvert(mixture.derived().inverseDiagonal());
   }
 
@@ -122,7 +121,6 @@ final class Rebuild {
     zone.invertDiagonal(masses, derived.localInverseDiagonal());
     Tensor terms = work.nodeSums.terms(zone);
     LineMatrix toNodes = zone.shape.values().transposed();
-    pass.copy(zone.apply(toNodes, masses), terms.field(0));
     pass.copy(zone.apply(toNodes.squared(), masses), terms.field(zone.dimension));
     if (layout.isMixed()) {
       Tensor fractions = pass.array(mixture.fractions(), zone.locals(layout.materials()));

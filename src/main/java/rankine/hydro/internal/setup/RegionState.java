@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -97,10 +98,9 @@ final class RegionState implements Contents {
 
   /** Collective. */
   void refuseComplaints() {
-    for (String text : comm.allGather(Objects.requireNonNull(complaint.get()))) {
-      if (!text.isEmpty()) {
-        throw new BadInputException(text);
-      }
+    Optional<String> first = comm.firstMessage(Objects.requireNonNull(complaint.get()));
+    if (first.isPresent()) {
+      throw new BadInputException(first.get());
     }
   }
 
