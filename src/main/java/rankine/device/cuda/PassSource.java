@@ -10,6 +10,9 @@ import rankine.support.Text;
 final class PassSource {
   private static final int WARP = 32;
 
+  /** The most on a multiprocessor that leave each 64 registers. */
+  private static final int RESIDENT_THREADS = 1024;
+
   private final ZonePass pass;
   private final LaunchShape shape;
   private final int threads;
@@ -46,8 +49,19 @@ final class PassSource {
       steps += nest.body().steps().size();
     }
     int tasks = Math.clamp(Integer.highestOneBit((int) (1.5 * work / steps)), 4, 256);
-    return LaunchShape.of(
-        pass.name(), tasks, pass.scratch(), Math.clamp(4 * tasks, 256, 512), 768, sharedLimit);
+    LaunchShape shape =
+        LaunchShape.of(
+            pass.name(), tasks, pass.scratch(), Math.clamp(4 * tasks, 256, 512), 768, sharedLimit);
+    // Where shared memory leaves room for few zones, more threads for each hide the latency.
+    return 2 * shape.blockThreads() * shape.minBlocks() > RESIDENT_THREADS
+        ? shape
+        : LaunchShape.of(
+            pass.name(),
+            2 * tasks,
+            pass.scratch(),
+            2 * tasks * shape.zones(),
+            RESIDENT_THREADS,
+            sharedLimit);
   }
 
   static KernelSource print(ZonePass pass, LaunchShape shape, int lanes) {
@@ -64,8 +78,9 @@ final class PassSource {
     for (int k = 0; k < pass.gathers().size(); k++) {
       ZonePass.Gather gather = pass.gathers().get(k);
       line(
-          "    gather<%d, %d>(a.sources[%d], zone, thread, scratch + %d * Z);",
-          gather.places(), gather.fields(), k, gather.target());
+          "    gather<%d, %d, %d>(a.sources[%d], zone, thread, scratch + %d * Z);",
+          gather.places(), gather.fields(), lead, k, gather.target());
+      passOn(gather.places());
       int last = gather.target() + gather.places() * gather.fields() - 1;
       written.add(new Span(ZonePass.SCRATCH, gather.target(), last));
     }
@@ -129,8 +144,12 @@ final class PassSource {
       line("      %s%s = out[%d];", store.array() >= 0 ? "if (live) " : "", place(store), k);
     }
     line("    }");
-    // Nests that need no barrier between them run side by side, on different warps.
-    lead = (lead + Ints.roundUp(nest.trips(), Math.ceilDiv(WARP, shape.zones()))) % threads;
+    passOn(nest.trips());
+  }
+
+  /** Steps that need no barrier between them run side by side, on different warps. */
+  private void passOn(int trips) {
+    lead = (lead + Ints.roundUp(trips, Math.ceilDiv(WARP, shape.zones()))) % threads;
   }
 
   /** Puts a barrier before a nest that touches what an earlier one may still be at. */

@@ -18,10 +18,10 @@ DEVICE Index firstItem(Index zone, Index perZone) { return zone / LANES * perZon
 // A thread's trips of a nest. With a lead, other threads take the first ones.
 #define TRIPS(trip, count, lead) _Pragma("unroll 1") for (unsigned trip = (thread + T - lead) % T; trip < count; trip += T)
 
-template <int PLACES, int FIELDS>
+template <int PLACES, int FIELDS, int LEAD>
 DEVICE void gather(const Source& source, Index zone, unsigned thread, double* target) {
   const int* places = source.places + firstItem(zone, PLACES);
-  TRIPS(item, PLACES, 0) {
+  TRIPS(item, PLACES, LEAD) {
     const double* from = source.data + __ldg(places + item * LANES);
     FOR(f, FIELDS) target[(f * PLACES + item) * Z] = __ldg(from + f * source.fieldStride);
   }

@@ -2,19 +2,13 @@ package rankine.hydro.internal.remap;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.Function;
 import rankine.device.DoubleArray;
 import rankine.device.LineMatrix;
-import rankine.device.WallKernels;
-import rankine.device.ZoneKernels;
 import rankine.device.expr.Expr;
-import rankine.fem.PartialAssembly;
 import rankine.hydro.internal.remap.pass.PassBuilder;
 import rankine.hydro.internal.remap.pass.Tensor;
+import rankine.hydro.internal.solve.VelocitySolver;
 import rankine.linalg.ConjugateGradient;
-import rankine.linalg.FusedConjugateGradient;
-import rankine.linalg.Layout;
 import rankine.linalg.Vector;
 
 /** Takes the point masses, the velocity and the zones' kinetic energies through one stage. */
@@ -22,53 +16,23 @@ final class Momentum {
   private final Workspace work;
   private final FieldLayout layout;
   private final Sweeps sweeps;
-  private final Optional<WallKernels> projectors;
   private final DoubleArray startMasses;
   private final DoubleArray startKinetic;
   private final Vector startVelocity;
   private final Runnable keep;
   private final Runnable push;
-  private final Function<Vector, ConjugateGradient.Outcome> solver;
+  private final VelocitySolver solver;
 
-  Momentum(
-      Workspace work,
-      Sweeps sweeps,
-      PartialAssembly assembly,
-      Optional<WallKernels> projectors,
-      ConjugateGradient.Stop stop) {
+  Momentum(Workspace work, Sweeps sweeps, VelocitySolver solver) {
     this.work = work;
     this.sweeps = sweeps;
-    this.projectors = projectors;
+    this.solver = solver;
     layout = work.layout;
     startMasses = work.zoneArray(work.spaces.shape().points());
     startKinetic = work.zoneArray(1);
     startVelocity = work.shift.layout().vector();
     keep = work.passes.add("keep", this::keep);
     push = work.passes.add("push", this::push);
-    solver = solver(assembly, stop);
-  }
-
-  /** With Mv⁺, in place. The mixture's masses and diagonal serve the stages too. */
-  private Function<Vector, ConjugateGradient.Outcome> solver(
-      PartialAssembly assembly, ConjugateGradient.Stop stop) {
-    Layout nodal = startVelocity.layout();
-    ZoneKernels.Sweep mass = assembly.kernels().mass(work.mixture.masses());
-    Vector inverse = work.mixture.derived().inverseDiagonal();
-    Optional<FusedConjugateGradient> fused =
-        projectors.isEmpty()
-            ? FusedConjugateGradient.of(nodal, mass, assembly.halo(), inverse, stop)
-            : Optional.empty();
-    if (fused.isPresent()) {
-      return b -> {
-        fused.get().renew();
-        return fused.get().solve(b, b);
-      };
-    }
-    ConjugateGradient.Walls walls =
-        projectors.map(kernels -> new ConjugateGradient.Walls(kernels, null)).orElse(null);
-    ConjugateGradient cg =
-        new ConjugateGradient(nodal, assembly.operator(mass), inverse, null, stop, walls);
-    return b -> cg.solve(b, b);
   }
 
   /** Notes the state at a substep's start. */
@@ -82,8 +46,11 @@ final class Momentum {
   ConjugateGradient.Outcome run() {
     push.run();
     work.nodeSums.sumVector(work.held, work.scratch);
-    work.nodeSums.sumAndInvert(work.mixture.derived().inverseDiagonal());
-    ConjugateGradient.Outcome outcome = solver.apply(work.scratch);
+    // The mixture's masses and diagonal serve the stages too.
+    Vector inverseDiagonal = work.mixture.derived().inverseDiagonal();
+    work.nodeSums.sumAndInvert(inverseDiagonal);
+    solver.renew(inverseDiagonal);
+    ConjugateGradient.Outcome outcome = solver.solve(work.scratch);
     Vector velocity = work.state().velocity();
     velocity.combine(velocity, 1, work.scratch);
     return outcome;

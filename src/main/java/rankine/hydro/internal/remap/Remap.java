@@ -5,7 +5,9 @@ import java.util.Optional;
 import rankine.device.WallKernels;
 import rankine.device.ZoneShape;
 import rankine.fem.PartialAssembly;
+import rankine.fem.Spaces;
 import rankine.hydro.State;
+import rankine.hydro.internal.solve.VelocitySolver;
 import rankine.linalg.ConjugateGradient;
 import rankine.linalg.Vector;
 import rankine.physics.Symmetry;
@@ -74,7 +76,7 @@ public final class Remap implements AutoCloseable {
   /**
    * The quadrature must have the default order or more, which keeps constants exact.
    *
-   * @param stop for the velocity solves
+   * @param solver reads the mixture's masses, and gives a change of velocity that the walls allow
    */
   public Remap(
       Mixture mixture,
@@ -82,7 +84,8 @@ public final class Remap implements AutoCloseable {
       Symmetry symmetry,
       Target target,
       Walls walls,
-      ConjugateGradient.Stop stop) {
+      VelocitySolver solver) {
+    refuseLongArrays(mixture);
     FaceTable faces = new FaceTable(mixture.machine().comm(), mixture.spaces(), mixture.layout());
     work = new Workspace(mixture, assembly, symmetry, faces);
     Sliding sliding = new Sliding(mixture, faces, walls, work.scratch);
@@ -95,17 +98,29 @@ public final class Remap implements AutoCloseable {
         target == Target.SMOOTH
             ? Optional.of(new Smoothing(work, walls.projectors(), sliding.held))
             : Optional.empty();
-    FieldSolver solver = new FieldSolver(work);
+    FieldSolver fields = new FieldSolver(work);
     path = new Path(work);
-    entry = new Entry(work, solver);
+    entry = new Entry(work, fields);
     sweeps = new Sweeps(work);
-    advection = new Advection(work, sweeps, solver);
-    momentum = new Momentum(work, sweeps, assembly, walls.projectors(), stop);
+    advection = new Advection(work, sweeps, fields);
+    momentum = new Momentum(work, sweeps, solver);
     rebuild = new Rebuild(work);
     work.passes.await();
   }
 
-  /** The device's memory for a mixture and its remap on a rank, without m_q and x0. */
+  /** Gathers reach their places by 32-bit numbers. Half of those are left for the ghosts. */
+  private static void refuseLongArrays(Mixture mixture) {
+    Spaces spaces = mixture.spaces();
+    int perZone =
+        Math.max(2 * mixture.layout().perZone(), (spaces.dimension() + 1) * spaces.shape().nodes());
+    double longest = (double) spaces.batching().length(spaces.zoneCount(), perZone);
+    if (mixture.machine().comm().max(longest) > Integer.MAX_VALUE) {
+      throw new BadInputException(
+          "a rank has too many zones and materials for a remap. Use more ranks.");
+    }
+  }
+
+  /** The device's memory for a mixture and its remap on a rank, without m_q, x0 and the solver. */
   public static double bytes(
       ZoneShape shape, int materials, double zones, double rows, boolean gpu) {
     return RemapMemory.bytes(shape, materials, zones, rows, gpu);

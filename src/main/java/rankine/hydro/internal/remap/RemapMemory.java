@@ -26,8 +26,8 @@ final class RemapMemory {
         (gpu ? 2 : 1) * shape.nodes()
             + 2 * dimension * (locals / shape.localValues().columns() + 1)
             + 1;
-    // u, v° and a right-hand side; the solver's four vectors; and two or three of one component.
-    int perRow = 7 * dimension + (gpu ? 2 : 3);
+    // u, v° and a right-hand side; and two of one component.
+    int perRow = 3 * dimension + 2;
     return zones * ((double) Double.BYTES * (mixture + work) + Integer.BYTES * indices)
         + rows * (Double.BYTES * perRow + 3 * Integer.BYTES);
   }

@@ -2,7 +2,6 @@ package rankine.hydro.internal.remap;
 
 import rankine.device.Batching;
 import rankine.fem.Spaces;
-import rankine.support.BadInputException;
 
 /**
  * The way from a rank's rows back to its zones' nodes.
@@ -14,9 +13,6 @@ record RowPlaces(int[] starts, int[] places) {
   static RowPlaces of(Spaces spaces, int perZone) {
     Batching batching = spaces.batching();
     int nodes = spaces.shape().nodes();
-    if (batching.length(spaces.zoneCount(), perZone) > Integer.MAX_VALUE) {
-      throw new BadInputException("a rank has too many zones for a remap. Use more ranks.");
-    }
     int[] nodeRows = spaces.restriction().nodeRows();
     int[] starts = new int[spaces.rows() + 1];
     int[] places = new int[spaces.zoneCount() * nodes];

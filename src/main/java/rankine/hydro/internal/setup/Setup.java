@@ -10,6 +10,7 @@ import rankine.device.MemoryScope;
 import rankine.device.RoughnessKernels;
 import rankine.device.StateFields;
 import rankine.fem.Assembly;
+import rankine.fem.PartialAssembly;
 import rankine.fem.Roughness;
 import rankine.fem.Spaces;
 import rankine.hydro.HydroSettings;
@@ -20,8 +21,10 @@ import rankine.hydro.Work;
 import rankine.hydro.internal.boundary.Surroundings;
 import rankine.hydro.internal.remap.Mixture;
 import rankine.hydro.internal.remap.Remap;
+import rankine.hydro.internal.solve.JacobiSolver;
 import rankine.hydro.internal.solve.Kernels;
 import rankine.hydro.internal.solve.Operators;
+import rankine.hydro.internal.solve.VelocitySolver;
 import rankine.hydro.internal.step.Remapper;
 import rankine.linalg.ConjugateGradient;
 import rankine.linalg.Layout;
@@ -157,9 +160,29 @@ public final class Setup implements AutoCloseable {
     Remap.Walls walls =
         new Remap.Walls(
             boundaries.walls().map(ConjugateGradient.Walls::kernels), boundaries.pinnedRows());
-    Remapper made = new Remapper(discretisation, settings, remapping, mixed.all(), walls, notices);
+    Remapper made =
+        new Remapper(
+            discretisation, settings, remapping, mixed.all(), walls, remapSolver(), notices);
     made.start(initial, mixed.ofZones());
     return made;
+  }
+
+  /** The run's own, unless that is slow to renew or adds the acceleration along curved walls. */
+  private VelocitySolver remapSolver() {
+    Optional<ConjugateGradient.Walls> walls = boundaries.walls();
+    if (discretisation.velocitySolver() instanceof JacobiSolver own
+        && walls.map(ConjugateGradient.Walls::addOffset).isEmpty()) {
+      return own;
+    }
+    PartialAssembly assembly = (PartialAssembly) discretisation.assembly();
+    Layout nodal = initialPosition.layout();
+    return JacobiSolver.of(
+        nodal,
+        assembly,
+        assembly.kernels().mass(discretisation.pointMasses()),
+        nodal.withComponents(1).vector(),
+        walls.map(each -> new ConjugateGradient.Walls(each.kernels(), null)),
+        settings.stop());
   }
 
   /** Returns what the limited viscosity needs, if that is the run's. */

@@ -10,9 +10,10 @@ import rankine.linalg.Layout;
 import rankine.linalg.Vector;
 
 /** The default solver without a matrix. It reads the weights and the diagonal where they lie. */
-record JacobiSolver(VelocitySolver solver, Vector inverse, @Nullable FusedConjugateGradient fused)
+public record JacobiSolver(
+    VelocitySolver solver, Vector inverse, @Nullable FusedConjugateGradient fused)
     implements VelocitySolver {
-  static JacobiSolver of(
+  public static JacobiSolver of(
       Layout layout,
       PartialAssembly assembly,
       ZoneKernels.Sweep mass,

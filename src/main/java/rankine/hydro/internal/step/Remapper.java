@@ -13,6 +13,7 @@ import rankine.hydro.State;
 import rankine.hydro.internal.remap.Mixture;
 import rankine.hydro.internal.remap.Remap;
 import rankine.hydro.internal.setup.Discretisation;
+import rankine.hydro.internal.solve.VelocitySolver;
 import rankine.linalg.Vector;
 import rankine.physics.Material;
 import rankine.support.Notices;
@@ -48,6 +49,7 @@ public final class Remapper implements AutoCloseable {
       Remapping remapping,
       List<Material> materials,
       Remap.Walls walls,
+      VelocitySolver solver,
       Notices notices) {
     this.fixed = fixed;
     this.remapping = remapping;
@@ -67,7 +69,7 @@ public final class Remapper implements AutoCloseable {
             fixed.symmetry(),
             Remap.Target.valueOf(remapping.target().name()),
             walls,
-            settings.stop());
+            solver);
   }
 
   public Remapping remapping() {

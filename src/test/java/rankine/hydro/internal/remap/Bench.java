@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -21,6 +22,7 @@ import rankine.fem.ZoneMap;
 import rankine.hydro.HydroSettings;
 import rankine.hydro.Scheme;
 import rankine.hydro.State;
+import rankine.hydro.internal.solve.JacobiSolver;
 import rankine.linalg.ConjugateGradient;
 import rankine.linalg.DenseMatrix;
 import rankine.linalg.Halo;
@@ -89,7 +91,15 @@ final class Bench implements AutoCloseable {
   }
 
   Remap remap(Remap.Target target) {
-    return new Remap(mixture, assembly, trial.symmetry(), target, Remap.Walls.alongAxes(), STOP);
+    JacobiSolver solver =
+        JacobiSolver.of(
+            first.layout(),
+            assembly,
+            assembly.kernels().mass(mixture.masses()),
+            first.layout().withComponents(1).vector(),
+            Optional.empty(),
+            STOP);
+    return new Remap(mixture, assembly, trial.symmetry(), target, Remap.Walls.alongAxes(), solver);
   }
 
   private static double[][] mapped(double[][] points, UnaryOperator<double[]> map) {

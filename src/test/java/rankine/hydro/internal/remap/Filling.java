@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.ToIntFunction;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import rankine.linalg.Small;
 
 /**
@@ -64,6 +65,22 @@ record Filling(
         (_, centre) -> densities[material.applyAsInt(centre)],
         pressure,
         velocity);
+  }
+
+  /** Gases at rest and at unit pressure, which take turns in a box of so many zones each way. */
+  static Filling patchwork(int zones, int materials) {
+    ToIntFunction<double[]> material =
+        x ->
+            Arrays.stream(x)
+                    .mapToInt(each -> (int) (each * zones))
+                    .reduce(0, (sum, cell) -> sum * zones + cell)
+                % materials;
+    return new Filling(
+        IntStream.range(0, materials).mapToObj(l -> new Mixture.Gas(1.2 + 0.1 * l, l % 3)).toList(),
+        material,
+        (_, centre) -> 1 + material.applyAsInt(centre),
+        (_, _) -> 1,
+        x -> new double[x.length]);
   }
 
   /** The drop, with nothing uniform. */

@@ -107,6 +107,18 @@ class RemapTest {
     assertEquals(0, Sample.difference(alone.after(), spread.after()), 1e-9);
   }
 
+  @ParameterizedTest
+  @CsvSource({"3, 3, 2, 27", "2, 2, 12, 2"})
+  void manyMaterialsAndHighDegreesKeepAUniformPressure(
+      int dimension, int zones, int degree, int materials) {
+    Trial.Result result =
+        trial("shuffled", dimension, zones, degree, degree - 1)
+            .smooth(Filling.patchwork(zones, materials), Meshes::shear);
+    assertEquals(0, result.drift(), 1e-12);
+    assertEquals(0, Sample.most(result.after(), at -> Math.abs(at.pressure() - 1)), 1e-9);
+    assertTrue(Sample.difference(result.before(), result.after()) > 1e-3);
+  }
+
   @Test
   void smoothingKeepsAStretchedLatticeAndDampsAZigzag() {
     Trial trial = Trial.of(Meshes.box(2, 4), 0, 1, 0);

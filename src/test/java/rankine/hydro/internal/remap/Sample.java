@@ -74,7 +74,7 @@ record Sample(
       double scale = most(left, each -> Math.abs(quantity.applyAsDouble(each)));
       for (int k = 0; k < left.size(); k++) {
         double gap = quantity.applyAsDouble(left.get(k)) - quantity.applyAsDouble(right.get(k));
-        worst = Math.max(worst, Math.abs(gap) / scale);
+        worst = Math.max(worst, gap == 0 ? 0 : Math.abs(gap) / scale);
       }
     }
     return worst;
