@@ -25,7 +25,9 @@ final class Rehearsal {
   /** Returns the exit status. */
   static int run() {
     // Enough steps for what runs once in a step, and enough zones for two threads on each rank.
-    int status = solve(new SingleProcess(), "-rs 1 -ms 300 -cfl 0.05 --threads 1");
+    int status = solve(new SingleProcess(), List.of(), "-rs 1 -ms 300 -cfl 0.05 --threads 1");
+    status = Math.max(status, solve(new SingleProcess(), List.of(), "-rs 2 -ms 1 --solver fast --threads 1"));
+    String mesh = Installation.home().resolve("data/cube01_hex.mesh").toString();
     Placement apart =
         new Placement(
             List.of("", ""),
@@ -36,16 +38,16 @@ final class Rehearsal {
             comm ->
                 solve(
                     NodeCommunicator.over(comm, apart, System.out::println),
+                    List.of("-m", mesh),
                     "-rs 2 -ms 60 -cgm 2 --threads 2"))) {
       status = Math.max(status, ofRank);
     }
     return status;
   }
 
-  private static int solve(Communicator comm, String flags) {
-    String mesh = Installation.home().resolve("data/cube01_hex.mesh").toString();
+  private static int solve(Communicator comm, List<String> mesh, String flags) {
     return Main.run(
-        Stream.concat(Stream.of("-m", mesh, "-f", "-mb"), Text.words(flags).stream()).toList(),
+        Stream.concat(mesh.stream(), Text.words("-f -mb " + flags).stream()).toList(),
         comm,
         new Console(System.out, System.err, comm.rank() == 0, false),
         System.nanoTime(),

@@ -86,11 +86,11 @@ final class Definitions {
       case ADD -> v.apply(0) + " + " + v.apply(1);
       case SUBTRACT -> v.apply(0) + " - " + v.apply(1);
       case MULTIPLY -> v.apply(0) + " * " + v.apply(1);
-      case DIVIDE -> v.apply(0) + " / " + v.apply(1);
+      case DIVIDE -> "quotient(" + v.apply(0) + ", " + v.apply(1) + ")";
       case FMA -> "fma(" + v.apply(0) + ", " + v.apply(1) + ", " + v.apply(2) + ")";
       case NEGATE -> "-" + v.apply(0);
       case ABS -> "fabs(" + v.apply(0) + ")";
-      case SQRT -> "sqrt(" + v.apply(0) + ")";
+      case SQRT -> "root(" + v.apply(0) + ")";
       case IF_LESS -> v.apply(0) + " < " + v.apply(1) + " ? " + v.apply(2) + " : " + v.apply(3);
     };
   }

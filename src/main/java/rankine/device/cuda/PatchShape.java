@@ -81,7 +81,7 @@ record PatchShape(
     PatchPlan.define(definitions)
         .integer("AXES", axes)
         .integer("BATCH", batch)
-        .integer("TOGETHER", together == 1 ? zone.dimension() : 1)
+        .integer("TOGETHER", together)
         .integer("PREFETCH", prefetch)
         .integer("STREAM", stream)
         .integer("LINK_PAIRS", links() / 2)

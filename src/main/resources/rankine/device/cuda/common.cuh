@@ -5,6 +5,33 @@ typedef long long Index;
 #define UNROLL _Pragma("unroll")
 #define FOR(i, count) UNROLL for (int i = 0; i < (count); i++)
 
+// Division and the square root, to two ulps. The built-in ones branch, which keeps the compiler from
+// interleaving long formulas. These refine the hardware's 20-bit estimates in one cubic step. The
+// estimates take subnormal numbers for zero, so those are scaled first.
+#ifdef __CUDA_ARCH__
+DEVICE int exponentOf(double x) { return __double2hiint(x) >> 20 & 0x7ff; }
+
+DEVICE double quotient(double a, double b) {
+  const double scale = exponentOf(b) == 0 ? 0x1p54 : 1, scaled = b * scale;
+  double estimate;
+  asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(estimate) : "d"(scaled));
+  const double error = fma(-scaled, estimate, 1.), inverse = fma(estimate, fma(error, error, error), estimate);
+  return a * scale * (exponentOf(inverse) == 0x7ff ? estimate : inverse);
+}
+
+DEVICE double root(double x) {
+  const double scaled = x * (exponentOf(x) == 0 ? 0x1p54 : 1);
+  double estimate;
+  asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(estimate) : "d"(scaled));
+  const double rough = scaled * estimate, error = fma(-rough, estimate, 1.);
+  const double refined = fma(rough * error, fma(error, 0.375, 0.5), rough) * (exponentOf(x) == 0 ? 0x1p-27 : 1);
+  return exponentOf(scaled) == 0 || __double2hiint(x) == 0x7ff00000 ? x : refined;
+}
+#else
+DEVICE double quotient(double a, double b) { return a / b; }
+DEVICE double root(double x) { return sqrt(x); }
+#endif
+
 // Adds each of the first `count` values, summed over the block, to totals[]. All threads call it.
 template <int SIZE>
 DEVICE void addBlockSums(double (&values)[SIZE], int count, double* totals) {

@@ -16,30 +16,21 @@ constexpr int ITEMS = PITCH * OUTER_POINTS;
 constexpr int SLOTS = ITEMS * Z;
 static_assert(SCRATCH >= DIM * ITEMS);
 
-// Calls body(component, task, zone) for the wanted components and the first `zones` zones.
-template <int COUNT, int TOGETHER, class Body>
-DEVICE void deal(unsigned wanted, int zones, Body body) {
-  const int zone = threadIdx.x % Z;
-  if (zone >= zones) return;
-#pragma unroll 1
-  for (int task = Zone::thread(); task < COUNT * DIM / TOGETHER; task += T) {
-    FOR(k, TOGETHER) {
-      const int c = TOGETHER > 1 ? k : task / COUNT;
-      if (wanted >> c & 1) body(c, task % COUNT, zone);
-    }
-  }
-}
+// Deals tasks to the threads of the first `zones` zones.
+#define PATCH_TASKS(task, count) \
+  _Pragma("unroll 1") for (int task = threadIdx.x % Z < zones ? Zone::thread() : (count); task < (count); task += T)
 
 // Applies a matrix in place to LINES lines, whose entries are STEP items apart. Ends with a barrier.
 template <class A, int LINES, int STEP, int JUMP>
-DEVICE void alongLines(double* work, unsigned wanted, int zones) {
-  deal<LINES, 1>(wanted, zones, [&](int c, int task, int zone) {
-    double* line = work + c * SLOTS + (task % INNER + task / INNER * JUMP) * Z + zone;
+DEVICE void alongLines(double* work, int zones) {
+  PATCH_TASKS(number, LINES * (TOGETHER & 2 ? 1 : DIM)) FOR(k, TOGETHER & 2 ? DIM : 1) {
+    const int c = TOGETHER & 2 ? k : (unsigned)number / LINES; const unsigned task = (unsigned)number % LINES;
+    double* line = work + c * SLOTS + (task % INNER + task / INNER * JUMP) * Z + threadIdx.x % Z;
     double in[A::COLUMNS], out[A::ROWS];
     FOR(i, A::COLUMNS) in[i] = line[i * STEP * Z];
     multiply<A>(in, out);
     FOR(i, A::ROWS) line[i * STEP * Z] = out[i];
-  });
+  }
   __syncthreads();
 }
 
@@ -55,7 +46,7 @@ DEVICE void weighInRegisters(double (&u)[COUNT], const double* weights, double& 
   }
   FOR(k, Q) {
     if constexpr (LEFT > 1) weighInRegisters<LEFT - 1>(spread[k], weights + k * POINTS_BELOW * Z, energy);
-    else spread[k][0] *= STREAM ? __ldcs(weights + k * Z) : __ldg(weights + k * Z);
+    else spread[k][0] *= __ldg(weights + k * Z);
   }
   FOR(line, LINES) {
     FOR(k, Q) atPoints[k] = spread[k][line];
@@ -68,22 +59,23 @@ DEVICE void weighInRegisters(double (&u)[COUNT], const double* weights, double& 
 }
 
 // Replaces each zone's nodal values u by Bᵀ W B u, with a barrier on either side.
-DEVICE void weighPatch(double* work, const double* weights, unsigned wanted, int zones, double* energies) {
+DEVICE void weighPatch(double* work, const double* weights, int zones, double* energies) {
   constexpr int OUTER = DIM - AXES;
   __syncthreads();
-  if constexpr (OUTER > 0) alongLines<B, INNER * (OUTER > 1 ? N : 1), PITCH, PITCH * Q>(work, wanted, zones);
-  if constexpr (OUTER > 1) alongLines<B, INNER * Q, PITCH * Q, PITCH>(work, wanted, zones);
-  deal<OUTER_POINTS, TOGETHER>(wanted, zones, [&](int c, int task, int zone) {
+  if constexpr (OUTER > 0) alongLines<B, INNER * (OUTER > 1 ? N : 1), PITCH, PITCH * Q>(work, zones);
+  if constexpr (OUTER > 1) alongLines<B, INNER * Q, PITCH * Q, PITCH>(work, zones);
+  PATCH_TASKS(number, OUTER_POINTS * (TOGETHER & 1 ? 1 : DIM)) FOR(k, TOGETHER & 1 ? DIM : 1) {
+    const int c = TOGETHER & 1 ? k : (unsigned)number / OUTER_POINTS, task = (unsigned)number % OUTER_POINTS, zone = threadIdx.x % Z;
     double* values = work + c * SLOTS + task * PITCH * Z + zone;
     double u[INNER], energy = 0;
     FOR(i, INNER) u[i] = values[i * Z];
     weighInRegisters<AXES>(u, weights + task * INNER_POINTS * Z + zone, energy);
     FOR(i, INNER) values[i * Z] = u[i];
-    FOR(k, DIM) energies[k] += k == c ? energy : 0;
-  });
+    FOR(j, DIM) if (j == c) energies[j] += energy;
+  }
   __syncthreads();
-  if constexpr (OUTER > 1) alongLines<Transposed<B>, INNER * Q, PITCH * Q, PITCH>(work, wanted, zones);
-  if constexpr (OUTER > 0) alongLines<Transposed<B>, INNER * (OUTER > 1 ? N : 1), PITCH, PITCH * Q>(work, wanted, zones);
+  if constexpr (OUTER > 1) alongLines<Transposed<B>, INNER * Q, PITCH * Q, PITCH>(work, zones);
+  if constexpr (OUTER > 0) alongLines<Transposed<B>, INNER * (OUTER > 1 ? N : 1), PITCH, PITCH * Q>(work, zones);
 }
 
 struct CopyWeights {

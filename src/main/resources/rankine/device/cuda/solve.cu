@@ -20,8 +20,17 @@ struct Node {
 
   // Places of the row's vectors, from that of its D; a component is RUN further.
   static DEVICE int x() { return RUN; }
-  DEVICE int p(unsigned sweep) const { return RUN * (1 + DIM * (1 + (isShared() ? sweep % 3 : sweep % 2))); }
-  DEVICE int q(unsigned sweep) const { return RUN * (1 + DIM * (isShared() ? 4 + sweep % 3 : 3)); }
+  DEVICE unsigned p(unsigned sweep) const { return RUN * (1 + DIM * (1 + (isShared() ? sweep % 3 : sweep % 2))); }
+  DEVICE unsigned q(unsigned sweep) const { return RUN * (1 + DIM * (isShared() ? 4 + sweep % 3 : 3)); }
+};
+
+// The places that a sweep uses, for one kind of row. Looking them up is cheaper than dividing.
+struct alignas(16) Places {
+  unsigned lastQ, lastP, earlierP, p, q, nextQ;
+
+  static DEVICE Places of(Node node, unsigned sweep) {
+    return {node.q(sweep - 1), node.p(sweep - 1), node.p(sweep + 4), node.p(sweep), node.q(sweep), node.q(sweep + 1)};
+  }
 };
 
 // One component's scalars, after its last sweep.
@@ -74,64 +83,72 @@ DEVICE void prefetch(const double* address) {
 #endif
 }
 
-// Forms p at BATCH nodes for each thread, and hands it to the zones. All loads come first.
-DEVICE void direct(const Sweeps& a, const Patch& patch, int first, unsigned sweep, unsigned wanted,
-                   const Progress* progress, const unsigned short* links, double* work, double* sums) {
-  const bool movesX = sweep % 2 == 1 && sweep > 1;
-  Node nodes[BATCH];
-  double d[BATCH], q[BATCH][DIM], p[BATCH][DIM], before[BATCH][DIM], x[BATCH][DIM];
-  FOR(k, BATCH) nodes[k] = {__ldg(a.nodes + patch.firstNode + min(first + k * THREADS, patch.nodes - 1))};
-  FOR(k, BATCH) if (k == 0 || first + k * THREADS < patch.nodes) {
-    const Node node = nodes[k];
-    const double* row = a.rows + node.place();
-    d[k] = __ldcg(row);
-    FOR(c, DIM) if (wanted >> c & 1) {
-      q[k][c] = __ldcg(row + node.q(sweep - 1) + c * RUN);
-      p[k][c] = sweep > 1 ? __ldcg(row + node.p(sweep - 1) + c * RUN) : 0;
-      before[k][c] = sweep > 2 ? __ldcg(row + node.p(sweep - 2) + c * RUN) : 0;
-      x[k][c] = movesX && sweep > 3 && node.has(WRITES_BIT) ? __ldcg(row + node.x() + c * RUN) : 0;
-    }
+// Forms p at a node, and hands it to the zones. Nothing is stored for a component that has ended.
+DEVICE void direct(Node node, double* row, const Places to, unsigned sweep, unsigned active, const Progress* progress,
+                   const unsigned short* links, double* work, double* sums) {
+  const bool movesX = sweep % 2 == 1 && sweep > 1 && node.has(WRITES_BIT);
+  const double d = __ldcg(row);
+  double q[DIM], p[DIM], before[DIM], x[DIM], fresh[DIM];
+  FOR(c, DIM) q[c] = __ldcg(row + to.lastQ + c * RUN);
+  FOR(c, DIM) p[c] = sweep > 1 ? __ldcg(row + to.lastP + c * RUN) : 0;
+  FOR(c, DIM) before[c] = sweep > 2 ? __ldcg(row + to.earlierP + c * RUN) : 0;
+  FOR(c, DIM) x[c] = movesX && sweep > 3 ? __ldcg(row + node.x() + c * RUN) : 0;
+  const double diagonal = node.has(COUNTED_BIT) ? quotient(1, d) : 0;
+  FOR(c, DIM) {
+    const Progress& at = progress[c];
+    const double z = fma(-at.alpha * d, q[c], fma(-at.betaBefore, before[c], p[c]));
+    fresh[c] = fma(at.beta, p[c], z);
+    sums[c] = fma(z * diagonal, z, sums[c]);
+    x[c] = fma(at.alpha, p[c], fma(at.alphaBefore, before[c], x[c]));
   }
-  FOR(k, BATCH) if (k == 0 || first + k * THREADS < patch.nodes) {
-    const Node node = nodes[k];
-    double* row = a.rows + node.place();
-    const double diagonal = node.has(COUNTED_BIT) ? 1 / d[k] : 0;
-    double fresh[DIM] = {};
-    FOR(c, DIM) if (wanted >> c & 1) {
-      const Progress& at = progress[c];
-      const double z = fma(-at.alpha * d[k], q[k][c], fma(-at.betaBefore, before[k][c], p[k][c]));
-      fresh[c] = fma(at.beta, p[k][c], z);
-      sums[RZ + c] = fma(z * diagonal, z, sums[RZ + c]);
-      if (node.has(WRITES_BIT)) {
-        row[node.p(sweep) + c * RUN] = fresh[c];
-        if (node.isShared()) row[node.q(sweep + 1) + c * RUN] = 0;
-        if (movesX) row[node.x() + c * RUN] = fma(at.alpha, p[k][c], fma(at.alphaBefore, before[k][c], x[k][c]));
-      }
-    }
-    for (int slot = node.firstSlot(); slot != NO_SLOT; slot = links[slot]) FOR(c, DIM) work[c * SLOTS + slot] = fresh[c];
-  }
+  double *toP = row + to.p, *toQ = row + to.nextQ;
+  FOR(c, DIM) if (node.has(WRITES_BIT) & active >> c) toP[c * RUN] = fresh[c];
+  FOR(c, DIM) if (node.has(WRITES_BIT) & node.isShared()) toQ[c * RUN] = 0;
+  FOR(c, DIM) if (movesX & active >> c) row[node.x() + c * RUN] = x[c];
+  int slot = node.firstSlot();
+  do FOR(c, DIM) work[c * SLOTS + slot] = fresh[c];
+  while ((slot = links[slot]) != NO_SLOT);
 }
 
 // Sums the zones' parts of q. Adding v to a shared row that held w adds v (2 w + v) to its square.
-DEVICE void collect(const Sweeps& a, const Patch& patch, int first, unsigned sweep, unsigned wanted,
-                    const unsigned short* links, const double* work, double* sums) {
-  Node nodes[BATCH];
-  double d[BATCH] = {}, part[BATCH][DIM] = {}, held[BATCH][DIM] = {};
-  FOR(k, BATCH) nodes[k] = {__ldg(a.nodes + patch.firstNode + min(first + k * THREADS, patch.nodes - 1))};
-  FOR(k, BATCH) if (k == 0 || first + k * THREADS < patch.nodes) {
-    const Node node = nodes[k];
-    double* row = a.rows + node.place();
-    d[k] = __ldcg(row);
-    for (int slot = node.firstSlot(); slot != NO_SLOT; slot = links[slot]) FOR(c, DIM) part[k][c] += work[c * SLOTS + slot];
-    FOR(c, DIM) {
-      if (node.has(FIXED_BIT + c) || !(wanted >> c & 1)) part[k][c] = 0;
-      if (wanted >> c & 1) {
-        if (node.isShared()) held[k][c] = atomicAdd(row + node.q(sweep) + c * RUN, part[k][c]);
-        else row[node.q(sweep) + c * RUN] = part[k][c];
-      }
-    }
+DEVICE void collect(Node node, double* row, const Places& to, const unsigned short* links, const double* work, double* sums) {
+  const double d = __ldcg(row);
+  double part[DIM], held[DIM] = {}, *q = row + to.q;
+  int slot = node.firstSlot();
+  FOR(c, DIM) part[c] = work[c * SLOTS + slot];
+  while ((slot = links[slot]) != NO_SLOT) FOR(c, DIM) part[c] += work[c * SLOTS + slot];
+  FOR(c, DIM) part[c] = node.has(FIXED_BIT + c) ? 0 : part[c];
+  if (node.isShared()) FOR(c, DIM) held[c] = atomicAdd(q + c * RUN, part[c]);
+  else FOR(c, DIM) q[c * RUN] = part[c];
+  FOR(c, DIM) sums[c] = fma(d * part[c], fma(2., held[c], part[c]), sums[c]);
+}
+
+// Calls body(node) for a patch's nodes. Each is fetched while the one before it is worked on.
+template <class Body>
+DEVICE void forNodes(const unsigned long long* nodes, int count, Body body) {
+  if (!(STREAM & 1)) {
+#pragma unroll 1
+    for (int i = threadIdx.x; i < count; i += THREADS) body(Node{__ldg(nodes + i)});
+    return;
   }
-  FOR(k, BATCH) FOR(c, DIM) sums[QDQ + c] = fma(d[k] * part[k][c], fma(2., held[k][c], part[k][c]), sums[QDQ + c]);
+  Node next = {__ldg(nodes + min((int)threadIdx.x, count - 1))};
+#pragma unroll 1
+  for (int i = threadIdx.x; i < count; i += THREADS) {
+    const Node node = next;
+    if (i + THREADS < count) next = {__ldg(nodes + i + THREADS)};
+    body(node);
+  }
+}
+
+// Adds each component's sum over the warp to totals[], and clears it. Lanes first split the
+// components between them, which saves most of the shuffles.
+DEVICE void addWarpSums(double (&values)[4], double* totals) {
+  const int lane = threadIdx.x % 32;
+  FOR(k, 2) values[k] = (lane & 16 ? values[k + 2] : values[k]) + __shfl_xor_sync(~0u, lane & 16 ? values[k] : values[k + 2], 16);
+  double sum = (lane & 8 ? values[1] : values[0]) + __shfl_xor_sync(~0u, lane & 8 ? values[0] : values[1], 8);
+  FOR(step, 3) sum += __shfl_xor_sync(~0u, sum, 1 << step);
+  if (lane % 8 == 0 && lane / 8 < DIM) totals[lane / 8] += sum;
+  FOR(k, 4) values[k] = 0;
 }
 
 DEVICE void pause() {
@@ -156,6 +173,8 @@ DEVICE void meet(Control* control, unsigned long long count) {
 KERNEL sweeps(const Sweeps a) {
   extern __shared__ double shared[];
   __shared__ Progress progress[DIM];
+  __shared__ Places places[2];
+  __shared__ double byWarp[THREADS / 32][SUMS];
   unsigned* linkPairs = (unsigned*)(shared + DIM * SLOTS);
   const unsigned short* links = (const unsigned short*)linkPairs;
   const int thread = threadIdx.x;
@@ -171,38 +190,38 @@ KERNEL sweeps(const Sweeps a) {
         FOR(k, 3) a.control->sums[(sweep + 1) % 3][k * DIM + thread] = 0;
       }
     }
+    if (thread < 2) places[thread] = Places::of({(unsigned long long)thread << SHARED_BIT}, sweep);
+    if (thread % 32 < SUMS) byWarp[thread / 32][thread % 32] = 0;
     __syncthreads();
-    unsigned wanted = 0;
-    FOR(c, DIM) wanted |= (progress[c].active != 0) << c;
-    if (wanted == 0) return;
-    double sums[SUMS] = {};
+    unsigned active = 0;
+    FOR(c, DIM) active |= (progress[c].active != 0) << c;
+    if (active == 0) return;
     for (int round = 0; round < rounds; round++) {
       // To and fro, so that a sweep starts on what the last one left in L2.
       const Index number = a.firstPatch + blockIdx.x + (sweep % 2 == 0 ? round : rounds - 1 - round) * gridDim.x;
       const Patch patch = a.patches[number];
       const double* weights = a.weights + number * (POINTS * Z);
-      if (PREFETCH & 1) for (int i = 8 * thread; i < POINTS * Z; i += 8 * THREADS) prefetch(weights + i);
       if (patch.pattern != pattern) {
         pattern = patch.pattern;
         for (int i = thread; i < LINK_PAIRS; i += THREADS) linkPairs[i] = __ldg(a.patterns + (Index)pattern * LINK_PAIRS + i);
         __syncthreads();
       }
-      for (int i = thread; i < patch.nodes; i += BATCH * THREADS) direct(a, patch, i, sweep, wanted, progress, links, shared, sums);
-      if ((PREFETCH & 2) && round + 1 < rounds) {
-        const Patch next = a.patches[sweep % 2 == 0 ? number + gridDim.x : number - gridDim.x];
-        for (int i = 8 * thread; i < next.nodes; i += 8 * THREADS) {
-          const Node node = {__ldg(a.nodes + next.firstNode + i)};
-          const double* row = a.rows + node.place();
-          prefetch(row);
-          FOR(c, DIM) { prefetch(row + node.q(sweep - 1) + c * RUN); prefetch(row + node.p(sweep - 1) + c * RUN); prefetch(row + node.p(sweep + 4) + c * RUN); if (sweep % 2) prefetch(row + node.x() + c * RUN); }
-        }
-      }
+      double sums[4] = {};
+      const unsigned long long* nodes = a.nodes + patch.firstNode;
+      forNodes(nodes, patch.nodes, [&](Node node) { direct(node, a.rows + node.place(), places[node.isShared()], sweep, active, progress, links, shared, sums); });
+      addWarpSums(sums, byWarp[thread / 32] + RZ);
       if (PREFETCH & 4) for (int i = 8 * thread; i < POINTS * Z; i += 8 * THREADS) prefetch(weights + i);
-      weighPatch(shared, weights, wanted, patch.zones, sums + PQ);
-      for (int i = thread; i < patch.nodes; i += BATCH * THREADS) collect(a, patch, i, sweep, wanted, links, shared, sums);
+      weighPatch(shared, weights, patch.zones, sums);
+      addWarpSums(sums, byWarp[thread / 32] + PQ);
+      forNodes(nodes, patch.nodes, [&](Node node) { collect(node, a.rows + node.place(), places[node.isShared()], links, shared, sums); });
+      addWarpSums(sums, byWarp[thread / 32] + QDQ);
       __syncthreads();
     }
-    addBlockSums(sums, SUMS, a.control->sums[sweep % 3]);
+    if (thread < SUMS) {
+      double sum = 0;
+      FOR(warp, THREADS / 32) sum += byWarp[warp][thread];
+      atomicAdd(a.control->sums[sweep % 3] + thread, sum);
+    }
     if (sweep == a.lastSweep) return;
     meet(a.control, (unsigned long long)sweep * gridDim.x);
   }
