@@ -41,7 +41,7 @@ class RemapCommandTest {
           --remap smooth -dim 2 -oq 5                                    | Give at least -oq 6
           --remap smooth -dim 1 -fa                                      | Drop -fa
           --remap smooth -m meshes/disc.msh -rs 0                        | attribute 1 of this mesh is no wall
-          --remap smooth -dim 2 -p 2 -nx 5 -rs 0 -ok 3 -ot 2             | interpolates to zero or below
+          --remap smooth -p 3 -m data/rectangle01_quad.mesh -rs 0        | interpolates to zero or below
           --remap smooth --case meshes/noh.toml                          | type free
           --remap smooth --case meshes/kidder.toml                       | type pressure
           --remap initial --case meshes/saltzman.toml                    | piston
@@ -155,9 +155,9 @@ class RemapCommandTest {
   @ValueSource(strings = {"triple-point", "rayleigh-taylor", "helium-bubble", "kelvin-helmholtz"})
   void aShippedCaseRemaps(String name) {
     Run run =
-        Run.of("--case meshes/" + name + ".toml -rs 1 -ms 8 --remap-every 4 --threads 1")
+        Run.of("--case meshes/" + name + ".toml -rs 1 -ms 20 --remap-every 4 --threads 1")
             .succeeded();
     assertFalse(run.out().contains("Warning"), run.out());
-    assertTrue(run.out().matches("(?s).*Remaps: [12], with.*"), run.out());
+    assertTrue(run.out().matches("(?s).*Remaps: [1-5], with.*"), run.out());
   }
 }
