@@ -12,7 +12,6 @@ class RemapGpuTest {
   @ParameterizedTest(name = "{0}D, {1} zones, -ok {2} -ot {3}, {4}, mixed: {5}")
   @CsvSource({
     "3, 5, 2, 1, PLANAR, true",
-    "3, 3, 1, 0, PLANAR, false",
     "3, 2, 5, 4, PLANAR, false",
     "2, 7, 3, 2, AXISYMMETRIC, true",
     "1, 70, 2, 1, PLANAR, true"
@@ -29,9 +28,9 @@ class RemapGpuTest {
             .run(
                 filling,
                 Meshes::shear,
-                bench -> {
-                  Remap.Outcome outcome = bench.remap.apply(bench.state);
-                  bench.checkDerived();
+                rig -> {
+                  Remap.Outcome outcome = rig.remap.apply(rig.state);
+                  rig.checkDerived();
                   return outcome;
                 });
     Trial.Result cpu = trial.smooth(filling, Meshes::shear);

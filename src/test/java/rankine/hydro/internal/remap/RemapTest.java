@@ -132,12 +132,12 @@ class RemapTest {
     trial.run(
         gas,
         x -> new double[] {x[0] == 0.5 ? 0.6 : x[0], x[1]},
-        bench -> {
-          Remap.Outcome outcome = bench.remap.apply(bench.state);
-          double[] first = bench.first.read()[0];
+        rig -> {
+          Remap.Outcome outcome = rig.remap.apply(rig.state);
+          double[] first = rig.first.read()[0];
           int row =
               IntStream.range(0, first.length).filter(i -> first[i] == 0.5).findAny().orElseThrow();
-          moved[0] = bench.state.position().read()[0][row];
+          moved[0] = rig.state.position().read()[0][row];
           return outcome;
         });
     assertEquals(0.575, moved[0], 1e-14);
@@ -153,12 +153,12 @@ class RemapTest {
             .run(
                 Filling.stirredDrop(),
                 x -> new double[] {x[0] + 0.05 * Math.sin(Math.PI * x[0]), x[1]},
-                bench -> {
+                rig -> {
                   String message =
-                      assertThrows(BadInputException.class, () -> bench.remap(Remap.Target.INITIAL))
+                      assertThrows(BadInputException.class, () -> rig.remap(Remap.Target.INITIAL))
                           .getMessage();
                   assertTrue(message.contains("'smooth'"), message);
-                  return bench.remap.apply(bench.state);
+                  return rig.remap.apply(rig.state);
                 });
     assertEquals(0, Sample.change(result.before(), result.after(), Sample::volume), 1e-14);
     assertEquals(0, result.drift(), 1e-13);
@@ -172,10 +172,10 @@ class RemapTest {
             .run(
                 Filling.stirredDrop(),
                 Meshes::shear,
-                bench -> {
-                  Vector target = bench.first.layout().vector();
-                  target.combine(target, Double.NaN, bench.first);
-                  return bench.remap.moveTo(bench.state, target);
+                rig -> {
+                  Vector target = rig.first.layout().vector();
+                  target.combine(target, Double.NaN, rig.first);
+                  return rig.remap.moveTo(rig.state, target);
                 });
     assertTrue(result.outcome().skipped());
     assertEquals(0, Sample.difference(result.before(), result.after()));
@@ -188,9 +188,9 @@ class RemapTest {
         .run(
             Filling.stirredDrop(),
             Meshes::shear,
-            bench -> {
-              Remap.Outcome outcome = bench.remap.apply(bench.state);
-              bench.checkDerived();
+            rig -> {
+              Remap.Outcome outcome = rig.remap.apply(rig.state);
+              rig.checkDerived();
               return outcome;
             });
   }

@@ -71,9 +71,9 @@ public final class SingleRemaps {
             .run(
                 Filling.disc(),
                 BUMP,
-                bench -> {
-                  Remap.Outcome outcome = bench.remap.moveTo(bench.state, bench.first);
-                  Arrays.stream(Small.flat(bench.state.velocity().read())).forEach(speeds);
+                rig -> {
+                  Remap.Outcome outcome = rig.remap.moveTo(rig.state, rig.first);
+                  Arrays.stream(Small.flat(rig.state.velocity().read())).forEach(speeds);
                   return outcome;
                 });
     List<Sample> after = result.after();
@@ -114,9 +114,9 @@ public final class SingleRemaps {
             .run(
                 Filling.air((_, _) -> 1, x -> new double[x.length]),
                 SingleRemaps::twisted,
-                bench -> {
+                rig -> {
                   do {
-                    outcomes.add(bench.remap.moveTo(bench.state, bench.first));
+                    outcomes.add(rig.remap.moveTo(rig.state, rig.first));
                   } while (outcomes.getLast().halvings() > 0 && outcomes.size() < 10);
                   return outcomes.getLast();
                 });

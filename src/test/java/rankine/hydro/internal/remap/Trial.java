@@ -57,15 +57,15 @@ record Trial(
 
   /** One remap from the bent mesh to the first one. */
   Result back(Filling filling, UnaryOperator<double[]> bend) {
-    return run(filling, bend, bench -> bench.remap.moveTo(bench.state, bench.first));
+    return run(filling, bend, rig -> rig.remap.moveTo(rig.state, rig.first));
   }
 
   /** One remap from the bent mesh to the smooth target. */
   Result smooth(Filling filling, UnaryOperator<double[]> bend) {
-    return run(filling, bend, bench -> bench.remap.apply(bench.state));
+    return run(filling, bend, rig -> rig.remap.apply(rig.state));
   }
 
-  Result run(Filling filling, UnaryOperator<double[]> bend, Function<Bench, Remap.Outcome> body) {
+  Result run(Filling filling, UnaryOperator<double[]> bend, Function<Rig, Remap.Outcome> body) {
     if (device.equals("cuda")) {
       Machines.assumeGpu();
     }
@@ -78,10 +78,10 @@ record Trial(
                     threads,
                     comm,
                     machine -> {
-                      try (Bench bench = new Bench(machine, this, filling, bend)) {
-                        List<Sample> before = bench.samples();
-                        Remap.Outcome outcome = body.apply(bench);
-                        return new Result(before, bench.samples(), outcome);
+                      try (Rig rig = new Rig(machine, this, filling, bend)) {
+                        List<Sample> before = rig.samples();
+                        Remap.Outcome outcome = body.apply(rig);
+                        return new Result(before, rig.samples(), outcome);
                       }
                     }));
     return new Result(

@@ -37,7 +37,7 @@ import rankine.mesh.Partitioner;
 import rankine.physics.Problems;
 
 /** A rank's remap with a state on a bent mesh, which it sets up and reads in plain arithmetic. */
-final class Bench implements AutoCloseable {
+final class Rig implements AutoCloseable {
   private static final ConjugateGradient.Stop STOP = new ConjugateGradient.Stop(1e-14, 2000);
 
   final Spaces spaces;
@@ -49,7 +49,7 @@ final class Bench implements AutoCloseable {
   private final Trial trial;
   private final Filling filling;
 
-  Bench(Machine machine, Trial trial, Filling filling, UnaryOperator<double[]> bend) {
+  Rig(Machine machine, Trial trial, Filling filling, UnaryOperator<double[]> bend) {
     this.trial = trial;
     this.filling = filling;
     HydroSettings settings =
@@ -200,7 +200,7 @@ final class Bench implements AutoCloseable {
                 mixture.densities(),
                 mixture.fractions(),
                 mixture.derived().laws())
-            .map(Bench::read)
+            .map(Rig::read)
             .toList();
     boolean mixed = mixture.isMixed();
     sweep(
