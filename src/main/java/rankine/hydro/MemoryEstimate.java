@@ -8,6 +8,7 @@ import rankine.fem.Roughness;
 import rankine.hydro.internal.boundary.Surroundings;
 import rankine.hydro.internal.solve.FastMemory;
 import rankine.hydro.internal.solve.MatrixMemory;
+import rankine.hydro.internal.solve.PatchMemory;
 import rankine.mesh.MeshPlan;
 import rankine.physics.Viscosity;
 
@@ -95,7 +96,12 @@ public record MemoryEstimate(double heap, double runtime, double device, double 
             : MatrixMemory.NONE;
     arrays += matrices.arrays() + fast.arrays() + (gpu ? 0 : SCRIPT_BYTES_PER_ZONE * zones);
     arrays += settings.viscosity() == Viscosity.LIMITED ? Roughness.bytes(zoneNodes, rows, gpu) : 0;
-    setup += matrices.setup() + fast.setup();
+    PatchMemory patches =
+        gpu && !settings.fullAssembly() && settings.solver() != HydroSettings.Solver.FAST
+            ? PatchMemory.of(shape, zones, rows)
+            : PatchMemory.NONE;
+    arrays += patches.arrays();
+    setup += matrices.setup() + fast.setup() + patches.setup();
     indexShare = Math.max(indexShare, matrices.longestArray() / CpuDevice.MAX_ARRAY_LENGTH);
     double runtime = JVM + matrices.library();
     return gpu

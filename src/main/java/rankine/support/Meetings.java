@@ -18,9 +18,12 @@ public final class Meetings {
   /** Past the array's header, this index starts a cache line. */
   private static final int FIRST = 14;
 
+  /** A part that has only arrived at one meeting can be two ahead of another. */
+  private static final int TURNS = 4;
+
   private final int parts;
 
-  /** Two slots for each part, used in turn. */
+  /** For each part, slots that it uses in turn. */
   private final double[] slots;
 
   /** By part, on lines of their own: the meetings so far. */
@@ -30,7 +33,7 @@ public final class Meetings {
 
   public Meetings(int parts) {
     this.parts = parts;
-    slots = new double[FIRST + (2 * parts + 1) * SLOT];
+    slots = new double[FIRST + (TURNS * parts + 1) * SLOT];
     counts = new long[FIRST + parts * SLOT];
   }
 
@@ -66,15 +69,9 @@ public final class Meetings {
     if (parts == 1) {
       return;
     }
-    long meeting = ++counts[FIRST + part * SLOT];
-    int first = FIRST + (int) (meeting & 1) * parts * SLOT;
+    int first = arrive(part, values, count);
     int end = first + parts * SLOT;
-    for (int k = 0; k < count; k++) {
-      slots[first + part * SLOT + 1 + k] = values[k];
-      values[k] = 0;
-    }
-    VarHandle.releaseFence();
-    slots[first + part * SLOT] = (double) meeting;
+    long meeting = counts[FIRST + part * SLOT];
     for (long began = 0; !haveCome(first, end, (double) meeting); began = Spin.pause(began)) {
       // This volatile read also keeps those of the slots in the loop.
       if (cancelled) {
@@ -87,6 +84,24 @@ public final class Meetings {
         values[k] += slots[at + k];
       }
     }
+  }
+
+  /** Takes part in a meeting without waiting for the others; never twice in a row. */
+  public void arrive(int part) {
+    arrive(part, slots, 0);
+  }
+
+  /** Moves the values to the part's slot, and returns where that meeting's slots start. */
+  private int arrive(int part, double[] values, int count) {
+    long meeting = ++counts[FIRST + part * SLOT];
+    int first = FIRST + (int) (meeting & (TURNS - 1)) * parts * SLOT;
+    for (int k = 0; k < count; k++) {
+      slots[first + part * SLOT + 1 + k] = values[k];
+      values[k] = 0;
+    }
+    VarHandle.releaseFence();
+    slots[first + part * SLOT] = (double) meeting;
+    return first;
   }
 
   /** Looks at every slot, so that only the last to come is still to be fetched. */

@@ -7,10 +7,11 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import rankine.comm.internal.ThreadWorld;
+import rankine.device.DoubleArray;
 import rankine.device.ZoneKernels;
 import rankine.linalg.ConjugateGradient;
 import rankine.linalg.FusedConjugateGradient;
@@ -29,16 +30,23 @@ class FusedConjugateGradientTest {
     final ZoneKernels.Sweep mass;
     final Layout layout;
     final Vector inverse;
+    private final DoubleArray weights;
 
     Pair(Workbench bench) {
       this.bench = bench;
-      double[][] weights = bench.randomTable(bench.shape.points(), 0.5, 2);
-      mass = bench.kernels.mass(bench.array(weights));
+      weights = bench.array(bench.randomTable(bench.shape.points(), 0, 1));
+      mass = bench.kernels.mass(weights);
       layout = bench.spaces.continuousLayout(bench.machine);
+      inverse = layout.withComponents(1).vector();
+      reweigh();
+    }
+
+    void reweigh() {
+      double[][] table = bench.randomTable(bench.shape.points(), 0.5, 2);
+      weights.write(0, bench.batched(table), (int) weights.length());
       double[] diagonal =
           bench.spaces.assemble(
-              bench.batched(bench.apply(bench.shape.values().squared().transposed(), weights)));
-      inverse = layout.withComponents(1).vector();
+              bench.batched(bench.apply(bench.shape.values().squared().transposed(), table)));
       inverse.write(new double[][] {Arrays.stream(diagonal).map(entry -> 1 / entry).toArray()});
     }
 
@@ -56,11 +64,14 @@ class FusedConjugateGradientTest {
     }
 
     void compare(ConjugateGradient.Stop stop, double[][] b) {
+      compare(fused(stop), stop, b);
+    }
+
+    void compare(FusedConjugateGradient fused, ConjugateGradient.Stop stop, double[][] b) {
       Vector expected = bench.nodal(b);
       ConjugateGradient.Outcome usual =
           new ConjugateGradient(layout, bench.partial.operator(mass), inverse, null, stop)
               .solve(expected, expected);
-      FusedConjugateGradient fused = fused(stop);
       Vector found = bench.nodal(b);
       ConjugateGradient.Outcome outcome = fused.solve(found, found);
       assertEquals(usual.iterations(), outcome.iterations());
@@ -118,6 +129,7 @@ class FusedConjugateGradientTest {
     "cuda, 1, 1, 3, 2, 2",
     "cuda, 3, 1, 3, 3, 1",
     "cuda, 2, 1, 3, 1, 3",
+    "cuda, 1, 1, 3, 2, 5",
     "cuda, 1, 1, 3, 5, 1",
     "cuda, 1, 1, 2, 4, 3",
     "cuda, 3, 1, 2, 2, 4",
@@ -139,10 +151,29 @@ class FusedConjugateGradientTest {
         });
   }
 
-  @Test
-  void aComponentWithNoRightHandSideTakesNoIteration() {
+  @ParameterizedTest
+  @CsvSource({"cpu, 1", "cpu, 2", "cuda, 1", "cuda, 2"})
+  void takesUpChangedWeights(String device, int ranks) {
     on(
-        "cpu",
+        device,
+        ranks,
+        2,
+        box(3, 2),
+        2,
+        pair -> {
+          ConjugateGradient.Stop stop = new ConjugateGradient.Stop(1e-7, 300);
+          FusedConjugateGradient fused = pair.fused(stop);
+          pair.reweigh();
+          fused.renew();
+          pair.compare(fused, stop, pair.rightHandSide());
+        });
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"cpu", "cuda"})
+  void aComponentWithNoRightHandSideTakesNoIteration(String device) {
+    on(
+        device,
         2,
         1,
         box(2, 2),
@@ -155,10 +186,11 @@ class FusedConjugateGradientTest {
   }
 
   /** With two unknowns the residual vanishes at once, and its predicted norm is all round-off. */
-  @Test
-  void anExactEndMeetsTheTightestTolerance() {
+  @ParameterizedTest
+  @ValueSource(strings = {"cpu", "cuda"})
+  void anExactEndMeetsTheTightestTolerance(String device) {
     on(
-        "cpu",
+        device,
         1,
         1,
         box(1, 0),

@@ -1,6 +1,7 @@
 package rankine.device.cuda;
 
 import java.util.Arrays;
+import java.util.Optional;
 import rankine.support.BadInputException;
 import rankine.support.Ints;
 
@@ -17,8 +18,7 @@ record LaunchShape(int zones, int threads, int scratch, int minBlocks, boolean g
   private static final int MAX_THREADS = 512;
 
   /**
-   * A shape for a kernel with that many parallel tasks in a zone. The system property
-   * rankine.cuda.NAME=ZONESxTHREADSxMINBLOCKS overrides it, for tuning.
+   * A shape for a kernel with that many parallel tasks in a zone.
    *
    * @param tasks 1 keeps the work space in registers
    * @param resident the threads wanted on a multiprocessor
@@ -38,25 +38,24 @@ record LaunchShape(int zones, int threads, int scratch, int minBlocks, boolean g
                 sharedLimit / Math.max(1, zones * bytes)),
             1,
             16);
-    String override = System.getProperty("rankine.cuda." + name);
-    if (override != null) {
-      if (!override.matches("(1|2|4|8|16|32|64|128|256)x[1-9]\\d{0,2}x[1-9]\\d?")) {
-        throw new BadInputException(
-            "rankine.cuda."
-                + name
-                + " must be ZONESxTHREADSxMINBLOCKS, such as 16x16x4, with ZONES a power of two.");
-      }
-      int[] given = Arrays.stream(override.split("x", -1)).mapToInt(Integer::parseInt).toArray();
-      zones = given[0];
-      threads = given[1];
-      minBlocks = given[2];
+    int[] chosen = override(name).orElse(new int[] {zones, threads, minBlocks});
+    boolean global = chosen[1] > 1 && (long) Double.BYTES * scratch * chosen[0] > sharedLimit;
+    return new LaunchShape(chosen[0], chosen[1], scratch, chosen[2], global);
+  }
+
+  /** The system property rankine.cuda.NAME=ZONESxTHREADSxMINBLOCKS, which is for tuning. */
+  static Optional<int[]> override(String name) {
+    String text = System.getProperty("rankine.cuda." + name);
+    if (text == null) {
+      return Optional.empty();
     }
-    return new LaunchShape(
-        zones,
-        threads,
-        scratch,
-        minBlocks,
-        threads > 1 && (long) Double.BYTES * scratch * zones > sharedLimit);
+    if (!text.matches("(1|2|4|8|16|32|64|128|256)x[1-9]\\d{0,2}x[1-9]\\d?")) {
+      throw new BadInputException(
+          "rankine.cuda."
+              + name
+              + " must be ZONESxTHREADSxMINBLOCKS, such as 16x16x4, with ZONES a power of two.");
+    }
+    return Optional.of(Arrays.stream(text.split("x", -1)).mapToInt(Integer::parseInt).toArray());
   }
 
   int blockThreads() {

@@ -1,7 +1,8 @@
 package rankine.device.cuda;
 
-import java.util.Arrays;
+import java.util.Comparator;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import rankine.device.ResidentSolver;
 import rankine.device.ZoneShape;
 import rankine.support.Ints;
@@ -12,32 +13,77 @@ import rankine.support.Ints;
  * @param zones in a patch, a power of two
  * @param threads for each zone
  * @param blocks on a multiprocessor, which caps the registers
- * @param axes how many are contracted in a thread's registers
  */
-record PatchShape(
-    ZoneShape zone,
-    int zones,
-    int threads,
-    int blocks,
-    int axes,
-    int batch,
-    int together,
-    int prefetch,
-    int stream) {
-  /** What the kernel declares itself, for its scalars and sums. */
-  private static final int STATIC_BYTES = 2048;
+record PatchShape(ZoneShape zone, int zones, int threads, int blocks) {
+  /** On a multiprocessor. More would leave each too few registers, and fewer hide less latency. */
+  private static final int RESIDENT_THREADS = 768;
 
+  private static final int MOST_BLOCKS = 3;
+
+  /** The shared memory that a block takes beyond its work space: sums, and the driver's share. */
+  private static final int OTHER_BYTES = 3072;
+
+  /** The most values that a thread contracts in its registers. */
+  private static final int REGISTER_POINTS = 16;
+
+  /**
+   * The largest patches that leave no multiprocessor idle; empty if one zone is too large.
+   *
+   * @param sharedLimit the shared memory that a block may have, in bytes
+   */
   static Optional<PatchShape> of(
       ZoneShape zone, long zoneCount, int multiprocessors, int sharedLimit) {
-    String o =
-        System.getProperty(
-            "rankine.cuda.patch", "8x4x2x" + Math.min(2, zone.dimension()) + "x2x0x1x1");
-    if (o.equals("off")) return Optional.empty();
-    int[] g = Arrays.stream(o.split("x", -1)).mapToInt(Integer::parseInt).toArray();
-    return Optional.of(
-            new PatchShape(
-                zone, g[0], g[1], g[2], Math.min(g[3], zone.dimension()), g[4], g[5], g[6], g[7]))
-        .filter(shape -> shape.sharedBytes() + STATIC_BYTES <= sharedLimit);
+    int zones = RESIDENT_THREADS / MOST_BLOCKS;
+    while (zones > 1
+        && ((long) (zones / 2) * multiprocessors >= zoneCount
+            || !spread(zone, zones, MOST_BLOCKS).fits(sharedLimit / MOST_BLOCKS))) {
+      zones /= 2;
+    }
+    int size = zones;
+    long patches = Math.ceilDiv(zoneCount, size);
+    return LaunchShape.override("patch")
+        .map(given -> new PatchShape(zone, given[0], given[1], given[2]))
+        .or(
+            () ->
+                IntStream.of(MOST_BLOCKS, MOST_BLOCKS - 1)
+                    .mapToObj(blocks -> spread(zone, size, blocks))
+                    .min(Comparator.comparingLong(shape -> shape.turns(patches, multiprocessors))))
+        .filter(shape -> shape.fits(sharedLimit));
+  }
+
+  /** Threads get equal shares of the tasks. Those beyond the tasks still work on the rows. */
+  private static PatchShape spread(ZoneShape zone, int zones, int blocks) {
+    int most = RESIDENT_THREADS / blocks / zones;
+    int tasks = tasks(zone);
+    return new PatchShape(
+        zone, zones, tasks < most ? most : Math.ceilDiv(tasks, Math.ceilDiv(tasks, most)), blocks);
+  }
+
+  /** How many axes are contracted in a thread's registers. */
+  private static int axes(ZoneShape zone) {
+    int axes = zone.dimension();
+    while (axes > 1 && Ints.power(zone.weights().length, axes) > REGISTER_POINTS) {
+      axes--;
+    }
+    return axes;
+  }
+
+  /** A zone's tasks in that contraction: a component at one point of the other axes. */
+  private static int tasks(ZoneShape zone) {
+    return zone.dimension() * Ints.power(zone.weights().length, zone.dimension() - axes(zone));
+  }
+
+  /** The tasks of the busiest thread in a sweep. */
+  private long turns(long patches, int multiprocessors) {
+    return Math.ceilDiv(patches, multiprocessors * blocks) * Math.ceilDiv(tasks(zone), threads);
+  }
+
+  private boolean fits(int bytes) {
+    return (long) Double.BYTES * scratch() * zones < bytes && sharedBytes() + OTHER_BYTES <= bytes;
+  }
+
+  private int inner() {
+    return Ints.power(side(), axes(zone));
   }
 
   private int side() {
@@ -45,19 +91,18 @@ record PatchShape(
   }
 
   private int pitch() {
-    return Ints.power(side(), axes) | (zones < 16 ? 1 : 0);
+    return inner() | (zones < 16 ? 1 : 0);
   }
 
   /** Where a zone's node lies in its work space, whose outer axes have room for the points. */
   int item(int node) {
-    int outer = node / Ints.power(side(), axes);
-    return node % Ints.power(side(), axes)
-        + pitch() * (outer % side() + outer / side() * zone.weights().length);
+    int outer = node / inner();
+    return node % inner() + pitch() * (outer % side() + outer / side() * zone.weights().length);
   }
 
   /** Doubles of work space for each zone. */
   int scratch() {
-    return zone.dimension() * pitch() * Ints.power(zone.weights().length, zone.dimension() - axes);
+    return pitch() * tasks(zone);
   }
 
   /** The slots that hold nodes, rounded up to whole pairs. */
@@ -79,11 +124,7 @@ record PatchShape(
 
   KernelSource source(Definitions definitions) {
     PatchPlan.define(definitions)
-        .integer("AXES", axes)
-        .integer("BATCH", batch)
-        .integer("TOGETHER", together)
-        .integer("PREFETCH", prefetch)
-        .integer("STREAM", stream)
+        .integer("AXES", axes(zone))
         .integer("LINK_PAIRS", links() / 2)
         .integer("CONTROL_DOUBLES", CudaPatchSolver.controlDoubles(zone.dimension()))
         .real("ROUND_OFF", ResidentSolver.ROUND_OFF);

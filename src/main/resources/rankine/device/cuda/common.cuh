@@ -5,6 +5,10 @@ typedef long long Index;
 #define UNROLL _Pragma("unroll")
 #define FOR(i, count) UNROLL for (int i = 0; i < (count); i++)
 
+// Deals indices to all threads of the grid.
+#define EACH(i, count) \
+  for (Index i = blockIdx.x * (Index)blockDim.x + threadIdx.x; i < (count); i += gridDim.x * (Index)blockDim.x)
+
 // Division and the square root, to two ulps. The built-in ones branch, which keeps the compiler from
 // interleaving long formulas. These refine the hardware's 20-bit estimates in one cubic step. The
 // estimates take subnormal numbers for zero, so those are scaled first.

@@ -1,9 +1,6 @@
 // The mass operator on a patch of Z zones, in shared memory. The host defines AXES: so many of the
 // leading axes are contracted in one thread's registers, and the others line by line before that.
 
-#define EACH(i, count) \
-  for (Index i = blockIdx.x * (Index)blockDim.x + threadIdx.x; i < (count); i += gridDim.x * (Index)blockDim.x)
-
 constexpr int INNER = N * (AXES > 1 ? N : 1) * (AXES > 2 ? N : 1);
 constexpr int INNER_POINTS = Q * (AXES > 1 ? Q : 1) * (AXES > 2 ? Q : 1);
 constexpr int OUTER_POINTS = POINTS / INNER_POINTS;
@@ -23,8 +20,8 @@ static_assert(SCRATCH >= DIM * ITEMS);
 // Applies a matrix in place to LINES lines, whose entries are STEP items apart. Ends with a barrier.
 template <class A, int LINES, int STEP, int JUMP>
 DEVICE void alongLines(double* work, int zones) {
-  PATCH_TASKS(number, LINES * (TOGETHER & 2 ? 1 : DIM)) FOR(k, TOGETHER & 2 ? DIM : 1) {
-    const int c = TOGETHER & 2 ? k : (unsigned)number / LINES; const unsigned task = (unsigned)number % LINES;
+  PATCH_TASKS(number, LINES * DIM) {
+    const unsigned c = (unsigned)number / LINES, task = (unsigned)number % LINES;
     double* line = work + c * SLOTS + (task % INNER + task / INNER * JUMP) * Z + threadIdx.x % Z;
     double in[A::COLUMNS], out[A::ROWS];
     FOR(i, A::COLUMNS) in[i] = line[i * STEP * Z];
@@ -64,8 +61,8 @@ DEVICE void weighPatch(double* work, const double* weights, int zones, double* e
   __syncthreads();
   if constexpr (OUTER > 0) alongLines<B, INNER * (OUTER > 1 ? N : 1), PITCH, PITCH * Q>(work, zones);
   if constexpr (OUTER > 1) alongLines<B, INNER * Q, PITCH * Q, PITCH>(work, zones);
-  PATCH_TASKS(number, OUTER_POINTS * (TOGETHER & 1 ? 1 : DIM)) FOR(k, TOGETHER & 1 ? DIM : 1) {
-    const int c = TOGETHER & 1 ? k : (unsigned)number / OUTER_POINTS, task = (unsigned)number % OUTER_POINTS, zone = threadIdx.x % Z;
+  PATCH_TASKS(number, OUTER_POINTS * DIM) {
+    const int c = (unsigned)number / OUTER_POINTS, task = (unsigned)number % OUTER_POINTS, zone = threadIdx.x % Z;
     double* values = work + c * SLOTS + task * PITCH * Z + zone;
     double u[INNER], energy = 0;
     FOR(i, INNER) u[i] = values[i * Z];

@@ -126,11 +126,6 @@ DEVICE void collect(Node node, double* row, const Places& to, const unsigned sho
 // Calls body(node) for a patch's nodes. Each is fetched while the one before it is worked on.
 template <class Body>
 DEVICE void forNodes(const unsigned long long* nodes, int count, Body body) {
-  if (!(STREAM & 1)) {
-#pragma unroll 1
-    for (int i = threadIdx.x; i < count; i += THREADS) body(Node{__ldg(nodes + i)});
-    return;
-  }
   Node next = {__ldg(nodes + min((int)threadIdx.x, count - 1))};
 #pragma unroll 1
   for (int i = threadIdx.x; i < count; i += THREADS) {
@@ -210,7 +205,7 @@ KERNEL sweeps(const Sweeps a) {
       const unsigned long long* nodes = a.nodes + patch.firstNode;
       forNodes(nodes, patch.nodes, [&](Node node) { direct(node, a.rows + node.place(), places[node.isShared()], sweep, active, progress, links, shared, sums); });
       addWarpSums(sums, byWarp[thread / 32] + RZ);
-      if (PREFETCH & 4) for (int i = 8 * thread; i < POINTS * Z; i += 8 * THREADS) prefetch(weights + i);
+      for (int i = 8 * thread; i < POINTS * Z; i += 8 * THREADS) prefetch(weights + i);
       weighPatch(shared, weights, patch.zones, sums);
       addWarpSums(sums, byWarp[thread / 32] + PQ);
       forNodes(nodes, patch.nodes, [&](Node node) { collect(node, a.rows + node.place(), places[node.isShared()], links, shared, sums); });

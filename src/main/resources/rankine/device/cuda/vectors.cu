@@ -1,9 +1,6 @@
 // Whole-vector kernels, halo packing and the vector work of conjugate gradients.
 // The host defines the places of the scalars, as in CgWorkspace.
 
-#define EACH(i, count) \
-  for (Index i = blockIdx.x * (Index)blockDim.x + threadIdx.x; i < (count); i += gridDim.x * (Index)blockDim.x)
-
 DEVICE double2 addScaled(double2 base, double scale, double2 term) {
   return make_double2(fma(scale, term.x, base.x), fma(scale, term.y, base.y));
 }
