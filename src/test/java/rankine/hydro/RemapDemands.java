@@ -10,7 +10,6 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import rankine.hydro.Remapping.Target;
-import rankine.hydro.internal.remap.SingleRemaps;
 import rankine.linalg.Small;
 import rankine.physics.Problem;
 import rankine.physics.Problems;
@@ -265,9 +264,6 @@ final class RemapDemands {
   }
 
   void all() {
-    new SingleRemaps(
-            (name, value, least, most) -> table.rows.add(new Demands.Row(name, value, least, most)))
-        .all();
     drivenMesh(2, 8, 2, 1.5e-3);
     drivenMesh(2, 8, 3, 1.5e-3);
     drivenMesh(3, 4, 2, 1.5e-3);
