@@ -1,8 +1,5 @@
 // From the results of zone passes to rows, and to one scalar.
 
-#define EACH(i, count) \
-  for (Index i = blockIdx.x * (Index)blockDim.x + threadIdx.x; i < (count); i += gridDim.x * (Index)blockDim.x)
-
 struct Sums {
   const int *starts, *places, *held;
   const double* terms;
