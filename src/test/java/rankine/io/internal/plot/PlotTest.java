@@ -58,6 +58,13 @@ class PlotTest {
   }
 
   @Test
+  void aShortColourBarStillHasAScale() throws Exception {
+    Range side = new Range(0, 1);
+    List<String> texts = texts(new ColourMap("", side, side, 2, new double[] {14, 29}, _ -> 0));
+    assertTrue(texts.containsAll(List.of("15", "25")), texts.toString());
+  }
+
+  @Test
   void namesStayTextAndMissingValuesLeaveGaps() throws Exception {
     double[] xs = {0, 1, 2, 3};
     LinePlot plot =
