@@ -24,32 +24,13 @@ public final class BoundaryFace {
 
   /** The same, with every dS multiplied by a function of its place, as a symmetry needs. */
   public static List<BoundaryFace> all(Spaces spaces, @Nullable ToDoubleFunction<double[]> weight) {
-    return chosen(
-        spaces,
-        weight,
-        (zone, face) -> spaces.mesh().boundaryAttribute(spaces.globalZone(zone), face) != 0);
-  }
-
-  /** Those of the rank's zones' faces that pass a test, whether they have a tag or not. */
-  public static List<BoundaryFace> those(Spaces spaces, Choice choice) {
-    return chosen(spaces, null, choice);
-  }
-
-  /** A test of a face, by its zone's number on this rank and its own in the zone. */
-  @FunctionalInterface
-  public interface Choice {
-    boolean takes(int zone, int face);
-  }
-
-  private static List<BoundaryFace> chosen(
-      Spaces spaces, @Nullable ToDoubleFunction<double[]> weight, Choice choice) {
     List<BoundaryFace> faces = new ArrayList<>();
     int[] nodeRows = spaces.restriction().nodeRows();
     for (int face = 0; face < spaces.mesh().facesPerZone(); face++) {
       FaceRule rule = new FaceRule(spaces, face, weight);
       for (int zone = 0; zone < spaces.zoneCount(); zone++) {
-        if (choice.takes(zone, face)) {
-          int tag = spaces.mesh().boundaryAttribute(spaces.globalZone(zone), face);
+        int tag = spaces.mesh().boundaryAttribute(spaces.globalZone(zone), face);
+        if (tag != 0) {
           int first = spaces.batching().at(zone, spaces.shape().nodes(), 0);
           faces.add(
               new BoundaryFace(

@@ -7,6 +7,7 @@ import java.util.List;
 import rankine.device.DoubleArray;
 import rankine.fem.BoundaryFace;
 import rankine.fem.Spaces;
+import rankine.hydro.internal.remap.Remap;
 import rankine.linalg.Machine;
 import rankine.linalg.Small;
 import rankine.linalg.Vector;
@@ -18,7 +19,7 @@ import rankine.linalg.Vector;
  * bunches and the wall into a polygon. The two agree at t = 0, and differ later by the error of the
  * discretisation, as does the wall's work from zero.
  */
-public final class CurvedWalls implements AutoCloseable {
+public final class CurvedWalls implements Remap.Curves, AutoCloseable {
   private final Machine machine;
   private final WallAreas areas;
   private final int dimension;
@@ -113,10 +114,29 @@ public final class CurvedWalls implements AutoCloseable {
                     Small.plus(Small.times(Slip.projector(pushes[i]), f[place]), -1, f[place]);
               }
             });
-    projectors.write(0, Small.flat(matrices), matrices.length * dimension * dimension);
+    setProjectors(matrices);
     rows.stage(reactions);
     rows.addStaged(force);
     rows.stage(accelerations);
+  }
+
+  @Override
+  public void turnTo(Vector position) {
+    double[][] x = rows.read(position);
+    double[][] matrices = new double[places.length][];
+    Arrays.setAll(matrices, i -> Small.flat(Slip.projector(normals(i, x[places[i]]))));
+    setProjectors(matrices);
+  }
+
+  @Override
+  public void release() {
+    double[][] matrices = new double[places.length][];
+    Arrays.fill(matrices, Small.flat(Small.matrix(dimension, (a, b) -> a == b ? 1 : 0)));
+    setProjectors(matrices);
+  }
+
+  private void setProjectors(double[][] matrices) {
+    projectors.write(0, Small.flat(matrices), matrices.length * dimension * dimension);
   }
 
   /** That of the last reactions at this velocity. Collective. */

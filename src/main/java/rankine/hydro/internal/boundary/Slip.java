@@ -42,6 +42,11 @@ public final class Slip {
   /** The nodes on curved walls at rest, whose P changes as they go, by rising row. */
   public final List<Slider> sliders = new ArrayList<>();
 
+  /**
+   * The rows that would leave their piston if they slid: it is curved, or a formula may bend it.
+   */
+  public final BitSet pinned = new BitSet();
+
   private final int dimension;
   private final WallContacts contacts;
   private final int[] slidingRows;
@@ -106,6 +111,7 @@ public final class Slip {
     }
     driven = DrivenNode.all(scenario, contacts, speeds, free, spreads);
     pistons = pistons(positions, formulas);
+    pin(free, speeds, positions);
   }
 
   private Slider[] classify(double[][][] spreads) {
@@ -195,14 +201,7 @@ public final class Slip {
               .map(contacts::place)
               .filter(i -> i >= 0 && nodes[i].normals().length > 0 && speeds[i] == 0)
               .toArray();
-      double[][] points = face.gather(positions);
-      boolean bends =
-          IntStream.range(0, points.length)
-              .mapToObj(node -> Small.unit(face.normalAt(node, points)))
-              .anyMatch(
-                  normal ->
-                      Arrays.stream(places)
-                          .anyMatch(i -> Small.norm(Small.times(free[i], normal)) > FLAT));
+      boolean bends = bends(face, places, free, positions);
       for (int i : places) {
         curved[i] = bends ? 1 : curved[i];
         if (nodes[i].normals().length == 1) {
@@ -214,6 +213,35 @@ public final class Slip {
       contacts.merge(curved, Math::max);
     } while (comm.max(spread(curved, facesAt) ? 1 : 0) > 0);
     return curved;
+  }
+
+  /** Whether a node at one of these places can move across any of the face's normals. */
+  private static boolean bends(
+      BoundaryFace face, int[] places, double[][][] free, double[][] positions) {
+    double[][] points = face.gather(positions);
+    return IntStream.range(0, points.length)
+        .mapToObj(node -> Small.unit(face.normalAt(node, points)))
+        .anyMatch(
+            normal ->
+                Arrays.stream(places)
+                    .anyMatch(i -> Small.norm(Small.times(free[i], normal)) > FLAT));
+  }
+
+  /** Collective. */
+  private void pin(double[][][] free, double[] speeds, double[][] positions) {
+    double[] marks = contacts.fold(contact -> contact.piston() != 0 ? 1 : 0, Math::max);
+    for (BoundaryFace face : contacts.faces) {
+      int[] places =
+          Arrays.stream(face.rows())
+              .map(contacts::place)
+              .filter(i -> i >= 0 && speeds[i] > 0)
+              .toArray();
+      if (bends(face, places, free, positions)) {
+        Arrays.stream(places).forEach(i -> marks[i] = 1);
+      }
+    }
+    contacts.merge(marks, Math::max);
+    IntStream.range(0, marks.length).forEach(i -> pinned.set(contacts.rows[i], marks[i] > 0));
   }
 
   /** Marks all nodes of the faces at marked nodes, and so on; returns whether any was new. */
@@ -289,14 +317,6 @@ public final class Slip {
         velocities[c][row] = free[c];
       }
     }
-  }
-
-  /** The rows on curved walls, and on pistons with a formula, which may bend. */
-  public BitSet bendingRows() {
-    BitSet rows = new BitSet();
-    Arrays.stream(slidingRows).forEach(rows::set);
-    driven.stream().filter(node -> !node.shares().isEmpty()).forEach(node -> rows.set(node.row()));
-    return rows;
   }
 
   int[] slidingRows() {

@@ -1,5 +1,6 @@
 package rankine.hydro.internal.remap;
 
+import java.util.stream.IntStream;
 import rankine.device.LineMatrix;
 import rankine.device.ZoneShape;
 import rankine.fem.Gauss;
@@ -13,17 +14,40 @@ import rankine.fem.Spaces;
  * @param bernstein from coefficients to the points
  * @param testSlopes the derivatives of the energy's basis at the points
  * @param testEnds its values at 0 and 1
+ * @param lift from 0 and 1 to weights at the points, which give any field's value at that end
  */
-record Bases(ZoneShape shape, LineMatrix bernstein, LineMatrix testSlopes, LineMatrix testEnds) {
+record Bases(
+    ZoneShape shape,
+    LineMatrix bernstein,
+    LineMatrix testSlopes,
+    LineMatrix testEnds,
+    LineMatrix lift) {
   static Bases of(Spaces spaces) {
     double[] points = Gauss.points(spaces.shape().weights().length);
     int degree = spaces.orders().thermo();
     LagrangeBasis test = spaces.orders().thermoBasis();
+    LineMatrix ends = test.values(new double[] {0, 1});
     return new Bases(
         spaces.shape(),
         LineMatrix.of(points.length, degree + 1, 1, (q, i) -> bernstein(degree, i, points[q])),
         test.derivatives(points),
-        test.values(new double[] {0, 1}));
+        ends,
+        lift(spaces.shape(), ends));
+  }
+
+  /** w_q Σ_i ψ_i(ξ_q) ψ_i(end) / ∫ ψ_i², as the energy's basis is orthogonal. */
+  private static LineMatrix lift(ZoneShape shape, LineMatrix ends) {
+    LineMatrix values = shape.localValues();
+    double[] norms = Gauss.weights(values.columns());
+    return LineMatrix.of(
+        values.rows(),
+        2,
+        1,
+        (q, end) ->
+            shape.weights()[q]
+                * IntStream.range(0, norms.length)
+                    .mapToDouble(i -> values.at(q, i) * ends.at(end, i) / norms[i])
+                    .sum());
   }
 
   private static double bernstein(int degree, int i, double x) {

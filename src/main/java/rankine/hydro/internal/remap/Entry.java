@@ -24,11 +24,6 @@ final class Entry {
     admit = work.passes.add("admit", this::admit);
   }
 
-  /** Takes V from the mesh. */
-  void measure() {
-    measure.run();
-  }
-
   /** Fills the current fields, V and K. */
   void run() {
     measure.run();

@@ -88,10 +88,6 @@ final class FaceTable {
     return Math.toIntExact(batching.length(zones, layout.perZone()));
   }
 
-  boolean isBoundary(int zone, int face) {
-    return signs[batching.at(zone, faces, face)] == 0;
-  }
-
   private int place(int zone, int item) {
     return batching.at(zone, layout.perZone(), item);
   }

@@ -24,7 +24,8 @@ record Motion(Symmetry symmetry, Expr[][] tangents, Expr radius) {
   /** At the pseudo-time τ later, given u and its derivatives by axis. */
   Motion after(double time, Expr[] u, Expr[][] slopes) {
     Expr[][] moved = new Expr[tangents.length][];
-    Arrays.setAll(moved, a -> Zone.vector(u.length, c -> slopes[a][c].fma(time, tangents[a][c])));
+    Arrays.setAll(
+        moved, a -> Zone.vector(slopes[a].length, c -> slopes[a][c].fma(time, tangents[a][c])));
     return new Motion(
         symmetry,
         moved,

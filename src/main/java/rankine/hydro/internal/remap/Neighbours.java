@@ -71,10 +71,10 @@ final class Neighbours implements AutoCloseable {
     }
   }
 
-  /** The sign of the outward direction on each face; zero on the boundary. */
-  List<Tensor> signs(Zone zone) {
+  /** The sign of the outward direction on the faces across an axis; zero on the boundary. */
+  Tensor signs(Zone zone, int across) {
     Tensor pairs = zone.pass.array(signs, new int[] {2, 1, 1, zone.dimension});
-    return IntStream.range(0, zone.dimension).mapToObj(axis -> zone.sides(pairs, axis)).toList();
+    return pairs.field(across).within(0, zone.sides(across));
   }
 
   /** The neighbours' coefficients on the faces across an axis, for some consecutive fields. */

@@ -1,5 +1,7 @@
 package rankine.hydro.internal.remap;
 
+import java.util.List;
+import java.util.stream.IntStream;
 import rankine.device.DoubleArray;
 import rankine.device.expr.Expr;
 import rankine.fem.Orders;
@@ -40,8 +42,15 @@ final class Path {
         zone.slopes(zone.gather(work.mixture.initialPosition()), Zone.INSIDE, false);
     Tensor firstDeterminant =
         pass.map(trip -> Motion.at(trip, work.symmetry, dimension, first).determinant());
-    Zone.Slopes mesh = zone.slopes(work.position(zone), Zone.INSIDE, work.hasRadius());
-    Zone.Slopes moves = zone.slopes(zone.gather(work.shift), Zone.INSIDE, true);
+    Tensor position = work.position(zone);
+    Tensor shift = zone.gather(work.shift);
+    List<Tensor> lifts =
+        IntStream.range(0, work.hasCurves ? dimension : 0)
+            .mapToObj(axis -> liftSoFar(zone, axis, position, shift))
+            .toList();
+    Zone.Slopes mesh = zone.slopes(position, Zone.INSIDE, work.hasRadius());
+    Zone.Slopes moves = zone.slopes(shift, Zone.INSIDE, true);
+    Tensor weights = zone.weights(Zone.INSIDE);
     Orders orders = work.spaces.orders();
     double reach = Math.pow(Math.max(orders.kinematic(), orders.thermo() + 1) + 1, 2) / 2;
     Tensor atPoints =
@@ -55,14 +64,42 @@ final class Path {
               for (int step = 0; step <= STEPS; step++) {
                 Motion motion = start.after((double) step / STEPS, u, slopes);
                 Expr swept = Zone.sum(Zone.vector(dimension, a -> motion.sweep(a, u).abs()));
-                Expr rate =
-                    swept.fma(reach, motion.growth(u, slopes).abs().times(2)).over(motion.volume());
+                Expr volume = motion.volume();
+                for (Tensor lift : lifts) {
+                  volume = volume.minus(trip.get(lift.field(step)).over(trip.get(weights)));
+                }
+                Expr rate = swept.fma(reach, motion.growth(u, slopes).abs().times(2)).over(volume);
                 rate = Expr.ifLess(rate, FOLDS, rate, FOLDS);
-                rate = Expr.ifLess(Expr.ZERO, motion.volume(), rate, FOLDS);
+                rate = Expr.ifLess(motion.volume().abs().times(0.5), volume, rate, FOLDS);
                 largest = largest.max(Expr.ifLess(floor, motion.determinant(), rate, FOLDS));
               }
               return largest;
             });
     pass.copy(pass.fold(atPoints, Expr::max), pass.array(rates, zone.whole(1)));
+  }
+
+  /** ∫ L dτ of the walls across an axis by the trapezoidal rule, with a field for each look. */
+  private Tensor liftSoFar(Zone zone, int across, Tensor position, Tensor shift) {
+    Zone.Slopes mesh = zone.slopes(position, across, work.hasRadius());
+    Zone.Slopes moves = zone.slopes(shift, across, true);
+    Tensor weights = zone.weights(across);
+    Tensor swept =
+        zone.pass.mapFields(
+            trip -> {
+              Motion start = Motion.at(trip, work.symmetry, zone.dimension, mesh);
+              Expr[] u = trip.fields(moves.value().orElseThrow());
+              Expr[][] slopes = moves.at(trip, zone.dimension);
+              Expr[] rates =
+                  Zone.vector(
+                      STEPS + 1,
+                      step -> start.after((double) step / STEPS, u, slopes).sweep(across, u));
+              Expr half = trip.get(weights).times(0.5 / STEPS);
+              Expr[] sums = Zone.vector(STEPS + 1, _ -> Expr.ZERO);
+              for (int step = 1; step <= STEPS; step++) {
+                sums[step] = rates[step - 1].plus(rates[step]).fma(half, sums[step - 1]);
+              }
+              return sums;
+            });
+    return Sweeps.lift(zone, across, work.neighbours.signs(zone, across), swept);
   }
 }

@@ -31,7 +31,7 @@ final class Rebuild {
     load = work.passes.add("gravity", this::load);
   }
 
-  /** V must be the new mesh's. Collective. */
+  /** With the carried V, so that each zone keeps what the stages have left in it. Collective. */
   void run() {
     store();
     weigh.run();

@@ -31,6 +31,7 @@ public final class Remap implements AutoCloseable {
   private static final double[] TIMES = {0, 1, 0.5};
 
   private final Workspace work;
+  private final Walls walls;
   private final Optional<Smoothing> smoothing;
   private final Path path;
   private final Entry entry;
@@ -51,12 +52,23 @@ public final class Remap implements AutoCloseable {
    * The boundary, beside the components that the spaces hold.
    *
    * @param projectors of the walls that follow no axis
-   * @param pinned rows that a remesh must leave, beside those of faces that are curved at first
+   * @param pinned rows that a remesh must leave in place
    */
-  public record Walls(Optional<WallKernels> projectors, BitSet pinned) {
-    public static Walls alongAxes() {
-      return new Walls(Optional.empty(), new BitSet());
+  public record Walls(Optional<WallKernels> projectors, Optional<Curves> curves, BitSet pinned) {
+    /** Turns the vector along the walls as they lie at that position. Collective. */
+    void project(Vector position, Vector vector) {
+      curves.ifPresent(walls -> walls.turnTo(position));
+      projectors.ifPresent(walls -> walls.project(vector.local()));
     }
+  }
+
+  /** Sets the projectors of the nodes that slide along curved walls. */
+  public interface Curves {
+    /** To the walls' tangents at that position. */
+    void turnTo(Vector position);
+
+    /** To the identity. */
+    void release();
   }
 
   /**
@@ -86,18 +98,10 @@ public final class Remap implements AutoCloseable {
       Walls walls,
       VelocitySolver solver) {
     refuseLongArrays(mixture);
-    FaceTable faces = new FaceTable(mixture.machine().comm(), mixture.spaces(), mixture.layout());
-    work = new Workspace(mixture, assembly, symmetry, faces);
-    Sliding sliding = new Sliding(mixture, faces, walls, work.scratch);
-    if (target == Target.INITIAL && sliding.pinsFreeNodes) {
-      work.close();
-      throw new BadInputException(
-          "the remap's target 'initial' needs flat walls, as nodes that slide back along any other boundary would change its shape. Use the target 'smooth'.");
-    }
+    this.walls = walls;
+    work = new Workspace(mixture, assembly, symmetry, walls.curves().isPresent());
     smoothing =
-        target == Target.SMOOTH
-            ? Optional.of(new Smoothing(work, walls.projectors(), sliding.held))
-            : Optional.empty();
+        target == Target.SMOOTH ? Optional.of(new Smoothing(work, walls)) : Optional.empty();
     FieldSolver fields = new FieldSolver(work);
     path = new Path(work);
     entry = new Entry(work, fields);
@@ -192,6 +196,9 @@ public final class Remap implements AutoCloseable {
     int iterations = 0;
     double unconverged = 0;
     entry.run();
+    // Along a curved wall the velocity must turn, so it is advected freely and projected at the
+    // end.
+    walls.curves().ifPresent(Curves::release);
     for (int substep = 0; substep < substeps; substep++) {
       momentum.keep();
       for (int stage = 0; stage < TIMES.length; stage++) {
@@ -207,7 +214,9 @@ public final class Remap implements AutoCloseable {
     }
     Vector position = work.state().position();
     position.combine(position, 1, work.shift);
-    entry.measure();
+    if (work.hasCurves) {
+      walls.project(position, work.state().velocity());
+    }
     rebuild.run();
     return new Outcome(substeps, halvings, iterations, unconverged);
   }

@@ -2,10 +2,8 @@ package rankine.hydro.internal.remap;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.BiFunction;
 import rankine.device.PassKernels;
-import rankine.device.WallKernels;
 import rankine.device.expr.Expr;
 import rankine.hydro.internal.remap.pass.PassBuilder;
 import rankine.hydro.internal.remap.pass.Tensor;
@@ -17,7 +15,7 @@ import rankine.linalg.Vector;
  */
 final class Smoothing {
   private final Workspace work;
-  private final Optional<WallKernels> projectors;
+  private final Remap.Walls walls;
   private final PassKernels.Indices held;
 
   /** 1 / Σ ω, by row. */
@@ -26,10 +24,12 @@ final class Smoothing {
   private final Runnable pull;
   private boolean isScaled;
 
-  Smoothing(Workspace work, Optional<WallKernels> projectors, byte[] held) {
+  Smoothing(Workspace work, Remap.Walls walls) {
     this.work = work;
-    this.projectors = projectors;
-    this.held = work.nodeSums.held(held);
+    this.walls = walls;
+    byte[] bits = work.spaces.restriction().fixed().clone();
+    walls.pinned().stream().forEach(row -> bits[row] = (byte) ((1 << work.spaces.dimension()) - 1));
+    held = work.nodeSums.held(bits);
     scales = work.shift.layout().withComponents(1).vector();
     pull = work.passes.add("smooth", this::pull);
   }
@@ -42,12 +42,19 @@ final class Smoothing {
       work.nodeSums.sumAndInvert(scales);
     }
     work.shift.zero();
+    Vector position = work.state().position();
+    walls.curves().ifPresent(curves -> curves.turnTo(position));
     int degree = work.spaces.orders().kinematic();
     for (int sweep = 0; sweep < degree * degree; sweep++) {
       pull.run();
       work.nodeSums.sumVector(held, work.scratch);
-      projectors.ifPresent(walls -> walls.project(work.scratch.local()));
+      walls.projectors().ifPresent(kernels -> kernels.project(work.scratch.local()));
       work.shift.combine(work.shift, 0.5, work.scratch);
+    }
+    if (work.hasCurves) {
+      // The tangent at a chord's middle leads back to the wall.
+      work.scratch.combine(position, 0.5, work.shift);
+      walls.project(work.scratch, work.shift);
     }
   }
 

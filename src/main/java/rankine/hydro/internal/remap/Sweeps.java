@@ -1,16 +1,24 @@
 package rankine.hydro.internal.remap;
 
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import rankine.device.DoubleArray;
 import rankine.device.ZoneShape;
 import rankine.device.expr.Expr;
 import rankine.hydro.internal.remap.pass.PassBuilder;
 import rankine.hydro.internal.remap.pass.Tensor;
+import rankine.hydro.internal.remap.pass.Trip;
 
 /**
  * The volumes that the mesh sweeps in one stage of Shu and Osher's scheme, and V after it. U, S and
  * V' are kept with their factor β Δτ.
+ *
+ * <p>On a curved wall a node's path is a chord, so the wall sweeps a volume too, though no gas may
+ * cross it. V' then loses a lift L with Σ L ψ = Σ_wall S ψ, which keeps each stage both
+ * conservative and exact for constants. What the chords cut off comes back by τ = 1, where V
+ * differs from the mesh's only by the error with which the zones follow the wall.
  */
 final class Sweeps {
   private final Workspace work;
@@ -100,7 +108,7 @@ final class Sweeps {
     Tensor factor = pass.scalar(() -> length);
     Tensor x = pass.map(trip -> trip.get(shift).fma(trip.get(tau), trip.get(position)));
     Tensor u = pass.map(trip -> trip.get(shift).times(trip.get(factor)));
-    sweepFaces(zone, x, u);
+    List<Tensor> lifts = sweepFaces(zone, x, u);
     Zone.Slopes mesh = zone.slopes(x, Zone.INSIDE, work.hasRadius());
     Zone.Slopes moves = zone.slopes(u, Zone.INSIDE, true);
     Tensor weights = zone.weights(Zone.INSIDE);
@@ -114,7 +122,10 @@ final class Sweeps {
               for (int axis = 0; axis < zone.dimension; axis++) {
                 trip.set(swept.field(axis), motion.sweep(axis, step).times(weight));
               }
-              return motion.growth(step, moves.at(trip, zone.dimension)).times(weight);
+              return motion
+                  .growth(step, moves.at(trip, zone.dimension))
+                  .times(weight)
+                  .minus(Zone.sum(trip, lifts));
             });
     Tensor eta = startShare(zone);
     Tensor start = pass.array(startVolumes, zone.points(1));
@@ -132,21 +143,41 @@ final class Sweeps {
     work.weighCoefficients(zone, grown);
   }
 
-  private void sweepFaces(Zone zone, Tensor x, Tensor u) {
-    List<Tensor> signs = work.neighbours.signs(zone);
+  /** Sets S, and returns L by axis, if there are curved walls. */
+  private List<Tensor> sweepFaces(Zone zone, Tensor x, Tensor u) {
     List<Tensor> swept = onFaces(zone);
+    List<Tensor> lifts = new ArrayList<>();
     for (int axis = 0; axis < zone.dimension; axis++) {
       int across = axis;
       Zone.Slopes mesh = zone.slopes(x, across, work.hasRadius());
       Tensor step = zone.apply(zone.shape.values(), u.ends(across), across);
       Tensor weights = zone.weights(across);
-      zone.pass.each(
+      Tensor signs = work.neighbours.signs(zone, across);
+      Function<Trip, Expr> forwards =
           trip ->
-              trip.set(
-                  swept.get(across),
-                  Motion.at(trip, work.symmetry, zone.dimension, mesh)
-                      .sweep(across, trip.fields(step))
-                      .times(trip.get(weights).times(trip.get(signs.get(across))))));
+              Motion.at(trip, work.symmetry, zone.dimension, mesh)
+                  .sweep(across, trip.fields(step))
+                  .times(trip.get(weights));
+      zone.pass.each(
+          trip -> trip.set(swept.get(across), forwards.apply(trip).times(trip.get(signs))));
+      if (work.hasCurves) {
+        lifts.add(lift(zone, across, signs, zone.pass.map(forwards)));
+      }
     }
+    return lifts;
+  }
+
+  /**
+   * The part of L from the walls across an axis.
+   *
+   * @param signs see {@link Neighbours#signs}
+   * @param forwards w_f (A u)_a at the points of both faces, in any number of fields
+   */
+  static Tensor lift(Zone zone, int across, Tensor signs, Tensor forwards) {
+    Tensor outwards = zone.pass.constant(new double[] {-1, 1}, zone.sides(across));
+    return zone.along(
+        across,
+        zone.bases.lift(),
+        zone.pass.map(trip -> trip.get(outwards).minus(trip.get(signs)).times(trip.get(forwards))));
   }
 }

@@ -22,6 +22,7 @@ final class Workspace implements AutoCloseable {
   final Mixture mixture;
   final Spaces spaces;
   final Symmetry symmetry;
+  final boolean hasCurves;
   final ZoneKernels zoneKernels;
   final FieldLayout layout;
   final Passes passes;
@@ -59,14 +60,16 @@ final class Workspace implements AutoCloseable {
   private final List<DoubleArray> fields;
   private @Nullable State state;
 
-  Workspace(Mixture mixture, PartialAssembly assembly, Symmetry symmetry, FaceTable faces) {
+  Workspace(Mixture mixture, PartialAssembly assembly, Symmetry symmetry, boolean hasCurves) {
     this.mixture = mixture;
     this.symmetry = symmetry;
+    this.hasCurves = hasCurves;
     spaces = mixture.spaces();
     zoneKernels = assembly.kernels();
     layout = mixture.layout();
     Machine machine = mixture.machine();
     Layout nodal = mixture.initialPosition().layout();
+    FaceTable faces = new FaceTable(machine.comm(), spaces, layout);
     passes = new Passes(machine, spaces);
     neighbours = new Neighbours(machine, passes.kernels, faces, layout, spaces.batching().lanes());
     nodeSums = new NodeSums(nodal, spaces, passes.kernels, assembly.halo());

@@ -82,9 +82,9 @@ final class Zone {
     return grid(1, INSIDE, fields);
   }
 
-  /** A number for each of the two faces across each axis, which counts as a field. */
-  Tensor sides(Tensor pairs, int across) {
-    return pairs.field(across).within(0, grid(1, across, 1));
+  /** One number for each of the two faces across an axis. */
+  int[] sides(int across) {
+    return grid(1, across, 1);
   }
 
   /** A continuous vector at the nodes. */

@@ -4,6 +4,7 @@ import java.util.BitSet;
 import java.util.Optional;
 import rankine.fem.Assembly;
 import rankine.hydro.internal.boundary.Surroundings;
+import rankine.hydro.internal.remap.Remap;
 import rankine.linalg.ConjugateGradient;
 import rankine.linalg.Vector;
 
@@ -26,9 +27,9 @@ interface Boundaries extends AutoCloseable {
     return Optional.empty();
   }
 
-  /** The rows that a remap must leave in place, as gas would leak if they slid. */
-  default BitSet pinnedRows() {
-    return new BitSet();
+  /** The same walls, as a remap needs them. */
+  default Remap.Walls forRemap() {
+    return new Remap.Walls(Optional.empty(), Optional.empty(), new BitSet());
   }
 
   /** The weight is Mv g, the held components included, if there is gravity. */

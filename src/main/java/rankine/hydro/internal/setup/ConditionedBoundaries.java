@@ -1,6 +1,5 @@
 package rankine.hydro.internal.setup;
 
-import java.util.BitSet;
 import java.util.Optional;
 import rankine.device.DoubleArray;
 import rankine.fem.Assembly;
@@ -13,6 +12,7 @@ import rankine.hydro.internal.boundary.CurvedWalls;
 import rankine.hydro.internal.boundary.PistonDrive;
 import rankine.hydro.internal.boundary.Slip;
 import rankine.hydro.internal.boundary.Surroundings;
+import rankine.hydro.internal.remap.Remap;
 import rankine.linalg.ConjugateGradient;
 import rankine.linalg.Machine;
 import rankine.linalg.Vector;
@@ -79,8 +79,9 @@ final class ConditionedBoundaries implements Boundaries {
   }
 
   @Override
-  public BitSet pinnedRows() {
-    return slip.bendingRows();
+  public Remap.Walls forRemap() {
+    return new Remap.Walls(
+        walls().map(ConjugateGradient.Walls::kernels), curvedWalls.map(each -> each), slip.pinned);
   }
 
   @Override

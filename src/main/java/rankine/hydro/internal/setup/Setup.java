@@ -20,7 +20,6 @@ import rankine.hydro.State;
 import rankine.hydro.Work;
 import rankine.hydro.internal.boundary.Surroundings;
 import rankine.hydro.internal.remap.Mixture;
-import rankine.hydro.internal.remap.Remap;
 import rankine.hydro.internal.solve.JacobiSolver;
 import rankine.hydro.internal.solve.Kernels;
 import rankine.hydro.internal.solve.Operators;
@@ -157,12 +156,15 @@ public final class Setup implements AutoCloseable {
   }
 
   private Remapper remapper(Remapping remapping, RunMaterials mixed, Notices notices) {
-    Remap.Walls walls =
-        new Remap.Walls(
-            boundaries.walls().map(ConjugateGradient.Walls::kernels), boundaries.pinnedRows());
     Remapper made =
         new Remapper(
-            discretisation, settings, remapping, mixed.all(), walls, remapSolver(), notices);
+            discretisation,
+            settings,
+            remapping,
+            mixed.all(),
+            boundaries.forRemap(),
+            remapSolver(),
+            notices);
     made.start(initial, mixed.ofZones());
     return made;
   }
