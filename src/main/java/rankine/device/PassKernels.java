@@ -25,9 +25,6 @@ public interface PassKernels {
   /** The values must not change afterwards. */
   Indices indices(int[] values);
 
-  /** Whether independent nests run side by side. If not, their first order suits the cache best. */
-  boolean overlapsNests();
-
   /** Starts to compile. The supplier waits for the kernel. */
   Supplier<Runner> compile(ZonePass pass);
 

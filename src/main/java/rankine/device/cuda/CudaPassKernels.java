@@ -50,11 +50,6 @@ final class CudaPassKernels implements PassKernels {
   }
 
   @Override
-  public boolean overlapsNests() {
-    return true;
-  }
-
-  @Override
   public Supplier<Runner> compile(ZonePass pass) {
     LaunchShape shape = PassSource.shape(pass, device.sharedLimit());
     Background<byte[]> code = device.build(() -> PassSource.print(pass, shape, lanes));

@@ -35,11 +35,6 @@ public record CpuPassKernels(
   }
 
   @Override
-  public boolean overlapsNests() {
-    return false;
-  }
-
-  @Override
   public Supplier<Runner> compile(ZonePass pass) {
     return () -> {
       PassPlan plan = new PassPlan(pass, batching.lanes());

@@ -44,7 +44,7 @@ public final class PassBuilder {
   /** A copy, taken before all else, with a place for each item of one field. */
   public Tensor gather(Supplier<PassKernels.Source> source, int[] shape) {
     sources.add(source);
-    gathered.add(scratch(shape, true));
+    gathered.add(scratch(shape, -1));
     return gathered.getLast();
   }
 
@@ -59,8 +59,8 @@ public final class PassBuilder {
     return tensor;
   }
 
-  private Tensor scratch(int[] shape, boolean isGathered) {
-    pieces.add(new Buffer(ZonePass.SCRATCH, Tensor.count(shape), isGathered));
+  private Tensor scratch(int[] shape, int birth) {
+    pieces.add(new Buffer(ZonePass.SCRATCH, Tensor.count(shape), birth));
     return Tensor.dense(pieces.getLast(), 0, shape);
   }
 
@@ -71,13 +71,14 @@ public final class PassBuilder {
     for (Expr[] line : body.apply(trip)) {
       int[] shape = trip.sizes();
       if (line.length == 1) {
-        tensors.add(scratch(shape, false));
+        tensors.add(scratch(shape, trips.size()));
         trip.set(tensors.getLast(), line[0]);
       } else {
-        tensors.add(scratch(Tensor.with(shape, axis, line.length), false));
+        tensors.add(scratch(Tensor.with(shape, axis, line.length), trips.size()));
         trip.setLine(tensors.getLast(), axis, line);
       }
     }
+    trip.tensors().forEach(tensor -> tensor.buffer.usedIn(trips.size()));
     trips.add(trip);
     return tensors;
   }
@@ -139,11 +140,7 @@ public final class PassBuilder {
 
   /** Starts to compile. The supplier waits, and gives what runs the pass on all zones. */
   public Supplier<Runnable> compile(String name, PassKernels kernels) {
-    Schedule schedule = new Schedule(trips, pieces);
-    if (kernels.overlapsNests()) {
-      schedule.tighten();
-    }
-    int scratch = schedule.place();
+    int scratch = Buffer.place(pieces);
     List<ZonePass.Gather> gathers =
         gathered.stream()
             .map(
@@ -153,7 +150,7 @@ public final class PassBuilder {
                         each.size(Tensor.FIELD),
                         each.buffer.start))
             .toList();
-    List<ZonePass.Nest> nests = schedule.nests().stream().map(Trip::nest).toList();
+    List<ZonePass.Nest> nests = trips.stream().map(Trip::nest).toList();
     Supplier<PassKernels.Runner> compiled =
         kernels.compile(
             new ZonePass(name, constants, scalars.size(), arrays.size(), scratch, gathers, nests));

@@ -50,18 +50,6 @@ public final class Tensor {
     return sizes[axis] == 1 ? 0 : strides[axis];
   }
 
-  boolean mayOverlap(Tensor other) {
-    return buffer == other.buffer && offset <= other.last() && other.offset <= last();
-  }
-
-  private int last() {
-    int last = offset;
-    for (int axis = 0; axis < AXES; axis++) {
-      last += (sizes[axis] - 1) * strides[axis];
-    }
-    return last;
-  }
-
   /** So many items along an axis, from that one on. */
   public Tensor part(int axis, int first, int count) {
     if (first < 0 || first + count > sizes[axis]) {

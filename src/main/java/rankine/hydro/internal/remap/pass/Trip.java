@@ -2,10 +2,7 @@ package rankine.hydro.internal.remap.pass;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 import rankine.device.ZonePass;
 import rankine.device.expr.Expr;
@@ -16,7 +13,6 @@ public final class Trip {
   private final List<Tensor> loads = new ArrayList<>();
   private final List<Tensor> stores = new ArrayList<>();
   private final List<Expr> results = new ArrayList<>();
-  private final Set<Buffer> buffers = new HashSet<>();
   private final int[] sizes = {1, 1, 1, 1};
 
   Trip() {}
@@ -64,7 +60,6 @@ public final class Trip {
   }
 
   private void cover(Tensor tensor) {
-    buffers.add(tensor.buffer);
     for (int axis = 0; axis < Tensor.AXES; axis++) {
       if (sizes[axis] != tensor.size(axis) && Math.min(sizes[axis], tensor.size(axis)) > 1) {
         throw new IllegalArgumentException("two tensors differ along axis " + axis);
@@ -77,23 +72,7 @@ public final class Trip {
     return sizes.clone();
   }
 
-  boolean uses(Buffer buffer) {
-    return buffers.contains(buffer);
-  }
-
-  /** Whether one of the two nests writes what the other touches. */
-  boolean dependsOn(Trip earlier) {
-    return !Collections.disjoint(buffers, earlier.buffers)
-        && (meet(loads, earlier.stores)
-            || meet(stores, earlier.stores)
-            || meet(stores, earlier.loads));
-  }
-
-  private static boolean meet(List<Tensor> some, List<Tensor> others) {
-    return some.stream().anyMatch(one -> others.stream().anyMatch(one::mayOverlap));
-  }
-
-  private Stream<Tensor> tensors() {
+  Stream<Tensor> tensors() {
     return Stream.concat(loads.stream(), stores.stream());
   }
 
