@@ -36,11 +36,7 @@ final class Entry {
     Zone.Slopes mesh = zone.slopes(work.position(zone), Zone.INSIDE, work.hasRadius());
     Tensor weights = zone.weights(Zone.INSIDE);
     Tensor volume =
-        zone.pass.map(
-            trip ->
-                Motion.at(trip, work.symmetry, zone.dimension, mesh)
-                    .volume()
-                    .times(trip.get(weights)));
+        zone.pass.map(trip -> work.motion(trip, mesh).volume().times(trip.get(weights)));
     zone.pass.copy(volume, zone.pass.array(work.volumes, zone.points(1)));
     work.weighCoefficients(zone, volume);
   }

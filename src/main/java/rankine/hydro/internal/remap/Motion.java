@@ -2,7 +2,6 @@ package rankine.hydro.internal.remap;
 
 import java.util.Arrays;
 import rankine.device.expr.Expr;
-import rankine.hydro.internal.remap.pass.Trip;
 import rankine.physics.Symmetry;
 
 /**
@@ -13,14 +12,6 @@ import rankine.physics.Symmetry;
  * @param radius r, if W depends on it
  */
 record Motion(Symmetry symmetry, Expr[][] tangents, Expr radius) {
-  /** The position's values are needed where the symmetry has a radius. */
-  static Motion at(Trip trip, Symmetry symmetry, int dimension, Zone.Slopes position) {
-    return new Motion(
-        symmetry,
-        position.at(trip, dimension),
-        position.value().map(x -> trip.get(x.field(symmetry.radialAxis()))).orElse(Expr.ONE));
-  }
-
   /** At the pseudo-time τ later, given u and its derivatives by axis. */
   Motion after(double time, Expr[] u, Expr[][] slopes) {
     Expr[][] moved = new Expr[tangents.length][];
@@ -33,7 +24,7 @@ record Motion(Symmetry symmetry, Expr[][] tangents, Expr radius) {
   }
 
   /** A row of A, which needs only the other axes' tangents. */
-  private Expr[] normal(int axis) {
+  Expr[] normal(int axis) {
     if (tangents.length == 1) {
       return new Expr[] {Expr.ONE};
     } else if (tangents.length == 2) {

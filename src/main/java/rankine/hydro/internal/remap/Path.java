@@ -32,16 +32,13 @@ final class Path {
   /** The substeps that stability asks for, unrounded; vast if the path folds. Collective. */
   double rate() {
     look.run();
-    return work.mixture.machine().comm().max(work.passes.kernels.largest(rates));
+    return work.largest(rates);
   }
 
   private void look(Zone zone) {
     PassBuilder pass = zone.pass;
     int dimension = zone.dimension;
-    Zone.Slopes first =
-        zone.slopes(zone.gather(work.mixture.initialPosition()), Zone.INSIDE, false);
-    Tensor firstDeterminant =
-        pass.map(trip -> Motion.at(trip, work.symmetry, dimension, first).determinant());
+    Tensor firstDeterminant = work.firstDeterminants(zone);
     Tensor position = work.position(zone);
     Tensor shift = zone.gather(work.shift);
     List<Tensor> lifts =
@@ -56,7 +53,7 @@ final class Path {
     Tensor atPoints =
         pass.map(
             trip -> {
-              Motion start = Motion.at(trip, work.symmetry, dimension, mesh);
+              Motion start = work.motion(trip, mesh);
               Expr[] u = trip.fields(moves.value().orElseThrow());
               Expr[][] slopes = moves.at(trip, dimension);
               Expr floor = start.determinant().min(trip.get(firstDeterminant)).times(0.25);
@@ -86,7 +83,7 @@ final class Path {
     Tensor swept =
         zone.pass.mapFields(
             trip -> {
-              Motion start = Motion.at(trip, work.symmetry, zone.dimension, mesh);
+              Motion start = work.motion(trip, mesh);
               Expr[] u = trip.fields(moves.value().orElseThrow());
               Expr[][] slopes = moves.at(trip, zone.dimension);
               Expr[] rates =

@@ -21,7 +21,7 @@ final class RemapMemory {
             + 3 * locals
             + (dimension + 1) * shape.nodes()
             + 2 * dimension
-            + 4;
+            + 6;
     int indices =
         (gpu ? 2 : 1) * shape.nodes()
             + 2 * dimension * (locals / shape.localValues().columns() + 1)

@@ -17,12 +17,13 @@ final class Smoothing {
   private final Workspace work;
   private final Remap.Walls walls;
   private final PassKernels.Indices held;
+  private final Barrier barrier;
 
-  /** 1 / Σ ω, by row. */
+  /** The inverse of the diagonal, which is Σ ω unless the barrier adds to it. */
   private final Vector scales;
 
   private final Runnable pull;
-  private boolean isScaled;
+  private final Runnable scale;
 
   Smoothing(Workspace work, Remap.Walls walls) {
     this.work = work;
@@ -32,21 +33,24 @@ final class Smoothing {
     held = work.nodeSums.held(bits);
     scales = work.shift.layout().withComponents(1).vector();
     pull = work.passes.add("smooth", this::pull);
+    scale = work.passes.add("scale", this::scale);
+    barrier = new Barrier(work);
   }
 
   /** Sets u. Collective. */
   void aim() {
-    if (!isScaled) {
-      isScaled = true;
-      pull.run();
-      work.nodeSums.sumAndInvert(scales);
-    }
+    boolean isTight = barrier.prepare();
     work.shift.zero();
     Vector position = work.state().position();
     walls.curves().ifPresent(curves -> curves.turnTo(position));
     int degree = work.spaces.orders().kinematic();
     for (int sweep = 0; sweep < degree * degree; sweep++) {
       pull.run();
+      if (isTight) {
+        barrier.press();
+      }
+      work.nodeSums.sumAndInvert(scales);
+      scale.run();
       work.nodeSums.sumVector(held, work.scratch);
       walls.projectors().ifPresent(kernels -> kernels.project(work.scratch.local()));
       work.shift.combine(work.shift, 0.5, work.scratch);
@@ -58,14 +62,19 @@ final class Smoothing {
     }
   }
 
-  /** Σ_j ω_ij (s_j - s_i) / Σ_j ω_ij with s = x - x0 + u, and in the last field Σ_j ω_ij. */
+  private void scale(Zone zone) {
+    Tensor factors = zone.gather(scales);
+    Tensor pulls = work.nodeSums.terms(zone).part(Tensor.FIELD, 0, zone.dimension);
+    zone.pass.each(trip -> trip.set(pulls, trip.get(pulls).times(trip.get(factors))));
+  }
+
+  /** Σ_j ω_ij (s_j - s_i) with s = x - x0 + u, and in the last field Σ_j ω_ij. */
   private void pull(Zone zone) {
     PassBuilder pass = zone.pass;
     int dimension = zone.dimension;
     Tensor position = work.position(zone);
     Tensor first = zone.gather(work.mixture.initialPosition());
     Tensor shift = zone.gather(work.shift);
-    Tensor scale = zone.gather(scales);
     Tensor s = pass.map(trip -> trip.get(position).minus(trip.get(first)).plus(trip.get(shift)));
     List<Tensor> pulls = new ArrayList<>();
     List<Tensor> weights = new ArrayList<>();
@@ -88,11 +97,7 @@ final class Smoothing {
               .getFirst());
     }
     Tensor terms = work.nodeSums.terms(zone);
-    pass.each(
-        trip ->
-            trip.set(
-                terms.part(Tensor.FIELD, 0, dimension),
-                Zone.sum(trip, pulls).times(trip.get(scale))));
+    pass.each(trip -> trip.set(terms.part(Tensor.FIELD, 0, dimension), Zone.sum(trip, pulls)));
     pass.each(trip -> trip.set(terms.field(dimension), Zone.sum(trip, weights)));
   }
 

@@ -116,7 +116,7 @@ final class Sweeps {
     Tensor growth =
         pass.map(
             trip -> {
-              Motion motion = Motion.at(trip, work.symmetry, zone.dimension, mesh);
+              Motion motion = work.motion(trip, mesh);
               Expr[] step = trip.fields(moves.value().orElseThrow());
               Expr weight = trip.get(weights);
               for (int axis = 0; axis < zone.dimension; axis++) {
@@ -154,10 +154,7 @@ final class Sweeps {
       Tensor weights = zone.weights(across);
       Tensor signs = work.neighbours.signs(zone, across);
       Function<Trip, Expr> forwards =
-          trip ->
-              Motion.at(trip, work.symmetry, zone.dimension, mesh)
-                  .sweep(across, trip.fields(step))
-                  .times(trip.get(weights));
+          trip -> work.motion(trip, mesh).sweep(across, trip.fields(step)).times(trip.get(weights));
       zone.pass.each(
           trip -> trip.set(swept.get(across), forwards.apply(trip).times(trip.get(signs))));
       if (work.hasCurves) {

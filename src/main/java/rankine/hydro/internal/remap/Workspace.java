@@ -12,6 +12,7 @@ import rankine.fem.PartialAssembly;
 import rankine.fem.Spaces;
 import rankine.hydro.State;
 import rankine.hydro.internal.remap.pass.Tensor;
+import rankine.hydro.internal.remap.pass.Trip;
 import rankine.linalg.Layout;
 import rankine.linalg.Machine;
 import rankine.linalg.Vector;
@@ -110,6 +111,25 @@ final class Workspace implements AutoCloseable {
   /** Whether a {@link Motion} needs the position's values. */
   boolean hasRadius() {
     return symmetry != Symmetry.PLANAR;
+  }
+
+  /** The position's values are needed where the symmetry has a radius. */
+  Motion motion(Trip trip, Zone.Slopes position) {
+    return new Motion(
+        symmetry,
+        position.at(trip, spaces.dimension()),
+        position.value().map(x -> trip.get(x.field(symmetry.radialAxis()))).orElse(Expr.ONE));
+  }
+
+  /** det J0 at the points. */
+  Tensor firstDeterminants(Zone zone) {
+    Zone.Slopes first = zone.slopes(zone.gather(mixture.initialPosition()), Zone.INSIDE, false);
+    return zone.pass.map(trip -> motion(trip, first).determinant());
+  }
+
+  /** Of numbers that are not negative, over all ranks. Collective. */
+  double largest(DoubleArray byZone) {
+    return mixture.machine().comm().max(passes.kernels.largest(byZone));
   }
 
   /** Makes a stage's result the next one's input. */
