@@ -271,8 +271,10 @@ public final class SimulationBuilder {
 
   private Solver allowedSolver(boolean needsFull, Notices out) {
     if (solver == Solver.HYPRE || solver == Solver.HYPRE_AMG) {
-      if (!needsFull && !fullAssembly) {
-        throw new BadInputException("--solver hypre needs an assembled matrix. Add -fa.");
+      if (remapping.isOn() || (!needsFull && !fullAssembly)) {
+        throw new BadInputException(
+            "--solver hypre needs an assembled matrix"
+                + (remapping.isOn() ? ", which --remap lacks. Drop one of them." : ". Add -fa."));
       }
       // Without the library, this refuses before anything is built.
       HypreLibrary.get();

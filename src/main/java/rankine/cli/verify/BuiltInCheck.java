@@ -25,6 +25,9 @@ public final class BuiltInCheck implements Observer {
 
   public BuiltInCheck(Job job) {
     Options options = job.options();
+    if (options.remapping().isOn()) {
+      throw new BadInputException("-chk has values only for Lagrangian runs. Drop --remap.");
+    }
     boolean standard =
         job.mesh().levels() == 0
             && job.mesh().dimension() > 1

@@ -80,7 +80,9 @@ public final class RemapLimits {
     if (scenario.has(Scenario.Surface.class) || scenario.has(Scenario.Load.class)) {
       return clash(
           "a boundary of type " + (scenario.hasPressure() ? "pressure" : "free"),
-          "Put a light gas and a wall beyond it");
+          RunMaterials.of(scenario).stream().allMatch(material -> MixedGas.admits(material.law()))
+              ? "Put a light gas and a wall beyond it"
+              : "Make it a wall or a piston");
     }
     if (target == Remapping.Target.INITIAL && scenario.hasPiston()) {
       return Optional.of(
