@@ -10,6 +10,7 @@ import rankine.fem.Spaces;
 import rankine.fem.ZoneMap;
 import rankine.hydro.internal.remap.Mixture;
 import rankine.hydro.internal.step.Remapper;
+import rankine.hydro.internal.step.TimeLoop;
 import rankine.linalg.DenseMatrix;
 import rankine.linalg.Vector;
 import rankine.physics.Material;
@@ -204,6 +205,14 @@ public final class Composition {
   /** Takes up what has been written into the {@link #stored} arrays. */
   public void resume(double potentialChange) {
     simulation.change(_ -> remapper.resume(potentialChange));
+  }
+
+  /**
+   * Makes the next step begin with a remap to the run's target, and be as long as the new mesh
+   * allows. That rescues a state whose step has already fallen.
+   */
+  public void remapFirst() {
+    simulation.change(TimeLoop::remapFirst);
   }
 
   /**

@@ -88,17 +88,24 @@ class RemapFilesTest {
 
   @Test
   void aLagrangianRunCanGoOnWithARemap() throws IOException {
-    String flags = CaseRun.flag(folder, STIRRED);
-    long step = Solution.step(Run.of(flags + "-ms 12" + into("whole")));
-    Run.of(flags + "--remap off -ms 1 --checkpoint " + folder.resolve("c") + into("first"))
-        .succeeded();
-    Run.of(
-            "--restart "
-                + folder.resolve("c")
-                + " --remap smooth --remap-every 4 -ms 12"
-                + into("rest"))
-        .succeeded();
+    String flags = CaseRun.flag(folder, STIRRED) + "-tf 0.1 ";
+    // The checkpoint precedes the last step, which is cut to the final time in both runs.
+    long step =
+        Solution.step(
+            Run.of(flags + "--remap off --checkpoint " + folder.resolve("c") + into("first")));
+    Run.of(flags + "--remap-every " + (step - 1) + into("whole")).succeeded();
+    Run.of("--restart " + folder.resolve("c") + " --remap smooth" + into("rest")).succeeded();
     assertSame("whole", "rest", step, 1e-10);
+  }
+
+  @Test
+  void aRemapRescuesARunThatItsLeastStepHasEnded() {
+    Path file = folder.resolve("c");
+    Run stopped =
+        Run.of("-p 0 -dim 2 -rs 1 -iv -s 2 -tf 3 --min-dt 5e-4 --checkpoint " + file + into("a"));
+    assertTrue(stopped.err().contains("below --min-dt"), stopped.err());
+    Run rest = Run.of("--restart " + file + " --remap initial" + into("a")).succeeded();
+    assertTrue(rest.lastStep().contains("t = 3.0000"), rest.lastStep());
   }
 
   @Test

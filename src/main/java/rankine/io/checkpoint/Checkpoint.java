@@ -11,9 +11,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.TreeMap;
 import rankine.comm.Communicator;
 import rankine.hydro.Clock;
+import rankine.hydro.Composition;
 import rankine.hydro.Simulation;
 import rankine.hydro.Work;
 import rankine.io.OutputFiles;
@@ -161,10 +163,10 @@ public record Checkpoint(Clock clock, int ranks, Map<String, String> options, by
 
   /**
    * Puts the file's fields and clock into a simulation built from its options. That may add a
-   * remap, but not drop one. Collective.
+   * remap, which then comes before the first step, but not drop one. Collective.
    */
   public void restore(Communicator comm, Path file, Simulation simulation) {
-    double[] potentialChange = {0};
+    OptionalDouble[] potentialChange = {OptionalDouble.empty()};
     Optional<String> complaint =
         OutputFiles.attempt(
             comm,
@@ -183,22 +185,25 @@ public record Checkpoint(Clock clock, int ranks, Map<String, String> options, by
     if (complaint.isPresent()) {
       throw refusal(file, complaint.get());
     }
-    simulation.composition().ifPresent(mixed -> mixed.resume(potentialChange[0]));
+    simulation.composition().ifPresent(mixed -> mixed.resume(potentialChange[0].orElse(0)));
+    if (potentialChange[0].isEmpty() && clock.step() > 0) {
+      simulation.composition().ifPresent(Composition::remapFirst);
+    }
     simulation.resume(clock, false);
   }
 
-  /** Returns what the remaps so far have added to the potential energy. */
-  private static double loadMixture(
+  /** Returns what the remaps so far have added to the potential energy, if the run had any. */
+  private static OptionalDouble loadMixture(
       SectionReader reader, StateSections state, Simulation simulation) throws IOException {
     if (reader.sections().stream().noneMatch(each -> each.name().equals(StateSections.MASSES))) {
-      return 0;
+      return OptionalDouble.empty();
     }
     state.load(
         reader,
         simulation
             .composition()
             .orElseThrow(() -> new IOException("its zones are mixed, and this run has no remap")));
-    return member(run(reader), POTENTIAL).getAsDouble();
+    return OptionalDouble.of(member(run(reader), POTENTIAL).getAsDouble());
   }
 
   public static BadInputException refusal(Path file, String cause) {

@@ -45,10 +45,10 @@ public final class RemapLimits {
    */
   public static String advice(Remapping remapping, HydroSettings settings, BaseMesh mesh) {
     if (remapping.isOn()) {
-      return remapping.every() > 1 ? " If the mesh is tangling, lower --remap-every." : "";
+      return " If the mesh is tangling, remap sooner: lower --remap-every, or turn --remap on earlier in the run.";
     }
     return objection(Remapping.Target.SMOOTH, settings, mesh).isEmpty()
-        ? " If the mesh is tangling, --remap smooth lets the run go on."
+        ? " If the mesh is tangling, run it again with --remap smooth."
         : "";
   }
 

@@ -160,7 +160,7 @@ public final class Remapper implements AutoCloseable {
       remaps++;
     } else if (skipped++ == 0) {
       notices.warn(
-          "a remap was skipped, as the mesh would have folded on the way to its target. Lower --remap-every. This is reported once.");
+          "a remap was skipped, as the mesh is too tangled to move to its target. Lower --remap-every, or turn --remap on earlier in the run. This is reported once.");
     }
     if (outcome.unconverged() > 0 && hasTolerance && !warnedOfLimit) {
       warnedOfLimit = true;

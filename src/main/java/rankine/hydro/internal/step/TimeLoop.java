@@ -60,6 +60,8 @@ public final class TimeLoop {
   /** Whether the point data may no longer be the state's. */
   private boolean stale;
 
+  private boolean remapsFirst;
+
   public TimeLoop(
       Setup setup,
       HydroSettings settings,
@@ -189,6 +191,11 @@ public final class TimeLoop {
     return true;
   }
 
+  /** Makes the next attempt begin with a remap, and take the step that the new mesh allows. */
+  public void remapFirst() {
+    remapsFirst = true;
+  }
+
   /** Remaps now, to a mesh with the same boundary. */
   public void remapTo(Vector target) {
     shorten(setup.remapper().orElseThrow().moveTo(state, target, this::refresh));
@@ -228,7 +235,14 @@ public final class TimeLoop {
 
   /** Gives the points the data of the state. */
   private void prepare() {
-    if (rejected) {
+    if (remapsFirst) {
+      remapsFirst = false;
+      double limit = setup.remapper().orElseThrow().apply(state, this::refresh);
+      // Gas at rest sets no limit.
+      double dt = limit < stepping.finalTime() ? limit : clock.dt();
+      clock = new Clock(clock.step(), clock.attempts(), clock.time(), dt);
+      refuseCollapse(state, 0);
+    } else if (rejected) {
       // As in Laghos, this rate counts towards the attempt's limit.
       operator.update(state, clock.time());
     } else if (!started) {

@@ -61,6 +61,11 @@ public record Axis(String name, boolean logarithmic) {
     return styled(axis);
   }
 
+  /** The same with at least two ticks, without which a colour bar has no scale. */
+  NumberAxis ofBar(Range range, int ticks) {
+    return over(range, Math.max(5, ticks));
+  }
+
   <T extends org.jfree.chart.axis.Axis> T styled(T axis) {
     axis.setLabel(name.isEmpty() ? null : Style.line(name));
     axis.setLabelFont(Style.TEXT);

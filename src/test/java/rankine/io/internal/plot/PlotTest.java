@@ -58,10 +58,11 @@ class PlotTest {
   }
 
   @Test
-  void aShortColourBarStillHasAScale() throws Exception {
-    Range side = new Range(0, 1);
-    List<String> texts = texts(new ColourMap("", side, side, 2, new double[] {14, 29}, _ -> 0));
-    assertTrue(texts.containsAll(List.of("15", "25")), texts.toString());
+  void aShortColourBarHasTwoTicks() {
+    for (double high = 14.1; high < 200; high *= 1.03) {
+      double step = Axis.linear("").ofBar(new Range(14, high), 1).getTickUnit().getSize();
+      assertTrue(Math.floor(high / step) > Math.ceil(14 / step), "up to " + high);
+    }
   }
 
   @Test
