@@ -173,12 +173,12 @@ final class CpuHookedSweep implements HookedSweep {
 
     private void sweep(int form) {
       scripts.sweeps[0][form].run(frame);
-      if (exchange != null) {
+      if (exchange != null && thread == 0) {
         meetings.meet(thread);
-        if (thread == 0) {
-          fold.run(frame);
-          exchange.start();
-        }
+        fold.run(frame);
+        exchange.start();
+      } else if (exchange != null) {
+        meetings.arrive(thread);
       }
       scripts.sweeps[1][form].run(frame);
       if (exchange != null && thread == 0) {
