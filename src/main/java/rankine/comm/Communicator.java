@@ -118,11 +118,9 @@ public interface Communicator {
 
   /** The message of the lowest rank that has one. A rank with none gives an empty text. */
   default Optional<String> firstMessage(String own) {
-    for (String message : size() == 1 ? List.of(own) : allGather(own)) {
-      if (!message.isEmpty()) {
-        return Optional.of(message);
-      }
-    }
-    return Optional.empty();
+    // Mostly no rank has one, and a maximum costs less than gathering from all.
+    return max(own.length()) == 0
+        ? Optional.empty()
+        : allGather(own).stream().filter(message -> !message.isEmpty()).findFirst();
   }
 }

@@ -5,7 +5,6 @@ import java.lang.foreign.MemorySegment;
 import java.nio.DoubleBuffer;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
@@ -16,7 +15,7 @@ import rankine.support.Notices;
  * Another communicator, with its fixed messages between the ranks of a host in shared memory, and
  * its short sums too if there is one host. Those then take about a microsecond.
  */
-public final class NodeCommunicator implements Communicator {
+public final class NodeCommunicator implements ForwardingCommunicator {
   /** The doubles in a rank's slot for a sum: the sum's number, and then its values. */
   private static final int SLOT = SharedMemory.ALIGNMENT;
 
@@ -90,18 +89,8 @@ public final class NodeCommunicator implements Communicator {
   }
 
   @Override
-  public int rank() {
-    return inner.rank();
-  }
-
-  @Override
-  public int size() {
-    return inner.size();
-  }
-
-  @Override
-  public Optional<Library> library() {
-    return inner.library();
+  public Communicator inner() {
+    return inner;
   }
 
   @Override
@@ -178,25 +167,5 @@ public final class NodeCommunicator implements Communicator {
       mpi.close();
       shared.close();
     }
-  }
-
-  @Override
-  public long[][] allGather(long[] values) {
-    return inner.allGather(values);
-  }
-
-  @Override
-  public long[][] allToAll(long[][] outgoing) {
-    return inner.allToAll(outgoing);
-  }
-
-  @Override
-  public void broadcast(int[] values) {
-    inner.broadcast(values);
-  }
-
-  @Override
-  public Transfer post(List<Parcel> outgoing, List<Parcel> incoming) {
-    return inner.post(outgoing, incoming);
   }
 }

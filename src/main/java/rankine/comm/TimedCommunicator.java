@@ -2,7 +2,6 @@ package rankine.comm;
 
 import java.lang.foreign.MemorySegment;
 import java.util.List;
-import java.util.Optional;
 
 /**
  * Another communicator, with its sums and messages on a clock. The first parcel starts the clock.
@@ -10,16 +9,7 @@ import java.util.Optional;
  * @param startsAtSum whether the first sum does too, as for the communicator that CG uses
  */
 public record TimedCommunicator(Communicator inner, CommunicationClock clock, boolean startsAtSum)
-    implements Communicator {
-  @Override
-  public int rank() {
-    return inner.rank();
-  }
-
-  @Override
-  public int size() {
-    return inner.size();
-  }
+    implements Communicator, ForwardingCommunicator {
 
   @Override
   public void allReduce(double[] values, int count, Reduction reduction) {
@@ -32,28 +22,8 @@ public record TimedCommunicator(Communicator inner, CommunicationClock clock, bo
   }
 
   @Override
-  public long[][] allGather(long[] values) {
-    return inner.allGather(values);
-  }
-
-  @Override
-  public long[][] allToAll(long[][] outgoing) {
-    return inner.allToAll(outgoing);
-  }
-
-  @Override
-  public void broadcast(int[] values) {
-    inner.broadcast(values);
-  }
-
-  @Override
   public boolean acceptsDeviceMemory() {
     return inner.acceptsDeviceMemory();
-  }
-
-  @Override
-  public Optional<Library> library() {
-    return inner.library();
   }
 
   @Override

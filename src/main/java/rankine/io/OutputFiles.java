@@ -43,9 +43,7 @@ public final class OutputFiles {
     } catch (IOException e) {
       complaint = reason(e);
     }
-    return comm.max(complaint.length()) == 0
-        ? Optional.empty()
-        : comm.allGather(complaint).stream().filter(text -> !text.isEmpty()).findFirst();
+    return comm.firstMessage(complaint);
   }
 
   /** Does the work, and fails on every rank if it failed on one. Collective. */

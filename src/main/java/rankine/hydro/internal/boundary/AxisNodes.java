@@ -3,6 +3,7 @@ package rankine.hydro.internal.boundary;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import rankine.comm.Communicator;
 import rankine.fem.BoundaryFace;
@@ -61,13 +62,12 @@ public final class AxisNodes {
     String own =
         faces.stream()
             .map(face -> scenario.on(face) instanceof Scenario.Axis axis ? axis.complaint() : "")
-            .filter(complaint -> !complaint.isEmpty())
+            .filter(text -> !text.isEmpty())
             .findFirst()
             .orElse("");
-    for (String complaint : comm.allGather(own)) {
-      if (!complaint.isEmpty()) {
-        throw new BadInputException(complaint);
-      }
+    Optional<String> complaint = comm.firstMessage(own);
+    if (complaint.isPresent()) {
+      throw new BadInputException(complaint.get());
     }
   }
 }

@@ -39,9 +39,7 @@ public final class BoundaryFormulas {
   public Optional<String> takeComplaint() {
     String own = complaint;
     complaint = "";
-    return areUsed && comm.max(own.length()) > 0
-        ? comm.allGather(own).stream().filter(text -> !text.isEmpty()).findFirst()
-        : Optional.empty();
+    return areUsed ? comm.firstMessage(own) : Optional.empty();
   }
 
   boolean areUsed() {

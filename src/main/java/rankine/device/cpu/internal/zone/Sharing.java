@@ -154,7 +154,7 @@ final class Sharing {
     return starts[row] == starts[row + 1] || sharers[starts[row]] == thread;
   }
 
-  /** A thread's lists, by {@link Step}. */
+  /** A thread's lists. */
   Steps<IntArrayList> steps(int thread, Blocks blocks) {
     Steps<IntArrayList> steps = Steps.of(IntArrayList::new);
     int[] writing = new int[threads + 1];

@@ -1,0 +1,44 @@
+package rankine.comm;
+
+import java.util.List;
+import java.util.Optional;
+
+/** A communicator that has its own sums and fixed messages, and leaves the rest to another. */
+interface ForwardingCommunicator extends Communicator {
+  Communicator inner();
+
+  @Override
+  default int rank() {
+    return inner().rank();
+  }
+
+  @Override
+  default int size() {
+    return inner().size();
+  }
+
+  @Override
+  default Optional<Library> library() {
+    return inner().library();
+  }
+
+  @Override
+  default long[][] allGather(long[] values) {
+    return inner().allGather(values);
+  }
+
+  @Override
+  default long[][] allToAll(long[][] outgoing) {
+    return inner().allToAll(outgoing);
+  }
+
+  @Override
+  default void broadcast(int[] values) {
+    inner().broadcast(values);
+  }
+
+  @Override
+  default Transfer post(List<Parcel> outgoing, List<Parcel> incoming) {
+    return inner().post(outgoing, incoming);
+  }
+}
