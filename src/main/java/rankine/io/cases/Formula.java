@@ -4,17 +4,22 @@ import com.ezylang.evalex.Expression;
 import com.ezylang.evalex.config.ExpressionConfiguration;
 import com.ezylang.evalex.parser.ASTNode;
 import com.ezylang.evalex.parser.ParseException;
+import com.ezylang.evalex.parser.Token;
+import com.ezylang.evalex.parser.Token.TokenType;
+import com.ezylang.evalex.parser.Tokenizer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.NoSuchElementException;
+import java.util.Set;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import rankine.support.Text;
 
 /**
  * Arithmetic in named variables. EvalEx parses it, and the tree becomes steps on a stack of
@@ -71,6 +76,11 @@ final class Formula implements ToDoubleFunction<double[]> {
 
   private static final ExpressionConfiguration SYNTAX = FormulaSyntax.of(OPERATIONS);
 
+  private static final Set<TokenType> END_VALUE =
+      Set.of(TokenType.NUMBER_LITERAL, TokenType.VARIABLE_OR_CONSTANT, TokenType.BRACE_CLOSE);
+  private static final Set<TokenType> AFTER_VALUE =
+      Set.of(TokenType.INFIX_OPERATOR, TokenType.COMMA, TokenType.BRACE_CLOSE);
+
   private final Operation[] steps;
   private final int depth;
 
@@ -124,12 +134,29 @@ final class Formula implements ToDoubleFunction<double[]> {
 
   private static ASTNode tree(String text) {
     try {
+      checkOrder(new Tokenizer(text, SYNTAX).parse());
       return new Expression(text, SYNTAX).getAbstractSyntaxTree();
     } catch (ParseException e) {
       throw new IllegalArgumentException(
           e.getMessage() + " at character " + e.getStartPosition() + known(), e);
     } catch (NoSuchElementException | IndexOutOfBoundsException e) {
       throw new IllegalArgumentException("its brackets or operators do not match", e);
+    }
+  }
+
+  /** Values and operators must take turns. EvalEx only counts them, so it would take "x y +". */
+  private static void checkOrder(List<Token> tokens) {
+    boolean afterValue = false;
+    for (Token token : tokens) {
+      if (afterValue != AFTER_VALUE.contains(token.getType())) {
+        throw new IllegalArgumentException(
+            Text.format(
+                "%s is missing before '%s' at character %d",
+                afterValue ? "an operator, such as *," : "a value",
+                token.getValue(),
+                token.getStartPosition()));
+      }
+      afterValue = END_VALUE.contains(token.getType());
     }
   }
 

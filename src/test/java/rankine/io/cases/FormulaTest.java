@@ -50,6 +50,11 @@ class FormulaTest {
         "x)",
         "2 x",
         "x y",
+        "(x +) y",
+        "* x y",
+        "x + y 2 *",
+        "(x) y -",
+        "x sin()",
         "()",
         "x, y",
         "z",
@@ -71,6 +76,21 @@ class FormulaTest {
       })
   void refusesAllElse(String text) {
     assertThrows(IllegalArgumentException.class, () -> Formula.parse(text, 2));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "x y + | an operator, such as *, is missing before 'y' at character 3",
+        "min(x y) | an operator, such as *, is missing before 'y' at character 7",
+        "max(x,, y) | a value is missing before ',' at character 7",
+        "sin(x,) | a value is missing before ')' at character 7"
+      })
+  void valuesAndOperatorsTakeTurns(String text, String message) {
+    assertEquals(
+        message,
+        assertThrows(IllegalArgumentException.class, () -> Formula.parse(text, 2)).getMessage());
   }
 
   @ParameterizedTest
