@@ -25,7 +25,6 @@ import rankine.device.CsrBlock;
 import rankine.device.CsrPattern;
 import rankine.device.DoubleArray;
 import rankine.device.dense.Product;
-import rankine.support.BadInputException;
 import rankine.support.NativeLibrary;
 import rankine.support.RunFailedException;
 
@@ -37,7 +36,7 @@ final class CudaCsrBlock implements CsrBlock {
   private static final String PREPROCESS = "cusparseSpMV_preprocess";
   private static @Nullable NativeLibrary loaded;
 
-  private final NativeLibrary library = load();
+  private final NativeLibrary library;
   private final cusparseHandle handle = new cusparseHandle();
   private final Pointer one = constant(1);
   private final Pointer zero = constant(0);
@@ -51,6 +50,7 @@ final class CudaCsrBlock implements CsrBlock {
   private final Product product;
 
   CudaCsrBlock(CudaDevice device, CsrPattern pattern) {
+    library = load(device);
     memory = device.memory();
     rows = pattern.rows();
     columns = pattern.columns();
@@ -64,14 +64,10 @@ final class CudaCsrBlock implements CsrBlock {
   }
 
   /** Opens cuSPARSE first, so that the bindings find it outside the loader's path too. */
-  private static synchronized NativeLibrary load() {
+  private static synchronized NativeLibrary load(CudaDevice device) {
     if (loaded == null) {
       NativeLibrary cusparse =
-          NativeLibrary.open(Nvrtc.toolkitPaths("libcusparse.so.12"))
-              .orElseThrow(
-                  () ->
-                      new BadInputException(
-                          "sparse matrices on a GPU need cuSPARSE, and libcusparse.so.12 was not found. Install the CUDA toolkit or conda-forge's libcusparse, and set CUDA_HOME to it."));
+          CusparseSearch.open(Driver.version() / 1000, Driver.capability(device.number()));
       Driver.loadBindings("JCusparse", () -> JCusparse.setExceptionsEnabled(false));
       loaded = cusparse;
     }
@@ -83,7 +79,7 @@ final class CudaCsrBlock implements CsrBlock {
         ByteBuffer.allocateDirect(Double.BYTES).order(ByteOrder.nativeOrder()).putDouble(0, value));
   }
 
-  private static void check(int status) {
+  static void check(int status) {
     if (status != cusparseStatus.CUSPARSE_STATUS_SUCCESS) {
       throw new RunFailedException(
           "cuSPARSE reported "

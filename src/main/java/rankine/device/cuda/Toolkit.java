@@ -16,6 +16,11 @@ final class Toolkit {
 
   private Toolkit() {}
 
+  /** Whether the driver or the GPU rules out CUDA 13. */
+  static boolean needsOldest(int driverMajor, int capability) {
+    return capability < OLDEST_GPU_OF_13 || driverMajor == OLDEST;
+  }
+
   /** Where a library such as "libnvrtc" may be, the newest usable version first. */
   static List<String> candidates(String library, int driverMajor, int capability) {
     int newest = capability < OLDEST_GPU_OF_13 ? OLDEST : Math.min(driverMajor, NEWEST);
@@ -37,7 +42,7 @@ final class Toolkit {
   static NativeLibrary open(
       String library, int driverMajor, int capability, String need, String condaPackage) {
     boolean oldGpu = capability < OLDEST_GPU_OF_13;
-    boolean onlyOldest = oldGpu || driverMajor == OLDEST;
+    boolean onlyOldest = needsOldest(driverMajor, capability);
     return NativeLibrary.open(candidates(library, driverMajor, capability))
         .orElseThrow(
             () ->

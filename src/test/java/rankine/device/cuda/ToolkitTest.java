@@ -5,9 +5,14 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -33,6 +38,25 @@ class ToolkitTest {
         assertThrows(BadInputException.class, () -> Toolkit.open("libnone", 13, 70, "it", "none"))
             .getMessage();
     assertTrue(message.contains("dropped this GPU, sm_70") && message.contains("none=12"), message);
+  }
+
+  @Test
+  void theCusparseBesideTheUsableNvrtcComesFirst(@TempDir Path folder) throws IOException {
+    Path present = Files.createFile(folder.resolve("libnvrtc.so.12"));
+    List<String> paths =
+        CusparseSearch.candidates(
+            List.of(folder.resolve("13/libnvrtc.so.12").toString(), present.toString()));
+    assertEquals(folder.resolve("libcusparse.so.12").toString(), paths.getFirst());
+    assertEquals(CusparseSearch.candidates(List.of()), paths.subList(1, paths.size()));
+  }
+
+  @Test
+  void aV100RefusesTheCusparseOfCuda13() {
+    CusparseSearch.requireOldest("it", 5, 13, 70);
+    String message =
+        assertThrows(BadInputException.class, () -> CusparseSearch.requireOldest("it", 6, 13, 70))
+            .getMessage();
+    assertTrue(message.contains("sm_70") && message.contains("libcusparse=12.5"), message);
   }
 
   @Test
