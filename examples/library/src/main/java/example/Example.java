@@ -5,7 +5,7 @@ import java.util.Arrays;
 import java.util.Optional;
 import rankine.comm.Communicator;
 import rankine.comm.Launch;
-import rankine.comm.OpenMpi;
+import rankine.comm.Mpi;
 import rankine.comm.SingleProcess;
 import rankine.device.Precision;
 import rankine.hydro.Fields;
@@ -31,7 +31,7 @@ public final class Example {
   private Example() {}
 
   public static void main(String[] arguments) {
-    Optional<OpenMpi> mpi = Launch.detect(System.getenv()).map(OpenMpi::join);
+    Optional<Mpi> mpi = Launch.detect(System.getenv()).map(Mpi::join);
     Communicator comm = mpi.isPresent() ? mpi.get() : new SingleProcess();
     Notices out = comm.rank() == 0 ? System.out::println : _ -> {};
     try (Machine machine = Machine.onCpu(comm, /* threads= */ 1, out)) {
@@ -42,7 +42,7 @@ public final class Example {
               : Simulation.builder(new Sedov(1)).box(2, 2).finalTime(0.2).notices(out);
       brake(run, machine, out);
     }
-    mpi.ifPresent(OpenMpi::leave);
+    mpi.ifPresent(Mpi::leave);
   }
 
   /** With A(i, l) = i + l and B(l, j) = j, C(i, j) is j (k i + k (k - 1) / 2). */
