@@ -12,6 +12,8 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The launcher and a real mpirun, as a user meets them. */
 class LauncherTest {
@@ -90,6 +92,22 @@ class LauncherTest {
     Run run = Run.mpirun(2, Map.of(), "verify checks -pa").succeeded();
     assertEquals(
         16, run.out().lines().filter(line -> line.matches("OK: .*2 ranks.*")).count(), run.out());
+  }
+
+  /** The path of processors other than x86-64. A smaller run would stay on scalar code. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "-p 1 -dim 3 -rs 2 -ms 3",
+        "--case meshes/sedov-axisymmetric.toml -rs 2 -ms 9 --solver fast"
+      })
+  void theVectorApiGivesTheSameSteps(String line) throws IOException, InterruptedException {
+    String flags = line + " -cgt 1e-14 --threads 1";
+    Run run =
+        Run.process(Map.of("RANKINE_VECTOR_API", "1"), Run.split("./rankine " + flags)).succeeded();
+    assertTrue(run.out().contains("the kernels run on the Vector API"), run.out());
+    assertFalse((run.out() + run.err()).contains("scalar code"), run.out() + run.err());
+    assertEquals(Run.of(flags).lastStep(), run.lastStep());
   }
 
   @Test
