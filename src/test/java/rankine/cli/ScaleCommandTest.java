@@ -14,6 +14,8 @@ import java.util.OptionalLong;
 import java.util.function.ToLongBiFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import rankine.bench.scaling.Mpirun;
 import rankine.bench.scaling.Scaling;
 import rankine.cli.flags.CaseOptions;
@@ -114,6 +116,33 @@ class ScaleCommandTest {
               && seen.contains("|-ok|3|-ot|2|-d|cuda|"),
           seen);
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "mpirun (Open MPI) 4.1.4, '', '', pmix",
+    "HYDRA build details:, '', '', pmi2",
+    "HYDRA build details:, pmix_v4, '', pmix_v4",
+    "'', '', /opt/cray, ''"
+  })
+  void aSlurmScriptJoinsTheRanksAsTheLoadedMpiNeeds(
+      String version, String given, String cray, String expected)
+      throws IOException, InterruptedException {
+    Map<String, String> programs =
+        Map.of("mpirun", "echo '" + version + "'", "srun", "printf %s \"$SLURM_MPI_TYPE\"");
+    for (var program : programs.entrySet()) {
+      Path file = folder.resolve(program.getKey());
+      assertTrue(
+          Files.writeString(file, "#!/bin/sh\n" + program.getValue()).toFile().setExecutable(true));
+    }
+    scale("solver --ranks 2 --sizes 64 --repeats 1 --ranks-per-node 2 --scheduler slurm", "")
+        .succeeded();
+    String path = folder + ":" + System.getenv("PATH");
+    Run.process(
+            Map.of("PATH", path, "SLURM_MPI_TYPE", given, "CRAY_MPICH_DIR", cray),
+            List.of("bash", folder.resolve("solver-size64-ranks2.sbatch").toString()))
+        .succeeded();
+    assertEquals(expected, Files.readString(folder.resolve("runs/solver-size64-ranks2-1.log")));
   }
 
   @Test

@@ -22,6 +22,17 @@ public record BatchJob(
     int minutes,
     String account,
     String queue) {
+  /**
+   * Chooses srun's --mpi when the job runs, as the modules are loaded then. Open MPI needs PMIx,
+   * the usual build of MPICH refuses it, and a Cray's default suits its own MPI.
+   */
+  private static final List<String> SRUN_WIRING =
+      List.of(
+          "if [[ -z $SLURM_MPI_TYPE$CRAY_MPICH_DIR ]]; then",
+          "  export SLURM_MPI_TYPE=pmix",
+          "  if mpirun --version 2>&1 | grep -q HYDRA; then SLURM_MPI_TYPE=pmi2; fi",
+          "fi");
+
   /** Runs the repeats from the present working directory, and goes on after a failed one. */
   public String text(Trial trial, Optional<List<String>> launcher, Path folder, int repeats) {
     return text(trial, launcher, Path.of("").toAbsolutePath(), folder, repeats);
@@ -40,6 +51,8 @@ public record BatchJob(
         List.of("", "cd " + JobScript.quote(directory.toString()) + " || exit", "status=0"));
     if (Mpirun.isNamedBy(start)) {
       lines.addAll(Mpirun.forwardingInBash(start.getFirst()));
+    } else if (scheduler == Scheduler.SLURM && launcher.isEmpty()) {
+      lines.addAll(SRUN_WIRING);
     }
     for (int repeat = 1; repeat <= repeats; repeat++) {
       lines.add("rm -f " + JobScript.quote(trial.record(folder, repeat).toString()));
@@ -64,9 +77,7 @@ public record BatchJob(
     return Text.words(
         switch (scheduler) {
           case SLURM ->
-              "srun --mpi=pmix --cpu-bind=cores --cpus-per-task="
-                  + threads
-                  + (gpus ? " --gpu-bind=none" : "");
+              "srun --cpu-bind=cores --cpus-per-task=" + threads + (gpus ? " --gpu-bind=none" : "");
           case LSF -> "mpirun --bind-to core --map-by ppr:" + perNode + ":node:PE=" + threads;
           // Flux shows a task all the job's GPUs on its node unless told otherwise.
           case FLUX ->
