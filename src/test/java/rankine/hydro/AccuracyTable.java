@@ -31,6 +31,7 @@ class AccuracyTable {
     demands.axisymmetricSedov();
     demands.copper();
     demands.formula(5);
+    demands.formulaWithShortSteps();
     demands.energy();
     Files.write(
         Path.of("target", "accuracy.txt"), demands.rows.stream().map(Object::toString).toList());

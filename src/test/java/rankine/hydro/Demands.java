@@ -210,13 +210,18 @@ final class Demands {
   void formula(int refinements) {
     under(
         "a formula against stiffened_gas, standard: |e|",
-        formulaGap(refinements, STANDARD, -1),
+        formulaGap(refinements, STANDARD, 0.25, -1),
         1e-9);
-    under("  limited, over 100 steps", formulaGap(refinements, "[run]", 99), 1e-9);
+    under("  limited, over 100 steps", formulaGap(refinements, "[run]", 0.25, 99), 1e-9);
   }
 
-  private double formulaGap(int refinements, String table, long maxSteps) {
-    String[] builtIn = {"[run]", table + "\nscheme = 'rk2avg'\ncfl = 0.25"};
+  /** At the usual cfl the limiter amplifies round-off, and so any difference of two spellings. */
+  void formulaWithShortSteps() {
+    under("  limited, to the end at cfl 0.02", formulaGap(3, "[run]", 0.02, -1), 1e-9);
+  }
+
+  private double formulaGap(int refinements, String table, double cfl, long maxSteps) {
+    String[] builtIn = {"[run]", table + "\nscheme = 'rk2avg'\ncfl = " + cfl};
     String[] spelled = {
       "[run]", builtIn[1], STIFFENED, SPELLED, "gamma = 4.4", "", "p_inf = 6e8", ""
     };
