@@ -55,10 +55,9 @@ def run_rankine(arguments, device, ranks=1, expected=("-", "-")):
 
 
 def warm(arguments, device):
-    """Fills the kernel cache with a tiny run of the same problem, dimension and orders."""
+    """Fills the kernel cache with one step; the velocity solve's kernel depends on the size."""
     if device == "cuda":
-        tiny = re.sub(r"-(epm|rs|rp|ms) \S+", "", arguments)
-        run([RANKINE, *tiny.split(), "-rs", "0", "-ms", "0", "-d", device])
+        run([RANKINE, *arguments.split(), "-ms", "0", "-d", device])
 
 
 def case_rows():
