@@ -183,6 +183,15 @@ final class RemapDemands {
         bound);
   }
 
+  void axisymmetricSedov() {
+    Remapped blast = run(Cases.edited(folder, "meshes/sedov-axisymmetric.toml"), SMOOTH);
+    table.near(
+        "axisymmetric Sedov, smooth: the radius of the dense shell",
+        blast.mean(at -> at.density() > 3, at -> Small.norm(at.x())),
+        0.945,
+        0.03);
+  }
+
   void triplePoint(Target target, double finalTime, long steps) {
     Remapped flow =
         run(onBox(Problems.numbered(3, 1), new long[] {28, 12}, 7, 3).finalTime(finalTime), target);
@@ -272,6 +281,7 @@ final class RemapDemands {
     sedov(SMOOTH, 0.055, 32, 32);
     sedov(INITIAL, 0.34, 6, 6, 6);
     sedov(SMOOTH, 0.25, 6, 6, 6);
+    axisymmetricSedov();
     triplePoint(INITIAL, 5, 1100);
     triplePoint(SMOOTH, 5, 2400);
     triplePoint(INITIAL, 25, 4200);

@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import rankine.comm.SingleProcess;
 import rankine.io.cases.CaseFile;
 import rankine.io.cases.CaseOutput;
@@ -55,9 +56,26 @@ class RemapRunTest {
     RemapDemands demands = new RemapDemands(table, folder);
     demands.drivenMesh(2, 8, 2, 2e-4);
     demands.sod(INITIAL);
+    // The error is of first order, so this is the demand on 32² zones, times four.
+    demands.sedov(SMOOTH, 0.22, 8, 8);
+    demands.triplePoint(INITIAL, 5, 1100);
     demands.piston();
+    demands.vortex(INITIAL, 2, 2.2e-3);
     demands.conservation();
     assertEquals(List.of(), table.missed());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"cylindrical", "spherical"})
+  void aRadialRunKeepsItsMassesAndEnergy(String symmetry) {
+    String text =
+        VORTEX.replace("'0.5 - y', 'x - 0.5'", "'x * (1 - x)'").replace(", 0]", "]")
+            + SLIP
+            + "mesh = { box = { low = [0], high = [1], zones = [8] }, symmetry = '%s' }"
+                .formatted(symmetry);
+    Remapped run = Remapped.of(brief(text).remap(INITIAL));
+    assertEquals(0, run.drift(), 1e-11);
+    assertTrue(run.greatest(at -> at.fractions()[0] * at.fractions()[1]) > 1e-3);
   }
 
   @ParameterizedTest
