@@ -49,21 +49,21 @@ public record Axis(String name, boolean logarithmic) {
     return styled(axis);
   }
 
-  /** A linear axis over just that range, with about so many ticks or fewer. */
+  /** A linear axis over just that range, with about so many ticks or fewer, but two if there is room. */
   NumberAxis over(Range range, int ticks) {
     NumberAxis axis = new NumberAxis();
     double size = Math.max(Math.abs(range.low()), Math.abs(range.high()));
-    double step = new NumberTickUnitSource().getCeilingTickUnit(range.length() / ticks).getSize();
+    // Round-off must not cost the tick at either end.
+    Range shown = new Range(range.at(-1e-6), range.at(1 + 1e-6));
+    NumberTickUnitSource round = new NumberTickUnitSource();
+    double step = round.getCeilingTickUnit(range.length() / ticks).getSize();
+    while (ticks > 1 && Math.floor(shown.high() / step) <= Math.ceil(shown.low() / step)) {
+      step = round.getCeilingTickUnit(0.39 * step).getSize();
+    }
     axis.setTickUnit(new NumberTickUnit(step));
     axis.setNumberFormatOverride(new TickFormat(size >= 0.005 && size < 1e5, 1e-3 * step));
-    // Round-off must not cost the tick at either end.
-    axis.setRange(range.at(-1e-6), range.at(1 + 1e-6));
+    axis.setRange(shown.low(), shown.high());
     return styled(axis);
-  }
-
-  /** The same with at least two ticks, without which a colour bar has no scale. */
-  NumberAxis ofBar(Range range, int ticks) {
-    return over(range, Math.max(5, ticks));
   }
 
   <T extends org.jfree.chart.axis.Axis> T styled(T axis) {

@@ -100,7 +100,7 @@ public final class ColourMap extends Panel {
 
     int[] scale = new int[BAR * Math.max(rows(), LEAST)];
     Arrays.setAll(scale, k -> rgb(1 - (k - k % BAR + BAR / 2.0) / scale.length, 0));
-    XYPlot bar = new XYPlot(null, null, bare.ofBar(span, 1 + rows() / 45), null);
+    XYPlot bar = new XYPlot(null, null, bare.over(span, 1 + Math.max(rows(), LEAST) / 45), null);
     bar.setRangeAxisLocation(AxisLocation.TOP_OR_RIGHT);
     show(graphics, bar, LEFT + columns + 12, BAR, scale);
     Style.text(graphics, title, Style.TITLE, LEFT, TOP - 12);

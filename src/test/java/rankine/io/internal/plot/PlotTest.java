@@ -58,9 +58,9 @@ class PlotTest {
   }
 
   @Test
-  void aShortColourBarHasTwoTicks() {
+  void aShortAxisHasTwoTicks() {
     for (double high = 14.1; high < 200; high *= 1.03) {
-      double step = Axis.linear("").ofBar(new Range(14, high), 1).getTickUnit().getSize();
+      double step = Axis.linear("").over(new Range(14, high), 2).getTickUnit().getSize();
       assertTrue(Math.floor(high / step) > Math.ceil(14 / step), "up to " + high);
     }
   }
