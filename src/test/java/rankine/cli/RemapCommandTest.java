@@ -79,6 +79,8 @@ class RemapCommandTest {
           remap = { every = 3 }                    | lacks the key target
           remap = { target = 'smooth', every = 0 } | line 7: every is 0
           remap = { target = 'smooth', evry = 2 }  | Did you mean every
+          remap = 'smooth'                         | They are: target, every
+          run.remap = 'smooth'                     | in a table of its own
           every = 3                                | It belongs in [remap]
           """)
   void aMistakeInTheTableIsNamed(String line, String cause) {

@@ -39,6 +39,7 @@ final class CaseKeys {
           Map.entry("in [output]", OUTPUT),
           Map.entry("in a [[lineout]]", LINEOUT),
           Map.entry("in a [[gauge]]", GAUGE),
+          Map.entry("in a table of its own", Text.words("mesh run remap output")),
           Map.entry("at the top, before the first table", TOP));
 
   private CaseKeys() {}

@@ -89,6 +89,9 @@ record CaseValue(String file, int line, String key, Object value) {
 
   /** This table, if it has no other keys than these. */
   CaseValue allowing(List<String> known) {
+    if (!(value instanceof TomlTable || value instanceof TomlArray)) {
+      throw error("must be a table of keys. They are: " + String.join(", ", known) + ".");
+    }
     for (String name : keys()) {
       if (!known.contains(name)) {
         throw get(name).error("is not a key of " + key + ". " + CaseKeys.advice(name, known));
