@@ -40,6 +40,9 @@ class RemapCommandTest {
           --remap smooth -m meshes/cube01_tet.mesh                       | tetrahedra
           --remap smooth -dim 2 -oq 5                                    | Give at least -oq 6
           --remap smooth -dim 1 -fa                                      | Drop -fa
+          --remap smooth -dim 2 --solver hypre                           | Drop one of them
+          --remap smooth -dim 2 -rs 0 -chk                               | Drop --remap
+          --remap smooth --case meshes/plate-impact.toml                 | Make it a wall or a piston
           --remap smooth -m meshes/disc.msh -rs 0                        | attribute 1 of this mesh is no wall
           --remap smooth -p 3 -m data/rectangle01_quad.mesh -rs 0        | interpolates to zero or below
           --remap smooth --case meshes/noh.toml                          | type free
@@ -76,6 +79,8 @@ class RemapCommandTest {
           remap = { every = 3 }                    | lacks the key target
           remap = { target = 'smooth', every = 0 } | line 7: every is 0
           remap = { target = 'smooth', evry = 2 }  | Did you mean every
+          remap = 'smooth'                         | They are: target, every
+          run.remap = 'smooth'                     | in a table of its own
           every = 3                                | It belongs in [remap]
           """)
   void aMistakeInTheTableIsNamed(String line, String cause) {

@@ -32,6 +32,7 @@ class AccuracyTable {
     demands.axisymmetricSedov();
     demands.copper();
     demands.formula(5);
+    demands.formulaWithShortSteps();
     demands.energy();
     new SingleRemaps(
             (name, value, least, most) ->
