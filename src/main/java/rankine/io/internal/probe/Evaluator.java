@@ -21,6 +21,7 @@ final class Evaluator {
    *
    * @param number its place among all spots of the reading
    * @param place its position, unless it moves
+   * @param reference its point in the zone, which is only near the place's until the row is made
    */
   record Find(
       int number,
@@ -78,6 +79,9 @@ final class Evaluator {
   private double[] row(double time, Find find, double[] density) {
     int dimension = columns.dimension();
     double[] row = new double[columns.count()];
+    if (!find.moving()) {
+      var _ = reference.follow(find.unknowns(), find.place(), find.reference());
+    }
     double[] continuous = reference.continuousBasis.apply(find.reference());
     double[] local = reference.localBasis.apply(find.reference());
     row[Columns.TIME] = time;

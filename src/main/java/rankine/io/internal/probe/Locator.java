@@ -72,8 +72,13 @@ final class Locator {
 
   /** Looks for each spot in its last zone, and returns those that no rank holds then. */
   private List<Spot> follow(List<Spot> spots) {
-    double[][] unknowns =
-        fetch(spots.stream().mapToInt(s -> s.zone).filter(zone -> zone != Spot.NOWHERE).toArray());
+    int[] zones = new int[spots.size()];
+    int count = 0;
+    for (Spot spot : spots) {
+      zones[count] = spot.zone;
+      count += spot.zone == Spot.NOWHERE ? 0 : 1;
+    }
+    double[][] unknowns = fetch(Arrays.copyOf(zones, count));
     double[] held = new double[spots.size()];
     for (int k = 0, fetched = 0; k < held.length; k++) {
       Spot spot = spots.get(k);
@@ -96,7 +101,7 @@ final class Locator {
   /** On a face that it has newly reached, the zone beyond may have the better claim. */
   private boolean stays(Spot spot) {
     int before = spot.faces;
-    if (!reference.follow(spot.unknowns, spot.place, spot.reference)) {
+    if (!reference.approach(spot.unknowns, spot.place, spot.reference)) {
       return false;
     }
     spot.faces = reference.faces(spot.reference);

@@ -33,6 +33,9 @@ final class ProbeFile {
   private final Columns columns;
   private final List<double[]> waiting = new ArrayList<>();
 
+  /** The waiting rows, printed. */
+  private StringBuilder text = new StringBuilder();
+
   /** Of the file's rows before its last time, and of those at that time. */
   private final Tally earlier = new Tally();
 
@@ -159,18 +162,19 @@ final class ProbeFile {
 
   void add(double[] row) {
     waiting.add(row);
+    print(row, text);
   }
 
-  private StringBuilder print(double[] row, StringBuilder text) {
+  private StringBuilder print(double[] row, StringBuilder out) {
     for (int column = 0; column < columns.material(); column++) {
       // Adding 0 turns -0 into 0, as a sum over the ranks does.
-      text.append(row[column] + 0.0).append(',');
+      out.append(row[column] + 0.0).append(',');
     }
-    text.append((int) row[columns.material()]);
+    out.append((int) row[columns.material()]);
     for (int column = columns.fraction(); column < columns.count(); column++) {
-      text.append(',').append(row[column] + 0.0);
+      out.append(',').append(row[column] + 0.0);
     }
-    return text.append('\n');
+    return out.append('\n');
   }
 
   private void count(double[] row) {
@@ -187,8 +191,6 @@ final class ProbeFile {
     if (waiting.isEmpty()) {
       return;
     }
-    StringBuilder text = new StringBuilder(24 * columns.count() * waiting.size());
-    waiting.forEach(row -> print(row, text));
     ByteBuffer bytes = ByteBuffer.wrap(text.toString().getBytes(StandardCharsets.UTF_8));
     try (FileChannel out = FileChannel.open(path, StandardOpenOption.APPEND)) {
       try {
@@ -202,6 +204,7 @@ final class ProbeFile {
     }
     waiting.forEach(this::count);
     waiting.clear();
+    text = new StringBuilder();
   }
 
   /** Of the rows that the file has from before a time, which is not before its last. */

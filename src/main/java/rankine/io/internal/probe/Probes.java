@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import rankine.comm.Communicator;
@@ -48,6 +49,10 @@ public final class Probes {
   private final List<ProbeFile> files;
 
   private Optional<Supplier<List<double[]>>> underWay = Optional.empty();
+
+  /** Until this is done, the gauges' files may be taking rows on another thread. */
+  private CompletableFuture<Void> printing = CompletableFuture.completedFuture(null);
+
   private long flushedAt = System.nanoTime();
   private int waiting;
   private long lineoutStep = -1;
@@ -249,16 +254,23 @@ public final class Probes {
   public void collect() {
     List<double[]> rows = underWay.map(Supplier::get).orElse(List.of());
     underWay = Optional.empty();
-    for (int k = 0; comm.rank() == 0 && k < rows.size(); k++) {
-      if (columns.isInside(rows.get(k))) {
-        files.get(plan.lineouts().size() + k).add(rows.get(k));
-      }
+    if (comm.rank() == 0 && !rows.isEmpty()) {
+      printing = printing.thenRunAsync(() -> print(rows), readings.executor);
     }
     waiting += rows.size();
   }
 
+  private void print(List<double[]> rows) {
+    for (int k = 0; k < rows.size(); k++) {
+      if (columns.isInside(rows.get(k))) {
+        files.get(plan.lineouts().size() + k).add(rows.get(k));
+      }
+    }
+  }
+
   /** Writes the rows that wait. Not collective, so it serves after any failure. */
   public void flush() throws IOException {
+    printing.join();
     for (ProbeFile file : files) {
       file.flush();
     }
@@ -270,6 +282,7 @@ public final class Probes {
    */
   public byte[] tallies() {
     collect();
+    printing.join();
     ByteBuffer bytes =
         ByteBuffer.allocate(Tally.BYTES * files.size()).order(ByteOrder.LITTLE_ENDIAN);
     for (ProbeFile file : files) {

@@ -24,7 +24,7 @@ final class Readings {
   private final List<MixedFetch> mixed;
 
   /** A GPU should not wait for the host's arithmetic. A CPU has no core to spare for it. */
-  private final Executor executor;
+  final Executor executor;
 
   Readings(Communicator comm, Simulation simulation) {
     this.comm = comm;
@@ -59,8 +59,10 @@ final class Readings {
   Supplier<List<double[]>> start(List<Spot> spots) {
     double time = simulation.clock().time();
     List<Evaluator.Find> finds = locator.find(spots);
-    int[] zones = finds.stream().mapToInt(Evaluator.Find::zone).toArray();
-    List<double[][]> held = mixed.stream().map(fetch -> fetch.of(zones)).toList();
+    List<double[][]> held = new ArrayList<>();
+    for (MixedFetch fetch : mixed) {
+      held.add(fetch.of(finds.stream().mapToInt(Evaluator.Find::zone).toArray()));
+    }
     CompletableFuture<double[]> own =
         CompletableFuture.supplyAsync(
             () -> evaluator.rows(time, finds, held, spots.size()), executor);

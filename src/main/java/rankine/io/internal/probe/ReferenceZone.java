@@ -113,6 +113,15 @@ final class ReferenceZone {
 
   /** Moves a reference point to that of a place by Newton's method; false if it is not inside. */
   boolean follow(double[] zone, double[] place, double[] point) {
+    return newton(zone, place, point, false);
+  }
+
+  /** The same, but it may stop early, once the point is well inside. */
+  boolean approach(double[] zone, double[] place, double[] point) {
+    return newton(zone, place, point, true);
+  }
+
+  private boolean newton(double[] zone, double[] place, double[] point, boolean roughly) {
     double[][] jacobian = new double[dimension][dimension];
     double last = 1;
     for (int k = 0, escapes = 0; k < MOST_ITERATIONS && escapes < MOST_ESCAPES; k++) {
@@ -135,9 +144,24 @@ final class ReferenceZone {
       if (!(last > 1e-11)) {
         return faces(point) != OUTSIDE;
       }
+      // What a short step leaves of the error is far less than the step.
+      if (roughly && last < REACH && depth(point) > last + NEAR) {
+        return true;
+      }
       escapes += pullBack(point) ? 1 : 0;
     }
     return false;
+  }
+
+  /** The least of the coordinates that vanish on a face. */
+  private double depth(double[] point) {
+    double depth = 1;
+    double rest = 1;
+    for (double along : point) {
+      rest -= along;
+      depth = Math.min(depth, Math.min(along, simplex ? rest : 1 - along));
+    }
+    return depth;
   }
 
   /** Cramer's rule; {@link Small#solve} costs more than all the rest of an iteration. */
