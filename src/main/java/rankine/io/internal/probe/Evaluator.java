@@ -80,7 +80,7 @@ final class Evaluator {
     int dimension = columns.dimension();
     double[] row = new double[columns.count()];
     if (!find.moving()) {
-      var _ = reference.follow(find.unknowns(), find.place(), find.reference());
+      var _ = reference.follow(find.unknowns(), find.place(), find.reference(), false);
     }
     double[] continuous = reference.continuousBasis.apply(find.reference());
     double[] local = reference.localBasis.apply(find.reference());

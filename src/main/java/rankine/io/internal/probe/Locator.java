@@ -101,7 +101,7 @@ final class Locator {
   /** On a face that it has newly reached, the zone beyond may have the better claim. */
   private boolean stays(Spot spot) {
     int before = spot.faces;
-    if (!reference.approach(spot.unknowns, spot.place, spot.reference)) {
+    if (!reference.follow(spot.unknowns, spot.place, spot.reference, true)) {
       return false;
     }
     spot.faces = reference.faces(spot.reference);
@@ -154,7 +154,7 @@ final class Locator {
     boolean open =
         spot.zone == Spot.NOWHERE
             || (spot.faces != 0 && spaces.globalZone(zone) < spaces.globalZone(spot.zone));
-    if (open && reference.find(unknowns, spot.place, point)) {
+    if (open && reference.find(unknowns, spot.place, point, !spot.moving)) {
       spot.zone = zone;
       spot.reference = point;
       spot.faces = reference.faces(point);

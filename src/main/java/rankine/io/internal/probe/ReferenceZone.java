@@ -68,15 +68,15 @@ final class ReferenceZone {
   }
 
   /** Finds the reference point of a place, from the nearest node and then from the centre. */
-  boolean find(double[] zone, double[] place, double[] point) {
+  boolean find(double[] zone, double[] place, double[] point, boolean roughly) {
     double centre = simplex ? 1.0 / (dimension + 1) : 0.5;
     double[] nearest = nodePoints[nearestNode(zone, place)];
     Arrays.setAll(point, axis -> 0.9 * nearest[axis] + 0.1 * centre);
-    if (follow(zone, place, point)) {
+    if (follow(zone, place, point, roughly)) {
       return true;
     }
     Arrays.fill(point, centre);
-    return follow(zone, place, point);
+    return follow(zone, place, point, roughly);
   }
 
   /** Whether the nodes lie on both sides of a place along each axis: a cheap hint, and no proof. */
@@ -111,17 +111,12 @@ final class ReferenceZone {
     return nearest;
   }
 
-  /** Moves a reference point to that of a place by Newton's method; false if it is not inside. */
-  boolean follow(double[] zone, double[] place, double[] point) {
-    return newton(zone, place, point, false);
-  }
-
-  /** The same, but it may stop early, once the point is well inside. */
-  boolean approach(double[] zone, double[] place, double[] point) {
-    return newton(zone, place, point, true);
-  }
-
-  private boolean newton(double[] zone, double[] place, double[] point, boolean roughly) {
+  /**
+   * Moves a reference point to that of a place by Newton's method; false if it is not inside.
+   *
+   * @param roughly whether to stop early, once the point is well inside
+   */
+  boolean follow(double[] zone, double[] place, double[] point, boolean roughly) {
     double[][] jacobian = new double[dimension][dimension];
     double last = 1;
     for (int k = 0, escapes = 0; k < MOST_ITERATIONS && escapes < MOST_ESCAPES; k++) {
