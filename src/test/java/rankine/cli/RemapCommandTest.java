@@ -48,7 +48,6 @@ class RemapCommandTest {
           --remap smooth --case meshes/noh.toml                          | type free
           --remap smooth --case meshes/kidder.toml                       | type pressure
           --remap initial --case meshes/saltzman.toml                    | piston
-          --remap initial --case meshes/obstacles.toml -rs 0             | smooth
           """)
   void whatCannotBeRemappedIsRefusedByName(String flags, String cause) {
     Run run = Run.of(flags + " -ms 0" + Solution.QUICK);

@@ -105,6 +105,29 @@ class RemapRunTest {
   }
 
   @Test
+  void aSpinAlongACurvedWallConverges() {
+    String spin =
+        """
+        run.final_time = 0.2
+        material.gas = { eos = 'ideal_gas', gamma = 1.4 }
+        region = [{ material = 'gas', density = 1, pressure = '2 + (x^2 + y^2) / 2', velocity = ['-y', 'x'] }]
+        """;
+    for (Remapping.Target target : RemapDemands.TARGETS) {
+      double[] errors = new double[2];
+      for (int level = 0; level < errors.length; level++) {
+        Remapped run =
+            Remapped.of(
+                RemapDemands.usual(Cases.load(folder, spin + DISC + SLIP), target, 2)
+                    .refine(level));
+        assertEquals(0, run.drift(), 1e-11);
+        errors[level] =
+            run.sum(at -> at.volume() * Math.hypot(at.v()[0] + at.x()[1], at.v()[1] - at.x()[0]));
+      }
+      assertTrue(errors[1] < 7e-4 && errors[1] < errors[0] / 2, Arrays.toString(errors));
+    }
+  }
+
+  @Test
   void gravityFollowsTheMasses() {
     // The remap keeps the energy, so all else that moves the potential energy is gravity's work.
     Cases.with(

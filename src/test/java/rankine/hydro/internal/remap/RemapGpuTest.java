@@ -40,6 +40,21 @@ class RemapGpuTest {
   }
 
   @Test
+  void theDevicesAgreeOnACurvedWall() {
+    Trial arched = WallTrials.arched(3, 3, 2);
+    Trial.Result gpu = WallTrials.slideBack(arched.on("cuda", 1, 1), Filling.stirredDrop(), 0.1);
+    Trial.Result cpu = WallTrials.slideBack(arched, Filling.stirredDrop(), 0.1);
+    assertEquals(0, Sample.difference(cpu.after(), gpu.after()), 1e-8);
+  }
+
+  @Test
+  void theDevicesAgreeOnCrushedZones() {
+    Trial box = Trial.of(Meshes.shuffled(3, 4, 2), 0, 2, 1);
+    Trial.Result gpu = WallTrials.dented(box.on("cuda", 1, 2), 8);
+    assertEquals(0, Sample.difference(WallTrials.dented(box, 8).after(), gpu.after()), 1e-8);
+  }
+
+  @Test
   void ranksOnAGpuAgreeWithOneOnACpu() {
     Trial trial = Trial.of(Meshes.shuffled(3, 3, 2), 0, 2, 1);
     Trial.Result gpu = trial.on("cuda", 1, 2).back(Filling.stirredDrop(), Meshes::shear);

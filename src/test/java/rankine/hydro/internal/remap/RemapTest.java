@@ -1,7 +1,6 @@
 package rankine.hydro.internal.remap;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.Arrays;
@@ -12,10 +11,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import rankine.linalg.Small;
 import rankine.linalg.Vector;
-import rankine.mesh.BaseMesh;
-import rankine.mesh.MappedMesh;
 import rankine.physics.Symmetry;
-import rankine.support.BadInputException;
 
 /** The remap's properties, on the CPU. */
 class RemapTest {
@@ -127,11 +123,11 @@ class RemapTest {
     assertEquals(0, Sample.most(stretched.after(), at -> Math.abs(at.volume() * 64 - 0.84)), 1e-13);
 
     // The middle column of nodes has two of its four neighbours on it, so it goes back by a
-    // quarter.
+    // quarter. The barrier takes no notice of a squeeze that the whole mesh shares.
     double[] moved = new double[1];
     trial.run(
         gas,
-        x -> new double[] {x[0] == 0.5 ? 0.6 : x[0], x[1]},
+        x -> new double[] {x[0] == 0.5 ? 0.6 : x[0], 0.01 * x[1]},
         rig -> {
           Remap.Outcome outcome = rig.remap.apply(rig.state);
           double[] first = rig.first.read()[0];
@@ -143,26 +139,52 @@ class RemapTest {
     assertEquals(0.575, moved[0], 1e-14);
   }
 
-  @Test
-  void aCurvedWallKeepsItsNodesAndRefusesTheFirstMeshAsTarget() {
-    BaseMesh box = Meshes.box(2, 4);
-    BaseMesh arched =
-        new MappedMesh(box, x -> x[1] *= 1 + 0.2 * Math.sin(3 * x[0]), box::boundaryAttribute);
-    Trial.Result result =
-        Trial.of(arched, 0, 2, 1)
-            .run(
-                Filling.stirredDrop(),
-                x -> new double[] {x[0] + 0.05 * Math.sin(Math.PI * x[0]), x[1]},
-                rig -> {
-                  String message =
-                      assertThrows(BadInputException.class, () -> rig.remap(Remap.Target.INITIAL))
-                          .getMessage();
-                  assertTrue(message.contains("'smooth'"), message);
-                  return rig.remap.apply(rig.state);
-                });
-    assertEquals(0, Sample.change(result.before(), result.after(), Sample::volume), 1e-14);
+  @ParameterizedTest
+  @CsvSource({"2, 1, PLANAR", "2, 3, AXISYMMETRIC", "3, 2, PLANAR"})
+  void nothingCrossesACurvedWall(int dimension, int degree, Symmetry symmetry) {
+    Trial arched = WallTrials.arched(dimension, 3, degree).turned(symmetry);
+    Trial.Result result = WallTrials.slideBack(arched, Filling.stirredDrop(), 0.1);
+    assertEquals(0, result.outcome().halvings());
     assertEquals(0, result.drift(), 1e-13);
-    assertTrue(Sample.difference(result.before(), result.after()) > 1e-3);
+    assertEquals(
+        0,
+        Sample.most(result.after(), at -> Math.abs(Arrays.stream(at.fractions()).sum() - 1)),
+        1e-13);
+  }
+
+  @Test
+  void slidingAlongACurvedWallDisturbsTheGasOnlyByTheErrorOfItsShape() {
+    Filling gas = Filling.air((_, _) -> 1, _ -> new double[2]);
+    double[] errors =
+        IntStream.of(8, 16)
+            .mapToObj(
+                zones -> WallTrials.slideBack(WallTrials.arched(2, zones, 2), gas, 0.4 / zones))
+            .mapToDouble(result -> Sample.most(result.after(), at -> Math.abs(at.density() - 1)))
+            .toArray();
+    assertTrue(errors[1] < 1e-3 && errors[1] < errors[0] / 3.5, Arrays.toString(errors));
+  }
+
+  @Test
+  void aPathThatWouldEmptyTheZonesOnACurvedWallIsHalved() {
+    Trial.Result result =
+        WallTrials.slideBack(WallTrials.arched(2, 10, 3), Filling.stirredDrop(), 0.25);
+    assertTrue(result.outcome().halvings() > 0);
+    assertEquals(0, result.drift(), 1e-12);
+    assertTrue(result.after().stream().allMatch(at -> at.mass() > 0));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"2, 6, 1", "2, 3, 4", "3, 4, 2"})
+  void smoothingCrushesNoZoneAgainstAnObstacle(int dimension, int zones, int degree) {
+    Trial box = Trial.of(Meshes.shuffled(dimension, zones, 1), 0, degree, degree - 1);
+    Trial.Result result = WallTrials.dented(box, 30);
+    double least = leastVolume(result.after()) / leastVolume(result.before());
+    assertEquals(0, result.outcome().halvings());
+    assertTrue(least > 0.1 && least < 0.5, "the least volume is " + least + " of what it was");
+  }
+
+  private static double leastVolume(List<Sample> samples) {
+    return -Sample.most(samples, at -> -at.volume());
   }
 
   @Test

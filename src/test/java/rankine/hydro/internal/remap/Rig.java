@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -86,11 +87,11 @@ final class Rig implements AutoCloseable {
     state.velocity().write(velocity);
     DoubleArray masses = Mixture.zoneArray(machine, spaces, spaces.shape().points());
     mixture = Mixture.allocate(spaces, filling.gases(), first, masses);
-    remap = remap(Remap.Target.SMOOTH);
+    remap = remap(new Remap.Walls(Optional.empty(), Optional.empty(), new BitSet()));
     remap.start(state, fill());
   }
 
-  Remap remap(Remap.Target target) {
+  Remap remap(Remap.Walls walls) {
     JacobiSolver solver =
         JacobiSolver.of(
             first.layout(),
@@ -99,7 +100,7 @@ final class Rig implements AutoCloseable {
             first.layout().withComponents(1).vector(),
             Optional.empty(),
             STOP);
-    return new Remap(mixture, assembly, trial.symmetry(), target, Remap.Walls.alongAxes(), solver);
+    return new Remap(mixture, assembly, trial.symmetry(), Remap.Target.SMOOTH, walls, solver);
   }
 
   private static double[][] mapped(double[][] points, UnaryOperator<double[]> map) {
@@ -221,13 +222,14 @@ final class Rig implements AutoCloseable {
             int q = k % points;
             double gamma = mixed ? laws[q][z] : filling.gases().getFirst().gamma();
             double specific = e[q][z] + offset[q][z];
+            double[] shares = at(parts, q, z);
             samples.add(
                 new Sample(
                     at(x, q, z),
                     at(v, q, z),
                     volume[q][z],
                     mass[q][z],
-                    Small.scaled(volume[q][z], at(parts, q, z)),
+                    Small.scaled(mass[q][z] / Arrays.stream(shares).sum(), shares),
                     mixed ? at(fractions, q, z) : new double[] {1},
                     specific,
                     (gamma - 1) * mass[q][z] / volume[q][z] * specific
