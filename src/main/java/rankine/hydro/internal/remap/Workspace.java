@@ -12,6 +12,7 @@ import rankine.fem.PartialAssembly;
 import rankine.fem.Spaces;
 import rankine.hydro.State;
 import rankine.hydro.internal.remap.pass.Tensor;
+import rankine.hydro.internal.remap.pass.Trip;
 import rankine.linalg.Layout;
 import rankine.linalg.Machine;
 import rankine.linalg.Vector;
@@ -22,6 +23,7 @@ final class Workspace implements AutoCloseable {
   final Mixture mixture;
   final Spaces spaces;
   final Symmetry symmetry;
+  final boolean hasCurves;
   final ZoneKernels zoneKernels;
   final FieldLayout layout;
   final Passes passes;
@@ -59,14 +61,16 @@ final class Workspace implements AutoCloseable {
   private final List<DoubleArray> fields;
   private @Nullable State state;
 
-  Workspace(Mixture mixture, PartialAssembly assembly, Symmetry symmetry, FaceTable faces) {
+  Workspace(Mixture mixture, PartialAssembly assembly, Symmetry symmetry, boolean hasCurves) {
     this.mixture = mixture;
     this.symmetry = symmetry;
+    this.hasCurves = hasCurves;
     spaces = mixture.spaces();
     zoneKernels = assembly.kernels();
     layout = mixture.layout();
     Machine machine = mixture.machine();
     Layout nodal = mixture.initialPosition().layout();
+    FaceTable faces = new FaceTable(machine.comm(), spaces, layout);
     passes = new Passes(machine, spaces);
     neighbours = new Neighbours(machine, passes.kernels, faces, layout, spaces.batching().lanes());
     nodeSums = new NodeSums(nodal, spaces, passes.kernels, assembly.halo());
@@ -107,6 +111,25 @@ final class Workspace implements AutoCloseable {
   /** Whether a {@link Motion} needs the position's values. */
   boolean hasRadius() {
     return symmetry != Symmetry.PLANAR;
+  }
+
+  /** The position's values are needed where the symmetry has a radius. */
+  Motion motion(Trip trip, Zone.Slopes position) {
+    return new Motion(
+        symmetry,
+        position.at(trip, spaces.dimension()),
+        position.value().map(x -> trip.get(x.field(symmetry.radialAxis()))).orElse(Expr.ONE));
+  }
+
+  /** det J0 at the points. */
+  Tensor firstDeterminants(Zone zone) {
+    Zone.Slopes first = zone.slopes(zone.gather(mixture.initialPosition()), Zone.INSIDE, false);
+    return zone.pass.map(trip -> motion(trip, first).determinant());
+  }
+
+  /** Of numbers that are not negative, over all ranks. Collective. */
+  double largest(DoubleArray byZone) {
+    return mixture.machine().comm().max(passes.kernels.largest(byZone));
   }
 
   /** Makes a stage's result the next one's input. */
