@@ -9,7 +9,8 @@ import java.util.List;
  *
  * <p>K = L D Lᵀ is stored as a triangle for each zone of the line: {@link #entry entry(i, j)} holds
  * -L(i, j) for the zone's nodes j &lt; i, and entry(i, i) holds 1 / D(i). A node between two zones
- * has its 1 / D in the later zone, and 1 in the earlier.
+ * has its 1 / D in the later zone, and 1 in the earlier. As in any mass matrix, L⁻¹ falls by a
+ * factor of degree + 1 or more across each zone.
  *
  * @param lines by axis, an item for each lattice
  * @param factors by component, the triangles
@@ -27,9 +28,6 @@ public record LinePlan(
     double[] scales,
     byte[] fixed,
     int stride) {
-  /** The most nodes on a line, which a GPU keeps in shared memory. */
-  public static final int MAX_LINE = 5001;
-
   /**
    * A lattice's lines along one axis.
    *

@@ -101,7 +101,7 @@ class FastSolverTest {
     "cpu, 1, -m meshes/skewed_quad.mesh -p 1 -rs 2 -ok 3 -ot 2, 5",
     "cpu, 3, -m meshes/skewed_quad.mesh -p 1 -rs 3 -ok 1 -ot 0, 4",
     "cuda, 1, -dim 3 -p 2 -rs 2, 12",
-    "cuda, 1, -m meshes/skewed_hex.mesh -p 1 -rs 2, 5",
+    "cuda, 1, -m meshes/skewed_hex.mesh -p 1 -rs 3, 5",
     "cuda, 3, -m meshes/skewed_hex.mesh -p 1 -rs 2, 4"
   })
   void meetsItsTargetsOverThirtySteps(String device, int ranks, String flags, double factor) {
@@ -130,11 +130,11 @@ class FastSolverTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"cpu", "cuda"})
-  void worksZoneByZoneWhereLatticesAreSmall(String device) {
+  @CsvSource({"cpu, 1", "cuda, 2"})
+  void worksZoneByZoneWhereLatticesAreSmall(String device, int ranks) {
     String rough =
         box("8, 8", "exp(2 * sin(7 * floor(8 * x) * floor(8 * y)))", "") + "-ok 1 -ot 0 -ms 10";
-    String notes = compare(device, 1, rough, 2).notes;
+    String notes = compare(device, ranks, rough, 2).notes;
     assertTrue(notes.contains("zone-wise preconditioner, as line solves would not pay"), notes);
   }
 
@@ -143,6 +143,12 @@ class FastSolverTest {
   void keepsTheDiagonalWhereAJumpCutsThroughZones(String device) {
     String drop = box("12, 12", "1 + 1000 * exp(-(4 * (x * x + y * y))^200)", "") + "-ms 2";
     String notes = compare(device, 1, drop, 1).notes;
+    assertTrue(notes.contains("the default solver's diagonal"), notes);
+  }
+
+  @Test
+  void keepsTheDiagonalWhereAGpusLaunchesWouldCostMore() {
+    String notes = compare("cuda", 1, "-m meshes/skewed_hex.mesh -p 1 -rs 0 -ms 2", 1).notes;
     assertTrue(notes.contains("the default solver's diagonal"), notes);
   }
 

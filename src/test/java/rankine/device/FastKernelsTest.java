@@ -49,7 +49,8 @@ class FastKernelsTest {
     "cuda, 3, 2x5x3 4x1x1",
     "cuda, 8, 1x2x1",
     "cuda, 4, 33x20 1x3 1250x2 1x512",
-    "cuda, 16, 2x3",
+    "cuda, 1, 310x20 311x17 3x6000",
+    "cuda, 16, 2x3 20x2",
     "cuda, 2, 2500 7"
   })
   void lineSolvesMatchPlainSubstitution(String device, int degree, String lattices) {

@@ -33,7 +33,7 @@ public final class FastSolverHint implements Observer {
   public void attempted(Simulation simulation, boolean accepted, boolean last) {
     if (due && nanos.getAsLong() - start >= LONG_RUN_NANOS) {
       due = false;
-      notices.note("--solver fast would reach the same tolerance in less time.");
+      notices.note("--solver fast often reaches the same tolerance in less time.");
     }
   }
 }

@@ -16,6 +16,14 @@ final class CudaLineSolves implements FastKernels.LineSolves {
   /** The most lines in a tile. Small tiles give every multiprocessor several. */
   private static final int TILE_LINES = 32;
 
+  /** The shared memory of a block. */
+  private static final int TILE_DOUBLES = 5001;
+
+  /** The lines in a tile where fewer would fit into that; they are then solved in pieces. */
+  private static final int LONG_LINES = 16;
+
+  private static final int SIGNIFICANT_BITS = 53;
+
   /** The ints that describe a tile. */
   private static final int TILE_WORDS = 6;
 
@@ -76,14 +84,17 @@ final class CudaLineSolves implements FastKernels.LineSolves {
             .integer("DEGREE", degree)
             .integer("COMPONENTS", components)
             .integer("THREADS", THREADS)
-            .integer("TILE_DOUBLES", LinePlan.MAX_LINE | 1);
+            .integer("TILE_DOUBLES", TILE_DOUBLES)
+            .integer("LONG_LINES", LONG_LINES)
+            .integer(
+                "RUN_UP", (int) Math.ceil(SIGNIFICANT_BITS * Math.log(2) / Math.log1p(degree)));
     return KernelSource.of("lines", definitions, "lines.cu");
   }
 
   private static int[] tiles(List<LinePlan.Lines> lattices) {
     IntArrayList words = new IntArrayList();
     for (LinePlan.Lines lines : lattices) {
-      int most = Math.min(TILE_LINES, (LinePlan.MAX_LINE | 1) / (lines.length() | 1));
+      int most = Math.clamp(TILE_DOUBLES / (lines.length() | 1), LONG_LINES, TILE_LINES);
       for (int first = 0; first < lines.count(); first += most) {
         words.add(lines.firstCopy(), first, Math.min(most, lines.count() - first));
         words.add(lines.stride(), lines.length(), lines.firstFactor());

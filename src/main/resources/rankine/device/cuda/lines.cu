@@ -1,5 +1,5 @@
 // y = Σ Rᵀ S (K₁⁻¹ ⊗ K₂⁻¹ ⊗ K₃⁻¹) S R x over lattices of zones, as LinePlan describes it.
-// The host defines DEGREE, COMPONENTS, THREADS and TILE_DOUBLES.
+// The host defines DEGREE, COMPONENTS, THREADS, TILE_DOUBLES, LONG_LINES and RUN_UP.
 
 struct Move {
   const double* x;
@@ -69,36 +69,83 @@ struct Solve {
 
 DEVICE constexpr int entry(int i, int j) { return i * (i + 1) / 2 + j; }
 
-// line = L⁻ᵀ D⁻¹ L⁻¹ line. The node between two zones stays in a register.
-DEVICE void solveLine(double* line, int zones, const double* factors) {
-  constexpr int TRIANGLE = (DEGREE + 1) * (DEGREE + 2) / 2;
-  constexpr int AHEAD = DEGREE < 3 ? 4 : DEGREE < 5 ? 2 : 1;
-  double v[DEGREE + 1], carried = line[0];
-  _Pragma("unroll AHEAD") for (int zone = 0; zone < zones; zone++) {
-    const double* triangle = factors + zone * TRIANGLE;
-    double* nodes = line + zone * DEGREE;
-    v[0] = carried;
-    FOR(i, DEGREE) v[i + 1] = nodes[i + 1];
-    FOR(j, DEGREE) {
-      FOR(i, DEGREE + 1) if (i > j) v[i] = fma(__ldg(triangle + entry(i, j)), v[j], v[i]);
-      nodes[j] = v[j] * __ldg(triangle + entry(j, j));
+constexpr int TRIANGLE = (DEGREE + 1) * (DEGREE + 2) / 2;
+
+// The zones whose nodes are fetched together.
+constexpr int AHEAD = DEGREE < 8 ? 8 / DEGREE : 1;
+
+// The two substitutions of L⁻ᵀ D⁻¹ L⁻¹, over the zones from `from` up to `to`. They touch each zone's
+// nodes but its last, and return what the next zone takes as `carried`.
+struct Line {
+  double* nodes;
+  int step;
+  const double* factors;
+
+  __device__ double& at(int zone, int node) const { return nodes[(zone * DEGREE + node) * step]; }
+  __device__ double factor(int zone, int i, int j) const { return __ldg(factors + zone * TRIANGLE + entry(i, j)); }
+
+  template <bool STORES>
+  __device__ double forward(int from, int to, double carried) const {
+    _Pragma("unroll 1") for (; from < to; from += AHEAD) {
+      double v[AHEAD][DEGREE + 1] = {};
+      FOR(k, AHEAD) if (from + k < to) FOR(i, DEGREE) v[k][i] = at(from + k, i);
+      FOR(k, AHEAD) if (const int zone = from + k; zone < to) {
+        v[k][0] += carried;
+        FOR(j, DEGREE) {
+          FOR(i, DEGREE + 1) if (i > j) v[k][i] = fma(factor(zone, i, j), v[k][j], v[k][i]);
+          if (STORES) at(zone, j) = v[k][j] * factor(zone, j, j);
+        }
+        carried = v[k][DEGREE];
+      }
     }
-    carried = v[DEGREE];
+    return carried;
   }
-  carried *= __ldg(factors + zones * TRIANGLE - 1);
-  line[zones * DEGREE] = carried;
-  _Pragma("unroll AHEAD") for (int zone = zones - 1; zone >= 0; zone--) {
-    const double* triangle = factors + zone * TRIANGLE;
-    double* nodes = line + zone * DEGREE;
-    v[DEGREE] = carried;
-    FOR(j, DEGREE) v[j] = nodes[j];
-    FOR(turn, DEGREE) {
-      const int i = DEGREE - turn;
-      FOR(j, DEGREE) if (j < i) v[j] = fma(__ldg(triangle + entry(i, j)), v[i], v[j]);
-      nodes[i - 1] = v[i - 1];
+
+  // Solves for the line's last node.
+  __device__ double turn(int zones, double carried) const {
+    return at(zones, 0) = (at(zones, 0) + carried) * factor(zones - 1, DEGREE, DEGREE);
+  }
+
+  template <bool STORES>
+  __device__ double backward(int from, int to, double carried) const {
+    _Pragma("unroll 1") for (; to > from; to -= AHEAD) {
+      double v[AHEAD][DEGREE + 1] = {};
+      FOR(k, AHEAD) if (to - k > from) FOR(i, DEGREE) v[k][i] = at(to - 1 - k, i);
+      FOR(k, AHEAD) if (const int zone = to - 1 - k; zone >= from) {
+        v[k][DEGREE] = carried;
+        FOR(done, DEGREE) {
+          const int i = DEGREE - done;
+          FOR(j, DEGREE) if (j < i) v[k][j] = fma(factor(zone, i, j), v[k][i], v[k][j]);
+          if (STORES) at(zone, i - 1) = v[k][i - 1];
+        }
+        carried = v[k][0];
+      }
     }
-    carried = v[0];
+    return carried;
   }
+};
+
+DEVICE int firstCopy(const Tile& t, int line) {
+  line += t.firstLine;
+  return t.firstCopy + line % t.stride + line / t.stride * t.stride * t.length;
+}
+
+// Each thread takes a piece of a line. What is carried falls by DEGREE + 1 or more in each zone, so a
+// run-up of RUN_UP zones finds it to round-off.
+DEVICE void solveInPieces(const Tile& t, double* values, const double* factors) {
+  const int mine = threadIdx.x % LONG_LINES, zones = (t.length - 1) / DEGREE;
+  const int piece = (zones - 1) / (THREADS / LONG_LINES) + 1;
+  const int from = threadIdx.x / LONG_LINES * piece, to = min(from + piece, zones);
+  const bool works = mine < t.lines && from < to;
+  const Line line = {values + firstCopy(t, min(mine, t.lines - 1)), t.stride, factors};
+  double carried = works ? line.forward<false>(max(from - RUN_UP, 0), from, 0) : 0;
+  __syncthreads();
+  if (works) carried = line.forward<true>(from, to, carried);
+  if (works && to == zones) line.turn(zones, carried);
+  __syncthreads();
+  if (const int end = min(to + RUN_UP, zones); works) carried = line.backward<false>(to, end, line.at(end, 0));
+  __syncthreads();
+  if (works) line.backward<true>(from, to, carried);
 }
 
 // Calls move(place in the tile, copy) for the thread's nodes. A warp takes consecutive copies: along
@@ -111,15 +158,14 @@ DEVICE void eachNode(const Tile& t, int pitch, Mover move) {
       move(k + k / t.length * (pitch - t.length), first + k);
     }
   } else if (const int step = THREADS / t.lines; threadIdx.x < step * t.lines) {
-    const int mine = threadIdx.x % t.lines, line = t.firstLine + mine;
-    const int first = t.firstCopy + line % t.stride + line / t.stride * t.stride * t.length;
+    const int mine = threadIdx.x % t.lines, first = firstCopy(t, mine);
     _Pragma("unroll 4") for (int node = threadIdx.x / t.lines; node < t.length; node += step) {
       move(mine * pitch + node, first + node * t.stride);
     }
   }
 }
 
-// A block solves one component of a tile in shared memory, a thread to a line.
+// A block solves one component of a tile: in shared memory with a thread to a line, if it fits.
 extern "C" __global__ void __launch_bounds__(THREADS) solveLines(const Solve a) {
   __shared__ double tile[TILE_DOUBLES];
   const int c = blockIdx.x % COMPONENTS;
@@ -128,10 +174,14 @@ extern "C" __global__ void __launch_bounds__(THREADS) solveLines(const Solve a) 
   // An odd pitch keeps the lines in different banks.
   const int pitch = t.length | 1;
   double* values = a.values + c * a.copyCount;
+  const double* factors = a.factors + c * a.factorCount + t.firstFactor;
+  if (pitch > TILE_DOUBLES / LONG_LINES) return solveInPieces(t, values, factors);
   eachNode(t, pitch, [&](int place, int copy) { tile[place] = values[copy]; });
   __syncthreads();
   if (threadIdx.x < t.lines) {
-    solveLine(tile + threadIdx.x * pitch, (t.length - 1) / DEGREE, a.factors + c * a.factorCount + t.firstFactor);
+    const Line line = {tile + threadIdx.x * pitch, 1, factors};
+    const int zones = (t.length - 1) / DEGREE;
+    line.backward<true>(0, zones, line.turn(zones, line.forward<true>(0, zones, 0)));
   }
   __syncthreads();
   eachNode(t, pitch, [&](int place, int copy) { values[copy] = tile[place]; });

@@ -35,6 +35,12 @@ final class FastSolver {
   /** An iteration with either preconditioner, in those of the default solver. */
   private static final double ITERATION_COST = 2.2;
 
+  /** More than that on a tiny mesh, against a GPU's default solver, which is a single launch. */
+  private static final double LAUNCH_COST = 6;
+
+  /** The quadrature points at which half of that is left. */
+  private static final double LAUNCH_POINTS = 2e5;
+
   /** The diagonal costs at least about this for a digit, so a trial below it needs no rival. */
   private static final double UNRIVALLED_COST = 2.8;
 
@@ -197,9 +203,16 @@ final class FastSolver {
       double iterations = (double) outcome.iterations() / layout.components();
       double reached = Math.max(stop.tolerance(), 1e-120) * Math.max(1, outcome.unconverged());
       double digits = Math.max(-StrictMath.log10(reached), Double.MIN_NORMAL);
-      double cost = (isJacobi ? 1 : ITERATION_COST) * iterations / digits;
+      double cost = (isJacobi ? 1 : iterationCost()) * iterations / digits;
       return new Trial(name, isJacobi, cg, scope, iterations, cost);
     }
+  }
+
+  private double iterationCost() {
+    boolean resident =
+        machine.device().isAsynchronous() && machine.comm().size() == 1 && walls == null;
+    double points = (double) spaces.zoneCount() * spaces.shape().points();
+    return ITERATION_COST + (resident ? LAUNCH_COST / (1 + points / LAUNCH_POINTS) : 0);
   }
 
   /** A seeded right-hand side, with a part along every eigenvector. */

@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
-import rankine.device.LinePlan;
 import rankine.fem.Spaces;
 
 /**
@@ -23,7 +22,6 @@ final class LatticeFinder {
   private final ZoneFaces faces;
   private final double[] logMasses;
   private final int dimension;
-  private final int longest;
 
   /** By zone: the number of its lattice, from 1; its orientation; and its place, axis by axis. */
   private final int[] owners;
@@ -42,7 +40,6 @@ final class LatticeFinder {
     this.logMasses = logMasses;
     faces = new ZoneFaces(spaces);
     dimension = spaces.dimension();
-    longest = (LinePlan.MAX_LINE - 1) / spaces.orders().kinematic();
     owners = new int[logMasses.length];
     orientations = new int[owners.length];
     places = new int[owners.length * dimension];
@@ -90,7 +87,7 @@ final class LatticeFinder {
 
   private boolean extend(int direction) {
     int first = members.size();
-    if (extent(direction >> 1) == longest || !claimLayer(direction) || !isKnit(first, direction)) {
+    if (!claimLayer(direction) || !isKnit(first, direction)) {
       while (members.size() > first) {
         owners[members.get(members.size() - 1)] = 0;
         members.elementsCount--;
