@@ -11,7 +11,7 @@ is_archived() { [[ -f $app/archived && $(<"$app/archived") == "$archive_key" ]];
 # for the optimising compiler, and threads that share such counters slow each other tenfold.
 archive() {
   local package early=()
-  for package in fem mesh physics hydro.internal.{setup,solve}; do early+=("-XX:CompileCommand=CompileThresholdScaling,rankine.$package.*::*,0.01"); done
+  for package in fem mesh physics hydro.internal.{setup,solve} device.cpu.internal.zone; do early+=("-XX:CompileCommand=CompileThresholdScaling,rankine.$package.*::*,0.01"); done
   rm -f "$app/rankine.aot"
   env -i PATH="$PATH" ${RANKINE_METIS:+"RANKINE_METIS=$RANKINE_METIS"} "${jvm[@]}" -XX:TieredStopAtLevel=1 "${early[@]}" \
     -Drankine.rehearsal=true "-XX:AOTCacheOutput=$app/new.aot" -jar "$app/rankine.jar" >"$root/target/archive.log" 2>&1 &&

@@ -20,13 +20,24 @@ final class Rehearsal {
   /** The system property with which the launcher asks for it. */
   static final String PROPERTY = "rankine.rehearsal";
 
+  private static final int PROBLEMS = 8;
+
   private Rehearsal() {}
 
   /** Returns the exit status. */
   static int run() {
     // Enough steps for what runs once in a step, and enough zones for two threads on each rank.
     int status = solve(new SingleProcess(), List.of(), "-rs 1 -ms 300 -cfl 0.05 --threads 1");
-    status = Math.max(status, solve(new SingleProcess(), List.of(), "-rs 2 -ms 1 --solver fast --threads 1"));
+    status =
+        Math.max(
+            status, solve(new SingleProcess(), List.of(), "-rs 2 -ms 1 --solver fast --threads 1"));
+    for (int problem = 0; problem < PROBLEMS; problem++) {
+      status =
+          Math.max(
+              status,
+              solve(
+                  new SingleProcess(), List.of(), "-dim 2 -rs 3 -ms 0 --threads 1 -p " + problem));
+    }
     String mesh = Installation.home().resolve("data/cube01_hex.mesh").toString();
     Placement apart =
         new Placement(

@@ -72,7 +72,7 @@ DEVICE constexpr int entry(int i, int j) { return i * (i + 1) / 2 + j; }
 constexpr int TRIANGLE = (DEGREE + 1) * (DEGREE + 2) / 2;
 
 // The zones whose nodes are fetched together.
-constexpr int AHEAD = DEGREE < 8 ? 8 / DEGREE : 1;
+constexpr int AHEAD = DEGREE < 3 ? 6 / DEGREE : DEGREE < 5 ? 2 : 1;
 
 // The two substitutions of L⁻ᵀ D⁻¹ L⁻¹, over the zones from `from` up to `to`. They touch each zone's
 // nodes but its last, and return what the next zone takes as `carried`.
@@ -166,7 +166,7 @@ DEVICE void eachNode(const Tile& t, int pitch, Mover move) {
 }
 
 // A block solves one component of a tile: in shared memory with a thread to a line, if it fits.
-extern "C" __global__ void __launch_bounds__(THREADS) solveLines(const Solve a) {
+extern "C" __global__ void __launch_bounds__(THREADS, 4) solveLines(const Solve a) {
   __shared__ double tile[TILE_DOUBLES];
   const int c = blockIdx.x % COMPONENTS;
   if (a.wanted[c] == 0) return;

@@ -1,12 +1,14 @@
 package rankine.hydro.internal.step;
 
 import java.util.Arrays;
+import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import rankine.comm.Communicator;
+import rankine.device.DeviceVector;
 import rankine.device.DoubleArray;
 import rankine.fem.Rule;
 import rankine.fem.Spaces;
@@ -62,17 +64,23 @@ final class ZoneState {
     return comm.allGather(own).stream().filter(text -> !text.isEmpty()).findFirst().orElse("");
   }
 
-  /** By component and node. */
+  /** By component and node. It reads only the stretch of rows that the zone's lie in. */
   private double[][] nodes(Vector position) {
     int nodes = spaces.shape().nodes();
-    int[] rows = spaces.restriction().nodeRows();
-    return Arrays.stream(position.read())
-        .map(
-            component ->
-                IntStream.range(0, nodes)
-                    .mapToDouble(node -> component[rows[spaces.batching().at(zone, nodes, node)]])
-                    .toArray())
-        .toArray(double[][]::new);
+    int[] nodeRows = spaces.restriction().nodeRows();
+    int[] rows =
+        IntStream.range(0, nodes)
+            .map(node -> nodeRows[spaces.batching().at(zone, nodes, node)])
+            .toArray();
+    IntSummaryStatistics range = Arrays.stream(rows).summaryStatistics();
+    double[] stretch = new double[range.getMax() - range.getMin() + 1];
+    DeviceVector local = position.local();
+    double[][] values = new double[local.components()][];
+    for (int c = 0; c < values.length; c++) {
+      local.data().read((long) c * local.stride() + range.getMin(), stretch, stretch.length);
+      values[c] = Arrays.stream(rows).mapToDouble(row -> stretch[row - range.getMin()]).toArray();
+    }
+    return values;
   }
 
   private double[] own(DoubleArray batched, int items) {
