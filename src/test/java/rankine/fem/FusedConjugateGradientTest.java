@@ -122,6 +122,7 @@ class FusedConjugateGradientTest {
     "cpu, 1, 5, 3, 2, 2",
     "cpu, 5, 1, 3, 2, 2",
     "cpu, 3, 3, 3, 3, 2",
+    "cpu2, 2, 3, 3, 2, 4",
     "cpu1, 2, 4, 3, 1, 4",
     "cpu2, 2, 2, 2, 4, 4",
     "cpu8, 3, 2, 2, 2, 5",

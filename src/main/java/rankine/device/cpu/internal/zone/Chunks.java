@@ -1,5 +1,6 @@
 package rankine.device.cpu.internal.zone;
 
+import java.util.Arrays;
 import rankine.device.DeviceVector;
 import rankine.device.DoubleArray;
 import rankine.device.Restriction;
@@ -41,21 +42,36 @@ final class Chunks {
     stride = DeviceVector.strideFor(restriction.fixed().length);
     int batches = restriction.batches();
     threads = Math.clamp(batches, 1, team.partsFor((long) batches * lanes * shape.points(), GRAIN));
+    parts =
+        Arrays.stream(cuts(0))
+            .map(cuts -> new CpuRestriction(restriction, shape, cuts))
+            .toArray(CpuRestriction[]::new);
+  }
+
+  /**
+   * By part: each thread's first batch, and the end of the last.
+   *
+   * @param otherWork what the first thread does while the interior is swept, in points
+   */
+  int[][] cuts(long otherWork) {
+    int batches = restriction.batches();
+    int borderBatches = restriction.endBatch(Restriction.Part.BORDER);
+    int spared =
+        Math.clamp(
+            otherWork / lanes / shape.points(),
+            0,
+            (batches - borderBatches) / Math.max(1, threads - 1));
     int[] border = new int[threads + 1];
     int[] interior = new int[threads + 1];
-    int borderBatches = restriction.endBatch(Restriction.Part.BORDER);
     interior[0] = borderBatches;
     for (int thread = 1; thread <= threads; thread++) {
       // The interior evens out what the border leaves uneven.
       border[thread] = Ints.shareStart(borderBatches, threads, thread);
-      int even = borderBatches + Ints.shareStart(batches, threads, thread) - border[thread];
-      interior[thread] = Math.clamp(even, interior[thread - 1], batches);
+      int end = Ints.shareStart(batches + spared, threads, thread) - spared;
+      interior[thread] =
+          Math.clamp(borderBatches + end - border[thread], interior[thread - 1], batches);
     }
-    parts =
-        new CpuRestriction[] {
-          new CpuRestriction(restriction, shape, border),
-          new CpuRestriction(restriction, shape, interior)
-        };
+    return new int[][] {border, interior};
   }
 
   static int number(Restriction.Part part) {

@@ -26,6 +26,9 @@ final class CpuHookedSweep implements HookedSweep {
   /** Each thread that writes scripts needs an int for every row of the rank. */
   private static final int MOST_AUTHORS = 8;
 
+  /** The first thread's copying of a value in a message costs as much as so many points. */
+  private static final long POINTS_PER_SENT_VALUE = 3;
+
   private final HookPlans plans;
   private final Chunks chunks;
   private final Team team;
@@ -50,7 +53,8 @@ final class CpuHookedSweep implements HookedSweep {
     exchange = rows.exchange();
     diagonal = rows.diagonal();
     HaloPlan halo = exchange == null ? HaloPlan.adding(new int[0], new int[0]) : exchange.plan();
-    Sharing sharing = new Sharing(chunks, plans.components, halo);
+    int[][] cuts = chunks.cuts(POINTS_PER_SENT_VALUE * plans.components * halo.sent().length);
+    Sharing sharing = new Sharing(chunks, cuts, plans.components, halo);
     WorkerScripts[] scripts = new WorkerScripts[threads];
     int authors = Math.min(threads, MOST_AUTHORS);
     team.run(

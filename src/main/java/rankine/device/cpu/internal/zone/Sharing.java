@@ -56,6 +56,9 @@ final class Sharing {
 
   final BitSet rows = new BitSet();
 
+  /** The workers' batches, as {@link Chunks#cuts} gives them. */
+  final int[][] cuts;
+
   private final int components;
   private final int threads;
   private final HaloPlan halo;
@@ -71,9 +74,10 @@ final class Sharing {
   /** By reader and writer: where the section starts. The last entry ends the board. */
   private final int[] sections;
 
-  Sharing(Chunks chunks, int components, HaloPlan halo) {
+  Sharing(Chunks chunks, int[][] cuts, int components, HaloPlan halo) {
     this.components = components;
     this.halo = halo;
+    this.cuts = cuts;
     threads = chunks.threads();
     int count = chunks.restriction.fixed().length;
     starts = new int[count + 1];
@@ -98,9 +102,8 @@ final class Sharing {
     int[] last = new int[starts.length];
     IntArrayList later = new IntArrayList();
     for (int thread = 0; thread < threads; thread++) {
-      for (CpuRestriction part : chunks.parts) {
-        int end = thread < part.chunks() ? part.start(thread + 1) * perBatch : 0;
-        for (int at = end == 0 ? 0 : part.start(thread) * perBatch; at < end; at++) {
+      for (int[] part : cuts) {
+        for (int at = part[thread] * perBatch, end = part[thread + 1] * perBatch; at < end; at++) {
           int row = nodeRows[at];
           if (last[row] != 0 && last[row] != thread + 1) {
             later.add(row, last[row] - 1, thread);

@@ -52,9 +52,7 @@ final class WorkerScripts {
     List<Group> groups = new ArrayList<>();
     int[] partStarts = new int[chunks.parts.length + 1];
     for (int k = 0; k < chunks.parts.length; k++) {
-      if (thread < chunks.parts[k].chunks()) {
-        listGroups(chunks.parts[k], thread, blocks, table, groups);
-      }
+      listGroups(sharing.cuts[k][thread], sharing.cuts[k][thread + 1], blocks, table, groups);
       partStarts[k + 1] = groups.size();
     }
     rows = blocks.rows.toArray();
@@ -94,13 +92,12 @@ final class WorkerScripts {
     return spans;
   }
 
-  private void listGroups(
-      CpuRestriction part, int thread, Blocks blocks, PairTable table, List<Group> groups) {
+  private void listGroups(int start, int end, Blocks blocks, PairTable table, List<Group> groups) {
     int[] nodeRows = chunks.restriction.nodeRows();
     int perBatch = chunks.shape.nodes() * lanes;
     IntArrayList packed = new IntArrayList();
     IntArrayList loose = new IntArrayList();
-    for (int from = part.start(thread), end = part.start(thread + 1), to; from < end; from = to) {
+    for (int from = start, to; from < end; from = to) {
       to = Math.min(end, from + plans.groupDoubles / perBatch);
       int firstBlock = blocks.count();
       for (int place = 0, at = from * perBatch; at < to * perBatch; at += lanes, place += lanes) {
