@@ -90,6 +90,7 @@ class RemapRunTest {
           gravity = [1, 0]                                | { type = 'slip' }, { attribute = 'x_low', type = 'piston', velocity = [0.2, 0] }
           gravity = [1, 0]                                | { type = 'slip' }, { attribute = 'x_low', type = 'piston', velocity = ['t * y', 0] }
           mesh.symmetry = 'axisymmetric'                  | { type = 'slip' }
+          mesh.transform = ['x + y * y * (1 + x) / 4', 'y'] | { type = 'slip' }, { attribute = 'x_low', type = 'piston', velocity = [0.2, 0] }
           """)
   void massesStayAndTheWorkExplainsTheEnergy(String more, String boundary) {
     Remapped run = Remapped.of(brief(VORTEX + BOX + more + "\nboundary = [" + boundary + "]"));

@@ -122,10 +122,29 @@ public final class CurvedWalls implements Remap.Curves, AutoCloseable {
 
   @Override
   public void turnTo(Vector position) {
+    turn(position);
+  }
+
+  /** Sets the projectors, and returns them by slider. */
+  private double[][][] turn(Vector position) {
     double[][] x = rows.read(position);
-    double[][] matrices = new double[places.length][];
-    Arrays.setAll(matrices, i -> Small.flat(Slip.projector(normals(i, x[places[i]]))));
-    setProjectors(matrices);
+    double[][][] matrices = new double[places.length][][];
+    Arrays.setAll(matrices, i -> Slip.projector(normals(i, x[places[i]])));
+    setProjectors(Arrays.stream(matrices).map(Small::flat).toArray(double[][]::new));
+    return matrices;
+  }
+
+  @Override
+  public void project(Vector position, Vector vector) {
+    double[][][] matrices = turn(position);
+    double[][] values = rows.read(vector);
+    double[][] changes = new double[values.length][dimension];
+    for (int i = 0; i < places.length; i++) {
+      double[] value = values[places[i]];
+      changes[places[i]] = Small.plus(Small.times(matrices[i], value), -1, value);
+    }
+    rows.stage(changes);
+    rows.addStaged(vector);
   }
 
   @Override

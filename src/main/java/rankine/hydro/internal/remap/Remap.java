@@ -54,20 +54,17 @@ public final class Remap implements AutoCloseable {
    * @param projectors of the walls that follow no axis
    * @param pinned rows that a remesh must leave in place
    */
-  public record Walls(Optional<WallKernels> projectors, Optional<Curves> curves, BitSet pinned) {
-    /** Turns the vector along the walls as they lie at that position. Collective. */
-    void project(Vector position, Vector vector) {
-      curves.ifPresent(walls -> walls.turnTo(position));
-      projectors.ifPresent(walls -> walls.project(vector.local()));
-    }
-  }
+  public record Walls(Optional<WallKernels> projectors, Optional<Curves> curves, BitSet pinned) {}
 
-  /** Sets the projectors of the nodes that slide along curved walls. */
+  /** The nodes that slide along curved walls. */
   public interface Curves {
-    /** To the walls' tangents at that position. */
+    /** Sets their projectors to the walls' tangents at that position. */
     void turnTo(Vector position);
 
-    /** To the identity. */
+    /** The same, and projects the vector at these nodes alone. */
+    void project(Vector position, Vector vector);
+
+    /** Sets their projectors to the identity. */
     void release();
   }
 
@@ -214,9 +211,7 @@ public final class Remap implements AutoCloseable {
     }
     Vector position = work.state().position();
     position.combine(position, 1, work.shift);
-    if (work.hasCurves) {
-      walls.project(position, work.state().velocity());
-    }
+    walls.curves().ifPresent(curves -> curves.project(position, work.state().velocity()));
     rebuild.run();
     return new Outcome(substeps, halvings, iterations, unconverged);
   }

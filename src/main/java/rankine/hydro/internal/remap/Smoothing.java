@@ -55,10 +55,10 @@ final class Smoothing {
       walls.projectors().ifPresent(kernels -> kernels.project(work.scratch.local()));
       work.shift.combine(work.shift, 0.5, work.scratch);
     }
-    if (work.hasCurves) {
+    if (walls.curves().isPresent()) {
       // The tangent at a chord's middle leads back to the wall.
       work.scratch.combine(position, 0.5, work.shift);
-      walls.project(work.scratch, work.shift);
+      walls.curves().get().project(work.scratch, work.shift);
     }
   }
 

@@ -17,6 +17,9 @@ final class WallTrials {
         public void turnTo(Vector position) {}
 
         @Override
+        public void project(Vector position, Vector vector) {}
+
+        @Override
         public void release() {}
       };
 
