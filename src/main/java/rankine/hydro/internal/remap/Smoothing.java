@@ -11,7 +11,8 @@ import rankine.linalg.Vector;
 
 /**
  * The smooth target: k² damped Jacobi sweeps on the displacement s = x - x0, over the links between
- * neighbouring nodes on the zones' lattice lines, each weighed by ω = 1 / its first length.
+ * neighbouring nodes on the zones' lattice lines, each weighed by ω = 1 / its first length. A
+ * {@link Barrier} keeps them from crushing zones.
  */
 final class Smoothing {
   private final Workspace work;

@@ -12,7 +12,7 @@ class RemapGpuTest {
   @ParameterizedTest(name = "{0}D, {1} zones, -ok {2} -ot {3}, {4}, mixed: {5}")
   @CsvSource({
     "3, 5, 2, 1, PLANAR, true",
-    "3, 2, 5, 4, PLANAR, false",
+    "3, 2, 6, 5, PLANAR, false",
     "2, 7, 3, 2, AXISYMMETRIC, true",
     "1, 70, 2, 1, PLANAR, true"
   })

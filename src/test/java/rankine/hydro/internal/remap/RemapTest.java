@@ -183,6 +183,13 @@ class RemapTest {
     assertTrue(least > 0.05 && least < 0.5, "the least volume is " + least + " of what it was");
   }
 
+  @Test
+  void theNumberingOfVerticesDoesNotChangeTheBarrier() {
+    Trial.Result plain = WallTrials.dented(Trial.of(Meshes.box(2, 4), 0, 2, 1), 8);
+    Trial.Result shuffled = WallTrials.dented(trial("shuffled", 2, 4, 2, 1).on("cpu", 1, 3), 8);
+    assertEquals(0, Sample.difference(plain.after(), shuffled.after()), 1e-9);
+  }
+
   private static double leastVolume(List<Sample> samples) {
     return -Sample.most(samples, at -> -at.volume());
   }
