@@ -49,7 +49,7 @@ public record Axis(String name, boolean logarithmic) {
     return styled(axis);
   }
 
-  /** A linear axis over just that range, with about so many ticks or fewer, but two if there is room. */
+  /** A linear axis over just that range, with about so many ticks, and two if there is room. */
   NumberAxis over(Range range, int ticks) {
     NumberAxis axis = new NumberAxis();
     double size = Math.max(Math.abs(range.low()), Math.abs(range.high()));
