@@ -18,7 +18,7 @@ final class Barrier {
   /** t, as a share of the mesh's greatest r if that is below 1. A strong shock in air has 1/6. */
   private static final double ONSET = 0.15;
 
-  /** Against the links, whose pull then balances the pressure near r = 0.6 t. */
+  /** Against the links, whose pull then balances the pressure near r = t / 2. */
   private static final double STRENGTH = 4;
 
   /** The diagonal is raised by this factor, which keeps the sweeps stable. */

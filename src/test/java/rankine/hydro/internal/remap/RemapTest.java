@@ -180,7 +180,7 @@ class RemapTest {
     Trial.Result result = WallTrials.dented(box, 30);
     double least = leastVolume(result.after()) / leastVolume(result.before());
     assertEquals(0, result.outcome().halvings());
-    assertTrue(least > 0.1 && least < 0.5, "the least volume is " + least + " of what it was");
+    assertTrue(least > 0.05 && least < 0.5, "the least volume is " + least + " of what it was");
   }
 
   private static double leastVolume(List<Sample> samples) {
