@@ -177,6 +177,10 @@ record Report(Console out) {
     if (job.ranks() > 1) {
       timers(result.timers());
     }
+    departures(job);
+  }
+
+  private void departures(Job job) {
     otherSolver(job)
         .ifPresent(
             solver ->
@@ -184,7 +188,7 @@ record Report(Console out) {
                     "Not comparable with Laghos: "
                         + solver
                         + " does other work in the velocity solve."));
-    if (result.remaps().isPresent()) {
+    if (job.options().remapping().isOn()) {
       out.say("Not comparable with Laghos: --remap changes the mesh and the masses.");
     }
   }
