@@ -16,6 +16,9 @@ public interface FastKernels {
   /** The mean size of lattices, in zones with that many rows each, from which line solves pay. */
   int leastLatticeZones(int rowsPerZone);
 
+  /** What an iteration with them costs on a large mesh, in iterations of the default solver. */
+  double iterationCost(LinePlan plan);
+
   /**
    * products[c × count + i] = Σ weights × vector_c × others[i]_c over this rank's rows.
    *

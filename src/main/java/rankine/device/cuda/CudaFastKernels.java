@@ -31,6 +31,12 @@ final class CudaFastKernels implements FastKernels {
     return Math.max(10, 1000 / rowsPerZone);
   }
 
+  /** Long lines make a large 2D mesh, on which the default solver also needs few iterations. */
+  @Override
+  public double iterationCost(LinePlan plan) {
+    return CudaLineSolves.hasLongLines(plan) ? 8 : 3.5;
+  }
+
   private static long address(DeviceVector vector, int component) {
     return CudaArray.address(vector.data(), (long) component * vector.stride());
   }

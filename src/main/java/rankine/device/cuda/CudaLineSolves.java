@@ -91,10 +91,20 @@ final class CudaLineSolves implements FastKernels.LineSolves {
     return KernelSource.of("lines", definitions, "lines.cu");
   }
 
+  static boolean hasLongLines(LinePlan plan) {
+    return plan.lines().stream()
+        .flatMap(List::stream)
+        .anyMatch(lines -> linesThatFit(lines) < LONG_LINES);
+  }
+
+  private static int linesThatFit(LinePlan.Lines lines) {
+    return TILE_DOUBLES / (lines.length() | 1);
+  }
+
   private static int[] tiles(List<LinePlan.Lines> lattices) {
     IntArrayList words = new IntArrayList();
     for (LinePlan.Lines lines : lattices) {
-      int most = Math.clamp(TILE_DOUBLES / (lines.length() | 1), LONG_LINES, TILE_LINES);
+      int most = Math.clamp(linesThatFit(lines), LONG_LINES, TILE_LINES);
       for (int first = 0; first < lines.count(); first += most) {
         words.add(lines.firstCopy(), first, Math.min(most, lines.count() - first));
         words.add(lines.stride(), lines.length(), lines.firstFactor());

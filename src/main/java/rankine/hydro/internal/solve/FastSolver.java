@@ -7,6 +7,7 @@ import java.util.SplittableRandom;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import rankine.device.FastKernels;
+import rankine.device.LinePlan;
 import rankine.device.MemoryScope;
 import rankine.device.ZoneKernels;
 import rankine.fem.PartialAssembly;
@@ -32,10 +33,10 @@ final class FastSolver {
   /** A guess costs most of an iteration, and saves none in a solve that is this short. */
   private static final int FEW_ITERATIONS = 3;
 
-  /** An iteration with either preconditioner, in those of the default solver. */
-  private static final double ITERATION_COST = 2.2;
+  /** An iteration with the zone-wise preconditioner, in those of the default solver. */
+  private static final double ZONE_WISE_COST = 2.2;
 
-  /** More than that on a tiny mesh, against a GPU's default solver, which is a single launch. */
+  /** What launches add to it on a tiny mesh, beside a GPU's default solver, which has only one. */
   private static final double LAUNCH_COST = 6;
 
   /** The quadrature points at which half of that is left. */
@@ -145,13 +146,15 @@ final class FastSolver {
       Trial zoneWise =
           attempt(
               "a zone-wise preconditioner, as line solves would not pay here",
+              ZONE_WISE_COST,
               () -> assembly.operator(operators.preconditioner(diagonal)));
       best = best == null ? zoneWise : best.orCheaper(zoneWise);
     }
     return best.cost <= UNRIVALLED_COST
         ? best
         : best.orCheaper(
-            attempt("the default solver's diagonal, as no other preconditioner pays here", null));
+            attempt(
+                "the default solver's diagonal, as no other preconditioner pays here", 1, null));
   }
 
   /** Empty where the lattices are too small. */
@@ -164,15 +167,14 @@ final class FastSolver {
         && spaces.mesh().zoneCount() < count * kernels.leastLatticeZones(rowsPerZone)) {
       return Optional.empty();
     }
-    int stride = inverse.local().stride();
+    LinePlan plan =
+        LinePlanner.plan(
+            spaces, lattices, masses, survey.zoneDiagonals, diagonal, inverse.local().stride());
     return Optional.of(
         attempt(
             "line solves on " + Text.count(count, "lattice") + " of zones",
-            () ->
-                summed(
-                    kernels.lineSolves(
-                        LinePlanner.plan(
-                            spaces, lattices, masses, survey.zoneDiagonals, diagonal, stride)))));
+            machine.comm().max(kernels.iterationCost(plan)),
+            () -> summed(kernels.lineSolves(plan))));
   }
 
   private Operator summed(FastKernels.LineSolves solves) {
@@ -184,7 +186,8 @@ final class FastSolver {
   }
 
   /** Solves once with that preconditioner, or with the diagonal. */
-  private Trial attempt(String name, @Nullable Supplier<Operator> preconditioner) {
+  private Trial attempt(
+      String name, double iterationCost, @Nullable Supplier<Operator> preconditioner) {
     boolean isJacobi = preconditioner == null;
     MemoryScope scope = machine.device().scope();
     ConjugateGradient cg =
@@ -203,16 +206,16 @@ final class FastSolver {
       double iterations = (double) outcome.iterations() / layout.components();
       double reached = Math.max(stop.tolerance(), 1e-120) * Math.max(1, outcome.unconverged());
       double digits = Math.max(-StrictMath.log10(reached), Double.MIN_NORMAL);
-      double cost = (isJacobi ? 1 : iterationCost()) * iterations / digits;
+      double cost = (iterationCost + (isJacobi ? 0 : launchCost())) * iterations / digits;
       return new Trial(name, isJacobi, cg, scope, iterations, cost);
     }
   }
 
-  private double iterationCost() {
+  private double launchCost() {
     boolean resident =
         machine.device().isAsynchronous() && machine.comm().size() == 1 && walls == null;
     double points = (double) spaces.zoneCount() * spaces.shape().points();
-    return ITERATION_COST + (resident ? LAUNCH_COST / (1 + points / LAUNCH_POINTS) : 0);
+    return resident ? LAUNCH_COST / (1 + points / LAUNCH_POINTS) : 0;
   }
 
   /** A seeded right-hand side, with a part along every eigenvector. */

@@ -60,6 +60,11 @@ public final class CpuFastKernels implements FastKernels {
     return 10;
   }
 
+  @Override
+  public double iterationCost(LinePlan plan) {
+    return 2.2;
+  }
+
   /** scratch[i] += weight × vector × term i; or vector = Σ scratch[i] × term i. */
   private Plan plan(int count, boolean products) {
     @Nullable Plan[] known = products ? productPlans : sumPlans;
