@@ -11,6 +11,7 @@ import java.util.BitSet;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import rankine.device.cpu.internal.codegen.CpuArray;
 import rankine.device.cpu.internal.codegen.Frame;
 import rankine.device.cpu.internal.codegen.Script;
 import rankine.device.cpu.internal.codegen.Stage;
@@ -39,6 +40,18 @@ public final class MachineCode {
 
   private static final MethodHandle CALL_WITH_FEW = callHandle(FEW);
   private static final MethodHandle CALL_WITH_ALL = callHandle(Frame.SLOTS);
+
+  // A handle's first call initialises its stub. Code that is compiled before that would try it
+  // again
+  // in every call, with an atomic write for which all threads contend.
+  static {
+    Frame frame = new Frame(0);
+    MemorySegment nothing = MemorySegment.ofArray(new int[] {Script.STOP});
+    for (int slot = 1; slot <= FEW && isAllowed(); slot++) {
+      frame.bind(slot, new CpuArray(0), 0);
+      run(nothing, 0, nothing, frame);
+    }
+  }
 
   private MachineCode() {}
 
