@@ -176,6 +176,14 @@ class AnyMpiTest {
     assertTrue(run.err().contains("is saved; go on with --restart"), run.err());
   }
 
+  /** MPICH's launcher kills the other ranks at once when one has gone. */
+  @Test
+  void aJobThatIsEndedLeavesItsRecord() throws IOException, InterruptedException {
+    Path record = folder.resolve("run.json");
+    signal("TERM", mpich() + " -n 2", "--json " + record);
+    assertEquals("ended by a signal", RecordTest.read(record).get("error").getAsString());
+  }
+
   @Test
   void lostOutputIsAFailure() throws IOException, InterruptedException {
     rankine("sh -c 'exec \"$@\" >/dev/full' sh", "--version").failed(1, "standard output");

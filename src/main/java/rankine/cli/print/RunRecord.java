@@ -3,9 +3,11 @@ package rankine.cli.print;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import rankine.cli.flags.Flag;
@@ -23,6 +25,8 @@ import rankine.support.RunFailedException;
  * for bad input.
  */
 public final class RunRecord {
+  private static final Duration LINGER = Duration.ofSeconds(2);
+
   private final JsonRecord fields = new JsonRecord();
   private final Communicator comm;
   private final Console console;
@@ -117,7 +121,8 @@ public final class RunRecord {
       return;
     }
     // A time limit ends rank 0 by a signal, and so does the failure of another rank.
-    Thread onSignal = new Thread(() -> writeFailure("ended by a signal"));
+    Thread onSignal =
+        new Thread(comm.rank() == 0 ? () -> writeFailure("ended by a signal") : this::linger);
     Runtime.getRuntime().addShutdownHook(onSignal);
     try {
       work.run();
@@ -129,6 +134,15 @@ public final class RunRecord {
     } catch (RuntimeException | Error e) {
       writeFailure(e instanceof RunFailedException ? String.valueOf(e.getMessage()) : e.toString());
       throw e;
+    }
+  }
+
+  /**
+   * A launcher kills all ranks as soon as one has gone, so the others give rank 0 time to write.
+   */
+  private void linger() {
+    if (close()) {
+      LockSupport.parkNanos(LINGER.toNanos());
     }
   }
 
