@@ -15,7 +15,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import rankine.comm.SingleProcess;
-import rankine.comm.internal.ThreadWorld;
 import rankine.linalg.Machines;
 import rankine.linalg.Vector;
 import rankine.support.Text;
@@ -49,26 +48,23 @@ class DslashTest {
   })
   void matchesThePlainLoop(String device, String extents, String grid, int forced, boolean single) {
     int ranks = Arrays.stream(numbers(grid)).reduce(1, (a, b) -> a * b);
-    ThreadWorld.run(
+    Machines.onRanks(
         ranks,
-        comm ->
-            Machines.on(
-                device,
-                2,
-                comm,
-                machine -> {
-                  PeriodicLattice lattice =
-                      new PeriodicLattice(numbers(extents), numbers(grid), forced, comm.rank());
-                  LatticeField source = LatticeField.seeded(7);
-                  try (Dslash dslash = new Dslash(machine, lattice, single, LINKS)) {
-                    double[][] result = dslash.read(applied(dslash, dslash.field(source)));
-                    PlainDslash plain = new PlainDslash(lattice, LINKS, source);
-                    assertEquals(0, plain.error(machine, result), single ? 1e-6 : 1e-14);
-                    result[5][0] += 0.01;
-                    assertTrue(plain.error(machine, result) > 1e-4);
-                  }
-                  return true;
-                }));
+        device,
+        2,
+        machine -> {
+          PeriodicLattice lattice =
+              new PeriodicLattice(numbers(extents), numbers(grid), forced, machine.comm().rank());
+          LatticeField source = LatticeField.seeded(7);
+          try (Dslash dslash = new Dslash(machine, lattice, single, LINKS)) {
+            double[][] result = dslash.read(applied(dslash, dslash.field(source)));
+            PlainDslash plain = new PlainDslash(lattice, LINKS, source);
+            assertEquals(0, plain.error(machine, result), single ? 1e-6 : 1e-14);
+            result[5][0] += 0.01;
+            assertTrue(plain.error(machine, result) > 1e-4);
+          }
+          return true;
+        });
   }
 
   @Test
@@ -103,28 +99,25 @@ class DslashTest {
   @ParameterizedTest
   @ValueSource(strings = {"cpu", "cuda"})
   void isAntiHermitian(String device) {
-    ThreadWorld.run(
+    Machines.onRanks(
         2,
-        comm ->
-            Machines.on(
-                device,
-                1,
-                comm,
-                machine -> {
-                  try (Dslash dslash =
-                      new Dslash(
-                          machine,
-                          new PeriodicLattice(EXTENTS, new int[] {2, 1, 1, 1}, 4, comm.rank()),
-                          false,
-                          LINKS)) {
-                    Vector phi = dslash.field(LatticeField.seeded(2));
-                    Vector psi = dslash.field(LatticeField.seeded(3));
-                    double product = phi.dot(applied(dslash, psi));
-                    assertNotEquals(0, product, 1);
-                    assertEquals(-product, applied(dslash, phi).dot(psi), 1e-10);
-                  }
-                  return true;
-                }));
+        device,
+        1,
+        machine -> {
+          try (Dslash dslash =
+              new Dslash(
+                  machine,
+                  new PeriodicLattice(EXTENTS, new int[] {2, 1, 1, 1}, 4, machine.comm().rank()),
+                  false,
+                  LINKS)) {
+            Vector phi = dslash.field(LatticeField.seeded(2));
+            Vector psi = dslash.field(LatticeField.seeded(3));
+            double product = phi.dot(applied(dslash, psi));
+            assertNotEquals(0, product, 1);
+            assertEquals(-product, applied(dslash, phi).dot(psi), 1e-10);
+          }
+          return true;
+        });
   }
 
   /** G v, or G† v, for a unitary G(x): a seeded reflection after seeded phases. */

@@ -18,7 +18,6 @@ import rankine.cli.flags.CaseOptions;
 import rankine.cli.solve.FastSolverHint;
 import rankine.cli.solve.Job;
 import rankine.cli.solve.SolveCommand;
-import rankine.comm.internal.ThreadWorld;
 import rankine.hydro.Observer;
 import rankine.hydro.Simulation;
 import rankine.linalg.Machines;
@@ -41,25 +40,22 @@ class FastSolverTest {
       Machines.assumeGpu();
     }
     Job job = job(flags, ranks);
-    return ThreadWorld.run(
+    return Machines.onRanks(
             ranks,
-            comm ->
-                Machines.on(
-                    device,
-                    1,
-                    comm,
-                    machine -> {
-                      StringBuilder notes = new StringBuilder();
-                      try (Simulation run =
-                          Simulation.of(machine, job.mesh(), job.settings(), notes::append)) {
-                        run.run(watch.apply(job));
-                        return new Tally(
-                            run.velocityIterations(),
-                            run.clock().attempts(),
-                            run.energyNorm(),
-                            notes.toString());
-                      }
-                    }))
+            device,
+            1,
+            machine -> {
+              StringBuilder notes = new StringBuilder();
+              try (Simulation run =
+                  Simulation.of(machine, job.mesh(), job.settings(), notes::append)) {
+                run.run(watch.apply(job));
+                return new Tally(
+                    run.velocityIterations(),
+                    run.clock().attempts(),
+                    run.energyNorm(),
+                    notes.toString());
+              }
+            })
         .getFirst();
   }
 

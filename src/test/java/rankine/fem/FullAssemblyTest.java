@@ -11,7 +11,6 @@ import java.util.stream.DoubleStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import rankine.comm.internal.ThreadWorld;
 import rankine.device.DeviceVector;
 import rankine.device.DoubleArray;
 import rankine.device.ZoneKernels;
@@ -143,21 +142,18 @@ class FullAssemblyTest {
             : new BoxMesh(
                 LongStream.rangeClosed(1, dimension).toArray(),
                 DoubleStream.generate(() -> 1).limit(dimension).toArray());
-    ThreadWorld.run(
+    Machines.onRanks(
         ranks,
-        comm ->
-            Machines.on(
-                device,
-                ranks == 1 ? 2 : 1,
-                comm,
-                machine -> {
-                  try (Box box = new Box(machine, base, degree)) {
-                    checkForce(box);
-                    checkVelocityMass(box);
-                    checkEnergyMass(box);
-                  }
-                  return 0;
-                }));
+        device,
+        ranks == 1 ? 2 : 1,
+        machine -> {
+          try (Box box = new Box(machine, base, degree)) {
+            checkForce(box);
+            checkVelocityMass(box);
+            checkEnergyMass(box);
+          }
+          return 0;
+        });
   }
 
   private static void checkForce(Box box) {

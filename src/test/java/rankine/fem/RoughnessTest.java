@@ -7,7 +7,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
-import rankine.comm.internal.ThreadWorld;
 import rankine.device.Batching;
 import rankine.linalg.Machine;
 import rankine.linalg.Machines;
@@ -49,21 +48,18 @@ class RoughnessTest {
                 Arrays.copyOf(new long[] {1, 1, 1}, dimension),
                 Arrays.copyOf(new double[] {1, 1, 1}, dimension));
     MeshPlan plan = new MeshPlan(mesh, 2, 0, new Partitioning.Graph());
-    ThreadWorld.run(
+    Machines.onRanks(
         ranks,
-        comm ->
-            Machines.on(
-                device,
-                1,
-                comm,
-                machine ->
-                    check(
-                        machine,
-                        new Spaces(
-                            Partitioner.partition(plan, comm, Metis::find, Machines.SILENT),
-                            new Orders(degree, degree - 1, -1),
-                            new Batching(lanes, 1),
-                            comm))));
+        device,
+        1,
+        machine ->
+            check(
+                machine,
+                new Spaces(
+                    Partitioner.partition(plan, machine.comm(), Metis::find, Machines.SILENT),
+                    new Orders(degree, degree - 1, -1),
+                    new Batching(lanes, 1),
+                    machine.comm())));
   }
 
   /** v = 3 x + (8 max(x - ½, 0), 0, 0), on the unit box sheared along its last axis and doubled. */

@@ -100,35 +100,30 @@ class DistributedMatrixTest {
       String device, int ranks, int threads, int rowCount, int columnCount) {
     double[][] dense = dense(rowCount, columnCount);
     List<Long> entries =
-        ThreadWorld.run(
+        Machines.onRanks(
             ranks,
-            comm ->
-                Machines.on(
-                    device,
-                    threads,
-                    comm,
-                    machine -> {
-                      MatrixRows rows = assemble(machine, dense);
-                      try (DistributedMatrix matrix = new DistributedMatrix(machine, rows, 2)) {
-                        Vector x = matrix.domain().vector();
-                        Vector y = matrix.range().vector();
-                        RowPartition columns = rows.columns();
-                        x.write(
-                            new double[][] {
-                              wave(columns.first(), columns.count(), 0),
-                              wave(columns.first(), columns.count(), 1)
-                            });
-                        matrix.multiply(x, y);
-                        matrix.multiply(x, y);
-                        for (int c = 0; c < 2; c++) {
-                          assertArrayEquals(
-                              times(dense, wave(0, columnCount, c), rows.rows()),
-                              y.read()[c],
-                              1e-12);
-                        }
-                      }
-                      return rows.entries();
-                    }));
+            device,
+            threads,
+            machine -> {
+              MatrixRows rows = assemble(machine, dense);
+              try (DistributedMatrix matrix = new DistributedMatrix(machine, rows, 2)) {
+                Vector x = matrix.domain().vector();
+                Vector y = matrix.range().vector();
+                RowPartition columns = rows.columns();
+                x.write(
+                    new double[][] {
+                      wave(columns.first(), columns.count(), 0),
+                      wave(columns.first(), columns.count(), 1)
+                    });
+                matrix.multiply(x, y);
+                matrix.multiply(x, y);
+                for (int c = 0; c < 2; c++) {
+                  assertArrayEquals(
+                      times(dense, wave(0, columnCount, c), rows.rows()), y.read()[c], 1e-12);
+                }
+              }
+              return rows.entries();
+            });
     assertEquals(
         Arrays.stream(dense).flatMapToDouble(Arrays::stream).filter(value -> value != 0).count(),
         entries.stream().mapToLong(Long::longValue).sum());
@@ -168,30 +163,22 @@ class DistributedMatrixTest {
   @CsvSource({"cpu, 1", "cpu, 3", "cuda, 1", "cuda, 2"})
   void conjugateGradientsSolveEachComponent(String device, int ranks) {
     double[][] dense = definite(61);
-    ThreadWorld.run(
+    Machines.onRanks(
         ranks,
-        comm ->
-            Machines.on(
-                device,
-                1,
-                comm,
-                machine -> {
-                  MatrixRows rows = assemble(machine, dense);
-                  RowPartition own = rows.rows();
-                  try (DistributedMatrix matrix = new DistributedMatrix(machine, rows, 2)) {
-                    Vector x = matrix.range().vector();
-                    x.write(
-                        new double[][] {
-                          new double[own.count()], times(dense, wave(0, 61, 1), own)
-                        });
-                    matrix
-                        .solver(rows.diagonal(), new ConjugateGradient.Stop(1e-13, 200))
-                        .solve(x, x);
-                    assertArrayEquals(new double[own.count()], x.read()[0]);
-                    assertArrayEquals(wave(own.first(), own.count(), 1), x.read()[1], 1e-10);
-                  }
-                  return true;
-                }));
+        device,
+        1,
+        machine -> {
+          MatrixRows rows = assemble(machine, dense);
+          RowPartition own = rows.rows();
+          try (DistributedMatrix matrix = new DistributedMatrix(machine, rows, 2)) {
+            Vector x = matrix.range().vector();
+            x.write(new double[][] {new double[own.count()], times(dense, wave(0, 61, 1), own)});
+            matrix.solver(rows.diagonal(), new ConjugateGradient.Stop(1e-13, 200)).solve(x, x);
+            assertArrayEquals(new double[own.count()], x.read()[0]);
+            assertArrayEquals(wave(own.first(), own.count(), 1), x.read()[1], 1e-10);
+          }
+          return true;
+        });
   }
 
   @Test

@@ -2,8 +2,10 @@ package rankine.linalg;
 
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import java.util.List;
 import java.util.function.Function;
 import rankine.comm.Communicator;
+import rankine.comm.internal.ThreadWorld;
 import rankine.device.Device;
 import rankine.device.KernelDump;
 import rankine.device.cpu.CpuDevice;
@@ -46,6 +48,12 @@ public final class Machines {
     try (Machine machine = open(device, threads, comm)) {
       return body.apply(machine);
     }
+  }
+
+  /** Runs the body on each of several ranks, which are threads, and returns their results. */
+  public static <T> List<T> onRanks(
+      int ranks, String device, int threads, Function<Machine, T> body) {
+    return ThreadWorld.run(ranks, comm -> on(device, threads, comm, body));
   }
 
   private static Machine open(String device, int threads, Communicator comm) {

@@ -85,24 +85,19 @@ class TransportTrialTest {
   @ParameterizedTest
   @ValueSource(ints = {1, 2, 3})
   void theRingPassesOnASoundTransportAndFailsOnASilentOne(int ranks) {
-    ThreadWorld.run(
+    Machines.onRanks(
         ranks,
-        comm ->
-            Machines.on(
-                "cpu",
-                1,
-                comm,
-                machine -> {
-                  TransportTrial trial = new TransportTrial(comm, AMPLE);
-                  trial.withinLimit(
-                      "", trial.exchangeAndSum(machine.transport(), machine.device()));
-                  Runnable wrong =
-                      trial.exchangeAndSum(withoutSums(machine.transport()), machine.device());
-                  if (ranks > 1) {
-                    assertThrows(RunFailedException.class, () -> trial.withinLimit("", wrong));
-                  }
-                  return true;
-                }));
+        "cpu",
+        1,
+        machine -> {
+          TransportTrial trial = new TransportTrial(machine.comm(), AMPLE);
+          trial.withinLimit("", trial.exchangeAndSum(machine.transport(), machine.device()));
+          Runnable wrong = trial.exchangeAndSum(withoutSums(machine.transport()), machine.device());
+          if (ranks > 1) {
+            assertThrows(RunFailedException.class, () -> trial.withinLimit("", wrong));
+          }
+          return true;
+        });
   }
 
   private static Transport withoutSums(Transport transport) {

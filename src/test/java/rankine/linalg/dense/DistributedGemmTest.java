@@ -21,7 +21,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 import rankine.bench.GemmCheck;
 import rankine.comm.Communicator.Parcel;
 import rankine.comm.SingleProcess;
-import rankine.comm.internal.ThreadWorld;
 import rankine.device.Precision;
 import rankine.device.cpu.OpenBlas;
 import rankine.device.cuda.Nccl;
@@ -158,24 +157,21 @@ class DistributedGemmTest {
     List<GemmPlan> plans =
         IntStream.range(0, trials).mapToObj(_ -> plan(random, ranks, 60, gpu)).toList();
     Optional<OpenBlas> blas = OpenBlas.find();
-    ThreadWorld.run(
+    Machines.onRanks(
         ranks,
-        comm ->
-            Machines.on(
-                device,
-                ranks < 3 ? 2 : 1,
-                comm,
-                machine -> {
-                  for (int i = 0; i < trials; i++) {
-                    runAndCheck(
-                        machine,
-                        plans.get(i),
-                        i % 2 == 0 ? blas : Optional.empty(),
-                        i % 11 == 10 ? 0 : 1.5 - i % 5,
-                        i % 3 == 0 ? 0 : i % 3 == 1 ? 1 : -0.75);
-                  }
-                  return 0;
-                }));
+        device,
+        ranks < 3 ? 2 : 1,
+        machine -> {
+          for (int i = 0; i < trials; i++) {
+            runAndCheck(
+                machine,
+                plans.get(i),
+                i % 2 == 0 ? blas : Optional.empty(),
+                i % 11 == 10 ? 0 : 1.5 - i % 5,
+                i % 3 == 0 ? 0 : i % 3 == 1 ? 1 : -0.75);
+          }
+          return 0;
+        });
   }
 
   @ParameterizedTest
@@ -192,17 +188,14 @@ class DistributedGemmTest {
         new GemmPlanner(problem, Optional.empty(), Strategy.parse("sk2"))
             .plan(
                 new Resources(ranks, 2, device.equals("cuda"), true, Resources.UNLIMITED, 2 << 20));
-    ThreadWorld.run(
+    Machines.onRanks(
         ranks,
-        comm ->
-            Machines.on(
-                device,
-                2,
-                comm,
-                machine -> {
-                  runAndCheck(machine, plan, Optional.empty(), 2, 0.5);
-                  return 0;
-                }));
+        device,
+        2,
+        machine -> {
+          runAndCheck(machine, plan, Optional.empty(), 2, 0.5);
+          return 0;
+        });
   }
 
   @Test
