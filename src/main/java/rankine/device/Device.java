@@ -84,6 +84,11 @@ public interface Device extends AutoCloseable {
   /** Waits for all kernels. */
   void synchronize();
 
+  /** Empty if the device works in the host's memory. */
+  default Optional<Accelerator> accelerator() {
+    return Optional.empty();
+  }
+
   /** The bytes in use in a memory apart from the host's. */
   long usedBytes();
 

@@ -1,5 +1,6 @@
 package rankine.linalg;
 
+import java.util.Set;
 import rankine.comm.Communicator;
 import rankine.device.Device;
 import rankine.device.KernelDump;
@@ -33,6 +34,11 @@ public record Machine(Communicator comm, Device device, Transport transport, Tea
   }
 
   /** Closes all but the communicator. */
+  /** How many accelerators the ranks use, of which some may share one; 0 on CPUs. Collective. */
+  public int accelerators() {
+    return device.accelerator().map(own -> Set.copyOf(comm.allGather(own.uuid())).size()).orElse(0);
+  }
+
   @Override
   public void close() {
     transport.close();

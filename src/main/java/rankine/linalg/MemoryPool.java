@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import rankine.comm.Communicator;
 import rankine.comm.Placement;
-import rankine.device.cuda.CudaDevice;
+import rankine.device.Accelerator;
 import rankine.support.ControlGroup;
 import rankine.support.Host;
 import rankine.support.Text;
@@ -29,7 +29,8 @@ public record MemoryPool(String name, Kind kind, double free, long ranks) {
   public static List<MemoryPool> gather(Machine machine) {
     Communicator comm = machine.comm();
     List<MemoryPool> pools = new ArrayList<>();
-    if (machine.device() instanceof CudaDevice gpu) {
+    Accelerator gpu = machine.device().accelerator().orElse(null);
+    if (gpu != null) {
       pools.add(
           new MemoryPool(
               "GPU " + gpu.number() + " of " + Host.name(),

@@ -3,12 +3,11 @@ package rankine.linalg;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import rankine.comm.Communicator;
+import rankine.device.Accelerator;
 import rankine.device.CgWorkspace;
 import rankine.device.Device;
 import rankine.device.DoubleArray;
 import rankine.device.Mailbox;
-import rankine.device.cuda.CudaDevice;
-import rankine.device.cuda.DeviceCopy;
 
 /** Messages through MPI, from host buffers or, if MPI is CUDA-aware, from the device's own. */
 public final class MpiTransport implements Transport {
@@ -56,8 +55,9 @@ public final class MpiTransport implements Transport {
   public Channel open(int[] neighbours, int[] sendStarts, int[] receiveStarts) {
     Mailbox out = device.mailbox(sendStarts[neighbours.length], deviceBuffers);
     Mailbox in = device.mailbox(receiveStarts[neighbours.length], deviceBuffers);
-    if (deviceBuffers && comm.size() == 1 && device instanceof CudaDevice gpu) {
-      return new Loopback(out.array(), in.array(), new DeviceCopy(gpu, out.array(), in.array()));
+    Accelerator gpu = device.accelerator().orElse(null);
+    if (deviceBuffers && comm.size() == 1 && gpu != null) {
+      return new Loopback(out.array(), in.array(), gpu.copier(out.array(), in.array()));
     }
     Communicator.Messages messages =
         comm.messages(neighbours, slices(out, sendStarts), slices(in, receiveStarts));

@@ -2,11 +2,9 @@ package rankine.cli.solve;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import rankine.cli.print.Console;
 import rankine.comm.Communicator;
 import rankine.comm.Placement;
-import rankine.device.cuda.CudaDevice;
 import rankine.linalg.Machine;
 
 /** Whether a run's rates may stand beside those of Laghos or of another machine. */
@@ -29,8 +27,7 @@ final class Comparability {
     if (onAnyRank(comm, machine.team().size() > cores + 1e-9)) {
       doubts.add("threads shared a core");
     }
-    if (machine.device() instanceof CudaDevice gpu
-        && Set.copyOf(comm.allGather(gpu.uuid())).size() < comm.size()) {
+    if (machine.device().accelerator().isPresent() && machine.accelerators() < comm.size()) {
       doubts.add("ranks shared a GPU");
     }
     return doubts;

@@ -4,7 +4,6 @@ import java.util.Arrays;
 import java.util.Locale;
 import rankine.bench.GemmCheck;
 import rankine.bench.Repetitions;
-import rankine.device.cuda.CudaDevice;
 import rankine.linalg.Machine;
 import rankine.linalg.dense.BlockCyclic;
 import rankine.linalg.dense.ByteCounts;
@@ -215,7 +214,7 @@ final class GemmReport {
   }
 
   private String onGpu(String text) {
-    return machine.device() instanceof CudaDevice ? text : "";
+    return machine.device().accelerator().isPresent() ? text : "";
   }
 
   /** Runs the work, and reports the growth that the system sees, the JVM's and libraries' too. */

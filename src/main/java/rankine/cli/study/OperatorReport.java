@@ -2,13 +2,11 @@ package rankine.cli.study;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Collectors;
 import rankine.bench.Repetitions;
 import rankine.cli.machine.MemoryUse;
 import rankine.cli.print.JsonRecord;
 import rankine.comm.Communicator;
-import rankine.device.cuda.CudaDevice;
 import rankine.linalg.Machine;
 import rankine.support.Host;
 import rankine.support.Text;
@@ -39,18 +37,12 @@ final class OperatorReport {
   void rates(Repetitions time, long flops, long bytes, List<Count> counts) {
     double gigaflops = comm.sum((double) flops) / time.median() * 1e-9;
     double gigabytes = comm.sum((double) bytes) / time.median() * 1e-9;
-    int devices =
-        machine.device() instanceof CudaDevice gpu
-            ? Set.copyOf(comm.allGather(gpu.uuid())).size()
-            : comm.size();
+    boolean gpus = machine.device().accelerator().isPresent();
+    int devices = gpus ? machine.accelerators() : comm.size();
     String line =
         Text.format(
             "Rate: %.2f GFLOP/s and %.2f GB/s in total; %.2f GFLOP/s and %.2f GB/s per %s",
-            gigaflops,
-            gigabytes,
-            gigaflops / devices,
-            gigabytes / devices,
-            machine.device() instanceof CudaDevice ? "GPU" : "rank");
+            gigaflops, gigabytes, gigaflops / devices, gigabytes / devices, gpus ? "GPU" : "rank");
     report
         .section("rates", line)
         .with("gflops", gigaflops)
@@ -99,7 +91,7 @@ final class OperatorReport {
   void memory(long haloBytes) {
     MemoryUse use = MemoryUse.gather(machine, Host.peakResidentBytes());
     boolean pinned =
-        machine.device() instanceof CudaDevice && machine.transport().name().equals("host");
+        machine.device().accelerator().isPresent() && machine.transport().name().equals("host");
     long pinnedMax = (long) comm.max(pinned ? (double) haloBytes : 0);
     long pinnedSum = (long) comm.sum(pinned ? (double) haloBytes : 0);
     report.say(

@@ -20,6 +20,7 @@ import jcuda.driver.CUstream_flags;
 import jcuda.driver.CUuuid;
 import jcuda.driver.JCudaDriver;
 import org.jspecify.annotations.Nullable;
+import rankine.device.Accelerator;
 import rankine.device.AssemblyKernels;
 import rankine.device.BatchKernels;
 import rankine.device.CgKernels;
@@ -51,7 +52,7 @@ import rankine.support.Notices;
 import rankine.support.Text;
 
 /** One GPU with one stream. Only the thread that made it may use it. */
-public final class CudaDevice implements Device {
+public final class CudaDevice implements Device, Accelerator {
   private static final int VECTOR_THREADS = 256;
 
   /** Shared memory that the kernels declare themselves, for their reductions. */
@@ -116,11 +117,17 @@ public final class CudaDevice implements Device {
     return value[0];
   }
 
+  @Override
+  public Optional<Accelerator> accelerator() {
+    return Optional.of(this);
+  }
+
+  @Override
   public int number() {
     return number;
   }
 
-  /** What tells this GPU from all others, whatever number a scheduler gives it. */
+  @Override
   public String uuid() {
     CUuuid uuid = new CUuuid();
     Driver.check(JCudaDriver.cuDeviceGetUuid(uuid, device));
@@ -148,6 +155,12 @@ public final class CudaDevice implements Device {
     return new long[] {free[0], total[0]};
   }
 
+  @Override
+  public Runnable copier(DoubleArray from, DoubleArray to) {
+    return new DeviceCopy(this, from, to);
+  }
+
+  @Override
   public long freeBytes() {
     return freeAndTotal()[0];
   }

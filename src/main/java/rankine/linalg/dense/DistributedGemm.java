@@ -60,7 +60,7 @@ public final class DistributedGemm implements AutoCloseable {
    */
   public DistributedGemm(Machine machine, GemmPlan plan, Optional<OpenBlas> blas) {
     if (plan.resources().ranks() != machine.comm().size()
-        || plan.resources().gpu() != machine.device() instanceof CudaDevice) {
+        || plan.resources().gpu() != machine.device().accelerator().isPresent()) {
       throw new IllegalArgumentException("the plan is for another machine: " + plan.resources());
     }
     this.machine = machine;

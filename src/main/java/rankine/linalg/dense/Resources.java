@@ -2,7 +2,6 @@ package rankine.linalg.dense;
 
 import java.util.List;
 import rankine.comm.Communicator;
-import rankine.device.cuda.CudaDevice;
 import rankine.linalg.Machine;
 import rankine.linalg.MemoryPool;
 
@@ -38,7 +37,7 @@ public record Resources(
     return new Resources(
         comm.size(),
         (int) comm.max(machine.team().size()),
-        machine.device() instanceof CudaDevice,
+        machine.device().accelerator().isPresent(),
         machine.transport().name().equals("host"),
         usable(comm, smallestShare(pools, MemoryPool.Kind.HOST)),
         usable(comm, smallestShare(pools, MemoryPool.Kind.DEVICE) - CUBLAS_BYTES));
