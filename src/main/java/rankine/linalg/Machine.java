@@ -33,12 +33,12 @@ public record Machine(Communicator comm, Device device, Transport transport, Tea
     return new Machine(comm, device, new MpiTransport(comm, device, false), team);
   }
 
-  /** Closes all but the communicator. */
   /** How many accelerators the ranks use, of which some may share one; 0 on CPUs. Collective. */
   public int accelerators() {
     return device.accelerator().map(own -> Set.copyOf(comm.allGather(own.uuid())).size()).orElse(0);
   }
 
+  /** Closes all but the communicator. */
   @Override
   public void close() {
     transport.close();
