@@ -1,5 +1,6 @@
 package rankine.linalg;
 
+import java.util.Set;
 import rankine.comm.Communicator;
 import rankine.device.Device;
 import rankine.device.KernelDump;
@@ -30,6 +31,11 @@ public record Machine(Communicator comm, Device device, Transport transport, Tea
 
   private static Machine onHostTransport(Communicator comm, Device device, Team team) {
     return new Machine(comm, device, new MpiTransport(comm, device, false), team);
+  }
+
+  /** How many accelerators the ranks use, of which some may share one; 0 on CPUs. Collective. */
+  public int accelerators() {
+    return device.accelerator().map(own -> Set.copyOf(comm.allGather(own.uuid())).size()).orElse(0);
   }
 
   /** Closes all but the communicator. */
