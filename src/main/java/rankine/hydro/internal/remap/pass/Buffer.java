@@ -3,7 +3,6 @@ package rankine.hydro.internal.remap.pass;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import rankine.device.ZonePass;
 
 /** The memory behind tensors: one of a pass's arrays, or a piece of its work space. */
 final class Buffer {
@@ -27,10 +26,6 @@ final class Buffer {
 
   static Buffer whole(int array) {
     return new Buffer(array, 0, 0);
-  }
-
-  boolean isScratch() {
-    return array == ZonePass.SCRATCH;
   }
 
   void usedIn(int nest) {
