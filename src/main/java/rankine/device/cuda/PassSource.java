@@ -51,7 +51,7 @@ final class PassSource {
     int tasks = Math.clamp(Integer.highestOneBit((int) (1.5 * work / steps)), 4, 256);
     LaunchShape shape =
         LaunchShape.of(
-            pass.name(), tasks, pass.scratch(), Math.clamp(4 * tasks, 256, 512), 768, sharedLimit);
+            pass.name(), tasks, pass.scratch(), Math.clamp(4L * tasks, 256, 512), 768, sharedLimit);
     // Where shared memory leaves room for few zones, more threads for each hide the latency.
     return 2 * shape.blockThreads() * shape.minBlocks() > RESIDENT_THREADS
         ? shape

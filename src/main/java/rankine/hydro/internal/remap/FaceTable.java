@@ -35,7 +35,6 @@ final class FaceTable {
   final IntArrayList sent = new IntArrayList();
   final IntArrayList received = new IntArrayList();
 
-  private final Spaces spaces;
   private final Batching batching;
   private final FieldLayout layout;
   private final int dimension;
@@ -50,7 +49,6 @@ final class FaceTable {
 
   /** Collective. */
   FaceTable(Communicator comm, Spaces spaces, FieldLayout layout) {
-    this.spaces = spaces;
     this.layout = layout;
     batching = spaces.batching();
     dimension = spaces.dimension();
@@ -146,7 +144,7 @@ final class FaceTable {
    * global number, and first towards the lesser of the corners next to that.
    */
   private int[] agreedOrder(int side) {
-    int first = side / faces << dimension;
+    int first = (side / faces) << dimension;
     int across = side % faces / 2;
     int origin = -1;
     for (int corner = 0; corner < 1 << dimension; corner++) {

@@ -3,7 +3,6 @@ package rankine.hydro.internal.remap;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import rankine.comm.internal.ThreadWorld;
 import rankine.fem.Orders;
 import rankine.linalg.Machines;
 import rankine.mesh.BaseMesh;
@@ -70,20 +69,17 @@ record Trial(
       Machines.assumeGpu();
     }
     List<Result> parts =
-        ThreadWorld.run(
+        Machines.onRanks(
             ranks,
-            comm ->
-                Machines.on(
-                    device,
-                    threads,
-                    comm,
-                    machine -> {
-                      try (Rig rig = new Rig(machine, this, filling, bend)) {
-                        List<Sample> before = rig.samples();
-                        Remap.Outcome outcome = body.apply(rig);
-                        return new Result(before, rig.samples(), outcome);
-                      }
-                    }));
+            device,
+            threads,
+            machine -> {
+              try (Rig rig = new Rig(machine, this, filling, bend)) {
+                List<Sample> before = rig.samples();
+                Remap.Outcome outcome = body.apply(rig);
+                return new Result(before, rig.samples(), outcome);
+              }
+            });
     return new Result(
         parts.stream().flatMap(part -> part.before.stream()).toList(),
         parts.stream().flatMap(part -> part.after.stream()).toList(),
