@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import rankine.support.Meetings;
 
 /** The ranks of a run. Every method but {@link #rank} and {@link #size} is collective. */
 public interface Communicator {
@@ -49,6 +50,13 @@ public interface Communicator {
     }
   }
 
+  /**
+   * Memory that all ranks see, and meetings of all their threads.
+   *
+   * @param start the first double of this rank's stretch
+   */
+  record Commons(MemorySegment memory, int start, Meetings meetings) {}
+
   int rank();
 
   int size();
@@ -77,6 +85,11 @@ public interface Communicator {
   /** Whether {@link #messages} and {@link #post} take buffers in GPU memory. */
   default boolean acceptsDeviceMemory() {
     return false;
+  }
+
+  /** With a stretch of that many doubles for this rank; empty unless all ranks can have it. */
+  default Optional<Commons> commons(int threads, int doubles) {
+    return Optional.empty();
   }
 
   /** The MPI in use; none on a single process. Not collective. */

@@ -5,10 +5,13 @@ import java.lang.foreign.MemorySegment;
 import java.nio.DoubleBuffer;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import rankine.support.Ints;
+import rankine.support.Meetings;
 import rankine.support.Notices;
 
 /**
@@ -16,31 +19,27 @@ import rankine.support.Notices;
  * its short sums too if there is one host. Those then take about a microsecond.
  */
 public final class NodeCommunicator implements ForwardingCommunicator {
-  /** The doubles in a rank's slot for a sum: the sum's number, and then its values. */
-  private static final int SLOT = SharedMemory.ALIGNMENT;
-
   /** Each rank reads all others' slots, which loses to MPI's trees from about here. */
   private static final int MOST_RANKS_IN_A_SUM = 64;
 
   /** Longer messages gain nothing, and would fill the small shared memory of a container. */
   private static final long LONGEST_MESSAGE_BYTES = 1 << 18;
 
+  /** The same holds for a rank's stretch of the commons. */
+  private static final int LONGEST_STRETCH = 1 << 17;
+
   private final Communicator inner;
 
   /** By rank: whether it is on this host. */
   private final boolean[] near;
 
-  /** Two slots for each rank, used in turn. */
-  private final @Nullable DoubleBuffer slots;
+  /** For sums; null unless the job has one host. */
+  private final @Nullable Meetings meetings;
 
-  private final double[] theirs;
-  private long sums;
-
-  private NodeCommunicator(Communicator inner, boolean[] near, @Nullable DoubleBuffer slots) {
+  private NodeCommunicator(Communicator inner, boolean[] near, @Nullable Meetings meetings) {
     this.inner = inner;
     this.near = near;
-    this.slots = slots;
-    theirs = new double[slots == null ? 0 : SLOT * near.length];
+    this.meetings = meetings;
   }
 
   /**
@@ -60,28 +59,41 @@ public final class NodeCommunicator implements ForwardingCommunicator {
       mates += near[rank] ? 1 : 0;
     }
     int leader = hosts.indexOf(hosts.get(inner.rank()));
-    long name = inner.allGather(freshName())[leader];
-    DoubleBuffer slots = null;
+    DoubleBuffer slots;
+    try {
+      slots = share(inner, leader, Meetings.doubles(mates));
+    } catch (IOException e) {
+      notices.note(
+          "all messages go through MPI, as the ranks cannot share memory: " + e.getMessage());
+      return inner;
+    }
+    boolean sumsHere = mates == near.length && mates <= MOST_RANKS_IN_A_SUM;
+    return new NodeCommunicator(
+        inner, near, sumsHere ? new Meetings(slots, mates, inner.rank(), 1) : null);
+  }
+
+  /** The leader's memory. Collective, and fails on all ranks if it fails on one. */
+  private static DoubleBuffer share(Communicator comm, int leader, int doubles) throws IOException {
+    long name = comm.allGather(freshName())[leader];
+    DoubleBuffer memory = null;
     String obstacle = "";
     for (boolean creates : new boolean[] {true, false}) {
       try {
-        if (creates == (inner.rank() == leader) && obstacle.isEmpty()) {
-          slots = creates ? SharedMemory.create(name, 2 * SLOT * mates) : SharedMemory.open(name);
+        if (creates == (comm.rank() == leader) && obstacle.isEmpty()) {
+          memory = creates ? SharedMemory.create(name, doubles) : SharedMemory.open(name);
         }
       } catch (IOException e) {
         obstacle = e.toString();
       }
-      obstacle = inner.firstMessage(obstacle).orElse("");
+      obstacle = comm.firstMessage(obstacle).orElse("");
     }
-    if (inner.rank() == leader) {
+    if (comm.rank() == leader) {
       SharedMemory.unlink(name);
     }
-    if (!obstacle.isEmpty()) {
-      notices.note("all messages go through MPI, as the ranks cannot share memory: " + obstacle);
-      return inner;
+    if (memory == null || !obstacle.isEmpty()) {
+      throw new IOException(obstacle);
     }
-    boolean sumsHere = mates == near.length && mates <= MOST_RANKS_IN_A_SUM;
-    return new NodeCommunicator(inner, near, sumsHere ? slots : null);
+    return memory;
   }
 
   private static long freshName() {
@@ -95,27 +107,38 @@ public final class NodeCommunicator implements ForwardingCommunicator {
 
   @Override
   public void allReduce(double[] values, int count, Reduction reduction) {
-    if (slots == null || count >= SLOT) {
+    if (meetings == null || count > Meetings.MOST_VALUES) {
       inner.allReduce(values, count, reduction);
-      return;
+    } else if (reduction == Reduction.SUM) {
+      meetings.sum(0, values, count);
+    } else {
+      meetings.max(0, values, count);
     }
-    int first = (int) (++sums & 1) * theirs.length;
-    int own = first + SLOT * inner.rank();
-    for (int k = 0; k < count; k++) {
-      slots.put(own + 1 + k, values[k]);
+  }
+
+  @Override
+  public Optional<Commons> commons(int threads, int doubles) {
+    if (meetings == null || max(doubles) > LONGEST_STRETCH) {
+      return Optional.empty();
     }
-    SharedMemory.publish(slots, own, (double) sums);
-    SharedMemory.await(slots, first, near.length, SLOT, (double) sums);
-    slots.get(first, theirs);
-    System.arraycopy(theirs, 1, values, 0, count);
-    for (int at = SLOT + 1; at < theirs.length; at += SLOT) {
-      for (int k = 0; k < count; k++) {
-        values[k] =
-            reduction == Reduction.SUM
-                ? values[k] + theirs[at + k]
-                : Math.max(values[k], theirs[at + k]);
-      }
+    long[] teams = allGather(threads);
+    long[] stretches = allGather(Ints.roundUp(doubles, SharedMemory.ALIGNMENT));
+    int parts = total(teams, size());
+    int slots = Meetings.doubles(parts);
+    try {
+      DoubleBuffer memory = share(inner, 0, slots + total(stretches, size()));
+      return Optional.of(
+          new Commons(
+              MemorySegment.ofBuffer(memory),
+              slots + total(stretches, rank()),
+              new Meetings(memory, parts, total(teams, rank()), threads)));
+    } catch (IOException e) {
+      throw SharedMemory.failure(e);
     }
+  }
+
+  private static int total(long[] byRank, int ranks) {
+    return Math.toIntExact(Arrays.stream(byRank, 0, ranks).sum());
   }
 
   @Override

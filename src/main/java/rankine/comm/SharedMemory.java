@@ -81,17 +81,19 @@ final class SharedMemory {
     memory.put(slot, number);
   }
 
-  /** Looks at every slot each time, so that only the last to be written is still to be fetched. */
-  static void await(DoubleBuffer memory, int first, int slots, int stride, double number) {
-    for (long began = 0; ; began = Spin.pause(began)) {
-      double missing = 0;
-      for (int k = 0; k < slots; k++) {
-        missing += number - memory.get(first + k * stride);
-      }
+  static void await(DoubleBuffer memory, int slot, double number) {
+    for (long began = 0; memory.get(slot) != number; began = Spin.pause(began)) {
+      // The fence keeps the read in the loop.
       VarHandle.acquireFence();
-      if (missing == 0) {
-        return;
-      }
     }
+    VarHandle.acquireFence();
+  }
+
+  static RunFailedException failure(IOException cause) {
+    return new RunFailedException(
+        "cannot share memory with the other ranks ("
+            + cause
+            + "). Free space there, or use --transport host.",
+        cause);
   }
 }

@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.List;
 import rankine.comm.Communicator.Parcel;
 import rankine.support.Ints;
-import rankine.support.RunFailedException;
 
 /**
  * Messages between the ranks of a host. Each has two slots, used in turn. A rank that has finished
@@ -53,11 +52,7 @@ final class SharedMessages implements Communicator.Messages {
       }
       trade(comm, neighbours, addresses);
     } catch (IOException e) {
-      throw new RunFailedException(
-          "cannot share memory with the other ranks ("
-              + e
-              + "). Free space there, or use --transport host.",
-          e);
+      throw SharedMemory.failure(e);
     } finally {
       SharedMemory.unlink(name);
     }
@@ -99,7 +94,7 @@ final class SharedMessages implements Communicator.Messages {
     int turn = (int) (exchanges & 1);
     for (int i = 0; i < incoming.length; i++) {
       int slot = theirSlots[i] + turn * slotDoubles(incoming[i]);
-      SharedMemory.await(theirs[i], slot, 1, 0, (double) exchanges);
+      SharedMemory.await(theirs[i], slot, (double) exchanges);
       incoming[i].put(0, theirs[i], slot + SharedMemory.ALIGNMENT, incoming[i].capacity());
     }
   }

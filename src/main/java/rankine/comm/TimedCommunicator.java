@@ -2,6 +2,8 @@ package rankine.comm;
 
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.LongSupplier;
 
 /**
  * Another communicator, with its sums and messages on a clock. The first parcel starts the clock.
@@ -19,6 +21,19 @@ public record TimedCommunicator(Communicator inner, CommunicationClock clock, bo
     long entered = clock.enter();
     inner.allReduce(values, count, reduction);
     clock.leave(entered);
+  }
+
+  /** Only CG meets there, so the first meeting starts the clock. */
+  @Override
+  public Optional<Commons> commons(int threads, int doubles) {
+    LongSupplier arrival =
+        () -> {
+          clock.start();
+          return clock.enter();
+        };
+    Optional<Commons> commons = inner.commons(threads, doubles);
+    commons.ifPresent(made -> made.meetings().watch(arrival, clock::leave));
+    return commons;
   }
 
   @Override

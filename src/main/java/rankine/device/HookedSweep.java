@@ -1,7 +1,9 @@
 package rankine.device;
 
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import rankine.comm.Communicator;
 
 /** An operator that repeats its sweep, with {@link RowHooks}, until it is told to stop. */
 public interface HookedSweep {
@@ -32,6 +34,9 @@ public interface HookedSweep {
 
     /** Sums a few values over the ranks. */
     void sum(DoubleArray values, int at, int count);
+
+    /** As {@link Communicator#commons}. */
+    Optional<Communicator.Commons> commons(int threads, int doubles);
 
     /** Whether the host never has to wait for the device in order to communicate. */
     boolean staysOnDevice();

@@ -1,7 +1,9 @@
 package rankine.linalg;
 
 import java.util.Arrays;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import rankine.comm.Communicator;
 import rankine.device.DoubleArray;
 import rankine.device.HaloKernels;
 import rankine.device.HaloPlan;
@@ -76,6 +78,11 @@ public final class Halo implements AutoCloseable {
       @Override
       public void sum(DoubleArray values, int at, int count) {
         machine.transport().sum(values, at, count);
+      }
+
+      @Override
+      public Optional<Communicator.Commons> commons(int threads, int doubles) {
+        return machine.comm().commons(threads, doubles);
       }
 
       @Override

@@ -1,51 +1,88 @@
 package rankine.support;
 
 import java.lang.invoke.VarHandle;
-import java.util.Arrays;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.DoubleBuffer;
 import java.util.concurrent.CancellationException;
 import java.util.function.IntConsumer;
+import java.util.function.LongConsumer;
+import java.util.function.LongSupplier;
 
 /**
- * Where threads that run together wait for each other. Each writes only its own cache lines, with
- * its values beside its count of meetings, and reads all the others'.
+ * Where threads that run together wait for each other, in one process or in several. Each writes
+ * only its own cache lines, with its values beside its count of meetings, and reads all the
+ * others'.
  */
 public final class Meetings {
   /** The most values in a sum. */
-  public static final int MOST_VALUES = 31;
+  public static final int MOST_VALUES = 15;
 
   private static final int SLOT = MOST_VALUES + 1;
-
-  /** Past the array's header, this index starts a cache line. */
-  private static final int FIRST = 14;
+  private static final int SLOT_BYTES = SLOT * Double.BYTES;
 
   /** A part that has only arrived at one meeting can be two ahead of another. */
   private static final int TURNS = 4;
 
-  private final int parts;
+  /** Turn by turn, a slot for each part of each process. */
+  private final DoubleBuffer slots;
 
-  /** For each part, slots that it uses in turn. */
-  private final double[] slots;
+  private final int turnDoubles;
+  private final int firstPart;
 
-  /** By part, on lines of their own: the meetings so far. */
-  private final long[] counts;
+  /** By part of this process: its copy of a turn, and then its count of meetings. */
+  private final double[][] seen;
 
+  private LongSupplier onArrival = () -> 0;
+  private LongConsumer onParting = _ -> {};
   private volatile boolean cancelled;
 
+  /** Within this process. */
   public Meetings(int parts) {
-    this.parts = parts;
-    slots = new double[FIRST + (TURNS * parts + 1) * SLOT];
-    counts = new long[FIRST + parts * SLOT];
+    this(
+        ByteBuffer.allocateDirect(doubles(parts) * Double.BYTES + SLOT_BYTES)
+            .alignedSlice(SLOT_BYTES)
+            .order(ByteOrder.nativeOrder())
+            .asDoubleBuffer(),
+        parts,
+        0,
+        parts);
   }
 
-  /** Runs the parts on the team's threads. If one throws, those that wait for it end too. */
+  /**
+   * This process has {@code parts} of all, from {@code firstPart} on, and numbers them from 0.
+   *
+   * @param slots memory that all processes see, which starts with {@link #doubles} zeros
+   */
+  public Meetings(DoubleBuffer slots, int allParts, int firstPart, int parts) {
+    this.slots = slots;
+    this.firstPart = firstPart;
+    turnDoubles = allParts * SLOT;
+    seen = new double[parts][turnDoubles + SLOT];
+  }
+
+  public static int doubles(int allParts) {
+    return TURNS * allParts * SLOT;
+  }
+
+  /** Part 0 calls these around each wait, and gives the second what the first returned. */
+  public void watch(LongSupplier arrival, LongConsumer parting) {
+    onArrival = arrival;
+    onParting = parting;
+  }
+
+  /** Runs this process's parts on the team. If one throws, those that wait for it here end too. */
   public void hold(Team team, IntConsumer body) {
     if (cancelled) {
-      Arrays.fill(slots, 0);
-      Arrays.fill(counts, 0);
+      // A failure ends a job of several processes, but a single one may go on.
+      slots.put(0, new double[TURNS * turnDoubles]);
+      for (double[] own : seen) {
+        own[turnDoubles] = 0;
+      }
       cancelled = false;
     }
     team.together(
-        parts,
+        seen.length,
         part -> {
           try {
             body.accept(part);
@@ -61,54 +98,70 @@ public final class Meetings {
 
   /** Waits until all parts have come this far, and sees what they wrote before. */
   public void meet(int part) {
-    sum(part, slots, 0);
+    reduce(part, seen[part], 0, true);
   }
 
   /** Meets, and sums the first values over the parts, in their order. */
   public void sum(int part, double[] values, int count) {
-    if (parts == 1) {
+    reduce(part, values, count, true);
+  }
+
+  /** Meets, and finds the greatest of each of the first values. */
+  public void max(int part, double[] values, int count) {
+    reduce(part, values, count, false);
+  }
+
+  /** Takes part in a meeting without waiting for the others; never twice in a row. */
+  public void arrive(int part) {
+    arrive(part, seen[part], 0);
+  }
+
+  /** Puts the values into the part's slot, and returns where that meeting's turn starts. */
+  private int arrive(int part, double[] values, int count) {
+    double meeting = ++seen[part][turnDoubles];
+    int first = (int) ((long) meeting & (TURNS - 1)) * turnDoubles;
+    int own = first + (firstPart + part) * SLOT;
+    for (int k = 0; k < count; k++) {
+      slots.put(own + 1 + k, values[k]);
+    }
+    VarHandle.releaseFence();
+    slots.put(own, meeting);
+    return first;
+  }
+
+  private void reduce(int part, double[] values, int count, boolean sums) {
+    if (turnDoubles == SLOT) {
       return;
     }
+    long arrival = part == 0 ? onArrival.getAsLong() : 0;
     int first = arrive(part, values, count);
-    int end = first + parts * SLOT;
-    long meeting = counts[FIRST + part * SLOT];
-    for (long began = 0; !haveCome(first, end, (double) meeting); began = Spin.pause(began)) {
+    double[] all = seen[part];
+    for (long began = 0; !haveCome(first, all[turnDoubles]); began = Spin.pause(began)) {
       // This volatile read also keeps those of the slots in the loop.
       if (cancelled) {
         throw new CancellationException();
       }
     }
     VarHandle.acquireFence();
-    for (int at = first + 1; at < end && count > 0; at += SLOT) {
-      for (int k = 0; k < count; k++) {
-        values[k] += slots[at + k];
+    if (count > 0) {
+      slots.get(first, all, 0, turnDoubles);
+      System.arraycopy(all, 1, values, 0, count);
+      for (int at = SLOT + 1; at < turnDoubles; at += SLOT) {
+        for (int k = 0; k < count; k++) {
+          values[k] = sums ? values[k] + all[at + k] : Math.max(values[k], all[at + k]);
+        }
       }
     }
-  }
-
-  /** Takes part in a meeting without waiting for the others; never twice in a row. */
-  public void arrive(int part) {
-    arrive(part, slots, 0);
-  }
-
-  /** Moves the values to the part's slot, and returns where that meeting's slots start. */
-  private int arrive(int part, double[] values, int count) {
-    long meeting = ++counts[FIRST + part * SLOT];
-    int first = FIRST + (int) (meeting & (TURNS - 1)) * parts * SLOT;
-    for (int k = 0; k < count; k++) {
-      slots[first + part * SLOT + 1 + k] = values[k];
-      values[k] = 0;
+    if (part == 0) {
+      onParting.accept(arrival);
     }
-    VarHandle.releaseFence();
-    slots[first + part * SLOT] = (double) meeting;
-    return first;
   }
 
   /** Looks at every slot, so that only the last to come is still to be fetched. */
-  private boolean haveCome(int first, int end, double meeting) {
+  private boolean haveCome(int first, double meeting) {
     double missing = 0;
-    for (int at = first; at < end; at += SLOT) {
-      missing += meeting - slots[at];
+    for (int at = first; at < first + turnDoubles; at += SLOT) {
+      missing += meeting - slots.get(at);
     }
     return missing == 0;
   }

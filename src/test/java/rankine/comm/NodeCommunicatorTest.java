@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertSame;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assertions.fail;
 
 import java.lang.foreign.Arena;
@@ -18,12 +19,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import rankine.comm.internal.ThreadWorld;
+import rankine.support.Team;
 
-class NodeCommunicatorTest {
+public class NodeCommunicatorTest {
   private static final int ROUNDS = 40;
 
   /** A letter for each rank's host; every rank has a processor of its own. */
-  private static Communicator over(Communicator comm, String hosts) {
+  public static Communicator over(Communicator comm, String hosts) {
     List<BitSet> affinities =
         IntStream.range(0, comm.size())
             .mapToObj(rank -> BitSet.valueOf(new long[] {1L << rank}))
@@ -49,6 +51,37 @@ class NodeCommunicatorTest {
             comm.allReduce(expected, count, reduction);
             node.allReduce(found, count, reduction);
             assertArrayEquals(expected, found);
+          }
+          return comm;
+        });
+  }
+
+  @Test
+  void theThreadsOfAllRanksOnOneHostSeeEachOthersStretches() {
+    ThreadWorld.run(
+        3,
+        comm -> {
+          int rank = comm.rank();
+          assertTrue(over(comm, "aab").commons(1, 1).isEmpty());
+          Communicator node = over(comm, "aaa");
+          assertTrue(node.commons(1, rank == 1 ? Integer.MAX_VALUE : 1).isEmpty());
+          Communicator.Commons commons = node.commons(rank + 1, 20).orElseThrow();
+          long[] starts = comm.allGather(commons.start());
+          MemorySegment memory = commons.memory();
+          try (Team team = new Team(rank + 1)) {
+            commons
+                .meetings()
+                .hold(
+                    team,
+                    thread -> {
+                      memory.setAtIndex(
+                          ValueLayout.JAVA_DOUBLE, starts[rank] + 19 - thread, rank + 1);
+                      double[] count = {1};
+                      commons.meetings().sum(thread, count, 1);
+                      assertEquals(6, count[0]);
+                      assertEquals(3, memory.getAtIndex(ValueLayout.JAVA_DOUBLE, starts[2] + 17));
+                      assertEquals(1, memory.getAtIndex(ValueLayout.JAVA_DOUBLE, starts[0] + 19));
+                    });
           }
           return comm;
         });

@@ -7,9 +7,12 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import rankine.comm.Communicator;
+import rankine.comm.NodeCommunicatorTest;
 import rankine.comm.internal.ThreadWorld;
 import rankine.device.DoubleArray;
 import rankine.device.ZoneKernels;
@@ -93,13 +96,24 @@ class FusedConjugateGradientTest {
 
   private static void on(
       String device, int ranks, int threads, MeshPlan plan, int degree, Consumer<Pair> body) {
+    on(device, ranks, UnaryOperator.identity(), threads, plan, degree, body);
+  }
+
+  private static void on(
+      String device,
+      int ranks,
+      UnaryOperator<Communicator> wrap,
+      int threads,
+      MeshPlan plan,
+      int degree,
+      Consumer<Pair> body) {
     ThreadWorld.run(
         ranks,
         comm ->
             Machines.on(
                 device,
                 threads,
-                comm,
+                wrap.apply(comm),
                 machine -> {
                   body.accept(
                       new Pair(
@@ -150,6 +164,28 @@ class FusedConjugateGradientTest {
             pair.compare(new ConjugateGradient.Stop(1e-7, limit), pair.rightHandSide());
           }
         });
+  }
+
+  /** A letter is a rank's host. On one host, the threads of all ranks work in common memory. */
+  @ParameterizedTest(name = "{0} on the hosts {1}, {2} threads each, {3}D, degree {4}, -rs {5}")
+  @CsvSource({
+    "cpu, aaaaa, 1, 3, 2, 2",
+    "cpu, aaa, 3, 3, 3, 2",
+    "cpu2, aa, 4, 2, 4, 4",
+    "cpu8, aa, 2, 3, 1, 3",
+    "cpu, aaaa, 1, 1, 5, 1",
+    "cpu, aab, 2, 3, 2, 2"
+  })
+  void takesTheSameStepsInSharedMemory(
+      String device, String hosts, int threads, int dimension, int degree, int levels) {
+    on(
+        device,
+        hosts.length(),
+        comm -> NodeCommunicatorTest.over(comm, hosts),
+        threads,
+        box(dimension, levels),
+        degree,
+        pair -> pair.compare(new ConjugateGradient.Stop(1e-7, 300), pair.rightHandSide()));
   }
 
   @ParameterizedTest

@@ -61,6 +61,13 @@ public final class Frame {
     origins[slot] = CpuArray.ORIGIN + at;
   }
 
+  /** Native memory, which only machine code can work on. */
+  public void bind(int slot, MemorySegment memory) {
+    origins[ARGUMENTS + slot] = segmentCount;
+    segments[segmentCount++] = memory;
+    origins[slot] = 0;
+  }
+
   /** How many of the {@link #segments} are in use. */
   public int segmentCount() {
     return segmentCount;

@@ -74,6 +74,13 @@ final class Chunks {
     return new int[][] {border, interior};
   }
 
+  /** The same where nothing is hidden behind the interior: all batches count as the border. */
+  int[][] wholeCuts() {
+    int[][] cuts = new int[2][threads + 1];
+    Arrays.setAll(cuts[0], thread -> Ints.shareStart(restriction.batches(), threads, thread));
+    return cuts;
+  }
+
   static int number(Restriction.Part part) {
     return part == Restriction.Part.BORDER ? 0 : 1;
   }

@@ -3,7 +3,9 @@ package rankine.device.cpu.internal.zone;
 import com.carrotsearch.hppc.IntArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import rankine.comm.Communicator.Commons;
 import rankine.device.DeviceVector;
 import rankine.device.DoubleArray;
 import rankine.device.HaloPlan;
@@ -14,13 +16,16 @@ import rankine.device.cpu.internal.codegen.MoveLoops;
 import rankine.device.cpu.internal.codegen.MoveLoops.End;
 import rankine.device.cpu.internal.codegen.Script;
 import rankine.device.cpu.internal.codegen.ScriptBuilder;
+import rankine.device.cpu.internal.x86.Processor;
 import rankine.support.Ints;
 import rankine.support.Meetings;
 import rankine.support.Team;
 
 /**
  * Each thread works like a small rank: it has its own copy of its rows, and stays in one parallel
- * region for all sweeps. The threads meet twice in a sweep, and twice more if there are ranks.
+ * region for all sweeps. The threads meet twice in a sweep. Those of a job on one host all meet
+ * each other, and read each other's parts; elsewhere the first of each rank passes messages, at two
+ * more meetings.
  */
 final class CpuHookedSweep implements HookedSweep {
   /** Each thread that writes scripts needs an int for every row of the rank. */
@@ -34,7 +39,10 @@ final class CpuHookedSweep implements HookedSweep {
   private final Team team;
   private final int threads;
   private final int lanes;
+
+  /** Null if no messages are passed. */
   private final @Nullable Exchange exchange;
+
   private final DeviceVector diagonal;
   private final Worker[] workers;
 
@@ -50,32 +58,56 @@ final class CpuHookedSweep implements HookedSweep {
     team = chunks.team;
     threads = chunks.threads();
     lanes = chunks.lanes;
-    exchange = rows.exchange();
     diagonal = rows.diagonal();
-    HaloPlan halo = exchange == null ? HaloPlan.adding(new int[0], new int[0]) : exchange.plan();
+    Exchange ranks = rows.exchange();
+    HaloPlan halo = ranks == null ? HaloPlan.adding(new int[0], new int[0]) : ranks.plan();
+    Sharing whole = new Sharing(chunks, chunks.wholeCuts(), plans.components, halo);
+    CommonParts parts = whole.commonParts();
+    Commons commons = ranks == null ? null : join(ranks, parts);
+    exchange = commons == null ? ranks : null;
     int[][] cuts = chunks.cuts(POINTS_PER_SENT_VALUE * plans.components * halo.sent().length);
-    Sharing sharing = new Sharing(chunks, cuts, plans.components, halo);
+    Sharing sharing = exchange == null ? whole : new Sharing(chunks, cuts, plans.components, halo);
+    WorkerScripts[] scripts = writeScripts(sharing, commons == null ? null : parts);
+    fold = writeFold(sharing);
+    DoubleArray board = new CpuArray(sharing.boardDoubles());
+    rankSums = new CpuArray((long) plans.components * plans.sums);
+    meetings = commons == null ? new Meetings(threads) : commons.meetings();
+    workers = new Worker[threads];
+    team.together(
+        threads,
+        thread -> {
+          workers[thread] = new Worker(thread, scripts[thread], weights, board);
+          if (commons != null) {
+            workers[thread].frame.bind(HookPlans.OUTGOING, commons.memory());
+          }
+        });
+  }
+
+  /** Null if the ranks cannot work in common memory. Collective. */
+  private @Nullable Commons join(Exchange ranks, CommonParts parts) {
+    // The Vector API's loops work on arrays alone, so a rank that uses them asks for too much.
+    int doubles = lanes <= Processor.lanes() ? parts.doubles() : Integer.MAX_VALUE;
+    Optional<Commons> commons = ranks.commons(threads, doubles);
+    commons.ifPresent(made -> parts.settle(made.start(), ranks));
+    return commons.orElse(null);
+  }
+
+  private WorkerScripts[] writeScripts(Sharing sharing, @Nullable CommonParts common) {
     WorkerScripts[] scripts = new WorkerScripts[threads];
     int authors = Math.min(threads, MOST_AUTHORS);
     team.run(
         authors,
         author -> {
-          int[] numbers = new int[rows.diagonal().rows()];
+          int[] numbers = new int[diagonal.rows()];
           Arrays.fill(numbers, Blocks.NONE);
           for (int thread = author; thread < threads; thread += authors) {
             Blocks blocks = new Blocks(lanes, plans.components, numbers, sharing.rows);
             scripts[thread] =
-                new WorkerScripts(plans, chunks, thread, blocks, sharing, rows.diagonal());
+                new WorkerScripts(plans, chunks, thread, blocks, sharing, common, diagonal);
             blocks.release();
           }
         });
-    fold = writeFold(sharing);
-    DoubleArray board = new CpuArray(sharing.boardDoubles());
-    rankSums = new CpuArray((long) plans.components * plans.sums);
-    meetings = new Meetings(threads);
-    workers = new Worker[threads];
-    team.together(
-        threads, thread -> workers[thread] = new Worker(thread, scripts[thread], weights, board));
+    return scripts;
   }
 
   private Script writeFold(Sharing sharing) {

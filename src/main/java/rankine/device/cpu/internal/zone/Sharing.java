@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import rankine.device.HaloPlan;
 import rankine.support.Ints;
 
@@ -52,7 +53,7 @@ final class Sharing {
     }
   }
 
-  private static final int LINE_DOUBLES = 8;
+  static final int LINE_DOUBLES = 8;
 
   final BitSet rows = new BitSet();
 
@@ -71,6 +72,9 @@ final class Sharing {
   /** By row: 1 + its number in the halo's plan, or 0. */
   private final int[] haloNumbers;
 
+  /** By entry of the outgoing messages: a thread that has its row. */
+  private final int[] writers;
+
   /** By reader and writer: where the section starts. The last entry ends the board. */
   private final int[] sections;
 
@@ -81,6 +85,7 @@ final class Sharing {
     threads = chunks.threads();
     int count = chunks.restriction.fixed().length;
     starts = new int[count + 1];
+    writers = new int[halo.sent().length];
     sharers = threads > 1 ? findSharers(chunks) : new int[0];
     haloNumbers = new int[halo.rows().length == 0 ? 0 : count];
     for (int i = 0; i < halo.rows().length; i++) {
@@ -114,6 +119,7 @@ final class Sharing {
         }
       }
     }
+    Arrays.setAll(writers, entry -> last[halo.sent()[entry]] - 1);
     for (int row = 1; row < starts.length; row++) {
       starts[row] += starts[row - 1];
     }
@@ -157,14 +163,25 @@ final class Sharing {
     return starts[row] == starts[row + 1] || sharers[starts[row]] == thread;
   }
 
-  /** A thread's lists. */
-  Steps<IntArrayList> steps(int thread, Blocks blocks) {
+  CommonParts commonParts() {
+    int[] counts =
+        Arrays.stream(halo.sent()).map(row -> Math.max(1, starts[row + 1] - starts[row])).toArray();
+    return new CommonParts(halo, components, counts, writers);
+  }
+
+  /** A thread's lists; with the common parts, nothing is folded and no message is read. */
+  Steps<IntArrayList> steps(int thread, Blocks blocks, @Nullable CommonParts common) {
     Steps<IntArrayList> steps = Steps.of(IntArrayList::new);
     int[] writing = new int[threads + 1];
     Arrays.setAll(writing, reader -> sections[reader * threads + thread]);
     int[] reading = Arrays.copyOfRange(sections, thread * threads, (thread + 1) * threads);
     for (int row : blocks.sharedRows()) {
       int place = blocks.placeOfRow(row);
+      if (crossesRanks(row) && common != null) {
+        int found = Arrays.binarySearch(sharers, starts[row], starts[row + 1], thread);
+        common.list(haloNumbers[row] - 1, Math.max(0, found - starts[row]), place, steps);
+        continue;
+      }
       if (crossesRanks(row)) {
         boolean alone = starts[row] == starts[row + 1];
         if (!alone) {

@@ -4,6 +4,7 @@ import com.carrotsearch.hppc.IntArrayList;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ObjIntConsumer;
+import org.jspecify.annotations.Nullable;
 import rankine.device.DeviceVector;
 import rankine.device.cpu.internal.codegen.CpuArray;
 import rankine.device.cpu.internal.codegen.MoveLoops;
@@ -44,6 +45,7 @@ final class WorkerScripts {
       int thread,
       Blocks blocks,
       Sharing sharing,
+      @Nullable CommonParts common,
       DeviceVector diagonal) {
     this.plans = plans;
     this.chunks = chunks;
@@ -59,7 +61,7 @@ final class WorkerScripts {
     Span[] fixed = take(table, fixedByGroup(blocks, groups.size()));
     Span[] finished = take(table, finishedByGroup(blocks, groups.size()));
     counted = listCounted(blocks, sharing, thread, diagonal.owned());
-    Steps<Span> steps = sharing.steps(thread, blocks).map(table::take);
+    Steps<Span> steps = sharing.steps(thread, blocks, common).map(table::take);
     Span[] callers = take(table, callerMoves(blocks));
     int[] pairs = table.toArray();
 
