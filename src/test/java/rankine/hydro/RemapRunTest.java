@@ -55,7 +55,7 @@ class RemapRunTest {
     Demands table = new Demands(folder);
     RemapDemands demands = new RemapDemands(table, folder);
     demands.drivenMesh(2, 8, 2, 2e-4);
-    demands.sod(INITIAL);
+    demands.sod(SMOOTH);
     // The error is of first order, so this is the demand on 32² zones, times four.
     demands.sedov(SMOOTH, 0.22, 8, 8);
     demands.triplePoint(INITIAL, 5, 1100);
