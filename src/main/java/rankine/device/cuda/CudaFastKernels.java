@@ -34,7 +34,7 @@ final class CudaFastKernels implements FastKernels {
   /** Long lines make a large 2D mesh, on which the default solver also needs few iterations. */
   @Override
   public double iterationCost(LinePlan plan) {
-    return CudaLineSolves.hasLongLines(plan) ? 8 : 3.5;
+    return CudaLineSolves.hasLongLines(plan) ? 8 : 3.3;
   }
 
   private static long address(DeviceVector vector, int component) {

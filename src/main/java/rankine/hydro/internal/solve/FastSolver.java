@@ -43,7 +43,7 @@ final class FastSolver {
   private static final double LAUNCH_POINTS = 2e5;
 
   /** The diagonal costs at least about this for a digit, so a trial below it needs no rival. */
-  private static final double UNRIVALLED_COST = 2.8;
+  private static final double UNRIVALLED_COST = 2;
 
   private final Machine machine;
   private final Spaces spaces;
