@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import rankine.hydro.internal.remap.SingleRemaps;
 import rankine.io.internal.plot.Axis;
 import rankine.io.internal.plot.LinePlot;
 
@@ -33,6 +34,11 @@ class AccuracyTable {
     demands.formula(5);
     demands.formulaWithShortSteps();
     demands.energy();
+    new SingleRemaps(
+            (name, value, least, most) ->
+                demands.rows.add(new Demands.Row(name, value, least, most)))
+        .all();
+    new RemapDemands(demands, folder).all();
     Files.write(
         Path.of("target", "accuracy.txt"), demands.rows.stream().map(Object::toString).toList());
     plot(demands, Path.of("target", "sound-wave.png"));

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import rankine.hydro.Remapping;
 import rankine.support.Notices;
 
 /** The flags of one command line, as typed. Every value has passed its flag's parser. */
@@ -32,6 +33,10 @@ public record Options(Map<Flag<?>, String> given) {
 
   public boolean usesGpu() {
     return get(Flags.DEVICE).matches(".*(cuda|gpu)");
+  }
+
+  public Remapping remapping() {
+    return new Remapping(Remapping.Target.named(get(Flags.REMAP)), get(Flags.REMAP_EVERY));
   }
 
   public boolean imitatesLaghos() {

@@ -42,7 +42,7 @@ public final class VisItCollection implements FieldWriter {
         () -> {
           if (busy[comm.rank()] > 0) {
             piece.writeFiles(
-                folder.resolve("mesh" + domain), field -> folder.resolve(field.title + domain));
+                folder.resolve("mesh" + domain), field -> folder.resolve(field.title() + domain));
           }
         });
     OutputFiles.writeOnFirst(
@@ -67,8 +67,8 @@ public final class VisItCollection implements FieldWriter {
     meshTags.addProperty("topo_dim", Integer.toString(snapshot.spaces().dimension()));
     meshTags.addProperty("max_lods", "32");
     JsonObject fields = child(main, "fields");
-    for (MfemField field : MfemField.SHOWN) {
-      JsonObject tags = tags(child(fields, field.title), folder + field.title);
+    for (MfemField field : MfemField.shown(snapshot)) {
+      JsonObject tags = tags(child(fields, field.title()), folder + field.title());
       tags.addProperty("assoc", "nodes");
       tags.addProperty("comps", Integer.toString(field.in(snapshot).components().length));
       tags.addProperty("lod", Integer.toString(snapshot.spaces().orders().kinematic()));

@@ -1,9 +1,12 @@
 package rankine.hydro.internal.setup;
 
+import java.util.BitSet;
 import java.util.Optional;
 import rankine.fem.Assembly;
 import rankine.hydro.internal.boundary.Surroundings;
+import rankine.hydro.internal.remap.Remap;
 import rankine.linalg.ConjugateGradient;
+import rankine.linalg.Vector;
 
 /**
  * What holds the gas at the boundary, beside the components that the spaces hold. It outlasts a
@@ -24,8 +27,13 @@ interface Boundaries extends AutoCloseable {
     return Optional.empty();
   }
 
-  /** The weight is Mv g by component, or empty without gravity. */
-  default Surroundings surroundings(Assembly assembly, ZoneSurvey survey, double[][] weight) {
+  /** The same walls, as a remap needs them. */
+  default Remap.Walls forRemap() {
+    return new Remap.Walls(Optional.empty(), Optional.empty(), new BitSet());
+  }
+
+  /** The weight is Mv g, the held components included, if there is gravity. */
+  default Surroundings surroundings(Assembly assembly, ZoneSurvey survey, Optional<Vector> weight) {
     return Surroundings.none();
   }
 

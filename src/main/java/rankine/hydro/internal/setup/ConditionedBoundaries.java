@@ -12,8 +12,10 @@ import rankine.hydro.internal.boundary.CurvedWalls;
 import rankine.hydro.internal.boundary.PistonDrive;
 import rankine.hydro.internal.boundary.Slip;
 import rankine.hydro.internal.boundary.Surroundings;
+import rankine.hydro.internal.remap.Remap;
 import rankine.linalg.ConjugateGradient;
 import rankine.linalg.Machine;
+import rankine.linalg.Vector;
 import rankine.support.BadInputException;
 
 /** A case's boundary conditions, put on a rank's spaces. */
@@ -77,11 +79,15 @@ final class ConditionedBoundaries implements Boundaries {
   }
 
   @Override
-  public Surroundings surroundings(Assembly assembly, ZoneSurvey survey, double[][] weight) {
+  public Remap.Walls forRemap() {
+    return new Remap.Walls(
+        walls().map(ConjugateGradient.Walls::kernels), curvedWalls.map(each -> each), slip.pinned);
+  }
+
+  @Override
+  public Surroundings surroundings(Assembly assembly, ZoneSurvey survey, Optional<Vector> weight) {
     return new Surroundings(
-        weight.length > 0
-            ? Optional.of(Setup.vector(spaces.continuousLayout(machine), weight))
-            : Optional.empty(),
+        weight,
         pressure,
         scenario.hasPiston()
             ? Optional.of(Surroundings.Pistons.of(machine, spaces, assembly, survey, slip.pistons))

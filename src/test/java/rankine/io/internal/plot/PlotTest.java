@@ -58,6 +58,14 @@ class PlotTest {
   }
 
   @Test
+  void aShortAxisHasTwoTicks() {
+    for (double high = 14.1; high < 200; high *= 1.03) {
+      double step = Axis.linear("").over(new Range(14, high), 2).getTickUnit().getSize();
+      assertTrue(Math.floor(high / step) > Math.ceil(14 / step), "up to " + high);
+    }
+  }
+
+  @Test
   void namesStayTextAndMissingValuesLeaveGaps() throws Exception {
     double[] xs = {0, 1, 2, 3};
     LinePlot plot =
