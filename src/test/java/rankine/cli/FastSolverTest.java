@@ -26,6 +26,9 @@ import rankine.linalg.Machines;
 class FastSolverTest {
   private static final String FAST = " --solver fast";
 
+  /** A GPU's round-off moves the same solver's count of iterations a little. */
+  private static final double SAME = 0.98;
+
   @TempDir private Path folder;
 
   private record Tally(long iterations, long attempts, double norm, String notes) {}
@@ -138,13 +141,13 @@ class FastSolverTest {
   @ValueSource(strings = {"cpu", "cuda"})
   void keepsTheDiagonalWhereAJumpCutsThroughZones(String device) {
     String drop = box("12, 12", "1 + 1000 * exp(-(4 * (x * x + y * y))^200)", "") + "-ms 2";
-    String notes = compare(device, 1, drop, 1).notes;
+    String notes = compare(device, 1, drop, SAME).notes;
     assertTrue(notes.contains("the default solver's diagonal"), notes);
   }
 
   @Test
   void keepsTheDiagonalWhereAGpusLaunchesWouldCostMore() {
-    String notes = compare("cuda", 1, "-m meshes/skewed_hex.mesh -p 1 -rs 0 -ms 2", 1).notes;
+    String notes = compare("cuda", 1, "-m meshes/skewed_hex.mesh -p 1 -rs 0 -ms 2", SAME).notes;
     assertTrue(notes.contains("the default solver's diagonal"), notes);
   }
 

@@ -36,10 +36,10 @@ final class FastSolver {
   /** An iteration with the zone-wise preconditioner, in those of the default solver. */
   private static final double ZONE_WISE_COST = 2.2;
 
-  /** What launches add to it on a tiny mesh, beside a GPU's default solver, which has only one. */
-  private static final double LAUNCH_COST = 6;
+  /** Either one on a tiny mesh, beside a GPU's default solver, which is a single launch. */
+  private static final double LAUNCHED_COST = 8.2;
 
-  /** The quadrature points at which half of that is left. */
+  /** The quadrature points of a rank at which calls take as long as the arithmetic. */
   private static final double LAUNCH_POINTS = 2e5;
 
   /** The diagonal costs at least about this for a digit, so a trial below it needs no rival. */
@@ -206,16 +206,18 @@ final class FastSolver {
       double iterations = (double) outcome.iterations() / layout.components();
       double reached = Math.max(stop.tolerance(), 1e-120) * Math.max(1, outcome.unconverged());
       double digits = Math.max(-StrictMath.log10(reached), Double.MIN_NORMAL);
-      double cost = (iterationCost + (isJacobi ? 0 : launchCost())) * iterations / digits;
+      double cost = (isJacobi ? 1 : atThisSize(iterationCost)) * iterations / digits;
       return new Trial(name, isJacobi, cg, scope, iterations, cost);
     }
   }
 
-  private double launchCost() {
-    boolean resident =
-        machine.device().isAsynchronous() && machine.comm().size() == 1 && walls == null;
-    double points = (double) spaces.zoneCount() * spaces.shape().points();
-    return resident ? LAUNCH_COST / (1 + points / LAUNCH_POINTS) : 0;
+  /** On a small mesh the calls set the pace, and those are alike for both preconditioners. */
+  private double atThisSize(double largeCost) {
+    int ranks = machine.comm().size();
+    boolean resident = machine.device().isAsynchronous() && ranks == 1 && walls == null;
+    double smallCost = resident ? LAUNCHED_COST : ZONE_WISE_COST;
+    double points = (double) spaces.mesh().zoneCount() * spaces.shape().points() / ranks;
+    return largeCost + (smallCost - largeCost) / (1 + points / LAUNCH_POINTS);
   }
 
   /** A seeded right-hand side, with a part along every eigenvector. */
