@@ -1,6 +1,7 @@
 package rankine.device;
 
 import java.util.List;
+import java.util.function.IntFunction;
 
 /** Finds zones near points, and brings the unknowns of single zones to the host. */
 public interface ProbeKernels {
@@ -17,10 +18,18 @@ public interface ProbeKernels {
   List<Pair> near(DeviceVector position, double[][] points);
 
   /**
-   * Copies the unknowns of one or more zones in one transfer. The table has a row for each zone,
-   * with the nodes of each component of each continuous vector in turn, and then the unknowns of
-   * each discontinuous one.
+   * Gives the unknowns of any of these zones, which ascend: the nodes of each component of each
+   * continuous vector in turn, and then the unknowns of each discontinuous one. A CPU reads the
+   * vectors when it is asked. A GPU copies them in one transfer, for any thread until the next.
    */
-  void fetch(
-      int[] zones, List<DeviceVector> continuous, List<DeviceVector> local, double[][] table);
+  IntFunction<double[]> fetch(int[] zones, List<DeviceVector> continuous, List<DeviceVector> local);
+
+  /** The length of a zone's unknowns. */
+  static int width(List<DeviceVector> continuous, int nodes, List<DeviceVector> local, int locals) {
+    int width = local.size() * locals;
+    for (DeviceVector vector : continuous) {
+      width += vector.components() * nodes;
+    }
+    return width;
+  }
 }

@@ -33,7 +33,8 @@ public final class OutputMemory {
     return fields(job, ranks)
         + (job.output().names().isEmpty()
             ? 0
-            : Probes.heap(job.output(), shape(job), job.options().get(Flags.PNG)));
+            : Probes.heap(
+                job.output(), shape(job), job.options().get(Flags.PNG), job.options().usesGpu()));
   }
 
   private static double fields(Job job, int ranks) {

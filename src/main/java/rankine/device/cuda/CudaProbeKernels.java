@@ -4,6 +4,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntFunction;
 import rankine.device.DeviceVector;
 import rankine.device.ProbeKernels;
 import rankine.device.Restriction;
@@ -78,39 +79,37 @@ final class CudaProbeKernels implements ProbeKernels {
   }
 
   @Override
-  public void fetch(
-      int[] zones, List<DeviceVector> continuous, List<DeviceVector> local, double[][] table) {
+  public IntFunction<double[]> fetch(
+      int[] zones, List<DeviceVector> continuous, List<DeviceVector> local) {
     int count = zones.length;
-    int width = table[0].length;
+    int width = ProbeKernels.width(continuous, nodes, local, locals);
     int length = Math.multiplyExact(count, 1 + width);
     if (pinned.length() < length) {
       pinned = device.memory().pinnedDoubles(Math.multiplyExact(2, length));
     }
     MemorySegment memory = CudaMemory.view(pinned.address(), Double.BYTES * pinned.length());
-    for (int row = 0; row < count; row++) {
-      memory.setAtIndex(ValueLayout.JAVA_DOUBLE, row, zones[row]);
+    if (count > 0 && width > 0) {
+      MemorySegment.copy(zones, 0, memory, ValueLayout.JAVA_INT, 0, count);
+      long at = count;
+      for (DeviceVector vector : continuous) {
+        at = launch(vector, rows, nodes, count, width, at);
+      }
+      for (DeviceVector vector : local) {
+        at = launch(vector, 0, locals, count, width, at);
+      }
+      device.synchronize();
     }
-    long at = count;
-    for (DeviceVector vector : continuous) {
-      at = launch(vector, rows, nodes, table, at);
-    }
-    for (DeviceVector vector : local) {
-      at = launch(vector, 0, locals, table, at);
-    }
-    device.synchronize();
-    for (int row = 0; row < table.length; row++) {
-      MemorySegment.copy(
-          memory,
-          ValueLayout.JAVA_DOUBLE,
-          (count + (long) row * width) * Double.BYTES,
-          table[row],
-          0,
-          width);
-    }
+    return zone -> {
+      long first = count + (long) Arrays.binarySearch(zones, zone) * width;
+      return memory
+          .asSlice(first * Double.BYTES, (long) width * Double.BYTES)
+          .toArray(ValueLayout.JAVA_DOUBLE);
+    };
   }
 
   /** Returns where the vector's part of the table's first row ends. */
-  private long launch(DeviceVector vector, long rowList, int perZone, double[][] table, long at) {
+  private long launch(
+      DeviceVector vector, long rowList, int perZone, int count, int width, long at) {
     long values = (long) vector.components() * perZone;
     fetch
         .put(vector)
@@ -120,10 +119,10 @@ final class CudaProbeKernels implements ProbeKernels {
         .put(perZone)
         .put(restriction.batching().lanes())
         .put(pinned)
-        .put(table.length)
-        .put(table[0].length)
+        .put(count)
+        .put(width)
         .put(CudaArray.address(pinned, at))
-        .launch(device.vectorBlocks(values * table.length));
+        .launch(device.vectorBlocks(values * count));
     return at + values;
   }
 }

@@ -18,15 +18,20 @@ extern "C" __global__ void nearZones(const Near a) {
   double* count = a.list + a.points * a.dimension;
   EACH(zone, a.zones) {
     double low[3], high[3];
-    FOR(c, 3) if (c < a.dimension) {
-      const double* x = a.position + c * a.stride;
-      double least = x[a.rows[placeOf(zone, a.nodes, 0, a.lanes)]], most = least;
-      for (Index at = placeOf(zone, a.nodes, 1, a.lanes), node = 1; node < a.nodes; node++, at += a.lanes) {
-        least = fmin(least, x[a.rows[at]]);
-        most = fmax(most, x[a.rows[at]]);
+    FOR(c, 3) low[c] = 1e308, high[c] = -1e308;
+    const int* rows = a.rows + placeOf(zone, a.nodes, 0, a.lanes);
+    _Pragma("unroll 9") for (int node = 0; node < a.nodes; node++) {
+      const int row = __ldg(rows + node * a.lanes);
+      FOR(c, 3) {
+        const double x = __ldg(a.position + (c < a.dimension ? c * a.stride : 0) + row);
+        low[c] = fmin(low[c], x);
+        high[c] = fmax(high[c], x);
       }
-      low[c] = least - a.margin * (most - least);
-      high[c] = most + a.margin * (most - least);
+    }
+    FOR(c, 3) {
+      const double margin = a.margin * (high[c] - low[c]);
+      low[c] -= margin;
+      high[c] += margin;
     }
     for (Index point = 0; point < a.points && a.list[point * a.dimension] <= high[0]; point++) {
       const double* x = a.list + point * a.dimension;
@@ -45,7 +50,7 @@ struct Fetch {
   // Null for a discontinuous vector.
   const int* rows;
   Index components, stride, perZone, lanes;
-  const double* zones;
+  const int* zones;
   Index count, width;
   double* table;
 };
@@ -53,7 +58,7 @@ struct Fetch {
 extern "C" __global__ void fetchZones(const Fetch a) {
   EACH(k, a.components * a.perZone * a.count) {
     const Index row = k / (a.components * a.perZone), column = k % (a.components * a.perZone);
-    const Index place = placeOf((Index)a.zones[row], a.perZone, column % a.perZone, a.lanes);
+    const Index place = placeOf(a.zones[row], a.perZone, column % a.perZone, a.lanes);
     a.table[row * a.width + column] = a.vector[column / a.perZone * a.stride + (a.rows ? a.rows[place] : place)];
   }
 }

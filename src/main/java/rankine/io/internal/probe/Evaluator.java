@@ -3,6 +3,7 @@ package rankine.io.internal.probe;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 import rankine.comm.Communicator;
 import rankine.fem.Spaces;
@@ -57,18 +58,26 @@ final class Evaluator {
   /**
    * The rows of so many spots, one after another; zeros for those that this rank lacks.
    *
-   * @param mixed under a remap, the masses and then the fractions of each find's zone
+   * @param mixed under a remap, the masses and then the fractions of a zone
    */
-  double[] rows(double time, List<Find> finds, List<double[][]> mixed, int spots) {
+  double[] rows(double time, List<Find> finds, List<IntFunction<double[]>> mixed, int spots) {
     double[] rows = new double[spots * columns.count()];
     if (!finds.isEmpty()) {
       List<double[]> zones = finds.stream().map(Find::unknowns).toList();
       double[][] density = densities.of(zones);
-      double[][] energy = mixed.isEmpty() ? density : densities.ofEnergy(zones, mixed.getFirst());
+      double[][] energy =
+          mixed.isEmpty()
+              ? density
+              : densities.ofEnergy(
+                  zones,
+                  finds.stream()
+                      .mapToInt(Find::zone)
+                      .mapToObj(mixed.getFirst())
+                      .toArray(double[][]::new));
       for (int k = 0; k < density.length; k++) {
         double[] row = row(time, finds.get(k), density[k]);
         if (!mixed.isEmpty()) {
-          mix(row, finds.get(k), energy[k], mixed.getLast()[k]);
+          mix(row, finds.get(k), energy[k], mixed.getLast().apply(finds.get(k).zone()));
         }
         System.arraycopy(row, 0, rows, finds.get(k).number() * row.length, row.length);
       }

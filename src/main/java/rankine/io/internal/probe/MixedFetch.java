@@ -1,6 +1,7 @@
 package rankine.io.internal.probe;
 
 import java.util.List;
+import java.util.function.IntFunction;
 import rankine.device.Device;
 import rankine.device.DeviceVector;
 import rankine.device.ProbeKernels;
@@ -22,17 +23,10 @@ final class MixedFetch {
             data.perZone());
   }
 
-  /** By zone. */
-  double[][] of(int[] zones) {
-    double[][] table = new double[zones.length][data.perZone()];
-    if (zones.length > 0 && data.perZone() > 0) {
-      int length = Math.toIntExact(data.array().length());
-      kernels.fetch(
-          zones,
-          List.of(),
-          List.of(new DeviceVector(data.array(), 1, length, length, length)),
-          table);
-    }
-    return table;
+  /** As {@link ProbeKernels#fetch}. */
+  IntFunction<double[]> of(int[] zones) {
+    int length = Math.toIntExact(data.array().length());
+    return kernels.fetch(
+        zones, List.of(), List.of(new DeviceVector(data.array(), 1, length, length, length)));
   }
 }

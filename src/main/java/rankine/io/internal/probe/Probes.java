@@ -37,6 +37,12 @@ public final class Probes {
 
   private static final int MOST_WAITING = 50_000;
 
+  /** The points of a lineout that are read together. */
+  private static final int BATCH = 64;
+
+  /** About so many zones are near a point in 3D, and a GPU sends them all. */
+  private static final int NEAR_ZONES = 8;
+
   private final Communicator comm;
   private final Simulation simulation;
   private final CaseOutput plan;
@@ -55,6 +61,7 @@ public final class Probes {
 
   private long flushedAt = System.nanoTime();
   private int waiting;
+  private volatile boolean hasFailed;
   private long lineoutStep = -1;
 
   /**
@@ -131,13 +138,13 @@ public final class Probes {
   }
 
   /** The most that the probes take of rank 0's heap, in bytes. Not collective. */
-  public static double heap(CaseOutput plan, ZoneShape shape, boolean plots) {
+  public static double heap(CaseOutput plan, ZoneShape shape, boolean plots, boolean gpu) {
     int dimension = shape.dimension();
-    // A zone's unknowns, held and fetched, and the tables of its density.
+    // A zone's unknowns, held and fetched with room to spare, and the tables of its density.
     double perZone =
-        6.0 * (dimension * shape.nodes() + shape.locals())
+        (gpu ? 2.0 + 4 * NEAR_ZONES : 4) * (dimension * shape.nodes() + shape.locals())
             + (3.0 * dimension * dimension + 4) * shape.points();
-    double zones = Math.max(plan.gauges().size(), plan.lineouts().isEmpty() ? 0 : Locator.BATCH);
+    double zones = Math.max(plan.gauges().size(), plan.lineouts().isEmpty() ? 0 : BATCH);
     double points = plan.lineouts().stream().mapToInt(Lineout::points).max().orElse(0);
     // A row as numbers and as text; a plot holds several curves.
     double rows = points * (plots ? 4 : 1) + (plan.gauges().isEmpty() ? 0 : MOST_WAITING);
@@ -154,11 +161,11 @@ public final class Probes {
 
   private List<double[]> rows(Lineout lineout) {
     List<double[]> rows = new ArrayList<>();
-    for (int first = 0; first < lineout.points(); first += Locator.BATCH) {
+    for (int first = 0; first < lineout.points(); first += BATCH) {
       rows.addAll(
           inside(
               readings.at(
-                  IntStream.range(first, Math.min(first + Locator.BATCH, lineout.points()))
+                  IntStream.range(first, Math.min(first + BATCH, lineout.points()))
                       .mapToObj(number -> new Spot(lineout.point(number), false))
                       .toList())));
     }
@@ -244,7 +251,7 @@ public final class Probes {
         && (last
             || waiting >= MOST_WAITING
             || comm.max(System.nanoTime() - flushedAt > WAIT_NANOS ? 1 : 0) > 0)) {
-      OutputFiles.writeOnFirst(comm, table(prefix, "*"), this::flush);
+      OutputFiles.writeOnFirst(comm, table(prefix, "*"), last ? this::flush : this::flushAside);
       waiting = 0;
       flushedAt = System.nanoTime();
     }
@@ -271,9 +278,34 @@ public final class Probes {
   /** Writes the rows that wait. Not collective, so it serves after any failure. */
   public void flush() throws IOException {
     printing.join();
+    writeRows();
+  }
+
+  private void writeRows() throws IOException {
     for (ProbeFile file : files) {
       file.flush();
     }
+  }
+
+  /**
+   * The same beside a GPU's next step. After a failure the rows wait on, and the next reports it.
+   */
+  private void flushAside() throws IOException {
+    if (hasFailed) {
+      flush();
+      hasFailed = false;
+      return;
+    }
+    printing =
+        printing.thenRunAsync(
+            () -> {
+              try {
+                writeRows();
+              } catch (IOException e) {
+                hasFailed = true;
+              }
+            },
+            readings.executor);
   }
 
   /**

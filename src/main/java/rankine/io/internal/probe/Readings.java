@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ForkJoinPool;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import rankine.comm.Communicator;
@@ -43,8 +44,11 @@ final class Readings {
 
   /** Seeks the spots at their places, as if they had never been found. */
   void seek(List<Spot> spots) {
-    spots.forEach(spot -> spot.zone = Spot.NOWHERE);
-    var _ = locator.find(spots);
+    for (Spot spot : spots) {
+      spot.zone = Spot.NOWHERE;
+      spot.isHeld = false;
+    }
+    var _ = at(spots);
   }
 
   /** A row for each spot, on all ranks; see {@link Columns#isInside}. */
@@ -58,16 +62,19 @@ final class Readings {
    */
   Supplier<List<double[]>> start(List<Spot> spots) {
     double time = simulation.clock().time();
-    List<Evaluator.Find> finds = locator.find(spots);
-    List<double[][]> held = new ArrayList<>();
-    for (MixedFetch fetch : mixed) {
-      held.add(fetch.of(finds.stream().mapToInt(Evaluator.Find::zone).toArray()));
-    }
+    Locator.Search search = locator.start(spots);
+    List<IntFunction<double[]>> held = mixed.stream().map(each -> each.of(search.zones())).toList();
     CompletableFuture<double[]> own =
         CompletableFuture.supplyAsync(
-            () -> evaluator.rows(time, finds, held, spots.size()), executor);
+            () -> evaluator.rows(time, search.finds().get(), held, spots.size()), executor);
     return () -> {
       double[] all = own.join();
+      locator.settle(spots);
+      for (int k = 0; k < spots.size(); k++) {
+        if (spots.get(k).zone == Spot.NOWHERE) {
+          Arrays.fill(all, k * width, (k + 1) * width, 0);
+        }
+      }
       comm.allReduce(all, all.length, Communicator.Reduction.SUM);
       List<double[]> rows = new ArrayList<>();
       for (int at = 0; at < all.length; at += width) {

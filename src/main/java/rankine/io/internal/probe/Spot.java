@@ -17,8 +17,8 @@ final class Spot {
   /** Those that it lies on; see {@link ReferenceZone#faces}. */
   int faces;
 
-  /** The zone's positions, velocities, energies and mass moments, while a reading is made. */
-  double[] unknowns = {};
+  /** Whether any rank held it at the last reading. */
+  boolean isHeld;
 
   Spot(double[] place, boolean moving) {
     this.place = place.clone();

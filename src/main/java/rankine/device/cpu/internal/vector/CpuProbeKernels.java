@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.IntFunction;
 import rankine.device.DeviceVector;
 import rankine.device.ProbeKernels;
 import rankine.device.Restriction;
@@ -87,15 +88,13 @@ public record CpuProbeKernels(Team team, Restriction restriction, int nodes, int
   }
 
   @Override
-  public void fetch(
-      int[] zones, List<DeviceVector> continuous, List<DeviceVector> local, double[][] table) {
-    for (int k = 0; k < zones.length; k++) {
-      fetch(zones[k], continuous, local, table[k]);
-    }
+  public IntFunction<double[]> fetch(
+      int[] zones, List<DeviceVector> continuous, List<DeviceVector> local) {
+    return zone -> unknowns(zone, continuous, local);
   }
 
-  private void fetch(
-      int zone, List<DeviceVector> continuous, List<DeviceVector> local, double[] values) {
+  private double[] unknowns(int zone, List<DeviceVector> continuous, List<DeviceVector> local) {
+    double[] values = new double[ProbeKernels.width(continuous, nodes, local, locals)];
     int[] rows = restriction.nodeRows();
     int lanes = restriction.batching().lanes();
     int firstNode = restriction.batching().at(zone, nodes, 0);
@@ -116,5 +115,6 @@ public record CpuProbeKernels(Team team, Restriction restriction, int nodes, int
         values[at++] = data[firstLocal + item * lanes];
       }
     }
+    return values;
   }
 }
