@@ -45,7 +45,7 @@ public interface Device extends AutoCloseable {
   }
 
   /** For zones with so many continuous nodes and discontinuous unknowns. */
-  default ProbeKernels probeKernels(Restriction restriction, int nodes, int locals) {
+  default ProbeKernels probeKernels(Restriction restriction, int nodes) {
     throw new UnsupportedOperationException(describe() + " has no kernels for probes");
   }
 

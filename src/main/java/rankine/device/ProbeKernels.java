@@ -1,7 +1,6 @@
 package rankine.device;
 
 import java.util.List;
-import java.util.function.IntFunction;
 
 /** Finds zones near points, and brings the unknowns of single zones to the host. */
 public interface ProbeKernels {
@@ -14,21 +13,40 @@ public interface ProbeKernels {
   /** A point in a zone's box. */
   record Pair(int point, int zone) {}
 
-  /** All pairs for these points, in any order. The points must be in the order of their x. */
-  List<Pair> near(DeviceVector position, double[][] points);
+  /** An array with so many numbers for each zone, batched. */
+  record Local(DoubleArray array, int perZone) {}
 
   /**
-   * Gives the unknowns of any of these zones, which ascend: the nodes of each component of each
-   * continuous vector in turn, and then the unknowns of each discontinuous one. A CPU reads the
-   * vectors when it is asked. A GPU copies them in one transfer, for any thread until the next.
+   * What a search has found. A CPU reads the vectors when it is asked. A GPU has copied them in one
+   * transfer, for one thread at a time until its next search.
    */
-  IntFunction<double[]> fetch(int[] zones, List<DeviceVector> continuous, List<DeviceVector> local);
+  interface Catch {
+    /** All, in any order. */
+    List<Pair> pairs();
+
+    /**
+     * Of a listed zone or a pair's: the nodes of each component of each continuous vector in turn,
+     * and then the zone's part of each local array.
+     */
+    double[] unknowns(int zone);
+  }
+
+  /**
+   * Finds the zones near the points, which must be in the order of their x.
+   *
+   * @param zones whose unknowns are wanted too
+   * @param continuous the position comes first
+   */
+  Catch around(double[][] points, int[] zones, List<DeviceVector> continuous, List<Local> local);
 
   /** The length of a zone's unknowns. */
-  static int width(List<DeviceVector> continuous, int nodes, List<DeviceVector> local, int locals) {
-    int width = local.size() * locals;
+  static int width(List<DeviceVector> continuous, int nodes, List<Local> local) {
+    int width = 0;
     for (DeviceVector vector : continuous) {
       width += vector.components() * nodes;
+    }
+    for (Local each : local) {
+      width += each.perZone();
     }
     return width;
   }

@@ -150,8 +150,8 @@ public final class CpuDevice implements Device {
   }
 
   @Override
-  public ProbeKernels probeKernels(Restriction restriction, int nodes, int locals) {
-    return new CpuProbeKernels(team, restriction, nodes, locals);
+  public ProbeKernels probeKernels(Restriction restriction, int nodes) {
+    return new CpuProbeKernels(team, restriction, nodes);
   }
 
   @Override

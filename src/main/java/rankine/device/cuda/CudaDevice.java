@@ -295,8 +295,8 @@ public final class CudaDevice implements Device, Accelerator {
   }
 
   @Override
-  public ProbeKernels probeKernels(Restriction restriction, int nodes, int locals) {
-    return new CudaProbeKernels(this, restriction, nodes, locals);
+  public ProbeKernels probeKernels(Restriction restriction, int nodes) {
+    return new CudaProbeKernels(this, restriction, nodes);
   }
 
   @Override

@@ -1,36 +1,45 @@
 package rankine.device.cuda;
 
+import com.carrotsearch.hppc.IntIntHashMap;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
-import java.util.Arrays;
+import java.nio.ByteOrder;
+import java.nio.DoubleBuffer;
 import java.util.List;
-import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import rankine.device.DeviceVector;
 import rankine.device.ProbeKernels;
 import rankine.device.Restriction;
 
-/** Launches the kernels of probes.cu. The buffers grow by doubling, and are then kept. */
+/**
+ * Launches the kernels of probes.cu. The host waits once, and leaves the reading of the result to
+ * whoever asks for it. The buffers grow, and are then kept.
+ */
 final class CudaProbeKernels implements ProbeKernels {
   /** The pairs for which a first search has room, per point; a second follows if there are more. */
-  private static final int PAIRS_PER_POINT = 32;
+  private static final int PAIRS_PER_POINT = 8;
+
+  private static final int MOST_SOURCES = 6;
 
   private final CudaDevice device;
   private final Restriction restriction;
   private final int nodes;
-  private final int locals;
   private final Kernel near;
   private final Kernel fetch;
   private final long rows;
+
+  /** The points, the count of entries, and the entries: the listed zones, and then the pairs. */
   private CudaArray list;
 
-  /** The zones and then their table, in host memory that the kernel reaches directly. */
+  /** The count, and each entry before its zone's unknowns, in host memory that a kernel reaches. */
   private CudaArray pinned;
 
-  CudaProbeKernels(CudaDevice device, Restriction restriction, int nodes, int locals) {
+  private int room;
+
+  CudaProbeKernels(CudaDevice device, Restriction restriction, int nodes) {
     this.device = device;
     this.restriction = restriction;
     this.nodes = nodes;
-    this.locals = locals;
     near = device.vectorKernel("nearZones");
     fetch = device.vectorKernel("fetchZones");
     rows = device.memory().ints(restriction.nodeRows());
@@ -39,90 +48,103 @@ final class CudaProbeKernels implements ProbeKernels {
   }
 
   @Override
-  public List<Pair> near(DeviceVector position, double[][] points) {
-    double[] found = search(position, points, PAIRS_PER_POINT * points.length);
-    if (found[0] >= found.length) {
-      found = search(position, points, (int) found[0]);
+  public Catch around(
+      double[][] points, int[] zones, List<DeviceVector> continuous, List<Local> local) {
+    DeviceVector position = continuous.getFirst();
+    int countAt = points.length * position.components();
+    int width = ProbeKernels.width(continuous, nodes, local);
+    reserve(zones.length + PAIRS_PER_POINT * points.length, countAt, width);
+    list.write(0, head(points, zones, countAt), countAt + 1 + zones.length);
+    near.put(position).put(rows).put(position.components()).put(position.stride());
+    near.put(restriction.zones()).put(nodes).put(restriction.batching().lanes());
+    near.putReal(MARGIN).put(list).put(points.length).put(room);
+    near.launch(points.length == 0 ? 0 : device.vectorBlocks(restriction.zones()));
+    launchFetch(countAt, width, continuous, local);
+    device.synchronize();
+    MemorySegment table = CudaMemory.view(pinned.address(), Double.BYTES * pinned.length());
+    int count = (int) table.get(ValueLayout.JAVA_DOUBLE, 0);
+    if (count > room) {
+      room = Math.addExact(count, count / 2);
+      return around(points, zones, continuous, local);
     }
-    int zones = restriction.zones();
-    return Arrays.stream(found, 1, 1 + (int) found[0])
-        .mapToObj(pair -> new Pair((int) ((long) pair / zones), (int) ((long) pair % zones)))
-        .toList();
+    return new Copied(table, zones.length, count, width);
   }
 
-  /** The count of pairs, and then as many as there is room for. */
-  private double[] search(DeviceVector position, double[][] points, int room) {
-    int dimension = position.components();
-    double[] head = new double[points.length * dimension + 1];
-    for (int point = 0; point < points.length; point++) {
-      System.arraycopy(points[point], 0, head, point * dimension, dimension);
+  private void reserve(int entries, int countAt, int width) {
+    room = Math.max(room, entries);
+    if (list.length() <= (long) countAt + room) {
+      list = device.memory().doubles(2 * (1L + countAt + room));
     }
-    if (list.length() < (long) head.length + room) {
-      list = device.memory().doubles(2 * ((long) head.length + room));
-    }
-    list.write(0, head, head.length);
-    near.put(position)
-        .put(rows)
-        .put(dimension)
-        .put(position.stride())
-        .put(restriction.zones())
-        .put(nodes)
-        .put(restriction.batching().lanes())
-        .putReal(MARGIN)
-        .put(list)
-        .put(points.length)
-        .put(room)
-        .launch(device.vectorBlocks(restriction.zones()));
-    double[] found = new double[1 + room];
-    list.read(head.length - 1L, found, found.length);
-    return found;
-  }
-
-  @Override
-  public IntFunction<double[]> fetch(
-      int[] zones, List<DeviceVector> continuous, List<DeviceVector> local) {
-    int count = zones.length;
-    int width = ProbeKernels.width(continuous, nodes, local, locals);
-    int length = Math.multiplyExact(count, 1 + width);
+    int length = Math.toIntExact(1 + room * (1L + width));
     if (pinned.length() < length) {
-      pinned = device.memory().pinnedDoubles(Math.multiplyExact(2, length));
+      pinned = device.memory().pinnedDoubles(length);
     }
-    MemorySegment memory = CudaMemory.view(pinned.address(), Double.BYTES * pinned.length());
-    if (count > 0 && width > 0) {
-      MemorySegment.copy(zones, 0, memory, ValueLayout.JAVA_INT, 0, count);
-      long at = count;
-      for (DeviceVector vector : continuous) {
-        at = launch(vector, rows, nodes, count, width, at);
-      }
-      for (DeviceVector vector : local) {
-        at = launch(vector, 0, locals, count, width, at);
-      }
-      device.synchronize();
-    }
-    return zone -> {
-      long first = count + (long) Arrays.binarySearch(zones, zone) * width;
-      return memory
-          .asSlice(first * Double.BYTES, (long) width * Double.BYTES)
-          .toArray(ValueLayout.JAVA_DOUBLE);
-    };
   }
 
-  /** Returns where the vector's part of the table's first row ends. */
-  private long launch(
-      DeviceVector vector, long rowList, int perZone, int count, int width, long at) {
-    long values = (long) vector.components() * perZone;
-    fetch
-        .put(vector)
-        .put(rowList)
-        .put(vector.components())
-        .put(vector.stride())
-        .put(perZone)
-        .put(restriction.batching().lanes())
-        .put(pinned)
-        .put(count)
-        .put(width)
-        .put(CudaArray.address(pinned, at))
-        .launch(device.vectorBlocks(values * count));
-    return at + values;
+  private static double[] head(double[][] points, int[] zones, int countAt) {
+    double[] head = new double[countAt + 1 + zones.length];
+    for (int point = 0; point < points.length; point++) {
+      System.arraycopy(points[point], 0, head, point * points[0].length, points[0].length);
+    }
+    head[countAt] = zones.length;
+    for (int k = 0; k < zones.length; k++) {
+      head[countAt + 1 + k] = zones[k];
+    }
+    return head;
+  }
+
+  private void launchFetch(
+      int countAt, int width, List<DeviceVector> continuous, List<Local> local) {
+    fetch.put(CudaArray.address(list, countAt)).put(room).put(Math.max(1, restriction.zones()));
+    fetch.put(restriction.batching().lanes()).put(pinned).put(width);
+    int sources = continuous.size() + local.size();
+    if (sources > MOST_SOURCES) {
+      throw new IllegalArgumentException("a search reads at most " + MOST_SOURCES + " vectors");
+    }
+    fetch.put(sources);
+    for (DeviceVector vector : continuous) {
+      fetch.put(vector).put(rows).put(vector.components()).put(vector.stride()).put(nodes);
+    }
+    for (Local each : local) {
+      fetch.put(each.array()).put(0).put(1).put(0).put(each.perZone());
+    }
+    fetch.launch(device.vectorBlocks((long) room * width));
+  }
+
+  private final class Copied implements Catch {
+    private final DoubleBuffer table;
+    private final int listed;
+    private final int count;
+    private final int width;
+
+    /** By zone: one of its entries. */
+    private final IntIntHashMap entries = new IntIntHashMap();
+
+    Copied(MemorySegment table, int listed, int count, int width) {
+      this.table = table.asByteBuffer().order(ByteOrder.nativeOrder()).asDoubleBuffer();
+      this.listed = listed;
+      this.count = count;
+      this.width = width;
+    }
+
+    private Pair pair(int entry) {
+      long number = (long) table.get(1 + entry * (1 + width));
+      return new Pair((int) (number / restriction.zones()), (int) (number % restriction.zones()));
+    }
+
+    @Override
+    public List<Pair> pairs() {
+      return IntStream.range(listed, count).mapToObj(this::pair).toList();
+    }
+
+    @Override
+    public double[] unknowns(int zone) {
+      for (int entry = entries.isEmpty() ? 0 : count; entry < count; entry++) {
+        entries.put(pair(entry).zone(), entry);
+      }
+      double[] values = new double[width];
+      table.get(2 + entries.get(zone) * (1 + width), values);
+      return values;
+    }
   }
 }

@@ -9,7 +9,7 @@ struct Near {
   const int* rows;
   Index dimension, stride, zones, nodes, lanes;
   double margin;
-  // The points, one after another; then the count of pairs, and room for so many.
+  // The points, one after another; then the count of entries, and room for so many.
   double* list;
   Index points, room;
 };
@@ -45,20 +45,39 @@ extern "C" __global__ void nearZones(const Near a) {
   }
 }
 
-struct Fetch {
-  const double* vector;
-  // Null for a discontinuous vector.
+struct Source {
+  const double* values;
+  // Null for a local array.
   const int* rows;
-  Index components, stride, perZone, lanes;
-  const int* zones;
-  Index count, width;
-  double* table;
+  Index components, stride, perZone;
 };
 
+struct Fetch {
+  // The count, and then the entries.
+  const double* list;
+  Index room, zones, lanes;
+  double* table;
+  Index width, sourceCount;
+  Source sources[6];
+};
+
+// A block copies an entry and its zone's unknowns.
 extern "C" __global__ void fetchZones(const Fetch a) {
-  EACH(k, a.components * a.perZone * a.count) {
-    const Index row = k / (a.components * a.perZone), column = k % (a.components * a.perZone);
-    const Index place = placeOf(a.zones[row], a.perZone, column % a.perZone, a.lanes);
-    a.table[row * a.width + column] = a.vector[column / a.perZone * a.stride + (a.rows ? a.rows[place] : place)];
+  const Index count = (Index)a.list[0];
+  if (blockIdx.x == 0 && threadIdx.x == 0) a.table[0] = a.list[0];
+  for (Index entry = blockIdx.x; entry < count && entry < a.room; entry += gridDim.x) {
+    const Index zone = (Index)a.list[1 + entry] % a.zones;
+    double* out = a.table + 1 + entry * (1 + a.width);
+    if (threadIdx.x == 0) *out = a.list[1 + entry];
+    out++;
+    FOR(k, 6) if (k < a.sourceCount) {
+      const Source& source = a.sources[k];
+      const int perZone = source.perZone, values = source.components * perZone;
+      for (int column = threadIdx.x; column < values; column += blockDim.x) {
+        const Index place = placeOf(zone, perZone, column % perZone, a.lanes);
+        out[column] = source.values[column / perZone * source.stride + (source.rows ? source.rows[place] : place)];
+      }
+      out += values;
+    }
   }
 }

@@ -3,7 +3,6 @@ package rankine.io.internal.probe;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 import rankine.comm.Communicator;
 import rankine.fem.Spaces;
@@ -38,6 +37,11 @@ final class Evaluator {
   private final ZoneDensities densities;
   private final int nodes;
 
+  /** Among a mixed zone's unknowns. */
+  private final int massesAt;
+
+  private final int fractionsAt;
+
   private final @Nullable Composition composition;
 
   /** From a material's coefficients to its fractions at the energy's nodes. */
@@ -53,31 +57,21 @@ final class Evaluator {
     reference = new ReferenceZone(spaces);
     densities = new ZoneDensities(spaces, simulation.settings().problem().symmetry());
     nodes = spaces.shape().nodes();
+    massesAt = 2 * spaces.dimension() * nodes;
+    fractionsAt = massesAt + spaces.shape().points();
   }
 
-  /**
-   * The rows of so many spots, one after another; zeros for those that this rank lacks.
-   *
-   * @param mixed under a remap, the masses and then the fractions of a zone
-   */
-  double[] rows(double time, List<Find> finds, List<IntFunction<double[]>> mixed, int spots) {
+  /** The rows of so many spots, one after another; zeros for those that this rank lacks. */
+  double[] rows(double time, List<Find> finds, int spots) {
     double[] rows = new double[spots * columns.count()];
     if (!finds.isEmpty()) {
       List<double[]> zones = finds.stream().map(Find::unknowns).toList();
       double[][] density = densities.of(zones);
-      double[][] energy =
-          mixed.isEmpty()
-              ? density
-              : densities.ofEnergy(
-                  zones,
-                  finds.stream()
-                      .mapToInt(Find::zone)
-                      .mapToObj(mixed.getFirst())
-                      .toArray(double[][]::new));
+      double[][] energy = composition == null ? density : densities.ofEnergy(zones, massesAt);
       for (int k = 0; k < density.length; k++) {
         double[] row = row(time, finds.get(k), density[k]);
-        if (!mixed.isEmpty()) {
-          mix(row, finds.get(k), energy[k], mixed.getLast().apply(finds.get(k).zone()));
+        if (composition != null) {
+          mix(row, finds.get(k), energy[k]);
         }
         System.arraycopy(row, 0, rows, finds.get(k).number() * row.length, row.length);
       }
@@ -100,7 +94,8 @@ final class Evaluator {
       row[columns.velocity() + c] = value(continuous, find.unknowns(), (dimension + c) * nodes);
     }
     row[columns.density()] = value(local, density, 0);
-    row[columns.energy()] = value(local, find.unknowns(), 2 * dimension * nodes);
+    row[columns.energy()] =
+        value(local, find.unknowns(), find.unknowns().length - 2 * local.length);
     row[columns.pressure()] =
         materials
             .get(find.zone())
@@ -110,9 +105,11 @@ final class Evaluator {
   }
 
   /** Gives a row the fractions, the pressure and the prevailing material of a mixed zone. */
-  private void mix(double[] row, Find find, double[] energy, double[] coefficients) {
+  private void mix(double[] row, Find find, double[] energy) {
     Composition mixture = Objects.requireNonNull(composition);
     double[] local = reference.localBasis.apply(find.reference());
+    double[] coefficients =
+        Arrays.copyOfRange(find.unknowns(), fractionsAt, find.unknowns().length - 2 * local.length);
     double[] bernstein = Objects.requireNonNull(toFractions).premultiplied(local);
     double[] fractions = {1};
     if (columns.fractions() > 0) {

@@ -1,16 +1,19 @@
 package rankine.io.internal.probe;
 
+import com.carrotsearch.hppc.IntArrayList;
 import java.util.ArrayList;
-import java.util.BitSet;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import rankine.comm.Communicator;
 import rankine.comm.Communicator.Reduction;
 import rankine.device.Device;
 import rankine.device.ProbeKernels;
+import rankine.device.ProbeKernels.Catch;
+import rankine.device.ProbeKernels.Local;
 import rankine.device.ProbeKernels.Pair;
 import rankine.fem.Spaces;
 import rankine.hydro.Simulation;
@@ -29,84 +32,91 @@ final class Locator {
   private final ReferenceZone reference;
   private final int dimension;
 
+  /** Under a remap, the masses and the fractions. */
+  private final List<Local> mixture;
+
   /** A GPU lists the zones near all spots, which costs less than waiting for Newton's method. */
   private final boolean searchesAhead;
 
-  /**
-   * The host's half of a search, which may run beside a GPU's next step.
-   *
-   * @param zones all that may hold one of the spots, ascending
-   * @param finds those of the spots that this rank holds; to be asked once
-   */
-  record Search(int[] zones, Supplier<List<Evaluator.Find>> finds) {}
+  /** The last list of spots, and the same in the order of x, which seldom changes. */
+  private List<Spot> sorted = List.of();
+
+  private Spot[] byX = {};
 
   Locator(Communicator comm, Simulation simulation, Device device) {
     this.comm = comm;
     this.simulation = simulation;
     spaces = simulation.spaces();
     dimension = spaces.dimension();
+    mixture =
+        simulation.composition().stream()
+            .flatMap(composition -> Stream.of(composition.massData(), composition.fractionData()))
+            .map(data -> new Local(data.array(), data.perZone()))
+            .toList();
     searchesAhead = device.isAsynchronous();
-    kernels =
-        device.probeKernels(spaces.restriction(), spaces.shape().nodes(), spaces.shape().locals());
+    kernels = device.probeKernels(spaces.restriction(), spaces.shape().nodes());
     reference = new ReferenceZone(spaces);
   }
 
-  /** Does the device's half. Collective. */
-  Search start(List<Spot> spots) {
-    List<Spot> sought = spots.stream().filter(spot -> !spot.moving || !spot.isHeld).toList();
-    List<Spot> open = new ArrayList<>(searchesAhead ? sought : strayed(sought));
-    open.sort(Comparator.comparingDouble(spot -> spot.place[0]));
-    List<Pair> pairs =
-        open.isEmpty()
-            ? List.of()
-            : kernels.near(
-                simulation.readOnlyState().position().local(),
-                open.stream().map(spot -> spot.place).toArray(double[][]::new));
-    int[] zones = zones(spots, pairs);
-    IntFunction<double[]> unknowns = fetch(zones);
-    return new Search(
-        zones,
-        () -> {
-          choose(open, pairs, unknowns);
-          return finds(spots, unknowns);
-        });
-  }
-
-  private static int[] zones(List<Spot> spots, List<Pair> pairs) {
-    BitSet zones = new BitSet();
-    for (Spot spot : spots) {
-      if (spot.zone != Spot.NOWHERE) {
-        zones.set(spot.zone);
+  /**
+   * Does the device's half of a search. Collective.
+   *
+   * @return the host's half, which may run beside a GPU's next step: the spots that this rank holds
+   */
+  Supplier<List<Evaluator.Find>> start(List<Spot> spots) {
+    byX = spots.equals(sorted) ? byX : spots.toArray(Spot[]::new);
+    sorted = spots;
+    Arrays.sort(byX, (one, other) -> Double.compare(one.place[0], other.place[0]));
+    List<Spot> sought = new ArrayList<>(byX.length);
+    for (Spot spot : byX) {
+      if (!spot.moving || !spot.isHeld) {
+        sought.add(spot);
       }
     }
-    for (Pair pair : pairs) {
-      zones.set(pair.zone());
-    }
-    return zones.stream().toArray();
+    List<Spot> open = searchesAhead ? sought : strayed(sought);
+    Catch found = around(open, spots);
+    return () -> {
+      choose(open, found);
+      return finds(spots, found);
+    };
   }
 
-  /** Positions, velocities, energies and mass moments. */
-  private IntFunction<double[]> fetch(int[] zones) {
+  /** With a zone's positions and velocities; its mixture, if any; its energies and mass moments. */
+  private Catch around(List<Spot> sought, List<Spot> known) {
+    double[][] points = new double[sought.size()][];
+    for (int k = 0; k < points.length; k++) {
+      points[k] = sought.get(k).place;
+    }
+    IntArrayList zones = new IntArrayList(known.size());
+    for (Spot spot : known) {
+      if (spot.zone != Spot.NOWHERE) {
+        zones.add(spot.zone);
+      }
+    }
     State state = simulation.readOnlyState();
-    return kernels.fetch(
-        zones,
+    List<Local> local = new ArrayList<>(mixture);
+    local.add(new Local(state.energy().local().data(), spaces.shape().locals()));
+    local.add(new Local(simulation.massMoments().local().data(), spaces.shape().locals()));
+    return kernels.around(
+        points,
+        zones.toArray(),
         List.of(state.position().local(), state.velocity().local()),
-        List.of(state.energy().local(), simulation.massMoments().local()));
+        local);
   }
 
   /** The spots that no rank still holds in their last zones. */
   private List<Spot> strayed(List<Spot> spots) {
-    double[] held = follow(spots, fetch(zones(spots, List.of())));
+    double[] held = follow(spots, around(List.of(), spots));
     comm.allReduce(held, held.length, Reduction.MAX);
     return IntStream.range(0, held.length).filter(k -> held[k] == 0).mapToObj(spots::get).toList();
   }
 
   /** By spot: 1 if it is still in its last zone; if not, it loses that. */
-  private double[] follow(List<Spot> spots, IntFunction<double[]> unknowns) {
+  private double[] follow(List<Spot> spots, Catch found) {
     double[] held = new double[spots.size()];
     for (int k = 0; k < held.length; k++) {
       Spot spot = spots.get(k);
-      if (spot.zone != Spot.NOWHERE && stays(spot, unknowns.apply(spot.zone))) {
+      if (spot.zone != Spot.NOWHERE && stays(spot, found.unknowns(spot.zone))) {
         held[k] = 1;
       } else {
         spot.zone = Spot.NOWHERE;
@@ -125,17 +135,17 @@ final class Locator {
     return (spot.faces & ~before) == 0;
   }
 
-  private void choose(List<Spot> open, List<Pair> pairs, IntFunction<double[]> unknowns) {
-    double[] held = follow(open, unknowns);
+  private void choose(List<Spot> open, Catch found) {
+    double[] held = follow(open, found);
     // The likely zones come first, as a spot that is well inside one needs no other.
     List<Pair> unlikely = new ArrayList<>();
     for (Pair pair :
-        pairs.stream()
+        found.pairs().stream()
             .filter(each -> held[each.point()] == 0)
             .sorted(Comparator.comparingLong(each -> spaces.globalZone(each.zone())))
             .toList()) {
       Spot spot = open.get(pair.point());
-      double[] own = isOpen(spot, pair.zone()) ? unknowns.apply(pair.zone()) : null;
+      double[] own = isOpen(spot, pair.zone()) ? found.unknowns(pair.zone()) : null;
       if (own != null && reference.surrounds(own, spot.place)) {
         offer(spot, pair.zone(), own);
       } else {
@@ -144,7 +154,7 @@ final class Locator {
     }
     for (Pair pair : unlikely) {
       if (isOpen(open.get(pair.point()), pair.zone())) {
-        offer(open.get(pair.point()), pair.zone(), unknowns.apply(pair.zone()));
+        offer(open.get(pair.point()), pair.zone(), found.unknowns(pair.zone()));
       }
     }
   }
@@ -163,7 +173,7 @@ final class Locator {
     }
   }
 
-  private static List<Evaluator.Find> finds(List<Spot> spots, IntFunction<double[]> unknowns) {
+  private static List<Evaluator.Find> finds(List<Spot> spots, Catch found) {
     List<Evaluator.Find> finds = new ArrayList<>();
     for (int k = 0; k < spots.size(); k++) {
       Spot spot = spots.get(k);
@@ -175,7 +185,7 @@ final class Locator {
                 spot.place,
                 spot.moving,
                 spot.reference.clone(),
-                unknowns.apply(spot.zone)));
+                found.unknowns(spot.zone)));
       }
     }
     return finds;
@@ -183,7 +193,10 @@ final class Locator {
 
   /** After a search, leaves each spot to the rank with the best zone for it. Collective. */
   void settle(List<Spot> spots) {
-    double[] best = spots.stream().mapToDouble(this::claim).toArray();
+    double[] best = new double[spots.size()];
+    for (int k = 0; k < best.length; k++) {
+      best[k] = claim(spots.get(k));
+    }
     comm.allReduce(best, best.length, Reduction.MAX);
     for (int k = 0; k < best.length; k++) {
       Spot spot = spots.get(k);

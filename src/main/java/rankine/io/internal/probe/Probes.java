@@ -140,9 +140,9 @@ public final class Probes {
   /** The most that the probes take of rank 0's heap, in bytes. Not collective. */
   public static double heap(CaseOutput plan, ZoneShape shape, boolean plots, boolean gpu) {
     int dimension = shape.dimension();
-    // A zone's unknowns, held and fetched with room to spare, and the tables of its density.
+    // A zone's unknowns, held and fetched, and the tables of its density.
     double perZone =
-        (gpu ? 2.0 + 4 * NEAR_ZONES : 4) * (dimension * shape.nodes() + shape.locals())
+        (gpu ? 6.0 + 2 * NEAR_ZONES : 4) * (dimension * shape.nodes() + shape.locals())
             + (3.0 * dimension * dimension + 4) * shape.points();
     double zones = Math.max(plan.gauges().size(), plan.lineouts().isEmpty() ? 0 : BATCH);
     double points = plan.lineouts().stream().mapToInt(Lineout::points).max().orElse(0);

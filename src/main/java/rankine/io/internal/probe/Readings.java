@@ -6,9 +6,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ForkJoinPool;
-import java.util.function.IntFunction;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import rankine.comm.Communicator;
 import rankine.device.Device;
 import rankine.hydro.Simulation;
@@ -21,9 +19,6 @@ final class Readings {
   private final Locator locator;
   private final Evaluator evaluator;
 
-  /** Under a remap, for the masses and the fractions. */
-  private final List<MixedFetch> mixed;
-
   /** A GPU should not wait for the host's arithmetic. A CPU has no core to spare for it. */
   final Executor executor;
 
@@ -34,11 +29,6 @@ final class Readings {
     Device device = simulation.massMoments().layout().machine().device();
     locator = new Locator(comm, simulation, device);
     evaluator = new Evaluator(comm, simulation);
-    mixed =
-        simulation.composition().stream()
-            .flatMap(composition -> Stream.of(composition.massData(), composition.fractionData()))
-            .map(data -> new MixedFetch(device, simulation.spaces().restriction(), data))
-            .toList();
     executor = device.isAsynchronous() ? ForkJoinPool.commonPool() : Runnable::run;
   }
 
@@ -62,11 +52,10 @@ final class Readings {
    */
   Supplier<List<double[]>> start(List<Spot> spots) {
     double time = simulation.clock().time();
-    Locator.Search search = locator.start(spots);
-    List<IntFunction<double[]>> held = mixed.stream().map(each -> each.of(search.zones())).toList();
+    Supplier<List<Evaluator.Find>> finds = locator.start(spots);
     CompletableFuture<double[]> own =
         CompletableFuture.supplyAsync(
-            () -> evaluator.rows(time, search.finds().get(), held, spots.size()), executor);
+            () -> evaluator.rows(time, finds.get(), spots.size()), executor);
     return () -> {
       double[] all = own.join();
       locator.settle(spots);
@@ -76,7 +65,7 @@ final class Readings {
         }
       }
       comm.allReduce(all, all.length, Communicator.Reduction.SUM);
-      List<double[]> rows = new ArrayList<>();
+      List<double[]> rows = new ArrayList<>(spots.size());
       for (int at = 0; at < all.length; at += width) {
         rows.add(Arrays.copyOfRange(all, at, at + width));
       }

@@ -58,13 +58,13 @@ final class ZoneDensities {
    * The same for the internal energy in a unit of volume, with Σ m_q e ψ_i on the right.
    *
    * @param zones each has its energies before its moments
-   * @param masses by zone and point
+   * @param massesAt where each has its points' masses
    */
-  double[][] ofEnergy(List<double[]> zones, double[][] masses) {
+  double[][] ofEnergy(List<double[]> zones, int massesAt) {
     begin(zones.size());
     double[][] atPoints =
         apply(rule.localValues(), columns(zones, zones.getFirst().length - 2 * locals, locals));
-    double[][] weights = columns(Arrays.asList(masses), 0, rule.points());
+    double[][] weights = columns(zones, massesAt, rule.points());
     for (int point = 0; point < atPoints.length; point++) {
       multiply(atPoints[point], atPoints[point], weights[point]);
     }

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.function.IntFunction;
 import rankine.device.DeviceVector;
 import rankine.device.ProbeKernels;
 import rankine.device.Restriction;
@@ -12,10 +11,25 @@ import rankine.device.cpu.internal.codegen.CpuArray;
 import rankine.support.Team;
 
 /** Reads the vectors where they lie. */
-public record CpuProbeKernels(Team team, Restriction restriction, int nodes, int locals)
+public record CpuProbeKernels(Team team, Restriction restriction, int nodes)
     implements ProbeKernels {
   @Override
-  public List<Pair> near(DeviceVector position, double[][] points) {
+  public Catch around(
+      double[][] points, int[] zones, List<DeviceVector> continuous, List<Local> local) {
+    return new Catch() {
+      @Override
+      public List<Pair> pairs() {
+        return points.length == 0 ? List.of() : near(continuous.getFirst(), points);
+      }
+
+      @Override
+      public double[] unknowns(int zone) {
+        return read(zone, continuous, local);
+      }
+    };
+  }
+
+  private List<Pair> near(DeviceVector position, double[][] points) {
     List<Pair> pairs = Collections.synchronizedList(new ArrayList<>());
     double[] xs = Arrays.stream(points).mapToDouble(point -> point[0]).toArray();
     team.forRanges(
@@ -87,18 +101,11 @@ public record CpuProbeKernels(Team team, Restriction restriction, int nodes, int
     box[2 * axis + 1] = high + MARGIN * (high - low);
   }
 
-  @Override
-  public IntFunction<double[]> fetch(
-      int[] zones, List<DeviceVector> continuous, List<DeviceVector> local) {
-    return zone -> unknowns(zone, continuous, local);
-  }
-
-  private double[] unknowns(int zone, List<DeviceVector> continuous, List<DeviceVector> local) {
-    double[] values = new double[ProbeKernels.width(continuous, nodes, local, locals)];
+  private double[] read(int zone, List<DeviceVector> continuous, List<Local> local) {
+    double[] values = new double[ProbeKernels.width(continuous, nodes, local)];
     int[] rows = restriction.nodeRows();
     int lanes = restriction.batching().lanes();
     int firstNode = restriction.batching().at(zone, nodes, 0);
-    int firstLocal = CpuArray.ORIGIN + restriction.batching().at(zone, locals, 0);
     int at = 0;
     for (DeviceVector vector : continuous) {
       double[] data = CpuArray.of(vector.data());
@@ -109,9 +116,10 @@ public record CpuProbeKernels(Team team, Restriction restriction, int nodes, int
         }
       }
     }
-    for (DeviceVector vector : local) {
-      double[] data = CpuArray.of(vector.data());
-      for (int item = 0; item < locals; item++) {
+    for (Local each : local) {
+      double[] data = CpuArray.of(each.array());
+      int firstLocal = CpuArray.ORIGIN + restriction.batching().at(zone, each.perZone(), 0);
+      for (int item = 0; item < each.perZone(); item++) {
         values[at++] = data[firstLocal + item * lanes];
       }
     }
