@@ -17,8 +17,8 @@ import rankine.support.Team;
 final class CpuPass implements PassKernels.Runner {
   private static final int ORIGIN = CpuArray.ORIGIN;
 
-  /** The least operations for which another thread pays. */
-  private static final int GRAIN = 200_000;
+  /** The least operations for a thread. It is low, so that a zone has one thread in all passes. */
+  private static final int GRAIN = 10_000;
 
   private final ZonePass pass;
   private final PassPlan plan;
