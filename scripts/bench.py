@@ -20,9 +20,9 @@ RANKINE = str(ROOT / "rankine")
 TABLE_COLUMNS = "ranks zones h1 l2 qp dofs fom0 fom1 t1 fom2 t2 fom3 t3 fom tt".split()
 
 
-def mpirun(ranks):
+def mpirun(ranks, threads=1):
     as_root = ["--allow-run-as-root"] if os.geteuid() == 0 else []
-    bound = ["--use-hwthread-cpus", "--bind-to", "hwthread"]
+    bound = ["--use-hwthread-cpus", "--bind-to", "hwthread", *(["--map-by", f"slot:PE={threads}"] if threads > 1 else [])]
     return ["mpirun", *as_root, *bound, "-np", str(ranks)] if ranks > 1 else []
 
 
@@ -44,10 +44,10 @@ def run(command, expected=("-", "-")):
     return figures | {"wall": wall, "host_mb": int(host), "device_mb": int(device)}
 
 
-def run_rankine(arguments, device, ranks=1, expected=("-", "-")):
+def run_rankine(arguments, device, ranks=1, expected=("-", "-"), threads=1):
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "run.json")
-        figures = run([*mpirun(ranks), RANKINE, *arguments.split(), "-d", device, "--json", str(file)], expected)
+        figures = run([*mpirun(ranks, threads), RANKINE, *arguments.split(), "-d", device, "--json", str(file)], expected)
         record = json.loads(file.read_text())
     counts = {key: record["figures_of_merit"][key] for key in ("cg_iterations", "stages", "updates")}
     hardware = {key: record["hardware"][key] for key in ("device", "processor")}
@@ -151,8 +151,9 @@ def cores(options):
             if re.fullmatch(options.only, f"{case['case']}-{count}"):
                 threads = run_rankine(f"{arguments} --threads {count}", "cpu", expected=expected)
                 ranks = run_rankine(arguments, "cpu", count, expected) if count > 1 else threads
+                mixed = run_rankine(arguments, "cpu", count // 4, expected, threads=4) if count > 4 else {}
                 laghos = run([*mpirun(count), options.laghos, *arguments.split()], expected) if options.laghos else {}
-                yield {"case": case["case"], "cores": count, "threads": threads, "ranks": ranks, "laghos": laghos}
+                yield {"case": case["case"], "cores": count, "threads": threads, "ranks": ranks, "mixed": mixed, "laghos": laghos}
 
 
 def show_cores(row):
@@ -163,6 +164,7 @@ def show_cores(row):
         for kind in ("ranks", "threads"):
             ours = row[kind][key]
             columns[f"{name}: {kind}"] = f"{ours:.2f}" + (f" ({theirs / ours:.1f}×)" if theirs else "")
+    columns["TT: ranks of 4 threads"] = f"{row['mixed']['tt']:.2f}" if row.get("mixed") else "-"
     return columns
 
 

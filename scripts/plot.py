@@ -28,5 +28,5 @@ figure, (by_size, by_order) = plt.subplots(1, 2, figsize=(10, 4.2), sharey=True,
 draw(by_size, "sizes", "h1", "kinematic dofs (3D, -ok 2)")
 draw(by_order, "orders", "order", "-ok (3D, about equal dofs)")
 by_size.set(xscale="log", ylabel="millions a second")
-by_order.legend(fontsize=8, ncol=2, loc="lower center")
+by_order.legend(fontsize=8, ncol=2, loc="center")
 figure.savefig(ROOT / "docs/rates.png", dpi=90)
