@@ -60,17 +60,16 @@ public record MemoryEstimate(double heap, double runtime, double device, double 
     double rows = rows(plan, settings, ranks);
     boolean addsWeight =
         settings.hasGravity(plan.dimension()) && !(settings.problem() instanceof Scenario);
-    // Beside the fast solver, and on a case's curved walls, the remap has a CG of its own.
-    boolean addsSolver =
-        settings.solver() == HydroSettings.Solver.FAST || settings.problem() instanceof Scenario;
+    // On a case's curved walls the remap has a CG of its own.
+    boolean addsSolver = settings.problem() instanceof Scenario;
     int vectors = (addsWeight ? plan.dimension() : 0) + (addsSolver ? 4 * plan.dimension() + 1 : 0);
     // One array serves as the points' masses and as the mass matrices' weights.
     double arrays =
         Remap.bytes(shape, materials, zones, rows, gpu)
             + Double.BYTES * (vectors * rows - zones * shape.points());
-    // The pressure of output, and the fast solver's rebuilds, bring the masses to the host.
+    // The pressure of output brings the masses to the host.
     double copies =
-        projectsDensity || settings.solver() == HydroSettings.Solver.FAST
+        projectsDensity
             ? Double.BYTES * zones * (shape.points() + (2.0 * materials + 3) * shape.locals())
             : 0;
     return new MemoryEstimate(

@@ -186,6 +186,7 @@ class FastSolverTest {
     assertEquals(0, hints(small, 1));
     assertEquals(0, hints(small + FAST, 4));
     assertEquals(0, hints(small + "-fa", 4));
+    assertEquals(0, hints(small + "--remap smooth", 4));
     assertEquals(0, hints("-dim 2 -p 1 -rs 0", 4));
   }
 }

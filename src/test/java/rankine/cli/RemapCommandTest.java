@@ -41,6 +41,7 @@ class RemapCommandTest {
           --remap smooth -dim 2 -oq 5                                    | Give at least -oq 6
           --remap smooth -dim 1 -fa                                      | Drop -fa
           --remap smooth -dim 2 --solver hypre                           | Drop one of them
+          --remap smooth -dim 2 --solver fast                            | Give --solver default
           --remap smooth -dim 2 -rs 0 -chk                               | Drop --remap
           --remap smooth --case meshes/plate-impact.toml                 | Make it a wall or a piston
           --remap smooth -m meshes/disc.msh -rs 0                        | attribute 1 of this mesh is no wall

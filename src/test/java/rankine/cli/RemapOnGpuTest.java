@@ -39,7 +39,7 @@ class RemapOnGpuTest {
       strings = {
         "-p 2 -dim 1 -rs 2 --remap initial",
         "-p 3 -m data/box01_hex.mesh -rs 0 --remap smooth",
-        "-p 7 -m data/rt2D.mesh -rs 1 --remap initial --solver fast",
+        "-p 7 -m data/rt2D.mesh -rs 1 --remap initial",
         "--case meshes/obstacles.toml -rs 0 --remap smooth"
       })
   void aRunAgreesWithTheCpu(String problem) throws IOException {

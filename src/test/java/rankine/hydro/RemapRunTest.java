@@ -148,17 +148,6 @@ class RemapRunTest {
   }
 
   @Test
-  void theFastSolverFollowsTheMasses() {
-    String text = VORTEX + BOX + SLIP;
-    double[] plain = Cases.with(brief(text).refine(1).cgTolerance(1e-13), Cases::finish);
-    double[] fast =
-        Cases.with(
-            brief(text).refine(1).cgTolerance(1e-13).solver(HydroSettings.Solver.FAST),
-            Cases::finish);
-    assertArrayEquals(plain, fast, 1e-8);
-  }
-
-  @Test
   void aSingleMaterialMayHaveAnyLaw() {
     String tube =
         """

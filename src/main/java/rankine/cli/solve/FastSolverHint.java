@@ -26,7 +26,8 @@ public final class FastSolverHint implements Observer {
     due =
         settings.problem() instanceof Scenario
             && settings.solver() == HydroSettings.Solver.DEFAULT
-            && !settings.fullAssembly();
+            && !settings.fullAssembly()
+            && !job.options().remapping().isOn();
   }
 
   @Override

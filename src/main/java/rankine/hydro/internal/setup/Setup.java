@@ -169,12 +169,11 @@ public final class Setup implements AutoCloseable {
     return made;
   }
 
-  /** The run's own, unless that is slow to renew or adds the acceleration along curved walls. */
+  /** The run's own, unless that adds the acceleration along curved walls. */
   private VelocitySolver remapSolver() {
     Optional<ConjugateGradient.Walls> walls = boundaries.walls();
-    if (discretisation.velocitySolver() instanceof JacobiSolver own
-        && walls.map(ConjugateGradient.Walls::addOffset).isEmpty()) {
-      return own;
+    if (walls.map(ConjugateGradient.Walls::addOffset).isEmpty()) {
+      return discretisation.velocitySolver();
     }
     PartialAssembly assembly = (PartialAssembly) discretisation.assembly();
     Layout nodal = initialPosition.layout();

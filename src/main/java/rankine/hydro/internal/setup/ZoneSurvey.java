@@ -15,7 +15,6 @@ import rankine.linalg.Machine;
 import rankine.physics.Symmetry;
 import rankine.support.BadInputException;
 import rankine.support.Notices;
-import rankine.support.Team;
 import rankine.support.Text;
 
 /** One pass over the zones, for all that follows from the nodes and the density. */
@@ -54,7 +53,6 @@ public final class ZoneSurvey {
   public final double[] greatestDensities;
 
   private final Spaces spaces;
-  private final Team team;
   private final boolean weighsByMass;
   private final Symmetry symmetry;
   private final Contents contents;
@@ -77,7 +75,6 @@ public final class ZoneSurvey {
       double[][] positions,
       boolean weighsByMass) {
     this.weighsByMass = weighsByMass;
-    this.team = machine.team();
     this.contents = contents;
     this.spaces = spaces;
     this.positions = positions;
@@ -139,20 +136,6 @@ public final class ZoneSurvey {
     if (zoneRowSums.length > 0) {
       block.write(block.apply(fromPoints, weights), zoneRowSums, 0);
     }
-    measure(block, weights);
-  }
-
-  /** Finds the diagonals and the densities' ranges anew, after the weights have changed. */
-  public void remeasure() {
-    double[] weights = new double[Math.toIntExact(massWeights.length())];
-    massWeights.read(0, weights, weights.length);
-    new HostSweep(spaces, team)
-        .run(block -> measure(block, block.read(weights, spaces.rule().points())));
-  }
-
-  /** Overwrites the weights. */
-  private void measure(ZoneBlock block, double[][] weights) {
-    Rule rule = spaces.rule();
     block.write(block.apply(fromPointsSquared, weights), zoneDiagonals, 0);
     if (leastDensities.length > 0) {
       for (int point = 0; point < rule.points(); point++) {

@@ -93,12 +93,8 @@ public record Operators(Assembly assembly, VelocitySolver velocitySolver) {
       HydroSettings settings,
       Notices notices) {
     if (settings.solver() == HydroSettings.Solver.FAST) {
-      return new RebuiltSolver(
-          machine.device(),
-          survey,
-          out ->
-              new FastSolver(machine, spaces, survey, assembly, walls, settings.stop()).build(out),
-          notices);
+      return new FastSolver(machine, spaces, survey, assembly, walls, settings.stop())
+          .build(notices);
     }
     ZoneKernels.Sweep mass = assembly.kernels().mass(survey.massWeights);
     Layout layout = spaces.continuousLayout(machine);
