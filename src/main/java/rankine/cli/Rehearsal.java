@@ -1,5 +1,6 @@
 package rankine.cli;
 
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.stream.Stream;
@@ -27,16 +28,14 @@ final class Rehearsal {
   /** Returns the exit status. */
   static int run() {
     // Enough steps for what runs once in a step, and enough zones for two threads on each rank.
-    int status = solve(new SingleProcess(), List.of(), "-rs 1 -ms 300 -cfl 0.05 --threads 1");
-    status =
-        Math.max(
-            status, solve(new SingleProcess(), List.of(), "-rs 2 -ms 1 --solver fast --threads 1"));
+    List<String> alone =
+        new ArrayList<>(List.of("-rs 1 -ms 300 -cfl 0.05", "-rs 2 -ms 1 --solver fast"));
     for (int problem = 0; problem < PROBLEMS; problem++) {
-      status =
-          Math.max(
-              status,
-              solve(
-                  new SingleProcess(), List.of(), "-dim 2 -rs 3 -ms 0 --threads 1 -p " + problem));
+      alone.add("-dim 2 -rs 3 -ms 0 -p " + problem);
+    }
+    int status = 0;
+    for (String flags : alone) {
+      status = Math.max(status, solve(new SingleProcess(), List.of(), flags + " --threads 1"));
     }
     String mesh = Installation.home().resolve("data/cube01_hex.mesh").toString();
     Placement apart =

@@ -44,7 +44,7 @@ public interface Device extends AutoCloseable {
     throw new UnsupportedOperationException("this device has no limited viscosity");
   }
 
-  /** For zones with so many continuous nodes and discontinuous unknowns. */
+  /** For zones with so many nodes. */
   default ProbeKernels probeKernels(Restriction restriction, int nodes) {
     throw new UnsupportedOperationException(describe() + " has no kernels for probes");
   }

@@ -139,8 +139,10 @@ final class CudaProbeKernels implements ProbeKernels {
 
     @Override
     public double[] unknowns(int zone) {
-      for (int entry = entries.isEmpty() ? 0 : count; entry < count; entry++) {
-        entries.put(pair(entry).zone(), entry);
+      if (entries.isEmpty()) {
+        for (int entry = 0; entry < count; entry++) {
+          entries.put(pair(entry).zone(), entry);
+        }
       }
       double[] values = new double[width];
       table.get(2 + entries.get(zone) * (1 + width), values);

@@ -218,6 +218,9 @@ public final class Slip {
   /** Whether a node at one of these places can move across any of the face's normals. */
   private static boolean bends(
       BoundaryFace face, int[] places, double[][][] free, double[][] positions) {
+    if (places.length == 0) {
+      return false;
+    }
     double[][] points = face.gather(positions);
     return IntStream.range(0, points.length)
         .mapToObj(node -> Small.unit(face.normalAt(node, points)))

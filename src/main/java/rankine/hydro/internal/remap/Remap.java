@@ -193,8 +193,7 @@ public final class Remap implements AutoCloseable {
     int iterations = 0;
     double unconverged = 0;
     entry.run();
-    // Along a curved wall the velocity must turn, so it is advected freely and projected at the
-    // end.
+    // Along a curved wall the velocity must turn: it is advected freely, and then projected.
     walls.curves().ifPresent(Curves::release);
     for (int substep = 0; substep < substeps; substep++) {
       momentum.keep();

@@ -50,7 +50,9 @@ final class Smoothing {
       if (isTight) {
         barrier.press();
       }
-      work.nodeSums.sumAndInvert(scales);
+      if (isTight || sweep == 0) {
+        work.nodeSums.sumAndInvert(scales);
+      }
       scale.run();
       work.nodeSums.sumVector(held, work.scratch);
       walls.projectors().ifPresent(kernels -> kernels.project(work.scratch.local()));

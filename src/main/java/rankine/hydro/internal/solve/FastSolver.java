@@ -146,7 +146,7 @@ final class FastSolver {
       Trial zoneWise =
           attempt(
               "a zone-wise preconditioner, as line solves would not pay here",
-              ZONE_WISE_COST,
+              atThisSize(ZONE_WISE_COST),
               () -> assembly.operator(operators.preconditioner(diagonal)));
       best = best == null ? zoneWise : best.orCheaper(zoneWise);
     }
@@ -173,7 +173,7 @@ final class FastSolver {
     return Optional.of(
         attempt(
             "line solves on " + Text.count(count, "lattice") + " of zones",
-            machine.comm().max(kernels.iterationCost(plan)),
+            atThisSize(machine.comm().max(kernels.iterationCost(plan))),
             () -> summed(kernels.lineSolves(plan))));
   }
 
@@ -206,7 +206,7 @@ final class FastSolver {
       double iterations = (double) outcome.iterations() / layout.components();
       double reached = Math.max(stop.tolerance(), 1e-120) * Math.max(1, outcome.unconverged());
       double digits = Math.max(-StrictMath.log10(reached), Double.MIN_NORMAL);
-      double cost = (isJacobi ? 1 : atThisSize(iterationCost)) * iterations / digits;
+      double cost = iterationCost * iterations / digits;
       return new Trial(name, isJacobi, cg, scope, iterations, cost);
     }
   }

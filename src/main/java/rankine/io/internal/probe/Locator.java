@@ -39,7 +39,7 @@ final class Locator {
   private final boolean searchesAhead;
 
   /** The last list of spots, and the same in the order of x, which seldom changes. */
-  private List<Spot> sorted = List.of();
+  private List<Spot> lastSpots = List.of();
 
   private Spot[] byX = {};
 
@@ -64,8 +64,8 @@ final class Locator {
    * @return the host's half, which may run beside a GPU's next step: the spots that this rank holds
    */
   Supplier<List<Evaluator.Find>> start(List<Spot> spots) {
-    byX = spots.equals(sorted) ? byX : spots.toArray(Spot[]::new);
-    sorted = spots;
+    byX = spots.equals(lastSpots) ? byX : spots.toArray(Spot[]::new);
+    lastSpots = spots;
     Arrays.sort(byX, (one, other) -> Double.compare(one.place[0], other.place[0]));
     List<Spot> sought = new ArrayList<>(byX.length);
     for (Spot spot : byX) {
@@ -145,8 +145,11 @@ final class Locator {
             .sorted(Comparator.comparingLong(each -> spaces.globalZone(each.zone())))
             .toList()) {
       Spot spot = open.get(pair.point());
-      double[] own = isOpen(spot, pair.zone()) ? found.unknowns(pair.zone()) : null;
-      if (own != null && reference.surrounds(own, spot.place)) {
+      if (!isOpen(spot, pair.zone())) {
+        continue;
+      }
+      double[] own = found.unknowns(pair.zone());
+      if (reference.surrounds(own, spot.place)) {
         offer(spot, pair.zone(), own);
       } else {
         unlikely.add(pair);

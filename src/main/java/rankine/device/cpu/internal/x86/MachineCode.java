@@ -41,8 +41,7 @@ public final class MachineCode {
   private static final MethodHandle CALL_WITH_FEW = callHandle(FEW);
   private static final MethodHandle CALL_WITH_ALL = callHandle(Frame.SLOTS);
 
-  // A handle's first call initialises its stub. Code that is compiled before that would try it
-  // again
+  // A handle's first call initialises its stub. Code that is compiled before that would try again
   // in every call, with an atomic write for which all threads contend.
   static {
     Frame frame = new Frame(0);
