@@ -7,11 +7,13 @@ is_archived() { [[ -f $app/archived && $(<"$app/archived") == "$archive_key" ]];
 # Short runs record the classes to load, which halves the start-up. They are no ranks of any job.
 # A method that only the quick compiler saw here never goes to the optimising one, which would take
 # a rank's only core while all others wait; the solver's arithmetic is machine code anyway.
-# Set-up's methods go to it at their second call: left out, they would count their calls and branches
-# for the optimising compiler, and threads that share such counters slow each other tenfold.
+# The methods of set-up and the probes go to the quick one at their second call: left out, they would count
+# their calls and branches for the other, and threads that share such counters slow each other tenfold.
 archive() {
-  local package early=()
-  for package in fem mesh physics hydro.internal.{setup,solve} device.cpu.internal.zone; do early+=("-XX:CompileCommand=CompileThresholdScaling,rankine.$package.*::*,0.01"); done
+  local classes early=()
+  for classes in fem mesh physics hydro.internal.{setup,solve} device.cpu.internal.{zone,vector.CpuProbe} io.internal.probe; do
+    early+=("-XX:CompileCommand=CompileThresholdScaling,rankine.$classes*::*,0.01")
+  done
   rm -f "$app/rankine.aot"
   env -i PATH="$PATH" ${RANKINE_METIS:+"RANKINE_METIS=$RANKINE_METIS"} "${jvm[@]}" -XX:TieredStopAtLevel=1 "${early[@]}" \
     -Drankine.rehearsal=true "-XX:AOTCacheOutput=$app/new.aot" -jar "$app/rankine.jar" >"$root/target/archive.log" 2>&1 &&

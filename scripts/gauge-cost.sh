@@ -1,8 +1,10 @@
 #!/usr/bin/env bash
 # Times Noh's implosion without gauges and with a hundred fixed ones, past which all zones stream.
 # Usage: scripts/gauge-cost.sh DIMENSION [flags of rankine], as in: 3 -rs 3 -ms 200 -d cuda
+# TURNS is the number of runs of each (5), and LAUNCHER goes before them, as in "mpirun -np 2".
 set -euo pipefail
 rankine=${RANKINE:-${BASH_SOURCE[0]%/*}/../rankine}
+read -r -a launcher <<<"${LAUNCHER:-}"
 dimension=$1
 shift
 folder=$(mktemp -d)
@@ -35,6 +37,14 @@ for k in {1..100}; do
     "$(list "$((7 * k))e-3" "$((7 * (37 * k % 101)))e-3" "$((7 * (59 * k % 101)))e-3")"
 done >>"$folder/with.toml"
 
-for run in without with without with; do
-  echo "$run gauges: $("$rankine" --case "$folder/$run.toml" -k "$folder/run" "$@" | grep -o 'time loop [0-9.]* s')"
+# The two take turns, so that a change in the machine's speed meets both.
+for ((turn = 0; turn < ${TURNS:-5}; turn++)); do
+  for run in without with; do
+    "${launcher[@]}" "$rankine" --case "$folder/$run.toml" -k "$folder/run" "$@" |
+      sed -n 's/.*time loop \([0-9.]*\) s.*/\1/p' >>"$folder/$run.times"
+  done
 done
+median() { sort -g "$folder/$1.times" | awk '{ times[NR] = $1 } END { print times[int((NR + 1) / 2)] }'; }
+for run in without with; do echo "Time loop $run gauges, s: $(xargs <"$folder/$run.times")"; done
+awk -v without="$(median without)" -v with="$(median with)" \
+  'BEGIN { printf "The gauges add %.1f%% to the median.\n", 100 * (with / without - 1) }'

@@ -1,5 +1,9 @@
 package rankine.cli;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -11,6 +15,7 @@ import rankine.comm.NodeCommunicator;
 import rankine.comm.Placement;
 import rankine.comm.SingleProcess;
 import rankine.comm.internal.ThreadWorld;
+import rankine.physics.Problems;
 import rankine.support.Text;
 
 /**
@@ -21,7 +26,18 @@ final class Rehearsal {
   /** The system property with which the launcher asks for it. */
   static final String PROPERTY = "rankine.rehearsal";
 
-  private static final int PROBLEMS = 8;
+  /** Gas that streams past gauges, in an implosion. */
+  private static final String CASE =
+      """
+      version = 2
+      mesh = { box = { low = [0, 0], high = [1, 1], zones = [8, 8] } }
+      run = { final_time = 0.2 }
+      material.gas = { eos = "ideal_gas", gamma = 1.4 }
+      region = [{ material = "gas", density = 1, pressure = 0.1, velocity = ["-x", "-y"] }]
+      boundary = [{ type = "free" }]
+      """;
+
+  private static final int GAUGES = 50;
 
   private Rehearsal() {}
 
@@ -30,10 +46,10 @@ final class Rehearsal {
     // Enough steps for what runs once in a step, and enough zones for two threads on each rank.
     List<String> alone =
         new ArrayList<>(List.of("-rs 1 -ms 300 -cfl 0.05", "-rs 2 -ms 1 --solver fast"));
-    for (int problem = 0; problem < PROBLEMS; problem++) {
+    for (int problem = 0; problem < Problems.COUNT; problem++) {
       alone.add("-dim 2 -rs 3 -ms 0 -p " + problem);
     }
-    int status = 0;
+    int status = solveWithGauges();
     for (String flags : alone) {
       status = Math.max(status, solve(new SingleProcess(), List.of(), flags + " --threads 1"));
     }
@@ -55,9 +71,29 @@ final class Rehearsal {
     return status;
   }
 
-  private static int solve(Communicator comm, List<String> mesh, String flags) {
+  /** Its files stay in the build's folder. */
+  private static int solveWithGauges() {
+    StringBuilder text = new StringBuilder(CASE);
+    for (int k = 1; k <= GAUGES; k++) {
+      text.append(
+          Text.format("[[gauge]]\nname = 'g%d'\nposition = [%de-2, %de-2]\n", k, k, 7 * k % 50));
+    }
+    Path file = Installation.home().resolve("target/rehearsal/case.toml");
+    try {
+      Files.createDirectories(file.getParent());
+      Files.writeString(file, text);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return solve(
+        new SingleProcess(),
+        List.of("--case", file.toString(), "-k", file.resolveSibling("run").toString()),
+        "-cfl 0.02 --threads 1");
+  }
+
+  private static int solve(Communicator comm, List<String> files, String flags) {
     return Main.run(
-        Stream.concat(mesh.stream(), Text.words("-f -mb " + flags).stream()).toList(),
+        Stream.concat(files.stream(), Text.words("-f -mb " + flags).stream()).toList(),
         comm,
         new Console(System.out, System.err, comm.rank() == 0, false),
         System.nanoTime(),

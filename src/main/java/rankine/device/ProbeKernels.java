@@ -17,18 +17,21 @@ public interface ProbeKernels {
   record Local(DoubleArray array, int perZone) {}
 
   /**
-   * What a search has found. A CPU reads the vectors when it is asked. A GPU has copied them in one
-   * transfer, for one thread at a time until its next search.
+   * What a search has found. A CPU reads the vectors when it is asked, on any threads. A GPU has
+   * copied them in one transfer, for one thread at a time until its next search.
    */
   interface Catch {
     /** All, in any order. */
     List<Pair> pairs();
 
+    /** The length of a zone's unknowns. */
+    int width();
+
     /**
-     * Of a listed zone or a pair's: the nodes of each component of each continuous vector in turn,
-     * and then the zone's part of each local array.
+     * Gives the unknowns of a listed zone or a pair's: the nodes of each component of each
+     * continuous vector in turn, and then the zone's part of each local array.
      */
-    double[] unknowns(int zone);
+    void read(int zone, double[] unknowns);
   }
 
   /**
@@ -39,7 +42,7 @@ public interface ProbeKernels {
    */
   Catch around(double[][] points, int[] zones, List<DeviceVector> continuous, List<Local> local);
 
-  /** The length of a zone's unknowns. */
+  /** See {@link Catch#width}. */
   static int width(List<DeviceVector> continuous, int nodes, List<Local> local) {
     int width = 0;
     for (DeviceVector vector : continuous) {

@@ -138,15 +138,18 @@ final class CudaProbeKernels implements ProbeKernels {
     }
 
     @Override
-    public double[] unknowns(int zone) {
+    public int width() {
+      return width;
+    }
+
+    @Override
+    public void read(int zone, double[] unknowns) {
       if (entries.isEmpty()) {
         for (int entry = 0; entry < count; entry++) {
           entries.put(pair(entry).zone(), entry);
         }
       }
-      double[] values = new double[width];
-      table.get(2 + entries.get(zone) * (1 + width), values);
-      return values;
+      table.get(2 + entries.get(zone) * (1 + width), unknowns);
     }
   }
 }

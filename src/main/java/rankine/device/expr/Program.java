@@ -102,6 +102,10 @@ public record Program(List<Step> steps, List<Integer> outputs) {
             case IF_LESS -> in[0] < in[1] ? in[2] : in[3];
           };
     }
-    return outputs.stream().mapToDouble(step -> values[step]).toArray();
+    double[] results = new double[outputs.size()];
+    for (int k = 0; k < results.length; k++) {
+      results[k] = values[outputs.get(k)];
+    }
+    return results;
   }
 }

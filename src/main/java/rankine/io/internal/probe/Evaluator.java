@@ -10,32 +10,23 @@ import rankine.hydro.Composition;
 import rankine.hydro.Simulation;
 import rankine.io.internal.output.ZoneMaterials;
 import rankine.linalg.DenseMatrix;
+import rankine.physics.Symmetry;
+import rankine.support.Team;
 
 /**
- * Turns the zones' unknowns into rows. It touches neither the device nor other ranks, so it may run
- * beside the next step; but only on one thread at a time.
+ * Turns the unknowns of the spots' zones into rows. It touches neither the device nor other ranks,
+ * so it may run beside the next step.
  */
 final class Evaluator {
-  /**
-   * A spot that this rank holds, as it is at one time.
-   *
-   * @param number its place among all spots of the reading
-   * @param place its position, unless it moves
-   * @param reference its point in the zone, which is only near the place's until the row is made
-   */
-  record Find(
-      int number,
-      int zone,
-      double[] place,
-      boolean moving,
-      double[] reference,
-      double[] unknowns) {}
+  private static final int LANES = ZoneDensities.LANES;
 
+  private final Team team;
+  private final Spaces spaces;
+  private final Symmetry symmetry;
   private final Columns columns;
   private final ZoneMaterials materials;
-  private final ReferenceZone reference;
-  private final ZoneDensities densities;
   private final int nodes;
+  private final int locals;
 
   /** Among a mixed zone's unknowns. */
   private final int massesAt;
@@ -47,79 +38,112 @@ final class Evaluator {
   /** From a material's coefficients to its fractions at the energy's nodes. */
   private final @Nullable DenseMatrix toFractions;
 
+  private final PerPart<Worker> workers;
+
   /** Collective. */
-  Evaluator(Communicator comm, Simulation simulation) {
-    Spaces spaces = simulation.spaces();
+  Evaluator(Communicator comm, Simulation simulation, Team team) {
+    this.team = team;
+    spaces = simulation.spaces();
+    symmetry = simulation.settings().problem().symmetry();
     materials = ZoneMaterials.of(comm, simulation);
     composition = simulation.composition().orElse(null);
     toFractions = composition == null ? null : composition.fromBernstein().expanded();
     columns = Columns.of(simulation);
-    reference = new ReferenceZone(spaces);
-    densities = new ZoneDensities(spaces, simulation.settings().problem().symmetry());
     nodes = spaces.shape().nodes();
+    locals = spaces.shape().locals();
     massesAt = 2 * spaces.dimension() * nodes;
     fractionsAt = massesAt + spaces.shape().points();
+    workers = new PerPart<>(team, Worker::new);
   }
 
-  /** The rows of so many spots, one after another; zeros for those that this rank lacks. */
-  double[] rows(double time, List<Find> finds, int spots) {
-    double[] rows = new double[spots * columns.count()];
-    if (!finds.isEmpty()) {
-      List<double[]> zones = finds.stream().map(Find::unknowns).toList();
-      double[][] density = densities.of(zones);
-      double[][] energy = composition == null ? density : densities.ofEnergy(zones, massesAt);
-      for (int k = 0; k < density.length; k++) {
-        double[] row = row(time, finds.get(k), density[k]);
-        if (composition != null) {
-          mix(row, finds.get(k), energy[k]);
-        }
-        System.arraycopy(row, 0, rows, finds.get(k).number() * row.length, row.length);
+  /** The spots' rows, one after another; zeros for those that this rank does not hold. */
+  double[] rows(double time, List<Spot> spots) {
+    double[] rows = new double[spots.size() * columns.count()];
+    int[] held = new int[spots.size()];
+    int count = 0;
+    for (int k = 0; k < held.length; k++) {
+      if (spots.get(k).isHere()) {
+        held[count++] = k;
       }
     }
+    int end = count;
+    if (end == 0) {
+      return rows;
+    }
+    team.forRanges(
+        Math.ceilDiv(end, LANES),
+        (part, from, to) -> {
+          Worker worker = workers.get(part);
+          for (int first = from * LANES; first < to * LANES; first += LANES) {
+            // The last zone fills the lanes that are left over.
+            for (int lane = 0; lane < LANES; lane++) {
+              worker.zones[lane] = spots.get(held[Math.min(first + lane, end - 1)]).unknowns;
+            }
+            worker.project();
+            for (int k = first; k < Math.min(first + LANES, end); k++) {
+              double[] row = worker.row(time, spots.get(held[k]), k - first);
+              System.arraycopy(row, 0, rows, held[k] * row.length, row.length);
+            }
+          }
+        });
     return rows;
   }
 
-  private double[] row(double time, Find find, double[] density) {
-    int dimension = columns.dimension();
-    double[] row = new double[columns.count()];
-    if (!find.moving()) {
-      var _ = reference.follow(find.unknowns(), find.place(), find.reference(), false);
-    }
-    double[] continuous = reference.continuousBasis.apply(find.reference());
-    double[] local = reference.localBasis.apply(find.reference());
-    row[Columns.TIME] = time;
-    for (int c = 0; c < dimension; c++) {
-      row[Columns.POSITION + c] =
-          find.moving() ? value(continuous, find.unknowns(), c * nodes) : find.place()[c];
-      row[columns.velocity() + c] = value(continuous, find.unknowns(), (dimension + c) * nodes);
-    }
-    row[columns.density()] = value(local, density, 0);
-    row[columns.energy()] =
-        value(local, find.unknowns(), find.unknowns().length - 2 * local.length);
-    row[columns.pressure()] =
-        materials
-            .get(find.zone())
-            .pressure(Math.max(0, row[columns.density()]), row[columns.energy()]);
-    row[columns.material()] = materials.number(find.zone());
-    return row;
-  }
+  private final class Worker {
+    final double[][] zones = new double[LANES][];
+    private final ReferenceZone reference = new ReferenceZone(spaces);
+    private final ZoneDensities projection = new ZoneDensities(spaces, symmetry);
+    private final double[][] densities = new double[LANES][locals];
+    private final double[][] energies = new double[LANES][locals];
+    private final double[] row = new double[columns.count()];
 
-  /** Gives a row the fractions, the pressure and the prevailing material of a mixed zone. */
-  private void mix(double[] row, Find find, double[] energy) {
-    Composition mixture = Objects.requireNonNull(composition);
-    double[] local = reference.localBasis.apply(find.reference());
-    double[] coefficients =
-        Arrays.copyOfRange(find.unknowns(), fractionsAt, find.unknowns().length - 2 * local.length);
-    double[] bernstein = Objects.requireNonNull(toFractions).premultiplied(local);
-    double[] fractions = {1};
-    if (columns.fractions() > 0) {
-      fractions = new double[columns.fractions()];
-      Arrays.setAll(fractions, k -> value(bernstein, coefficients, k * local.length));
-      System.arraycopy(fractions, 0, row, columns.fraction(), fractions.length);
+    void project() {
+      projection.measure(zones);
+      projection.density(zones, densities);
+      if (composition != null) {
+        projection.energy(zones, massesAt, energies);
+      }
     }
-    row[columns.pressure()] =
-        mixture.pressure(fractions, row[columns.density()], value(local, energy, 0));
-    row[columns.material()] = 1 + mixture.prevailing(coefficients);
+
+    /** The next call overwrites it. */
+    double[] row(double time, Spot spot, int lane) {
+      int dimension = columns.dimension();
+      double[] continuous = reference.continuousBasis.apply(spot.reference);
+      double[] local = reference.localBasis.apply(spot.reference);
+      row[Columns.TIME] = time;
+      for (int c = 0; c < dimension; c++) {
+        row[Columns.POSITION + c] =
+            spot.moving ? value(continuous, spot.unknowns, c * nodes) : spot.place[c];
+        row[columns.velocity() + c] = value(continuous, spot.unknowns, (dimension + c) * nodes);
+      }
+      row[columns.density()] = value(local, densities[lane], 0);
+      row[columns.energy()] = value(local, spot.unknowns, spot.unknowns.length - 2 * locals);
+      if (composition == null) {
+        row[columns.pressure()] =
+            materials
+                .get(spot.zone)
+                .pressure(Math.max(0, row[columns.density()]), row[columns.energy()]);
+        row[columns.material()] = materials.number(spot.zone);
+      } else {
+        mix(composition, spot.unknowns, local, value(local, energies[lane], 0));
+      }
+      return row;
+    }
+
+    /** Gives the row the fractions, the pressure and the prevailing material of a mixed zone. */
+    private void mix(Composition mixture, double[] unknowns, double[] local, double energy) {
+      double[] coefficients =
+          Arrays.copyOfRange(unknowns, fractionsAt, unknowns.length - 2 * locals);
+      double[] fractions = {1};
+      if (columns.fractions() > 0) {
+        double[] bernstein = Objects.requireNonNull(toFractions).premultiplied(local);
+        fractions = new double[columns.fractions()];
+        Arrays.setAll(fractions, k -> value(bernstein, coefficients, k * locals));
+        System.arraycopy(fractions, 0, row, columns.fraction(), fractions.length);
+      }
+      row[columns.pressure()] = mixture.pressure(fractions, row[columns.density()], energy);
+      row[columns.material()] = 1 + mixture.prevailing(coefficients);
+    }
   }
 
   private static double value(double[] basis, double[] coefficients, int first) {

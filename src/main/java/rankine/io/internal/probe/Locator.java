@@ -5,8 +5,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import rankine.comm.Communicator;
 import rankine.comm.Communicator.Reduction;
@@ -18,6 +16,7 @@ import rankine.device.ProbeKernels.Pair;
 import rankine.fem.Spaces;
 import rankine.hydro.Simulation;
 import rankine.hydro.State;
+import rankine.support.Team;
 
 /**
  * Finds spots in the present mesh. A spot is first sought in its last zone, and then in those that
@@ -25,12 +24,15 @@ import rankine.hydro.State;
  * counts, so the ranks' borders do not show.
  */
 final class Locator {
+  private static final int PAIRS_FOR_A_THREAD = 8;
+
   private final Communicator comm;
   private final Simulation simulation;
   private final Spaces spaces;
   private final ProbeKernels kernels;
-  private final ReferenceZone reference;
+  private final Team team;
   private final int dimension;
+  private final PerPart<ReferenceZone> references;
 
   /** Under a remap, the masses and the fractions. */
   private final List<Local> mixture;
@@ -43,8 +45,9 @@ final class Locator {
 
   private Spot[] byX = {};
 
-  Locator(Communicator comm, Simulation simulation, Device device) {
+  Locator(Communicator comm, Simulation simulation, Device device, Team team) {
     this.comm = comm;
+    this.team = team;
     this.simulation = simulation;
     spaces = simulation.spaces();
     dimension = spaces.dimension();
@@ -55,29 +58,34 @@ final class Locator {
             .toList();
     searchesAhead = device.isAsynchronous();
     kernels = device.probeKernels(spaces.restriction(), spaces.shape().nodes());
-    reference = new ReferenceZone(spaces);
+    references = new PerPart<>(team, () -> new ReferenceZone(spaces));
   }
 
   /**
    * Does the device's half of a search. Collective.
    *
-   * @return the host's half, which may run beside a GPU's next step: the spots that this rank holds
+   * @return the host's half, which may run beside a GPU's next step. It gives the spots that this
+   *     rank holds their zones, reference points and unknowns.
    */
-  Supplier<List<Evaluator.Find>> start(List<Spot> spots) {
+  Runnable start(List<Spot> spots) {
     byX = spots.equals(lastSpots) ? byX : spots.toArray(Spot[]::new);
     lastSpots = spots;
     Arrays.sort(byX, (one, other) -> Double.compare(one.place[0], other.place[0]));
+    if (!searchesAhead) {
+      follow(around(List.of(), spots));
+      List<Spot> strayed = strayed();
+      return () -> choose(strayed, around(strayed, List.of()));
+    }
     List<Spot> sought = new ArrayList<>(byX.length);
     for (Spot spot : byX) {
       if (!spot.moving || !spot.isHeld) {
         sought.add(spot);
       }
     }
-    List<Spot> open = searchesAhead ? sought : strayed(sought);
-    Catch found = around(open, spots);
+    Catch found = around(sought, spots);
     return () -> {
-      choose(open, found);
-      return finds(spots, found);
+      follow(found);
+      choose(sought, found);
     };
   }
 
@@ -89,7 +97,7 @@ final class Locator {
     }
     IntArrayList zones = new IntArrayList(known.size());
     for (Spot spot : known) {
-      if (spot.zone != Spot.NOWHERE) {
+      if (spot.isHere()) {
         zones.add(spot.zone);
       }
     }
@@ -104,94 +112,87 @@ final class Locator {
         local);
   }
 
-  /** The spots that no rank still holds in their last zones. */
-  private List<Spot> strayed(List<Spot> spots) {
-    double[] held = follow(spots, around(List.of(), spots));
-    comm.allReduce(held, held.length, Reduction.MAX);
-    return IntStream.range(0, held.length).filter(k -> held[k] == 0).mapToObj(spots::get).toList();
-  }
-
-  /** By spot: 1 if it is still in its last zone; if not, it loses that. */
-  private double[] follow(List<Spot> spots, Catch found) {
-    double[] held = new double[spots.size()];
-    for (int k = 0; k < held.length; k++) {
-      Spot spot = spots.get(k);
-      if (spot.zone != Spot.NOWHERE && stays(spot, found.unknowns(spot.zone))) {
-        held[k] = 1;
-      } else {
-        spot.zone = Spot.NOWHERE;
-      }
-    }
-    return held;
+  /** Reads the spots' last zones. A fixed spot that has left its zone loses it. */
+  private void follow(Catch found) {
+    team.forRanges(
+        byX.length,
+        (part, from, to) -> {
+          for (int k = from; k < to; k++) {
+            Spot spot = byX[k];
+            if (spot.isHere()) {
+              found.read(spot.zone, spot.unknowns);
+              spot.zone =
+                  spot.moving || stays(spot, references.get(part)) ? spot.zone : Spot.NOWHERE;
+            }
+          }
+        });
   }
 
   /** On a face that it has newly reached, the zone beyond may have the better claim. */
-  private boolean stays(Spot spot, double[] unknowns) {
+  private static boolean stays(Spot spot, ReferenceZone reference) {
     int before = spot.faces;
-    if (!reference.follow(unknowns, spot.place, spot.reference, true)) {
+    if (!reference.follow(spot.unknowns, spot.place, spot.reference)) {
       return false;
     }
     spot.faces = reference.faces(spot.reference);
     return (spot.faces & ~before) == 0;
   }
 
-  private void choose(List<Spot> open, Catch found) {
-    double[] held = follow(open, found);
-    // The likely zones come first, as a spot that is well inside one needs no other.
-    List<Pair> unlikely = new ArrayList<>();
-    for (Pair pair :
-        found.pairs().stream()
-            .filter(each -> held[each.point()] == 0)
-            .sorted(Comparator.comparingLong(each -> spaces.globalZone(each.zone())))
-            .toList()) {
-      Spot spot = open.get(pair.point());
-      if (!isOpen(spot, pair.zone())) {
-        continue;
-      }
-      double[] own = found.unknowns(pair.zone());
-      if (reference.surrounds(own, spot.place)) {
-        offer(spot, pair.zone(), own);
-      } else {
-        unlikely.add(pair);
+  /** The spots that no rank still holds in their last zones. Collective. */
+  private List<Spot> strayed() {
+    double[] held = new double[byX.length];
+    for (int k = 0; k < held.length; k++) {
+      held[k] = byX[k].isHere() ? 1 : 0;
+    }
+    comm.allReduce(held, held.length, Reduction.MAX);
+    List<Spot> strayed = new ArrayList<>();
+    for (int k = 0; k < held.length; k++) {
+      if (held[k] == 0) {
+        strayed.add(byX[k]);
       }
     }
-    for (Pair pair : unlikely) {
-      if (isOpen(open.get(pair.point()), pair.zone())) {
-        offer(open.get(pair.point()), pair.zone(), found.unknowns(pair.zone()));
-      }
-    }
+    return strayed;
+  }
+
+  /** Offers each spot that has no zone those near it. */
+  private void choose(List<Spot> sought, Catch found) {
+    List<Pair> pairs = new ArrayList<>(found.pairs());
+    pairs.removeIf(pair -> sought.get(pair.point()).isHere());
+    pairs.sort(Comparator.comparingLong(pair -> spaces.globalZone(pair.zone())));
+    // A spot's pairs go to one thread.
+    int parts = team.partsFor(pairs.size(), PAIRS_FOR_A_THREAD);
+    team.run(
+        parts,
+        part -> {
+          double[] unknowns = new double[found.width()];
+          // The likely zones come first, as a spot that is well inside one needs no other.
+          for (boolean likely : new boolean[] {true, false}) {
+            for (Pair pair : pairs) {
+              Spot spot = sought.get(pair.point());
+              if (pair.point() % parts == part && isOpen(spot, pair.zone())) {
+                found.read(pair.zone(), unknowns);
+                if (references.get(part).surrounds(unknowns, spot.place) == likely) {
+                  offer(spot, pair.zone(), unknowns, references.get(part));
+                }
+              }
+            }
+          }
+        });
   }
 
   private boolean isOpen(Spot spot, int zone) {
-    return spot.zone == Spot.NOWHERE
+    return !spot.isHere()
         || (spot.faces != 0 && spaces.globalZone(zone) < spaces.globalZone(spot.zone));
   }
 
-  private void offer(Spot spot, int zone, double[] unknowns) {
+  private void offer(Spot spot, int zone, double[] unknowns, ReferenceZone reference) {
     double[] point = new double[dimension];
-    if (reference.find(unknowns, spot.place, point, !spot.moving)) {
+    if (reference.find(unknowns, spot.place, point)) {
       spot.zone = zone;
+      spot.unknowns = unknowns.clone();
       spot.reference = point;
       spot.faces = reference.faces(point);
     }
-  }
-
-  private static List<Evaluator.Find> finds(List<Spot> spots, Catch found) {
-    List<Evaluator.Find> finds = new ArrayList<>();
-    for (int k = 0; k < spots.size(); k++) {
-      Spot spot = spots.get(k);
-      if (spot.zone != Spot.NOWHERE) {
-        finds.add(
-            new Evaluator.Find(
-                k,
-                spot.zone,
-                spot.place,
-                spot.moving,
-                spot.reference.clone(),
-                found.unknowns(spot.zone)));
-      }
-    }
-    return finds;
   }
 
   /** After a search, leaves each spot to the rank with the best zone for it. Collective. */
@@ -209,8 +210,6 @@ final class Locator {
   }
 
   private double claim(Spot spot) {
-    return spot.zone == Spot.NOWHERE
-        ? Double.NEGATIVE_INFINITY
-        : -(double) spaces.globalZone(spot.zone);
+    return spot.isHere() ? -(double) spaces.globalZone(spot.zone) : Double.NEGATIVE_INFINITY;
   }
 }

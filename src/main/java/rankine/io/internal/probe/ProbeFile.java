@@ -11,7 +11,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -20,8 +19,10 @@ import rankine.support.Text;
 
 /** One probe's CSV file, which only rank 0 touches. Rows wait until {@link #flush}. */
 final class ProbeFile {
-  /** A time that was saved with 15 digits is still the same time. */
-  private static final double SAME_TIME = 1e-14;
+  /**
+   * A gauge's text keeps its room from flush to flush, or the collector would copy it as it grows.
+   */
+  private static final int KEPT_CHARACTERS = 1 << 17;
 
   /** Receives a file's rows in turn. */
   @FunctionalInterface
@@ -31,28 +32,30 @@ final class ProbeFile {
 
   final Path path;
   private final Columns columns;
-  private final List<double[]> waiting = new ArrayList<>();
 
   /** The waiting rows, printed. */
   private StringBuilder text = new StringBuilder();
 
-  /** Of the file's rows before its last time, and of those at that time. */
-  private final Tally earlier = new Tally();
+  /** With the waiting rows, and without them. */
+  private final Ledger added = new Ledger();
 
-  private Tally latest = new Tally();
-  private double lastTime = -1;
+  private Ledger written = new Ledger();
+
+  /** By column: the last number and its digits, which a gauge often needs again. */
+  private final double[] numbers;
+
+  private final String[] digits;
 
   ProbeFile(Path path, Columns columns) {
     this.path = path;
     this.columns = columns;
+    numbers = new double[columns.count()];
+    digits = new String[columns.count()];
+    Arrays.fill(digits, "0.0");
   }
 
   private String header() {
     return String.join(",", columns.names());
-  }
-
-  private static boolean isBefore(double time, double now) {
-    return time < (1 - SAME_TIME) * now;
   }
 
   /** A kill can leave half a line at the end, which is passed over. */
@@ -109,8 +112,8 @@ final class ProbeFile {
     read(
         row -> {
           all.add(columns, row);
-          if (!isBefore(now, row[Columns.TIME])) {
-            (isBefore(row[Columns.TIME], now) ? before : atNow).add(columns, row);
+          if (!Ledger.isBefore(now, row[Columns.TIME])) {
+            (Ledger.isBefore(row[Columns.TIME], now) ? before : atNow).add(columns, row);
           }
         });
     Tally own = new Tally();
@@ -147,48 +150,46 @@ final class ProbeFile {
           if (extend) {
             read(
                 row -> {
-                  if (isBefore(row[Columns.TIME], now)) {
+                  if (Ledger.isBefore(row[Columns.TIME], now)) {
                     out.append(print(row, new StringBuilder()));
-                    count(row);
-                  } else if (!isBefore(now, row[Columns.TIME])) {
+                    added.add(columns, row);
+                  } else if (!Ledger.isBefore(now, row[Columns.TIME])) {
                     atNow.add(columns, row);
                   }
                 });
           }
           out.flush();
         });
+    written = added.copy();
     return !extend || atNow.rows() > 0;
   }
 
   void add(double[] row) {
-    waiting.add(row);
+    added.add(columns, row);
     print(row, text);
   }
 
   private StringBuilder print(double[] row, StringBuilder out) {
-    for (int column = 0; column < columns.material(); column++) {
-      // Adding 0 turns -0 into 0, as a sum over the ranks does.
-      out.append(row[column] + 0.0).append(',');
+    int material = columns.material();
+    for (int column = 0; column < row.length; column++) {
+      if (column == material) {
+        out.append((int) row[column]);
+      } else {
+        if (row[column] != numbers[column]) {
+          // Adding 0 turns -0 into 0, as a sum over the ranks does.
+          numbers[column] = row[column] + 0.0;
+          digits[column] = Double.toString(numbers[column]);
+        }
+        out.append(digits[column]);
+      }
+      out.append(column + 1 < row.length ? ',' : '\n');
     }
-    out.append((int) row[columns.material()]);
-    for (int column = columns.fraction(); column < columns.count(); column++) {
-      out.append(',').append(row[column] + 0.0);
-    }
-    return out.append('\n');
-  }
-
-  private void count(double[] row) {
-    if (row[Columns.TIME] != lastTime) {
-      earlier.add(latest);
-      latest = new Tally();
-      lastTime = row[Columns.TIME];
-    }
-    latest.add(columns, row);
+    return out;
   }
 
   /** Appends all waiting rows, or none. */
   void flush() throws IOException {
-    if (waiting.isEmpty()) {
+    if (text.isEmpty()) {
       return;
     }
     ByteBuffer bytes = ByteBuffer.wrap(text.toString().getBytes(StandardCharsets.UTF_8));
@@ -202,18 +203,13 @@ final class ProbeFile {
         throw e;
       }
     }
-    waiting.forEach(this::count);
-    waiting.clear();
-    text = new StringBuilder();
+    written = added.copy();
+    text = text.capacity() > KEPT_CHARACTERS ? new StringBuilder() : text;
+    text.setLength(0);
   }
 
   /** Of the rows that the file has from before a time, which is not before its last. */
   Tally before(double now) {
-    Tally tally = new Tally();
-    tally.add(earlier);
-    if (isBefore(lastTime, now)) {
-      tally.add(latest);
-    }
-    return tally;
+    return written.before(now);
   }
 }

@@ -140,10 +140,11 @@ public final class Probes {
   /** The most that the probes take of rank 0's heap, in bytes. Not collective. */
   public static double heap(CaseOutput plan, ZoneShape shape, boolean plots, boolean gpu) {
     int dimension = shape.dimension();
-    // A zone's unknowns, held and fetched, and the tables of its density.
+    // A zone's unknowns, held and fetched, and at most one thread's bases and lane of tables.
     double perZone =
         (gpu ? 6.0 + 2 * NEAR_ZONES : 4) * (dimension * shape.nodes() + shape.locals())
-            + (3.0 * dimension * dimension + 4) * shape.points();
+            + 30.0 * shape.nodes()
+            + 15.0 * shape.points();
     double zones = Math.max(plan.gauges().size(), plan.lineouts().isEmpty() ? 0 : BATCH);
     double points = plan.lineouts().stream().mapToInt(Lineout::points).max().orElse(0);
     // A row as numbers and as text; a plot holds several curves.
@@ -268,11 +269,15 @@ public final class Probes {
   }
 
   private void print(List<double[]> rows) {
-    for (int k = 0; k < rows.size(); k++) {
-      if (columns.isInside(rows.get(k))) {
-        files.get(plan.lineouts().size() + k).add(rows.get(k));
-      }
-    }
+    readings.team.forRanges(
+        rows.size(),
+        (_, from, to) -> {
+          for (int k = from; k < to; k++) {
+            if (columns.isInside(rows.get(k))) {
+              files.get(plan.lineouts().size() + k).add(rows.get(k));
+            }
+          }
+        });
   }
 
   /** Writes the rows that wait. Not collective, so it serves after any failure. */

@@ -10,6 +10,7 @@ import java.util.function.Supplier;
 import rankine.comm.Communicator;
 import rankine.device.Device;
 import rankine.hydro.Simulation;
+import rankine.support.Team;
 
 /** Reads the present fields at spots. The methods are collective. */
 final class Readings {
@@ -22,14 +23,19 @@ final class Readings {
   /** A GPU should not wait for the host's arithmetic. A CPU has no core to spare for it. */
   final Executor executor;
 
+  /** Shares out what the executor runs. Beside a GPU's step, the machine's threads are not free. */
+  final Team team;
+
   Readings(Communicator comm, Simulation simulation) {
     this.comm = comm;
     this.simulation = simulation;
     width = Columns.of(simulation).count();
     Device device = simulation.massMoments().layout().machine().device();
-    locator = new Locator(comm, simulation, device);
-    evaluator = new Evaluator(comm, simulation);
     executor = device.isAsynchronous() ? ForkJoinPool.commonPool() : Runnable::run;
+    team =
+        device.isAsynchronous() ? new Team(1) : simulation.massMoments().layout().machine().team();
+    locator = new Locator(comm, simulation, device, team);
+    evaluator = new Evaluator(comm, simulation, team);
   }
 
   /** Seeks the spots at their places, as if they had never been found. */
@@ -52,15 +58,19 @@ final class Readings {
    */
   Supplier<List<double[]>> start(List<Spot> spots) {
     double time = simulation.clock().time();
-    Supplier<List<Evaluator.Find>> finds = locator.start(spots);
+    Runnable search = locator.start(spots);
     CompletableFuture<double[]> own =
         CompletableFuture.supplyAsync(
-            () -> evaluator.rows(time, finds.get(), spots.size()), executor);
+            () -> {
+              search.run();
+              return evaluator.rows(time, spots);
+            },
+            executor);
     return () -> {
       double[] all = own.join();
       locator.settle(spots);
       for (int k = 0; k < spots.size(); k++) {
-        if (spots.get(k).zone == Spot.NOWHERE) {
+        if (!spots.get(k).isHere()) {
           Arrays.fill(all, k * width, (k + 1) * width, 0);
         }
       }

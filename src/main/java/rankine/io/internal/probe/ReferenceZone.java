@@ -1,14 +1,14 @@
 package rankine.io.internal.probe;
 
 import java.util.Arrays;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import rankine.fem.Element;
 import rankine.fem.Spaces;
-import rankine.linalg.Small;
 
 /**
  * The bases at any point of the reference zone, and the way back to it from a curved zone. A zone's
- * nodes are the start of an array, one component after another.
+ * nodes are the start of an array, one component after another. It serves one thread.
  */
 final class ReferenceZone {
   /** What {@link #faces} gives for a point beyond any face. */
@@ -20,7 +20,10 @@ final class ReferenceZone {
   /** Newton's iterates stay this near to the zone, as the map may fold further out. */
   private static final double REACH = 0.05;
 
-  /** The step of the differences that give the Jacobian. */
+  /** A step this short leaves an error of its square, which is round-off. */
+  private static final double LAST_STEP = 1e-8;
+
+  /** The step of the differences that give a simplex's slopes. */
   private static final double DELTA = 1e-7;
 
   private static final int MOST_ITERATIONS = 30;
@@ -36,20 +39,43 @@ final class ReferenceZone {
 
   final UnaryOperator<double[]> localBasis;
 
+  /** See {@link TensorBasis#withSlopes}. */
+  private final Function<double[], double[][]> withSlopes;
+
+  /**
+   * By component: the image less the place, and its slopes; the identity's beyond the dimension.
+   */
+  private final double[][] system = {{0, 1, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}};
+
   ReferenceZone(Spaces spaces) {
     dimension = spaces.dimension();
     nodes = spaces.shape().nodes();
     simplex = spaces.isSimplicial();
     Element element = spaces.element();
     nodePoints = element.nodePoints();
-    continuousBasis =
-        simplex
-            ? element::continuousBasis
-            : new TensorBasis(spaces.orders().kinematicBasis(), dimension)::at;
-    localBasis =
-        simplex
-            ? element::localBasis
-            : new TensorBasis(spaces.orders().thermoBasis(), dimension)::at;
+    if (simplex) {
+      continuousBasis = element::continuousBasis;
+      localBasis = element::localBasis;
+      withSlopes = point -> differences(element, point);
+    } else {
+      TensorBasis continuous = new TensorBasis(spaces.orders().kinematicBasis(), dimension);
+      continuousBasis = continuous::at;
+      localBasis = new TensorBasis(spaces.orders().thermoBasis(), dimension)::at;
+      withSlopes = continuous::withSlopes;
+    }
+  }
+
+  private static double[][] differences(Element element, double[] point) {
+    double[] values = element.continuousBasis(point);
+    double[][] table = new double[4][values.length];
+    table[0] = values;
+    for (int axis = 0; axis < point.length; axis++) {
+      double[] beside = point.clone();
+      beside[axis] += DELTA;
+      double[] there = element.continuousBasis(beside);
+      Arrays.setAll(table[1 + axis], node -> (there[node] - values[node]) / DELTA);
+    }
+    return table;
   }
 
   /** Bit f is set if the point lies on face f; or {@link #OUTSIDE}. */
@@ -68,15 +94,15 @@ final class ReferenceZone {
   }
 
   /** Finds the reference point of a place, from the nearest node and then from the centre. */
-  boolean find(double[] zone, double[] place, double[] point, boolean roughly) {
+  boolean find(double[] zone, double[] place, double[] point) {
     double centre = simplex ? 1.0 / (dimension + 1) : 0.5;
     double[] nearest = nodePoints[nearestNode(zone, place)];
     Arrays.setAll(point, axis -> 0.9 * nearest[axis] + 0.1 * centre);
-    if (follow(zone, place, point, roughly)) {
+    if (follow(zone, place, point)) {
       return true;
     }
     Arrays.fill(point, centre);
-    return follow(zone, place, point, roughly);
+    return follow(zone, place, point);
   }
 
   /** Whether the nodes lie on both sides of a place along each axis: a cheap hint, and no proof. */
@@ -111,88 +137,64 @@ final class ReferenceZone {
     return nearest;
   }
 
-  /**
-   * Moves a reference point to that of a place by Newton's method; false if it is not inside.
-   *
-   * @param roughly whether to stop early, once the point is well inside
-   */
-  boolean follow(double[] zone, double[] place, double[] point, boolean roughly) {
-    double[][] jacobian = new double[dimension][dimension];
-    double last = 1;
+  /** Moves a reference point to that of a place by Newton's method; false if it is not inside. */
+  boolean follow(double[] zone, double[] place, double[] point) {
     for (int k = 0, escapes = 0; k < MOST_ITERATIONS && escapes < MOST_ESCAPES; k++) {
-      double[] miss = miss(zone, place, point);
-      // After a short step the Jacobian still serves.
-      for (int axis = 0; axis < dimension && last > 1e-4; axis++) {
-        double kept = point[axis];
-        point[axis] += DELTA;
-        double[] there = miss(zone, place, point);
-        point[axis] = kept;
-        for (int c = 0; c < dimension; c++) {
-          jacobian[c][axis] = (there[c] - miss[c]) / DELTA;
-        }
-      }
-      double[] step = solve(jacobian, miss);
-      for (int axis = 0; axis < dimension; axis++) {
-        point[axis] -= step[axis];
-      }
-      last = Small.norm(step);
-      if (!(last > 1e-11)) {
+      linearise(zone, place, point);
+      if (!(step(point) > LAST_STEP)) {
         return faces(point) != OUTSIDE;
-      }
-      // What a short step leaves of the error is far less than the step.
-      if (roughly && last < REACH && depth(point) > last + NEAR) {
-        return true;
       }
       escapes += pullBack(point) ? 1 : 0;
     }
     return false;
   }
 
-  /** The least of the coordinates that vanish on a face. */
-  private double depth(double[] point) {
-    double depth = 1;
-    double rest = 1;
-    for (double along : point) {
-      rest -= along;
-      depth = Math.min(depth, Math.min(along, simplex ? rest : 1 - along));
-    }
-    return depth;
-  }
-
-  /** Cramer's rule; {@link Small#solve} costs more than all the rest of an iteration. */
-  private static double[] solve(double[][] m, double[] b) {
-    if (b.length == 1) {
-      return new double[] {b[0] / m[0][0]};
-    }
-    if (b.length == 2) {
-      double area = m[0][0] * m[1][1] - m[0][1] * m[1][0];
-      return new double[] {
-        (b[0] * m[1][1] - b[1] * m[0][1]) / area, (b[1] * m[0][0] - b[0] * m[1][0]) / area
-      };
-    }
-    double[] solution = new double[3];
-    double volume = Small.dot(m[0], Small.cross(m[1], m[2]));
-    for (int row = 0; row < 3; row++) {
-      double[] normal = Small.cross(m[(row + 1) % 3], m[(row + 2) % 3]);
-      for (int axis = 0; axis < 3; axis++) {
-        solution[axis] += b[row] * normal[axis] / volume;
-      }
-    }
-    return solution;
-  }
-
-  /** The image less the place. Subtracting first keeps the digits of a zone far from the origin. */
-  private double[] miss(double[] zone, double[] place, double[] point) {
-    double[] basis = continuousBasis.apply(point);
-    double[] miss = new double[dimension];
+  /** Subtracting the place first keeps the digits of a zone far from the origin. */
+  private void linearise(double[] zone, double[] place, double[] point) {
+    double[][] table = withSlopes.apply(point);
+    double[] values = table[0];
+    double[] firstSlopes = table[1];
+    double[] secondSlopes = table[2];
+    double[] thirdSlopes = table[3];
     for (int c = 0; c < dimension; c++) {
-      double sum = 0;
-      for (int node = 0; node < nodes; node++) {
-        sum += basis[node] * (zone[c * nodes + node] - place[c]);
+      double miss = 0;
+      double first = 0;
+      double second = 0;
+      double third = 0;
+      for (int node = 0, at = c * nodes; node < values.length; node++, at++) {
+        double x = zone[at] - place[c];
+        miss += values[node] * x;
+        first += firstSlopes[node] * x;
+        second += secondSlopes[node] * x;
+        third += thirdSlopes[node] * x;
       }
-      miss[c] = sum;
+      system[c][0] = miss;
+      system[c][1] = first;
+      system[c][2] = second;
+      system[c][3] = third;
     }
-    return miss;
+  }
+
+  /** Solves the {@link #system} by Cramer's rule, and moves the point. Returns how far. */
+  private double step(double[] point) {
+    double volume = determinant(1, 2, 3);
+    double length = 0;
+    for (int axis = 0; axis < dimension; axis++) {
+      double along = determinant(axis == 0 ? 0 : 1, axis == 1 ? 0 : 2, axis == 2 ? 0 : 3) / volume;
+      point[axis] -= along;
+      length += Math.abs(along);
+    }
+    return length;
+  }
+
+  /** Of three of the system's columns. */
+  private double determinant(int i, int j, int k) {
+    double[] x = system[0];
+    double[] y = system[1];
+    double[] z = system[2];
+    return x[i] * (y[j] * z[k] - y[k] * z[j])
+        + x[j] * (y[k] * z[i] - y[i] * z[k])
+        + x[k] * (y[i] * z[j] - y[j] * z[i]);
   }
 
   /** Whether the point had gone too far. */

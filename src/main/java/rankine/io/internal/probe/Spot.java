@@ -14,6 +14,9 @@ final class Spot {
   int zone = NOWHERE;
   double[] reference = {};
 
+  /** Its zone's, as of the last reading; see {@link rankine.device.ProbeKernels.Catch#read}. */
+  double[] unknowns = {};
+
   /** Those that it lies on; see {@link ReferenceZone#faces}. */
   int faces;
 
@@ -23,5 +26,10 @@ final class Spot {
   Spot(double[] place, boolean moving) {
     this.place = place.clone();
     this.moving = moving;
+  }
+
+  /** Whether this rank has a zone for it. */
+  boolean isHere() {
+    return zone != NOWHERE;
   }
 }

@@ -1,6 +1,7 @@
 package rankine.io.internal.probe;
 
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 
 /**
  * Sums over rows, by which a restart knows its own file. Unlike a checksum they survive round-off,
@@ -42,6 +43,10 @@ final class Tally {
     for (int k = 0; k < SUMS; k++) {
       sums[k] += other.sums[k];
     }
+  }
+
+  void clear() {
+    Arrays.fill(sums, 0);
   }
 
   long rows() {

@@ -4,8 +4,8 @@ import rankine.fem.LagrangeBasis;
 import rankine.support.Ints;
 
 /**
- * A tensor element's basis at single points. Gauges need it a thousand times in a step, so unlike
- * the element's own it divides nothing and allocates nothing.
+ * A tensor element's basis at single points. Gauges need it hundreds of times in a step, so unlike
+ * the element's own it divides nothing and allocates nothing. Each call overwrites the last result.
  */
 final class TensorBasis {
   private final double[] line;
@@ -13,36 +13,53 @@ final class TensorBasis {
   /** 1 / Π (x_j - x_k) for each node j of the line. */
   private final double[] weights;
 
-  private final double[] values;
+  private final double[][] table;
 
   TensorBasis(LagrangeBasis basis, int dimension) {
     line = basis.nodes();
     weights = new double[line.length];
     for (int j = 0; j < line.length; j++) {
-      weights[j] = 1 / factors(j, line[j]);
+      weights[j] = 1;
+      for (int k = 0; k < line.length; k++) {
+        weights[j] /= k == j ? 1 : line[j] - line[k];
+      }
     }
-    values = new double[Ints.power(line.length, dimension)];
+    table = new double[4][Ints.power(line.length, dimension)];
   }
 
-  private double factors(int without, double x) {
-    double product = 1;
-    for (int k = 0; k < line.length; k++) {
-      product *= k == without ? 1 : x - line[k];
-    }
-    return product;
-  }
-
-  /** The next call overwrites the result. */
   double[] at(double[] point) {
-    values[0] = 1;
+    fill(point, 1);
+    return table[0];
+  }
+
+  /** The values, and then the slopes along three axes, which are zero beyond the dimension. */
+  double[][] withSlopes(double[] point) {
+    fill(point, 1 + point.length);
+    return table;
+  }
+
+  private void fill(double[] point, int rows) {
+    for (int row = 0; row < rows; row++) {
+      table[row][0] = 1;
+    }
     for (int axis = 0, done = 1; axis < point.length; axis++, done *= line.length) {
       for (int j = line.length - 1; j >= 0; j--) {
-        double factor = weights[j] * factors(j, point[axis]);
-        for (int i = 0; i < done; i++) {
-          values[j * done + i] = factor * values[i];
+        double value = weights[j];
+        double slope = 0;
+        for (int k = 0; k < line.length; k++) {
+          if (k != j) {
+            slope = slope * (point[axis] - line[k]) + value;
+            value *= point[axis] - line[k];
+          }
+        }
+        for (int row = 0; row < rows; row++) {
+          double factor = row == 1 + axis ? slope : value;
+          double[] products = table[row];
+          for (int i = 0; i < done; i++) {
+            products[j * done + i] = factor * products[i];
+          }
         }
       }
     }
-    return values;
   }
 }

@@ -1,8 +1,6 @@
 package rankine.io.internal.probe;
 
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import rankine.fem.Rule;
 import rankine.fem.Spaces;
 import rankine.fem.ZoneMap;
@@ -10,11 +8,13 @@ import rankine.linalg.DenseMatrix;
 import rankine.physics.Symmetry;
 
 /**
- * The density of the field files, for a few zones: (Σ w W det J ψ_i ψ_j) ρ = Σ m_q ψ_i, with the
- * symmetry's weight W. A table has a row for each item and a column for each zone, so that all
- * loops run across the zones, in SIMD.
+ * The density of the field files, for {@link #LANES} zones at a time: (Σ w W det J ψ_i ψ_j) ρ = Σ
+ * m_q ψ_i, with the symmetry's weight W. A table has the zones' values of an item side by side, so
+ * that their sums overlap. No zone's result depends on the others.
  */
 final class ZoneDensities {
+  static final int LANES = 4;
+
   /** The squared residual, as a share of the first, at which conjugate gradients stop. */
   private static final double TOLERANCE = 1e-28;
 
@@ -25,14 +25,21 @@ final class ZoneDensities {
   private final ZoneMap toDiagonal;
   private final Symmetry symmetry;
   private final int dimension;
-  private final int nodes;
-  private final int locals;
 
-  /** Rows of the present width. The first {@link #used} are taken. */
-  private final List<double[]> pool = new ArrayList<>();
+  /** What a map leaves between its factors. */
+  private final double[][] between;
 
-  private int used;
-  private int width;
+  /** By component and axis; that of the identity beyond the dimension. */
+  private final double[][][] jacobian;
+
+  private final double[] atNodes;
+  private final double[] atPoints;
+  private final double[] masses;
+  private final double[] volumes;
+  private final double[] diagonal;
+  private final double[] residual;
+  private final double[] direction;
+  private final double[] image;
 
   ZoneDensities(Spaces spaces, Symmetry symmetry) {
     this.symmetry = symmetry;
@@ -40,18 +47,65 @@ final class ZoneDensities {
     toMoments = rule.localValues().transposed();
     toDiagonal = toMoments.squared();
     dimension = spaces.dimension();
-    nodes = spaces.shape().nodes();
-    locals = spaces.shape().locals();
+    int locals = LANES * spaces.shape().locals();
+    int points = LANES * rule.points();
+    atNodes = new double[LANES * spaces.shape().nodes()];
+    between = new double[2][Math.max(atNodes.length, Math.max(locals, points))];
+    jacobian = new double[3][3][points];
+    for (int axis = dimension; axis < 3; axis++) {
+      Arrays.fill(jacobian[axis][axis], 1);
+    }
+    atPoints = new double[points];
+    masses = new double[points];
+    volumes = new double[points];
+    diagonal = new double[locals];
+    residual = new double[locals];
+    direction = new double[locals];
+    image = new double[locals];
   }
 
   /**
-   * The density's unknowns by zone.
+   * Forms the zones' mass matrices, as w W det J at each point.
    *
-   * @param zones each begins with its nodes, by component, and ends with its moments
+   * @param zones each begins with its nodes, by component
    */
-  double[][] of(List<double[]> zones) {
-    begin(zones.size());
-    return project(zones, columns(zones, zones.getFirst().length - locals, locals));
+  void measure(double[][] zones) {
+    for (int c = 0; c < dimension; c++) {
+      interleave(zones, c * atNodes.length / LANES, atNodes);
+      for (int axis = 0; axis < dimension; axis++) {
+        apply(rule.gradients().get(axis), atNodes, jacobian[c][axis]);
+      }
+    }
+    double[][] x = jacobian[0];
+    double[][] y = jacobian[1];
+    double[][] z = jacobian[2];
+    for (int k = 0; k < volumes.length; k++) {
+      volumes[k] =
+          rule.weights()[k / LANES]
+              * (x[0][k] * (y[1][k] * z[2][k] - y[2][k] * z[1][k])
+                  + x[1][k] * (y[2][k] * z[0][k] - y[0][k] * z[2][k])
+                  + x[2][k] * (y[0][k] * z[1][k] - y[1][k] * z[0][k]));
+    }
+    if (symmetry != Symmetry.PLANAR) {
+      // The radius is the last coordinate, whose nodes are still at hand.
+      apply(rule.values(), atNodes, atPoints);
+      double[] place = new double[dimension];
+      for (int k = 0; k < volumes.length; k++) {
+        place[dimension - 1] = atPoints[k];
+        volumes[k] *= symmetry.weight(place);
+      }
+    }
+    apply(toDiagonal, volumes, diagonal);
+  }
+
+  /**
+   * Gives each measured zone the unknowns of its density.
+   *
+   * @param zones each ends with its moments
+   */
+  void density(double[][] zones, double[][] result) {
+    interleave(zones, zones[0].length - result[0].length, residual);
+    solve(result);
   }
 
   /**
@@ -60,187 +114,123 @@ final class ZoneDensities {
    * @param zones each has its energies before its moments
    * @param massesAt where each has its points' masses
    */
-  double[][] ofEnergy(List<double[]> zones, int massesAt) {
-    begin(zones.size());
-    double[][] atPoints =
-        apply(rule.localValues(), columns(zones, zones.getFirst().length - 2 * locals, locals));
-    double[][] weights = columns(zones, massesAt, rule.points());
-    for (int point = 0; point < atPoints.length; point++) {
-      multiply(atPoints[point], atPoints[point], weights[point]);
-    }
-    return project(zones, apply(toMoments, atPoints));
+  void energy(double[][] zones, int massesAt, double[][] result) {
+    interleave(zones, zones[0].length - 2 * result[0].length, direction);
+    interleave(zones, massesAt, masses);
+    integrate(masses, direction, residual);
+    solve(result);
   }
 
-  private void begin(int zones) {
-    if (zones != width) {
-      pool.clear();
-      width = zones;
-    }
-    used = 0;
-  }
-
-  private double[][] project(List<double[]> zones, double[][] moments) {
-    double[][] density = solve(volumes(zones), moments);
-    double[][] byZone = new double[width][locals];
-    for (int k = 0; k < width * locals; k++) {
-      byZone[k / locals][k % locals] = density[k % locals][k / locals];
-    }
-    return byZone;
-  }
-
-  private double[][] table(int rows) {
-    double[][] table = new double[rows][];
-    for (int row = 0; row < rows; row++) {
-      if (used == pool.size()) {
-        pool.add(new double[width]);
-      }
-      table[row] = pool.get(used++);
-    }
-    return table;
-  }
-
-  private double[][] columns(List<double[]> zones, int first, int count) {
-    double[][] table = table(count);
-    for (int zone = 0; zone < width; zone++) {
-      double[] values = zones.get(zone);
-      for (int item = 0; item < count; item++) {
-        table[item][zone] = values[first + item];
+  private static void interleave(double[][] zones, int first, double[] table) {
+    for (int lane = 0; lane < LANES; lane++) {
+      double[] zone = zones[lane];
+      for (int k = lane, item = first; k < table.length; k += LANES, item++) {
+        table[k] = zone[item];
       }
     }
-    return table;
   }
 
-  private double[][] apply(ZoneMap map, double[][] values) {
-    double[][] current = values;
-    int inner = 1;
-    for (DenseMatrix factor : map.factors()) {
-      double[][] next = table(current.length / factor.columns() * factor.rows());
-      factor.applyAlong(current, next, inner);
+  /** Σ_q weight_q f(q) ψ_i(q). */
+  private void integrate(double[] weights, double[] field, double[] moments) {
+    double[] values = atPoints;
+    apply(rule.localValues(), field, values);
+    for (int k = 0; k < values.length; k++) {
+      values[k] *= weights[k];
+    }
+    apply(toMoments, values, moments);
+  }
+
+  private void apply(ZoneMap map, double[] in, double[] out) {
+    double[] current = in;
+    int last = map.factors().size() - 1;
+    for (int k = 0, length = in.length, inner = LANES; k <= last; k++) {
+      DenseMatrix factor = map.factors().get(k);
+      double[] next = k == last ? out : between[k % 2];
+      length = contract(factor, current, length, inner, next);
       inner *= factor.rows();
       current = next;
     }
-    return current;
   }
 
-  /** w W det J at each point. */
-  private double[][] volumes(List<double[]> zones) {
-    double[][] volumes = table(rule.points());
-    int mark = used;
-    double[][][] jacobian = new double[dimension * dimension][][];
-    for (int c = 0; c < dimension; c++) {
-      double[][] x = columns(zones, c * nodes, nodes);
-      for (int axis = 0; axis < dimension; axis++) {
-        jacobian[c * dimension + axis] = apply(rule.gradients().get(axis), x);
+  /** Along the middle axis of values ordered [outer][that axis][inner]. Returns the new length. */
+  private static int contract(
+      DenseMatrix factor, double[] in, int length, int inner, double[] out) {
+    double[] entries = factor.entries();
+    int columns = factor.columns();
+    int to = 0;
+    for (int outer = 0; outer < length; outer += columns * inner) {
+      for (int row = 0; row < entries.length; row += columns) {
+        for (int first = outer; first < outer + inner; first += LANES, to += LANES) {
+          double a = 0;
+          double b = 0;
+          double c = 0;
+          double d = 0;
+          for (int j = row, at = first; j < row + columns; j++, at += inner) {
+            double entry = entries[j];
+            a += entry * in[at];
+            b += entry * in[at + 1];
+            c += entry * in[at + 2];
+            d += entry * in[at + 3];
+          }
+          out[to] = a;
+          out[to + 1] = b;
+          out[to + 2] = c;
+          out[to + 3] = d;
+        }
       }
     }
-    for (int point = 0; point < volumes.length; point++) {
-      Arrays.fill(volumes[point], 0);
-      addDeterminant(volumes[point], rule.weights()[point], jacobian, point);
-    }
-    if (symmetry != Symmetry.PLANAR) {
-      // The radius is the last coordinate.
-      double[][] radii = apply(rule.values(), columns(zones, (dimension - 1) * nodes, nodes));
-      double[] x = new double[dimension];
-      for (int k = 0; k < volumes.length * width; k++) {
-        x[dimension - 1] = radii[k / width][k % width];
-        volumes[k / width][k % width] *= symmetry.weight(x);
-      }
-    }
-    used = mark;
-    return volumes;
+    return to;
   }
 
-  /** Expands along the first row. */
-  private void addDeterminant(double[] sum, double weight, double[][][] j, int point) {
-    for (int axis = 0; axis < dimension; axis++) {
-      double[] top = j[axis][point];
-      if (dimension == 1) {
-        Arrays.setAll(sum, zone -> weight * top[zone]);
-      } else if (dimension == 2) {
-        addProducts(sum, axis == 0 ? weight : -weight, top, j[3 - axis][point]);
-      } else {
-        int next = (axis + 1) % 3;
-        int last = (axis + 2) % 3;
-        double[] minor = table(1)[0];
-        multiply(minor, j[3 + next][point], j[6 + last][point]);
-        addProducts(minor, -1, j[3 + last][point], j[6 + next][point]);
-        addProducts(sum, weight, top, minor);
-        used--;
-      }
+  /** By conjugate gradients with the diagonal, for the right side in {@link #residual}. */
+  private void solve(double[][] solution) {
+    double[] squares = new double[2 * LANES];
+    for (int lane = 0; lane < LANES; lane++) {
+      Arrays.fill(solution[lane], 0);
+      squares[lane] = square(lane);
+      squares[LANES + lane] = TOLERANCE * squares[lane];
     }
-  }
-
-  /** By conjugate gradients with the diagonal. The right side becomes the residual. */
-  private double[][] solve(double[][] volumes, double[][] residual) {
-    double[][] inverse = apply(toDiagonal, volumes);
-    double[][] density = table(locals);
-    double[][] scaled = table(locals);
-    double[][] direction = table(locals);
-    for (int item = 0; item < locals; item++) {
-      double[] row = inverse[item];
-      Arrays.setAll(row, zone -> 1 / row[zone]);
-      Arrays.fill(density[item], 0);
-      multiply(direction[item], row, residual[item]);
+    for (int k = 0; k < direction.length; k++) {
+      direction[k] = residual[k] / diagonal[k];
     }
-    double[] first = dots(residual, direction);
-    double[] current = first;
-    double[] step = new double[width];
-    for (int k = 0, mark = used; k < MOST_ITERATIONS; k++, used = mark) {
-      double[][] atPoints = apply(rule.localValues(), direction);
-      for (int point = 0; point < atPoints.length; point++) {
-        multiply(atPoints[point], atPoints[point], volumes[point]);
+    boolean isOpen = true;
+    for (int iteration = 0; isOpen && iteration < MOST_ITERATIONS; iteration++) {
+      integrate(volumes, direction, image);
+      isOpen = false;
+      for (int lane = 0; lane < LANES; lane++) {
+        if (squares[lane] > squares[LANES + lane]) {
+          squares[lane] = advance(lane, squares[lane], solution[lane]);
+          isOpen |= squares[lane] > squares[LANES + lane];
+        }
       }
-      double[][] image = apply(toMoments, atPoints);
-      setRatios(step, current, dots(direction, image), current, first);
-      for (int item = 0; item < locals; item++) {
-        addProducts(density[item], 1, step, direction[item]);
-        addProducts(residual[item], -1, step, image[item]);
-        multiply(scaled[item], inverse[item], residual[item]);
-      }
-      double[] next = dots(residual, scaled);
-      if (!setRatios(step, next, current, next, first)) {
-        break;
-      }
-      for (int item = 0; item < locals; item++) {
-        double[] before = direction[item];
-        addProducts(scaled[item], 1, step, before);
-        direction[item] = scaled[item];
-        scaled[item] = before;
-      }
-      current = next;
-    }
-    return density;
-  }
-
-  /** A zone that has converged gets 0, and so rests. Returns whether any has not. */
-  private static boolean setRatios(
-      double[] ratios, double[] above, double[] below, double[] residual, double[] first) {
-    boolean any = false;
-    for (int zone = 0; zone < ratios.length; zone++) {
-      boolean open = residual[zone] > TOLERANCE * first[zone];
-      ratios[zone] = open ? above[zone] / below[zone] : 0;
-      any |= open;
-    }
-    return any;
-  }
-
-  private double[] dots(double[][] left, double[][] right) {
-    double[] sums = new double[width];
-    for (int item = 0; item < left.length; item++) {
-      addProducts(sums, 1, left[item], right[item]);
-    }
-    return sums;
-  }
-
-  private static void multiply(double[] product, double[] left, double[] right) {
-    for (int zone = 0; zone < product.length; zone++) {
-      product[zone] = left[zone] * right[zone];
     }
   }
 
-  private static void addProducts(double[] sum, double scale, double[] left, double[] right) {
-    for (int zone = 0; zone < sum.length; zone++) {
-      sum[zone] += scale * left[zone] * right[zone];
+  /** r · r / diagonal. */
+  private double square(int lane) {
+    double sum = 0;
+    for (int k = lane; k < residual.length; k += LANES) {
+      sum += residual[k] * residual[k] / diagonal[k];
     }
+    return sum;
+  }
+
+  /** One zone's step along its direction, from one {@link #square} to the next. */
+  private double advance(int lane, double square, double[] solution) {
+    double curvature = 0;
+    for (int k = lane; k < image.length; k += LANES) {
+      curvature += direction[k] * image[k];
+    }
+    double alpha = square / curvature;
+    for (int item = 0, k = lane; item < solution.length; item++, k += LANES) {
+      solution[item] += alpha * direction[k];
+      residual[k] -= alpha * image[k];
+    }
+    double next = square(lane);
+    double beta = next / square;
+    for (int k = lane; k < direction.length; k += LANES) {
+      direction[k] = residual[k] / diagonal[k] + beta * direction[k];
+    }
+    return next;
   }
 }

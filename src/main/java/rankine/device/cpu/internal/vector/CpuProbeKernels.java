@@ -1,7 +1,6 @@
 package rankine.device.cpu.internal.vector;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import rankine.device.DeviceVector;
@@ -23,55 +22,52 @@ public record CpuProbeKernels(Team team, Restriction restriction, int nodes)
       }
 
       @Override
-      public double[] unknowns(int zone) {
-        return read(zone, continuous, local);
+      public int width() {
+        return ProbeKernels.width(continuous, nodes, local);
+      }
+
+      @Override
+      public void read(int zone, double[] unknowns) {
+        gather(zone, continuous, local, unknowns);
       }
     };
   }
 
   private List<Pair> near(DeviceVector position, double[][] points) {
     List<Pair> pairs = Collections.synchronizedList(new ArrayList<>());
-    double[] xs = Arrays.stream(points).mapToDouble(point -> point[0]).toArray();
-    team.forRanges(
-        restriction.zones(),
-        (_, from, to) -> {
-          double[] box = new double[2 * position.components()];
-          for (int zone = from; zone < to; zone++) {
-            test(position, zone, box, xs, points, pairs);
-          }
-        });
+    team.forRanges(restriction.zones(), (_, from, to) -> scan(position, points, from, to, pairs));
     return pairs;
   }
 
   /** Most zones are ruled out by x alone, so each axis is measured only when it is needed. */
-  private void test(
-      DeviceVector position,
-      int zone,
-      double[] box,
-      double[] xs,
-      double[][] points,
-      List<Pair> pairs) {
-    measure(position, zone, 0, box);
-    int measured = 1;
-    for (int point = firstFrom(xs, box[0]); point < xs.length && xs[point] <= box[1]; point++) {
-      boolean inside = true;
-      for (int axis = 1; inside && axis < position.components(); axis++) {
-        if (axis == measured) {
-          measure(position, zone, measured++, box);
+  private void scan(DeviceVector position, double[][] points, int from, int to, List<Pair> pairs) {
+    double[] data = CpuArray.of(position.data());
+    int dimension = position.components();
+    double[] box = new double[2 * dimension];
+    for (int zone = from; zone < to; zone++) {
+      int place = restriction.batching().at(zone, nodes, 0);
+      measure(data, CpuArray.ORIGIN, place, box, 0);
+      int measured = 1;
+      for (int k = firstFrom(points, box[0]); k < points.length && points[k][0] <= box[1]; k++) {
+        boolean inside = true;
+        for (int axis = 1; inside && axis < dimension; axis++) {
+          if (axis == measured) {
+            measure(data, CpuArray.ORIGIN + axis * position.stride(), place, box, measured++);
+          }
+          inside = points[k][axis] >= box[2 * axis] && points[k][axis] <= box[2 * axis + 1];
         }
-        inside = points[point][axis] >= box[2 * axis] && points[point][axis] <= box[2 * axis + 1];
-      }
-      if (inside) {
-        pairs.add(new Pair(point, zone));
+        if (inside) {
+          pairs.add(new Pair(k, zone));
+        }
       }
     }
   }
 
-  private static int firstFrom(double[] sorted, double least) {
+  private static int firstFrom(double[][] sorted, double least) {
     int first = 0;
     for (int end = sorted.length; first < end; ) {
       int middle = (first + end) >>> 1;
-      if (sorted[middle] < least) {
+      if (sorted[middle][0] < least) {
         first = middle + 1;
       } else {
         end = middle;
@@ -80,15 +76,12 @@ public record CpuProbeKernels(Team team, Restriction restriction, int nodes)
     return first;
   }
 
-  private void measure(DeviceVector position, int zone, int axis, double[] box) {
-    double[] data = CpuArray.of(position.data());
+  private void measure(double[] data, int origin, int firstPlace, double[] box, int axis) {
     int[] rows = restriction.nodeRows();
-    int origin = CpuArray.ORIGIN + axis * position.stride();
     int lanes = restriction.batching().lanes();
     double low = Double.POSITIVE_INFINITY;
     double high = Double.NEGATIVE_INFINITY;
-    int place = restriction.batching().at(zone, nodes, 0);
-    for (int node = 0; node < nodes; node++, place += lanes) {
+    for (int place = firstPlace, end = place + nodes * lanes; place < end; place += lanes) {
       double x = data[origin + rows[place]];
       if (x < low) {
         low = x;
@@ -101,8 +94,7 @@ public record CpuProbeKernels(Team team, Restriction restriction, int nodes)
     box[2 * axis + 1] = high + MARGIN * (high - low);
   }
 
-  private double[] read(int zone, List<DeviceVector> continuous, List<Local> local) {
-    double[] values = new double[ProbeKernels.width(continuous, nodes, local)];
+  private void gather(int zone, List<DeviceVector> continuous, List<Local> local, double[] values) {
     int[] rows = restriction.nodeRows();
     int lanes = restriction.batching().lanes();
     int firstNode = restriction.batching().at(zone, nodes, 0);
@@ -123,6 +115,5 @@ public record CpuProbeKernels(Team team, Restriction restriction, int nodes)
         values[at++] = data[firstLocal + item * lanes];
       }
     }
-    return values;
   }
 }

@@ -1,0 +1,24 @@
+package rankine.io.internal.probe;
+
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.Supplier;
+import rankine.support.Team;
+
+/** A work space for each part of a team's jobs, made when that part first needs it. */
+final class PerPart<T> {
+  private final Supplier<T> fresh;
+  private final AtomicReferenceArray<T> made;
+
+  PerPart(Team team, Supplier<T> fresh) {
+    this.fresh = fresh;
+    made = new AtomicReferenceArray<>(team.size());
+  }
+
+  T get(int part) {
+    if (made.get(part) == null) {
+      made.set(part, fresh.get());
+    }
+    return Objects.requireNonNull(made.get(part));
+  }
+}
