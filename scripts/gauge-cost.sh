@@ -44,7 +44,6 @@ for ((turn = 0; turn < ${TURNS:-5}; turn++)); do
       sed -n 's/.*time loop \([0-9.]*\) s.*/\1/p' >>"$folder/$run.times"
   done
 done
-median() { sort -g "$folder/$1.times" | awk '{ times[NR] = $1 } END { print times[int((NR + 1) / 2)] }'; }
 for run in without with; do echo "Time loop $run gauges, s: $(xargs <"$folder/$run.times")"; done
-awk -v without="$(median without)" -v with="$(median with)" \
-  'BEGIN { printf "The gauges add %.1f%% to the median.\n", 100 * (with / without - 1) }'
+paste "$folder"/with{,out}.times | awk '{ print 100 * ($1 / $2 - 1) }' | sort -g |
+  awk '{ shares[NR] = $1 } END { printf "The gauges add %.1f%%, as the median of the turns.\n", shares[int((NR + 1) / 2)] }'

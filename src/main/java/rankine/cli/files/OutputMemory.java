@@ -30,11 +30,16 @@ public final class OutputMemory {
   }
 
   public static double heap(Job job, int ranks) {
-    return fields(job, ranks)
-        + (job.output().names().isEmpty()
-            ? 0
-            : Probes.heap(
-                job.output(), shape(job), job.options().get(Flags.PNG), job.options().usesGpu()));
+    return fields(job, ranks) + (job.output().names().isEmpty() ? 0 : probes(job, ranks));
+  }
+
+  /** On a CPU, their search lists the zones at each corner, with a head for every row. */
+  private static double probes(Job job, int ranks) {
+    boolean gpu = job.options().usesGpu();
+    ZoneShape shape = shape(job);
+    double ints = gpu ? 0 : shape.nodes() + (1 << shape.dimension());
+    return Probes.heap(job.output(), shape, job.options().get(Flags.PNG), gpu)
+        + job.mesh().zonesPerRank(ranks).doubleValue() * ints * Integer.BYTES;
   }
 
   private static double fields(Job job, int ranks) {

@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import rankine.comm.Communicator;
 import rankine.comm.Communicator.Reduction;
 import rankine.device.Device;
@@ -19,13 +20,11 @@ import rankine.hydro.State;
 import rankine.support.Team;
 
 /**
- * Finds spots in the present mesh. A spot is first sought in its last zone, and then in those that
- * the device finds near it. Of several zones that hold it, the one with the lowest global number
- * counts, so the ranks' borders do not show.
+ * Finds spots in the present mesh. A spot is first sought in its last zone; on a CPU, then round
+ * that zone's nearest corner; and last in all zones that the device finds near it. Of several zones
+ * that hold it, the one with the lowest global number counts, so the ranks' borders do not show.
  */
 final class Locator {
-  private static final int PAIRS_FOR_A_THREAD = 8;
-
   private final Communicator comm;
   private final Simulation simulation;
   private final Spaces spaces;
@@ -39,6 +38,9 @@ final class Locator {
 
   /** A GPU lists the zones near all spots, which costs less than waiting for Newton's method. */
   private final boolean searchesAhead;
+
+  /** They spare a CPU the pass over all zones, which is little beside a step of simplices. */
+  private final @Nullable Corners corners;
 
   /** The last list of spots, and the same in the order of x, which seldom changes. */
   private List<Spot> lastSpots = List.of();
@@ -57,6 +59,7 @@ final class Locator {
             .map(data -> new Local(data.array(), data.perZone()))
             .toList();
     searchesAhead = device.isAsynchronous();
+    corners = searchesAhead || spaces.isSimplicial() ? null : new Corners(spaces);
     kernels = device.probeKernels(spaces.restriction(), spaces.shape().nodes());
     references = new PerPart<>(team, () -> new ReferenceZone(spaces));
   }
@@ -112,7 +115,9 @@ final class Locator {
         local);
   }
 
-  /** Reads the spots' last zones. A fixed spot that has left its zone loses it. */
+  /**
+   * Reads the spots' last zones. A fixed spot that has left its zone gets the next one, or none.
+   */
   private void follow(Catch found) {
     team.forRanges(
         byX.length,
@@ -121,11 +126,28 @@ final class Locator {
             Spot spot = byX[k];
             if (spot.isHere()) {
               found.read(spot.zone, spot.unknowns);
-              spot.zone =
-                  spot.moving || stays(spot, references.get(part)) ? spot.zone : Spot.NOWHERE;
+              if (!spot.moving && !stays(spot, references.get(part))) {
+                stepAcross(spot, found, references.get(part));
+              }
             }
           }
         });
+  }
+
+  private void stepAcross(Spot spot, Catch found, ReferenceZone reference) {
+    int left = spot.zone;
+    spot.zone = Spot.NOWHERE;
+    if (corners != null) {
+      int corner = corners.nearest(left, spot.reference);
+      offer(spot, corners.zones(corner), found, reference);
+      // On a face, a zone of another corner or another rank may have the better claim.
+      if (spot.isHere()
+          && spot.faces != 0
+          && (corners.nearest(spot.zone, spot.reference) != corner
+              || spot.zone < spaces.restriction().borderZones())) {
+        spot.zone = Spot.NOWHERE;
+      }
+    }
   }
 
   /** On a face that it has newly reached, the zone beyond may have the better claim. */
@@ -156,43 +178,43 @@ final class Locator {
 
   /** Offers each spot that has no zone those near it. */
   private void choose(List<Spot> sought, Catch found) {
+    IntArrayList[] near = new IntArrayList[sought.size()];
+    Arrays.setAll(near, _ -> new IntArrayList());
     List<Pair> pairs = new ArrayList<>(found.pairs());
     pairs.removeIf(pair -> sought.get(pair.point()).isHere());
     pairs.sort(Comparator.comparingLong(pair -> spaces.globalZone(pair.zone())));
-    // A spot's pairs go to one thread.
-    int parts = team.partsFor(pairs.size(), PAIRS_FOR_A_THREAD);
-    team.run(
-        parts,
-        part -> {
-          double[] unknowns = new double[found.width()];
-          // The likely zones come first, as a spot that is well inside one needs no other.
-          for (boolean likely : new boolean[] {true, false}) {
-            for (Pair pair : pairs) {
-              Spot spot = sought.get(pair.point());
-              if (pair.point() % parts == part && isOpen(spot, pair.zone())) {
-                found.read(pair.zone(), unknowns);
-                if (references.get(part).surrounds(unknowns, spot.place) == likely) {
-                  offer(spot, pair.zone(), unknowns, references.get(part));
-                }
-              }
-            }
+    pairs.forEach(pair -> near[pair.point()].add(pair.zone()));
+    team.forRanges(
+        near.length,
+        (part, from, to) -> {
+          for (int k = from; k < to; k++) {
+            offer(sought.get(k), near[k], found, references.get(part));
           }
         });
+  }
+
+  /** The likely zones come first, as a spot that is well inside one needs no other. */
+  private void offer(Spot spot, IntArrayList zones, Catch found, ReferenceZone reference) {
+    double[] unknowns = new double[zones.isEmpty() ? 0 : found.width()];
+    for (int k = 0; k < 2 * zones.size(); k++) {
+      int zone = zones.get(k % zones.size());
+      if (isOpen(spot, zone)) {
+        found.read(zone, unknowns);
+        double[] point = new double[dimension];
+        if (reference.surrounds(unknowns, spot.place) == (k < zones.size())
+            && reference.find(unknowns, spot.place, point)) {
+          spot.zone = zone;
+          spot.unknowns = unknowns.clone();
+          spot.reference = point;
+          spot.faces = reference.faces(point);
+        }
+      }
+    }
   }
 
   private boolean isOpen(Spot spot, int zone) {
     return !spot.isHere()
         || (spot.faces != 0 && spaces.globalZone(zone) < spaces.globalZone(spot.zone));
-  }
-
-  private void offer(Spot spot, int zone, double[] unknowns, ReferenceZone reference) {
-    double[] point = new double[dimension];
-    if (reference.find(unknowns, spot.place, point)) {
-      spot.zone = zone;
-      spot.unknowns = unknowns.clone();
-      spot.reference = point;
-      spot.faces = reference.faces(point);
-    }
   }
 
   /** After a search, leaves each spot to the rank with the best zone for it. Collective. */
