@@ -41,9 +41,16 @@ done >>"$folder/with.toml"
 for ((turn = 0; turn < ${TURNS:-5}; turn++)); do
   for run in without with; do
     "${launcher[@]}" "$rankine" --case "$folder/$run.toml" -k "$folder/run" "$@" |
-      sed -n 's/.*time loop \([0-9.]*\) s.*/\1/p' >>"$folder/$run.times"
+      awk '/^Major kernels total time/ { kernels = $NF } /^Set-up took/ { print $9, kernels }' >>"$folder/$run.times"
   done
 done
-for run in without with; do echo "Time loop $run gauges, s: $(xargs <"$folder/$run.times")"; done
-paste "$folder"/with{,out}.times | awk '{ print 100 * ($1 / $2 - 1) }' | sort -g |
-  awk '{ shares[NR] = $1 } END { printf "The gauges add %.1f%%, as the median of the turns.\n", shares[int((NR + 1) / 2)] }'
+
+# Of an expression in a turn's seconds: the loop and its major kernels without gauges, and with them.
+summary() {
+  paste "$folder"/with{out,}.times | awk "{ loop0 = \$1; tt0 = \$2; loop = \$3; tt = \$4; print $2 }" | sort -g |
+    awk -v name="$1" '{ v[NR] = $1 } END { printf "%s: %.1f (%.1f to %.1f)\n", name, v[int((NR + 1) / 2)], v[1], v[NR] }'
+}
+echo "The median of the turns, and their range"
+summary "The time loop without gauges, s" "loop0"
+summary "What the gauges add to it, %" "100 * (loop / loop0 - 1)"
+summary "The same with each loop measured by its own major kernels, %" "100 * (loop / tt / (loop0 / tt0) - 1)"

@@ -38,6 +38,20 @@ public record LagrangeBasis(double[] nodes) {
         });
   }
 
+  /** The Bernstein polynomials of the same degree, at the points. */
+  public LineMatrix bernsteinValues(double[] points) {
+    return LineMatrix.of(
+        points.length, nodes.length, 1, (q, i) -> bernstein(nodes.length - 1, i, points[q]));
+  }
+
+  private static double bernstein(int degree, int i, double x) {
+    double value = StrictMath.pow(x, i) * StrictMath.pow(1 - x, degree - i);
+    for (int j = 1; j <= i; j++) {
+      value = value * (degree - i + j) / j;
+    }
+    return value;
+  }
+
   /** From values at the nodes to Bernstein coefficients. */
   public LineMatrix toBernstein() {
     double[][] columns = new double[nodes.length][];

@@ -6,6 +6,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import rankine.device.DoubleArray;
 import rankine.fem.HostSweep;
+import rankine.fem.LagrangeBasis;
 import rankine.fem.Spaces;
 import rankine.fem.ZoneMap;
 import rankine.hydro.internal.remap.Mixture;
@@ -97,17 +98,8 @@ public final class Composition {
 
   /** From one material's part of the {@link #fractionData} to the values at the energy's nodes. */
   public ZoneMap fromBernstein() {
-    double[] nodes = spaces.orders().thermoBasis().nodes();
-    int degree = nodes.length - 1;
-    DenseMatrix line =
-        DenseMatrix.of(
-            nodes.length,
-            nodes.length,
-            (node, j) ->
-                IntStream.range(0, degree)
-                    .mapToDouble(
-                        i -> i < j ? nodes[node] * (degree - i) / (i + 1) : 1 - nodes[node])
-                    .reduce(1, (a, b) -> a * b));
+    LagrangeBasis basis = spaces.orders().thermoBasis();
+    DenseMatrix line = DenseMatrix.of(basis.bernsteinValues(basis.nodes()));
     return new ZoneMap(IntStream.range(0, spaces.dimension()).mapToObj(_ -> line).toList());
   }
 

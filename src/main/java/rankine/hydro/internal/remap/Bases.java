@@ -24,12 +24,11 @@ record Bases(
     LineMatrix lift) {
   static Bases of(Spaces spaces) {
     double[] points = Gauss.points(spaces.shape().weights().length);
-    int degree = spaces.orders().thermo();
     LagrangeBasis test = spaces.orders().thermoBasis();
     LineMatrix ends = test.values(new double[] {0, 1});
     return new Bases(
         spaces.shape(),
-        LineMatrix.of(points.length, degree + 1, 1, (q, i) -> bernstein(degree, i, points[q])),
+        test.bernsteinValues(points),
         test.derivatives(points),
         ends,
         lift(spaces.shape(), ends));
@@ -48,13 +47,5 @@ record Bases(
                 * IntStream.range(0, norms.length)
                     .mapToDouble(i -> values.at(q, i) * ends.at(end, i) / norms[i])
                     .sum());
-  }
-
-  private static double bernstein(int degree, int i, double x) {
-    double value = StrictMath.pow(x, i) * StrictMath.pow(1 - x, degree - i);
-    for (int j = 1; j <= i; j++) {
-      value = value * (degree - i + j) / j;
-    }
-    return value;
   }
 }
