@@ -28,8 +28,8 @@ public interface ProbeKernels {
     int width();
 
     /**
-     * Gives the unknowns of a listed zone or a pair's: the nodes of each component of each
-     * continuous vector in turn, and then the zone's part of each local array.
+     * Gives the unknowns of a listed zone or a pair's, or on a CPU of any: the nodes of each
+     * component of each continuous vector in turn, and then the zone's part of each local array.
      */
     void read(int zone, double[] unknowns);
   }

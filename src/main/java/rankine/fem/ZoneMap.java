@@ -15,7 +15,8 @@ public record ZoneMap(List<DenseMatrix> factors) {
     return new ZoneMap(List.of(whole));
   }
 
-  static ZoneMap power(LineMatrix matrix, int dimension) {
+  /** The same matrix along every axis. */
+  public static ZoneMap power(LineMatrix matrix, int dimension) {
     return power(matrix, matrix, 0, dimension);
   }
 

@@ -12,7 +12,6 @@ import rankine.fem.ZoneMap;
 import rankine.hydro.internal.remap.Mixture;
 import rankine.hydro.internal.step.Remapper;
 import rankine.hydro.internal.step.TimeLoop;
-import rankine.linalg.DenseMatrix;
 import rankine.linalg.Vector;
 import rankine.physics.Material;
 import rankine.physics.internal.MixedGas;
@@ -99,8 +98,7 @@ public final class Composition {
   /** From one material's part of the {@link #fractionData} to the values at the energy's nodes. */
   public ZoneMap fromBernstein() {
     LagrangeBasis basis = spaces.orders().thermoBasis();
-    DenseMatrix line = DenseMatrix.of(basis.bernsteinValues(basis.nodes()));
-    return new ZoneMap(IntStream.range(0, spaces.dimension()).mapToObj(_ -> line).toList());
+    return ZoneMap.power(basis.bernsteinValues(basis.nodes()), spaces.dimension());
   }
 
   /** For each zone, the material that it has most of. */

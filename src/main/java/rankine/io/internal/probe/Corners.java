@@ -24,7 +24,7 @@ final class Corners {
     dimension = spaces.dimension();
     degree = spaces.orders().kinematic();
     nodes = spaces.shape().nodes();
-    first = new int[restriction.fixed().length];
+    first = new int[spaces.rows()];
     next = new int[restriction.zones() << dimension];
     Arrays.fill(first, NONE);
     for (int entry = 0; entry < next.length; entry++) {

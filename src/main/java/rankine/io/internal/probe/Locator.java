@@ -196,19 +196,32 @@ final class Locator {
   /** The likely zones come first, as a spot that is well inside one needs no other. */
   private void offer(Spot spot, IntArrayList zones, Catch found, ReferenceZone reference) {
     double[] unknowns = new double[zones.isEmpty() ? 0 : found.width()];
-    for (int k = 0; k < 2 * zones.size(); k++) {
-      int zone = zones.get(k % zones.size());
+    IntArrayList unlikely = new IntArrayList();
+    for (int zone : zones.toArray()) {
       if (isOpen(spot, zone)) {
         found.read(zone, unknowns);
-        double[] point = new double[dimension];
-        if (reference.surrounds(unknowns, spot.place) == (k < zones.size())
-            && reference.find(unknowns, spot.place, point)) {
-          spot.zone = zone;
-          spot.unknowns = unknowns.clone();
-          spot.reference = point;
-          spot.faces = reference.faces(point);
+        if (reference.surrounds(unknowns, spot.place)) {
+          enterIfInside(spot, zone, unknowns, reference);
+        } else {
+          unlikely.add(zone);
         }
       }
+    }
+    for (int zone : unlikely.toArray()) {
+      if (isOpen(spot, zone)) {
+        found.read(zone, unknowns);
+        enterIfInside(spot, zone, unknowns, reference);
+      }
+    }
+  }
+
+  private void enterIfInside(Spot spot, int zone, double[] unknowns, ReferenceZone reference) {
+    double[] point = new double[dimension];
+    if (reference.find(unknowns, spot.place, point)) {
+      spot.zone = zone;
+      spot.unknowns = unknowns.clone();
+      spot.reference = point;
+      spot.faces = reference.faces(point);
     }
   }
 

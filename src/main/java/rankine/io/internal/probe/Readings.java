@@ -10,6 +10,7 @@ import java.util.function.Supplier;
 import rankine.comm.Communicator;
 import rankine.device.Device;
 import rankine.hydro.Simulation;
+import rankine.linalg.Machine;
 import rankine.support.Team;
 
 /** Reads the present fields at spots. The methods are collective. */
@@ -30,10 +31,10 @@ final class Readings {
     this.comm = comm;
     this.simulation = simulation;
     width = Columns.of(simulation).count();
-    Device device = simulation.massMoments().layout().machine().device();
+    Machine machine = simulation.massMoments().layout().machine();
+    Device device = machine.device();
     executor = device.isAsynchronous() ? ForkJoinPool.commonPool() : Runnable::run;
-    team =
-        device.isAsynchronous() ? new Team(1) : simulation.massMoments().layout().machine().team();
+    team = device.isAsynchronous() ? new Team(1) : machine.team();
     locator = new Locator(comm, simulation, device, team);
     evaluator = new Evaluator(comm, simulation, team);
   }

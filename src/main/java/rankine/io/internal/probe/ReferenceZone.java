@@ -175,7 +175,10 @@ final class ReferenceZone {
     }
   }
 
-  /** Solves the {@link #system} by Cramer's rule, and moves the point. Returns how far. */
+  /**
+   * Solves the {@link #system} by Cramer's rule, and moves the point. Returns how far. Unlike
+   * {@code Small.solve} it allocates nothing.
+   */
   private double step(double[] point) {
     double volume = determinant(1, 2, 3);
     double length = 0;

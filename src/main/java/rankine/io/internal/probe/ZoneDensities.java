@@ -152,7 +152,10 @@ final class ZoneDensities {
     }
   }
 
-  /** Along the middle axis of values ordered [outer][that axis][inner]. Returns the new length. */
+  /**
+   * Along the middle axis of values ordered [outer][that axis][inner]. Returns the new length.
+   * {@link DenseMatrix#applyAlong} needs long rows to be quick.
+   */
   private static int contract(
       DenseMatrix factor, double[] in, int length, int inner, double[] out) {
     double[] entries = factor.entries();
@@ -184,11 +187,12 @@ final class ZoneDensities {
 
   /** By conjugate gradients with the diagonal, for the right side in {@link #residual}. */
   private void solve(double[][] solution) {
-    double[] squares = new double[2 * LANES];
+    double[] squares = new double[LANES];
+    double[] goals = new double[LANES];
     for (int lane = 0; lane < LANES; lane++) {
       Arrays.fill(solution[lane], 0);
       squares[lane] = square(lane);
-      squares[LANES + lane] = TOLERANCE * squares[lane];
+      goals[lane] = TOLERANCE * squares[lane];
     }
     for (int k = 0; k < direction.length; k++) {
       direction[k] = residual[k] / diagonal[k];
@@ -198,9 +202,9 @@ final class ZoneDensities {
       integrate(volumes, direction, image);
       isOpen = false;
       for (int lane = 0; lane < LANES; lane++) {
-        if (squares[lane] > squares[LANES + lane]) {
+        if (squares[lane] > goals[lane]) {
           squares[lane] = advance(lane, squares[lane], solution[lane]);
-          isOpen |= squares[lane] > squares[LANES + lane];
+          isOpen |= squares[lane] > goals[lane];
         }
       }
     }
