@@ -1,6 +1,8 @@
 package rankine.device;
 
 import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.function.Supplier;
 
 /** Finds zones near points, and brings the unknowns of single zones to the host. */
 public interface ProbeKernels {
@@ -17,19 +19,22 @@ public interface ProbeKernels {
   record Local(DoubleArray array, int perZone) {}
 
   /**
-   * What a search has found. A CPU reads the vectors when it is asked, on any threads. A GPU has
-   * copied them in one transfer, for one thread at a time until its next search.
+   * What a search has found, for any threads. A CPU reads the vectors when it is asked. A GPU has
+   * copied them in one transfer, and the copy holds until its next search.
    */
   interface Catch {
-    /** All, in any order. */
-    List<Pair> pairs();
+    /** Those of the wanted points, in any order. */
+    List<Pair> pairs(IntPredicate wanted);
+
+    /** True of a listed zone or a pair's, and on a CPU of any. */
+    boolean has(int zone);
 
     /** The length of a zone's unknowns. */
     int width();
 
     /**
-     * Gives the unknowns of a listed zone or a pair's, or on a CPU of any: the nodes of each
-     * component of each continuous vector in turn, and then the zone's part of each local array.
+     * Gives the unknowns of a zone that it {@link #has}: the nodes of each component of each
+     * continuous vector in turn, and then the zone's part of each local array.
      */
     void read(int zone, double[] unknowns);
   }
@@ -39,8 +44,10 @@ public interface ProbeKernels {
    *
    * @param zones whose unknowns are wanted too
    * @param continuous the position comes first
+   * @return what needs the device no more, so another thread may call it
    */
-  Catch around(double[][] points, int[] zones, List<DeviceVector> continuous, List<Local> local);
+  Supplier<Catch> around(
+      double[][] points, int[] zones, List<DeviceVector> continuous, List<Local> local);
 
   /** See {@link Catch#width}. */
   static int width(List<DeviceVector> continuous, int nodes, List<Local> local) {

@@ -288,24 +288,31 @@ class ProbeTest {
 
   /**
    * A gauge goes from zone to zone, and a lineout's points are sought anew. Here both lie on faces,
-   * across which the density jumps, so both must take the same side.
+   * across which the density jumps, so both must take the same side. In four steps, each passes
+   * nearly two zones.
    */
   @ParameterizedTest
-  @ValueSource(ints = {1, 2})
-  void aGaugeOnAFaceEndsWhereAFreshSearchDoes(int ranks) throws IOException {
+  @CsvSource({"cpu, 1, 20", "cpu, 2, 20", "cpu, 1, 4", "cuda, 1, 20", "cuda, 2, 20", "cuda, 1, 4"})
+  void aGaugeOnAFaceEndsWhereAFreshSearchDoes(String device, int ranks, int steps)
+      throws IOException {
+    if (device.equals("cuda")) {
+      Machines.assumeGpu();
+    }
     StringBuilder text =
         new StringBuilder("[mesh]\nbox = { low = [0, 0], high = [1, 1], zones = [24, 2] }\n")
             .append("[run]\nfinal_time = 0.1\n" + CaseRun.GAS)
             .append("[[region]]\nmaterial = 'gas'\ndensity = 'if(y < 0.5, 1, 2) + x'\n")
             .append("pressure = 0\nvelocity = [3, 0]\n[[boundary]]\ntype = 'free'\n")
-            .append("[output]\ninterval = 0.005\n")
+            .append("[output]\ninterval = " + 0.1 / steps + "\n")
             .append("[[lineout]]\nname = 'l'\nfrom = [0.5, 0.5]\nto = [1, 0.5]\npoints = 11\n");
     for (int k = 0; k <= 10; k++) {
       text.append(Text.format("[[gauge]]\nname = 'g%d'\nposition = [%de-2, 0.5]\n", k, 50 + 5 * k));
     }
-    Run.onRanks(ranks, CaseRun.flag(folder, text.toString()) + into("p")).succeeded();
+    String flags = "--threads 4 -d " + device + " -k " + folder.resolve("p");
+    Run.onRanks(ranks, CaseRun.flag(folder, text.toString()) + flags).succeeded();
     List<double[]> line = rows("p", "l");
-    assertEquals(21 * 11, line.size());
+    assertEquals((steps + 1) * 11, line.size());
+    assertEquals(steps + 1, rows("p", "g0").size());
     for (int k = 0; k < line.size(); k++) {
       double time = line.get(k)[0];
       assertArrayEquals(

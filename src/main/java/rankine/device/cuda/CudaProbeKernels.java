@@ -5,8 +5,11 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;
 import java.nio.DoubleBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.function.IntPredicate;
+import java.util.function.Supplier;
 import rankine.device.DeviceVector;
 import rankine.device.ProbeKernels;
 import rankine.device.Restriction;
@@ -28,8 +31,16 @@ final class CudaProbeKernels implements ProbeKernels {
   private final Kernel fetch;
   private final long rows;
 
-  /** The points, the count of entries, and the entries: the listed zones, and then the pairs. */
+  /** The points, a counter, and the entries: the listed zones, and then the pairs. */
   private CudaArray list;
+
+  /** What the list was last given. A search that repeats it sends nothing. */
+  private double[] head = {};
+
+  private int counterAt;
+
+  /** The pairs of the searches since then, by which the counter is ahead of the entries. */
+  private long earlier;
 
   /** The count, and each entry before its zone's unknowns, in host memory that a kernel reaches. */
   private CudaArray pinned;
@@ -48,36 +59,47 @@ final class CudaProbeKernels implements ProbeKernels {
   }
 
   @Override
-  public Catch around(
+  public Supplier<Catch> around(
       double[][] points, int[] zones, List<DeviceVector> continuous, List<Local> local) {
     DeviceVector position = continuous.getFirst();
     int countAt = points.length * position.components();
     int width = ProbeKernels.width(continuous, nodes, local);
     reserve(zones.length + PAIRS_PER_POINT * points.length, countAt, width);
-    list.write(0, head(points, zones, countAt), countAt + 1 + zones.length);
+    send(head(points, zones, countAt), countAt);
     near.put(position).put(rows).put(position.components()).put(position.stride());
     near.put(restriction.zones()).put(nodes).put(restriction.batching().lanes());
-    near.putReal(MARGIN).put(list).put(points.length).put(room);
+    near.putReal(MARGIN).put(list).put(points.length).put(earlier).put(room);
     near.launch(points.length == 0 ? 0 : device.vectorBlocks(restriction.zones()));
     launchFetch(countAt, width, continuous, local);
     device.synchronize();
     MemorySegment table = CudaMemory.view(pinned.address(), Double.BYTES * pinned.length());
     int count = (int) table.get(ValueLayout.JAVA_DOUBLE, 0);
+    earlier += count - zones.length;
     if (count > room) {
       room = Math.addExact(count, count / 2);
       return around(points, zones, continuous, local);
     }
-    return new Copied(table, zones.length, count, width);
+    return () -> new Copied(table, zones.length, count, width);
   }
 
   private void reserve(int entries, int countAt, int width) {
     room = Math.max(room, entries);
     if (list.length() <= (long) countAt + room) {
       list = device.memory().doubles(2 * (1L + countAt + room));
+      head = new double[0];
     }
     int length = Math.toIntExact(1 + room * (1L + width));
     if (pinned.length() < length) {
       pinned = device.memory().pinnedDoubles(length);
+    }
+  }
+
+  private void send(double[] next, int countAt) {
+    if (countAt != counterAt || !Arrays.equals(next, head)) {
+      list.write(0, next, next.length);
+      head = next;
+      counterAt = countAt;
+      earlier = 0;
     }
   }
 
@@ -95,8 +117,12 @@ final class CudaProbeKernels implements ProbeKernels {
 
   private void launchFetch(
       int countAt, int width, List<DeviceVector> continuous, List<Local> local) {
-    fetch.put(CudaArray.address(list, countAt)).put(room).put(Math.max(1, restriction.zones()));
-    fetch.put(restriction.batching().lanes()).put(pinned).put(width);
+    fetch.put(CudaArray.address(list, countAt)).put(earlier).put(room);
+    fetch
+        .put(Math.max(1, restriction.zones()))
+        .put(restriction.batching().lanes())
+        .put(pinned)
+        .put(width);
     int sources = continuous.size() + local.size();
     if (sources > MOST_SOURCES) {
       throw new IllegalArgumentException("a search reads at most " + MOST_SOURCES + " vectors");
@@ -114,27 +140,45 @@ final class CudaProbeKernels implements ProbeKernels {
   private final class Copied implements Catch {
     private final DoubleBuffer table;
     private final int listed;
-    private final int count;
     private final int width;
 
+    /** By entry: its point times the count of zones, plus its zone. */
+    private final long[] numbers;
+
     /** By zone: one of its entries. */
-    private final IntIntHashMap entries = new IntIntHashMap();
+    private final IntIntHashMap entries;
 
     Copied(MemorySegment table, int listed, int count, int width) {
       this.table = table.asByteBuffer().order(ByteOrder.nativeOrder()).asDoubleBuffer();
       this.listed = listed;
-      this.count = count;
       this.width = width;
+      numbers = new long[count];
+      entries = new IntIntHashMap(count);
+      for (int entry = 0; entry < count; entry++) {
+        numbers[entry] = (long) this.table.get(1 + entry * (1 + width));
+        entries.put(zone(entry), entry);
+      }
     }
 
-    private Pair pair(int entry) {
-      long number = (long) table.get(1 + entry * (1 + width));
-      return new Pair((int) (number / restriction.zones()), (int) (number % restriction.zones()));
+    private int zone(int entry) {
+      return (int) (numbers[entry] % restriction.zones());
     }
 
     @Override
-    public List<Pair> pairs() {
-      return IntStream.range(listed, count).mapToObj(this::pair).toList();
+    public List<Pair> pairs(IntPredicate wanted) {
+      List<Pair> pairs = new ArrayList<>();
+      for (int entry = listed; entry < numbers.length; entry++) {
+        int point = (int) (numbers[entry] / restriction.zones());
+        if (wanted.test(point)) {
+          pairs.add(new Pair(point, zone(entry)));
+        }
+      }
+      return pairs;
+    }
+
+    @Override
+    public boolean has(int zone) {
+      return entries.containsKey(zone);
     }
 
     @Override
@@ -144,11 +188,6 @@ final class CudaProbeKernels implements ProbeKernels {
 
     @Override
     public void read(int zone, double[] unknowns) {
-      if (entries.isEmpty()) {
-        for (int entry = 0; entry < count; entry++) {
-          entries.put(pair(entry).zone(), entry);
-        }
-      }
       table.get(2 + entries.get(zone) * (1 + width), unknowns);
     }
   }

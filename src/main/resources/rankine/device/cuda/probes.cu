@@ -9,9 +9,10 @@ struct Near {
   const int* rows;
   Index dimension, stride, zones, nodes, lanes;
   double margin;
-  // The points, one after another; then the count of entries, and room for so many.
+  // The points, one after another; then a counter of entries, and room for so many.
   double* list;
-  Index points, room;
+  // The counter is never cleared: it is ahead by the pairs of earlier searches.
+  Index points, earlier, room;
 };
 
 extern "C" __global__ void nearZones(const Near a) {
@@ -33,12 +34,18 @@ extern "C" __global__ void nearZones(const Near a) {
       low[c] -= margin;
       high[c] += margin;
     }
-    for (Index point = 0; point < a.points && a.list[point * a.dimension] <= high[0]; point++) {
+    Index first = 0;
+    for (Index end = a.points; first < end;) {
+      const Index middle = (first + end) / 2;
+      if (a.list[middle * a.dimension] < low[0]) first = middle + 1;
+      else end = middle;
+    }
+    for (Index point = first; point < a.points && a.list[point * a.dimension] <= high[0]; point++) {
       const double* x = a.list + point * a.dimension;
       bool inside = true;
       FOR(c, 3) if (c < a.dimension) inside = inside && x[c] >= low[c] && x[c] <= high[c];
       if (inside) {
-        const Index slot = (Index)atomicAdd(count, 1.0);
+        const Index slot = (Index)atomicAdd(count, 1.0) - a.earlier;
         if (slot < a.room) count[1 + slot] = (double)point * a.zones + zone;
       }
     }
@@ -53,9 +60,9 @@ struct Source {
 };
 
 struct Fetch {
-  // The count, and then the entries.
+  // The counter, and then the entries.
   const double* list;
-  Index room, zones, lanes;
+  Index earlier, room, zones, lanes;
   double* table;
   Index width, sourceCount;
   Source sources[6];
@@ -63,8 +70,8 @@ struct Fetch {
 
 // A block copies an entry and its zone's unknowns.
 extern "C" __global__ void fetchZones(const Fetch a) {
-  const Index count = (Index)a.list[0];
-  if (blockIdx.x == 0 && threadIdx.x == 0) a.table[0] = a.list[0];
+  const Index count = (Index)a.list[0] - a.earlier;
+  if (blockIdx.x == 0 && threadIdx.x == 0) a.table[0] = (double)count;
   for (Index entry = blockIdx.x; entry < count && entry < a.room; entry += gridDim.x) {
     const Index zone = (Index)a.list[1 + entry] % a.zones;
     double* out = a.table + 1 + entry * (1 + a.width);

@@ -11,7 +11,6 @@ import rankine.hydro.Simulation;
 import rankine.io.internal.output.ZoneMaterials;
 import rankine.linalg.DenseMatrix;
 import rankine.physics.Symmetry;
-import rankine.support.Team;
 
 /**
  * Turns the unknowns of the spots' zones into rows. It touches neither the device nor other ranks,
@@ -20,7 +19,7 @@ import rankine.support.Team;
 final class Evaluator {
   private static final int LANES = ZoneDensities.LANES;
 
-  private final Team team;
+  private final Crew crew;
   private final Spaces spaces;
   private final Symmetry symmetry;
   private final Columns columns;
@@ -41,8 +40,8 @@ final class Evaluator {
   private final PerPart<Worker> workers;
 
   /** Collective. */
-  Evaluator(Communicator comm, Simulation simulation, Team team) {
-    this.team = team;
+  Evaluator(Communicator comm, Simulation simulation, Crew crew) {
+    this.crew = crew;
     spaces = simulation.spaces();
     symmetry = simulation.settings().problem().symmetry();
     materials = ZoneMaterials.of(comm, simulation);
@@ -53,7 +52,7 @@ final class Evaluator {
     locals = spaces.shape().locals();
     massesAt = 2 * spaces.dimension() * nodes;
     fractionsAt = massesAt + spaces.shape().points();
-    workers = new PerPart<>(team, Worker::new);
+    workers = new PerPart<>(crew, Worker::new);
   }
 
   /** The spots' rows, one after another; zeros for those that this rank does not hold. */
@@ -70,7 +69,7 @@ final class Evaluator {
     if (end == 0) {
       return rows;
     }
-    team.forRanges(
+    crew.forRanges(
         Math.ceilDiv(end, LANES),
         (part, from, to) -> {
           Worker worker = workers.get(part);

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rankine.comm.Communicator;
@@ -17,7 +18,6 @@ import rankine.device.ProbeKernels.Pair;
 import rankine.fem.Spaces;
 import rankine.hydro.Simulation;
 import rankine.hydro.State;
-import rankine.support.Team;
 
 /**
  * Finds spots in the present mesh. A spot is first sought in its last zone; on a CPU, then round
@@ -29,7 +29,7 @@ final class Locator {
   private final Simulation simulation;
   private final Spaces spaces;
   private final ProbeKernels kernels;
-  private final Team team;
+  private final Crew crew;
   private final int dimension;
   private final PerPart<ReferenceZone> references;
 
@@ -42,14 +42,34 @@ final class Locator {
   /** They spare a CPU the pass over all zones, which is little beside a step of simplices. */
   private final @Nullable Corners corners;
 
-  /** The last list of spots, and the same in the order of x, which seldom changes. */
+  /** The last list of spots, and the same in the order of x. */
   private List<Spot> lastSpots = List.of();
 
   private Spot[] byX = {};
 
-  Locator(Communicator comm, Simulation simulation, Device device, Team team) {
+  /** What a GPU is asked about those, once that no longer changes from step to step. */
+  private @Nullable Query standing;
+
+  /** The spots to seek and their places, and the zones to read wherever they are. */
+  private record Query(List<Spot> sought, double[][] points, int[] zones) {
+    static Query of(List<Spot> sought, List<Spot> kept) {
+      double[][] points = new double[sought.size()][];
+      for (int k = 0; k < points.length; k++) {
+        points[k] = sought.get(k).place;
+      }
+      IntArrayList zones = new IntArrayList(kept.size());
+      for (Spot spot : kept) {
+        if (spot.isHere()) {
+          zones.add(spot.zone);
+        }
+      }
+      return new Query(sought, points, zones.toArray());
+    }
+  }
+
+  Locator(Communicator comm, Simulation simulation, Device device, Crew crew) {
     this.comm = comm;
-    this.team = team;
+    this.crew = crew;
     this.simulation = simulation;
     spaces = simulation.spaces();
     dimension = spaces.dimension();
@@ -61,7 +81,16 @@ final class Locator {
     searchesAhead = device.isAsynchronous();
     corners = searchesAhead || spaces.isSimplicial() ? null : new Corners(spaces);
     kernels = device.probeKernels(spaces.restriction(), spaces.shape().nodes());
-    references = new PerPart<>(team, () -> new ReferenceZone(spaces));
+    references = new PerPart<>(crew, () -> new ReferenceZone(spaces));
+  }
+
+  /** Makes the next search seek the spots at their places, which may have changed. */
+  void forget(List<Spot> spots) {
+    for (Spot spot : spots) {
+      spot.zone = Spot.NOWHERE;
+      spot.isHeld = false;
+    }
+    lastSpots = List.of();
   }
 
   /**
@@ -71,46 +100,49 @@ final class Locator {
    *     rank holds their zones, reference points and unknowns.
    */
   Runnable start(List<Spot> spots) {
-    byX = spots.equals(lastSpots) ? byX : spots.toArray(Spot[]::new);
-    lastSpots = spots;
-    Arrays.sort(byX, (one, other) -> Double.compare(one.place[0], other.place[0]));
+    if (!spots.equals(lastSpots)) {
+      lastSpots = spots;
+      byX = spots.toArray(Spot[]::new);
+      Arrays.sort(byX, (one, other) -> Double.compare(one.place[0], other.place[0]));
+      standing = null;
+    }
     if (!searchesAhead) {
-      follow(around(List.of(), spots));
+      follow(around(Query.of(List.of(), spots)).get());
       List<Spot> strayed = strayed();
-      return () -> choose(strayed, around(strayed, List.of()));
+      return () -> choose(strayed, around(Query.of(strayed, List.of())).get());
     }
-    List<Spot> sought = new ArrayList<>(byX.length);
-    for (Spot spot : byX) {
-      if (!spot.moving || !spot.isHeld) {
-        sought.add(spot);
-      }
-    }
-    Catch found = around(sought, spots);
+    Query query = standing == null ? queryAhead() : standing;
+    Supplier<Catch> copied = around(query);
     return () -> {
+      Catch found = copied.get();
       follow(found);
-      choose(sought, found);
+      choose(query.sought(), found);
     };
   }
 
+  /**
+   * A fixed spot's zone is among those near it, and a moving one keeps its zone once it has one.
+   */
+  private Query queryAhead() {
+    List<Spot> sought = new ArrayList<>();
+    List<Spot> kept = new ArrayList<>();
+    for (Spot spot : byX) {
+      (spot.moving && spot.isHeld ? kept : sought).add(spot);
+    }
+    Query query = Query.of(sought, kept);
+    standing = sought.stream().anyMatch(spot -> spot.moving) ? null : query;
+    return query;
+  }
+
   /** With a zone's positions and velocities; its mixture, if any; its energies and mass moments. */
-  private Catch around(List<Spot> sought, List<Spot> known) {
-    double[][] points = new double[sought.size()][];
-    for (int k = 0; k < points.length; k++) {
-      points[k] = sought.get(k).place;
-    }
-    IntArrayList zones = new IntArrayList(known.size());
-    for (Spot spot : known) {
-      if (spot.isHere()) {
-        zones.add(spot.zone);
-      }
-    }
+  private Supplier<Catch> around(Query query) {
     State state = simulation.readOnlyState();
     List<Local> local = new ArrayList<>(mixture);
     local.add(new Local(state.energy().local().data(), spaces.shape().locals()));
     local.add(new Local(simulation.massMoments().local().data(), spaces.shape().locals()));
     return kernels.around(
-        points,
-        zones.toArray(),
+        query.points(),
+        query.zones(),
         List.of(state.position().local(), state.velocity().local()),
         local);
   }
@@ -119,12 +151,14 @@ final class Locator {
    * Reads the spots' last zones. A fixed spot that has left its zone gets the next one, or none.
    */
   private void follow(Catch found) {
-    team.forRanges(
+    crew.forRanges(
         byX.length,
         (part, from, to) -> {
           for (int k = from; k < to; k++) {
             Spot spot = byX[k];
-            if (spot.isHere()) {
+            if (spot.isHere() && !found.has(spot.zone)) {
+              spot.zone = Spot.NOWHERE;
+            } else if (spot.isHere()) {
               found.read(spot.zone, spot.unknowns);
               if (!spot.moving && !stays(spot, references.get(part))) {
                 stepAcross(spot, found, references.get(part));
@@ -180,11 +214,10 @@ final class Locator {
   private void choose(List<Spot> sought, Catch found) {
     IntArrayList[] near = new IntArrayList[sought.size()];
     Arrays.setAll(near, _ -> new IntArrayList());
-    List<Pair> pairs = new ArrayList<>(found.pairs());
-    pairs.removeIf(pair -> sought.get(pair.point()).isHere());
+    List<Pair> pairs = new ArrayList<>(found.pairs(point -> !sought.get(point).isHere()));
     pairs.sort(Comparator.comparingLong(pair -> spaces.globalZone(pair.zone())));
     pairs.forEach(pair -> near[pair.point()].add(pair.zone()));
-    team.forRanges(
+    crew.forRanges(
         near.length,
         (part, from, to) -> {
           for (int k = from; k < to; k++) {

@@ -3,16 +3,15 @@ package rankine.io.internal.probe;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Supplier;
-import rankine.support.Team;
 
-/** A work space for each part of a team's jobs, made when that part first needs it. */
+/** A work space for each part of a crew's jobs, made when that part first needs it. */
 final class PerPart<T> {
   private final Supplier<T> fresh;
   private final AtomicReferenceArray<T> made;
 
-  PerPart(Team team, Supplier<T> fresh) {
+  PerPart(Crew crew, Supplier<T> fresh) {
     this.fresh = fresh;
-    made = new AtomicReferenceArray<>(team.size());
+    made = new AtomicReferenceArray<>(crew.size());
   }
 
   T get(int part) {

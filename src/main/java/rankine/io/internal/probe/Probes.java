@@ -263,13 +263,13 @@ public final class Probes {
     List<double[]> rows = underWay.map(Supplier::get).orElse(List.of());
     underWay = Optional.empty();
     if (comm.rank() == 0 && !rows.isEmpty()) {
-      printing = printing.thenRunAsync(() -> print(rows), readings.executor);
+      printing = printing.thenRunAsync(() -> print(rows), readings.crew);
     }
     waiting += rows.size();
   }
 
   private void print(List<double[]> rows) {
-    readings.team.forRanges(
+    readings.crew.forRanges(
         rows.size(),
         (_, from, to) -> {
           for (int k = from; k < to; k++) {
@@ -310,7 +310,7 @@ public final class Probes {
                 hasFailed = true;
               }
             },
-            readings.executor);
+            readings.crew);
   }
 
   /**

@@ -4,14 +4,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
-import java.util.concurrent.ForkJoinPool;
 import java.util.function.Supplier;
 import rankine.comm.Communicator;
-import rankine.device.Device;
 import rankine.hydro.Simulation;
 import rankine.linalg.Machine;
-import rankine.support.Team;
 
 /** Reads the present fields at spots. The methods are collective. */
 final class Readings {
@@ -21,30 +17,21 @@ final class Readings {
   private final Locator locator;
   private final Evaluator evaluator;
 
-  /** A GPU should not wait for the host's arithmetic. A CPU has no core to spare for it. */
-  final Executor executor;
-
-  /** Shares out what the executor runs. Beside a GPU's step, the machine's threads are not free. */
-  final Team team;
+  final Crew crew;
 
   Readings(Communicator comm, Simulation simulation) {
     this.comm = comm;
     this.simulation = simulation;
     width = Columns.of(simulation).count();
     Machine machine = simulation.massMoments().layout().machine();
-    Device device = machine.device();
-    executor = device.isAsynchronous() ? ForkJoinPool.commonPool() : Runnable::run;
-    team = device.isAsynchronous() ? new Team(1) : machine.team();
-    locator = new Locator(comm, simulation, device, team);
-    evaluator = new Evaluator(comm, simulation, team);
+    crew = new Crew(machine);
+    locator = new Locator(comm, simulation, machine.device(), crew);
+    evaluator = new Evaluator(comm, simulation, crew);
   }
 
   /** Seeks the spots at their places, as if they had never been found. */
   void seek(List<Spot> spots) {
-    for (Spot spot : spots) {
-      spot.zone = Spot.NOWHERE;
-      spot.isHeld = false;
-    }
+    locator.forget(spots);
     var _ = at(spots);
   }
 
@@ -66,7 +53,7 @@ final class Readings {
               search.run();
               return evaluator.rows(time, spots);
             },
-            executor);
+            crew);
     return () -> {
       double[] all = own.join();
       locator.settle(spots);

@@ -3,6 +3,8 @@ package rankine.device.cpu.internal.vector;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.function.Supplier;
 import rankine.device.DeviceVector;
 import rankine.device.ProbeKernels;
 import rankine.device.Restriction;
@@ -13,29 +15,40 @@ import rankine.support.Team;
 public record CpuProbeKernels(Team team, Restriction restriction, int nodes)
     implements ProbeKernels {
   @Override
-  public Catch around(
+  public Supplier<Catch> around(
       double[][] points, int[] zones, List<DeviceVector> continuous, List<Local> local) {
-    return new Catch() {
-      @Override
-      public List<Pair> pairs() {
-        return points.length == 0 ? List.of() : near(continuous.getFirst(), points);
-      }
+    Catch found =
+        new Catch() {
+          @Override
+          public List<Pair> pairs(IntPredicate wanted) {
+            List<Pair> pairs = near(continuous.getFirst(), points);
+            pairs.removeIf(pair -> !wanted.test(pair.point()));
+            return pairs;
+          }
 
-      @Override
-      public int width() {
-        return ProbeKernels.width(continuous, nodes, local);
-      }
+          @Override
+          public boolean has(int zone) {
+            return true;
+          }
 
-      @Override
-      public void read(int zone, double[] unknowns) {
-        gather(zone, continuous, local, unknowns);
-      }
-    };
+          @Override
+          public int width() {
+            return ProbeKernels.width(continuous, nodes, local);
+          }
+
+          @Override
+          public void read(int zone, double[] unknowns) {
+            gather(zone, continuous, local, unknowns);
+          }
+        };
+    return () -> found;
   }
 
   private List<Pair> near(DeviceVector position, double[][] points) {
     List<Pair> pairs = Collections.synchronizedList(new ArrayList<>());
-    team.forRanges(restriction.zones(), (_, from, to) -> scan(position, points, from, to, pairs));
+    if (points.length > 0) {
+      team.forRanges(restriction.zones(), (_, from, to) -> scan(position, points, from, to, pairs));
+    }
     return pairs;
   }
 
