@@ -40,7 +40,8 @@ public interface ProbeKernels {
   }
 
   /**
-   * Finds the zones near the points, which must be in the order of their x.
+   * Finds the zones near the points, which must be in the order of their x. A GPU is sent the same
+   * two arrays only once in a row, so their content must not change.
    *
    * @param zones whose unknowns are wanted too
    * @param continuous the position comes first

@@ -1,12 +1,9 @@
 package rankine.device.cuda;
 
 import com.carrotsearch.hppc.IntIntHashMap;
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;
 import java.nio.DoubleBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.function.Supplier;
@@ -34,10 +31,10 @@ final class CudaProbeKernels implements ProbeKernels {
   /** The points, a counter, and the entries: the listed zones, and then the pairs. */
   private CudaArray list;
 
-  /** What the list was last given. A search that repeats it sends nothing. */
-  private double[] head = {};
+  /** What the list was last given. */
+  private double[][] sentPoints = {};
 
-  private int counterAt;
+  private int[] sentZones = {};
 
   /** The pairs of the searches since then, by which the counter is ahead of the entries. */
   private long earlier;
@@ -45,6 +42,7 @@ final class CudaProbeKernels implements ProbeKernels {
   /** The count, and each entry before its zone's unknowns, in host memory that a kernel reaches. */
   private CudaArray pinned;
 
+  private DoubleBuffer table;
   private int room;
 
   CudaProbeKernels(CudaDevice device, Restriction restriction, int nodes) {
@@ -56,6 +54,14 @@ final class CudaProbeKernels implements ProbeKernels {
     rows = device.memory().ints(restriction.nodeRows());
     list = device.memory().doubles(1);
     pinned = device.memory().pinnedDoubles(1);
+    table = view(pinned);
+  }
+
+  private static DoubleBuffer view(CudaArray pinned) {
+    return CudaMemory.view(pinned.address(), Double.BYTES * pinned.length())
+        .asByteBuffer()
+        .order(ByteOrder.nativeOrder())
+        .asDoubleBuffer();
   }
 
   @Override
@@ -65,41 +71,37 @@ final class CudaProbeKernels implements ProbeKernels {
     int countAt = points.length * position.components();
     int width = ProbeKernels.width(continuous, nodes, local);
     reserve(zones.length + PAIRS_PER_POINT * points.length, countAt, width);
-    send(head(points, zones, countAt), countAt);
+    if (points != sentPoints || zones != sentZones) {
+      list.write(0, head(points, zones, countAt), countAt + 1 + zones.length);
+      sentPoints = points;
+      sentZones = zones;
+      earlier = 0;
+    }
     near.put(position).put(rows).put(position.components()).put(position.stride());
     near.put(restriction.zones()).put(nodes).put(restriction.batching().lanes());
     near.putReal(MARGIN).put(list).put(points.length).put(earlier).put(room);
     near.launch(points.length == 0 ? 0 : device.vectorBlocks(restriction.zones()));
     launchFetch(countAt, width, continuous, local);
     device.synchronize();
-    MemorySegment table = CudaMemory.view(pinned.address(), Double.BYTES * pinned.length());
-    int count = (int) table.get(ValueLayout.JAVA_DOUBLE, 0);
+    int count = (int) table.get(0);
     earlier += count - zones.length;
     if (count > room) {
       room = Math.addExact(count, count / 2);
       return around(points, zones, continuous, local);
     }
-    return () -> new Copied(table, zones.length, count, width);
+    return () -> new Copied(zones.length, count, width);
   }
 
   private void reserve(int entries, int countAt, int width) {
     room = Math.max(room, entries);
     if (list.length() <= (long) countAt + room) {
       list = device.memory().doubles(2 * (1L + countAt + room));
-      head = new double[0];
+      sentPoints = new double[0][];
     }
     int length = Math.toIntExact(1 + room * (1L + width));
     if (pinned.length() < length) {
       pinned = device.memory().pinnedDoubles(length);
-    }
-  }
-
-  private void send(double[] next, int countAt) {
-    if (countAt != counterAt || !Arrays.equals(next, head)) {
-      list.write(0, next, next.length);
-      head = next;
-      counterAt = countAt;
-      earlier = 0;
+      table = view(pinned);
     }
   }
 
@@ -138,7 +140,6 @@ final class CudaProbeKernels implements ProbeKernels {
   }
 
   private final class Copied implements Catch {
-    private final DoubleBuffer table;
     private final int listed;
     private final int width;
 
@@ -148,14 +149,13 @@ final class CudaProbeKernels implements ProbeKernels {
     /** By zone: one of its entries. */
     private final IntIntHashMap entries;
 
-    Copied(MemorySegment table, int listed, int count, int width) {
-      this.table = table.asByteBuffer().order(ByteOrder.nativeOrder()).asDoubleBuffer();
+    Copied(int listed, int count, int width) {
       this.listed = listed;
       this.width = width;
       numbers = new long[count];
       entries = new IntIntHashMap(count);
       for (int entry = 0; entry < count; entry++) {
-        numbers[entry] = (long) this.table.get(1 + entry * (1 + width));
+        numbers[entry] = (long) table.get(1 + entry * (1 + width));
         entries.put(zone(entry), entry);
       }
     }

@@ -8,7 +8,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import rankine.comm.Communicator;
@@ -287,8 +289,20 @@ public final class Probes {
   }
 
   private void writeRows() throws IOException {
-    for (ProbeFile file : files) {
-      file.flush();
+    Queue<IOException> failures = new ConcurrentLinkedQueue<>();
+    readings.crew.forRanges(
+        files.size(),
+        (_, from, to) -> {
+          try {
+            for (ProbeFile file : files.subList(from, to)) {
+              file.flush();
+            }
+          } catch (IOException e) {
+            failures.add(e);
+          }
+        });
+    if (!failures.isEmpty()) {
+      throw failures.remove();
     }
   }
 
