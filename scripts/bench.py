@@ -18,6 +18,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 RANKINE = str(ROOT / "rankine")
 TABLE_COLUMNS = "ranks zones h1 l2 qp dofs fom0 fom1 t1 fom2 t2 fom3 t3 fom tt".split()
+# Of the cores study. Rankine's runs there take a second or two, which one stall of a shared host can double.
+TURNS = 3
 
 
 def mpirun(ranks, threads=1):
@@ -143,17 +145,23 @@ def show_per_point(row):
     }
 
 
+def ways_to_use(count, arguments, expected):
+    threads = run_rankine(f"{arguments} --threads {count}", "cpu", expected=expected)
+    ranks = run_rankine(arguments, "cpu", count, expected) if count > 1 else threads
+    mixed = {"mixed": run_rankine(arguments, "cpu", count // 4, expected, threads=4)} if count > 4 else {}
+    return {"threads": threads, "ranks": ranks} | mixed
+
+
 def cores(options):
     """C1 fills a node, and C5 is so small that latency counts."""
     for case in (row for row in case_rows() if row["case"] in ("C1", "C5")):
         arguments, expected = case["arguments"], (case["step"], case["e_norm"])
         for count in (1 << power for power in range(len(os.sched_getaffinity(0)).bit_length())):
             if re.fullmatch(options.only, f"{case['case']}-{count}"):
-                threads = run_rankine(f"{arguments} --threads {count}", "cpu", expected=expected)
-                ranks = run_rankine(arguments, "cpu", count, expected) if count > 1 else threads
-                mixed = run_rankine(arguments, "cpu", count // 4, expected, threads=4) if count > 4 else {}
+                turns = [ways_to_use(count, arguments, expected) for _ in range(TURNS)]
+                medians = {way: sorted((turn[way] for turn in turns), key=lambda figures: figures["tt"])[TURNS // 2] for way in turns[0]}
                 laghos = run([*mpirun(count), options.laghos, *arguments.split()], expected) if options.laghos else {}
-                yield {"case": case["case"], "cores": count, "threads": threads, "ranks": ranks, "mixed": mixed, "laghos": laghos}
+                yield {"case": case["case"], "cores": count, **medians, "laghos": laghos}
 
 
 def show_cores(row):
