@@ -87,6 +87,11 @@ public interface Communicator {
     return false;
   }
 
+  /** Whether {@link #commons} would give this rank that many doubles. Not collective. */
+  default boolean hasCommonsFor(long doubles) {
+    return false;
+  }
+
   /** With a stretch of that many doubles for this rank; empty unless all ranks can have it. */
   default Optional<Commons> commons(int threads, int doubles) {
     return Optional.empty();

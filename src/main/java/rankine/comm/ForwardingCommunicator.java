@@ -23,6 +23,11 @@ interface ForwardingCommunicator extends Communicator {
   }
 
   @Override
+  default boolean hasCommonsFor(long doubles) {
+    return inner().hasCommonsFor(doubles);
+  }
+
+  @Override
   default long[][] allGather(long[] values) {
     return inner().allGather(values);
   }

@@ -117,8 +117,13 @@ public final class NodeCommunicator implements ForwardingCommunicator {
   }
 
   @Override
+  public boolean hasCommonsFor(long doubles) {
+    return meetings != null && doubles <= LONGEST_STRETCH;
+  }
+
+  @Override
   public Optional<Commons> commons(int threads, int doubles) {
-    if (meetings == null || max(doubles) > LONGEST_STRETCH) {
+    if (!hasCommonsFor((long) max(doubles))) {
       return Optional.empty();
     }
     long[] teams = allGather(threads);

@@ -33,7 +33,8 @@ public final class Spaces {
     element = Element.of(mesh.base(), orders);
     rule = element.rule(orders.linePoints());
     Border border = Border.find(subdomain, orders.kinematic(), element, comm);
-    ZoneOrder order = ZoneOrder.arrange(subdomain, border.zones(), batching);
+    boolean sendsMessages = !comm.hasCommonsFor((long) mesh.dimension() * border.sharers().size());
+    ZoneOrder order = ZoneOrder.arrange(subdomain, border.zones(), batching, sendsMessages);
     zones = order.zones();
     numbering = new NodeNumbering(mesh, zones, orders.kinematic(), element, batching, border, comm);
     restriction =

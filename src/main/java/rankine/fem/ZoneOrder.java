@@ -13,7 +13,9 @@ import rankine.mesh.Subdomain;
  * @param borderZones how many lead, a whole number of batches unless they are all
  */
 record ZoneOrder(long[] zones, int borderZones) {
-  static ZoneOrder arrange(Subdomain subdomain, BitSet touchesBorder, Batching batching) {
+  /** Where the solver sends no messages, all zones count as the border. */
+  static ZoneOrder arrange(
+      Subdomain subdomain, BitSet touchesBorder, Batching batching, boolean sendsMessages) {
     long[] zones = subdomain.zones();
     int dimension = subdomain.mesh().dimension();
     // Any aligned power of two of zones is a box, as each bit of their numbers halves an axis.
@@ -30,8 +32,9 @@ record ZoneOrder(long[] zones, int borderZones) {
       }
       border.set(from, to, touches);
     }
-    // A small interior hides no message, and would only part zones from their neighbours.
-    if (border.cardinality() > 0.6 * zones.length) {
+    // An interior that hides no message would only part zones from their neighbours, and leave
+    // the first threads a shell whose whole inside they share. A small one hides none.
+    if (!sendsMessages || border.cardinality() > 0.6 * zones.length) {
       border.set(0, zones.length);
     }
     for (int i = zones.length - 1, count = border.cardinality();

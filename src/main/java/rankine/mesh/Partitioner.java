@@ -13,10 +13,17 @@ import rankine.support.Notices;
 /** Finds each rank's zones. No rank lists another's refined zones. */
 public final class Partitioner {
   /**
-   * METIS works on the coarsest level that gives each rank this many zones. That balances them to
-   * well under 1%, keeps blocks of siblings whole, and costs the same however large the run.
+   * METIS starts on the coarsest level that gives each rank the first of these counts of zones, and
+   * goes on to finer ones while its parts are uneven. Coarse parts keep blocks of siblings whole,
+   * which the kernels gather as vectors. The second count balances to under 1%, and bounds the cost
+   * however large the run.
    */
-  private static final int ZONES_PER_RANK = 256;
+  private static final int FEW_PER_RANK = 8;
+
+  private static final int ENOUGH_PER_RANK = 256;
+
+  /** The largest of even parts, against their mean. */
+  private static final double EVEN = 1.01;
 
   private final MeshPlan plan;
   private final Communicator comm;
@@ -89,38 +96,50 @@ public final class Partitioner {
     return refine(mine.toArray(), plan.serialLevels(), "Cartesian, " + grid(slabs));
   }
 
-  private Subdomain byGraph(Supplier<Optional<Metis>> loader, Notices notices) {
+  /** The coarsest with that many zones for each rank, or else the serial mesh's. */
+  private int levelWith(int perRank) {
     int level = 0;
     while (level < plan.serialLevels()
-        && plan.base().zoneCount() << (dimension * level) < (long) ZONES_PER_RANK * comm.size()) {
+        && plan.base().zoneCount() << (dimension * level) < (long) perRank * comm.size()) {
       level++;
     }
-    RefinedMesh coarse = new RefinedMesh(plan.base(), level);
-    long[] zones = coarse.descendants(HilbertCurve.sort(plan.base()), 0);
-    boolean tooFew = zones.length < 2L * comm.size();
+    return level;
+  }
+
+  private Subdomain byGraph(Supplier<Optional<Metis>> loader, Notices notices) {
+    int finest = levelWith(ENOUGH_PER_RANK);
+    long[] curve = HilbertCurve.sort(plan.base());
+    boolean tooFew = (long) curve.length << (dimension * finest) < 2L * comm.size();
     Optional<Metis> metis = comm.rank() == 0 && !tooFew ? loader.get() : Optional.empty();
     if (comm.max(metis.isPresent() ? 1 : 0) == 0) {
       notices.note(
           tooFew
               ? "the serial mesh has too few zones for METIS, so a space-filling curve divides it."
               : "METIS was not found, so a space-filling curve divides the mesh. Install libmetis5, or set RANKINE_METIS to the library.");
+      long[] zones = new RefinedMesh(plan.base(), finest).descendants(curve, 0);
       int from = Ints.shareStart(zones.length, comm.size(), comm.rank());
       int to = Ints.shareStart(zones.length, comm.size(), comm.rank() + 1);
-      return refine(Arrays.copyOfRange(zones, from, to), level, "space-filling curve");
+      return refine(Arrays.copyOfRange(zones, from, to), finest, "space-filling curve");
     }
-
-    int[] ranks =
-        metis
-            .map(
-                library ->
-                    library.partition(coarse.neighbours(zones), coarse.facesPerZone(), comm.size()))
-            .orElseGet(() -> new int[zones.length]);
-    comm.broadcast(ranks);
-    long[] mine =
-        IntStream.range(0, zones.length)
-            .filter(i -> ranks[i] == comm.rank())
-            .mapToLong(i -> zones[i])
-            .toArray();
-    return refine(mine, level, "METIS");
+    for (int level = levelWith(FEW_PER_RANK); ; level++) {
+      RefinedMesh coarse = new RefinedMesh(plan.base(), level);
+      long[] zones = coarse.descendants(curve, 0);
+      int[] ranks =
+          metis
+              .map(
+                  library ->
+                      library.partition(
+                          coarse.neighbours(zones), coarse.facesPerZone(), comm.size()))
+              .orElseGet(() -> new int[zones.length]);
+      comm.broadcast(ranks);
+      long[] mine =
+          IntStream.range(0, zones.length)
+              .filter(i -> ranks[i] == comm.rank())
+              .mapToLong(i -> zones[i])
+              .toArray();
+      if (level == finest || comm.max(mine.length) <= EVEN * zones.length / comm.size()) {
+        return refine(mine, level, "METIS");
+      }
+    }
   }
 }

@@ -3,6 +3,7 @@ package rankine.mesh;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assertions.fail;
 
 import java.math.BigInteger;
 import java.nio.file.Path;
@@ -19,8 +20,11 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import rankine.comm.Communicator;
+import rankine.comm.NodeCommunicatorTest;
 import rankine.comm.internal.ThreadWorld;
 import rankine.device.Batching;
+import rankine.device.Restriction;
 import rankine.fem.Orders;
 import rankine.fem.Spaces;
 import rankine.io.mesh.MeshReader;
@@ -115,6 +119,39 @@ class PartitionTest {
     assertTrue(largest <= 1.05 * plan.zonesPerRank(ranks).doubleValue(), "a rank has " + largest);
     assertEquals(parts.getFirst().method().contains("curve"), !notes.isEmpty());
     assertEquals(method.equals("metis") && ranks == 7, parts.getFirst().method().equals("METIS"));
+  }
+
+  /** Of 16³ zones. Blocks of 64 or 8 go evenly to 4 or 16 ranks, but not to 12. */
+  @ParameterizedTest
+  @CsvSource({"4, 64", "16, 8", "12, 1"})
+  void metisKeepsBlocksWholeWhereThatLeavesThePartsEven(int ranks, int block) {
+    for (Subdomain part : ThreadWorld.run(ranks, PartitionTest::partOfACube)) {
+      long[] zones = part.zones();
+      assertTrue(zones.length <= 1.01 * 4096 / ranks, "a rank has " + zones.length);
+      assertEquals(
+          zones.length, block * Arrays.stream(zones).map(z -> z / block).distinct().count());
+    }
+  }
+
+  private static Subdomain partOfACube(Communicator comm) {
+    BaseMesh cube = new BoxMesh(new long[] {2, 2, 2}, new double[] {1, 1, 1});
+    return Partitioner.partition(
+        new MeshPlan(cube, 3, 0, new Partitioning.Graph()), comm, Metis::find, line -> fail(line));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"aaaa, false", "aabb, true"})
+  void aRankSetsItsInteriorApartOnlyToHideMessages(String hosts, boolean isApart) {
+    for (Restriction restriction :
+        ThreadWorld.run(
+            hosts.length(),
+            comm -> {
+              Communicator node = NodeCommunicatorTest.over(comm, hosts);
+              return new Spaces(partOfACube(node), new Orders(1, 0, -1), new Batching(4, 1), node)
+                  .restriction();
+            })) {
+      assertEquals(isApart, restriction.borderZones() < restriction.zones());
+    }
   }
 
   @ParameterizedTest
