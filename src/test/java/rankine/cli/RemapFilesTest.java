@@ -50,10 +50,7 @@ class RemapFilesTest {
   }
 
   private List<double[]> rows(String prefix, String name) throws IOException {
-    return Files.readAllLines(folder.resolve(prefix + "_" + name + ".csv")).stream()
-        .skip(1)
-        .map(line -> Arrays.stream(line.split(",", -1)).mapToDouble(Double::parseDouble).toArray())
-        .toList();
+    return Solution.rows(folder.resolve(prefix + "_" + name + ".csv"));
   }
 
   private void assertSame(String one, String other, long step, double tolerance)

@@ -4,9 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -62,8 +60,6 @@ class RemapOnGpuTest {
   }
 
   private double[] lastRow(String file) throws IOException {
-    return Arrays.stream(Files.readAllLines(folder.resolve(file)).getLast().split(",", -1))
-        .mapToDouble(Double::parseDouble)
-        .toArray();
+    return Solution.rows(folder.resolve(file)).getLast();
   }
 }

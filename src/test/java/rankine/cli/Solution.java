@@ -87,6 +87,14 @@ record Solution(
         .toArray();
   }
 
+  /** A CSV file's, below its header. */
+  static List<double[]> rows(Path file) throws IOException {
+    return Files.readAllLines(file).stream()
+        .skip(1)
+        .map(line -> Arrays.stream(line.split(",", -1)).mapToDouble(Double::parseDouble).toArray())
+        .toList();
+  }
+
   static long step(Run run) {
     return Long.parseLong(run.succeeded().lastStep().replaceAll("step +(\\d+),.*", "$1"));
   }
