@@ -2,6 +2,7 @@ package rankine.linalg;
 
 import com.carrotsearch.hppc.LongObjectHashMap;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.LongToIntFunction;
 import java.util.stream.IntStream;
@@ -78,6 +79,13 @@ public final class SharedRows {
       }
     }
     return new SharedRows(comm, sharers, i -> Arrays.binarySearch(rows, plan.rows()[(int) i]));
+  }
+
+  /** All that any other rank has too. */
+  public BitSet rows() {
+    BitSet rows = new BitSet();
+    Arrays.stream(plan.rows()).forEach(rows::set);
+    return rows;
   }
 
   private int rankOf(int term) {

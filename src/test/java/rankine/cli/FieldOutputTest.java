@@ -286,16 +286,10 @@ class FieldOutputTest {
                     + " --json "
                     + json
                     + Solution.QUICK));
-    List<String> lines = Files.readAllLines(file);
     assertEquals(
-        "step,t,dt,kinetic_energy,internal_energy,total_energy,cg_iterations", lines.getFirst());
-    List<double[]> rows =
-        lines.stream()
-            .skip(1)
-            .map(
-                line ->
-                    Arrays.stream(line.split(",", -1)).mapToDouble(Double::parseDouble).toArray())
-            .toList();
+        "step,t,dt,kinetic_energy,internal_energy,total_energy,cg_iterations",
+        Files.readAllLines(file).getFirst());
+    List<double[]> rows = Solution.rows(file);
     assertEquals(steps + 1, rows.size());
     for (int step = 0; step <= steps; step++) {
       double[] row = rows.get(step);

@@ -2,6 +2,7 @@ package rankine.io.internal.probe;
 
 import com.carrotsearch.hppc.IntArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import rankine.device.Restriction;
 import rankine.fem.Spaces;
 
@@ -19,6 +20,8 @@ final class Corners {
 
   private final int[] next;
 
+  private final BitSet sharedRows;
+
   Corners(Spaces spaces) {
     restriction = spaces.restriction();
     dimension = spaces.dimension();
@@ -32,6 +35,7 @@ final class Corners {
       next[entry] = first[row];
       first[row] = entry;
     }
+    sharedRows = spaces.shared().rows();
   }
 
   /** Bit a of {@code ends} says at which end of axis a the corner lies. */
@@ -50,6 +54,11 @@ final class Corners {
       ends |= point[axis] > 0.5 ? 1 << axis : 0;
     }
     return row(zone, ends);
+  }
+
+  /** Whether another rank has zones there too. */
+  boolean isShared(int corner) {
+    return sharedRows.get(corner);
   }
 
   IntArrayList zones(int corner) {

@@ -67,7 +67,8 @@ final class Locator {
     }
   }
 
-  Locator(Communicator comm, Simulation simulation, Device device, Crew crew) {
+  Locator(
+      Communicator comm, Simulation simulation, Device device, Crew crew, boolean hasFixedGauges) {
     this.comm = comm;
     this.crew = crew;
     this.simulation = simulation;
@@ -79,7 +80,8 @@ final class Locator {
             .map(data -> new Local(data.array(), data.perZone()))
             .toList();
     searchesAhead = device.isAsynchronous();
-    corners = searchesAhead || spaces.isSimplicial() ? null : new Corners(spaces);
+    corners =
+        hasFixedGauges && !searchesAhead && !spaces.isSimplicial() ? new Corners(spaces) : null;
     kernels = device.probeKernels(spaces.restriction(), spaces.shape().nodes());
     references = new PerPart<>(crew, () -> new ReferenceZone(spaces));
   }
@@ -177,8 +179,7 @@ final class Locator {
       // On a face, a zone of another corner or another rank may have the better claim.
       if (spot.isHere()
           && spot.faces != 0
-          && (corners.nearest(spot.zone, spot.reference) != corner
-              || spot.zone < spaces.restriction().borderZones())) {
+          && (corners.nearest(spot.zone, spot.reference) != corner || corners.isShared(corner))) {
         spot.zone = Spot.NOWHERE;
       }
     }

@@ -76,7 +76,7 @@ public final class Probes {
     this.plan = plan;
     this.prefix = prefix;
     columns = Columns.of(simulation);
-    readings = new Readings(comm, simulation);
+    readings = new Readings(comm, simulation, !plan.gauges().stream().allMatch(Gauge::moving));
     files = plan.names().stream().map(name -> new ProbeFile(table(prefix, name), columns)).toList();
     spots =
         plan.gauges().stream().map(gauge -> new Spot(gauge.position(), gauge.moving())).toList();

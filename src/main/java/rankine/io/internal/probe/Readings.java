@@ -19,13 +19,13 @@ final class Readings {
 
   final Crew crew;
 
-  Readings(Communicator comm, Simulation simulation) {
+  Readings(Communicator comm, Simulation simulation, boolean hasFixedGauges) {
     this.comm = comm;
     this.simulation = simulation;
     width = Columns.of(simulation).count();
     Machine machine = simulation.massMoments().layout().machine();
     crew = new Crew(machine);
-    locator = new Locator(comm, simulation, machine.device(), crew);
+    locator = new Locator(comm, simulation, machine.device(), crew, hasFixedGauges);
     evaluator = new Evaluator(comm, simulation, crew);
   }
 
