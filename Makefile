@@ -49,7 +49,7 @@ bench: build ## The benchmark cases; laghos=PATH runs that binary beside them
 	scripts/bench.py cases --device $(device) $(if $(laghos),--laghos "$(laghos)")
 
 meshes: build ## Write the standard meshes under data/ again
-	bash -c 'source scripts/toolchain.sh && find_jdk && "$$JAVA_HOME/bin/java" -cp target/app/rankine.jar rankine.io.export.StandardMeshes data'
+	bash -c 'source scripts/toolchain.sh && find_jdk && "$$JAVA_HOME/bin/java" -cp target/app/rankine.jar rankine.io.mesh.export.StandardMeshes data'
 
 dist: ## An archive under target/ with its own Java runtime
 	@scripts/package.sh dist

@@ -259,7 +259,20 @@
         <version>3.11.2</version>
         <configuration>
           <doclint>all,-missing</doclint>
-          <excludePackageNames>rankine.cli.*:*.internal:*.internal.*</excludePackageNames>
+          <!-- The packages of docs/reference/api.md. -->
+          <sourceFileIncludes>
+            <include>rankine/hydro/*.java</include>
+            <include>rankine/io/cases/*.java</include>
+            <include>rankine/io/mesh/*.java</include>
+            <include>rankine/mesh/*.java</include>
+            <include>rankine/physics/*.java</include>
+            <include>rankine/device/*.java</include>
+            <include>rankine/device/expr/*.java</include>
+            <include>rankine/linalg/*.java</include>
+            <include>rankine/linalg/dense/*.java</include>
+            <include>rankine/comm/*.java</include>
+            <include>rankine/support/*.java</include>
+          </sourceFileIncludes>
           <quiet>true</quiet>
         </configuration>
         <executions>

@@ -12,11 +12,7 @@ die() {
 with_lock() {
   local file=$1
   shift
-  if command -v flock >/dev/null; then
-    (flock 9 && "$@") 9>"$file"
-  else
-    (perl -e 'open(my $h, ">&=", 9) or die $!; flock($h, 2) or die $!' && "$@") 9>"$file"
-  fi
+  (flock 9 && "$@") 9>"$file"
 }
 
 is_jdk25() {

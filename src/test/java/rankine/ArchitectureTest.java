@@ -1,23 +1,22 @@
 package rankine;
 
-import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.lang.syntax.ArchRuleDefinition;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
+import rankine.support.Text;
 
 class ArchitectureTest {
   private static final List<String> TOP_DOWN =
       List.of(
           "cli", "bench", "io", "hydro", "physics", "fem", "mesh", "linalg", "device", "comm",
           "support");
-
-  /** What is public only to cross a package, and lies outside the Javadoc and the promise. */
-  private static final Pattern INTERNAL =
-      Pattern.compile("\\.internal\\.|rankine\\.cli\\.(?!Main\\b)");
 
   static final JavaClasses CLASSES =
       new ClassFileImporter()
@@ -47,33 +46,10 @@ class ArchitectureTest {
   }
 
   @Test
-  void noSignatureForUsersShowsAnInternalType() {
-    List<String> leaks =
-        ApiSurface.of(CLASSES).stream()
-            .filter(line -> !INTERNAL.matcher(line.substring(0, line.indexOf(' '))).find())
-            .filter(line -> INTERNAL.matcher(line).find())
-            .toList();
-    assertEquals(List.of(), leaks);
-  }
-
-  @Test
-  void internalPackagesServeOnlyTheirOwner() {
-    for (String owner : List.of("rankine.hydro", "rankine.device.cpu")) {
-      ArchRuleDefinition.noClasses()
-          .that()
-          .resideOutsideOfPackage(owner + "..")
-          .should()
-          .dependOnClassesThat()
-          .resideInAPackage(owner + ".internal..")
-          .check(CLASSES);
-    }
-  }
-
-  @Test
   void onlyTheCudaBackEndNamesJcuda() {
     ArchRuleDefinition.noClasses()
         .that()
-        .resideOutsideOfPackage("rankine.device.cuda..")
+        .resideOutsideOfPackage("rankine.device.gpu..")
         .should()
         .dependOnClassesThat()
         .resideInAPackage("jcuda..")
@@ -87,7 +63,21 @@ class ArchitectureTest {
         .resideInAPackage("rankine.physics..")
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage(packages(List.of("fem", "mesh", "linalg", "device.cpu", "device.cuda")))
+        .resideInAnyPackage(packages(List.of("fem", "mesh", "linalg", "device.cpu", "device.gpu")))
         .check(CLASSES);
+  }
+
+  /** A class that moves out of these patterns would be compiled late, and only be slower. */
+  @Test
+  void theCompilerOptionsNameClassesThatExist() throws IOException {
+    String archive = Files.readString(Path.of("scripts/archive.sh"));
+    String prefixes = archive.replaceFirst("(?s).*for classes in ([^;]*);.*", "$1");
+    for (String prefix : Text.words(prefixes)) {
+      assertTrue(
+          CLASSES.stream().anyMatch(type -> type.getName().startsWith("rankine." + prefix)),
+          prefix);
+    }
+    assertTrue(Files.readString(Path.of("scripts/jvm.options")).contains("*CpuPass*::"));
+    assertTrue(CLASSES.contain("rankine.device.cpu.kernels.zone.CpuPass"));
   }
 }

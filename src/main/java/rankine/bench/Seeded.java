@@ -1,11 +1,11 @@
 package rankine.bench;
 
 /** Random numbers that depend on a key only, so that any rank can make any part of a field. */
-final class Seeded {
+public final class Seeded {
   private Seeded() {}
 
   /** Uniform in [-1, 1), by the finaliser of SplitMix64. */
-  static double at(long seed, long key) {
+  public static double at(long seed, long key) {
     long bits = (key + 1) * 0x9E3779B97F4A7C15L + seed * 0xD1B54A32D192ED03L;
     bits = (bits ^ (bits >>> 30)) * 0xBF58476D1CE4E5B9L;
     bits = (bits ^ (bits >>> 27)) * 0x94D049BB133111EBL;

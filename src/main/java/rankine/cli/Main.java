@@ -14,8 +14,8 @@ import rankine.comm.Mpi;
 import rankine.comm.SingleProcess;
 import rankine.support.AllocationException;
 import rankine.support.BadInputException;
-import rankine.support.Host;
 import rankine.support.RunFailedException;
+import rankine.support.host.Host;
 
 /** The entry point: joins the MPI job if there is one, and turns a failure into one message. */
 public final class Main {

@@ -11,10 +11,10 @@ import java.util.stream.Stream;
 import rankine.cli.flags.Installation;
 import rankine.cli.print.Console;
 import rankine.comm.Communicator;
-import rankine.comm.NodeCommunicator;
 import rankine.comm.Placement;
 import rankine.comm.SingleProcess;
-import rankine.comm.internal.ThreadWorld;
+import rankine.comm.shared.NodeCommunicator;
+import rankine.comm.shared.ThreadWorld;
 import rankine.physics.Problems;
 import rankine.support.Text;
 

@@ -42,7 +42,9 @@ public record Subcommand(String name, String summary, Action action) {
         new Subcommand(
             "scale",
             "Run a strong or weak scaling study, or write its job scripts.",
-            ScaleCommand::run),
+            (arguments, comm, console) ->
+                ScaleCommand.run(
+                    arguments, comm, console, line -> dispatch(line, comm, console.muted(), 0))),
         new Subcommand("report", "Tabulate and plot saved runs, Laghos's too.", ReportCommand::run),
         new Subcommand(
             "doctor",

@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import rankine.support.Meetings;
+import rankine.support.threads.ThreadBarrier;
 
 /** The ranks of a run. Every method but {@link #rank} and {@link #size} is collective. */
 public interface Communicator {
@@ -51,11 +51,11 @@ public interface Communicator {
   }
 
   /**
-   * Memory that all ranks see, and meetings of all their threads.
+   * Memory that all ranks see, and barrier of all their threads.
    *
    * @param start the first double of this rank's stretch
    */
-  record Commons(MemorySegment memory, int start, Meetings meetings) {}
+  record SharedWindow(MemorySegment memory, int start, ThreadBarrier barrier) {}
 
   int rank();
 
@@ -87,13 +87,13 @@ public interface Communicator {
     return false;
   }
 
-  /** Whether {@link #commons} would give this rank that many doubles. Not collective. */
-  default boolean hasCommonsFor(long doubles) {
+  /** Whether {@link #sharedWindow} would give this rank that many doubles. Not collective. */
+  default boolean hasSharedWindowFor(long doubles) {
     return false;
   }
 
   /** With a stretch of that many doubles for this rank; empty unless all ranks can have it. */
-  default Optional<Commons> commons(int threads, int doubles) {
+  default Optional<SharedWindow> sharedWindow(int threads, int doubles) {
     return Optional.empty();
   }
 

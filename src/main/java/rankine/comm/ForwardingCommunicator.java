@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** A communicator that has its own sums and fixed messages, and leaves the rest to another. */
-interface ForwardingCommunicator extends Communicator {
+public interface ForwardingCommunicator extends Communicator {
   Communicator inner();
 
   @Override
@@ -23,8 +23,8 @@ interface ForwardingCommunicator extends Communicator {
   }
 
   @Override
-  default boolean hasCommonsFor(long doubles) {
-    return inner().hasCommonsFor(doubles);
+  default boolean hasSharedWindowFor(long doubles) {
+    return inner().hasSharedWindowFor(doubles);
   }
 
   @Override

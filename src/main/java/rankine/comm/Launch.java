@@ -11,12 +11,12 @@ import rankine.support.BadInputException;
  * @param size the number of processes, or 0 if the launcher does not tell
  */
 public record Launch(String launcher, int rank, int size) {
-  static final String OPEN_MPIRUN = "mpirun";
+  public static final String OPEN_MPIRUN = "mpirun";
 
   /** That of MPICH or a relative, under either of its names. */
-  static final String MPIEXEC = "mpiexec";
+  public static final String MPIEXEC = "mpiexec";
 
-  static final String JSRUN = "jsrun";
+  public static final String JSRUN = "jsrun";
   private static final String SRUN = "srun";
 
   /**
@@ -68,7 +68,7 @@ public record Launch(String launcher, int rank, int size) {
   }
 
   /** Refuses a start after which Open MPI would abort on every rank, with no word of the remedy. */
-  void checkWiring(Map<String, String> environment) {
+  public void checkWiring(Map<String, String> environment) {
     if (launcher.equals(SRUN) && !hasProcessManager(environment)) {
       throw new BadInputException(
           "srun started "
@@ -78,7 +78,7 @@ public record Launch(String launcher, int rank, int size) {
   }
 
   /** A site may set other variables of PMI and PMIx in every shell. */
-  static boolean hasProcessManager(Map<String, String> environment) {
+  public static boolean hasProcessManager(Map<String, String> environment) {
     return environment.containsKey("PMIX_RANK") || environment.containsKey("PMI_RANK");
   }
 

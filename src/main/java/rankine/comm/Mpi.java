@@ -9,15 +9,17 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
-import rankine.comm.MpiCalls.Context;
-import rankine.comm.MpiCalls.Parts;
-import rankine.comm.MpiCalls.Requests;
+import rankine.comm.mpi.MpiCalls;
+import rankine.comm.mpi.MpiCalls.Context;
+import rankine.comm.mpi.MpiCalls.Parts;
+import rankine.comm.mpi.MpiCalls.Requests;
+import rankine.comm.mpi.MpiProcess;
 
 /**
  * The ranks of an MPI job, under Open MPI, MPICH and its relatives, or the standard ABI of MPI 5.
  * Only the thread that joined it may communicate.
  */
-public sealed class Mpi implements Communicator permits OpenMpi {
+public final class Mpi implements Communicator {
   /** How long a failed rank waits to learn whether all the others have failed too. */
   private static final Duration PATIENCE = Duration.ofSeconds(3);
 
@@ -32,7 +34,7 @@ public sealed class Mpi implements Communicator permits OpenMpi {
   private final int rank;
   private final int size;
 
-  Mpi(Launch launch) {
+  private Mpi(Launch launch) {
     joined = MpiProcess.join(launch);
     calls = joined.calls();
     rank = calls.rank();
@@ -53,7 +55,7 @@ public sealed class Mpi implements Communicator permits OpenMpi {
   }
 
   /** MPICH spins as it waits, so on a shared core each message would cost a whole time slice. */
-  final void yieldIfCrowded() {
+  private void yieldIfCrowded() {
     if (!joined.library().isOpenMpi()
         && max(Placement.gather(this).processorShare(rank) < 1 - 1e-9 ? 1 : 0) > 0) {
       calls.shareCores();

@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
-import rankine.support.Host;
+import rankine.support.host.Host;
 
 /**
  * Which host and processors each rank has.

@@ -25,15 +25,15 @@ public record TimedCommunicator(Communicator inner, CommunicationClock clock, bo
 
   /** Only CG meets there, so the first meeting starts the clock. */
   @Override
-  public Optional<Commons> commons(int threads, int doubles) {
+  public Optional<SharedWindow> sharedWindow(int threads, int doubles) {
     LongSupplier arrival =
         () -> {
           clock.start();
           return clock.enter();
         };
-    Optional<Commons> commons = inner.commons(threads, doubles);
-    commons.ifPresent(made -> made.meetings().watch(arrival, clock::leave));
-    return commons;
+    Optional<SharedWindow> sharedWindow = inner.sharedWindow(threads, doubles);
+    sharedWindow.ifPresent(made -> made.barrier().watch(arrival, clock::leave));
+    return sharedWindow;
   }
 
   @Override

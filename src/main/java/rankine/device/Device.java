@@ -2,6 +2,25 @@ package rankine.device;
 
 import java.util.Optional;
 import java.util.function.Supplier;
+import rankine.device.kernel.AssemblyKernels;
+import rankine.device.kernel.BatchKernels;
+import rankine.device.kernel.CgKernels;
+import rankine.device.kernel.CgWorkspace;
+import rankine.device.kernel.DslashKernels;
+import rankine.device.kernel.FastKernels;
+import rankine.device.kernel.FieldProgram;
+import rankine.device.kernel.HaloKernels;
+import rankine.device.kernel.HaloPlan;
+import rankine.device.kernel.LatticeShape;
+import rankine.device.kernel.PassKernels;
+import rankine.device.kernel.PointProgram;
+import rankine.device.kernel.ProbeKernels;
+import rankine.device.kernel.Restriction;
+import rankine.device.kernel.RoughnessKernels;
+import rankine.device.kernel.SparseKernels;
+import rankine.device.kernel.VectorKernels;
+import rankine.device.kernel.WallKernels;
+import rankine.device.kernel.ZoneCompiler;
 
 /**
  * A processor with its memory. Kernels run in the order of their calls and may return before they
@@ -29,10 +48,7 @@ public interface Device extends AutoCloseable {
 
   CgKernels cgKernels(CgWorkspace workspace);
 
-  /** Empty if the device has none; the fast solver then works zone by zone, from a zero guess. */
-  default Optional<FastKernels> fastKernels() {
-    return Optional.empty();
-  }
+  FastKernels fastKernels();
 
   HaloKernels haloKernels(HaloPlan plan);
 
@@ -40,19 +56,13 @@ public interface Device extends AutoCloseable {
   WallKernels wallKernels(int[] rows, DoubleArray matrices);
 
   /** For the limited viscosity. */
-  default RoughnessKernels roughnessKernels(RoughnessKernels.Mesh mesh) {
-    throw new UnsupportedOperationException("this device has no limited viscosity");
-  }
+  RoughnessKernels roughnessKernels(RoughnessKernels.Mesh mesh);
 
   /** For zones with so many nodes. */
-  default ProbeKernels probeKernels(Restriction restriction, int nodes) {
-    throw new UnsupportedOperationException(describe() + " has no kernels for probes");
-  }
+  ProbeKernels probeKernels(Restriction restriction, int nodes);
 
   /** For that many zones, so arranged. */
-  default PassKernels passKernels(Batching batching, int zones) {
-    throw new UnsupportedOperationException(describe() + " cannot run zone passes");
-  }
+  PassKernels passKernels(Batching batching, int zones);
 
   SparseKernels sparseKernels();
 
@@ -65,14 +75,7 @@ public interface Device extends AutoCloseable {
   Mailbox mailbox(int length, boolean inDeviceMemory);
 
   /** Starts to generate and compile the kernels for about that many zones, in the background. */
-  ZoneCompiler compile(ZoneProgram program, long zones);
-
-  /**
-   * The same with named fields. A device that does not override this has only the numbered ones.
-   */
-  default ZoneCompiler compile(FieldProgram program, long zones) {
-    return compile(ZoneProgram.of(program), zones);
-  }
+  ZoneCompiler compile(FieldProgram program, long zones);
 
   /** The same for full assembly at about that many points. The supplier waits for the kernels. */
   Supplier<AssemblyKernels> compile(PointProgram program, long points);

@@ -5,16 +5,16 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import rankine.device.DoubleArray;
-import rankine.fem.HostSweep;
-import rankine.fem.LagrangeBasis;
-import rankine.fem.Spaces;
-import rankine.fem.ZoneMap;
-import rankine.hydro.internal.remap.Mixture;
-import rankine.hydro.internal.step.Remapper;
-import rankine.hydro.internal.step.TimeLoop;
+import rankine.fem.basis.LagrangeBasis;
+import rankine.fem.basis.ZoneMap;
+import rankine.fem.evaluate.HostSweep;
+import rankine.fem.space.Spaces;
+import rankine.hydro.lagrange.Remapper;
+import rankine.hydro.lagrange.TimeLoop;
+import rankine.hydro.remap.Mixture;
 import rankine.linalg.Vector;
 import rankine.physics.Material;
-import rankine.physics.internal.MixedGas;
+import rankine.physics.eos.MixedGas;
 
 /**
  * What the zones of a run with a remap hold, on this rank. All ranks must make the same calls.
@@ -58,13 +58,13 @@ public final class Composition {
   }
 
   private double[] ones() {
-    double[] ones = new double[(int) spaces.batching().length(spaces.zoneCount(), locals())];
+    double[] ones = new double[(int) spaces.batching().length(spaces.zoneCount(), l2Dofs())];
     Arrays.fill(ones, 1);
     return ones;
   }
 
-  private int locals() {
-    return spaces.shape().locals();
+  private int l2Dofs() {
+    return spaces.shape().l2Dofs();
   }
 
   private double[] read(ZoneData data) {
@@ -86,9 +86,9 @@ public final class Composition {
     new HostSweep(spaces, simulation.machine().team())
         .run(
             block -> {
-              double[][] all = block.read(coefficients, count * locals());
+              double[][] all = block.read(coefficients, count * l2Dofs());
               for (int k = 0; k < count; k++) {
-                double[][] own = Arrays.copyOfRange(all, k * locals(), (k + 1) * locals());
+                double[][] own = Arrays.copyOfRange(all, k * l2Dofs(), (k + 1) * l2Dofs());
                 block.write(block.apply(map, own), values[k], 0);
               }
             });
@@ -122,8 +122,8 @@ public final class Composition {
   public int prevailing(double[] coefficients) {
     int best = 0;
     double most = Double.NEGATIVE_INFINITY;
-    for (int k = 0; k * locals() < coefficients.length; k++) {
-      double sum = Arrays.stream(coefficients, k * locals(), (k + 1) * locals()).sum();
+    for (int k = 0; k * l2Dofs() < coefficients.length; k++) {
+      double sum = Arrays.stream(coefficients, k * l2Dofs(), (k + 1) * l2Dofs()).sum();
       best = sum > most ? k : best;
       most = Math.max(most, sum);
     }
@@ -168,11 +168,11 @@ public final class Composition {
   /** The fractions' Bernstein coefficients, material by material; none for a single material. */
   public ZoneData fractionData() {
     return new ZoneData(
-        "fractions", mixture.fractions(), mixture.isMixed() ? materials().size() * locals() : 0);
+        "fractions", mixture.fractions(), mixture.isMixed() ? materials().size() * l2Dofs() : 0);
   }
 
   private ZoneData densityData() {
-    return new ZoneData("partial_densities", mixture.densities(), materials().size() * locals());
+    return new ZoneData("partial_densities", mixture.densities(), materials().size() * l2Dofs());
   }
 
   /** All that a checkpoint must hold beside the {@link State}. */

@@ -5,16 +5,16 @@ import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 import rankine.comm.Communicator;
-import rankine.fem.HostSweep;
-import rankine.fem.Orders;
-import rankine.fem.Rule;
-import rankine.fem.Spaces;
-import rankine.fem.ZoneBlock;
-import rankine.hydro.internal.setup.Discretisation;
-import rankine.hydro.internal.solve.DensityProjection;
+import rankine.fem.basis.Orders;
+import rankine.fem.basis.Rule;
+import rankine.fem.evaluate.HostSweep;
+import rankine.fem.evaluate.ZoneBlock;
+import rankine.fem.space.Spaces;
+import rankine.hydro.mass.DensityProjection;
+import rankine.hydro.setup.Discretisation;
 import rankine.linalg.Machine;
 import rankine.physics.Problem;
-import rankine.physics.SedovSolution;
+import rankine.physics.exact.SedovSolution;
 
 /** Distances from exact solutions, on the current mesh. The methods are collective. */
 public final class Errors {
@@ -67,7 +67,7 @@ public final class Errors {
         rule,
         block ->
             new double[][][] {
-              block.apply(rule.localValues(), block.read(density, spaces.shape().locals()))
+              block.apply(rule.localValues(), block.read(density, spaces.shape().l2Dofs()))
             },
         both -> {
           double squared = 0;

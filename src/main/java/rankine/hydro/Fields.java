@@ -2,8 +2,8 @@ package rankine.hydro;
 
 import java.util.Arrays;
 import java.util.List;
-import rankine.fem.HostSweep;
-import rankine.fem.Spaces;
+import rankine.fem.evaluate.HostSweep;
+import rankine.fem.space.Spaces;
 import rankine.physics.Material;
 import rankine.support.BadInputException;
 
@@ -132,12 +132,12 @@ public final class Fields {
   /** Sets the specific internal energy, by zone and unknown. */
   public void setEnergy(double[][] energy) {
     Spaces spaces = simulation.spaces();
-    int locals = spaces.shape().locals();
-    check("energy", energy, spaces.zoneCount(), locals);
+    int l2Dofs = spaces.shape().l2Dofs();
+    check("energy", energy, spaces.zoneCount(), l2Dofs);
     double[] batched = new double[spaces.localLayout(simulation.machine()).rows()];
     for (int zone = 0; zone < energy.length; zone++) {
-      for (int item = 0; item < locals; item++) {
-        batched[spaces.batching().at(zone, locals, item)] = energy[zone][item];
+      for (int item = 0; item < l2Dofs; item++) {
+        batched[spaces.batching().at(zone, l2Dofs, item)] = energy[zone][item];
       }
     }
     simulation.state().energy().write(new double[][] {batched});
@@ -145,11 +145,11 @@ public final class Fields {
 
   private double[][] byZone(double[] batched) {
     Spaces spaces = simulation.spaces();
-    int locals = spaces.shape().locals();
-    double[][] values = new double[spaces.zoneCount()][locals];
+    int l2Dofs = spaces.shape().l2Dofs();
+    double[][] values = new double[spaces.zoneCount()][l2Dofs];
     for (int zone = 0; zone < values.length; zone++) {
-      for (int item = 0; item < locals; item++) {
-        values[zone][item] = batched[spaces.batching().at(zone, locals, item)];
+      for (int item = 0; item < l2Dofs; item++) {
+        values[zone][item] = batched[spaces.batching().at(zone, l2Dofs, item)];
       }
     }
     return values;

@@ -1,7 +1,7 @@
 package rankine.hydro;
 
 import rankine.comm.Communicator;
-import rankine.hydro.internal.step.Counters;
+import rankine.hydro.lagrange.Counters;
 
 /**
  * Laghos's rates, as totals over all ranks. Each time is the slowest rank's.

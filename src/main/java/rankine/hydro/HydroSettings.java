@@ -2,12 +2,10 @@ package rankine.hydro;
 
 import java.util.List;
 import java.util.stream.IntStream;
-import rankine.device.FieldProgram;
-import rankine.device.PointInputs;
-import rankine.device.ZoneProgram;
-import rankine.device.ZoneShape;
-import rankine.fem.Orders;
-import rankine.hydro.internal.solve.FastOperators;
+import rankine.device.kernel.FieldProgram;
+import rankine.device.kernel.ZoneShape;
+import rankine.fem.basis.Orders;
+import rankine.hydro.mass.FastOperators;
 import rankine.linalg.ConjugateGradient;
 import rankine.mesh.BaseMesh;
 import rankine.physics.Model;
@@ -41,19 +39,6 @@ public record HydroSettings(
     }
   }
 
-  /** With partial assembly. */
-  public HydroSettings(
-      Problem problem,
-      boolean imposeViscosity,
-      double originTolerance,
-      Orders orders,
-      Scheme scheme,
-      Stepping stepping,
-      Solver solver,
-      ConjugateGradient.Stop stop) {
-    this(problem, imposeViscosity, originTolerance, orders, scheme, stepping, solver, stop, false);
-  }
-
   /** The velocity solver. */
   public enum Solver {
     /** Jacobi-preconditioned conjugate gradients: the same work as Laghos. */
@@ -81,25 +66,6 @@ public record HydroSettings(
    */
   public void check(int dimension) {
     SettingsCheck.all(this, dimension);
-  }
-
-  /**
-   * The kernels of {@link #fieldProgram} on tensor-product zones, with numbered inputs and Laghos's
-   * switch.
-   */
-  public ZoneProgram zoneProgram(int dimension) {
-    return zoneProgram(orders.shape(dimension));
-  }
-
-  /** The same on the zones of a mesh. */
-  public ZoneProgram zoneProgram(BaseMesh mesh) {
-    return zoneProgram(orders.shape(mesh));
-  }
-
-  private ZoneProgram zoneProgram(ZoneShape shape) {
-    FieldProgram program = fieldProgram(shape, false, 0);
-    PointInputs inputs = new PointInputs(shape.dimension(), problem.laws().parameters());
-    return new ZoneProgram(shape, inputs, inputs.program(program.function()), program.kroneckers());
   }
 
   /** The kernels of a run with these settings on that mesh. */

@@ -1,16 +1,16 @@
 package rankine.hydro;
 
-import rankine.device.FieldProgram;
-import rankine.device.Restriction;
-import rankine.device.ZoneShape;
-import rankine.device.cpu.CpuDevice;
-import rankine.fem.Roughness;
-import rankine.hydro.internal.boundary.Surroundings;
-import rankine.hydro.internal.remap.Remap;
-import rankine.hydro.internal.setup.RunMaterials;
-import rankine.hydro.internal.solve.FastMemory;
-import rankine.hydro.internal.solve.MatrixMemory;
-import rankine.hydro.internal.solve.PatchMemory;
+import rankine.device.cpu.loop.CpuArray;
+import rankine.device.kernel.FieldProgram;
+import rankine.device.kernel.Restriction;
+import rankine.device.kernel.ZoneShape;
+import rankine.fem.assembly.SmoothnessIndicator;
+import rankine.hydro.boundary.BoundaryConditions;
+import rankine.hydro.mass.FastMemory;
+import rankine.hydro.mass.MatrixMemory;
+import rankine.hydro.mass.PatchMemory;
+import rankine.hydro.remap.Remap;
+import rankine.hydro.setup.RunMaterials;
 import rankine.mesh.MeshPlan;
 import rankine.physics.Viscosity;
 
@@ -38,12 +38,6 @@ public record MemoryEstimate(double heap, double runtime, double device, double 
    * @param projectsDensity whether the density will be asked for, as all field output does
    */
   public static MemoryEstimate of(
-      MeshPlan plan, HydroSettings settings, int ranks, boolean gpu, boolean projectsDensity) {
-    return of(plan, settings, Remapping.OFF, ranks, gpu, projectsDensity);
-  }
-
-  /** The same with a remap. */
-  public static MemoryEstimate of(
       MeshPlan plan,
       HydroSettings settings,
       Remapping remapping,
@@ -70,7 +64,7 @@ public record MemoryEstimate(double heap, double runtime, double device, double 
     // The pressure of output brings the masses to the host.
     double copies =
         projectsDensity
-            ? Double.BYTES * zones * (shape.points() + (2.0 * materials + 3) * shape.locals())
+            ? Double.BYTES * zones * (shape.points() + (2.0 * materials + 3) * shape.l2Dofs())
             : 0;
     return new MemoryEstimate(
         steps.heap + copies + (gpu ? 0 : arrays),
@@ -99,7 +93,7 @@ public record MemoryEstimate(double heap, double runtime, double device, double 
     double rows = rows(plan, settings, ranks);
     double zoneNodes = zones * shape.nodes();
     double points = zones * shape.points();
-    double locals = zones * shape.locals();
+    double l2Dofs = zones * shape.l2Dofs();
     FastMemory fast =
         settings.solver() == HydroSettings.Solver.FAST
             ? FastMemory.of(shape, zones, rows)
@@ -116,11 +110,11 @@ public record MemoryEstimate(double heap, double runtime, double device, double 
                                 * (2 * states
                                     + 5
                                     + gravity
-                                    + Surroundings.vectors(settings, dimension))
+                                    + BoundaryConditions.vectors(settings, dimension))
                             + 1)
-                    + locals * (states + 1)
+                    + l2Dofs * (states + 1)
                     + points * (program.storedPerPoint() + 1)
-                    + (projectsDensity ? points + 2 * locals : 0)
+                    + (projectsDensity ? points + 2 * l2Dofs : 0)
                     + zones
                         * program.function().arrays().stream()
                             .mapToInt(field -> field.inZone(shape))
@@ -132,26 +126,28 @@ public record MemoryEstimate(double heap, double runtime, double device, double 
             + Double.BYTES
                 * (rows * (2 * dimension + 2)
                     + zoneNodes * (1 + gravity)
-                    + 2 * locals
+                    + 2 * l2Dofs
                     + 10 * zones);
     double indexShare =
         gpu
-            ? Math.max(rows / Restriction.MAX_GPU_ROWS, zoneNodes / CpuDevice.MAX_ARRAY_LENGTH)
-            : Math.max(points * program.storedPerPoint(), 2 * zoneNodes)
-                / CpuDevice.MAX_ARRAY_LENGTH;
+            ? Math.max(rows / Restriction.MAX_GPU_ROWS, zoneNodes / CpuArray.MAX_LENGTH)
+            : Math.max(points * program.storedPerPoint(), 2 * zoneNodes) / CpuArray.MAX_LENGTH;
     MatrixMemory matrices =
         settings.fullAssembly()
             ? MatrixMemory.of(program, settings.solver(), zones, rows, gpu, projectsDensity)
             : MatrixMemory.NONE;
     arrays += matrices.arrays() + fast.arrays() + (gpu ? 0 : SCRIPT_BYTES_PER_ZONE * zones);
-    arrays += settings.viscosity() == Viscosity.LIMITED ? Roughness.bytes(zoneNodes, rows, gpu) : 0;
+    arrays +=
+        settings.viscosity() == Viscosity.LIMITED
+            ? SmoothnessIndicator.bytes(zoneNodes, rows, gpu)
+            : 0;
     PatchMemory patches =
         gpu && !settings.fullAssembly() && settings.solver() != HydroSettings.Solver.FAST
             ? PatchMemory.of(shape, zones, rows)
             : PatchMemory.NONE;
     arrays += patches.arrays();
     setup += matrices.setup() + fast.setup() + patches.setup();
-    indexShare = Math.max(indexShare, matrices.longestArray() / CpuDevice.MAX_ARRAY_LENGTH);
+    indexShare = Math.max(indexShare, matrices.longestArray() / CpuArray.MAX_LENGTH);
     double runtime = JVM + matrices.library();
     return gpu
         ? new MemoryEstimate(setup, runtime + CUDA_DRIVER, arrays, indexShare)

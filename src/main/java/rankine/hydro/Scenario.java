@@ -5,8 +5,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
-import rankine.fem.BoundaryFace;
-import rankine.linalg.Small;
+import rankine.fem.space.BoundaryFace;
+import rankine.linalg.SmallMatrices;
 import rankine.physics.Material;
 import rankine.physics.Model;
 import rankine.physics.Symmetry;
@@ -130,7 +130,7 @@ public record Scenario(
   public boolean hasPiston() {
     return has(Piston.class)
         || conditions.values().stream()
-            .anyMatch(each -> each instanceof Wall wall && Small.norm(wall.velocity()) > 0);
+            .anyMatch(each -> each instanceof Wall wall && SmallMatrices.norm(wall.velocity()) > 0);
   }
 
   /** Whether any part of the boundary has a condition of that kind. */

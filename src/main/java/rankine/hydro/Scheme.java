@@ -1,9 +1,9 @@
 package rankine.hydro;
 
-import rankine.hydro.internal.step.Integrator;
-import rankine.hydro.internal.step.LagrangianOperator;
-import rankine.hydro.internal.step.Rk2Average;
-import rankine.hydro.internal.step.RungeKutta;
+import rankine.hydro.lagrange.Integrator;
+import rankine.hydro.lagrange.LagrangianOperator;
+import rankine.hydro.lagrange.Rk2Average;
+import rankine.hydro.lagrange.RungeKutta;
 
 /** The time integrators, by Laghos's numbers. */
 public enum Scheme {

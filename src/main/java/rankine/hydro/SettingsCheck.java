@@ -1,7 +1,7 @@
 package rankine.hydro;
 
-import rankine.fem.Orders;
-import rankine.hydro.internal.setup.Recipe;
+import rankine.fem.basis.Orders;
+import rankine.hydro.setup.InitialConditions;
 import rankine.physics.Viscosity;
 import rankine.support.BadInputException;
 import rankine.support.Notices;
@@ -26,7 +26,7 @@ final class SettingsCheck {
         "the origin's tolerance (-dtol)",
         settings.originTolerance(),
         "at least 0");
-    double blast = Recipe.of(settings.problem(), dimension).originBlast();
+    double blast = InitialConditions.of(settings.problem(), dimension).originBlast();
     demand(
         blast >= 0 && Double.isFinite(blast),
         "the blast's energy (-E0)",

@@ -8,20 +8,20 @@ import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 import rankine.comm.Communicator;
 import rankine.device.MemoryScope;
-import rankine.fem.Spaces;
-import rankine.hydro.internal.setup.Discretisation;
-import rankine.hydro.internal.setup.RemapLimits;
-import rankine.hydro.internal.setup.Setup;
-import rankine.hydro.internal.solve.DensityProjection;
-import rankine.hydro.internal.solve.Kernels;
-import rankine.hydro.internal.step.Counters;
-import rankine.hydro.internal.step.TimeLoop;
+import rankine.fem.space.Spaces;
+import rankine.hydro.lagrange.Counters;
+import rankine.hydro.lagrange.TimeLoop;
+import rankine.hydro.mass.DensityProjection;
+import rankine.hydro.mass.Kernels;
+import rankine.hydro.setup.Discretisation;
+import rankine.hydro.setup.RemapLimits;
+import rankine.hydro.setup.Setup;
 import rankine.linalg.Machine;
 import rankine.linalg.Vector;
 import rankine.mesh.MeshPlan;
-import rankine.mesh.Metis;
-import rankine.mesh.Partitioner;
-import rankine.mesh.Subdomain;
+import rankine.mesh.partition.Metis;
+import rankine.mesh.partition.Partitioner;
+import rankine.mesh.partition.Subdomain;
 import rankine.physics.Material;
 import rankine.physics.Model;
 import rankine.support.Notices;
@@ -53,7 +53,7 @@ public final class Simulation implements AutoCloseable {
   private double lastNormSquared = Double.NaN;
 
   /** All that holds the device's memory; there once set-up has succeeded. */
-  private @Nullable Parts parts;
+  private @Nullable RunResources parts;
 
   /** Starts to describe a run of a {@link rankine.physics.Problem} or a {@link Scenario}. */
   public static SimulationBuilder builder(Model problem) {
@@ -79,7 +79,7 @@ public final class Simulation implements AutoCloseable {
     settings.check(plan.dimension());
     RemapLimits.check(remapping, settings, plan.base());
     SettingsCheck.advise(settings, notices);
-    Kernels kernels = Parts.kernels(machine, plan, settings, remapping, notices);
+    Kernels kernels = RunResources.kernels(machine, plan, settings, remapping, notices);
     Subdomain subdomain = Partitioner.partition(plan, machine.comm(), Metis::find, notices);
     Simulation simulation = new Simulation(machine, settings, subdomain.method());
     MemoryScope first = machine.device().scope();
@@ -87,7 +87,7 @@ public final class Simulation implements AutoCloseable {
       simulation.parts =
           simulation.scope.within(
               () ->
-                  Parts.of(
+                  RunResources.of(
                       new Setup(machine, subdomain, settings, remapping, kernels, first, notices),
                       settings,
                       simulation.counters,
@@ -115,7 +115,7 @@ public final class Simulation implements AutoCloseable {
   }
 
   /** For what is on the host. */
-  private Parts kept() {
+  private RunResources kept() {
     return Objects.requireNonNull(parts);
   }
 
@@ -124,7 +124,7 @@ public final class Simulation implements AutoCloseable {
   }
 
   /** For results that are in the device's memory. */
-  private Parts readable() {
+  private RunResources readable() {
     if (isFreed()) {
       throw new IllegalStateException(
           "the simulation is closed, and its memory on the GPU is freed. Read its fields before that.");
@@ -133,15 +133,15 @@ public final class Simulation implements AutoCloseable {
   }
 
   /** For whatever steps or builds. */
-  private Parts open() {
+  private RunResources open() {
     if (closed) {
       throw new IllegalStateException("the simulation is closed, and cannot go on.");
     }
     return kept();
   }
 
-  private Discretisation fixed() {
-    return kept().fixed();
+  private Discretisation discretisation() {
+    return kept().discretisation();
   }
 
   /**
@@ -251,11 +251,12 @@ public final class Simulation implements AutoCloseable {
    * @param density positive; several threads may call it at once
    */
   public void rebuild(ToDoubleFunction<double[]> density) {
-    Parts before = open();
+    RunResources before = open();
     before
         .setup()
         .rebuild(state().position().read(), (block, points) -> block.evaluate(points, density));
-    parts = new Parts(before.setup(), before.loop(), new DensityProjection(fixed()));
+    parts =
+        new RunResources(before.setup(), before.loop(), new DensityProjection(discretisation()));
   }
 
   /** Keeps of a change of velocity what the walls allow. */
@@ -269,12 +270,12 @@ public final class Simulation implements AutoCloseable {
 
   /** This rank's zones and nodes, and the bases on them. */
   public Spaces spaces() {
-    return fixed().spaces();
+    return discretisation().spaces();
   }
 
   /** The material of each of this rank's zones; under a remap, the one that it has most of. */
   public List<Material> materials() {
-    return composition().map(Composition::prevailing).orElse(fixed().materials());
+    return composition().map(Composition::prevailing).orElse(discretisation().materials());
   }
 
   /** What the zones hold, if the run has a remap. */
@@ -300,12 +301,12 @@ public final class Simulation implements AutoCloseable {
 
   /** The work of a case's boundaries and gravity; none is counted in a built-in problem. */
   public Work work() {
-    return fixed().surroundings().work();
+    return discretisation().boundaries().work();
   }
 
   /** Makes the work count on from that of an earlier run. */
   public void resumeWork(Work before) {
-    fixed().surroundings().resume(before);
+    discretisation().boundaries().resume(before);
   }
 
   /** How the zones were dealt to the ranks. */
@@ -330,12 +331,12 @@ public final class Simulation implements AutoCloseable {
 
   /** Σ m_q ψ_j for each energy unknown, from which the density follows. It is not to be changed. */
   public Vector massMoments() {
-    return fixed().moments();
+    return discretisation().moments();
   }
 
   /** The internal energy, Σ m_q e. */
   public double internalEnergy() {
-    return readOnlyState().energy().dot(fixed().moments());
+    return readOnlyState().energy().dot(discretisation().moments());
   }
 
   /** The velocity solves' iterations so far, summed over the components. */
@@ -345,7 +346,7 @@ public final class Simulation implements AutoCloseable {
 
   /** The distances of the present state from exact solutions. */
   public Errors errors() {
-    return new Errors(fixed(), readable().projection(), readOnlyState(), clock().time());
+    return new Errors(discretisation(), readable().projection(), readOnlyState(), clock().time());
   }
 
   /** Laghos's rates for the attempts since the start, or since {@link #resume}. */

@@ -6,23 +6,23 @@ import java.util.Optional;
 import rankine.comm.Communicator;
 import rankine.comm.Placement;
 import rankine.comm.SingleProcess;
-import rankine.fem.Orders;
+import rankine.fem.basis.Orders;
 import rankine.hydro.HydroSettings.Solver;
-import rankine.hydro.internal.setup.RemapLimits;
+import rankine.hydro.setup.RemapLimits;
 import rankine.linalg.ConjugateGradient;
-import rankine.linalg.HypreLibrary;
 import rankine.linalg.Machine;
 import rankine.linalg.MemoryPool;
+import rankine.linalg.hypre.HypreLibrary;
 import rankine.mesh.BaseMesh;
 import rankine.mesh.BoxMesh;
 import rankine.mesh.MeshPlan;
 import rankine.mesh.Partitioning;
 import rankine.physics.Model;
 import rankine.support.BadInputException;
-import rankine.support.Host;
 import rankine.support.Notices;
 import rankine.support.RunFailedException;
 import rankine.support.Text;
+import rankine.support.host.Host;
 
 /**
  * Describes a run, with the defaults and the checks of the command line. Each method names the flag

@@ -1,7 +1,7 @@
 package rankine.hydro;
 
 import java.math.BigInteger;
-import rankine.fem.Orders;
+import rankine.fem.basis.Orders;
 import rankine.mesh.MeshPlan;
 import rankine.support.Ints;
 
@@ -23,7 +23,7 @@ public record Sizes(
         dimension,
         plan.zones(),
         plan.nodes(orders.kinematic()).multiply(BigInteger.valueOf(dimension)),
-        plan.zones().multiply(BigInteger.valueOf(orders.shape(plan.base()).locals())),
+        plan.zones().multiply(BigInteger.valueOf(orders.shape(plan.base()).l2Dofs())),
         Ints.power(orders.linePoints(), dimension));
   }
 

@@ -1,7 +1,7 @@
 package rankine.hydro;
 
 import rankine.comm.Communicator;
-import rankine.hydro.internal.step.Counters;
+import rankine.hydro.lagrange.Counters;
 
 /**
  * How the timers of {@link FiguresOfMerit} differ among the ranks. A timer includes the wait for

@@ -1,10 +1,10 @@
 package rankine.linalg;
 
-import rankine.device.BatchKernels;
-import rankine.device.BatchProduct;
 import rankine.device.BatchShape;
 import rankine.device.Device;
 import rankine.device.StridedMatrices;
+import rankine.device.kernel.BatchKernels;
+import rankine.device.kernel.BatchProduct;
 import rankine.support.Text;
 
 /**

@@ -2,7 +2,10 @@ package rankine.linalg;
 
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import rankine.device.WallKernels;
+import rankine.device.kernel.WallKernels;
+import rankine.linalg.solver.CgIteration;
+import rankine.linalg.solver.Equations;
+import rankine.linalg.solver.Subspace;
 
 /**
  * Preconditioned conjugate gradients from a zero guess, until (r, diag⁻¹ r) has fallen by the
@@ -11,14 +14,14 @@ import rankine.device.WallKernels;
  * solve of P A P x = P b covers all, with the walls' projector P.
  */
 public final class ConjugateGradient {
-  final Equations equations;
-  final CgIteration iteration;
+  public final Equations equations;
+  public final CgIteration iteration;
   private final @Nullable Consumer<Vector> addOffset;
 
   /** When to stop: at a relative tolerance, or after a number of iterations, at least 1. */
   public record Stop(double tolerance, int limit) {
     /** Further on (r, z) would underflow, and the step length be 0 / 0. */
-    double reachableTolerance() {
+    public double reachableTolerance() {
       return Math.max(tolerance, 1e-120);
     }
   }
@@ -77,7 +80,7 @@ public final class ConjugateGradient {
   }
 
   /** b = P (b - A w). */
-  void enterSubspace(Vector b) {
+  public void enterSubspace(Vector b) {
     if (addOffset != null) {
       iteration.subtractProduct(addOffset, b);
     }
@@ -87,7 +90,7 @@ public final class ConjugateGradient {
   }
 
   /** x += w. */
-  void leaveSubspace(Vector x) {
+  public void leaveSubspace(Vector x) {
     if (addOffset != null) {
       addOffset.accept(x);
     }

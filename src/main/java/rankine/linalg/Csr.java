@@ -2,7 +2,7 @@ package rankine.linalg;
 
 import rankine.device.CsrBlock;
 import rankine.device.CsrPattern;
-import rankine.device.SparseKernels;
+import rankine.device.kernel.SparseKernels;
 
 /** A sparse matrix in the host's memory. */
 public record Csr(CsrPattern pattern, double[] values) {

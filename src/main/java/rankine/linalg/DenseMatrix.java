@@ -2,7 +2,7 @@ package rankine.linalg;
 
 import java.util.Arrays;
 import java.util.Collections;
-import rankine.device.LineMatrix;
+import rankine.device.kernel.LineMatrix;
 
 /**
  * A small matrix on the host, by rows: the plain products of set-up and of the tests' references.

@@ -6,10 +6,11 @@ import org.jspecify.annotations.Nullable;
 import rankine.device.CsrBlock;
 import rankine.device.Device;
 import rankine.device.DoubleArray;
-import rankine.device.HaloKernels;
-import rankine.device.HaloPlan;
-import rankine.device.SparseKernels;
-import rankine.device.Tally;
+import rankine.device.kernel.HaloKernels;
+import rankine.device.kernel.HaloPlan;
+import rankine.device.kernel.SparseKernels;
+import rankine.device.kernel.Tally;
+import rankine.linalg.exchange.GhostPlan;
 
 /**
  * A sparse matrix whose rows are spread over the ranks, in a device's memory. It acts on each

@@ -3,8 +3,10 @@ package rankine.linalg;
 import java.util.Arrays;
 import rankine.device.DeviceVector;
 import rankine.device.DoubleArray;
-import rankine.device.HaloKernels;
-import rankine.device.HaloPlan;
+import rankine.device.kernel.HaloKernels;
+import rankine.device.kernel.HaloPlan;
+import rankine.linalg.exchange.GhostPlan;
+import rankine.linalg.exchange.Transport;
 
 /**
  * Copies owned rows to the ranks that read them: one non-blocking message to each neighbour, with

@@ -5,6 +5,8 @@ import com.sun.jna.Pointer;
 import java.util.Arrays;
 import java.util.stream.LongStream;
 import rankine.comm.Communicator;
+import rankine.linalg.hypre.HypreLibrary;
+import rankine.linalg.hypre.HypreVector;
 
 /** A copy of a distributed matrix in HYPRE's memory, made through its IJ interface. */
 public final class HypreMatrix implements AutoCloseable {

@@ -4,6 +4,9 @@ import com.sun.jna.Pointer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import rankine.comm.Communicator;
+import rankine.linalg.exchange.GhostPlan;
+import rankine.linalg.hypre.HypreLibrary;
+import rankine.linalg.hypre.HypreVector;
 
 /**
  * HYPRE's PCG from a zero guess, with the stopping test of {@link ConjugateGradient}: until (r,

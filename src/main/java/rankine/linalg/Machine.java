@@ -6,9 +6,11 @@ import rankine.device.Device;
 import rankine.device.KernelDump;
 import rankine.device.cpu.CpuDevice;
 import rankine.device.cpu.Simd;
-import rankine.device.cuda.CudaDevice;
+import rankine.device.gpu.CudaDevice;
+import rankine.linalg.exchange.MpiTransport;
+import rankine.linalg.exchange.Transport;
 import rankine.support.Notices;
-import rankine.support.Team;
+import rankine.support.threads.Team;
 
 /**
  * What one rank computes and communicates with.

@@ -6,7 +6,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
-import rankine.device.cpu.CpuDevice;
+import rankine.device.cpu.loop.CpuArray;
 import rankine.support.RunFailedException;
 
 /** Collects entries for any rank's rows, in any order; those of one place add up. One thread. */
@@ -53,7 +53,7 @@ public final class MatrixBuilder {
     }
     int at = size % CHUNK;
     if (at == 0) {
-      if (size >= CpuDevice.MAX_ARRAY_LENGTH) {
+      if (size >= CpuArray.MAX_LENGTH) {
         throw new RunFailedException(
             "a rank has too many matrix entries for 32-bit indices. Use more ranks.");
       }

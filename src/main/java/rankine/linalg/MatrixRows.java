@@ -2,7 +2,7 @@ package rankine.linalg;
 
 import java.util.Arrays;
 import rankine.device.CsrPattern;
-import rankine.support.Team;
+import rankine.support.threads.Team;
 
 /**
  * A rank's rows of a distributed matrix on the host, split by who owns the column.

@@ -7,9 +7,9 @@ import java.util.stream.Collectors;
 import rankine.comm.Communicator;
 import rankine.comm.Placement;
 import rankine.device.Accelerator;
-import rankine.support.ControlGroup;
-import rankine.support.Host;
 import rankine.support.Text;
+import rankine.support.host.ControlGroup;
+import rankine.support.host.Host;
 
 /**
  * A memory that some ranks draw on together.

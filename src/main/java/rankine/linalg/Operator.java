@@ -1,6 +1,6 @@
 package rankine.linalg;
 
-import rankine.device.Tally;
+import rankine.device.kernel.Tally;
 
 /** A linear operator that acts on each component of a vector by itself. */
 @FunctionalInterface

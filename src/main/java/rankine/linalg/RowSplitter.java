@@ -5,9 +5,9 @@ import java.util.Arrays;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import rankine.device.CsrPattern;
-import rankine.device.cpu.CpuDevice;
+import rankine.device.cpu.loop.CpuArray;
 import rankine.support.RunFailedException;
-import rankine.support.Team;
+import rankine.support.threads.Team;
 
 /** Makes {@link MatrixRows}: one pass counts, so that the next fills arrays of the final size. */
 final class RowSplitter {
@@ -77,7 +77,7 @@ final class RowSplitter {
       total += starts[i];
       starts[i] = (int) total;
     }
-    if (total > CpuDevice.MAX_ARRAY_LENGTH) {
+    if (total > CpuArray.MAX_LENGTH) {
       throw new RunFailedException(
           "a rank has " + total + " nonzeros, too many for 32-bit indices. Use more ranks.");
     }

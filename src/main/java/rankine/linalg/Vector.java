@@ -2,7 +2,7 @@ package rankine.linalg;
 
 import java.util.List;
 import rankine.device.DeviceVector;
-import rankine.device.VectorKernels;
+import rankine.device.kernel.VectorKernels;
 
 /** A distributed vector in a device's memory. */
 public final class Vector {

@@ -1,6 +1,7 @@
 package rankine.mesh;
 
 import java.math.BigInteger;
+import rankine.mesh.topology.Simplex;
 
 /**
  * An unrefined, conforming mesh of one kind of zone. A segment, quadrilateral or hexahedron is an

@@ -5,7 +5,7 @@ import java.util.Arrays;
 /** A box with sides along the axes. */
 public record Bounds(double[] low, double[] high) {
   /** The bounds of no points yet. */
-  static Bounds empty(int dimension) {
+  public static Bounds empty(int dimension) {
     Bounds box = new Bounds(new double[dimension], new double[dimension]);
     Arrays.fill(box.low, Double.POSITIVE_INFINITY);
     Arrays.fill(box.high, Double.NEGATIVE_INFINITY);
@@ -13,7 +13,7 @@ public record Bounds(double[] low, double[] high) {
   }
 
   /** Grows to hold the point whose coordinates start at {@code first}. */
-  void include(double[] coordinates, int first) {
+  public void include(double[] coordinates, int first) {
     for (int axis = 0; axis < low.length; axis++) {
       low[axis] = Math.min(low[axis], coordinates[first + axis]);
       high[axis] = Math.max(high[axis], coordinates[first + axis]);

@@ -4,6 +4,8 @@ import java.util.Arrays;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
+import rankine.mesh.topology.RefinedMesh;
+import rankine.mesh.topology.Simplex;
 
 /** A mesh with its points moved and its boundary tagged anew. */
 public final class MappedMesh implements BaseMesh {

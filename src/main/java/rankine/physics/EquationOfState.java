@@ -6,6 +6,7 @@ import java.util.ServiceLoader;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import rankine.device.expr.Expr;
+import rankine.physics.eos.IdealGas;
 import rankine.support.BadInputException;
 import rankine.support.Text;
 
@@ -15,9 +16,6 @@ import rankine.support.Text;
  */
 public interface EquationOfState {
   EquationOfState IDEAL_GAS = new IdealGas();
-
-  /** The two gases. {@link #available} has these and all other laws. */
-  List<EquationOfState> ALL = List.of(IDEAL_GAS, new StiffenedGas());
 
   /**
    * The laws that the class path lists in {@code

@@ -6,6 +6,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import rankine.device.expr.Expr;
 import rankine.device.expr.Program;
+import rankine.physics.eos.EnergySearch;
+import rankine.physics.eos.FormulaLaw;
+import rankine.physics.eos.PressureFloor;
 import rankine.support.Text;
 
 /** An equation of state with its constants, evaluated on the host. */

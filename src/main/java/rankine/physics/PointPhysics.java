@@ -2,16 +2,16 @@ package rankine.physics;
 
 import java.util.Arrays;
 import java.util.List;
-import rankine.device.PointField;
-import rankine.device.PointFunction;
-import rankine.device.PointFunctionBuilder;
-import rankine.device.PointInputs;
-import rankine.device.PointTerm;
-import rankine.device.RoughnessKernels;
-import rankine.device.StateFields;
 import rankine.device.expr.Expr;
-import rankine.device.expr.Program;
-import rankine.physics.internal.MixedGas;
+import rankine.device.expr.Matrix;
+import rankine.device.kernel.PointField;
+import rankine.device.kernel.PointFunction;
+import rankine.device.kernel.PointFunctionBuilder;
+import rankine.device.kernel.PointTerm;
+import rankine.device.kernel.RoughnessKernels;
+import rankine.device.kernel.StateFields;
+import rankine.physics.eos.MixedGas;
+import rankine.physics.viscosity.Eigenpair;
 
 /**
  * What happens at a quadrature point, written once for all devices: the stress, and the rate that
@@ -32,7 +32,6 @@ public final class PointPhysics {
    */
   public static final PointField TIME_SCALE = PointField.perRun("time scale", 1);
 
-  private final PointInputs inputs;
   private final int dimension;
 
   private final ZoneLaws laws;
@@ -52,20 +51,10 @@ public final class PointPhysics {
     this.remappedMaterials = remappedMaterials;
     this.dimension = dimension;
     this.laws = laws;
-    inputs = new PointInputs(dimension, laws.parameters());
-  }
-
-  public PointInputs inputs() {
-    return inputs;
   }
 
   private Matrix gradient(PointFunctionBuilder point, PointField field) {
     return Matrix.of(dimension, (c, axis) -> point.gradient(field, c, axis));
-  }
-
-  /** The {@link #function} with the numbered {@link #inputs}, and so with Laghos's switch. */
-  public Program program(Model problem, Viscosity viscosity, int degree) {
-    return inputs.program(function(problem, viscosity, degree, false));
   }
 
   /**
@@ -108,9 +97,9 @@ public final class PointPhysics {
                 law.soundSpeed(
                     point.value(StateFields.MASS).times(inverseVolume), energy, constants));
     Expr density = point.value(StateFields.MASS).times(inverseVolume);
-    Friction friction =
+    ViscousStress friction =
         viscosity == Viscosity.NONE
-            ? new Friction(Expr.ZERO, Matrix.of(dimension, (_, _) -> Expr.ZERO))
+            ? new ViscousStress(Expr.ZERO, Matrix.of(dimension, (_, _) -> Expr.ZERO))
             : friction(point, viscosity, inverse, soundSpeed, degree, scalesSwitch);
 
     Expr rate = friction.kinematic().times(2.5).fma(inverseLength, soundSpeed).times(inverseLength);
@@ -164,9 +153,9 @@ public final class PointPhysics {
   }
 
   /** μ / ρ, and ε. */
-  private record Friction(Expr kinematic, Matrix strainRate) {}
+  private record ViscousStress(Expr kinematic, Matrix strainRate) {}
 
-  private Friction friction(
+  private ViscousStress friction(
       PointFunctionBuilder point,
       Viscosity viscosity,
       Matrix inverse,
@@ -185,11 +174,11 @@ public final class PointPhysics {
       Expr length =
           Expr.dot(direction, direction).over(Expr.dot(pulled, pulled)).sqrt().times(1.0 / degree);
       Expr[] roughness = point.values(RoughnessKernels.ROUGHNESS);
-      return new Friction(
+      return new ViscousStress(
           Viscosity.limited(length, compression.value(), soundSpeed, strainRate, roughness, degree),
           strainRate);
     }
-    return new Friction(
+    return new ViscousStress(
         viscosity.kinematic(
             lengthAlong(point, direction, gradient(point, StateFields.POSITION)),
             compression.value(),

@@ -1,6 +1,12 @@
 package rankine.physics;
 
 import java.util.List;
+import rankine.physics.problems.Gresho;
+import rankine.physics.problems.RayleighTaylor;
+import rankine.physics.problems.Riemann;
+import rankine.physics.problems.Sod;
+import rankine.physics.problems.TaylorGreen;
+import rankine.physics.problems.TriplePoint;
 
 /** The built-in problems, by Laghos's numbers. */
 public final class Problems {

@@ -2,7 +2,7 @@ package rankine.physics;
 
 /** A point blast in cold gas at rest. */
 public record Sedov(double blastEnergy) implements Problem {
-  static final double GAMMA = 1.4;
+  public static final double GAMMA = 1.4;
 
   @Override
   public String name() {

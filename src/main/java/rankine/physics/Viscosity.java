@@ -1,6 +1,7 @@
 package rankine.physics;
 
 import rankine.device.expr.Expr;
+import rankine.device.expr.Matrix;
 
 /** The artificial viscosity, which acts along the direction of strongest compression. */
 public enum Viscosity {
@@ -18,7 +19,7 @@ public enum Viscosity {
    * The {@link #LIMITED} μ / ρ = ψ h max(-λ, 0) (2 h + ½ c / ‖ε‖), with ψ = min(1, 16 jump / (max
    * |d| + 1e-3 k c / size))².
    *
-   * @param roughness the zone's {@link rankine.device.RoughnessKernels#ROUGHNESS}
+   * @param roughness the zone's {@link rankine.device.kernel.RoughnessKernels#ROUGHNESS}
    */
   static Expr limited(
       Expr length,

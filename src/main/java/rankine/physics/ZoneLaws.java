@@ -4,10 +4,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import rankine.device.PointField;
-import rankine.device.PointFunctionBuilder;
-import rankine.device.StateFields;
 import rankine.device.expr.Expr;
+import rankine.device.kernel.PointField;
+import rankine.device.kernel.PointFunctionBuilder;
+import rankine.device.kernel.StateFields;
 
 /**
  * The equations of state of one run, and their place among the zone parameters: a law's constants

@@ -22,9 +22,10 @@ import rankine.cli.solve.Progress;
 import rankine.cli.solve.SolveCommand;
 import rankine.hydro.Clock;
 import rankine.hydro.HydroSettings;
-import rankine.support.NativeLibrary;
+import rankine.support.ffi.NativeLibrary;
 
 class CommandLineTest {
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',

@@ -11,6 +11,7 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import rankine.hydro.Solution;
 
 /** Scripts and parsers that were written for Laghos, COSMA and QUDA. */
 class DropInTest {

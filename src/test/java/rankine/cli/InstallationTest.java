@@ -7,10 +7,12 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What a new user meets first: the help, completion, the doctor and an installed copy. */
+@Tag("slow")
 class InstallationTest {
   @Test
   void theHelpListsEveryCommandAndEachHasItsOwn() {

@@ -10,12 +10,16 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import rankine.cli.solve.RecordTest;
 
 /** The launcher and a real mpirun, as a user meets them. */
+@Tag("mpi")
+@Tag("slow")
 class LauncherTest {
   private static final String TINY = "-p 1 -dim 2 -rs 1 -ms 4";
 

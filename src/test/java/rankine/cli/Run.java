@@ -16,12 +16,12 @@ import java.util.regex.Pattern;
 import rankine.cli.print.Console;
 import rankine.comm.Communicator;
 import rankine.comm.SingleProcess;
-import rankine.comm.internal.ThreadWorld;
+import rankine.comm.shared.ThreadWorld;
 
 /** The command line, run inside this JVM. */
-record Run(int status, String out, String err) {
+public record Run(int status, String out, String err) {
   /** Words in single quotes stay together. */
-  static List<String> split(String line) {
+  public static List<String> split(String line) {
     return Pattern.compile("'([^']*)'|\\S+")
         .matcher(line)
         .results()
@@ -29,12 +29,12 @@ record Run(int status, String out, String err) {
         .toList();
   }
 
-  static Run of(String line) {
+  public static Run of(String line) {
     return on(new SingleProcess(), line);
   }
 
   /** What rank 0 of that many ranks, as threads, prints. */
-  static Run onRanks(int ranks, String line) {
+  public static Run onRanks(int ranks, String line) {
     return ThreadWorld.run(ranks, comm -> on(comm, line)).getFirst();
   }
 
@@ -54,7 +54,7 @@ record Run(int status, String out, String err) {
   }
 
   /** A real process, started from the project's root. */
-  static Run process(Map<String, String> environment, List<String> command)
+  public static Run process(Map<String, String> environment, List<String> command)
       throws IOException, InterruptedException {
     Path out = Files.createTempFile("rankine", ".out");
     Path err = Files.createTempFile("rankine", ".err");
@@ -74,20 +74,20 @@ record Run(int status, String out, String err) {
   }
 
   /** The launcher under a real mpirun. */
-  static Run mpirun(int ranks, Map<String, String> environment, String line)
+  public static Run mpirun(int ranks, Map<String, String> environment, String line)
       throws IOException, InterruptedException {
     return process(
         environment,
         split("mpirun --allow-run-as-root --oversubscribe -np " + ranks + " ./rankine " + line));
   }
 
-  Run succeeded() {
+  public Run succeeded() {
     assertEquals(0, status, out + err);
     return this;
   }
 
   /** Asserts one line on standard error, with that status and those words. */
-  void failed(int expectedStatus, String... phrases) {
+  public void failed(int expectedStatus, String... phrases) {
     assertEquals(expectedStatus, status, out + err);
     assertEquals(1, err.lines().count(), err);
     for (String phrase : phrases) {
@@ -96,7 +96,7 @@ record Run(int status, String out, String err) {
   }
 
   /** The last step line. */
-  String lastStep() {
+  public String lastStep() {
     return out.lines().filter(line -> line.startsWith("step ")).toList().getLast();
   }
 }

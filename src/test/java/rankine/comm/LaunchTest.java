@@ -14,6 +14,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import rankine.comm.mpi.MpiLibrary;
+import rankine.comm.mpi.MpiSearch;
 import rankine.support.BadInputException;
 import rankine.support.Text;
 

@@ -12,6 +12,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import rankine.comm.Communicator.Parcel;
 import rankine.comm.Communicator.Reduction;
+import rankine.comm.mpi.SignalGuardTest;
 
 /** A library user's program, for a real launcher: every method of a communicator, checked. */
 public final class MpiExercise {
@@ -19,7 +20,7 @@ public final class MpiExercise {
 
   public static void main(String[] arguments) {
     List<Long> handlers = handlers();
-    Mpi mpi = OpenMpi.join(Launch.detect(System.getenv()).orElseThrow());
+    Mpi mpi = Mpi.join(Launch.detect(System.getenv()).orElseThrow());
     reductions(mpi);
     gathers(mpi);
     messages(mpi);

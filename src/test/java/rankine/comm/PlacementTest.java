@@ -7,9 +7,9 @@ import java.util.Collections;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import rankine.comm.internal.ThreadWorld;
-import rankine.support.Host;
+import rankine.comm.shared.ThreadWorld;
 import rankine.support.Text;
+import rankine.support.host.Host;
 
 class PlacementTest {
   private static Placement placement(String hosts, String masks) {

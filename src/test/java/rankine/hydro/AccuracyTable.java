@@ -9,9 +9,9 @@ import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import rankine.hydro.internal.remap.SingleRemaps;
-import rankine.io.internal.plot.Axis;
-import rankine.io.internal.plot.LinePlot;
+import rankine.hydro.remap.SingleRemaps;
+import rankine.io.plot.Axis;
+import rankine.io.plot.LinePlot;
 
 /** What {@code make accuracy} runs. Its name keeps it out of the suite. */
 class AccuracyTable {

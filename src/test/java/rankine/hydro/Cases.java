@@ -14,11 +14,11 @@ import rankine.io.cases.CaseFile;
 import rankine.linalg.Machines;
 
 /** Small runs through the library, for tests. */
-final class Cases {
+public final class Cases {
   private Cases() {}
 
   /** Writes a case, whose text follows the version, and loads it. */
-  static SimulationBuilder load(Path folder, String text) {
+  public static SimulationBuilder load(Path folder, String text) {
     return loadWhole(folder, "version = 1\n" + text);
   }
 
@@ -41,7 +41,7 @@ final class Cases {
     }
   }
 
-  static <T> T with(SimulationBuilder builder, Function<Simulation, T> body) {
+  public static <T> T with(SimulationBuilder builder, Function<Simulation, T> body) {
     return with("cpu1", new SingleProcess(), builder, body);
   }
 

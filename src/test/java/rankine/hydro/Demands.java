@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import rankine.support.Text;
 
 /** The problems with exact answers that cases must meet, and the rows of their table. */
-final class Demands {
+public final class Demands {
   static final String STANDARD = "[run]\nviscosity = 'standard'";
 
   static final String STIFFENED = "eos = \"stiffened_gas\"";
@@ -47,7 +47,7 @@ final class Demands {
     }
   }
 
-  Demands(Path folder) {
+  public Demands(Path folder) {
     this.folder = folder;
   }
 
@@ -238,7 +238,7 @@ final class Demands {
     under("total energy in all these runs: the worst imbalance", imbalance, 1e-12);
   }
 
-  List<Row> missed() {
+  public List<Row> missed() {
     return rows.stream().filter(row -> !row.isMet()).toList();
   }
 }

@@ -14,6 +14,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.api.io.TempDir;
@@ -21,9 +22,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import rankine.comm.SingleProcess;
-import rankine.comm.internal.ThreadWorld;
+import rankine.comm.shared.ThreadWorld;
 import rankine.device.DoubleArray;
-import rankine.fem.Orders;
 import rankine.linalg.DocExamples;
 import rankine.linalg.Machines;
 import rankine.physics.Problems;
@@ -86,6 +86,7 @@ class LibraryTest {
   }
 
   /** A run that is resumed from the changed state has no stress from before. */
+  @Tag("gpu")
   @ParameterizedTest
   @CsvSource({"cpu1, false", "cpu1, true", "cuda, false"})
   void anObserverMayChangeTheState(String device, boolean full) {
@@ -212,6 +213,7 @@ class LibraryTest {
     return new WeakReference<>(simulation.state().velocity().local().data());
   }
 
+  @Tag("gpu")
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void closingAndRebuildingFreeTheGpu(boolean full) {
@@ -256,25 +258,6 @@ class LibraryTest {
                 .thermoOrder(thermo)
                 .quadratureOrder(quadrature)
                 .build());
-    HydroSettings usual = sedov().settings();
-    HydroSettings settings =
-        new HydroSettings(
-            new Sedov(1),
-            false,
-            0,
-            new Orders(kinematic, thermo, quadrature),
-            usual.scheme(),
-            usual.stepping(),
-            usual.solver(),
-            usual.stop());
-    assertRefused(
-        cause,
-        () ->
-            Machines.on(
-                "cpu1",
-                1,
-                new SingleProcess(),
-                machine -> Simulation.of(machine, sedov().plan(), settings, Machines.SILENT)));
   }
 
   @Test

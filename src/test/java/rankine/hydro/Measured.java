@@ -5,10 +5,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
-import rankine.fem.HostSweep;
-import rankine.fem.Rule;
-import rankine.fem.Spaces;
-import rankine.linalg.Small;
+import rankine.fem.basis.Rule;
+import rankine.fem.evaluate.HostSweep;
+import rankine.fem.space.Spaces;
+import rankine.linalg.SmallMatrices;
 import rankine.physics.Symmetry;
 
 /**
@@ -20,7 +20,7 @@ record Measured(List<Point> points, long attempts, double norm, double imbalance
   /** The density is the point's mass over its volume in the solid; {@code volume} is the plain. */
   record Point(double[] x, double[] v, double volume, double density, double pressure) {
     double radius() {
-      return Small.norm(x);
+      return SmallMatrices.norm(x);
     }
   }
 
@@ -79,7 +79,7 @@ record Measured(List<Point> points, long attempts, double norm, double imbalance
               double[][][] v = block.apply(rule.values(), block.gather(velocity));
               double[][] volumes = block.volumes(rule, nodes);
               double[][] e =
-                  block.apply(rule.localValues(), block.read(energy, spaces.shape().locals()));
+                  block.apply(rule.localValues(), block.read(energy, spaces.shape().l2Dofs()));
               for (int k = 0; k < block.count() * rule.points(); k++) {
                 int z = k / rule.points();
                 int q = k % rule.points();

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -19,9 +20,9 @@ import rankine.physics.EquationOfState;
 import rankine.physics.Material;
 import rankine.physics.Model;
 import rankine.physics.Problem;
-import rankine.physics.StiffenedGas;
 import rankine.physics.TaitLiquid;
 import rankine.physics.ZoneLaws;
+import rankine.physics.eos.StiffenedGas;
 import rankine.support.BadInputException;
 
 /** Problems and equations of state that a user writes. */
@@ -113,6 +114,7 @@ class OwnPhysicsTest {
   }
 
   /** Its speed of sound is √(n b / ρ0) = 2, so in half a unit of time the wave turns over. */
+  @Tag("gpu")
   @ParameterizedTest
   @ValueSource(strings = {"cpu", "cuda"})
   void aLawOnTheClassPathRunsInTheKernels(String device) {

@@ -7,11 +7,12 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.function.Function;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import rankine.comm.internal.ThreadWorld;
+import rankine.comm.shared.ThreadWorld;
 import rankine.linalg.Machines;
 import rankine.support.BadInputException;
 
@@ -60,6 +61,7 @@ class RebuildTest {
     };
   }
 
+  @Tag("gpu")
   @ParameterizedTest(name = "{0}, {1} ranks, full assembly {2}, solver {3}")
   @CsvSource({
     "cpu1, 1, false, DEFAULT",

@@ -10,17 +10,17 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import rankine.hydro.Remapping.Target;
-import rankine.linalg.Small;
+import rankine.linalg.SmallMatrices;
 import rankine.physics.Problem;
 import rankine.physics.Problems;
 import rankine.physics.Sedov;
-import rankine.physics.SedovSolution;
-import rankine.physics.SodSolution;
+import rankine.physics.exact.SedovSolution;
+import rankine.physics.exact.SodSolution;
 import rankine.support.Text;
 
 /** What whole runs with a remap must meet, as rows of the table of {@link Demands}. */
-final class RemapDemands {
-  static final List<Target> TARGETS = List.of(INITIAL, SMOOTH);
+public final class RemapDemands {
+  public static final List<Target> TARGETS = List.of(INITIAL, SMOOTH);
 
   private static final String GASES =
       """
@@ -65,12 +65,12 @@ final class RemapDemands {
   private final Path folder;
   private double drift;
 
-  RemapDemands(Demands table, Path folder) {
+  public RemapDemands(Demands table, Path folder) {
     this.table = table;
     this.folder = folder;
   }
 
-  static SimulationBuilder usual(SimulationBuilder builder, Target target, int degree) {
+  public static SimulationBuilder usual(SimulationBuilder builder, Target target, int degree) {
     return builder
         .refine(0)
         .kinematicOrder(degree)
@@ -101,7 +101,7 @@ final class RemapDemands {
   }
 
   /** A drop of water between two gases, all in uniform motion, through which the mesh is driven. */
-  void drivenMesh(int dimension, int zones, int degree, double finalTime) {
+  public void drivenMesh(int dimension, int zones, int degree, double finalTime) {
     double[] speed = Arrays.copyOf(new double[] {100, 50, 25}, dimension);
     String text =
         DRIFT.formatted(
@@ -124,7 +124,10 @@ final class RemapDemands {
         1e-7);
     table.under(
         "  v off by",
-        drop.greatest(at -> Small.norm(Small.plus(at.v(), -1, speed)) / Small.norm(speed)),
+        drop.greatest(
+            at ->
+                SmallMatrices.norm(SmallMatrices.plus(at.v(), -1, speed))
+                    / SmallMatrices.norm(speed)),
         1e-8);
     table.under(
         "  fractions below 0, or their sum off 1, by",
@@ -162,7 +165,7 @@ final class RemapDemands {
     }
   }
 
-  void sod(Target target) {
+  public void sod(Target target) {
     Problem sod = Problems.numbered(2, 1);
     SodSolution exact = new SodSolution(sod);
     Remapped tube = run(onBox(sod, new long[] {100, 1}, 1, 0.01).finalTime(0.2), target);
@@ -172,14 +175,14 @@ final class RemapDemands {
         0.008);
   }
 
-  void sedov(Target target, double bound, long... zones) {
+  public void sedov(Target target, double bound, long... zones) {
     SedovSolution exact = new SedovSolution(new Sedov(1), zones.length);
     Remapped blast = run(Simulation.builder(new Sedov(1)).box(zones).finalTime(0.8), target);
     table.under(
         Text.format(
             "Sedov, %d^%d zones, %s: L1 error of the density",
             zones[0], zones.length, target.word()),
-        blast.massError(x -> exact.density(Small.norm(x), 0.8)),
+        blast.massError(x -> exact.density(SmallMatrices.norm(x), 0.8)),
         bound);
   }
 
@@ -187,12 +190,12 @@ final class RemapDemands {
     Remapped blast = run(Cases.edited(folder, "meshes/sedov-axisymmetric.toml"), SMOOTH);
     table.near(
         "axisymmetric Sedov, smooth: the radius of the dense shell",
-        blast.mean(at -> at.density() > 3, at -> Small.norm(at.x())),
+        blast.mean(at -> at.density() > 3, at -> SmallMatrices.norm(at.x())),
         0.945,
         0.03);
   }
 
-  void triplePoint(Target target, double finalTime, long steps) {
+  public void triplePoint(Target target, double finalTime, long steps) {
     Remapped flow =
         run(onBox(Problems.numbered(3, 1), new long[] {28, 12}, 7, 3).finalTime(finalTime), target);
     table.under(
@@ -237,7 +240,7 @@ final class RemapDemands {
         8);
   }
 
-  void piston() {
+  public void piston() {
     Remapped tube = Remapped.of(usual(Cases.load(folder, GASES + PISTON), SMOOTH, 2));
     table.under(
         "a piston into cold gas, smooth: L1 error of the density",
@@ -252,7 +255,7 @@ final class RemapDemands {
     table.near("  kinetic energy", flow.kineticEnergy(), 2.9e5, 0.5e5);
   }
 
-  void vortex(Target target, int degree, double bound) {
+  public void vortex(Target target, int degree, double bound) {
     Problem vortex = Problems.numbered(0, 1);
     Remapped flow =
         Remapped.of(usual(Simulation.builder(vortex).box(16, 16).finalTime(0.5), target, degree));
@@ -268,7 +271,7 @@ final class RemapDemands {
   }
 
   /** Of the runs so far, but for the piston's and the vortex's. */
-  void conservation() {
+  public void conservation() {
     table.under("each material's mass and the energy: the worst drift", drift, 1e-10);
   }
 

@@ -6,25 +6,25 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
-import rankine.fem.HostSweep;
-import rankine.fem.Rule;
-import rankine.fem.Spaces;
-import rankine.fem.ZoneBlock;
+import rankine.fem.basis.Rule;
+import rankine.fem.evaluate.HostSweep;
+import rankine.fem.evaluate.ZoneBlock;
+import rankine.fem.space.Spaces;
 import rankine.physics.Material;
-import rankine.physics.internal.MixedGas;
+import rankine.physics.eos.MixedGas;
 
 /**
  * A run with a remap on one rank, at its quadrature points.
  *
  * @param drift the largest relative change of a material's mass, or of the energy less the work
  */
-record Remapped(List<Point> points, long steps, double drift) {
+public record Remapped(List<Point> points, long steps, double drift) {
   /**
    * The volume is that in the solid, under a symmetry.
    *
    * @param masses by material
    */
-  record Point(
+  public record Point(
       int zone,
       double[] x,
       double[] v,
@@ -33,7 +33,7 @@ record Remapped(List<Point> points, long steps, double drift) {
       double[] fractions,
       double energy,
       double pressure) {
-    double mass() {
+    public double mass() {
       return Arrays.stream(masses).sum();
     }
 
@@ -42,7 +42,7 @@ record Remapped(List<Point> points, long steps, double drift) {
     }
   }
 
-  static Remapped of(SimulationBuilder builder) {
+  public static Remapped of(SimulationBuilder builder) {
     return of(builder, Simulation::run);
   }
 
@@ -51,7 +51,7 @@ record Remapped(List<Point> points, long steps, double drift) {
     return Cases.with(builder.cgTolerance(1e-14), simulation -> measure(simulation, run));
   }
 
-  static Remapped measure(Simulation simulation, Consumer<Simulation> run) {
+  public static Remapped measure(Simulation simulation, Consumer<Simulation> run) {
     double[] before = masses(points(simulation));
     double initial = simulation.totalEnergy();
     run.accept(simulation);
@@ -154,11 +154,11 @@ record Remapped(List<Point> points, long steps, double drift) {
         .toArray(double[][][]::new);
   }
 
-  double sum(ToDoubleFunction<Point> quantity) {
+  public double sum(ToDoubleFunction<Point> quantity) {
     return points.stream().mapToDouble(quantity).sum();
   }
 
-  double greatest(ToDoubleFunction<Point> quantity) {
+  public double greatest(ToDoubleFunction<Point> quantity) {
     return points.stream().mapToDouble(quantity).max().orElseThrow();
   }
 

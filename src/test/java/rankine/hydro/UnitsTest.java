@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -155,6 +156,7 @@ class UnitsTest {
         });
   }
 
+  @Tag("gpu")
   @ParameterizedTest(name = "{1} on {0}")
   @CsvSource({
     "cpu1, blast, 2, false",

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import java.util.Arrays;
 import java.util.Random;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -38,6 +39,7 @@ class BatchedGemmTest {
     }
   }
 
+  @Tag("gpu")
   @ParameterizedTest
   @CsvSource({"cpu1, 1", "cpu, 2", "cpu4, 3", "cuda, 1"})
   void everyDeviceGivesTheBitsOfTheDefinition(String device, int threads) {

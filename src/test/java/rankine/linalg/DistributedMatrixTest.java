@@ -10,19 +10,20 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import rankine.comm.Communicator;
 import rankine.comm.SingleProcess;
-import rankine.comm.internal.ThreadWorld;
+import rankine.comm.shared.ThreadWorld;
 import rankine.device.CsrBlock;
 import rankine.device.Device;
 import rankine.device.DoubleArray;
 
-class DistributedMatrixTest {
+public class DistributedMatrixTest {
   /** Scattered entries, a band and a dense block, so that both slices and single rows occur. */
-  static double[][] dense(int rows, int columns) {
+  public static double[][] dense(int rows, int columns) {
     SplittableRandom random = new SplittableRandom(5);
     double[][] matrix = new double[rows][columns];
     for (int i = 0; i < rows; i++) {
@@ -40,7 +41,7 @@ class DistributedMatrixTest {
   }
 
   /** Every rank contributes an equal share of every entry, last column first. */
-  static MatrixRows assemble(Machine machine, double[][] dense) {
+  public static MatrixRows assemble(Machine machine, double[][] dense) {
     Communicator comm = machine.comm();
     MatrixBuilder builder =
         new MatrixBuilder(
@@ -57,13 +58,13 @@ class DistributedMatrixTest {
     return builder.build();
   }
 
-  static double[] wave(long first, int count, int component) {
+  public static double[] wave(long first, int count, int component) {
     return IntStream.range(0, count)
         .mapToDouble(i -> Math.sin((double) (first + i) * (component + 1.5)))
         .toArray();
   }
 
-  static double[] times(double[][] dense, double[] x, RowPartition rows) {
+  public static double[] times(double[][] dense, double[] x, RowPartition rows) {
     return IntStream.range(0, rows.count())
         .mapToDouble(
             i ->
@@ -74,7 +75,7 @@ class DistributedMatrixTest {
   }
 
   /** A symmetric, diagonally dominant matrix. */
-  static double[][] definite(int size) {
+  public static double[][] definite(int size) {
     double[][] any = dense(size, size);
     double[][] matrix = new double[size][size];
     for (int i = 0; i < size; i++) {
@@ -86,6 +87,7 @@ class DistributedMatrixTest {
     return matrix;
   }
 
+  @Tag("gpu")
   @ParameterizedTest
   @CsvSource({
     "cpu, 1, 3, 401, 350",
@@ -129,6 +131,7 @@ class DistributedMatrixTest {
         entries.stream().mapToLong(Long::longValue).sum());
   }
 
+  @Tag("gpu")
   @ParameterizedTest
   @CsvSource({"cpu, 1", "cpu, 3", "cuda, 1"})
   void transposeIsTheAdjointOfRefilledValues(String name, int threads) {
@@ -159,6 +162,7 @@ class DistributedMatrixTest {
     return IntStream.range(0, values.length).mapToDouble(i -> values[i] * other[i]).sum();
   }
 
+  @Tag("gpu")
   @ParameterizedTest
   @CsvSource({"cpu, 1", "cpu, 3", "cuda, 1", "cuda, 2"})
   void conjugateGradientsSolveEachComponent(String device, int ranks) {

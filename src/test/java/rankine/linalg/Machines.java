@@ -5,15 +5,17 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import java.util.List;
 import java.util.function.Function;
 import rankine.comm.Communicator;
-import rankine.comm.internal.ThreadWorld;
+import rankine.comm.shared.ThreadWorld;
 import rankine.device.Device;
 import rankine.device.KernelDump;
 import rankine.device.cpu.CpuDevice;
 import rankine.device.cpu.Simd;
-import rankine.device.cuda.CudaDevice;
+import rankine.device.gpu.CudaDevice;
+import rankine.linalg.exchange.MpiTransport;
+import rankine.linalg.hypre.HypreLibrary;
 import rankine.support.BadInputException;
 import rankine.support.Notices;
-import rankine.support.Team;
+import rankine.support.threads.Team;
 
 /** Machines for tests. */
 public final class Machines {

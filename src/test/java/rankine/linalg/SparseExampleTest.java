@@ -7,7 +7,7 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import rankine.comm.Communicator;
-import rankine.comm.internal.ThreadWorld;
+import rankine.comm.shared.ThreadWorld;
 
 /** The example of docs/sparse.md, as it stands there. */
 class SparseExampleTest {

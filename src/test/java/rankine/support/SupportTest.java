@@ -11,6 +11,9 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import rankine.support.host.ControlGroup;
+import rankine.support.threads.Team;
+import rankine.support.threads.ThreadBarrier;
 
 class SupportTest {
   @Test
@@ -38,17 +41,17 @@ class SupportTest {
   @Test
   void partsThatMeetSeeWhatTheOthersWroteAndGetOneSum() {
     int[] rounds = new int[3];
-    Meetings meetings = new Meetings(rounds.length);
+    ThreadBarrier barrier = new ThreadBarrier(rounds.length);
     try (Team team = new Team(4)) {
-      meetings.hold(
+      barrier.hold(
           team,
           part -> {
             for (int round = 1; round <= 50; round++) {
               rounds[part] = round;
-              meetings.meet(part);
+              barrier.meet(part);
               assertEquals(round, rounds[(part + 1) % rounds.length]);
               double[] values = {round * part, part == 0 ? 1 : 1e-16, 7};
-              meetings.sum(part, values, 2);
+              barrier.sum(part, values, 2);
               assertArrayEquals(new double[] {3 * round, 1, 7}, values);
             }
           });
@@ -57,17 +60,17 @@ class SupportTest {
 
   @Test
   void aPartThatThrowsReleasesThoseThatWaitToMeetIt() {
-    Meetings meetings = new Meetings(3);
+    ThreadBarrier barrier = new ThreadBarrier(3);
     try (Team team = new Team(3)) {
       assertThrows(
           ArithmeticException.class,
-          () -> meetings.hold(team, part -> meetings.meet(part + Math.divideExact(0, part - 2))));
+          () -> barrier.hold(team, part -> barrier.meet(part + Math.divideExact(0, part - 2))));
       AtomicInteger met = new AtomicInteger();
-      meetings.hold(
+      barrier.hold(
           team,
           part -> {
             met.incrementAndGet();
-            meetings.meet(part);
+            barrier.meet(part);
             assertEquals(3, met.get());
           });
     }

@@ -12,7 +12,8 @@ import rankine.support.Text;
  * The batch scripts of a study. Each rank sees all GPUs of its node and takes the one with its
  * local rank: hiding the others would keep NCCL and MPI from copying between them directly.
  *
- * @param account empty for the site's default, as is the queue; both pass {@link JobScript#isPlain}
+ * @param account empty for the site's default, as is the queue; both pass {@link
+ *     ShellWords#isPlain}
  */
 public record BatchJob(
     Scheduler scheduler,
@@ -48,17 +49,17 @@ public record BatchJob(
         .filter(option -> !option.isEmpty())
         .forEach(option -> lines.add(scheduler.directive(option)));
     lines.addAll(
-        List.of("", "cd " + JobScript.quote(directory.toString()) + " || exit", "status=0"));
+        List.of("", "cd " + ShellWords.quote(directory.toString()) + " || exit", "status=0"));
     if (Mpirun.isNamedBy(start)) {
       lines.addAll(Mpirun.forwardingInBash(start.getFirst()));
     } else if (scheduler == Scheduler.SLURM && launcher.isEmpty()) {
       lines.addAll(SRUN_WIRING);
     }
     for (int repeat = 1; repeat <= repeats; repeat++) {
-      lines.add("rm -f " + JobScript.quote(trial.record(folder, repeat).toString()));
+      lines.add("rm -f " + ShellWords.quote(trial.record(folder, repeat).toString()));
       List<String> words =
           trial.line(start, folder, repeat).stream()
-              .map(JobScript::quote)
+              .map(ShellWords::quote)
               .collect(Collectors.toCollection(ArrayList::new));
       if (Mpirun.isNamedBy(start)) {
         words.add(1, "\"${forward[@]}\"");
@@ -66,7 +67,7 @@ public record BatchJob(
       lines.add(
           String.join(" ", words)
               + " >"
-              + JobScript.quote(trial.log(folder, repeat).toString())
+              + ShellWords.quote(trial.log(folder, repeat).toString())
               + " 2>&1 || status=1");
     }
     lines.add("exit $status\n");

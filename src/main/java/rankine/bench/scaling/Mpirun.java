@@ -8,9 +8,9 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.regex.Pattern;
-import rankine.support.Host;
-import rankine.support.Subprocess;
 import rankine.support.Text;
+import rankine.support.host.Host;
+import rankine.support.host.Subprocess;
 
 /**
  * The flags that a study gives mpirun, which depend on whose it is.
@@ -82,7 +82,7 @@ public record Mpirun(String version) {
   static List<String> forwardingInBash(String program) {
     return List.of(
         "forward=()",
-        "if " + JobScript.quote(program) + " --version 2>&1 | grep -qE '" + OPEN_MPI + "'; then",
+        "if " + ShellWords.quote(program) + " --version 2>&1 | grep -qE '" + OPEN_MPI + "'; then",
         "  for name in $(compgen -e " + VARIABLES + "); do forward+=(-x \"$name\"); done",
         "fi");
   }

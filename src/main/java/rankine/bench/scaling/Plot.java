@@ -6,9 +6,9 @@ import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import rankine.io.internal.plot.Axis;
-import rankine.io.internal.plot.LinePlot;
-import rankine.io.internal.plot.StackedBars;
+import rankine.io.plot.Axis;
+import rankine.io.plot.LinePlot;
+import rankine.io.plot.StackedBars;
 import rankine.support.Text;
 
 /** The plots of a study, in SVG. */

@@ -27,6 +27,6 @@ public enum Scheduler {
 
   /** The shell's command that submits a script. */
   public String submission(String script) {
-    return command + JobScript.quote(script);
+    return command + ShellWords.quote(script);
   }
 }

@@ -8,9 +8,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
 import rankine.support.BadInputException;
-import rankine.support.Host;
 import rankine.support.RunFailedException;
-import rankine.support.Subprocess;
+import rankine.support.host.Host;
+import rankine.support.host.Subprocess;
 
 /**
  * One case of a study.

@@ -3,57 +3,56 @@ package rankine.cli.files;
 import java.util.stream.Stream;
 import rankine.cli.flags.Flags;
 import rankine.cli.flags.Options;
-import rankine.cli.solve.Job;
-import rankine.device.ZoneShape;
+import rankine.device.kernel.ZoneShape;
+import rankine.fem.basis.Orders;
 import rankine.hydro.Sizes;
-import rankine.io.cell.CellShape;
-import rankine.io.internal.probe.Probes;
+import rankine.io.cases.CaseOutput;
+import rankine.io.format.CellShape;
+import rankine.io.probe.Probes;
+import rankine.mesh.MeshPlan;
 
 /** What the output of a run adds to the memory of its busiest rank, in bytes. */
-public final class OutputMemory {
-  private OutputMemory() {}
+public record OutputMemory(Options options, MeshPlan mesh, Orders orders, CaseOutput output) {
 
-  public static boolean writesFields(Options options) {
+  public boolean writesFields() {
     return Stream.of(Flags.PARAVIEW, Flags.PRINT, Flags.VISIT, Flags.GLVIS, Flags.PNG)
         .anyMatch(options::get);
   }
 
   /** On a GPU, the probes' search has its own list of the zones' nodes. */
-  public static double device(Job job, int ranks) {
-    return job.options().usesGpu() && !job.output().names().isEmpty()
-        ? job.mesh().zonesPerRank(ranks).doubleValue() * shape(job).nodes() * Integer.BYTES
+  public double device(int ranks) {
+    return options.usesGpu() && !output.names().isEmpty()
+        ? mesh.zonesPerRank(ranks).doubleValue() * shape().nodes() * Integer.BYTES
         : 0;
   }
 
-  private static ZoneShape shape(Job job) {
-    return job.settings().orders().shape(job.mesh().base());
+  private ZoneShape shape() {
+    return orders.shape(mesh.base());
   }
 
-  public static double heap(Job job, int ranks) {
-    return fields(job, ranks) + (job.output().names().isEmpty() ? 0 : probes(job, ranks));
+  public double heap(int ranks) {
+    return fields(ranks) + (output.names().isEmpty() ? 0 : probes(ranks));
   }
 
   /** On a CPU, their search lists the zones at each corner, with a head for every row. */
-  private static double probes(Job job, int ranks) {
-    boolean gpu = job.options().usesGpu();
-    ZoneShape shape = shape(job);
+  private double probes(int ranks) {
+    boolean gpu = options.usesGpu();
+    ZoneShape shape = shape();
     double ints = gpu ? 0 : shape.nodes() + (1 << shape.dimension());
-    return Probes.heap(job.output(), shape, job.options().get(Flags.PNG), gpu)
-        + job.mesh().zonesPerRank(ranks).doubleValue() * ints * Integer.BYTES;
+    return Probes.heap(output, shape, options.get(Flags.PNG), gpu)
+        + mesh.zonesPerRank(ranks).doubleValue() * ints * Integer.BYTES;
   }
 
-  private static double fields(Job job, int ranks) {
-    Options options = job.options();
-    if (!writesFields(options) && options.path(Flags.CHECKPOINT).isEmpty()) {
+  private double fields(int ranks) {
+    if (!writesFields() && options.path(Flags.CHECKPOINT).isEmpty()) {
       return 0;
     }
-    Sizes sizes = job.sizes();
-    double share = job.mesh().zonesPerRank(ranks).doubleValue() / sizes.zones().doubleValue();
-    int dimension = job.mesh().dimension();
+    Sizes sizes = Sizes.of(mesh, orders);
+    double share = mesh.zonesPerRank(ranks).doubleValue() / sizes.zones().doubleValue();
+    int dimension = mesh.dimension();
     double nodes =
         sizes.zones().doubleValue()
-            * CellShape.of(dimension, job.mesh().base().isSimplicial())
-                .nodeCount(job.settings().orders().kinematic());
+            * CellShape.of(dimension, mesh.base().isSimplicial()).nodeCount(orders.kinematic());
     double energies = sizes.energyDofs().doubleValue();
     // In doubles over the whole mesh: position, velocity, energy and density by dof; by zone, the
     // pressure and the material too.

@@ -2,7 +2,7 @@ package rankine.cli.flags;
 
 import java.nio.file.Path;
 import java.util.Objects;
-import rankine.support.Host;
+import rankine.support.host.Host;
 
 /** Where this copy of Rankine lives. */
 public final class Installation {

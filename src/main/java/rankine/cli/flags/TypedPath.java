@@ -8,7 +8,7 @@ import rankine.support.BadInputException;
 
 /**
  * Paths from the command line. Java replaces the bytes that the locale cannot decode, and would
- * then use another file than the one meant. The launcher avoids that where it can; the rest is
+ * then use another file than the one meant. The launcher reads paths as UTF-8, and any other is
  * refused.
  */
 public final class TypedPath {
@@ -56,6 +56,6 @@ public final class TypedPath {
         what
             + " has a name that is not valid "
             + System.getProperty("sun.jnu.encoding")
-            + ". Rename it, or set LC_ALL to an installed locale with its character set.");
+            + ". Rename it.");
   }
 }

@@ -10,17 +10,17 @@ import java.util.function.Supplier;
 import rankine.cli.flags.Installation;
 import rankine.cli.flags.Parser;
 import rankine.cli.print.Console;
-import rankine.comm.MpiProbe;
+import rankine.comm.mpi.MpiProbe;
 import rankine.device.cpu.OpenBlas;
 import rankine.device.cpu.Simd;
-import rankine.device.cuda.CudaProbe;
-import rankine.linalg.HypreLibrary;
-import rankine.mesh.Metis;
+import rankine.device.gpu.cuda.CudaProbe;
+import rankine.linalg.hypre.HypreLibrary;
+import rankine.mesh.partition.Metis;
 import rankine.support.BadInputException;
-import rankine.support.Host;
 import rankine.support.RunFailedException;
-import rankine.support.Subprocess;
 import rankine.support.Text;
+import rankine.support.host.Host;
+import rankine.support.host.Subprocess;
 
 /** {@code rankine doctor}: looks for each dependency in the way that a run does. */
 public final class DoctorCommand {

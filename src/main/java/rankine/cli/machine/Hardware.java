@@ -7,21 +7,21 @@ import rankine.cli.flags.Options;
 import rankine.cli.print.JsonRecord;
 import rankine.comm.CommunicationClock;
 import rankine.comm.Communicator;
-import rankine.comm.NodeCommunicator;
 import rankine.comm.Placement;
 import rankine.comm.TimedCommunicator;
+import rankine.comm.shared.NodeCommunicator;
 import rankine.device.Device;
 import rankine.device.KernelDump;
 import rankine.device.cpu.CpuDevice;
 import rankine.device.cpu.Simd;
-import rankine.device.cuda.CudaDevice;
+import rankine.device.gpu.CudaDevice;
 import rankine.linalg.Machine;
-import rankine.linalg.Transports;
+import rankine.linalg.exchange.Transports;
 import rankine.support.BadInputException;
-import rankine.support.Host;
 import rankine.support.Notices;
-import rankine.support.Team;
 import rankine.support.Text;
+import rankine.support.host.Host;
+import rankine.support.threads.Team;
 
 /** Chooses this rank's threads, device and transport, and says what was chosen. */
 public final class Hardware implements AutoCloseable {

@@ -12,14 +12,14 @@ import rankine.cli.flags.Parser;
 import rankine.cli.print.Console;
 import rankine.comm.Communicator;
 import rankine.io.OutputFiles;
-import rankine.io.export.MeshExport;
 import rankine.io.mesh.MeshFile;
 import rankine.io.mesh.MeshReader;
+import rankine.io.mesh.export.MeshExport;
 import rankine.mesh.MeshPlan;
-import rankine.mesh.Metis;
 import rankine.mesh.Partitioning;
-import rankine.mesh.RefinedMesh;
-import rankine.mesh.WholePartition;
+import rankine.mesh.partition.Metis;
+import rankine.mesh.partition.WholePartition;
+import rankine.mesh.topology.RefinedMesh;
 import rankine.support.BadInputException;
 import rankine.support.Text;
 

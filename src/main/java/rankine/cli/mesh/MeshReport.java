@@ -10,7 +10,7 @@ import rankine.io.mesh.MeshFile;
 import rankine.io.mesh.MeshQuality;
 import rankine.mesh.BaseMesh;
 import rankine.mesh.Bounds;
-import rankine.mesh.RefinedMesh;
+import rankine.mesh.topology.RefinedMesh;
 import rankine.support.Text;
 
 /** The lines of {@code rankine mesh} that describe a file as it was given. */

@@ -9,16 +9,16 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rankine.bench.scaling.BatchJob;
-import rankine.bench.scaling.JobScript;
 import rankine.bench.scaling.Measurement;
 import rankine.bench.scaling.Mpirun;
 import rankine.bench.scaling.Scaling;
+import rankine.bench.scaling.ShellWords;
 import rankine.bench.scaling.Summary;
 import rankine.bench.scaling.Trial;
-import rankine.cli.Subcommand;
 import rankine.cli.files.FileUses;
 import rankine.cli.flags.Flags;
 import rankine.cli.flags.Installation;
@@ -28,9 +28,9 @@ import rankine.cli.flags.TypedPath;
 import rankine.cli.print.Console;
 import rankine.comm.Communicator;
 import rankine.support.BadInputException;
-import rankine.support.Host;
 import rankine.support.RunFailedException;
 import rankine.support.Text;
+import rankine.support.host.Host;
 
 /** {@code rankine scale WORKLOAD}: launches the runs of a scaling study, or writes their jobs. */
 public final class ScaleCommand {
@@ -55,7 +55,9 @@ public final class ScaleCommand {
             .orElse(Path.of("results", workload.word() + "-" + scaling.word()));
   }
 
-  public static void run(List<String> arguments, Communicator comm, Console console) {
+  /** Runs the study. {@code tools} runs a command line of any tool, with its output muted. */
+  public static void run(
+      List<String> arguments, Communicator comm, Console console, Consumer<List<String>> tools) {
     Parser parser =
         new Parser(
                 "rankine scale solver|spmv|dslash|gemm [flags] [-- flags of each run]",
@@ -66,11 +68,16 @@ public final class ScaleCommand {
     List<String> given = arguments.subList(Math.min(end + 1, arguments.size()), arguments.size());
     parser
         .parseOrHelp(arguments.subList(0, end), console)
-        .ifPresent(options -> study(parser.operand(), options, given, comm, console));
+        .ifPresent(options -> study(parser.operand(), options, given, comm, console, tools));
   }
 
   private static void study(
-      String name, Options options, List<String> given, Communicator comm, Console console) {
+      String name,
+      Options options,
+      List<String> given,
+      Communicator comm,
+      Console console,
+      Consumer<List<String>> tools) {
     Workload workload =
         Arrays.stream(Workload.values())
             .filter(one -> one.word().equals(name))
@@ -84,13 +91,13 @@ public final class ScaleCommand {
           "scale starts the ranks itself. Run it without mpirun, and give --ranks.");
     }
     ScaleCommand command = new ScaleCommand(workload, options, console);
-    List<Trial> trials = command.trials(given, comm);
+    List<Trial> trials = command.trials(given, tools);
     command.uses(trials, given).refuseClashes(comm);
     ScaleFlags.jobs(options)
         .ifPresentOrElse(jobs -> command.write(jobs, trials), () -> command.launch(trials));
   }
 
-  private List<Trial> trials(List<String> given, Communicator comm) {
+  private List<Trial> trials(List<String> given, Consumer<List<String>> parser) {
     Workload.among(given, RESERVED)
         .ifPresent(
             flag -> {
@@ -118,11 +125,7 @@ public final class ScaleCommand {
               List.of(
                   "-d", options.get(Flags.DEVICE), "--threads", options.text(ScaleFlags.THREADS)));
           // --help parses the flags and runs nothing, so a mistake shows before any job starts.
-          Subcommand.dispatch(
-              Stream.concat(arguments.stream(), Stream.of("--help")).toList(),
-              comm,
-              console.muted(),
-              0);
+          parser.accept(Stream.concat(arguments.stream(), Stream.of("--help")).toList());
           arguments.addFirst(Installation.launcher().toString());
           trials.add(
               new Trial(
@@ -242,7 +245,7 @@ public final class ScaleCommand {
         Text.format(
             "Then:%n  rankine report --%s --out %s %s/*.json",
             scaling.word(),
-            JobScript.quote(folder.toString()),
-            JobScript.quote(runFolder.toString())));
+            ShellWords.quote(folder.toString()),
+            ShellWords.quote(runFolder.toString())));
   }
 }

@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import rankine.bench.scaling.BatchJob;
-import rankine.bench.scaling.JobScript;
 import rankine.bench.scaling.Scheduler;
+import rankine.bench.scaling.ShellWords;
 import rankine.cli.flags.Flag;
 import rankine.cli.flags.Flags;
 import rankine.cli.flags.Options;
@@ -105,7 +105,7 @@ final class ScaleFlags {
         "NAME",
         "",
         text -> {
-          if (!text.isEmpty() && !JobScript.isPlain(text)) {
+          if (!text.isEmpty() && !ShellWords.isPlain(text)) {
             throw new IllegalArgumentException("letters, digits and _.,:=@/+- only");
           }
           return text;

@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
-import rankine.bench.PeriodicLattice;
+import rankine.bench.dslash.PeriodicLattice;
 import rankine.bench.scaling.Scaling;
 import rankine.cli.flags.CaseOptions;
 import rankine.cli.flags.Flags;

@@ -23,7 +23,7 @@ import rankine.physics.Model;
 import rankine.physics.Problem;
 import rankine.physics.Problems;
 import rankine.physics.Sedov;
-import rankine.physics.SedovSolution;
+import rankine.physics.exact.SedovSolution;
 import rankine.support.BadInputException;
 import rankine.support.Notices;
 import rankine.support.Text;
@@ -129,6 +129,7 @@ public record Job(
   }
 
   public MemoryEstimate memory(int rankCount) {
+    OutputMemory written = new OutputMemory(options, mesh, settings.orders(), output);
     MemoryEstimate solver =
         MemoryEstimate.of(
             mesh,
@@ -136,11 +137,11 @@ public record Job(
             options.remapping(),
             rankCount,
             options.usesGpu(),
-            options.get(Flags.EXACT_ERROR) || OutputMemory.writesFields(options));
+            options.get(Flags.EXACT_ERROR) || written.writesFields());
     return new MemoryEstimate(
-        solver.heap() + OutputMemory.heap(this, rankCount),
+        solver.heap() + written.heap(rankCount),
         solver.runtime(),
-        solver.device() + OutputMemory.device(this, rankCount),
+        solver.device() + written.device(rankCount),
         solver.indexShare());
   }
 

@@ -11,9 +11,9 @@ import rankine.linalg.MemoryPool;
 import rankine.mesh.MeshPlan;
 import rankine.mesh.Partitioning;
 import rankine.support.AllocationException;
-import rankine.support.Host;
 import rankine.support.RunFailedException;
 import rankine.support.Text;
+import rankine.support.host.Host;
 
 /** Compares a job's estimate with the memory that is there, before anything large is allocated. */
 public final class MemoryCheck {

@@ -15,7 +15,7 @@ import rankine.cli.print.Console;
 import rankine.cli.print.RunRecord;
 import rankine.cli.verify.BuiltInCheck;
 import rankine.comm.Communicator;
-import rankine.device.cuda.CudaDevice;
+import rankine.device.gpu.CudaDevice;
 import rankine.hydro.Observer;
 import rankine.hydro.Sizes;
 import rankine.support.BadInputException;

@@ -19,8 +19,8 @@ import rankine.linalg.Machine;
 import rankine.physics.Model;
 import rankine.physics.Problem;
 import rankine.support.AllocationException;
-import rankine.support.Host;
 import rankine.support.Text;
+import rankine.support.host.Host;
 
 /** One run of the solver, from the header to the last line. */
 public final class SolverRun {

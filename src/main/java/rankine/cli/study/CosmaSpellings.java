@@ -6,7 +6,7 @@ import rankine.cli.flags.Flag;
 import rankine.cli.flags.Options;
 import rankine.comm.Communicator;
 import rankine.support.BadInputException;
-import rankine.support.Host;
+import rankine.support.host.Host;
 
 /** What COSMA's miniapps take, and {@code rankine gemm} spells in another way. */
 final class CosmaSpellings {

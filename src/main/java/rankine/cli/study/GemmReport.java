@@ -2,8 +2,8 @@ package rankine.cli.study;
 
 import java.util.Arrays;
 import java.util.Locale;
-import rankine.bench.GemmCheck;
 import rankine.bench.Repetitions;
+import rankine.bench.gemm.GemmCheck;
 import rankine.linalg.Machine;
 import rankine.linalg.dense.BlockCyclic;
 import rankine.linalg.dense.ByteCounts;
@@ -14,8 +14,8 @@ import rankine.linalg.dense.Resources;
 import rankine.linalg.dense.Split;
 import rankine.linalg.dense.Traffic;
 import rankine.linalg.dense.Triple;
-import rankine.support.Host;
 import rankine.support.Text;
+import rankine.support.host.Host;
 
 /** What {@code rankine gemm} prints and records. Calls that measure are collective. */
 final class GemmReport {

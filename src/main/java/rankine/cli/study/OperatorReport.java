@@ -8,8 +8,8 @@ import rankine.cli.machine.MemoryUse;
 import rankine.cli.print.JsonRecord;
 import rankine.comm.Communicator;
 import rankine.linalg.Machine;
-import rankine.support.Host;
 import rankine.support.Text;
+import rankine.support.host.Host;
 
 /** The figures that spmv and dslash have in common. Calls are collective. */
 final class OperatorReport {

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import rankine.bench.RankNeeds;
 import rankine.cli.solve.MemoryCheck;
-import rankine.device.cpu.CpuDevice;
+import rankine.device.cpu.loop.CpuArray;
 import rankine.linalg.Machine;
 import rankine.linalg.MemoryPool;
 
@@ -34,7 +34,7 @@ final class StudyMemory {
         return Optional.of(pool.compare(each));
       }
     }
-    double indexShare = needs.longestArray() / CpuDevice.MAX_ARRAY_LENGTH;
+    double indexShare = needs.longestArray() / CpuArray.MAX_LENGTH;
     return indexShare > 1 ? Optional.of(MemoryCheck.tooLong(indexShare)) : Optional.empty();
   }
 }

@@ -7,7 +7,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import rankine.device.Precision;
-import rankine.device.cpu.internal.dense.PackedProduct;
+import rankine.device.cpu.kernels.dense.PackedProduct;
 import rankine.device.dense.Allocation;
 import rankine.device.dense.Block;
 import rankine.device.dense.DenseKernels;
@@ -15,8 +15,8 @@ import rankine.device.dense.HostBlocks;
 import rankine.device.dense.HostMemory;
 import rankine.device.dense.MemoryLedger;
 import rankine.device.dense.Product;
-import rankine.support.Background;
-import rankine.support.Team;
+import rankine.support.threads.Background;
+import rankine.support.threads.Team;
 
 /** Large products on the host, by OpenBLAS or by the generated SIMD kernel. */
 public final class CpuDenseKernels implements DenseKernels {

@@ -2,74 +2,70 @@ package rankine.device.cpu;
 
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import rankine.device.AssemblyKernels;
-import rankine.device.BatchKernels;
 import rankine.device.Batching;
-import rankine.device.CgKernels;
-import rankine.device.CgWorkspace;
 import rankine.device.Device;
 import rankine.device.DoubleArray;
-import rankine.device.DslashKernels;
-import rankine.device.FastKernels;
-import rankine.device.FieldProgram;
-import rankine.device.HaloKernels;
-import rankine.device.HaloPlan;
 import rankine.device.KernelDump;
-import rankine.device.LatticeShape;
 import rankine.device.Mailbox;
-import rankine.device.PassKernels;
-import rankine.device.PointProgram;
-import rankine.device.ProbeKernels;
-import rankine.device.Restriction;
-import rankine.device.RoughnessKernels;
-import rankine.device.SparseKernels;
-import rankine.device.VectorKernels;
-import rankine.device.WallKernels;
-import rankine.device.ZoneCompiler;
-import rankine.device.ZoneKernels;
-import rankine.device.ZoneProgram;
-import rankine.device.cpu.internal.codegen.CpuArray;
-import rankine.device.cpu.internal.codegen.Dialect;
-import rankine.device.cpu.internal.codegen.Loop;
-import rankine.device.cpu.internal.codegen.LoopPrinter;
-import rankine.device.cpu.internal.codegen.Plan;
-import rankine.device.cpu.internal.codegen.ScalarDialect;
-import rankine.device.cpu.internal.codegen.SimdDialect;
-import rankine.device.cpu.internal.codegen.Stage;
-import rankine.device.cpu.internal.codegen.VectorApi;
-import rankine.device.cpu.internal.codegen.Warmup;
-import rankine.device.cpu.internal.dense.CpuBatchKernels;
-import rankine.device.cpu.internal.fast.CpuFastKernels;
-import rankine.device.cpu.internal.sparse.CpuAssemblyKernels;
-import rankine.device.cpu.internal.sparse.CpuDslashKernels;
-import rankine.device.cpu.internal.sparse.CpuSparseKernels;
-import rankine.device.cpu.internal.sparse.PointPlan;
-import rankine.device.cpu.internal.vector.CpuCgKernels;
-import rankine.device.cpu.internal.vector.CpuHaloKernels;
-import rankine.device.cpu.internal.vector.CpuMailbox;
-import rankine.device.cpu.internal.vector.CpuProbeKernels;
-import rankine.device.cpu.internal.vector.CpuVectorKernels;
-import rankine.device.cpu.internal.vector.CpuWallKernels;
-import rankine.device.cpu.internal.vector.VectorPlans;
-import rankine.device.cpu.internal.x86.LoopEmitter;
-import rankine.device.cpu.internal.x86.Processor;
-import rankine.device.cpu.internal.zone.CpuPassKernels;
-import rankine.device.cpu.internal.zone.CpuRoughness;
-import rankine.device.cpu.internal.zone.CpuZoneKernels;
-import rankine.device.cpu.internal.zone.ZonePlans;
-import rankine.support.Background;
-import rankine.support.Host;
+import rankine.device.cpu.bytecode.Dialect;
+import rankine.device.cpu.bytecode.LoopPrinter;
+import rankine.device.cpu.bytecode.ScalarDialect;
+import rankine.device.cpu.bytecode.SimdDialect;
+import rankine.device.cpu.bytecode.VectorApi;
+import rankine.device.cpu.bytecode.Warmup;
+import rankine.device.cpu.kernels.dense.CpuBatchKernels;
+import rankine.device.cpu.kernels.fast.CpuFastKernels;
+import rankine.device.cpu.kernels.sparse.CpuAssemblyKernels;
+import rankine.device.cpu.kernels.sparse.CpuDslashKernels;
+import rankine.device.cpu.kernels.sparse.CpuSparseKernels;
+import rankine.device.cpu.kernels.sparse.PointPlan;
+import rankine.device.cpu.kernels.vector.CpuCgKernels;
+import rankine.device.cpu.kernels.vector.CpuHaloKernels;
+import rankine.device.cpu.kernels.vector.CpuMailbox;
+import rankine.device.cpu.kernels.vector.CpuProbeKernels;
+import rankine.device.cpu.kernels.vector.CpuVectorKernels;
+import rankine.device.cpu.kernels.vector.CpuWallKernels;
+import rankine.device.cpu.kernels.vector.VectorPlans;
+import rankine.device.cpu.kernels.zone.CpuPassKernels;
+import rankine.device.cpu.kernels.zone.CpuRoughness;
+import rankine.device.cpu.kernels.zone.CpuZoneKernels;
+import rankine.device.cpu.kernels.zone.ZonePlans;
+import rankine.device.cpu.loop.CompiledLoop;
+import rankine.device.cpu.loop.CpuArray;
+import rankine.device.cpu.loop.Loop;
+import rankine.device.cpu.loop.Plan;
+import rankine.device.cpu.x86.LoopEmitter;
+import rankine.device.cpu.x86.Processor;
+import rankine.device.kernel.AssemblyKernels;
+import rankine.device.kernel.BatchKernels;
+import rankine.device.kernel.CgKernels;
+import rankine.device.kernel.CgWorkspace;
+import rankine.device.kernel.DslashKernels;
+import rankine.device.kernel.FastKernels;
+import rankine.device.kernel.FieldProgram;
+import rankine.device.kernel.HaloKernels;
+import rankine.device.kernel.HaloPlan;
+import rankine.device.kernel.LatticeShape;
+import rankine.device.kernel.PassKernels;
+import rankine.device.kernel.PointProgram;
+import rankine.device.kernel.ProbeKernels;
+import rankine.device.kernel.Restriction;
+import rankine.device.kernel.RoughnessKernels;
+import rankine.device.kernel.SparseKernels;
+import rankine.device.kernel.VectorKernels;
+import rankine.device.kernel.WallKernels;
+import rankine.device.kernel.ZoneCompiler;
+import rankine.device.kernel.ZoneKernels;
 import rankine.support.Notices;
-import rankine.support.Team;
+import rankine.support.host.Host;
+import rankine.support.threads.Background;
+import rankine.support.threads.Team;
 
 /** The processor's cores and the Java heap. Results depend on threads and lanes, not on timing. */
 public final class CpuDevice implements Device {
-  /** The longest array: Java indexes arrays with 32 bits. */
-  public static final long MAX_ARRAY_LENGTH = CpuArray.MAX_INDEX - CpuArray.ORIGIN;
 
   private final Team team;
   private final Simd simd;
@@ -77,7 +73,7 @@ public final class CpuDevice implements Device {
   private final Notices notices;
   private final CpuVectorKernels vectorKernels;
   private final Warmup warmup;
-  private final Set<Stage> dumped = new HashSet<>();
+  private final Set<CompiledLoop> dumped = new HashSet<>();
   private @Nullable VectorPlans vectorPlans;
   private @Nullable Simd matrixSimd;
 
@@ -130,8 +126,8 @@ public final class CpuDevice implements Device {
   }
 
   @Override
-  public Optional<FastKernels> fastKernels() {
-    return Optional.of(new CpuFastKernels(team, simd.lanes()));
+  public FastKernels fastKernels() {
+    return new CpuFastKernels(team, simd.lanes());
   }
 
   @Override
@@ -161,27 +157,22 @@ public final class CpuDevice implements Device {
 
   @Override
   public SparseKernels sparseKernels() {
-    return new CpuSparseKernels(this);
+    return new CpuSparseKernels(team, matrixSimd().lanes());
   }
 
   @Override
   public BatchKernels batchKernels() {
-    return new CpuBatchKernels(this);
+    return new CpuBatchKernels(team, matrixSimd().lanes());
   }
 
   @Override
   public DslashKernels dslashKernels(LatticeShape shape, int[] border) {
-    return new CpuDslashKernels(this, shape, border);
+    return new CpuDslashKernels(team, shape, border);
   }
 
   @Override
   public Mailbox mailbox(int length, boolean inDeviceMemory) {
     return new CpuMailbox(length);
-  }
-
-  @Override
-  public ZoneCompiler compile(ZoneProgram program, long zones) {
-    return compile(program.named(), zones);
   }
 
   @Override
@@ -229,7 +220,7 @@ public final class CpuDevice implements Device {
     if (dump == KernelDump.NOWHERE) {
       return;
     }
-    for (Stage stage : Plan.stages(plans.get())) {
+    for (CompiledLoop stage : Plan.stages(plans.get())) {
       Loop loop = stage.loop();
       if (dumped.add(stage)) {
         String name = "loop-" + (dumped.size() - 1);

@@ -10,11 +10,11 @@ import java.util.List;
 import java.util.Optional;
 import rankine.device.Precision;
 import rankine.device.dense.Product;
-import rankine.support.Background;
 import rankine.support.BadInputException;
-import rankine.support.Host;
-import rankine.support.NativeLibrary;
 import rankine.support.Text;
+import rankine.support.ffi.NativeLibrary;
+import rankine.support.host.Host;
+import rankine.support.threads.Background;
 
 /** OpenBLAS's dgemm and sgemm, with 32-bit or 64-bit indices. */
 public final class OpenBlas {

@@ -1,7 +1,7 @@
 package rankine.device.cpu;
 
-import rankine.device.cpu.internal.codegen.VectorApi;
-import rankine.device.cpu.internal.x86.Processor;
+import rankine.device.cpu.bytecode.VectorApi;
+import rankine.device.cpu.x86.Processor;
 import rankine.support.BadInputException;
 import rankine.support.Text;
 

@@ -2,7 +2,7 @@ package rankine.device.dense;
 
 import java.lang.foreign.MemorySegment;
 import rankine.device.Precision;
-import rankine.support.Team;
+import rankine.support.threads.Team;
 
 /** Sums and copies of blocks in the host's memory. */
 public final class HostBlocks {

@@ -5,7 +5,7 @@ import java.lang.foreign.Linker;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
 import rankine.support.AllocationException;
-import rankine.support.NativeLibrary;
+import rankine.support.ffi.NativeLibrary;
 
 /** Zeroed pages straight from the kernel: malloc might keep them after they are freed. */
 @SuppressWarnings("restricted")

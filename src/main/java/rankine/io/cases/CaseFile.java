@@ -21,7 +21,7 @@ import rankine.hydro.Remapping;
 import rankine.hydro.Scenario;
 import rankine.hydro.SimulationBuilder;
 import rankine.io.OutputFiles;
-import rankine.io.internal.input.Unpacked;
+import rankine.io.format.Unpacked;
 import rankine.io.mesh.MeshFile;
 import rankine.mesh.BaseMesh;
 import rankine.mesh.Bounds;

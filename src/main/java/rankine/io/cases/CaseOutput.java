@@ -7,8 +7,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import rankine.hydro.OutputTimes;
-import rankine.io.picture.Slice;
-import rankine.linalg.Small;
+import rankine.io.output.picture.Slice;
+import rankine.linalg.SmallMatrices;
 import rankine.support.Text;
 
 /** What a case asks to have written; docs/probes.md gives the keys. */
@@ -31,7 +31,9 @@ public record CaseOutput(
     /** A coordinate that both ends share is kept exactly, and so is each end. */
     public double[] point(int number) {
       double share = (double) number / (points - 1);
-      return share < 1 ? Small.plus(from, share, Small.plus(to, -1, from)) : to.clone();
+      return share < 1
+          ? SmallMatrices.plus(from, share, SmallMatrices.plus(to, -1, from))
+          : to.clone();
     }
   }
 
@@ -90,7 +92,7 @@ public record CaseOutput(
     String name = name(table.allowing(CaseKeys.LINEOUT), taken);
     double[] from = table.get("from").vector(dimension);
     double[] to = table.get("to").vector(dimension);
-    double length = Small.norm(Small.plus(to, -1, from));
+    double length = SmallMatrices.norm(SmallMatrices.plus(to, -1, from));
     if (length == 0 || !Double.isFinite(length)) {
       throw table
           .get("to")

@@ -12,13 +12,13 @@ import java.util.stream.Stream;
 import org.tomlj.TomlTable;
 import rankine.device.expr.Expr;
 import rankine.hydro.Scenario;
-import rankine.linalg.Small;
+import rankine.linalg.SmallMatrices;
 import rankine.mesh.BaseMesh;
 import rankine.mesh.Bounds;
 import rankine.physics.EquationOfState;
-import rankine.physics.FormulaLaw;
 import rankine.physics.Material;
-import rankine.physics.PressureFloor;
+import rankine.physics.eos.FormulaLaw;
+import rankine.physics.eos.PressureFloor;
 
 /** Reads a case's materials and regions. */
 record CaseRegions(CaseValue root, CaseTags tags, BaseMesh mesh) {
@@ -127,7 +127,9 @@ record CaseRegions(CaseValue root, CaseTags tags, BaseMesh mesh) {
               double[] centre = key.allowing("center radius").get("center").vector(dimension());
               double radius = key.get("radius").above(0, false);
               tests.add(
-                  (_, x) -> Small.norm(Small.plus(x, -1, centre)) <= radius + sum(this::slack));
+                  (_, x) ->
+                      SmallMatrices.norm(SmallMatrices.plus(x, -1, centre))
+                          <= radius + sum(this::slack));
             });
     table
         .find("half_space")

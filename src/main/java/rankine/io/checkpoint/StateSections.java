@@ -12,10 +12,10 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import rankine.comm.Communicator;
-import rankine.fem.Spaces;
+import rankine.fem.space.Spaces;
 import rankine.hydro.Composition;
 import rankine.hydro.State;
-import rankine.io.field.ZoneField;
+import rankine.io.output.ZoneField;
 import rankine.linalg.Vector;
 import rankine.mesh.Bounds;
 

@@ -9,9 +9,9 @@ import java.nio.file.Path;
 import java.util.List;
 import org.apache.commons.io.IOUtils;
 import rankine.io.OutputFiles;
-import rankine.io.internal.input.Blanks;
-import rankine.io.internal.input.Decimals;
-import rankine.io.internal.input.Unpacked;
+import rankine.io.format.Blanks;
+import rankine.io.format.Decimals;
+import rankine.io.format.Unpacked;
 import rankine.support.BadInputException;
 import rankine.support.Text;
 

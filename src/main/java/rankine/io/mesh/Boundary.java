@@ -4,7 +4,7 @@ import com.carrotsearch.hppc.LongArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.stream.IntStream;
-import rankine.mesh.StoredMesh;
+import rankine.mesh.topology.StoredMesh;
 import rankine.support.BadInputException;
 import rankine.support.Text;
 

@@ -2,7 +2,7 @@ package rankine.io.mesh;
 
 import com.carrotsearch.hppc.IntArrayList;
 import java.util.Arrays;
-import rankine.io.cell.CellShape;
+import rankine.io.format.CellShape;
 
 /** The cells of one shape and order in a file, with their nodes in {@link CellShape}'s order. */
 final class Cells {

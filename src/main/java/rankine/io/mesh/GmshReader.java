@@ -5,8 +5,8 @@ import com.carrotsearch.hppc.LongIntHashMap;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
-import rankine.io.cell.CellKind;
-import rankine.io.cell.GmshTypes;
+import rankine.io.format.CellKind;
+import rankine.io.format.GmshTypes;
 
 /** Reads Gmsh's formats 2, 4.0 and 4.1. Physical groups become attributes and boundary tags. */
 final class GmshReader {

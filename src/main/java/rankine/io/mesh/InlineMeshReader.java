@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import rankine.io.cell.CellShape;
+import rankine.io.format.CellShape;
 import rankine.support.Text;
 
 /** Reads MFEM's INLINE format, which describes a box, and builds it with MFEM's zones and tags. */

@@ -5,10 +5,10 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.IntStream;
-import rankine.io.cell.CellKind;
-import rankine.io.cell.CellShape;
-import rankine.io.cell.ShapeFunctions;
-import rankine.io.cell.VtkTypes;
+import rankine.io.format.CellKind;
+import rankine.io.format.CellShape;
+import rankine.io.format.ShapeFunctions;
+import rankine.io.format.VtkTypes;
 
 /**
  * VTK's Lagrange quadrilateral or hexahedron, with an order of its own along each axis.

@@ -6,9 +6,9 @@ import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import rankine.io.cell.CellShape;
+import rankine.io.format.CellShape;
 import rankine.mesh.BaseMesh;
-import rankine.mesh.StoredMesh;
+import rankine.mesh.topology.StoredMesh;
 import rankine.support.Notices;
 import rankine.support.Text;
 

@@ -1,8 +1,8 @@
 package rankine.io.mesh;
 
 import java.util.DoubleSummaryStatistics;
-import rankine.fem.Gauss;
-import rankine.io.cell.CellShape;
+import rankine.fem.basis.Gauss;
+import rankine.io.format.CellShape;
 import rankine.support.Ints;
 
 /**

@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
 import rankine.io.OutputFiles;
-import rankine.io.internal.input.Unpacked;
+import rankine.io.format.Unpacked;
 import rankine.support.BadInputException;
 import rankine.support.Notices;
 

@@ -4,9 +4,9 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import rankine.io.cell.CellKind;
-import rankine.io.cell.CellShape;
-import rankine.io.cell.MfemNodeOrder;
+import rankine.io.format.CellKind;
+import rankine.io.format.CellShape;
+import rankine.io.format.MfemNodeOrder;
 import rankine.support.BadInputException;
 import rankine.support.Text;
 

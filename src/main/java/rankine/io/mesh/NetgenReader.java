@@ -1,7 +1,7 @@
 package rankine.io.mesh;
 
 import java.util.Arrays;
-import rankine.io.cell.CellShape;
+import rankine.io.format.CellShape;
 
 /** Reads Netgen's areamesh2: boundary segments, zones and points, which count from 1. */
 final class NetgenReader {

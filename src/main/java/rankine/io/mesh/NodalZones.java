@@ -3,8 +3,8 @@ package rankine.io.mesh;
 import java.util.Arrays;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import rankine.io.cell.CellShape;
-import rankine.io.cell.ShapeFunctions;
+import rankine.io.format.CellShape;
+import rankine.io.format.ShapeFunctions;
 import rankine.mesh.ZoneGeometry;
 import rankine.support.Text;
 

@@ -8,7 +8,7 @@ import java.util.TreeMap;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import rankine.io.cell.CellShape;
+import rankine.io.format.CellShape;
 import rankine.support.BadInputException;
 import rankine.support.Text;
 

@@ -5,7 +5,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
-import rankine.io.cell.CellShape;
+import rankine.io.format.CellShape;
 import rankine.support.Notices;
 import rankine.support.Text;
 

@@ -2,8 +2,8 @@ package rankine.io.mesh;
 
 import com.carrotsearch.hppc.DoubleArrayList;
 import java.util.Arrays;
-import rankine.io.cell.CellShape;
-import rankine.io.cell.ShapeFunctions;
+import rankine.io.format.CellShape;
+import rankine.io.format.ShapeFunctions;
 
 /**
  * Completes zones that have nodes only at their vertices and on their edges.

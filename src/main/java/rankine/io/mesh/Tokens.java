@@ -4,9 +4,9 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
-import rankine.io.internal.input.Blanks;
-import rankine.io.internal.input.Decimals;
-import rankine.io.internal.input.Unpacked;
+import rankine.io.format.Blanks;
+import rankine.io.format.Decimals;
+import rankine.io.format.Unpacked;
 import rankine.support.BadInputException;
 
 /**

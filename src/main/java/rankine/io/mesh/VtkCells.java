@@ -5,10 +5,10 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import rankine.io.cell.CellKind;
-import rankine.io.cell.CellShape;
-import rankine.io.cell.GmshTypes;
-import rankine.io.cell.VtkTypes;
+import rankine.io.format.CellKind;
+import rankine.io.format.CellShape;
+import rankine.io.format.GmshTypes;
+import rankine.io.format.VtkTypes;
 import rankine.support.BadInputException;
 import rankine.support.Text;
 

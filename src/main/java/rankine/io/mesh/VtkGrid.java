@@ -4,8 +4,8 @@ import com.carrotsearch.hppc.DoubleArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
-import rankine.io.cell.CellShape;
-import rankine.io.cell.VtkTypes;
+import rankine.io.format.CellShape;
+import rankine.io.format.VtkTypes;
 import rankine.support.Text;
 
 /**

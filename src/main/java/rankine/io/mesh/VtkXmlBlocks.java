@@ -8,7 +8,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Base64;
 import java.util.Optional;
-import rankine.io.internal.input.Unpacked;
+import rankine.io.format.Unpacked;
 
 /**
  * Decodes the binary data of an array in VTK's XML: a header of sizes, then the bytes, which may be

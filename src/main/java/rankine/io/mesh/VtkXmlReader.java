@@ -14,7 +14,7 @@ import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamConstants;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
-import rankine.io.internal.input.Unpacked;
+import rankine.io.format.Unpacked;
 import rankine.support.BadInputException;
 import rankine.support.Text;
 

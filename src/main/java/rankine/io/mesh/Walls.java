@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import rankine.io.cell.CellShape;
+import rankine.io.format.CellShape;
 import rankine.mesh.BaseMesh;
 import rankine.support.Notices;
 import rankine.support.Text;
@@ -13,7 +13,7 @@ import rankine.support.Text;
  * Puts a file's boundary tags on a mesh, or walls from the normals if it has none, and warns of
  * doubts.
  */
-final class Walls {
+public final class Walls {
   /** A face is perpendicular to an axis if its extent along it is below this share of its size. */
   private static final double THIN = 1e-5;
 

@@ -6,7 +6,7 @@ import java.util.function.UnaryOperator;
 import rankine.comm.Communicator;
 import rankine.comm.Communicator.Parcel;
 import rankine.comm.Communicator.Transfer;
-import rankine.device.cuda.CudaBuffers;
+import rankine.device.gpu.cuda.CudaBuffers;
 
 /**
  * Carries parts of a workspace between ranks, after the kernels queued so far and before those

@@ -13,16 +13,16 @@ import rankine.device.Precision;
 import rankine.device.cpu.CpuDenseKernels;
 import rankine.device.cpu.CpuDevice;
 import rankine.device.cpu.OpenBlas;
-import rankine.device.cuda.CudaBuffers;
-import rankine.device.cuda.CudaDevice;
-import rankine.device.cuda.ResidentKernels;
-import rankine.device.cuda.StreamedKernels;
 import rankine.device.dense.Allocation;
 import rankine.device.dense.Block;
 import rankine.device.dense.DenseKernels;
 import rankine.device.dense.MemoryLedger;
+import rankine.device.gpu.CudaDevice;
+import rankine.device.gpu.cuda.CudaBuffers;
+import rankine.device.gpu.kernels.ResidentKernels;
+import rankine.device.gpu.kernels.StreamedKernels;
 import rankine.linalg.Machine;
-import rankine.linalg.NcclTransport;
+import rankine.linalg.exchange.NcclTransport;
 import rankine.support.Text;
 
 /**

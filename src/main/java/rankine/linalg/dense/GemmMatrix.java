@@ -3,11 +3,11 @@ package rankine.linalg.dense;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 import rankine.device.Precision;
-import rankine.device.cuda.CudaBuffers;
 import rankine.device.dense.Allocation;
 import rankine.device.dense.Block;
 import rankine.device.dense.HostMemory;
 import rankine.device.dense.MemoryLedger;
+import rankine.device.gpu.cuda.CudaBuffers;
 
 /** One rank's part of a distributed matrix, stored column by column. */
 public final class GemmMatrix implements AutoCloseable {

@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
-import rankine.comm.internal.ThreadWorld;
+import rankine.comm.shared.ThreadWorld;
 
 class RankVariablesTest {
   private static Optional<String> warning(Map<String, String> near, Map<String, String> remote) {

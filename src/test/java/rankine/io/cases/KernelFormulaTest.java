@@ -5,8 +5,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import java.util.SplittableRandom;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import rankine.physics.FormulaLaw;
 import rankine.physics.Material;
+import rankine.physics.eos.FormulaLaw;
 
 class KernelFormulaTest {
   @ParameterizedTest

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
-import rankine.io.export.MeshExport;
+import rankine.io.mesh.export.MeshExport;
 import rankine.linalg.Machines;
 import rankine.mesh.BaseMesh;
 import rankine.support.BadInputException;

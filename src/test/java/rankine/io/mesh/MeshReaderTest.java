@@ -18,9 +18,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import rankine.io.export.MeshExport;
+import rankine.io.mesh.export.MeshExport;
 import rankine.linalg.Machines;
-import rankine.mesh.RefinedMesh;
+import rankine.mesh.topology.RefinedMesh;
 import rankine.support.BadInputException;
 import rankine.support.Text;
 

@@ -9,7 +9,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
-import rankine.mesh.RefinedMesh;
+import rankine.mesh.topology.RefinedMesh;
 import rankine.support.Notices;
 
 /** Mesh files for the tests, and ways to look at what was read. */

@@ -15,22 +15,23 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import rankine.bench.GemmCheck;
+import rankine.bench.gemm.GemmCheck;
 import rankine.comm.Communicator.Parcel;
 import rankine.comm.SingleProcess;
 import rankine.device.Precision;
 import rankine.device.cpu.OpenBlas;
-import rankine.device.cuda.Nccl;
+import rankine.device.gpu.cuda.Nccl;
 import rankine.linalg.Machine;
 import rankine.linalg.Machines;
-import rankine.linalg.NcclTransport;
-import rankine.linalg.Transport;
-import rankine.linalg.Transports;
-import rankine.support.Host;
+import rankine.linalg.exchange.NcclTransport;
+import rankine.linalg.exchange.Transport;
+import rankine.linalg.exchange.Transports;
 import rankine.support.RunFailedException;
+import rankine.support.host.Host;
 
 class DistributedGemmTest {
   private static final Resources ONE_RANK =
@@ -135,6 +136,7 @@ class DistributedGemmTest {
         plan::toString);
   }
 
+  @Tag("gpu")
   @ParameterizedTest
   @CsvSource({
     "cpu, 1, 30",
@@ -174,6 +176,7 @@ class DistributedGemmTest {
         });
   }
 
+  @Tag("gpu")
   @ParameterizedTest
   @CsvSource({
     "cpu, 2, 1100, 210, 530, DOUBLE",
@@ -288,6 +291,7 @@ class DistributedGemmTest {
         });
   }
 
+  @Tag("gpu")
   @Test
   void ncclDeliversParcelsInTheOrderOfTheKernels() {
     Machines.on(

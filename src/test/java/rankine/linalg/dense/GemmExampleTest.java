@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import rankine.comm.internal.ThreadWorld;
+import rankine.comm.shared.ThreadWorld;
 import rankine.device.Precision;
 import rankine.linalg.DocExamples;
 import rankine.linalg.Machine;

@@ -1,0 +1,35 @@
+package rankine.bench.dslash;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import rankine.bench.Seeded;
+import rankine.device.kernel.LatticeShape;
+
+/** Complex numbers at each site of the global lattice, real part first. Any thread may ask. */
+@FunctionalInterface
+public interface LatticeField {
+  /** A colour vector has 3 complex numbers. */
+  int COLOUR_REALS = 6;
+
+  /** A link has 9, by rows. */
+  int LINK_REALS = 18;
+
+  /** Fills all of {@code values}. */
+  void at(long site, double[] values);
+
+  /** Uniform in [-1, 1), and the same on any process grid. */
+  static LatticeField seeded(long seed) {
+    return (site, values) -> {
+      for (int i = 0; i < values.length; i++) {
+        values[i] = Seeded.at(seed, site * values.length + i);
+      }
+    };
+  }
+
+  /** F_x, L_x, F_y and so on to L_t. */
+  static List<LatticeField> seededLinks() {
+    return IntStream.range(0, 2 * LatticeShape.DIRECTIONS)
+        .mapToObj(table -> seeded(100L + table))
+        .toList();
+  }
+}

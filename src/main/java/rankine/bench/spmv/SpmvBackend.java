@@ -1,0 +1,32 @@
+package rankine.bench.spmv;
+
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import rankine.linalg.ConjugateGradient;
+
+/** A library that holds a matrix and the two vectors of y = A x. Every call is collective. */
+public interface SpmvBackend extends AutoCloseable {
+  /** Overwrites x. */
+  void write(double[] x);
+
+  void multiply();
+
+  /** y. */
+  double[] read();
+
+  /** The messages of one product by themselves, if the library lets them be run. */
+  Optional<Runnable> exchange();
+
+  /** The size of this rank's message buffers that the machine's transport holds. */
+  long haloBytes();
+
+  /**
+   * Sets a solver up and hands it to {@code use}; it replaces a right-hand side by the solution.
+   */
+  void withSolver(
+      ConjugateGradient.Stop stop, Consumer<Function<double[], ConjugateGradient.Outcome>> use);
+
+  @Override
+  void close();
+}

@@ -1,0 +1,2 @@
+/** The study of a distributed sparse product. */
+package rankine.bench.spmv;

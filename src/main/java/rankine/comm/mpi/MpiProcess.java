@@ -1,0 +1,148 @@
+package rankine.comm.mpi;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+import rankine.comm.Launch;
+import rankine.comm.mpi.MpiAbi.Constant;
+import rankine.support.BadInputException;
+import rankine.support.RunFailedException;
+import rankine.support.Text;
+
+/** Starts the one MPI that a process can have: as a rank of a job, or alone for a C library. */
+public final class MpiProcess {
+  /** Held during each call of a C library that uses MPI, so that MPI never ends under one. */
+  static final Lock CLIENT_CALLS = new ReentrantLock(/* fair= */ true);
+
+  /** How long an exit waits for such a call, before it leaves MPI unfinished. */
+  private static final Duration EXIT_PATIENCE = Duration.ofSeconds(1);
+
+  /** One rank of Open MPI without a launcher needs no daemon and no network. */
+  private static final Map<String, String> ALONE =
+      Map.of("OMPI_MCA_ess_singleton_isolated", "1", "OMPI_MCA_pml", "ob1", "OMPI_MCA_btl", "self");
+
+  private static @Nullable MpiLibrary running;
+
+  /** A rank's hold on its job. */
+  public record Joined(MpiLibrary library, MpiCalls calls, String access) {}
+
+  private MpiProcess() {}
+
+  static synchronized Optional<MpiLibrary> running() {
+    return Optional.ofNullable(running);
+  }
+
+  /** Collective. */
+  public static synchronized Joined join(Launch launch) {
+    MpiSearch search = new MpiSearch(System.getenv(), launch.launcher());
+    try (SignalGuard signals = new SignalGuard()) {
+      MpiLibrary library = open(search, launch, signals);
+      if (library.isOpenMpi()) {
+        launch.checkWiring(System.getenv());
+      }
+      Optional<MpiBindings> bindings =
+          search.isOverridden() || library.isStarted() ? Optional.empty() : MpiBindings.of(library);
+      library.prepare();
+      Joined joined = start(library, bindings);
+      running = library;
+      checkSize(launch, joined);
+      return joined;
+    }
+  }
+
+  private static MpiLibrary open(MpiSearch search, Launch launch, SignalGuard signals) {
+    try {
+      return search.open(signals);
+    } catch (BadInputException e) {
+      throw new BadInputException(
+          Text.format(
+              "started by %s, but its MPI library did not load (%s). Load that MPI's module, or set %s to its libmpi.so.",
+              launch.launcher(), e.getMessage(), MpiSearch.VARIABLE),
+          e);
+    }
+  }
+
+  private static Joined start(MpiLibrary library, Optional<MpiBindings> bindings) {
+    String remark = "";
+    if (bindings.isPresent()) {
+      try {
+        MpiCalls calls = new BindingCalls(bindings.get());
+        return new Joined(library, calls, calls.access());
+      } catch (BadInputException | RunFailedException | LinkageError e) {
+        remark = " (" + bindings.get().jar() + " does not work: " + e.getMessage() + ")";
+      }
+    }
+    MpiCalls calls = new ForeignCalls(library);
+    return new Joined(library, calls, calls.access() + remark);
+  }
+
+  /** An MPI that does not understand the launcher makes each process a job of its own. */
+  private static void checkSize(Launch launch, Joined joined) {
+    int size = joined.calls().size();
+    if (launch.size() == 0 ? launch.rank() >= size : launch.size() != size) {
+      finishAtExit(joined.library());
+      throw new BadInputException(
+          Text.format(
+              "%s started %s processes, but %s sees %d. Set %s to the library that belongs to the launcher; under srun, choose the --mpi= that this MPI was built for.",
+              launch.launcher(),
+              launch.size() == 0 ? "several" : launch.size(),
+              joined.library().file(),
+              size,
+              MpiSearch.VARIABLE));
+    }
+  }
+
+  /** Starts MPI for a C library that needs it on one rank too, unless it is running. */
+  static synchronized void startAlone(MpiLibrary library) {
+    running = library;
+    if (library.isStarted()) {
+      return;
+    }
+    Map<String, String> environment = System.getenv();
+    List<String> changed = new ArrayList<>();
+    if (library.isOpenMpi()) {
+      ALONE.forEach(
+          (name, value) -> {
+            if (!environment.containsKey(name)) {
+              NativeEnvironment.set(name, value);
+              changed.add(name);
+            }
+          });
+      // Open MPI aborts if it finds itself in a step of Slurm that offers no process manager.
+      for (String name : environment.keySet()) {
+        if (name.startsWith("SLURM_") && !Launch.hasProcessManager(environment)) {
+          NativeEnvironment.remove(name);
+          changed.add(name);
+        }
+      }
+    }
+    try {
+      library.prepare();
+      library.start(Constant.THREAD_SERIALIZED);
+    } finally {
+      changed.forEach(NativeEnvironment::reset);
+    }
+    finishAtExit(library);
+  }
+
+  /** On SIGTERM the hook runs beside the solver, which it stops for good at its next call. */
+  private static void finishAtExit(MpiLibrary library) {
+    Runnable finish =
+        () -> {
+          try {
+            if (CLIENT_CALLS.tryLock(EXIT_PATIENCE.toMillis(), TimeUnit.MILLISECONDS)) {
+              library.call("MPI_Finalize");
+            }
+          } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+          }
+        };
+    Runtime.getRuntime().addShutdownHook(new Thread(finish));
+  }
+}

@@ -1,0 +1,2 @@
+/** Finds, loads and calls an MPI library. */
+package rankine.comm.mpi;

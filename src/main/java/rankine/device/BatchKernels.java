@@ -1,7 +1,0 @@
-package rankine.device;
-
-/** Many products of small matrices. */
-public interface BatchKernels {
-  /** The operands have been checked, and C is not transposed. */
-  void multiply(BatchProduct product);
-}

@@ -1,0 +1,92 @@
+package rankine.device.cpu.bytecode;
+
+import java.lang.classfile.CodeBuilder;
+import java.lang.classfile.TypeKind;
+import java.lang.constant.ClassDesc;
+import java.lang.constant.ConstantDescs;
+import java.lang.constant.MethodTypeDesc;
+import java.util.Collections;
+import rankine.device.expr.Op;
+
+/** The Vector API, with a constant species. */
+public record SimdDialect(int lanes) implements Dialect {
+  private static final ClassDesc DOUBLES = ClassDesc.of(VectorApi.MODULE, "DoubleVector");
+  private static final ClassDesc VECTOR = ClassDesc.of(VectorApi.MODULE, "Vector");
+  private static final ClassDesc SPECIES = ClassDesc.of(VectorApi.MODULE, "VectorSpecies");
+  private static final ClassDesc MASK = ClassDesc.of(VectorApi.MODULE, "VectorMask");
+  private static final ClassDesc ARRAY = ConstantDescs.CD_double.arrayType();
+
+  @Override
+  public String className() {
+    return "SimdLoop";
+  }
+
+  @Override
+  public TypeKind kind() {
+    return TypeKind.REFERENCE;
+  }
+
+  @Override
+  public int passes(int lanes) {
+    return 1;
+  }
+
+  private void species(CodeBuilder code) {
+    code.getstatic(DOUBLES, "SPECIES_" + Double.SIZE * lanes, SPECIES);
+  }
+
+  @Override
+  public void constant(CodeBuilder code, double value) {
+    species(code);
+    code.loadConstant(value)
+        .invokestatic(
+            DOUBLES, "broadcast", MethodTypeDesc.of(DOUBLES, SPECIES, ConstantDescs.CD_double));
+  }
+
+  @Override
+  public void load(CodeBuilder code, Runnable address) {
+    species(code);
+    address.run();
+    code.invokestatic(
+        DOUBLES, "fromArray", MethodTypeDesc.of(DOUBLES, SPECIES, ARRAY, ConstantDescs.CD_int));
+  }
+
+  @Override
+  public void store(CodeBuilder code, Runnable address, int local) {
+    code.aload(local);
+    address.run();
+    code.invokevirtual(
+        DOUBLES,
+        "intoArray",
+        MethodTypeDesc.of(ConstantDescs.CD_void, ARRAY, ConstantDescs.CD_int));
+  }
+
+  @Override
+  public void operate(CodeBuilder code, Op op, int[] operands) {
+    if (op == Op.IF_LESS) {
+      code.aload(operands[3]).aload(operands[2]).aload(operands[0]).aload(operands[1]);
+      code.invokevirtual(DOUBLES, "lt", MethodTypeDesc.of(MASK, VECTOR));
+      code.invokevirtual(DOUBLES, "blend", MethodTypeDesc.of(DOUBLES, VECTOR, MASK));
+      return;
+    }
+    for (int operand : operands) {
+      code.aload(operand);
+    }
+    String method =
+        switch (op) {
+          case ADD -> "add";
+          case SUBTRACT -> "sub";
+          case MULTIPLY -> "mul";
+          case DIVIDE -> "div";
+          case FMA -> "fma";
+          case NEGATE -> "neg";
+          case ABS -> "abs";
+          case SQRT -> "sqrt";
+          case CONSTANT, INPUT, IF_LESS -> throw new IllegalArgumentException(op.toString());
+        };
+    code.invokevirtual(
+        DOUBLES,
+        method,
+        MethodTypeDesc.of(DOUBLES, Collections.nCopies(operands.length - 1, VECTOR)));
+  }
+}

@@ -1,0 +1,135 @@
+package rankine.device.cpu.bytecode;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.function.IntPredicate;
+import java.util.function.Supplier;
+import rankine.device.cpu.loop.CompiledLoop;
+import rankine.device.cpu.loop.Frame;
+import rankine.device.cpu.loop.Loop;
+import rankine.device.cpu.loop.Plan;
+import rankine.device.cpu.x86.Processor;
+import rankine.support.Notices;
+import rankine.support.Text;
+import rankine.support.threads.Background;
+import rankine.support.threads.Team;
+
+/**
+ * Brings stages onto the Vector API, where there is no machine code. Until the optimising compiler
+ * has been over it, Vector API code makes an object of every vector and is far slower than scalar
+ * code, so each stage is exercised on dummy data until it allocates nothing, and only then put to
+ * work.
+ */
+public final class Warmup {
+  private static final int FRAME_TRIPS = 64;
+
+  /** With fewer quadrature points, a run starts on scalar code and does not wait for SIMD. */
+  private static final long POINTS_WORTH_WAITING = 20_000;
+
+  /** How long such a run may last before compiling SIMD code beside it pays. */
+  private static final Duration SHORT_RUN = Duration.ofMillis(1200);
+
+  private final boolean needed;
+  private final int threads;
+  private final Notices notices;
+  private volatile boolean stopped;
+  private boolean noted;
+
+  public Warmup(int lanes, int threads, Notices notices) {
+    needed = lanes > 1 && Processor.lanes() == 0;
+    this.threads = threads;
+    this.notices = notices;
+  }
+
+  /** Starts on the plans for about that many points, and returns what waits, if that pays. */
+  public Runnable start(Supplier<List<Plan>> plans, long points) {
+    if (!needed) {
+      return () -> {};
+    }
+    boolean awaited = points >= POINTS_WORTH_WAITING;
+    if (!noted) {
+      noted = true;
+      notices.note("the kernels run on the Vector API, as " + Processor.obstacle() + ".");
+      if (!awaited) {
+        notices.note(
+            "a problem this small starts on scalar code, and moves to SIMD if it runs for long.");
+      }
+    }
+    Background<Integer> work = new Background<>("warm-up", () -> warmUp(plans.get(), awaited));
+    return awaited ? work::get : () -> {};
+  }
+
+  public void stop() {
+    stopped = true;
+  }
+
+  private int warmUp(List<Plan> plans, boolean awaited) {
+    if (!awaited) {
+      LockSupport.parkNanos(SHORT_RUN.toNanos());
+    }
+    int failures =
+        stopped
+            ? 0
+            : promote(Plan.stages(plans), awaited ? Math.min(threads, 8) : 1, () -> stopped);
+    if (failures > 0 && !stopped) {
+      notices.warn(
+          Text.count(failures, "loop")
+              + " stay on scalar code, which is several times slower: this JVM did"
+              + " not compile their SIMD form. Use HotSpot with its C2 compiler enabled.");
+    }
+    return failures;
+  }
+
+  /** Promotes the stages, unless told to stop; returns how many the JVM would not compile. */
+  private static int promote(Collection<CompiledLoop> stages, int threads, BooleanSupplier stop) {
+    List<CompiledLoop> waiting = new ArrayList<>(stages);
+    // The longest compilations go first, so that the threads end together.
+    waiting.sort(Comparator.comparingInt(stage -> -stage.loop().body().steps().size()));
+    AtomicInteger next = new AtomicInteger();
+    AtomicInteger failures = new AtomicInteger();
+    try (Team team = new Team(threads)) {
+      team.run(
+          threads,
+          _ -> {
+            for (int i = next.getAndIncrement(); i < waiting.size(); i = next.getAndIncrement()) {
+              if (failures.get() > 0 || !promote(waiting.get(i), stop)) {
+                failures.incrementAndGet();
+              }
+            }
+          });
+    }
+    return failures.get();
+  }
+
+  private static boolean promote(CompiledLoop stage, BooleanSupplier stop) {
+    Loop loop = stage.loop();
+    if (stage.isPromoted() || loop.lanes() == 1) {
+      return true;
+    }
+
+    Frame frame = new Frame((long) loop.extent(FRAME_TRIPS) * loop.lanes());
+    frame.table = new int[2 * FRAME_TRIPS];
+    int[] starts = new int[loop.walks().size()];
+    LoopCode code = LoopPrinter.load(loop, new SimdDialect(loop.lanes()));
+    IntPredicate exercise =
+        call -> {
+          // Empty and short ranges must be seen too, or their first use would discard compiled
+          // code.
+          int trips = call % 4 == 0 ? FRAME_TRIPS : call % 4 - 1;
+          frame.range(0, trips);
+          code.run(frame, starts, 0);
+          return trips > 0;
+        };
+    boolean compiled = GeneratedKernel.compiles(exercise, stop);
+    if (compiled) {
+      stage.promote(code);
+    }
+    return compiled;
+  }
+}

@@ -1,2 +1,0 @@
-/** Dense products, from tiles that stay in registers. */
-package rankine.device.cpu.internal.dense;

@@ -1,0 +1,2 @@
+/** Dense products on the CPU. */
+package rankine.device.cpu.kernels.dense;

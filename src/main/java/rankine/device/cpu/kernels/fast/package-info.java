@@ -1,0 +1,2 @@
+/** The fast solver's line solves on the CPU. */
+package rankine.device.cpu.kernels.fast;

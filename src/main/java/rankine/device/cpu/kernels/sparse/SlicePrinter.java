@@ -1,0 +1,89 @@
+package rankine.device.cpu.kernels.sparse;
+
+import java.lang.classfile.CodeBuilder;
+import java.lang.classfile.Label;
+import java.lang.classfile.TypeKind;
+import java.lang.constant.ClassDesc;
+import java.lang.constant.ConstantDescs;
+import java.lang.constant.MethodTypeDesc;
+import rankine.device.cpu.bytecode.GeneratedKernel;
+import rankine.device.cpu.bytecode.SimdDialect;
+import rankine.device.cpu.loop.CpuArray;
+import rankine.device.expr.Op;
+
+/** Prints the SIMD form of {@link SliceKernel}. */
+final class SlicePrinter {
+  private static final ClassDesc INT = ConstantDescs.CD_int;
+  private static final ClassDesc DOUBLES = ConstantDescs.CD_double.arrayType();
+
+  // The local variables of the arguments.
+  private static final int COLUMNS = 1;
+  private static final int VALUES = 2;
+  private static final int FROM = 3;
+  private static final int TO = 4;
+  private static final int X = 5;
+  private static final int X_AT = 6;
+  private static final int Y = 7;
+  private static final int OUT = 8;
+
+  private final SimdDialect dialect;
+  private final CodeBuilder code;
+
+  private SlicePrinter(int lanes, CodeBuilder code) {
+    dialect = new SimdDialect(lanes);
+    this.code = code;
+  }
+
+  static SliceKernel load(int lanes) {
+    MethodTypeDesc run =
+        MethodTypeDesc.of(
+            ConstantDescs.CD_void, INT.arrayType(), DOUBLES, INT, INT, DOUBLES, INT, DOUBLES, INT);
+    return GeneratedKernel.load(
+        SliceKernel.class, "SimdLoopSlice", run, code -> new SlicePrinter(lanes, code).method());
+  }
+
+  private void method() {
+    int[] sums = new int[SliceKernel.HEIGHT / dialect.lanes()];
+    for (int i = 0; i < sums.length; i++) {
+      dialect.constant(code, 0);
+      sums[i] = keep();
+    }
+    int column = code.allocateLocal(TypeKind.INT);
+    int at = code.allocateLocal(TypeKind.INT);
+    code.iload(FROM)
+        .loadConstant(SliceKernel.HEIGHT)
+        .imul()
+        .loadConstant(CpuArray.ORIGIN)
+        .iadd()
+        .istore(at);
+    Label top = code.newBoundLabel();
+    Label done = code.newLabel();
+    code.iload(FROM).iload(TO).if_icmpge(done);
+    code.aload(COLUMNS).iload(FROM).iaload().iload(X_AT).iadd().istore(column);
+    for (int i = 0; i < sums.length; i++) {
+      dialect.operate(code, Op.FMA, new int[] {read(VALUES, at, i), read(X, column, i), sums[i]});
+      code.astore(sums[i]);
+    }
+    code.iinc(FROM, 1).iinc(at, SliceKernel.HEIGHT).goto_(top).labelBinding(done);
+    for (int i = 0; i < sums.length; i++) {
+      dialect.store(code, address(Y, OUT, i), sums[i]);
+    }
+    code.return_();
+  }
+
+  private Runnable address(int array, int index, int vector) {
+    return () -> code.aload(array).iload(index).loadConstant(vector * dialect.lanes()).iadd();
+  }
+
+  private int read(int array, int index, int vector) {
+    dialect.load(code, address(array, index, vector));
+    return keep();
+  }
+
+  /** Moves the vector on the stack into a new local variable. */
+  private int keep() {
+    int local = code.allocateLocal(TypeKind.REFERENCE);
+    code.astore(local);
+    return local;
+  }
+}

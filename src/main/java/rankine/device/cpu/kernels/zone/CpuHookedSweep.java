@@ -1,0 +1,257 @@
+package rankine.device.cpu.kernels.zone;
+
+import com.carrotsearch.hppc.IntArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import rankine.comm.Communicator.SharedWindow;
+import rankine.device.DeviceVector;
+import rankine.device.DoubleArray;
+import rankine.device.cpu.loop.CpuArray;
+import rankine.device.cpu.loop.Frame;
+import rankine.device.cpu.loop.MoveLoops;
+import rankine.device.cpu.loop.MoveLoops.End;
+import rankine.device.cpu.loop.Script;
+import rankine.device.cpu.loop.ScriptBuilder;
+import rankine.device.cpu.x86.Processor;
+import rankine.device.kernel.HaloPlan;
+import rankine.device.kernel.HookedSweep;
+import rankine.support.Ints;
+import rankine.support.threads.Team;
+import rankine.support.threads.ThreadBarrier;
+
+/**
+ * Each thread works like a small rank: it has its own copy of its rows, and stays in one parallel
+ * region for all sweeps. The threads meet twice in a sweep. Those of a job on one host all meet
+ * each other, and read each other's parts; elsewhere the first of each rank passes messages, at two
+ * more barrier.
+ */
+final class CpuHookedSweep implements HookedSweep {
+  /** Each thread that writes scripts needs an int for every row of the rank. */
+  private static final int MOST_AUTHORS = 8;
+
+  /** The first thread's copying of a value in a message costs as much as so many points. */
+  private static final long POINTS_PER_SENT_VALUE = 3;
+
+  private final HookPlans plans;
+  private final Chunks chunks;
+  private final Team team;
+  private final int threads;
+  private final int lanes;
+
+  /** Null if no messages are passed. */
+  private final @Nullable Exchange exchange;
+
+  private final DeviceVector diagonal;
+  private final Worker[] workers;
+
+  /** Sums the threads' parts of the rows that go to other ranks. */
+  private final Script fold;
+
+  private final ThreadBarrier barrier;
+  private final DoubleArray rankSums;
+
+  CpuHookedSweep(HookPlans plans, Chunks chunks, DoubleArray weights, Rows rows) {
+    this.plans = plans;
+    this.chunks = chunks;
+    team = chunks.team;
+    threads = chunks.threads();
+    lanes = chunks.lanes;
+    diagonal = rows.diagonal();
+    Exchange ranks = rows.exchange();
+    HaloPlan halo = ranks == null ? HaloPlan.adding(new int[0], new int[0]) : ranks.plan();
+    Sharing whole = new Sharing(chunks, chunks.wholeCuts(), plans.components, halo);
+    CommonParts parts = whole.commonParts();
+    SharedWindow sharedWindow = ranks == null ? null : join(ranks, parts);
+    exchange = sharedWindow == null ? ranks : null;
+    int[][] cuts = chunks.cuts(POINTS_PER_SENT_VALUE * plans.components * halo.sent().length);
+    Sharing sharing = exchange == null ? whole : new Sharing(chunks, cuts, plans.components, halo);
+    WorkerScripts[] scripts = writeScripts(sharing, sharedWindow == null ? null : parts);
+    fold = writeFold(sharing);
+    DoubleArray board = new CpuArray(sharing.boardDoubles());
+    rankSums = new CpuArray((long) plans.components * plans.sums);
+    barrier = sharedWindow == null ? new ThreadBarrier(threads) : sharedWindow.barrier();
+    workers = new Worker[threads];
+    team.together(
+        threads,
+        thread -> {
+          workers[thread] = new Worker(thread, scripts[thread], weights, board);
+          if (sharedWindow != null) {
+            workers[thread].frame.bind(HookPlans.OUTGOING, sharedWindow.memory());
+          }
+        });
+  }
+
+  /** Null if the ranks cannot work in common memory. Collective. */
+  private @Nullable SharedWindow join(Exchange ranks, CommonParts parts) {
+    // The Vector API's loops work on arrays alone, so a rank that uses them asks for too much.
+    int doubles = lanes <= Processor.lanes() ? parts.doubles() : Integer.MAX_VALUE;
+    Optional<SharedWindow> sharedWindow = ranks.sharedWindow(threads, doubles);
+    sharedWindow.ifPresent(made -> parts.settle(made.start(), ranks));
+    return sharedWindow.orElse(null);
+  }
+
+  private WorkerScripts[] writeScripts(Sharing sharing, @Nullable CommonParts common) {
+    WorkerScripts[] scripts = new WorkerScripts[threads];
+    int authors = Math.min(threads, MOST_AUTHORS);
+    team.run(
+        authors,
+        author -> {
+          int[] numbers = new int[diagonal.rows()];
+          Arrays.fill(numbers, Blocks.NONE);
+          for (int thread = author; thread < threads; thread += authors) {
+            Blocks blocks = new Blocks(lanes, plans.components, numbers, sharing.rows);
+            scripts[thread] =
+                new WorkerScripts(plans, chunks, thread, blocks, sharing, common, diagonal);
+            blocks.release();
+          }
+        });
+    return scripts;
+  }
+
+  private Script writeFold(Sharing sharing) {
+    IntArrayList[] lists = sharing.folds();
+    PairTable table = new PairTable();
+    ScriptBuilder script = new ScriptBuilder();
+    for (int k = 0; k < lists.length; k++) {
+      table
+          .take(lists[k])
+          .run(
+              script,
+              MoveLoops.of(
+                  k == 0 ? MoveLoops.Kind.COPY : MoveLoops.Kind.ADD,
+                  1,
+                  plans.components,
+                  new End(HookPlans.BOARD, 0),
+                  new End(HookPlans.OUTGOING, 1)),
+              MoveLoops.shifts(plans.components, 0, 1, 0, 1));
+    }
+    return script.build(table.toArray());
+  }
+
+  @Override
+  public void renew() {
+    team.together(threads, thread -> workers[thread].copyDiagonal());
+  }
+
+  @Override
+  public int recurrences() {
+    return threads;
+  }
+
+  @Override
+  public void iterate(DeviceVector b, DeviceVector x, List<? extends Recurrence> recurrences) {
+    barrier.hold(team, thread -> workers[thread].iterate(b, x, recurrences.get(thread)));
+  }
+
+  private final class Worker {
+    private final int thread;
+    private final WorkerScripts scripts;
+    private final Frame frame;
+
+    /** Where the diagonal lies in the frame, before the vectors. */
+    private final int first;
+
+    private final double[] sums = new double[(int) rankSums.length()];
+    private final double[] scalars = new double[plans.components * plans.hooks.scalars()];
+
+    Worker(int thread, WorkerScripts scripts, DoubleArray weights, DoubleArray board) {
+      this.thread = thread;
+      this.scripts = scripts;
+      int[] rows = scripts.rows;
+      // An odd count of lines keeps the vectors out of each other's cache sets.
+      int length = Ints.roundUp(rows.length, 8) | 8;
+      int vectors = plans.hooks.vectors();
+      first = CpuArray.ORIGIN + Ints.roundUp(plans.mass.scratchDoubles(), 8);
+      frame =
+          new Frame(
+              first + (1 + (long) vectors * plans.components) * length + scripts.counted.length);
+      frame.bindScratch(HookPlans.DIAGONAL, first);
+      copyDiagonal();
+      int next = first + length;
+      for (int vector = 0; vector < vectors; vector++, next += plans.components * length) {
+        frame.bindScratch(HookPlans.FIRST_VECTOR + vector, next);
+      }
+      frame.bindScratch(HookPlans.COUNTED, next);
+      System.arraycopy(scripts.counted, 0, frame.scratch, next, scripts.counted.length);
+      frame.bind(HookPlans.BOARD, board, 0);
+      frame.bind(ZoneOperatorPlan.DATA, weights, 0);
+      frame.bindScratch(ZoneOperatorPlan.FIELD, CpuArray.ORIGIN);
+      if (exchange != null) {
+        frame.bind(HookPlans.OUTGOING, exchange.outgoing(), 0);
+        frame.bind(HookPlans.INCOMING, exchange.incoming(), 0);
+      }
+    }
+
+    void copyDiagonal() {
+      double[] entries = CpuArray.of(diagonal.data());
+      int[] rows = scripts.rows;
+      for (int number = 0; number < rows.length; number++) {
+        frame.scratch[first + number] =
+            rows[number] == Blocks.NONE ? 0 : entries[CpuArray.ORIGIN + rows[number]];
+      }
+    }
+
+    void iterate(DeviceVector b, DeviceVector x, Recurrence recurrence) {
+      frame.bind(HookPlans.CALLER, chunks.data(b, plans.components), 0);
+      scripts.enter.run(frame);
+      for (int form = 0; form != DONE; ) {
+        sweep(form);
+        sum();
+        form = recurrence.next(sums, scalars);
+        spreadScalars();
+      }
+      // Every copy of a shared row writes the same bits.
+      frame.bind(HookPlans.CALLER, chunks.data(x, plans.components), 0);
+      scripts.leave.run(frame);
+    }
+
+    private void sweep(int form) {
+      scripts.sweeps[0][form].run(frame);
+      if (exchange != null && thread == 0) {
+        barrier.meet(thread);
+        fold.run(frame);
+        exchange.start();
+      } else if (exchange != null) {
+        barrier.arrive(thread);
+      }
+      scripts.sweeps[1][form].run(frame);
+      if (exchange != null && thread == 0) {
+        exchange.finish();
+      }
+      barrier.meet(thread);
+      scripts.completion.run(frame);
+    }
+
+    private void sum() {
+      double[] scratch = frame.scratch;
+      for (int k = 0, at = plans.totals.scratchIndex(0, lanes); k < sums.length; k++) {
+        double sum = 0;
+        for (int end = at + lanes; at < end; at++) {
+          sum += scratch[at];
+          scratch[at] = 0;
+        }
+        sums[k] = sum;
+      }
+      barrier.sum(thread, sums, sums.length);
+      if (exchange != null) {
+        if (thread == 0) {
+          rankSums.write(0, sums, sums.length);
+          exchange.sum(rankSums, 0, sums.length);
+        }
+        barrier.meet(thread);
+        rankSums.read(0, sums, sums.length);
+      }
+    }
+
+    private void spreadScalars() {
+      double[] scratch = frame.scratch;
+      for (int k = 0, at = plans.scalars.scratchIndex(0, lanes); k < scalars.length; k++) {
+        for (int end = at + lanes; at < end; at++) {
+          scratch[at] = scalars[k];
+        }
+      }
+    }
+  }
+}

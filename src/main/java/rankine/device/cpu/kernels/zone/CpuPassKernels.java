@@ -1,0 +1,107 @@
+package rankine.device.cpu.kernels.zone;
+
+import java.util.List;
+import java.util.function.ObjLongConsumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import rankine.device.Batching;
+import rankine.device.DeviceVector;
+import rankine.device.DoubleArray;
+import rankine.device.cpu.loop.CpuArray;
+import rankine.device.cpu.loop.Plan;
+import rankine.device.kernel.PassKernels;
+import rankine.device.kernel.ZonePass;
+import rankine.support.threads.Team;
+
+/**
+ * Zone passes on generated code, and the work on rows in plain loops.
+ *
+ * @param prepare is called with each plan, and the points that it serves
+ */
+public record CpuPassKernels(
+    Team team, Batching batching, int zones, ObjLongConsumer<List<Plan>> prepare)
+    implements PassKernels {
+  private static final int ORIGIN = CpuArray.ORIGIN;
+
+  private record Ints(int[] values) implements Indices {}
+
+  static int[] values(Indices indices) {
+    return ((Ints) indices).values();
+  }
+
+  @Override
+  public Indices indices(int[] values) {
+    return new Ints(values);
+  }
+
+  @Override
+  public Supplier<Runner> compile(ZonePass pass) {
+    return () -> {
+      PassPlan plan = new PassPlan(pass, batching.lanes());
+      int widest = pass.nests().stream().mapToInt(ZonePass.Nest::trips).max().orElse(1);
+      prepare.accept(List.of(plan.plan), (long) zones * widest);
+      return new CpuPass(pass, plan, team, batching, zones);
+    };
+  }
+
+  @Override
+  public void sumRows(Indices starts, Source terms, @Nullable Indices held, DeviceVector result) {
+    team.forRanges(
+        result.rows(),
+        (_, from, to) -> {
+          for (int c = 0; c < result.components(); c++) {
+            sum(values(starts), terms, c, from, to, result);
+            if (held != null) {
+              hold(values(held), c, from, to, result);
+            }
+          }
+        });
+  }
+
+  private static void sum(
+      int[] starts, Source terms, int component, int from, int to, DeviceVector result) {
+    int[] places = values(terms.places());
+    double[] data = CpuArray.of(terms.data());
+    double[] sums = CpuArray.of(result.data());
+    int first = ORIGIN + (int) terms.offset() + component * terms.fieldStride();
+    int target = ORIGIN + component * result.stride();
+    for (int row = from, k = starts[from]; row < to; row++) {
+      double sum = 0;
+      for (int end = starts[row + 1]; k < end; k++) {
+        sum += data[first + places[k]];
+      }
+      sums[target + row] = sum;
+    }
+  }
+
+  private static void hold(int[] held, int component, int from, int to, DeviceVector result) {
+    double[] sums = CpuArray.of(result.data());
+    for (int row = from; row < to; row++) {
+      if (((held[row] >> component) & 1) != 0) {
+        sums[ORIGIN + component * result.stride() + row] = 0;
+      }
+    }
+  }
+
+  @Override
+  public void invert(DeviceVector vector) {
+    double[] data = CpuArray.of(vector.data());
+    team.forRanges(
+        vector.rows(),
+        (_, from, to) -> {
+          for (int at = ORIGIN + from; at < ORIGIN + to; at++) {
+            data[at] = 1 / data[at];
+          }
+        });
+  }
+
+  @Override
+  public double largest(DoubleArray array) {
+    double[] data = CpuArray.of(array);
+    double largest = 0;
+    for (int at = ORIGIN; at < data.length; at++) {
+      largest = Math.max(largest, data[at]);
+    }
+    return largest;
+  }
+}

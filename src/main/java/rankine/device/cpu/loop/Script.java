@@ -1,0 +1,84 @@
+package rankine.device.cpu.loop;
+
+import java.lang.foreign.MemorySegment;
+import java.util.Collection;
+import rankine.device.cpu.x86.MachineCode;
+import rankine.device.cpu.x86.Processor;
+
+/**
+ * One thread's work as a row of words, each followed by its operands: a stage's word by the starts
+ * of its walks. Machine code goes through a whole passage without coming back to Java, which leaves
+ * the JIT compiler nothing to do.
+ */
+public final class Script {
+  /** Ends a passage. */
+  public static final int STOP = 0;
+
+  /** Slot, origin: moves a slot's origin. */
+  public static final int SEEK = 1;
+
+  /** From, to: sets the range of the loops that take theirs from the frame. */
+  public static final int RANGE = 2;
+
+  /** Place: goes on there until {@link #RETURN}. Calls do not nest. */
+  public static final int CALL = 3;
+
+  public static final int RETURN = 4;
+  public static final int FIRST_STAGE = 5;
+
+  private final int[] words;
+  private final int[] passages;
+  private final int[] table;
+  private final MemorySegment wordsSegment;
+  private final MemorySegment tableSegment;
+  private final boolean isMachineCode;
+
+  Script(int[] words, int[] passages, int[] table, Collection<CompiledLoop> stages) {
+    this.words = words;
+    this.passages = passages;
+    this.table = table;
+    wordsSegment = MemorySegment.ofArray(words);
+    tableSegment = MemorySegment.ofArray(table);
+    int widest = 1;
+    for (CompiledLoop stage : stages) {
+      widest = Math.max(widest, stage.loop().lanes());
+    }
+    isMachineCode = widest <= Processor.lanes();
+    if (isMachineCode) {
+      MachineCode.install(stages);
+    }
+  }
+
+  public void run(Frame frame) {
+    for (int first : passages) {
+      if (isMachineCode) {
+        MachineCode.run(wordsSegment, first, tableSegment, frame);
+      } else {
+        interpret(first, frame);
+      }
+    }
+  }
+
+  private void interpret(int first, Frame frame) {
+    frame.table = table;
+    int back = 0;
+    for (int at = first; words[at] != STOP; ) {
+      switch (words[at]) {
+        case SEEK -> {
+          frame.origins[words[at + 1]] = words[at + 2];
+          at += 3;
+        }
+        case RANGE -> {
+          frame.range(words[at + 1], words[at + 2]);
+          at += 3;
+        }
+        case CALL -> {
+          back = at + 2;
+          at = words[at + 1];
+        }
+        case RETURN -> at = back;
+        default -> at = CompiledLoop.named(words[at]).run(frame, words, at + 1);
+      }
+    }
+  }
+}

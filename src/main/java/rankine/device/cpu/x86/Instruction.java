@@ -1,0 +1,140 @@
+package rankine.device.cpu.x86;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import rankine.device.cpu.loop.Loop;
+import rankine.device.cpu.x86.Assembler.Packed;
+import rankine.device.expr.Program;
+
+/**
+ * One vector instruction of a loop's body, before it has registers. Each rounds as the {@link
+ * Program}'s step does, so the bits are those of the other dialects.
+ *
+ * @param result for a store, the input that it overwrites, if the body reads one there
+ * @param target where a store goes
+ */
+record Instruction(Packed kind, @Nullable Value result, Loop.@Nullable Access target, Value... in) {
+  /** The body's instructions. A blend reads what it leaves, what it takes, and the comparison. */
+  static List<Instruction> select(Loop loop, boolean masks) {
+    return new Selection(loop, masks).all();
+  }
+
+  private static final class Selection {
+    private final Loop loop;
+    private final boolean masks;
+    private final Value[] values;
+    private final List<Instruction> chosen = new ArrayList<>();
+    private final Map<Loop.Access, Value> inputs = new HashMap<>();
+    private final Map<Long, Value> constants = new HashMap<>();
+    private final Map<List<Value>, Value> comparisons = new HashMap<>();
+
+    Selection(Loop loop, boolean masks) {
+      this.loop = loop;
+      this.masks = masks;
+      values = new Value[loop.body().steps().size()];
+    }
+
+    /** Stores each result as soon as it exists, which frees its register; mere copies go last. */
+    List<Instruction> all() {
+      List<Program.Step> steps = loop.body().steps();
+      int[] outputs = new int[loop.stores().size()];
+      for (int k = 0; k < outputs.length; k++) {
+        outputs[k] = loop.body().outputs().get(k);
+      }
+      for (int i = 0; i < values.length; i++) {
+        values[i] = select(steps.get(i));
+        for (int k = 0; k < outputs.length; k++) {
+          if (outputs[k] == i && !steps.get(i).isLeaf()) {
+            store(k, values[i]);
+          }
+        }
+      }
+      for (int k = 0; k < outputs.length; k++) {
+        if (steps.get(outputs[k]).isLeaf()) {
+          store(k, values[outputs[k]]);
+        }
+      }
+      return chosen;
+    }
+
+    private void store(int number, Value value) {
+      Loop.Access target = loop.stores().get(number);
+      append(new Instruction(Packed.STORE, inputs.get(target), target, value));
+    }
+
+    private Value select(Program.Step step) {
+      Value[] in = new Value[step.operands().size()];
+      for (int k = 0; k < in.length; k++) {
+        in[k] = values[step.operands().get(k)];
+      }
+      return switch (step.op()) {
+        case CONSTANT -> constant(Double.doubleToRawLongBits(step.value()));
+        case INPUT -> input(loop.loads().get(step.input()));
+        case ADD -> compute(Packed.ADD, in);
+        case SUBTRACT -> compute(Packed.SUBTRACT, in);
+        case MULTIPLY -> compute(Packed.MULTIPLY, in);
+        case DIVIDE -> compute(Packed.DIVIDE, in);
+        case FMA -> compute(Packed.FMA_231, in);
+        case SQRT -> compute(Packed.SQRT, in);
+        case NEGATE -> compute(Packed.XOR, in[0], constant(Long.MIN_VALUE));
+        case ABS -> compute(Packed.AND, in[0], constant(Long.MAX_VALUE));
+        case IF_LESS -> ifLess(in[0], in[1], in[2], in[3]);
+      };
+    }
+
+    private Value input(Loop.Access access) {
+      Value value = new Value();
+      value.stored = access;
+      inputs.put(access, value);
+      return value;
+    }
+
+    private Value constant(long bits) {
+      Value value = constants.get(bits);
+      if (value == null) {
+        value = new Value();
+        value.kept = new Place.Constant(bits);
+        constants.put(bits, value);
+      }
+      return value;
+    }
+
+    /** MIN and MAX yield their second operand unless the first is strictly beyond it. */
+    private Value ifLess(Value left, Value right, Value then, Value otherwise) {
+      if (then == left && otherwise == right) {
+        return compute(Packed.MIN, left, right);
+      } else if (then == right && otherwise == left) {
+        return compute(Packed.MAX, right, left);
+      }
+      List<Value> pair = List.of(left, right);
+      Value less = comparisons.get(pair);
+      if (less == null) {
+        less = compute(Packed.COMPARE, left, right);
+        if (masks) {
+          // One mask register serves, and holds the last comparison.
+          comparisons.clear();
+        }
+        comparisons.put(pair, less);
+      }
+      return masks
+          ? compute(Packed.BLEND_BY_MASK, otherwise, then)
+          : compute(Packed.BLEND_BY_VECTOR, otherwise, then, less);
+    }
+
+    private Value compute(Packed kind, Value... in) {
+      Value result = new Value();
+      append(new Instruction(kind, result, null, in));
+      return result;
+    }
+
+    private void append(Instruction instruction) {
+      for (Value value : instruction.in) {
+        value.uses.add(chosen.size());
+      }
+      chosen.add(instruction);
+    }
+  }
+}

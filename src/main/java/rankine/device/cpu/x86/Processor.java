@@ -1,0 +1,36 @@
+package rankine.device.cpu.x86;
+
+import java.util.List;
+import rankine.support.host.Host;
+
+/** Whether loops run as machine code here, or else as bytecode on the Vector API. */
+public final class Processor {
+  private static final String VARIABLE = "RANKINE_VECTOR_API";
+  private static final List<String> FEATURES = Host.processorFeatures();
+
+  private static final String OBSTACLE = findObstacle();
+  private static final int LANES =
+      !OBSTACLE.isEmpty() ? 0 : FEATURES.containsAll(List.of("avx512f", "avx512dq")) ? 8 : 4;
+
+  private Processor() {}
+
+  private static String findObstacle() {
+    if (Host.variable(VARIABLE).isPresent()) {
+      return VARIABLE + " is set";
+    } else if (!System.getProperty("os.arch").equals("amd64")
+        || !FEATURES.containsAll(List.of("avx2", "fma"))) {
+      return "this is no x86-64 processor with AVX2 under Linux";
+    }
+    return MachineCode.isAllowed() ? "" : "this system forbids generated machine code";
+  }
+
+  /** Why there is no machine code, or nothing. */
+  public static String obstacle() {
+    return OBSTACLE;
+  }
+
+  /** The most doubles in a vector of machine code; 0 if there is an obstacle. */
+  public static int lanes() {
+    return LANES;
+  }
+}

@@ -1,0 +1,390 @@
+package rankine.device.gpu;
+
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Supplier;
+import jcuda.driver.CUcontext;
+import jcuda.driver.CUdevice;
+import jcuda.driver.CUdevice_attribute;
+import jcuda.driver.CUevent;
+import jcuda.driver.CUevent_flags;
+import jcuda.driver.CUgraph;
+import jcuda.driver.CUgraphExec;
+import jcuda.driver.CUmodule;
+import jcuda.driver.CUstream;
+import jcuda.driver.CUstreamCaptureMode;
+import jcuda.driver.CUstream_flags;
+import jcuda.driver.CUuuid;
+import jcuda.driver.JCudaDriver;
+import org.jspecify.annotations.Nullable;
+import rankine.device.Accelerator;
+import rankine.device.Batching;
+import rankine.device.Device;
+import rankine.device.DoubleArray;
+import rankine.device.KernelDump;
+import rankine.device.Mailbox;
+import rankine.device.MemoryScope;
+import rankine.device.gpu.cuda.CudaMailbox;
+import rankine.device.gpu.cuda.CudaMemory;
+import rankine.device.gpu.cuda.CudaScopes;
+import rankine.device.gpu.cuda.DeviceCopy;
+import rankine.device.gpu.cuda.Driver;
+import rankine.device.gpu.cuda.Kernel;
+import rankine.device.gpu.cuda.KernelCache;
+import rankine.device.gpu.cuda.Nvrtc;
+import rankine.device.gpu.kernels.CudaAssemblyKernels;
+import rankine.device.gpu.kernels.CudaBatchKernels;
+import rankine.device.gpu.kernels.CudaCgKernels;
+import rankine.device.gpu.kernels.CudaDslashKernels;
+import rankine.device.gpu.kernels.CudaFastKernels;
+import rankine.device.gpu.kernels.CudaHaloKernels;
+import rankine.device.gpu.kernels.CudaPassKernels;
+import rankine.device.gpu.kernels.CudaProbeKernels;
+import rankine.device.gpu.kernels.CudaRoughness;
+import rankine.device.gpu.kernels.CudaSparseKernels;
+import rankine.device.gpu.kernels.CudaVectorKernels;
+import rankine.device.gpu.kernels.CudaWallKernels;
+import rankine.device.gpu.kernels.CudaZoneCompiler;
+import rankine.device.gpu.kernels.KernelSource;
+import rankine.device.kernel.AssemblyKernels;
+import rankine.device.kernel.BatchKernels;
+import rankine.device.kernel.CgKernels;
+import rankine.device.kernel.CgWorkspace;
+import rankine.device.kernel.DslashKernels;
+import rankine.device.kernel.FastKernels;
+import rankine.device.kernel.FieldProgram;
+import rankine.device.kernel.HaloKernels;
+import rankine.device.kernel.HaloPlan;
+import rankine.device.kernel.LatticeShape;
+import rankine.device.kernel.PassKernels;
+import rankine.device.kernel.PointProgram;
+import rankine.device.kernel.ProbeKernels;
+import rankine.device.kernel.Restriction;
+import rankine.device.kernel.RoughnessKernels;
+import rankine.device.kernel.SparseKernels;
+import rankine.device.kernel.VectorKernels;
+import rankine.device.kernel.WallKernels;
+import rankine.device.kernel.ZoneCompiler;
+import rankine.support.BadInputException;
+import rankine.support.Notices;
+import rankine.support.Text;
+import rankine.support.host.Host;
+import rankine.support.threads.Background;
+
+/** One GPU with one stream. Only the thread that made it may use it. */
+public final class CudaDevice implements Device, Accelerator {
+  private static final int VECTOR_THREADS = 256;
+
+  /** Shared memory that the kernels declare themselves, for their reductions. */
+  private static final int STATIC_SHARED_BYTES = 1024;
+
+  private final int number;
+  private final CUdevice device = new CUdevice();
+  private final CUstream stream = new CUstream();
+  private final CudaMemory memory;
+  private final KernelDump dump;
+  private final Notices notices;
+  private final KernelCache cache;
+  private final int capability;
+  private final int driverVersion;
+  private final int multiprocessors;
+  private final Background<byte[]> vectorCode;
+  private final CudaScopes scopes = new CudaScopes(this::synchronize);
+  private @Nullable CUmodule vectorModule;
+  private @Nullable CudaVectorKernels vectorKernels;
+  private @Nullable Nvrtc nvrtc;
+  private boolean backwards;
+
+  /** Starts to load the driver, which takes long enough to be worth doing beside other set-up. */
+  public static void loadInBackground() {
+    Driver.visibleGpus();
+  }
+
+  /** How many GPUs this process sees; refuses if there are none. */
+  public static int visibleCount() {
+    return Driver.visibleGpus().get();
+  }
+
+  public CudaDevice(int number, KernelDump dump, Notices notices) {
+    this.number = number;
+    this.dump = dump;
+    this.notices = notices;
+    visibleCount();
+    Driver.check(JCudaDriver.cuDeviceGet(device, number));
+    driverVersion = Driver.version();
+    capability =
+        10 * attribute(CUdevice_attribute.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)
+            + attribute(CUdevice_attribute.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+    if (capability < 60) {
+      throw new BadInputException(
+          "GPU "
+              + number
+              + " is too old: atomic sums of doubles need compute capability 6.0. Choose another with -dev, or use -d cpu.");
+    }
+    multiprocessors = attribute(CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
+    cache = new KernelCache(Host.cacheFolder().resolve("kernels"), notices);
+    CUcontext context = new CUcontext();
+    Driver.check(JCudaDriver.cuDevicePrimaryCtxRetain(context, device));
+    Driver.check(JCudaDriver.cuCtxSetCurrent(context));
+    Driver.check(JCudaDriver.cuStreamCreate(stream, CUstream_flags.CU_STREAM_NON_BLOCKING));
+    memory = new CudaMemory(stream, scopes);
+    vectorCode = build(KernelSource::vectors);
+  }
+
+  private int attribute(int which) {
+    int[] value = {0};
+    Driver.check(JCudaDriver.cuDeviceGetAttribute(value, which, device));
+    return value[0];
+  }
+
+  @Override
+  public Optional<Accelerator> accelerator() {
+    return Optional.of(this);
+  }
+
+  @Override
+  public int number() {
+    return number;
+  }
+
+  @Override
+  public String uuid() {
+    CUuuid uuid = new CUuuid();
+    Driver.check(JCudaDriver.cuDeviceGetUuid(uuid, device));
+    ByteBuffer bytes = ByteBuffer.wrap(uuid.bytes);
+    return "GPU-" + new UUID(bytes.getLong(), bytes.getLong());
+  }
+
+  @Override
+  public String describe() {
+    byte[] name = new byte[256];
+    Driver.check(JCudaDriver.cuDeviceGetName(name, name.length, device));
+    return Text.format(
+        "cuda, %s, %s, sm_%d, driver for CUDA %d.%d",
+        MemorySegment.ofArray(name).getString(0),
+        Text.bytes((double) freeAndTotal()[1]),
+        capability,
+        driverVersion / 1000,
+        driverVersion % 1000 / 10);
+  }
+
+  private static long[] freeAndTotal() {
+    long[] free = {0};
+    long[] total = {0};
+    Driver.check(JCudaDriver.cuMemGetInfo(free, total));
+    return new long[] {free[0], total[0]};
+  }
+
+  @Override
+  public Runnable copier(DoubleArray from, DoubleArray to) {
+    return new DeviceCopy(this, from, to);
+  }
+
+  @Override
+  public long freeBytes() {
+    return freeAndTotal()[0];
+  }
+
+  /** As Laghos counts: all that is taken on the card, the driver's share included. */
+  @Override
+  public long usedBytes() {
+    long[] bytes = freeAndTotal();
+    return bytes[1] - bytes[0];
+  }
+
+  /** Compiles a source, or finds it in the cache, in the background. */
+  public Background<byte[]> build(Supplier<KernelSource> printer) {
+    return new Background<>(
+        "nvrtc",
+        () -> {
+          KernelSource source = printer.get();
+          dump.write(source.name() + ".cu", () -> source.text().getBytes(StandardCharsets.UTF_8));
+          return cache.get(
+              source.name(),
+              capability + " " + driverVersion + source.text(),
+              () -> compiler().compile(source, capability));
+        });
+  }
+
+  private synchronized Nvrtc compiler() {
+    if (nvrtc == null) {
+      nvrtc = new Nvrtc(driverVersion / 1000);
+      notices.note(
+          "compiling CUDA kernels, which takes some seconds; later runs find them in "
+              + Host.cacheFolder()
+              + ".");
+    }
+    return nvrtc;
+  }
+
+  public CUmodule load(byte[] code) {
+    CUmodule module = new CUmodule();
+    Driver.check(JCudaDriver.cuModuleLoadData(module, code));
+    scopes.onClose(() -> JCudaDriver.cuModuleUnload(module));
+    return module;
+  }
+
+  public Kernel vectorKernel(String name) {
+    if (vectorModule == null) {
+      vectorModule = scopes.lasting(() -> load(vectorCode.get()));
+    }
+    return new Kernel(vectorModule, name, stream, VECTOR_THREADS, 0);
+  }
+
+  /** The blocks for a vector kernel: no more than run at once, each striding over the rest. */
+  public int vectorBlocks(long items) {
+    return Math.clamp(Math.ceilDiv(items, VECTOR_THREADS), 1, 4 * multiprocessors);
+  }
+
+  /** The shared memory that a block may ask for, in bytes. */
+  public int sharedLimit() {
+    return attribute(CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)
+        - STATIC_SHARED_BYTES;
+  }
+
+  public int multiprocessors() {
+    return multiprocessors;
+  }
+
+  /** Kernels sweep to and fro in turn, so that each starts on what the last left in L2. */
+  public boolean turnAround() {
+    backwards = !backwards;
+    return backwards;
+  }
+
+  public CUstream stream() {
+    return stream;
+  }
+
+  public CudaMemory memory() {
+    return memory;
+  }
+
+  public CUevent event() {
+    CUevent event = new CUevent();
+    Driver.check(JCudaDriver.cuEventCreate(event, CUevent_flags.CU_EVENT_DISABLE_TIMING));
+    scopes.onClose(() -> JCudaDriver.cuEventDestroy(event));
+    return event;
+  }
+
+  @Override
+  public DoubleArray doubles(long length) {
+    return memory.doubles(length);
+  }
+
+  @Override
+  public MemoryScope scope() {
+    return scopes.open();
+  }
+
+  @Override
+  public VectorKernels vectorKernels() {
+    if (vectorKernels == null) {
+      vectorKernels = scopes.lasting(() -> new CudaVectorKernels(this));
+    }
+    return vectorKernels;
+  }
+
+  @Override
+  public CgKernels cgKernels(CgWorkspace workspace) {
+    return new CudaCgKernels(this, workspace);
+  }
+
+  @Override
+  public FastKernels fastKernels() {
+    return new CudaFastKernels(this);
+  }
+
+  @Override
+  public HaloKernels haloKernels(HaloPlan plan) {
+    return new CudaHaloKernels(this, plan);
+  }
+
+  @Override
+  public WallKernels wallKernels(int[] rows, DoubleArray matrices) {
+    return new CudaWallKernels(this, rows, matrices);
+  }
+
+  @Override
+  public RoughnessKernels roughnessKernels(RoughnessKernels.Mesh mesh) {
+    int lanes = mesh.restriction().batching().lanes();
+    return new CudaRoughness(
+        this, load(build(() -> CudaRoughness.source(mesh.gradients(), lanes)).get()), mesh);
+  }
+
+  @Override
+  public ProbeKernels probeKernels(Restriction restriction, int nodes) {
+    return new CudaProbeKernels(this, restriction, nodes);
+  }
+
+  @Override
+  public PassKernels passKernels(Batching batching, int zones) {
+    return new CudaPassKernels(this, batching, zones);
+  }
+
+  @Override
+  public SparseKernels sparseKernels() {
+    return new CudaSparseKernels(this);
+  }
+
+  @Override
+  public BatchKernels batchKernels() {
+    return new CudaBatchKernels(this);
+  }
+
+  @Override
+  public DslashKernels dslashKernels(LatticeShape shape, int[] border) {
+    return new CudaDslashKernels(this, shape, border);
+  }
+
+  @Override
+  public Mailbox mailbox(int length, boolean inDeviceMemory) {
+    return new CudaMailbox(
+        inDeviceMemory ? memory.doubles(length) : memory.pinnedDoubles(length), stream, event());
+  }
+
+  @Override
+  public ZoneCompiler compile(FieldProgram program, long zones) {
+    return new CudaZoneCompiler(this, program, zones, sharedLimit());
+  }
+
+  @Override
+  public Supplier<AssemblyKernels> compile(PointProgram program, long points) {
+    Background<byte[]> code = build(() -> CudaAssemblyKernels.source(program));
+    return () -> new CudaAssemblyKernels(this, load(code.get()), program);
+  }
+
+  @Override
+  public Runnable record(Runnable calls) {
+    CUgraph graph = new CUgraph();
+    CUgraphExec executable = new CUgraphExec();
+    Driver.check(
+        JCudaDriver.cuStreamBeginCapture(
+            stream, CUstreamCaptureMode.CU_STREAM_CAPTURE_MODE_THREAD_LOCAL));
+    calls.run();
+    Driver.check(JCudaDriver.cuStreamEndCapture(stream, graph));
+    Driver.check(JCudaDriver.cuGraphInstantiate(executable, graph, 0));
+    Driver.check(JCudaDriver.cuGraphDestroy(graph));
+    scopes.onClose(() -> JCudaDriver.cuGraphExecDestroy(executable));
+    return () -> Driver.check(JCudaDriver.cuGraphLaunch(executable, stream));
+  }
+
+  @Override
+  public boolean isAsynchronous() {
+    return true;
+  }
+
+  @Override
+  public void synchronize() {
+    Driver.check(JCudaDriver.cuStreamSynchronize(stream));
+  }
+
+  @Override
+  public void close() {
+    scopes.closeAll();
+    JCudaDriver.cuStreamDestroy(stream);
+  }
+}

@@ -1,0 +1,128 @@
+package rankine.device.gpu.cuda;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.lang.invoke.MethodHandle;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Objects;
+import rankine.device.Precision;
+import rankine.device.dense.Block;
+import rankine.device.dense.Product;
+import rankine.device.gpu.CudaDevice;
+import rankine.support.RunFailedException;
+import rankine.support.ffi.NativeLibrary;
+
+/** cuBLAS 12 or 13 with 64-bit sizes, in a device's stream. Floats keep their full precision. */
+public final class Cublas implements AutoCloseable {
+  private static final ValueLayout INT = ValueLayout.JAVA_INT;
+  private static final ValueLayout WORD = ValueLayout.JAVA_LONG;
+  private static final ValueLayout POINTER = ValueLayout.ADDRESS;
+
+  private final NativeLibrary library;
+  private final Arena arena = Arena.ofConfined();
+  private final MemorySegment first = arena.allocate(WORD);
+  private final MemorySegment second = arena.allocate(WORD);
+  private final Map<Precision, MethodHandle> gemm = new EnumMap<>(Precision.class);
+  private final Map<Precision, MethodHandle> geam = new EnumMap<>(Precision.class);
+  private final long handle;
+
+  public Cublas(CudaDevice device) {
+    library =
+        Toolkit.open(
+            "libcublas",
+            Driver.version() / 1000,
+            Driver.capability(device.number()),
+            "products on the GPU need cuBLAS",
+            "libcublas");
+    for (Precision precision : Precision.values()) {
+      String prefix = precision == Precision.DOUBLE ? "cublasD" : "cublasS";
+      gemm.put(
+          precision,
+          library.function(
+              prefix + "gemm_v2_64",
+              FunctionDescriptor.of(
+                  INT, WORD, INT, INT, WORD, WORD, WORD, POINTER, POINTER, WORD, POINTER, WORD,
+                  POINTER, POINTER, WORD)));
+      geam.put(
+          precision,
+          library.function(
+              prefix + "geam_64",
+              FunctionDescriptor.of(
+                  INT, WORD, INT, INT, WORD, WORD, POINTER, POINTER, WORD, POINTER, POINTER, WORD,
+                  POINTER, WORD)));
+    }
+    check(library.call("cublasCreate_v2", first));
+    handle = first.get(ValueLayout.JAVA_LONG, 0);
+    check(library.call("cublasSetStream_v2", handle, Driver.address(device.stream())));
+  }
+
+  private void check(Object status) {
+    if ((int) status != 0) {
+      throw new RunFailedException(
+          "cuBLAS reported: "
+              + library.describe("cublasGetStatusString", (int) status)
+              + ". Lower --max-device-memory, or use -d cpu.");
+    }
+  }
+
+  public String describe() {
+    check(library.call("cublasGetVersion_v2", handle, first));
+    int version = first.get(ValueLayout.JAVA_INT, 0);
+    return "cuBLAS " + version / 10_000 + "." + version / 100 % 100;
+  }
+
+  /** Queues one call of gemm on blocks in the device's memory. */
+  public void multiply(Product p) {
+    Precision precision = p.c().precision();
+    precision.set(first, 0, p.alpha());
+    precision.set(second, 0, p.beta());
+    check(
+        NativeLibrary.invoke(
+            Objects.requireNonNull(gemm.get(precision)),
+            handle,
+            p.transposeA() ? 1 : 0,
+            p.transposeB() ? 1 : 0,
+            p.m(),
+            p.n(),
+            p.k(),
+            first,
+            p.a().memory(),
+            p.a().leading(),
+            p.b().memory(),
+            p.b().leading(),
+            second,
+            p.c().memory(),
+            p.c().leading()));
+  }
+
+  /** Queues Y ← α X + β Y; cuBLAS does not read a matrix whose factor is 0. */
+  public void combine(double alpha, Block x, double beta, Block y) {
+    y.precision().set(first, 0, alpha);
+    y.precision().set(second, 0, beta);
+    check(
+        NativeLibrary.invoke(
+            Objects.requireNonNull(geam.get(y.precision())),
+            handle,
+            0,
+            0,
+            y.rows(),
+            y.columns(),
+            first,
+            x.memory(),
+            x.leading(),
+            second,
+            y.memory(),
+            y.leading(),
+            y.memory(),
+            y.leading()));
+  }
+
+  @Override
+  public void close() {
+    check(library.call("cublasDestroy_v2", handle));
+    arena.close();
+  }
+}

@@ -1,0 +1,219 @@
+package rankine.device.gpu.cuda;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.lang.invoke.MethodHandle;
+import java.util.List;
+import java.util.Optional;
+import jcuda.driver.CUcontext;
+import jcuda.driver.CUevent;
+import jcuda.driver.CUevent_flags;
+import jcuda.driver.CUstream;
+import jcuda.driver.CUstream_flags;
+import jcuda.driver.JCudaDriver;
+import rankine.comm.Communicator.Parcel;
+import rankine.comm.Communicator.Transfer;
+import rankine.device.DoubleArray;
+import rankine.device.gpu.CudaDevice;
+import rankine.support.RunFailedException;
+import rankine.support.ffi.NativeLibrary;
+
+/** NCCL 2 on one GPU. Exchanges run on a stream of their own, beside the kernels that follow. */
+public final class Nccl implements AutoCloseable {
+  /** The size of an ncclUniqueId. */
+  public static final int IDENTITY_INTS = 32;
+
+  private static final int BYTE = 0;
+  private static final int FLOAT64 = 8;
+  private static final int SUM = 0;
+  private static final ValueLayout INT = ValueLayout.JAVA_INT;
+
+  /** Pointers, handles and sizes are all 64-bit words. */
+  private static final ValueLayout WORD = ValueLayout.JAVA_LONG;
+
+  private final NativeLibrary library = find().orElseThrow();
+  private final CUstream kernels;
+  private final CUstream messages = new CUstream();
+  private final CUevent packed;
+  private final CUevent arrived;
+  private final MethodHandle allReduce =
+      function("ncclAllReduce", WORD, WORD, WORD, INT, INT, WORD, WORD);
+  private final MethodHandle send = function("ncclSend", WORD, WORD, INT, INT, WORD, WORD);
+  private final MethodHandle receive = function("ncclRecv", WORD, WORD, INT, INT, WORD, WORD);
+  private final MethodHandle groupStart = function("ncclGroupStart");
+  private final MethodHandle groupEnd = function("ncclGroupEnd");
+  private volatile long communicator;
+
+  public Nccl(CudaDevice device) {
+    kernels = device.stream();
+    // The highest priority lets messages start while a long kernel fills the card.
+    Driver.check(
+        JCudaDriver.cuStreamCreateWithPriority(
+            messages, CUstream_flags.CU_STREAM_NON_BLOCKING, Integer.MIN_VALUE));
+    packed = device.event();
+    arrived = device.event();
+  }
+
+  private static Optional<NativeLibrary> find() {
+    return NativeLibrary.open(Nvrtc.toolkitPaths("libnccl.so.2"));
+  }
+
+  public static boolean isInstalled() {
+    return find().isPresent();
+  }
+
+  private MethodHandle function(String name, MemoryLayout... arguments) {
+    return library.function(name, FunctionDescriptor.of(INT, arguments));
+  }
+
+  private void call(MethodHandle function, Object... arguments) {
+    check((int) NativeLibrary.invoke(function, arguments));
+  }
+
+  private void check(int status) {
+    if (status != 0) {
+      throw new RunFailedException(
+          "NCCL reported: " + library.describe("ncclGetErrorString", status));
+    }
+  }
+
+  /** The calls in this thread's CUDA context, for another thread to run while this one waits. */
+  public Runnable forAnyThread(Runnable calls) {
+    CUcontext context = new CUcontext();
+    Driver.check(JCudaDriver.cuCtxGetCurrent(context));
+    return () -> {
+      Driver.check(JCudaDriver.cuCtxSetCurrent(context));
+      calls.run();
+    };
+  }
+
+  /** Fills in a new identity; all ranks must join with that of one of them. */
+  public void createIdentity(int[] identity) {
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment created = arena.allocate(INT, IDENTITY_INTS);
+      check(library.call("ncclGetUniqueId", created));
+      MemorySegment.ofArray(identity).copyFrom(created);
+    }
+  }
+
+  public void join(int[] identity, int rank, int size) {
+    MemoryLayout byValue =
+        MemoryLayout.structLayout(MemoryLayout.sequenceLayout(IDENTITY_INTS, INT));
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment handle = arena.allocate(WORD);
+      call(
+          function("ncclCommInitRank", ValueLayout.ADDRESS, INT, byValue, INT),
+          handle,
+          size,
+          arena.allocateFrom(ValueLayout.JAVA_INT, identity),
+          rank);
+      communicator = handle.get(ValueLayout.JAVA_LONG, 0);
+    }
+  }
+
+  /** Queues a sum over the ranks, in place. */
+  public void sum(DoubleArray values, int at, int count) {
+    long address = CudaArray.address(values, at);
+    call(
+        allReduce,
+        address,
+        address,
+        (long) count,
+        FLOAT64,
+        SUM,
+        communicator,
+        Driver.address(kernels));
+  }
+
+  /** Queues a trade with each neighbour, to begin when the kernels queued so far have run. */
+  public void startExchange(
+      int[] neighbours,
+      int[] sendStarts,
+      DoubleArray outgoing,
+      int[] receiveStarts,
+      DoubleArray incoming) {
+    startGroup();
+    for (int i = 0; i < neighbours.length; i++) {
+      transfer(send, neighbours[i], outgoing, sendStarts[i], sendStarts[i + 1]);
+      transfer(receive, neighbours[i], incoming, receiveStarts[i], receiveStarts[i + 1]);
+    }
+    endGroup(arrived);
+  }
+
+  /** The messages of a group begin when the kernels queued so far have run. */
+  private void startGroup() {
+    Driver.check(JCudaDriver.cuEventRecord(packed, kernels));
+    Driver.check(JCudaDriver.cuStreamWaitEvent(messages, packed, 0));
+    call(groupStart);
+  }
+
+  private void endGroup(CUevent done) {
+    call(groupEnd);
+    Driver.check(JCudaDriver.cuEventRecord(done, messages));
+  }
+
+  private void transfer(MethodHandle way, int neighbour, DoubleArray buffer, int from, int to) {
+    queue(way, neighbour, CudaArray.address(buffer, from), (long) Double.BYTES * (to - from));
+  }
+
+  private void queue(MethodHandle way, int peer, long address, long bytes) {
+    if (bytes > 0) {
+      call(way, address, bytes, BYTE, peer, communicator, Driver.address(messages));
+    }
+  }
+
+  /** Makes later kernels wait for the trade. */
+  public void finishExchange() {
+    Driver.check(JCudaDriver.cuStreamWaitEvent(kernels, arrived, 0));
+  }
+
+  /**
+   * Queues parcels in the GPU's memory, to leave when the kernels queued so far have run. Those
+   * queued after {@code finish} wait for them. Several transfers may be under way.
+   */
+  public Transfer post(List<Parcel> outgoing, List<Parcel> incoming) {
+    CUevent done = new CUevent();
+    Driver.check(JCudaDriver.cuEventCreate(done, CUevent_flags.CU_EVENT_DISABLE_TIMING));
+    startGroup();
+    for (Parcel parcel : outgoing) {
+      queue(send, parcel.peer(), parcel.memory().address(), parcel.memory().byteSize());
+    }
+    for (Parcel parcel : incoming) {
+      queue(receive, parcel.peer(), parcel.memory().address(), parcel.memory().byteSize());
+    }
+    endGroup(done);
+    return new Transfer() {
+      @Override
+      public boolean advance() {
+        return true;
+      }
+
+      @Override
+      public void finish() {
+        Driver.check(JCudaDriver.cuStreamWaitEvent(kernels, done, 0));
+        Driver.check(JCudaDriver.cuEventDestroy(done));
+      }
+    };
+  }
+
+  /** Ends whatever is under way without waiting for the peers, in place of {@link #close}. */
+  public void abort() {
+    if (communicator != 0) {
+      // Its status may be that of the failure which is being cleared away.
+      library.call("ncclCommAbort", communicator);
+      Driver.check(JCudaDriver.cuStreamSynchronize(messages));
+      Driver.check(JCudaDriver.cuStreamSynchronize(kernels));
+    }
+    JCudaDriver.cuStreamDestroy(messages);
+  }
+
+  @Override
+  public void close() {
+    Driver.check(JCudaDriver.cuStreamSynchronize(kernels));
+    check(library.call("ncclCommDestroy", communicator));
+    JCudaDriver.cuStreamDestroy(messages);
+  }
+}

@@ -1,0 +1,139 @@
+package rankine.device.gpu.kernels;
+
+import com.carrotsearch.hppc.IntArrayList;
+import java.util.Arrays;
+import java.util.List;
+import jcuda.driver.CUmodule;
+import rankine.device.DeviceVector;
+import rankine.device.gpu.CudaDevice;
+import rankine.device.gpu.cuda.CudaArray;
+import rankine.device.gpu.cuda.CudaMemory;
+import rankine.device.gpu.cuda.Kernel;
+import rankine.device.kernel.FastKernels;
+import rankine.device.kernel.LinePlan;
+import rankine.device.kernel.Tally;
+
+/** Launches the kernels of lines.cu: a gather, the solves along each axis, and a scatter. */
+final class CudaLineSolves implements FastKernels.LineSolves {
+  private static final int THREADS = 256;
+
+  /** The most lines in a tile. Small tiles give every multiprocessor several. */
+  private static final int TILE_LINES = 32;
+
+  /** The shared memory of a block. */
+  private static final int TILE_DOUBLES = 5001;
+
+  /** The lines in a tile where fewer would fit into that; they are then solved in pieces. */
+  private static final int LONG_LINES = 16;
+
+  private static final int SIGNIFICANT_BITS = 53;
+
+  /** The ints that describe a tile. */
+  private static final int TILE_WORDS = 6;
+
+  private final CudaDevice device;
+  private final Kernel gather;
+  private final Kernel solve;
+  private final Kernel scatter;
+  private final int components;
+  private final int rows;
+  private final int copyCount;
+  private final CudaArray values;
+  private final CudaArray factors;
+  private final CudaArray scales;
+  private final long starts;
+  private final long copies;
+  private final long fixed;
+
+  /** By axis. */
+  private final long[] tiles;
+
+  private final int[] tileCounts;
+
+  CudaLineSolves(CudaDevice device, LinePlan plan) {
+    this.device = device;
+    components = plan.components();
+    rows = plan.rows();
+    copyCount = plan.copies().length;
+    CUmodule module = device.load(device.build(() -> source(plan.degree(), components)).get());
+    gather = new Kernel(module, "gatherCopies", device.stream(), THREADS, 0);
+    solve = new Kernel(module, "solveLines", device.stream(), THREADS, 0);
+    scatter = new Kernel(module, "scatterCopies", device.stream(), THREADS, 0);
+    CudaMemory memory = device.memory();
+    values = memory.doubles((long) components * copyCount);
+    int entries = plan.factors()[0].length;
+    factors = memory.doubles((long) components * entries);
+    for (int c = 0; c < components; c++) {
+      factors.write((long) c * entries, plan.factors()[c], entries);
+    }
+    scales = memory.doubles(copyCount);
+    scales.write(0, plan.scales(), copyCount);
+    starts = memory.ints(plan.starts());
+    copies = memory.ints(plan.copies());
+    int[] masks = new int[rows];
+    Arrays.setAll(masks, row -> plan.fixed()[row]);
+    fixed = memory.ints(masks);
+    tiles = new long[plan.lines().size()];
+    tileCounts = new int[tiles.length];
+    for (int axis = 0; axis < tiles.length; axis++) {
+      int[] words = tiles(plan.lines().get(axis));
+      tiles[axis] = memory.ints(words);
+      tileCounts[axis] = words.length / TILE_WORDS;
+    }
+  }
+
+  static KernelSource source(int degree, int components) {
+    Definitions definitions =
+        new Definitions()
+            .integer("DEGREE", degree)
+            .integer("COMPONENTS", components)
+            .integer("THREADS", THREADS)
+            .integer("TILE_DOUBLES", TILE_DOUBLES)
+            .integer("LONG_LINES", LONG_LINES)
+            .integer(
+                "RUN_UP", (int) Math.ceil(SIGNIFICANT_BITS * Math.log(2) / Math.log1p(degree)));
+    return KernelSource.of("lines", definitions, "lines.cu");
+  }
+
+  static boolean hasLongLines(LinePlan plan) {
+    return plan.lines().stream()
+        .flatMap(List::stream)
+        .anyMatch(lines -> linesThatFit(lines) < LONG_LINES);
+  }
+
+  private static int linesThatFit(LinePlan.Lines lines) {
+    return TILE_DOUBLES / (lines.length() | 1);
+  }
+
+  private static int[] tiles(List<LinePlan.Lines> lattices) {
+    IntArrayList words = new IntArrayList();
+    for (LinePlan.Lines lines : lattices) {
+      int most = Math.clamp(linesThatFit(lines), LONG_LINES, TILE_LINES);
+      for (int first = 0; first < lines.count(); first += most) {
+        words.add(lines.firstCopy(), first, Math.min(most, lines.count() - first));
+        words.add(lines.stride(), lines.length(), lines.firstFactor());
+      }
+    }
+    return words.toArray();
+  }
+
+  private void launchMove(Kernel kernel, DeviceVector x, DeviceVector y, Tally tally) {
+    kernel.put(x).put(y).put(values).put(scales).put(starts).put(copies).put(fixed);
+    kernel.put(rows).put(x.stride()).put(copyCount);
+    kernel.put(CudaArray.address(tally.scalars(), tally.wanted()));
+    kernel.put(CudaArray.address(tally.scalars(), tally.sums()));
+    kernel.launch(Math.min(Math.ceilDiv(rows, THREADS), 8 * device.multiprocessors()));
+  }
+
+  @Override
+  public void apply(DeviceVector x, DeviceVector y, Tally tally) {
+    launchMove(gather, x, y, tally);
+    for (int axis = 0; axis < tiles.length; axis++) {
+      solve.put(values).put(factors).put(tiles[axis]);
+      solve.put(copyCount).put(factors.length() / components);
+      solve.put(CudaArray.address(tally.scalars(), tally.wanted()));
+      solve.launch(components * tileCounts[axis]);
+    }
+    launchMove(scatter, x, y, tally);
+  }
+}

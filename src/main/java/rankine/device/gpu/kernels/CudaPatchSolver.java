@@ -1,0 +1,235 @@
+package rankine.device.gpu.kernels;
+
+import java.lang.foreign.MemorySegment;
+import jcuda.driver.CUmodule;
+import org.jspecify.annotations.Nullable;
+import rankine.device.DeviceVector;
+import rankine.device.DoubleArray;
+import rankine.device.gpu.CudaDevice;
+import rankine.device.gpu.cuda.CudaMemory;
+import rankine.device.gpu.cuda.Kernel;
+import rankine.device.kernel.HaloPlan;
+import rankine.device.kernel.HookedSweep;
+import rankine.device.kernel.ResidentSolver;
+import rankine.device.kernel.Restriction;
+
+/**
+ * Launches solve.cu. On one rank a single kernel makes all the sweeps of a solve. On several, a
+ * sweep is two launches with the messages between them.
+ */
+final class CudaPatchSolver implements ResidentSolver {
+  /** The members of a Progress in solve.cu. */
+  private static final int ACTIVE = 0;
+
+  private static final int ITERATIONS = 1;
+  private static final int NORM = 2;
+  private static final int THRESHOLD = 3;
+  private static final int PROGRESS = 9;
+  private static final int SUMS = 3;
+  private static final int VECTOR_THREADS = 256;
+
+  private final CudaDevice device;
+  private final CUmodule module;
+  private final Matrix matrix;
+  private final DeviceVector diagonal;
+  private final int components;
+  private final double tolerance;
+  private final int limit;
+  private final int patches;
+  private final int borderPatches;
+  private final int nodeCount;
+  private final int blocks;
+  private final long zones;
+  private final long headers;
+  private final long nodes;
+  private final long origins;
+  private final long links;
+  private final DoubleArray rows;
+  private final DoubleArray weights;
+  private final DoubleArray control;
+  private final double[] progress;
+  private final Kernel sweeps;
+  private final Kernel copyWeights;
+  private final Kernel copyDiagonal;
+  private final Kernel enter;
+  private final Kernel leave;
+  private final @Nullable Ranks ranks;
+
+  /** The mass operator. {@code curve} has each zone's place on a Z-curve. */
+  record Matrix(Restriction restriction, long[] curve, PatchShape shape, DoubleArray weights) {}
+
+  CudaPatchSolver(
+      CudaDevice device,
+      CUmodule module,
+      Matrix matrix,
+      HookedSweep.Rows given,
+      double tolerance,
+      int limit) {
+    this.device = device;
+    this.module = module;
+    this.tolerance = tolerance;
+    this.limit = limit;
+    this.matrix = matrix;
+    PatchShape shape = matrix.shape;
+    diagonal = given.diagonal();
+    components = given.components();
+    Patches groups = Patches.of(matrix.restriction, matrix.curve, shape.zones());
+    PatchPlan plan = new PatchPlan(matrix.restriction, shape, groups, diagonal.owned());
+    patches = groups.count();
+    borderPatches = groups.border();
+    nodeCount = plan.nodes.size();
+    CudaMemory memory = device.memory();
+    zones = memory.ints(groups.zones());
+    headers = memory.ints(plan.headers);
+    nodes = memory.copyOf(MemorySegment.ofArray(plan.nodes.buffer));
+    origins = memory.ints(plan.origins.buffer);
+    links = memory.copyOf(MemorySegment.ofArray(plan.links()));
+    rows = memory.doubles(plan.doubles());
+    weights = memory.doubles((long) groups.zones().length * shape.zone().points());
+    control = memory.doubles(controlDoubles(components));
+    progress = new double[components * PROGRESS];
+    sweeps =
+        new Kernel(module, "sweeps", device.stream(), shape.blockThreads(), shape.sharedBytes());
+    blocks = device.multiprocessors() * Math.min(shape.blocks(), sweeps.residentBlocks());
+    copyWeights = vectorKernel("copyWeights");
+    copyDiagonal = vectorKernel("copyDiagonal");
+    enter = vectorKernel("enter");
+    leave = vectorKernel("leave");
+    ranks = given.exchange() == null ? null : new Ranks(given.exchange(), plan);
+    renew();
+  }
+
+  /** The size of a Control in solve.cu. */
+  static int controlDoubles(int components) {
+    return 3 * (PROGRESS + SUMS) * components + 1;
+  }
+
+  private Kernel vectorKernel(String name) {
+    return new Kernel(module, name, device.stream(), VECTOR_THREADS, 0);
+  }
+
+  @Override
+  public void renew() {
+    copyWeights.put(matrix.weights).put(weights).put(zones).put(weights.length());
+    copyWeights.launch(device.vectorBlocks(weights.length()));
+    transfer(copyDiagonal, diagonal);
+  }
+
+  private void transfer(Kernel kernel, DeviceVector vector) {
+    kernel.put(rows).put(control).put(nodes).put(nodeCount);
+    kernel
+        .put(vector)
+        .put(vector.stride())
+        .put(origins)
+        .launch(Math.ceilDiv(nodeCount, VECTOR_THREADS));
+  }
+
+  @Override
+  public Result solve(DeviceVector b, DeviceVector x) {
+    transfer(enter, b);
+    if (ranks == null) {
+      prepare(0, patches, 1, limit + 1L).launchTogether(Math.min(blocks, patches));
+    } else {
+      ranks.iterate();
+    }
+    transfer(leave, x);
+    control.read(0, progress, progress.length);
+    int iterations = 0;
+    for (double count : member(ITERATIONS)) {
+      iterations += (int) count;
+    }
+    return new Result(iterations, member(NORM), member(THRESHOLD));
+  }
+
+  private double[] member(int place) {
+    double[] values = new double[components];
+    for (int c = 0; c < components; c++) {
+      values[c] = progress[c * PROGRESS + place];
+    }
+    return values;
+  }
+
+  private Kernel prepare(int firstPatch, int endPatch, int firstSweep, long lastSweep) {
+    sweeps.put(rows).put(control).put(headers).put(nodes).put(links).put(weights);
+    return sweeps
+        .put(firstPatch)
+        .put(endPatch)
+        .put(firstSweep)
+        .put(lastSweep)
+        .put(limit)
+        .putReal(tolerance);
+  }
+
+  /** The sweeps of a rank that has others beside it. */
+  private final class Ranks {
+    private final HookedSweep.Exchange exchange;
+    private final HaloPlan halo;
+    private final Kernel pack = vectorKernel("pack");
+    private final Kernel addIncoming = vectorKernel("addIncoming");
+    private final DoubleArray outgoing;
+    private final DoubleArray incoming;
+    private final long sent;
+    private final long shared;
+    private final long starts;
+    private final long terms;
+
+    /** The sweeps that the last solve took. */
+    private int expected = 1;
+
+    Ranks(HookedSweep.Exchange exchange, PatchPlan plan) {
+      this.exchange = exchange;
+      halo = exchange.plan();
+      outgoing = exchange.outgoing();
+      incoming = exchange.incoming();
+      sent = device.memory().copyOf(MemorySegment.ofArray(plan.nodesOf(halo.sent())));
+      shared = device.memory().copyOf(MemorySegment.ofArray(plan.nodesOf(halo.rows())));
+      starts = device.memory().ints(halo.starts());
+      terms = device.memory().ints(halo.terms());
+    }
+
+    /** A converged component ignores further sweeps, so many can be queued without asking. */
+    void iterate() {
+      int done = 0;
+      do {
+        sweep(++done);
+      } while ((done < expected && exchange.staysOnDevice()) || goesOn(done));
+      expected = 1;
+      for (double count : member(ITERATIONS)) {
+        expected = Math.max(expected, (int) count);
+      }
+    }
+
+    private void sweep(int number) {
+      launch(0, borderPatches, number);
+      message(pack, sent, halo.sent().length, outgoing, number);
+      exchange.start();
+      if (borderPatches < patches) {
+        launch(borderPatches, patches, number);
+      }
+      exchange.finish();
+      message(addIncoming, shared, halo.rows().length, incoming, number);
+      exchange.sum(control, (3 * PROGRESS + number % 3 * SUMS) * components, SUMS * components);
+    }
+
+    /** A sweep over no patches only judges the one before it. */
+    private boolean goesOn(int done) {
+      launch(0, 0, done + 1);
+      control.read(0, progress, progress.length);
+      boolean any = false;
+      for (double active : member(ACTIVE)) {
+        any |= active != 0;
+      }
+      return any;
+    }
+
+    private void launch(int firstPatch, int endPatch, int number) {
+      prepare(firstPatch, endPatch, number, number)
+          .launch(Math.clamp(endPatch - firstPatch, 1, blocks));
+    }
+
+    private void message(Kernel kernel, long list, int count, DoubleArray message, int number) {
+      kernel.put(rows).put(control).put(list).put(count).put(message).put(number);
+      kernel.put(starts).put(terms).launch(device.vectorBlocks(count));
+    }
+  }
+}

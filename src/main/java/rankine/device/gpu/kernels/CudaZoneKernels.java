@@ -1,0 +1,233 @@
+package rankine.device.gpu.kernels;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import jcuda.driver.CUmodule;
+import org.jspecify.annotations.Nullable;
+import rankine.device.DeviceVector;
+import rankine.device.DoubleArray;
+import rankine.device.gpu.CudaDevice;
+import rankine.device.gpu.cuda.CudaArray;
+import rankine.device.gpu.cuda.DeviceScalar;
+import rankine.device.gpu.cuda.Kernel;
+import rankine.device.kernel.FieldProgram;
+import rankine.device.kernel.FieldValues;
+import rankine.device.kernel.HookedSweep;
+import rankine.device.kernel.PointField;
+import rankine.device.kernel.PointFunction;
+import rankine.device.kernel.ResidentSolver;
+import rankine.device.kernel.Restriction;
+import rankine.device.kernel.Tally;
+import rankine.device.kernel.ZoneKernels;
+
+/** Launches the zone kernels. */
+final class CudaZoneKernels implements ZoneKernels {
+  private final CudaDevice device;
+  private final ZoneSources sources;
+  private final Map<String, CUmodule> modules;
+  private final Restriction restriction;
+  private final Solvers solvers;
+  private final PointFunction function;
+  private final List<PointField> arrays;
+  private final long nodeRows;
+  private final DoubleArray stored;
+  private final DeviceScalar scalar;
+  private final ZoneKernel mass;
+  private final ZoneKernel force;
+  private final ZoneKernel update;
+  private final ZoneKernel solveLocal;
+  private final ZoneKernel reportedNorm;
+  private @Nullable CudaArray keptRates;
+
+  /** Makes the solver for a mass operator, if a patch fits into shared memory. */
+  @FunctionalInterface
+  interface Solvers {
+    Optional<ResidentSolver> of(
+        DoubleArray weights, HookedSweep.Rows rows, double tolerance, int limit);
+  }
+
+  /** A kernel whose arguments begin with the Range of zones.cuh. */
+  private final class ZoneKernel {
+    private final LaunchShape shape;
+    private final Kernel kernel;
+    private final int zonesPerLaunch;
+    private final @Nullable DoubleArray scratch;
+
+    ZoneKernel(String source, String name) {
+      shape = sources.shape(source);
+      kernel =
+          new Kernel(
+              Objects.requireNonNull(modules.get(source)),
+              name,
+              device.stream(),
+              shape.blockThreads(),
+              shape.sharedBytes());
+      // Work space in global memory is sized for one wave of blocks, so the zones go in waves.
+      zonesPerLaunch =
+          shape.globalScratch() ? device.multiprocessors() * shape.zones() : restriction.zones();
+      scratch =
+          shape.globalScratch() ? device.doubles((long) zonesPerLaunch * shape.scratch()) : null;
+    }
+
+    void launch(Restriction.Part part, int stride, Consumer<Kernel> arguments) {
+      int lanes = restriction.batching().lanes();
+      launch(
+          restriction.firstBatch(part) * lanes,
+          Math.min(restriction.endBatch(part) * lanes, restriction.zones()),
+          stride,
+          arguments);
+    }
+
+    void launchAll(int stride, Consumer<Kernel> arguments) {
+      launch(0, restriction.zones(), stride, arguments);
+    }
+
+    private void launch(int from, int to, int stride, Consumer<Kernel> arguments) {
+      for (int first = from; first < to; first += zonesPerLaunch) {
+        int end = Math.min(to, first + zonesPerLaunch);
+        arguments.accept(
+            kernel
+                .put(first)
+                .put(end)
+                .put(device.turnAround())
+                .put(scratch)
+                .put(nodeRows)
+                .put(stride));
+        kernel.launch(Math.ceilDiv(end - first, shape.zones()));
+      }
+    }
+
+    Sweep sweep(DoubleArray data) {
+      return (part, x, y, tally) ->
+          launch(
+              part,
+              x.stride(),
+              next ->
+                  next.put(x)
+                      .put(data)
+                      .put(y)
+                      .put(CudaArray.address(tally.scalars(), tally.wanted()))
+                      .put(CudaArray.address(tally.scalars(), tally.sums())));
+    }
+  }
+
+  CudaZoneKernels(
+      CudaDevice device,
+      FieldProgram program,
+      ZoneSources sources,
+      Map<String, CUmodule> modules,
+      Restriction restriction,
+      Solvers solvers) {
+    this.solvers = solvers;
+    this.device = device;
+    this.sources = sources;
+    this.modules = modules;
+    this.restriction = restriction;
+    function = program.function();
+    arrays = function.arrays();
+    int[] rows = restriction.nodeRows();
+    byte[] fixed = restriction.fixed();
+    int[] entries = new int[rows.length];
+    Arrays.setAll(entries, at -> rows[at] | (fixed[rows[at]] << ZoneSources.FIXED_SHIFT));
+    nodeRows = device.memory().ints(entries);
+    stored =
+        device.doubles(
+            restriction
+                .batching()
+                .length(restriction.zones(), program.shape().points() * program.storedPerPoint()));
+    scalar = new DeviceScalar(device.memory());
+    mass = new ZoneKernel(ZoneSources.MASS, "mass");
+    force = new ZoneKernel(ZoneSources.FORCE, "force");
+    update = new ZoneKernel(ZoneSources.UPDATE, "update");
+    solveLocal = new ZoneKernel(ZoneSources.LOCAL, "solveLocal");
+    reportedNorm = new ZoneKernel(ZoneSources.LOCAL, "reportedNorm");
+  }
+
+  @Override
+  public Sweep mass(DoubleArray weights) {
+    Sweep plain = mass.sweep(weights);
+    return new Sweep() {
+      @Override
+      public void add(Restriction.Part part, DeviceVector x, DeviceVector y, Tally tally) {
+        plain.add(part, x, y, tally);
+      }
+
+      @Override
+      public Optional<ResidentSolver> solver(HookedSweep.Rows rows, double tolerance, int limit) {
+        return solvers.of(weights, rows, tolerance, limit);
+      }
+    };
+  }
+
+  @Override
+  public Sweep kronecker(int number, DoubleArray scales) {
+    return new ZoneKernel(ZoneSources.KRONECKER + number, "kronecker").sweep(scales);
+  }
+
+  @Override
+  public double update(FieldValues fields) {
+    return update(fields, null);
+  }
+
+  private double update(FieldValues fields, @Nullable DoubleArray zoneRates) {
+    DoubleArray largest = scalar.cleared();
+    for (PointField field : function.written(PointField.Space.ZONE)) {
+      ((CudaArray) fields.array(field)).clear();
+    }
+    // Looked up first, so that a missing field leaves no half-filled arguments behind.
+    DoubleArray[] memories = new DoubleArray[arrays.size()];
+    Arrays.setAll(memories, k -> fields.array(arrays.get(k)));
+    double[] numbers = fields.runValues(function);
+    update.launchAll(
+        fields.vector(arrays.getFirst()).stride(),
+        next -> {
+          for (DoubleArray memory : memories) {
+            next.put(memory);
+          }
+          next.put(stored).put(largest).put(zoneRates);
+          for (double number : numbers) {
+            next.putReal(number);
+          }
+        });
+    return scalar.get();
+  }
+
+  @Override
+  public double[] zoneRates(FieldValues fields) {
+    double[] rates = new double[restriction.zones()];
+    CudaArray onDevice = keptRates == null ? device.memory().doubles(rates.length) : keptRates;
+    keptRates = onDevice;
+    onDevice.clear();
+    update(fields, onDevice);
+    onDevice.read(0, rates, rates.length);
+    return rates;
+  }
+
+  @Override
+  public void force(
+      Restriction.Part part,
+      @Nullable DeviceVector result,
+      DeviceVector velocity,
+      @Nullable DeviceVector work) {
+    force.launch(
+        part, velocity.stride(), next -> next.put(stored).put(velocity).put(result).put(work));
+  }
+
+  @Override
+  public void solveLocal(
+      DoubleArray weights, DoubleArray inverseDiagonal, double tolerance, DeviceVector b) {
+    solveLocal.launchAll(
+        0, next -> next.put(weights).put(inverseDiagonal).put(b).putReal(tolerance));
+  }
+
+  @Override
+  public double reportedNormSquared(DeviceVector field) {
+    DoubleArray total = scalar.cleared();
+    reportedNorm.launchAll(0, next -> next.put(field).put(total));
+    return scalar.get();
+  }
+}

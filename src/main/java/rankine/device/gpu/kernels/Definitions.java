@@ -1,0 +1,102 @@
+package rankine.device.gpu.kernels;
+
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import rankine.device.expr.Program;
+import rankine.device.kernel.LineMatrix;
+
+/** Prints constants, matrices and the point function as CUDA C. */
+final class Definitions {
+  private final StringBuilder text = new StringBuilder();
+
+  Definitions integer(String name, int value) {
+    text.append("constexpr int ").append(name).append(" = ").append(value).append(";\n");
+    return this;
+  }
+
+  /** Java prints the digits that give the same double back. */
+  Definitions real(String name, double value) {
+    text.append("constexpr double ").append(name).append(" = ").append(value).append(";\n");
+    return this;
+  }
+
+  Definitions array(String name, double[] values) {
+    text.append("__device__ const double ").append(name).append("[] = {");
+    for (double value : values) {
+      text.append(value).append(", ");
+    }
+    text.append("};\n");
+    return this;
+  }
+
+  /** A type, so that entries at constant places become immediate operands. */
+  Definitions matrix(String name, LineMatrix matrix) {
+    array(name + "_ENTRIES", matrix.entries());
+    text.append("struct ")
+        .append(name)
+        .append(" {\n  static constexpr int ROWS = ")
+        .append(matrix.rows());
+    text.append(", COLUMNS = ").append(matrix.columns()).append(", SIGN = ").append(matrix.sign());
+    text.append(";\n  static DEVICE double at(int i, int j) { return ")
+        .append(name)
+        .append("_ENTRIES[i * COLUMNS + j]; }\n};\n");
+    return this;
+  }
+
+  /** A macro that applies another to each row. */
+  Definitions list(String name, List<List<Integer>> rows) {
+    text.append("#define ").append(name).append("(EACH)");
+    for (List<Integer> row : rows) {
+      text.append(
+          row.stream().map(String::valueOf).collect(Collectors.joining(", ", " EACH(", ")")));
+    }
+    text.append('\n');
+    return this;
+  }
+
+  Definitions function(String name, Program program) {
+    text.append("DEVICE void ").append(name).append("(const double* in, double* out) {\n");
+    for (int i = 0; i < program.steps().size(); i++) {
+      text.append("  const double v")
+          .append(i)
+          .append(" = ")
+          .append(expression(program.steps().get(i)))
+          .append(";\n");
+    }
+    for (int i = 0; i < program.outputs().size(); i++) {
+      text.append("  out[")
+          .append(i)
+          .append("] = v")
+          .append(program.outputs().get(i))
+          .append(";\n");
+    }
+    text.append("}\n");
+    return this;
+  }
+
+  private static String expression(Program.Step step) {
+    IntFunction<String> v = k -> "v" + step.operands().get(k);
+    return switch (step.op()) {
+      case CONSTANT ->
+          Double.isFinite(step.value())
+              ? Double.toString(step.value())
+              : "__longlong_as_double(" + Double.doubleToLongBits(step.value()) + "LL)";
+      case INPUT -> "in[" + step.input() + "]";
+      case ADD -> v.apply(0) + " + " + v.apply(1);
+      case SUBTRACT -> v.apply(0) + " - " + v.apply(1);
+      case MULTIPLY -> v.apply(0) + " * " + v.apply(1);
+      case DIVIDE -> "quotient(" + v.apply(0) + ", " + v.apply(1) + ")";
+      case FMA -> "fma(" + v.apply(0) + ", " + v.apply(1) + ", " + v.apply(2) + ")";
+      case NEGATE -> "-" + v.apply(0);
+      case ABS -> "fabs(" + v.apply(0) + ")";
+      case SQRT -> "root(" + v.apply(0) + ")";
+      case IF_LESS -> v.apply(0) + " < " + v.apply(1) + " ? " + v.apply(2) + " : " + v.apply(3);
+    };
+  }
+
+  @Override
+  public String toString() {
+    return text.toString();
+  }
+}

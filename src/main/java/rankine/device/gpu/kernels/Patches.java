@@ -1,0 +1,63 @@
+package rankine.device.gpu.kernels;
+
+import com.carrotsearch.hppc.IntArrayList;
+import java.util.Arrays;
+import rankine.device.kernel.Restriction;
+import rankine.support.Ints;
+
+/**
+ * A rank's zones in groups of neighbours.
+ *
+ * @param size the places in a patch
+ * @param zones by patch and place; a patch that is not full ends in {@link #NONE}
+ * @param border the leading patches, which hold the zones on the rank's border
+ */
+record Patches(int size, int[] zones, int border) {
+  static final int NONE = -1;
+
+  /** {@code curve} has each zone's place on a Z-curve. */
+  static Patches of(Restriction restriction, long[] curve, int size) {
+    IntArrayList zones = new IntArrayList(curve.length + 2 * size);
+    group(curve, 0, restriction.borderZones(), size, zones);
+    int border = zones.size() / size;
+    group(curve, restriction.borderZones(), restriction.zones(), size, zones);
+    return new Patches(size, zones.toArray(), border);
+  }
+
+  /** Whole boxes have the least surface, so they come first; the rest follow along the curve. */
+  private static void group(long[] curve, int from, int to, int size, IntArrayList zones) {
+    long[] sorted = Arrays.copyOfRange(curve, from, to);
+    Arrays.sort(sorted);
+    int[] along = new int[sorted.length];
+    for (int zone = from; zone < to; zone++) {
+      along[Arrays.binarySearch(sorted, curve[zone])] = zone;
+    }
+    IntArrayList rest = new IntArrayList();
+    for (int i = 0; i < along.length; ) {
+      if (i + size <= along.length
+          && sorted[i] % size == 0
+          && sorted[i + size - 1] == sorted[i] + size - 1) {
+        zones.add(along, i, size);
+        i += size;
+      } else {
+        rest.add(along[i++]);
+      }
+    }
+    zones.addAll(rest);
+    for (int end = Ints.roundUp(zones.size(), size); zones.size() < end; ) {
+      zones.add(NONE);
+    }
+  }
+
+  int count() {
+    return zones.length / size;
+  }
+
+  int zonesIn(int patch) {
+    int count = size;
+    while (zones[patch * size + count - 1] == NONE) {
+      count--;
+    }
+    return count;
+  }
+}

@@ -1,0 +1,2 @@
+/** Specialises the .cu files for a run, and launches their kernels. */
+package rankine.device.gpu.kernels;

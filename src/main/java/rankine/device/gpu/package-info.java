@@ -1,0 +1,2 @@
+/** One CUDA GPU as a {@link rankine.device.Device}. */
+package rankine.device.gpu;

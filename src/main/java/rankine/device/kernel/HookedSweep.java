@@ -1,0 +1,63 @@
+package rankine.device.kernel;
+
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import rankine.comm.Communicator;
+import rankine.device.DeviceVector;
+import rankine.device.DoubleArray;
+
+/** An operator that repeats its sweep, with {@link RowHooks}, until it is told to stop. */
+public interface HookedSweep {
+  /** What {@link Recurrence#next} returns after the last sweep. */
+  int DONE = -1;
+
+  /** Steers the iteration. */
+  interface Recurrence {
+    /**
+     * Sets the scalars from a sweep's sums, both ordered by component.
+     *
+     * @return the form of the hook before the next sweep, or {@link #DONE}
+     */
+    int next(double[] sums, double[] scalars);
+  }
+
+  /** The way to the other ranks, for the calling thread alone. Its messages follow the plan. */
+  interface Exchange {
+    HaloPlan plan();
+
+    DoubleArray outgoing();
+
+    DoubleArray incoming();
+
+    void start();
+
+    void finish();
+
+    /** Sums a few values over the ranks. */
+    void sum(DoubleArray values, int at, int count);
+
+    /** As {@link Communicator#sharedWindow}. */
+    Optional<Communicator.SharedWindow> sharedWindow(int threads, int doubles);
+
+    /** Whether the host never has to wait for the device in order to communicate. */
+    boolean staysOnDevice();
+  }
+
+  /**
+   * The rows of the vectors.
+   *
+   * @param diagonal one component, which serves all
+   * @param exchange null on a single rank
+   */
+  record Rows(int components, DeviceVector diagonal, @Nullable Exchange exchange) {}
+
+  /** Takes up the operator's weights and the diagonal, after they were changed in place. */
+  void renew();
+
+  /** How many recurrences it takes. All see the same sums, which spares handing on the scalars. */
+  int recurrences();
+
+  /** Iterates from b to the result x, which may be b. Collective. */
+  void iterate(DeviceVector b, DeviceVector x, List<? extends Recurrence> recurrences);
+}

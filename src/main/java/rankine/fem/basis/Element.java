@@ -1,0 +1,47 @@
+package rankine.fem.basis;
+
+import rankine.mesh.BaseMesh;
+
+/**
+ * The reference zone with the Lagrange bases of both spaces. A point has d reference coordinates.
+ */
+public sealed interface Element permits TensorElement, SimplexElement {
+  static Element of(BaseMesh mesh, Orders orders) {
+    return mesh.isSimplicial()
+        ? new SimplexElement(mesh.dimension(), orders)
+        : new TensorElement(mesh.dimension(), orders);
+  }
+
+  /** The nodes of the continuous basis. */
+  double[][] nodePoints();
+
+  /** The nodes of the discontinuous basis. */
+  double[][] localPoints();
+
+  /** The continuous nodes on each face. */
+  int[][] faceNodes();
+
+  /** The reference zone's. */
+  double volume();
+
+  /** The positive rule of order 2 n - 1, with n^d points. */
+  Rule rule(int n);
+
+  /** From the continuous nodes to the discontinuous ones. */
+  ZoneMap toLocalPoints();
+
+  /** From the continuous nodes to the zone's centre. */
+  ZoneMap toCentre();
+
+  /** From the discontinuous nodes to Bernstein coefficients. */
+  ZoneMap toBernstein();
+
+  /** The value of each continuous basis function. */
+  double[] continuousBasis(double[] point);
+
+  /** The value of each discontinuous basis function. */
+  double[] localBasis(double[] point);
+
+  /** The discontinuous space's Bernstein function that is 1 at a corner. */
+  double cornerFunction(int corner, double[] point);
+}

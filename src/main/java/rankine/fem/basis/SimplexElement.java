@@ -1,0 +1,106 @@
+package rankine.fem.basis;
+
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import rankine.support.Ints;
+
+/** The unit right triangle or tetrahedron. */
+final class SimplexElement implements Element {
+  private final int dimension;
+  private final int localDegree;
+  private final SimplexBasis continuous;
+  private final SimplexBasis local;
+
+  SimplexElement(int dimension, Orders orders) {
+    this.dimension = dimension;
+    localDegree = orders.thermo();
+    continuous = new SimplexBasis(dimension, orders.kinematicBasis().nodes());
+    local = new SimplexBasis(dimension, orders.thermoBasis().nodes());
+  }
+
+  @Override
+  public double[][] nodePoints() {
+    return continuous.nodes;
+  }
+
+  @Override
+  public double[][] localPoints() {
+    return local.nodes;
+  }
+
+  @Override
+  public int[][] faceNodes() {
+    int[][] faces = new int[dimension + 1][];
+    Arrays.setAll(
+        faces,
+        face ->
+            IntStream.range(0, continuous.nodes.length)
+                .filter(node -> continuous.indices[node][face] == 0)
+                .toArray());
+    return faces;
+  }
+
+  @Override
+  public double volume() {
+    return dimension == 2 ? 1.0 / 2 : 1.0 / 6;
+  }
+
+  /**
+   * Stroud's conical product: the cube collapsed onto the simplex, with the Jacobian in the
+   * weights.
+   */
+  @Override
+  public Rule rule(int n) {
+    double[][] points = new double[Ints.power(n, dimension)][dimension];
+    double[] weights = new double[points.length];
+    Arrays.fill(weights, 1);
+    for (int axis = 0; axis < dimension; axis++) {
+      GaussJacobi line = GaussJacobi.of(n, axis);
+      for (int point = 0; point < points.length; point++) {
+        int i = point / Ints.power(n, axis) % n;
+        weights[point] *= line.weights()[i];
+        points[point][axis] = line.points()[i];
+        for (int lower = 0; lower < axis; lower++) {
+          points[point][lower] *= 1 - line.points()[i];
+        }
+      }
+    }
+    return new Rule(
+        weights,
+        continuous.at(points, SimplexBasis.VALUE),
+        IntStream.range(0, dimension).mapToObj(axis -> continuous.at(points, axis)).toList(),
+        local.at(points, SimplexBasis.VALUE));
+  }
+
+  @Override
+  public ZoneMap toLocalPoints() {
+    return continuous.at(local.nodes, SimplexBasis.VALUE);
+  }
+
+  @Override
+  public ZoneMap toCentre() {
+    double[][] centre = new double[1][dimension];
+    Arrays.fill(centre[0], 1.0 / (dimension + 1));
+    return continuous.at(centre, SimplexBasis.VALUE);
+  }
+
+  @Override
+  public ZoneMap toBernstein() {
+    return ZoneMap.of(local.toBernstein);
+  }
+
+  @Override
+  public double[] continuousBasis(double[] point) {
+    return continuous.at(point, SimplexBasis.VALUE);
+  }
+
+  @Override
+  public double[] localBasis(double[] point) {
+    return local.at(point, SimplexBasis.VALUE);
+  }
+
+  @Override
+  public double cornerFunction(int corner, double[] point) {
+    return StrictMath.pow(SimplexBasis.barycentric(point)[corner], localDegree);
+  }
+}

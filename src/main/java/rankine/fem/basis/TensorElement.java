@@ -1,0 +1,107 @@
+package rankine.fem.basis;
+
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import rankine.device.kernel.ZoneShape;
+import rankine.linalg.DenseMatrix;
+import rankine.support.Ints;
+
+/**
+ * The segment, square or cube: products of one-dimensional bases, the first axis running fastest.
+ */
+record TensorElement(int dimension, Orders orders) implements Element {
+  private double[][] grid(double[] line) {
+    double[][] points = new double[Ints.power(line.length, dimension)][dimension];
+    for (int item = 0; item < points.length; item++) {
+      for (int axis = 0, rest = item; axis < dimension; axis++, rest /= line.length) {
+        points[item][axis] = line[rest % line.length];
+      }
+    }
+    return points;
+  }
+
+  @Override
+  public double[][] nodePoints() {
+    return grid(orders.kinematicBasis().nodes());
+  }
+
+  @Override
+  public double[][] localPoints() {
+    return grid(orders.thermoBasis().nodes());
+  }
+
+  @Override
+  public int[][] faceNodes() {
+    double[][] nodes = nodePoints();
+    int[][] faces = new int[2 * dimension][];
+    Arrays.setAll(
+        faces,
+        face ->
+            IntStream.range(0, nodes.length)
+                .filter(node -> nodes[node][face / 2] == face % 2)
+                .toArray());
+    return faces;
+  }
+
+  @Override
+  public double volume() {
+    return 1;
+  }
+
+  @Override
+  public Rule rule(int n) {
+    ZoneShape shape = orders.shape(dimension, n);
+    return new Rule(
+        shape.pointWeights(),
+        ZoneMap.power(shape.values(), dimension),
+        IntStream.range(0, dimension)
+            .mapToObj(axis -> ZoneMap.power(shape.values(), shape.derivatives(), axis, dimension))
+            .toList(),
+        ZoneMap.power(shape.localValues(), dimension));
+  }
+
+  @Override
+  public ZoneMap toLocalPoints() {
+    return ZoneMap.power(orders.kinematicBasis().values(orders.thermoBasis().nodes()), dimension);
+  }
+
+  @Override
+  public ZoneMap toCentre() {
+    return ZoneMap.power(orders.kinematicBasis().values(new double[] {0.5}), dimension);
+  }
+
+  @Override
+  public ZoneMap toBernstein() {
+    return ZoneMap.power(orders.thermoBasis().toBernstein(), dimension);
+  }
+
+  @Override
+  public double[] continuousBasis(double[] point) {
+    return products(orders.kinematicBasis(), point);
+  }
+
+  @Override
+  public double[] localBasis(double[] point) {
+    return products(orders.thermoBasis(), point);
+  }
+
+  private static double[] products(LagrangeBasis line, double[] point) {
+    return new ZoneMap(
+            Arrays.stream(point)
+                .mapToObj(x -> new DenseMatrix(1, line.nodes().length, line.valuesAt(x)))
+                .toList())
+        .expanded()
+        .entries();
+  }
+
+  @Override
+  public double cornerFunction(int corner, double[] point) {
+    double value = 1;
+    for (int axis = 0; axis < dimension; axis++) {
+      value *=
+          StrictMath.pow(
+              ((corner >> axis) & 1) == 0 ? 1 - point[axis] : point[axis], orders.thermo());
+    }
+    return value;
+  }
+}

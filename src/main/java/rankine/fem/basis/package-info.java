@@ -1,0 +1,2 @@
+/** Reference zones, their bases and their quadrature. */
+package rankine.fem.basis;

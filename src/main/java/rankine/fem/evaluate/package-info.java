@@ -1,0 +1,2 @@
+/** Fields evaluated on the host, for set-up and output. */
+package rankine.fem.evaluate;

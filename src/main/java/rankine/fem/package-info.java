@@ -1,2 +1,0 @@
-/** Quadrature, bases, spaces, restriction and partial assembly. */
-package rankine.fem;

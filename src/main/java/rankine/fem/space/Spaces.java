@@ -1,0 +1,210 @@
+package rankine.fem.space;
+
+import java.util.Arrays;
+import rankine.comm.Communicator;
+import rankine.device.Batching;
+import rankine.device.Device;
+import rankine.device.DeviceVector;
+import rankine.device.kernel.Restriction;
+import rankine.device.kernel.ZoneShape;
+import rankine.fem.basis.Element;
+import rankine.fem.basis.Orders;
+import rankine.fem.basis.Rule;
+import rankine.linalg.Layout;
+import rankine.linalg.Machine;
+import rankine.linalg.exchange.SharedRows;
+import rankine.mesh.partition.Subdomain;
+import rankine.mesh.topology.RefinedMesh;
+import rankine.support.threads.Team;
+
+/** A rank's part of the continuous vector space and of the discontinuous scalar space. */
+public final class Spaces {
+  private final RefinedMesh mesh;
+  private final Orders orders;
+  private final ZoneShape shape;
+  private final Element element;
+  private final Rule rule;
+  private final long[] zones;
+  private final NodeNumbering numbering;
+  private final Restriction restriction;
+
+  /** Orders the zones for the device and numbers their nodes. Collective. */
+  public Spaces(Subdomain subdomain, Orders orders, Batching batching, Communicator comm) {
+    this.orders = orders;
+    mesh = subdomain.mesh();
+    shape = orders.shape(mesh.base());
+    element = Element.of(mesh.base(), orders);
+    rule = element.rule(orders.linePoints());
+    Border border = Border.find(subdomain, orders.kinematic(), element, comm);
+    boolean sendsMessages =
+        !comm.hasSharedWindowFor((long) mesh.dimension() * border.sharers().size());
+    ZoneOrder order = ZoneOrder.arrange(subdomain, border.zones(), batching, sendsMessages);
+    zones = order.zones();
+    numbering = new NodeNumbering(mesh, zones, orders.kinematic(), element, batching, border, comm);
+    restriction =
+        new Restriction(
+            batching, zones.length, order.borderZones(), numbering.nodeRows, walls(batching));
+  }
+
+  /** Boundary attribute a + 1 holds component a at zero. */
+  private byte[] walls(Batching batching) {
+    int[][] faceNodes = element.faceNodes();
+    double[] masks = new double[rows()];
+    for (int zone = 0; zone < zones.length; zone++) {
+      for (int face = 0; face < faceNodes.length; face++) {
+        int attribute = mesh.boundaryAttribute(zones[zone], face);
+        if (attribute >= 1 && attribute <= dimension()) {
+          for (int node : faceNodes[face]) {
+            int row = numbering.nodeRows[batching.at(zone, shape.nodes(), node)];
+            masks[row] = (int) masks[row] | (1 << (attribute - 1));
+          }
+        }
+      }
+    }
+    // A rank can touch a wall with a mere corner, and must hear of it from the others.
+    numbering.shared.merge(masks, (a, b) -> (int) a | (int) b);
+    byte[] fixed = new byte[masks.length];
+    for (int row = 0; row < fixed.length; row++) {
+      fixed[row] = (byte) masks[row];
+    }
+    return fixed;
+  }
+
+  public RefinedMesh mesh() {
+    return mesh;
+  }
+
+  public int dimension() {
+    return mesh.dimension();
+  }
+
+  public Orders orders() {
+    return orders;
+  }
+
+  public ZoneShape shape() {
+    return shape;
+  }
+
+  public Element element() {
+    return element;
+  }
+
+  /** The solver's quadrature. */
+  public Rule rule() {
+    return rule;
+  }
+
+  /** Whether the zones are triangles or tetrahedra. */
+  public boolean isSimplicial() {
+    return mesh.base().isSimplicial();
+  }
+
+  /** The basis in which position and velocity are stored, by point and node. */
+  public double[][] continuousBasis(double[][] referencePoints) {
+    return Arrays.stream(referencePoints).map(element::continuousBasis).toArray(double[][]::new);
+  }
+
+  /** The basis in which energy and density are stored, by point and unknown. */
+  public double[][] localBasis(double[][] referencePoints) {
+    return Arrays.stream(referencePoints).map(element::localBasis).toArray(double[][]::new);
+  }
+
+  public int zoneCount() {
+    return zones.length;
+  }
+
+  /** A zone's number in the global mesh. */
+  public long globalZone(int zone) {
+    return zones[zone];
+  }
+
+  /** Each zone's place on a Z-curve through the mesh. */
+  public long[] curve() {
+    return ZoneCurve.places(mesh, zones);
+  }
+
+  public Restriction restriction() {
+    return restriction;
+  }
+
+  public Batching batching() {
+    return restriction.batching();
+  }
+
+  public SharedRows shared() {
+    return numbering.shared;
+  }
+
+  /** The nodes on this rank, shared ones included. */
+  public int rows() {
+    return numbering.firstPlaces.length;
+  }
+
+  /** The distance between the components of a continuous vector. */
+  public int stride(Device device) {
+    return DeviceVector.allocate(device, 0, rows(), 0).stride();
+  }
+
+  public Layout continuousLayout(Machine machine) {
+    return new Layout(machine, dimension(), rows(), numbering.owned);
+  }
+
+  /** Batched; the padding stays zero. */
+  public Layout localLayout(Machine machine) {
+    int length = Math.toIntExact(batching().length(zones.length, shape.l2Dofs()));
+    return new Layout(machine, 1, length, length);
+  }
+
+  /** The mesh's geometry at the nodes, by component, the same on all ranks. Collective. */
+  public double[][] nodePositions(Team team) {
+    double[][] positions = new double[dimension()][rows()];
+    double[][] nodePoints = element.nodePoints();
+    int lanes = batching().lanes();
+    int nodes = shape.nodes();
+    team.forRanges(
+        rows(),
+        (_, from, to) -> {
+          double[] image = new double[dimension()];
+          for (int row = from; row < to; row++) {
+            int place = numbering.firstPlaces[row];
+            double[] reference = nodePoints[place / lanes % nodes];
+            mesh.position(zones[place / lanes / nodes * lanes + place % lanes], reference, image);
+            for (int c = 0; c < image.length; c++) {
+              positions[c][row] = image[c];
+            }
+          }
+        });
+    for (double[] component : positions) {
+      numbering.shared.merge(component, (lowest, _) -> lowest);
+    }
+    return positions;
+  }
+
+  /** Sums batched values at the zones' nodes into rows, over all ranks. Collective. */
+  public double[] assemble(double[] atNodes) {
+    double[] sums = new double[rows()];
+    for (int place = 0; place < atNodes.length; place++) {
+      sums[numbering.nodeRows[place]] += atNodes[place];
+    }
+    numbering.shared.merge(sums, Double::sum);
+    return sums;
+  }
+
+  /**
+   * Holds these components in place of the attributes' walls. It must precede any use of the
+   * restriction's.
+   */
+  public void replaceWalls(byte[] held) {
+    System.arraycopy(held, 0, restriction.fixed(), 0, rows());
+  }
+
+  /** Sets the components that walls hold to zero. */
+  public void constrain(double[][] field) {
+    for (int c = 0; c < field.length; c++) {
+      for (int row = 0; row < rows(); row++) {
+        field[c][row] = ((restriction.fixed()[row] >> c) & 1) == 0 ? field[c][row] : 0;
+      }
+    }
+  }
+}

@@ -1,0 +1,2 @@
+/** Walls, pistons and applied pressures, and the work that they do. */
+package rankine.hydro.boundary;

@@ -1,2 +1,0 @@
-/** Walls, pistons and applied pressures, and the work that they do. */
-package rankine.hydro.internal.boundary;

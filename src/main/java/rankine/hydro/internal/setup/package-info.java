@@ -1,2 +1,0 @@
-/** Puts a problem on a mesh: the masses, the materials and the initial state. */
-package rankine.hydro.internal.setup;

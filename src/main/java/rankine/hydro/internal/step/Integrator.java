@@ -1,9 +1,0 @@
-package rankine.hydro.internal.step;
-
-import rankine.hydro.State;
-
-/** One step in time. */
-public interface Integrator {
-  /** Writes the new state into {@code to}. The point data must be that of {@code from}. */
-  void step(State from, double dt, State to);
-}

@@ -1,0 +1,194 @@
+package rankine.hydro.lagrange;
+
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import rankine.fem.assembly.PartialAssembly;
+import rankine.hydro.FiguresOfMerit;
+import rankine.hydro.HydroSettings;
+import rankine.hydro.RemapFigures;
+import rankine.hydro.Remapping;
+import rankine.hydro.State;
+import rankine.hydro.mass.VelocitySolver;
+import rankine.hydro.remap.Mixture;
+import rankine.hydro.remap.Remap;
+import rankine.hydro.setup.Discretisation;
+import rankine.linalg.Vector;
+import rankine.physics.Material;
+import rankine.support.Notices;
+import rankine.support.Text;
+
+/**
+ * A run's remaps: it makes them, renews what the steps keep of the masses, and counts. The methods
+ * that change anything are collective.
+ */
+public final class Remapper implements AutoCloseable {
+  private final Discretisation fixed;
+  private final Remapping remapping;
+  private final List<Material> materials;
+  private final Mixture mixture;
+  private final PartialAssembly assembly;
+  private final Remap remap;
+  private final double[] gravity;
+  private final boolean hasTolerance;
+  private final Notices notices;
+  private Runnable before = () -> {};
+  private Runnable after = () -> {};
+  private long remaps;
+  private long substeps;
+  private long halvings;
+  private long skipped;
+  private long nanos;
+  private double potentialChange;
+  private boolean warnedOfLimit;
+
+  public Remapper(
+      Discretisation fixed,
+      HydroSettings settings,
+      Remapping remapping,
+      List<Material> materials,
+      Remap.Walls walls,
+      VelocitySolver solver,
+      Notices notices) {
+    this.fixed = fixed;
+    this.remapping = remapping;
+    this.materials = materials;
+    this.notices = notices;
+    mixture = Objects.requireNonNull(fixed.mixture());
+    assembly = (PartialAssembly) fixed.assembly();
+    gravity =
+        IntStream.range(0, fixed.spaces().dimension())
+            .mapToDouble(settings.problem()::gravity)
+            .toArray();
+    hasTolerance = settings.stop().tolerance() > 0;
+    remap =
+        new Remap(
+            mixture,
+            assembly,
+            fixed.symmetry(),
+            Remap.Target.valueOf(remapping.target().name()),
+            walls,
+            solver);
+  }
+
+  public Remapping remapping() {
+    return remapping;
+  }
+
+  public Mixture mixture() {
+    return mixture;
+  }
+
+  /** In the order of the mixture's fields. */
+  public List<Material> materials() {
+    return materials;
+  }
+
+  /** Gives each zone the one material at that place in the list. */
+  public void start(State initial, int[] ofZones) {
+    remap.start(initial, ofZones);
+    renew();
+  }
+
+  /** Takes up what a checkpoint has written into the mixture. */
+  public void resume(double potentialChangeSoFar) {
+    potentialChange = potentialChangeSoFar;
+    remap.derive();
+    renew();
+  }
+
+  /** These run on either side of each remap, outside its time. */
+  public void surround(Runnable first, Runnable last) {
+    before = first;
+    after = last;
+  }
+
+  boolean isDue(long step) {
+    return step % remapping.every() == 0;
+  }
+
+  /** Remaps to the run's target, and returns what the caller's update then gives. */
+  double apply(State state, Supplier<Double> update) {
+    return timed(state, () -> remap.apply(state), update);
+  }
+
+  /** The same to any mesh with the same boundary. */
+  double moveTo(State state, Vector target, Supplier<Double> update) {
+    return timed(state, () -> remap.moveTo(state, target), update);
+  }
+
+  private double timed(State state, Supplier<Remap.Outcome> move, Supplier<Double> update) {
+    before.run();
+    fixed.machine().device().synchronize();
+    nanos -= System.nanoTime();
+    double potential = potential(state);
+    Remap.Outcome outcome = move.get();
+    if (!outcome.skipped()) {
+      renew();
+      potentialChange += potential(state) - potential;
+    }
+    double result = update.get();
+    fixed.machine().device().synchronize();
+    nanos += System.nanoTime();
+    count(outcome);
+    after.run();
+    return result;
+  }
+
+  /** -Σ m_q g·x. */
+  private double potential(State state) {
+    Vector weight = fixed.weight();
+    return weight == null ? 0 : -weight.dot(state.position());
+  }
+
+  private void renew() {
+    fixed.velocitySolver().renew(mixture.derived().inverseDiagonal());
+    fixed.energySolver().prepare();
+    fixed.boundaries().renew(assembly, mixture.masses());
+    Vector whole = fixed.weight();
+    Vector held = fixed.gravity();
+    if (whole != null && held != null) {
+      remap.weigh(gravity, whole, held);
+    }
+  }
+
+  private void count(Remap.Outcome outcome) {
+    substeps += outcome.substeps();
+    halvings += outcome.halvings();
+    if (!outcome.skipped()) {
+      remaps++;
+    } else if (skipped++ == 0) {
+      notices.warn(
+          "a remap was skipped, as the mesh is too tangled to move to its target. Lower --remap-every, or turn --remap on earlier in the run. This is reported once.");
+    }
+    if (outcome.unconverged() > 0 && hasTolerance && !warnedOfLimit) {
+      warnedOfLimit = true;
+      notices.warn(
+          Text.format(
+              "a velocity solve of the remap stopped at -cgm with its residual %.1e times above what -cgt asks. Raise -cgm. This is reported once.",
+              outcome.unconverged()));
+    }
+  }
+
+  public double potentialChange() {
+    return potentialChange;
+  }
+
+  /** For so many velocity and energy dofs. Collective. */
+  public RemapFigures figures(double dofs) {
+    double seconds = fixed.machine().comm().max(1e-9 * (double) nanos);
+    return new RemapFigures(
+        remaps,
+        substeps,
+        halvings,
+        skipped,
+        new FiguresOfMerit.Rate(1e-6 * dofs * (double) substeps, seconds),
+        potentialChange);
+  }
+
+  @Override
+  public void close() {
+    remap.close();
+  }
+}

@@ -1,0 +1,63 @@
+package rankine.hydro.mass;
+
+import java.util.List;
+import rankine.device.kernel.FieldProgram;
+import rankine.device.kernel.ZoneKernels;
+import rankine.device.kernel.ZoneShape;
+import rankine.fem.basis.ReferenceMass;
+import rankine.fem.space.Spaces;
+import rankine.hydro.setup.ZoneSurvey;
+import rankine.linalg.Machine;
+
+/** The operators of the fast solver, both of the form S (K ⊗ K ⊗ K) S in each zone. */
+public record FastOperators(
+    Machine machine, Spaces spaces, ZoneSurvey survey, ZoneKernels kernels) {
+  private static final int PRECONDITIONER = 0;
+  private static final int MASS = 1;
+
+  public static List<FieldProgram.Kronecker> kroneckers(ZoneShape shape) {
+    return List.of(
+        new FieldProgram.Kronecker(ReferenceMass.inverse(shape), true),
+        new FieldProgram.Kronecker(ReferenceMass.of(shape), false));
+  }
+
+  /** Σ Rᵀ S M̂⁻¹ S R, with M̂ the reference mass matrix and S = √(diag M_zone diag M̂) / diag M. */
+  ZoneKernels.Sweep preconditioner(double[] diagonal) {
+    double[] reference = ReferenceMass.diagonal(spaces.shape());
+    int[] rows = spaces.restriction().nodeRows();
+    int lanes = spaces.batching().lanes();
+    double[] scales = new double[rows.length];
+    machine
+        .team()
+        .forRanges(
+            rows.length,
+            (_, from, to) -> {
+              for (int at = from; at < to; at++) {
+                scales[at] =
+                    Math.sqrt(survey.zoneDiagonals[at] * reference[at / lanes % reference.length])
+                        / diagonal[rows[at]];
+              }
+            });
+    return kernels.kronecker(PRECONDITIONER, machine.device().doubles(scales));
+  }
+
+  /** Whether ρ0 det J0 is constant in every zone, as far as a solve can tell. Collective. */
+  boolean isEven(double tolerance) {
+    double allowed = Math.max(tolerance / 100, 1e-13);
+    boolean even = true;
+    for (int zone = 0; zone < spaces.zoneCount(); zone++) {
+      double least = survey.leastDensities[zone];
+      even &= survey.greatestDensities[zone] - least <= allowed * least;
+    }
+    return machine.comm().max(even ? 0 : 1) == 0;
+  }
+
+  /** The mass matrix of such zones, which needs no quadrature. */
+  ZoneKernels.Sweep mass() {
+    double[] scales = new double[(int) spaces.batching().length(spaces.zoneCount(), 1)];
+    for (int zone = 0; zone < spaces.zoneCount(); zone++) {
+      scales[zone] = Math.sqrt((survey.leastDensities[zone] + survey.greatestDensities[zone]) / 2);
+    }
+    return kernels.kronecker(MASS, machine.device().doubles(scales));
+  }
+}

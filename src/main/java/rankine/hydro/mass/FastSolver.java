@@ -1,0 +1,236 @@
+package rankine.hydro.mass;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import rankine.device.MemoryScope;
+import rankine.device.kernel.FastKernels;
+import rankine.device.kernel.LinePlan;
+import rankine.device.kernel.ZoneKernels;
+import rankine.fem.assembly.PartialAssembly;
+import rankine.fem.space.Spaces;
+import rankine.hydro.setup.Setup;
+import rankine.hydro.setup.ZoneSurvey;
+import rankine.linalg.ConjugateGradient;
+import rankine.linalg.Layout;
+import rankine.linalg.Machine;
+import rankine.linalg.Operator;
+import rankine.linalg.Vector;
+import rankine.linalg.solver.FusedConjugateGradient;
+import rankine.linalg.solver.SuccessiveSolver;
+import rankine.support.Ints;
+import rankine.support.Notices;
+import rankine.support.Text;
+
+/**
+ * Puts the fast solver together, from the parts that pay on this mesh. The choice rests on counts
+ * of iterations and never on a clock, so a run repeats. Collective.
+ */
+final class FastSolver {
+  /** A guess costs most of an iteration, and saves none in a solve that is this short. */
+  private static final int FEW_ITERATIONS = 3;
+
+  /** An iteration with the zone-wise preconditioner, in those of the default solver. */
+  private static final double ZONE_WISE_COST = 2.2;
+
+  /** Either one on a tiny mesh, beside a GPU's default solver, which is a single launch. */
+  private static final double LAUNCHED_COST = 8.2;
+
+  /** The quadrature points of a rank at which calls take as long as the arithmetic. */
+  private static final double LAUNCH_POINTS = 2e5;
+
+  /** The diagonal costs at least about this for a digit, so a trial below it needs no rival. */
+  private static final double UNRIVALLED_COST = 2;
+
+  private final Machine machine;
+  private final Spaces spaces;
+  private final ZoneSurvey survey;
+  private final PartialAssembly assembly;
+  private final ConjugateGradient.@Nullable Walls walls;
+  private final ConjugateGradient.Stop stop;
+  private final FastOperators operators;
+  private final Layout layout;
+  private final double[] diagonal;
+  private final Vector inverse;
+  private final boolean even;
+  private final Operator mass;
+
+  /**
+   * A solver that has been tried.
+   *
+   * @param scope owns its memory
+   * @param iterations for a component
+   * @param cost of a digit, in iterations of the default solver
+   */
+  private record Trial(
+      String name,
+      boolean isJacobi,
+      ConjugateGradient cg,
+      MemoryScope scope,
+      double iterations,
+      double cost) {
+    /** Frees the loser. */
+    Trial orCheaper(Trial rival) {
+      boolean stays = cost <= rival.cost;
+      (stays ? rival : this).scope.close();
+      return stays ? this : rival;
+    }
+  }
+
+  private record Scoped(VelocitySolver solver, MemoryScope scope) implements VelocitySolver {
+    @Override
+    public ConjugateGradient.Outcome solve(Vector inPlace) {
+      return solver.solve(inPlace);
+    }
+
+    @Override
+    public void close() {
+      scope.close();
+    }
+  }
+
+  FastSolver(
+      Machine machine,
+      Spaces spaces,
+      ZoneSurvey survey,
+      PartialAssembly assembly,
+      Optional<ConjugateGradient.Walls> walls,
+      ConjugateGradient.Stop stop) {
+    this.machine = machine;
+    this.spaces = spaces;
+    this.survey = survey;
+    this.assembly = assembly;
+    this.walls = walls.orElse(null);
+    this.stop = stop;
+    operators = new FastOperators(machine, spaces, survey, assembly.kernels());
+    layout = spaces.continuousLayout(machine);
+    diagonal = spaces.assemble(survey.zoneDiagonals);
+    inverse = Operators.inverse(layout, diagonal);
+    even = operators.isEven(stop.tolerance());
+    mass = assembly.operator(even ? operators.mass() : generalMass());
+  }
+
+  private ZoneKernels.Sweep generalMass() {
+    return assembly.kernels().mass(survey.massWeights);
+  }
+
+  VelocitySolver build(Notices notices) {
+    FastKernels kernels = machine.device().fastKernels();
+    Trial best = best(kernels);
+    Optional<FusedConjugateGradient> fused =
+        best.isJacobi && walls == null
+            ? FusedConjugateGradient.of(layout, generalMass(), assembly.halo(), inverse, stop)
+            : Optional.empty();
+    boolean guesses = fused.isEmpty() && best.iterations > FEW_ITERATIONS;
+    notices.note(
+        "the fast solver uses "
+            + (guesses ? "a first guess from earlier stages and " : "")
+            + best.name
+            + ".");
+    if (fused.isPresent()) {
+      best.scope.close();
+      return b -> fused.get().solve(b, b);
+    }
+    return new Scoped(
+        guesses ? new SuccessiveSolver(best.cg, kernels)::solve : b -> best.cg.solve(b, b),
+        best.scope);
+  }
+
+  /** A density that jumps inside zones spoils both preconditioners; only a trial shows how much. */
+  private Trial best(FastKernels kernels) {
+    Trial best = tryLines(kernels).orElse(null);
+    if (best == null || best.cost > UNRIVALLED_COST) {
+      Trial zoneWise =
+          attempt(
+              "a zone-wise preconditioner, as line solves would not pay here",
+              atThisSize(ZONE_WISE_COST),
+              () -> assembly.operator(operators.preconditioner(diagonal)));
+      best = best == null ? zoneWise : best.orCheaper(zoneWise);
+    }
+    return best.cost <= UNRIVALLED_COST
+        ? best
+        : best.orCheaper(
+            attempt(
+                "the default solver's diagonal, as no other preconditioner pays here", 1, null));
+  }
+
+  /** Empty where the lattices are too small. */
+  private Optional<Trial> tryLines(FastKernels kernels) {
+    ZoneMasses masses = new ZoneMasses(spaces, survey, even);
+    List<ZoneLattice> lattices = LatticeFinder.find(spaces, masses.logMasses);
+    long count = (long) machine.comm().sum(lattices.size());
+    int rowsPerZone = Ints.power(spaces.orders().kinematic(), spaces.dimension());
+    if (count > machine.comm().size()
+        && spaces.mesh().zoneCount() < count * kernels.leastLatticeZones(rowsPerZone)) {
+      return Optional.empty();
+    }
+    LinePlan plan =
+        LinePlanner.plan(
+            spaces, lattices, masses, survey.zoneDiagonals, diagonal, inverse.local().stride());
+    return Optional.of(
+        attempt(
+            "line solves on " + Text.count(count, "lattice") + " of zones",
+            atThisSize(machine.comm().max(kernels.iterationCost(plan))),
+            () -> summed(kernels.lineSolves(plan))));
+  }
+
+  private Operator summed(FastKernels.LineSolves solves) {
+    return (x, y, tally) -> {
+      solves.apply(x.local(), y.local(), tally);
+      assembly.halo().startSum(y);
+      assembly.halo().finishSum(y);
+    };
+  }
+
+  /** Solves once with that preconditioner, or with the diagonal. */
+  private Trial attempt(
+      String name, double iterationCost, @Nullable Supplier<Operator> preconditioner) {
+    boolean isJacobi = preconditioner == null;
+    MemoryScope scope = machine.device().scope();
+    ConjugateGradient cg =
+        scope.within(
+            () ->
+                new ConjugateGradient(
+                    layout,
+                    mass,
+                    inverse,
+                    preconditioner == null ? null : preconditioner.get(),
+                    stop,
+                    walls));
+    try (MemoryScope brief = machine.device().scope()) {
+      Vector b = brief.within(this::noise);
+      ConjugateGradient.Outcome outcome = cg.solve(b, b);
+      double iterations = (double) outcome.iterations() / layout.components();
+      double reached = Math.max(stop.tolerance(), 1e-120) * Math.max(1, outcome.unconverged());
+      double digits = Math.max(-StrictMath.log10(reached), Double.MIN_NORMAL);
+      double cost = iterationCost * iterations / digits;
+      return new Trial(name, isJacobi, cg, scope, iterations, cost);
+    }
+  }
+
+  /** On a small mesh the calls set the pace, and those are alike for both preconditioners. */
+  private double atThisSize(double largeCost) {
+    int ranks = machine.comm().size();
+    boolean resident = machine.device().isAsynchronous() && ranks == 1 && walls == null;
+    double smallCost = resident ? LAUNCHED_COST : ZONE_WISE_COST;
+    double points = (double) spaces.mesh().zoneCount() * spaces.shape().points() / ranks;
+    return largeCost + (smallCost - largeCost) / (1 + points / LAUNCH_POINTS);
+  }
+
+  /** A seeded right-hand side, with a part along every eigenvector. */
+  private Vector noise() {
+    SplittableRandom random = new SplittableRandom(1);
+    double[] noise = new double[diagonal.length];
+    for (int row = 0; row < noise.length; row++) {
+      noise[row] = (random.nextDouble() - 0.5) * Math.sqrt(diagonal[row]);
+    }
+    spaces.shared().merge(noise, (lowest, _) -> lowest);
+    double[][] components = new double[layout.components()][];
+    Arrays.setAll(components, _ -> noise.clone());
+    spaces.constrain(components);
+    return Setup.vector(layout, components);
+  }
+}

@@ -1,0 +1,48 @@
+package rankine.hydro.mass;
+
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import rankine.device.kernel.ZoneKernels;
+import rankine.fem.assembly.PartialAssembly;
+import rankine.linalg.ConjugateGradient;
+import rankine.linalg.Layout;
+import rankine.linalg.Vector;
+import rankine.linalg.solver.FusedConjugateGradient;
+
+/** The default solver without a matrix. It reads the weights and the diagonal where they lie. */
+public record JacobiSolver(
+    VelocitySolver solver, Vector inverse, @Nullable FusedConjugateGradient fused)
+    implements VelocitySolver {
+  public static JacobiSolver of(
+      Layout layout,
+      PartialAssembly assembly,
+      ZoneKernels.Sweep mass,
+      Vector inverse,
+      Optional<ConjugateGradient.Walls> walls,
+      ConjugateGradient.Stop stop) {
+    Optional<FusedConjugateGradient> fused =
+        walls.isEmpty()
+            ? FusedConjugateGradient.of(layout, mass, assembly.halo(), inverse, stop)
+            : Optional.empty();
+    if (fused.isPresent()) {
+      return new JacobiSolver(b -> fused.get().solve(b, b), inverse, fused.get());
+    }
+    ConjugateGradient cg =
+        new ConjugateGradient(
+            layout, assembly.operator(mass), inverse, null, stop, walls.orElse(null));
+    return new JacobiSolver(b -> cg.solve(b, b), inverse, null);
+  }
+
+  @Override
+  public ConjugateGradient.Outcome solve(Vector inPlace) {
+    return solver.solve(inPlace);
+  }
+
+  @Override
+  public void renew(Vector inverseDiagonal) {
+    inverse.copy(inverseDiagonal);
+    if (fused != null) {
+      fused.renew();
+    }
+  }
+}

@@ -1,0 +1,2 @@
+/** Solves with the velocity's and the energy's mass matrices. */
+package rankine.hydro.mass;

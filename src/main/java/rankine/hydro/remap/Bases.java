@@ -1,0 +1,51 @@
+package rankine.hydro.remap;
+
+import java.util.stream.IntStream;
+import rankine.device.kernel.LineMatrix;
+import rankine.device.kernel.ZoneShape;
+import rankine.fem.basis.Gauss;
+import rankine.fem.basis.LagrangeBasis;
+import rankine.fem.space.Spaces;
+
+/**
+ * The bases along one axis. A remap keeps its fields as Bernstein coefficients, for their bounds,
+ * but tests and solves in the energy's basis, whose mass blocks are nearly diagonal.
+ *
+ * @param bernstein from coefficients to the points
+ * @param testGradients the derivatives of the energy's basis at the points
+ * @param testEnds its values at 0 and 1
+ * @param lift from 0 and 1 to weights at the points, which give any field's value at that end
+ */
+record Bases(
+    ZoneShape shape,
+    LineMatrix bernstein,
+    LineMatrix testGradients,
+    LineMatrix testEnds,
+    LineMatrix lift) {
+  static Bases of(Spaces spaces) {
+    double[] points = Gauss.points(spaces.shape().weights().length);
+    LagrangeBasis test = spaces.orders().thermoBasis();
+    LineMatrix ends = test.values(new double[] {0, 1});
+    return new Bases(
+        spaces.shape(),
+        test.bernsteinValues(points),
+        test.derivatives(points),
+        ends,
+        lift(spaces.shape(), ends));
+  }
+
+  /** w_q Σ_i ψ_i(ξ_q) ψ_i(end) / ∫ ψ_i², as the energy's basis is orthogonal. */
+  private static LineMatrix lift(ZoneShape shape, LineMatrix ends) {
+    LineMatrix values = shape.localValues();
+    double[] norms = Gauss.weights(values.columns());
+    return LineMatrix.of(
+        values.rows(),
+        2,
+        1,
+        (q, end) ->
+            shape.weights()[q]
+                * IntStream.range(0, norms.length)
+                    .mapToDouble(i -> values.at(q, i) * ends.at(end, i) / norms[i])
+                    .sum());
+  }
+}

@@ -1,0 +1,172 @@
+package rankine.hydro.remap;
+
+import com.carrotsearch.hppc.IntArrayList;
+import com.carrotsearch.hppc.LongIntHashMap;
+import com.carrotsearch.hppc.LongObjectHashMap;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import rankine.comm.Communicator;
+import rankine.device.Batching;
+import rankine.fem.space.Spaces;
+import rankine.linalg.exchange.Directory;
+import rankine.support.Ints;
+
+/**
+ * Where a zone finds its neighbours' data in an array of the {@link FieldLayout}. A face of another
+ * rank's zone has a ghost zone of its own, after the last batch. On the boundary a zone is its own
+ * neighbour. Face 2 a + s lies at end s of axis a.
+ */
+final class FaceTable {
+  /** By axis: for each coefficient of the two faces across it, the neighbour's at that place. */
+  final int[][] traces;
+
+  /** Each zone's own least value, and those of its neighbours. */
+  final int[] bounds;
+
+  /** By zone and face, batched: -1 at the low end, 1 at the high end, and 0 on the boundary. */
+  final double[] signs;
+
+  /** The ranks across faces, and where each one's entries begin in the two lists that follow. */
+  final IntArrayList ranks = new IntArrayList();
+
+  final IntArrayList starts = new IntArrayList();
+  final IntArrayList sent = new IntArrayList();
+  final IntArrayList received = new IntArrayList();
+
+  private final Batching batching;
+  private final FieldLayout layout;
+  private final int dimension;
+  private final int faces;
+
+  /** The coefficients along an edge, and on a face. */
+  private final int width;
+
+  private final int perFace;
+  private final long[] corners;
+  private int zones;
+
+  /** Collective. */
+  FaceTable(Communicator comm, Spaces spaces, FieldLayout layout) {
+    this.layout = layout;
+    batching = spaces.batching();
+    dimension = spaces.dimension();
+    faces = 2 * dimension;
+    width = spaces.orders().thermo() + 1;
+    perFace = layout.l2Dofs() / width;
+    int own = spaces.zoneCount();
+    zones = Ints.roundUp(own, batching.lanes());
+    traces = new int[dimension][Math.multiplyExact(zones, 2 * perFace)];
+    bounds = new int[Math.multiplyExact(zones, faces + 1)];
+    signs = new double[zones * faces];
+    corners = new long[own << dimension];
+    long[] numbers = new long[1 << dimension];
+    for (int zone = 0; zone < own; zone++) {
+      spaces.mesh().nodeNumbers(spaces.globalZone(zone), 1, numbers);
+      System.arraycopy(numbers, 0, corners, zone << dimension, numbers.length);
+      bounds[batching.at(zone, faces + 1, faces)] = place(zone, layout.l2Dofs());
+    }
+    LongIntHashMap open = new LongIntHashMap();
+    for (int side = 0; side < own * faces; side++) {
+      long number = spaces.mesh().faceNumber(spaces.globalZone(side / faces), side % faces);
+      if (open.containsKey(number)) {
+        int other = open.remove(number);
+        link(side, other / faces, agreedOrder(other), true);
+        link(other, side / faces, agreedOrder(side), true);
+      } else {
+        open.put(number, side);
+      }
+    }
+    linkRest(comm, open);
+  }
+
+  /** The length of an array, with its padding and its ghosts. */
+  int arrayLength() {
+    return Math.toIntExact(batching.length(zones, layout.perZone()));
+  }
+
+  private int place(int zone, int item) {
+    return batching.at(zone, layout.perZone(), item);
+  }
+
+  /** The faces with no zone of this rank behind them, by their global numbers. */
+  private void linkRest(Communicator comm, LongIntHashMap open) {
+    long[] numbers = open.keys().toArray();
+    Arrays.sort(numbers);
+    LongObjectHashMap<int[]> sharers = Directory.sharers(comm, numbers);
+    Map<Integer, IntArrayList> byRank = new TreeMap<>();
+    for (long number : numbers) {
+      int side = open.get(number);
+      if (sharers.containsKey(number)) {
+        int[] pair = sharers.get(number);
+        byRank.computeIfAbsent(pair[0] + pair[1] - comm.rank(), _ -> new IntArrayList()).add(side);
+      } else {
+        link(side, side / faces, agreedOrder(side), false);
+      }
+    }
+    byRank.forEach(
+        (rank, sides) -> {
+          ranks.add(rank);
+          starts.add(sent.size());
+          Arrays.stream(sides.toArray()).forEach(this::addGhost);
+        });
+    starts.add(sent.size());
+  }
+
+  private void addGhost(int side) {
+    int ghost = zones++;
+    int[] own = agreedOrder(side);
+    link(side, ghost, IntStream.range(0, perFace).toArray(), true);
+    for (int k = 0; k < perFace + 2; k++) {
+      int bound = layout.l2Dofs() + k - perFace;
+      sent.add(place(side / faces, k < perFace ? own[k] : bound));
+      received.add(place(ghost, k < perFace ? k : bound));
+    }
+  }
+
+  /** Gives a zone's face the neighbour's coefficients, which come in the agreed order. */
+  private void link(int side, int neighbour, int[] theirs, boolean isOpen) {
+    int zone = side / faces;
+    int face = side % faces;
+    int step = Ints.power(width, face / 2);
+    int[] own = agreedOrder(side);
+    for (int k = 0; k < perFace; k++) {
+      int item = own[k] % step + step * (face % 2 + 2 * (own[k] / step / width));
+      traces[face / 2][batching.at(zone, 2 * perFace, item)] = place(neighbour, theirs[k]);
+    }
+    bounds[batching.at(zone, faces + 1, face)] = place(neighbour, layout.l2Dofs());
+    signs[batching.at(zone, faces, face)] = isOpen ? 2 * (face % 2) - 1 : 0;
+  }
+
+  /**
+   * A face's coefficients in an order on which both its zones agree: from the corner with the least
+   * global number, and first towards the lesser of the corners next to that.
+   */
+  private int[] agreedOrder(int side) {
+    int first = (side / faces) << dimension;
+    int across = side % faces / 2;
+    int origin = -1;
+    for (int corner = 0; corner < 1 << dimension; corner++) {
+      if (((corner >> across) & 1) == side % 2
+          && (origin < 0 || corners[first + corner] < corners[first + origin])) {
+        origin = corner;
+      }
+    }
+    int[] axes = {(across + 1) % dimension, (across + 2) % dimension};
+    if (dimension == 3
+        && corners[first + (origin ^ (1 << axes[1]))]
+            < corners[first + (origin ^ (1 << axes[0]))]) {
+      axes = new int[] {axes[1], axes[0]};
+    }
+    int[] order = new int[perFace];
+    for (int k = 0; k < perFace; k++) {
+      order[k] = side % 2 * (width - 1) * Ints.power(width, across);
+      for (int i = 0, rest = k; i < dimension - 1; i++, rest /= width) {
+        int along = ((origin >> axes[i]) & 1) == 0 ? rest % width : width - 1 - rest % width;
+        order[k] += along * Ints.power(width, axes[i]);
+      }
+    }
+    return order;
+  }
+}

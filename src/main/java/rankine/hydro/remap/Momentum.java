@@ -1,0 +1,196 @@
+package rankine.hydro.remap;
+
+import java.util.ArrayList;
+import java.util.List;
+import rankine.device.DoubleArray;
+import rankine.device.expr.Expr;
+import rankine.device.kernel.LineMatrix;
+import rankine.device.pass.PassBuilder;
+import rankine.device.pass.Tensor;
+import rankine.hydro.mass.VelocitySolver;
+import rankine.linalg.ConjugateGradient;
+import rankine.linalg.Vector;
+
+/** Takes the point masses, the velocity and the zones' kinetic energies through one stage. */
+final class Momentum {
+  private final Workspace work;
+  private final FieldLayout layout;
+  private final SweptVolumes sweeps;
+  private final DoubleArray startMasses;
+  private final DoubleArray startKinetic;
+  private final Vector startVelocity;
+  private final Runnable keep;
+  private final Runnable push;
+  private final VelocitySolver solver;
+
+  Momentum(Workspace work, SweptVolumes sweeps, VelocitySolver solver) {
+    this.work = work;
+    this.sweeps = sweeps;
+    this.solver = solver;
+    layout = work.layout;
+    startMasses = work.zoneArray(work.spaces.shape().points());
+    startKinetic = work.zoneArray(1);
+    startVelocity = work.shift.layout().vector();
+    keep = work.passes.add("keep", this::keep);
+    push = work.passes.add("push", this::push);
+  }
+
+  /** Notes the state at a substep's start. */
+  void keep() {
+    keep.run();
+    startVelocity.copy(work.state().velocity());
+    work.start = work.current;
+  }
+
+  /** After the fields' stage, and before their result becomes current. Collective. */
+  ConjugateGradient.Outcome run() {
+    push.run();
+    work.nodeSums.sumVector(work.held, work.scratch);
+    // The mixture's masses and diagonal serve the stages too.
+    Vector inverseDiagonal = work.mixture.derived().inverseDiagonal();
+    work.nodeSums.sumAndInvert(inverseDiagonal);
+    solver.renew(inverseDiagonal);
+    ConjugateGradient.Outcome outcome = solver.solve(work.scratch);
+    Vector velocity = work.state().velocity();
+    velocity.combine(velocity, 1, work.scratch);
+    return outcome;
+  }
+
+  private void keep(Zone zone) {
+    PassBuilder pass = zone.pass;
+    int[] points = zone.points(1);
+    pass.copy(pass.array(work.volumes, points), pass.array(sweeps.startVolumes, points));
+    pass.copy(pass.array(work.mixture.masses(), points), pass.array(startMasses, points));
+    pass.copy(pass.array(work.kinetic, zone.whole(1)), pass.array(startKinetic, zone.whole(1)));
+  }
+
+  /** Σ φ (G + m⁺ R / Σ m⁺), where R closes the zone's momentum balance; and Mv⁺'s diagonal. */
+  private void push(Zone zone) {
+    PassBuilder pass = zone.pass;
+    Tensor eta = sweeps.startShare(zone);
+    Tensor nodal = work.velocity(zone);
+    Tensor densities = layout.densities(layout.view(zone, () -> work.current).coefficients());
+    Tensor inflow = crossFaces(zone, nodal, densities, eta);
+    Zone.Gradients velocity = zone.gradients(nodal, Zone.INSIDE, true);
+    Tensor v = velocity.value().orElseThrow();
+    Tensor advected = advect(zone, velocity, densities);
+
+    Tensor weighed = weigh(zone);
+    Tensor mass = weighed.field(0);
+    Tensor moved = followLimiter(zone, advected, v, mass, weighed.field(1));
+    Tensor start = pass.array(startMasses, zone.points(1));
+    Tensor masses = pass.array(work.mixture.masses(), zone.points(1));
+    Tensor surplus =
+        pass.map(
+            at ->
+                SweptVolumes.blend(at.get(eta), at.get(start), at.get(masses)).minus(at.get(mass)));
+    // The term η m° (v° - v) of G cancels in R.
+    Tensor missing =
+        pass.sum(pass.map(at -> at.get(surplus).times(at.get(v)).minus(at.get(moved))));
+    pass.copy(mass, masses);
+    Tensor total = pass.sum(mass);
+    Tensor closing = pass.map(at -> at.get(missing).plus(at.get(inflow)).over(at.get(total)));
+
+    Tensor first = zone.gather(startVelocity);
+    Tensor back =
+        zone.interpolate(pass.map(at -> at.get(first).minus(at.get(nodal)).times(at.get(eta))));
+    Tensor side =
+        pass.map(
+            at ->
+                at.get(mass).fma(at.get(closing), at.get(start).fma(at.get(back), at.get(moved))));
+    LineMatrix toNodes = zone.shape.values().transposed();
+    Tensor terms = work.nodeSums.terms(zone);
+    pass.copy(zone.apply(toNodes, side), terms.part(Tensor.FIELD, 0, zone.dimension));
+    pass.copy(zone.apply(toNodes.squared(), mass), terms.field(zone.dimension));
+  }
+
+  /** Advances K by Σ_face Q |v|² / 2, and returns Σ_face Q v, for the mass flux Q. */
+  private Tensor crossFaces(Zone zone, Tensor nodal, Tensor densities, Tensor eta) {
+    PassBuilder pass = zone.pass;
+    int dimension = zone.dimension;
+    List<Tensor> swept = sweeps.onFaces(zone);
+    List<Tensor> sums = new ArrayList<>();
+    for (int axis = 0; axis < dimension; axis++) {
+      Tensor traces =
+          work.neighbours.traces(
+              zone, axis, () -> work.current, layout::firstDensity, layout.materials());
+      Tensor flux = SweptVolumes.flux(zone, axis, swept.get(axis), densities, traces);
+      Tensor velocity = zone.apply(zone.shape.values(), nodal.ends(axis), axis);
+      sums.add(
+          pass.sum(
+              pass.mapFields(
+                  at -> {
+                    Expr[] v = at.fields(velocity);
+                    Expr perMass = Expr.dot(v, v).times(0.5);
+                    return Zone.vector(
+                        dimension + 1, c -> at.get(flux).times(c < dimension ? v[c] : perMass));
+                  })));
+    }
+    Tensor inflow = pass.map(at -> Zone.sum(at, sums));
+    Tensor kinetic = pass.array(work.kinetic, zone.whole(1));
+    Tensor start = pass.array(startKinetic, zone.whole(1));
+    pass.each(
+        at ->
+            at.set(
+                kinetic,
+                SweptVolumes.blend(at.get(eta), at.get(start), at.get(kinetic))
+                    .plus(at.get(inflow.field(dimension)))));
+    return inflow.part(Tensor.FIELD, 0, dimension);
+  }
+
+  /** β Δτ ρ (∂v/∂ξ) U. */
+  private Tensor advect(Zone zone, Zone.Gradients velocity, Tensor densities) {
+    Tensor density = zone.evaluate(zone.total(densities));
+    Tensor swept = sweeps.inside(zone);
+    return zone.pass.mapFields(
+        at -> {
+          Expr[] u = at.fields(swept);
+          Expr[][] gradients = velocity.at(at, u.length);
+          return Zone.vector(
+              u.length,
+              c -> Expr.dot(u, Zone.vector(u.length, a -> gradients[a][c])).times(at.get(density)));
+        });
+  }
+
+  /** m⁺, and m*, which is the same before limiting. */
+  private Tensor weigh(Zone zone) {
+    Tensor volumes = zone.pass.array(work.volumes, zone.points(1));
+    Tensor limited = layout.densities(layout.view(zone, () -> work.next).coefficients());
+    Tensor raw = layout.densities(layout.view(zone, () -> work.raw).coefficients());
+    Tensor both =
+        zone.evaluate(
+            zone.pass.mapFields(
+                at -> new Expr[] {Zone.sum(at.fields(limited)), Zone.sum(at.fields(raw))}));
+    return zone.pass.map(at -> at.get(both).times(at.get(volumes)));
+  }
+
+  /** Adds gain (v̄ - v): mass that the limiter has moved takes its mean velocity v̄ along. */
+  private static Tensor followLimiter(
+      Zone zone, Tensor advected, Tensor v, Tensor mass, Tensor rawMass) {
+    PassBuilder pass = zone.pass;
+    int dimension = zone.dimension;
+    Tensor lost =
+        pass.sum(
+            pass.mapFields(
+                at -> {
+                  Expr loss = at.get(rawMass).minus(at.get(mass)).max(Expr.ZERO);
+                  return Zone.vector(
+                      dimension + 1, c -> c < dimension ? loss.times(at.get(v.field(c))) : loss);
+                }));
+    Tensor loss = lost.field(dimension);
+    Tensor mean =
+        pass.map(
+            at ->
+                at.get(lost.part(Tensor.FIELD, 0, dimension)).over(at.get(loss).max(Limiter.TINY)));
+    return pass.mapFields(
+        at -> {
+          Expr gained = at.get(mass).minus(at.get(rawMass)).max(Expr.ZERO).min(at.get(mass));
+          Expr gain = Expr.ifLess(Limiter.TINY, at.get(loss), gained, Expr.ZERO);
+          return Zone.vector(
+              dimension,
+              c ->
+                  gain.fma(
+                      at.get(mean.field(c)).minus(at.get(v.field(c))), at.get(advected.field(c))));
+        });
+  }
+}

@@ -1,0 +1,77 @@
+package rankine.hydro.remap;
+
+import java.util.Arrays;
+import rankine.device.expr.Expr;
+import rankine.physics.Symmetry;
+
+/**
+ * The mesh at a point, as it moves with the velocity u in pseudo-time. With A = det J J⁻¹ and the
+ * symmetry's weight W(r), which is 1 on a planar mesh, and without the quadrature's weight:
+ *
+ * @param tangents J by columns; on a face, without the column across it
+ * @param radius r, if W depends on it
+ */
+record Motion(Symmetry symmetry, Expr[][] tangents, Expr radius) {
+  /** At the pseudo-time τ later, given u and its derivatives by axis. */
+  Motion after(double time, Expr[] u, Expr[][] gradients) {
+    Expr[][] moved = new Expr[tangents.length][];
+    Arrays.setAll(
+        moved,
+        a -> Zone.vector(gradients[a].length, c -> gradients[a][c].fma(time, tangents[a][c])));
+    return new Motion(
+        symmetry,
+        moved,
+        symmetry == Symmetry.PLANAR ? radius : u[symmetry.radialAxis()].fma(time, radius));
+  }
+
+  /** A row of A, which needs only the other axes' tangents. */
+  Expr[] normal(int axis) {
+    if (tangents.length == 1) {
+      return new Expr[] {Expr.ONE};
+    } else if (tangents.length == 2) {
+      Expr[] other = tangents[1 - axis];
+      return axis == 0
+          ? new Expr[] {other[1], other[0].negate()}
+          : new Expr[] {other[1].negate(), other[0]};
+    }
+    Expr[] s = tangents[(axis + 1) % 3];
+    Expr[] t = tangents[(axis + 2) % 3];
+    return Zone.vector(
+        3, c -> s[(c + 1) % 3].times(t[(c + 2) % 3]).minus(s[(c + 2) % 3].times(t[(c + 1) % 3])));
+  }
+
+  Expr determinant() {
+    return Expr.dot(normal(0), tangents[0]);
+  }
+
+  /** W = c r^n. */
+  private int power() {
+    return symmetry == Symmetry.PLANAR ? 0 : symmetry == Symmetry.SPHERICAL ? 2 : 1;
+  }
+
+  private Expr weight(int power) {
+    return radius.pow(power).times(symmetry.weight(new double[] {1, 1}));
+  }
+
+  /** V = W det J. */
+  Expr volume() {
+    return determinant().times(weight(power()));
+  }
+
+  /** U_a = W (A u)_a, the volume that the surface ξ_a = constant sweeps. */
+  Expr sweep(int axis, Expr[] u) {
+    return Expr.dot(normal(axis), u).times(weight(power()));
+  }
+
+  /** V' = W tr(A ∂u/∂ξ) + det J u_r dW/dr. */
+  Expr growth(Expr[] u, Expr[][] gradients) {
+    Expr planar =
+        Zone.sum(Zone.vector(u.length, a -> Expr.dot(normal(a), gradients[a])))
+            .times(weight(power()));
+    return symmetry == Symmetry.PLANAR
+        ? planar
+        : determinant()
+            .times(u[symmetry.radialAxis()])
+            .fma(weight(power() - 1).times(power()), planar);
+  }
+}

@@ -1,0 +1,107 @@
+package rankine.hydro.remap;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntSupplier;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import rankine.device.DeviceVector;
+import rankine.device.DoubleArray;
+import rankine.device.expr.Expr;
+import rankine.device.kernel.HaloKernels;
+import rankine.device.kernel.HaloPlan;
+import rankine.device.kernel.PassKernels;
+import rankine.device.pass.Tensor;
+import rankine.linalg.Machine;
+import rankine.linalg.exchange.Transport;
+
+/** A {@link FaceTable} on the device, and the exchange that fills the ghosts. */
+final class Neighbours implements AutoCloseable {
+  private final FieldLayout layout;
+  private final int lanes;
+  private final List<PassKernels.Indices> traces;
+  private final PassKernels.Indices bounds;
+  private final DoubleArray signs;
+  private final HaloKernels packer;
+  private final Transport.@Nullable Channel channel;
+
+  Neighbours(Machine machine, PassKernels kernels, FaceTable table, FieldLayout layout, int lanes) {
+    this.layout = layout;
+    this.lanes = lanes;
+    traces = Arrays.stream(table.traces).map(kernels::indices).toList();
+    bounds = kernels.indices(table.bounds);
+    signs = machine.device().doubles(table.signs);
+    int entries = table.sent.size();
+    // A ghost's entry is a sum of one incoming term.
+    packer =
+        machine
+            .device()
+            .haloKernels(
+                new HaloPlan(
+                    table.sent.toArray(),
+                    table.received.toArray(),
+                    IntStream.rangeClosed(0, entries).toArray(),
+                    IntStream.range(0, entries).toArray()));
+    int[] starts =
+        Arrays.stream(table.starts.toArray()).map(entry -> entry * layout.count()).toArray();
+    channel = entries == 0 ? null : machine.transport().open(table.ranks.toArray(), starts);
+  }
+
+  private int fieldStride() {
+    return layout.perField() * lanes;
+  }
+
+  private DeviceVector asVector(DoubleArray fields) {
+    return new DeviceVector(fields, layout.count(), 0, 0, fieldStride());
+  }
+
+  /** Sends the traces and bounds of all fields. */
+  void start(DoubleArray fields) {
+    if (channel != null) {
+      packer.pack(asVector(fields), channel.outgoing());
+      channel.start();
+    }
+  }
+
+  void finish(DoubleArray fields) {
+    if (channel != null) {
+      channel.finish();
+      packer.sum(channel.incoming(), asVector(fields));
+    }
+  }
+
+  /** The sign of the outward direction on the faces across an axis; zero on the boundary. */
+  Tensor signs(Zone zone, int across) {
+    Tensor pairs = zone.pass.array(signs, new int[] {2, 1, 1, zone.dimension});
+    return pairs.field(across).within(0, zone.sides(across));
+  }
+
+  /** The neighbours' coefficients on the faces across an axis, for some consecutive fields. */
+  Tensor traces(Zone zone, int across, Supplier<DoubleArray> array, IntSupplier first, int count) {
+    return zone.pass.gather(
+        () ->
+            new PassKernels.Source(
+                traces.get(across),
+                array.get(),
+                (long) first.getAsInt() * fieldStride(),
+                fieldStride()),
+        zone.faceL2Dofs(across, count));
+  }
+
+  /** Of each field, over the zone and its neighbours. */
+  Tensor bound(Zone zone, Supplier<DoubleArray> array, boolean greatest) {
+    Tensor all =
+        zone.pass.gather(
+            () -> new PassKernels.Source(bounds, array.get(), greatest ? lanes : 0, fieldStride()),
+            new int[] {2 * zone.dimension + 1, 1, 1, layout.count()});
+    return zone.pass.fold(all, greatest ? Expr::max : Expr::min);
+  }
+
+  @Override
+  public void close() {
+    if (channel != null) {
+      channel.close();
+    }
+  }
+}

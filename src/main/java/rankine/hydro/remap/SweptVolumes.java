@@ -1,0 +1,178 @@
+package rankine.hydro.remap;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import rankine.device.DoubleArray;
+import rankine.device.expr.Expr;
+import rankine.device.kernel.ZoneShape;
+import rankine.device.pass.Iteration;
+import rankine.device.pass.PassBuilder;
+import rankine.device.pass.Tensor;
+
+/**
+ * The volumes that the mesh sweeps in one stage of Shu and Osher's scheme, and V after it. U, S and
+ * V' are kept with their factor β Δτ.
+ *
+ * <p>On a curved wall a node's path is a chord, so the wall sweeps a volume too, though no gas may
+ * cross it. V' then loses a lift L with Σ L ψ = Σ_wall S ψ, which keeps each stage both
+ * conservative and exact for constants. What the chords cut off comes back by τ = 1, where V
+ * differs from the mesh's only by the error with which the zones follow the wall.
+ */
+final class SweptVolumes {
+  private final Workspace work;
+  private final DoubleArray inside;
+  private final DoubleArray onFaces;
+
+  /** β Δτ V'. */
+  final DoubleArray growths;
+
+  /** V°. */
+  final DoubleArray startVolumes;
+
+  private final Runnable sweep;
+  private double share;
+  private double time;
+  private double length;
+
+  SweptVolumes(Workspace work) {
+    this.work = work;
+    ZoneShape shape = work.spaces.shape();
+    inside = work.zoneArray(shape.dimension() * shape.points());
+    onFaces = work.zoneArray(shape.dimension() * facePoints(shape));
+    growths = work.zoneArray(shape.points());
+    startVolumes = work.zoneArray(shape.points());
+    sweep = work.passes.add("sweep", this::sweep);
+  }
+
+  /** Of the two faces across one axis. */
+  static int facePoints(ZoneShape shape) {
+    return 2 * shape.points() / shape.weights().length;
+  }
+
+  /** For a stage with that η, on the mesh at that pseudo-time, in a substep of that length. */
+  void run(double startShare, double pseudoTime, double substep) {
+    share = startShare;
+    time = pseudoTime;
+    length = (1 - startShare) * substep;
+    sweep.run();
+  }
+
+  /** η, the share of the substep's start in the stage's result. */
+  Tensor startShare(Zone zone) {
+    return zone.pass.scalar(() -> share);
+  }
+
+  /** η start + β input. */
+  static Expr blend(Expr share, Expr start, Expr input) {
+    return share.fma(start.minus(input), input);
+  }
+
+  /** U, with a field for each axis. */
+  Tensor inside(Zone zone) {
+    return zone.pass.array(inside, zone.points(zone.dimension));
+  }
+
+  /** S by axis, which is positive where a face moves outwards. */
+  List<Tensor> onFaces(Zone zone) {
+    Tensor all = zone.pass.array(onFaces, new int[] {facePoints(zone.shape), 1, 1, zone.dimension});
+    return IntStream.range(0, zone.dimension)
+        .mapToObj(axis -> all.field(axis).within(0, zone.facePoints(axis, 1)))
+        .toList();
+  }
+
+  /** S Ŷ at the points of the faces across an axis, from both sides' coefficients. */
+  static Tensor flux(Zone zone, int across, Tensor swept, Tensor own, Tensor neighbours) {
+    Tensor both =
+        zone.apply(
+            zone.bases.bernstein(),
+            zone.pass.mapFields(
+                at ->
+                    new Expr[] {
+                      Zone.sum(at.fields(own.ends(across))), Zone.sum(at.fields(neighbours))
+                    }),
+            across);
+    return zone.pass.map(
+        at -> {
+          Expr[] sides = at.fields(both);
+          return at.get(swept).times(Expr.ifLess(Expr.ZERO, at.get(swept), sides[1], sides[0]));
+        });
+  }
+
+  private void sweep(Zone zone) {
+    PassBuilder pass = zone.pass;
+    Tensor position = work.position(zone);
+    Tensor shift = zone.gather(work.shift);
+    Tensor tau = pass.scalar(() -> time);
+    Tensor factor = pass.scalar(() -> length);
+    Tensor x = pass.map(at -> at.get(shift).fma(at.get(tau), at.get(position)));
+    Tensor u = pass.map(at -> at.get(shift).times(at.get(factor)));
+    List<Tensor> lifts = sweepFaces(zone, x, u);
+    Zone.Gradients mesh = zone.gradients(x, Zone.INSIDE, work.hasRadius());
+    Zone.Gradients moves = zone.gradients(u, Zone.INSIDE, true);
+    Tensor weights = zone.weights(Zone.INSIDE);
+    Tensor swept = inside(zone);
+    Tensor growth =
+        pass.map(
+            at -> {
+              Motion motion = work.motion(at, mesh);
+              Expr[] step = at.fields(moves.value().orElseThrow());
+              Expr weight = at.get(weights);
+              for (int axis = 0; axis < zone.dimension; axis++) {
+                at.set(swept.field(axis), motion.sweep(axis, step).times(weight));
+              }
+              return motion
+                  .growth(step, moves.at(at, zone.dimension))
+                  .times(weight)
+                  .minus(Zone.sum(at, lifts));
+            });
+    Tensor eta = startShare(zone);
+    Tensor start = pass.array(startVolumes, zone.points(1));
+    Tensor volumes = pass.array(work.volumes, zone.points(1));
+    Tensor kept = pass.array(growths, zone.points(1));
+    Tensor grown =
+        pass.map(
+            at -> {
+              Expr volume = blend(at.get(eta), at.get(start), at.get(volumes)).plus(at.get(growth));
+              at.set(volumes, volume);
+              at.set(kept, at.get(growth));
+              return volume;
+            });
+    work.weighCoefficients(zone, grown);
+  }
+
+  /** Sets S, and returns L by axis, if there are curved walls. */
+  private List<Tensor> sweepFaces(Zone zone, Tensor x, Tensor u) {
+    List<Tensor> swept = onFaces(zone);
+    List<Tensor> lifts = new ArrayList<>();
+    for (int axis = 0; axis < zone.dimension; axis++) {
+      int across = axis;
+      Zone.Gradients mesh = zone.gradients(x, across, work.hasRadius());
+      Tensor step = zone.apply(zone.shape.values(), u.ends(across), across);
+      Tensor weights = zone.weights(across);
+      Tensor signs = work.neighbours.signs(zone, across);
+      Function<Iteration, Expr> forwards =
+          at -> work.motion(at, mesh).sweep(across, at.fields(step)).times(at.get(weights));
+      zone.pass.each(at -> at.set(swept.get(across), forwards.apply(at).times(at.get(signs))));
+      if (work.hasCurves) {
+        lifts.add(lift(zone, across, signs, zone.pass.map(forwards)));
+      }
+    }
+    return lifts;
+  }
+
+  /**
+   * The part of L from the walls across an axis.
+   *
+   * @param signs see {@link Neighbours#signs}
+   * @param forwards w_f (A u)_a at the points of both faces, in any number of fields
+   */
+  static Tensor lift(Zone zone, int across, Tensor signs, Tensor forwards) {
+    Tensor outwards = zone.pass.constant(new double[] {-1, 1}, zone.sides(across));
+    return zone.along(
+        across,
+        zone.bases.lift(),
+        zone.pass.map(at -> at.get(outwards).minus(at.get(signs)).times(at.get(forwards))));
+  }
+}

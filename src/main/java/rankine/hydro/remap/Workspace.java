@@ -1,0 +1,170 @@
+package rankine.hydro.remap;
+
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import rankine.device.DoubleArray;
+import rankine.device.expr.Expr;
+import rankine.device.kernel.PassKernels;
+import rankine.device.kernel.ZoneKernels;
+import rankine.device.pass.Iteration;
+import rankine.device.pass.Tensor;
+import rankine.fem.assembly.PartialAssembly;
+import rankine.fem.space.Spaces;
+import rankine.hydro.State;
+import rankine.linalg.Layout;
+import rankine.linalg.Machine;
+import rankine.linalg.Vector;
+import rankine.physics.Symmetry;
+
+/** What the parts of one remap share: the state in pseudo-time, and the passes' means. */
+final class Workspace implements AutoCloseable {
+  final Mixture mixture;
+  final Spaces spaces;
+  final Symmetry symmetry;
+  final boolean hasCurves;
+  final ZoneKernels zoneKernels;
+  final FieldLayout layout;
+  final Passes passes;
+  final Neighbours neighbours;
+  final NodeSums nodeSums;
+
+  /** The velocity's components that walls hold. */
+  final PassKernels.Indices held;
+
+  /** V at the points. In the substeps it is carried, and not taken from the mesh. */
+  final DoubleArray volumes;
+
+  /** V_i, and the inverse of the diagonal of M(V). */
+  final DoubleArray localVolumes;
+
+  final DoubleArray localInverseDiagonal;
+
+  /** K, for each zone. */
+  final DoubleArray kinetic;
+
+  /** u. */
+  final Vector shift;
+
+  /** For whichever part runs. */
+  final Vector scratch;
+
+  /** The fields before limiting. */
+  final DoubleArray raw;
+
+  /** The fields at a substep's start, at a stage's input, and after it. */
+  DoubleArray start;
+
+  DoubleArray current;
+  DoubleArray next;
+  private final List<DoubleArray> fields;
+  private @Nullable State state;
+
+  Workspace(Mixture mixture, PartialAssembly assembly, Symmetry symmetry, boolean hasCurves) {
+    this.mixture = mixture;
+    this.symmetry = symmetry;
+    this.hasCurves = hasCurves;
+    spaces = mixture.spaces();
+    zoneKernels = assembly.kernels();
+    layout = mixture.layout();
+    Machine machine = mixture.machine();
+    Layout nodal = mixture.initialPosition().layout();
+    FaceTable faces = new FaceTable(machine.comm(), spaces, layout);
+    passes = new Passes(machine, spaces);
+    neighbours = new Neighbours(machine, passes.kernels, faces, layout, spaces.batching().lanes());
+    nodeSums = new NodeSums(nodal, spaces, passes.kernels, assembly.halo());
+    held = nodeSums.held(spaces.restriction().fixed());
+    volumes = zoneArray(spaces.shape().points());
+    localVolumes = zoneArray(layout.l2Dofs());
+    localInverseDiagonal = zoneArray(layout.l2Dofs());
+    kinetic = zoneArray(1);
+    shift = nodal.vector();
+    scratch = nodal.vector();
+    raw = zoneArray(layout.perZone());
+    fields = Stream.generate(() -> machine.device().doubles(faces.arrayLength())).limit(3).toList();
+    start = fields.get(0);
+    current = fields.get(0);
+    next = fields.get(1);
+  }
+
+  DoubleArray zoneArray(int perZone) {
+    return Mixture.zoneArray(mixture.machine(), spaces, perZone);
+  }
+
+  void workOn(State given) {
+    state = given;
+  }
+
+  State state() {
+    return Objects.requireNonNull(state);
+  }
+
+  Tensor position(Zone zone) {
+    return zone.gather(() -> state().position(), zone.dimension);
+  }
+
+  Tensor velocity(Zone zone) {
+    return zone.gather(() -> state().velocity(), zone.dimension);
+  }
+
+  /** Whether a {@link Motion} needs the position's values. */
+  boolean hasRadius() {
+    return symmetry != Symmetry.PLANAR;
+  }
+
+  /** The position's values are needed where the symmetry has a radius. */
+  Motion motion(Iteration at, Zone.Gradients position) {
+    return new Motion(
+        symmetry,
+        position.at(at, spaces.dimension()),
+        position.value().map(x -> at.get(x.field(symmetry.radialAxis()))).orElse(Expr.ONE));
+  }
+
+  /** det J0 at the points. */
+  Tensor firstDeterminants(Zone zone) {
+    Zone.Gradients first =
+        zone.gradients(zone.gather(mixture.initialPosition()), Zone.INSIDE, false);
+    return zone.pass.map(at -> motion(at, first).determinant());
+  }
+
+  /** Of numbers that are not negative, over all ranks. Collective. */
+  double largest(DoubleArray byZone) {
+    return mixture.machine().comm().max(passes.kernels.largest(byZone));
+  }
+
+  /** Makes a stage's result the next one's input. */
+  void advance() {
+    current = next;
+    next = fields.stream().filter(each -> each != start && each != current).findAny().orElseThrow();
+  }
+
+  /** Fills what follows from V. */
+  void weighCoefficients(Zone zone, Tensor volume) {
+    zone.pass.copy(
+        zone.apply(zone.bases.bernstein().transposed(), volume),
+        zone.pass.array(localVolumes, zone.l2Dofs(1)));
+    zone.invertDiagonal(volume, localInverseDiagonal);
+  }
+
+  Limiter limiter(Zone zone) {
+    return new Limiter(zone.pass, zone.pass.array(localVolumes, zone.l2Dofs(1)));
+  }
+
+  /** Σ m_q |v|² / 2. */
+  static Tensor kineticEnergy(Zone zone, Tensor masses, Tensor velocity) {
+    Tensor atPoints = zone.interpolate(velocity);
+    return zone.pass.sum(
+        zone.pass.map(
+            at -> {
+              Expr[] v = at.fields(atPoints);
+              return Expr.dot(v, v).times(at.get(masses)).times(0.5);
+            }));
+  }
+
+  @Override
+  public void close() {
+    neighbours.close();
+    nodeSums.close();
+  }
+}

@@ -1,0 +1,2 @@
+/** Moves the nodes to a better mesh, and advects the state onto it. */
+package rankine.hydro.remap;

@@ -1,0 +1,284 @@
+package rankine.hydro.setup;
+
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import rankine.comm.Communicator;
+import rankine.device.Batching;
+import rankine.fem.basis.ZoneMap;
+import rankine.fem.evaluate.HostSweep;
+import rankine.fem.evaluate.ZoneBlock;
+import rankine.fem.space.Spaces;
+import rankine.hydro.Scenario;
+import rankine.linalg.Machine;
+import rankine.linalg.SmallMatrices;
+import rankine.physics.Material;
+import rankine.physics.ZoneLaws;
+import rankine.support.BadInputException;
+import rankine.support.Notices;
+import rankine.support.Text;
+import rankine.support.threads.Team;
+
+/** A recipe's fills, put on the rank's zones: their materials and their state at t = 0. */
+final class RegionState implements Contents {
+  /** By zone. */
+  final Material[] materials;
+
+  /** The specific internal energy, batched. */
+  final double[] energy;
+
+  private final Spaces spaces;
+  private final Communicator comm;
+  private final InitialConditions recipe;
+  private final ZoneLaws laws;
+  private final InitialConditions.Fill[] fills;
+  private final ZoneMap toCentre;
+
+  /** Threads and ranks note a bad value here, so that all ranks can refuse together. */
+  private final AtomicReference<String> complaint = new AtomicReference<>("");
+
+  private interface Quantity {
+    double at(int zone, double[] x);
+  }
+
+  /** Refuses a zone in no region, and warns of a region with no zone. Collective. */
+  RegionState(
+      Machine machine, Spaces spaces, InitialConditions recipe, ZoneLaws laws, Notices notices) {
+    this.spaces = spaces;
+    this.recipe = recipe;
+    this.laws = laws;
+    comm = machine.comm();
+    materials = new Material[spaces.zoneCount()];
+    energy = new double[spaces.localLayout(machine).rows()];
+    toCentre = spaces.element().toCentre();
+    fills = new InitialConditions.Fill[spaces.zoneCount()];
+    if (!recipe.fills().isEmpty() && recipe.fills().getLast().extent().isEmpty()) {
+      Arrays.fill(fills, recipe.fills().getLast());
+      return;
+    }
+    machine
+        .team()
+        .forRanges(fills.length, (_, from, to) -> IntStream.range(from, to).forEach(this::assign));
+    refuseComplaints();
+    for (InitialConditions.Fill fill : recipe.fills()) {
+      if (comm.max(Arrays.asList(fills).contains(fill) ? 1 : 0) == 0) {
+        notices.warn(
+            fill.where()
+                + ": this region has no zone. It holds no zone's centre, or later regions cover it.");
+      }
+    }
+  }
+
+  private void assign(int zone) {
+    long number = spaces.globalZone(zone);
+    double[] centre = spaces.mesh().centre(number);
+    for (InitialConditions.Fill fill : recipe.fills().reversed()) {
+      if (fill.extent().isEmpty()
+          || fill.extent().get().holds(spaces.mesh().baseZone(number), centre)) {
+        fills[zone] = fill;
+        return;
+      }
+    }
+    complain(
+        () ->
+            Text.format(
+                "%s: the zone with its centre at %s is in no region. Widen one, or begin with a region that has no shape, which holds all zones.",
+                recipe.where(), SmallMatrices.text(centre)));
+  }
+
+  private void complain(Supplier<String> text) {
+    if (Objects.requireNonNull(complaint.get()).isEmpty()) {
+      complaint.compareAndSet("", text.get());
+    }
+  }
+
+  /** Collective. */
+  void refuseComplaints() {
+    Optional<String> first = comm.firstMessage(Objects.requireNonNull(complaint.get()));
+    if (first.isPresent()) {
+      throw new BadInputException(first.get());
+    }
+  }
+
+  private double checked(
+      Scenario.Field field, double[] x, double value, boolean good, String demand) {
+    if (!good || !Double.isFinite(value)) {
+      complain(
+          () ->
+              Text.format(
+                  "%s is %.5g at %s, but must be %s.",
+                  field.where(), field.at(x), SmallMatrices.text(x), demand));
+    }
+    return value;
+  }
+
+  private double densityAt(int zone, double[] x) {
+    Scenario.Field field = fills[zone].density();
+    double density = field.at(x);
+    return checked(field, x, density, density > 0, "finite and above 0");
+  }
+
+  private double energyAt(int zone, double[] x) {
+    Scenario.Field heat = fills[zone].heat();
+    if (recipe.likeLaghos()) {
+      return checked(heat, x, heat.at(x), true, "finite");
+    }
+    double density = densityAt(zone, x);
+    double given = heat.at(x);
+    double specific = fills[zone].isPressure() ? materials[zone].energy(density, given) : given;
+    double least = materials[zone].leastEnergy(density);
+    // A law without a least energy may fail anywhere, so it is tried.
+    if (least == Double.NEGATIVE_INFINITY && density > 0 && Double.isFinite(given)) {
+      Material material = materials[zone];
+      material
+          .fault(density, Double.isFinite(specific) ? specific : given / density)
+          .ifPresent(
+              fault ->
+                  complain(
+                      () ->
+                          Text.format(
+                              "%s: at %s, %s. Change its law or this state.",
+                              fills[zone].where(), SmallMatrices.text(x), fault)));
+    }
+    if (Double.isFinite(given) && !Double.isFinite(specific)) {
+      return checked(heat, x, specific, false, "one that the material can have at its density");
+    }
+    return checked(
+        heat,
+        x,
+        specific,
+        specific >= least - 1e-14 * Math.abs(least),
+        "finite, and high enough for the material to have a real speed of sound");
+  }
+
+  private double[][] evaluate(ZoneBlock block, double[][][] points, Quantity quantity) {
+    double[][] values = block.table(points[0].length);
+    double[] x = new double[points.length];
+    for (int item = 0; item < values.length; item++) {
+      for (int zone = 0; zone < block.count(); zone++) {
+        for (int c = 0; c < x.length; c++) {
+          x[c] = points[c][item][zone];
+        }
+        values[item][zone] = quantity.at(block.first() + zone, x);
+      }
+    }
+    return values;
+  }
+
+  @Override
+  public double[][] density(ZoneBlock block, double[][][] points) {
+    return evaluate(block, points, this::densityAt);
+  }
+
+  @Override
+  public boolean interpolatesDensity() {
+    return recipe.likeLaghos();
+  }
+
+  @Override
+  public void visit(ZoneBlock block, double[][][] nodes, double[][][] energyNodes) {
+    double[][][] centres = block.apply(toCentre, nodes);
+    double[] centre = new double[centres.length];
+    for (int zone = block.first(); zone < block.first() + block.count(); zone++) {
+      for (int c = 0; c < centre.length; c++) {
+        centre[c] = centres[c][0][zone - block.first()];
+      }
+      // Most zones have the material of the one before, which is admitted already.
+      Material own = fills[zone].material().apply(centre);
+      boolean repeats = zone > block.first() && own == materials[zone - 1];
+      materials[zone] = repeats ? own : admitted(own);
+    }
+    // A material that was objected to may be impossible to evaluate.
+    if (Objects.requireNonNull(complaint.get()).isEmpty()) {
+      block.write(evaluate(block, energyNodes, this::energyAt), energy, 0);
+    }
+  }
+
+  private Material admitted(Material material) {
+    laws.objection(material).ifPresent(text -> complain(() -> recipe.where() + ": " + text));
+    return material;
+  }
+
+  /** Each zone's parameters for the point function, with that h0, batched. */
+  double[] zoneParameters(double length) {
+    Batching batching = spaces.batching();
+    int count = laws.parameters();
+    Map<Material, double[]> byMaterial = new HashMap<>();
+    double[] parameters = new double[(int) batching.length(materials.length, count)];
+    for (int zone = 0; zone < materials.length; zone++) {
+      double[] own =
+          byMaterial.computeIfAbsent(
+              materials[zone], material -> laws.parameters(material, length));
+      for (int item = 0; item < count; item++) {
+        parameters[batching.at(zone, count, item)] = own[item];
+      }
+    }
+    return parameters;
+  }
+
+  /**
+   * By component and row. A node between regions takes their mean, by mass. Collective.
+   *
+   * @param masses batched, by node
+   */
+  double[][] velocities(double[][] positions, double[] masses, Team team) {
+    double[][] velocities =
+        recipe.fills().size() == 1
+            ? atNodes(positions, team)
+            : meansAtNodes(positions, masses, team);
+    refuseComplaints();
+    return velocities;
+  }
+
+  private double velocityAt(InitialConditions.Fill fill, int component, double[] x) {
+    Scenario.Field field = fill.velocity().get(component);
+    return checked(field, x, field.at(x), true, "finite");
+  }
+
+  private double[][] atNodes(double[][] positions, Team team) {
+    InitialConditions.Fill fill = recipe.fills().getFirst();
+    double[][] velocities = new double[positions.length][spaces.rows()];
+    team.forRanges(
+        spaces.rows(),
+        (_, from, to) -> {
+          double[] x = new double[positions.length];
+          for (int row = from; row < to; row++) {
+            for (int c = 0; c < x.length; c++) {
+              x[c] = positions[c][row];
+            }
+            for (int c = 0; c < x.length; c++) {
+              velocities[c][row] = velocityAt(fill, c, x);
+            }
+          }
+        });
+    return velocities;
+  }
+
+  private double[][] meansAtNodes(double[][] positions, double[] masses, Team team) {
+    double[] totals = spaces.assemble(masses);
+    double[][] velocities = new double[positions.length][];
+    for (int c = 0; c < velocities.length; c++) {
+      int component = c;
+      Quantity velocity = (zone, x) -> velocityAt(fills[zone], component, x);
+      double[] momenta = new double[masses.length];
+      new HostSweep(spaces, team)
+          .run(
+              block ->
+                  block.write(
+                      block.product(
+                          block.read(masses, spaces.shape().nodes()),
+                          evaluate(block, block.gather(positions), velocity)),
+                      momenta,
+                      0));
+      double[] sums = spaces.assemble(momenta);
+      Arrays.setAll(sums, row -> sums[row] / totals[row]);
+      velocities[c] = sums;
+    }
+    return velocities;
+  }
+}

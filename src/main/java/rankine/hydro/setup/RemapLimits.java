@@ -1,0 +1,196 @@
+package rankine.hydro.setup;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import rankine.comm.Communicator;
+import rankine.fem.basis.Orders;
+import rankine.fem.space.BoundaryFace;
+import rankine.fem.space.Spaces;
+import rankine.hydro.HydroSettings;
+import rankine.hydro.Remapping;
+import rankine.hydro.Scenario;
+import rankine.linalg.SmallMatrices;
+import rankine.mesh.BaseMesh;
+import rankine.mesh.BoxMesh;
+import rankine.mesh.MappedMesh;
+import rankine.physics.Material;
+import rankine.physics.eos.MixedGas;
+import rankine.support.BadInputException;
+import rankine.support.Text;
+
+/** Refuses the runs that a remap would get wrong. */
+public final class RemapLimits {
+  /** A wall whose normal is this near to an axis lies across it. */
+  private static final double ACROSS = 1e-8;
+
+  private static final int UNTAGGED = -1;
+
+  private RemapLimits() {}
+
+  /** What is known before the mesh is built. */
+  public static void check(Remapping remapping, HydroSettings settings, BaseMesh mesh) {
+    if (remapping.isOn()) {
+      refuse(objection(remapping.target(), settings, mesh));
+      if (settings.fullAssembly()) {
+        refuse(clash("full assembly, as it is matrix-free", "Drop -fa"));
+      }
+      if (settings.solver() == HydroSettings.Solver.FAST) {
+        refuse(
+            clash(
+                "--solver fast, which is fitted to masses that never change",
+                "Give --solver default"));
+      }
+    }
+  }
+
+  /**
+   * What to tell a run whose step falls: a sentence after a space, or nothing if no remap can help.
+   */
+  public static String advice(Remapping remapping, HydroSettings settings, BaseMesh mesh) {
+    if (remapping.isOn()) {
+      return " If the mesh is tangling, remap sooner: lower --remap-every, or turn --remap on earlier in the run.";
+    }
+    return objection(Remapping.Target.SMOOTH, settings, mesh).isEmpty()
+        ? " If the mesh is tangling, run it again with --remap smooth."
+        : "";
+  }
+
+  private static Optional<String> objection(
+      Remapping.Target target, HydroSettings settings, BaseMesh mesh) {
+    if (mesh.isSimplicial()) {
+      return mesh.dimension() == 2
+          ? clash("triangles", "Use a mesh of quadrilaterals")
+          : clash("tetrahedra", "Use a mesh of hexahedra");
+    }
+    Orders orders = settings.orders();
+    Orders usual = new Orders(orders.kinematic(), orders.thermo(), -1);
+    if (orders.linePoints() < usual.linePoints()) {
+      return clash(
+          "-oq " + orders.quadrature() + ", under which it would not keep a uniform state",
+          "Give at least -oq " + 2 * (usual.linePoints() - 1));
+    }
+    if (settings.problem() instanceof Scenario scenario) {
+      return objection(target, scenario);
+    }
+    return mesh instanceof BoxMesh || !hasUntaggedBoundary(mesh)
+        ? Optional.empty()
+        : clash(
+            "a free boundary, and this mesh has faces on its boundary without an attribute",
+            "Give them attribute 1, 2 or 3 as walls across x, y or z");
+  }
+
+  private static Optional<String> objection(Remapping.Target target, Scenario scenario) {
+    if (scenario.has(Scenario.Surface.class) || scenario.has(Scenario.Load.class)) {
+      return clash(
+          "a boundary of type " + (scenario.hasPressure() ? "pressure" : "free"),
+          RunMaterials.of(scenario).stream().allMatch(material -> MixedGas.admits(material.law()))
+              ? "Put a light gas and a wall beyond it"
+              : "Make it a wall or a piston");
+    }
+    if (target == Remapping.Target.INITIAL && scenario.hasPiston()) {
+      return Optional.of(
+          "--remap initial cannot go with a piston, which takes the mesh away from its first place. Use --remap smooth.");
+    }
+    return objection(RunMaterials.of(scenario));
+  }
+
+  private static boolean hasUntaggedBoundary(BaseMesh mesh) {
+    MappedMesh.FaceTags tags = MappedMesh.outerTags(mesh, UNTAGGED);
+    return LongStream.range(0, mesh.zoneCount())
+        .anyMatch(
+            zone ->
+                IntStream.range(0, 2 * mesh.dimension())
+                    .anyMatch(face -> tags.of(zone, face) == UNTAGGED));
+  }
+
+  private static Optional<String> objection(List<Material> materials) {
+    return materials.stream()
+        .filter(material -> materials.size() > 1 && !MixedGas.admits(material.law()))
+        .findFirst()
+        .flatMap(
+            other ->
+                clash(
+                    Text.format(
+                        "'%s' beside other materials, as only ideal and stiffened gases without a min_pressure can share a zone",
+                        other.name()),
+                    "Make it such a gas or the only material"));
+  }
+
+  /** For all materials of the run. */
+  static void checkMaterials(List<Material> materials) {
+    refuse(objection(materials));
+  }
+
+  /** What only the rank's zones show. Collective. */
+  static void checkZones(
+      Communicator comm,
+      Spaces spaces,
+      InitialConditions recipe,
+      ZoneSurvey survey,
+      double[][] positions) {
+    if (recipe.boundaries().isEmpty()) {
+      checkAttributes(comm, spaces, positions);
+    }
+    checkMasses(comm, survey);
+  }
+
+  /** Under Laghos's conventions, each face of the boundary must be a flat wall. */
+  private static void checkAttributes(Communicator comm, Spaces spaces, double[][] positions) {
+    String own =
+        BoundaryFace.all(spaces).stream()
+            .filter(face -> !isClosed(face, spaces, face.gather(positions)))
+            .map(face -> Integer.toString(face.tag()))
+            .findFirst()
+            .orElse("");
+    refuse(
+        comm.firstMessage(own)
+            .flatMap(
+                tag ->
+                    clash(
+                        "a free boundary, and attribute "
+                            + tag
+                            + " of this mesh is no wall that holds the gas in",
+                        "Give attributes 1, 2 and 3 to flat walls across x, y and z, write a case (--case)")));
+  }
+
+  private static boolean isClosed(BoundaryFace face, Spaces spaces, double[][] points) {
+    return face.tag() >= 1
+        && face.tag() <= spaces.dimension()
+        && IntStream.range(0, points.length)
+            .mapToObj(node -> SmallMatrices.unit(face.normalAt(node, points)))
+            .allMatch(
+                normal ->
+                    Arrays.stream(normal).map(Math::abs).sum() - Math.abs(normal[face.tag() - 1])
+                        < ACROSS);
+  }
+
+  private static void checkMasses(Communicator comm, ZoneSurvey survey) {
+    long zones =
+        (long)
+            comm.sum(
+                (double)
+                    Arrays.stream(survey.leastPointMasses).filter(least -> !(least > 0)).count());
+    if (zones > 0) {
+      refuse(
+          clash(
+              "a density that interpolates to zero or below, as in "
+                  + Text.count(zones, "zone")
+                  + " here, where a jump cuts through",
+              "Put zone faces on the jump, lower -ot"));
+    }
+  }
+
+  private static Optional<String> clash(String what, String remedy) {
+    return Optional.of(
+        "--remap cannot go with " + what + ". " + remedy + ", or run without the remap.");
+  }
+
+  private static void refuse(Optional<String> objection) {
+    if (objection.isPresent()) {
+      throw new BadInputException(objection.get());
+    }
+  }
+}

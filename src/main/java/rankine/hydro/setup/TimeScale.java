@@ -1,0 +1,47 @@
+package rankine.hydro.setup;
+
+import java.util.Arrays;
+import rankine.hydro.Scenario;
+import rankine.hydro.State;
+import rankine.linalg.SmallMatrices;
+import rankine.physics.PointPhysics;
+
+/**
+ * The shortest time in which anything can cross a zone at t = 0. It stands in for the unit of time
+ * in a case, and so it depends on nothing that a restart may change.
+ */
+final class TimeScale {
+  private TimeScale() {}
+
+  /**
+   * Collective.
+   *
+   * @param velocities the state's, on the host
+   * @param length h0
+   * @param density the mean
+   */
+  static double of(
+      Scenario scenario,
+      Discretisation fixed,
+      State state,
+      double[][] velocities,
+      double length,
+      double density) {
+    // With a scale of 0, the viscosity's switch is on everywhere.
+    double sound = fixed.assembly().update(fixed.fields(state).put(PointPhysics.TIME_SCALE, 0.0));
+    double flow =
+        Arrays.stream(velocities).flatMapToDouble(Arrays::stream).map(Math::abs).max().orElse(0);
+    double pressure =
+        scenario.conditions().values().stream()
+            .mapToDouble(
+                condition ->
+                    condition instanceof Scenario.Surface(double outside) ? Math.abs(outside) : 0)
+            .max()
+            .orElse(0);
+    double driven =
+        Math.sqrt(SmallMatrices.norm(scenario.acceleration()) * length + pressure / density);
+    double rate = fixed.machine().comm().max(Math.max(sound, Math.max(flow, driven) / length));
+    // Where nothing moves, or the state is not finite, any scale will do.
+    return rate > 0 && rate < PointPhysics.INVERTED ? 1 / rate : 1;
+  }
+}

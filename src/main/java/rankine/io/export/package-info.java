@@ -1,2 +1,0 @@
-/** Mesh writers: the conversions of {@code rankine mesh}, and the standard meshes. */
-package rankine.io.export;

@@ -1,4 +1,0 @@
-/**
- * Results: a snapshot of the fields, its writers for ParaView, VisIt and GLVis, and the history.
- */
-package rankine.io.field;

@@ -1,0 +1,79 @@
+package rankine.io.format;
+
+import com.carrotsearch.hppc.IntArrayList;
+import java.util.Arrays;
+
+/**
+ * A kind of cell in a Gmsh or VTK file.
+ *
+ * @param layout for each node as the file lists it, its place in {@link CellShape}'s order
+ */
+public record CellKind(CellShape shape, int order, int[] layout) {
+  /** The highest order of a curved zone. */
+  public static final int MAX_ORDER = 10;
+
+  /** Only the nodes at vertices and on edges, which both formats list first. */
+  CellKind serendipity() {
+    return new CellKind(
+        shape,
+        order,
+        Arrays.copyOf(layout, shape.vertexCount() + shape.edges().length * (order - 1)));
+  }
+
+  /**
+   * Nodes listed shell by shell: vertices, edges, faces, and then the interior as a smaller cell of
+   * the same shape. The inside of a face is likewise a smaller face.
+   *
+   * @param edges a solid's edges, as for {@link CellShape#lists}
+   * @param faces a solid's faces
+   */
+  static CellKind nested(CellShape shape, int order, String edges, String faces) {
+    return new CellKind(shape, order, nestedLayout(shape, order, edges, faces));
+  }
+
+  private static int[] nestedLayout(CellShape shape, int order, String edges, String faces) {
+    if (order <= 0) {
+      return order == 0 ? new int[] {0} : new int[0];
+    }
+    IntArrayList layout = IntArrayList.from(shape.vertexNodes(order));
+    for (int[] edge : shape.dimension() == 3 ? CellShape.lists(edges) : shape.edges()) {
+      layout.add(shape.nodesInside(order, 1, edge));
+    }
+    for (int[] face : CellShape.lists(shape.dimension() == 3 ? faces : "")) {
+      addNested(layout, shape.nodesInside(order, 2, face), shape.face(), order, edges, faces);
+    }
+    if (shape.dimension() > 1) {
+      addNested(
+          layout,
+          shape.nodesInside(order, shape.dimension(), shape.allVertices()),
+          shape,
+          order,
+          edges,
+          faces);
+    }
+    return layout.toArray();
+  }
+
+  private static void addNested(
+      IntArrayList layout, int[] inside, CellShape part, int order, String edges, String faces) {
+    for (int node :
+        nestedLayout(part, order - (part.isSimplex() ? part.dimension() + 1 : 2), edges, faces)) {
+      layout.add(inside[node]);
+    }
+  }
+
+  /**
+   * Nodes listed by vertices, edges, faces and interior, each with its first axis running fastest.
+   */
+  static CellKind rowByRow(CellShape shape, int order, String edges, String faces) {
+    IntArrayList layout = IntArrayList.from(shape.vertexNodes(order));
+    for (int[] edge : CellShape.lists(edges)) {
+      layout.add(shape.nodesInside(order, 1, edge));
+    }
+    for (int[] face : CellShape.lists(faces)) {
+      layout.add(shape.nodesInside(order, 2, face));
+    }
+    layout.add(shape.nodesInside(order, shape.dimension(), shape.allVertices()));
+    return new CellKind(shape, order, layout.toArray());
+  }
+}

@@ -1,2 +1,0 @@
-/** What the writers of several packages share. */
-package rankine.io.internal.output;

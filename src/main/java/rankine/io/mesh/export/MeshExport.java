@@ -1,0 +1,190 @@
+package rankine.io.mesh.export;
+
+import com.carrotsearch.hppc.LongHashSet;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.zip.GZIPOutputStream;
+import rankine.io.OutputFiles;
+import rankine.io.format.CellKind;
+import rankine.io.format.CellShape;
+import rankine.io.format.ShapeFunctions;
+import rankine.io.mesh.MeshFile;
+import rankine.mesh.partition.WholePartition;
+import rankine.mesh.topology.RefinedMesh;
+
+/** A mesh file's zones, refined and perhaps partitioned, on their way to another file. */
+public final class MeshExport {
+  private static final Pattern NAME = Pattern.compile("(?is).*\\.(mesh|msh|vtu)(\\.gz)?");
+
+  private final MeshFile source;
+  private final RefinedMesh mesh;
+  private final Optional<WholePartition> partition;
+
+  /** A tagged face: its zone, and its place in {@link CellShape#faces}. */
+  record Face(int zone, int side, int tag) {}
+
+  public MeshExport(MeshFile source, int levels, Optional<WholePartition> partition) {
+    this.source = source;
+    this.partition = partition;
+    mesh = new RefinedMesh(source.mesh(), levels);
+  }
+
+  /** Whether a file's name tells a format that can be written. */
+  public static boolean canWrite(String name) {
+    return NAME.matcher(name).matches();
+  }
+
+  /** Writes the format that the name's ending tells, and returns the files made. */
+  public List<Path> write(Path file) {
+    Matcher name = NAME.matcher(file.toString());
+    if (!name.matches()) {
+      throw new IllegalArgumentException("no format for " + file);
+    }
+    String format = name.group(1).toLowerCase(Locale.ROOT);
+    replace(
+        file,
+        name.group(2) != null,
+        switch (format) {
+          case "mesh" -> out -> MfemMeshExport.write(this, out);
+          case "msh" -> out -> GmshExport.write(this, out);
+          default -> out -> VtuExport.write(this, out);
+        });
+    if (!format.equals("mesh") || partition.isEmpty()) {
+      return List.of(file);
+    }
+    Path parts = Path.of(file + ".parts");
+    replace(parts, false, out -> MfemMeshExport.writeParts(partition.get(), out));
+    return List.of(file, parts);
+  }
+
+  /** The text of a file. */
+  @FunctionalInterface
+  private interface Lines {
+    void writeTo(Writer out) throws IOException;
+  }
+
+  private static void replace(Path file, boolean gzip, Lines lines) {
+    try {
+      OutputFiles.replace(
+          file,
+          stream -> {
+            try (Writer out =
+                new BufferedWriter(
+                    new OutputStreamWriter(
+                        gzip ? new GZIPOutputStream(stream, 1 << 16) : stream,
+                        StandardCharsets.UTF_8))) {
+              lines.writeTo(out);
+            }
+          });
+    } catch (IOException e) {
+      throw OutputFiles.failure(file, OutputFiles.reason(e));
+    }
+  }
+
+  MeshFile source() {
+    return source;
+  }
+
+  CellShape shape() {
+    return source.shape();
+  }
+
+  int order() {
+    return source.order();
+  }
+
+  int zoneCount() {
+    return Math.toIntExact(mesh.zoneCount());
+  }
+
+  int attribute(int zone) {
+    return source.zoneAttribute((int) mesh.baseZone(zone));
+  }
+
+  Optional<WholePartition> partition() {
+    return partition;
+  }
+
+  /** Each zone's nodes of that degree in turn, numbered over the mesh with no gaps. */
+  int[] nodeNumbers(int degree) {
+    long[] ofZone = new long[shape().nodeCount(degree)];
+    int[] numbers = new int[Math.multiplyExact(zoneCount(), ofZone.length)];
+    for (int zone = 0; zone < zoneCount(); zone++) {
+      mesh.nodeNumbers(zone, degree, ofZone);
+      for (int node = 0; node < ofZone.length; node++) {
+        numbers[zone * ofZone.length + node] = (int) ofZone[node];
+      }
+    }
+    return numbers;
+  }
+
+  /** Three coordinates for each of the nodes that carry the geometry, numbered as given. */
+  double[] positions(int[] numbers, boolean lobatto) {
+    double[][] references = ShapeFunctions.nodes(shape(), order(), lobatto);
+    double[] positions =
+        new double[Math.multiplyExact(3, Arrays.stream(numbers).max().orElseThrow() + 1)];
+    double[] image = new double[shape().dimension()];
+    BitSet done = new BitSet();
+    for (int k = 0; k < numbers.length; k++) {
+      if (!done.get(numbers[k])) {
+        done.set(numbers[k]);
+        mesh.position(k / references.length, references[k % references.length], image);
+        System.arraycopy(image, 0, positions, 3 * numbers[k], image.length);
+      }
+    }
+    return positions;
+  }
+
+  List<Face> taggedFaces() {
+    int[] meshFaces = shape().meshFaces();
+    List<Face> faces = new ArrayList<>();
+    LongHashSet seen = new LongHashSet();
+    for (int zone = 0; zone < zoneCount(); zone++) {
+      for (int side = 0; side < meshFaces.length; side++) {
+        int tag = mesh.boundaryAttribute(zone, meshFaces[side]);
+        if (tag != 0 && seen.add(mesh.faceNumber(zone, meshFaces[side]))) {
+          faces.add(new Face(zone, side, tag));
+        }
+      }
+    }
+    return faces;
+  }
+
+  /** By side: the zone's nodes on that face, in a format's order for such faces. */
+  int[][] faceLayouts(CellKind face) {
+    return Arrays.stream(shape().faces())
+        .map(vertices -> shape().nodesOn(face.order(), face.shape().dimension(), vertices))
+        .map(nodes -> Arrays.stream(face.layout()).map(node -> nodes[node]).toArray())
+        .toArray(int[][]::new);
+  }
+
+  /** Ends a line with some of a zone's nodes, counted from {@code first}. */
+  static void writeNodes(Writer out, int[] numbers, int start, int[] layout, int first)
+      throws IOException {
+    for (int node : layout) {
+      out.append(' ').append(Integer.toString(numbers[start + node] + first));
+    }
+    out.append('\n');
+  }
+
+  /** Ends a line with a point's first coordinates, in digits that read back exactly. */
+  static void writePoint(Writer out, double[] positions, int point, int components)
+      throws IOException {
+    for (int axis = 0; axis < components; axis++) {
+      out.append(Double.toString(positions[3 * point + axis]))
+          .append(axis + 1 < components ? ' ' : '\n');
+    }
+  }
+}

@@ -1,0 +1,2 @@
+/** Writes meshes. */
+package rankine.io.mesh.export;

@@ -1,0 +1,2 @@
+/** Writes the fields and the history of a run. */
+package rankine.io.output;

@@ -1,0 +1,148 @@
+package rankine.io.output.picture;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.DoubleBinaryOperator;
+import java.util.function.DoubleUnaryOperator;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import rankine.comm.Communicator;
+import rankine.hydro.Clock;
+import rankine.io.OutputFiles;
+import rankine.io.output.FieldWriter;
+import rankine.io.output.Snapshot;
+import rankine.io.plot.Headless;
+import rankine.io.plot.Panel;
+import rankine.io.plot.Range;
+import rankine.io.plot.Sheet;
+import rankine.physics.Model;
+import rankine.physics.Problem;
+import rankine.physics.Problems;
+import rankine.physics.Sedov;
+import rankine.physics.Symmetry;
+import rankine.physics.exact.SedovSolution;
+import rankine.physics.exact.SodSolution;
+import rankine.support.RunFailedException;
+import rankine.support.Text;
+
+/** PREFIX_STEP.png: the fields, and the density's profile where the exact one is known. */
+public final class Pictures implements FieldWriter {
+  private static final int PLOT_WIDTH = 560;
+
+  private final Path prefix;
+  private final Model problem;
+  private final boolean radial;
+  private final Optional<Slice> slice;
+
+  /** The density, of the distance and the time. */
+  private final Optional<DoubleBinaryOperator> exact;
+
+  /** Collective. */
+  public Pictures(Communicator comm, Path prefix, Model problem, int dimension) {
+    this(comm, prefix, problem, dimension, Optional.empty());
+  }
+
+  /** With the plane on which a 3D mesh is shown. Collective. */
+  public Pictures(
+      Communicator comm, Path prefix, Model problem, int dimension, Optional<Slice> slice) {
+    this.slice = slice;
+    this.prefix = prefix;
+    this.problem = problem;
+    radial = problem instanceof Sedov;
+    if (problem instanceof Sedov sedov) {
+      exact = Optional.of(new SedovSolution(sedov, dimension)::density);
+    } else {
+      exact =
+          problem.equals(Problems.numbered(2, 1))
+              ? Optional.of(new SodSolution((Problem) problem)::density)
+              : Optional.empty();
+    }
+    OutputFiles.prepare(comm, "--png", file(0));
+    Optional<String> complaint =
+        OutputFiles.attempt(comm, comm.rank() == 0 ? Headless::prepare : () -> {});
+    if (complaint.isPresent()) {
+      throw new RunFailedException("--png: " + complaint.get());
+    }
+  }
+
+  private Path file(long step) {
+    return OutputFiles.suffixed(prefix, Text.format("_%06d.png", step));
+  }
+
+  @Override
+  public void write(Snapshot snapshot) {
+    Drawing drawing = new Drawing(snapshot);
+    Sheet sheet = snapshot.spaces().dimension() == 1 ? plots(drawing) : maps(drawing);
+    Path file = file(snapshot.clock().step());
+    OutputFiles.writeOnFirst(snapshot.comm(), file, () -> sheet.write(file));
+  }
+
+  private String heading(Drawing drawing) {
+    Clock clock = drawing.snapshot.clock();
+    return Text.format("%s, t = %.4g, step %d", problem.name(), clock.time(), clock.step());
+  }
+
+  /** A panel for each quantity. */
+  private static List<List<Panel>> rows(Drawing drawing, int perRow, IntFunction<Panel> panel) {
+    List<List<Panel>> rows = new ArrayList<>();
+    int count = drawing.quantities.size();
+    for (int first = 0; first < count; first += perRow) {
+      rows.add(IntStream.range(first, Math.min(first + perRow, count)).mapToObj(panel).toList());
+    }
+    return rows;
+  }
+
+  private Optional<DoubleUnaryOperator> exactNow(Drawing drawing) {
+    double time = drawing.snapshot.clock().time();
+    return exact.map(density -> x -> density.applyAsDouble(radial ? Math.abs(x) : x, time));
+  }
+
+  private Panel profile(
+      Drawing drawing, String title, IntFunction<double[]> abscissa, int which, int width) {
+    return new Profile(drawing, abscissa, zone -> drawing.quantity(zone, which), width)
+        .panel(title, which == 0 ? exactNow(drawing) : Optional.empty());
+  }
+
+  private Sheet plots(Drawing drawing) {
+    IntFunction<double[]> x = zone -> drawing.coordinate(zone, 0);
+    return new Sheet(
+        heading(drawing),
+        rows(
+            drawing,
+            2,
+            which -> profile(drawing, drawing.quantities.get(which), x, which, PLOT_WIDTH)));
+  }
+
+  private Sheet maps(Drawing drawing) {
+    Slice plane = new Slice(2, 0);
+    String remark = "";
+    if (drawing.snapshot.spaces().dimension() == 3) {
+      plane = slice.orElseGet(() -> DefaultSlice.of(problem, drawing));
+      Range extent = drawing.extent(plane.axis());
+      boolean meets = Math.abs(extent.share(plane.at()) - 0.5) < 0.5 + 1e-6;
+      remark =
+          Text.format(
+              ", slice at %c = %.3g%s",
+              "xyz".charAt(plane.axis()),
+              Math.abs(plane.at()) < 1e-9 * extent.length() ? 0 : plane.at(),
+              meets ? "" : ", outside the mesh");
+      plane = meets ? new Slice(plane.axis(), FieldMap.offFaces(plane.at(), extent)) : plane;
+    }
+    FieldMap map = new FieldMap(drawing, plane, problem.symmetry() == Symmetry.AXISYMMETRIC);
+    List<List<Panel>> rows =
+        rows(drawing, map.width < 200 ? drawing.quantities.size() : 2, map::panel);
+    if (exact.isPresent()) {
+      rows.add(
+          List.of(
+              profile(
+                  drawing,
+                  "density against " + (radial ? "radius" : "x"),
+                  radial ? drawing::radius : zone -> drawing.coordinate(zone, 0),
+                  0,
+                  rows.getFirst().stream().mapToInt(Panel::width).sum())));
+    }
+    return new Sheet(heading(drawing) + remark, rows);
+  }
+}

@@ -1,0 +1,2 @@
+/** Draws the fields as PNG pictures. */
+package rankine.io.output.picture;

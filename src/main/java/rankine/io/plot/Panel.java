@@ -1,0 +1,57 @@
+package rankine.io.plot;
+
+import java.awt.Graphics2D;
+import java.awt.image.BufferedImage;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import javax.imageio.ImageIO;
+import javax.imageio.stream.ImageOutputStream;
+import javax.imageio.stream.MemoryCacheImageOutputStream;
+import rankine.io.OutputFiles;
+import rankine.support.RunFailedException;
+
+/** A plot of a known size in pixels. It touches Java's graphics only when it is drawn. */
+public abstract class Panel {
+  Panel() {}
+
+  public abstract int width();
+
+  public abstract int height();
+
+  /** Draws from the origin, on white. */
+  abstract void draw(Graphics2D graphics);
+
+  /** Replaces the file with SVG if its name ends in .svg, and otherwise with PNG. */
+  public final void write(Path file) throws IOException {
+    if (file.toString().endsWith(".svg")) {
+      OutputFiles.replace(file, svg());
+    } else {
+      OutputFiles.replace(file, this::png);
+    }
+  }
+
+  /** Its text stays text, in the viewer's sans-serif font. */
+  public final String svg() {
+    StringWriter text = new StringWriter();
+    try {
+      Headless.prepare();
+      SvgSheet.write(this, text);
+    } catch (IOException e) {
+      throw new RunFailedException(OutputFiles.reason(e), e);
+    }
+    return text.toString();
+  }
+
+  private void png(OutputStream file) throws IOException {
+    Headless.prepare();
+    BufferedImage image = new BufferedImage(width(), height(), BufferedImage.TYPE_3BYTE_BGR);
+    Graphics2D graphics = image.createGraphics();
+    Style.paint(this, graphics);
+    graphics.dispose();
+    try (ImageOutputStream out = new MemoryCacheImageOutputStream(file)) {
+      ImageIO.write(image, "png", out);
+    }
+  }
+}

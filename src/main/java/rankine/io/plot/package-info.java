@@ -1,0 +1,2 @@
+/** Line plots, bars and colour maps, drawn by JFreeChart. */
+package rankine.io.plot;

@@ -1,0 +1,73 @@
+package rankine.io.probe;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import rankine.comm.Communicator;
+import rankine.hydro.Simulation;
+import rankine.linalg.Machine;
+
+/** Reads the present fields at spots. The methods are collective. */
+final class Readings {
+  private final Communicator comm;
+  private final Simulation simulation;
+  private final int width;
+  private final Locator locator;
+  private final Evaluator evaluator;
+
+  final ProbeExecutor executor;
+
+  Readings(Communicator comm, Simulation simulation, boolean hasFixedGauges) {
+    this.comm = comm;
+    this.simulation = simulation;
+    width = Columns.of(simulation).count();
+    Machine machine = simulation.massMoments().layout().machine();
+    executor = new ProbeExecutor(machine);
+    locator = new Locator(comm, simulation, machine.device(), executor, hasFixedGauges);
+    evaluator = new Evaluator(comm, simulation, executor);
+  }
+
+  /** Seeks the spots at their places, as if they had never been found. */
+  void seek(List<SamplePoint> spots) {
+    locator.forget(spots);
+    var _ = at(spots);
+  }
+
+  /** A row for each spot, on all ranks; see {@link Columns#isInside}. */
+  List<double[]> at(List<SamplePoint> spots) {
+    return start(spots).get();
+  }
+
+  /**
+   * The same, with rows that may be collected after the simulation has gone on. All ranks must do
+   * that once, before the next reading.
+   */
+  Supplier<List<double[]>> start(List<SamplePoint> spots) {
+    double time = simulation.clock().time();
+    Runnable search = locator.start(spots);
+    CompletableFuture<double[]> own =
+        CompletableFuture.supplyAsync(
+            () -> {
+              search.run();
+              return evaluator.rows(time, spots);
+            },
+            executor);
+    return () -> {
+      double[] all = own.join();
+      locator.settle(spots);
+      for (int k = 0; k < spots.size(); k++) {
+        if (!spots.get(k).isHere()) {
+          Arrays.fill(all, k * width, (k + 1) * width, 0);
+        }
+      }
+      comm.allReduce(all, all.length, Communicator.Reduction.SUM);
+      List<double[]> rows = new ArrayList<>(spots.size());
+      for (int at = 0; at < all.length; at += width) {
+        rows.add(Arrays.copyOfRange(all, at, at + width));
+      }
+      return rows;
+    };
+  }
+}

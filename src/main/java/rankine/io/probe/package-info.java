@@ -1,0 +1,2 @@
+/** Lineouts and gauges. */
+package rankine.io.probe;

@@ -1,0 +1,99 @@
+package rankine.linalg;
+
+import java.util.Arrays;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import rankine.device.kernel.LineMatrix;
+import rankine.support.Text;
+
+/** Vectors and matrices of up to three dimensions, for set-up and boundaries. */
+public final class SmallMatrices {
+  private SmallMatrices() {}
+
+  public static double dot(double[] a, double[] b) {
+    double sum = 0;
+    for (int i = 0; i < a.length; i++) {
+      sum += a[i] * b[i];
+    }
+    return sum;
+  }
+
+  public static double norm(double[] a) {
+    return Math.sqrt(dot(a, a));
+  }
+
+  /** a + scale × b. */
+  public static double[] plus(double[] a, double scale, double[] b) {
+    double[] sum = new double[a.length];
+    Arrays.setAll(sum, i -> a[i] + scale * b[i]);
+    return sum;
+  }
+
+  public static double[] scaled(double scale, double[] a) {
+    return plus(new double[a.length], scale, a);
+  }
+
+  /** The rows, one after another. */
+  public static double[] flat(double[][] rows) {
+    return Arrays.stream(rows).flatMapToDouble(Arrays::stream).toArray();
+  }
+
+  /** Zero stays zero. */
+  public static double[] unit(double[] a) {
+    double length = norm(a);
+    return Arrays.stream(a).map(entry -> length > 0 ? entry / length : 0).toArray();
+  }
+
+  /** A vector perpendicular to d - 1 others, as long as the area that they span. */
+  public static double[] cross(double[]... t) {
+    return switch (t.length) {
+      case 0 -> new double[] {1};
+      case 1 -> new double[] {t[0][1], -t[0][0]};
+      default ->
+          new double[] {
+            t[0][1] * t[1][2] - t[0][2] * t[1][1],
+            t[0][2] * t[1][0] - t[0][0] * t[1][2],
+            t[0][0] * t[1][1] - t[0][1] * t[1][0]
+          };
+    };
+  }
+
+  public static double[][] matrix(int size, LineMatrix.Entry entry) {
+    double[][] matrix = new double[size][size];
+    for (int k = 0; k < size * size; k++) {
+      matrix[k / size][k % size] = entry.at(k / size, k % size);
+    }
+    return matrix;
+  }
+
+  public static double[] times(double[][] matrix, double[] x) {
+    return Arrays.stream(matrix).mapToDouble(row -> dot(row, x)).toArray();
+  }
+
+  public static double[][] adjugate(double[][] m) {
+    return matrix(
+        m.length,
+        (i, j) ->
+            switch (m.length) {
+              case 1 -> 1;
+              case 2 -> i == j ? m[1 - i][1 - i] : -m[i][j];
+              default ->
+                  m[(j + 1) % 3][(i + 1) % 3] * m[(j + 2) % 3][(i + 2) % 3]
+                      - m[(j + 1) % 3][(i + 2) % 3] * m[(j + 2) % 3][(i + 1) % 3];
+            });
+  }
+
+  /** By Cramer's rule; not finite if the matrix is singular. */
+  public static double[] solve(double[][] matrix, double[] b) {
+    double[][] adjugate = adjugate(matrix);
+    double determinant =
+        IntStream.range(0, b.length).mapToDouble(k -> matrix[0][k] * adjugate[k][0]).sum();
+    return Arrays.stream(times(adjugate, b)).map(entry -> entry / determinant).toArray();
+  }
+
+  public static String text(double[] point) {
+    return Arrays.stream(point)
+        .mapToObj(x -> Text.format("%.5g", x))
+        .collect(Collectors.joining(", ", "(", ")"));
+  }
+}

@@ -1,0 +1,61 @@
+package rankine.linalg.exchange;
+
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import rankine.comm.Communicator;
+import rankine.linalg.RowPartition;
+
+/**
+ * Who sends which rows to whom, so that each rank gets copies (ghosts) of other ranks' rows.
+ *
+ * @param sent this rank's rows, neighbour after neighbour
+ * @param sendStarts where each neighbour's entries begin in {@code sent}, and where the last's end
+ * @param receiveStarts the same for the ghosts
+ */
+public record GhostPlan(int[] neighbours, int[] sent, int[] sendStarts, int[] receiveStarts) {
+  /** Tells the owners which global rows, in ascending order, this rank needs. Collective. */
+  public static GhostPlan of(Communicator comm, RowPartition rows, long[] ghosts) {
+    long[][] wanted = new long[comm.size()][0];
+    for (int from = 0, to = 0; from < ghosts.length; from = to) {
+      int owner = rows.owner(ghosts[from]);
+      while (to < ghosts.length && rows.owner(ghosts[to]) == owner) {
+        to++;
+      }
+      wanted[owner] = Arrays.copyOfRange(ghosts, from, to);
+    }
+    long[][] asked = comm.allToAll(wanted);
+    int[] neighbours =
+        IntStream.range(0, comm.size())
+            .filter(rank -> wanted[rank].length + asked[rank].length > 0)
+            .toArray();
+    int[] sent =
+        Arrays.stream(asked)
+            .flatMapToLong(Arrays::stream)
+            .mapToInt(row -> (int) (row - rows.first()))
+            .toArray();
+    return new GhostPlan(neighbours, sent, starts(neighbours, asked), starts(neighbours, wanted));
+  }
+
+  /** The ghosts of one value for each row. Collective, on the host, and meant for set-up. */
+  public double[] fetch(Communicator comm, double[] values) {
+    long[][] outgoing = new long[comm.size()][0];
+    for (int i = 0; i < neighbours.length; i++) {
+      outgoing[neighbours[i]] =
+          Arrays.stream(sent, sendStarts[i], sendStarts[i + 1])
+              .mapToLong(row -> Double.doubleToRawLongBits(values[row]))
+              .toArray();
+    }
+    return Arrays.stream(comm.allToAll(outgoing))
+        .flatMapToLong(Arrays::stream)
+        .mapToDouble(Double::longBitsToDouble)
+        .toArray();
+  }
+
+  private static int[] starts(int[] neighbours, long[][] byRank) {
+    int[] starts = new int[neighbours.length + 1];
+    for (int i = 0; i < neighbours.length; i++) {
+      starts[i + 1] = starts[i] + byRank[neighbours[i]].length;
+    }
+    return starts;
+  }
+}

@@ -1,0 +1,136 @@
+package rankine.linalg.exchange;
+
+import com.carrotsearch.hppc.LongObjectHashMap;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.function.DoubleBinaryOperator;
+import java.util.function.LongToIntFunction;
+import java.util.stream.IntStream;
+import rankine.comm.Communicator;
+import rankine.device.kernel.HaloPlan;
+
+/** The rows that this rank shares with each neighbour, in an order on which both agree. */
+public final class SharedRows {
+  private final Communicator comm;
+  private final int[] neighbours;
+
+  /** Where each neighbour's entries begin, and where the last one's end. */
+  private final int[] starts;
+
+  private final HaloPlan plan;
+
+  /**
+   * Orders the messages by global number.
+   *
+   * @param sharers as {@link Directory#sharers} returns them
+   * @param rowOf this rank's row for a global number
+   */
+  public SharedRows(Communicator comm, LongObjectHashMap<int[]> sharers, LongToIntFunction rowOf) {
+    this.comm = comm;
+    long[] numbers = sharers.keys().toArray();
+    Arrays.sort(numbers);
+    int[] counts = new int[comm.size()];
+    for (long number : numbers) {
+      for (int rank : sharers.get(number)) {
+        counts[rank] += rank == comm.rank() ? 0 : 1;
+      }
+    }
+    neighbours = IntStream.range(0, counts.length).filter(rank -> counts[rank] > 0).toArray();
+    starts = new int[neighbours.length + 1];
+    int[] next = new int[comm.size()];
+    for (int i = 0; i < neighbours.length; i++) {
+      next[neighbours[i]] = starts[i];
+      starts[i + 1] = starts[i] + counts[neighbours[i]];
+    }
+    int[] sent = new int[starts[neighbours.length]];
+    plan =
+        new HaloPlan(
+            sent,
+            new int[numbers.length],
+            new int[numbers.length + 1],
+            new int[sent.length + numbers.length]);
+    for (int i = 0, term = 0; i < numbers.length; i++) {
+      plan.rows()[i] = rowOf.applyAsInt(numbers[i]);
+      for (int rank : sharers.get(numbers[i])) {
+        if (rank == comm.rank()) {
+          plan.terms()[term++] = HaloPlan.OWN;
+        } else {
+          sent[next[rank]] = plan.rows()[i];
+          plan.terms()[term++] = next[rank]++;
+        }
+      }
+      plan.starts()[i + 1] = term;
+    }
+  }
+
+  /**
+   * Those among some rows, which all their ranks must list, numbered by their place in that
+   * ascending list.
+   */
+  public SharedRows among(int[] rows) {
+    LongObjectHashMap<int[]> sharers = new LongObjectHashMap<>();
+    for (int i = 0; i < plan.rows().length; i++) {
+      if (Arrays.binarySearch(rows, plan.rows()[i]) >= 0) {
+        sharers.put(
+            i,
+            Arrays.stream(plan.terms(), plan.starts()[i], plan.starts()[i + 1])
+                .map(this::rankOf)
+                .toArray());
+      }
+    }
+    return new SharedRows(comm, sharers, i -> Arrays.binarySearch(rows, plan.rows()[(int) i]));
+  }
+
+  /** All that any other rank has too. */
+  public BitSet rows() {
+    BitSet rows = new BitSet();
+    Arrays.stream(plan.rows()).forEach(rows::set);
+    return rows;
+  }
+
+  private int rankOf(int term) {
+    if (term == HaloPlan.OWN) {
+      return comm.rank();
+    }
+    int found = Arrays.binarySearch(starts, term);
+    return neighbours[found >= 0 ? found : -found - 2];
+  }
+
+  int[] neighbours() {
+    return neighbours;
+  }
+
+  int[] starts() {
+    return starts;
+  }
+
+  HaloPlan plan() {
+    return plan;
+  }
+
+  /**
+   * Folds the copies of each shared row, in the order of their ranks, so that all get one value.
+   * Collective, on the host, and meant for set-up.
+   */
+  public void merge(double[] values, DoubleBinaryOperator fold) {
+    long[][] outgoing = new long[comm.size()][0];
+    for (int i = 0; i < neighbours.length; i++) {
+      outgoing[neighbours[i]] =
+          Arrays.stream(plan.sent(), starts[i], starts[i + 1])
+              .mapToLong(row -> Double.doubleToRawLongBits(values[row]))
+              .toArray();
+    }
+    long[] incoming =
+        Arrays.stream(comm.allToAll(outgoing)).flatMapToLong(Arrays::stream).toArray();
+    for (int i = 0; i < plan.rows().length; i++) {
+      double folded = 0;
+      for (int k = plan.starts()[i]; k < plan.starts()[i + 1]; k++) {
+        int term = plan.terms()[k];
+        double value =
+            term == HaloPlan.OWN ? values[plan.rows()[i]] : Double.longBitsToDouble(incoming[term]);
+        folded = k == plan.starts()[i] ? value : fold.applyAsDouble(folded, value);
+      }
+      values[plan.rows()[i]] = folded;
+    }
+  }
+}

@@ -1,0 +1,103 @@
+package rankine.linalg.exchange;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import rankine.comm.Communicator;
+import rankine.device.Device;
+import rankine.device.gpu.CudaDevice;
+import rankine.device.gpu.cuda.Nccl;
+import rankine.linalg.exchange.NcclTransport.UnusableException;
+import rankine.support.BadInputException;
+import rankine.support.Notices;
+
+/** Finds a transport that works here, and proves it by a small exchange before any is used. */
+public final class Transports {
+  private Transports() {}
+
+  /** Opens the transport of a name, on all ranks or on none. */
+  @FunctionalInterface
+  interface Opener {
+    Transport open(String name) throws UnusableException;
+  }
+
+  /**
+   * Collective.
+   *
+   * @param name auto, host, gpu-aware or nccl; auto takes the first that works from the last of
+   *     these
+   * @param sharedGpus whether any two ranks have the same GPU
+   */
+  public static Transport choose(
+      String name, Communicator comm, Device device, boolean sharedGpus, Notices notices) {
+    boolean automatic = name.equals("auto");
+    if (name.equals("host") || (automatic && comm.size() == 1)) {
+      return new MpiTransport(comm, device, false);
+    }
+    if (!(device instanceof CudaDevice gpu)) {
+      if (automatic) {
+        return new MpiTransport(comm, device, false);
+      }
+      throw new BadInputException(
+          "the " + name + " transport moves data between GPUs. Add -d cuda, or drop --transport.");
+    }
+    return firstThatWorks(
+        automatic ? List.of("nccl", "gpu-aware", "host") : List.of(name),
+        candidate ->
+            switch (candidate) {
+              case "nccl" -> nccl(comm, gpu, sharedGpus);
+              case "host" -> new MpiTransport(comm, device, false);
+              default -> gpuAware(comm, device, new TransportTrial(comm));
+            },
+        notices);
+  }
+
+  /** Says which it takes and why it passed over others, or refuses if the last fails too. */
+  static Transport firstThatWorks(List<String> names, Opener opener, Notices notices) {
+    List<String> reasons = new ArrayList<>();
+    String obstacle = "";
+    for (String name : names) {
+      try {
+        Transport transport = opener.open(name);
+        notices.say(
+            "Transport: "
+                + transport.name()
+                + (reasons.isEmpty() ? "" : " (" + String.join("; ", reasons) + ")"));
+        return transport;
+      } catch (UnusableException e) {
+        obstacle = String.valueOf(e.getMessage());
+        reasons.add("not " + name + ", as " + obstacle);
+      }
+    }
+    throw new BadInputException(
+        "the "
+            + names.getLast()
+            + " transport cannot work here: "
+            + obstacle
+            + ". Use --transport auto or host, without -gam.");
+  }
+
+  private static Transport nccl(Communicator comm, CudaDevice gpu, boolean sharedGpus)
+      throws UnusableException {
+    require(comm, !sharedGpus, "NCCL needs one rank per GPU");
+    require(comm, Nccl.isInstalled(), "libnccl.so.2 is not on the library path");
+    return new NcclTransport(comm, gpu);
+  }
+
+  static Transport gpuAware(Communicator comm, Device device, TransportTrial trial)
+      throws UnusableException {
+    if (comm.size() > 1) {
+      require(comm, comm.acceptsDeviceMemory(), "this MPI was built without CUDA support");
+      trial.together(() -> trial.exchangeThroughMpi(device));
+    }
+    return new MpiTransport(comm, device, true);
+  }
+
+  private static void require(Communicator comm, boolean holdsHere, String otherwise)
+      throws UnusableException {
+    Optional<String> obstacle = comm.firstMessage(holdsHere ? "" : otherwise);
+    if (obstacle.isPresent()) {
+      throw new UnusableException(obstacle.get());
+    }
+  }
+}

@@ -1,0 +1,2 @@
+/** Shared rows, and the transports that carry them between ranks. */
+package rankine.linalg.exchange;

@@ -1,0 +1,2 @@
+/** HYPRE's library and its vectors. */
+package rankine.linalg.hypre;

@@ -1,0 +1,2 @@
+/** The forms of conjugate gradients. */
+package rankine.linalg.solver;

@@ -1,0 +1,2 @@
+/** Deals zones to ranks. */
+package rankine.mesh.partition;

@@ -1,0 +1,203 @@
+package rankine.mesh.topology;
+
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import rankine.mesh.BaseMesh;
+import rankine.mesh.Bounds;
+import rankine.mesh.ZoneGeometry;
+import rankine.support.Ints;
+
+/** A mesh given by its vertices, straight-sided or curved, with its edges and faces numbered. */
+public abstract sealed class StoredMesh implements BaseMesh permits SimplexMesh, TensorMesh {
+  /** The bounds of a curved mesh come from a lattice of this many intervals on its outer faces. */
+  private static final int SAMPLES = 4;
+
+  private final int dimension;
+  private final double[] vertices;
+  private final int[] corners;
+  private final int cornersEach;
+  private final @Nullable ZoneGeometry curved;
+
+  /** The edges, and in 3D the faces. */
+  private final List<SharedParts> parts;
+
+  /** By set of corners, as bits: which of a zone's edges or faces it is. */
+  private final int[] partOfSet;
+
+  /** By face: its set of corners. */
+  private final int[] faceSets;
+
+  private final int[] faceAttributes;
+  private @Nullable Bounds bounds;
+
+  /**
+   * Takes zones that are right-handed and not tangled, as the mesh readers leave them.
+   *
+   * @param vertices the coordinates of each vertex in turn; every vertex belongs to a zone
+   * @param corners the vertices of each zone in turn, in the order of {@link
+   *     RefinedMesh#referenceCorners}
+   * @param curved the zones' shapes; null for straight sides
+   */
+  public static StoredMesh of(
+      int dimension,
+      boolean simplicial,
+      double[] vertices,
+      int[] corners,
+      @Nullable ZoneGeometry curved) {
+    return simplicial
+        ? new SimplexMesh(dimension, vertices, corners, curved)
+        : new TensorMesh(dimension, vertices, corners, curved);
+  }
+
+  /** {@code local} lists the corners of a zone's vertices, edges and so on, up to its faces. */
+  StoredMesh(double[] vertices, int[] corners, @Nullable ZoneGeometry curved, int[][][] local) {
+    this.vertices = vertices;
+    this.corners = corners;
+    this.curved = curved;
+    dimension = local.length;
+    cornersEach = local[0].length;
+    partOfSet = new int[1 << cornersEach];
+    int vertexCount = vertices.length / dimension;
+    List<int[][]> shared = List.of(local).subList(1, dimension);
+    parts =
+        shared.parallelStream()
+            .map(lists -> new SharedParts(vertexCount, local[0].length, corners, lists))
+            .toList();
+    for (int[][] lists : shared) {
+      for (int part = 0; part < lists.length; part++) {
+        partOfSet[set(lists[part])] = part;
+      }
+    }
+    faceSets = Arrays.stream(local[dimension - 1]).mapToInt(StoredMesh::set).toArray();
+    faceAttributes = new int[parts.isEmpty() ? vertexCount : parts.getLast().count()];
+  }
+
+  private static int set(int[] corners) {
+    return Arrays.stream(corners).map(corner -> 1 << corner).sum();
+  }
+
+  final int vertex(int zone, int corner) {
+    return corners[zone * cornersEach + corner];
+  }
+
+  final double coordinate(int zone, int corner, int axis) {
+    return vertices[vertex(zone, corner) * dimension + axis];
+  }
+
+  /** The number, among those of its dimension, of the entity with this set of a zone's corners. */
+  final int entity(int zone, int entityDimension, int set) {
+    if (entityDimension == 0) {
+      return vertex(zone, Integer.numberOfTrailingZeros(set));
+    }
+    return entityDimension == dimension
+        ? zone
+        : parts.get(entityDimension - 1).number(zone, partOfSet[set]);
+  }
+
+  /** A number for a zone's face, which the zone across it shares. */
+  public final int face(int zone, int face) {
+    return entity(zone, dimension - 1, faceSets[face]);
+  }
+
+  /** Tags the face with these vertices, which go round it; false if no zone has that face. */
+  public final boolean tagFace(int[] faceVertices, int attribute) {
+    if (Arrays.stream(faceVertices).anyMatch(vertex -> vertex < 0)) {
+      return false;
+    }
+    int face = parts.isEmpty() ? faceVertices[0] : parts.getLast().find(faceVertices);
+    if (face >= 0) {
+      faceAttributes[face] = attribute;
+    }
+    return face >= 0;
+  }
+
+  @Override
+  public final int boundaryAttribute(long zone, int face) {
+    return faceAttributes[face((int) zone, face)];
+  }
+
+  @Override
+  public final int dimension() {
+    return dimension;
+  }
+
+  @Override
+  public final long zoneCount() {
+    return corners.length / cornersEach;
+  }
+
+  @Override
+  public final long entityCount(int entityDimension) {
+    if (entityDimension == 0) {
+      return vertices.length / dimension;
+    }
+    return entityDimension == dimension ? zoneCount() : parts.get(entityDimension - 1).count();
+  }
+
+  @Override
+  public final void position(long zone, double[] reference, double[] image) {
+    if (curved != null) {
+      curved.position((int) zone, reference, image);
+      return;
+    }
+    for (int axis = 0; axis < dimension; axis++) {
+      image[axis] = straightPosition((int) zone, reference, axis);
+    }
+  }
+
+  /** One coordinate of a reference point's image in a zone with straight sides. */
+  abstract double straightPosition(int zone, double[] reference, int axis);
+
+  /** Whether a reference point lies on a face. */
+  abstract boolean isOnFace(double[] reference, int face);
+
+  @Override
+  public final synchronized Bounds bounds() {
+    if (bounds == null) {
+      bounds = Bounds.empty(dimension);
+      for (int first = 0; first < vertices.length; first += dimension) {
+        bounds.include(vertices, first);
+      }
+      if (curved != null) {
+        includeOuterFaces(bounds);
+      }
+    }
+    return bounds;
+  }
+
+  private void includeOuterFaces(Bounds box) {
+    int faces = faceSets.length;
+    int total = Math.toIntExact(zoneCount() * faces);
+    BitSet outer = new BitSet();
+    for (int k = 0; k < total; k++) {
+      outer.flip(face(k / faces, k % faces));
+    }
+    List<List<double[]>> samples = IntStream.range(0, faces).mapToObj(this::samplesOn).toList();
+    double[] image = new double[dimension];
+    for (int k = 0; k < total; k++) {
+      if (outer.get(face(k / faces, k % faces))) {
+        for (double[] reference : samples.get(k % faces)) {
+          position(k / faces, reference, image);
+          box.include(image, 0);
+        }
+      }
+    }
+  }
+
+  private List<double[]> samplesOn(int face) {
+    return IntStream.range(0, Ints.power(SAMPLES + 1, dimension))
+        .mapToObj(
+            point ->
+                IntStream.range(0, dimension)
+                    .mapToDouble(
+                        axis ->
+                            (double) (point / Ints.power(SAMPLES + 1, axis) % (SAMPLES + 1))
+                                / SAMPLES)
+                    .toArray())
+        .filter(reference -> isOnFace(reference, face))
+        .toList();
+  }
+}

@@ -1,0 +1,2 @@
+/** Kinds of mesh, and their uniform refinement. */
+package rankine.mesh.topology;

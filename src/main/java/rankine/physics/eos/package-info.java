@@ -1,0 +1,2 @@
+/** The built-in equations of state. */
+package rankine.physics.eos;

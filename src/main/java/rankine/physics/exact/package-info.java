@@ -1,0 +1,2 @@
+/** Exact solutions. */
+package rankine.physics.exact;

@@ -1,0 +1,2 @@
+/** Laghos's problems. */
+package rankine.physics.problems;

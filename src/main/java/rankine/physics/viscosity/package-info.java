@@ -1,0 +1,2 @@
+/** The artificial viscosities. */
+package rankine.physics.viscosity;

@@ -1,0 +1,82 @@
+package rankine.support.ffi;
+
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.lang.invoke.MethodHandle;
+import java.lang.ref.Reference;
+import java.util.Arrays;
+import rankine.support.threads.Background;
+
+/**
+ * A C function of integers and pointers. The JVM takes milliseconds to link each new signature, so
+ * all share one: nine 64-bit words in, and one out. Under Linux's calling conventions for 64-bit
+ * processors a function ignores the words that it does not declare, and reads an int from the low
+ * half of its word. Likewise only the low half of an int result means anything.
+ */
+@SuppressWarnings("restricted")
+public final class CFunction {
+  public static final int MAX_ARGUMENTS = 9;
+
+  private static final MethodHandle DOWNCALL = downcall();
+
+  private final MemorySegment address;
+
+  CFunction(MemorySegment address) {
+    this.address = address;
+  }
+
+  private static MethodHandle downcall() {
+    MemoryLayout[] words = new MemoryLayout[MAX_ARGUMENTS];
+    Arrays.fill(words, ValueLayout.JAVA_LONG);
+    return Linker.nativeLinker()
+        .downcallHandle(FunctionDescriptor.of(ValueLayout.JAVA_LONG, words));
+  }
+
+  /** A function of the C library. */
+  public static CFunction standard(String name) {
+    return new CFunction(Linker.nativeLinker().defaultLookup().findOrThrow(name));
+  }
+
+  /** The C string at an address. */
+  public static String text(long address) {
+    return MemorySegment.ofAddress(address).reinterpret(Integer.MAX_VALUE).getString(0);
+  }
+
+  public long address() {
+    return address.address();
+  }
+
+  /** Calls it with numbers and native memory. For use off the hot path. */
+  public long call(Object... arguments) {
+    long[] w = new long[MAX_ARGUMENTS];
+    for (int i = 0; i < arguments.length; i++) {
+      w[i] =
+          switch (arguments[i]) {
+            case Integer number -> number;
+            case Long number -> number;
+            case MemorySegment memory when memory.isNative() -> memory.address();
+            default -> throw new IllegalArgumentException("C cannot take " + arguments[i]);
+          };
+    }
+    try {
+      return (long)
+          DOWNCALL.invokeExact(address, w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8]);
+    } catch (Throwable e) {
+      throw Background.unchecked(e);
+    } finally {
+      Reference.reachabilityFence(arguments);
+    }
+  }
+
+  /** Calls it with up to seven words, and allocates nothing. */
+  public long callWords(long a, long b, long c, long d, long e, long f, long g) {
+    try {
+      return (long) DOWNCALL.invokeExact(address, a, b, c, d, e, f, g, 0L, 0L);
+    } catch (Throwable failure) {
+      throw Background.unchecked(failure);
+    }
+  }
+}

@@ -1,0 +1,2 @@
+/** Loads C libraries, and calls their functions. */
+package rankine.support.ffi;

@@ -1,0 +1,63 @@
+package rankine.support.host;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.OptionalInt;
+import rankine.support.RunFailedException;
+
+/** Another program, run for a limited time and never left behind. */
+public final class Subprocess {
+  private static final Duration GRACE = Duration.ofSeconds(3);
+
+  private Subprocess() {}
+
+  /** Its exit status, or nothing if it had to be stopped. All that it prints goes to the log. */
+  public static OptionalInt run(List<String> command, Path log, Duration limit) throws IOException {
+    ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
+    // This hands on the environment of the JVM's start. An MPI that HYPRE has started in this
+    // process adds variables later, under which mpirun refuses to run.
+    builder.environment().putAll(System.getenv());
+    Process process = builder.redirectOutput(log.toFile()).start();
+    Thread onExit = new Thread(() -> stop(process));
+    Runtime.getRuntime().addShutdownHook(onExit);
+    try {
+      process.getOutputStream().close();
+      return ends(process, limit) ? OptionalInt.of(process.exitValue()) : OptionalInt.empty();
+    } finally {
+      stop(process);
+      forget(onExit);
+    }
+  }
+
+  private static void forget(Thread hook) {
+    try {
+      Runtime.getRuntime().removeShutdownHook(hook);
+    } catch (IllegalStateException exiting) {
+      // The hook is running already, and the next run must not start.
+      throw new RunFailedException("interrupted", exiting);
+    }
+  }
+
+  /** Asks first, so that a launcher can end its ranks on other nodes. */
+  private static void stop(Process process) {
+    if (process.isAlive()) {
+      List<ProcessHandle> children = process.descendants().toList();
+      process.destroy();
+      if (!ends(process, GRACE)) {
+        process.destroyForcibly();
+      }
+      children.forEach(ProcessHandle::destroyForcibly);
+    }
+  }
+
+  private static boolean ends(Process process, Duration limit) {
+    try {
+      return process.waitFor(limit);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
+    }
+  }
+}

@@ -1,0 +1,56 @@
+package rankine.support.threads;
+
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * Waits for another core, which is usually a microsecond away.
+ *
+ * <p>A core that sleeps can take so long to wake that the others fall asleep waiting for it, again
+ * and again. So a thread yields, which keeps a free core awake. But where other programs want the
+ * core, each yield gives away a whole time slice, and there the thread sleeps between looks.
+ */
+public final class Spin {
+  private static final long BUSY_NANOS = 100_000;
+
+  /** A yield that takes longer has let another thread run. */
+  private static final long SLOW_YIELD_NANOS = 500_000;
+
+  /** How long a thread remembers that, and how long a wait lasts before it sleeps anyway. */
+  private static final long PATIENCE_NANOS = 30_000_000;
+
+  private static final ThreadLocal<long[]> LAST_SLOW_YIELD =
+      ThreadLocal.withInitial(() -> new long[] {System.nanoTime() - PATIENCE_NANOS});
+
+  private Spin() {}
+
+  /**
+   * One turn of a wait, which an interrupt ends.
+   *
+   * @param began what the turn before returned, or 0 in the first
+   */
+  public static long pause(long began) {
+    long now = System.nanoTime() | 1;
+    if (began == 0 || now - began < BUSY_NANOS) {
+      Thread.onSpinWait();
+    } else {
+      giveWay(now, now - began);
+    }
+    return began == 0 ? now : began;
+  }
+
+  @SuppressWarnings("ThreadPriorityCheck")
+  private static void giveWay(long now, long waited) {
+    if (Thread.currentThread().isInterrupted()) {
+      throw new CancellationException("interrupted while waiting for another thread or rank");
+    }
+    long[] lastSlowYield = LAST_SLOW_YIELD.get();
+    if (waited > PATIENCE_NANOS || now - lastSlowYield[0] < PATIENCE_NANOS) {
+      LockSupport.parkNanos(1);
+    } else {
+      Thread.yield();
+      long back = System.nanoTime();
+      lastSlowYield[0] = back - now > SLOW_YIELD_NANOS ? back : lastSlowYield[0];
+    }
+  }
+}

@@ -1,0 +1,2 @@
+/** Threads, and the ways in which they wait for each other. */
+package rankine.support.threads;

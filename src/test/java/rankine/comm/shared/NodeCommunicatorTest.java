@@ -1,0 +1,144 @@
+package rankine.comm.shared;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertInstanceOf;
+import static org.junit.jupiter.api.Assertions.assertSame;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assertions.fail;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import rankine.comm.Communicator;
+import rankine.comm.Placement;
+import rankine.support.threads.Team;
+
+public class NodeCommunicatorTest {
+  private static final int ROUNDS = 40;
+
+  /** A letter for each rank's host; every rank has a processor of its own. */
+  public static Communicator over(Communicator comm, String hosts) {
+    List<BitSet> affinities =
+        IntStream.range(0, comm.size())
+            .mapToObj(rank -> BitSet.valueOf(new long[] {1L << rank}))
+            .toList();
+    return assertInstanceOf(
+        NodeCommunicator.class,
+        NodeCommunicator.over(
+            comm, new Placement(List.of(hosts.split("")), affinities), line -> fail(line)));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"aa", "aaaaa", "abab"})
+  void sumsHaveTheBitsOfThoseInTheOrderOfRanks(String hosts) {
+    ThreadWorld.run(
+        hosts.length(),
+        comm -> {
+          Communicator node = over(comm, hosts);
+          SplittableRandom random = new SplittableRandom(comm.rank());
+          for (int count = 1; count <= ROUNDS; count++) {
+            double[] expected = random.doubles(ROUNDS, -1, 1).toArray();
+            double[] found = expected.clone();
+            Communicator.Reduction reduction = Communicator.Reduction.values()[count % 2];
+            comm.allReduce(expected, count, reduction);
+            node.allReduce(found, count, reduction);
+            assertArrayEquals(expected, found);
+          }
+          return comm;
+        });
+  }
+
+  @Test
+  void theThreadsOfAllRanksOnOneHostSeeEachOthersStretches() {
+    ThreadWorld.run(
+        3,
+        comm -> {
+          int rank = comm.rank();
+          assertTrue(over(comm, "aab").sharedWindow(1, 1).isEmpty());
+          Communicator node = over(comm, "aaa");
+          assertTrue(node.sharedWindow(1, rank == 1 ? Integer.MAX_VALUE : 1).isEmpty());
+          Communicator.SharedWindow sharedWindow = node.sharedWindow(rank + 1, 20).orElseThrow();
+          long[] starts = comm.allGather(sharedWindow.start());
+          MemorySegment memory = sharedWindow.memory();
+          try (Team team = new Team(rank + 1)) {
+            sharedWindow
+                .barrier()
+                .hold(
+                    team,
+                    thread -> {
+                      memory.setAtIndex(
+                          ValueLayout.JAVA_DOUBLE, starts[rank] + 19 - thread, rank + 1);
+                      double[] count = {1};
+                      sharedWindow.barrier().sum(thread, count, 1);
+                      assertEquals(6, count[0]);
+                      assertEquals(3, memory.getAtIndex(ValueLayout.JAVA_DOUBLE, starts[2] + 17));
+                      assertEquals(1, memory.getAtIndex(ValueLayout.JAVA_DOUBLE, starts[0] + 19));
+                    });
+          }
+          return comm;
+        });
+  }
+
+  /** Rank 0 receives nothing, so only the empty messages keep it from running ahead. */
+  private static int length(int from, int to) {
+    return to == 0 ? 0 : from + to == 5 && from > to ? 40_000 : 1 + 7 * from + to;
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"aa", "aaaa", "abab", "aabc"})
+  void everyMessageArrivesInItsOwnExchange(String hosts) {
+    ThreadWorld.run(
+        hosts.length(),
+        comm -> {
+          int me = comm.rank();
+          int[] others = IntStream.range(0, comm.size()).filter(rank -> rank != me).toArray();
+          MemorySegment[] out = new MemorySegment[others.length];
+          MemorySegment[] in = new MemorySegment[others.length];
+          Arrays.setAll(
+              out, i -> Arena.ofAuto().allocate(ValueLayout.JAVA_DOUBLE, length(me, others[i])));
+          Arrays.setAll(
+              in, i -> Arena.ofAuto().allocate(ValueLayout.JAVA_DOUBLE, length(others[i], me)));
+          try (Communicator.Messages messages = over(comm, hosts).messages(others, out, in)) {
+            for (int round = 0; round < ROUNDS; round++) {
+              for (int i = 0; i < others.length; i++) {
+                out[i].copyFrom(MemorySegment.ofArray(message(round, me, others[i])));
+              }
+              messages.start();
+              messages.finish();
+              for (int i = 0; i < others.length; i++) {
+                assertArrayEquals(
+                    message(round, others[i], me), in[i].toArray(ValueLayout.JAVA_DOUBLE));
+              }
+            }
+          }
+          return comm;
+        });
+  }
+
+  private static double[] message(int round, int from, int to) {
+    return new SplittableRandom(100L * round + 10L * from + to).doubles(length(from, to)).toArray();
+  }
+
+  @Test
+  void ranksThatShareAProcessorStayWithMpi() {
+    BitSet one = BitSet.valueOf(new long[] {1});
+    Placement crowded = new Placement(List.of("a", "a"), List.of(one, one));
+    List<Integer> sizes =
+        ThreadWorld.run(
+            2,
+            comm -> {
+              assertSame(comm, NodeCommunicator.over(comm, crowded, line -> fail(line)));
+              return comm.size();
+            });
+    assertEquals(List.of(2, 2), sizes);
+  }
+}
