@@ -15,9 +15,10 @@ import rankine.device.kernel.LatticeShape;
 import rankine.device.kernel.PassKernels;
 import rankine.device.kernel.PointProgram;
 import rankine.device.kernel.ProbeKernels;
+import rankine.device.kernel.Projectors;
 import rankine.device.kernel.Restriction;
-import rankine.device.kernel.RoughnessKernels;
 import rankine.device.kernel.SparseKernels;
+import rankine.device.kernel.SurfaceKernel;
 import rankine.device.kernel.VectorKernels;
 import rankine.device.kernel.WallKernels;
 import rankine.device.kernel.ZoneCompiler;
@@ -52,11 +53,9 @@ public interface Device extends AutoCloseable {
 
   HaloKernels haloKernels(HaloPlan plan);
 
-  /** For these rows, each with its square matrix over the components, by rows. */
-  WallKernels wallKernels(int[] rows, DoubleArray matrices);
+  WallKernels wallKernels(Projectors projectors);
 
-  /** For the limited viscosity. */
-  RoughnessKernels roughnessKernels(RoughnessKernels.Mesh mesh);
+  SurfaceKernel surfaceKernel(SurfaceKernel.Table table);
 
   /** For zones with so many nodes. */
   ProbeKernels probeKernels(Restriction restriction, int nodes);

@@ -1,10 +1,9 @@
 package rankine.hydro;
 
 import java.util.Arrays;
-import java.util.List;
 import rankine.fem.evaluate.HostSweep;
 import rankine.fem.space.Spaces;
-import rankine.physics.Material;
+import rankine.hydro.state.PressureProjection;
 import rankine.support.BadInputException;
 
 /**
@@ -56,24 +55,17 @@ public final class Fields {
     return Arrays.stream(composition.fractions()).map(this::byZone).toArray(double[][][]::new);
   }
 
-  private double[][] mixedPressure(Composition composition) {
-    double[] density = simulation.density();
-    double[] energy = composition.energyDensity();
-    return byZone(composition.pressure(composition.fractions(), density, energy));
-  }
-
-  /** That of each zone's material or mixture, by zone and unknown. */
+  /** That of the quadrature points, projected into the energy's space, by zone and unknown. */
   public double[][] pressure() {
-    if (simulation.composition().isPresent()) {
-      return mixedPressure(simulation.composition().get());
-    }
-    double[][] pressure = density();
+    PressureProjection.Pressures projected = simulation.pressure();
+    double[][] pressure = byZone(projected.values());
+    double[][] density = density();
     double[][] energy = energy();
-    List<Material> materials = simulation.materials();
     for (int zone = 0; zone < pressure.length; zone++) {
       for (int item = 0; item < pressure[zone].length; item++) {
         pressure[zone][item] =
-            materials.get(zone).pressure(pressure[zone][item], energy[zone][item]);
+            projected.byZone()[zone].shown(
+                pressure[zone][item], density[zone][item], energy[zone][item]);
       }
     }
     return pressure;

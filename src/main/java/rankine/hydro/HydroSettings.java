@@ -1,43 +1,33 @@
 package rankine.hydro;
 
 import java.util.List;
-import java.util.stream.IntStream;
-import rankine.device.kernel.FieldProgram;
-import rankine.device.kernel.ZoneShape;
+import java.util.Locale;
 import rankine.fem.basis.Orders;
-import rankine.hydro.mass.FastOperators;
+import rankine.hydro.settings.Options;
+import rankine.hydro.settings.Settings;
 import rankine.linalg.ConjugateGradient;
+import rankine.linalg.hypre.HypreLibrary;
 import rankine.mesh.BaseMesh;
-import rankine.physics.Model;
-import rankine.physics.PointPhysics;
-import rankine.physics.Problem;
+import rankine.physics.Physics;
 import rankine.physics.Viscosity;
+import rankine.support.BadInputException;
+import rankine.support.Notices;
+import rankine.support.Text;
 
 /**
- * What to solve, and how. A {@link SimulationBuilder} fills it in with the usual values.
- *
- * @param originTolerance how near a vertex must be to the origin to receive a blast
- * @param fullAssembly whether the operators are matrices, as triangles and tetrahedra need
+ * What to solve, and how: a problem and its {@link Settings}, checked against each other and the
+ * mesh.
  */
-public record HydroSettings(
-    Model problem,
-    boolean imposeViscosity,
-    double originTolerance,
-    Orders orders,
-    Scheme scheme,
-    Stepping stepping,
-    Solver solver,
-    ConjugateGradient.Stop stop,
-    boolean fullAssembly) {
-  /** The highest degree; beyond it the Bernstein coefficients of |e| have no digits left. */
-  public static final int MAX_DEGREE = 16;
-
-  /** Refuses a solver that the level of assembly does not have. */
-  public HydroSettings {
-    if (solver != Solver.DEFAULT && fullAssembly == (solver == Solver.FAST)) {
-      throw new IllegalArgumentException("solver " + solver + " needs the other level of assembly");
-    }
-  }
+public final class HydroSettings {
+  private final Scenario problem;
+  private final Options options;
+  private final Orders orders;
+  private final Scheme scheme;
+  private final Stepping stepping;
+  private final Solver solver;
+  private final ConjugateGradient.Stop stop;
+  private final Remapping remapping;
+  private final boolean fullAssembly;
 
   /** The velocity solver. */
   public enum Solver {
@@ -47,59 +37,161 @@ public record HydroSettings(
     FAST,
     /** HYPRE's conjugate gradients with diagonal scaling, under full assembly. */
     HYPRE,
-    /** The same with BoomerAMG. */
-    HYPRE_AMG
+    /** HYPRE's conjugate gradients with BoomerAMG, under full assembly. */
+    HYPRE_AMG;
+
+    /** Its name after --solver. */
+    public String word() {
+      return this == HYPRE_AMG ? HYPRE.word() : name().toLowerCase(Locale.ROOT);
+    }
   }
 
   /**
    * When to stop, and how long a step may be.
    *
+   * @param minStep below which the run ends as collapsed
    * @param maxSteps one less than the most attempts; negative for no limit
    */
-  public record Stepping(double finalTime, double cfl, long maxSteps) {}
+  public record Stepping(double finalTime, double cfl, double minStep, long maxSteps) {}
 
   /**
-   * Refuses what cannot run on a mesh of that dimension: impossible orders, numbers out of range,
-   * and a problem without an initial state there.
+   * Fills in what follows from the problem and the mesh.
    *
-   * @throws rankine.support.BadInputException with the cause and the remedy
+   * @throws BadInputException if the settings cannot run, with the cause and the remedy
    */
-  public void check(int dimension) {
-    SettingsCheck.all(this, dimension);
+  HydroSettings(Scenario problem, BaseMesh mesh, Options given, Notices notices) {
+    this.problem = problem;
+    orders = checkedOrders(given);
+    scheme = given.get(Settings.SCHEME);
+    remapping = Settings.remapping(given);
+    boolean needsFull = mesh.isSimplicial() || (mesh.dimension() == 1 && !remapping.isOn());
+    if (needsFull && given.get(Settings.PARTIAL_ASSEMBLY)) {
+      notices.note(
+          "partial assembly is for quadrilaterals and hexahedra, so these "
+              + List.of("segments", "triangles", "tetrahedra").get(mesh.dimension() - 1)
+              + " use full assembly (-fa).");
+    }
+    fullAssembly = needsFull || !given.get(Settings.PARTIAL_ASSEMBLY);
+    solver = allowedSolver(given, needsFull, notices);
+    Options resolved =
+        given.with(Settings.PARTIAL_ASSEMBLY, !fullAssembly).with(Settings.SOLVER, solver.word());
+    double stable = scheme.stableCfl(orders.kinematic());
+    options =
+        problem.isCase() && !given.has(Settings.CFL) && stable < given.get(Settings.CFL)
+            ? resolved.with(Settings.CFL, stable)
+            : resolved;
+    stepping =
+        new Stepping(
+            options.get(Settings.FINAL_TIME),
+            options.get(Settings.CFL),
+            options.get(Settings.MIN_STEP),
+            options.get(Settings.MAX_STEPS));
+    stop =
+        new ConjugateGradient.Stop(
+            options.get(Settings.CG_TOLERANCE), options.get(Settings.CG_LIMIT));
   }
 
-  /** The kernels of a run with these settings on that mesh. */
-  public FieldProgram fieldProgram(BaseMesh mesh) {
-    return fieldProgram(mesh, 0);
+  private static Orders checkedOrders(Options given) {
+    Orders orders =
+        new Orders(
+            given.get(Settings.KINEMATIC_ORDER),
+            given.get(Settings.THERMO_ORDER),
+            given.get(Settings.QUADRATURE_ORDER));
+    if (orders.thermo() > orders.kinematic()) {
+      throw new BadInputException(
+          Text.format(
+              "-ot %d is above -ok %d. Give -ot from 0 to -ok; one below it is usual.",
+              orders.thermo(), orders.kinematic()));
+    }
+    if (orders.linePoints() <= orders.kinematic()) {
+      throw new BadInputException(
+          Text.format(
+              "-oq %d has too few points for -ok %d: the mass matrix would be singular. Give at least -oq %d.",
+              orders.quadrature(), orders.kinematic(), 2 * orders.kinematic()));
+    }
+    return orders;
   }
 
-  /** The same for a run that remaps so many materials; 0 if it does not remap. */
-  FieldProgram fieldProgram(BaseMesh mesh, int remappedMaterials) {
-    return fieldProgram(orders.shape(mesh), problem instanceof Scenario, remappedMaterials);
+  private Solver allowedSolver(Options given, boolean needsFull, Notices notices) {
+    Solver named = Solver.valueOf(given.get(Settings.SOLVER).toUpperCase(Locale.ROOT));
+    if (named == Solver.HYPRE) {
+      if (remapping.isOn() || !fullAssembly) {
+        throw new BadInputException(
+            "--solver hypre needs an assembled matrix"
+                + (remapping.isOn() ? ", which --remap lacks. Drop one of them." : ". Add -fa."));
+      }
+      // Without the library, this refuses before anything is built.
+      HypreLibrary.get();
+      return given.get(Settings.AMG) ? Solver.HYPRE_AMG : Solver.HYPRE;
+    } else if (given.get(Settings.AMG)) {
+      throw new BadInputException(
+          "--amg chooses HYPRE's preconditioner. Add -fa --solver hypre, or drop it.");
+    } else if (named == Solver.FAST && needsFull) {
+      notices.note(
+          "the fast solver needs partial assembly, so the default solver runs on this mesh.");
+      return Solver.DEFAULT;
+    } else if (named == Solver.FAST && fullAssembly) {
+      throw new BadInputException("--solver fast is matrix-free. Use it with -pa, or drop it.");
+    }
+    return named;
   }
 
-  /** The problem's, or the standard one where that is imposed. */
-  public Viscosity viscosity() {
-    return imposeViscosity && problem.viscosity() == Viscosity.NONE
-        ? Viscosity.STANDARD
-        : problem.viscosity();
+  /** Warns of what can run, but should not. */
+  void advise(Notices notices) {
+    double stable = scheme.stableCfl(orders.kinematic());
+    // The slack admits the number as it is printed.
+    if (physics().viscosity() != Viscosity.NONE && stepping.cfl() > 1.005 * stable) {
+      notices.warn(
+          Text.format(
+              "rk2avg (-s 7) with viscosity may be unstable at -cfl %s and -ok %d. Give -cfl %.3g or less.",
+              stepping.cfl(), orders.kinematic(), stable));
+    }
   }
 
-  private FieldProgram fieldProgram(ZoneShape shape, boolean scalesSwitch, int remappedMaterials) {
-    return new FieldProgram(
-        shape,
-        new PointPhysics(shape.dimension(), problem.laws(), remappedMaterials)
-            .function(problem, viscosity(), orders.kinematic(), scalesSwitch),
-        solver == Solver.FAST ? FastOperators.kroneckers(shape) : List.of());
+  public Scenario problem() {
+    return problem;
   }
 
-  /** The energy of a built-in problem's blast, or 0. */
-  public double originBlast() {
-    return problem instanceof Problem numbered ? numbered.blastEnergy() : 0;
+  /** The problem's, with the standard viscosity where that is imposed. */
+  public Physics physics() {
+    Physics own = problem.physics();
+    return options.get(Settings.IMPOSE_VISCOSITY) && own.viscosity() == Viscosity.NONE
+        ? own.with(Viscosity.STANDARD)
+        : own;
   }
 
-  /** Whether the problem has any along the axes of that dimension. */
-  public boolean hasGravity(int dimension) {
-    return IntStream.range(0, dimension).anyMatch(c -> problem.gravity(c) != 0);
+  /** The given options, with the assembly, the solver and the CFL number that are in effect. */
+  public Options options() {
+    return options;
+  }
+
+  public Orders orders() {
+    return orders;
+  }
+
+  public Scheme scheme() {
+    return scheme;
+  }
+
+  public Stepping stepping() {
+    return stepping;
+  }
+
+  public Solver solver() {
+    return solver;
+  }
+
+  /** When a velocity solve ends. */
+  public ConjugateGradient.Stop stop() {
+    return stop;
+  }
+
+  public Remapping remapping() {
+    return remapping;
+  }
+
+  /** Whether the operators are matrices. */
+  public boolean fullAssembly() {
+    return fullAssembly;
   }
 }

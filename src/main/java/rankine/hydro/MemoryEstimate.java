@@ -8,9 +8,10 @@ import rankine.fem.assembly.SmoothnessIndicator;
 import rankine.hydro.boundary.BoundaryConditions;
 import rankine.hydro.mass.FastMemory;
 import rankine.hydro.mass.MatrixMemory;
+import rankine.hydro.mass.Operators;
 import rankine.hydro.mass.PatchMemory;
 import rankine.hydro.remap.Remap;
-import rankine.hydro.setup.RunMaterials;
+import rankine.hydro.state.RunMaterials;
 import rankine.mesh.MeshPlan;
 import rankine.physics.Viscosity;
 
@@ -21,8 +22,10 @@ import rankine.physics.Viscosity;
  * @param runtime the rest of the resident set: the JVM, compiled code and drivers
  * @param device the solver's arrays on a GPU
  * @param indexShare how full the rank's 32-bit indices would be; above 1 they overflow
+ * @param nodeBits what the number of a node takes
  */
-public record MemoryEstimate(double heap, double runtime, double device, double indexShare) {
+public record MemoryEstimate(
+    double heap, double runtime, double device, double indexShare, int nodeBits) {
   /** What the CUDA driver takes on the GPU for each process. */
   public static final double DEVICE_CONTEXT = 530.0 * (1 << 20);
 
@@ -38,39 +41,36 @@ public record MemoryEstimate(double heap, double runtime, double device, double 
    * @param projectsDensity whether the density will be asked for, as all field output does
    */
   public static MemoryEstimate of(
-      MeshPlan plan,
-      HydroSettings settings,
-      Remapping remapping,
-      int ranks,
-      boolean gpu,
-      boolean projectsDensity) {
+      MeshPlan plan, HydroSettings settings, int ranks, boolean gpu, boolean projectsDensity) {
     MemoryEstimate steps = ofSteps(plan, settings, ranks, gpu, projectsDensity);
-    if (!remapping.isOn()) {
+    if (!settings.remapping().isOn()) {
       return steps;
     }
     ZoneShape shape = settings.orders().shape(plan.base());
-    int materials = RunMaterials.expected(remapping, settings.problem(), plan);
+    int materials = RunMaterials.expected(settings, plan);
     double zones = plan.zonesPerRank(ranks).doubleValue();
     double rows = rows(plan, settings, ranks);
-    boolean addsWeight =
-        settings.hasGravity(plan.dimension()) && !(settings.problem() instanceof Scenario);
-    // On a case's curved walls the remap has a CG of its own.
-    boolean addsSolver = settings.problem() instanceof Scenario;
-    int vectors = (addsWeight ? plan.dimension() : 0) + (addsSolver ? 4 * plan.dimension() + 1 : 0);
-    // One array serves as the points' masses and as the mass matrices' weights.
+    boolean addsWeight = settings.physics().hasGravity() && !settings.problem().isCase();
+    int vectors = addsWeight ? plan.dimension() : 0;
+    // One array serves as the points' masses and as the mass matrices' weights, as it does in any
+    // case.
+    double saved = settings.problem().isCase() ? 0 : zones * shape.points();
     double arrays =
-        Remap.bytes(shape, materials, zones, rows, gpu)
-            + Double.BYTES * (vectors * rows - zones * shape.points());
-    // The pressure of output brings the masses to the host.
+        Remap.bytes(shape, materials, zones, rows, gpu) + Double.BYTES * (vectors * rows - saved);
+    // The pressure of output brings the points' offsets and laws to the host.
     double copies =
         projectsDensity
-            ? Double.BYTES * zones * (shape.points() + (2.0 * materials + 3) * shape.l2Dofs())
+            ? Double.BYTES
+                * zones
+                * ((materials > 1 ? 3 : 1) * shape.points()
+                    + (2.0 * materials + 3) * shape.l2Dofs())
             : 0;
     return new MemoryEstimate(
         steps.heap + copies + (gpu ? 0 : arrays),
         steps.runtime,
         steps.device + (gpu ? arrays : 0),
-        steps.indexShare);
+        steps.indexShare,
+        steps.nodeBits);
   }
 
   /** A share of all nodes, or those of a cube of zones, whichever is more. */
@@ -87,7 +87,7 @@ public record MemoryEstimate(double heap, double runtime, double device, double 
   private static MemoryEstimate ofSteps(
       MeshPlan plan, HydroSettings settings, int ranks, boolean gpu, boolean projectsDensity) {
     int dimension = plan.dimension();
-    FieldProgram program = settings.fieldProgram(plan.base());
+    FieldProgram program = Operators.program(settings, plan.base(), 0);
     ZoneShape shape = program.shape();
     double zones = plan.zonesPerRank(ranks).doubleValue();
     double rows = rows(plan, settings, ranks);
@@ -98,22 +98,16 @@ public record MemoryEstimate(double heap, double runtime, double device, double 
         settings.solver() == HydroSettings.Solver.FAST
             ? FastMemory.of(shape, zones, rows)
             : FastMemory.NONE;
-    double gravity = settings.hasGravity(dimension) ? 1 : 0;
+    double gravity = !settings.physics().hasGravity() ? 0 : settings.problem().isCase() ? 2 : 1;
     int states = 2 + settings.scheme().storedRates();
 
     // States and rates; x0, CG's four vectors and its diagonal; point data; the named fields, with
     // the state's energy among them; the restriction.
     double arrays =
         Double.BYTES
-                * (rows
-                        * (dimension
-                                * (2 * states
-                                    + 5
-                                    + gravity
-                                    + BoundaryConditions.vectors(settings, dimension))
-                            + 1)
+                * (rows * (dimension * (2 * states + 5 + gravity) + 1)
                     + l2Dofs * (states + 1)
-                    + points * (program.storedPerPoint() + 1)
+                    + points * (program.storedPerPoint() + (settings.problem().isCase() ? 0 : 1))
                     + (projectsDensity ? points + 2 * l2Dofs : 0)
                     + zones
                         * program.function().arrays().stream()
@@ -138,9 +132,12 @@ public record MemoryEstimate(double heap, double runtime, double device, double 
             : MatrixMemory.NONE;
     arrays += matrices.arrays() + fast.arrays() + (gpu ? 0 : SCRIPT_BYTES_PER_ZONE * zones);
     arrays +=
-        settings.viscosity() == Viscosity.LIMITED
-            ? SmoothnessIndicator.bytes(zoneNodes, rows, gpu)
+        settings.physics().viscosity() == Viscosity.LIMITED
+            ? SmoothnessIndicator.bytes(zoneNodes, rows)
             : 0;
+    arrays += BoundaryConditions.bytes(settings.problem(), shape, zones);
+    // The pressure of output brings the masses to the host.
+    setup += projectsDensity ? Double.BYTES * points : 0;
     PatchMemory patches =
         gpu && !settings.fullAssembly() && settings.solver() != HydroSettings.Solver.FAST
             ? PatchMemory.of(shape, zones, rows)
@@ -148,10 +145,11 @@ public record MemoryEstimate(double heap, double runtime, double device, double 
     arrays += patches.arrays();
     setup += matrices.setup() + fast.setup() + patches.setup();
     indexShare = Math.max(indexShare, matrices.longestArray() / CpuArray.MAX_LENGTH);
+    int nodeBits = plan.nodes(Math.max(2, settings.orders().kinematic())).bitLength();
     double runtime = JVM + matrices.library();
     return gpu
-        ? new MemoryEstimate(setup, runtime + CUDA_DRIVER, arrays, indexShare)
-        : new MemoryEstimate(setup + arrays, runtime, 0, indexShare);
+        ? new MemoryEstimate(setup, runtime + CUDA_DRIVER, arrays, indexShare, nodeBits)
+        : new MemoryEstimate(setup + arrays, runtime, 0, indexShare, nodeBits);
   }
 
   /** The resident set. */

@@ -30,7 +30,11 @@ public final class OutputTimes {
 
   /** The multiples of an interval, taken in decimal, so that the third of 0.1 is 0.3. */
   public static OutputTimes every(double interval) {
-    return new OutputTimes(new double[0], SettingsCheck.positive("the output interval", interval));
+    if (!(interval > 0 && Double.isFinite(interval))) {
+      throw new BadInputException(
+          "the output interval is " + interval + ", but must be finite and above 0.");
+    }
+    return new OutputTimes(new double[0], interval);
   }
 
   public boolean isEmpty() {

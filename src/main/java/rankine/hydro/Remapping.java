@@ -8,11 +8,6 @@ import java.util.Locale;
  * @param every the accepted steps from one remap to the next
  */
 public record Remapping(Target target, int every) {
-  /** The usual number of steps between remaps. */
-  public static final int USUAL_PERIOD = 10;
-
-  /** A Lagrangian run. */
-  public static final Remapping OFF = new Remapping(Target.OFF, USUAL_PERIOD);
 
   /** Where the nodes go. */
   public enum Target {
@@ -32,11 +27,6 @@ public record Remapping(Target target, int every) {
     public static Target named(String word) {
       return valueOf(word.toUpperCase(Locale.ROOT));
     }
-  }
-
-  /** Refuses a period below 1. */
-  public Remapping {
-    SettingsCheck.within("the steps between remaps (--remap-every)", every, 1, Integer.MAX_VALUE);
   }
 
   public boolean isOn() {

@@ -2,39 +2,22 @@ package rankine.hydro;
 
 import java.util.function.Supplier;
 import rankine.hydro.lagrange.Counters;
+import rankine.hydro.lagrange.DensityProjection;
+import rankine.hydro.lagrange.Discretisation;
 import rankine.hydro.lagrange.LagrangianOperator;
 import rankine.hydro.lagrange.TimeLoop;
-import rankine.hydro.mass.DensityProjection;
-import rankine.hydro.mass.Kernels;
-import rankine.hydro.mass.Operators;
-import rankine.hydro.setup.Discretisation;
-import rankine.hydro.setup.RunMaterials;
 import rankine.hydro.setup.Setup;
-import rankine.linalg.Machine;
-import rankine.mesh.MeshPlan;
 import rankine.support.Notices;
 
 /** All of a {@link Simulation} that holds the device's memory. */
 record RunResources(Setup setup, TimeLoop loop, DensityProjection projection) {
-  /** Starts to compile a run's kernels. */
-  static Kernels kernels(
-      Machine machine,
-      MeshPlan plan,
-      HydroSettings settings,
-      Remapping remapping,
-      Notices notices) {
-    return new Kernels(
-        count ->
-            Operators.compile(
-                machine, plan, settings, settings.fieldProgram(plan.base(), count), notices),
-        RunMaterials.expected(remapping, settings.problem(), plan));
-  }
-
   static RunResources of(Setup setup, HydroSettings settings, Counters counters, Notices notices) {
-    LagrangianOperator operator = new LagrangianOperator(setup, settings.stop(), counters, notices);
+    LagrangianOperator operator =
+        new LagrangianOperator(setup::discretisation, settings.stop(), counters, notices);
     return new RunResources(
         setup,
-        new TimeLoop(setup, settings, operator, settings.scheme().integrator(operator), notices),
+        new TimeLoop(
+            setup.start(), settings, operator, settings.scheme().integrator(operator), notices),
         new DensityProjection(setup.discretisation()));
   }
 
@@ -52,16 +35,8 @@ record RunResources(Setup setup, TimeLoop loop, DensityProjection projection) {
     return scoped(() -> discretisation().assembly().reportedNormSquared(loop.state().energy()));
   }
 
-  /** This rank's share of Σ m_q |v|² / 2. It borrows the trial state. */
+  /** Σ m_q |v|² / 2. It borrows the trial state. Collective. */
   double kineticEnergy() {
-    return scoped(
-            () ->
-                discretisation()
-                    .assembly()
-                    .weightedSquare(
-                        discretisation().pointMasses(),
-                        loop.state().velocity(),
-                        loop.scratch().velocity()))
-        / 2;
+    return scoped(() -> discretisation().kineticEnergy(loop.state(), loop.scratch().velocity()));
   }
 }

@@ -2,46 +2,36 @@ package rankine.hydro;
 
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.ToDoubleFunction;
-import rankine.fem.space.BoundaryFace;
-import rankine.linalg.SmallMatrices;
+import java.util.function.Function;
+import rankine.hydro.boundary.BoundaryCondition;
 import rankine.physics.Material;
-import rankine.physics.Model;
+import rankine.physics.Physics;
+import rankine.physics.Problem;
 import rankine.physics.Symmetry;
-import rankine.physics.Viscosity;
-import rankine.physics.ZoneLaws;
+import rankine.physics.formula.Profile;
+import rankine.support.BadInputException;
+import rankine.support.Text;
 
 /**
- * A problem as a case file describes it. Each {@code where} is the place in that file, for
- * messages.
+ * The one model of a problem: a case file and a {@link Problem} both become this. Each {@code
+ * where} is a place in the case file, for messages.
  *
+ * @param materials in the order of their numbers; empty if a problem chooses them by place
  * @param regions the last that holds a zone's centre gives the zone its material and state
- * @param conditions by boundary tag, for every tag of the mesh; see also {@link #withSymmetry}
+ * @param boundaries by boundary tag, for every tag of the mesh
+ * @param laghos present for a {@link Problem}
  */
 public record Scenario(
     String name,
     String where,
-    Viscosity viscosity,
-    double[] acceleration,
+    Physics physics,
+    List<Material> materials,
     List<Region> regions,
     List<Blast> blasts,
-    Map<Integer, Condition> conditions)
-    implements Model {
-  /** No face has this tag, so it can stand for the axis. */
-  private static final int AXIS = 0;
-
-  /**
-   * A function of the initial position; on a boundary, of the present position and then the time.
-   * Several threads may call it at once.
-   */
-  public record Field(String where, ToDoubleFunction<double[]> function) {
-    public double at(double[] x) {
-      return function.applyAsDouble(x);
-    }
-  }
-
+    Map<Integer, BoundaryCondition> boundaries,
+    Optional<LaghosConventions> laghos) {
   /** Chooses zones, by their unrefined zone and their centre. */
   @FunctionalInterface
   public interface Extent {
@@ -50,98 +40,75 @@ public record Scenario(
   }
 
   /**
-   * Zones of one material.
+   * What some zones hold at t = 0.
    *
+   * @param extent all zones, if there is none
+   * @param material by a zone's centre
    * @param heat the pressure, or else the specific internal energy
    */
   public record Region(
       String where,
-      Extent extent,
-      Material material,
-      Field density,
-      Field heat,
+      Optional<Extent> extent,
+      Function<double[], Material> material,
+      Profile density,
+      Profile heat,
       boolean isPressure,
-      List<Field> velocity) {}
+      List<Profile> velocity) {}
 
   /** Energy that the gas gains at a point. */
   public record Blast(String where, double[] position, double energy) {}
 
-  /** What holds on a part of the boundary. */
-  public sealed interface Condition {}
-
   /**
-   * A wall without friction; a piston if it moves.
+   * The scenario of a problem on a mesh of that dimension.
    *
-   * @param cornerAngle in radians: a sharper bend is an edge or a corner
+   * @throws BadInputException if the problem does not exist there
    */
-  public record Wall(double[] velocity, double cornerAngle) implements Condition {}
+  public static Scenario of(Problem problem, int dimension) {
+    LaghosConventions laghos = new LaghosConventions(problem);
+    return new Scenario(
+        problem.name(),
+        laghos.where(),
+        Physics.of(problem, dimension),
+        List.of(),
+        List.of(laghos.region(dimension)),
+        List.of(),
+        Map.of(),
+        Optional.of(laghos));
+  }
 
-  /** The gas stands still. */
-  public record Fixed() implements Condition {}
+  /** Whether it is free of {@link LaghosConventions}. */
+  public boolean isCase() {
+    return laghos.isEmpty();
+  }
 
-  /** A surface that moves with the gas, under a pressure from outside. */
-  public record Surface(double pressure) implements Condition {}
-
-  /** A wall without friction whose velocity varies in time or place. */
-  public record Piston(List<Field> velocity, double cornerAngle) implements Condition {}
-
-  /** A surface under a pressure that varies in time or place. */
-  public record Load(Field pressure) implements Condition {}
-
-  /**
-   * Radius zero under a symmetry. A face that has this condition must lie there.
-   *
-   * @param complaint the refusal of a face that does not
-   */
-  public record Axis(Symmetry symmetry, String complaint) implements Condition {}
+  /** The problem that it was made from, unless it is a case. */
+  public Optional<Problem> problem() {
+    return laghos.map(LaghosConventions::problem);
+  }
 
   /** The same case on a mesh that stands for a solid of revolution, or for itself. */
   public Scenario withSymmetry(Symmetry symmetry) {
-    Map<Integer, Condition> all = new TreeMap<>(conditions);
-    all.remove(AXIS);
-    if (symmetry != Symmetry.PLANAR) {
-      all.put(AXIS, new Axis(symmetry, ""));
-    }
-    return new Scenario(name, where, viscosity, acceleration, regions, blasts, all);
+    return new Scenario(
+        name, where, physics.with(symmetry), materials, regions, blasts, boundaries, laghos);
   }
 
-  @Override
+  /** The distinct conditions, in the order of their first tags. */
+  public List<BoundaryCondition> conditions() {
+    return new TreeMap<>(boundaries).values().stream().distinct().toList();
+  }
+
   public Symmetry symmetry() {
-    return conditions.get(AXIS) instanceof Axis axis ? axis.symmetry() : Symmetry.PLANAR;
+    return physics.symmetry();
   }
 
-  @Override
-  public ZoneLaws laws() {
-    return new ZoneLaws(
-        regions.stream().map(region -> region.material().law()).distinct().toList());
-  }
-
-  @Override
-  public double gravity(int component) {
-    return acceleration[component];
-  }
-
-  /** The condition on a face. */
-  public Condition on(BoundaryFace face) {
-    return Objects.requireNonNull(conditions.get(face.tag()));
-  }
-
-  /** Whether any wall moves. */
-  public boolean hasPiston() {
-    return has(Piston.class)
-        || conditions.values().stream()
-            .anyMatch(each -> each instanceof Wall wall && SmallMatrices.norm(wall.velocity()) > 0);
-  }
-
-  /** Whether any part of the boundary has a condition of that kind. */
-  public boolean has(Class<? extends Condition> kind) {
-    return conditions.values().stream().anyMatch(kind::isInstance);
-  }
-
-  /** Whether any surface has a pressure outside. */
-  public boolean hasPressure() {
-    return has(Load.class)
-        || conditions.values().stream()
-            .anyMatch(condition -> condition instanceof Surface surface && surface.pressure() != 0);
+  /** Refuses a mesh of another dimension than the scenario's. */
+  Scenario on(int dimension) {
+    if (physics.dimension() != dimension || !symmetry().fits(dimension)) {
+      throw new BadInputException(
+          Text.format(
+              "%s: the axes or the symmetry of the case do not fit this %dD mesh. Give it its own mesh.",
+              where, dimension));
+    }
+    return this;
   }
 }

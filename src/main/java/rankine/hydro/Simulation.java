@@ -1,5 +1,6 @@
 package rankine.hydro;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -10,12 +11,15 @@ import rankine.comm.Communicator;
 import rankine.device.MemoryScope;
 import rankine.fem.space.Spaces;
 import rankine.hydro.lagrange.Counters;
+import rankine.hydro.lagrange.DensityProjection;
+import rankine.hydro.lagrange.Discretisation;
 import rankine.hydro.lagrange.TimeLoop;
-import rankine.hydro.mass.DensityProjection;
 import rankine.hydro.mass.Kernels;
-import rankine.hydro.setup.Discretisation;
-import rankine.hydro.setup.RemapLimits;
+import rankine.hydro.mass.Operators;
 import rankine.hydro.setup.Setup;
+import rankine.hydro.state.FieldRegistry;
+import rankine.hydro.state.PressureProjection;
+import rankine.hydro.state.RunMaterials;
 import rankine.linalg.Machine;
 import rankine.linalg.Vector;
 import rankine.mesh.MeshPlan;
@@ -23,7 +27,7 @@ import rankine.mesh.partition.Metis;
 import rankine.mesh.partition.Partitioner;
 import rankine.mesh.partition.Subdomain;
 import rankine.physics.Material;
-import rankine.physics.Model;
+import rankine.physics.Problem;
 import rankine.support.Notices;
 
 /**
@@ -48,6 +52,7 @@ public final class Simulation implements AutoCloseable {
   private boolean ownsMachine;
   private long attemptsBefore;
   private boolean closed;
+  private @Nullable PressureProjection pressure;
 
   /** This rank's share of |e|² when a GPU's memory was freed. */
   private double lastNormSquared = Double.NaN;
@@ -55,31 +60,22 @@ public final class Simulation implements AutoCloseable {
   /** All that holds the device's memory; there once set-up has succeeded. */
   private @Nullable RunResources parts;
 
-  /** Starts to describe a run of a {@link rankine.physics.Problem} or a {@link Scenario}. */
-  public static SimulationBuilder builder(Model problem) {
-    return new SimulationBuilder(problem);
+  /** Starts to describe a run of a problem. */
+  public static SimulationBuilder builder(Problem problem) {
+    return new SimulationBuilder(dimension -> Scenario.of(problem, dimension));
   }
 
-  /**
-   * Builds this rank's part of the mesh and the initial state, while the kernels compile. Settings
-   * that cannot run are refused first; see {@link HydroSettings#check}.
-   */
-  public static Simulation of(
-      Machine machine, MeshPlan plan, HydroSettings settings, Notices notices) {
-    return of(machine, plan, settings, Remapping.OFF, notices);
+  /** Starts to describe a run of a case. */
+  public static SimulationBuilder builder(Scenario scenario) {
+    return new SimulationBuilder(scenario::on);
   }
 
-  /** The same with a remap. What it cannot go with is refused, by name. */
-  public static Simulation of(
-      Machine machine,
-      MeshPlan plan,
-      HydroSettings settings,
-      Remapping remapping,
-      Notices notices) {
-    settings.check(plan.dimension());
-    RemapLimits.check(remapping, settings, plan.base());
-    SettingsCheck.advise(settings, notices);
-    Kernels kernels = RunResources.kernels(machine, plan, settings, remapping, notices);
+  /** Builds this rank's part of the mesh and the initial state, while the kernels compile. */
+  static Simulation of(Machine machine, MeshPlan plan, HydroSettings settings, Notices notices) {
+    Kernels kernels =
+        new Kernels(
+            count -> Operators.compile(machine, plan, settings, count, notices),
+            RunMaterials.expected(settings, plan));
     Subdomain subdomain = Partitioner.partition(plan, machine.comm(), Metis::find, notices);
     Simulation simulation = new Simulation(machine, settings, subdomain.method());
     MemoryScope first = machine.device().scope();
@@ -88,7 +84,7 @@ public final class Simulation implements AutoCloseable {
           simulation.scope.within(
               () ->
                   RunResources.of(
-                      new Setup(machine, subdomain, settings, remapping, kernels, first, notices),
+                      new Setup(machine, subdomain, settings, kernels, first, notices),
                       settings,
                       simulation.counters,
                       notices));
@@ -114,7 +110,7 @@ public final class Simulation implements AutoCloseable {
     ownsMachine = true;
   }
 
-  /** For what is on the host. */
+  /** The resources, of which the part on the host stays readable after {@link #close}. */
   private RunResources kept() {
     return Objects.requireNonNull(parts);
   }
@@ -123,7 +119,7 @@ public final class Simulation implements AutoCloseable {
     return closed && machine.device().isAsynchronous();
   }
 
-  /** For results that are in the device's memory. */
+  /** The resources, unless a GPU's memory has been freed. */
   private RunResources readable() {
     if (isFreed()) {
       throw new IllegalStateException(
@@ -132,7 +128,7 @@ public final class Simulation implements AutoCloseable {
     return kept();
   }
 
-  /** For whatever steps or builds. */
+  /** The resources of a run that can go on. */
   private RunResources open() {
     if (closed) {
       throw new IllegalStateException("the simulation is closed, and cannot go on.");
@@ -152,11 +148,6 @@ public final class Simulation implements AutoCloseable {
   public void resume(Clock from, boolean afterRejection) {
     open().loop().resume(from, afterRejection);
     attemptsBefore = from.attempts();
-  }
-
-  /** Makes the run end as collapsed when its step falls below this (--min-dt). */
-  public void setMinStep(double step) {
-    open().loop().setMinStep(SettingsCheck.minStep(step));
   }
 
   /**
@@ -180,7 +171,7 @@ public final class Simulation implements AutoCloseable {
     run(Observer.NONE);
   }
 
-  /** The same, with a call to the observer after each attempt. */
+  /** Steps as {@link #run()} does, and calls the observer after each attempt. */
   public void run(Observer observer) {
     TimeLoop loop = open().loop();
     // The ranks start together, so that no timer holds a wait for another's set-up.
@@ -237,7 +228,7 @@ public final class Simulation implements AutoCloseable {
     return readOnlyState();
   }
 
-  /** The same vectors, for a caller that will not change them. */
+  /** The unknowns in the device's memory, for a caller that will not change them. */
   public State readOnlyState() {
     return readable().loop().state();
   }
@@ -261,10 +252,11 @@ public final class Simulation implements AutoCloseable {
 
   /** Keeps of a change of velocity what the walls allow. */
   void allow(double[][] change) {
-    open().setup().allow(change);
+    open().setup().allow(change, open().loop().scratch().velocity());
   }
 
-  Machine machine() {
+  /** What it runs on. */
+  public Machine machine() {
     return machine;
   }
 
@@ -275,12 +267,44 @@ public final class Simulation implements AutoCloseable {
 
   /** The material of each of this rank's zones; under a remap, the one that it has most of. */
   public List<Material> materials() {
-    return composition().map(Composition::prevailing).orElse(discretisation().materials());
+    return composition()
+        .map(mixed -> Arrays.stream(mixed.prevailing()).mapToObj(mixed.materials()::get).toList())
+        .orElse(discretisation().materials());
+  }
+
+  /** Those materials by the numbers that output gives them. Collective. */
+  public RunMaterials materialNumbers() {
+    return composition()
+        .map(mixed -> new RunMaterials(mixed.materials(), mixed.prevailing()))
+        .orElseGet(() -> RunMaterials.of(machine.comm(), settings.problem(), materials()));
+  }
+
+  /** The fields that the zones carry beside the state. */
+  public FieldRegistry registry() {
+    return readable().discretisation().registry();
+  }
+
+  /** The way to the pressure that output shows. */
+  public PressureProjection pressureProjection() {
+    if (pressure == null) {
+      pressure =
+          new PressureProjection(
+              spaces(),
+              settings.physics(),
+              composition().map(mixed -> mixed.materials().size()).orElse(0),
+              () -> discretisation().fields(readOnlyState()));
+    }
+    return pressure;
+  }
+
+  /** The pressure, projected into the energy's space. */
+  public PressureProjection.Pressures pressure() {
+    return pressureProjection().of(readOnlyState().position().read(), materials(), machine.team());
   }
 
   /** What the zones hold, if the run has a remap. */
   public Optional<Composition> composition() {
-    return kept().setup().remapper().map(remapper -> new Composition(this, remapper));
+    return kept().setup().start().remapper().map(remapper -> new Composition(this, remapper));
   }
 
   /** For a change between steps, which may allocate on the device. */
@@ -295,18 +319,19 @@ public final class Simulation implements AutoCloseable {
             });
   }
 
-  double[] energyDensity() {
-    return readable().projection().ofEnergy(readOnlyState());
+  /** Refuses a GPU's memory that has been freed. */
+  void demandReadable() {
+    var _ = readable();
   }
 
   /** The work of a case's boundaries and gravity; none is counted in a built-in problem. */
   public Work work() {
-    return discretisation().boundaries().work();
+    return kept().loop().work();
   }
 
   /** Makes the work count on from that of an earlier run. */
   public void resumeWork(Work before) {
-    discretisation().boundaries().resume(before);
+    kept().loop().resumeWork(before);
   }
 
   /** How the zones were dealt to the ranks. */
@@ -321,7 +346,7 @@ public final class Simulation implements AutoCloseable {
 
   /** Σ m_q (e + |v|² / 2). Call it between steps: it borrows the trial state. */
   public double totalEnergy() {
-    return machine.comm().sum(readable().kineticEnergy()) + internalEnergy();
+    return readable().kineticEnergy() + internalEnergy();
   }
 
   /** The density, projected into the energy's space on the current mesh, batched. */

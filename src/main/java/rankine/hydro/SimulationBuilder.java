@@ -1,68 +1,46 @@
 package rankine.hydro;
 
 import java.util.Arrays;
-import java.util.List;
-import java.util.Optional;
+import java.util.function.IntFunction;
 import rankine.comm.Communicator;
 import rankine.comm.Placement;
 import rankine.comm.SingleProcess;
-import rankine.fem.basis.Orders;
 import rankine.hydro.HydroSettings.Solver;
+import rankine.hydro.settings.Options;
+import rankine.hydro.settings.Setting;
+import rankine.hydro.settings.Settings;
+import rankine.hydro.setup.MemoryCheck;
 import rankine.hydro.setup.RemapLimits;
-import rankine.linalg.ConjugateGradient;
 import rankine.linalg.Machine;
-import rankine.linalg.MemoryPool;
-import rankine.linalg.hypre.HypreLibrary;
 import rankine.mesh.BaseMesh;
 import rankine.mesh.BoxMesh;
 import rankine.mesh.MeshPlan;
 import rankine.mesh.Partitioning;
-import rankine.physics.Model;
 import rankine.support.BadInputException;
 import rankine.support.Notices;
 import rankine.support.RunFailedException;
 import rankine.support.Text;
-import rankine.support.host.Host;
 
 /**
  * Describes a run, with the defaults and the checks of the command line. Each method names the flag
  * that it stands for, and refuses a value with a {@link BadInputException}.
  */
 public final class SimulationBuilder {
-  private static final int MOST_LEVELS = 60;
-  private static final int MOST_ZONES_ALONG_AXIS = 1_000_000;
 
-  private final Model problem;
+  /** The problem, by the dimension of the mesh. */
+  private final IntFunction<Scenario> problem;
+
   private BaseMesh mesh = new BoxMesh(new long[] {2, 2, 2}, new double[] {1, 1, 1});
-  private int serialLevels = 2;
-  private int parallelLevels;
   private Partitioning partitioning = new Partitioning.Graph();
-  private int kinematic = 2;
-  private int thermo = 1;
-  private int quadrature = -1;
-  private Scheme scheme = Scheme.CLASSICAL;
-  private double finalTime = 0.6;
-  private double cfl = 0.5;
-  private boolean lowersCfl;
-  private double minStep;
-  private long maxSteps = -1;
-  private double cgTolerance = 1e-8;
-  private int cgLimit = 300;
-  private double originTolerance = 1e-12;
-  private boolean imposeViscosity;
-  private boolean fullAssembly;
-  private Solver solver = Solver.DEFAULT;
-  private Remapping remapping = Remapping.OFF;
+  private Options options = Options.NONE;
   private OutputTimes landings = OutputTimes.NONE;
   private Notices notices = System.err::println;
 
-  SimulationBuilder(Model problem) {
+  SimulationBuilder(IntFunction<Scenario> problem) {
     this.problem = problem;
   }
 
-  /**
-   * The unit box, with so many zones along each of 1, 2 or 3 axes (-dim, -nx); 2, 2, 2 at first.
-   */
+  /** The unit box, with so many zones along each of 1, 2 or 3 axes (-dim, -nx). */
   public SimulationBuilder box(long... zones) {
     double[] widths = new double[zones.length];
     Arrays.fill(widths, 1);
@@ -75,16 +53,13 @@ public final class SimulationBuilder {
    * @throws BadInputException if the command line would refuse its sizes
    */
   public static BoxMesh checkedBox(long[] zones, double[] widths) {
-    SettingsCheck.within("the box's dimension (-dim)", zones.length, 1, 3);
-    SettingsCheck.within(
-        "the number of the box's widths", widths.length, zones.length, zones.length);
+    if (zones.length < 1 || zones.length > 3 || widths.length != zones.length) {
+      throw new BadInputException(
+          "a box needs zones and a width along each of 1, 2 or 3 axes (-dim).");
+    }
     for (int axis = 0; axis < zones.length; axis++) {
-      SettingsCheck.within(
-          "the number of zones (-n" + "xyz".charAt(axis) + ")",
-          zones[axis],
-          1,
-          MOST_ZONES_ALONG_AXIS);
-      SettingsCheck.positive("the box's width (-S" + "xyz".charAt(axis) + ")", widths[axis]);
+      var _ = Settings.CELLS.get(axis).parse(Long.toString(zones[axis]));
+      var _ = Settings.WIDTHS.get(axis).parse(Double.toString(widths[axis]));
     }
     return new BoxMesh(zones.clone(), widths.clone());
   }
@@ -95,17 +70,14 @@ public final class SimulationBuilder {
     return this;
   }
 
-  /** The uniform refinements before the mesh is divided among the ranks (-rs); 2 at first. */
+  /** The uniform refinements before the mesh is divided among the ranks (-rs). */
   public SimulationBuilder refine(int levels) {
-    serialLevels = SettingsCheck.within("the number of refinements (-rs)", levels, 0, MOST_LEVELS);
-    return this;
+    return set(Settings.SERIAL_LEVELS, levels);
   }
 
-  /** The uniform refinements after that (-rp); none at first. */
+  /** The uniform refinements after that (-rp). */
   public SimulationBuilder refineInParallel(int levels) {
-    parallelLevels =
-        SettingsCheck.within("the number of refinements (-rp)", levels, 0, MOST_LEVELS);
-    return this;
+    return set(Settings.PARALLEL_LEVELS, levels);
   }
 
   /** How the zones are dealt to the ranks (-c); by METIS at first. */
@@ -114,85 +86,64 @@ public final class SimulationBuilder {
     return this;
   }
 
-  /** The degree of position and velocity (-ok); 2 at first. */
+  /** The degree of position and velocity (-ok). */
   public SimulationBuilder kinematicOrder(int degree) {
-    kinematic = SettingsCheck.kinematic(degree);
-    return this;
+    return set(Settings.KINEMATIC_ORDER, degree);
   }
 
-  /** The degree of the energy, which is at most the kinematic one (-ot); 1 at first. */
+  /** The degree of the energy, which is at most the kinematic one (-ot). */
   public SimulationBuilder thermoOrder(int degree) {
-    thermo = SettingsCheck.thermo(degree);
-    return this;
+    return set(Settings.THERMO_ORDER, degree);
   }
 
   /** The quadrature's order (-oq). Unless it is positive, it follows from the degrees. */
   public SimulationBuilder quadratureOrder(int order) {
-    quadrature = SettingsCheck.quadrature(order);
-    return this;
+    return set(Settings.QUADRATURE_ORDER, Math.max(order, -1));
   }
 
-  /** The time integrator (-s); the classical Runge-Kutta scheme at first. */
+  /** The time integrator (-s). */
   public SimulationBuilder scheme(Scheme integrator) {
-    scheme = integrator;
-    return this;
+    return set(Settings.SCHEME, integrator.number());
   }
 
-  /** When the run ends (-tf); 0.6 at first. */
+  /** When the run ends (-tf). */
   public SimulationBuilder finalTime(double time) {
-    finalTime = SettingsCheck.positive("the final time (-tf)", time);
-    return this;
+    return set(Settings.FINAL_TIME, time);
   }
 
-  /** The CFL number (-cfl); 0.5 at first. */
+  /** The CFL number (-cfl). */
   public SimulationBuilder cfl(double number) {
-    cfl = SettingsCheck.positive("the CFL number (-cfl)", number);
-    lowersCfl = false;
-    return this;
+    return set(Settings.CFL, number);
   }
 
-  /** Lowers the CFL number to {@link Scheme#stableCfl}, unless {@link #cfl} is called later. */
-  public SimulationBuilder stableCfl() {
-    lowersCfl = true;
-    return this;
-  }
-
-  /** The step below which the run ends as collapsed (--min-dt); 0 at first. */
+  /** The step below which the run ends as collapsed (--min-dt). */
   public SimulationBuilder minStep(double step) {
-    minStep = SettingsCheck.minStep(step);
-    return this;
+    return set(Settings.MIN_STEP, step);
   }
 
-  /** Ends the run after one attempt more than this (-ms). Negative, as at first, for no limit. */
+  /** Ends the run after one attempt more than this (-ms). Negative for no limit. */
   public SimulationBuilder maxSteps(long steps) {
-    maxSteps = steps;
-    return this;
+    return set(Settings.MAX_STEPS, steps);
   }
 
-  /** The velocity solve's relative tolerance (-cgt); 1e-8 at first. */
+  /** The velocity solve's relative tolerance (-cgt). */
   public SimulationBuilder cgTolerance(double tolerance) {
-    cgTolerance = SettingsCheck.tolerance(tolerance);
-    return this;
+    return set(Settings.CG_TOLERANCE, tolerance);
   }
 
-  /** The most iterations of a velocity solve (-cgm); 300 at first. */
+  /** The most iterations of a velocity solve (-cgm). */
   public SimulationBuilder cgMaxIterations(int iterations) {
-    cgLimit = SettingsCheck.iterations(iterations);
-    return this;
+    return set(Settings.CG_LIMIT, iterations);
   }
 
-  /**
-   * How near to the origin a vertex must be to receive a problem's blast (-dtol); 1e-12 at first.
-   */
+  /** How near to the origin a vertex must be to receive a problem's blast (-dtol). */
   public SimulationBuilder originTolerance(double distance) {
-    originTolerance = distance;
-    return this;
+    return set(Settings.ORIGIN_TOLERANCE, distance);
   }
 
-  /** Whether a smooth problem gets artificial viscosity too (-iv); not at first. */
+  /** Whether a smooth problem gets artificial viscosity too (-iv). */
   public SimulationBuilder imposeViscosity(boolean impose) {
-    imposeViscosity = impose;
-    return this;
+    return set(Settings.IMPOSE_VISCOSITY, impose);
   }
 
   /**
@@ -200,29 +151,26 @@ public final class SimulationBuilder {
    * segments without a remap.
    */
   public SimulationBuilder fullAssembly(boolean full) {
-    fullAssembly = full;
-    return this;
+    return set(Settings.PARTIAL_ASSEMBLY, !full);
   }
 
   /** The velocity solver (--solver, --amg). */
   public SimulationBuilder solver(Solver velocitySolver) {
-    solver = velocitySolver;
-    return this;
+    return set(Settings.SOLVER, velocitySolver.word())
+        .set(Settings.AMG, velocitySolver == Solver.HYPRE_AMG);
   }
 
-  /** Where the nodes go in a remap (--remap); there is none at first. */
+  /** Where the nodes go in a remap (--remap). */
   public SimulationBuilder remap(Remapping.Target target) {
-    remapping = new Remapping(target, remapping.every());
-    return this;
+    return set(Settings.REMAP, target.word());
   }
 
-  /** The steps from one remap to the next (--remap-every); 10 at first. */
+  /** The steps from one remap to the next (--remap-every). */
   public SimulationBuilder remapEvery(int steps) {
-    remapping = new Remapping(remapping.target(), steps);
-    return this;
+    return set(Settings.REMAP_EVERY, steps);
   }
 
-  /** Times on which the run lands, as a case's {@code [output]} gives them; none at first. */
+  /** Times on which the run lands, as a case's {@code [output]} gives them. */
   public SimulationBuilder landOn(OutputTimes times) {
     landings = times;
     return this;
@@ -234,9 +182,25 @@ public final class SimulationBuilder {
     return this;
   }
 
+  /** Takes all these options, over those so far. */
+  public SimulationBuilder options(Options given) {
+    options = options.overriddenBy(given);
+    return this;
+  }
+
+  private SimulationBuilder set(Setting<?> setting, Object value) {
+    var _ = setting.parse(value.toString());
+    options = options.with(setting, value);
+    return this;
+  }
+
   /** The mesh as it will be built. */
   public MeshPlan plan() {
-    return new MeshPlan(mesh, serialLevels, parallelLevels, partitioning);
+    return new MeshPlan(
+        mesh,
+        options.get(Settings.SERIAL_LEVELS),
+        options.get(Settings.PARALLEL_LEVELS),
+        partitioning);
   }
 
   /** The checked settings, with the assembly and the solver that the mesh allows. */
@@ -245,46 +209,9 @@ public final class SimulationBuilder {
   }
 
   private HydroSettings settings(Notices out) {
-    boolean needsFull = mesh.isSimplicial() || (mesh.dimension() == 1 && !remapping.isOn());
-    if (needsFull && !fullAssembly) {
-      out.note(
-          "partial assembly is for quadrilaterals and hexahedra, so these "
-              + List.of("segments", "triangles", "tetrahedra").get(mesh.dimension() - 1)
-              + " use full assembly (-fa).");
-    }
-    HydroSettings settings =
-        new HydroSettings(
-            problem,
-            imposeViscosity,
-            originTolerance,
-            new Orders(kinematic, thermo, quadrature),
-            scheme,
-            new HydroSettings.Stepping(
-                finalTime, lowersCfl ? Math.min(cfl, scheme.stableCfl(kinematic)) : cfl, maxSteps),
-            allowedSolver(needsFull, out),
-            new ConjugateGradient.Stop(cgTolerance, cgLimit),
-            needsFull || fullAssembly);
-    settings.check(mesh.dimension());
-    RemapLimits.check(remapping, settings, mesh);
+    HydroSettings settings = new HydroSettings(problem.apply(mesh.dimension()), mesh, options, out);
+    RemapLimits.check(settings, mesh);
     return settings;
-  }
-
-  private Solver allowedSolver(boolean needsFull, Notices out) {
-    if (solver == Solver.HYPRE || solver == Solver.HYPRE_AMG) {
-      if (remapping.isOn() || (!needsFull && !fullAssembly)) {
-        throw new BadInputException(
-            "--solver hypre needs an assembled matrix"
-                + (remapping.isOn() ? ", which --remap lacks. Drop one of them." : ". Add -fa."));
-      }
-      // Without the library, this refuses before anything is built.
-      HypreLibrary.get();
-    } else if (solver == Solver.FAST && needsFull) {
-      out.note("the fast solver needs partial assembly, so the default solver runs on this mesh.");
-      return Solver.DEFAULT;
-    } else if (solver == Solver.FAST && fullAssembly) {
-      throw new BadInputException("--solver fast is matrix-free. Use it with -pa, or drop it.");
-    }
-    return solver;
   }
 
   /** Builds the run in this process alone, on the processor's cores. */
@@ -310,12 +237,26 @@ public final class SimulationBuilder {
    * @throws RunFailedException if the run would not fit into the memory
    */
   public Simulation build(Machine machine) {
+    HydroSettings settings = settings(_ -> {});
+    boolean gpu = machine.device().isAsynchronous();
+    return build(
+        machine,
+        new MemoryCheck(
+            plan(),
+            machine.comm().size(),
+            false,
+            (plan, ranks) -> MemoryEstimate.of(plan, settings, ranks, gpu, false),
+            MemoryCheck.pools(machine)));
+  }
+
+  /** Builds this rank's part after a check that also counts the caller's own memory. Collective. */
+  public Simulation build(Machine machine, MemoryCheck memory) {
     Notices out = machine.comm().rank() == 0 ? notices : _ -> {};
     HydroSettings settings = settings(out);
     checkSplit(machine.comm().size());
-    checkSize(machine, settings);
-    Simulation simulation = Simulation.of(machine, plan(), settings, remapping, out);
-    simulation.setMinStep(minStep);
+    MemoryCheck.refuseTogether(machine.comm(), memory.complaint());
+    settings.advise(out);
+    Simulation simulation = Simulation.of(machine, plan(), settings, out);
     simulation.landOn(landings);
     return simulation;
   }
@@ -329,33 +270,6 @@ public final class SimulationBuilder {
           Text.format(
               "the split (-c) %s needs %s whose product is the number of ranks, %d.",
               Arrays.toString(slabs), Text.count(mesh.dimension(), "number"), ranks));
-    }
-  }
-
-  private void checkSize(Machine machine, HydroSettings settings) {
-    Communicator comm = machine.comm();
-    MemoryEstimate estimate =
-        MemoryEstimate.of(
-            plan(), settings, remapping, comm.size(), machine.device().isAsynchronous(), false);
-    // The process already holds part of what the estimate counts.
-    double held = Math.min((double) Host.residentBytes(), estimate.runtime());
-    String shortage =
-        estimate.indexShare() > 1 ? "a rank's arrays would be too long for 32-bit indices" : "";
-    for (MemoryPool pool : MemoryPool.gather(machine)) {
-      double need =
-          switch (pool.kind()) {
-            case DEVICE -> estimate.device();
-            case HOST -> estimate.host() - held;
-            case HEAP -> estimate.heap();
-          };
-      shortage = pool.missing(need) > 0 ? pool.compare(need) : shortage;
-    }
-    Optional<String> complaint = comm.firstMessage(shortage);
-    if (complaint.isPresent()) {
-      throw new RunFailedException(
-          Text.format(
-              "this run of %d zones does not fit: %s. Use fewer zones, a lower order or more ranks.",
-              plan().zones(), complaint.get()));
     }
   }
 }

@@ -1,6 +1,5 @@
 package rankine.linalg;
 
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import rankine.device.kernel.WallKernels;
 import rankine.linalg.solver.CgIteration;
@@ -16,7 +15,6 @@ import rankine.linalg.solver.Subspace;
 public final class ConjugateGradient {
   public final Equations equations;
   public final CgIteration iteration;
-  private final @Nullable Consumer<Vector> addOffset;
 
   /** When to stop: at a relative tolerance, or after a number of iterations, at least 1. */
   public record Stop(double tolerance, int limit) {
@@ -35,13 +33,6 @@ public final class ConjugateGradient {
   public record Outcome(int iterations, double unconverged) {}
 
   /**
-   * Walls that follow no axis. The solution is P x + w.
-   *
-   * @param addOffset adds w, which lies along the normals, to a vector; null if w is zero
-   */
-  public record Walls(WallKernels kernels, @Nullable Consumer<Vector> addOffset) {}
-
-  /**
    * Allocates four work vectors.
    *
    * @param inverseDiagonal one component, which serves all
@@ -56,16 +47,15 @@ public final class ConjugateGradient {
     this(layout, matrix, inverseDiagonal, preconditioner, stop, null);
   }
 
-  /** The same under these walls, if there are any. */
+  /** Solves within what these walls allow, if there are any. */
   public ConjugateGradient(
       Layout layout,
       Operator matrix,
       Vector inverseDiagonal,
       @Nullable Operator preconditioner,
       Stop stop,
-      @Nullable Walls walls) {
-    Subspace subspace = new Subspace(walls == null ? null : walls.kernels());
-    addOffset = walls == null ? null : walls.addOffset();
+      @Nullable WallKernels walls) {
+    Subspace subspace = new Subspace(walls);
     equations = new Equations(layout, subspace.around(matrix), inverseDiagonal, subspace, stop);
     iteration =
         new CgIteration(equations, preconditioner == null ? null : subspace.around(preconditioner));
@@ -74,25 +64,14 @@ public final class ConjugateGradient {
   /** Solves A x = b; x may be b. Walls project b in place. Collective. */
   public Outcome solve(Vector b, Vector x) {
     enterSubspace(b);
-    Outcome outcome = iteration.solve(b, x, null);
-    leaveSubspace(x);
-    return outcome;
+    return iteration.solve(b, x, null);
   }
 
-  /** b = P (b - A w). */
+  /** b = P b. */
   public void enterSubspace(Vector b) {
-    if (addOffset != null) {
-      iteration.subtractProduct(addOffset, b);
-    }
+
     // Twice, as b may lie almost wholly along the normals, and leave only round-off the first time.
     equations.subspace().project(b);
     equations.subspace().project(b);
-  }
-
-  /** x += w. */
-  public void leaveSubspace(Vector x) {
-    if (addOffset != null) {
-      addOffset.accept(x);
-    }
   }
 }

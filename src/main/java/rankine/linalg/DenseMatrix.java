@@ -2,6 +2,7 @@ package rankine.linalg;
 
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.stream.IntStream;
 import rankine.device.kernel.LineMatrix;
 
 /**
@@ -89,5 +90,19 @@ public record DenseMatrix(int rows, int columns, double[] entries) {
     for (int j = from; j < sum.length; j++) {
       sum[j] = Math.fma(factor, term[j], sum[j]);
     }
+  }
+
+  public boolean isIdentity() {
+    return rows == columns
+        && IntStream.range(0, entries.length)
+            .allMatch(k -> entries[k] == (k % (rows + 1) == 0 ? 1 : 0));
+  }
+
+  public DenseMatrix times(DenseMatrix right) {
+    double[][] product = new double[rows][];
+    Arrays.setAll(
+        product,
+        i -> right.premultiplied(Arrays.copyOfRange(entries, i * columns, (i + 1) * columns)));
+    return of(product);
   }
 }

@@ -14,6 +14,13 @@ public record Layout(Machine machine, int components, int rows, int owned) {
     return new Vector(this, DeviceVector.allocate(machine.device(), components, rows, owned));
   }
 
+  /** A new vector with these rows, by component. */
+  public Vector vector(double[]... values) {
+    Vector vector = vector();
+    vector.write(values);
+    return vector;
+  }
+
   /** The same rows with another number of components. */
   public Layout withComponents(int count) {
     return new Layout(machine, count, rows, owned);

@@ -25,7 +25,9 @@ public final class SmallMatrices {
   /** a + scale × b. */
   public static double[] plus(double[] a, double scale, double[] b) {
     double[] sum = new double[a.length];
-    Arrays.setAll(sum, i -> a[i] + scale * b[i]);
+    for (int i = 0; i < sum.length; i++) {
+      sum[i] = a[i] + scale * b[i];
+    }
     return sum;
   }
 
@@ -41,7 +43,11 @@ public final class SmallMatrices {
   /** Zero stays zero. */
   public static double[] unit(double[] a) {
     double length = norm(a);
-    return Arrays.stream(a).map(entry -> length > 0 ? entry / length : 0).toArray();
+    double[] unit = new double[a.length];
+    for (int i = 0; length > 0 && i < unit.length; i++) {
+      unit[i] = a[i] / length;
+    }
+    return unit;
   }
 
   /** A vector perpendicular to d - 1 others, as long as the area that they span. */
@@ -67,7 +73,11 @@ public final class SmallMatrices {
   }
 
   public static double[] times(double[][] matrix, double[] x) {
-    return Arrays.stream(matrix).mapToDouble(row -> dot(row, x)).toArray();
+    double[] product = new double[matrix.length];
+    for (int i = 0; i < product.length; i++) {
+      product[i] = dot(matrix[i], x);
+    }
+    return product;
   }
 
   public static double[][] adjugate(double[][] m) {

@@ -1,14 +1,10 @@
 package rankine.physics;
 
 import java.util.List;
-import java.util.ServiceConfigurationError;
-import java.util.ServiceLoader;
 import java.util.SortedMap;
-import java.util.TreeMap;
 import rankine.device.expr.Expr;
 import rankine.physics.eos.IdealGas;
-import rankine.support.BadInputException;
-import rankine.support.Text;
+import rankine.support.Services;
 
 /**
  * A law of pressure, written once for all devices and for the host. Its constants come as an array,
@@ -23,25 +19,7 @@ public interface EquationOfState {
    * public constructor without arguments.
    */
   static SortedMap<String, EquationOfState> available() {
-    SortedMap<String, EquationOfState> laws = new TreeMap<>();
-    try {
-      for (EquationOfState law : ServiceLoader.load(EquationOfState.class)) {
-        EquationOfState other = laws.put(law.name(), law);
-        if (other != null) {
-          throw new BadInputException(
-              Text.format(
-                  "%s and %s both call themselves '%s'. Rename one, or take it off the class path.",
-                  other.getClass().getName(), law.getClass().getName(), law.name()));
-        }
-      }
-    } catch (ServiceConfigurationError e) {
-      throw new BadInputException(
-          "an equation of state on the class path cannot be loaded ("
-              + e.getMessage()
-              + "). Mend its jar, or remove it.",
-          e);
-    }
-    return laws;
+    return Services.byName(EquationOfState.class, EquationOfState::name, "an equation of state");
   }
 
   /** A constant by its key in a case file, and the value that it must lie above. */

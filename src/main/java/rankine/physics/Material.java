@@ -8,7 +8,9 @@ import rankine.device.expr.Expr;
 import rankine.device.expr.Program;
 import rankine.physics.eos.EnergySearch;
 import rankine.physics.eos.FormulaLaw;
+import rankine.physics.eos.IdealGas;
 import rankine.physics.eos.PressureFloor;
+import rankine.physics.eos.StiffenedGas;
 import rankine.support.Text;
 
 /** An equation of state with its constants, evaluated on the host. */
@@ -118,5 +120,15 @@ public final class Material {
   /** The specific internal energy below which the law does not hold. */
   public double leastEnergy(double density) {
     return programs().leastEnergy().evaluate(density)[0];
+  }
+
+  /** The pressure below which the law never goes, as far as that is known. */
+  public double leastPressure() {
+    EquationOfState plain = law instanceof PressureFloor floored ? floored.law() : law;
+    double own =
+        plain instanceof IdealGas
+            ? 0
+            : plain instanceof StiffenedGas ? 0 - constants[1] : Double.NEGATIVE_INFINITY;
+    return law instanceof PressureFloor ? Math.max(own, constants[constants.length - 1]) : own;
   }
 }

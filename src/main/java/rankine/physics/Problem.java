@@ -1,11 +1,35 @@
 package rankine.physics;
 
+import rankine.device.expr.Expr;
+
 /**
  * An initial state and the physics that acts on it, under Laghos's conventions: boundary attributes
  * 1, 2 and 3 are walls across x, y and z, and times are of order one. A point x has as many entries
  * as dimensions. Several threads may call the methods at once.
  */
-public interface Problem extends Model {
+public interface Problem {
+  /** For messages and the headings of pictures. */
+  String name();
+
+  /** All equations of state that any zone has. The kernels are compiled for them. */
+  default ZoneLaws laws() {
+    return ZoneLaws.IDEAL_GAS;
+  }
+
+  /** The artificial viscosity. */
+  default Viscosity viscosity() {
+    return Viscosity.STANDARD;
+  }
+
+  /** A constant acceleration. */
+  default double gravity(int component) {
+    return 0;
+  }
+
+  /** The energy added per volume and time at the current position. */
+  default Expr energySource(Expr[] x) {
+    return Expr.ZERO;
+  }
 
   /** The ratio of specific heats. A zone takes its centre's. */
   double gamma(double[] x);

@@ -24,8 +24,17 @@ public enum Symmetry {
 
   /** W, by which a volume or an area of the mesh at that point becomes one of the solid. */
   public double weight(double[] x) {
-    double r = x[radialAxis()];
+    return weight(x[radialAxis()]);
+  }
+
+  /** W at that radius. */
+  public double weight(double r) {
     return this == PLANAR ? 1 : this == SPHERICAL ? 4 * Math.PI * r * r : 2 * Math.PI * r;
+  }
+
+  /** W as the kernels compute it. */
+  public Expr weight(Expr radius) {
+    return this == PLANAR ? Expr.ONE : weightPerRadius(radius).times(radius);
   }
 
   /** W / r, for any but {@link #PLANAR}. */

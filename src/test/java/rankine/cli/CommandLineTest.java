@@ -16,12 +16,13 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import rankine.cli.flags.Flags;
-import rankine.cli.flags.Options;
 import rankine.cli.print.Console;
 import rankine.cli.solve.Progress;
 import rankine.cli.solve.SolveCommand;
 import rankine.hydro.Clock;
 import rankine.hydro.HydroSettings;
+import rankine.hydro.settings.Options;
+import rankine.hydro.settings.Settings;
 import rankine.support.ffi.NativeLibrary;
 
 class CommandLineTest {
@@ -153,8 +154,8 @@ class CommandLineTest {
         List.of(false, true, 3),
         List.of(
             options.get(Flags.FOM),
-            options.get(Flags.IMPOSE_VISCOSITY),
-            options.get(Flags.SERIAL_LEVELS)));
+            options.get(Settings.IMPOSE_VISCOSITY),
+            options.get(Settings.SERIAL_LEVELS)));
   }
 
   @Test
@@ -185,7 +186,7 @@ class CommandLineTest {
     Progress progress =
         new Progress(
             new Console(System.out, System.err, false, false),
-            new HydroSettings.Stepping(1, 0.5, 99));
+            new HydroSettings.Stepping(1, 0.5, 0, 99));
     assertEquals(
         "25%, step 20, t = 0.1000, about 0:00:12 left",
         progress.describe(new Clock(20, 25, 0.1, 0.01), 4));

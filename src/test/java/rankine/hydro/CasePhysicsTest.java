@@ -181,7 +181,8 @@ class CasePhysicsTest {
 
   @Test
   void aRadialFlowIsTheSameOnALineAndAboutTheAxis() {
-    String rest = RUN + CaseRun.GAS + STILL + "velocity = %s" + CaseRun.SLIP;
+    String rest =
+        RUN.replace("limited", "none") + CaseRun.GAS + STILL + "velocity = %s" + CaseRun.SLIP;
     CaseRun line =
         CaseRun.of(
             CaseRun.flag(

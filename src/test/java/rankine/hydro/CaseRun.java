@@ -58,11 +58,9 @@ public record CaseRun(
         comm,
         machine -> {
           try (Simulation simulation =
-              Simulation.of(
-                  machine,
-                  job.mesh(),
-                  job.settings(),
-                  line -> assertFalse(line.contains("-cgm"), line))) {
+              job.builder()
+                  .notices(line -> assertFalse(line.contains("-cgm"), line))
+                  .build(machine)) {
             double initial = simulation.totalEnergy();
             simulation.run(Observer.NONE);
             State state = simulation.state();

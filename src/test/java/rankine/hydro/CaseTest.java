@@ -50,7 +50,7 @@ class CaseTest {
     return file(
         box(dimension, 2)
             + transform
-            + "\n[run]\nfinal_time = 0.6"
+            + "\n[run]\nviscosity = 'standard'\nfinal_time = 0.6"
             + CaseRun.GAS
             + STILL.replace("pressure = 1", "pressure = 0")
             + Text.format(
@@ -64,7 +64,7 @@ class CaseTest {
     String sod =
         file(
             box(2, 2)
-                + "[run]\nfinal_time = 0.2"
+                + "[run]\nviscosity = 'standard'\nfinal_time = 0.2"
                 + CaseRun.GAS
                 + STILL
                 + STILL.replace("= 1", "= 0.1")
@@ -80,8 +80,8 @@ class CaseTest {
         file(
             """
         mesh.box = { low = [0, 0], high = [7, 3], zones = [7, 2] }
-        run.final_time = 1
-        material.a = { eos = 'ideal_gas', gamma = 1.5 }
+        run = { final_time = 1, viscosity = 'standard' }
+            material.a = { eos = 'ideal_gas', gamma = 1.5 }
         material.b = { eos = 'ideal_gas', gamma = 1.4 }
         boundary = [{ type = 'slip' }]
         region = [

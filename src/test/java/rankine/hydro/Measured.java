@@ -46,12 +46,15 @@ record Measured(List<Point> points, long attempts, double norm, double imbalance
           scenario.regions().stream()
               .filter(
                   each ->
-                      each.extent().holds(spaces.mesh().baseZone(zone), spaces.mesh().centre(zone)))
+                      each.extent().isEmpty()
+                          || each.extent()
+                              .get()
+                              .holds(spaces.mesh().baseZone(zone), spaces.mesh().centre(zone)))
               .toList()
               .getLast();
       double mass = region.density().at(first.x()) * first.volume() * symmetry.weight(first.x());
       double density = mass / (last.volume() * symmetry.weight(last.x()));
-      double pressure = region.material().pressure(density, last.energy());
+      double pressure = region.material().apply(first.x()).pressure(density, last.energy());
       points.add(new Point(last.x(), last.v(), last.volume(), density, pressure));
     }
     double energy = simulation.totalEnergy();

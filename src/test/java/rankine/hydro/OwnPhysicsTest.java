@@ -18,7 +18,6 @@ import rankine.comm.SingleProcess;
 import rankine.linalg.DocExamples;
 import rankine.physics.EquationOfState;
 import rankine.physics.Material;
-import rankine.physics.Model;
 import rankine.physics.Problem;
 import rankine.physics.TaitLiquid;
 import rankine.physics.ZoneLaws;
@@ -66,13 +65,13 @@ class OwnPhysicsTest {
     }
   }
 
-  private static double[] run(Model model) {
+  private static double[] run(Problem model) {
     return Cases.with(
         Simulation.builder(model).box(7, 1).refine(0).finalTime(0.1).cgTolerance(1e-14),
         Cases::finish);
   }
 
-  private static void assertRefused(Model model, String cause) {
+  private static void assertRefused(Problem model, String cause) {
     String message = assertThrows(BadInputException.class, () -> run(model)).getMessage();
     assertTrue(message.contains(cause), message);
   }
@@ -84,8 +83,9 @@ class OwnPhysicsTest {
             + """
         [run]
         final_time = 0.1
-        cg_tolerance = 1e-14
-        [material.water]
+            viscosity = 'standard'
+            cg_tolerance = 1e-14
+            [material.water]
         eos = 'stiffened_gas'
         gamma = 3
         p_inf = 5
@@ -106,11 +106,6 @@ class OwnPhysicsTest {
     assertRefused(
         new Wave(EquationOfState.IDEAL_GAS, Optional.of(new Material(STIFFENED, 3, 5))),
         "stiffened_gas, which laws() does not list");
-  }
-
-  @Test
-  void aModelWithoutAStateIsRefused() {
-    assertRefused(() -> "bare", "'bare' has no initial state");
   }
 
   /** Its speed of sound is √(n b / ρ0) = 2, so in half a unit of time the wave turns over. */

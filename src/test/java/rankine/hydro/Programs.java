@@ -4,6 +4,7 @@ import rankine.device.kernel.FieldProgram;
 import rankine.device.kernel.ZoneShape;
 import rankine.fem.basis.Orders;
 import rankine.hydro.mass.FastOperators;
+import rankine.physics.Physics;
 import rankine.physics.PointPhysics;
 import rankine.physics.Problem;
 import rankine.physics.Problems;
@@ -21,8 +22,9 @@ public final class Programs {
         physics.viscosity() == Viscosity.NONE ? Viscosity.STANDARD : physics.viscosity();
     return new FieldProgram(
         shape,
-        new PointPhysics(dimension, physics.laws())
-            .function(physics, viscosity, orders.kinematic(), false),
+        new PointPhysics(
+                Physics.of(physics, dimension).with(viscosity), orders.kinematic(), false, 0)
+            .function(),
         FastOperators.kroneckers(shape));
   }
 }

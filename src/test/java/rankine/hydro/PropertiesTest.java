@@ -47,8 +47,7 @@ class PropertiesTest {
         1,
         new SingleProcess(),
         machine -> {
-          try (Simulation simulation =
-              Simulation.of(machine, job.mesh(), job.settings(), Machines.SILENT)) {
+          try (Simulation simulation = job.builder().notices(Machines.SILENT).build(machine)) {
             return body.apply(simulation);
           }
         });

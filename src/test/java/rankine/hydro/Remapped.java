@@ -71,15 +71,12 @@ public record Remapped(List<Point> points, long steps, double drift) {
         .toArray();
   }
 
-  private static double[] read(Composition composition, String name) {
-    Composition.ZoneData data =
-        composition.stored().stream()
-            .filter(each -> each.name().equals(name))
-            .findAny()
-            .orElseThrow();
-    double[] values = new double[(int) data.array().length()];
-    data.array().read(0, values, values.length);
-    return values;
+  private static double[] read(Simulation simulation, String name) {
+    return simulation.registry().stored().stream()
+        .filter(each -> each.name().equals(name))
+        .findAny()
+        .orElseThrow()
+        .read();
   }
 
   private static List<Point> points(Simulation simulation) {
@@ -91,8 +88,8 @@ public record Remapped(List<Point> points, long steps, double drift) {
     double[][] energy = simulation.readOnlyState().energy().read();
     double[][] fractions = composition.fractions();
     double[][] densities = composition.partialDensities();
-    double[] masses = read(composition, "masses");
-    double[] offsets = read(composition, "energy_offsets");
+    double[] masses = read(simulation, "masses");
+    double[] offsets = read(simulation, "energy_offsets");
     Point[] points = new Point[spaces.zoneCount() * rule.points()];
     new HostSweep(spaces, simulation.machine().team())
         .run(

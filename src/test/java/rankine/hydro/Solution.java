@@ -35,8 +35,7 @@ public record Solution(
         1,
         new SingleProcess(),
         machine -> {
-          try (Simulation simulation =
-              Simulation.of(machine, job.mesh(), job.settings(), Machines.SILENT)) {
+          try (Simulation simulation = job.builder().notices(Machines.SILENT).build(machine)) {
             simulation.run(Observer.NONE);
             State state = simulation.state();
             return new Solution(

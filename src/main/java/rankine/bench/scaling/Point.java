@@ -14,7 +14,8 @@ import java.util.stream.Collectors;
  * @param speedUp the rate over that of the series' fewest ranks
  * @param efficiency the speed-up over the growth in ranks
  */
-record Point(Measurement median, int repeats, double spread, double speedUp, double efficiency) {
+public record Point(
+    Measurement median, int repeats, double spread, double speedUp, double efficiency) {
   /** A weak series can hold two sizes on one count of ranks, as a rank's share is rounded. */
   private static final Comparator<Measurement> CASES =
       Comparator.comparingInt(Measurement::ranks).thenComparingLong(Measurement::size);

@@ -14,7 +14,7 @@ public enum Scaling {
 
   /** The one that joins the runs into fewer series. */
   public static Scaling of(List<Measurement> runs) {
-    List<Measurement> shown = Setting.distinguish(runs);
+    List<Measurement> shown = StudySetting.distinguish(runs);
     return WEAK.series(shown).size() < STRONG.series(shown).size() ? WEAK : STRONG;
   }
 

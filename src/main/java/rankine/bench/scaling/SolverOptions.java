@@ -65,12 +65,12 @@ record SolverOptions(Function<String, Optional<String>> values) {
 
   String setting(long points, boolean partial, Optional<String> checksum) {
     String file = get("case", "");
-    Setting setting =
-        Setting.named(
+    StudySetting setting =
+        StudySetting.named(
             Text.format(
                 "%s %s Q%sQ%s qp%d%s",
                 Measurement.deviceName(get("device", "cpu")),
-                file.isEmpty() ? "p" + required("problem") : Setting.fileName(file),
+                file.isEmpty() ? "p" + required("problem") : StudySetting.fileName(file),
                 required("order-kinematic"),
                 required("order-thermo"),
                 points,
@@ -86,14 +86,14 @@ record SolverOptions(Function<String, Optional<String>> values) {
               along(dimension, axis -> plain(get(axis + "width", "1"))),
               along(dimension, _ -> "1"));
     } else {
-      setting.with("m", Setting.fileName(required("mesh")));
+      setting.with("m", StudySetting.fileName(required("mesh")));
     }
     for (Detail detail : DETAILS) {
       setting.with(
           detail.key(), plain(get(detail.option(), detail.usual())), plain(detail.usual()));
     }
-    checksum.ifPresent(sum -> setting.with(Setting.CHECKSUM, sum));
-    return setting.with("restart", Setting.fileName(get("restart", "")), "").text();
+    checksum.ifPresent(sum -> setting.with(StudySetting.CHECKSUM, sum));
+    return setting.with("restart", StudySetting.fileName(get("restart", "")), "").text();
   }
 
   /** The zones along each axis once refined, however -rs and -rp share the levels. */

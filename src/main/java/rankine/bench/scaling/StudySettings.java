@@ -8,11 +8,11 @@ final class StudySettings {
 
   /** The file is empty for a stencil. */
   static String spmv(String name, String file) {
-    return Setting.named(name).with("matrix", Setting.fileName(file), "").text();
+    return StudySetting.named(name).with("matrix", StudySetting.fileName(file), "").text();
   }
 
   static String dslash(String name, String lattice, String grid, String halos) {
-    return Setting.named(name)
+    return StudySetting.named(name)
         .with("lattice", lattice)
         .with("grid", grid)
         .with("halos", halos, "")
@@ -22,7 +22,7 @@ final class StudySettings {
   static String gemm(
       String name, String shape, String transpose, double beta, String plan, String layout) {
     boolean cyclic = layout.startsWith("block-cyclic");
-    return Setting.named(name)
+    return StudySetting.named(name)
         .with("shape", shape)
         .with("transpose", transpose, "NN")
         .with("beta", Double.toString(beta), "0.0")

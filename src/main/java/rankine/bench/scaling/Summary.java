@@ -41,7 +41,7 @@ public record Summary(Scaling scaling, List<Measurement> runs, List<String> fail
       Stream.concat(Stream.of(CASE, "Ranks", "Size"), TimeShares.COLUMNS.stream()).toList();
 
   private List<List<Point>> series() {
-    return scaling.series(Setting.distinguish(runs)).stream().map(Point::of).toList();
+    return scaling.series(StudySetting.distinguish(runs)).stream().map(Point::of).toList();
   }
 
   private List<Map<String, Object>> rows() {
@@ -88,7 +88,7 @@ public record Summary(Scaling scaling, List<Measurement> runs, List<String> fail
     int width = run.setting().startsWith("cpu") ? run.ranks() * run.threads() : run.ranks();
     return run.program().equals(Measurement.RANKINE)
         && other.program().equals(Measurement.LAGHOS)
-        && Setting.sameWork(run, other)
+        && StudySetting.sameWork(run, other)
         && run.size() == other.size()
         && width == other.ranks();
   }

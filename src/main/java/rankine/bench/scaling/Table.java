@@ -13,7 +13,7 @@ import org.apache.commons.text.StringEscapeUtils;
 import rankine.support.Text;
 
 /** Rows of text and numbers as Markdown and as CSV, without the columns that no row has. */
-record Table(List<String> columns, List<Map<String, Object>> rows) {
+public record Table(List<String> columns, List<Map<String, Object>> rows) {
   /** An underscore within a word means nothing in Markdown. */
   private static final Pattern MARKUP =
       Pattern.compile("[\\\\`*\\[\\]<>|&~$]|(?<!\\p{Alnum})_|_(?!\\p{Alnum})");

@@ -5,12 +5,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import rankine.cli.flags.Flags;
-import rankine.cli.flags.Options;
 import rankine.cli.solve.Job;
 import rankine.comm.Communicator;
 import rankine.hydro.Clock;
 import rankine.hydro.Observer;
 import rankine.hydro.Simulation;
+import rankine.hydro.settings.Options;
+import rankine.hydro.settings.Settings;
 import rankine.io.checkpoint.Checkpoint;
 import rankine.io.checkpoint.Lineage;
 import rankine.support.Notices;
@@ -86,7 +87,7 @@ final class Checkpoints {
     }
     if (last) {
       // This run has used up its -ms, which must not stop the next.
-      save(simulation, job.options().with(Flags.MAX_STEPS, -1));
+      save(simulation, job.options().with(Settings.MAX_STEPS, -1));
     } else if (accepted
         && !saveBeforeCut(simulation)
         && every > 0

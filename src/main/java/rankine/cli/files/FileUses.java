@@ -11,10 +11,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
-import rankine.cli.flags.Flag;
 import rankine.cli.flags.Flags;
-import rankine.cli.flags.Options;
+import rankine.cli.flags.TypedPath;
 import rankine.comm.Communicator;
+import rankine.hydro.settings.Options;
+import rankine.hydro.settings.Setting;
 import rankine.io.OutputFiles;
 import rankine.support.BadInputException;
 import rankine.support.Text;
@@ -38,8 +39,10 @@ public final class FileUses {
   }
 
   /** The file of a flag, if it was given. */
-  public FileUses reads(Options options, Flag<String> flag) {
-    options.path(flag).filter(_ -> options.has(flag)).ifPresent(file -> reads(flag.name(), file));
+  public FileUses reads(Options options, Setting<String> flag) {
+    TypedPath.of(options, flag)
+        .filter(_ -> options.has(flag))
+        .ifPresent(file -> reads(flag.name(), file));
     return this;
   }
 
@@ -64,7 +67,8 @@ public final class FileUses {
 
   /** The file of --json. It may be a standard stream by that stream's own name. */
   public FileUses records(Options options) {
-    options.path(Flags.JSON).ifPresent(file -> uses.add(new Use(Flags.JSON.name(), file, true)));
+    TypedPath.of(options, Flags.JSON)
+        .ifPresent(file -> uses.add(new Use(Flags.JSON.name(), file, true)));
     if (!options.get(Flags.JSON).matches("/dev/(std(out|err)|fd/[12])|/proc/self/fd/[12]")) {
       redirected("standard output", Path.of("/dev/stdout"));
       redirected("standard error", Path.of("/dev/stderr"));

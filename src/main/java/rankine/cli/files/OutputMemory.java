@@ -2,10 +2,12 @@ package rankine.cli.files;
 
 import java.util.stream.Stream;
 import rankine.cli.flags.Flags;
-import rankine.cli.flags.Options;
+import rankine.cli.flags.TypedPath;
 import rankine.device.kernel.ZoneShape;
 import rankine.fem.basis.Orders;
 import rankine.hydro.Sizes;
+import rankine.hydro.settings.Options;
+import rankine.hydro.settings.Settings;
 import rankine.io.cases.CaseOutput;
 import rankine.io.format.CellShape;
 import rankine.io.probe.Probes;
@@ -21,7 +23,7 @@ public record OutputMemory(Options options, MeshPlan mesh, Orders orders, CaseOu
 
   /** On a GPU, the probes' search has its own list of the zones' nodes. */
   public double device(int ranks) {
-    return options.usesGpu() && !output.names().isEmpty()
+    return Flags.usesGpu(options) && !output.names().isEmpty()
         ? mesh.zonesPerRank(ranks).doubleValue() * shape().nodes() * Integer.BYTES
         : 0;
   }
@@ -36,7 +38,7 @@ public record OutputMemory(Options options, MeshPlan mesh, Orders orders, CaseOu
 
   /** On a CPU, their search lists the zones at each corner, with a head for every row. */
   private double probes(int ranks) {
-    boolean gpu = options.usesGpu();
+    boolean gpu = Flags.usesGpu(options);
     ZoneShape shape = shape();
     double ints = gpu ? 0 : shape.nodes() + (1 << shape.dimension());
     return Probes.heap(output, shape, options.get(Flags.PNG), gpu)
@@ -44,7 +46,7 @@ public record OutputMemory(Options options, MeshPlan mesh, Orders orders, CaseOu
   }
 
   private double fields(int ranks) {
-    if (!writesFields() && options.path(Flags.CHECKPOINT).isEmpty()) {
+    if (!writesFields() && TypedPath.of(options, Flags.CHECKPOINT).isEmpty()) {
       return 0;
     }
     Sizes sizes = Sizes.of(mesh, orders);
@@ -68,7 +70,7 @@ public record OutputMemory(Options options, MeshPlan mesh, Orders orders, CaseOu
     } else if (options.get(Flags.PARAVIEW)) {
       writer = 3 * share * nodes;
     }
-    if (options.remapping().isOn()) {
+    if (Settings.remapping(options).isOn()) {
       // A checkpoint brings one array of the points at a time to the host.
       writer = Math.max(writer, share * sizes.points().doubleValue());
     }

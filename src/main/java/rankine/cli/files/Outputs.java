@@ -9,15 +9,17 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
-import rankine.cli.flags.Flag;
 import rankine.cli.flags.Flags;
 import rankine.cli.flags.MeshOptions;
-import rankine.cli.flags.Options;
+import rankine.cli.flags.TypedPath;
 import rankine.cli.solve.Job;
 import rankine.comm.Communicator;
 import rankine.hydro.Clock;
 import rankine.hydro.Observer;
 import rankine.hydro.Simulation;
+import rankine.hydro.settings.Options;
+import rankine.hydro.settings.Setting;
+import rankine.hydro.settings.Settings;
 import rankine.io.OutputFiles;
 import rankine.io.cases.CaseOutput;
 import rankine.io.checkpoint.Checkpoint;
@@ -38,7 +40,7 @@ import rankine.support.RunFailedException;
 /** All that a run reads and writes beside its printed lines. All ranks must make the same calls. */
 public final class Outputs implements AutoCloseable {
   /** What each writer adds to the prefix -k, as a regular expression. */
-  private static final Map<Flag<Boolean>, String> FIELD_FILES =
+  private static final Map<Setting<Boolean>, String> FIELD_FILES =
       Map.of(
           Flags.PARAVIEW, "_paraview",
           Flags.PRINT, "_\\d+_(mesh|rho|v|e|p|material|fraction_\\d+)",
@@ -86,8 +88,8 @@ public final class Outputs implements AutoCloseable {
   /** The files that grow or are replaced as the run goes on, by their flags. */
   private static Map<String, Path> extended(Options options) {
     Map<String, Path> files = new LinkedHashMap<>();
-    for (Flag<String> flag : List.of(Flags.CHECKPOINT, Flags.HISTORY)) {
-      options.path(flag).ifPresent(file -> files.put(flag.name(), file));
+    for (Setting<String> flag : List.of(Flags.CHECKPOINT, Flags.HISTORY)) {
+      TypedPath.of(options, flag).ifPresent(file -> files.put(flag.name(), file));
     }
     if (options.get(Flags.PARAVIEW)) {
       files.put(Flags.PARAVIEW.name(), OutputFiles.suffixed(prefix(options), ".pvd"));
@@ -122,10 +124,9 @@ public final class Outputs implements AutoCloseable {
     extended(options).forEach(claims::claim);
     Lineage lineage = restart.isPresent() ? restart.get().lineage(job) : Restart.newLineage(job);
     checkpoints =
-        options
-            .path(Flags.CHECKPOINT)
+        TypedPath.of(options, Flags.CHECKPOINT)
             .map(file -> new Checkpoints(job, file, meshContent(), lineage, comm, notices));
-    history = options.path(Flags.HISTORY).map(file -> new History(comm, file));
+    history = TypedPath.of(options, Flags.HISTORY).map(file -> new History(comm, file));
     history.ifPresent(rows -> ownership.add(simulation -> rows.refuseForeign(simulation, lineage)));
     if (options.get(Flags.PARAVIEW)) {
       ParaViewSeries series = new ParaViewSeries(comm, prefix(options), lineage);
@@ -158,7 +159,7 @@ public final class Outputs implements AutoCloseable {
 
   /** Refuses flags that would do nothing, or that would write over another's file. Collective. */
   public static void checkFlags(Options given, Communicator comm) {
-    if (given.has(Flags.CHECKPOINT_EVERY) && given.path(Flags.CHECKPOINT).isEmpty()) {
+    if (given.has(Flags.CHECKPOINT_EVERY) && TypedPath.of(given, Flags.CHECKPOINT).isEmpty()) {
       throw new BadInputException("--checkpoint-every needs a file. Add --checkpoint FILE.");
     }
     uses(given).refuseClashes(comm);
@@ -170,15 +171,13 @@ public final class Outputs implements AutoCloseable {
       uses.reads(given, Flags.MESH);
     }
     // A run may replace the checkpoint that it started from.
-    if (!given
-        .path(Flags.RESTART)
+    if (!TypedPath.of(given, Flags.RESTART)
         .map(FileUses::place)
-        .equals(given.path(Flags.CHECKPOINT).map(FileUses::place))) {
+        .equals(TypedPath.of(given, Flags.CHECKPOINT).map(FileUses::place))) {
       uses.reads(given, Flags.RESTART);
     }
     extended(given).forEach(uses::replaces);
-    given
-        .path(Flags.DUMP)
+    TypedPath.of(given, Flags.DUMP)
         .ifPresent(folder -> uses.writes(Flags.DUMP.name(), folder, "[^/]*\\.(class|x86|cu)"));
     FIELD_FILES.forEach(
         (flag, ending) -> {
@@ -200,8 +199,7 @@ public final class Outputs implements AutoCloseable {
   }
 
   private static Path prefix(Options options) {
-    return options
-        .path(Flags.OUTPUT)
+    return TypedPath.of(options, Flags.OUTPUT)
         .filter(_ -> !options.get(Flags.OUTPUT).matches("(?s)(.*/)?\\.{0,2}"))
         .orElseThrow(
             () -> new BadInputException("-k needs the start of a file name, such as results/run."));
@@ -218,7 +216,7 @@ public final class Outputs implements AutoCloseable {
 
   /** Loads the checkpoint, if there is one, and writes the state that the run starts from. */
   public void begin(Simulation simulation) {
-    simulation.landOn(plan.times());
+
     if (!plan.names().isEmpty()) {
       Probes placed = new Probes(comm, simulation, plan, prefix(options));
       probes = Optional.of(placed);
@@ -242,7 +240,7 @@ public final class Outputs implements AutoCloseable {
   }
 
   private Map<String, byte[]> sections(Probes placed) {
-    return options.remapping().isOn()
+    return Settings.remapping(options).isOn()
         ? Map.of(Probes.SECTION, placed.tallies(), Probes.PLACES, placed.places())
         : Map.of(Probes.SECTION, placed.tallies());
   }

@@ -12,12 +12,15 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import java.util.zip.CRC32C;
 import rankine.cli.flags.CaseOptions;
-import rankine.cli.flags.Flag;
 import rankine.cli.flags.Flags;
 import rankine.cli.flags.MeshOptions;
-import rankine.cli.flags.Options;
+import rankine.cli.flags.TypedPath;
 import rankine.cli.solve.Job;
 import rankine.hydro.Clock;
+import rankine.hydro.settings.Options;
+import rankine.hydro.settings.Setting;
+import rankine.hydro.settings.Setting.OnRestart;
+import rankine.hydro.settings.Settings;
 import rankine.io.cases.CaseFile;
 import rankine.io.checkpoint.Checkpoint;
 import rankine.io.checkpoint.Lineage;
@@ -30,69 +33,26 @@ import rankine.support.Text;
 
 /** A run that goes on from a checkpoint: the file's options, joined with the command line's. */
 public record Restart(Path file, Checkpoint checkpoint) {
-  /** These define the stored fields, so they cannot change. */
-  private static final List<Flag<?>> FIXED =
-      Stream.<List<? extends Flag<?>>>of(
-              Flags.CELLS,
-              Flags.WIDTHS,
-              List.of(
-                  Flags.DIMENSION,
-                  Flags.MESH,
-                  Flags.ZONES_PER_RANK,
-                  Flags.SERIAL_LEVELS,
-                  Flags.PARALLEL_LEVELS,
-                  Flags.CASE,
-                  CaseOptions.TEXT,
-                  Flags.PROBLEM,
-                  Flags.BLAST_ENERGY,
-                  Flags.ORIGIN_TOLERANCE,
-                  Flags.KINEMATIC_ORDER,
-                  Flags.THERMO_ORDER,
-                  Flags.QUADRATURE_ORDER))
-          .<Flag<?>>flatMap(List::stream)
+  /** A checkpoint names no device and no output file. */
+  private static final List<Setting<?>> KEPT =
+      Stream.concat(Flags.all().stream(), Stream.of(CaseOptions.TEXT))
+          .filter(flag -> flag.onRestart() != OnRestart.FORGOTTEN)
           .toList();
 
-  /** These shape every step. */
-  private static final List<Flag<?>> METHOD =
-      List.of(
-          Flags.CFL,
-          Flags.SCHEME,
-          Flags.CG_TOLERANCE,
-          Flags.CG_LIMIT,
-          Flags.IMPOSE_VISCOSITY,
-          Flags.PARTIAL_ASSEMBLY,
-          Flags.SOLVER,
-          Flags.AMG);
+  private static final List<Setting<?>> FIXED =
+      KEPT.stream().filter(flag -> flag.onRestart() == OnRestart.FIXED).toList();
 
   /** These shape the steps of a run with a remap, and only its checkpoints have them. */
-  private static final List<Flag<?>> REMAP = List.of(Flags.REMAP, Flags.REMAP_EVERY);
-
-  /** These change no step but the last. */
-  private static final List<Flag<?>> INCIDENTAL =
-      List.of(
-          Flags.FINAL_TIME,
-          Flags.MAX_STEPS,
-          Flags.MIN_STEP,
-          Flags.SLABS,
-          Flags.PARTITION,
-          Flags.PRINT_EVERY,
-          Flags.CHECKPOINT_EVERY,
-          Flags.EXACT_ERROR,
-          Flags.FOM,
-          Flags.MEMORY);
-
-  /** These hold unless they are given anew. A checkpoint names no device and no output file. */
-  private static final List<Flag<?>> INHERITED =
-      Stream.of(METHOD, REMAP, INCIDENTAL).flatMap(List::stream).toList();
+  private static final List<Setting<?>> REMAP = List.of(Settings.REMAP, Settings.REMAP_EVERY);
 
   /** These name files, of which only the content counts. */
-  private static final List<Flag<String>> FILES = List.of(Flags.CASE, Flags.MESH);
+  private static final List<Setting<String>> FILES = List.of(Flags.CASE, Flags.MESH);
 
   public static Optional<Restart> of(Options given) {
     if (given.has(Flags.RESTART) && given.get(Flags.RESTART).isEmpty()) {
       throw new BadInputException("--restart is empty. Name a checkpoint, or drop the flag.");
     }
-    return given.path(Flags.RESTART).map(file -> new Restart(file, Checkpoint.read(file)));
+    return TypedPath.of(given, Flags.RESTART).map(file -> new Restart(file, Checkpoint.read(file)));
   }
 
   /**
@@ -100,14 +60,17 @@ public record Restart(Path file, Checkpoint checkpoint) {
    */
   public static Map<String, String> stored(Options options, MeshPlan mesh) {
     Map<String, String> stored = new HashMap<>();
-    Stream.concat(FIXED.stream(), INHERITED.stream())
-        .forEach(flag -> stored.put(flag.names().getLast(), options.text(flag)));
-    // Without it, an earlier release can still read the checkpoint.
-    if (!options.has(Flags.MIN_STEP)) {
-      stored.remove(Flags.MIN_STEP.name());
-    }
-    if (!options.remapping().isOn()) {
+    KEPT.forEach(flag -> stored.put(flag.longName(), options.text(flag)));
+    // Without these, an earlier release can still read the checkpoint.
+    Stream.of(Settings.MIN_STEP, Flags.PARAMETERS)
+        .filter(flag -> !options.has(flag))
+        .forEach(flag -> stored.remove(flag.longName()));
+    if (!Settings.remapping(options).isOn()) {
       REMAP.forEach(flag -> stored.remove(flag.name()));
+    }
+    // A case's default follows the scheme, which a restart may change.
+    if (options.has(CaseOptions.TEXT) && !options.has(Settings.CFL)) {
+      stored.remove(Settings.CFL.longName());
     }
     if (!options.has(CaseOptions.TEXT)) {
       List.of(Flags.CASE, CaseOptions.TEXT).forEach(flag -> stored.remove(flag.name()));
@@ -115,10 +78,10 @@ public record Restart(Path file, Checkpoint checkpoint) {
     if (options.get(Flags.ZONES_PER_RANK) > 0 && mesh.base() instanceof BoxMesh box) {
       // The box of -epm depends on the rank count, so it is spelled out.
       for (int axis = 0; axis < box.dimension(); axis++) {
-        stored.put(Flags.CELLS.get(axis).names().getLast(), Long.toString(box.cells()[axis]));
+        stored.put(Settings.CELLS.get(axis).longName(), Long.toString(box.cells()[axis]));
       }
-      stored.put(Flags.SERIAL_LEVELS.names().getLast(), "0");
-      stored.put(Flags.PARALLEL_LEVELS.names().getLast(), Integer.toString(mesh.levels()));
+      stored.put(Settings.SERIAL_LEVELS.longName(), "0");
+      stored.put(Settings.PARALLEL_LEVELS.longName(), Integer.toString(mesh.levels()));
     }
     return stored;
   }
@@ -137,9 +100,8 @@ public record Restart(Path file, Checkpoint checkpoint) {
   /** A checksum of the files' content, beside one of the options that shape the solution. */
   private static long origin(Job job, Options options) {
     CRC32C sum = new CRC32C();
-    Stream.of(FIXED, METHOD, options.remapping().isOn() ? REMAP : List.<Flag<?>>of())
-        .flatMap(List::stream)
-        .filter(flag -> !FILES.contains(flag))
+    KEPT.stream()
+        .filter(flag -> flag.onRestart() != OnRestart.INCIDENTAL && !FILES.contains(flag))
         .forEach(flag -> sum.update((options.get(flag) + "\n").getBytes(StandardCharsets.UTF_8)));
     return (job.content() << Integer.SIZE) | sum.getValue();
   }
@@ -158,18 +120,20 @@ public record Restart(Path file, Checkpoint checkpoint) {
           Flags.MESH,
           path -> Arrays.equals(MeshReader.content(path), checkpoint.mesh()));
     }
-    if (new Options(storedFlags()).remapping().isOn() && !options.remapping().isOn()) {
+    if (Settings.remapping(new Options(storedFlags())).isOn()
+        && !Settings.remapping(options).isOn()) {
       throw new BadInputException(
           Text.format(
               "--remap off cannot go on from %s, whose zones may be mixed. Drop the flag; a large --remap-every ends the remaps.",
               file));
     }
     Clock clock = checkpoint.clock();
-    if (options.get(Flags.FINAL_TIME) <= clock.time()) {
+    if (options.get(Settings.FINAL_TIME) <= clock.time()) {
       throw new BadInputException(
           Text.format("%s is at t = %s already. Give a later -tf.", file, clock.time()));
     }
-    if (options.get(Flags.MAX_STEPS) >= 0 && options.get(Flags.MAX_STEPS) < clock.attempts()) {
+    if (options.get(Settings.MAX_STEPS) >= 0
+        && options.get(Settings.MAX_STEPS) < clock.attempts()) {
       throw new BadInputException(
           Text.format(
               "-ms counts from the start of the first run, and %s has made %d attempts. Give at least that, or -ms -1.",
@@ -184,7 +148,7 @@ public record Restart(Path file, Checkpoint checkpoint) {
     return Job.of(options, checkpoint.mesh(), ranks, notices);
   }
 
-  private static boolean namesFile(Options options, Flag<?> flag) {
+  private static boolean namesFile(Options options, Setting<?> flag) {
     return !options.text(flag).isEmpty() && !options.text(flag).equals(flag.fallback());
   }
 
@@ -192,12 +156,14 @@ public record Restart(Path file, Checkpoint checkpoint) {
    * A flag may name the run's file by any path, or a copy of it, but must not seem to bring in
    * another content. A file that is gone can only be named as before.
    */
-  private void refuseOther(Options given, Options kept, Flag<String> flag, Predicate<Path> same) {
-    Optional<Path> named = given.path(flag).filter(_ -> given.has(flag));
+  private void refuseOther(
+      Options given, Options kept, Setting<String> flag, Predicate<Path> same) {
+    Optional<Path> named = TypedPath.of(given, flag).filter(_ -> given.has(flag));
     if (named.isEmpty()) {
       return;
     }
-    boolean asBefore = kept.path(flag).map(FileUses::place).equals(named.map(FileUses::place));
+    boolean asBefore =
+        TypedPath.of(kept, flag).map(FileUses::place).equals(named.map(FileUses::place));
     if (Files.isRegularFile(named.get()) ? same.test(named.get()) : asBefore) {
       return;
     }
@@ -212,9 +178,9 @@ public record Restart(Path file, Checkpoint checkpoint) {
   }
 
   private Options joined(Options given, int ranks) {
-    Map<Flag<?>, String> kept = storedFlags();
+    Map<Setting<?>, String> kept = storedFlags();
     Options before = new Options(Map.copyOf(kept));
-    for (Flag<?> flag : FIXED) {
+    for (Setting<?> flag : FIXED) {
       boolean bothFiles = FILES.contains(flag) && namesFile(given, flag) && namesFile(before, flag);
       if (given.has(flag) && !bothFiles && !given.get(flag).equals(before.get(flag))) {
         throw new BadInputException(
@@ -230,14 +196,14 @@ public record Restart(Path file, Checkpoint checkpoint) {
     if (!sameSplit) {
       List.of(Flags.SLABS, Flags.PARTITION).forEach(kept::remove);
     }
-    if (given.has(Flags.SOLVER)) {
-      kept.remove(Flags.AMG);
+    if (given.has(Settings.SOLVER)) {
+      kept.remove(Settings.AMG);
     }
-    Map<Flag<?>, String> changes = new HashMap<>(given.given());
+    Map<Setting<?>, String> changes = new HashMap<>(given.given());
     FIXED.forEach(changes::remove);
     if (before.get(Flags.ZONES_PER_RANK) > 0 && sameSplit) {
-      Flags.CELLS.forEach(kept::remove);
-      List.of(Flags.SERIAL_LEVELS, Flags.PARALLEL_LEVELS, Flags.SLABS).forEach(kept::remove);
+      Settings.CELLS.forEach(kept::remove);
+      List.of(Settings.SERIAL_LEVELS, Settings.PARALLEL_LEVELS, Flags.SLABS).forEach(kept::remove);
     } else if (ranks != checkpoint.ranks() || before.get(Flags.ZONES_PER_RANK) > 0) {
       kept.remove(Flags.ZONES_PER_RANK);
       refineBeforeSplit(kept, before, ranks);
@@ -246,29 +212,32 @@ public record Restart(Path file, Checkpoint checkpoint) {
   }
 
   /** Zones are numbered alike wherever -rs ends, and a box from -epm may need more to deal out. */
-  private static void refineBeforeSplit(Map<Flag<?>, String> kept, Options before, int ranks) {
+  private static void refineBeforeSplit(Map<Setting<?>, String> kept, Options before, int ranks) {
     if (before.get(Flags.ZONES_PER_RANK) > 0) {
       int dimension = before.get(Flags.DIMENSION);
-      int levels = before.get(Flags.PARALLEL_LEVELS);
+      int levels = before.get(Settings.PARALLEL_LEVELS);
       double zones =
-          Flags.CELLS.stream().limit(dimension).mapToDouble(before::get).reduce(1, (a, b) -> a * b);
+          Settings.CELLS.stream()
+              .limit(dimension)
+              .mapToDouble(before::get)
+              .reduce(1, (a, b) -> a * b);
       int serial = 0;
       while (serial < levels && Math.scalb(zones, serial * dimension) < 64.0 * ranks) {
         serial++;
       }
-      kept.put(Flags.SERIAL_LEVELS, Integer.toString(serial));
-      kept.put(Flags.PARALLEL_LEVELS, Integer.toString(levels - serial));
+      kept.put(Settings.SERIAL_LEVELS, Integer.toString(serial));
+      kept.put(Settings.PARALLEL_LEVELS, Integer.toString(levels - serial));
     }
   }
 
-  private Map<Flag<?>, String> storedFlags() {
-    Map<Flag<?>, String> flags = new HashMap<>();
+  private Map<Setting<?>, String> storedFlags() {
+    Map<Setting<?>, String> flags = new HashMap<>();
     checkpoint
         .options()
         .forEach(
             (name, text) ->
                 flags.put(
-                    Stream.concat(FIXED.stream(), INHERITED.stream())
+                    KEPT.stream()
                         .filter(flag -> flag.names().contains(name))
                         .findFirst()
                         .orElseThrow(

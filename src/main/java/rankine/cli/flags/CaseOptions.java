@@ -7,6 +7,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import rankine.hydro.settings.Options;
+import rankine.hydro.settings.Setting;
+import rankine.hydro.settings.Setting.OnRestart;
+import rankine.hydro.settings.Settings;
 import rankine.io.cases.CaseFile;
 import rankine.io.mesh.MeshReader;
 import rankine.support.BadInputException;
@@ -16,13 +20,14 @@ import rankine.support.Text;
 /** From --case to flags, a mesh and a problem. */
 public final class CaseOptions {
   /** The file's content travels among the options, and so into checkpoints. It cannot be typed. */
-  public static final Flag<String> TEXT = Flag.text("case-text", "TOML", "", "");
+  public static final Setting<String> TEXT =
+      Setting.text("case-text", "TOML", "", "").restarts(OnRestart.FIXED);
 
-  private static final List<Flag<?>> BUILT_IN_ONLY =
+  private static final List<Setting<?>> BUILT_IN_ONLY =
       List.of(
           Flags.PROBLEM,
           Flags.BLAST_ENERGY,
-          Flags.ORIGIN_TOLERANCE,
+          Settings.ORIGIN_TOLERANCE,
           Flags.ZONES_PER_RANK,
           Flags.DIMENSION,
           Flags.CHECKS,
@@ -33,10 +38,14 @@ public final class CaseOptions {
   /** The case's settings, under those of the command line. */
   public static Options expand(Options given) {
     if (!given.has(Flags.CASE)) {
+      if (given.has(Flags.PARAMETERS) && !given.has(Flags.RESTART)) {
+        throw new BadInputException(
+            "--set changes the parameters of a case. Add --case FILE, or drop it.");
+      }
       return given;
     }
 
-    for (Flag<?> flag : BUILT_IN_ONLY) {
+    for (Setting<?> flag : BUILT_IN_ONLY) {
       if (given.has(flag)) {
         throw new BadInputException(
             flag.name() + " is for the built-in problems, so it cannot go with --case. Drop it.");
@@ -47,20 +56,26 @@ public final class CaseOptions {
       return given;
     }
     Path file =
-        given
-            .path(Flags.CASE)
+        TypedPath.of(given, Flags.CASE)
             .orElseThrow(
                 () ->
                     new BadInputException("--case is empty. Name a TOML file, or drop the flag."));
     String text = CaseFile.content(file);
-    Map<Flag<?>, String> values = new HashMap<>(Map.of(TEXT, text));
-    Map<Flag<?>, String> places = new HashMap<>();
-    CaseFile source = new CaseFile(file.toString(), text);
-    for (CaseFile.Setting setting : source.settings(file)) {
-      Flag<?> flag = checkedFlag(setting);
-      values.put(flag, setting.value());
-      places.put(flag, setting.where());
+    Map<Setting<?>, String> values = new HashMap<>(Map.of(TEXT, text));
+    Map<Setting<?>, String> places = new HashMap<>();
+    CaseFile source = new CaseFile(file.toString(), text, given.get(Flags.PARAMETERS));
+    for (CaseFile.Entry entry : source.settings()) {
+      values.put(entry.setting(), entry.text());
+      places.put(entry.setting(), entry.where());
     }
+    source
+        .meshPath(file)
+        .ifPresentOrElse(
+            path -> {
+              values.put(Flags.MESH, path.toString());
+              places.put(Flags.MESH, source.whereMesh());
+            },
+            () -> values.put(Flags.DIMENSION, Integer.toString(source.boxDimension())));
     Options options = new Options(values).overriddenBy(given);
     if (!given.has(Flags.MESH)) {
       refuseIdleBoxFlags(given, places.keySet());
@@ -73,39 +88,19 @@ public final class CaseOptions {
               "%s names %s, which does not exist or is no file. Give a path from the case's folder.",
               places.get(Flags.MESH), options.get(Flags.MESH)));
     }
-    if (places.containsKey(Flags.THERMO_ORDER)
-        && options.get(Flags.THERMO_ORDER) > options.get(Flags.KINEMATIC_ORDER)) {
+    if (places.containsKey(Settings.THERMO_ORDER)
+        && options.get(Settings.THERMO_ORDER) > options.get(Settings.KINEMATIC_ORDER)) {
       throw new BadInputException(
           Text.format(
               "%s is above the kinematic order, %d. One below it is usual.",
-              places.get(Flags.THERMO_ORDER), options.get(Flags.KINEMATIC_ORDER)));
+              places.get(Settings.THERMO_ORDER), options.get(Settings.KINEMATIC_ORDER)));
     }
-    double stable = options.get(Flags.SCHEME).stableCfl(options.get(Flags.KINEMATIC_ORDER));
-    return source.choosesStableCfl() && !options.has(Flags.CFL) && stable < options.get(Flags.CFL)
-        ? options.with(Flags.CFL, stable)
-        : options;
+    return options;
   }
 
-  /** The flag that a setting stands for, if it takes the setting's value. */
-  private static Flag<?> checkedFlag(CaseFile.Setting setting) {
-    Flag<?> flag =
-        Flags.all().stream()
-            .filter(known -> known.names().contains(setting.flag()))
-            .findFirst()
-            .orElseThrow();
-    try {
-      var _ = flag.parser().apply(setting.value());
-    } catch (IllegalArgumentException e) {
-      throw new BadInputException(
-          Text.format(
-              "%s is %s, but must be %s.", setting.where(), setting.value(), e.getMessage()),
-          e);
-    }
-    return flag;
-  }
-
-  private static void refuseIdleBoxFlags(Options given, Set<Flag<?>> ofCase) {
-    for (Flag<?> flag : Stream.concat(Flags.CELLS.stream(), Flags.WIDTHS.stream()).toList()) {
+  private static void refuseIdleBoxFlags(Options given, Set<Setting<?>> ofCase) {
+    for (Setting<?> flag :
+        Stream.concat(Settings.CELLS.stream(), Settings.WIDTHS.stream()).toList()) {
       if (given.has(flag) && !ofCase.contains(flag)) {
         throw new BadInputException(
             flag.name()
@@ -115,14 +110,19 @@ public final class CaseOptions {
   }
 
   /** The flags that have a meaning in a run with these options. */
-  public static List<Flag<?>> applicable(Options options) {
+  public static List<Setting<?>> applicable(Options options) {
     return Flags.all().stream()
         .filter(flag -> !options.has(TEXT) || !BUILT_IN_ONLY.contains(flag))
         .toList();
   }
 
+  /** The case of options that have one. */
+  public static CaseFile file(Options options) {
+    return new CaseFile(options.get(Flags.CASE), options.get(TEXT), options.get(Flags.PARAMETERS));
+  }
+
   public static CaseFile.Placed place(Options options, byte[] meshContent, Notices notices) {
-    CaseFile file = new CaseFile(options.get(Flags.CASE), options.get(TEXT));
+    CaseFile file = file(options);
     // The case says what each boundary is, so doubts about Laghos's walls do not apply.
     return MeshOptions.namesFile(options)
         ? file.on(MeshReader.open(options.get(Flags.MESH), meshContent, notices, _ -> {}))

@@ -6,6 +6,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
+import rankine.hydro.settings.Options;
+import rankine.hydro.settings.Setting;
+import rankine.hydro.settings.Settings;
 import rankine.io.mesh.MeshReader;
 import rankine.mesh.BaseMesh;
 import rankine.mesh.BoxMesh;
@@ -45,14 +48,14 @@ public final class MeshOptions {
   public static MeshPlan plan(Options options, BaseMesh base, int ranks, Notices notices) {
     return new MeshPlan(
         base,
-        options.get(Flags.SERIAL_LEVELS),
-        options.get(Flags.PARALLEL_LEVELS),
+        options.get(Settings.SERIAL_LEVELS),
+        options.get(Settings.PARALLEL_LEVELS),
         partitioning(options, base.dimension(), ranks, notices));
   }
 
   private static MeshPlan perRank(Options options, int ranks) {
-    List<Flag<?>> clashing = new ArrayList<>(Flags.CELLS);
-    clashing.addAll(List.of(Flags.SERIAL_LEVELS, Flags.PARALLEL_LEVELS, Flags.SLABS));
+    List<Setting<?>> clashing = new ArrayList<>(Settings.CELLS);
+    clashing.addAll(List.of(Settings.SERIAL_LEVELS, Settings.PARALLEL_LEVELS, Flags.SLABS));
     clashing.removeIf(flag -> !options.has(flag));
     if (namesFile(options)) {
       clashing.add(Flags.MESH);
@@ -75,8 +78,7 @@ public final class MeshOptions {
 
   private static Path file(Options options) {
     Path file =
-        options
-            .path(Flags.MESH)
+        TypedPath.of(options, Flags.MESH)
             .orElseThrow(
                 () -> new BadInputException("-m is empty. Give a mesh file, or 'default'."));
     Path shipped = Installation.home().resolve("data").resolve(String.valueOf(file.getFileName()));
@@ -91,13 +93,11 @@ public final class MeshOptions {
   }
 
   static BoxMesh box(Options options) {
-    double[] widths = widths(options);
-    return new BoxMesh(
-        Flags.CELLS.stream().limit(widths.length).mapToLong(options::get).toArray(), widths);
+    return Settings.box(options, options.get(Flags.DIMENSION));
   }
 
   private static double[] widths(Options options) {
-    return Flags.WIDTHS.stream()
+    return Settings.WIDTHS.stream()
         .limit(options.get(Flags.DIMENSION))
         .mapToDouble(options::get)
         .toArray();

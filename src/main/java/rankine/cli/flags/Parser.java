@@ -15,18 +15,21 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
+import rankine.hydro.settings.Options;
+import rankine.hydro.settings.Setting;
 import rankine.support.BadInputException;
 import rankine.support.Notices;
 import rankine.support.Text;
 
 /** Turns arguments into {@link Options} with picocli, and its complaints into one clear line. */
 public final class Parser {
-  public static final Flag<Boolean> HELP = Flag.toggle("-h --help", "", false, "Show this help.");
+  public static final Setting<Boolean> HELP =
+      Setting.toggle("-h --help", "", false, "Show this help.");
 
   private final CommandLine commandLine;
-  private final IdentityHashMap<OptionSpec, Flag<?>> flags = new IdentityHashMap<>();
+  private final IdentityHashMap<OptionSpec, Setting<?>> flags = new IdentityHashMap<>();
 
-  public Parser(String synopsis, String description, List<Flag<?>> accepted) {
+  public Parser(String synopsis, String description, List<Setting<?>> accepted) {
     CommandSpec spec = CommandSpec.create().name("rankine");
     spec.usageMessage()
         .customSynopsis(synopsis)
@@ -39,14 +42,14 @@ public final class Parser {
         .overwrittenOptionsAllowed(true)
         .expandAtFiles(false)
         .toggleBooleanFlags(false);
-    for (Flag<?> flag : accepted) {
+    for (Setting<?> flag : accepted) {
       declare(spec, flag);
     }
     declare(spec, HELP);
     commandLine = new CommandLine(spec).setInterpolateVariables(false).setSeparator(" ");
   }
 
-  private void declare(CommandSpec spec, Flag<?> flag) {
+  private void declare(CommandSpec spec, Setting<?> flag) {
     String fallback =
         flag.isSwitch() || flag.fallback().isEmpty() ? "" : " Default: " + flag.fallback() + ".";
     List<String> names = new ArrayList<>(flag.names());
@@ -61,10 +64,12 @@ public final class Parser {
     }
   }
 
-  private void add(CommandSpec spec, Flag<?> flag, List<String> names, String help) {
+  private void add(CommandSpec spec, Setting<?> flag, List<String> names, String help) {
     OptionSpec.Builder builder = OptionSpec.builder(names.toArray(String[]::new)).description(help);
     int values = flag.label().startsWith("'") ? 1 : Text.words(flag.label()).size();
-    if (values > 1) {
+    if (flag.repeats()) {
+      builder.type(String[].class).paramLabel(flag.label().replace("...", "")).arity("1");
+    } else if (values > 1) {
       builder
           .type(String[].class)
           .paramLabel(flag.label())
@@ -138,14 +143,14 @@ public final class Parser {
   }
 
   public Options parse(List<String> arguments) {
-    Map<Flag<?>, String> given = new HashMap<>();
+    Map<Setting<?>, String> given = new HashMap<>();
     try {
       for (OptionSpec option :
           commandLine
               .setSeparator("=")
               .parseArgs(arguments.toArray(String[]::new))
               .matchedOptions()) {
-        Flag<?> flag = Objects.requireNonNull(flags.get(option));
+        Setting<?> flag = Objects.requireNonNull(flags.get(option));
         String text = text(flag, option);
         flag.parse(text);
         given.put(flag, text);
@@ -160,10 +165,13 @@ public final class Parser {
     return new Options(given);
   }
 
-  private static String text(Flag<?> flag, OptionSpec option) {
+  private static String text(Setting<?> flag, OptionSpec option) {
     if (flag.isSwitch()) {
       return Boolean.toString(
           flag.negations().contains(option.longestName()) != option.<Boolean>getValue());
+    }
+    if (flag.repeats()) {
+      return String.join("\n", option.stringValues());
     }
     if (!option.isMultiValue()) {
       return option.getValue();

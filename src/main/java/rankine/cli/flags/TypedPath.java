@@ -4,6 +4,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.Optional;
+import rankine.hydro.settings.Options;
+import rankine.hydro.settings.Setting;
 import rankine.support.BadInputException;
 
 /**
@@ -57,5 +60,12 @@ public final class TypedPath {
             + " has a name that is not valid "
             + System.getProperty("sun.jnu.encoding")
             + ". Rename it.");
+  }
+
+  /** The path that a flag names, unless it is empty. */
+  public static Optional<Path> of(Options options, Setting<String> flag) {
+    return Optional.of(options.get(flag))
+        .filter(name -> !name.isEmpty())
+        .map(name -> of(flag.name(), name));
   }
 }

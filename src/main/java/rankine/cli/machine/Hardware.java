@@ -3,7 +3,7 @@ package rankine.cli.machine;
 import java.util.List;
 import java.util.stream.IntStream;
 import rankine.cli.flags.Flags;
-import rankine.cli.flags.Options;
+import rankine.cli.flags.TypedPath;
 import rankine.cli.print.JsonRecord;
 import rankine.comm.CommunicationClock;
 import rankine.comm.Communicator;
@@ -15,6 +15,7 @@ import rankine.device.KernelDump;
 import rankine.device.cpu.CpuDevice;
 import rankine.device.cpu.Simd;
 import rankine.device.gpu.CudaDevice;
+import rankine.hydro.settings.Options;
 import rankine.linalg.Machine;
 import rankine.linalg.exchange.Transports;
 import rankine.support.BadInputException;
@@ -39,13 +40,12 @@ public final class Hardware implements AutoCloseable {
     int share =
         Math.min(placement.defaultThreads(comm.rank()), Runtime.getRuntime().availableProcessors());
     KernelDump dump =
-        options
-            .path(Flags.DUMP)
+        TypedPath.of(options, Flags.DUMP)
             .filter(_ -> comm.rank() == 0)
             .map(KernelDump::into)
             .orElse(KernelDump.NOWHERE);
     CudaDevice gpu =
-        options.usesGpu()
+        Flags.usesGpu(options)
             ? new CudaDevice(gpuNumber(options, placement.localRank(comm.rank())), dump, notices)
             : null;
     Team team = new Team(asked > 0 ? asked : share);
@@ -120,7 +120,7 @@ public final class Hardware implements AutoCloseable {
     if (!options.get(Flags.GPU_AWARE)) {
       return name;
     }
-    if (options.usesGpu()) {
+    if (Flags.usesGpu(options)) {
       return "gpu-aware";
     }
     notices.note("-gam has no effect on the CPU, whose messages are in the host's memory.");

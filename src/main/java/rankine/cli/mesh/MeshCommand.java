@@ -6,11 +6,12 @@ import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Optional;
 import rankine.cli.files.FileUses;
-import rankine.cli.flags.Flag;
-import rankine.cli.flags.Options;
 import rankine.cli.flags.Parser;
+import rankine.cli.flags.TypedPath;
 import rankine.cli.print.Console;
 import rankine.comm.Communicator;
+import rankine.hydro.settings.Options;
+import rankine.hydro.settings.Setting;
 import rankine.io.OutputFiles;
 import rankine.io.mesh.MeshFile;
 import rankine.io.mesh.MeshReader;
@@ -25,13 +26,16 @@ import rankine.support.Text;
 
 /** {@code rankine mesh FILE}: describes a mesh, and refines, partitions and converts it. */
 public final class MeshCommand {
-  private static final Flag<String> FILE = Flag.text("-m --mesh", "FILE", "", "The same as FILE.");
-  private static final Flag<Integer> REFINE =
-      Flag.integer("-r -rs --refine", 0, 0, 60, "Uniform refinements; they follow curved zones.");
-  private static final Flag<Integer> PARTS =
-      Flag.integer("--parts", 1, 1, Integer.MAX_VALUE, "Partition the refined mesh into N parts.");
-  private static final Flag<String> OUTPUT =
-      Flag.of(
+  private static final Setting<String> FILE =
+      Setting.text("-m --mesh", "FILE", "", "The same as FILE.");
+  private static final Setting<Integer> REFINE =
+      Setting.integer(
+          "-r -rs --refine", 0, 0, 60, "Uniform refinements; they follow curved zones.");
+  private static final Setting<Integer> PARTS =
+      Setting.integer(
+          "--parts", 1, 1, Integer.MAX_VALUE, "Partition the refined mesh into N parts.");
+  private static final Setting<String> OUTPUT =
+      Setting.of(
           "-o --output",
           "FILE",
           "",
@@ -81,14 +85,12 @@ public final class MeshCommand {
 
   private static void run(Options options, Communicator comm, Console console) {
     Path path =
-        options
-            .path(FILE)
+        TypedPath.of(options, FILE)
             .orElseThrow(
                 () ->
                     new BadInputException(
                         "mesh needs a file, as in: rankine mesh meshes/notch.msh"));
-    options
-        .path(OUTPUT)
+    TypedPath.of(options, OUTPUT)
         .ifPresent(
             output -> {
               // A partition may add a file beside the output.
@@ -119,7 +121,7 @@ public final class MeshCommand {
               + plan.nodes(1)
               + " vertices");
     }
-    Optional<Path> output = options.path(OUTPUT);
+    Optional<Path> output = TypedPath.of(options, OUTPUT);
     if (output.isEmpty() && !options.has(PARTS)) {
       return;
     }

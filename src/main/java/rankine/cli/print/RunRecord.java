@@ -10,12 +10,13 @@ import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import rankine.cli.flags.Flag;
 import rankine.cli.flags.Flags;
 import rankine.cli.flags.Installation;
-import rankine.cli.flags.Options;
+import rankine.cli.flags.TypedPath;
 import rankine.comm.Communicator;
 import rankine.hydro.Scheme;
+import rankine.hydro.settings.Options;
+import rankine.hydro.settings.Setting;
 import rankine.io.OutputFiles;
 import rankine.support.BadInputException;
 import rankine.support.RunFailedException;
@@ -46,7 +47,7 @@ public final class RunRecord {
       Console console) {
     this.comm = comm;
     this.console = console;
-    file = options.path(Flags.JSON);
+    file = TypedPath.of(options, Flags.JSON);
     if (file.isEmpty()) {
       return;
     }
@@ -99,12 +100,12 @@ public final class RunRecord {
   }
 
   /** Each flag goes by its long name. */
-  public void putOptions(List<Flag<?>> flags, Options options) {
+  public void putOptions(List<Setting<?>> flags, Options options) {
     put(
         "options",
         () -> {
           JsonRecord values = new JsonRecord();
-          for (Flag<?> flag : flags) {
+          for (Setting<?> flag : flags) {
             Object value = options.get(flag);
             values.with(
                 flag.names().getLast().replaceAll("^-+", ""),

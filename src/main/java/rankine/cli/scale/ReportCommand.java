@@ -10,25 +10,25 @@ import rankine.bench.scaling.SavedRuns;
 import rankine.bench.scaling.Scaling;
 import rankine.bench.scaling.Summary;
 import rankine.cli.files.FileUses;
-import rankine.cli.flags.Flag;
-import rankine.cli.flags.Options;
 import rankine.cli.flags.Parser;
 import rankine.cli.flags.TypedPath;
 import rankine.cli.print.Console;
 import rankine.comm.Communicator;
+import rankine.hydro.settings.Options;
+import rankine.hydro.settings.Setting;
 import rankine.support.BadInputException;
 import rankine.support.RunFailedException;
 import rankine.support.Text;
 
 /** {@code rankine report FILES}: the table and the plot of runs that were saved. */
 public final class ReportCommand {
-  private static final Flag<String> OUT =
-      Flag.text("--out", "FOLDER", "results/report", "Where the table, CSV, JSON and plot go.");
-  private static final Flag<Boolean> STRONG =
-      Flag.toggle(
+  private static final Setting<String> OUT =
+      Setting.text("--out", "FOLDER", "results/report", "Where the table, CSV, JSON and plot go.");
+  private static final Setting<Boolean> STRONG =
+      Setting.toggle(
           "--strong", "", false, "Join runs of the same size. Default: as the sizes suggest.");
-  private static final Flag<Boolean> WEAK =
-      Flag.toggle("--weak", "", false, "Join runs of the same size per rank.");
+  private static final Setting<Boolean> WEAK =
+      Setting.toggle("--weak", "", false, "Join runs of the same size per rank.");
 
   private ReportCommand() {}
 
@@ -51,7 +51,7 @@ public final class ReportCommand {
     }
     List<Measurement> runs = new ArrayList<>();
     List<String> failures = new ArrayList<>();
-    Path folder = options.path(OUT).orElse(Path.of("."));
+    Path folder = TypedPath.of(options, OUT).orElse(Path.of("."));
     FileUses uses = uses(folder);
     for (String file : files) {
       try {

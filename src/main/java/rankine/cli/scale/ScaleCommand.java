@@ -22,11 +22,11 @@ import rankine.bench.scaling.Trial;
 import rankine.cli.files.FileUses;
 import rankine.cli.flags.Flags;
 import rankine.cli.flags.Installation;
-import rankine.cli.flags.Options;
 import rankine.cli.flags.Parser;
 import rankine.cli.flags.TypedPath;
 import rankine.cli.print.Console;
 import rankine.comm.Communicator;
+import rankine.hydro.settings.Options;
 import rankine.support.BadInputException;
 import rankine.support.RunFailedException;
 import rankine.support.Text;
@@ -50,8 +50,7 @@ public final class ScaleCommand {
     this.console = console;
     scaling = options.get(ScaleFlags.STRONG) ? Scaling.STRONG : Scaling.WEAK;
     folder =
-        options
-            .path(ScaleFlags.OUT)
+        TypedPath.of(options, ScaleFlags.OUT)
             .orElse(Path.of("results", workload.word() + "-" + scaling.word()));
   }
 

@@ -7,59 +7,63 @@ import java.util.Optional;
 import rankine.bench.scaling.BatchJob;
 import rankine.bench.scaling.Scheduler;
 import rankine.bench.scaling.ShellWords;
-import rankine.cli.flags.Flag;
 import rankine.cli.flags.Flags;
-import rankine.cli.flags.Options;
+import rankine.hydro.settings.Options;
+import rankine.hydro.settings.Setting;
+import rankine.hydro.settings.Settings;
 import rankine.support.BadInputException;
 
 /** The flags of {@code rankine scale}. */
 final class ScaleFlags {
-  static final Flag<List<Long>> RANKS =
+  static final Setting<List<Long>> RANKS =
       list("--ranks", "1,2,4,8", 1_000_000, "The counts of ranks.");
-  static final Flag<Boolean> STRONG =
-      Flag.toggle(
+  static final Setting<Boolean> STRONG =
+      Setting.toggle(
           "--strong", "--weak", true, "Keep the whole size fixed; with --weak, each rank's.");
-  static final Flag<List<Long>> SIZES =
+  static final Setting<List<Long>> SIZES =
       list(
           "--sizes",
           "",
           1_000_000_000_000L,
           "Zones (4096), rows (1000000), or the side of the lattice (16) or of the matrices (2000).");
-  static final Flag<List<Long>> ORDERS =
+  static final Setting<List<Long>> ORDERS =
       list(
-          "--orders", "", Flags.MAX_DEGREE, "The solver's values of -ok, each with -ot one below.");
-  static final Flag<Integer> REPEATS =
-      Flag.integer("--repeats", 3, 1, 1000, "Runs of each case; the table shows the median.");
-  static final Flag<Integer> THREADS =
-      Flag.integer("--threads", 1, 1, 4096, "Threads on each rank.");
-  static final Flag<String> OUT =
-      Flag.text(
+          "--orders",
+          "",
+          Settings.MAX_DEGREE,
+          "The solver's values of -ok, each with -ot one below.");
+  static final Setting<Integer> REPEATS =
+      Setting.integer("--repeats", 3, 1, 1000, "Runs of each case; the table shows the median.");
+  static final Setting<Integer> THREADS =
+      Setting.integer("--threads", 1, 1, 4096, "Threads on each rank.");
+  static final Setting<String> OUT =
+      Setting.text(
           "--out", "FOLDER", "", "Where the files go. Default: results/WORKLOAD-strong or -weak.");
-  static final Flag<String> LAUNCHER =
-      Flag.text(
+  static final Setting<String> LAUNCHER =
+      Setting.text(
           "--launcher",
           "'WORDS'",
           "",
           "Starts the ranks, given -n N and the command. Default: mpirun, or in a job script srun or flux run.");
-  static final Flag<Integer> TIMEOUT =
-      Flag.integer(
+  static final Setting<Integer> TIMEOUT =
+      Setting.integer(
           "--timeout",
           600,
           1,
           10_000_000,
           "Seconds that one run may take; a job asks for those of all its repeats.");
-  static final Flag<String> SCHEDULER =
-      Flag.choice(
+  static final Setting<String> SCHEDULER =
+      Setting.choice(
           "--scheduler",
           "none slurm lsf flux",
           "slurm, lsf or flux: write job scripts, and run nothing.");
-  static final Flag<Integer> PER_NODE =
-      Flag.integer(
+  static final Setting<Integer> PER_NODE =
+      Setting.integer(
           "--ranks-per-node", 0, 0, 100_000, "For job scripts; with -d cuda, the GPUs of a node.");
-  static final Flag<String> ACCOUNT = name("--account", "The jobs' account, project or bank.");
-  static final Flag<String> QUEUE = name("--queue", "The jobs' partition or queue.");
+  static final Setting<String> ACCOUNT = name("--account", "The jobs' account, project or bank.");
+  static final Setting<String> QUEUE = name("--queue", "The jobs' partition or queue.");
 
-  static final List<Flag<?>> ALL =
+  static final List<Setting<?>> ALL =
       List.of(
           RANKS,
           STRONG,
@@ -78,8 +82,8 @@ final class ScaleFlags {
 
   private ScaleFlags() {}
 
-  private static Flag<List<Long>> list(String name, String fallback, long most, String help) {
-    return Flag.of(
+  private static Setting<List<Long>> list(String name, String fallback, long most, String help) {
+    return Setting.of(
         name,
         "N,N,...",
         fallback,
@@ -88,7 +92,7 @@ final class ScaleFlags {
             return text.isEmpty() && fallback.isEmpty()
                 ? List.of()
                 : Arrays.stream(text.split(",", -1))
-                    .map(word -> Flag.wholeNumber(word, 1, most))
+                    .map(word -> Setting.wholeNumber(word, 1, most))
                     .distinct()
                     .toList();
           } catch (IllegalArgumentException e) {
@@ -99,8 +103,8 @@ final class ScaleFlags {
         help);
   }
 
-  private static Flag<String> name(String name, String help) {
-    return Flag.of(
+  private static Setting<String> name(String name, String help) {
+    return Setting.of(
         name,
         "NAME",
         "",
@@ -116,7 +120,7 @@ final class ScaleFlags {
   /** The job scripts that the flags ask for, if they ask for any. */
   static Optional<BatchJob> jobs(Options options) {
     if (options.get(SCHEDULER).equals("none")) {
-      for (Flag<?> flag : List.of(PER_NODE, ACCOUNT, QUEUE)) {
+      for (Setting<?> flag : List.of(PER_NODE, ACCOUNT, QUEUE)) {
         if (options.has(flag)) {
           throw new BadInputException(
               flag.name() + " is for job scripts. Add --scheduler slurm, lsf or flux, or drop it.");
@@ -133,7 +137,7 @@ final class ScaleFlags {
             Scheduler.valueOf(options.get(SCHEDULER).toUpperCase(Locale.ROOT)),
             options.get(PER_NODE),
             options.get(THREADS),
-            options.usesGpu(),
+            Flags.usesGpu(options),
             (int) Math.ceilDiv((long) options.get(TIMEOUT) * options.get(REPEATS), 60),
             options.get(ACCOUNT),
             options.get(QUEUE)));

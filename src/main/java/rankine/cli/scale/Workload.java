@@ -13,9 +13,10 @@ import rankine.bench.dslash.PeriodicLattice;
 import rankine.bench.scaling.Scaling;
 import rankine.cli.flags.CaseOptions;
 import rankine.cli.flags.Flags;
-import rankine.cli.flags.Options;
 import rankine.cli.solve.Job;
 import rankine.cli.solve.SolveCommand;
+import rankine.hydro.settings.Options;
+import rankine.hydro.settings.Settings;
 import rankine.mesh.BoxMesh;
 import rankine.mesh.MeshPlan;
 import rankine.support.BadInputException;
@@ -107,7 +108,7 @@ public enum Workload {
               "a weak study refines its case, which gives %1$d times the zones each time. Give --ranks powers of %1$d.",
               1 << dimension));
     }
-    return List.of("-rs", Integer.toString(options.get(Flags.SERIAL_LEVELS) + levels));
+    return List.of("-rs", Integer.toString(options.get(Settings.SERIAL_LEVELS) + levels));
   }
 
   /** The studies that the user's own size flags can give. */
@@ -151,7 +152,7 @@ public enum Workload {
     return "-rs "
         + plan.levels()
         + IntStream.range(0, dimension)
-            .mapToObj(axis -> " " + Flags.CELLS.get(axis).name() + " " + cells[axis])
+            .mapToObj(axis -> " " + Settings.CELLS.get(axis).name() + " " + cells[axis])
             .collect(Collectors.joining());
   }
 

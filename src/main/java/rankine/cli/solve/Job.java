@@ -3,6 +3,7 @@ package rankine.cli.solve;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import java.util.zip.CRC32C;
@@ -10,16 +11,20 @@ import rankine.cli.files.OutputMemory;
 import rankine.cli.flags.CaseOptions;
 import rankine.cli.flags.Flags;
 import rankine.cli.flags.MeshOptions;
-import rankine.cli.flags.Options;
 import rankine.hydro.HydroSettings;
 import rankine.hydro.MemoryEstimate;
+import rankine.hydro.Scenario;
 import rankine.hydro.Simulation;
+import rankine.hydro.SimulationBuilder;
 import rankine.hydro.Sizes;
+import rankine.hydro.settings.Options;
+import rankine.hydro.settings.Settings;
+import rankine.hydro.setup.MemoryCheck;
 import rankine.io.cases.CaseFile;
 import rankine.io.cases.CaseOutput;
+import rankine.linalg.MemoryPool;
 import rankine.mesh.Bounds;
 import rankine.mesh.MeshPlan;
-import rankine.physics.Model;
 import rankine.physics.Problem;
 import rankine.physics.Problems;
 import rankine.physics.Sedov;
@@ -54,46 +59,22 @@ public record Job(
         placed.isPresent()
             ? MeshOptions.plan(options, placed.get().mesh(), ranks, notices)
             : MeshOptions.plan(options, meshContent, ranks, notices);
-    Model problem =
-        placed.isPresent()
-            ? placed.get().scenario()
-            : Problems.numbered(options.get(Flags.PROBLEM), options.get(Flags.BLAST_ENERGY));
-    if (problem instanceof Problem numbered && !numbered.existsIn(mesh.dimension())) {
-      throw new BadInputException(
-          Text.format(
-              "problem %s (%s) does not exist in 1D. Use -p 1 or -p 2, or a 2D or 3D mesh.",
-              options.text(Flags.PROBLEM), problem.name()));
-    }
-    if (options.has(Flags.REMAP_EVERY) && !options.has(Flags.REMAP)) {
+    Scenario problem =
+        placed.isPresent() ? placed.get().scenario() : numbered(options, mesh.dimension());
+    if (options.has(Settings.REMAP_EVERY) && !options.has(Settings.REMAP)) {
       throw new BadInputException("--remap-every needs a target. Add --remap smooth, or drop it.");
     }
     HydroSettings settings =
-        Simulation.builder(problem)
-            .mesh(mesh.base())
-            .imposeViscosity(options.get(Flags.IMPOSE_VISCOSITY))
-            .originTolerance(options.get(Flags.ORIGIN_TOLERANCE))
-            .kinematicOrder(options.get(Flags.KINEMATIC_ORDER))
-            .thermoOrder(options.get(Flags.THERMO_ORDER))
-            .quadratureOrder(options.get(Flags.QUADRATURE_ORDER))
-            .scheme(options.get(Flags.SCHEME))
-            .finalTime(options.get(Flags.FINAL_TIME))
-            .cfl(options.get(Flags.CFL))
-            .maxSteps(options.get(Flags.MAX_STEPS))
-            .solver(namedSolver(options))
-            .cgTolerance(options.get(Flags.CG_TOLERANCE))
-            .cgMaxIterations(options.get(Flags.CG_LIMIT))
-            .fullAssembly(!options.get(Flags.PARTIAL_ASSEMBLY))
-            .remap(options.remapping().target())
-            .notices(notices)
-            .settings();
+        Simulation.builder(problem).mesh(mesh.base()).options(options).notices(notices).settings();
     CRC32C content = new CRC32C();
     content.update(meshContent);
     content.update(options.get(CaseOptions.TEXT).getBytes(StandardCharsets.UTF_8));
+    content.update(
+        options.has(Flags.PARAMETERS)
+            ? options.get(Flags.PARAMETERS).toString().getBytes(StandardCharsets.UTF_8)
+            : new byte[0]);
     CaseOutput output =
-        placed.isPresent()
-            ? new CaseFile(options.get(Flags.CASE), options.get(CaseOptions.TEXT))
-                .output(mesh.dimension())
-            : CaseOutput.NONE;
+        placed.isPresent() ? CaseOptions.file(options).output(mesh.dimension()) : CaseOutput.NONE;
     Job job = new Job(options, mesh, settings, ranks, content.getValue(), output);
     if (options.get(Flags.EXACT_ERROR)) {
       // With a limit on steps, the time that the run will reach is not known yet.
@@ -102,16 +83,42 @@ public record Job(
     return job;
   }
 
-  private static HydroSettings.Solver namedSolver(Options options) {
-    String name = options.get(Flags.SOLVER);
-    if (name.equals("hypre")) {
-      return options.get(Flags.AMG) ? HydroSettings.Solver.HYPRE_AMG : HydroSettings.Solver.HYPRE;
-    }
-    if (options.get(Flags.AMG)) {
+  private static Scenario numbered(Options options, int dimension) {
+    Problem problem =
+        Problems.numbered(options.get(Flags.PROBLEM), options.get(Flags.BLAST_ENERGY));
+    if (!problem.existsIn(dimension)) {
       throw new BadInputException(
-          "--amg chooses HYPRE's preconditioner. Add -fa --solver hypre, or drop it.");
+          Text.format(
+              "problem %s (%s) does not exist in 1D. Use -p 1 or -p 2, or a 2D or 3D mesh.",
+              options.text(Flags.PROBLEM), problem.name()));
     }
-    return name.equals("fast") ? HydroSettings.Solver.FAST : HydroSettings.Solver.DEFAULT;
+    return Scenario.of(problem, dimension);
+  }
+
+  /** Its options, with the assembly, the solver and the CFL number that are in effect. */
+  Options inEffect() {
+    return options.overriddenBy(settings.options());
+  }
+
+  /** The builder of its simulation. */
+  public SimulationBuilder builder() {
+    return Simulation.builder(settings.problem())
+        .mesh(mesh.base())
+        .options(options)
+        .refine(mesh.serialLevels())
+        .refineInParallel(mesh.parallelLevels())
+        .partitioning(mesh.partitioning())
+        .landOn(output.times());
+  }
+
+  /** Compares its memory, that of its output included, with what these pools have. */
+  public MemoryCheck memoryCheck(List<MemoryPool> pools) {
+    return new MemoryCheck(
+        mesh,
+        ranks,
+        options.get(Flags.ZONES_PER_RANK) > 0,
+        (plan, count) -> on(plan, count).memory(count),
+        pools);
   }
 
   /** The same job with its mesh divided in another way. */
@@ -134,20 +141,20 @@ public record Job(
         MemoryEstimate.of(
             mesh,
             settings,
-            options.remapping(),
             rankCount,
-            options.usesGpu(),
+            Flags.usesGpu(options),
             options.get(Flags.EXACT_ERROR) || written.writesFields());
     return new MemoryEstimate(
         solver.heap() + written.heap(rankCount),
         solver.runtime(),
         solver.device() + written.device(rankCount),
-        solver.indexShare());
+        solver.indexShare(),
+        solver.nodeBits());
   }
 
   /** The solution for -err, which holds only until the shock meets a wall. */
   SedovSolution exactSolution(double time) {
-    if (!(settings.problem() instanceof Sedov sedov)) {
+    if (!(settings.problem().problem().orElse(null) instanceof Sedov sedov)) {
       throw new BadInputException("-err compares with the Sedov solution, so it needs -p 1.");
     }
     SedovSolution exact = new SedovSolution(sedov, mesh.dimension());
@@ -156,7 +163,7 @@ public record Job(
         Stream.of(bounds.low(), bounds.high())
             .flatMapToDouble(Arrays::stream)
             .map(Math::abs)
-            .filter(distance -> distance > settings.originTolerance())
+            .filter(distance -> distance > options.get(Settings.ORIGIN_TOLERANCE))
             .min()
             .orElse(0);
     if (exact.shockRadius(time) > wall) {

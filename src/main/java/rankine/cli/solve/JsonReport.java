@@ -2,7 +2,6 @@ package rankine.cli.solve;
 
 import java.util.List;
 import rankine.cli.flags.CaseOptions;
-import rankine.cli.flags.Options;
 import rankine.cli.machine.Hardware;
 import rankine.cli.print.Console;
 import rankine.cli.print.JsonRecord;
@@ -11,6 +10,7 @@ import rankine.hydro.Clock;
 import rankine.hydro.FiguresOfMerit;
 import rankine.hydro.RemapFigures;
 import rankine.hydro.Sizes;
+import rankine.hydro.settings.Options;
 
 /** What --json records of a run of the solver, at full precision. */
 final class JsonReport {
@@ -18,7 +18,7 @@ final class JsonReport {
 
   /** What is known before the run. */
   static void describe(RunRecord record, Job job) {
-    Options options = Report.inEffect(job);
+    Options options = job.inEffect();
     record.putOptions(CaseOptions.applicable(options), options);
     job.contentText().ifPresent(sum -> record.put("input_checksum", () -> sum));
     record.put("sizes", () -> sizes(job.sizes()));

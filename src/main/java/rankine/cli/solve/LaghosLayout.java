@@ -8,10 +8,11 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import rankine.cli.flags.CaseOptions;
-import rankine.cli.flags.Flag;
 import rankine.cli.flags.Flags;
-import rankine.cli.flags.Options;
 import rankine.hydro.Scheme;
+import rankine.hydro.settings.Options;
+import rankine.hydro.settings.Setting;
+import rankine.hydro.settings.Settings;
 import rankine.mesh.BoxMesh;
 import rankine.mesh.MeshPlan;
 import rankine.support.Text;
@@ -19,29 +20,29 @@ import rankine.support.Text;
 /** The lines that only --format laghos prints, or that it lays out in another way. */
 final class LaghosLayout {
   /** Laghos's options, in the order in which it lists them. */
-  static final List<Flag<?>> FLAGS =
-      Stream.<List<? extends Flag<?>>>of(
+  static final List<Setting<?>> FLAGS =
+      Stream.<List<? extends Setting<?>>>of(
               List.of(Flags.DIMENSION, Flags.MESH, Flags.ZONES_PER_RANK),
-              Flags.CELLS,
+              Settings.CELLS,
               List.of(Flags.BLAST_ENERGY),
-              Flags.WIDTHS,
+              Settings.WIDTHS,
               List.of(
-                  Flags.SERIAL_LEVELS,
-                  Flags.PARALLEL_LEVELS,
+                  Settings.SERIAL_LEVELS,
+                  Settings.PARALLEL_LEVELS,
                   Flags.PROBLEM,
-                  Flags.KINEMATIC_ORDER,
-                  Flags.THERMO_ORDER,
-                  Flags.QUADRATURE_ORDER,
-                  Flags.SCHEME,
-                  Flags.FINAL_TIME,
-                  Flags.CFL,
-                  Flags.CG_TOLERANCE,
+                  Settings.KINEMATIC_ORDER,
+                  Settings.THERMO_ORDER,
+                  Settings.QUADRATURE_ORDER,
+                  Settings.SCHEME,
+                  Settings.FINAL_TIME,
+                  Settings.CFL,
+                  Settings.CG_TOLERANCE,
                   Flags.FLUSH_TOLERANCE,
-                  Flags.ORIGIN_TOLERANCE,
-                  Flags.CG_LIMIT,
-                  Flags.MAX_STEPS,
-                  Flags.PARTIAL_ASSEMBLY,
-                  Flags.IMPOSE_VISCOSITY,
+                  Settings.ORIGIN_TOLERANCE,
+                  Settings.CG_LIMIT,
+                  Settings.MAX_STEPS,
+                  Settings.PARTIAL_ASSEMBLY,
+                  Settings.IMPOSE_VISCOSITY,
                   Flags.GLVIS,
                   Flags.PRINT_EVERY,
                   Flags.VISIT,
@@ -56,7 +57,7 @@ final class LaghosLayout {
                   Flags.POOL,
                   Flags.NONCONFORMING,
                   Flags.GPU))
-          .<Flag<?>>flatMap(List::stream)
+          .<Setting<?>>flatMap(List::stream)
           .toList();
 
   /** Those of its defaults that differ from Rankine's. */
@@ -72,12 +73,12 @@ final class LaghosLayout {
 
   /** Laghos refuses -pa in 1D only after it has listed it. */
   private static boolean leavesPartialAssembly(Job job) {
-    return job.mesh().dimension() == 1 && job.options().get(Flags.PARTIAL_ASSEMBLY);
+    return job.mesh().dimension() == 1 && job.options().get(Settings.PARTIAL_ASSEMBLY);
   }
 
   static List<String> options(Job job) {
     Options options =
-        (leavesPartialAssembly(job) ? job.options() : Report.inEffect(job))
+        (leavesPartialAssembly(job) ? job.options() : job.inEffect())
             .with(Flags.GPU, Math.max(0, job.options().get(Flags.GPU)));
     return FLAGS.stream()
         .filter(CaseOptions.applicable(options)::contains)

@@ -6,18 +6,18 @@ import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
 import rankine.cli.flags.CaseOptions;
-import rankine.cli.flags.Flag;
 import rankine.cli.flags.Flags;
-import rankine.cli.flags.Options;
 import rankine.cli.machine.MemoryUse;
 import rankine.cli.print.Console;
 import rankine.hydro.Clock;
 import rankine.hydro.FiguresOfMerit;
 import rankine.hydro.MemoryEstimate;
 import rankine.hydro.RemapFigures;
-import rankine.hydro.Scenario;
 import rankine.hydro.Sizes;
 import rankine.hydro.TimerSpread;
+import rankine.hydro.settings.Options;
+import rankine.hydro.settings.Setting;
+import rankine.hydro.settings.Settings;
 import rankine.support.Text;
 
 /** The printed lines. Those that Laghos has keep its wording, for the sake of log parsers. */
@@ -37,29 +37,16 @@ record Report(Console out) {
           "Ranks", "Zones", "H1 dofs", "L2 dofs", "QP", "N dofs", "FOM0", "FOM1", "T1", "FOM2",
           "T2", "FOM3", "T3", "FOM", "TT");
 
-  /** The flags, with the assembly and the solver that the mesh has allowed. */
-  static Options inEffect(Job job) {
-    String solver =
-        switch (job.settings().solver()) {
-          case DEFAULT -> "default";
-          case FAST -> "fast";
-          case HYPRE, HYPRE_AMG -> "hypre";
-        };
-    return job.options()
-        .with(Flags.PARTIAL_ASSEMBLY, !job.settings().fullAssembly())
-        .with(Flags.SOLVER, solver);
-  }
-
   void options(Job job) {
-    Options options = inEffect(job);
-    List<Flag<?>> flags = new ArrayList<>(CaseOptions.applicable(options));
+    Options options = job.inEffect();
+    List<Setting<?>> flags = new ArrayList<>(CaseOptions.applicable(options));
     out.sayAsLaghos("Options used:");
-    if (options.imitatesLaghos()) {
+    if (Flags.imitatesLaghos(options)) {
       LaghosLayout.options(job).forEach(out::sayAsLaghos);
       flags.removeAll(LaghosLayout.FLAGS);
       out.say("Rankine's own options:");
     }
-    for (Flag<?> flag : flags) {
+    for (Setting<?> flag : flags) {
       String text = options.text(flag);
       optionLine(flag, flag.equals(Flags.SLABS) ? "'" + text + "'" : text).ifPresent(out::say);
     }
@@ -67,7 +54,7 @@ record Report(Console out) {
   }
 
   /** One line whatever the value; none for an empty value, or a switch with no name for off. */
-  static Optional<String> optionLine(Flag<?> flag, String text) {
+  static Optional<String> optionLine(Setting<?> flag, String text) {
     List<String> names =
         flag.isSwitch() && !Boolean.parseBoolean(text) ? flag.negations() : flag.names();
     String value = flag.isSwitch() ? "" : " " + text.replace("\n", "\\n").replace("\r", "\\r");
@@ -77,7 +64,7 @@ record Report(Console out) {
   }
 
   void serialZones(Job job) {
-    if (job.options().imitatesLaghos()) {
+    if (Flags.imitatesLaghos(job.options())) {
       LaghosLayout.mesh(job).forEach(out::sayAsLaghos);
     }
     out.sayAsLaghos("Number of zones in the serial mesh: " + job.mesh().serialZones());
@@ -94,7 +81,7 @@ record Report(Console out) {
     out.say(
         "Memory per rank, estimated: host "
             + Text.bytes(estimate.host())
-            + (job.options().usesGpu()
+            + (Flags.usesGpu(job.options())
                 ? ", device " + Text.bytes(estimate.device() + MemoryEstimate.DEVICE_CONTEXT)
                 : ""));
   }
@@ -102,7 +89,7 @@ record Report(Console out) {
   void step(Job job, Clock clock, double energyNorm, Optional<MemoryUse> memory) {
     double end = job.settings().stepping().finalTime();
     boolean exponents =
-        job.settings().problem() instanceof Scenario
+        job.settings().problem().isCase()
             && (end < BRIEF || end >= LONG || clock.dt() < SHORT_STEP);
     out.sayAsLaghos(
         Text.format(
@@ -188,7 +175,7 @@ record Report(Console out) {
                     "Not comparable with Laghos: "
                         + solver
                         + " does other work in the velocity solve."));
-    if (job.options().remapping().isOn()) {
+    if (Settings.remapping(job.options()).isOn()) {
       out.say("Not comparable with Laghos: --remap changes the mesh and the masses.");
     }
   }
@@ -208,7 +195,7 @@ record Report(Console out) {
             Text.count(figures.substeps(), "substep"),
             Text.count(figures.halvings(), "halving"),
             figures.skipped()));
-    if (job.settings().hasGravity(job.mesh().dimension())) {
+    if (job.settings().physics().hasGravity()) {
       out.say(Text.format("Potential energy added by remaps: %.10e", figures.potentialChange()));
     }
   }
@@ -230,7 +217,7 @@ record Report(Console out) {
 
   /** The flag of a solver that does not do Laghos's work. */
   static Optional<String> otherSolver(Job job) {
-    return Optional.of(inEffect(job).get(Flags.SOLVER))
+    return Optional.of(job.inEffect().get(Settings.SOLVER))
         .filter(name -> !name.equals("default"))
         .map(name -> "--solver " + name);
   }
@@ -260,13 +247,13 @@ record Report(Console out) {
     }
     out.sayAsLaghos("");
     List<String> departures = new ArrayList<>(otherSolver(job).stream().toList());
-    if (job.options().remapping().isOn()) {
-      departures.add("--remap " + job.options().get(Flags.REMAP));
+    if (Settings.remapping(job.options()).isOn()) {
+      departures.add("--remap " + job.options().get(Settings.REMAP));
     }
     if (!departures.isEmpty()) {
       out.say("FOM table of " + String.join(" ", departures) + ", NOT COMPARABLE with Laghos's:");
     }
-    if (job.options().imitatesLaghos()) {
+    if (Flags.imitatesLaghos(job.options())) {
       LaghosLayout.table(cells).forEach(out::sayAsLaghos);
       return;
     }

@@ -8,7 +8,6 @@ import rankine.cli.files.Outputs;
 import rankine.cli.files.Restart;
 import rankine.cli.flags.CaseOptions;
 import rankine.cli.flags.Flags;
-import rankine.cli.flags.Options;
 import rankine.cli.flags.Parser;
 import rankine.cli.machine.Hardware;
 import rankine.cli.print.Console;
@@ -18,6 +17,7 @@ import rankine.comm.Communicator;
 import rankine.device.gpu.CudaDevice;
 import rankine.hydro.Observer;
 import rankine.hydro.Sizes;
+import rankine.hydro.settings.Options;
 import rankine.support.BadInputException;
 import rankine.support.Notices;
 import rankine.support.RunFailedException;
@@ -41,12 +41,12 @@ public final class SolveCommand {
       throw new BadInputException(
           "--ranks only plans a --dry-run. To run on several ranks, start with mpirun -np N.");
     }
-    if (given.imitatesLaghos()) {
+    if (Flags.imitatesLaghos(given)) {
       console.keepOutputForLaghos();
     }
     Options options =
         CaseOptions.expand(
-            given.imitatesLaghos() ? LaghosLayout.DEFAULTS.overriddenBy(given) : given);
+            Flags.imitatesLaghos(given) ? LaghosLayout.DEFAULTS.overriddenBy(given) : given);
     Outputs.checkFlags(options, comm);
     if (options.get(Flags.DRY_RUN)) {
       size(options, comm, console);
@@ -75,7 +75,7 @@ public final class SolveCommand {
         "Dry run for "
             + Text.count(job.ranks(), "rank")
             + " on "
-            + (options.usesGpu() ? "cuda" : "cpu"));
+            + (Flags.usesGpu(options) ? "cuda" : "cpu"));
     report.serialZones(job);
     report.dofs(sizes);
     BigInteger zones = job.mesh().zonesPerRank(job.ranks());
@@ -97,7 +97,7 @@ public final class SolveCommand {
 
   private static void solve(
       Options options, RunRecord record, Communicator comm, Console console, long began) {
-    if (options.usesGpu()) {
+    if (Flags.usesGpu(options)) {
       CudaDevice.loadInBackground();
     }
     List<String> notes = new ArrayList<>();
@@ -110,11 +110,11 @@ public final class SolveCommand {
       Report report = new Report(console);
       report.options(job);
       notes.forEach(console::say);
-      options.noteDevice(console);
+      Flags.noteDevice(options, console);
       Hardware hardware = new Hardware(options, comm, console);
       record.put("hardware", hardware::facts);
-      if (options.imitatesLaghos()) {
-        LaghosLayout.device(options.usesGpu(), hardware.machine().transport().name())
+      if (Flags.imitatesLaghos(options)) {
+        LaghosLayout.device(Flags.usesGpu(options), hardware.machine().transport().name())
             .forEach(console::sayAsLaghos);
       }
       Result result =

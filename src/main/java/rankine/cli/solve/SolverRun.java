@@ -6,7 +6,6 @@ import java.util.LongSummaryStatistics;
 import java.util.Optional;
 import rankine.cli.files.Outputs;
 import rankine.cli.flags.Flags;
-import rankine.cli.flags.Options;
 import rankine.cli.machine.Hardware;
 import rankine.cli.machine.MemoryUse;
 import rankine.cli.print.Console;
@@ -15,8 +14,9 @@ import rankine.hydro.Clock;
 import rankine.hydro.Observer;
 import rankine.hydro.Scenario;
 import rankine.hydro.Simulation;
+import rankine.hydro.settings.Options;
+import rankine.hydro.setup.MemoryCheck;
 import rankine.linalg.Machine;
-import rankine.physics.Model;
 import rankine.physics.Problem;
 import rankine.support.AllocationException;
 import rankine.support.Text;
@@ -60,15 +60,12 @@ public final class SolverRun {
 
   Result run(Observer extra, Outputs outputs, long began) {
     report.serialZones(job);
-    MemoryCheck check = new MemoryCheck(job, hardware);
-    check.refuseIfShort();
-    try (Simulation simulation =
-        Simulation.of(machine, job.mesh(), job.settings(), options.remapping(), console)) {
-      simulation.setMinStep(options.get(Flags.MIN_STEP));
+    MemoryCheck check = job.memoryCheck(MemoryCheck.pools(machine));
+    try (Simulation simulation = job.builder().notices(console).build(machine, check)) {
       header(simulation);
       return solve(simulation, extra, outputs, began);
     } catch (AllocationException | OutOfMemoryError e) {
-      throw check.explain(e);
+      throw check.explain(machine.comm().rank(), e);
     }
   }
 
@@ -90,7 +87,7 @@ public final class SolverRun {
             + " "
             + dofs.getMax());
     report.memoryEstimate(job);
-    long enough = options.usesGpu() ? DOFS_TO_SCALE_ON_GPU : DOFS_TO_SCALE_ON_CPU;
+    long enough = Flags.usesGpu(options) ? DOFS_TO_SCALE_ON_GPU : DOFS_TO_SCALE_ON_CPU;
     if (comm.size() > 1 && dofs.getMin() < enough) {
       console.warn(
           Text.format(
@@ -114,11 +111,7 @@ public final class SolverRun {
     double compiling = watchesCompiler ? -Host.compilerSeconds() : 0;
     long loopStart = System.nanoTime();
     List<Observer> observers =
-        List.of(
-            this::printStep,
-            extra,
-            new Progress(console, job.settings().stepping()),
-            new FastSolverHint(job, console, System::nanoTime));
+        List.of(this::printStep, extra, new Progress(console, job.settings().stepping()));
     outputs.run(
         simulation,
         (self, accepted, last) ->
@@ -128,16 +121,17 @@ public final class SolverRun {
         watchesCompiler
             ? machine.comm().max((compiling + Host.compilerSeconds()) / loopSeconds)
             : 0;
-    Model problem = job.settings().problem();
+    Scenario problem = job.settings().problem();
     return new Result(
         simulation.clock(),
         simulation.energyNorm(),
         initialEnergy,
         simulation.totalEnergy(),
-        problem instanceof Scenario ? Optional.of(simulation.work()) : Optional.empty(),
-        problem instanceof Problem numbered && numbered.isSteady()
-            ? Optional.of(simulation.errors().velocity(numbered))
-            : Optional.empty(),
+        problem.isCase() ? Optional.of(simulation.work()) : Optional.empty(),
+        problem
+            .problem()
+            .filter(Problem::isSteady)
+            .map(steady -> simulation.errors().velocity(steady)),
         options.get(Flags.EXACT_ERROR)
             ? Optional.of(simulation.errors().density(job.exactSolution(simulation.clock().time())))
             : Optional.empty(),
@@ -155,7 +149,7 @@ public final class SolverRun {
    * every sum waits for whichever rank has lent its core to its compiler.
    */
   private boolean watchesCompiler() {
-    return !options.usesGpu()
+    return !Flags.usesGpu(options)
         && (options.has(Flags.JSON) || (options.get(Flags.FOM) && job.ranks() > 1));
   }
 

@@ -2,9 +2,9 @@ package rankine.cli.study;
 
 import java.util.List;
 import java.util.stream.Stream;
-import rankine.cli.flags.Flag;
-import rankine.cli.flags.Options;
 import rankine.comm.Communicator;
+import rankine.hydro.settings.Options;
+import rankine.hydro.settings.Setting;
 import rankine.support.BadInputException;
 import rankine.support.host.Host;
 
@@ -12,25 +12,25 @@ import rankine.support.host.Host;
 final class CosmaSpellings {
   private static final String MEMORY = "COSMA_CPU_MAX_MEMORY";
 
-  private static final List<Flag<String>> BLOCKS =
+  private static final List<Setting<String>> BLOCKS =
       Stream.of("a", "b", "c")
           .map(
               operand -> pair("--block_" + operand, "--block-cyclic; the three blocks must agree."))
           .toList();
-  private static final Flag<String> GRID = pair("-p --p_grid", "--block-cyclic on that --grid.");
-  private static final Flag<String> ALGORITHM =
-      Flag.choice(
+  private static final Setting<String> GRID = pair("-p --p_grid", "--block-cyclic on that --grid.");
+  private static final Setting<String> ALGORITHM =
+      Setting.choice(
           "--algorithm", "cosma scalapack", "--backend, with --block-cyclic; one in each run.");
 
   static final Study.Spellings ALL =
       new Study.Spellings(
-          Stream.<Flag<?>>concat(BLOCKS.stream(), Stream.of(GRID, ALGORITHM)).toList(),
+          Stream.<Setting<?>>concat(BLOCKS.stream(), Stream.of(GRID, ALGORITHM)).toList(),
           CosmaSpellings::meaning);
 
   private CosmaSpellings() {}
 
-  private static Flag<String> pair(String names, String help) {
-    return Flag.of(
+  private static Setting<String> pair(String names, String help) {
+    return Setting.of(
         names,
         "ROWS,COLUMNS",
         "",
@@ -45,7 +45,7 @@ final class CosmaSpellings {
 
   private static Options meaning(Options given) {
     Options options = given;
-    for (Flag<String> block : BLOCKS) {
+    for (Setting<String> block : BLOCKS) {
       if (given.has(block)) {
         options = Study.Spellings.set(options, block, GemmFlags.CYCLIC, given.get(block));
       }

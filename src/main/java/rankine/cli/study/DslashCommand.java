@@ -10,11 +10,12 @@ import rankine.bench.dslash.Dslash;
 import rankine.bench.dslash.LatticeField;
 import rankine.bench.dslash.PeriodicLattice;
 import rankine.bench.dslash.PlainDslash;
-import rankine.cli.flags.Flag;
-import rankine.cli.flags.Options;
+import rankine.cli.flags.Flags;
 import rankine.cli.print.Console;
 import rankine.cli.study.OperatorReport.Count;
 import rankine.comm.Communicator;
+import rankine.hydro.settings.Options;
+import rankine.hydro.settings.Setting;
 import rankine.linalg.Machine;
 import rankine.linalg.Vector;
 import rankine.support.Text;
@@ -25,39 +26,39 @@ import rankine.support.Text;
 public final class DslashCommand {
   private static final List<String> AXES = List.of("x", "y", "z", "t");
 
-  static final List<Flag<Integer>> EXTENTS =
+  static final List<Setting<Integer>> EXTENTS =
       AXES.stream()
           .map(
               axis ->
-                  Flag.integer(
+                  Setting.integer(
                       "--" + axis + "dim",
                       16,
                       1,
                       1 << 14,
                       "Sites along " + axis + " on each rank."))
           .toList();
-  static final List<Flag<Integer>> GRID =
+  static final List<Setting<Integer>> GRID =
       AXES.stream()
           .map(
               axis ->
-                  Flag.integer(
+                  Setting.integer(
                       "--" + axis + "gridsize",
                       0,
                       0,
                       1 << 16,
                       "Ranks along " + axis + "; 0 takes a share of those left over."))
           .toList();
-  private static final Flag<String> PRECISION =
-      Flag.choice("--prec", "double single", "double or single.");
-  private static final Flag<Integer> PARTITION =
-      Flag.integer(
+  private static final Setting<String> PRECISION =
+      Setting.choice("--prec", "double single", "double or single.");
+  private static final Setting<Integer> PARTITION =
+      Setting.integer(
           "--partition",
           0,
           0,
           15,
           "Directions that get a halo even on one rank: the sum of x 1, y 2, z 4 and t 8.");
-  private static final Flag<Integer> ITERATIONS =
-      Flag.integer("--niter", 100, 1, Study.MOST_RUNS, "Timed applications.");
+  private static final Setting<Integer> ITERATIONS =
+      Setting.integer("--niter", 100, 1, Study.MOST_RUNS, "Timed applications.");
   private static final Study STUDY =
       new Study(
           "dslash",
@@ -67,7 +68,7 @@ public final class DslashCommand {
                   EXTENTS,
                   GRID,
                   List.of(PRECISION, PARTITION, ITERATIONS, Study.WARMUP, Study.CHECK))
-              .<Flag<?>>flatMap(List::stream)
+              .<Setting<?>>flatMap(List::stream)
               .toList(),
           QudaSpellings.ALL);
 
@@ -84,7 +85,7 @@ public final class DslashCommand {
     STUDY.run(arguments, comm, console, options -> new DslashCommand(options, comm)::study);
   }
 
-  private int[] values(List<Flag<Integer>> flags) {
+  private int[] values(List<Setting<Integer>> flags) {
     return flags.stream().mapToInt(options::get).toArray();
   }
 
@@ -92,7 +93,7 @@ public final class DslashCommand {
     boolean single = options.get(PRECISION).equals("single");
     StudyMemory.refuseIfShort(
         machine,
-        Dslash.needs(lattice, single, options.usesGpu()),
+        Dslash.needs(lattice, single, Flags.usesGpu(options)),
         "Lower --xdim, --ydim, --zdim or --tdim, which count one rank's sites.");
     describe(machine, report);
     List<LatticeField> links = LatticeField.seededLinks();

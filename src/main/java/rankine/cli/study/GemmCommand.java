@@ -7,15 +7,15 @@ import java.util.concurrent.atomic.AtomicReference;
 import rankine.bench.Repetitions;
 import rankine.bench.gemm.GemmCheck;
 import rankine.bench.gemm.Scalapack;
-import rankine.cli.flags.Flag;
 import rankine.cli.flags.Flags;
-import rankine.cli.flags.Options;
 import rankine.cli.print.Console;
 import rankine.comm.Communicator;
 import rankine.device.cpu.OpenBlas;
 import rankine.device.dense.Product;
 import rankine.device.gpu.CudaDevice;
 import rankine.device.gpu.cuda.Cublas;
+import rankine.hydro.settings.Options;
+import rankine.hydro.settings.Setting;
 import rankine.linalg.Machine;
 import rankine.linalg.dense.BlockCyclic;
 import rankine.linalg.dense.ByteCounts;
@@ -115,13 +115,13 @@ public final class GemmCommand {
     return new Resources(
         options.get(Flags.RANKS),
         Math.max(1, options.get(Flags.THREADS)),
-        options.usesGpu(),
+        Flags.usesGpu(options),
         options.get(Flags.TRANSPORT).matches("auto|host"),
         Resources.UNLIMITED,
         Resources.UNLIMITED);
   }
 
-  private long budget(Options limits, Flag<String> flag, long free, int ranks) {
+  private long budget(Options limits, Setting<String> flag, long free, int ranks) {
     long asked = GemmFlags.budget(limits.get(flag), problem.operandBytes() / ranks);
     if (asked != Resources.UNLIMITED && asked > free) {
       notices.note(
@@ -135,7 +135,7 @@ public final class GemmCommand {
 
   private Optional<OpenBlas> blas() {
     String kernel = options.get(GemmFlags.KERNEL);
-    if (options.usesGpu() || kernel.equals("vector")) {
+    if (Flags.usesGpu(options) || kernel.equals("vector")) {
       return Optional.empty();
     }
     Optional<OpenBlas> blas = OpenBlas.find();

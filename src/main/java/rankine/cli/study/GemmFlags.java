@@ -3,10 +3,10 @@ package rankine.cli.study;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
-import rankine.cli.flags.Flag;
 import rankine.cli.flags.Flags;
-import rankine.cli.flags.Options;
 import rankine.device.Precision;
+import rankine.hydro.settings.Options;
+import rankine.hydro.settings.Setting;
 import rankine.linalg.dense.BlockCyclic;
 import rankine.linalg.dense.ByteCounts;
 import rankine.linalg.dense.GemmProblem;
@@ -17,71 +17,72 @@ import rankine.support.BadInputException;
 
 /** The flags of {@code rankine gemm}, and what they ask for. */
 final class GemmFlags {
-  static final Flag<Long> M = size("-m", "Rows of op(A) and C.");
-  static final Flag<Long> N = size("-n", "Columns of op(B) and C.");
-  static final Flag<Long> K = size("-k", "Columns of op(A) and rows of op(B).");
-  static final Flag<Integer> REPETITIONS =
-      Flag.integer(
+  static final Setting<Long> M = size("-m", "Rows of op(A) and C.");
+  static final Setting<Long> N = size("-n", "Columns of op(B) and C.");
+  static final Setting<Long> K = size("-k", "Columns of op(A) and rows of op(B).");
+  static final Setting<Integer> REPETITIONS =
+      Setting.integer(
               "-r --repetitions",
               3,
               1,
               Study.MOST_RUNS,
               "Timed products, after a first one that allocates.")
           .also("--n_rep");
-  static final Flag<String> TYPE = Flag.choice("-t --type", "double float", "double or float.");
-  static final Flag<String> STEPS =
+  static final Setting<String> TYPE =
+      Setting.choice("-t --type", "double float", "double or float.");
+  static final Setting<String> STEPS =
       checked(
           "-s --steps",
           "LIST",
           Strategy::parse,
           "Force steps, as in pm2,sm2,pk2: parallel or sequential, the axis, the parts. The planner chooses a kind that is not named.");
-  static final Flag<String> TRANSPOSE =
-      Flag.choice(
+  static final Setting<String> TRANSPOSE =
+      Setting.choice(
           "--transpose",
           "NN NT TN TT NC CN CC TC CT",
           "For A and for B: N as stored, T or C transposed.");
-  static final Flag<Double> ALPHA =
-      Flag.real("--alpha", "1", _ -> true, "that is finite", "The factor of the product.");
-  static final Flag<Double> BETA =
-      Flag.real("--beta", "0", _ -> true, "that is finite", "The factor of the old C.");
-  static final Flag<String> CYCLIC =
+  static final Setting<Double> ALPHA =
+      Setting.real("--alpha", "1", _ -> true, "that is finite", "The factor of the product.");
+  static final Setting<Double> BETA =
+      Setting.real("--beta", "0", _ -> true, "that is finite", "The factor of the old C.");
+  static final Setting<String> CYCLIC =
       checked(
           "--block-cyclic",
           "[BLOCK]",
           text -> pair(text, 1),
           "Keep the operands in ScaLAPACK's layout, with blocks such as 64 or 64x32 (128 if none is given).");
-  static final Flag<String> GRID =
+  static final Setting<String> GRID =
       checked(
           "--grid",
           "ROWSxCOLUMNS",
           text -> pair(text, 1),
           "The block-cyclic grid. Default: the squarest.");
-  static final Flag<String> MEMORY =
+  static final Setting<String> MEMORY =
       checked(
           "--max-memory",
           "SIZE",
           text -> budget(text, 0),
           "Host memory for each rank, operands included: 800M, 2G, or 1.5x for that multiple of the operands' share. Default: COSMA_CPU_MAX_MEMORY, or what is free.");
-  static final Flag<String> DEVICE_MEMORY =
+  static final Setting<String> DEVICE_MEMORY =
       checked("--max-device-memory", "SIZE", text -> budget(text, 0), "The same on the GPU.");
-  static final Flag<String> KERNEL =
-      Flag.choice(
+  static final Setting<String> KERNEL =
+      Setting.choice(
           "--kernel",
           "auto blas vector",
           "On the CPU: blas, vector (the Vector API), or auto for OpenBLAS if it is installed.");
-  static final Flag<String> BACKEND =
-      Flag.choice(
+  static final Setting<String> BACKEND =
+      Setting.choice(
           "--backend",
           "rankine scalapack cublas",
           "rankine, or for comparison scalapack (pdgemm) or cublas (one bare call on one GPU).");
-  static final Flag<Boolean> TEST =
-      Flag.toggle(
+  static final Setting<Boolean> TEST =
+      Setting.toggle(
           "--test",
           "",
           false,
           "Check against an independent product; the exit status is 1 if it differs.");
 
-  static final List<Flag<?>> ALL =
+  static final List<Setting<?>> ALL =
       List.of(
           M,
           N,
@@ -107,15 +108,15 @@ final class GemmFlags {
 
   private GemmFlags() {}
 
-  private static Flag<Long> size(String name, String help) {
-    return Flag.of(name, "N", "1000", text -> Flag.wholeNumber(text, 0, 1L << 56), help)
+  private static Setting<Long> size(String name, String help) {
+    return Setting.of(name, "N", "1000", text -> Setting.wholeNumber(text, 0, 1L << 56), help)
         .also("-" + name + "_dim");
   }
 
   /** A flag that is kept as typed, once a parser has accepted it. */
-  private static Flag<String> checked(
+  private static Setting<String> checked(
       String names, String label, Consumer<String> parser, String help) {
-    return Flag.of(
+    return Setting.of(
         names,
         label,
         "",
@@ -176,13 +177,13 @@ final class GemmFlags {
     boolean dry = options.get(Flags.DRY_RUN);
     refuse(options, !dry, "without --dry-run", Flags.RANKS);
     refuse(options, dry, "with --dry-run", TEST);
-    refuse(options, !options.usesGpu(), "without -d cuda", DEVICE_MEMORY);
+    refuse(options, !Flags.usesGpu(options), "without -d cuda", DEVICE_MEMORY);
     refuse(
         options,
-        options.has(Flags.RANKS) && !options.usesGpu(),
+        options.has(Flags.RANKS) && !Flags.usesGpu(options),
         "without -d cuda",
         Flags.TRANSPORT);
-    refuse(options, options.usesGpu(), "with -d cuda", KERNEL);
+    refuse(options, Flags.usesGpu(options), "with -d cuda", KERNEL);
     refuse(
         options,
         !options.has(CYCLIC) && !backend.equals("scalapack"),
@@ -197,12 +198,12 @@ final class GemmFlags {
         DEVICE_MEMORY,
         KERNEL,
         Flags.DRY_RUN);
-    if (!backend.equals("rankine") && options.usesGpu() != backend.equals("cublas")) {
+    if (!backend.equals("rankine") && Flags.usesGpu(options) != backend.equals("cublas")) {
       throw new BadInputException(
           "--backend "
               + backend
               + " does not run on this device. Use -d "
-              + (options.usesGpu() ? "cpu." : "cuda."));
+              + (Flags.usesGpu(options) ? "cpu." : "cuda."));
     }
     if (options.get(TYPE).equals("float")
         && Math.max(Math.abs(options.get(ALPHA)), Math.abs(options.get(BETA))) > Float.MAX_VALUE) {
@@ -212,8 +213,8 @@ final class GemmFlags {
   }
 
   private static void refuse(
-      Options options, boolean applies, String circumstance, Flag<?>... flags) {
-    for (Flag<?> flag : flags) {
+      Options options, boolean applies, String circumstance, Setting<?>... flags) {
+    for (Setting<?> flag : flags) {
       if (applies && options.has(flag)) {
         throw new BadInputException(
             flag.name() + " has no effect " + circumstance + ". Change one of the two.");

@@ -1,20 +1,22 @@
 package rankine.cli.study;
 
 import java.util.List;
-import rankine.cli.flags.Flag;
-import rankine.cli.flags.Options;
+import rankine.hydro.settings.Options;
+import rankine.hydro.settings.Setting;
 import rankine.support.Text;
 
 /** The flags of QUDA's staggered_dslash_test that {@code rankine dslash} spells in another way. */
 final class QudaSpellings {
-  private static final Flag<List<String>> EXTENTS =
-      Flag.of("--dim", "X Y Z T", "", Text::words, "--xdim, --ydim, --zdim and --tdim at once.");
-  private static final Flag<List<String>> SPACE =
-      Flag.of("--sdim", "N", "", side -> List.of(side, side, side), "--xdim, --ydim and --zdim.");
-  private static final Flag<List<String>> GRID =
-      Flag.of("--gridsize", "X Y Z T", "", Text::words, "The ranks along all four axes at once.");
-  private static final Flag<String> VERIFY =
-      Flag.choice("--verify", "false true 0 1", "true is --check.");
+  private static final Setting<List<String>> EXTENTS =
+      Setting.of("--dim", "X Y Z T", "", Text::words, "--xdim, --ydim, --zdim and --tdim at once.");
+  private static final Setting<List<String>> SPACE =
+      Setting.of(
+          "--sdim", "N", "", side -> List.of(side, side, side), "--xdim, --ydim and --zdim.");
+  private static final Setting<List<String>> GRID =
+      Setting.of(
+          "--gridsize", "X Y Z T", "", Text::words, "The ranks along all four axes at once.");
+  private static final Setting<String> VERIFY =
+      Setting.choice("--verify", "false true 0 1", "true is --check.");
 
   static final Study.Spellings ALL =
       new Study.Spellings(
@@ -23,11 +25,11 @@ final class QudaSpellings {
               SPACE,
               GRID,
               VERIFY,
-              Flag.choice("--dslash-type", "asqtad hisq", "asqtad or hisq, which apply alike."),
-              Flag.choice("--test", "Mat", "Only Mat, as both parities are applied."),
-              Flag.choice("--recon", "18", "Only 18, as links are stored whole."),
-              Flag.text("--compute-fat-long", "BOOL", "", "Accepted without effect."),
-              Flag.text("--verbosity", "LEVEL", "", "Accepted without effect.")),
+              Setting.choice("--dslash-type", "asqtad hisq", "asqtad or hisq, which apply alike."),
+              Setting.choice("--test", "Mat", "Only Mat, as both parities are applied."),
+              Setting.choice("--recon", "18", "Only 18, as links are stored whole."),
+              Setting.text("--compute-fat-long", "BOOL", "", "Accepted without effect."),
+              Setting.text("--verbosity", "LEVEL", "", "Accepted without effect.")),
           QudaSpellings::meaning);
 
   private QudaSpellings() {}
@@ -41,7 +43,8 @@ final class QudaSpellings {
         : options;
   }
 
-  private static Options spread(Options given, Flag<List<String>> flag, List<Flag<Integer>> axes) {
+  private static Options spread(
+      Options given, Setting<List<String>> flag, List<Setting<Integer>> axes) {
     Options options = given;
     List<String> values = given.has(flag) ? given.get(flag) : List.of();
     for (int axis = 0; axis < Math.min(values.size(), axes.size()); axis++) {

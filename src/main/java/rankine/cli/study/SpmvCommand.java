@@ -11,12 +11,13 @@ import rankine.bench.spmv.MatrixInput;
 import rankine.bench.spmv.SpmvBackend;
 import rankine.bench.spmv.SpmvStudy;
 import rankine.bench.spmv.Stencil;
-import rankine.cli.flags.Flag;
 import rankine.cli.flags.Flags;
-import rankine.cli.flags.Options;
+import rankine.cli.flags.TypedPath;
 import rankine.cli.print.Console;
 import rankine.cli.study.OperatorReport.Count;
 import rankine.comm.Communicator;
+import rankine.hydro.settings.Options;
+import rankine.hydro.settings.Setting;
 import rankine.io.matrix.MatrixMarket;
 import rankine.linalg.ConjugateGradient;
 import rankine.linalg.HypreSolver;
@@ -31,37 +32,37 @@ import rankine.support.Text;
 public final class SpmvCommand {
   private static final long MAX_ROWS = 1L << 48;
 
-  private static final Flag<String> STENCIL =
-      Flag.choice(
+  private static final Setting<String> STENCIL =
+      Setting.choice(
           "--stencil", "27pt 7pt 9pt 5pt", "A Laplacian: 5pt or 9pt in 2D, 7pt or 27pt in 3D.");
-  private static final Flag<Long> SIZE =
-      Flag.of(
+  private static final Setting<Long> SIZE =
+      Setting.of(
           "--size",
           "N",
           "1000000",
-          text -> Flag.wholeNumber(text, 1, MAX_ROWS),
+          text -> Setting.wholeNumber(text, 1, MAX_ROWS),
           "Rows of the stencil.");
-  private static final Flag<Boolean> STRONG =
-      Flag.toggle(
+  private static final Setting<Boolean> STRONG =
+      Setting.toggle(
           "--strong", "--weak", true, "--size counts all rows; with --weak, those of each rank.");
-  private static final Flag<String> BACKEND =
-      Flag.choice("--backend", "rankine hypre", "Whose product and solver: rankine or hypre.");
-  private static final Flag<Integer> REPETITIONS =
-      Flag.integer("-r --repetitions", 50, 1, Study.MOST_RUNS, "Timed products.");
-  private static final Flag<Boolean> SOLVE =
-      Flag.toggle(
+  private static final Setting<String> BACKEND =
+      Setting.choice("--backend", "rankine hypre", "Whose product and solver: rankine or hypre.");
+  private static final Setting<Integer> REPETITIONS =
+      Setting.integer("-r --repetitions", 50, 1, Study.MOST_RUNS, "Timed products.");
+  private static final Setting<Boolean> SOLVE =
+      Setting.toggle(
           "--solve", "", false, "Solve for the product's input by CG with diagonal scaling.");
-  private static final Flag<Boolean> AMG =
-      Flag.toggle("--amg", "", false, "Precondition HYPRE's solve with BoomerAMG.");
-  private static final Flag<Double> TOLERANCE =
-      Flag.real(
+  private static final Setting<Boolean> AMG =
+      Setting.toggle("--amg", "", false, "Precondition HYPRE's solve with BoomerAMG.");
+  private static final Setting<Double> TOLERANCE =
+      Setting.real(
           "-cgt --cg-tol",
           "1e-8",
           value -> value > 0 && value < 1,
           "between 0 and 1",
           "Relative tolerance of the solve.");
-  private static final Flag<Integer> LIMIT =
-      Flag.integer(
+  private static final Setting<Integer> LIMIT =
+      Setting.integer(
           "-cgm --cg-max-steps", 10_000, 1, Integer.MAX_VALUE, "Most iterations of the solve.");
   private static final Study STUDY =
       new Study(
@@ -94,7 +95,7 @@ public final class SpmvCommand {
     this.options = options;
     this.comm = comm;
     hypre = options.get(BACKEND).equals("hypre");
-    refuse(hypre && options.usesGpu(), "--backend hypre runs on the CPU. Drop it or -d cuda.");
+    refuse(hypre && Flags.usesGpu(options), "--backend hypre runs on the CPU. Drop it or -d cuda.");
     refuse(
         options.get(AMG) && !(hypre && options.get(SOLVE)),
         "--amg belongs to HYPRE's solve. Add --backend hypre --solve, or drop it.");
@@ -108,7 +109,7 @@ public final class SpmvCommand {
     library =
         hypre
             ? HypreLibrary.get().describe()
-            : options.usesGpu() ? "Rankine on cuSPARSE" : "Rankine";
+            : Flags.usesGpu(options) ? "Rankine on cuSPARSE" : "Rankine";
   }
 
   private static void refuse(boolean wrong, String message) {
@@ -123,8 +124,7 @@ public final class SpmvCommand {
         "--matrix fixes the matrix and its size. Drop --stencil, --size and --weak.");
     return new MatrixFile(
         MatrixMarket.open(
-            options
-                .path(Study.MATRIX)
+            TypedPath.of(options, Study.MATRIX)
                 .orElseThrow(
                     () -> new BadInputException("--matrix is empty. Name a Matrix Market file."))));
   }
@@ -147,7 +147,7 @@ public final class SpmvCommand {
         SpmvStudy.needs(
             input,
             comm,
-            options.usesGpu(),
+            Flags.usesGpu(options),
             hypre,
             Optional.of(preconditioner()).filter(_ -> options.get(SOLVE))),
         options.get(STRONG)

@@ -7,14 +7,14 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import rankine.cli.files.FileUses;
-import rankine.cli.flags.Flag;
 import rankine.cli.flags.Flags;
-import rankine.cli.flags.Options;
 import rankine.cli.flags.Parser;
 import rankine.cli.machine.Hardware;
 import rankine.cli.print.Console;
 import rankine.cli.print.RunRecord;
 import rankine.comm.Communicator;
+import rankine.hydro.settings.Options;
+import rankine.hydro.settings.Setting;
 import rankine.linalg.Machine;
 import rankine.support.BadInputException;
 
@@ -26,30 +26,30 @@ import rankine.support.BadInputException;
  * @param spellings the flags of another program's driver
  */
 record Study(
-    String name, String usage, String description, List<Flag<?>> ownFlags, Spellings spellings) {
+    String name, String usage, String description, List<Setting<?>> ownFlags, Spellings spellings) {
   static final int MOST_RUNS = 1_000_000;
-  static final Flag<Integer> WARMUP =
-      Flag.integer("--warmup", 10, 0, MOST_RUNS, "Runs before the timing.");
-  static final Flag<Boolean> CHECK =
-      Flag.toggle(
+  static final Setting<Integer> WARMUP =
+      Setting.integer("--warmup", 10, 0, MOST_RUNS, "Runs before the timing.");
+  static final Setting<Boolean> CHECK =
+      Setting.toggle(
           "--check", "", false, "Compare with an independent result; exit with 1 if it differs.");
 
-  static final Flag<String> MATRIX =
-      Flag.text(
+  static final Setting<String> MATRIX =
+      Setting.text(
           "--matrix",
           "FILE",
           "",
           "A Matrix Market file, plain, compressed or in an archive, in place of a stencil.");
 
-  private static final List<Flag<?>> COMMON_FLAGS =
+  private static final List<Setting<?>> COMMON_FLAGS =
       List.of(Flags.DEVICE, Flags.GPU, Flags.TRANSPORT, Flags.THREADS, Flags.JSON);
 
   /** Flags that stand for a study's own, and what turns them into those. */
-  record Spellings(List<Flag<?>> flags, UnaryOperator<Options> meaning) {
+  record Spellings(List<Setting<?>> flags, UnaryOperator<Options> meaning) {
     static final Spellings NONE = new Spellings(List.of(), options -> options);
 
     /** Sets a flag, unless it has been given too. */
-    static Options set(Options options, Flag<?> spelling, Flag<?> own, Object value) {
+    static Options set(Options options, Setting<?> spelling, Setting<?> own, Object value) {
       if (options.has(own) && !own.parse(value.toString()).equals(options.get(own))) {
         throw new BadInputException(
             spelling.name()
@@ -70,7 +70,7 @@ record Study(
   /** Runs the command; {@code check} refuses bad options before any hardware is opened. */
   void run(
       List<String> arguments, Communicator comm, Console console, Function<Options, Work> check) {
-    List<Flag<?>> flags = Stream.concat(ownFlags.stream(), COMMON_FLAGS.stream()).toList();
+    List<Setting<?>> flags = Stream.concat(ownFlags.stream(), COMMON_FLAGS.stream()).toList();
     Parser parser =
         new Parser(
             "rankine " + name + " " + usage,
@@ -90,7 +90,7 @@ record Study(
 
   private static void measure(
       Work work, Options options, RunRecord record, Communicator comm, Console console) {
-    options.noteDevice(console);
+    Flags.noteDevice(options, console);
     Hardware hardware = open(options, comm, console);
     record.put("hardware", hardware::facts);
     StudyReport report = new StudyReport(record, console);

@@ -3,8 +3,8 @@ package rankine.cli.study;
 import java.util.List;
 import java.util.Optional;
 import rankine.bench.RankNeeds;
-import rankine.cli.solve.MemoryCheck;
 import rankine.device.cpu.loop.CpuArray;
+import rankine.hydro.setup.MemoryCheck;
 import rankine.linalg.Machine;
 import rankine.linalg.MemoryPool;
 

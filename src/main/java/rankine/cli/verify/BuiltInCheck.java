@@ -6,10 +6,11 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import rankine.cli.flags.Flags;
-import rankine.cli.flags.Options;
 import rankine.cli.solve.Job;
 import rankine.hydro.Observer;
 import rankine.hydro.Simulation;
+import rankine.hydro.settings.Options;
+import rankine.hydro.settings.Settings;
 import rankine.support.BadInputException;
 
 /** The two values of |e| that Laghos checks for each problem and dimension. */
@@ -25,18 +26,18 @@ public final class BuiltInCheck implements Observer {
 
   public BuiltInCheck(Job job) {
     Options options = job.options();
-    if (options.remapping().isOn()) {
+    if (Settings.remapping(options).isOn()) {
       throw new BadInputException("-chk has values only for Lagrangian runs. Drop --remap.");
     }
     boolean standard =
         job.mesh().levels() == 0
             && job.mesh().dimension() > 1
             && Stream.of(
-                    Flags.KINEMATIC_ORDER,
-                    Flags.THERMO_ORDER,
-                    Flags.SCHEME,
-                    Flags.FINAL_TIME,
-                    Flags.CFL)
+                    Settings.KINEMATIC_ORDER,
+                    Settings.THERMO_ORDER,
+                    Settings.SCHEME,
+                    Settings.FINAL_TIME,
+                    Settings.CFL)
                 .allMatch(flag -> options.get(flag).equals(flag.parse(flag.fallback())));
     if (!standard) {
       throw new BadInputException(

@@ -3,10 +3,8 @@ package rankine.cli.verify;
 import java.util.List;
 import java.util.function.Function;
 import java.util.regex.Pattern;
-import rankine.cli.flags.Flag;
 import rankine.cli.flags.Flags;
 import rankine.cli.flags.Installation;
-import rankine.cli.flags.Options;
 import rankine.cli.flags.Parser;
 import rankine.cli.machine.Hardware;
 import rankine.cli.print.Console;
@@ -16,6 +14,9 @@ import rankine.cli.solve.SolveCommand;
 import rankine.cli.solve.SolverRun;
 import rankine.comm.Communicator;
 import rankine.hydro.Observer;
+import rankine.hydro.settings.Options;
+import rankine.hydro.settings.Setting;
+import rankine.hydro.settings.Settings;
 import rankine.mesh.MeshPlan;
 import rankine.mesh.Partitioning;
 import rankine.physics.Problems;
@@ -25,21 +26,21 @@ import rankine.support.Text;
 
 /** {@code rankine verify TABLE}: runs Laghos's reference results, and says which it reproduces. */
 public final class VerifyCommand {
-  private static final Flag<Pattern> ONLY =
-      Flag.of(
+  private static final Setting<Pattern> ONLY =
+      Setting.of(
           "--only",
           "REGEX",
           ".*",
           VerifyCommand::pattern,
           "Run the rows whose whole name matches.");
-  private static final Flag<Boolean> CARTESIAN =
-      Flag.toggle(
+  private static final Setting<Boolean> CARTESIAN =
+      Setting.toggle(
           "--cartesian",
           "",
           false,
           "Split each mesh into slabs, as near cubic as the ranks allow.");
-  private static final Flag<Integer> MOVE =
-      Flag.integer(
+  private static final Setting<Integer> MOVE =
+      Setting.integer(
           "--move-levels", 0, 0, 60, "Move up to N of each row's refinements from -rs to -rp.");
 
   private final Options options;
@@ -75,9 +76,9 @@ public final class VerifyCommand {
                     Flags.DEVICE,
                     Flags.GPU,
                     Flags.TRANSPORT,
-                    Flags.PARTIAL_ASSEMBLY,
-                    Flags.SOLVER,
-                    Flags.AMG,
+                    Settings.PARTIAL_ASSEMBLY,
+                    Settings.SOLVER,
+                    Settings.AMG,
                     Flags.THREADS,
                     Flags.LANES))
             .withOperand();
@@ -90,7 +91,7 @@ public final class VerifyCommand {
     if (!table.matches("checks|published|solver")) {
       throw new BadInputException("verify needs a table first: checks, published or solver.");
     }
-    options.noteDevice(console);
+    Flags.noteDevice(options, console);
     Hardware hardware = new Hardware(options, comm, console);
     if (table.equals("checks")) {
       for (int dimension = 2; dimension <= 3; dimension++) {
@@ -117,10 +118,10 @@ public final class VerifyCommand {
 
   /** Both, unless a flag names one or the solver exists under only one. */
   private List<String> assemblies() {
-    if (options.has(Flags.PARTIAL_ASSEMBLY)) {
-      return List.of(options.get(Flags.PARTIAL_ASSEMBLY) ? "-pa" : "-fa");
+    if (options.has(Settings.PARTIAL_ASSEMBLY)) {
+      return List.of(options.get(Settings.PARTIAL_ASSEMBLY) ? "-pa" : "-fa");
     }
-    return switch (options.get(Flags.SOLVER)) {
+    return switch (options.get(Settings.SOLVER)) {
       case "fast" -> List.of("-pa");
       case "hypre" -> List.of("-fa");
       default -> List.of("-pa", "-fa");
@@ -166,7 +167,7 @@ public final class VerifyCommand {
         Text.format(
             "%s, %s, %s%s",
             name,
-            options.usesGpu() ? "cuda" : "cpu",
+            Flags.usesGpu(options) ? "cuda" : "cpu",
             Text.count(comm.size(), "rank"),
             marked ? ", full assembly" : "");
     if (verdict.differences().isEmpty()) {

@@ -26,11 +26,11 @@ import rankine.device.cpu.kernels.vector.CpuCgKernels;
 import rankine.device.cpu.kernels.vector.CpuHaloKernels;
 import rankine.device.cpu.kernels.vector.CpuMailbox;
 import rankine.device.cpu.kernels.vector.CpuProbeKernels;
+import rankine.device.cpu.kernels.vector.CpuSurfaceKernel;
 import rankine.device.cpu.kernels.vector.CpuVectorKernels;
 import rankine.device.cpu.kernels.vector.CpuWallKernels;
 import rankine.device.cpu.kernels.vector.VectorPlans;
 import rankine.device.cpu.kernels.zone.CpuPassKernels;
-import rankine.device.cpu.kernels.zone.CpuRoughness;
 import rankine.device.cpu.kernels.zone.CpuZoneKernels;
 import rankine.device.cpu.kernels.zone.ZonePlans;
 import rankine.device.cpu.loop.CompiledLoop;
@@ -52,9 +52,10 @@ import rankine.device.kernel.LatticeShape;
 import rankine.device.kernel.PassKernels;
 import rankine.device.kernel.PointProgram;
 import rankine.device.kernel.ProbeKernels;
+import rankine.device.kernel.Projectors;
 import rankine.device.kernel.Restriction;
-import rankine.device.kernel.RoughnessKernels;
 import rankine.device.kernel.SparseKernels;
+import rankine.device.kernel.SurfaceKernel;
 import rankine.device.kernel.VectorKernels;
 import rankine.device.kernel.WallKernels;
 import rankine.device.kernel.ZoneCompiler;
@@ -136,13 +137,13 @@ public final class CpuDevice implements Device {
   }
 
   @Override
-  public WallKernels wallKernels(int[] rows, DoubleArray matrices) {
-    return new CpuWallKernels(rows, matrices);
+  public WallKernels wallKernels(Projectors projectors) {
+    return new CpuWallKernels(projectors);
   }
 
   @Override
-  public RoughnessKernels roughnessKernels(RoughnessKernels.Mesh mesh) {
-    return new CpuRoughness(mesh, team, this::prepare);
+  public SurfaceKernel surfaceKernel(SurfaceKernel.Table table) {
+    return new CpuSurfaceKernel(table, team);
   }
 
   @Override

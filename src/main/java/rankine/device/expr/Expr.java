@@ -2,6 +2,7 @@ package rankine.device.expr;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -136,6 +138,17 @@ public final class Expr {
     return apply(Op.SQRT, this);
   }
 
+  /** The nearest whole number, for a size below 2^51. */
+  public Expr rounded() {
+    return plus(0x1.8p52).plus(-0x1.8p52).withSlopes(List.of(this), _ -> List.of(ZERO));
+  }
+
+  public Expr floor() {
+    Expr nearest = ifLess(abs(), of(0x1p51), rounded(), this);
+    return ifLess(this, nearest, nearest.plus(-1), nearest)
+        .withSlopes(List.of(this), _ -> List.of(ZERO));
+  }
+
   public Expr squared() {
     return times(this);
   }
@@ -193,6 +206,17 @@ public final class Expr {
 
   public static Expr ifLess(Expr left, Expr right, Expr then, Expr otherwise) {
     return apply(Op.IF_LESS, left, right, then, otherwise);
+  }
+
+  public static Expr[] vector(int size, IntFunction<Expr> entry) {
+    Expr[] vector = new Expr[size];
+    Arrays.setAll(vector, entry);
+    return vector;
+  }
+
+  /** scale × x + y. */
+  public static Expr[] axpy(Expr scale, Expr[] x, Expr[] y) {
+    return vector(x.length, i -> x[i].fma(scale, y[i]));
   }
 
   public static Expr dot(Expr[] left, Expr[] right) {

@@ -43,8 +43,8 @@ import rankine.device.gpu.kernels.CudaFastKernels;
 import rankine.device.gpu.kernels.CudaHaloKernels;
 import rankine.device.gpu.kernels.CudaPassKernels;
 import rankine.device.gpu.kernels.CudaProbeKernels;
-import rankine.device.gpu.kernels.CudaRoughness;
 import rankine.device.gpu.kernels.CudaSparseKernels;
+import rankine.device.gpu.kernels.CudaSurfaceKernel;
 import rankine.device.gpu.kernels.CudaVectorKernels;
 import rankine.device.gpu.kernels.CudaWallKernels;
 import rankine.device.gpu.kernels.CudaZoneCompiler;
@@ -62,9 +62,10 @@ import rankine.device.kernel.LatticeShape;
 import rankine.device.kernel.PassKernels;
 import rankine.device.kernel.PointProgram;
 import rankine.device.kernel.ProbeKernels;
+import rankine.device.kernel.Projectors;
 import rankine.device.kernel.Restriction;
-import rankine.device.kernel.RoughnessKernels;
 import rankine.device.kernel.SparseKernels;
+import rankine.device.kernel.SurfaceKernel;
 import rankine.device.kernel.VectorKernels;
 import rankine.device.kernel.WallKernels;
 import rankine.device.kernel.ZoneCompiler;
@@ -304,15 +305,13 @@ public final class CudaDevice implements Device, Accelerator {
   }
 
   @Override
-  public WallKernels wallKernels(int[] rows, DoubleArray matrices) {
-    return new CudaWallKernels(this, rows, matrices);
+  public WallKernels wallKernels(Projectors projectors) {
+    return new CudaWallKernels(this, projectors);
   }
 
   @Override
-  public RoughnessKernels roughnessKernels(RoughnessKernels.Mesh mesh) {
-    int lanes = mesh.restriction().batching().lanes();
-    return new CudaRoughness(
-        this, load(build(() -> CudaRoughness.source(mesh.gradients(), lanes)).get()), mesh);
+  public SurfaceKernel surfaceKernel(SurfaceKernel.Table table) {
+    return new CudaSurfaceKernel(this, table);
   }
 
   @Override

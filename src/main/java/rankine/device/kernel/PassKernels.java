@@ -20,7 +20,7 @@ public interface PassKernels {
   /** A compiled pass. */
   @FunctionalInterface
   interface Runner {
-    /** With a source for each gather, whose places are batched. */
+    /** With a source for each gather and then for each scatter, whose places are batched. */
     void run(List<Array> arrays, List<Source> sources, double[] scalars);
   }
 

@@ -8,9 +8,15 @@ import rankine.device.Batching;
  * @param borderZones the leading zones, which include all that touch a row shared between ranks
  * @param nodeRows the row of each zone's node, batched; padding repeats the last zone
  * @param fixed for each row, bit c is set if component c is held at zero
+ * @param forceFixed the bits for the force, which keeps the components that a piston holds
  */
 public record Restriction(
-    Batching batching, int zones, int borderZones, int[] nodeRows, byte[] fixed) {
+    Batching batching,
+    int zones,
+    int borderZones,
+    int[] nodeRows,
+    byte[] fixed,
+    byte[] forceFixed) {
   /** A GPU keeps a row's number and its three bits of {@code fixed} in one int. */
   public static final int MAX_GPU_ROWS = 1 << 29;
 

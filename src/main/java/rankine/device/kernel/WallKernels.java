@@ -5,6 +5,8 @@ import rankine.device.DoubleArray;
 
 /** What conjugate gradients need under walls that follow no axis. */
 public interface WallKernels {
+  Projectors projectors();
+
   /** Multiplies the components of each listed row by that row's matrix. */
   void project(DeviceVector vector);
 

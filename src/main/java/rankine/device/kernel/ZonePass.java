@@ -4,14 +4,15 @@ import java.util.List;
 import rankine.device.expr.Program;
 
 /**
- * A kernel that does the same to every zone, stated once for all devices: some gathers, and then
- * loop nests whose trips are independent. A CPU gives a zone a SIMD lane, and a GPU some threads.
- * Offsets and strides count a zone's items.
+ * A kernel that does the same to every zone, stated once for all devices: some gathers, loop nests
+ * whose trips are independent, and some scatters. Its "zones" may as well be faces or rows. A CPU
+ * gives a zone a SIMD lane, and a GPU some threads. Offsets and strides count a zone's items.
  *
  * @param constants the same for all zones and all runs
  * @param scalars how many numbers a run is given
  * @param arrays how many batched arrays a run is given
  * @param scratch a zone's work space
+ * @param scatters copy from the work space, to places that no other zone has
  */
 public record ZonePass(
     String name,
@@ -20,7 +21,8 @@ public record ZonePass(
     int arrays,
     int scratch,
     List<Gather> gathers,
-    List<Nest> nests) {
+    List<Nest> nests,
+    List<Gather> scatters) {
   /** In place of an array's number. */
   public static final int SCRATCH = -1;
 

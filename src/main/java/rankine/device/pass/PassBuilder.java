@@ -8,6 +8,7 @@ import java.util.function.Consumer;
 import java.util.function.DoubleSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import rankine.device.DoubleArray;
 import rankine.device.expr.Expr;
 import rankine.device.kernel.PassKernels;
@@ -26,6 +27,8 @@ public final class PassBuilder {
   private final List<DoubleSupplier> scalars = new ArrayList<>();
   private final List<Double> constants = new ArrayList<>();
   private final List<Tensor> gathered = new ArrayList<>();
+  private final List<Supplier<PassKernels.Source>> targets = new ArrayList<>();
+  private final List<Tensor> scattered = new ArrayList<>();
   private final List<Buffer> pieces = new ArrayList<>();
   private final List<Iteration> trips = new ArrayList<>();
 
@@ -46,6 +49,14 @@ public final class PassBuilder {
     sources.add(source);
     gathered.add(scratch(shape, -1));
     return gathered.getLast();
+  }
+
+  /** A tensor for the caller to set, which is copied to its places after all else. */
+  public Tensor scatter(Supplier<PassKernels.Source> target, int[] shape) {
+    targets.add(target);
+    scattered.add(scratch(shape, trips.size()));
+    scattered.getLast().buffer.usedIn(Integer.MAX_VALUE);
+    return scattered.getLast();
   }
 
   public Tensor scalar(DoubleSupplier value) {
@@ -141,20 +152,35 @@ public final class PassBuilder {
   /** Starts to compile. The supplier waits, and gives what runs the pass on all zones. */
   public Supplier<Runnable> compile(String name, PassKernels kernels) {
     int scratch = Buffer.place(pieces);
-    List<ZonePass.Gather> gathers =
-        gathered.stream()
-            .map(
-                each ->
-                    new ZonePass.Gather(
-                        each.size(0) * each.size(1) * each.size(2),
-                        each.size(Tensor.FIELD),
-                        each.buffer.start))
-            .toList();
     List<ZonePass.Nest> nests = trips.stream().map(Iteration::nest).toList();
     Supplier<PassKernels.Runner> compiled =
         kernels.compile(
-            new ZonePass(name, constants, scalars.size(), arrays.size(), scratch, gathers, nests));
-    return () -> new Bound(compiled.get(), arrays, sources, scalars);
+            new ZonePass(
+                name,
+                constants,
+                scalars.size(),
+                arrays.size(),
+                scratch,
+                moves(gathered),
+                nests,
+                moves(scattered)));
+    return () ->
+        new Bound(
+            compiled.get(),
+            arrays,
+            Stream.concat(sources.stream(), targets.stream()).toList(),
+            scalars);
+  }
+
+  private static List<ZonePass.Gather> moves(List<Tensor> tensors) {
+    return tensors.stream()
+        .map(
+            each ->
+                new ZonePass.Gather(
+                    each.size(0) * each.size(1) * each.size(2),
+                    each.size(Tensor.FIELD),
+                    each.buffer.start))
+        .toList();
   }
 
   private record Bound(
@@ -165,10 +191,19 @@ public final class PassBuilder {
       implements Runnable {
     @Override
     public void run() {
-      runner.run(
-          arrays.stream().map(Supplier::get).toList(),
-          sources.stream().map(Supplier::get).toList(),
-          scalars.stream().mapToDouble(DoubleSupplier::getAsDouble).toArray());
+      double[] numbers = new double[scalars.size()];
+      for (int k = 0; k < numbers.length; k++) {
+        numbers[k] = scalars.get(k).getAsDouble();
+      }
+      runner.run(present(arrays), present(sources), numbers);
+    }
+
+    private static <T> List<T> present(List<Supplier<T>> suppliers) {
+      List<T> values = new ArrayList<>(suppliers.size());
+      for (Supplier<T> supplier : suppliers) {
+        values.add(supplier.get());
+      }
+      return values;
     }
   }
 }

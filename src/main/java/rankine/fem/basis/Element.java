@@ -1,5 +1,6 @@
 package rankine.fem.basis;
 
+import java.util.List;
 import rankine.mesh.BaseMesh;
 
 /**
@@ -21,6 +22,12 @@ public sealed interface Element permits TensorElement, SimplexElement {
   /** The continuous nodes on each face. */
   int[][] faceNodes();
 
+  /** The element of a face, whose nodes are those of the continuous basis there. */
+  Element face();
+
+  /** From the continuous nodes to the derivative along each axis at those nodes. */
+  List<ZoneMap> nodeGradients();
+
   /** The reference zone's. */
   double volume();
 
@@ -35,6 +42,12 @@ public sealed interface Element permits TensorElement, SimplexElement {
 
   /** From the discontinuous nodes to Bernstein coefficients. */
   ZoneMap toBernstein();
+
+  /**
+   * From the solver's quadrature points to the discontinuous nodes: the L2 projection in the
+   * reference zone.
+   */
+  ZoneMap fromPoints();
 
   /** The value of each continuous basis function. */
   double[] continuousBasis(double[] point);

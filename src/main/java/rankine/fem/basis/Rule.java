@@ -1,6 +1,7 @@
 package rankine.fem.basis;
 
 import java.util.List;
+import rankine.linalg.DenseMatrix;
 
 /**
  * A quadrature rule on the reference zone, and the bases at its points.
@@ -12,5 +13,13 @@ import java.util.List;
 public record Rule(double[] weights, ZoneMap values, List<ZoneMap> gradients, ZoneMap localValues) {
   public int points() {
     return weights.length;
+  }
+
+  /** (Eᵀ W E)⁻¹ Eᵀ W, for the discontinuous basis E. */
+  DenseMatrix projection() {
+    DenseMatrix basis = localValues.expanded();
+    DenseMatrix tested =
+        DenseMatrix.of(basis.columns(), points(), (i, q) -> basis.at(q, i) * weights[q]);
+    return tested.times(basis).inverse().times(tested);
   }
 }

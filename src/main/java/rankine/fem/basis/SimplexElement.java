@@ -1,19 +1,20 @@
 package rankine.fem.basis;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
 import rankine.support.Ints;
 
 /** The unit right triangle or tetrahedron. */
 final class SimplexElement implements Element {
   private final int dimension;
-  private final int localDegree;
+  private final Orders orders;
   private final SimplexBasis continuous;
   private final SimplexBasis local;
 
   SimplexElement(int dimension, Orders orders) {
     this.dimension = dimension;
-    localDegree = orders.thermo();
+    this.orders = orders;
     continuous = new SimplexBasis(dimension, orders.kinematicBasis().nodes());
     local = new SimplexBasis(dimension, orders.thermoBasis().nodes());
   }
@@ -38,6 +39,20 @@ final class SimplexElement implements Element {
                 .filter(node -> continuous.indices[node][face] == 0)
                 .toArray());
     return faces;
+  }
+
+  @Override
+  public Element face() {
+    return dimension == 2
+        ? new TensorElement(1, orders)
+        : new SimplexElement(dimension - 1, orders);
+  }
+
+  @Override
+  public List<ZoneMap> nodeGradients() {
+    return IntStream.range(0, dimension)
+        .mapToObj(axis -> continuous.at(continuous.nodes, axis))
+        .toList();
   }
 
   @Override
@@ -101,6 +116,11 @@ final class SimplexElement implements Element {
 
   @Override
   public double cornerFunction(int corner, double[] point) {
-    return StrictMath.pow(SimplexBasis.barycentric(point)[corner], localDegree);
+    return StrictMath.pow(SimplexBasis.barycentric(point)[corner], orders.thermo());
+  }
+
+  @Override
+  public ZoneMap fromPoints() {
+    return ZoneMap.of(rule(orders.linePoints()).projection());
   }
 }

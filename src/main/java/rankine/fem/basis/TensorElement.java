@@ -1,7 +1,10 @@
 package rankine.fem.basis;
 
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
 import java.util.stream.IntStream;
+import rankine.device.kernel.LineMatrix;
 import rankine.device.kernel.ZoneShape;
 import rankine.linalg.DenseMatrix;
 import rankine.support.Ints;
@@ -41,6 +44,21 @@ record TensorElement(int dimension, Orders orders) implements Element {
                 .filter(node -> nodes[node][face / 2] == face % 2)
                 .toArray());
     return faces;
+  }
+
+  @Override
+  public Element face() {
+    return new TensorElement(dimension - 1, orders);
+  }
+
+  @Override
+  public List<ZoneMap> nodeGradients() {
+    LagrangeBasis line = orders.kinematicBasis();
+    int size = line.nodes().length;
+    LineMatrix identity = LineMatrix.of(size, size, 1, (i, j) -> i == j ? 1 : 0);
+    return IntStream.range(0, dimension)
+        .mapToObj(axis -> ZoneMap.power(identity, line.derivatives(line.nodes()), axis, dimension))
+        .toList();
   }
 
   @Override
@@ -103,5 +121,11 @@ record TensorElement(int dimension, Orders orders) implements Element {
               ((corner >> axis) & 1) == 0 ? 1 - point[axis] : point[axis], orders.thermo());
     }
     return value;
+  }
+
+  @Override
+  public ZoneMap fromPoints() {
+    DenseMatrix line = new TensorElement(1, orders).rule(orders.linePoints()).projection();
+    return new ZoneMap(Collections.nCopies(dimension, line));
   }
 }

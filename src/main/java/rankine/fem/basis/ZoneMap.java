@@ -57,6 +57,31 @@ public record ZoneMap(List<DenseMatrix> factors) {
                     (i, j) ->
                         fast.at(i % fast.rows(), j % fast.columns())
                             * slow.at(i / fast.rows(), j / fast.columns())))
-        .orElseThrow();
+        .orElse(new DenseMatrix(1, 1, new double[] {1}));
+  }
+
+  /** Applies it to one zone's values. */
+  public double[] apply(double[] values) {
+    double[] current = values;
+    int inner = 1;
+    for (DenseMatrix factor : factors) {
+      int columns = factor.columns();
+      double[] entries = factor.entries();
+      double[] next = new double[current.length / columns * factor.rows()];
+      for (int outer = 0, to = 0; outer < current.length; outer += columns * inner) {
+        for (int row = 0; row < entries.length; row += columns) {
+          for (int first = outer; first < outer + inner; first++) {
+            double sum = 0;
+            for (int j = 0; j < columns; j++) {
+              sum += entries[row + j] * current[first + j * inner];
+            }
+            next[to++] = sum;
+          }
+        }
+      }
+      inner *= factor.rows();
+      current = next;
+    }
+    return current;
   }
 }

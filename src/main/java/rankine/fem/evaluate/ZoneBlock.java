@@ -213,4 +213,29 @@ public final class ZoneBlock {
       }
     }
   }
+
+  /**
+   * The {@link #volumes} of a solid of revolution with that weight at each place, if the mesh
+   * stands for one.
+   */
+  public double[][] volumes(
+      Rule rule, double[][][] nodePositions, ToDoubleFunction<double[]> weight, boolean revolves) {
+    double[][] plain = volumes(rule, nodePositions);
+    return revolves ? product(plain, evaluate(apply(rule.values(), nodePositions), weight)) : plain;
+  }
+
+  /** One zone's entries. */
+  public static double[] column(double[][] table, int zone) {
+    double[] values = new double[table.length];
+    for (int item = 0; item < values.length; item++) {
+      values[item] = table[item][zone];
+    }
+    return values;
+  }
+
+  public static void setColumn(double[][] table, int zone, double[] values) {
+    for (int item = 0; item < values.length; item++) {
+      table[item][zone] = values[item];
+    }
+  }
 }

@@ -3,90 +3,117 @@ package rankine.fem.space;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.ToDoubleFunction;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.IntStream;
+import rankine.fem.basis.ZoneMap;
+import rankine.linalg.SmallMatrices;
 
-/** A tagged face of one of the rank's zones. Its nodes' positions come by node and component. */
-public final class BoundaryFace {
-  private final FaceRule rule;
-  private final int tag;
-  private final int[] rows;
-
-  private BoundaryFace(FaceRule rule, int tag, int[] rows) {
-    this.rule = rule;
-    this.tag = tag;
-    this.rows = rows;
-  }
-
+/**
+ * A tagged face of one of the rank's zones, as an {@link Element#face}.
+ *
+ * @param rows of its nodes, in the order of the face's element
+ * @param outward 1 if the cross product of that element's tangents points out of the zone, else -1
+ */
+public record BoundaryFace(int tag, int[] rows, double outward) {
   public static List<BoundaryFace> all(Spaces spaces) {
-    return all(spaces, null);
-  }
-
-  /** The same, with every dS multiplied by a function of its place, as a symmetry needs. */
-  public static List<BoundaryFace> all(Spaces spaces, @Nullable ToDoubleFunction<double[]> weight) {
     List<BoundaryFace> faces = new ArrayList<>();
     int[] nodeRows = spaces.restriction().nodeRows();
     for (int face = 0; face < spaces.mesh().facesPerZone(); face++) {
-      FaceRule rule = new FaceRule(spaces, face, weight);
+      BoundaryFace reference = reference(spaces, face);
       for (int zone = 0; zone < spaces.zoneCount(); zone++) {
         int tag = spaces.mesh().boundaryAttribute(spaces.globalZone(zone), face);
         if (tag != 0) {
-          int first = spaces.batching().at(zone, spaces.shape().nodes(), 0);
-          faces.add(
-              new BoundaryFace(
-                  rule,
-                  tag,
-                  Arrays.stream(rule.nodes)
-                      .map(node -> nodeRows[first + node * spaces.batching().lanes()])
-                      .toArray()));
+          int[] rows = new int[reference.rows.length];
+          for (int node = 0; node < rows.length; node++) {
+            rows[node] =
+                nodeRows[spaces.batching().at(zone, spaces.shape().nodes(), reference.rows[node])];
+          }
+          faces.add(new BoundaryFace(tag, rows, reference.outward));
         }
       }
     }
     return faces;
   }
 
-  public int tag() {
-    return tag;
+  /** A face of the reference zone, with the zone's nodes for rows. */
+  private static BoundaryFace reference(Spaces spaces, int face) {
+    boolean simplex = spaces.isSimplicial();
+    double[][] all = spaces.mesh().referenceCorners();
+    double[][] corners =
+        IntStream.range(0, all.length)
+            .filter(c -> simplex ? c != face : all[c][face / 2] == face % 2)
+            .mapToObj(c -> all[c])
+            .toArray(double[][]::new);
+    double[][] tangents = new double[spaces.dimension() - 1][];
+    Arrays.setAll(tangents, t -> SmallMatrices.plus(corners[t + 1], -1, corners[0]));
+    double[] centre = new double[spaces.dimension()];
+    Arrays.fill(centre, simplex ? 1.0 / (centre.length + 1) : 0.5);
+    double[][] nodes = spaces.element().nodePoints();
+    int[] onFace = spaces.element().faceNodes()[face];
+    int[] order =
+        Arrays.stream(spaces.element().face().nodePoints())
+            .mapToInt(
+                point -> {
+                  double[] place = corners[0];
+                  for (int t = 0; t < tangents.length; t++) {
+                    place = SmallMatrices.plus(place, point[t], tangents[t]);
+                  }
+                  double[] wanted = place;
+                  return Arrays.stream(onFace)
+                      .filter(
+                          node ->
+                              SmallMatrices.norm(SmallMatrices.plus(nodes[node], -1, wanted))
+                                  < 1e-10)
+                      .findFirst()
+                      .orElseThrow();
+                })
+            .toArray();
+    return new BoundaryFace(
+        0,
+        order,
+        Math.signum(
+            SmallMatrices.dot(
+                SmallMatrices.cross(tangents), SmallMatrices.plus(corners[0], -1, centre))));
   }
 
-  /** The row of each of its nodes. */
-  public int[] rows() {
-    return rows;
-  }
-
-  /** The segments or triangles between its nodes, which tile it. */
-  public int[][] facets() {
-    return rule.facets;
-  }
-
-  /** Its nodes' part of a field that is given by component and row. */
+  /** Its nodes' part of a field, both by component. */
   public double[][] gather(double[][] field) {
-    return Arrays.stream(rows)
-        .mapToObj(row -> Arrays.stream(field).mapToDouble(component -> component[row]).toArray())
-        .toArray(double[][]::new);
-  }
-
-  /** The outward normal at a node, of no set length. */
-  public double[] normalAt(int node, double[][] positions) {
-    return rule.normalAt(node, positions);
-  }
-
-  /** ∫ φ n dS for each node: the force that a unit pressure inside exerts on it. */
-  public double[][] areas(double[][] positions) {
-    return rule.areas(positions, null);
-  }
-
-  /** ∫ p φ n dS for each node, for a pressure that is a function of the place. */
-  public double[][] forces(double[][] positions, ToDoubleFunction<double[]> pressure) {
-    return rule.areas(positions, pressure);
+    double[][] values = new double[field.length][rows.length];
+    for (int c = 0; c < field.length; c++) {
+      for (int node = 0; node < rows.length; node++) {
+        values[c][node] = field[c][rows[node]];
+      }
+    }
+    return values;
   }
 
   /**
-   * The directions in which a wall must hold the nodes, to be summed over faces: {@link #areas}, so
-   * that a uniform pressure moves nothing. Where that integral is next to nothing and points
-   * anywhere, as at the vertices of a quadratic triangle, it is {@link #normalAt}.
+   * Its outward normals, as long as the ratio of its area to the reference face's.
+   *
+   * @param gradients from its nodes to the points that are wanted
+   * @param nodes its positions, by component
+   * @return by point and component
    */
-  public double[][] nodeNormals(double[][] positions) {
-    return rule.nodeNormals(positions);
+  public double[][] normals(List<ZoneMap> gradients, double[][] nodes) {
+    double[][][] tangents =
+        new double[gradients.isEmpty() ? 1 : gradients.getFirst().rows()][gradients.size()]
+            [nodes.length];
+    for (int c = 0; c < nodes.length; c++) {
+      // From the first node, so that a face across an axis has exact zeros in its normal.
+      double[] offsets = nodes[c].clone();
+      for (int node = 0; node < offsets.length; node++) {
+        offsets[node] -= nodes[c][0];
+      }
+      for (int t = 0; t < gradients.size(); t++) {
+        double[] along = gradients.get(t).apply(offsets);
+        for (int point = 0; point < along.length; point++) {
+          tangents[point][t][c] = along[point];
+        }
+      }
+    }
+    double[][] normals = new double[tangents.length][];
+    for (int point = 0; point < normals.length; point++) {
+      normals[point] = SmallMatrices.scaled(outward, SmallMatrices.cross(tangents[point]));
+    }
+    return normals;
   }
 }

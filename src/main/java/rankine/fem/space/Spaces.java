@@ -41,9 +41,10 @@ public final class Spaces {
     ZoneOrder order = ZoneOrder.arrange(subdomain, border.zones(), batching, sendsMessages);
     zones = order.zones();
     numbering = new NodeNumbering(mesh, zones, orders.kinematic(), element, batching, border, comm);
+    byte[] walls = walls(batching);
     restriction =
         new Restriction(
-            batching, zones.length, order.borderZones(), numbering.nodeRows, walls(batching));
+            batching, zones.length, order.borderZones(), numbering.nodeRows, walls, walls.clone());
   }
 
   /** Boundary attribute a + 1 holds component a at zero. */
@@ -128,6 +129,17 @@ public final class Spaces {
     return restriction;
   }
 
+  /** The row of each of a zone's nodes. */
+  public int[] nodeRows(int zone) {
+    int[] rows = new int[shape.nodes()];
+    for (int node = 0, at = batching().at(zone, rows.length, 0);
+        node < rows.length;
+        node++, at += batching().lanes()) {
+      rows[node] = numbering.nodeRows[at];
+    }
+    return rows;
+  }
+
   public Batching batching() {
     return restriction.batching();
   }
@@ -195,15 +207,21 @@ public final class Spaces {
    * Holds these components in place of the attributes' walls. It must precede any use of the
    * restriction's.
    */
-  public void replaceWalls(byte[] held) {
+  public void replaceWalls(byte[] held, byte[] ofForce) {
+    System.arraycopy(ofForce, 0, restriction.forceFixed(), 0, rows());
     System.arraycopy(held, 0, restriction.fixed(), 0, rows());
   }
 
   /** Sets the components that walls hold to zero. */
   public void constrain(double[][] field) {
+    constrain(field, restriction.fixed());
+  }
+
+  /** Sets the components whose bits are set to zero. */
+  public void constrain(double[][] field, byte[] held) {
     for (int c = 0; c < field.length; c++) {
       for (int row = 0; row < rows(); row++) {
-        field[c][row] = ((restriction.fixed()[row] >> c) & 1) == 0 ? field[c][row] : 0;
+        field[c][row] = ((held[row] >> c) & 1) == 0 ? field[c][row] : 0;
       }
     }
   }

@@ -1,94 +1,114 @@
 package rankine.hydro.boundary;
 
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
-import rankine.fem.space.BoundaryFace;
-import rankine.fem.space.Spaces;
-import rankine.hydro.Scenario;
-import rankine.linalg.Machine;
-import rankine.linalg.SmallMatrices;
+import rankine.device.expr.Expr;
+import rankine.device.pass.PassBuilder;
+import rankine.device.pass.Tensor;
+import rankine.fem.pass.Maps;
+import rankine.fem.pass.RowPasses;
+import rankine.fem.pass.RowSums;
 import rankine.linalg.Vector;
-import rankine.linalg.exchange.Halo;
 
-/**
- * The force -p ∫ φ n dS of the pressure outside, on the boundary as it moves. The host integrates,
- * and only the boundary's rows pass between it and the device.
- */
-public final class AppliedPressure implements AutoCloseable {
-  private final List<Loaded> faces = new ArrayList<>();
-  private final int dimension;
-  private final byte[] held;
-  private final BoundaryRows rows;
-  private final BoundaryFormulas formulas;
-  private final Halo halo;
+/** The force -∫ p φ n dS of one condition's pressure, on the boundary as it moves. */
+final class AppliedPressure implements AutoCloseable {
+  final FormulaFaults faults;
+  final WorkMeter work;
+
+  private final RowSums sums;
   private final Vector force;
+  private final Runnable integrate;
+  private final Runnable add;
+  private final Runnable count;
 
-  /** A face with its nodes' places among the loaded rows. */
-  private record Loaded(BoundaryFace face, int[] places, Scenario.Condition condition) {}
-
-  public AppliedPressure(
-      Machine machine,
-      Spaces spaces,
-      Scenario scenario,
-      List<BoundaryFace> boundary,
-      BoundaryFormulas formulas) {
-    this.formulas = formulas;
-    dimension = spaces.dimension();
-    held = spaces.restriction().fixed();
-    List<BoundaryFace> loaded =
-        boundary.stream().filter(face -> isLoaded(scenario.on(face))).toList();
-    rows = new BoundaryRows(machine.device(), dimension, loaded);
-    loaded.forEach(
-        face -> faces.add(new Loaded(face, rows.places(face.rows()), scenario.on(face))));
-    halo = new Halo(spaces.continuousLayout(machine), spaces.shared());
-    force = spaces.continuousLayout(machine).vector();
-  }
-
-  private static boolean isLoaded(Scenario.Condition condition) {
-    return condition instanceof Scenario.Load
-        || (condition instanceof Scenario.Surface surface && surface.pressure() != 0);
-  }
-
-  /** ∫ p φ n dS by node. */
-  private double[][] push(Loaded loaded, double[][] points, double time) {
-    if (loaded.condition() instanceof Scenario.Load(Scenario.Field pressure)) {
-      return loaded.face().forces(points, x -> formulas.at(pressure, x, time));
-    }
-    double pressure = ((Scenario.Surface) loaded.condition()).pressure();
-    double[][] areas = loaded.face().areas(points);
-    Arrays.setAll(areas, node -> SmallMatrices.scaled(pressure, areas[node]));
-    return areas;
-  }
-
-  /** As of the last update; zero in the components that are held. */
-  Vector force() {
-    return force;
+  /** Whether the condition has any. */
+  static boolean acts(BoundaryCondition condition, int dimension) {
+    Expr[] any = Expr.vector(dimension, Expr::input);
+    return !condition.pressure(new BoundaryCondition.Point(any, any, any, any[0])).is(0);
   }
 
   /** Collective. */
-  void update(Vector position, double time) {
-    double[][] points = rows.read(position);
-    double[][] forces = new double[points.length][dimension];
-    for (Loaded loaded : faces) {
-      int[] places = loaded.places();
-      double[][] pushes = push(loaded, BoundaryRows.pick(points, places), time);
-      for (int node = 0; node < places.length; node++) {
-        int heldHere = held[loaded.face().rows()[node]];
-        for (int c = 0; c < dimension; c++) {
-          forces[places[node]][c] -= ((heldHere >> c) & 1) == 0 ? pushes[node][c] : 0;
-        }
-      }
-    }
-    rows.stage(forces);
-    force.zero();
-    rows.addStaged(force);
-    halo.startSum(force);
-    halo.finishSum(force);
+  AppliedPressure(Faces boundary, BoundaryCondition condition, Stage stage) {
+    int dimension = boundary.dimension();
+    FacePasses faces = new FacePasses(boundary, boundary.where(condition::equals));
+    RowPasses rows =
+        new RowPasses(
+            boundary.machine(),
+            boundary.spaces(),
+            faces.faces.stream().flatMapToInt(face -> Arrays.stream(face.rows())));
+    sums =
+        new RowSums(
+            faces.passes,
+            faces.nodes(),
+            dimension,
+            faces.places(face -> rows.places(faces.faces.get(face).rows())),
+            rows.rows.length,
+            rows.shared);
+    force = rows.compact(dimension);
+    faults =
+        new FormulaFaults(
+            faces.passes, Maps.rows(faces.rule.values(), 1), dimension, condition.drives());
+    work = new WorkMeter(rows.passes, rows::share);
+    integrate = faces.passes.add("pressure", pass -> integrate(pass, faces, condition, stage));
+    add =
+        rows.passes.add(
+            "press",
+            pass -> {
+              Tensor before = pass.gather(rows.of(() -> stage.result), RowPasses.fields(dimension));
+              Tensor own = rows.gather(pass, force);
+              Tensor free =
+                  rows.mask(pass, boundary.spaces().restriction().forceFixed(), dimension);
+              Tensor after = pass.scatter(rows.of(() -> stage.result), RowPasses.fields(dimension));
+              pass.each(at -> at.set(after, at.get(own).fma(at.get(free), at.get(before))));
+            });
+    count =
+        rows.passes.add(
+            "pressure-work",
+            pass -> {
+              Tensor velocity =
+                  pass.gather(rows.of(() -> stage.velocity), RowPasses.fields(dimension));
+              Tensor own = rows.gather(pass, force);
+              work.add(pass, stage, pass.map(at -> Expr.dot(at.fields(velocity), at.fields(own))));
+            });
+    faces.passes.await();
+    rows.passes.await();
+  }
+
+  private void integrate(
+      PassBuilder pass, FacePasses faces, BoundaryCondition condition, Stage stage) {
+    Tensor position = faces.gather(pass, () -> stage.position);
+    Tensor velocity =
+        Maps.apply(pass, faces.rule.values(), faces.gather(pass, () -> stage.velocity));
+    Tensor places = Maps.apply(pass, faces.rule.values(), position);
+    Tensor normals = faces.normals(pass, faces.rule.gradients(), position);
+    Tensor time = pass.scalar(stage::time);
+    Tensor given =
+        pass.map(
+            at ->
+                condition.pressure(
+                    new BoundaryCondition.Point(
+                        at.fields(places),
+                        at.fields(velocity),
+                        NormalFrame.unit(at.fields(normals)),
+                        at.get(time))));
+    Tensor pressure = faults.in(pass).finite(given, places, time);
+    pass.copy(
+        faces.integrate(pass, places, normals, at -> at.get(pressure).negate()),
+        sums.terms(pass, faces.atNodes(1)));
+  }
+
+  /** Adds it to the stage's force. Collective. */
+  void apply() {
+    integrate.run();
+    sums.sum(0, null, force);
+    add.run();
+  }
+
+  void countWork() {
+    count.run();
   }
 
   @Override
   public void close() {
-    halo.close();
+    sums.close();
   }
 }

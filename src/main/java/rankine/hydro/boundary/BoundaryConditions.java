@@ -1,204 +1,181 @@
 package rankine.hydro.boundary;
 
+import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import rankine.comm.Communicator;
 import rankine.device.DoubleArray;
-import rankine.fem.assembly.Assembly;
-import rankine.fem.assembly.PartialAssembly;
-import rankine.fem.basis.ZoneMap;
-import rankine.fem.evaluate.HostSweep;
+import rankine.device.kernel.ZoneShape;
 import rankine.fem.space.Spaces;
 import rankine.hydro.HydroSettings;
 import rankine.hydro.Scenario;
-import rankine.hydro.Work;
-import rankine.hydro.setup.Setup;
-import rankine.hydro.setup.ZoneSurvey;
-import rankine.linalg.Layout;
+import rankine.hydro.State;
 import rankine.linalg.Machine;
 import rankine.linalg.Vector;
 
 /**
- * What acts on a case's gas from outside, and the work that it does. The work is integrated from
- * the forces with the scheme's own weights, so the energy balance is a check and no identity.
+ * What acts on a case's gas at its boundary, and the work that it does. That work is integrated
+ * from the forces with the scheme's own weights, so the energy balance is a check and no identity.
+ * All of a stage's part runs on the device. The methods are collective.
  */
-public final class BoundaryConditions {
-  private final Optional<Vector> weight;
-  private final Optional<AppliedPressure> pressure;
-  private final Optional<Pistons> pistons;
-  private final Optional<CurvedWalls> curvedWalls;
-  private final Optional<PistonDrive> drive;
-  private final Optional<BoundaryFormulas> formulas;
-  private Work done = Work.NONE;
-  private Work attempt = Work.NONE;
+public final class BoundaryConditions implements AutoCloseable {
+  private final Communicator comm;
+  private final Stage stage;
+  private final WallConstraints constraints;
+  private final @Nullable MovingWalls moving;
+  private final List<AppliedPressure> pressures;
+  private final boolean hasFormulas;
+
+  /** Until the first velocity is set. */
+  private @Nullable WallSetup setup;
 
   /**
-   * The pistons' velocity w, which is zero on all other rows.
+   * Gives the spaces a case's held components. Under Laghos's conventions the spaces hold the walls
+   * by themselves.
    *
-   * @param momentum Mv w
-   * @param ones in the energy's space, whose basis sums to one
+   * @param positions by component and row
+   * @param any a vector of the continuous space
    */
-  public record Pistons(
-      Assembly assembly, Vector velocity, Vector momentum, Vector ones, Vector scratch) {
-    /** Collective. */
-    public static Pistons of(
-        Machine machine, Spaces spaces, Assembly assembly, ZoneSurvey survey, double[][] velocity) {
-      int points = spaces.shape().points();
-      double[] masses =
-          new double[Math.toIntExact(spaces.batching().length(spaces.zoneCount(), points))];
-      survey.massWeights.read(0, masses, masses.length);
-      ZoneMap values = spaces.rule().values();
-      ZoneMap fromPoints = values.transposed();
-      double[][] momentum = new double[velocity.length][];
-      for (int c = 0; c < velocity.length; c++) {
-        double[][] component = {velocity[c]};
-        double[] atNodes = new double[survey.zoneDiagonals.length];
-        new HostSweep(spaces, machine.team())
-            .run(
-                block ->
-                    block.write(
-                        block.apply(
-                            fromPoints,
-                            block.product(
-                                block.read(masses, points),
-                                block.apply(values, block.gather(component)[0]))),
-                        atNodes,
-                        0));
-        momentum[c] = spaces.assemble(atNodes);
-      }
-      Layout nodal = spaces.continuousLayout(machine);
-      Layout local = spaces.localLayout(machine);
-      double[] ones = new double[local.rows()];
-      for (int k = 0, l2Dofs = spaces.shape().l2Dofs(); k < spaces.zoneCount() * l2Dofs; k++) {
-        ones[spaces.batching().at(k / l2Dofs, l2Dofs, k % l2Dofs)] = 1;
-      }
-      return new Pistons(
-          assembly,
-          Setup.vector(nodal, velocity),
-          Setup.vector(nodal, momentum),
-          Setup.vector(local, ones),
-          local.vector());
-    }
-
-    /** w · (Mv a + F 1). */
-    double power(Vector acceleration) {
-      assembly.work(velocity, scratch);
-      return momentum.dot(acceleration) + scratch.dot(ones);
-    }
-  }
-
-  /** The weight is Mv g, the held components included. */
   public BoundaryConditions(
-      Optional<Vector> weight,
-      Optional<AppliedPressure> pressure,
-      Optional<Pistons> pistons,
-      Optional<CurvedWalls> curvedWalls,
-      Optional<PistonDrive> drive,
-      Optional<BoundaryFormulas> formulas) {
-    this.curvedWalls = curvedWalls;
-    this.drive = drive;
-    this.formulas = formulas.filter(BoundaryFormulas::areUsed);
-    this.weight = weight;
-    this.pressure = pressure;
-    this.pistons = pistons;
+      Spaces spaces, HydroSettings settings, double[][] positions, Vector any) {
+    Machine machine = any.layout().machine();
+    comm = machine.comm();
+    stage = new Stage(any);
+    Scenario scenario = settings.problem();
+    hasFormulas =
+        scenario.conditions().stream()
+            .flatMap(condition -> condition.drives().stream())
+            .anyMatch(drive -> drive.formula().uses() != 0);
+    if (!scenario.isCase()) {
+      constraints = WallConstraints.none();
+      moving = null;
+      pressures = List.of();
+      return;
+    }
+    Faces boundary = Faces.of(machine, spaces, scenario, positions);
+    setup = new WallSetup(boundary, settings, stage);
+    constraints = setup.constraints;
+    moving = setup.moving.orElse(null);
+    pressures =
+        scenario.conditions().stream()
+            .filter(condition -> AppliedPressure.acts(condition, spaces.dimension()))
+            .map(condition -> new AppliedPressure(boundary, condition, stage))
+            .toList();
   }
 
-  /** How many continuous vectors it holds in such a run. */
-  public static int vectors(HydroSettings settings, int dimension) {
-    return settings.problem() instanceof Scenario scenario
-        ? (settings.hasGravity(dimension) ? 1 : 0)
-            + (scenario.hasPressure() ? 1 : 0)
-            + (scenario.hasPiston() ? 2 : 0)
-            + (scenario.has(Scenario.Piston.class) ? 2 : 0)
+  /**
+   * Gives the first velocity, by component and row, the walls' normal velocities. It is called
+   * once.
+   */
+  public void impose(double[][] velocities) {
+    if (setup != null) {
+      setup.impose(velocities);
+      setup = null;
+    }
+  }
+
+  /** The device's memory for the boundary of a rank with so many zones, at most. */
+  public static double bytes(Scenario scenario, ZoneShape shape, double zones) {
+    int dimension = shape.dimension();
+    double layer = Math.min(zones, 2 * dimension * Math.pow(zones, 1 - 1.0 / dimension));
+    return scenario.isCase()
+        ? Double.BYTES * layer * (1.5 * shape.points() + 8.0 * dimension * shape.nodes())
         : 0;
   }
 
-  /** Nothing, at no cost. */
-  public static BoundaryConditions none() {
-    return new BoundaryConditions(
-        Optional.empty(),
-        Optional.empty(),
-        Optional.empty(),
-        Optional.empty(),
-        Optional.empty(),
-        Optional.empty());
+  public WallConstraints constraints() {
+    return constraints;
   }
 
-  /** Whether a formula gives a pressure or a piston's velocity. */
-  public boolean vary() {
-    return formulas.isPresent();
-  }
-
-  /** Begins an attempt at a step from that state. Collective. */
-  public void begin(Vector position, Vector velocity, double time, double dt) {
-    drive.ifPresent(moving -> moving.begin(position, velocity, time, dt));
-  }
-
-  /** Collective. */
-  public void update(Vector position, double time) {
-    pressure.ifPresent(load -> load.update(position, time));
-  }
-
-  /** Completes the solution of a velocity solve that {@link #applyConstraints} has prepared. */
-  public void addPistons(Vector acceleration) {
-    drive.ifPresent(moving -> moving.addAcceleration(acceleration));
-  }
-
-  /** A formula's value that was not finite, since the last call. Collective. */
-  public Optional<String> takeComplaint() {
-    return formulas.flatMap(BoundaryFormulas::takeComplaint);
-  }
-
-  /** Prepares a force for the velocity solve. See {@link CurvedWalls#applyConstraints}. */
-  public void applyConstraints(
-      Vector position, Vector velocity, double lead, double duration, Vector force) {
-    drive.ifPresent(moving -> moving.subtractInertia(force));
-    curvedWalls.ifPresent(
-        walls -> walls.applyConstraints(position, velocity, lead, duration, force));
-  }
-
-  public void addPressure(Vector force) {
-    pressure.ifPresent(load -> force.combine(force, 1, load.force()));
-  }
-
-  /** Counts a stage's power for that long. The point data must be the stage's. Collective. */
-  public void count(double duration, Vector velocity, Vector acceleration) {
-    double boundaries =
-        pressure.map(load -> load.force().dot(velocity)).orElse(0.0)
-            + curvedWalls.map(walls -> walls.power(velocity)).orElse(0.0);
-    if (pistons.isPresent()) {
-      // A piston supplies what the other forces leave of Mv a.
-      Vector driven = pistons.get().velocity();
-      drive.ifPresent(moving -> moving.follow(velocity, driven, pistons.get().momentum()));
-      boundaries +=
-          pistons.get().power(acceleration)
-              - weight.map(driven::dot).orElse(0.0)
-              - pressure.map(load -> load.force().dot(driven)).orElse(0.0);
+  /** Takes up the mass matrix's weights, at first and after each change. */
+  public void renew(DoubleArray massWeights) {
+    if (moving != null) {
+      moving.renew(massWeights);
     }
-    attempt = attempt.plus(duration, new Work(boundaries, weight.map(velocity::dot).orElse(0.0)));
   }
 
-  /** Takes up the points' masses after a remap has changed them in place. Collective. */
-  public void renew(PartialAssembly assembly, DoubleArray masses) {
-    drive.ifPresent(PistonDrive::formColumns);
-    pistons.ifPresent(
-        moving -> assembly.weightedSquare(masses, moving.velocity(), moving.momentum()));
+  /** Begins an attempt at a step from that state. */
+  public void begin(State from, double time, double dt) {
+    stage.position = from.position();
+    stage.velocity = from.velocity();
+    stage.start = time;
+    stage.length = dt;
+    if (moving != null) {
+      moving.begin();
+    }
   }
 
-  /** Ends an attempt at a step. */
-  public void commitWork(boolean accepted) {
-    done = accepted ? done.plus(1, attempt) : done;
-    attempt = Work.NONE;
+  /**
+   * Adds the pressures to the force of a stage, which lies that share of the way through the
+   * attempt.
+   */
+  public void addForces(State at, double share, Vector force) {
+    stage.position = at.position();
+    stage.velocity = at.velocity();
+    stage.share = share;
+    stage.result = force;
+    for (AppliedPressure pressure : pressures) {
+      pressure.apply();
+    }
   }
 
-  public Work work() {
-    return done;
+  /** Prepares that force for the velocity solve, whose result is to change this velocity. */
+  public void applyConstraints(Vector velocity) {
+    stage.velocity = velocity;
+    if (moving != null) {
+      moving.applyConstraints();
+    }
   }
 
-  public void resume(Work before) {
-    done = before;
+  /** Completes the acceleration that the solve has left in place of the force. */
+  public void complete() {
+    if (moving != null) {
+      moving.complete();
+    }
   }
 
-  /** Frees what was made for one set of masses. */
+  /** Counts the stage's power at this velocity, for that long. */
+  public void countWork(double duration, Vector velocity) {
+    stage.duration = duration;
+    stage.velocity = velocity;
+    for (AppliedPressure pressure : pressures) {
+      pressure.countWork();
+    }
+    if (moving != null) {
+      moving.countWork();
+    }
+  }
+
+  /** The work that was counted since the last call. */
+  public double takeWork() {
+    if (moving == null && pressures.isEmpty()) {
+      return 0;
+    }
+    double work = moving == null ? 0 : moving.takeWork();
+    for (AppliedPressure pressure : pressures) {
+      work += pressure.work.take();
+    }
+    return comm.sum(work);
+  }
+
+  /** A formula's value that was not finite, since the last call. */
+  public Optional<String> takeComplaint() {
+    if (!hasFormulas) {
+      return Optional.empty();
+    }
+    String complaint = moving == null ? "" : moving.faults.take();
+    for (AppliedPressure pressure : pressures) {
+      String own = pressure.faults.take();
+      complaint = complaint.isEmpty() ? own : complaint;
+    }
+    return comm.firstMessage(complaint);
+  }
+
+  @Override
   public void close() {
-    drive.ifPresent(PistonDrive::close);
+    pressures.forEach(AppliedPressure::close);
+    if (moving != null) {
+      moving.close();
+    }
   }
 }

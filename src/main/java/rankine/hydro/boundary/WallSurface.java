@@ -1,153 +1,346 @@
 package rankine.hydro.boundary;
 
 import com.carrotsearch.hppc.DoubleArrayList;
+import com.carrotsearch.hppc.ObjectIntHashMap;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
+import java.util.function.BiPredicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import rankine.comm.Communicator;
+import rankine.device.DeviceVector;
+import rankine.device.DoubleArray;
+import rankine.device.MemoryScope;
+import rankine.device.expr.Expr;
+import rankine.device.kernel.PassKernels;
+import rankine.device.kernel.SurfaceKernel;
+import rankine.device.pass.PassBuilder;
+import rankine.device.pass.Tensor;
+import rankine.fem.pass.RowPasses;
+import rankine.fem.space.Spaces;
+import rankine.linalg.Machine;
 import rankine.linalg.SmallMatrices;
+import rankine.linalg.Vector;
+import rankine.mesh.topology.Simplex;
+import rankine.support.Ints;
 
 /**
- * The curved walls of all ranks as they lie at t = 0: segments or triangles between the nodes, with
- * the nodes' normals interpolated over them. Each side of an edge has its own vertices.
+ * The curved walls as they lay at t = 0: segments or triangles between the nodes, with the nodes'
+ * normals blended over them. Normals from the moving mesh would let a shock crumple a wall. Each
+ * side of an edge has its own vertices.
+ *
+ * <p>A rank holds only what lies near its own nodes, and fetches more as they slide.
  */
-final class WallSurface {
+final class WallSurface implements AutoCloseable {
+  /** The vertices that a search may visit beyond its node's path, in facets' lengths. */
+  private static final int RINGS = 4;
+
+  /** Laid out as {@link WallAreas#directions}: the normals now, and then those ahead. */
+  final Vector normals;
+
+  private final Machine machine;
   private final int dimension;
+  private final int slots;
+  private final Stage stage;
 
-  /** By vertex: its position and then its normal. */
-  private final List<double[]> vertices = new ArrayList<>();
+  /** This rank's, each as its vertices' numbers in turn. */
+  private final List<double[]> facets = new ArrayList<>();
 
-  private final Map<DoubleArrayList, Integer> numbers = new HashMap<>();
-  private final List<List<int[]>> facetsAt = new ArrayList<>();
+  private final List<Query> queries = new ArrayList<>();
+  private final double longestFacet;
+  private final DoubleArray reaches;
+  private final Runnable measureReach;
+  private final PassKernels kernels;
+  private double radius;
+  private MemoryScope scope;
+  private SurfaceKernel search;
 
-  /** Takes this rank's facets, each as d vertices. Collective. */
-  WallSurface(Communicator comm, int dimension, List<double[]> own) {
-    this.dimension = dimension;
-    long[] bits =
-        own.stream().flatMapToDouble(Arrays::stream).mapToLong(Double::doubleToLongBits).toArray();
-    for (long[] part : comm.allGather(bits)) {
-      for (int at = 0; at < part.length; ) {
-        int[] facet = new int[dimension];
-        for (int corner = 0; corner < dimension; corner++, at += 2 * dimension) {
-          facet[corner] =
-              number(
-                  Arrays.stream(part, at, at + 2 * dimension)
-                      .mapToDouble(Double::longBitsToDouble)
-                      .toArray());
-          facetsAt.get(facet[corner]).add(facet);
+  private record Query(int row, double[] vertex, int slot, double[] drift) {}
+
+  /** Collective. */
+  WallSurface(Faces boundary, WallNodes walls, RowPasses rows, int sides, Stage stage) {
+    this.stage = stage;
+    machine = boundary.machine();
+    dimension = boundary.dimension();
+    normals = rows.compact(2 * dimension * sides);
+    slots = sides * normals.local().stride();
+    int[][] tiles = tiles(boundary.spaces());
+    for (int face : walls.turningFaces()) {
+      int[] own = walls.walls.get(face).rows();
+      double[][] vertices = new double[own.length][];
+      Arrays.setAll(
+          vertices,
+          at -> vertex(boundary, walls.nodes[own[at]], own[at], walls.contacts[face][at].normal()));
+      Arrays.stream(tiles)
+          .forEach(
+              tile ->
+                  facets.add(
+                      SmallMatrices.flat(
+                          Arrays.stream(tile)
+                              .mapToObj(at -> vertices[at])
+                              .toArray(double[][]::new))));
+    }
+    double[][] origins = new double[rows.rows.length][2 * dimension + 1];
+    for (int place = 0; place < origins.length; place++) {
+      WallNode node = Objects.requireNonNull(walls.nodes[rows.rows[place]]);
+      for (int side = 0; side < node.sides().size(); side++) {
+        if (walls.source(node, side) == WallNodes.Source.SURFACE) {
+          WallNode.Side own = node.sides().get(side);
+          double[] drift =
+              Arrays.copyOf(
+                  own.contacts().getFirst().condition().velocity().stream()
+                      .mapToDouble(each -> each.at(new double[0]))
+                      .toArray(),
+                  3);
+          queries.add(
+              new Query(
+                  node.row(),
+                  vertex(boundary, node, node.row(), own.normal()),
+                  side * normals.local().stride() + place,
+                  drift));
+          origins[place] =
+              SmallMatrices.flat(
+                  new double[][] {
+                    boundary.position(node.row()), Arrays.copyOf(drift, dimension), {1}
+                  });
         }
       }
     }
+    longestFacet =
+        machine.comm().max(facets.stream().mapToDouble(WallSurface::length).max().orElse(0));
+    kernels = rows.passes.kernels;
+    reaches = rows.passes.array(1);
+    measureReach =
+        machine.comm().size() == 1
+            ? () -> {}
+            : rows.passes.add("reach", pass -> measureReach(pass, rows, origins));
+    scope = machine.device().scope();
+    search = fetch(0);
   }
 
-  static double[] vertex(double[] position, double[] normal) {
-    return SmallMatrices.flat(new double[][] {position, normal});
+  /**
+   * The segments or triangles between the nodes of a face: any d of them that are all neighbours.
+   */
+  private static int[][] tiles(Spaces spaces) {
+    int side = spaces.orders().kinematic() + 1;
+    int[][] lattice =
+        spaces.isSimplicial() && spaces.dimension() == 3
+            ? Simplex.indices(2, side - 1)
+            : IntStream.range(0, Ints.power(side, spaces.dimension() - 1))
+                .mapToObj(node -> new int[] {node % side, node / side, -node % side - node / side})
+                .toArray(int[][]::new);
+    BiPredicate<Integer, Integer> adjacent =
+        (a, b) ->
+            IntStream.range(0, 3).map(k -> Math.abs(lattice[a][k] - lattice[b][k])).sum() == 2;
+    Stream<int[]> cliques = IntStream.range(0, lattice.length).mapToObj(node -> new int[] {node});
+    for (int size = 1; size < spaces.dimension(); size++) {
+      cliques =
+          cliques.flatMap(
+              some ->
+                  IntStream.range(some[some.length - 1] + 1, lattice.length)
+                      .filter(
+                          next -> Arrays.stream(some).allMatch(node -> adjacent.test(node, next)))
+                      .mapToObj(
+                          next ->
+                              IntStream.concat(Arrays.stream(some), IntStream.of(next)).toArray()));
+    }
+    return cliques.toArray(int[][]::new);
   }
 
   /** A node's copies on several faces and ranks have the same bits, and so are one vertex. */
-  int number(double[] vertex) {
-    return numbers.computeIfAbsent(
-        DoubleArrayList.from(vertex),
-        _ -> {
-          vertices.add(vertex);
-          facetsAt.add(new ArrayList<>());
-          return vertices.size() - 1;
+  private static double[] vertex(
+      Faces boundary, @Nullable WallNode node, int row, double[] normal) {
+    double[] vertex = Arrays.copyOf(boundary.position(row), SurfaceKernel.VERTEX);
+    double[] held = node == null ? normal : node.sides().get(node.sideOf(normal)).normal();
+    // A corner at rest has no side for each of its walls.
+    boolean isOwn = node != null && node.isCorner() && !node.isDriven();
+    System.arraycopy(isOwn ? normal : held, 0, vertex, 3, normal.length);
+    return vertex;
+  }
+
+  /** From the facet's first corner to another. */
+  private static double[] edge(double[] facet, int corner) {
+    int at = Math.min(corner * SurfaceKernel.VERTEX, facet.length - SurfaceKernel.VERTEX);
+    return new double[] {facet[at] - facet[0], facet[at + 1] - facet[1], facet[at + 2] - facet[2]};
+  }
+
+  private static double length(double[] facet) {
+    return SmallMatrices.norm(edge(facet, 1)) + SmallMatrices.norm(edge(facet, 2));
+  }
+
+  /** How far each node is from its first place on the wall, and may get in the attempt. */
+  private void measureReach(PassBuilder pass, RowPasses rows, double[][] origins) {
+    Tensor x = pass.gather(rows.of(() -> stage.position), RowPasses.fields(dimension));
+    Tensor v = pass.gather(rows.of(() -> stage.velocity), RowPasses.fields(dimension));
+    Tensor first =
+        pass.array(
+            rows.passes.table(2 * dimension + 1, place -> origins[place]),
+            RowPasses.fields(2 * dimension + 1));
+    Tensor time = pass.scalar(() -> stage.start);
+    Tensor length = pass.scalar(() -> stage.length);
+    Tensor reach = pass.array(reaches, RowPasses.fields(1));
+    pass.each(
+        at -> {
+          Expr[] own = at.fields(first);
+          Expr[] moved =
+              Expr.vector(
+                  dimension,
+                  c -> at.get(x.field(c)).minus(own[dimension + c].fma(at.get(time), own[c])));
+          Expr[] sliding =
+              Expr.vector(dimension, c -> at.get(v.field(c)).minus(own[dimension + c]));
+          Expr far =
+              Expr.dot(sliding, sliding).sqrt().fma(at.get(length), Expr.dot(moved, moved).sqrt());
+          at.set(
+              reach,
+              Expr.ifLess(
+                  far, Expr.of(Double.MAX_VALUE), far.times(own[2 * dimension]), Expr.ZERO));
         });
   }
 
-  /** The unit normal at the point nearest to x, found by walking from a vertex towards it. */
-  double[] normal(int start, double[] x) {
-    Search search = new Search(x);
-    search.consider(start, start, start, 0, 0);
-    for (double before = Double.POSITIVE_INFINITY;
-        search.distance < before && search.distance > 0; ) {
-      before = search.distance;
-      for (int vertex : search.corners.clone()) {
-        facetsAt.get(vertex).forEach(search::visit);
+  /** Makes sure that every rank holds what the searches of the attempt may visit. Collective. */
+  void cover() {
+    if (machine.comm().size() > 1) {
+      measureReach.run();
+      double reach = machine.comm().max(queries.isEmpty() ? 0 : kernels.largest(reaches));
+      if (2 * reach + RINGS * longestFacet > radius) {
+        scope.close();
+        scope = machine.device().scope();
+        search = fetch(reach);
       }
     }
-    double[] normal = new double[dimension];
-    Arrays.setAll(normal, c -> blend(search.corners, search.second, search.third, dimension + c));
-    return SmallMatrices.unit(normal);
   }
 
-  private double blend(int[] corners, double second, double third, int entry) {
-    double first = vertices.get(corners[0])[entry];
-    return first
-        + second * (vertices.get(corners[1])[entry] - first)
-        + third * (vertices.get(corners[2])[entry] - first);
-  }
-
-  /** The nearest point so far, as three vertices and the weights of the last two. */
-  private final class Search {
-    final int[] corners = new int[3];
-    double second;
-    double third;
-
-    /** Squared. */
-    double distance = Double.POSITIVE_INFINITY;
-
-    private final double[] x;
-    private final int[] trial = new int[3];
-
-    Search(double[] x) {
-      this.x = x;
+  /**
+   * A walk only comes nearer to its node, so it stays within twice the reach of its start.
+   * Collective.
+   */
+  private SurfaceKernel fetch(double reach) {
+    Communicator comm = machine.comm();
+    radius = 2 * (2 * reach + RINGS * longestFacet);
+    long[] box = new long[6];
+    for (int c = 0; c < 3; c++) {
+      int axis = c;
+      DoubleSummaryStatistics range =
+          queries.stream().mapToDouble(query -> query.vertex[axis]).summaryStatistics();
+      box[c] = Double.doubleToLongBits(range.getMin() - radius);
+      box[3 + c] = Double.doubleToLongBits(range.getMax() + radius);
     }
+    long[][] outgoing =
+        Arrays.stream(comm.allGather(box))
+            .map(
+                wanted ->
+                    facets.stream()
+                        .filter(facet -> isIn(wanted, facet))
+                        .flatMapToDouble(Arrays::stream)
+                        .mapToLong(Double::doubleToLongBits)
+                        .toArray())
+            .toArray(long[][]::new);
+    double[] near =
+        Arrays.stream(comm.allToAll(outgoing))
+            .flatMapToLong(Arrays::stream)
+            .mapToDouble(Double::longBitsToDouble)
+            .toArray();
+    return scope.within(() -> machine.device().surfaceKernel(table(near)));
+  }
 
-    void visit(int[] facet) {
-      double[] a = vertices.get(facet[0]);
-      double[] b = vertices.get(facet[1]);
-      if (dimension == 2) {
-        visitSegment(facet[0], facet[1]);
-        return;
+  private static boolean isIn(long[] box, double[] facet) {
+    for (int c = 0; c < 3; c++) {
+      if (facet[c] < Double.longBitsToDouble(box[c])
+          || facet[c] > Double.longBitsToDouble(box[3 + c])) {
+        return false;
       }
-      double[] c = vertices.get(facet[2]);
-      double bb = dot(a, b, b);
-      double bc = dot(a, b, c);
-      double cc = dot(a, c, c);
-      double u = (cc * dot(a, b, x) - bc * dot(a, c, x)) / (bb * cc - bc * bc);
-      double v = (bb * dot(a, c, x) - bc * dot(a, b, x)) / (bb * cc - bc * bc);
-      if (u >= 0 && v >= 0 && u + v <= 1) {
-        consider(facet[0], facet[1], facet[2], u, v);
-      } else {
-        for (int side = 0; side < 3; side++) {
-          visitSegment(facet[side], facet[(side + 1) % 3]);
+    }
+    return true;
+  }
+
+  /** A ring lists its facets in the order of their hashes, which is the same on all ranks. */
+  private SurfaceKernel.Table table(double[] near) {
+    int size = dimension * SurfaceKernel.VERTEX;
+    int count = near.length / size;
+    ObjectIntHashMap<DoubleArrayList> numbers = new ObjectIntHashMap<>();
+    DoubleArrayList vertices = new DoubleArrayList();
+    int[] corners = new int[3 * count];
+    double[] gradients = new double[SurfaceKernel.FACET * count];
+    long[] order = new long[count];
+    for (int k = 0; k < count; k++) {
+      double[] facet = Arrays.copyOfRange(near, k * size, (k + 1) * size);
+      for (int corner = 0; corner < 3; corner++) {
+        int at = Math.min(corner, dimension - 1) * SurfaceKernel.VERTEX;
+        DoubleArrayList vertex =
+            DoubleArrayList.from(Arrays.copyOfRange(facet, at, at + SurfaceKernel.VERTEX));
+        if (!numbers.containsKey(vertex)) {
+          numbers.put(vertex, numbers.size());
+          vertices.addAll(vertex);
         }
+        corners[3 * k + corner] = numbers.get(vertex);
       }
+      System.arraycopy(
+          gradients(facet), 0, gradients, SurfaceKernel.FACET * k, SurfaceKernel.FACET);
+      order[k] = (long) Arrays.hashCode(facet) << Integer.SIZE | k;
     }
+    Arrays.sort(order);
+    int[] starts = new int[numbers.size() + 1];
+    int[] rings = new int[dimension * count];
+    for (int k = 0; k < rings.length; k++) {
+      starts[corners[k / dimension * 3 + k % dimension]]++;
+    }
+    for (int vertex = 1; vertex < starts.length; vertex++) {
+      starts[vertex] += starts[vertex - 1];
+    }
+    for (int k = 0; k < rings.length; k++) {
+      int facet = (int) order[k / dimension];
+      rings[--starts[corners[3 * facet + k % dimension]]] = facet;
+    }
+    return new SurfaceKernel.Table(
+        vertices.toArray(),
+        starts,
+        rings,
+        corners,
+        gradients,
+        queries.stream()
+            .flatMapToInt(
+                query ->
+                    IntStream.of(
+                        query.row, numbers.get(DoubleArrayList.from(query.vertex)), query.slot))
+            .toArray(),
+        queries.stream().flatMapToDouble(query -> Arrays.stream(query.drift)).toArray());
+  }
 
-    private void visitSegment(int from, int to) {
-      double[] a = vertices.get(from);
-      double[] b = vertices.get(to);
-      consider(from, to, to, Math.clamp(dot(a, b, x) / dot(a, b, b), 0, 1), 0);
+  /** Of the second and third barycentric coordinate of a point's projection on the facet. */
+  private double[] gradients(double[] facet) {
+    double[] b = edge(facet, 1);
+    double bb = SmallMatrices.dot(b, b);
+    if (dimension == 2) {
+      return Arrays.copyOf(SmallMatrices.scaled(1 / bb, b), SurfaceKernel.FACET);
     }
+    double[] c = edge(facet, 2);
+    double bc = SmallMatrices.dot(b, c);
+    double cc = SmallMatrices.dot(c, c);
+    double scale = 1 / (bb * cc - bc * bc);
+    double[] both = new double[SurfaceKernel.FACET];
+    for (int axis = 0; axis < 3; axis++) {
+      both[axis] = scale * (cc * b[axis] - bc * c[axis]);
+      both[3 + axis] = scale * (bb * c[axis] - bc * b[axis]);
+    }
+    return both;
+  }
 
-    /** (p - origin) · (q - origin). */
-    private double dot(double[] origin, double[] p, double[] q) {
-      double sum = 0;
-      for (int c = 0; c < dimension; c++) {
-        sum += (p[c] - origin[c]) * (q[c] - origin[c]);
-      }
-      return sum;
-    }
+  /** Renews the {@link #normals} for the stage, and with a lead above zero also those ahead. */
+  void search(double lead) {
+    search.normals(
+        stage.position.local(),
+        stage.velocity.local(),
+        stage.time(),
+        lead,
+        new DeviceVector(normals.local().data(), 2 * dimension, slots, slots, slots));
+  }
 
-    void consider(int a, int b, int c, double u, double v) {
-      trial[0] = a;
-      trial[1] = b;
-      trial[2] = c;
-      double squared = 0;
-      for (int axis = 0; axis < dimension; axis++) {
-        double offset = blend(trial, u, v, axis) - x[axis];
-        squared += offset * offset;
-      }
-      if (squared < distance) {
-        System.arraycopy(trial, 0, corners, 0, 3);
-        distance = squared;
-        second = u;
-        third = v;
-      }
-    }
+  @Override
+  public void close() {
+    scope.close();
   }
 }

@@ -2,9 +2,7 @@ package rankine.hydro.lagrange;
 
 import rankine.hydro.Clock;
 import rankine.hydro.HydroSettings;
-import rankine.hydro.Scenario;
 import rankine.hydro.State;
-import rankine.hydro.setup.Discretisation;
 import rankine.physics.PointPhysics;
 import rankine.physics.Viscosity;
 import rankine.support.Text;
@@ -49,14 +47,14 @@ public final class Collapse {
             : largest == PointPhysics.INVERTED
                 ? "is inverted"
                 : "is not inverted yet, but too thin or too hot";
-    boolean inviscid = settings.viscosity() == Viscosity.NONE;
+    boolean inviscid = settings.physics().viscosity() == Viscosity.NONE;
     return Text.format(
         "%s: %s %s. Try a smaller -cfl, a lower order, %san earlier -tf," + " and check %s.%s",
         event,
         zone,
         fault,
         inviscid ? "viscosity (-iv), or " : "or ",
-        settings.problem() instanceof Scenario
+        settings.problem().isCase()
             ? "the case's boundaries"
             : "that boundary attributes 1, 2 and 3 are the walls across x, y and z",
         advice);

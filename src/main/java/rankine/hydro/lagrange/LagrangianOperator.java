@@ -1,10 +1,9 @@
 package rankine.hydro.lagrange;
 
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import rankine.fem.assembly.SmoothnessIndicator;
 import rankine.hydro.State;
-import rankine.hydro.setup.Discretisation;
-import rankine.hydro.setup.Setup;
 import rankine.linalg.ConjugateGradient;
 import rankine.linalg.Layout;
 import rankine.linalg.Vector;
@@ -14,7 +13,7 @@ import rankine.support.Text;
 
 /** dx/dt = v; Mv dv/dt = -F 1 + Mv g; Me de/dt = Fᵀ v + r. F is that of the last update. */
 public final class LagrangianOperator {
-  private final Setup setup;
+  private final Supplier<Discretisation> discretisation;
   private final ConjugateGradient.Stop stop;
   private final Counters counters;
   private final Notices notices;
@@ -22,21 +21,20 @@ public final class LagrangianOperator {
   private boolean warnedOfLimit;
   private String lawFault = "";
 
-  /** Of the present attempt. */
-  private double start;
-
-  private double length;
-
   public LagrangianOperator(
-      Setup setup, ConjugateGradient.Stop stop, Counters counters, Notices notices) {
-    this.setup = setup;
+      Supplier<Discretisation> discretisation,
+      ConjugateGradient.Stop stop,
+      Counters counters,
+      Notices notices) {
+    this.discretisation = discretisation;
     this.stop = stop;
     this.counters = counters;
     this.notices = notices;
   }
 
-  private Discretisation discretisation() {
-    return setup.discretisation();
+  /** The present one, which a rebuild replaces. */
+  Discretisation discretisation() {
+    return discretisation.get();
   }
 
   public State blankState() {
@@ -46,26 +44,25 @@ public final class LagrangianOperator {
 
   /** Begins an attempt at a step from that state, whose point data is there. Collective. */
   void begin(State from, double time, double dt) {
-    start = time;
-    length = dt;
-    discretisation().boundaries().begin(from.position(), from.velocity(), time, dt);
+    discretisation().boundaries().begin(from, time, dt);
+    discretisation().registry().setClock(time + dt, dt);
   }
 
   /** Computes the stress at every point of a state from which a step may start. Collective. */
-  public void update(State state, double time) {
+  public void update(State state) {
     counters.start();
     limit(state);
-    count(state, time);
+    count(state);
   }
 
-  /** The same at a stage, that share of the way through the attempt. The limiter stays as it is. */
-  void updateStage(State stage, double share) {
+  /** Computes the stress at a stage of an attempt. The limiter stays as it is. */
+  void updateStage(State stage) {
     counters.start();
-    count(stage, start + share * length);
+    count(stage);
   }
 
-  private void count(State state, double time) {
-    double rate = evaluate(state, time);
+  private void count(State state) {
+    double rate = evaluate(state);
     largestRate = Math.max(largestRate, rate);
     counters.stop(Counters.Phase.UPDATE);
     counters.updates++;
@@ -76,22 +73,20 @@ public final class LagrangianOperator {
   }
 
   /** As {@link #update}, outside the timers and the step's control; returns its largest rate. */
-  double refresh(State state, double time) {
+  double refresh(State state) {
     limit(state);
-    return discretisation().machine().comm().max(evaluate(state, time));
+    return discretisation().machine().comm().max(evaluate(state));
   }
 
   private void limit(State state) {
-    SmoothnessIndicator roughness = discretisation().roughness();
-    if (roughness != null) {
-      roughness.measure(state.position(), state.velocity());
+    SmoothnessIndicator smoothness = discretisation().smoothness();
+    if (smoothness != null) {
+      smoothness.measure(state.position(), state.velocity());
     }
   }
 
-  private double evaluate(State state, double time) {
-    double rate = discretisation().assembly().update(discretisation().fields(state));
-    discretisation().boundaries().update(state.position(), time);
-    return rate;
+  private double evaluate(State state) {
+    return discretisation().assembly().update(discretisation().fields(state));
   }
 
   /** Where a material's law first failed on this rank since the last call; or nothing. */
@@ -108,24 +103,18 @@ public final class LagrangianOperator {
     return largest;
   }
 
-  /** At one stage of a Runge-Kutta step of that length. */
-  void rate(State state, double dt, State rate) {
+  /** At a stage that lies that share of the way through a Runge-Kutta step. */
+  void rate(State state, double share, State rate) {
     rate.position().copy(state.velocity());
-    counters.start();
-    force(rate.velocity(), state.velocity(), rate.energy());
-    discretisation()
-        .boundaries()
-        .applyConstraints(state.position(), state.velocity(), dt, dt, rate.velocity());
-    solveVelocity(rate.velocity());
+    force(state, share, rate.velocity(), rate.energy());
+    solveVelocity(state.velocity(), rate.velocity());
     solveEnergy(rate.energy());
   }
 
-  /** Such that velocity + duration × result follows the walls as they lie at that position. */
-  void acceleration(Vector position, Vector velocity, double duration, Vector result) {
-    counters.start();
-    force(result, result, null);
-    discretisation().boundaries().applyConstraints(position, velocity, 0, duration, result);
-    solveVelocity(result);
+  /** At a stage of RK2Avg, which changes the velocity of the step's start. */
+  void acceleration(State stage, double share, Vector start, Vector result) {
+    force(stage, share, result, null);
+    solveVelocity(start, result);
   }
 
   void energyRate(Vector velocity, Vector result) {
@@ -135,25 +124,29 @@ public final class LagrangianOperator {
     solveEnergy(result);
   }
 
-  /** Counts the work from outside at the stage of the last update, for that long. Collective. */
-  void countWork(double duration, Vector velocity, Vector acceleration) {
-    discretisation().boundaries().count(duration, velocity, acceleration);
+  /**
+   * Counts the boundary's work at the last stage, at that velocity and for that long. Collective.
+   */
+  void countWork(double duration, Vector velocity) {
+    discretisation().boundaries().countWork(duration, velocity);
   }
 
-  private void force(Vector force, Vector velocity, @Nullable Vector work) {
+  private void force(State at, double share, Vector force, @Nullable Vector work) {
+    counters.start();
     force.zero();
-    discretisation().assembly().force(force, velocity, work);
-    discretisation().boundaries().addPressure(force);
-    Vector gravity = discretisation().gravity();
+    discretisation().assembly().force(force, at.velocity(), work);
+    discretisation().boundaries().addForces(at, share, force);
+    Discretisation.Gravity gravity = discretisation().gravity();
     if (gravity != null) {
-      force.combine(force, 1, gravity);
+      force.combine(force, 1, gravity.force());
     }
     counters.stop(Counters.Phase.FORCES);
   }
 
-  private void solveVelocity(Vector inPlace) {
+  private void solveVelocity(Vector velocity, Vector inPlace) {
+    discretisation().boundaries().applyConstraints(velocity);
     ConjugateGradient.Outcome outcome = discretisation().velocitySolver().solve(inPlace);
-    discretisation().boundaries().addPistons(inPlace);
+    discretisation().boundaries().complete();
     counters.stop(Counters.Phase.VELOCITY_SOLVE);
     counters.velocityIterations += outcome.iterations();
     // A tolerance of 0 asks for a fixed count of iterations.

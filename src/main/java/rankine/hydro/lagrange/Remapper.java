@@ -3,17 +3,20 @@ package rankine.hydro.lagrange;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import rankine.fem.assembly.PartialAssembly;
+import rankine.fem.basis.LagrangeBasis;
+import rankine.fem.basis.ZoneMap;
+import rankine.fem.space.Spaces;
 import rankine.hydro.FiguresOfMerit;
 import rankine.hydro.HydroSettings;
 import rankine.hydro.RemapFigures;
 import rankine.hydro.Remapping;
 import rankine.hydro.State;
-import rankine.hydro.mass.VelocitySolver;
 import rankine.hydro.remap.Mixture;
 import rankine.hydro.remap.Remap;
-import rankine.hydro.setup.Discretisation;
+import rankine.hydro.state.FieldRegistry;
+import rankine.hydro.state.ShownField;
+import rankine.hydro.state.ZoneData;
 import rankine.linalg.Vector;
 import rankine.physics.Material;
 import rankine.support.Notices;
@@ -24,11 +27,14 @@ import rankine.support.Text;
  * that change anything are collective.
  */
 public final class Remapper implements AutoCloseable {
+  /** A checkpoint has mixed zones if it has a section of this name. */
+  public static final String MASSES = "masses";
+
   private final Discretisation fixed;
   private final Remapping remapping;
   private final List<Material> materials;
   private final Mixture mixture;
-  private final PartialAssembly assembly;
+
   private final Remap remap;
   private final double[] gravity;
   private final boolean hasTolerance;
@@ -44,36 +50,56 @@ public final class Remapper implements AutoCloseable {
   private boolean warnedOfLimit;
 
   public Remapper(
-      Discretisation fixed,
-      HydroSettings settings,
-      Remapping remapping,
-      List<Material> materials,
-      Remap.Walls walls,
-      VelocitySolver solver,
-      Notices notices) {
+      Discretisation fixed, HydroSettings settings, List<Material> materials, Notices notices) {
     this.fixed = fixed;
-    this.remapping = remapping;
+    remapping = settings.remapping();
     this.materials = materials;
     this.notices = notices;
     mixture = Objects.requireNonNull(fixed.mixture());
-    assembly = (PartialAssembly) fixed.assembly();
-    gravity =
-        IntStream.range(0, fixed.spaces().dimension())
-            .mapToDouble(settings.problem()::gravity)
-            .toArray();
+    gravity = settings.physics().gravity();
     hasTolerance = settings.stop().tolerance() > 0;
     remap =
         new Remap(
             mixture,
-            assembly,
+            (PartialAssembly) fixed.assembly(),
             fixed.symmetry(),
             Remap.Target.valueOf(remapping.target().name()),
-            walls,
-            solver);
+            fixed.boundaries().constraints(),
+            fixed.velocitySolver());
+    register(fixed.registry(), fixed.spaces());
   }
 
-  public Remapping remapping() {
-    return remapping;
+  private void register(FieldRegistry registry, Spaces spaces) {
+    int points = spaces.shape().points();
+    int l2Dofs = spaces.shape().l2Dofs();
+    registry.store(ZoneData.of(MASSES, mixture.masses(), points));
+    registry.store(fractions());
+    registry.store(
+        ZoneData.of("partial_densities", mixture.densities(), materials.size() * l2Dofs));
+    registry.store(ZoneData.of("energy_offsets", mixture.offsets(), points));
+    registry.store(ZoneData.of("volumes", mixture.volumes(), 1));
+    for (int k = 0; mixture.isMixed() && k < materials.size(); k++) {
+      Material material = materials.get(k);
+      String name =
+          material.name().equals(material.law().name()) ? "material " + (k + 1) : material.name();
+      registry.show(
+          byMaterial(fractions(), k, ShownField.FRACTION + (k + 1), "volume fraction of " + name));
+    }
+  }
+
+  /** The fractions' Bernstein coefficients, material by material; none for a single material. */
+  public ZoneData fractions() {
+    return ZoneData.of(
+        "fractions",
+        mixture.fractions(),
+        mixture.isMixed() ? materials.size() * fixed.spaces().shape().l2Dofs() : 0);
+  }
+
+  /** One material's part of such coefficients. */
+  public ShownField byMaterial(ZoneData data, int material, String name, String title) {
+    LagrangeBasis basis = fixed.spaces().orders().thermoBasis();
+    ZoneMap map = ZoneMap.power(basis.bernsteinValues(basis.nodes()), fixed.spaces().dimension());
+    return new ShownField(name, title, data, material * map.columns(), map);
   }
 
   public Mixture mixture() {
@@ -113,7 +139,7 @@ public final class Remapper implements AutoCloseable {
     return timed(state, () -> remap.apply(state), update);
   }
 
-  /** The same to any mesh with the same boundary. */
+  /** Remaps to any mesh with the same boundary. */
   double moveTo(State state, Vector target, Supplier<Double> update) {
     return timed(state, () -> remap.moveTo(state, target), update);
   }
@@ -122,11 +148,11 @@ public final class Remapper implements AutoCloseable {
     before.run();
     fixed.machine().device().synchronize();
     nanos -= System.nanoTime();
-    double potential = potential(state);
+    double potential = fixed.potential(state);
     Remap.Outcome outcome = move.get();
     if (!outcome.skipped()) {
       renew();
-      potentialChange += potential(state) - potential;
+      potentialChange += fixed.potential(state) - potential;
     }
     double result = update.get();
     fixed.machine().device().synchronize();
@@ -136,20 +162,13 @@ public final class Remapper implements AutoCloseable {
     return result;
   }
 
-  /** -Σ m_q g·x. */
-  private double potential(State state) {
-    Vector weight = fixed.weight();
-    return weight == null ? 0 : -weight.dot(state.position());
-  }
-
   private void renew() {
     fixed.velocitySolver().renew(mixture.derived().inverseDiagonal());
     fixed.energySolver().prepare();
-    fixed.boundaries().renew(assembly, mixture.masses());
-    Vector whole = fixed.weight();
-    Vector held = fixed.gravity();
-    if (whole != null && held != null) {
-      remap.weigh(gravity, whole, held);
+    fixed.boundaries().renew(mixture.masses());
+    Discretisation.Gravity load = fixed.gravity();
+    if (load != null) {
+      remap.weigh(gravity, load.weight(), load.force());
     }
   }
 

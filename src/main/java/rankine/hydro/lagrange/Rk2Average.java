@@ -17,16 +17,16 @@ public final class Rk2Average implements Integrator {
 
   @Override
   public void step(State from, double dt, State to) {
-    findRate(from, from, dt);
+    findRate(from, from, 0, dt);
     to.advance(from, dt / 2, rate);
-    operator.updateStage(to, 0.5);
-    findRate(from, to, dt);
-    operator.countWork(dt, /* velocity= */ rate.position(), /* acceleration= */ rate.velocity());
+    operator.updateStage(to);
+    findRate(from, to, 0.5, dt);
+    operator.countWork(dt, rate.position());
     to.advance(from, dt, rate);
   }
 
-  private void findRate(State from, State stage, double dt) {
-    operator.acceleration(stage.position(), from.velocity(), dt / 2, rate.velocity());
+  private void findRate(State from, State stage, double share, double dt) {
+    operator.acceleration(stage, share, from.velocity(), rate.velocity());
     rate.position().combine(from.velocity(), dt / 2, rate.velocity());
     operator.energyRate(rate.position(), rate.energy());
   }

@@ -33,13 +33,10 @@ public final class RungeKutta implements Integrator {
   public void step(State from, double dt, State to) {
     for (int stage = 0; stage < tableau.length; stage++) {
       if (stage > 0) {
-        operator.updateStage(to, shares[stage - 1]);
+        operator.updateStage(to);
       }
-      operator.rate(stage == 0 ? from : to, dt, rates.get(stage));
-      operator.countWork(
-          dt * tableau[tableau.length - 1][stage],
-          positionRates.get(stage),
-          velocityRates.get(stage));
+      operator.rate(stage == 0 ? from : to, stage == 0 ? 0 : shares[stage - 1], rates.get(stage));
+      operator.countWork(dt * tableau[tableau.length - 1][stage], positionRates.get(stage));
       to.position().combine(from.position(), dt, tableau[stage], positionRates);
       to.velocity().combine(from.velocity(), dt, tableau[stage], velocityRates);
       to.energy().combine(from.energy(), dt, tableau[stage], energyRates);

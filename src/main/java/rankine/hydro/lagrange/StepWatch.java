@@ -1,11 +1,9 @@
 package rankine.hydro.lagrange;
 
-import java.util.function.Supplier;
 import rankine.comm.Communicator;
 import rankine.hydro.Clock;
 import rankine.hydro.HydroSettings;
 import rankine.hydro.State;
-import rankine.hydro.setup.Discretisation;
 import rankine.physics.PointPhysics;
 import rankine.support.Notices;
 import rankine.support.Text;
@@ -22,13 +20,13 @@ public final class StepWatch {
   private static final double POOR = 8;
 
   private final HydroSettings.Stepping stepping;
-  private final Supplier<String> advice;
+  private final String advice;
   private final Notices notices;
   private double peak;
   private boolean warned;
 
   /** The advice is for a falling step: a sentence after a space, or nothing. */
-  public StepWatch(HydroSettings.Stepping stepping, Supplier<String> advice, Notices notices) {
+  public StepWatch(HydroSettings.Stepping stepping, String advice, Notices notices) {
     this.advice = advice;
     this.stepping = stepping;
     this.notices = notices;
@@ -94,7 +92,7 @@ public final class StepWatch {
             worst.ofLargest(
                 () -> worst.describe(state) + " " + cause(fixed, worst, state, peak / limit)),
             left,
-            advice.get()));
+            advice));
   }
 
   /** The zone counts as thin if that explains at least half of the fall, in its logarithm. */

@@ -4,13 +4,9 @@ import java.util.Optional;
 import rankine.hydro.Clock;
 import rankine.hydro.HydroSettings;
 import rankine.hydro.OutputTimes;
-import rankine.hydro.Remapping;
-import rankine.hydro.Scenario;
 import rankine.hydro.State;
+import rankine.hydro.Work;
 import rankine.hydro.boundary.BoundaryConditions;
-import rankine.hydro.setup.Discretisation;
-import rankine.hydro.setup.RemapLimits;
-import rankine.hydro.setup.Setup;
 import rankine.linalg.Vector;
 import rankine.mesh.BoxMesh;
 import rankine.physics.PointPhysics;
@@ -37,13 +33,21 @@ public final class TimeLoop {
   /** Times that differ by less than this share are not worth a step of their own. */
   private static final double SAME_TIME = 1e-12;
 
-  private final Setup setup;
+  /**
+   * Laghos's control of the step: a rejected one shrinks so, and one with room to spare grows so.
+   */
+  private static final double SHRINKING = 0.85;
+
+  private static final double ROOM_TO_GROW = 1.25;
+  private static final double GROWTH = 1.02;
+
+  private final Start start;
   private final HydroSettings settings;
   private final HydroSettings.Stepping stepping;
   private final LagrangianOperator operator;
   private final Integrator integrator;
   private final StepWatch watch;
-  private double minStep;
+  private Work work = Work.NONE;
 
   /** The limit of the last accepted step, but no more than the whole run. */
   private double stableStep;
@@ -62,19 +66,28 @@ public final class TimeLoop {
 
   private boolean remapsFirst;
 
+  /**
+   * What set-up hands over.
+   *
+   * @param timeScale against which a step counts as small
+   * @param remapAdvice for a falling step: a sentence after a space, or nothing
+   */
+  public record Start(
+      State state, double timeScale, Optional<Remapper> remapper, String remapAdvice) {}
+
   public TimeLoop(
-      Setup setup,
+      Start start,
       HydroSettings settings,
       LagrangianOperator operator,
       Integrator integrator,
       Notices notices) {
-    this.setup = setup;
+    this.start = start;
     this.settings = settings;
     this.operator = operator;
     this.integrator = integrator;
     stepping = settings.stepping();
-    watch = new StepWatch(stepping, this::remapAdvice, notices);
-    state = setup.initialState();
+    watch = new StepWatch(stepping, start.remapAdvice(), notices);
+    state = start.state();
     trial = operator.blankState();
   }
 
@@ -91,14 +104,18 @@ public final class TimeLoop {
     return clock;
   }
 
-  /** Makes a step below this end the run as collapsed. */
-  public void setMinStep(double step) {
-    minStep = step;
+  /** What the boundaries and gravity of a case have done since t = 0. */
+  public Work work() {
+    return work;
+  }
+
+  public void resumeWork(Work before) {
+    work = before;
   }
 
   /** Warns of a zone so poor that it sets the first step. */
   public void inspectMesh() {
-    Discretisation fixed = setup.discretisation();
+    Discretisation fixed = operator.discretisation();
     // All zones of a generated box are alike.
     if (!(fixed.spaces().mesh().base() instanceof BoxMesh)) {
       watch.inspectMesh(fixed, state);
@@ -138,14 +155,14 @@ public final class TimeLoop {
 
   /** Makes an attempt, and forgets it. */
   public void rehearse() {
-    operator.update(state, clock.time());
+    operator.update(state);
     double dt = Math.min(stepping.cfl() / operator.takeLargestRate(), stepping.finalTime());
     operator.begin(state, clock.time(), dt);
     integrator.step(state, dt, trial);
     operator.takeLargestRate();
     operator.takeLawFault();
-    var _ = setup.discretisation().boundaries().takeComplaint();
-    setup.discretisation().boundaries().commitWork(false);
+    var _ = operator.discretisation().boundaries().takeComplaint();
+    var _ = operator.discretisation().boundaries().takeWork();
     stale = true;
   }
 
@@ -162,14 +179,14 @@ public final class TimeLoop {
     double reached = lands ? landing : clock.time() + dt;
     operator.begin(state, clock.time(), dt);
     integrator.step(state, dt, trial);
-    operator.update(trial, reached);
+    operator.update(trial);
     double rate = operator.takeLargestRate();
     double limit = rate >= PointPhysics.INVERTED ? -1 : stepping.cfl() / rate;
     rejected = limit < dt;
     settle();
     if (rejected) {
-      clock = new Clock(clock.step(), clock.attempts() + 1, clock.time(), 0.85 * dt);
-      boolean leavesLaw = rate == PointPhysics.NOT_FINITE && settings.problem() instanceof Scenario;
+      clock = new Clock(clock.step(), clock.attempts() + 1, clock.time(), SHRINKING * dt);
+      boolean leavesLaw = rate == PointPhysics.NOT_FINITE && settings.problem().isCase();
       refuseCollapse(trial, leavesLaw ? HOPELESS * stableStep : 0);
       return false;
     }
@@ -179,11 +196,12 @@ public final class TimeLoop {
     arrived = reachesEnd;
     stableStep = Math.min(limit, stepping.finalTime());
     // A cut to land says nothing of stability, so the next step is as long as this one was to be.
-    double next = lands ? Math.min(clock.dt(), limit) : limit > 1.25 * dt ? 1.02 * dt : dt;
+    double next =
+        lands ? Math.min(clock.dt(), limit) : limit > ROOM_TO_GROW * dt ? GROWTH * dt : dt;
     clock = new Clock(clock.step() + 1, clock.attempts() + 1, reached, next);
     operator.takeLawFault();
-    watch.accepted(setup.discretisation(), state, clock, dt, limit);
-    Optional<Remapper> remapper = setup.remapper();
+    watch.accepted(operator.discretisation(), state, clock, dt, limit);
+    Optional<Remapper> remapper = start.remapper();
     // A run that -ms ends here remaps too, so that its restart goes on as an unbroken run would.
     if (remapper.isPresent() && remapper.get().isDue(clock.step()) && !arrived) {
       shorten(remapper.get().apply(state, this::refresh));
@@ -198,12 +216,12 @@ public final class TimeLoop {
 
   /** Remaps now, to a mesh with the same boundary. */
   public void remapTo(Vector target) {
-    shorten(setup.remapper().orElseThrow().moveTo(state, target, this::refresh));
+    shorten(start.remapper().orElseThrow().moveTo(state, target, this::refresh));
   }
 
   /** Gives the points the data of a changed state, and returns its limit on the step. */
   private double refresh() {
-    return stepping.cfl() / operator.refresh(state, clock.time());
+    return stepping.cfl() / operator.refresh(state);
   }
 
   private void shorten(double limit) {
@@ -213,23 +231,21 @@ public final class TimeLoop {
     }
   }
 
-  private String remapAdvice() {
-    return RemapLimits.advice(
-        setup.remapper().map(Remapper::remapping).orElse(Remapping.OFF),
-        settings,
-        setup.discretisation().spaces().mesh().base());
-  }
-
   /**
    * Ends an attempt at the boundary. A formula's failure counts only in a step that would stand.
    */
   private void settle() {
-    BoundaryConditions boundaries = setup.discretisation().boundaries();
+    BoundaryConditions boundaries = operator.discretisation().boundaries();
     Optional<String> complaint = boundaries.takeComplaint().filter(_ -> !rejected);
-    boundaries.commitWork(!rejected && complaint.isEmpty());
+    double done = boundaries.takeWork();
     if (complaint.isPresent()) {
       stale = true;
       throw new RunFailedException(complaint.get());
+    }
+    if (!rejected && settings.problem().isCase()) {
+      Discretisation fixed = operator.discretisation();
+      work = work.plus(1, new Work(done, fixed.potential(state) - fixed.potential(trial)));
+      fixed.registry().accept();
     }
   }
 
@@ -237,19 +253,22 @@ public final class TimeLoop {
   private void prepare() {
     if (remapsFirst) {
       remapsFirst = false;
-      double limit = setup.remapper().orElseThrow().apply(state, this::refresh);
+      double limit = start.remapper().orElseThrow().apply(state, this::refresh);
       // Gas at rest sets no limit.
       double dt = limit < stepping.finalTime() ? limit : clock.dt();
       clock = new Clock(clock.step(), clock.attempts(), clock.time(), dt);
       refuseCollapse(state, 0);
     } else if (rejected) {
       // As in Laghos, this rate counts towards the attempt's limit.
-      operator.update(state, clock.time());
+      operator.update(state);
     } else if (!started) {
-      operator.update(state, clock.time());
+      operator.update(state);
       double first = stepping.cfl() / operator.takeLargestRate();
-      if (setup.discretisation().boundaries().vary()) {
-        first = Math.min(first, Math.max(minStep, FIRST_DRIVEN_STEP * stepping.finalTime()));
+      if (settings.problem().conditions().stream()
+          .flatMap(condition -> condition.drives().stream())
+          .anyMatch(drive -> drive.formula().uses() != 0)) {
+        first =
+            Math.min(first, Math.max(stepping.minStep(), FIRST_DRIVEN_STEP * stepping.finalTime()));
       }
       clock = clock.attempts() == 0 ? new Clock(0, 0, 0, first) : clock;
       refuseCollapse(state, 0);
@@ -262,19 +281,20 @@ public final class TimeLoop {
   }
 
   private void refuseCollapse(State failed, double hopeless) {
-    double smallest = Math.max(hopeless, SMALLEST_STEP * Math.max(setup.timeScale(), clock.time()));
+    double minStep = stepping.minStep();
+    double smallest = Math.max(hopeless, SMALLEST_STEP * Math.max(start.timeScale(), clock.time()));
     collapsed = !(clock.dt() >= Math.max(minStep, smallest));
     if (collapsed) {
       throw new RunFailedException(
           Collapse.explain(
-              setup.discretisation(),
+              operator.discretisation(),
               failed,
               state,
               clock,
               settings,
               minStep > smallest ? minStep : 0,
               operator.takeLawFault(),
-              remapAdvice()));
+              start.remapAdvice()));
     }
   }
 }

@@ -15,7 +15,6 @@ import rankine.fem.basis.ZoneMap;
 import rankine.fem.space.Spaces;
 import rankine.hydro.State;
 import rankine.hydro.remap.Mixture;
-import rankine.hydro.setup.Discretisation;
 import rankine.linalg.DenseMatrix;
 import rankine.linalg.SmallMatrices;
 import rankine.linalg.Vector;

@@ -1,10 +1,10 @@
 package rankine.hydro.mass;
 
+import rankine.device.kernel.WallKernels;
 import rankine.fem.assembly.FreeUnknowns;
 import rankine.fem.assembly.FullAssembly;
 import rankine.fem.space.Spaces;
 import rankine.hydro.HydroSettings;
-import rankine.hydro.setup.ZoneSurvey;
 import rankine.linalg.ConjugateGradient;
 import rankine.linalg.DistributedMatrix;
 import rankine.linalg.Layout;
@@ -24,14 +24,14 @@ record CoupledSolver(
       Machine machine,
       Spaces spaces,
       FullAssembly assembly,
-      ZoneSurvey survey,
+      MassWeights masses,
       HydroSettings settings,
-      ConjugateGradient.Walls walls) {
+      WallKernels walls) {
     if (settings.solver() != HydroSettings.Solver.DEFAULT) {
       throw new BadInputException(
           "--solver hypre takes only slip walls along the axes, and this case has others. Drop the flag.");
     }
-    DistributedMatrix matrix = new DistributedMatrix(machine, assembly.mass(survey.massWeights), 1);
+    DistributedMatrix matrix = new DistributedMatrix(machine, assembly.mass(masses.weights()), 1);
     FreeUnknowns unknowns = assembly.unknowns();
     Vector in = unknowns.layout().vector();
     Vector out = unknowns.layout().vector();
@@ -48,7 +48,7 @@ record CoupledSolver(
         new ConjugateGradient(
             layout,
             mass,
-            Operators.inverse(layout, spaces.assemble(survey.zoneDiagonals)),
+            Operators.inverse(layout, spaces.assemble(masses.zoneDiagonals())),
             null,
             settings.stop(),
             walls),

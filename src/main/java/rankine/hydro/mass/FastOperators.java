@@ -6,12 +6,11 @@ import rankine.device.kernel.ZoneKernels;
 import rankine.device.kernel.ZoneShape;
 import rankine.fem.basis.ReferenceMass;
 import rankine.fem.space.Spaces;
-import rankine.hydro.setup.ZoneSurvey;
 import rankine.linalg.Machine;
 
 /** The operators of the fast solver, both of the form S (K ⊗ K ⊗ K) S in each zone. */
 public record FastOperators(
-    Machine machine, Spaces spaces, ZoneSurvey survey, ZoneKernels kernels) {
+    Machine machine, Spaces spaces, MassWeights masses, ZoneKernels kernels) {
   private static final int PRECONDITIONER = 0;
   private static final int MASS = 1;
 
@@ -34,7 +33,7 @@ public record FastOperators(
             (_, from, to) -> {
               for (int at = from; at < to; at++) {
                 scales[at] =
-                    Math.sqrt(survey.zoneDiagonals[at] * reference[at / lanes % reference.length])
+                    Math.sqrt(masses.zoneDiagonals()[at] * reference[at / lanes % reference.length])
                         / diagonal[rows[at]];
               }
             });
@@ -46,8 +45,8 @@ public record FastOperators(
     double allowed = Math.max(tolerance / 100, 1e-13);
     boolean even = true;
     for (int zone = 0; zone < spaces.zoneCount(); zone++) {
-      double least = survey.leastDensities[zone];
-      even &= survey.greatestDensities[zone] - least <= allowed * least;
+      double least = masses.leastDensities()[zone];
+      even &= masses.greatestDensities()[zone] - least <= allowed * least;
     }
     return machine.comm().max(even ? 0 : 1) == 0;
   }
@@ -56,7 +55,8 @@ public record FastOperators(
   ZoneKernels.Sweep mass() {
     double[] scales = new double[(int) spaces.batching().length(spaces.zoneCount(), 1)];
     for (int zone = 0; zone < spaces.zoneCount(); zone++) {
-      scales[zone] = Math.sqrt((survey.leastDensities[zone] + survey.greatestDensities[zone]) / 2);
+      scales[zone] =
+          Math.sqrt((masses.leastDensities()[zone] + masses.greatestDensities()[zone]) / 2);
     }
     return kernels.kronecker(MASS, machine.device().doubles(scales));
   }

@@ -9,11 +9,10 @@ import org.jspecify.annotations.Nullable;
 import rankine.device.MemoryScope;
 import rankine.device.kernel.FastKernels;
 import rankine.device.kernel.LinePlan;
+import rankine.device.kernel.WallKernels;
 import rankine.device.kernel.ZoneKernels;
 import rankine.fem.assembly.PartialAssembly;
 import rankine.fem.space.Spaces;
-import rankine.hydro.setup.Setup;
-import rankine.hydro.setup.ZoneSurvey;
 import rankine.linalg.ConjugateGradient;
 import rankine.linalg.Layout;
 import rankine.linalg.Machine;
@@ -47,9 +46,9 @@ final class FastSolver {
 
   private final Machine machine;
   private final Spaces spaces;
-  private final ZoneSurvey survey;
+  private final MassWeights masses;
   private final PartialAssembly assembly;
-  private final ConjugateGradient.@Nullable Walls walls;
+  private final @Nullable WallKernels walls;
   private final ConjugateGradient.Stop stop;
   private final FastOperators operators;
   private final Layout layout;
@@ -95,26 +94,26 @@ final class FastSolver {
   FastSolver(
       Machine machine,
       Spaces spaces,
-      ZoneSurvey survey,
+      MassWeights masses,
       PartialAssembly assembly,
-      Optional<ConjugateGradient.Walls> walls,
+      Optional<WallKernels> walls,
       ConjugateGradient.Stop stop) {
     this.machine = machine;
     this.spaces = spaces;
-    this.survey = survey;
+    this.masses = masses;
     this.assembly = assembly;
     this.walls = walls.orElse(null);
     this.stop = stop;
-    operators = new FastOperators(machine, spaces, survey, assembly.kernels());
+    operators = new FastOperators(machine, spaces, masses, assembly.kernels());
     layout = spaces.continuousLayout(machine);
-    diagonal = spaces.assemble(survey.zoneDiagonals);
+    diagonal = spaces.assemble(masses.zoneDiagonals());
     inverse = Operators.inverse(layout, diagonal);
     even = operators.isEven(stop.tolerance());
     mass = assembly.operator(even ? operators.mass() : generalMass());
   }
 
   private ZoneKernels.Sweep generalMass() {
-    return assembly.kernels().mass(survey.massWeights);
+    return assembly.kernels().mass(masses.weights());
   }
 
   VelocitySolver build(Notices notices) {
@@ -159,8 +158,8 @@ final class FastSolver {
 
   /** Empty where the lattices are too small. */
   private Optional<Trial> tryLines(FastKernels kernels) {
-    ZoneMasses masses = new ZoneMasses(spaces, survey, even);
-    List<ZoneLattice> lattices = LatticeFinder.find(spaces, masses.logMasses);
+    ZoneMasses lumped = new ZoneMasses(spaces, masses, even);
+    List<ZoneLattice> lattices = LatticeFinder.find(spaces, lumped.logMasses);
     long count = (long) machine.comm().sum(lattices.size());
     int rowsPerZone = Ints.power(spaces.orders().kinematic(), spaces.dimension());
     if (count > machine.comm().size()
@@ -169,7 +168,7 @@ final class FastSolver {
     }
     LinePlan plan =
         LinePlanner.plan(
-            spaces, lattices, masses, survey.zoneDiagonals, diagonal, inverse.local().stride());
+            spaces, lattices, lumped, masses.zoneDiagonals(), diagonal, inverse.local().stride());
     return Optional.of(
         attempt(
             "line solves on " + Text.count(count, "lattice") + " of zones",
@@ -231,6 +230,6 @@ final class FastSolver {
     double[][] components = new double[layout.components()][];
     Arrays.setAll(components, _ -> noise.clone());
     spaces.constrain(components);
-    return Setup.vector(layout, components);
+    return layout.vector(components);
   }
 }

@@ -2,6 +2,7 @@ package rankine.hydro.mass;
 
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import rankine.device.kernel.WallKernels;
 import rankine.device.kernel.ZoneKernels;
 import rankine.fem.assembly.PartialAssembly;
 import rankine.linalg.ConjugateGradient;
@@ -18,7 +19,7 @@ public record JacobiSolver(
       PartialAssembly assembly,
       ZoneKernels.Sweep mass,
       Vector inverse,
-      Optional<ConjugateGradient.Walls> walls,
+      Optional<WallKernels> walls,
       ConjugateGradient.Stop stop) {
     Optional<FusedConjugateGradient> fused =
         walls.isEmpty()

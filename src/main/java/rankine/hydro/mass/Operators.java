@@ -1,28 +1,30 @@
 package rankine.hydro.mass;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import rankine.device.Batching;
 import rankine.device.Device;
 import rankine.device.kernel.AssemblyKernels;
 import rankine.device.kernel.FieldProgram;
+import rankine.device.kernel.WallKernels;
 import rankine.device.kernel.ZoneCompiler;
 import rankine.device.kernel.ZoneKernels;
+import rankine.device.kernel.ZoneShape;
 import rankine.fem.assembly.Assembly;
 import rankine.fem.assembly.ChunkPlan;
 import rankine.fem.assembly.FullAssembly;
 import rankine.fem.assembly.PartialAssembly;
 import rankine.fem.space.Spaces;
 import rankine.hydro.HydroSettings;
-import rankine.hydro.setup.Setup;
-import rankine.hydro.setup.ZoneSurvey;
-import rankine.linalg.ConjugateGradient;
 import rankine.linalg.Layout;
 import rankine.linalg.Machine;
 import rankine.linalg.Vector;
 import rankine.linalg.exchange.Halo;
+import rankine.mesh.BaseMesh;
 import rankine.mesh.MeshPlan;
+import rankine.physics.PointPhysics;
 import rankine.support.Notices;
 
 /** A run's operators, at the level of assembly that its settings ask for. */
@@ -38,18 +40,36 @@ public record Operators(Assembly assembly, VelocitySolver velocitySolver) {
   /** Makes the operators. The walls are those that follow no axis, if there are any. */
   @FunctionalInterface
   public interface Binder {
-    Operators apply(Spaces spaces, ZoneSurvey survey, Optional<ConjugateGradient.Walls> walls);
+    Operators apply(Spaces spaces, MassWeights masses, Optional<WallKernels> walls);
   }
 
+  /**
+   * What the kernels are generated from, for a run that remaps so many materials; 0 if it does not
+   * remap.
+   */
+  public static FieldProgram program(HydroSettings settings, BaseMesh mesh, int remappedMaterials) {
+    ZoneShape shape = settings.orders().shape(mesh);
+    return new FieldProgram(
+        shape,
+        new PointPhysics(
+                settings.physics(),
+                settings.orders().kinematic(),
+                settings.problem().isCase(),
+                remappedMaterials)
+            .function(),
+        settings.solver() == HydroSettings.Solver.FAST
+            ? FastOperators.kroneckers(shape)
+            : List.of());
+  }
+
+  /** Starts to compile the {@link #program}. */
   public static Pending compile(
       Machine machine,
       MeshPlan plan,
       HydroSettings settings,
-      FieldProgram program,
+      int remappedMaterials,
       Notices notices) {
-    if (plan.base().isSimplicial() && !settings.fullAssembly()) {
-      throw new IllegalArgumentException("triangles and tetrahedra need full assembly");
-    }
+    FieldProgram program = program(settings, plan.base(), remappedMaterials);
     Device device = machine.device();
     long zones = plan.zonesPerRank(machine.comm().size()).longValueExact();
     if (settings.fullAssembly()) {
@@ -59,45 +79,45 @@ public record Operators(Assembly assembly, VelocitySolver velocitySolver) {
           device.compile(chunking.pointProgram(), zones * program.shape().points());
       return new Pending(
           ChunkPlan.BATCHING,
-          (spaces, survey, walls) -> {
+          (spaces, masses, walls) -> {
             FullAssembly assembly = new FullAssembly(machine, spaces, chunking, kernels.get());
             return new Operators(
                 assembly,
                 walls.isPresent()
-                    ? CoupledSolver.of(machine, spaces, assembly, survey, settings, walls.get())
-                    : AssembledSolver.of(machine, assembly, survey.massWeights, settings, notices));
+                    ? CoupledSolver.of(machine, spaces, assembly, masses, settings, walls.get())
+                    : AssembledSolver.of(machine, assembly, masses.weights(), settings, notices));
           });
     }
 
     ZoneCompiler compiler = device.compile(program, zones);
     return new Pending(
         compiler.batching(),
-        (spaces, survey, walls) -> {
+        (spaces, masses, walls) -> {
           PartialAssembly assembly =
               new PartialAssembly(
                   compiler.bind(spaces.restriction(), spaces::curve),
                   new Halo(spaces.continuousLayout(machine), spaces.shared()));
           return new Operators(
               assembly,
-              matrixFreeSolver(machine, spaces, survey, assembly, walls, settings, notices));
+              matrixFreeSolver(machine, spaces, masses, assembly, walls, settings, notices));
         });
   }
 
   private static VelocitySolver matrixFreeSolver(
       Machine machine,
       Spaces spaces,
-      ZoneSurvey survey,
+      MassWeights masses,
       PartialAssembly assembly,
-      Optional<ConjugateGradient.Walls> walls,
+      Optional<WallKernels> walls,
       HydroSettings settings,
       Notices notices) {
     if (settings.solver() == HydroSettings.Solver.FAST) {
-      return new FastSolver(machine, spaces, survey, assembly, walls, settings.stop())
+      return new FastSolver(machine, spaces, masses, assembly, walls, settings.stop())
           .build(notices);
     }
-    ZoneKernels.Sweep mass = assembly.kernels().mass(survey.massWeights);
+    ZoneKernels.Sweep mass = assembly.kernels().mass(masses.weights());
     Layout layout = spaces.continuousLayout(machine);
-    Vector inverse = inverse(layout, spaces.assemble(survey.zoneDiagonals));
+    Vector inverse = inverse(layout, spaces.assemble(masses.zoneDiagonals()));
     return JacobiSolver.of(layout, assembly, mass, inverse, walls, settings.stop());
   }
 
@@ -105,6 +125,6 @@ public record Operators(Assembly assembly, VelocitySolver velocitySolver) {
   static Vector inverse(Layout layout, double[] diagonal) {
     double[] inverse = new double[diagonal.length];
     Arrays.setAll(inverse, row -> 1 / diagonal[row]);
-    return Setup.vector(layout.withComponents(1), inverse);
+    return layout.withComponents(1).vector(inverse);
   }
 }

@@ -3,7 +3,6 @@ package rankine.hydro.mass;
 import java.util.Arrays;
 import rankine.device.Batching;
 import rankine.fem.space.Spaces;
-import rankine.hydro.setup.ZoneSurvey;
 
 /** Each zone's mass, and how it is spread along each of the zone's axes. */
 final class ZoneMasses {
@@ -18,14 +17,14 @@ final class ZoneMasses {
   private final double[] shares;
 
   /** A zone is even if ρ0 det J0 is constant in it. */
-  ZoneMasses(Spaces spaces, ZoneSurvey survey, boolean allEven) {
+  ZoneMasses(Spaces spaces, MassWeights masses, boolean allEven) {
     dimension = spaces.dimension();
     weights = spaces.shape().weights();
     int zones = spaces.zoneCount();
     logMasses = new double[zones];
     shares = new double[allEven ? 0 : zones * dimension * weights.length];
     if (allEven) {
-      Arrays.setAll(logMasses, zone -> StrictMath.log(survey.greatestDensities[zone]));
+      Arrays.setAll(logMasses, zone -> StrictMath.log(masses.greatestDensities()[zone]));
       return;
     }
     Batching batching = spaces.batching();
@@ -34,7 +33,7 @@ final class ZoneMasses {
     double[] chunk = new double[step * points];
     for (int first = 0; first < zones; first += step) {
       int count = Math.min(step, zones - first);
-      survey.massWeights.read((long) first * points, chunk, (int) batching.length(count, points));
+      masses.weights().read((long) first * points, chunk, (int) batching.length(count, points));
       for (int zone = 0; zone < count; zone++) {
         measure(first + zone, chunk, batching.at(zone, points, 0), batching.lanes());
       }

@@ -20,8 +20,8 @@ final class Advection {
     this.sweeps = sweeps;
     this.solver = solver;
     layout = work.layout;
-    advect = work.passes.add("advect", this::advect);
-    limit = work.passes.add("limit", this::limit);
+    advect = work.add("advect", this::advect);
+    limit = work.add("limit", this::limit);
   }
 
   /** Fills the raw fields and the next ones. The ghosts must be there. */
@@ -54,7 +54,7 @@ final class Advection {
             at -> {
               Expr[] y = at.fields(atPoints);
               Expr value = y[0].fma(at.get(growths), y[1].times(at.get(startVolumes)));
-              return Zone.vector(
+              return Expr.vector(
                   zone.dimension + 1,
                   a -> a < zone.dimension ? y[0].times(at.get(swept.field(a))) : value);
             });

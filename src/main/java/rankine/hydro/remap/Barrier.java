@@ -38,8 +38,8 @@ final class Barrier {
     this.work = work;
     greatestRatios = work.zoneArray(1);
     greatestInverses = work.zoneArray(1);
-    survey = work.passes.add("survey", this::survey);
-    press = work.passes.add("press", this::press);
+    survey = work.add("survey", this::survey);
+    press = work.add("press", this::press);
   }
 
   /** Sets t for the present mesh, and returns whether any point is near it. Collective. */
@@ -104,7 +104,7 @@ final class Barrier {
               Expr excess = squeeze.plus(-1).max(Expr.ZERO);
               Expr common = excess.times(at.get(first.field(1)));
               Expr stiffness = common.times(squeeze).over(determinant).times(2 * DAMPING);
-              return Zone.vector(
+              return Expr.vector(
                   dimension * (dimension + 1),
                   k -> {
                     Expr[] normal = motion.normal(k / (dimension + 1));
@@ -120,7 +120,7 @@ final class Barrier {
   /** Each axis has a force, tested with ∂φ/∂ξ_a, and a stiffness, tested with its square. */
   private void addToNodes(Zone zone, Tensor byAxis) {
     int dimension = zone.dimension;
-    Tensor terms = work.nodeSums.terms(zone);
+    Tensor terms = work.terms(zone);
     List<Tensor> forces = new ArrayList<>(List.of(terms.part(Tensor.FIELD, 0, dimension)));
     List<Tensor> diagonals = new ArrayList<>(List.of(terms.field(dimension)));
     for (int a = 0; a < dimension; a++) {

@@ -91,7 +91,7 @@ record FieldLayout(List<Mixture.Gas> gases, int l2Dofs) {
   private Expr mean(Iteration at, Tensor fractions, ToDoubleFunction<Mixture.Gas> property) {
     return Expr.dot(
         at.fields(fractions),
-        Zone.vector(materials(), l -> Expr.of(property.applyAsDouble(gases.get(l)))));
+        Expr.vector(materials(), l -> Expr.of(property.applyAsDouble(gases.get(l)))));
   }
 
   /** Writes the bounds of the coefficients that a pass has written to that view. */

@@ -28,8 +28,8 @@ final class FieldSolver {
     this.work = work;
     unknowns = work.spaces.localLayout(work.mixture.machine()).vector();
     sums = work.zoneArray(1);
-    load = work.passes.add("load", zone -> assemble(zone, raw(zone)));
-    settle = work.passes.add("settle", this::settle);
+    load = work.add("load", zone -> assemble(zone, raw(zone)));
+    settle = work.add("settle", this::settle);
   }
 
   /** The one that is being solved for. */

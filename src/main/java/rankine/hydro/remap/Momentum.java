@@ -31,8 +31,8 @@ final class Momentum {
     startMasses = work.zoneArray(work.spaces.shape().points());
     startKinetic = work.zoneArray(1);
     startVelocity = work.shift.layout().vector();
-    keep = work.passes.add("keep", this::keep);
-    push = work.passes.add("push", this::push);
+    keep = work.add("keep", this::keep);
+    push = work.add("push", this::push);
   }
 
   /** Notes the state at a substep's start. */
@@ -45,10 +45,10 @@ final class Momentum {
   /** After the fields' stage, and before their result becomes current. Collective. */
   ConjugateGradient.Outcome run() {
     push.run();
-    work.nodeSums.sumVector(work.held, work.scratch);
+    work.nodeSums.sum(0, work.held, work.scratch);
     // The mixture's masses and diagonal serve the stages too.
     Vector inverseDiagonal = work.mixture.derived().inverseDiagonal();
-    work.nodeSums.sumAndInvert(inverseDiagonal);
+    work.sumAndInvert(inverseDiagonal);
     solver.renew(inverseDiagonal);
     ConjugateGradient.Outcome outcome = solver.solve(work.scratch);
     Vector velocity = work.state().velocity();
@@ -99,7 +99,7 @@ final class Momentum {
             at ->
                 at.get(mass).fma(at.get(closing), at.get(start).fma(at.get(back), at.get(moved))));
     LineMatrix toNodes = zone.shape.values().transposed();
-    Tensor terms = work.nodeSums.terms(zone);
+    Tensor terms = work.terms(zone);
     pass.copy(zone.apply(toNodes, side), terms.part(Tensor.FIELD, 0, zone.dimension));
     pass.copy(zone.apply(toNodes.squared(), mass), terms.field(zone.dimension));
   }
@@ -122,7 +122,7 @@ final class Momentum {
                   at -> {
                     Expr[] v = at.fields(velocity);
                     Expr perMass = Expr.dot(v, v).times(0.5);
-                    return Zone.vector(
+                    return Expr.vector(
                         dimension + 1, c -> at.get(flux).times(c < dimension ? v[c] : perMass));
                   })));
     }
@@ -146,9 +146,9 @@ final class Momentum {
         at -> {
           Expr[] u = at.fields(swept);
           Expr[][] gradients = velocity.at(at, u.length);
-          return Zone.vector(
+          return Expr.vector(
               u.length,
-              c -> Expr.dot(u, Zone.vector(u.length, a -> gradients[a][c])).times(at.get(density)));
+              c -> Expr.dot(u, Expr.vector(u.length, a -> gradients[a][c])).times(at.get(density)));
         });
   }
 
@@ -174,7 +174,7 @@ final class Momentum {
             pass.mapFields(
                 at -> {
                   Expr loss = at.get(rawMass).minus(at.get(mass)).max(Expr.ZERO);
-                  return Zone.vector(
+                  return Expr.vector(
                       dimension + 1, c -> c < dimension ? loss.times(at.get(v.field(c))) : loss);
                 }));
     Tensor loss = lost.field(dimension);
@@ -186,7 +186,7 @@ final class Momentum {
         at -> {
           Expr gained = at.get(mass).minus(at.get(rawMass)).max(Expr.ZERO).min(at.get(mass));
           Expr gain = Expr.ifLess(Limiter.TINY, at.get(loss), gained, Expr.ZERO);
-          return Zone.vector(
+          return Expr.vector(
               dimension,
               c ->
                   gain.fma(

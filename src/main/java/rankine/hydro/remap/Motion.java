@@ -17,7 +17,7 @@ record Motion(Symmetry symmetry, Expr[][] tangents, Expr radius) {
     Expr[][] moved = new Expr[tangents.length][];
     Arrays.setAll(
         moved,
-        a -> Zone.vector(gradients[a].length, c -> gradients[a][c].fma(time, tangents[a][c])));
+        a -> Expr.vector(gradients[a].length, c -> gradients[a][c].fma(time, tangents[a][c])));
     return new Motion(
         symmetry,
         moved,
@@ -36,7 +36,7 @@ record Motion(Symmetry symmetry, Expr[][] tangents, Expr radius) {
     }
     Expr[] s = tangents[(axis + 1) % 3];
     Expr[] t = tangents[(axis + 2) % 3];
-    return Zone.vector(
+    return Expr.vector(
         3, c -> s[(c + 1) % 3].times(t[(c + 2) % 3]).minus(s[(c + 2) % 3].times(t[(c + 1) % 3])));
   }
 
@@ -66,7 +66,7 @@ record Motion(Symmetry symmetry, Expr[][] tangents, Expr radius) {
   /** V' = W tr(A ∂u/∂ξ) + det J u_r dW/dr. */
   Expr growth(Expr[] u, Expr[][] gradients) {
     Expr planar =
-        Zone.sum(Zone.vector(u.length, a -> Expr.dot(normal(a), gradients[a])))
+        Zone.sum(Expr.vector(u.length, a -> Expr.dot(normal(a), gradients[a])))
             .times(weight(power()));
     return symmetry == Symmetry.PLANAR
         ? planar

@@ -26,7 +26,7 @@ final class Path {
   Path(Workspace work) {
     this.work = work;
     rates = work.zoneArray(1);
-    look = work.passes.add("path", this::look);
+    look = work.add("path", this::look);
   }
 
   /** The substeps that stability asks for, unrounded; vast if the path folds. Collective. */
@@ -60,7 +60,7 @@ final class Path {
               Expr largest = Expr.ZERO;
               for (int step = 0; step <= STEPS; step++) {
                 Motion motion = start.after((double) step / STEPS, u, gradients);
-                Expr swept = Zone.sum(Zone.vector(dimension, a -> motion.sweep(a, u).abs()));
+                Expr swept = Zone.sum(Expr.vector(dimension, a -> motion.sweep(a, u).abs()));
                 Expr volume = motion.volume();
                 for (Tensor lift : lifts) {
                   volume = volume.minus(at.get(lift.field(step)).over(at.get(weights)));
@@ -88,11 +88,11 @@ final class Path {
               Expr[] u = at.fields(moves.value().orElseThrow());
               Expr[][] gradients = moves.at(at, zone.dimension);
               Expr[] rates =
-                  Zone.vector(
+                  Expr.vector(
                       STEPS + 1,
                       step -> start.after((double) step / STEPS, u, gradients).sweep(across, u));
               Expr half = at.get(weights).times(0.5 / STEPS);
-              Expr[] sums = Zone.vector(STEPS + 1, _ -> Expr.ZERO);
+              Expr[] sums = Expr.vector(STEPS + 1, _ -> Expr.ZERO);
               for (int step = 1; step <= STEPS; step++) {
                 sums[step] = rates[step - 1].plus(rates[step]).fma(half, sums[step - 1]);
               }

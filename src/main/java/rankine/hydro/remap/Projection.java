@@ -19,9 +19,9 @@ final class Projection {
     this.work = work;
     this.solver = solver;
     layout = work.layout;
-    measure = work.passes.add("measure", this::measure);
-    assemble = work.passes.add("enter", this::assemble);
-    limit = work.passes.add("limit", this::limit);
+    measure = work.add("measure", this::measure);
+    assemble = work.add("enter", this::assemble);
+    limit = work.add("limit", this::limit);
   }
 
   /** Fills the current fields, V and K. */

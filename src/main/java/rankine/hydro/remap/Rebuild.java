@@ -1,7 +1,9 @@
 package rankine.hydro.remap;
 
+import java.util.Arrays;
 import rankine.device.expr.Expr;
 import rankine.device.kernel.LineMatrix;
+import rankine.device.kernel.PassKernels;
 import rankine.device.pass.PassBuilder;
 import rankine.device.pass.Tensor;
 import rankine.linalg.Vector;
@@ -13,6 +15,7 @@ final class Rebuild {
   private final Workspace work;
   private final Mixture mixture;
   private final FieldLayout layout;
+  private final PassKernels.Indices borne;
   private final Runnable store;
   private final Runnable weigh;
   private final Runnable derive;
@@ -24,11 +27,15 @@ final class Rebuild {
     this.work = work;
     mixture = work.mixture;
     layout = work.layout;
-    store = work.passes.add("store", this::store);
-    weigh = work.passes.add("weigh", this::weigh);
-    derive = work.passes.add("derive", this::derive);
-    heat = work.passes.add("heat", this::heat);
-    load = work.passes.add("gravity", this::load);
+    borne =
+        Arrays.equals(work.spaces.restriction().forceFixed(), work.spaces.restriction().fixed())
+            ? work.held
+            : work.nodeSums.held(work.spaces.restriction().forceFixed());
+    store = work.add("store", this::store);
+    weigh = work.add("weigh", this::weigh);
+    derive = work.add("derive", this::derive);
+    heat = work.add("heat", this::heat);
+    load = work.add("gravity", this::load);
   }
 
   /** With the carried V, so that each zone keeps what the stages have left in it. Collective. */
@@ -52,22 +59,22 @@ final class Rebuild {
   /** Collective. */
   void derive() {
     derive.run();
-    work.nodeSums.sumAndInvert(mixture.derived().inverseDiagonal());
+    work.sumAndInvert(mixture.derived().inverseDiagonal());
   }
 
   /** Mv g, with and without the held components. Collective. */
   void weigh(double[] acceleration, Vector whole, Vector free) {
     System.arraycopy(acceleration, 0, gravity, 0, work.spaces.dimension());
     load.run();
-    work.nodeSums.sumVector(null, whole);
-    work.nodeSums.sumVector(work.held, free);
+    work.nodeSums.sum(0, null, whole);
+    work.nodeSums.sum(0, borne, free);
   }
 
   private void load(Zone zone) {
     PassBuilder pass = zone.pass;
     Tensor masses =
         zone.apply(zone.shape.values().transposed(), pass.array(mixture.masses(), zone.points(1)));
-    Tensor terms = work.nodeSums.terms(zone);
+    Tensor terms = work.terms(zone);
     for (int c = 0; c < zone.dimension; c++) {
       int component = c;
       Tensor pull = pass.scalar(() -> gravity[component]);
@@ -119,7 +126,7 @@ final class Rebuild {
     Tensor masses = pass.array(mixture.masses(), zone.points(1));
     pass.copy(zone.test(masses), zone.unknowns(derived::moments));
     zone.invertDiagonal(masses, derived.localInverseDiagonal());
-    Tensor terms = work.nodeSums.terms(zone);
+    Tensor terms = work.terms(zone);
     LineMatrix toNodes = zone.shape.values().transposed();
     pass.copy(zone.apply(toNodes.squared(), masses), terms.field(zone.dimension));
     if (layout.isMixed()) {

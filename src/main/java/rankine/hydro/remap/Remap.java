@@ -1,12 +1,11 @@
 package rankine.hydro.remap;
 
-import java.util.BitSet;
 import java.util.Optional;
-import rankine.device.kernel.WallKernels;
 import rankine.device.kernel.ZoneShape;
 import rankine.fem.assembly.PartialAssembly;
 import rankine.fem.space.Spaces;
 import rankine.hydro.State;
+import rankine.hydro.boundary.WallConstraints;
 import rankine.hydro.mass.VelocitySolver;
 import rankine.linalg.ConjugateGradient;
 import rankine.linalg.Vector;
@@ -31,7 +30,7 @@ public final class Remap implements AutoCloseable {
   private static final double[] TIMES = {0, 1, 0.5};
 
   private final Workspace work;
-  private final Walls walls;
+  private final WallConstraints walls;
   private final Optional<Smoothing> smoothing;
   private final Path path;
   private final Projection entry;
@@ -46,26 +45,6 @@ public final class Remap implements AutoCloseable {
     INITIAL,
     /** To where their displacement from the first mesh is smoother. */
     SMOOTH
-  }
-
-  /**
-   * The boundary, beside the components that the spaces hold.
-   *
-   * @param projectors of the walls that follow no axis
-   * @param pinned rows that a remesh must leave in place
-   */
-  public record Walls(Optional<WallKernels> projectors, Optional<Curves> curves, BitSet pinned) {}
-
-  /** The nodes that slide along curved walls. */
-  public interface Curves {
-    /** Sets their projectors to the walls' tangents at that position. */
-    void turnTo(Vector position);
-
-    /** The same, and projects the vector at these nodes alone. */
-    void project(Vector position, Vector vector);
-
-    /** Sets their projectors to the identity. */
-    void release();
   }
 
   /**
@@ -92,7 +71,7 @@ public final class Remap implements AutoCloseable {
       PartialAssembly assembly,
       Symmetry symmetry,
       Target target,
-      Walls walls,
+      WallConstraints walls,
       VelocitySolver solver) {
     refuseLongArrays(mixture);
     this.walls = walls;
@@ -194,7 +173,7 @@ public final class Remap implements AutoCloseable {
     double unconverged = 0;
     entry.run();
     // Along a curved wall the velocity must turn: it is advected freely, and then projected.
-    walls.curves().ifPresent(Curves::release);
+    walls.curves().ifPresent(curves -> curves.release(work.state().position()));
     for (int substep = 0; substep < substeps; substep++) {
       momentum.keep();
       for (int stage = 0; stage < TIMES.length; stage++) {

@@ -7,6 +7,7 @@ import rankine.device.expr.Expr;
 import rankine.device.kernel.PassKernels;
 import rankine.device.pass.PassBuilder;
 import rankine.device.pass.Tensor;
+import rankine.hydro.boundary.WallConstraints;
 import rankine.linalg.Vector;
 
 /**
@@ -16,7 +17,7 @@ import rankine.linalg.Vector;
  */
 final class Smoothing {
   private final Workspace work;
-  private final Remap.Walls walls;
+  private final WallConstraints walls;
   private final PassKernels.Indices held;
   private final Barrier barrier;
 
@@ -26,15 +27,15 @@ final class Smoothing {
   private final Runnable pull;
   private final Runnable scale;
 
-  Smoothing(Workspace work, Remap.Walls walls) {
+  Smoothing(Workspace work, WallConstraints walls) {
     this.work = work;
     this.walls = walls;
     byte[] bits = work.spaces.restriction().fixed().clone();
     walls.pinned().stream().forEach(row -> bits[row] = (byte) ((1 << work.spaces.dimension()) - 1));
     held = work.nodeSums.held(bits);
     scales = work.shift.layout().withComponents(1).vector();
-    pull = work.passes.add("smooth", this::pull);
-    scale = work.passes.add("scale", this::scale);
+    pull = work.add("smooth", this::pull);
+    scale = work.add("scale", this::scale);
     barrier = new Barrier(work);
   }
 
@@ -51,10 +52,10 @@ final class Smoothing {
         barrier.press();
       }
       if (isTight || sweep == 0) {
-        work.nodeSums.sumAndInvert(scales);
+        work.sumAndInvert(scales);
       }
       scale.run();
-      work.nodeSums.sumVector(held, work.scratch);
+      work.nodeSums.sum(0, held, work.scratch);
       walls.projectors().ifPresent(kernels -> kernels.project(work.scratch.local()));
       work.shift.combine(work.shift, 0.5, work.scratch);
     }
@@ -67,7 +68,7 @@ final class Smoothing {
 
   private void scale(Zone zone) {
     Tensor factors = zone.gather(scales);
-    Tensor pulls = work.nodeSums.terms(zone).part(Tensor.FIELD, 0, zone.dimension);
+    Tensor pulls = work.terms(zone).part(Tensor.FIELD, 0, zone.dimension);
     zone.pass.each(at -> at.set(pulls, at.get(pulls).times(at.get(factors))));
   }
 
@@ -99,7 +100,7 @@ final class Smoothing {
                   at -> List.<Expr[]>of(overLinks(at.line(links, along), (_, _) -> Expr.ONE)))
               .getFirst());
     }
-    Tensor terms = work.nodeSums.terms(zone);
+    Tensor terms = work.terms(zone);
     pass.each(at -> at.set(terms.part(Tensor.FIELD, 0, dimension), Zone.sum(at, pulls)));
     pass.each(at -> at.set(terms.field(dimension), Zone.sum(at, weights)));
   }
@@ -110,14 +111,14 @@ final class Smoothing {
         at -> {
           Expr[] from = at.fields(first.part(axis, 0, links));
           Expr[] to = at.fields(first.part(axis, 1, links));
-          Expr[] link = Zone.vector(from.length, c -> to[c].minus(from[c]));
+          Expr[] link = Expr.vector(from.length, c -> to[c].minus(from[c]));
           return Expr.ONE.over(Expr.dot(link, link).sqrt());
         });
   }
 
   /** For each node i of a line, Σ_j ω_ij term(i, j). */
   private static Expr[] overLinks(Expr[] weights, BiFunction<Integer, Integer, Expr> term) {
-    return Zone.vector(
+    return Expr.vector(
         weights.length + 1,
         i ->
             (i > 0 ? weights[i - 1].times(term.apply(i, i - 1)) : Expr.ZERO)

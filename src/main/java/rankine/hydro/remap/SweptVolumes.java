@@ -43,7 +43,7 @@ final class SweptVolumes {
     onFaces = work.zoneArray(shape.dimension() * facePoints(shape));
     growths = work.zoneArray(shape.points());
     startVolumes = work.zoneArray(shape.points());
-    sweep = work.passes.add("sweep", this::sweep);
+    sweep = work.add("sweep", this::sweep);
   }
 
   /** Of the two faces across one axis. */

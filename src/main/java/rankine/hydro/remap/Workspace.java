@@ -2,6 +2,7 @@ package rankine.hydro.remap;
 
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rankine.device.DoubleArray;
@@ -11,6 +12,8 @@ import rankine.device.kernel.ZoneKernels;
 import rankine.device.pass.Iteration;
 import rankine.device.pass.Tensor;
 import rankine.fem.assembly.PartialAssembly;
+import rankine.fem.pass.Passes;
+import rankine.fem.pass.RowSums;
 import rankine.fem.space.Spaces;
 import rankine.hydro.State;
 import rankine.linalg.Layout;
@@ -28,7 +31,9 @@ final class Workspace implements AutoCloseable {
   final FieldLayout layout;
   final Passes passes;
   final Neighbours neighbours;
-  final NodeSums nodeSums;
+  final RowSums nodeSums;
+  private final Bases bases;
+  private final PassKernels.Indices nodeRows;
 
   /** The velocity's components that walls hold. */
   final PassKernels.Indices held;
@@ -71,9 +76,18 @@ final class Workspace implements AutoCloseable {
     Machine machine = mixture.machine();
     Layout nodal = mixture.initialPosition().layout();
     FaceTable faces = new FaceTable(machine.comm(), spaces, layout);
-    passes = new Passes(machine, spaces);
+    passes = new Passes(machine, spaces.batching(), spaces.zoneCount());
+    bases = Bases.of(spaces);
+    nodeRows = passes.kernels.indices(spaces.restriction().nodeRows());
     neighbours = new Neighbours(machine, passes.kernels, faces, layout, spaces.batching().lanes());
-    nodeSums = new NodeSums(nodal, spaces, passes.kernels, assembly.halo());
+    nodeSums =
+        new RowSums(
+            passes,
+            spaces.shape().nodes(),
+            spaces.dimension() + 1,
+            spaces.restriction().nodeRows(),
+            spaces.rows(),
+            spaces.shared());
     held = nodeSums.held(spaces.restriction().fixed());
     volumes = zoneArray(spaces.shape().points());
     localVolumes = zoneArray(layout.l2Dofs());
@@ -86,6 +100,22 @@ final class Workspace implements AutoCloseable {
     start = fields.get(0);
     current = fields.get(0);
     next = fields.get(1);
+  }
+
+  /** Starts to compile a pass over the zones; see {@link Passes#add}. */
+  Runnable add(String name, Consumer<Zone> author) {
+    return passes.add(name, pass -> author.accept(new Zone(pass, bases, nodeRows)));
+  }
+
+  /** Where a pass leaves what is summed into rows: a field for each axis, and one more. */
+  Tensor terms(Zone zone) {
+    return nodeSums.terms(zone.pass, zone.nodes(1));
+  }
+
+  /** The reciprocals of the sums of the last field of the {@link #terms}. Collective. */
+  void sumAndInvert(Vector result) {
+    nodeSums.sum(spaces.dimension(), null, result);
+    passes.kernels.invert(result.local());
   }
 
   DoubleArray zoneArray(int perZone) {

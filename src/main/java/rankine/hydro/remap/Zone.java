@@ -5,10 +5,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import rankine.device.DeviceVector;
 import rankine.device.DoubleArray;
 import rankine.device.expr.Expr;
 import rankine.device.kernel.LineMatrix;
@@ -17,6 +15,7 @@ import rankine.device.kernel.ZoneShape;
 import rankine.device.pass.Iteration;
 import rankine.device.pass.PassBuilder;
 import rankine.device.pass.Tensor;
+import rankine.fem.pass.Passes;
 import rankine.linalg.Vector;
 
 /** A zone as a pass sees it: the shapes of its tensors, and sum factorisation between them. */
@@ -24,7 +23,7 @@ final class Zone {
   /** In place of the axis that a face lies across: the whole zone. */
   static final int INSIDE = -1;
 
-  final PassBuilder pass = new PassBuilder();
+  final PassBuilder pass;
   final Bases bases;
   final ZoneShape shape;
   final int dimension;
@@ -40,7 +39,8 @@ final class Zone {
     }
   }
 
-  Zone(Bases bases, PassKernels.Indices nodeRows) {
+  Zone(PassBuilder pass, Bases bases, PassKernels.Indices nodeRows) {
+    this.pass = pass;
     this.bases = bases;
     this.nodeRows = nodeRows;
     shape = bases.shape();
@@ -89,12 +89,7 @@ final class Zone {
 
   /** A continuous vector at the nodes. */
   Tensor gather(Supplier<Vector> vector, int components) {
-    return pass.gather(
-        () -> {
-          DeviceVector local = vector.get().local();
-          return new PassKernels.Source(nodeRows, local.data(), 0, local.stride());
-        },
-        nodes(components));
+    return pass.gather(Passes.at(nodeRows, vector), nodes(components));
   }
 
   Tensor gather(Vector vector) {
@@ -233,9 +228,5 @@ final class Zone {
 
   static Expr sum(Iteration at, List<Tensor> terms) {
     return sum(terms.stream().map(at::get).toArray(Expr[]::new));
-  }
-
-  static Expr[] vector(int size, IntFunction<Expr> entry) {
-    return IntStream.range(0, size).mapToObj(entry).toArray(Expr[]::new);
   }
 }

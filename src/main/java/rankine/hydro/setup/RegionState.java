@@ -19,12 +19,13 @@ import rankine.linalg.Machine;
 import rankine.linalg.SmallMatrices;
 import rankine.physics.Material;
 import rankine.physics.ZoneLaws;
+import rankine.physics.formula.Profile;
 import rankine.support.BadInputException;
 import rankine.support.Notices;
 import rankine.support.Text;
 import rankine.support.threads.Team;
 
-/** A recipe's fills, put on the rank's zones: their materials and their state at t = 0. */
+/** A scenario's regions, put on the rank's zones: their materials and their state at t = 0. */
 final class RegionState implements Contents {
   /** By zone. */
   final Material[] materials;
@@ -34,9 +35,9 @@ final class RegionState implements Contents {
 
   private final Spaces spaces;
   private final Communicator comm;
-  private final InitialConditions recipe;
+  private final Scenario scenario;
   private final ZoneLaws laws;
-  private final InitialConditions.Fill[] fills;
+  private final Scenario.Region[] regions;
   private final ZoneMap toCentre;
 
   /** Threads and ranks note a bad value here, so that all ranks can refuse together. */
@@ -47,28 +48,28 @@ final class RegionState implements Contents {
   }
 
   /** Refuses a zone in no region, and warns of a region with no zone. Collective. */
-  RegionState(
-      Machine machine, Spaces spaces, InitialConditions recipe, ZoneLaws laws, Notices notices) {
+  RegionState(Machine machine, Spaces spaces, Scenario scenario, Notices notices) {
     this.spaces = spaces;
-    this.recipe = recipe;
-    this.laws = laws;
+    this.scenario = scenario;
+    laws = scenario.physics().laws();
     comm = machine.comm();
     materials = new Material[spaces.zoneCount()];
     energy = new double[spaces.localLayout(machine).rows()];
     toCentre = spaces.element().toCentre();
-    fills = new InitialConditions.Fill[spaces.zoneCount()];
-    if (!recipe.fills().isEmpty() && recipe.fills().getLast().extent().isEmpty()) {
-      Arrays.fill(fills, recipe.fills().getLast());
+    regions = new Scenario.Region[spaces.zoneCount()];
+    if (!scenario.regions().isEmpty() && scenario.regions().getLast().extent().isEmpty()) {
+      Arrays.fill(regions, scenario.regions().getLast());
       return;
     }
     machine
         .team()
-        .forRanges(fills.length, (_, from, to) -> IntStream.range(from, to).forEach(this::assign));
+        .forRanges(
+            regions.length, (_, from, to) -> IntStream.range(from, to).forEach(this::assign));
     refuseComplaints();
-    for (InitialConditions.Fill fill : recipe.fills()) {
-      if (comm.max(Arrays.asList(fills).contains(fill) ? 1 : 0) == 0) {
+    for (Scenario.Region region : scenario.regions()) {
+      if (comm.max(Arrays.asList(regions).contains(region) ? 1 : 0) == 0) {
         notices.warn(
-            fill.where()
+            region.where()
                 + ": this region has no zone. It holds no zone's centre, or later regions cover it.");
       }
     }
@@ -77,10 +78,10 @@ final class RegionState implements Contents {
   private void assign(int zone) {
     long number = spaces.globalZone(zone);
     double[] centre = spaces.mesh().centre(number);
-    for (InitialConditions.Fill fill : recipe.fills().reversed()) {
-      if (fill.extent().isEmpty()
-          || fill.extent().get().holds(spaces.mesh().baseZone(number), centre)) {
-        fills[zone] = fill;
+    for (Scenario.Region region : scenario.regions().reversed()) {
+      if (region.extent().isEmpty()
+          || region.extent().get().holds(spaces.mesh().baseZone(number), centre)) {
+        regions[zone] = region;
         return;
       }
     }
@@ -88,7 +89,7 @@ final class RegionState implements Contents {
         () ->
             Text.format(
                 "%s: the zone with its centre at %s is in no region. Widen one, or begin with a region that has no shape, which holds all zones.",
-                recipe.where(), SmallMatrices.text(centre)));
+                scenario.where(), SmallMatrices.text(centre)));
   }
 
   private void complain(Supplier<String> text) {
@@ -105,8 +106,7 @@ final class RegionState implements Contents {
     }
   }
 
-  private double checked(
-      Scenario.Field field, double[] x, double value, boolean good, String demand) {
+  private double checked(Profile field, double[] x, double value, boolean good, String demand) {
     if (!good || !Double.isFinite(value)) {
       complain(
           () ->
@@ -118,19 +118,19 @@ final class RegionState implements Contents {
   }
 
   private double densityAt(int zone, double[] x) {
-    Scenario.Field field = fills[zone].density();
+    Profile field = regions[zone].density();
     double density = field.at(x);
     return checked(field, x, density, density > 0, "finite and above 0");
   }
 
   private double energyAt(int zone, double[] x) {
-    Scenario.Field heat = fills[zone].heat();
-    if (recipe.likeLaghos()) {
+    Profile heat = regions[zone].heat();
+    if (!scenario.isCase()) {
       return checked(heat, x, heat.at(x), true, "finite");
     }
     double density = densityAt(zone, x);
     double given = heat.at(x);
-    double specific = fills[zone].isPressure() ? materials[zone].energy(density, given) : given;
+    double specific = regions[zone].isPressure() ? materials[zone].energy(density, given) : given;
     double least = materials[zone].leastEnergy(density);
     // A law without a least energy may fail anywhere, so it is tried.
     if (least == Double.NEGATIVE_INFINITY && density > 0 && Double.isFinite(given)) {
@@ -143,7 +143,7 @@ final class RegionState implements Contents {
                       () ->
                           Text.format(
                               "%s: at %s, %s. Change its law or this state.",
-                              fills[zone].where(), SmallMatrices.text(x), fault)));
+                              regions[zone].where(), SmallMatrices.text(x), fault)));
     }
     if (Double.isFinite(given) && !Double.isFinite(specific)) {
       return checked(heat, x, specific, false, "one that the material can have at its density");
@@ -177,7 +177,7 @@ final class RegionState implements Contents {
 
   @Override
   public boolean interpolatesDensity() {
-    return recipe.likeLaghos();
+    return !scenario.isCase();
   }
 
   @Override
@@ -189,7 +189,7 @@ final class RegionState implements Contents {
         centre[c] = centres[c][0][zone - block.first()];
       }
       // Most zones have the material of the one before, which is admitted already.
-      Material own = fills[zone].material().apply(centre);
+      Material own = regions[zone].material().apply(centre);
       boolean repeats = zone > block.first() && own == materials[zone - 1];
       materials[zone] = repeats ? own : admitted(own);
     }
@@ -200,20 +200,18 @@ final class RegionState implements Contents {
   }
 
   private Material admitted(Material material) {
-    laws.objection(material).ifPresent(text -> complain(() -> recipe.where() + ": " + text));
+    laws.objection(material).ifPresent(text -> complain(() -> scenario.where() + ": " + text));
     return material;
   }
 
-  /** Each zone's parameters for the point function, with that h0, batched. */
-  double[] zoneParameters(double length) {
+  /** Each zone's parameters for the point function, batched. */
+  double[] zoneParameters() {
     Batching batching = spaces.batching();
     int count = laws.parameters();
     Map<Material, double[]> byMaterial = new HashMap<>();
     double[] parameters = new double[(int) batching.length(materials.length, count)];
     for (int zone = 0; zone < materials.length; zone++) {
-      double[] own =
-          byMaterial.computeIfAbsent(
-              materials[zone], material -> laws.parameters(material, length));
+      double[] own = byMaterial.computeIfAbsent(materials[zone], laws::parameters);
       for (int item = 0; item < count; item++) {
         parameters[batching.at(zone, count, item)] = own[item];
       }
@@ -228,20 +226,20 @@ final class RegionState implements Contents {
    */
   double[][] velocities(double[][] positions, double[] masses, Team team) {
     double[][] velocities =
-        recipe.fills().size() == 1
+        scenario.regions().size() == 1
             ? atNodes(positions, team)
             : meansAtNodes(positions, masses, team);
     refuseComplaints();
     return velocities;
   }
 
-  private double velocityAt(InitialConditions.Fill fill, int component, double[] x) {
-    Scenario.Field field = fill.velocity().get(component);
+  private double velocityAt(Scenario.Region region, int component, double[] x) {
+    Profile field = region.velocity().get(component);
     return checked(field, x, field.at(x), true, "finite");
   }
 
   private double[][] atNodes(double[][] positions, Team team) {
-    InitialConditions.Fill fill = recipe.fills().getFirst();
+    Scenario.Region region = scenario.regions().getFirst();
     double[][] velocities = new double[positions.length][spaces.rows()];
     team.forRanges(
         spaces.rows(),
@@ -252,7 +250,7 @@ final class RegionState implements Contents {
               x[c] = positions[c][row];
             }
             for (int c = 0; c < x.length; c++) {
-              velocities[c][row] = velocityAt(fill, c, x);
+              velocities[c][row] = velocityAt(region, c, x);
             }
           }
         });
@@ -264,7 +262,7 @@ final class RegionState implements Contents {
     double[][] velocities = new double[positions.length][];
     for (int c = 0; c < velocities.length; c++) {
       int component = c;
-      Quantity velocity = (zone, x) -> velocityAt(fills[zone], component, x);
+      Quantity velocity = (zone, x) -> velocityAt(regions[zone], component, x);
       double[] momenta = new double[masses.length];
       new HostSweep(spaces, team)
           .run(

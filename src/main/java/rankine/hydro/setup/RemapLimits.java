@@ -12,6 +12,7 @@ import rankine.fem.space.Spaces;
 import rankine.hydro.HydroSettings;
 import rankine.hydro.Remapping;
 import rankine.hydro.Scenario;
+import rankine.hydro.boundary.BoundaryCondition;
 import rankine.linalg.SmallMatrices;
 import rankine.mesh.BaseMesh;
 import rankine.mesh.BoxMesh;
@@ -31,9 +32,9 @@ public final class RemapLimits {
   private RemapLimits() {}
 
   /** What is known before the mesh is built. */
-  public static void check(Remapping remapping, HydroSettings settings, BaseMesh mesh) {
-    if (remapping.isOn()) {
-      refuse(objection(remapping.target(), settings, mesh));
+  public static void check(HydroSettings settings, BaseMesh mesh) {
+    if (settings.remapping().isOn()) {
+      refuse(objection(settings.remapping().target(), settings, mesh));
       if (settings.fullAssembly()) {
         refuse(clash("full assembly, as it is matrix-free", "Drop -fa"));
       }
@@ -49,8 +50,8 @@ public final class RemapLimits {
   /**
    * What to tell a run whose step falls: a sentence after a space, or nothing if no remap can help.
    */
-  public static String advice(Remapping remapping, HydroSettings settings, BaseMesh mesh) {
-    if (remapping.isOn()) {
+  static String advice(HydroSettings settings, BaseMesh mesh) {
+    if (settings.remapping().isOn()) {
       return " If the mesh is tangling, remap sooner: lower --remap-every, or turn --remap on earlier in the run.";
     }
     return objection(Remapping.Target.SMOOTH, settings, mesh).isEmpty()
@@ -72,8 +73,8 @@ public final class RemapLimits {
           "-oq " + orders.quadrature() + ", under which it would not keep a uniform state",
           "Give at least -oq " + 2 * (usual.linePoints() - 1));
     }
-    if (settings.problem() instanceof Scenario scenario) {
-      return objection(target, scenario);
+    if (settings.problem().isCase()) {
+      return objection(target, settings.problem());
     }
     return mesh instanceof BoxMesh || !hasUntaggedBoundary(mesh)
         ? Optional.empty()
@@ -83,18 +84,31 @@ public final class RemapLimits {
   }
 
   private static Optional<String> objection(Remapping.Target target, Scenario scenario) {
-    if (scenario.has(Scenario.Surface.class) || scenario.has(Scenario.Load.class)) {
-      return clash(
-          "a boundary of type " + (scenario.hasPressure() ? "pressure" : "free"),
-          RunMaterials.of(scenario).stream().allMatch(material -> MixedGas.admits(material.law()))
-              ? "Put a light gas and a wall beyond it"
-              : "Make it a wall or a piston");
+    for (BoundaryCondition condition : scenario.conditions()) {
+      if (condition.constraint() == BoundaryCondition.Constraint.NONE
+          && condition.offAxis().isEmpty()) {
+        return clash(
+            "a boundary of type " + condition.name(),
+            scenario.materials().stream().allMatch(material -> MixedGas.admits(material.law()))
+                ? "Put a light gas and a wall beyond it"
+                : "Make it a wall or a piston");
+      }
     }
-    if (target == Remapping.Target.INITIAL && scenario.hasPiston()) {
+    if (target == Remapping.Target.INITIAL
+        && scenario.conditions().stream()
+            .flatMap(condition -> condition.velocity().stream())
+            .anyMatch(each -> each.formula().uses() != 0 || each.at(new double[0]) != 0)) {
       return Optional.of(
           "--remap initial cannot go with a piston, which takes the mesh away from its first place. Use --remap smooth.");
     }
-    return objection(RunMaterials.of(scenario));
+    return scenario.physics().variables().stream()
+        .filter(variable -> !variable.staysInRemap())
+        .findFirst()
+        .flatMap(
+            variable ->
+                clash(
+                    "the field " + variable.name() + ", which it cannot carry", "Drop that field"))
+        .or(() -> objection(scenario.materials()));
   }
 
   private static boolean hasUntaggedBoundary(BaseMesh mesh) {
@@ -128,10 +142,10 @@ public final class RemapLimits {
   static void checkZones(
       Communicator comm,
       Spaces spaces,
-      InitialConditions recipe,
+      Scenario scenario,
       ZoneSurvey survey,
       double[][] positions) {
-    if (recipe.boundaries().isEmpty()) {
+    if (!scenario.isCase()) {
       checkAttributes(comm, spaces, positions);
     }
     checkMasses(comm, survey);
@@ -159,8 +173,8 @@ public final class RemapLimits {
   private static boolean isClosed(BoundaryFace face, Spaces spaces, double[][] points) {
     return face.tag() >= 1
         && face.tag() <= spaces.dimension()
-        && IntStream.range(0, points.length)
-            .mapToObj(node -> SmallMatrices.unit(face.normalAt(node, points)))
+        && Arrays.stream(face.normals(spaces.element().face().nodeGradients(), points))
+            .map(SmallMatrices::unit)
             .allMatch(
                 normal ->
                     Arrays.stream(normal).map(Math::abs).sum() - Math.abs(normal[face.tag() - 1])

@@ -6,32 +6,30 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import rankine.comm.Communicator;
 import rankine.device.MemoryScope;
-import rankine.device.kernel.FieldValues;
-import rankine.device.kernel.RoughnessKernels;
 import rankine.device.kernel.StateFields;
 import rankine.fem.assembly.Assembly;
-import rankine.fem.assembly.PartialAssembly;
 import rankine.fem.assembly.SmoothnessIndicator;
+import rankine.fem.pass.Passes;
 import rankine.fem.space.Spaces;
 import rankine.hydro.HydroSettings;
-import rankine.hydro.Remapping;
 import rankine.hydro.Scenario;
 import rankine.hydro.State;
-import rankine.hydro.Work;
 import rankine.hydro.boundary.BoundaryConditions;
+import rankine.hydro.lagrange.Discretisation;
 import rankine.hydro.lagrange.Remapper;
-import rankine.hydro.mass.JacobiSolver;
+import rankine.hydro.lagrange.TimeLoop;
 import rankine.hydro.mass.Kernels;
 import rankine.hydro.mass.Operators;
-import rankine.hydro.mass.VelocitySolver;
 import rankine.hydro.remap.Mixture;
-import rankine.linalg.ConjugateGradient;
+import rankine.hydro.settings.Settings;
+import rankine.hydro.state.FieldRegistry;
+import rankine.hydro.state.RunMaterials;
 import rankine.linalg.Layout;
 import rankine.linalg.Machine;
 import rankine.linalg.Vector;
 import rankine.mesh.partition.Subdomain;
 import rankine.physics.Material;
-import rankine.physics.PointPhysics;
+import rankine.physics.Problem;
 import rankine.physics.Viscosity;
 import rankine.physics.eos.MixedGas;
 import rankine.support.BadInputException;
@@ -46,14 +44,12 @@ public final class Setup implements AutoCloseable {
   private final HydroSettings settings;
   private final Operators.Pending pending;
   private final Spaces spaces;
-  private final Boundaries boundaries;
-  private final State initial;
+  private final BoundaryConditions boundaries;
   private final Vector initialPosition;
   private final List<Material> materials;
-  private final FieldValues supplied = new FieldValues();
-  private final double timeScale;
-  private final @Nullable SmoothnessIndicator roughness;
-  private final @Nullable Remapper remapper;
+  private final FieldRegistry registry = new FieldRegistry();
+  private final @Nullable SmoothnessIndicator smoothness;
+  private final TimeLoop.Start start;
   private Discretisation discretisation;
 
   /**
@@ -65,83 +61,121 @@ public final class Setup implements AutoCloseable {
       Machine machine,
       Subdomain subdomain,
       HydroSettings settings,
-      Remapping remapping,
       Kernels kernels,
       MemoryScope scope,
       Notices notices) {
     this.machine = machine;
     this.settings = settings;
     Communicator comm = machine.comm();
-    InitialConditions recipe =
-        InitialConditions.of(settings.problem(), subdomain.mesh().dimension());
+    Scenario scenario = settings.problem();
     BlastZones origin =
-        new BlastZones(subdomain, recipe.originBlast(), settings.originTolerance(), comm);
+        new BlastZones(
+            subdomain,
+            scenario.problem().map(Problem::blastEnergy).orElse(0.0),
+            settings.options().get(Settings.ORIGIN_TOLERANCE),
+            comm);
     spaces = new Spaces(subdomain, settings.orders(), kernels.batching(), comm);
     double[][] positions = spaces.nodePositions(machine.team());
-    RegionState regions =
-        new RegionState(machine, spaces, recipe, settings.problem().laws(), notices);
-    boundaries =
-        recipe
-            .boundaries()
-            .<Boundaries>map(
-                scenario -> new ConditionedBoundaries(machine, spaces, scenario, positions))
-            .orElse(Boundaries.BY_ATTRIBUTE);
+    Layout nodal = spaces.continuousLayout(machine);
+    initialPosition = nodal.vector(positions);
+    RegionState regions = new RegionState(machine, spaces, scenario, notices);
+    boundaries = new BoundaryConditions(spaces, settings, positions, initialPosition);
+    Optional<Passes> passes =
+        Optional.of(settings.physics().viscosity())
+            .filter(Viscosity.LIMITED::equals)
+            .map(_ -> new Passes(machine, spaces.batching(), spaces.zoneCount()));
+    smoothness = passes.map(zones -> new SmoothnessIndicator(spaces, zones)).orElse(null);
     ZoneSurvey survey =
-        scope.within(
-            () -> new ZoneSurvey(machine, spaces, settings, regions, positions, remapping.isOn()));
+        scope.within(() -> new ZoneSurvey(machine, spaces, settings, regions, positions));
     regions.refuseComplaints();
-    survey.refuseTangles(comm);
-    if (remapping.isOn()) {
-      RemapLimits.checkZones(comm, spaces, recipe, survey, positions);
-    }
-    survey.warnOfNegativeMass(comm, notices);
+    inspect(survey, positions, notices);
     origin.deposit(spaces, survey.moments, regions.energy, comm);
-    for (Scenario.Blast blast : recipe.blasts()) {
+    for (Scenario.Blast blast : scenario.blasts()) {
       new PointBlast(spaces, positions, blast).deposit(survey.moments, regions.energy, comm);
     }
     double[][] velocities = regions.velocities(positions, survey.zoneDiagonals, machine.team());
     spaces.constrain(velocities);
     boundaries.impose(velocities);
-
-    Layout nodal = spaces.continuousLayout(machine);
-    initial =
+    State initial =
         new State(
-            vector(nodal, positions),
-            vector(nodal, velocities),
-            vector(spaces.localLayout(machine), regions.energy));
-    initialPosition = vector(nodal, positions);
+            nodal.vector(positions),
+            nodal.vector(velocities),
+            spaces.localLayout(machine).vector(regions.energy));
     materials = List.of(regions.materials);
-    double length = initialLength(spaces, survey.volume(comm));
-    roughness = prepareViscosity(survey, notices);
-    supplied.put(StateFields.INITIAL_POSITION, initialPosition.local());
-    supplied.put(
-        settings.problem().laws().field(),
-        machine.device().doubles(regions.zoneParameters(length)));
-    RunMaterials mixed =
-        remapping.isOn() ? RunMaterials.of(comm, settings.problem(), materials) : null;
-    pending = kernels.forMaterials(mixed == null ? 0 : mixed.all().size());
-    discretisation = scope.within(() -> discretise(survey, mixture(mixed, survey), scope));
-    remapper = mixed == null ? null : scope.within(() -> remapper(remapping, mixed, notices));
-    timeScale = scope.within(() -> timeScale(survey, velocities, length));
-    supplied.put(PointPhysics.TIME_SCALE, timeScale);
+    double length = initialLength(survey.volume(comm));
+    register(regions, length);
+    Optional<RunMaterials> mixed =
+        settings.remapping().isOn()
+            ? Optional.of(RunMaterials.of(comm, scenario, materials))
+            : Optional.empty();
+    pending = kernels.forMaterials(mixed.map(all -> all.all().size()).orElse(0));
+    discretisation =
+        scope.within(
+            () -> discretise(survey, mixed.map(all -> mixture(all, survey)).orElse(null), scope));
+    passes.ifPresent(Passes::await);
+    Optional<Remapper> remapper =
+        mixed.map(
+            all ->
+                scope.within(
+                    () -> {
+                      Remapper made = new Remapper(discretisation, settings, all.all(), notices);
+                      made.start(initial, all.ofZones());
+                      return made;
+                    }));
+    double timeScale =
+        scenario.isCase()
+            ? scope.within(
+                () ->
+                    TimeScale.of(
+                        scenario,
+                        discretisation,
+                        initial,
+                        velocities,
+                        length,
+                        survey.meanDensity(comm)))
+            : 1;
+    // The time scale's update has given the variables their first values.
+    registry.accept();
+    registry.supplied.put(StateFields.TIME_SCALE, timeScale);
+    start =
+        new TimeLoop.Start(
+            initial, timeScale, remapper, RemapLimits.advice(settings, spaces.mesh().base()));
   }
 
-  private double timeScale(ZoneSurvey survey, double[][] velocities, double length) {
-    return settings.problem() instanceof Scenario scenario
-        ? TimeScale.of(
-            scenario,
-            discretisation,
-            initial,
-            velocities,
-            length,
-            survey.meanDensity(machine.comm()))
-        : 1;
-  }
-
-  private @Nullable Mixture mixture(@Nullable RunMaterials mixed, ZoneSurvey survey) {
-    if (mixed == null) {
-      return null;
+  private void inspect(ZoneSurvey survey, double[][] positions, Notices notices) {
+    Communicator comm = machine.comm();
+    survey.refuseTangles(comm);
+    if (settings.remapping().isOn()) {
+      RemapLimits.checkZones(comm, spaces, settings.problem(), survey, positions);
     }
+    survey.warnOfNegativeMass(comm, notices);
+    if (smoothness == null && settings.physics().viscosity() != Viscosity.NONE) {
+      survey.warnOfGrading(
+          comm,
+          settings.problem().isCase()
+              ? "Put viscosity = 'limited' in the case's [run]."
+              : "Use zones of one size, or write the problem as a case (--case).",
+          notices);
+    }
+  }
+
+  private void register(RegionState regions, double length) {
+    registry
+        .supplied
+        .put(StateFields.INITIAL_POSITION, initialPosition.local())
+        .put(StateFields.LENGTH, length)
+        .put(settings.physics().laws().field(), machine.device().doubles(regions.zoneParameters()));
+    if (smoothness != null) {
+      registry.supplied.put(StateFields.smoothness(spaces.dimension()), smoothness.result());
+    }
+    registry.setClock(0, 0);
+    settings
+        .physics()
+        .variables()
+        .forEach(variable -> registry.add(variable, spaces, machine.device()));
+  }
+
+  private Mixture mixture(RunMaterials mixed, ZoneSurvey survey) {
     RemapLimits.checkMaterials(mixed.all());
     List<Mixture.Gas> gases =
         mixed.all().stream()
@@ -152,61 +186,15 @@ public final class Setup implements AutoCloseable {
                         : new Mixture.Gas(Double.NaN, Double.NaN))
             .toList();
     Mixture mixture = Mixture.allocate(spaces, gases, initialPosition, survey.pointMasses);
-    supplied.put(MixedGas.OFFSET, mixture.offsets()).put(MixedGas.LAWS, mixture.derived().laws());
+    registry
+        .supplied
+        .put(MixedGas.OFFSET, mixture.offsets())
+        .put(MixedGas.LAWS, mixture.derived().laws());
     return mixture;
   }
 
-  private Remapper remapper(Remapping remapping, RunMaterials mixed, Notices notices) {
-    Remapper made =
-        new Remapper(
-            discretisation,
-            settings,
-            remapping,
-            mixed.all(),
-            boundaries.forRemap(),
-            remapSolver(),
-            notices);
-    made.start(initial, mixed.ofZones());
-    return made;
-  }
-
-  /** The run's own, unless that adds the acceleration along curved walls. */
-  private VelocitySolver remapSolver() {
-    Optional<ConjugateGradient.Walls> walls = boundaries.walls();
-    if (walls.map(ConjugateGradient.Walls::addOffset).isEmpty()) {
-      return discretisation.velocitySolver();
-    }
-    PartialAssembly assembly = (PartialAssembly) discretisation.assembly();
-    Layout nodal = initialPosition.layout();
-    return JacobiSolver.of(
-        nodal,
-        assembly,
-        assembly.kernels().mass(discretisation.pointMasses()),
-        nodal.withComponents(1).vector(),
-        walls.map(each -> new ConjugateGradient.Walls(each.kernels(), null)),
-        settings.stop());
-  }
-
-  /** Returns what the limited viscosity needs, if that is the run's. */
-  private @Nullable SmoothnessIndicator prepareViscosity(ZoneSurvey survey, Notices notices) {
-    if (settings.viscosity() == Viscosity.LIMITED) {
-      SmoothnessIndicator made = new SmoothnessIndicator(machine, spaces);
-      supplied.put(RoughnessKernels.ROUGHNESS, made.result());
-      return made;
-    }
-    if (settings.viscosity() != Viscosity.NONE) {
-      survey.warnOfGrading(
-          machine.comm(),
-          settings.problem() instanceof Scenario
-              ? "Put viscosity = 'limited' in the case's [run]."
-              : "Use zones of one size, or write the problem as a case (--case).",
-          notices);
-    }
-    return null;
-  }
-
   /** h0 = (V / (N V_reference))^(1/d) / k. */
-  private static double initialLength(Spaces spaces, double volume) {
+  private double initialLength(double volume) {
     double meanVolume = volume / (double) spaces.mesh().zoneCount();
     return StrictMath.pow(meanVolume / spaces.element().volume(), 1.0 / spaces.dimension())
         / spaces.orders().kinematic();
@@ -214,14 +202,9 @@ public final class Setup implements AutoCloseable {
 
   private Discretisation discretise(
       ZoneSurvey survey, @Nullable Mixture mixture, MemoryScope scope) {
-    Operators operators = pending.bind().apply(spaces, survey, boundaries.walls());
-    double[][] weight = settings.hasGravity(spaces.dimension()) ? weight(survey) : new double[0][];
-    Optional<Vector> whole =
-        weight.length > 0 && (mixture != null || settings.problem() instanceof Scenario)
-            ? Optional.of(vector(spaces.continuousLayout(machine), weight))
-            : Optional.empty();
-    BoundaryConditions conditions = boundaries.boundaries(operators.assembly(), survey, whole);
-    spaces.constrain(weight);
+    Operators operators =
+        pending.bind().apply(spaces, survey.masses(), boundaries.constraints().projectors());
+    boundaries.renew(survey.massWeights);
     Assembly.LocalMass energySolver =
         operators
             .assembly()
@@ -231,6 +214,7 @@ public final class Setup implements AutoCloseable {
                     ? survey.localInverseDiagonal
                     : mixture.derived().localInverseDiagonal());
     energySolver.prepare();
+    registry.supplied.put(StateFields.MASS, survey.pointMasses);
     return new Discretisation(
         machine,
         spaces,
@@ -239,96 +223,89 @@ public final class Setup implements AutoCloseable {
         energySolver,
         initialPosition,
         survey.pointMasses,
-        supplied.put(StateFields.MASS, survey.pointMasses),
+        registry,
         mixture == null
-            ? vector(spaces.localLayout(machine), survey.moments)
+            ? spaces.localLayout(machine).vector(survey.moments)
             : mixture.derived().moments(),
         materials,
-        conditions,
-        weight.length > 0 ? vector(spaces.continuousLayout(machine), weight) : null,
-        whole.orElse(null),
+        boundaries,
+        settings.physics().hasGravity() ? gravity(survey) : null,
         mixture,
-        settings.problem().symmetry(),
-        roughness,
+        settings.physics().symmetry(),
+        smoothness,
         scope);
   }
 
   /** Mv g = g × the row sums, taken before the walls' rows are dropped. */
-  private double[][] weight(ZoneSurvey survey) {
+  private Discretisation.Gravity gravity(ZoneSurvey survey) {
     double[] rowSums = spaces.assemble(survey.zoneRowSums);
-    double[][] weight = new double[spaces.dimension()][];
-    Arrays.setAll(
-        weight,
-        c -> Arrays.stream(rowSums).map(mass -> mass * settings.problem().gravity(c)).toArray());
-    return weight;
+    double[][] weight =
+        Arrays.stream(settings.physics().gravity())
+            .mapToObj(pull -> Arrays.stream(rowSums).map(mass -> mass * pull).toArray())
+            .toArray(double[][]::new);
+    Vector whole = initialPosition.layout().vector(weight);
+    spaces.constrain(weight, spaces.restriction().forceFixed());
+    Vector force =
+        settings.problem().isCase() || settings.remapping().isOn()
+            ? initialPosition.layout().vector()
+            : whole;
+    force.write(weight);
+    return new Discretisation.Gravity(force, whole);
   }
 
   /**
    * Forms the masses, operators and solvers anew, on these nodes. The compiled kernels, the first
-   * mesh with its h0, the materials, the walls and the work done all stay. A refusal changes
-   * nothing.
+   * mesh with its h0, the materials and the walls all stay. A refusal changes nothing.
    */
   public void rebuild(double[][] positions, Contents contents) {
-    if (remapper != null) {
+    if (settings.remapping().isOn()) {
       throw new BadInputException(
           "a run with a remap cannot be rebuilt, as a density does not say what its mixed zones hold. Build it without the remap.");
     }
     MemoryScope scope = machine.device().scope();
     ZoneSurvey survey;
     try {
-      survey =
-          scope.within(() -> new ZoneSurvey(machine, spaces, settings, contents, positions, false));
+      survey = scope.within(() -> new ZoneSurvey(machine, spaces, settings, contents, positions));
       survey.refuseTangles(machine.comm());
       survey.demandMass(machine.comm());
     } catch (RuntimeException e) {
       scope.close();
       throw e;
     }
-    Work done = discretisation.boundaries().work();
     discretisation.close();
     discretisation = scope.within(() -> discretise(survey, null, scope));
-    discretisation.boundaries().resume(done);
   }
 
   public Discretisation discretisation() {
     return discretisation;
   }
 
-  public Optional<Remapper> remapper() {
-    return Optional.ofNullable(remapper);
-  }
-
-  /** The state at t = 0, until the caller steps on in it. */
-  public State initialState() {
-    return initial;
-  }
-
-  /** The time against which a step or a rate counts as small; 1 under Laghos's conventions. */
-  public double timeScale() {
-    return timeScale;
+  /** With the state at t = 0, until the caller steps on in it. */
+  public TimeLoop.Start start() {
+    return start;
   }
 
   /** Keeps of a change of velocity, by component and row, what the walls allow. */
-  public void allow(double[][] change) {
+  public void allow(double[][] change, Vector scratch) {
     spaces.constrain(change);
-    boundaries.project(change);
-  }
-
-  public static Vector vector(Layout layout, double[]... components) {
-    Vector vector = layout.vector();
-    vector.write(components);
-    return vector;
+    boundaries
+        .constraints()
+        .projectors()
+        .ifPresent(
+            walls -> {
+              scratch.write(change);
+              walls.project(scratch.local());
+              System.arraycopy(scratch.read(), 0, change, 0, change.length);
+            });
   }
 
   @Override
   public void close() {
-    if (remapper != null) {
-      remapper.close();
-    }
+    start.remapper().ifPresent(Remapper::close);
     discretisation.close();
     boundaries.close();
-    if (roughness != null) {
-      roughness.close();
+    if (smoothness != null) {
+      smoothness.close();
     }
   }
 }

@@ -1,8 +1,11 @@
 package rankine.hydro.setup;
 
 import java.util.Arrays;
+import rankine.device.kernel.StateFields;
+import rankine.fem.assembly.SmoothnessIndicator;
 import rankine.hydro.Scenario;
 import rankine.hydro.State;
+import rankine.hydro.lagrange.Discretisation;
 import rankine.linalg.SmallMatrices;
 import rankine.physics.PointPhysics;
 
@@ -27,19 +30,24 @@ final class TimeScale {
       double[][] velocities,
       double length,
       double density) {
+    SmoothnessIndicator smoothness = fixed.smoothness();
+    if (smoothness != null) {
+      smoothness.measure(state.position(), state.velocity());
+    }
     // With a scale of 0, the viscosity's switch is on everywhere.
-    double sound = fixed.assembly().update(fixed.fields(state).put(PointPhysics.TIME_SCALE, 0.0));
+    double sound = fixed.assembly().update(fixed.fields(state).put(StateFields.TIME_SCALE, 0.0));
     double flow =
         Arrays.stream(velocities).flatMapToDouble(Arrays::stream).map(Math::abs).max().orElse(0);
     double pressure =
-        scenario.conditions().values().stream()
-            .mapToDouble(
-                condition ->
-                    condition instanceof Scenario.Surface(double outside) ? Math.abs(outside) : 0)
+        scenario.conditions().stream()
+            .filter(condition -> condition.velocity().isEmpty())
+            .flatMap(condition -> condition.drives().stream())
+            .filter(drive -> drive.formula().uses() == 0)
+            .mapToDouble(drive -> Math.abs(drive.at(new double[0])))
             .max()
             .orElse(0);
     double driven =
-        Math.sqrt(SmallMatrices.norm(scenario.acceleration()) * length + pressure / density);
+        Math.sqrt(SmallMatrices.norm(scenario.physics().gravity()) * length + pressure / density);
     double rate = fixed.machine().comm().max(Math.max(sound, Math.max(flow, driven) / length));
     // Where nothing moves, or the state is not finite, any scale will do.
     return rate > 0 && rate < PointPhysics.INVERTED ? 1 / rate : 1;

@@ -11,6 +11,7 @@ import rankine.fem.evaluate.HostSweep;
 import rankine.fem.evaluate.ZoneBlock;
 import rankine.fem.space.Spaces;
 import rankine.hydro.HydroSettings;
+import rankine.hydro.mass.MassWeights;
 import rankine.linalg.Machine;
 import rankine.physics.Symmetry;
 import rankine.support.BadInputException;
@@ -25,7 +26,7 @@ public final class ZoneSurvey {
   /** On the device, by point: w ρ0h det J0, and the mass matrices' w ρ0 det J0. */
   final DoubleArray pointMasses;
 
-  public final DoubleArray massWeights;
+  final DoubleArray massWeights;
 
   /** On the device, by energy unknown: the inverse of the energy mass matrix's diagonal. */
   final DoubleArray localInverseDiagonal;
@@ -34,7 +35,7 @@ public final class ZoneSurvey {
   final double[] moments;
 
   /** Batched, by node: the diagonal of the zone's mass matrix; and its row sums, under gravity. */
-  public final double[] zoneDiagonals;
+  final double[] zoneDiagonals;
 
   final double[] zoneRowSums;
 
@@ -48,12 +49,17 @@ public final class ZoneSurvey {
   final double[] leastVolumes;
 
   /** By zone, for the fast solver: the range of ρ0 det J0. */
-  public final double[] leastDensities;
+  final double[] leastDensities;
 
-  public final double[] greatestDensities;
+  final double[] greatestDensities;
 
   private final Spaces spaces;
+
+  /**
+   * Whether the mass matrices take the points' masses, as they do but under Laghos's conventions.
+   */
   private final boolean weighsByMass;
+
   private final Symmetry symmetry;
   private final Contents contents;
   private final double[][] positions;
@@ -66,15 +72,13 @@ public final class ZoneSurvey {
   private final ZoneMap localFromPoints;
   private final ZoneMap localFromPointsSquared;
 
-  /** With {@code weighsByMass}, as a remap needs, the mass matrices take the points' masses. */
   ZoneSurvey(
       Machine machine,
       Spaces spaces,
       HydroSettings settings,
       Contents contents,
-      double[][] positions,
-      boolean weighsByMass) {
-    this.weighsByMass = weighsByMass;
+      double[][] positions) {
+    weighsByMass = settings.remapping().isOn() || !contents.interpolatesDensity();
     this.contents = contents;
     this.spaces = spaces;
     this.positions = positions;
@@ -82,7 +86,7 @@ public final class ZoneSurvey {
     int zones = spaces.zoneCount();
     moments = new double[spaces.localLayout(machine).rows()];
     zoneDiagonals = new double[spaces.restriction().nodeRows().length];
-    zoneRowSums = new double[settings.hasGravity(spaces.dimension()) ? zoneDiagonals.length : 0];
+    zoneRowSums = new double[settings.physics().hasGravity() ? zoneDiagonals.length : 0];
     volumes = new double[zones];
     symmetry = settings.problem().symmetry();
     solidVolumes = symmetry == Symmetry.PLANAR ? volumes : new double[zones];
@@ -131,7 +135,9 @@ public final class ZoneSurvey {
     pointMassOutput.put(block, masses);
     block.fold(masses, Math::min, leastPointMasses);
     block.write(block.apply(localFromPoints, masses), moments, 0);
-    weightOutput.put(block, weights);
+    if (!weighsByMass) {
+      weightOutput.put(block, weights);
+    }
     diagonalOutput.put(block, block.reciprocals(block.apply(localFromPointsSquared, weights)));
     if (zoneRowSums.length > 0) {
       block.write(block.apply(fromPoints, weights), zoneRowSums, 0);
@@ -208,5 +214,9 @@ public final class ZoneSurvey {
   /** Of the whole mesh. Collective. */
   private double mass(Communicator comm) {
     return comm.sum(Arrays.stream(moments).sum());
+  }
+
+  MassWeights masses() {
+    return new MassWeights(massWeights, zoneDiagonals, leastDensities, greatestDensities);
   }
 }

@@ -1,23 +1,40 @@
 package rankine.io.cases;
 
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import rankine.hydro.Scenario;
+import rankine.hydro.boundary.BoundaryCondition;
+import rankine.hydro.boundary.BoundaryType;
+import rankine.hydro.boundary.conditions.OnAxis;
 import rankine.physics.Symmetry;
+import rankine.physics.formula.Profile;
 import rankine.support.BadInputException;
+import rankine.support.Services;
 import rankine.support.Text;
 
 /** Reads a case's boundary conditions. */
 record CaseBoundaries(CaseValue root, CaseTags tags, int dimension, Symmetry symmetry) {
-  private static final double CORNER_DEGREES = 25;
+  static SortedMap<String, BoundaryType> types() {
+    return Services.byName(BoundaryType.class, BoundaryType::name, "a type of boundary");
+  }
+
+  /** Those of all types. */
+  static List<String> keys() {
+    return Stream.concat(
+            Stream.of("attribute", "type"),
+            types().values().stream().flatMap(type -> type.keys().stream()))
+        .distinct()
+        .toList();
+  }
 
   /** By tag. The last entry that covers a tag holds, and every tag but the axis needs one. */
-  Map<Integer, Scenario.Condition> conditions() {
-    Map<Integer, Scenario.Condition> conditions = new TreeMap<>();
+  Map<Integer, BoundaryCondition> conditions() {
+    Map<Integer, BoundaryCondition> conditions = new TreeMap<>();
     for (CaseValue table : root.tables("boundary")) {
-      Scenario.Condition condition = condition(table.allowing(CaseKeys.BOUNDARY));
+      BoundaryCondition condition = condition(table.allowing(keys()));
       if (table.find("attribute").isEmpty() && !conditions.isEmpty()) {
         throw table.error(
             "has no attribute, so it would undo all before it. Put it first, or give it one.");
@@ -38,7 +55,7 @@ record CaseBoundaries(CaseValue root, CaseTags tags, int dimension, Symmetry sym
     // Only set-up sees every face, so it tells whether these lie on the axis.
     for (Map.Entry<Integer, String> part : open) {
       String complaint = String.valueOf(lacking(CaseTags.label(part)).getMessage());
-      conditions.put(part.getKey(), new Scenario.Axis(symmetry, complaint));
+      conditions.put(part.getKey(), new OnAxis(complaint));
     }
     return conditions;
   }
@@ -52,66 +69,49 @@ record CaseBoundaries(CaseValue root, CaseTags tags, int dimension, Symmetry sym
                 + ". Name each in a [[boundary]], or begin with one that has no attribute, which covers all.");
   }
 
-  private List<String> variables() {
-    return Stream.concat(Formula.coordinates(dimension).stream(), Stream.of("t")).toList();
-  }
-
-  private boolean varies(CaseValue key) {
-    return !(key.value() instanceof Number)
-        && variables().stream()
-            .anyMatch(key.parsed(text -> Formula.parse(text, variables()))::uses);
-  }
-
-  private Scenario.Field field(CaseValue key) {
-    if (varies(key)) {
-      return new Scenario.Field(key.where(), key.parsed(text -> Formula.parse(text, variables())));
-    }
-    double constant = key.number();
-    return new Scenario.Field(key.where(), _ -> constant);
-  }
-
-  private Scenario.Condition piston(CaseValue velocity, double cornerAngle) {
-    List<CaseValue> components = velocity.perAxis(dimension);
-    return components.stream().anyMatch(this::varies)
-        ? new Scenario.Piston(components.stream().map(this::field).toList(), cornerAngle)
-        : new Scenario.Wall(velocity.vector(dimension), cornerAngle);
-  }
-
-  private Scenario.Condition condition(CaseValue table) {
-    String type = table.get("type").choice(List.of("slip", "fixed", "free", "piston", "pressure"));
-    List<String> own =
-        Text.words(
-            switch (type) {
-              case "slip" -> "corner_angle";
-              case "piston" -> "corner_angle velocity";
-              case "pressure" -> "pressure";
-              default -> "";
-            });
-    for (String key : List.of("velocity", "pressure", "corner_angle")) {
-      if (!own.contains(key) && table.find(key).isPresent()) {
+  private BoundaryCondition condition(CaseValue table) {
+    BoundaryType type = table.get("type").choice(types());
+    for (String key : table.keys()) {
+      if (!key.equals("type") && !key.equals("attribute") && !type.keys().contains(key)) {
         throw table
             .get(key)
-            .error("has no meaning on a " + type + " boundary. Drop it, or change the type.");
+            .error(
+                "has no meaning on a " + type.name() + " boundary. Drop it, or change the type.");
       }
     }
-    return switch (type) {
-      case "slip" -> new Scenario.Wall(new double[dimension], cornerAngle(table));
-      case "piston" -> piston(table.get("velocity"), cornerAngle(table));
-      case "pressure" ->
-          varies(table.get("pressure"))
-              ? new Scenario.Load(field(table.get("pressure")))
-              : new Scenario.Surface(table.get("pressure").number());
-      case "free" -> new Scenario.Surface(0);
-      default -> new Scenario.Fixed();
-    };
+    return type.read(new Keys(table, dimension));
   }
 
-  private static double cornerAngle(CaseValue table) {
-    double degrees =
-        table.find("corner_angle").map(key -> key.above(1, true)).orElse(CORNER_DEGREES);
-    if (degrees > 60) {
-      throw table.get("corner_angle").error("must be from 1 to 60 degrees.");
+  private record Keys(CaseValue table, int dimension) implements BoundaryType.Keys {
+    private Profile profile(CaseValue key) {
+      Profile profile = key.profile(FormulaParser.events(dimension));
+      return profile.formula().uses() == 0 ? Profile.of(key.where(), key.number()) : profile;
     }
-    return Math.toRadians(degrees);
+
+    @Override
+    public Profile profile(String key) {
+      return profile(table.get(key));
+    }
+
+    @Override
+    public List<Profile> vector(String key) {
+      return table.get(key).perAxis(dimension).stream().map(this::profile).toList();
+    }
+
+    @Override
+    public double number(String key, double fallback, double least, double most) {
+      double number = table.find(key).map(CaseValue::number).orElse(fallback);
+      if (number < least || number > most) {
+        throw table
+            .get(key)
+            .error(
+                Text.format(
+                    "is %s, but must be from %s to %s.",
+                    number,
+                    BigDecimal.valueOf(least).stripTrailingZeros().toPlainString(),
+                    BigDecimal.valueOf(most).stripTrailingZeros().toPlainString()));
+      }
+      return number;
+    }
   }
 }

@@ -14,21 +14,29 @@ import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import rankine.hydro.Remapping;
+import rankine.device.expr.Expr;
 import rankine.hydro.Scenario;
+import rankine.hydro.Simulation;
 import rankine.hydro.SimulationBuilder;
+import rankine.hydro.settings.Options;
+import rankine.hydro.settings.Setting;
+import rankine.hydro.settings.Settings;
 import rankine.io.OutputFiles;
 import rankine.io.format.Unpacked;
 import rankine.io.mesh.MeshFile;
+import rankine.io.mesh.MeshReader;
 import rankine.mesh.BaseMesh;
 import rankine.mesh.Bounds;
 import rankine.mesh.BoxMesh;
 import rankine.mesh.MappedMesh;
+import rankine.physics.Material;
+import rankine.physics.Physics;
 import rankine.physics.Symmetry;
 import rankine.physics.Viscosity;
+import rankine.physics.ZoneLaws;
+import rankine.physics.formula.Formula;
 import rankine.support.BadInputException;
 import rankine.support.Notices;
 import rankine.support.Text;
@@ -38,10 +46,6 @@ public final class CaseFile {
   private static final int VERSION = 2;
   private static final int LARGEST = 1 << 20;
   private static final int SAMPLE = 1 << 14;
-
-  /** With their numbers for -s. */
-  private static final Map<String, Integer> SCHEMES =
-      new TreeMap<>(Map.of("euler", 1, "rk2", 2, "rk3", 3, "rk4", 4, "rk6", 6, "rk2avg", 7));
 
   private static final Map<String, Viscosity> VISCOSITIES =
       new TreeMap<>(
@@ -54,35 +58,39 @@ public final class CaseFile {
               Viscosity.VORTICITY_LIMITED,
               "limited",
               Viscosity.LIMITED));
-  private static final Map<String, String> WHOLE_FLAGS =
-      Map.of(
-          "kinematic_order",
-          "-ok",
-          "thermo_order",
-          "-ot",
-          "quadrature_order",
-          "-oq",
-          "cg_max_iterations",
-          "-cgm");
-  private static final Map<String, String> REAL_FLAGS =
-      Map.of("final_time", "-tf", "cfl", "-cfl", "min_dt", "--min-dt", "cg_tolerance", "-cgt");
 
   private final CaseValue root;
   private final CaseValue mesh;
   private final CaseValue run;
 
-  /** A key that stands for a flag, with its value as it would be typed. */
-  public record Setting(String where, String flag, String value) {}
+  /** A key that stands for a setting, with its value as it would be typed. */
+  public record Entry(String where, Setting<?> setting, String text) {
+    /** Refuses a value that the setting does not take. */
+    public Entry {
+      try {
+        var _ = setting.parser().apply(text);
+      } catch (IllegalArgumentException e) {
+        throw new BadInputException(
+            Text.format("%s is %s, but must be %s.", where, text, e.getMessage()), e);
+      }
+    }
+  }
 
   /** A case on its mesh. */
   public record Placed(BaseMesh mesh, Scenario scenario) {}
 
-  /** {@code name} stands for the file in messages. */
-  public CaseFile(String name, String text) {
-    root = CaseValue.parse(name, text);
+  /**
+   * Reads a case from its text.
+   *
+   * @param name stands for the file in messages
+   * @param overrides the text that some of its parameters have instead
+   */
+  public CaseFile(String name, String text, Map<String, String> overrides) {
+    CaseValue plain = CaseValue.parse(name, text);
     CaseValue version =
-        root.find("version")
-            .orElseThrow(() -> root.error("has no version. Begin it with: version = " + VERSION));
+        plain
+            .find("version")
+            .orElseThrow(() -> plain.error("has no version. Begin it with: version = " + VERSION));
     if (version.whole() < 1 || version.whole() > VERSION) {
       throw version.error(
           "is "
@@ -91,7 +99,7 @@ public final class CaseFile {
               + VERSION
               + ".");
     }
-    root.allowing(CaseKeys.TOP);
+    root = plain.with(CaseParameters.read(plain.allowing(CaseKeys.TOP), overrides));
     mesh = root.get("mesh").allowing(CaseKeys.MESH);
     run = root.get("run").allowing(CaseKeys.RUN);
     run.get("final_time");
@@ -106,7 +114,24 @@ public final class CaseFile {
    * @throws BadInputException with the file, the line and the cause
    */
   public static SimulationBuilder load(Path file, Notices notices) {
-    return CaseLoader.load(file, notices);
+    CaseFile source = new CaseFile(file.toString(), content(file), Map.of());
+    Options options = Options.NONE;
+    for (Entry entry : source.settings()) {
+      options = options.with(entry.setting(), entry.text());
+    }
+    Optional<Path> path = source.meshPath(file);
+    // The case says what each boundary is, so doubts about Laghos's walls do not apply.
+    Placed placed =
+        path.isPresent()
+            ? source.on(
+                MeshReader.open(
+                    path.get().toString(), MeshReader.content(path.get()), notices, _ -> {}))
+            : source.on(Settings.box(options, source.boxDimension()));
+    return Simulation.builder(placed.scenario())
+        .mesh(placed.mesh())
+        .options(options)
+        .notices(notices)
+        .landOn(source.output(placed.mesh().dimension()).times());
   }
 
   /** The text of a case file. */
@@ -134,15 +159,8 @@ public final class CaseFile {
     }
   }
 
-  /** Whether a run that is given no CFL number takes one at which its scheme is stable. */
-  public boolean choosesStableCfl() {
-    return root.get("version").whole() > 1;
-  }
-
   private Viscosity viscosity() {
-    return run.find("viscosity")
-        .map(key -> key.choice(VISCOSITIES))
-        .orElse(root.get("version").whole() > 1 ? Viscosity.LIMITED : Viscosity.STANDARD);
+    return run.find("viscosity").map(key -> key.choice(VISCOSITIES)).orElse(Viscosity.LIMITED);
   }
 
   private Symmetry symmetry(int dimension) {
@@ -160,50 +178,58 @@ public final class CaseFile {
     return symmetry;
   }
 
-  /** The flags that the case sets, given its own path. */
-  public List<Setting> settings(Path file) {
-    List<Setting> settings =
-        new ArrayList<>(
-            meshPath(file).isPresent()
-                ? List.of(setting(mesh.get("file"), "-m", meshPath(file).get()))
-                : box(mesh.get("box")));
-    settings.addAll(runSettings());
-    return settings;
+  /** What the case sets, its box included. */
+  public List<Entry> settings() {
+    List<Entry> entries =
+        new ArrayList<>(List.of(new Entry(mesh.where(), Settings.SERIAL_LEVELS, "0")));
+    if (meshKey().key().equals("box")) {
+      List<CaseValue> zones = boxZones(meshKey());
+      Bounds box = meshKey().box(zones.size());
+      for (int axis = 0; axis < zones.size(); axis++) {
+        entries.add(entry(zones.get(axis), Settings.CELLS.get(axis)));
+        entries.add(
+            new Entry(
+                meshKey().where(), Settings.WIDTHS.get(axis), Double.toString(box.width(axis))));
+      }
+    }
+    for (Setting<?> setting : Settings.all()) {
+      List<String> path = Text.words(setting.key().replace('.', ' '));
+      if (!path.isEmpty()) {
+        root.find(path.getFirst())
+            .flatMap(table -> table.find(path.getLast()))
+            .ifPresent(key -> entries.add(entry(key, setting)));
+      }
+    }
+    return entries;
   }
 
-  /** Those that do not choose the mesh. */
-  List<Setting> runSettings() {
-    List<Setting> settings = new ArrayList<>();
-    Optional<CaseValue> refine = mesh.find("refine");
-    settings.add(setting(refine.orElse(mesh), "-rs", refine.map(CaseValue::whole).orElse(0L)));
-    WHOLE_FLAGS.forEach(
-        (name, flag) ->
-            run.find(name).ifPresent(key -> settings.add(setting(key, flag, key.whole()))));
-    REAL_FLAGS.forEach(
-        (name, flag) ->
-            run.find(name).ifPresent(key -> settings.add(setting(key, flag, key.number()))));
-    run.find("scheme").ifPresent(key -> settings.add(setting(key, "-s", key.choice(SCHEMES))));
-    root.find("remap").ifPresent(table -> settings.addAll(remap(table)));
-    return settings;
+  private static Entry entry(CaseValue key, Setting<?> setting) {
+    String text =
+        !setting.words().isEmpty()
+            ? key.choice(setting.words())
+            : setting.label().equals("N")
+                ? Long.toString(key.whole())
+                : Double.toString(key.number());
+    return new Entry(key.where(), setting, text);
   }
 
-  private static List<Setting> remap(CaseValue table) {
-    CaseValue target = table.get("target");
-    List<String> words =
-        Arrays.stream(Remapping.Target.values()).map(Remapping.Target::word).toList();
-    List<Setting> settings =
-        new ArrayList<>(List.of(setting(target, "--remap", target.choice(words))));
-    table.find("every").ifPresent(key -> settings.add(setting(key, "--remap-every", key.whole())));
-    return settings;
+  private CaseValue meshKey() {
+    return mesh.either("file", "box");
   }
 
-  private static Setting setting(CaseValue key, String flag, Object value) {
-    return new Setting(key.where(), flag, value.toString());
+  /** The place of the key that gives the mesh, for messages. */
+  public String whereMesh() {
+    return meshKey().where();
+  }
+
+  /** For a case whose mesh is a box. */
+  public int boxDimension() {
+    return boxZones(meshKey()).size();
   }
 
   /** The mesh's file, unless the mesh is a box. */
-  Optional<Path> meshPath(Path caseFile) {
-    CaseValue key = mesh.either("file", "box");
+  public Optional<Path> meshPath(Path caseFile) {
+    CaseValue key = meshKey();
     try {
       return key.key().equals("file")
           ? Optional.of(caseFile.toAbsolutePath().resolveSibling(key.text()))
@@ -221,30 +247,6 @@ public final class CaseFile {
           .error("must list the zones along 1, 2 or 3 axes, as many as low has.");
     }
     return zones;
-  }
-
-  /** The case's box, moved to the origin. */
-  BoxMesh box() {
-    CaseValue table = mesh.get("box");
-    long[] zones = boxZones(table).stream().mapToLong(CaseValue::whole).toArray();
-    double[] widths =
-        IntStream.range(0, zones.length).mapToDouble(table.box(zones.length)::width).toArray();
-    try {
-      return SimulationBuilder.checkedBox(zones, widths);
-    } catch (BadInputException e) {
-      throw new BadInputException(table.where() + ": " + e.getMessage(), e);
-    }
-  }
-
-  private static List<Setting> box(CaseValue table) {
-    List<CaseValue> zones = boxZones(table);
-    Bounds box = table.box(zones.size());
-    List<Setting> settings = new ArrayList<>(List.of(setting(table, "-dim", zones.size())));
-    for (int axis = 0; axis < zones.size(); axis++) {
-      settings.add(setting(zones.get(axis), "-n" + "xyz".charAt(axis), zones.get(axis).whole()));
-      settings.add(setting(table, "-S" + "xyz".charAt(axis), box.width(axis)));
-    }
-    return settings;
   }
 
   /** The output times, the slice and the probes, for a mesh of that dimension. */
@@ -273,9 +275,9 @@ public final class CaseFile {
 
   private MappedMesh mapped(BaseMesh base, double[] shift, MappedMesh.FaceTags faces) {
     int dimension = base.dimension();
-    List<ToDoubleFunction<double[]>> transform =
+    List<Formula> transform =
         mesh.find("transform").map(key -> key.perAxis(dimension)).orElse(List.of()).stream()
-            .map(key -> key.formula(dimension))
+            .map(key -> key.formula(FormulaParser.coordinates(dimension)))
             .toList();
     Consumer<double[]> move =
         point -> {
@@ -326,18 +328,27 @@ public final class CaseFile {
             .toList();
     Symmetry symmetry = symmetry(dimension);
     MappedMesh mapped = mapped(base, shift, faces);
+    List<Scenario.Region> regions = new CaseRegions(root, tags, mapped).regions();
+    List<Material> materials =
+        regions.stream().map(region -> region.material().apply(shift)).distinct().toList();
+    Physics physics =
+        new Physics(
+            symmetry,
+            viscosity(),
+            new ZoneLaws(materials.stream().map(Material::law).distinct().toList()),
+            root.find("gravity").map(key -> key.vector(dimension)).orElse(new double[dimension]),
+            _ -> Expr.ZERO,
+            CaseOutput.variables(root));
     return new Placed(
         mapped,
         new Scenario(
-                root.find("title").map(CaseValue::text).orElse("case"),
-                root.get("region").place(),
-                viscosity(),
-                root.find("gravity")
-                    .map(key -> key.vector(dimension))
-                    .orElse(new double[dimension]),
-                new CaseRegions(root, tags, mapped).regions(),
-                blasts,
-                new CaseBoundaries(root, tags, dimension, symmetry).conditions())
-            .withSymmetry(symmetry));
+            root.find("title").map(CaseValue::text).orElse("case"),
+            root.get("region").place(),
+            physics,
+            materials,
+            regions,
+            blasts,
+            new CaseBoundaries(root, tags, dimension, symmetry).conditions(),
+            Optional.empty()));
   }
 }

@@ -6,47 +6,34 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.commons.text.similarity.LevenshteinDistance;
+import rankine.hydro.settings.Setting;
+import rankine.hydro.settings.Settings;
 import rankine.support.Text;
 
 /** The keys of a case's tables, and advice on a name that is not among the known ones. */
 final class CaseKeys {
   static final List<String> TOP =
       Text.words(
-          "version title gravity mesh run remap material region blast boundary output lineout gauge");
+          "version title gravity parameters mesh run remap material region blast boundary exact output lineout gauge");
   static final List<String> MESH = Text.words("file box refine transform symmetry");
-  static final List<String> RUN =
-      Text.words(
-          "final_time cfl min_dt scheme kinematic_order thermo_order quadrature_order cg_tolerance cg_max_iterations viscosity");
-  static final List<String> REMAP = Text.words("target every");
+  static final List<String> RUN = Stream.concat(ofSettings("run"), Stream.of("viscosity")).toList();
+  static final List<String> REMAP = ofSettings("remap").toList();
   static final List<String> REGION =
       Text.words(
-          "attribute box sphere half_space material density pressure specific_energy velocity");
+          "attribute box sphere half_space where material density pressure specific_energy velocity");
   static final List<String> BLAST = Text.words("position energy");
-  static final List<String> BOUNDARY = Text.words("attribute type velocity pressure corner_angle");
-  static final List<String> OUTPUT = Text.words("times interval slice");
+  static final List<String> EXACT = Text.words("density pressure velocity");
+  static final List<String> OUTPUT = Text.words("times interval slice fields");
   static final List<String> LINEOUT = Text.words("name from to points");
   static final List<String> GAUGE = Text.words("name position moving");
-
-  private static final List<Map.Entry<String, List<String>>> HOMES =
-      List.of(
-          Map.entry("in [mesh]", MESH),
-          Map.entry("in [run]", RUN),
-          Map.entry("in [remap]", REMAP),
-          Map.entry("in a [[region]]", REGION),
-          Map.entry("in a [[blast]]", BLAST),
-          Map.entry("in a [[boundary]]", BOUNDARY),
-          Map.entry("in [output]", OUTPUT),
-          Map.entry("in a [[lineout]]", LINEOUT),
-          Map.entry("in a [[gauge]]", GAUGE),
-          Map.entry("in a table of its own", Text.words("mesh run remap output")),
-          Map.entry("at the top, before the first table", TOP));
 
   private CaseKeys() {}
 
   /** For a key that a table does not have: a near one of its own, or else the table that has it. */
   static String advice(String key, List<String> known) {
-    return HOMES.stream()
+    return homes().stream()
         .filter(home -> home.getValue().contains(key) && nearest(key, known).isEmpty())
         .findFirst()
         .map(home -> "It belongs " + home.getKey() + ".")
@@ -75,5 +62,27 @@ final class CaseKeys {
     return one.length() > 3 && other.contains(one)
         ? 1
         : LevenshteinDistance.getDefaultInstance().apply(one, other);
+  }
+
+  private static List<Map.Entry<String, List<String>>> homes() {
+    return List.of(
+        Map.entry("in [mesh]", MESH),
+        Map.entry("in [run]", RUN),
+        Map.entry("in [remap]", REMAP),
+        Map.entry("in a [[region]]", REGION),
+        Map.entry("in a [[blast]]", BLAST),
+        Map.entry("in a [[boundary]]", CaseBoundaries.keys()),
+        Map.entry("in [output]", OUTPUT),
+        Map.entry("in a [[lineout]]", LINEOUT),
+        Map.entry("in a [[gauge]]", GAUGE),
+        Map.entry("in a table of its own", Text.words("parameters mesh run remap exact output")),
+        Map.entry("at the top, before the first table", TOP));
+  }
+
+  private static Stream<String> ofSettings(String table) {
+    return Settings.all().stream()
+        .map(Setting::key)
+        .filter(key -> key.startsWith(table + "."))
+        .map(key -> key.substring(table.length() + 1));
   }
 }

@@ -1,14 +1,18 @@
 package rankine.io.cases;
 
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rankine.hydro.OutputTimes;
 import rankine.io.output.picture.Slice;
 import rankine.linalg.SmallMatrices;
+import rankine.physics.PointVariable;
+import rankine.support.Services;
 import rankine.support.Text;
 
 /** What a case asks to have written; docs/probes.md gives the keys. */
@@ -61,6 +65,25 @@ public record CaseOutput(
         output.flatMap(table -> table.find("slice")).map(table -> slice(table, dimension)),
         root.tables("lineout").stream().map(table -> lineout(table, dimension, taken)).toList(),
         root.tables("gauge").stream().map(table -> gauge(table, dimension, taken)).toList());
+  }
+
+  /** Those that {@code [output] fields} names. */
+  static List<PointVariable> variables(CaseValue root) {
+    return root
+        .find("output")
+        .flatMap(table -> table.allowing(CaseKeys.OUTPUT).find("fields"))
+        .stream()
+        .flatMap(list -> list.items().stream())
+        .collect(
+            Collectors.toMap(
+                CaseValue::text, CaseOutput::variable, (one, _) -> one, LinkedHashMap::new))
+        .values()
+        .stream()
+        .toList();
+  }
+
+  private static PointVariable variable(CaseValue name) {
+    return name.choice(Services.byName(PointVariable.class, PointVariable::name, "a field"));
   }
 
   private static OutputTimes times(CaseValue table, double finalTime) {

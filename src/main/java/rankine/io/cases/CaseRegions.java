@@ -4,13 +4,13 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.tomlj.TomlTable;
-import rankine.device.expr.Expr;
 import rankine.hydro.Scenario;
 import rankine.linalg.SmallMatrices;
 import rankine.mesh.BaseMesh;
@@ -19,6 +19,8 @@ import rankine.physics.EquationOfState;
 import rankine.physics.Material;
 import rankine.physics.eos.FormulaLaw;
 import rankine.physics.eos.PressureFloor;
+import rankine.physics.formula.Formula;
+import rankine.physics.formula.Profile;
 
 /** Reads a case's materials and regions. */
 record CaseRegions(CaseValue root, CaseTags tags, BaseMesh mesh) {
@@ -61,17 +63,8 @@ record CaseRegions(CaseValue root, CaseTags tags, BaseMesh mesh) {
   }
 
   private static EquationOfState formula(CaseValue table) {
-    CaseValue key = table.get("pressure");
-    if (key.value() instanceof Number) {
-      double constant = key.number();
-      return new FormulaLaw((_, _) -> Expr.of(constant));
-    }
-    return key.parsed(
-        text -> {
-          KernelFormula formula = new KernelFormula(Formula.parse(text, KernelFormula.VARIABLES));
-          var _ = formula.apply(Expr.input(0), Expr.input(1));
-          return new FormulaLaw(formula);
-        });
+    Formula pressure = table.get("pressure").formula(List.of("rho", "e"));
+    return new FormulaLaw((density, energy) -> pressure.expr(density, energy));
   }
 
   private Scenario.Region region(CaseValue table, Map<String, Material> materials) {
@@ -81,25 +74,27 @@ record CaseRegions(CaseValue root, CaseTags tags, BaseMesh mesh) {
       density.above(0, false);
     }
     CaseValue heat = table.either("pressure", "specific_energy");
+    Optional<Scenario.Extent> extent = extent(table);
+    Material material = table.get("material").choice(materials);
     return new Scenario.Region(
         table.place(),
-        extent(table),
-        table.get("material").choice(materials),
+        extent,
+        _ -> material,
         field(density),
         field(heat),
         heat.key().equals("pressure"),
         table
             .find("velocity")
             .map(key -> key.perAxis(dimension()).stream().map(this::field).toList())
-            .orElse(Collections.nCopies(dimension(), new Scenario.Field(table.where(), _ -> 0))));
+            .orElse(Collections.nCopies(dimension(), Profile.of(table.where(), 0))));
   }
 
-  private Scenario.Field field(CaseValue key) {
-    return new Scenario.Field(key.where(), key.formula(dimension()));
+  private Profile field(CaseValue key) {
+    return key.profile(FormulaParser.coordinates(dimension()));
   }
 
-  /** The zones that meet all the conditions given. */
-  private Scenario.Extent extent(CaseValue table) {
+  /** The zones that meet all the conditions given, if there are any. */
+  private Optional<Scenario.Extent> extent(CaseValue table) {
     List<Scenario.Extent> tests = new ArrayList<>();
     table
         .find("attribute")
@@ -145,7 +140,12 @@ record CaseRegions(CaseValue root, CaseTags tags, BaseMesh mesh) {
                       sum(c -> (x[c] - point[c]) * toward[c] + slack(c) * Math.abs(toward[c]))
                           >= 0);
             });
-    return (zone, x) -> tests.stream().allMatch(test -> test.holds(zone, x));
+    table
+        .find("where")
+        .map(this::field)
+        .ifPresent(formula -> tests.add((_, x) -> formula.at(x) > 0));
+    return tests.stream()
+        .reduce((one, other) -> (zone, x) -> one.holds(zone, x) && other.holds(zone, x));
   }
 
   /** So that round-off, which changes with the unit of length, decides for no zone. */

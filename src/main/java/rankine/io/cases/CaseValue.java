@@ -5,8 +5,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Function;
-import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.tomlj.Toml;
 import org.tomlj.TomlArray;
@@ -15,6 +13,8 @@ import org.tomlj.TomlParseResult;
 import org.tomlj.TomlPosition;
 import org.tomlj.TomlTable;
 import rankine.mesh.Bounds;
+import rankine.physics.formula.Formula;
+import rankine.physics.formula.Profile;
 import rankine.support.BadInputException;
 import rankine.support.Text;
 
@@ -22,8 +22,9 @@ import rankine.support.Text;
  * A value in a case file, which knows its line and refuses to be read as what it is not.
  *
  * @param key how messages call it
+ * @param parameters the text for which each name stands in its formulas
  */
-record CaseValue(String file, int line, String key, Object value) {
+record CaseValue(String file, int line, String key, Object value, Map<String, String> parameters) {
   static CaseValue parse(String file, String text) {
     List<String> lines = text.lines().toList();
     TomlParseResult result = Toml.parse(String.join("\n", lines));
@@ -37,7 +38,7 @@ record CaseValue(String file, int line, String key, Object value) {
               String.valueOf(first.getMessage()).replaceAll("\\s+", " "),
               remedy(lines, first.position())));
     }
-    return new CaseValue(file, 1, "the case", result);
+    return new CaseValue(file, 1, "the case", result, Map.of());
   }
 
   /** What comes with text that was copied from a page is hard to see, and so is named. */
@@ -115,7 +116,8 @@ record CaseValue(String file, int line, String key, Object value) {
                         .map(TomlPosition::line)
                         .orElse(line),
                     name,
-                    found));
+                    found,
+                    parameters));
   }
 
   CaseValue get(String name) {
@@ -134,7 +136,10 @@ record CaseValue(String file, int line, String key, Object value) {
   List<CaseValue> items() {
     if (value instanceof TomlArray array) {
       return IntStream.range(0, array.size())
-          .mapToObj(i -> new CaseValue(file, array.inputPositionOf(i).line(), key, array.get(i)))
+          .mapToObj(
+              i ->
+                  new CaseValue(
+                      file, array.inputPositionOf(i).line(), key, array.get(i), parameters))
           .toList();
     }
     return List.of(this);
@@ -184,32 +189,44 @@ record CaseValue(String file, int line, String key, Object value) {
     if (value instanceof Long number) {
       return number;
     }
+    if (value instanceof String text && parameters.keySet().stream().anyMatch(text::contains)) {
+      double number = number();
+      if (number != Math.rint(number) || Math.abs(number) > 0x1p53) {
+        throw error("is " + number + ", but must be a whole number.");
+      }
+      return (long) number;
+    }
     throw error("must be a whole number, with no point and no quotes.");
   }
 
-  /** A number, or a formula in that many coordinates. */
-  ToDoubleFunction<double[]> formula(int dimension) {
+  /** A number, or a formula in these variables. */
+  Formula formula(List<String> variables) {
     if (value instanceof Number number) {
-      return _ -> number.doubleValue();
+      return Formula.of(number.doubleValue());
     }
-    return parsed(text -> Formula.parse(text, dimension));
-  }
-
-  /** What a parser makes of this formula. It complains by an IllegalArgumentException. */
-  <T> T parsed(Function<String, T> parser) {
     if (!(value instanceof String text)) {
       throw error("must be a number, or a formula in quotes.");
     }
     try {
-      return parser.apply(text);
+      return FormulaParser.parse(text, variables, parameters);
     } catch (IllegalArgumentException e) {
       throw error("is not a valid formula: " + e.getMessage() + ".");
     }
   }
 
+  /** Such a formula with its place in the file. */
+  Profile profile(List<String> variables) {
+    return new Profile(where(), formula(variables));
+  }
+
+  /** This value, with these parameters in it and in all its parts. */
+  CaseValue with(Map<String, String> named) {
+    return new CaseValue(file, line, key, value, named);
+  }
+
   /** A finite number, or a formula without coordinates. */
   double number() {
-    double number = formula(0).applyAsDouble(new double[0]);
+    double number = formula(List.of()).applyAsDouble(new double[0]);
     if (!Double.isFinite(number)) {
       throw error("must be finite.");
     }

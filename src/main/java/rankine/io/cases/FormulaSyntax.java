@@ -13,6 +13,7 @@ import com.ezylang.evalex.operators.arithmetic.PrefixMinusOperator;
 import com.ezylang.evalex.parser.Token;
 import java.util.Collections;
 import java.util.List;
+import rankine.physics.formula.Operation;
 
 /** Tells EvalEx the operators and functions of a {@link Formula}. It only parses. */
 final class FormulaSyntax {
@@ -41,12 +42,12 @@ final class FormulaSyntax {
 
   private FormulaSyntax() {}
 
-  static ExpressionConfiguration of(List<Formula.Operation> operations) {
+  static ExpressionConfiguration of(List<Operation> operations) {
     ExpressionConfiguration usual = ExpressionConfiguration.defaultConfiguration();
     MapBasedOperatorDictionary operators = new MapBasedOperatorDictionary();
     MapBasedFunctionDictionary functions = new MapBasedFunctionDictionary();
-    for (Formula.Operation operation : operations) {
-      String name = operation.name();
+    for (Operation operation : operations) {
+      String name = operation.symbol();
       if (operation.isFunction()) {
         functions.addFunction(name, new Signature(operation.arguments()));
       } else {

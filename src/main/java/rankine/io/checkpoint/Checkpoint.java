@@ -18,6 +18,8 @@ import rankine.hydro.Clock;
 import rankine.hydro.Composition;
 import rankine.hydro.Simulation;
 import rankine.hydro.Work;
+import rankine.hydro.lagrange.Remapper;
+import rankine.hydro.state.FieldRegistry;
 import rankine.io.OutputFiles;
 import rankine.support.BadInputException;
 
@@ -96,7 +98,7 @@ public record Checkpoint(Clock clock, int ranks, Map<String, String> options, by
     shares.addAll(optional);
     StateSections state = new StateSections(simulation.spaces(), simulation.readOnlyState());
     shares.addAll(state.shares(comm));
-    simulation.composition().ifPresent(mixed -> shares.addAll(state.shares(mixed)));
+    shares.addAll(state.shares(simulation.registry().stored()));
     SectionWriter.write(comm, file, shares);
   }
 
@@ -115,7 +117,7 @@ public record Checkpoint(Clock clock, int ranks, Map<String, String> options, by
       if (section.required()
           && !name.equals(RUN)
           && !name.equals(MESH)
-          && !StateSections.NAMES.contains(name)) {
+          && !StateSections.knows(name)) {
         throw new IOException("its section '" + name + "' needs a later release of Rankine");
       }
     }
@@ -178,7 +180,7 @@ public record Checkpoint(Clock clock, int ranks, Map<String, String> options, by
                 }
                 StateSections state = new StateSections(simulation.spaces(), simulation.state());
                 state.load(reader);
-                potentialChange[0] = loadMixture(reader, state, simulation);
+                potentialChange[0] = loadFields(reader, state, simulation);
                 simulation.resumeWork(work(reader));
               }
             });
@@ -193,17 +195,21 @@ public record Checkpoint(Clock clock, int ranks, Map<String, String> options, by
   }
 
   /** Returns what the remaps so far have added to the potential energy, if the run had any. */
-  private static OptionalDouble loadMixture(
+  private static OptionalDouble loadFields(
       SectionReader reader, StateSections state, Simulation simulation) throws IOException {
-    if (reader.sections().stream().noneMatch(each -> each.name().equals(StateSections.MASSES))) {
-      return OptionalDouble.empty();
+    boolean mixed =
+        reader.sections().stream().anyMatch(each -> each.name().equals(Remapper.MASSES));
+    if (mixed && simulation.composition().isEmpty()) {
+      throw new IOException("its zones are mixed, and this run has no remap");
     }
     state.load(
         reader,
-        simulation
-            .composition()
-            .orElseThrow(() -> new IOException("its zones are mixed, and this run has no remap")));
-    return OptionalDouble.of(member(run(reader), POTENTIAL).getAsDouble());
+        simulation.registry().stored().stream()
+            .filter(data -> mixed || data.name().startsWith(FieldRegistry.VARIABLE))
+            .toList());
+    return mixed
+        ? OptionalDouble.of(member(run(reader), POTENTIAL).getAsDouble())
+        : OptionalDouble.empty();
   }
 
   public static BadInputException refusal(Path file, String cause) {

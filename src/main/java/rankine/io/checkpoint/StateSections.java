@@ -13,8 +13,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import rankine.comm.Communicator;
 import rankine.fem.space.Spaces;
-import rankine.hydro.Composition;
 import rankine.hydro.State;
+import rankine.hydro.lagrange.Remapper;
+import rankine.hydro.state.FieldRegistry;
+import rankine.hydro.state.ZoneData;
 import rankine.io.output.ZoneField;
 import rankine.linalg.Vector;
 import rankine.mesh.Bounds;
@@ -27,21 +29,22 @@ final class StateSections {
   private static final String LANDMARKS = "landmarks";
   private static final String NODES = "nodes";
 
-  /** A checkpoint has mixed zones if it has this section. */
-  static final String MASSES = "masses";
-
-  static final Set<String> NAMES =
-      Set.of(
-          NODES,
-          LANDMARKS,
-          "position",
-          "velocity",
-          "energy",
-          MASSES,
-          "fractions",
-          "partial_densities",
-          "energy_offsets",
-          "volumes");
+  /** Whether this release can read a section of that name. */
+  static boolean knows(String name) {
+    return name.startsWith(FieldRegistry.VARIABLE)
+        || Set.of(
+                NODES,
+                LANDMARKS,
+                "position",
+                "velocity",
+                "energy",
+                Remapper.MASSES,
+                "fractions",
+                "partial_densities",
+                "energy_offsets",
+                "volumes")
+            .contains(name);
+  }
 
   private final Spaces spaces;
   private final List<Stored> fields;
@@ -118,9 +121,9 @@ final class StateSections {
   }
 
   /** Each array comes to the host only while its section is written. */
-  List<SectionWriter.Share> shares(Composition composition) {
+  List<SectionWriter.Share> shares(List<ZoneData> stored) {
     double[][] latest = {{}};
-    return composition.stored().stream()
+    return stored.stream()
         .map(
             data ->
                 new SectionWriter.Share(
@@ -128,8 +131,7 @@ final class StateSections {
                     numbers,
                     (place, record) -> {
                       if (place == 0) {
-                        latest[0] = new double[Math.toIntExact(data.array().length())];
-                        data.array().read(0, latest[0], latest[0].length);
+                        latest[0] = data.read();
                       }
                       for (int item = 0; item < data.perZone(); item++) {
                         record.putDouble(latest[0][at(place, data, item)]);
@@ -138,16 +140,15 @@ final class StateSections {
         .toList();
   }
 
-  private int at(int place, Composition.ZoneData data, int item) {
+  private int at(int place, ZoneData data, int item) {
     return spaces.batching().at(zones[place], data.perZone(), item);
   }
 
   /** Overwrites what the zones hold. */
-  void load(SectionReader file, Composition composition) throws IOException {
-    for (Composition.ZoneData data : composition.stored()) {
-      double[] values = new double[Math.toIntExact(data.array().length())];
+  void load(SectionReader file, List<ZoneData> stored) throws IOException {
+    for (ZoneData data : stored) {
       // The padding stays as it is.
-      data.array().read(0, values, values.length);
+      double[] values = data.read();
       file.read(
           section(data.name(), data.perZone()),
           numbers,

@@ -41,7 +41,8 @@ public final class GlvisStream implements FieldWriter {
     // A single material is not worth a window.
     List<MfemField> shown =
         MfemField.shown(snapshot).stream()
-            .filter(field -> !field.equals(MfemField.MATERIAL) || snapshot.materialCount() > 1)
+            .filter(
+                field -> !field.equals(MfemField.MATERIAL) || snapshot.materials().all().size() > 1)
             .toList();
     OutputFiles.attempt(
             comm,

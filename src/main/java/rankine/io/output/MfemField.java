@@ -5,13 +5,14 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import rankine.fem.basis.Orders;
+import rankine.hydro.state.ShownField;
 
 /**
  * A field in MFEM's files, by the names that Laghos gives to those that it has.
  *
- * @param material for a volume fraction, the number of its material; else 0
+ * @param extra for one of the snapshot's extras, its number from 1; else 0
  */
-record MfemField(String title, String suffix, int material) {
+record MfemField(String title, String suffix, int extra) {
   static final MfemField POSITION = new MfemField("", "", 0);
   static final MfemField MATERIAL = new MfemField("Material", "material", 0);
   private static final MfemField DENSITY = new MfemField("Density", "rho", 0);
@@ -23,8 +24,8 @@ record MfemField(String title, String suffix, int material) {
   static List<MfemField> shown(Snapshot snapshot) {
     return Stream.concat(
             Stream.of(DENSITY, VELOCITY, ENERGY, PRESSURE, MATERIAL),
-            IntStream.rangeClosed(1, snapshot.fractionCount())
-                .mapToObj(n -> new MfemField("Volume Fraction " + n, "fraction_" + n, n)))
+            IntStream.range(0, snapshot.extras().size())
+                .mapToObj(k -> extra(snapshot.extras().get(k).name(), k + 1)))
         .toList();
   }
 
@@ -39,12 +40,12 @@ record MfemField(String title, String suffix, int material) {
   }
 
   double[] coefficients(Snapshot snapshot, int zone, int component) {
-    if (material > 0) {
-      return snapshot.fractions().orElseThrow().coefficients(zone, material - 1);
+    if (extra > 0) {
+      return snapshot.extras().get(extra - 1).values().coefficients(zone, 0);
     }
     if (equals(MATERIAL)) {
       double[] constant = new double[in(snapshot).perZone()];
-      Arrays.fill(constant, snapshot.material(zone));
+      Arrays.fill(constant, snapshot.materials().number(zone));
       return constant;
     }
     return equals(PRESSURE)
@@ -63,5 +64,10 @@ record MfemField(String title, String suffix, int material) {
         + snapshot.spaces().dimension()
         + "D_P"
         + degree(snapshot);
+  }
+
+  private static MfemField extra(String name, int number) {
+    return new MfemField(
+        name.replaceFirst("^" + ShownField.FRACTION, "Volume Fraction "), name, number);
   }
 }

@@ -2,19 +2,22 @@ package rankine.io.output;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.BiFunction;
+import java.util.function.Function;
 import rankine.comm.Communicator;
 import rankine.fem.space.Spaces;
 import rankine.hydro.Clock;
 import rankine.hydro.Simulation;
 import rankine.hydro.State;
-import rankine.physics.Material;
+import rankine.hydro.state.PressureProjection;
+import rankine.hydro.state.RunMaterials;
 
 /**
  * The fields of one rank at one step, copied to the host for the writers.
  *
- * @param materials by zone
+ * @param pressure see {@link #pressure(Sampler, int)}
+ * @param pressureLimits by zone
+ * @param materials under a remap, each zone counts as the one that it has most of
+ * @param extras those of the run's {@link FieldRegistry}
  */
 public record Snapshot(
     Communicator comm,
@@ -24,16 +27,20 @@ public record Snapshot(
     ZoneField velocity,
     ZoneField energy,
     ZoneField density,
-    List<Material> materials) {
-  /** Numbers the materials. Collective. */
-  public Snapshot {
-    materials = ZoneMaterials.of(comm, materials);
-  }
+    ZoneField pressure,
+    PressureProjection.Limits[] pressureLimits,
+    RunMaterials materials,
+    List<Extra> extras) {
+  /** A {@link ShownField} with its values. */
+  public record Extra(String name, String title, ZoneField values) {}
 
   /** Collective. */
   public static Snapshot of(Communicator comm, Simulation simulation) {
     Spaces spaces = simulation.spaces();
     State state = simulation.readOnlyState();
+    Function<double[], ZoneField> scalar =
+        values -> new ZoneField(spaces, new double[][] {values}, false);
+    PressureProjection.Pressures pressure = simulation.pressure();
     return new Snapshot(
         comm,
         spaces,
@@ -41,68 +48,37 @@ public record Snapshot(
         new ZoneField(spaces, state.position().read(), true),
         new ZoneField(spaces, state.velocity().read(), true),
         new ZoneField(spaces, state.energy().read(), false),
-        new ZoneField(spaces, new double[][] {simulation.density()}, false),
-        ZoneMaterials.of(comm, simulation));
-  }
-
-  /**
-   * The number of a zone's material, or of the one that it has most of, from 1. In a case, the
-   * regions' order gives the numbers.
-   */
-  public int material(int zone) {
-    return ZoneMaterials.of(comm, materials).number(zone);
-  }
-
-  /** How many materials the whole run has. */
-  public int materialCount() {
-    return ZoneMaterials.of(comm, materials).kinds();
-  }
-
-  private Optional<MixedZones> mixed() {
-    return ZoneMaterials.of(comm, materials).mixed();
-  }
-
-  /**
-   * The volume fractions in the energy's space, with a component for each material in the order of
-   * their numbers. Only a run with a remap and several materials has them.
-   */
-  public Optional<ZoneField> fractions() {
-    return mixed().map(MixedZones::fractions).filter(_ -> materialCount() > 1);
-  }
-
-  /** How many {@link #fractions} there are. */
-  public int fractionCount() {
-    return fractions().isPresent() ? materialCount() : 0;
+        scalar.apply(simulation.density()),
+        scalar.apply(pressure.values()),
+        pressure.byZone(),
+        simulation.materialNumbers(),
+        simulation.registry().shown().stream()
+            .map(
+                field ->
+                    new Extra(
+                        field.name(),
+                        field.title(),
+                        scalar.apply(field.read(spaces, simulation.machine().team()))))
+            .toList());
   }
 
   /** At the nodes of the energy's space. */
   double[] nodalPressure(int zone) {
-    return pressure(zone, (field, component) -> field.coefficients(zone, component));
+    return shownPressure(zone, field -> field.coefficients(zone, 0));
   }
 
-  /**
-   * At a sampler's points, by the solver's own equation of state. A density that dips below 0
-   * counts as 0.
-   */
+  /** At a sampler's points, and no lower than the zone's material can have it. */
   public double[] pressure(Sampler sampler, int zone) {
-    return pressure(zone, (field, component) -> sampler.values(field, zone, component));
+    return shownPressure(zone, field -> sampler.values(field, zone, 0));
   }
 
-  /** The function gives a field's component at the points that are wanted. */
-  private double[] pressure(int zone, BiFunction<ZoneField, Integer, double[]> values) {
-    double[] densities = values.apply(density, 0);
-    if (mixed().isPresent()) {
-      MixedZones mixed = mixed().get();
-      double[][] shares = new double[materialCount()][];
-      Arrays.setAll(shares, material -> values.apply(mixed.fractions(), material));
-      return mixed
-          .composition()
-          .pressure(shares, densities, values.apply(mixed.energyDensity(), 0));
-    }
-    double[] specific = values.apply(energy, 0);
-    double[] pressure = new double[densities.length];
+  private double[] shownPressure(int zone, Function<ZoneField, double[]> atPoints) {
+    double[] values = atPoints.apply(pressure);
+    double[] densities = atPoints.apply(density);
+    double[] energies = atPoints.apply(energy);
     Arrays.setAll(
-        pressure, i -> materials.get(zone).pressure(Math.max(0, densities[i]), specific[i]));
-    return pressure;
+        values,
+        point -> pressureLimits[zone].shown(values[point], densities[point], energies[point]));
+    return values;
   }
 }

@@ -75,7 +75,7 @@ final class VtuPiece {
                     "material",
                     "Int32",
                     1,
-                    (zone, array) -> array.next().putInt(snapshot.material(zone))),
+                    (zone, array) -> array.next().putInt(snapshot.materials().number(zone))),
                 field("Points", "position", 3, zone -> sampler.values(snapshot.position(), zone)),
                 new Column(
                     "Cells",
@@ -92,18 +92,10 @@ final class VtuPiece {
                     1,
                     (zone, array) -> array.next().putLong((zone + 1) * points)),
                 new Column("Cells", "types", "UInt8", 1, (_, array) -> array.next().put(type))));
-    for (int material = 0; material < snapshot.fractionCount(); material++) {
-      columns.add(fraction(material));
+    for (Snapshot.Extra extra : snapshot.extras()) {
+      columns.add(
+          field("PointData", extra.name(), 1, zone -> sampler.values(extra.values(), zone)));
     }
-  }
-
-  private Column fraction(int material) {
-    ZoneField fractions = snapshot.fractions().orElseThrow();
-    return field(
-        "PointData",
-        "fraction_" + (material + 1),
-        1,
-        zone -> new double[][] {sampler.values(fractions, zone, material)});
   }
 
   /** Equally spaced, in VTK's order. */

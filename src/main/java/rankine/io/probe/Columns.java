@@ -3,27 +3,22 @@ package rankine.io.probe;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 import rankine.hydro.Simulation;
+import rankine.hydro.state.ShownField;
 
 /**
  * The columns of a probe's file, and so the places in a row of numbers.
  *
- * @param fractions how many materials have their volume fraction listed
+ * @param extras the names of the fields that the run's registry shows
  */
-record Columns(int dimension, int fractions) {
+record Columns(int dimension, List<String> extras) {
   static final int TIME = 0;
   static final int POSITION = 1;
 
-  /** A run has fractions if it remaps several materials. */
   static Columns of(Simulation simulation) {
     return new Columns(
         simulation.spaces().dimension(),
-        simulation
-            .composition()
-            .map(mixed -> mixed.materials().size())
-            .filter(count -> count > 1)
-            .orElse(0));
+        simulation.registry().shown().stream().map(ShownField::name).toList());
   }
 
   int density() {
@@ -46,13 +41,13 @@ record Columns(int dimension, int fractions) {
     return velocity() + dimension;
   }
 
-  /** That of the first material, if there are any. */
-  int fraction() {
+  /** That of the first extra, if there are any. */
+  int extra() {
     return material() + 1;
   }
 
   int count() {
-    return fraction() + fractions;
+    return extra() + extras.size();
   }
 
   List<String> names() {
@@ -62,7 +57,7 @@ record Columns(int dimension, int fractions) {
     names.addAll(List.of("density", "pressure", "specific_energy"));
     axes.forEach(axis -> names.add("velocity_" + axis));
     names.add("material");
-    IntStream.rangeClosed(1, fractions).forEach(number -> names.add("fraction_" + number));
+    names.addAll(extras);
     return names;
   }
 

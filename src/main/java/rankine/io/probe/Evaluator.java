@@ -1,15 +1,13 @@
 package rankine.io.probe;
 
-import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import rankine.comm.Communicator;
 import rankine.fem.space.Spaces;
 import rankine.hydro.Composition;
 import rankine.hydro.Simulation;
-import rankine.io.output.ZoneMaterials;
-import rankine.linalg.DenseMatrix;
+import rankine.hydro.state.PressureProjection;
+import rankine.hydro.state.RunMaterials;
+import rankine.hydro.state.ShownField;
 import rankine.physics.Symmetry;
 
 /**
@@ -23,35 +21,28 @@ final class Evaluator {
   private final Spaces spaces;
   private final Symmetry symmetry;
   private final Columns columns;
-  private final ZoneMaterials materials;
+  private final RunMaterials materials;
+  private final ZoneRecord record;
+  private final PressureProjection pressure;
+  private final List<ShownField> extras;
   private final int nodes;
   private final int l2Dofs;
-
-  /** Among a mixed zone's unknowns. */
-  private final int massesAt;
-
-  private final int fractionsAt;
-
   private final @Nullable Composition composition;
-
-  /** From a material's coefficients to its fractions at the energy's nodes. */
-  private final @Nullable DenseMatrix toFractions;
-
   private final PerPart<Worker> workers;
 
   /** Collective. */
-  Evaluator(Communicator comm, Simulation simulation, ProbeExecutor executor) {
+  Evaluator(Simulation simulation, ZoneRecord record, ProbeExecutor executor) {
     this.executor = executor;
+    this.record = record;
     spaces = simulation.spaces();
     symmetry = simulation.settings().problem().symmetry();
-    materials = ZoneMaterials.of(comm, simulation);
+    materials = simulation.materialNumbers();
+    pressure = simulation.pressureProjection();
+    extras = simulation.registry().shown();
     composition = simulation.composition().orElse(null);
-    toFractions = composition == null ? null : composition.fromBernstein().expanded();
     columns = Columns.of(simulation);
     nodes = spaces.shape().nodes();
     l2Dofs = spaces.shape().l2Dofs();
-    massesAt = 2 * spaces.dimension() * nodes;
-    fractionsAt = massesAt + spaces.shape().points();
     workers = new PerPart<>(executor, Worker::new);
   }
 
@@ -93,15 +84,12 @@ final class Evaluator {
     private final ReferenceZone reference = new ReferenceZone(spaces);
     private final ZoneDensities projection = new ZoneDensities(spaces, symmetry);
     private final double[][] densities = new double[LANES][l2Dofs];
-    private final double[][] energies = new double[LANES][l2Dofs];
+    private final PressureProjection.Worker pressures = pressure.new Worker();
     private final double[] row = new double[columns.count()];
 
     void project() {
       projection.measure(zones);
       projection.density(zones, densities);
-      if (composition != null) {
-        projection.energy(zones, massesAt, energies);
-      }
     }
 
     /** The next call overwrites it. */
@@ -116,32 +104,28 @@ final class Evaluator {
         row[columns.velocity() + c] = value(continuous, spot.unknowns, (dimension + c) * nodes);
       }
       row[columns.density()] = value(local, densities[lane], 0);
-      row[columns.energy()] = value(local, spot.unknowns, spot.unknowns.length - 2 * l2Dofs);
-      if (composition == null) {
-        row[columns.pressure()] =
-            materials
-                .get(spot.zone)
-                .pressure(Math.max(0, row[columns.density()]), row[columns.energy()]);
-        row[columns.material()] = materials.number(spot.zone);
-      } else {
-        mix(composition, spot.unknowns, local, value(local, energies[lane], 0));
+      row[columns.energy()] = value(local, spot.unknowns, record.energy());
+      int material =
+          composition == null
+              ? materials.ofZones()[spot.zone]
+              : composition.prevailing(spot.unknowns, record.start(composition.fractionData()));
+      double[] projected =
+          pressures.project(
+              point -> projection.volume(lane, point),
+              spot.unknowns,
+              record.energy(),
+              materials.all().get(material));
+      row[columns.pressure()] =
+          pressures
+              .limits(materials.all().get(material))
+              .shown(value(local, projected, 0), row[columns.density()], row[columns.energy()]);
+      row[columns.material()] = material + 1;
+      for (int k = 0; k < extras.size(); k++) {
+        ShownField extra = extras.get(k);
+        row[columns.extra() + k] =
+            value(local, extra.inZone(spot.unknowns, record.start(extra.data())), 0);
       }
       return row;
-    }
-
-    /** Gives the row the fractions, the pressure and the prevailing material of a mixed zone. */
-    private void mix(Composition mixture, double[] unknowns, double[] local, double energy) {
-      double[] coefficients =
-          Arrays.copyOfRange(unknowns, fractionsAt, unknowns.length - 2 * l2Dofs);
-      double[] fractions = {1};
-      if (columns.fractions() > 0) {
-        double[] bernstein = Objects.requireNonNull(toFractions).premultiplied(local);
-        fractions = new double[columns.fractions()];
-        Arrays.setAll(fractions, k -> value(bernstein, coefficients, k * l2Dofs));
-        System.arraycopy(fractions, 0, row, columns.fraction(), fractions.length);
-      }
-      row[columns.pressure()] = mixture.pressure(fractions, row[columns.density()], energy);
-      row[columns.material()] = 1 + mixture.prevailing(coefficients);
     }
   }
 

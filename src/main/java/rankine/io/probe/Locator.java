@@ -6,14 +6,12 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rankine.comm.Communicator;
 import rankine.comm.Communicator.Reduction;
 import rankine.device.Device;
 import rankine.device.kernel.ProbeKernels;
 import rankine.device.kernel.ProbeKernels.CandidateZones;
-import rankine.device.kernel.ProbeKernels.Local;
 import rankine.device.kernel.ProbeKernels.Pair;
 import rankine.fem.space.Spaces;
 import rankine.hydro.Simulation;
@@ -33,8 +31,7 @@ final class Locator {
   private final int dimension;
   private final PerPart<ReferenceZone> references;
 
-  /** Under a remap, the masses and the fractions. */
-  private final List<Local> mixture;
+  private final ZoneRecord record;
 
   /** A GPU lists the zones near all spots, which costs less than waiting for Newton's method. */
   private final boolean searchesAhead;
@@ -70,7 +67,7 @@ final class Locator {
   Locator(
       Communicator comm,
       Simulation simulation,
-      Device device,
+      ZoneRecord record,
       ProbeExecutor executor,
       boolean hasFixedGauges) {
     this.comm = comm;
@@ -78,11 +75,8 @@ final class Locator {
     this.simulation = simulation;
     spaces = simulation.spaces();
     dimension = spaces.dimension();
-    mixture =
-        simulation.composition().stream()
-            .flatMap(composition -> Stream.of(composition.massData(), composition.fractionData()))
-            .map(data -> new Local(data.array(), data.perZone()))
-            .toList();
+    this.record = record;
+    Device device = simulation.machine().device();
     searchesAhead = device.isAsynchronous();
     corners =
         hasFixedGauges && !searchesAhead && !spaces.isSimplicial() ? new Corners(spaces) : null;
@@ -140,17 +134,14 @@ final class Locator {
     return query;
   }
 
-  /** With a zone's positions and velocities; its mixture, if any; its energies and mass moments. */
+  /** With the {@link ZoneRecord} of each. */
   private Supplier<CandidateZones> around(Query query) {
     State state = simulation.readOnlyState();
-    List<Local> local = new ArrayList<>(mixture);
-    local.add(new Local(state.energy().local().data(), spaces.shape().l2Dofs()));
-    local.add(new Local(simulation.massMoments().local().data(), spaces.shape().l2Dofs()));
     return kernels.around(
         query.points(),
         query.zones(),
         List.of(state.position().local(), state.velocity().local()),
-        local);
+        record.arrays());
   }
 
   /**

@@ -148,12 +148,13 @@ public final class Probes {
     double perZone =
         (gpu ? 6.0 + 2 * NEAR_ZONES : 4) * (dimension * shape.nodes() + shape.l2Dofs())
             + 30.0 * shape.nodes()
-            + 15.0 * shape.points();
+            + (gpu ? 22.0 + NEAR_ZONES : 20) * shape.points();
     double zones = Math.max(plan.gauges().size(), plan.lineouts().isEmpty() ? 0 : BATCH);
     double points = plan.lineouts().stream().mapToInt(Lineout::points).max().orElse(0);
     // A row as numbers and as text; a plot holds several curves.
     double rows = points * (plots ? 4 : 1) + (plan.gauges().isEmpty() ? 0 : MOST_WAITING);
-    return Double.BYTES * zones * perZone + rows * (128 + 72.0 * new Columns(dimension, 0).count());
+    return Double.BYTES * zones * perZone
+        + rows * (128 + 72.0 * new Columns(dimension, List.of()).count());
   }
 
   private List<double[]> gaugeRows() {

@@ -7,7 +7,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import rankine.comm.Communicator;
 import rankine.hydro.Simulation;
-import rankine.linalg.Machine;
 
 /** Reads the present fields at spots. The methods are collective. */
 final class Readings {
@@ -23,10 +22,10 @@ final class Readings {
     this.comm = comm;
     this.simulation = simulation;
     width = Columns.of(simulation).count();
-    Machine machine = simulation.massMoments().layout().machine();
-    executor = new ProbeExecutor(machine);
-    locator = new Locator(comm, simulation, machine.device(), executor, hasFixedGauges);
-    evaluator = new Evaluator(comm, simulation, executor);
+    executor = new ProbeExecutor(simulation.machine());
+    ZoneRecord record = new ZoneRecord(simulation);
+    locator = new Locator(comm, simulation, record, executor, hasFixedGauges);
+    evaluator = new Evaluator(simulation, record, executor);
   }
 
   /** Seeks the spots at their places, as if they had never been found. */

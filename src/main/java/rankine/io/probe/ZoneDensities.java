@@ -34,7 +34,7 @@ final class ZoneDensities {
 
   private final double[] atNodes;
   private final double[] atPoints;
-  private final double[] masses;
+
   private final double[] volumes;
   private final double[] diagonal;
   private final double[] residual;
@@ -56,7 +56,7 @@ final class ZoneDensities {
       Arrays.fill(jacobian[axis][axis], 1);
     }
     atPoints = new double[points];
-    masses = new double[points];
+
     volumes = new double[points];
     diagonal = new double[l2Dofs];
     residual = new double[l2Dofs];
@@ -108,17 +108,9 @@ final class ZoneDensities {
     solve(result);
   }
 
-  /**
-   * The same for the internal energy in a unit of volume, with Σ m_q e ψ_i on the right.
-   *
-   * @param zones each has its energies before its moments
-   * @param massesAt where each has its points' masses
-   */
-  void energy(double[][] zones, int massesAt, double[][] result) {
-    interleave(zones, zones[0].length - 2 * result[0].length, direction);
-    interleave(zones, massesAt, masses);
-    integrate(masses, direction, residual);
-    solve(result);
+  /** The w W det J of a measured zone at a point. */
+  double volume(int lane, int point) {
+    return volumes[point * LANES + lane];
   }
 
   private static void interleave(double[][] zones, int first, double[] table) {

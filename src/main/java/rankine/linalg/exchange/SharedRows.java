@@ -1,9 +1,14 @@
 package rankine.linalg.exchange;
 
+import com.carrotsearch.hppc.LongArrayList;
 import com.carrotsearch.hppc.LongObjectHashMap;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.DoubleBinaryOperator;
+import java.util.function.IntFunction;
 import java.util.function.LongToIntFunction;
 import java.util.stream.IntStream;
 import rankine.comm.Communicator;
@@ -106,6 +111,41 @@ public final class SharedRows {
 
   HaloPlan plan() {
     return plan;
+  }
+
+  /**
+   * Gives every rank the numbers that all ranks have for each of its shared rows, joined in the
+   * order of the ranks. Collective, on the host, and meant for set-up.
+   */
+  public void gather(IntFunction<double[]> own, BiConsumer<Integer, double[]> receiver) {
+    long[][] outgoing = new long[comm.size()][0];
+    for (int i = 0; i < neighbours.length; i++) {
+      LongArrayList message = new LongArrayList();
+      for (int entry = starts[i]; entry < starts[i + 1]; entry++) {
+        double[] values = own.apply(plan.sent()[entry]);
+        message.add(values.length);
+        Arrays.stream(values).forEach(value -> message.add(Double.doubleToRawLongBits(value)));
+      }
+      outgoing[neighbours[i]] = message.toArray();
+    }
+    List<double[]> entries = new ArrayList<>();
+    for (long[] message : comm.allToAll(outgoing)) {
+      for (int at = 0; at < message.length; at += 1 + (int) message[at]) {
+        entries.add(
+            Arrays.stream(message, at + 1, at + 1 + (int) message[at])
+                .mapToDouble(Double::longBitsToDouble)
+                .toArray());
+      }
+    }
+    for (int i = 0; i < plan.rows().length; i++) {
+      int row = plan.rows()[i];
+      receiver.accept(
+          row,
+          Arrays.stream(plan.terms(), plan.starts()[i], plan.starts()[i + 1])
+              .mapToObj(term -> term == HaloPlan.OWN ? own.apply(row) : entries.get(term))
+              .flatMapToDouble(Arrays::stream)
+              .toArray());
+    }
   }
 
   /**

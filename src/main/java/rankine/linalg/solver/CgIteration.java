@@ -3,7 +3,6 @@ package rankine.linalg.solver;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import rankine.device.DoubleArray;
@@ -69,15 +68,6 @@ public final class CgIteration {
         i ->
             new Tally(
                 scalars, CgWorkspace.CURRENT, CgWorkspace.norm(i) + CgWorkspace.RZ_AFTER_NORM));
-  }
-
-  /** b -= A w, for the w that {@code add} adds to a vector. */
-  public void subtractProduct(Consumer<Vector> add, Vector b) {
-    // A start clears the work vectors.
-    kernels.start(b.local());
-    add.accept(p);
-    matrix.apply(p, q, curvature);
-    b.combine(b, -1, q);
   }
 
   /**

@@ -37,7 +37,7 @@ public final class SuccessiveSolver {
     if (guessed) {
       guess.complete(b, outcome.unconverged() == 0);
     }
-    solver.leaveSubspace(b);
+
     return outcome;
   }
 }

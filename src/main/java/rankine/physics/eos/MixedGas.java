@@ -34,16 +34,4 @@ public final class MixedGas {
   public static double stiffness(Material gas) {
     return gas.law() instanceof StiffenedGas ? gas.constants().get(1) : 0;
   }
-
-  /** At these volume fractions and this internal energy per volume; at least -p∞. */
-  public static double pressure(
-      double[] gammas, double[] stiffnesses, double[] fractions, double energy) {
-    double softness = 0;
-    double rest = 0;
-    for (int gas = 0; gas < fractions.length; gas++) {
-      softness += fractions[gas] / (gammas[gas] - 1);
-      rest += fractions[gas] * gammas[gas] * stiffnesses[gas] / (gammas[gas] - 1);
-    }
-    return Math.max((energy - rest) / softness, 0 - rest / (1 + softness));
-  }
 }

@@ -196,7 +196,7 @@ class UsersFilesTest {
 
   @Test
   void aNameThatJavaCouldNotDecodeIsRefusedAndNotGuessed() throws IOException {
-    assertRefused("--history @M\uFFFDller/h.csv", "--history", "locale");
+    assertRefused("--history @M\uFFFDller/h.csv", "--history", "UTF-8");
     assertFalse(Files.exists(folder.resolve("M?ller")));
   }
 }

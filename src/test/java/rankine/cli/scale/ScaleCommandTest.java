@@ -92,7 +92,7 @@ class ScaleCommandTest {
           arguments,
           new SingleProcess(),
           new Console(System.out, System.err, false, false),
-          line -> Run.of(String.join(" ", line)).succeeded());
+          line -> SolveCommand.parser().parse(line));
       Path script =
           folder.resolve(
               "a b/solver-order3-ranks6" + (scheduler.equals("lsf") ? ".lsf" : ".sbatch"));

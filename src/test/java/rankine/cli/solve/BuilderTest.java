@@ -12,6 +12,8 @@ import rankine.hydro.HydroSettings;
 import rankine.hydro.Simulation;
 import rankine.hydro.SimulationBuilder;
 import rankine.hydro.Sizes;
+import rankine.hydro.settings.Setting;
+import rankine.hydro.settings.Settings;
 import rankine.io.cases.CaseFile;
 import rankine.linalg.Machines;
 import rankine.physics.Sedov;
@@ -24,18 +26,11 @@ class BuilderTest {
             CaseOptions.expand(SolveCommand.parser().parse(Run.split(flags))), 1, Machines.SILENT);
     HydroSettings found = builder.settings();
     assertEquals(job.settings().problem().name(), found.problem().name());
-    assertEquals(
-        job.settings(),
-        new HydroSettings(
-            job.settings().problem(),
-            found.imposeViscosity(),
-            found.originTolerance(),
-            found.orders(),
-            found.scheme(),
-            found.stepping(),
-            found.solver(),
-            found.stop(),
-            found.fullAssembly()));
+    for (Setting<?> setting : Settings.all()) {
+      if (!Settings.CELLS.contains(setting) && !Settings.WIDTHS.contains(setting)) {
+        assertEquals(job.options().get(setting), found.options().get(setting), setting.name());
+      }
+    }
     assertEquals(job.sizes(), Sizes.of(builder.plan(), found.orders()));
     assertEquals(job.mesh().base().bounds().width(0), builder.plan().base().bounds().width(0));
   }

@@ -53,14 +53,14 @@ class SizingTest {
   void ranksThatShareMemoryAreCountedAndTheAdviceIsTheLeastThatFits() {
     List<MemoryPool> alone = List.of(new MemoryPool("GPU 0", MemoryPool.Kind.DEVICE, 40 * GB, 1));
     List<MemoryPool> shared = List.of(new MemoryPool("GPU 0", MemoryPool.Kind.DEVICE, 40 * GB, 4));
-    assertEquals(Optional.empty(), MemoryCheck.complaint(job(HUGE + " -d cuda", 4), alone));
+    assertEquals(Optional.empty(), job(HUGE + " -d cuda", 4).memoryCheck(alone).complaint());
     Matcher advice =
         Pattern.compile("4 ranks x .* (\\d+) ranks would do")
-            .matcher(MemoryCheck.complaint(job(HUGE + " -d cuda", 4), shared).orElseThrow());
+            .matcher(job(HUGE + " -d cuda", 4).memoryCheck(shared).complaint().orElseThrow());
     assertTrue(advice.find());
     int ranks = Integer.parseInt(advice.group(1));
-    assertEquals(Optional.empty(), MemoryCheck.complaint(job(HUGE + " -d cuda", ranks), shared));
-    assertTrue(MemoryCheck.complaint(job(HUGE + " -d cuda", ranks - 1), shared).isPresent());
+    assertEquals(Optional.empty(), job(HUGE + " -d cuda", ranks).memoryCheck(shared).complaint());
+    assertTrue(job(HUGE + " -d cuda", ranks - 1).memoryCheck(shared).complaint().isPresent());
   }
 
   private static List<RankMap.Entry> cluster(int hosts, int ranksPerHost, int gpusPerHost) {

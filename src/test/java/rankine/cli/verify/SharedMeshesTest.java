@@ -17,7 +17,6 @@ import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import rankine.cli.Run;
-import rankine.cli.flags.Options;
 import rankine.cli.machine.Hardware;
 import rankine.cli.print.Console;
 import rankine.cli.solve.Job;
@@ -26,6 +25,7 @@ import rankine.cli.solve.SolverRun;
 import rankine.comm.SingleProcess;
 import rankine.hydro.Observer;
 import rankine.hydro.Sizes;
+import rankine.hydro.settings.Options;
 import rankine.linalg.Machines;
 import rankine.support.Text;
 

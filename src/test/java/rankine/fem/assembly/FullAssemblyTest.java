@@ -30,6 +30,7 @@ import rankine.mesh.MeshPlan;
 import rankine.mesh.Partitioning;
 import rankine.mesh.partition.Partitioner;
 import rankine.mesh.topology.SimplexBoxes;
+import rankine.physics.Physics;
 import rankine.physics.PointPhysics;
 import rankine.physics.Problems;
 import rankine.physics.Viscosity;
@@ -56,15 +57,15 @@ class FullAssemblyTest {
               orders,
               ChunkPlan.BATCHING,
               machine.comm());
-      PointPhysics physics = new PointPhysics(base.dimension(), ZoneLaws.IDEAL_GAS);
+      PointPhysics physics =
+          new PointPhysics(
+              Physics.of(Problems.numbered(1, 1), base.dimension()).with(Viscosity.NONE),
+              degree,
+              false,
+              0);
       // Five zones leave the last chunk short.
       ChunkPlan chunking =
-          new ChunkPlan(
-              new FieldProgram(
-                  spaces.shape(),
-                  physics.function(Problems.numbered(1, 1), Viscosity.NONE, degree, false),
-                  List.of()),
-              5);
+          new ChunkPlan(new FieldProgram(spaces.shape(), physics.function(), List.of()), 5);
       assembly =
           new FullAssembly(
               machine,

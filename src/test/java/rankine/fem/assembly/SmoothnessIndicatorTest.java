@@ -9,7 +9,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import rankine.device.Batching;
+import rankine.device.kernel.StateFields;
 import rankine.fem.basis.Orders;
+import rankine.fem.pass.Passes;
 import rankine.fem.space.Spaces;
 import rankine.linalg.Machine;
 import rankine.linalg.Machines;
@@ -81,14 +83,16 @@ class SmoothnessIndicatorTest {
     Vector velocity = spaces.continuousLayout(machine).vector();
     position.write(x);
     velocity.write(v);
-    try (SmoothnessIndicator roughness = new SmoothnessIndicator(machine, spaces)) {
+    Passes passes = new Passes(machine, spaces.batching(), spaces.zoneCount());
+    int count = StateFields.smoothness(dimension).count();
+    try (SmoothnessIndicator roughness = new SmoothnessIndicator(spaces, passes)) {
+      passes.await();
       roughness.measure(position, velocity);
       double[] result = new double[(int) roughness.result().length()];
       roughness.result().read(0, result, result.length);
-      double volume = (dimension > 1 ? 2.0 : 1.0) / (double) spaces.mesh().zoneCount();
       for (int zone = 0; zone < spaces.zoneCount(); zone++) {
         double centre = spaces.mesh().centre(spaces.globalZone(zone))[0];
-        double jump = result[spaces.batching().at(zone, 3, 0)];
+        double jump = result[spaces.batching().at(zone, count, 0)];
         if (Math.abs(centre - 0.5) > 0.25) {
           assertEquals(0, jump, 1e-11);
         } else {
@@ -97,10 +101,19 @@ class SmoothnessIndicatorTest {
         }
         assertEquals(
             3 * dimension + (centre > 0.5 ? 8 : 0),
-            result[spaces.batching().at(zone, 3, 1)],
+            result[spaces.batching().at(zone, count, 1)],
             1e-11);
-        assertEquals(
-            Math.pow(volume, -1.0 / dimension), result[spaces.batching().at(zone, 3, 2)], 1e-11);
+        assertEquals(jump > 1e-11, result[spaces.batching().at(zone, count, 2)] > 1e-9);
+        double trace = 0;
+        for (int axis = 0; axis < dimension; axis++) {
+          trace += result[spaces.batching().at(zone, count, StateFields.direction(axis, axis))];
+        }
+        assertEquals(1, trace, 1e-13);
+        if (jump > 1 && !spaces.isSimplicial()) {
+          // The front lies across the first axis.
+          assertEquals(
+              1, result[spaces.batching().at(zone, count, StateFields.direction(0, 0))], 1e-5);
+        }
       }
     }
     return true;

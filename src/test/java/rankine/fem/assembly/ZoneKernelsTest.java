@@ -37,6 +37,8 @@ import rankine.physics.ZoneLaws;
 
 /** Tuned against plain, at every width, on several threads, and on the GPU. */
 class ZoneKernelsTest {
+  private static final double LENGTH = 1.3;
+
   @Tag("gpu")
   @ParameterizedTest(name = "{0}, {1}D, -ok {2} -ot {3} -oq {4}, -rs {5}")
   @CsvSource({
@@ -168,6 +170,7 @@ class ZoneKernelsTest {
             .put(StateFields.INITIAL_POSITION, bench.nodal(fields[2]).local())
             .put(StateFields.ENERGY, bench.local(energy).local())
             .put(StateFields.MASS, bench.array(masses))
+            .put(StateFields.LENGTH, LENGTH)
             .put(ZoneLaws.IDEAL_GAS.field(), bench.array(parameters));
     PointFunction function = bench.program.function();
     double[][][] inputs =
@@ -181,15 +184,23 @@ class ZoneKernelsTest {
         new double[][] {rates}, new double[][] {bench.kernels.zoneRates(given)}, 1e-10);
     assertEquals(1, bench.kernels.update(given) / Arrays.stream(rates).max().orElseThrow(), 1e-10);
 
+    checkForce(bench, velocity, inputs, outputs);
+  }
+
+  /** After an update, with the point function's plain inputs and outputs. */
+  private static void checkForce(
+      Workbench bench, Vector velocity, double[][][] inputs, double[][][] outputs) {
+    ZoneShape shape = bench.shape;
+    int dimension = shape.dimension();
+    int zones = bench.spaces.zoneCount();
+    PointFunction function = bench.program.function();
     Vector force = velocity.layout().vector();
     Vector work = bench.spaces.localLayout(bench.machine).vector();
     bench.assembly.force(force, velocity, work);
-    double[][][] forces = new double[dimension][shape.nodes()][rates.length];
+    double[][][] forces = new double[dimension][shape.nodes()][zones];
     double[][] source =
-        function.hasSource()
-            ? outputs[outputs.length - 1]
-            : new double[shape.points()][rates.length];
-    double[][] power = new double[shape.points()][rates.length];
+        function.hasSource() ? outputs[outputs.length - 1] : new double[shape.points()][zones];
+    double[][] power = new double[shape.points()][zones];
     FieldBench.add(power, 1, source);
     for (int k = 0; k < dimension * dimension; k++) {
       FieldBench.add(
@@ -252,7 +263,8 @@ class ZoneKernelsTest {
       }
       case DISCONTINUOUS -> bench.apply(shape.localValues(), energy);
       case POINT -> masses;
-      case ZONE, RUN ->
+      case RUN -> bench.randomTable(shape.points(), LENGTH, Math.nextUp(LENGTH));
+      case ZONE ->
           Collections.nCopies(shape.points(), parameters[term.component()])
               .toArray(double[][]::new);
       case RULE ->

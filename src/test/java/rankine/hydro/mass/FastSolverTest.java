@@ -5,9 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -17,7 +15,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import rankine.cli.Run;
 import rankine.cli.flags.CaseOptions;
-import rankine.cli.solve.FastSolverHint;
 import rankine.cli.solve.Job;
 import rankine.cli.solve.SolveCommand;
 import rankine.hydro.CaseRun;
@@ -53,8 +50,7 @@ class FastSolverTest {
             1,
             machine -> {
               StringBuilder notes = new StringBuilder();
-              try (Simulation run =
-                  Simulation.of(machine, job.mesh(), job.settings(), notes::append)) {
+              try (Simulation run = job.builder().notices(notes::append).build(machine)) {
                 run.run(watch.apply(job));
                 return new Tally(
                     run.velocityIterations(),
@@ -173,30 +169,5 @@ class FastSolverTest {
     assertEquals(step, Solution.step(rest));
     assertTrue(rest.out().contains("first guess"), rest.out());
     Solution.assertSameFields(folder.resolve("whole"), folder.resolve("rest"), step, 1e-9);
-  }
-
-  private static int hints(String flags, long secondsPerStep) {
-    List<String> notes = new ArrayList<>();
-    AtomicLong clock = new AtomicLong();
-    run(
-        "cpu",
-        1,
-        flags + " -ms 5",
-        job ->
-            new FastSolverHint(
-                job, notes::add, () -> clock.getAndAdd(secondsPerStep * 1_000_000_000)));
-    assertTrue(notes.stream().allMatch(note -> note.contains("--solver fast")));
-    return notes.size();
-  }
-
-  @Test
-  void aLongRunOfACaseMentionsItOnce() {
-    String small = box("2, 2", "1", "");
-    assertEquals(1, hints(small, 4));
-    assertEquals(0, hints(small, 1));
-    assertEquals(0, hints(small + FAST, 4));
-    assertEquals(0, hints(small + "-fa", 4));
-    assertEquals(0, hints(small + "--remap smooth", 4));
-    assertEquals(0, hints("-dim 2 -p 1 -rs 0", 4));
   }
 }

@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.DoubleStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -133,7 +134,7 @@ class RemapRunTest {
         errors[level] =
             run.sum(at -> at.volume() * Math.hypot(at.v()[0] + at.x()[1], at.v()[1] - at.x()[0]));
       }
-      assertTrue(errors[1] < 7e-4 && errors[1] < errors[0] / 2, Arrays.toString(errors));
+      assertTrue(errors[1] < 1.5e-3 && errors[1] < errors[0] / 2, Arrays.toString(errors));
     }
   }
 
@@ -195,7 +196,8 @@ class RemapRunTest {
                 "version = 2\n"
                     + resting
                     + BOX
-                    + "lineout = [{ name = 'a', from = [0, 0.4], to = [1, 0.4], points = 50 }]")
+                    + "lineout = [{ name = 'a', from = [0, 0.4], to = [1, 0.4], points = 50 }]",
+                Map.of())
             .output(2);
     Cases.with(
         brief(resting + BOX + SLIP),

@@ -20,9 +20,9 @@ import rankine.fem.basis.ZoneMap;
 import rankine.fem.evaluate.HostSweep;
 import rankine.fem.evaluate.ZoneBlock;
 import rankine.fem.space.Spaces;
-import rankine.hydro.HydroSettings;
-import rankine.hydro.Scheme;
+import rankine.hydro.Programs;
 import rankine.hydro.State;
+import rankine.hydro.boundary.WallConstraints;
 import rankine.hydro.mass.JacobiSolver;
 import rankine.linalg.ConjugateGradient;
 import rankine.linalg.DenseMatrix;
@@ -35,7 +35,6 @@ import rankine.linalg.exchange.Halo;
 import rankine.mesh.MeshPlan;
 import rankine.mesh.partition.Metis;
 import rankine.mesh.partition.Partitioner;
-import rankine.physics.Problems;
 
 /** A rank's remap with a state on a bent mesh, which it sets up and reads in plain arithmetic. */
 final class Rig implements AutoCloseable {
@@ -53,20 +52,12 @@ final class Rig implements AutoCloseable {
   Rig(Machine machine, Trial trial, Filling filling, UnaryOperator<double[]> bend) {
     this.trial = trial;
     this.filling = filling;
-    HydroSettings settings =
-        new HydroSettings(
-            Problems.numbered(2, 1),
-            false,
-            0,
-            trial.orders(),
-            Scheme.EULER,
-            new HydroSettings.Stepping(1, 1, 0),
-            HydroSettings.Solver.DEFAULT,
-            STOP,
-            false);
+
     MeshPlan plan = trial.plan();
     ZoneCompiler compiler =
-        machine.device().compile(settings.fieldProgram(plan.base()), plan.zones().longValue());
+        machine
+            .device()
+            .compile(Programs.of(2, trial.orders(), plan.dimension()), plan.zones().longValue());
     spaces =
         new Spaces(
             Partitioner.partition(plan, machine.comm(), Metis::find, Machines.SILENT),
@@ -74,7 +65,7 @@ final class Rig implements AutoCloseable {
             compiler.batching(),
             machine.comm());
     if (!trial.walled()) {
-      spaces.replaceWalls(new byte[spaces.rows()]);
+      spaces.replaceWalls(new byte[spaces.rows()], new byte[spaces.rows()]);
     }
     Layout nodal = spaces.continuousLayout(machine);
     assembly =
@@ -88,11 +79,11 @@ final class Rig implements AutoCloseable {
     state.velocity().write(velocity);
     DoubleArray masses = Mixture.zoneArray(machine, spaces, spaces.shape().points());
     mixture = Mixture.allocate(spaces, filling.gases(), first, masses);
-    remap = remap(new Remap.Walls(Optional.empty(), Optional.empty(), new BitSet()));
+    remap = remap(new WallConstraints(Optional.empty(), Optional.empty(), new BitSet()));
     remap.start(state, fill());
   }
 
-  Remap remap(Remap.Walls walls) {
+  Remap remap(WallConstraints walls) {
     JacobiSolver solver =
         JacobiSolver.of(
             first.layout(),

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import rankine.hydro.boundary.WallConstraints;
 import rankine.linalg.Vector;
 import rankine.mesh.BaseMesh;
 import rankine.mesh.MappedMesh;
@@ -11,8 +12,8 @@ import rankine.mesh.MappedMesh;
 /** Single remaps beside walls that a box does not have. */
 final class WallTrials {
   /** The velocity is left free, so there are no projectors to turn. */
-  private static final Remap.Curves UNHELD =
-      new Remap.Curves() {
+  private static final WallConstraints.Curves UNHELD =
+      new WallConstraints.Curves() {
         @Override
         public void turnTo(Vector position) {}
 
@@ -20,7 +21,7 @@ final class WallTrials {
         public void project(Vector position, Vector vector) {}
 
         @Override
-        public void release() {}
+        public void release(Vector position) {}
       };
 
   private WallTrials() {}
@@ -47,7 +48,8 @@ final class WallTrials {
           return slid;
         },
         rig -> {
-          Remap.Walls walls = new Remap.Walls(Optional.empty(), Optional.of(UNHELD), new BitSet());
+          WallConstraints walls =
+              new WallConstraints(Optional.empty(), Optional.of(UNHELD), new BitSet());
           try (Remap remap = rig.remap(walls)) {
             return remap.moveTo(rig.state, rig.first);
           }
@@ -70,7 +72,7 @@ final class WallTrials {
               .filter(row -> Arrays.stream(first).anyMatch(x -> Math.abs(x[row] - 0.5) > 0.499))
               .forEach(pinned::set);
           try (Remap remap =
-              rig.remap(new Remap.Walls(Optional.empty(), Optional.empty(), pinned))) {
+              rig.remap(new WallConstraints(Optional.empty(), Optional.empty(), pinned))) {
             for (int k = 1; k < remaps; k++) {
               remap.apply(rig.state);
             }

@@ -86,7 +86,6 @@ class CaseWarningsTest {
       velocity = [1] | velocity = ['y * t'] | may use x, t, pi
       gamma = 1.4 | gamma = 1.4;min_pressure = 2 | one that the material can have
       eos = 'ideal_gas';gamma = 1.4 | eos = 'formula' | lacks the key pressure
-      eos = 'ideal_gas';gamma = 1.4 | eos = 'formula';pressure = 'sin(rho)' | cannot take sin
       eos = 'ideal_gas';gamma = 1.4 | eos = 'formula';pressure = 'x * e' | may use rho, e, pi
       eos = 'ideal_gas';gamma = 1.4 | eos = 'formula';pressure = '2 * rho' | one that the material can have
       eos = 'ideal_gas';gamma = 1.4 | eos = 'formula';pressure = 'e * log(rho - 2)' | 'gas' has no finite pressure at rho = 1.0
@@ -137,7 +136,7 @@ class CaseWarningsTest {
     String graded = "transform = ['x + 40 * max(x - 0.75, 0)'];[run]";
     assertEquals(List.of(), warnings(Run.of(crush("[run]", graded) + "-ms 0").succeeded()));
     assertWarnsOnce(
-        Run.of(crush("[run]", graded, "version = 2", "version = 1") + "-ms 0"),
+        Run.of(crush("[run]", graded + ";viscosity = 'standard'") + "-ms 0"),
         "standard viscosity",
         "viscosity = 'limited'");
   }
@@ -149,7 +148,7 @@ class CaseWarningsTest {
   }
 
   @Test
-  void version2TakesAStableCflAndOthersWarn() throws IOException {
+  void aCaseTakesAStableCflAndOthersWarn() throws IOException {
     String flags = crush() + "-ms 3 -ok 3 ";
     Run chosen = Run.of(flags).succeeded();
     assertEquals(List.of(), warnings(chosen));
@@ -161,7 +160,9 @@ class CaseWarningsTest {
         0.3,
         CaseFile.load(folder.resolve("my.toml"), Machines.SILENT).settings().stepping().cfl(),
         1e-15);
-    assertWarnsOnce(Run.of(crush("version = 2", "version = 1") + "-ms 0"), "unstable");
+    assertEquals(
+        chosen.lastStep(),
+        Run.of(crush("version = 2", "version = 1") + "-ms 3 -ok 3").succeeded().lastStep());
     assertWarnsOnce(Run.of("-p 2 -dim 1 -s 7 -ms 0" + Solution.QUICK), "unstable");
   }
 }

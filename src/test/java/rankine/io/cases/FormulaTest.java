@@ -3,6 +3,7 @@ package rankine.io.cases;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -38,7 +39,11 @@ class FormulaTest {
         "exp(-x^2) * exp(4) | 1"
       })
   void followsArithmetic(String text, double expected) {
-    assertEquals(expected, Formula.parse(text, 2).applyAsDouble(new double[] {2, 3}), 1e-14);
+    assertEquals(
+        expected,
+        FormulaParser.parse(text, FormulaParser.coordinates(2), Map.of())
+            .applyAsDouble(new double[] {2, 3}),
+        1e-14);
   }
 
   @ParameterizedTest
@@ -75,7 +80,9 @@ class FormulaTest {
         "SIN(x)"
       })
   void refusesAllElse(String text) {
-    assertThrows(IllegalArgumentException.class, () -> Formula.parse(text, 2));
+    assertThrows(
+        IllegalArgumentException.class,
+        () -> FormulaParser.parse(text, FormulaParser.coordinates(2), Map.of()));
   }
 
   @ParameterizedTest
@@ -90,7 +97,10 @@ class FormulaTest {
   void valuesAndOperatorsTakeTurns(String text, String message) {
     assertEquals(
         message,
-        assertThrows(IllegalArgumentException.class, () -> Formula.parse(text, 2)).getMessage());
+        assertThrows(
+                IllegalArgumentException.class,
+                () -> FormulaParser.parse(text, FormulaParser.coordinates(2), Map.of()))
+            .getMessage());
   }
 
   @ParameterizedTest
@@ -103,7 +113,10 @@ class FormulaTest {
     Thread small =
         new Thread(
             null,
-            () -> found[0] = Formula.parse(text, 0).applyAsDouble(new double[0]),
+            () ->
+                found[0] =
+                    FormulaParser.parse(text, FormulaParser.coordinates(0), Map.of())
+                        .applyAsDouble(new double[0]),
             "small",
             128 << 10);
     small.start();

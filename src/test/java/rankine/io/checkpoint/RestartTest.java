@@ -26,13 +26,13 @@ import org.junit.jupiter.params.provider.CsvSource;
 import rankine.cli.Run;
 import rankine.cli.files.Restart;
 import rankine.cli.flags.CaseOptions;
-import rankine.cli.flags.Flag;
 import rankine.cli.flags.Flags;
-import rankine.cli.flags.Options;
 import rankine.cli.solve.Job;
 import rankine.cli.solve.SolveCommand;
 import rankine.hydro.CaseRun;
 import rankine.hydro.Solution;
+import rankine.hydro.settings.Options;
+import rankine.hydro.settings.Setting;
 import rankine.linalg.Machines;
 import rankine.support.Text;
 
@@ -158,23 +158,25 @@ class RestartTest {
     }
   }
 
-  /** A new flag must go into one of Restart's lists or, if it leaves the solution alone, here. */
+  /** A new flag must say what a restart does with it or, if it leaves the solution alone, here. */
   @Test
   void keepsEveryFlagThatShapesTheSolution() {
     Options options =
         CaseOptions.expand(
             SolveCommand.parser()
-                .parse(List.of("--case", "meshes/triple-point.toml", "--min-dt", "1e-9")));
+                .parse(
+                    List.of(
+                        "--case", "meshes/triple-point.toml", "--min-dt", "1e-9", "-cfl", "0.2")));
     Set<String> kept = Restart.stored(options, Job.of(options, 1, Machines.SILENT).mesh()).keySet();
     String machine = "-d -dev -gam --threads --simd-lanes --transport ";
     String output =
         "-vis --vis-host --vis-port --warmup -visit -print -k --paraview --png --history --json --checkpoint --dump-kernels --format ";
-    String others = "--restart --dry-run --ranks -chk -nc -pool -ftz -o -q";
+    String others = "--set --restart --dry-run --ranks -chk -nc -pool -ftz -o -q";
     assertEquals(
         new TreeSet<>(Text.words(machine + output + others)),
         Flags.all().stream()
             .filter(flag -> !kept.contains(flag.names().getLast()))
-            .map(Flag::name)
+            .map(Setting::name)
             .collect(Collectors.toCollection(TreeSet::new)));
   }
 

@@ -40,6 +40,7 @@ class ProbeTest {
       box = { low = [0, 0], high = [1, 1], zones = [6, 2] }
       [run]
       final_time = 0.2
+      viscosity = 'standard'
       cg_tolerance = 1e-14
       [material.light]
       eos = 'ideal_gas'

@@ -5,6 +5,7 @@ import rankine.device.DoubleArray;
 import rankine.device.gpu.CudaDevice;
 import rankine.device.gpu.cuda.CudaArray;
 import rankine.device.gpu.cuda.Kernel;
+import rankine.device.kernel.Projectors;
 import rankine.device.kernel.WallKernels;
 
 /** Launches the wall kernels of vectors.cu. */
@@ -14,22 +15,27 @@ public final class CudaWallKernels implements WallKernels {
   private final Kernel pool;
   private final int count;
   private final long rows;
-  private final DoubleArray matrices;
+  private final Projectors projectors;
 
-  public CudaWallKernels(CudaDevice device, int[] rows, DoubleArray matrices) {
+  public CudaWallKernels(CudaDevice device, Projectors projectors) {
     this.device = device;
     project = device.vectorKernel("project");
     pool = device.vectorKernel("pool");
-    count = rows.length;
-    this.rows = device.memory().ints(rows);
-    this.matrices = matrices;
+    count = projectors.rows().length;
+    rows = device.memory().ints(projectors.rows());
+    this.projectors = projectors;
+  }
+
+  @Override
+  public Projectors projectors() {
+    return projectors;
   }
 
   @Override
   public void project(DeviceVector vector) {
     project
         .put(vector)
-        .put(matrices)
+        .put(projectors.entries())
         .put(rows)
         .put(vector.components())
         .put(vector.stride())

@@ -57,6 +57,8 @@ final class CudaZoneKernels implements ZoneKernels {
     private final int zonesPerLaunch;
     private final @Nullable DoubleArray scratch;
 
+    private long rows = nodeRows;
+
     ZoneKernel(String source, String name) {
       shape = sources.shape(source);
       kernel =
@@ -90,13 +92,7 @@ final class CudaZoneKernels implements ZoneKernels {
       for (int first = from; first < to; first += zonesPerLaunch) {
         int end = Math.min(to, first + zonesPerLaunch);
         arguments.accept(
-            kernel
-                .put(first)
-                .put(end)
-                .put(device.turnAround())
-                .put(scratch)
-                .put(nodeRows)
-                .put(stride));
+            kernel.put(first).put(end).put(device.turnAround()).put(scratch).put(rows).put(stride));
         kernel.launch(Math.ceilDiv(end - first, shape.zones()));
       }
     }
@@ -129,11 +125,11 @@ final class CudaZoneKernels implements ZoneKernels {
     this.restriction = restriction;
     function = program.function();
     arrays = function.arrays();
-    int[] rows = restriction.nodeRows();
-    byte[] fixed = restriction.fixed();
-    int[] entries = new int[rows.length];
-    Arrays.setAll(entries, at -> rows[at] | (fixed[rows[at]] << ZoneSources.FIXED_SHIFT));
-    nodeRows = device.memory().ints(entries);
+    nodeRows = nodeRows(restriction.fixed());
+    long ofForce =
+        Arrays.equals(restriction.fixed(), restriction.forceFixed())
+            ? nodeRows
+            : nodeRows(restriction.forceFixed());
     stored =
         device.doubles(
             restriction
@@ -142,9 +138,18 @@ final class CudaZoneKernels implements ZoneKernels {
     scalar = new DeviceScalar(device.memory());
     mass = new ZoneKernel(ZoneSources.MASS, "mass");
     force = new ZoneKernel(ZoneSources.FORCE, "force");
+    force.rows = ofForce;
     update = new ZoneKernel(ZoneSources.UPDATE, "update");
     solveLocal = new ZoneKernel(ZoneSources.LOCAL, "solveLocal");
     reportedNorm = new ZoneKernel(ZoneSources.LOCAL, "reportedNorm");
+  }
+
+  /** Each zone's rows on the GPU, with these bits beside them. */
+  private long nodeRows(byte[] fixed) {
+    int[] rows = restriction.nodeRows();
+    int[] entries = new int[rows.length];
+    Arrays.setAll(entries, at -> rows[at] | (fixed[rows[at]] << ZoneSources.FIXED_SHIFT));
+    return device.memory().ints(entries);
   }
 
   @Override

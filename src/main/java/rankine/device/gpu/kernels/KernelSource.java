@@ -1,6 +1,7 @@
 package rankine.device.gpu.kernels;
 
 import rankine.device.kernel.CgWorkspace;
+import rankine.device.kernel.SurfaceKernel;
 import rankine.device.kernel.VectorKernels;
 import rankine.support.Text;
 
@@ -17,8 +18,11 @@ public record KernelSource(String name, String text) {
             .integer("PREVIOUS", CgWorkspace.PREVIOUS)
             .integer("ALPHA", CgWorkspace.ALPHA)
             .integer("THRESHOLD", CgWorkspace.THRESHOLD)
-            .integer("ITERATIONS", CgWorkspace.ITERATIONS);
-    return of("vectors", definitions, "vectors.cu", "probes.cu");
+            .integer("ITERATIONS", CgWorkspace.ITERATIONS)
+            .integer("VERTEX", SurfaceKernel.VERTEX)
+            .integer("FACET", SurfaceKernel.FACET)
+            .real("OUTSIDE", SurfaceKernel.OUTSIDE);
+    return of("vectors", definitions, "vectors.cu", "probes.cu", "surface.cu");
   }
 
   static KernelSource of(String name, Definitions definitions, String... files) {

@@ -87,7 +87,14 @@ final class PassSource {
     for (int k = 0; k < pass.nests().size(); k++) {
       printNest(k, pass.nests().get(k));
     }
-    line("    __syncthreads();\n  }\n}");
+    line("    __syncthreads();");
+    for (int k = 0; k < pass.scatters().size(); k++) {
+      ZonePass.Gather scatter = pass.scatters().get(k);
+      line(
+          "    if (live) scatter<%d, %d>(a.sources[%d], zone, thread, scratch + %d * Z);",
+          scatter.places(), scatter.fields(), pass.gathers().size() + k, scatter.target());
+    }
+    line(pass.scatters().isEmpty() ? "  }\n}" : "    __syncthreads();\n  }\n}");
     KernelSource head = KernelSource.of("pass-" + pass.name(), definitions, "pass.cuh");
     return new KernelSource(head.name(), head.text() + text);
   }
@@ -99,7 +106,7 @@ final class PassSource {
   private void printHead() {
     line("\nstruct Arguments {\n  Index zones;\n  double* workspace;");
     member("Array arrays", pass.arrays());
-    member("Source sources", pass.gathers().size());
+    member("Source sources", pass.gathers().size() + pass.scatters().size());
     member("double scalars", pass.scalars());
     line("};\n");
     line(

@@ -4,7 +4,6 @@ import java.util.Arrays;
 import rankine.comm.Communicator;
 import rankine.hydro.Scenario;
 import rankine.io.plot.Range;
-import rankine.physics.Model;
 import rankine.physics.Sedov;
 
 /** Chooses the plane z = constant of a 3D picture, if the user has chosen none. */
@@ -15,11 +14,11 @@ final class DefaultSlice {
   private DefaultSlice() {}
 
   /** Collective. */
-  static Slice of(Model problem, Drawing drawing) {
+  static Slice of(Scenario scenario, Drawing drawing) {
     Range zs = drawing.extent(2);
     double origin = Math.clamp(0.0, zs.low(), zs.high());
-    if (!(problem instanceof Scenario scenario)) {
-      return new Slice(2, problem instanceof Sedov ? origin : zs.at(0.5));
+    if (!scenario.isCase()) {
+      return new Slice(2, scenario.problem().orElseThrow() instanceof Sedov ? origin : zs.at(0.5));
     }
     if (!scenario.blasts().isEmpty()) {
       return new Slice(

@@ -2,16 +2,13 @@ package rankine.io.output.picture;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import rankine.io.output.MixedZones;
+import rankine.hydro.state.ShownField;
 import rankine.io.output.Sampler;
 import rankine.io.output.Snapshot;
-import rankine.io.output.ZoneMaterials;
 import rankine.io.plot.Range;
-import rankine.physics.Material;
 
 /** A snapshot sampled for pictures: finely where zones are few, coarsely where they are many. */
 final class Drawing {
@@ -27,12 +24,25 @@ final class Drawing {
   final Snapshot snapshot;
   final List<int[]> simplices;
   final double zonesAcross;
+  private final List<Snapshot.Extra> extras;
   private final Sampler sampler;
   private final int points;
 
   Drawing(Snapshot snapshot) {
     this.snapshot = snapshot;
-    quantities = Stream.concat(QUANTITIES.stream(), materialTitles(snapshot)).toList();
+    extras =
+        snapshot.extras().stream()
+            .filter(extra -> !extra.name().equals(ShownField.FRACTION + 1))
+            .toList();
+    boolean showsNumbers =
+        snapshot.materials().all().size() > 1 && extras.size() == snapshot.extras().size();
+    quantities =
+        Stream.of(
+                QUANTITIES,
+                extras.stream().map(Snapshot.Extra::title).toList(),
+                showsNumbers ? List.of("material") : List.<String>of())
+            .flatMap(List::stream)
+            .toList();
     int dimension = snapshot.spaces().dimension();
     zonesAcross = Math.pow((double) snapshot.spaces().mesh().zoneCount(), 1.0 / dimension);
     int cuts =
@@ -42,21 +52,6 @@ final class Drawing {
     simplices = tessellation.simplices();
     points = tessellation.points().length;
     sampler = new Sampler(snapshot.spaces(), tessellation.points());
-  }
-
-  private static Stream<String> materialTitles(Snapshot snapshot) {
-    Optional<MixedZones> mixed = ZoneMaterials.of(snapshot.comm(), snapshot.materials()).mixed();
-    if (mixed.isEmpty()) {
-      return snapshot.materialCount() > 1 ? Stream.of("material") : Stream.empty();
-    }
-    List<Material> all = mixed.get().composition().materials();
-    return IntStream.range(1, all.size())
-        .mapToObj(
-            k ->
-                all.get(k).name().equals(all.get(k).law().name())
-                    ? "material " + (k + 1)
-                    : all.get(k).name())
-        .map(name -> "volume fraction of " + name);
   }
 
   /** The span of the mesh along an axis. Collective. */
@@ -84,9 +79,11 @@ final class Drawing {
       case 2 -> sampler.values(snapshot.energy(), zone, 0);
       case 3 -> snapshot.pressure(sampler, zone);
       default ->
-          snapshot.fractions().isPresent()
-              ? sampler.values(snapshot.fractions().get(), zone, which - QUANTITIES.size() + 1)
-              : DoubleStream.generate(() -> snapshot.material(zone)).limit(points).toArray();
+          which - QUANTITIES.size() < extras.size()
+              ? sampler.values(extras.get(which - QUANTITIES.size()).values(), zone, 0)
+              : DoubleStream.generate(() -> snapshot.materials().number(zone))
+                  .limit(points)
+                  .toArray();
     };
   }
 

@@ -10,6 +10,7 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import rankine.comm.Communicator;
 import rankine.hydro.Clock;
+import rankine.hydro.Scenario;
 import rankine.io.OutputFiles;
 import rankine.io.output.FieldWriter;
 import rankine.io.output.Snapshot;
@@ -17,8 +18,6 @@ import rankine.io.plot.Headless;
 import rankine.io.plot.Panel;
 import rankine.io.plot.Range;
 import rankine.io.plot.Sheet;
-import rankine.physics.Model;
-import rankine.physics.Problem;
 import rankine.physics.Problems;
 import rankine.physics.Sedov;
 import rankine.physics.Symmetry;
@@ -32,32 +31,28 @@ public final class Pictures implements FieldWriter {
   private static final int PLOT_WIDTH = 560;
 
   private final Path prefix;
-  private final Model problem;
+  private final Scenario problem;
   private final boolean radial;
   private final Optional<Slice> slice;
 
   /** The density, of the distance and the time. */
   private final Optional<DoubleBinaryOperator> exact;
 
-  /** Collective. */
-  public Pictures(Communicator comm, Path prefix, Model problem, int dimension) {
-    this(comm, prefix, problem, dimension, Optional.empty());
-  }
-
   /** With the plane on which a 3D mesh is shown. Collective. */
   public Pictures(
-      Communicator comm, Path prefix, Model problem, int dimension, Optional<Slice> slice) {
+      Communicator comm, Path prefix, Scenario problem, int dimension, Optional<Slice> slice) {
     this.slice = slice;
     this.prefix = prefix;
     this.problem = problem;
-    radial = problem instanceof Sedov;
-    if (problem instanceof Sedov sedov) {
+    radial = problem.problem().orElse(null) instanceof Sedov;
+    if (problem.problem().orElse(null) instanceof Sedov sedov) {
       exact = Optional.of(new SedovSolution(sedov, dimension)::density);
     } else {
       exact =
-          problem.equals(Problems.numbered(2, 1))
-              ? Optional.of(new SodSolution((Problem) problem)::density)
-              : Optional.empty();
+          problem
+              .problem()
+              .filter(Problems.numbered(2, 1)::equals)
+              .map(sod -> new SodSolution(sod)::density);
     }
     OutputFiles.prepare(comm, "--png", file(0));
     Optional<String> complaint =
@@ -101,7 +96,7 @@ public final class Pictures implements FieldWriter {
 
   private Panel profile(
       Drawing drawing, String title, IntFunction<double[]> abscissa, int which, int width) {
-    return new Profile(drawing, abscissa, zone -> drawing.quantity(zone, which), width)
+    return new ProfilePlot(drawing, abscissa, zone -> drawing.quantity(zone, which), width)
         .panel(title, which == 0 ? exactNow(drawing) : Optional.empty());
   }
 

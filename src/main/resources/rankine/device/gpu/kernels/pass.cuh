@@ -3,7 +3,7 @@
 
 struct Source {
   const int* places;
-  const double* data;
+  double* data;
   Index fieldStride;
 };
 
@@ -23,6 +23,12 @@ DEVICE void gather(const Source& source, Index zone, unsigned thread, double* ta
   const int* places = source.places + firstItem(zone, PLACES);
   TRIPS(item, PLACES, LEAD) {
     const double* from = source.data + __ldg(places + item * LANES);
-    FOR(f, FIELDS) target[(f * PLACES + item) * Z] = __ldg(from + f * source.fieldStride);
+    FOR(f, FIELDS) target[(f * PLACES + item) * Z] = from[f * source.fieldStride];
   }
+}
+
+template <int PLACES, int FIELDS>
+DEVICE void scatter(const Source& target, Index zone, unsigned thread, const double* source) {
+  const int* places = target.places + firstItem(zone, PLACES);
+  TRIPS(item, PLACES * FIELDS, 0) target.data[__ldg(places + item % PLACES * LANES) + item / PLACES * target.fieldStride] = source[item * Z];
 }

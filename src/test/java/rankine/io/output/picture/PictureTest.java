@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import javax.imageio.ImageIO;
 import org.junit.jupiter.api.Test;
@@ -27,7 +28,6 @@ import rankine.io.output.Snapshot;
 import rankine.io.plot.ColourMap;
 import rankine.io.plot.Sheet;
 import rankine.linalg.Machines;
-import rankine.physics.Model;
 import rankine.physics.Symmetry;
 import rankine.support.Text;
 
@@ -91,18 +91,6 @@ class PictureTest {
 
   @Test
   void mirrorsAnAxisymmetricMesh() throws IOException {
-    Model turning =
-        new Model() {
-          @Override
-          public String name() {
-            return "turning";
-          }
-
-          @Override
-          public Symmetry symmetry() {
-            return Symmetry.AXISYMMETRIC;
-          }
-        };
     Communicator comm = new SingleProcess();
     String text =
         cube("1 + y")
@@ -111,7 +99,13 @@ class PictureTest {
             .replace("4, 4, 4", "4, 4");
     Path file = Files.writeString(folder.resolve("c.toml"), "version = 1\n" + text);
     try (Simulation simulation = CaseFile.load(file, Machines.SILENT).build()) {
-      new Pictures(comm, folder.resolve("p"), turning, 2).write(Snapshot.of(comm, simulation));
+      new Pictures(
+              comm,
+              folder.resolve("p"),
+              simulation.settings().problem().withSymmetry(Symmetry.AXISYMMETRIC),
+              2,
+              Optional.empty())
+          .write(Snapshot.of(comm, simulation));
     }
     int[][] pixels = pixels(folder.resolve("p_000000.png"));
     for (double up : new double[] {0.1, 0.3, 0.6, 0.95}) {

@@ -9,11 +9,11 @@ import rankine.device.kernel.PointProgram;
 
 /** A point function on one run of points that lie side by side. */
 public final class PointPlan {
-  static final int INPUTS = 1;
-  static final int OUTPUTS = 2;
+  public static final int INPUTS = 1;
+  public static final int OUTPUTS = 2;
 
   /** The vectors in a run, whose working set then stays in the first-level cache. */
-  static final int VECTORS = 8;
+  public static final int VECTORS = 8;
 
   private PointPlan() {}
 

@@ -4,14 +4,16 @@ import java.util.Arrays;
 import rankine.device.DeviceVector;
 import rankine.device.DoubleArray;
 import rankine.device.cpu.loop.CpuArray;
+import rankine.device.kernel.Projectors;
 import rankine.device.kernel.WallKernels;
 
 /** Projects the rows on walls, which are few beside the interior's. */
-public record CpuWallKernels(int[] rows, DoubleArray matrices) implements WallKernels {
+public record CpuWallKernels(Projectors projectors) implements WallKernels {
   @Override
   public void project(DeviceVector vector) {
     double[] data = CpuArray.of(vector.data());
-    double[] entries = CpuArray.of(matrices);
+    double[] entries = CpuArray.of(projectors.entries());
+    int[] rows = projectors.rows();
     int size = vector.components();
     double[] before = new double[size];
     for (int i = 0; i < rows.length; i++) {

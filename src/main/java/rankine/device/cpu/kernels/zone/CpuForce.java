@@ -26,7 +26,7 @@ final class CpuForce {
     }
     sweeps = chunks.scripts(this::write);
     settlements =
-        chunks.scripts((part, chunk) -> part.settlement(chunk, plan.scatter, layout(true)));
+        chunks.scripts((part, chunk) -> part.settlement(chunk, plan.scatter, layout(true), true));
   }
 
   private CpuRestriction.Layout layout(boolean ofForce) {

@@ -105,7 +105,7 @@ final class CpuPass implements PassKernels.Runner {
 
   private void run(
       Frame frame, int batch, List<PassKernels.Array> arrays, List<PassKernels.Source> sources) {
-    for (int k = 0; k < sources.size(); k++) {
+    for (int k = 0; k < pass.gathers().size(); k++) {
       ZonePass.Gather gather = pass.gathers().get(k);
       PassKernels.Source source = sources.get(k);
       int count = gather.places() * lanes;
@@ -120,6 +120,26 @@ final class CpuPass implements PassKernels.Runner {
           PassPlan.ARRAYS + k, array.data(), (batch * array.perZone() + array.first()) * lanes);
     }
     script.run(frame);
+    for (int k = 0; k < pass.scatters().size(); k++) {
+      scatter(pass.scatters().get(k), sources.get(pass.gathers().size() + k), batch, frame.scratch);
+    }
+  }
+
+  private void scatter(
+      ZonePass.Gather move, PassKernels.Source target, int batch, double[] scratch) {
+    int[] places = CpuPassKernels.values(target.places());
+    double[] data = CpuArray.of(target.data());
+    int count = move.places() * lanes;
+    int live = Math.min(lanes, zones - batch * lanes);
+    int from = plan.scratch.from(move.target()).scratchIndex(0, lanes);
+    for (int field = 0; field < move.fields(); field++, from += count) {
+      int to = ORIGIN + (int) target.offset() + field * target.fieldStride();
+      for (int item = 0; item < count; item += lanes) {
+        for (int k = item; k < item + live; k++) {
+          data[to + places[batch * count + k]] = scratch[from + k];
+        }
+      }
+    }
   }
 
   private static void gather(

@@ -45,6 +45,9 @@ final class CpuRestriction {
   /** Components that are held at zero, with their rows. */
   private static final int FIXED = 4;
 
+  /** The components that the force drops, with their rows. */
+  private static final int FORCE_FIXED = 5;
+
   private final int firstBatch;
   private final int batches;
   private final int chunks;
@@ -60,7 +63,7 @@ final class CpuRestriction {
   private final int[] table;
 
   /** By kind: the first pair of each batch, of each chunk, or of each chunk's component. */
-  private final int[][] starts = new int[FIXED + 1][];
+  private final int[][] starts = new int[FORCE_FIXED + 1][];
 
   /** By foreign move and component. */
   private final DoubleArray aside;
@@ -112,6 +115,7 @@ final class CpuRestriction {
     }
     join(owed, starts[OWED], pairs);
     join(fixedRows(restriction.fixed(), owners), starts[FIXED], pairs);
+    join(fixedRows(restriction.forceFixed(), owners), starts[FORCE_FIXED], pairs);
     table = pairs.toArray();
     aside = new CpuArray((long) components * foreignMoves());
   }
@@ -248,13 +252,13 @@ final class CpuRestriction {
   }
 
   /** Once all chunks have scattered: adds what was set aside for one, and clears its fixed rows. */
-  Script settlement(int chunk, Scatter moves, Layout layout) {
+  Script settlement(int chunk, Scatter moves, Layout layout, boolean ofForce) {
+    int[] fixed = starts[ofForce ? FORCE_FIXED : FIXED];
     ScriptBuilder script = new ScriptBuilder();
     int[] shifts = MoveLoops.shifts(layout.components, 0, foreignMoves(), 0, layout.vectorStride);
     script.run(moves.settle, starts[OWED][chunk], starts[OWED][chunk + 1], shifts);
     for (int c = 0, list = chunk * components; c < layout.components; c++, list++) {
-      script.run(
-          moves.clear, starts[FIXED][list], starts[FIXED][list + 1], 0, c * layout.vectorStride);
+      script.run(moves.clear, fixed[list], fixed[list + 1], 0, c * layout.vectorStride);
     }
     return finish(script);
   }

@@ -116,6 +116,6 @@ final class CpuSweep {
         };
     return new Scripts(
         chunks.scripts(sweep),
-        chunks.scripts((part, chunk) -> part.settlement(chunk, scatter, layout)));
+        chunks.scripts((part, chunk) -> part.settlement(chunk, scatter, layout, false)));
   }
 }

@@ -1,0 +1,2 @@
+/** Passes over a rank's zones, boundary faces or rows, which run on every device. */
+package rankine.fem.pass;

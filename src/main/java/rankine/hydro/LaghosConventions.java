@@ -1,0 +1,76 @@
+package rankine.hydro;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import rankine.physics.Material;
+import rankine.physics.Problem;
+import rankine.physics.formula.Profile;
+import rankine.support.BadInputException;
+
+/**
+ * The ways in which a {@link Problem} follows Laghos, so that it gives Laghos's digits:
+ *
+ * <ul>
+ *   <li>Boundary attributes 1, 2 and 3 are walls across x, y and z.
+ *   <li>The points' masses take the density's interpolant, and the energy may be negative.
+ *   <li>A blast lies at the origin, and the mesh gets its orthant's share.
+ *   <li>Thresholds are measured in the unit of time, and only stability limits the step.
+ *   <li>The work of gravity is not counted.
+ * </ul>
+ */
+public record LaghosConventions(Problem problem) {
+  /** Refuses a blast's energy that is negative or not finite. */
+  public LaghosConventions {
+    if (!(problem.blastEnergy() >= 0 && Double.isFinite(problem.blastEnergy()))) {
+      throw new BadInputException(
+          "the blast's energy (-E0) is "
+              + problem.blastEnergy()
+              + ", but must be finite and not negative.");
+    }
+  }
+
+  String where() {
+    return "the problem '" + problem.name() + "'";
+  }
+
+  /** The one region, which holds all zones. */
+  Scenario.Region region(int dimension) {
+    if (!problem.existsIn(dimension)) {
+      throw new BadInputException(
+          where()
+              + " does not exist in "
+              + dimension
+              + "D. Use a mesh of another dimension, or -p 1 or -p 2.");
+    }
+    return new Scenario.Region(
+        where(),
+        Optional.empty(),
+        sharedMaterials(),
+        new Profile(where() + ": its density", problem::density),
+        new Profile(where() + ": its specific energy", problem::specificEnergy),
+        false,
+        IntStream.range(0, dimension)
+            .mapToObj(c -> new Profile(where() + ": its velocity", x -> problem.velocity(x, c)))
+            .toList());
+  }
+
+  /** The problem's materials, with one object for all that are alike. */
+  private Function<double[], Material> sharedMaterials() {
+    Map<List<Object>, Material> known = new ConcurrentHashMap<>();
+    AtomicReference<Material> latest = new AtomicReference<>();
+    return x -> {
+      Material own = problem.material(x);
+      Material found = latest.get();
+      if (found == null || !found.isLike(own)) {
+        found = known.computeIfAbsent(List.of(own.law(), own.constants()), _ -> own);
+        latest.set(found);
+      }
+      return found;
+    };
+  }
+}

@@ -1,0 +1,170 @@
+package rankine.hydro.boundary;
+
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.stream.IntStream;
+import rankine.device.DoubleArray;
+import rankine.device.expr.Expr;
+import rankine.device.kernel.PassKernels;
+import rankine.device.pass.PassBuilder;
+import rankine.device.pass.Tensor;
+import rankine.fem.basis.ZoneMap;
+import rankine.fem.pass.Maps;
+import rankine.fem.pass.Passes;
+import rankine.fem.pass.RowPasses;
+import rankine.fem.pass.RowSums;
+import rankine.fem.space.Spaces;
+import rankine.linalg.Vector;
+
+/**
+ * The zones at the walls whose nodes have a prescribed normal motion. The mass matrix couples that
+ * motion to the other nodes of these zones alone, so its products need no sweep of the mesh.
+ */
+final class WallLayer implements AutoCloseable {
+  final RowPasses rows;
+
+  /**
+   * Compact, and zero but on the walls: their normal acceleration a, and their normal velocity w.
+   */
+  final Vector acceleration;
+
+  final Vector velocity;
+  final WorkMeter work;
+
+  private final ZoneMap values;
+  private final RowSums sums;
+  private final Vector inertia;
+  private final Runnable weigh;
+  private final Runnable multiply;
+  private final Runnable subtract;
+  private final Runnable count;
+  private DoubleArray massWeights;
+
+  /** For the zones at these rows. Only pistons do work. Collective. */
+  WallLayer(Faces boundary, RowPasses walls, boolean hasPiston, Stage stage) {
+    Spaces spaces = boundary.spaces();
+    int dimension = spaces.dimension();
+    int nodes = spaces.shape().nodes();
+    int points = spaces.shape().points();
+    BitSet listed = new BitSet();
+    Arrays.stream(walls.rows).forEach(listed::set);
+    int[] zones =
+        IntStream.range(0, spaces.zoneCount())
+            .filter(zone -> touches(spaces.nodeRows(zone), listed))
+            .toArray();
+    rows =
+        new RowPasses(
+            boundary.machine(),
+            spaces,
+            Arrays.stream(zones).flatMap(zone -> Arrays.stream(spaces.nodeRows(zone))));
+    Passes passes = new Passes(boundary.machine(), spaces.batching(), zones.length);
+    int[] compact = passes.places(nodes, k -> rows.places(spaces.nodeRows(zones[k])));
+    PassKernels.Indices inCompact = passes.kernels.indices(compact);
+    values = spaces.rule().values();
+    sums = new RowSums(passes, nodes, dimension, compact, rows.rows.length, rows.shared);
+    acceleration = rows.compact(dimension);
+    velocity = rows.compact(dimension);
+    inertia = rows.compact(dimension);
+    work = new WorkMeter(passes, _ -> 1);
+    DoubleArray weights = passes.array(points);
+    massWeights = weights;
+    int[] atPoints = Maps.rows(values, 1);
+    int[] atNodes = Maps.columns(values, dimension);
+    PassKernels.Indices ownPoints =
+        passes.kernels.indices(
+            passes.places(
+                points,
+                k ->
+                    IntStream.range(0, points)
+                        .map(q -> spaces.batching().at(zones[k], points, q))
+                        .toArray()));
+    weigh =
+        passes.add(
+            "layer-masses",
+            pass ->
+                pass.copy(
+                    pass.gather(
+                        () -> new PassKernels.Source(ownPoints, massWeights, 0, 0), atPoints),
+                    pass.array(weights, atPoints)));
+    multiply =
+        passes.add(
+            "layer-mass",
+            pass ->
+                pass.copy(
+                    massTimes(
+                        pass,
+                        weights,
+                        pass.gather(Passes.at(inCompact, () -> acceleration), atNodes)),
+                    sums.terms(pass, atNodes)));
+    subtract =
+        rows.passes.add(
+            "layer-inertia",
+            pass -> {
+              Tensor before = pass.gather(rows.of(() -> stage.result), RowPasses.fields(dimension));
+              Tensor own = rows.gather(pass, inertia);
+              Tensor free = rows.mask(pass, spaces.restriction().fixed(), dimension);
+              Tensor after = pass.scatter(rows.of(() -> stage.result), RowPasses.fields(dimension));
+              pass.each(at -> at.set(after, at.get(before).minus(at.get(own)).times(at.get(free))));
+            });
+    count =
+        !hasPiston
+            ? () -> {}
+            : passes.add(
+                "layer-work",
+                pass -> {
+                  PassKernels.Indices inWhole =
+                      passes.kernels.indices(passes.places(nodes, k -> spaces.nodeRows(zones[k])));
+                  Tensor whole = pass.gather(Passes.at(inWhole, () -> stage.result), atNodes);
+                  Tensor momentum =
+                      massTimes(
+                          pass,
+                          weights,
+                          pass.gather(Passes.at(inCompact, () -> velocity), atNodes));
+                  work.add(
+                      pass,
+                      stage,
+                      pass.sum(pass.map(at -> Expr.dot(at.fields(momentum), at.fields(whole)))));
+                });
+    passes.await();
+    rows.passes.await();
+  }
+
+  private static boolean touches(int[] rows, BitSet listed) {
+    for (int row : rows) {
+      if (listed.get(row)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private Tensor massTimes(PassBuilder pass, DoubleArray weights, Tensor nodal) {
+    Tensor atPoints = Maps.apply(pass, values, nodal);
+    Tensor masses = pass.array(weights, Maps.rows(values, 1));
+    return Maps.apply(
+        pass, values.transposed(), pass.map(at -> at.get(atPoints).times(at.get(masses))));
+  }
+
+  /** Takes up the mass matrix's weights, at first and after each change. */
+  void renew(DoubleArray weights) {
+    massWeights = weights;
+    weigh.run();
+  }
+
+  /** Takes Mv a from the stage's force, and clears the components that are held. Collective. */
+  void subtractInertia() {
+    multiply.run();
+    sums.sum(0, null, inertia);
+    subtract.run();
+  }
+
+  /** Counts w · Mv times the stage's whole acceleration. */
+  void countWork() {
+    count.run();
+  }
+
+  @Override
+  public void close() {
+    sums.close();
+  }
+}

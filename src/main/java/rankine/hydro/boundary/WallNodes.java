@@ -1,0 +1,315 @@
+package rankine.hydro.boundary;
+
+import com.carrotsearch.hppc.IntObjectHashMap;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import rankine.comm.Communicator;
+import rankine.fem.basis.Rule;
+import rankine.fem.basis.ZoneMap;
+import rankine.fem.space.BoundaryFace;
+import rankine.fem.space.Spaces;
+import rankine.hydro.boundary.BoundaryCondition.Constraint;
+import rankine.hydro.boundary.WallNode.Contact;
+import rankine.hydro.boundary.WallNode.Side;
+import rankine.hydro.boundary.conditions.Slip;
+import rankine.linalg.SmallMatrices;
+import rankine.physics.Symmetry;
+import rankine.physics.formula.Profile;
+
+/**
+ * The nodes of all walls, and where each side of each finds its normal as the run goes on. A node's
+ * velocity is P v + w, with the projector P on the wall and the wall's own normal velocity w.
+ */
+final class WallNodes {
+  /** A wall whose normals differ by less than this angle is flat. */
+  private static final double FLAT = 1e-8;
+
+  /** Below this share of the mean, a node's ∫ φ dS counts as nothing. */
+  private static final double WEIGHTLESS = 0.05;
+
+  /** The numbers of a contact in a message: its tag, its normal and its push. */
+  private static final int TAG = 1;
+
+  /** Where a side's normal comes from. A later one wins where they meet on a smooth wall. */
+  enum Source {
+    /** It never changes. */
+    CONSTANT,
+    /** The curved wall as it lay at t = 0, moved by its constant velocity. */
+    SURFACE,
+    /** The moving mesh, as a formula turns or bends the wall. */
+    MESH
+  }
+
+  /** This rank's faces of walls. */
+  final List<BoundaryFace> walls;
+
+  /** By row; null for one that is on no wall, or is fixed. */
+  final @Nullable WallNode[] nodes;
+
+  final BitSet fixed = new BitSet();
+
+  /**
+   * By node of a face: the sign of ∫ φ dS, or 0 if that is next to nothing, as at the vertices of a
+   * quadratic triangle.
+   */
+  final double[] signs;
+
+  /** By wall face and node. */
+  final Contact[][] contacts;
+
+  private final Faces faces;
+
+  /** By row and side: the ordinal of its source. */
+  private final double[][] sources;
+
+  /** Collective. */
+  WallNodes(Faces faces) {
+    this.faces = faces;
+    Spaces spaces = faces.spaces();
+    walls = faces.where(condition -> condition.constraint() == Constraint.SLIP);
+    Rule rule = faces.rule();
+    double[] integrals = rule.values().transposed().apply(rule.weights());
+    double least = WEIGHTLESS * Arrays.stream(integrals).average().orElseThrow();
+    signs =
+        Arrays.stream(integrals)
+            .map(
+                integral ->
+                    spaces.isSimplicial() && spaces.dimension() == 3 && Math.abs(integral) < least
+                        ? 0
+                        : Math.signum(integral))
+            .toArray();
+    contacts = new Contact[walls.size()][];
+    List<ZoneMap> atNodes = spaces.element().face().nodeGradients();
+    ZoneMap test = rule.values().transposed();
+    faces
+        .machine()
+        .team()
+        .forRanges(
+            contacts.length,
+            (_, from, to) -> {
+              for (int face = from; face < to; face++) {
+                contacts[face] = contacts(walls.get(face), rule, test, atNodes);
+              }
+            });
+    double[] stills = new double[spaces.rows()];
+    faces
+        .where(condition -> condition.constraint() == Constraint.FIXED)
+        .forEach(face -> Arrays.stream(face.rows()).forEach(row -> stills[row] = 1));
+    spaces.shared().merge(stills, Math::max);
+    IntStream.range(0, stills.length).filter(row -> stills[row] > 0).forEach(fixed::set);
+    nodes = new WallNode[spaces.rows()];
+    classify();
+    sources = new double[faces.dimension()][spaces.rows()];
+    findSources();
+  }
+
+  /** A node's push is ∫ φ n dS, so that a uniform pressure moves nothing. */
+  private Contact[] contacts(BoundaryFace face, Rule rule, ZoneMap test, List<ZoneMap> atNodes) {
+    double[][] x = face.gather(faces.positions());
+    double[][] normals = face.normals(atNodes, x);
+    double[][] areas = face.normals(rule.gradients(), x);
+    Symmetry symmetry = faces.scenario().symmetry();
+    double[] radii =
+        symmetry == Symmetry.PLANAR
+            ? rule.weights()
+            : rule.values().apply(x[symmetry.radialAxis()]);
+    double[][] pushes = new double[normals.length][x.length];
+    double[] weighted = new double[areas.length];
+    for (int c = 0; c < x.length; c++) {
+      for (int point = 0; point < areas.length; point++) {
+        weighted[point] = rule.weights()[point] * symmetry.weight(radii[point]) * areas[point][c];
+      }
+      double[] integrals = test.apply(weighted);
+      for (int node = 0; node < pushes.length; node++) {
+        pushes[node][c] = signs[node] == 0 ? normals[node][c] : signs[node] * integrals[node];
+      }
+    }
+    Contact[] all = new Contact[normals.length];
+    BoundaryCondition condition = faces.on(face);
+    Arrays.setAll(
+        all, node -> new Contact(SmallMatrices.unit(normals[node]), pushes[node], condition));
+    return all;
+  }
+
+  /**
+   * All ranks of a row see the same contacts in the same order, and so find the same bits.
+   * Collective.
+   */
+  private void classify() {
+    IntObjectHashMap<List<Contact>> byRow = new IntObjectHashMap<>();
+    for (int face = 0; face < contacts.length; face++) {
+      for (int node = 0; node < contacts[face].length; node++) {
+        at(byRow, walls.get(face).rows()[node]).add(contacts[face][node]);
+      }
+    }
+    List<BoundaryCondition> known =
+        List.copyOf(new TreeMap<>(faces.scenario().boundaries()).values());
+    faces
+        .spaces()
+        .shared()
+        .gather(
+            row ->
+                byRow.getOrDefault(row, List.of()).stream()
+                    .flatMapToDouble(
+                        contact ->
+                            Arrays.stream(
+                                SmallMatrices.flat(
+                                    new double[][] {
+                                      {known.indexOf(contact.condition())},
+                                      contact.normal(),
+                                      contact.push()
+                                    })))
+                    .toArray(),
+            (row, numbers) -> {
+              if (numbers.length > 0) {
+                byRow.put(row, unpack(numbers, known));
+              }
+            });
+    double[] outward = new double[faces.dimension()];
+    outward[faces.scenario().symmetry().radialAxis()] = -1;
+    // A wall that meets the axis at any angle makes a corner with it.
+    Contact axis = new Contact(outward, outward, new Slip(0));
+    faces.axis().stream().forEach(row -> at(byRow, row).add(axis));
+    int[] rows = byRow.keys().toArray();
+    faces
+        .machine()
+        .team()
+        .forRanges(
+            rows.length,
+            (_, from, to) -> {
+              for (int k = from; k < to; k++) {
+                nodes[rows[k]] =
+                    fixed.get(rows[k]) ? null : WallNode.of(rows[k], byRow.get(rows[k]));
+              }
+            });
+  }
+
+  private static List<Contact> at(IntObjectHashMap<List<Contact>> byRow, int row) {
+    if (!byRow.containsKey(row)) {
+      byRow.put(row, new ArrayList<>(4));
+    }
+    return byRow.get(row);
+  }
+
+  private List<Contact> unpack(double[] numbers, List<BoundaryCondition> known) {
+    int size = faces.dimension();
+    List<Contact> all = new ArrayList<>();
+    for (int at = TAG; at < numbers.length; at += TAG + 2 * size) {
+      all.add(
+          new Contact(
+              Arrays.copyOfRange(numbers, at, at + size),
+              Arrays.copyOfRange(numbers, at + size, at + 2 * size),
+              known.get((int) numbers[at - TAG])));
+    }
+    return all;
+  }
+
+  /**
+   * A node may slide onto any face of its smooth wall, so a source spreads over all of that.
+   * Collective.
+   */
+  private void findSources() {
+    Communicator comm = faces.machine().comm();
+    int[] ofFaces = new int[walls.size()];
+    Arrays.setAll(ofFaces, face -> ownSource(face).ordinal());
+    if (comm.max(Arrays.stream(ofFaces).max().orElse(0)) == 0) {
+      return;
+    }
+    for (boolean changed = true; changed; ) {
+      do {
+        changed = spread(ofFaces);
+      } while (changed);
+      Arrays.stream(sources).forEach(side -> faces.spaces().shared().merge(side, Math::max));
+      changed = comm.max(spread(ofFaces) ? 1 : 0) > 0;
+    }
+  }
+
+  private Source ownSource(int face) {
+    List<Profile> velocity = faces.on(walls.get(face)).velocity();
+    int uses = velocity.stream().mapToInt(each -> each.formula().uses()).reduce(0, (a, b) -> a | b);
+    boolean variesInPlace = (uses & ((1 << faces.dimension()) - 1)) != 0;
+    if (faces.dimension() == 1 || (!variesInPlace && isFlat(face))) {
+      return Source.CONSTANT;
+    }
+    return uses == 0 ? Source.SURFACE : Source.MESH;
+  }
+
+  private boolean isFlat(int face) {
+    for (int at = 0; at < contacts[face].length; at++) {
+      WallNode node = nodes[walls.get(face).rows()[at]];
+      double[] normal = contacts[face][at].normal();
+      double[] held =
+          node == null || node.isCorner() ? normal : node.sides().get(node.sideOf(normal)).normal();
+      if (SmallMatrices.norm(SmallMatrices.plus(held, -1, contacts[face][0].normal())) > FLAT) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** One sweep over the faces each way. Returns whether a face or a side has gained. */
+  private boolean spread(int[] ofFaces) {
+    boolean changed = false;
+    for (int k = 0; k < 2 * ofFaces.length; k++) {
+      int face = Math.min(k, 2 * ofFaces.length - 1 - k);
+      int[] rows = walls.get(face).rows();
+      for (int at = 0; at < rows.length; at++) {
+        WallNode node = nodes[rows[at]];
+        // A corner passes nothing on, and needs no source unless a piston moves it.
+        if (node != null && (!node.isCorner() || node.isDriven())) {
+          double[] ofSide = sources[node.sideOf(contacts[face][at].normal())];
+          int larger = Math.max(ofFaces[face], (int) ofSide[rows[at]]);
+          changed |= ofSide[rows[at]] < larger || (!node.isCorner() && ofFaces[face] < larger);
+          ofSide[rows[at]] = larger;
+          ofFaces[face] = node.isCorner() ? ofFaces[face] : larger;
+        }
+      }
+    }
+    return changed;
+  }
+
+  /** The surface cannot follow a wall whose parts move differently, or by a formula. */
+  Source source(WallNode node, int side) {
+    Source found = Source.values()[(int) sources[side][node.row()]];
+    Side own = node.sides().get(side);
+    return found == Source.SURFACE
+            && own.isDriven()
+            && (own.share(own.contacts().getFirst().condition()) < 1
+                || own.contacts().getFirst().condition().velocity().stream()
+                    .anyMatch(each -> each.formula().uses() != 0))
+        ? Source.MESH
+        : found;
+  }
+
+  /** Whether any of its normals changes. */
+  boolean turns(WallNode node) {
+    for (double[] side : sources) {
+      if (side[node.row()] > 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The numbers of the faces that have a node that {@link #turns}. */
+  int[] turningFaces() {
+    return IntStream.range(0, walls.size())
+        .filter(
+            face ->
+                Arrays.stream(walls.get(face).rows())
+                    .mapToObj(row -> nodes[row])
+                    .anyMatch(node -> node != null && turns(node)))
+        .toArray();
+  }
+
+  Stream<WallNode> stream() {
+    return Arrays.stream(nodes).filter(Objects::nonNull);
+  }
+}

@@ -1,0 +1,189 @@
+package rankine.hydro.state;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntToDoubleFunction;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import rankine.device.cpu.HostProgram;
+import rankine.device.expr.Expr;
+import rankine.device.expr.Program;
+import rankine.device.kernel.FieldValues;
+import rankine.device.kernel.StateFields;
+import rankine.fem.basis.ZoneMap;
+import rankine.fem.evaluate.HostSweep;
+import rankine.fem.evaluate.ZoneBlock;
+import rankine.fem.space.Spaces;
+import rankine.physics.Material;
+import rankine.physics.Physics;
+import rankine.physics.Symmetry;
+import rankine.physics.ZoneLaws;
+import rankine.physics.eos.IdealGas;
+import rankine.physics.eos.MixedGas;
+import rankine.support.threads.Team;
+
+/**
+ * The pressure that output shows: that of the quadrature points, projected into the energy's space.
+ * The law of the projected density would not do where the density varies more than the pressure,
+ * and a stiff material magnifies that error.
+ */
+public final class PressureProjection {
+  /** In ranges of the pressure at a zone's points. */
+  private static final double SLACK = 4;
+
+  private final Spaces spaces;
+  private final Symmetry symmetry;
+  private final ZoneLaws laws;
+  private final ZoneMap fromPoints;
+  private final HostProgram program;
+  private final int constants;
+
+  /**
+   * The energy and the points' masses; under a remap their offsets, and the constants of a mixture.
+   */
+  private final List<ZoneData> inputs = new ArrayList<>();
+
+  /**
+   * A pressure in all zones.
+   *
+   * @param values batched, at the energy's nodes
+   */
+  public record Pressures(double[] values, Limits[] byZone) {}
+
+  /**
+   * How a zone's projection becomes the pressure that is shown.
+   *
+   * @param floor to which it is raised where it undershoots beside a shock
+   * @param slack how far it yields to the law of the shown density and energy, so that an ideal
+   *     gas's fields obey that law
+   */
+  public record Limits(Material material, double floor, double slack) {
+    public double shown(double projected, double density, double energy) {
+      double ofLaw = slack > 0 ? material.pressure(Math.max(0, density), energy) : projected;
+      return Math.max(floor, Math.max(projected - slack, Math.min(projected + slack, ofLaw)));
+    }
+  }
+
+  /** The values hold the present masses, and those of a remap if it has any materials. */
+  public PressureProjection(
+      Spaces spaces, Physics physics, int remappedMaterials, Supplier<FieldValues> values) {
+    this.spaces = spaces;
+    symmetry = physics.symmetry();
+    laws = physics.laws().mixing(remappedMaterials);
+    fromPoints = spaces.element().fromPoints();
+    Stream.of(StateFields.ENERGY, StateFields.MASS, MixedGas.OFFSET, MixedGas.LAWS)
+        .limit(2L + Math.min(2, remappedMaterials))
+        .forEach(
+            field ->
+                inputs.add(
+                    new ZoneData(
+                        field.name(),
+                        () -> values.get().array(field),
+                        field.inZone(spaces.shape()))));
+    constants = laws.parameters();
+    Expr[] parameters = Expr.vector(constants, k -> Expr.input(2 + k));
+    program =
+        new HostProgram(
+            Program.of(
+                List.of(
+                    laws.select(
+                        parameters,
+                        law -> law.pressure(Expr.input(0), Expr.input(1), parameters)))),
+            2 + constants);
+  }
+
+  /** What a {@link Worker} needs of a zone, in that order. */
+  public List<ZoneData> inputs() {
+    return List.copyOf(inputs);
+  }
+
+  /** One thread's work space. */
+  public final class Worker {
+    private final HostProgram.Worker generated = program.new Worker();
+    private final int points = spaces.shape().points();
+    private final double[][] arguments = new double[2 + constants][points];
+    private final double[] pressures = new double[points];
+
+    /**
+     * One zone's values at the energy's nodes.
+     *
+     * @param volumes w W det J at the points
+     * @param data holds the zone's {@link #inputs} from {@code start} on
+     */
+    public double[] project(
+        IntToDoubleFunction volumes, double[] data, int start, Material material) {
+      int masses = start + spaces.shape().l2Dofs();
+      arguments[1] = spaces.rule().localValues().apply(Arrays.copyOfRange(data, start, masses));
+      for (int q = 0; q < points; q++) {
+        arguments[0][q] = data[masses + q] / volumes.applyAsDouble(q);
+        arguments[1][q] += inputs.size() > 2 ? data[masses + points + q] : 0;
+      }
+      double[] own = inputs.size() > 3 ? new double[0] : laws.parameters(material);
+      for (int k = 0; k < constants; k++) {
+        if (own.length > 0) {
+          Arrays.fill(arguments[2 + k], own[k]);
+        } else {
+          System.arraycopy(data, masses + (2 + k) * points, arguments[2 + k], 0, points);
+        }
+      }
+      generated.evaluate(arguments, points, pressures);
+      return fromPoints.apply(pressures);
+    }
+
+    /** Those of the last zone. */
+    public Limits limits(Material material) {
+      double least = Double.POSITIVE_INFINITY;
+      double most = Double.NEGATIVE_INFINITY;
+      for (double pressure : pressures) {
+        least = Math.min(least, pressure);
+        most = Math.max(most, pressure);
+      }
+      boolean isIdeal = material.law() instanceof IdealGas && inputs.size() < 4;
+      return new Limits(
+          material,
+          Math.min(least, material.leastPressure()),
+          isIdeal ? SLACK * (most - least) : 0);
+    }
+  }
+
+  /** For nodes at these positions, and zones of these materials. */
+  public Pressures of(double[][] positions, List<Material> materials, Team team) {
+    List<double[]> data = inputs.stream().map(ZoneData::read).toList();
+    Pressures result =
+        new Pressures(new double[data.getFirst().length], new Limits[spaces.zoneCount()]);
+    new HostSweep(spaces, team)
+        .run(
+            block -> {
+              Worker worker = new Worker();
+              double[][] volumes =
+                  block.volumes(
+                      spaces.rule(),
+                      block.gather(positions),
+                      symmetry::weight,
+                      symmetry != Symmetry.PLANAR);
+              double[][] table =
+                  IntStream.range(0, inputs.size())
+                      .mapToObj(k -> block.read(data.get(k), inputs.get(k).perZone()))
+                      .flatMap(Arrays::stream)
+                      .toArray(double[][]::new);
+              double[][] values = block.table(fromPoints.rows());
+              for (int zone = 0; zone < block.count(); zone++) {
+                int own = zone;
+                ZoneBlock.setColumn(
+                    values,
+                    zone,
+                    worker.project(
+                        q -> volumes[q][own],
+                        ZoneBlock.column(table, zone),
+                        0,
+                        materials.get(block.first() + zone)));
+                result.byZone[block.first() + zone] =
+                    worker.limits(materials.get(block.first() + zone));
+              }
+              block.write(values, result.values, 0);
+            });
+    return result;
+  }
+}

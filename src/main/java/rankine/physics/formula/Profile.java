@@ -1,0 +1,29 @@
+package rankine.physics.formula;
+
+import java.util.function.ToDoubleFunction;
+
+/**
+ * A quantity as a function of the position, and on a boundary then of the time. Several threads may
+ * call it at once.
+ *
+ * @param where its place in the case file, for messages
+ */
+public record Profile(String where, ToDoubleFunction<double[]> function) {
+  public static Profile of(String where, double constant) {
+    return new Profile(where, Formula.of(constant));
+  }
+
+  public double at(double[] x) {
+    return function.applyAsDouble(x);
+  }
+
+  /** Whether it is a {@link Formula}, as all of a case file are, and no Java code. */
+  public boolean isFormula() {
+    return function instanceof Formula;
+  }
+
+  /** For one that {@link #isFormula}. */
+  public Formula formula() {
+    return (Formula) function;
+  }
+}
