@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures Rankine, prints a Markdown table, and keeps the raw figures as JSON.
 
-Run it on a machine that is doing nothing else. docs/performance.md explains the studies.
+Run it on a machine that is doing nothing else. docs/explanation/performance.md explains the studies.
 """
 import argparse
 import csv

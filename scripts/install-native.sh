@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the native libraries, and builds mpi.jar, on Debian and Ubuntu. Does nothing for a part
-# that is already there. On a cluster, name the site's own instead (docs/clusters.md).
+# that is already there. On a cluster, name the site's own instead (docs/guide/clusters.md).
 # With --tests it also installs a second MPI, which only the tests use.
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
@@ -21,7 +21,7 @@ install_packages() {
   command -v xz >/dev/null || missing+=(xz-utils)
   ((${#missing[@]})) || return 0
   command -v apt-get >/dev/null ||
-    die "install the equivalents of Debian's ${missing[*]}, or name your own (docs/clusters.md)"
+    die "install the equivalents of Debian's ${missing[*]}, or name your own (docs/guide/clusters.md)"
   if ((EUID != 0)); then
     command -v sudo >/dev/null || die "run as root: apt-get install ${missing[*]}"
     as_root=(sudo)

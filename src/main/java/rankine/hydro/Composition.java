@@ -48,7 +48,7 @@ public final class Composition {
   }
 
   private double[][] atNodes(ZoneData coefficients) {
-    simulation.demandReadable();
+    var _ = simulation.readable();
     return IntStream.range(0, materials().size())
         .mapToObj(
             k ->
@@ -60,7 +60,7 @@ public final class Composition {
 
   /** For each zone, the place of the material that it has most of. */
   int[] prevailing() {
-    simulation.demandReadable();
+    var _ = simulation.readable();
     double[] all = fractionData().read();
     double[] own = new double[fractionData().perZone()];
     int[] places = new int[spaces.zoneCount()];

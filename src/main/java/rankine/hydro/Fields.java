@@ -57,7 +57,7 @@ public final class Fields {
 
   /** That of the quadrature points, projected into the energy's space, by zone and unknown. */
   public double[][] pressure() {
-    PressureProjection.Pressures projected = simulation.pressure();
+    PressureProjection.Pressures projected = simulation.readout().pressure();
     double[][] pressure = byZone(projected.values());
     double[][] density = density();
     double[][] energy = energy();

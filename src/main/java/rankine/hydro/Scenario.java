@@ -92,6 +92,13 @@ public record Scenario(
         name, where, physics.with(symmetry), materials, regions, blasts, boundaries, laghos);
   }
 
+  /** Whether any region of a case starts with a velocity. */
+  public boolean moves() {
+    return regions.stream()
+        .flatMap(region -> region.velocity().stream())
+        .anyMatch(each -> each.formula().uses() != 0 || each.at(new double[0]) != 0);
+  }
+
   /** The distinct conditions, in the order of their first tags. */
   public List<BoundaryCondition> conditions() {
     return new TreeMap<>(boundaries).values().stream().distinct().toList();

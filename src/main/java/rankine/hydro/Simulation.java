@@ -17,8 +17,6 @@ import rankine.hydro.lagrange.TimeLoop;
 import rankine.hydro.mass.Kernels;
 import rankine.hydro.mass.Operators;
 import rankine.hydro.setup.Setup;
-import rankine.hydro.state.FieldRegistry;
-import rankine.hydro.state.PressureProjection;
 import rankine.hydro.state.RunMaterials;
 import rankine.linalg.Machine;
 import rankine.linalg.Vector;
@@ -52,7 +50,7 @@ public final class Simulation implements AutoCloseable {
   private boolean ownsMachine;
   private long attemptsBefore;
   private boolean closed;
-  private @Nullable PressureProjection pressure;
+  private final Readout readout = new Readout(this);
 
   /** This rank's share of |e|² when a GPU's memory was freed. */
   private double lastNormSquared = Double.NaN;
@@ -120,7 +118,7 @@ public final class Simulation implements AutoCloseable {
   }
 
   /** The resources, unless a GPU's memory has been freed. */
-  private RunResources readable() {
+  RunResources readable() {
     if (isFreed()) {
       throw new IllegalStateException(
           "the simulation is closed, and its memory on the GPU is freed. Read its fields before that.");
@@ -272,34 +270,9 @@ public final class Simulation implements AutoCloseable {
         .orElse(discretisation().materials());
   }
 
-  /** Those materials by the numbers that output gives them. Collective. */
-  public RunMaterials materialNumbers() {
-    return composition()
-        .map(mixed -> new RunMaterials(mixed.materials(), mixed.prevailing()))
-        .orElseGet(() -> RunMaterials.of(machine.comm(), settings.problem(), materials()));
-  }
-
-  /** The fields that the zones carry beside the state. */
-  public FieldRegistry registry() {
-    return readable().discretisation().registry();
-  }
-
-  /** The way to the pressure that output shows. */
-  public PressureProjection pressureProjection() {
-    if (pressure == null) {
-      pressure =
-          new PressureProjection(
-              spaces(),
-              settings.physics(),
-              composition().map(mixed -> mixed.materials().size()).orElse(0),
-              () -> discretisation().fields(readOnlyState()));
-    }
-    return pressure;
-  }
-
-  /** The pressure, projected into the energy's space. */
-  public PressureProjection.Pressures pressure() {
-    return pressureProjection().of(readOnlyState().position().read(), materials(), machine.team());
+  /** What output reads beside the state. */
+  public Readout readout() {
+    return readout;
   }
 
   /** What the zones hold, if the run has a remap. */
@@ -317,11 +290,6 @@ public final class Simulation implements AutoCloseable {
               work.accept(loop);
               return loop;
             });
-  }
-
-  /** Refuses a GPU's memory that has been freed. */
-  void demandReadable() {
-    var _ = readable();
   }
 
   /** The work of a case's boundaries and gravity; none is counted in a built-in problem. */

@@ -237,7 +237,7 @@ public final class SimulationBuilder {
    * @throws RunFailedException if the run would not fit into the memory
    */
   public Simulation build(Machine machine) {
-    HydroSettings settings = settings(_ -> {});
+    HydroSettings settings = settings(machine.comm().rank() == 0 ? notices : _ -> {});
     boolean gpu = machine.device().isAsynchronous();
     return build(
         machine,
@@ -249,10 +249,13 @@ public final class SimulationBuilder {
             MemoryCheck.pools(machine)));
   }
 
-  /** Builds this rank's part after a check that also counts the caller's own memory. Collective. */
+  /**
+   * Builds this rank's part after a check that also counts the caller's own memory. The caller has
+   * had the notes of {@link #settings}. Collective.
+   */
   public Simulation build(Machine machine, MemoryCheck memory) {
     Notices out = machine.comm().rank() == 0 ? notices : _ -> {};
-    HydroSettings settings = settings(out);
+    HydroSettings settings = settings(_ -> {});
     checkSplit(machine.comm().size());
     MemoryCheck.refuseTogether(machine.comm(), memory.complaint());
     settings.advise(out);

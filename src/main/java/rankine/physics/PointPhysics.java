@@ -78,15 +78,7 @@ public record PointPhysics(
                 point, inverse, inverseLength, soundSpeed, stretching, symmetry.hoops(), degree));
 
     Expr rate = viscous.kinematic().times(2.5).fma(inverseLength, soundSpeed).times(inverseLength);
-    rate = Expr.ifLess(rate, Expr.of(INVERTED), rate, Expr.of(NOT_FINITE));
-    point.add(
-        PointField.RATE,
-        0,
-        Expr.ifLess(
-            planar ? determinant : determinant.min(radius),
-            Expr.of(Double.MIN_NORMAL),
-            Expr.of(INVERTED),
-            rate));
+    addRate(point, rate, planar ? determinant : determinant.min(radius));
     Expr pressure = laws.select(constants, law -> law.pressure(density, energy, constants));
     Expr weightedPressure = pressure.times(weight);
     Expr dynamic = viscous.factor().times(density);
@@ -102,20 +94,26 @@ public record PointPhysics(
     if (!source.is(0)) {
       point.add(PointField.SOURCE, 0, source.times(weight.times(determinant)));
     }
-    for (PointVariable variable : physics.variables()) {
-      point.add(
-          variable.after(),
-          0,
-          variable.update(
-              point.value(variable.before()),
-              new PointVariable.Point(
-                  density,
-                  energy,
-                  pressure,
-                  point.value(StateFields.CLOCK, 0),
-                  point.value(StateFields.CLOCK, 1))));
-    }
+    addVariables(point, density, energy, pressure);
     return point.build();
+  }
+
+  /** The extent is not positive in a zone that has turned inside out or crossed the axis. */
+  private static void addRate(PointFunctionBuilder point, Expr rate, Expr extent) {
+    Expr finite = Expr.ifLess(rate, Expr.of(INVERTED), rate, Expr.of(NOT_FINITE));
+    point.add(
+        PointField.RATE,
+        0,
+        Expr.ifLess(extent, Expr.of(Double.MIN_NORMAL), Expr.of(INVERTED), finite));
+  }
+
+  private void addVariables(PointFunctionBuilder point, Expr density, Expr energy, Expr pressure) {
+    Expr[] clock = point.values(StateFields.CLOCK);
+    PointVariable.Point state =
+        new PointVariable.Point(density, energy, pressure, clock[0], clock[1]);
+    for (PointVariable variable : physics.variables()) {
+      point.add(variable.after(), 0, variable.update(point.value(variable.before()), state));
+    }
   }
 
   /** 1 / h_min = k ‖J⁻¹‖. The largest eigenvalue keeps its digits however flat the zone is. */

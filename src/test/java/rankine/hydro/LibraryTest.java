@@ -65,7 +65,7 @@ class LibraryTest {
   void theExampleCoolsAndIsTheOneInTheDocs() throws IOException {
     double left = cooledBlast() / (0.25 * Math.pow(0.9, 20));
     assertTrue(left > 0.5 && left < 1, "the rest has become motion: " + left);
-    DocExamples.assertQuoted("docs/library.md", LibraryTest.class);
+    DocExamples.assertQuoted("docs/guide/library.md", LibraryTest.class);
   }
 
   @Test

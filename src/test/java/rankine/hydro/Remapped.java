@@ -72,7 +72,7 @@ public record Remapped(List<Point> points, long steps, double drift) {
   }
 
   private static double[] read(Simulation simulation, String name) {
-    return simulation.registry().stored().stream()
+    return simulation.readout().registry().stored().stream()
         .filter(each -> each.name().equals(name))
         .findAny()
         .orElseThrow()

@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Test;
 import rankine.comm.Communicator;
 import rankine.comm.shared.ThreadWorld;
 
-/** The example of docs/sparse.md, as it stands there. */
+/** The example of docs/guide/sparse.md, as it stands there. */
 class SparseExampleTest {
   // example begins
   /** Solves -u'' = 2 with u = 0 just outside n points, and returns this rank's part of u. */
@@ -50,6 +50,6 @@ class SparseExampleTest {
 
   @Test
   void isTheOneInTheDocs() throws IOException {
-    DocExamples.assertQuoted("docs/sparse.md", SparseExampleTest.class);
+    DocExamples.assertQuoted("docs/guide/sparse.md", SparseExampleTest.class);
   }
 }

@@ -35,7 +35,7 @@ import rankine.support.Text;
 public record Restart(Path file, Checkpoint checkpoint) {
   /** A checkpoint names no device and no output file. */
   private static final List<Setting<?>> KEPT =
-      Stream.concat(Flags.all().stream(), Stream.of(CaseOptions.TEXT))
+      Stream.concat(Flags.all().stream(), Stream.of(CaseOptions.TEXT, Settings.FITS_FIRST_STATE))
           .filter(flag -> flag.onRestart() != OnRestart.FORGOTTEN)
           .toList();
 
@@ -73,7 +73,8 @@ public record Restart(Path file, Checkpoint checkpoint) {
       stored.remove(Settings.CFL.longName());
     }
     if (!options.has(CaseOptions.TEXT)) {
-      List.of(Flags.CASE, CaseOptions.TEXT).forEach(flag -> stored.remove(flag.name()));
+      List.of(Flags.CASE, CaseOptions.TEXT, Settings.FITS_FIRST_STATE)
+          .forEach(flag -> stored.remove(flag.name()));
     }
     if (options.get(Flags.ZONES_PER_RANK) > 0 && mesh.base() instanceof BoxMesh box) {
       // The box of -epm depends on the rank count, so it is spelled out.
@@ -246,6 +247,11 @@ public record Restart(Path file, Checkpoint checkpoint) {
                                     file,
                                     "its option " + name + " needs a later release of Rankine")),
                     text));
+    if (flags.containsKey(CaseOptions.TEXT)
+        && flags.putIfAbsent(Settings.FITS_FIRST_STATE, "false") == null) {
+      // Release 0.1.0 stored this default even where the scheme is unstable with it.
+      flags.remove(Settings.CFL, Settings.CFL.fallback());
+    }
     return flags;
   }
 }

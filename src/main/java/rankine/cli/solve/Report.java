@@ -32,6 +32,9 @@ record Report(Console out) {
   /** A shorter step has fewer than three digits there. */
   private static final double SHORT_STEP = 1e-4;
 
+  /** A case whose settings let its energy drift by this share gets a warning. */
+  private static final double GROSS_DRIFT = 2e-3;
+
   private static final List<String> COLUMNS =
       List.of(
           "Ranks", "Zones", "H1 dofs", "L2 dofs", "QP", "N dofs", "FOM0", "FOM1", "T1", "FOM2",
@@ -131,18 +134,7 @@ record Report(Console out) {
       table(job, figures);
     }
     out.sayAsLaghos("");
-    result
-        .work()
-        .ifPresent(
-            work ->
-                out.say(
-                    Text.format(
-                        "Energy: %.10e at first, %.10e at last; work of boundaries %.10e, of gravity %.10e",
-                        result.initialEnergy(),
-                        result.finalEnergy(),
-                        work.boundaries(),
-                        work.gravity())));
-    out.sayAsLaghos(Text.format("Energy  diff: %.2e", result.energyDifference()));
+    energy(job, result);
     if (job.options().get(Flags.MEMORY)) {
       out.sayAsLaghos("Maximum memory resident set size: " + result.peakMemory().text());
     }
@@ -165,6 +157,30 @@ record Report(Console out) {
       timers(result.timers());
     }
     departures(job);
+  }
+
+  private void energy(Job job, Result result) {
+    result
+        .work()
+        .ifPresent(
+            work ->
+                out.say(
+                    Text.format(
+                        "Energy: %.10e at first, %.10e at last; work of boundaries %.10e, of gravity %.10e",
+                        result.initialEnergy(),
+                        result.finalEnergy(),
+                        work.boundaries(),
+                        work.gravity())));
+    out.sayAsLaghos(Text.format("Energy  diff: %.2e", result.energyDifference()));
+    double drift =
+        result.energyDifference()
+            / Math.max(Math.abs(result.initialEnergy()), Math.abs(result.finalEnergy()));
+    if (job.settings().problem().isCase() && drift > GROSS_DRIFT) {
+      out.warn(
+          Text.format(
+              "the energy has drifted by %.2g%% of itself. Take the default scheme, viscosity and -cgt, which keep it.",
+              100 * drift));
+    }
   }
 
   private void departures(Job job) {

@@ -17,6 +17,7 @@ import rankine.fem.pass.RowPasses;
 import rankine.fem.pass.RowSums;
 import rankine.fem.space.Spaces;
 import rankine.linalg.Layout;
+import rankine.linalg.Machine;
 import rankine.linalg.Vector;
 
 /** Finds each zone's {@link StateFields#smoothness} on the device. */
@@ -24,6 +25,7 @@ public final class SmoothnessIndicator implements AutoCloseable {
   /** Beside the jump's square, this keeps the direction continuous in a zone without a slope. */
   private static final double ISOTROPIC = 1e-6;
 
+  private final Passes zones;
   private final int dimension;
   private final List<ZoneMap> gradients;
   private final PassKernels.Indices nodeRows;
@@ -36,8 +38,9 @@ public final class SmoothnessIndicator implements AutoCloseable {
   private Vector position;
   private Vector velocity;
 
-  /** Starts to compile its passes, for which the caller waits. Collective. */
-  public SmoothnessIndicator(Spaces spaces, Passes zones) {
+  /** Starts to compile its passes. Collective. */
+  public SmoothnessIndicator(Machine machine, Spaces spaces) {
+    zones = new Passes(machine, spaces.batching(), spaces.zoneCount());
     dimension = spaces.dimension();
     gradients = spaces.element().nodeGradients();
     int[] rows = spaces.restriction().nodeRows();
@@ -52,7 +55,7 @@ public final class SmoothnessIndicator implements AutoCloseable {
     }
     spaces.shared().merge(counts, Double::sum);
     Arrays.setAll(counts, row -> 1 / counts[row]);
-    Layout scalar = spaces.continuousLayout(zones.machine).withComponents(1);
+    Layout scalar = spaces.continuousLayout(machine).withComponents(1);
     shares = scalar.vector(counts);
     sums = scalar.vector();
     position = sums;
@@ -152,6 +155,11 @@ public final class SmoothnessIndicator implements AutoCloseable {
           }
           at.setLine(out, Tensor.FIELD, values);
         });
+  }
+
+  /** Waits for its passes, which {@link #measure} needs. */
+  public void await() {
+    zones.await();
   }
 
   /** That of the last state that was measured, batched. */

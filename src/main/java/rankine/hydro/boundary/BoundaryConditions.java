@@ -25,6 +25,7 @@ public final class BoundaryConditions implements AutoCloseable {
   private final @Nullable MovingWalls moving;
   private final List<AppliedPressure> pressures;
   private final boolean hasFormulas;
+  private final DriveLimit driveLimit;
 
   /** Until the first velocity is set. */
   private @Nullable WallSetup setup;
@@ -50,9 +51,11 @@ public final class BoundaryConditions implements AutoCloseable {
       constraints = WallConstraints.none();
       moving = null;
       pressures = List.of();
+      driveLimit = new DriveLimit();
       return;
     }
     Faces boundary = Faces.of(machine, spaces, scenario, positions);
+    driveLimit = new DriveLimit(boundary);
     setup = new WallSetup(boundary, settings, stage);
     constraints = setup.constraints;
     moving = setup.moving.orElse(null);
@@ -81,6 +84,15 @@ public final class BoundaryConditions implements AutoCloseable {
     return scenario.isCase()
         ? Double.BYTES * layer * (1.5 * shape.points() + 8.0 * dimension * shape.nodes())
         : 0;
+  }
+
+  /** Whether a formula in place or time drives the boundary. */
+  public boolean hasFormulas() {
+    return hasFormulas;
+  }
+
+  public DriveLimit driveLimit() {
+    return driveLimit;
   }
 
   public WallConstraints constraints() {

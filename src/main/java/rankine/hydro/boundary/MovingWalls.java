@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.DoubleSupplier;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
@@ -41,6 +42,7 @@ final class MovingWalls implements WallConstraints.Curves, AutoCloseable {
   private final Stage stage;
   private final int dimension;
   private final boolean looksAhead;
+  private final DoubleSupplier lead;
   private final RowPasses rows;
   private final WallNormals normals;
   private final WallLayer layer;
@@ -81,7 +83,8 @@ final class MovingWalls implements WallConstraints.Curves, AutoCloseable {
     this.rows = rows;
     dimension = boundary.dimension();
     looksAhead = settings.scheme() != Scheme.RK2_AVERAGE;
-    normals = new WallNormals(boundary, walls, rows, stage, looksAhead ? this::lead : null);
+    lead = () -> settings.scheme() == Scheme.RK2_AVERAGE ? 0 : LEAD * stage.length;
+    normals = new WallNormals(boundary, walls, rows, stage, looksAhead ? lead : null);
     pistons =
         boundary.scenario().conditions().stream()
             .filter(condition -> !condition.velocity().isEmpty())
@@ -139,10 +142,6 @@ final class MovingWalls implements WallConstraints.Curves, AutoCloseable {
     rows.passes.await();
   }
 
-  private double lead() {
-    return looksAhead ? LEAD * stage.length : 0;
-  }
-
   private int[] vector() {
     return RowPasses.fields(dimension);
   }
@@ -162,7 +161,7 @@ final class MovingWalls implements WallConstraints.Curves, AutoCloseable {
     Tensor rate = pass.scalar(() -> (looksAhead ? 1 : 2) / stage.length);
     Function<Iteration, Expr[][]> now =
         wallVelocities(pass, guard, own, x, pass.scalar(() -> looksAhead ? stage.share : 0.5));
-    Tensor lead = pass.scalar(this::lead);
+    Tensor advance = pass.scalar(lead);
     Function<Iteration, Expr[][]> later =
         !looksAhead
             ? now
@@ -170,7 +169,7 @@ final class MovingWalls implements WallConstraints.Curves, AutoCloseable {
                 pass,
                 guard,
                 own,
-                pass.map(at -> at.get(v).fma(at.get(lead), at.get(x))),
+                pass.map(at -> at.get(v).fma(at.get(advance), at.get(x))),
                 pass.scalar(() -> stage.share + LEAD));
     Tensor matrix = pass.scatter(projectors, RowPasses.fields(dimension * dimension));
     Tensor acceleration = pass.scatter(Passes.at(inLayer, () -> layer.acceleration), vector());
@@ -342,7 +341,7 @@ final class MovingWalls implements WallConstraints.Curves, AutoCloseable {
 
   /** Prepares the stage's force for the velocity solve. Collective. */
   void applyConstraints() {
-    normals.measure(lead());
+    normals.measure(lead.getAsDouble());
     weightless.run();
     constrain.run();
     layer.subtractInertia();

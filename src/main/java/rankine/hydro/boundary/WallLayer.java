@@ -46,12 +46,7 @@ final class WallLayer implements AutoCloseable {
     int dimension = spaces.dimension();
     int nodes = spaces.shape().nodes();
     int points = spaces.shape().points();
-    BitSet listed = new BitSet();
-    Arrays.stream(walls.rows).forEach(listed::set);
-    int[] zones =
-        IntStream.range(0, spaces.zoneCount())
-            .filter(zone -> touches(spaces.nodeRows(zone), listed))
-            .toArray();
+    int[] zones = zonesAt(walls, spaces);
     rows =
         new RowPasses(
             boundary.machine(),
@@ -70,14 +65,7 @@ final class WallLayer implements AutoCloseable {
     massWeights = weights;
     int[] atPoints = Maps.rows(values, 1);
     int[] atNodes = Maps.columns(values, dimension);
-    PassKernels.Indices ownPoints =
-        passes.kernels.indices(
-            passes.places(
-                points,
-                k ->
-                    IntStream.range(0, points)
-                        .map(q -> spaces.batching().at(zones[k], points, q))
-                        .toArray()));
+    PassKernels.Indices ownPoints = pointsOf(zones, spaces, passes);
     weigh =
         passes.add(
             "layer-masses",
@@ -96,16 +84,7 @@ final class WallLayer implements AutoCloseable {
                         weights,
                         pass.gather(Passes.at(inCompact, () -> acceleration), atNodes)),
                     sums.terms(pass, atNodes)));
-    subtract =
-        rows.passes.add(
-            "layer-inertia",
-            pass -> {
-              Tensor before = pass.gather(rows.of(() -> stage.result), RowPasses.fields(dimension));
-              Tensor own = rows.gather(pass, inertia);
-              Tensor free = rows.mask(pass, spaces.restriction().fixed(), dimension);
-              Tensor after = pass.scatter(rows.of(() -> stage.result), RowPasses.fields(dimension));
-              pass.each(at -> at.set(after, at.get(before).minus(at.get(own)).times(at.get(free))));
-            });
+    subtract = rows.passes.add("layer-inertia", pass -> subtract(pass, spaces, stage));
     count =
         !hasPiston
             ? () -> {}
@@ -166,5 +145,34 @@ final class WallLayer implements AutoCloseable {
   @Override
   public void close() {
     sums.close();
+  }
+
+  private void subtract(PassBuilder pass, Spaces spaces, Stage stage) {
+    int[] vector = RowPasses.fields(spaces.dimension());
+    Tensor before = pass.gather(rows.of(() -> stage.result), vector);
+    Tensor own = rows.gather(pass, inertia);
+    Tensor free = rows.mask(pass, spaces.restriction().fixed(), spaces.dimension());
+    Tensor after = pass.scatter(rows.of(() -> stage.result), vector);
+    pass.each(at -> at.set(after, at.get(before).minus(at.get(own)).times(at.get(free))));
+  }
+
+  /** Where the points of these zones lie in an array over all zones. */
+  private static PassKernels.Indices pointsOf(int[] zones, Spaces spaces, Passes passes) {
+    int points = spaces.shape().points();
+    return passes.kernels.indices(
+        passes.places(
+            points,
+            k ->
+                IntStream.range(0, points)
+                    .map(q -> spaces.batching().at(zones[k], points, q))
+                    .toArray()));
+  }
+
+  private static int[] zonesAt(RowPasses walls, Spaces spaces) {
+    BitSet listed = new BitSet();
+    Arrays.stream(walls.rows).forEach(listed::set);
+    return IntStream.range(0, spaces.zoneCount())
+        .filter(zone -> touches(spaces.nodeRows(zone), listed))
+        .toArray();
   }
 }

@@ -66,7 +66,7 @@ final class WallNodes {
 
   private final Faces faces;
 
-  /** By row and side: the ordinal of its source. */
+  /** By row and side: the place of its source among all. */
   private final double[][] sources;
 
   /** Collective. */
@@ -218,7 +218,7 @@ final class WallNodes {
   private void findSources() {
     Communicator comm = faces.machine().comm();
     int[] ofFaces = new int[walls.size()];
-    Arrays.setAll(ofFaces, face -> ownSource(face).ordinal());
+    Arrays.setAll(ofFaces, face -> List.of(Source.values()).indexOf(ownSource(face)));
     if (comm.max(Arrays.stream(ofFaces).max().orElse(0)) == 0) {
       return;
     }

@@ -19,6 +19,7 @@ public final class LagrangianOperator {
   private final Notices notices;
   private double largestRate;
   private boolean warnedOfLimit;
+  private boolean converged;
   private String lawFault = "";
 
   public LagrangianOperator(
@@ -45,6 +46,7 @@ public final class LagrangianOperator {
   /** Begins an attempt at a step from that state, whose point data is there. Collective. */
   void begin(State from, double time, double dt) {
     discretisation().boundaries().begin(from, time, dt);
+    converged = true;
     discretisation().registry().setClock(time + dt, dt);
   }
 
@@ -148,6 +150,7 @@ public final class LagrangianOperator {
     ConjugateGradient.Outcome outcome = discretisation().velocitySolver().solve(inPlace);
     discretisation().boundaries().complete();
     counters.stop(Counters.Phase.VELOCITY_SOLVE);
+    converged &= outcome.unconverged() == 0 || stop.tolerance() < 1e-12;
     counters.velocityIterations += outcome.iterations();
     // A tolerance of 0 asks for a fixed count of iterations.
     if (outcome.unconverged() > 0 && stop.tolerance() > 0 && !warnedOfLimit) {
@@ -165,5 +168,13 @@ public final class LagrangianOperator {
     discretisation().energySolver().solve(inPlace, tolerance);
     counters.stop(Counters.Phase.ENERGY_SOLVE);
     counters.energySolves++;
+  }
+
+  /**
+   * Whether the attempt's velocity solves have met their tolerance, or one beyond round-off was
+   * asked.
+   */
+  boolean hasConverged() {
+    return converged;
   }
 }

@@ -1,6 +1,7 @@
 package rankine.hydro.lagrange;
 
 import rankine.hydro.State;
+import rankine.linalg.Vector;
 
 /**
  * The midpoint rule with the step's mean velocity in the energy equation, so that internal energy
@@ -29,5 +30,10 @@ public final class Rk2Average implements Integrator {
     operator.acceleration(stage, share, from.velocity(), rate.velocity());
     rate.position().combine(from.velocity(), dt / 2, rate.velocity());
     operator.energyRate(rate.position(), rate.energy());
+  }
+
+  @Override
+  public Vector scratch() {
+    return rate.velocity();
   }
 }

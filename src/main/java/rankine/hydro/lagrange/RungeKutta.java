@@ -42,4 +42,9 @@ public final class RungeKutta implements Integrator {
       to.energy().combine(from.energy(), dt, tableau[stage], energyRates);
     }
   }
+
+  @Override
+  public Vector scratch() {
+    return velocityRates.getFirst();
+  }
 }

@@ -1,15 +1,18 @@
 package rankine.hydro.lagrange;
 
 import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import rankine.hydro.Clock;
 import rankine.hydro.HydroSettings;
 import rankine.hydro.OutputTimes;
+import rankine.hydro.Scheme;
 import rankine.hydro.State;
 import rankine.hydro.Work;
-import rankine.hydro.boundary.BoundaryConditions;
 import rankine.linalg.Vector;
 import rankine.mesh.BoxMesh;
 import rankine.physics.PointPhysics;
+import rankine.physics.Viscosity;
 import rankine.support.Notices;
 import rankine.support.RunFailedException;
 
@@ -41,6 +44,19 @@ public final class TimeLoop {
   private static final double ROOM_TO_GROW = 1.25;
   private static final double GROWTH = 1.02;
 
+  /**
+   * A step whose error in energy is so many times its share is rejected, and below the other it may
+   * grow. Between the two and above its share, the next is shorter.
+   */
+  private static final double REJECTED_EXCESS = 4;
+
+  private static final double GROWING_EXCESS = 0.5;
+  private static final double EASING = 0.95;
+
+  /** The energy's control takes a step no further below the stable one than this. */
+  private static final double DEEPEST_CUT = 0.01;
+
+  private final @Nullable EnergyBudget budget;
   private final Start start;
   private final HydroSettings settings;
   private final HydroSettings.Stepping stepping;
@@ -70,10 +86,15 @@ public final class TimeLoop {
    * What set-up hands over.
    *
    * @param timeScale against which a step counts as small
+   * @param frameEnergy the kinetic energy of the centre of mass
    * @param remapAdvice for a falling step: a sentence after a space, or nothing
    */
   public record Start(
-      State state, double timeScale, Optional<Remapper> remapper, String remapAdvice) {}
+      State state,
+      double timeScale,
+      double frameEnergy,
+      Optional<Remapper> remapper,
+      String remapAdvice) {}
 
   public TimeLoop(
       Start start,
@@ -89,6 +110,21 @@ public final class TimeLoop {
     watch = new StepWatch(stepping, start.remapAdvice(), notices);
     state = start.state();
     trial = operator.blankState();
+    // Laghos's viscosities keep Laghos's steps. RK2Avg conserves energy at any step, and Euler's
+    // scheme at none worth taking.
+    budget =
+        settings.problem().isCase()
+                && Set.of(Viscosity.LIMITED, Viscosity.NONE)
+                    .contains(settings.physics().viscosity())
+                && settings.scheme() != Scheme.RK2_AVERAGE
+                && settings.scheme() != Scheme.EULER
+            ? new EnergyBudget(
+                operator::discretisation,
+                state,
+                start.frameEnergy(),
+                integrator.scratch(),
+                settings.stop().tolerance())
+            : null;
   }
 
   public State state() {
@@ -166,47 +202,96 @@ public final class TimeLoop {
     stale = true;
   }
 
-  /** Tries a step, and keeps it if no point's limit was below it at any stage. */
+  /**
+   * A step to try.
+   *
+   * @param isCut whether it is shorter than stability asks, to land on a time or to resolve a drive
+   */
+  private record Step(double dt, double reached, boolean isCut, boolean isLast) {}
+
+  private Step nextStep() {
+    double time = clock.time();
+    double driven = operator.discretisation().boundaries().driveLimit().longest(time, clock.dt());
+    double landing = landings.after(time);
+    if (landing < (1 - SAME_TIME) * stepping.finalTime()
+        && time + driven >= (1 - SAME_TIME) * landing) {
+      return new Step(landing - time, landing, true, false);
+    }
+    boolean isLast = time + driven >= stepping.finalTime();
+    double dt = isLast ? stepping.finalTime() - time : Math.max(driven, Math.ulp(time));
+    return new Step(dt, time + dt, driven < clock.dt() && !isLast, isLast);
+  }
+
+  /**
+   * Tries a step. It stands if no point's limit was below it at any stage, and if it keeps a case's
+   * energy.
+   */
   public boolean attempt() {
     prepare();
-    double landing = landings.after(clock.time());
-    boolean lands =
-        landing < (1 - SAME_TIME) * stepping.finalTime()
-            && clock.time() + clock.dt() >= (1 - SAME_TIME) * landing;
-    boolean reachesEnd = !lands && clock.time() + clock.dt() >= stepping.finalTime();
-    double dt =
-        lands || reachesEnd ? (lands ? landing : stepping.finalTime()) - clock.time() : clock.dt();
-    double reached = lands ? landing : clock.time() + dt;
+    Step step = nextStep();
+    double dt = step.dt;
     operator.begin(state, clock.time(), dt);
     integrator.step(state, dt, trial);
     operator.update(trial);
     double rate = operator.takeLargestRate();
     double limit = rate >= PointPhysics.INVERTED ? -1 : stepping.cfl() / rate;
-    rejected = limit < dt;
-    settle();
+    Work done = takeWork(limit >= dt);
+    double excess = limit < dt ? 0 : energyExcess(done, dt, limit);
+    rejected = limit < dt || excess > REJECTED_EXCESS;
     if (rejected) {
       clock = new Clock(clock.step(), clock.attempts() + 1, clock.time(), SHRINKING * dt);
       boolean leavesLaw = rate == PointPhysics.NOT_FINITE && settings.problem().isCase();
       refuseCollapse(trial, leavesLaw ? HOPELESS * stableStep : 0);
       return false;
     }
+    work = work.plus(1, done);
+    arrived = step.isLast;
+    // A cut says nothing of stability, so the next step is as long as this one was to be.
+    double next =
+        step.isCut
+            ? Math.min(clock.dt(), limit)
+            : excess > 1
+                ? EASING * dt
+                : limit > ROOM_TO_GROW * dt && excess < GROWING_EXCESS ? GROWTH * dt : dt;
+    clock = new Clock(clock.step() + 1, clock.attempts() + 1, step.reached, next);
+    accept(dt, limit);
+    return true;
+  }
+
+  /** A trial's error in energy over its share of the budget; 0 where no shorter step would help. */
+  private double energyExcess(Work done, double dt, double limit) {
+    if (budget == null) {
+      return 0;
+    }
+    double excess = budget.excess(trial, work.total(), done.total(), clock.time(), dt);
+    // Gas at rest sets no limit, and a drive that starts from rest looks the same at any scale.
+    double usual = Math.min(limit, Math.max(start.timeScale(), clock.time()));
+    return dt > DEEPEST_CUT * usual && operator.hasConverged() ? excess : 0;
+  }
+
+  private void accept(double dt, double limit) {
     State accepted = trial;
     trial = state;
     state = accepted;
-    arrived = reachesEnd;
+    operator.discretisation().registry().accept();
+    if (budget != null) {
+      budget.accept();
+    }
     stableStep = Math.min(limit, stepping.finalTime());
-    // A cut to land says nothing of stability, so the next step is as long as this one was to be.
-    double next =
-        lands ? Math.min(clock.dt(), limit) : limit > ROOM_TO_GROW * dt ? GROWTH * dt : dt;
-    clock = new Clock(clock.step() + 1, clock.attempts() + 1, reached, next);
     operator.takeLawFault();
     watch.accepted(operator.discretisation(), state, clock, dt, limit);
     Optional<Remapper> remapper = start.remapper();
     // A run that -ms ends here remaps too, so that its restart goes on as an unbroken run would.
     if (remapper.isPresent() && remapper.get().isDue(clock.step()) && !arrived) {
       shorten(remapper.get().apply(state, this::refresh));
+      takeUpEnergy(false);
     }
-    return true;
+  }
+
+  private void takeUpEnergy(boolean edited) {
+    if (budget != null) {
+      budget.takeUp(state, edited);
+    }
   }
 
   /** Makes the next attempt begin with a remap, and take the step that the new mesh allows. */
@@ -231,22 +316,18 @@ public final class TimeLoop {
     }
   }
 
-  /**
-   * Ends an attempt at the boundary. A formula's failure counts only in a step that would stand.
-   */
-  private void settle() {
-    BoundaryConditions boundaries = operator.discretisation().boundaries();
-    Optional<String> complaint = boundaries.takeComplaint().filter(_ -> !rejected);
-    double done = boundaries.takeWork();
-    if (complaint.isPresent()) {
+  /** The attempt's work. A formula's failure counts only in a step that is stable. */
+  private Work takeWork(boolean stable) {
+    Discretisation fixed = operator.discretisation();
+    Optional<String> complaint = fixed.boundaries().takeComplaint();
+    double done = fixed.boundaries().takeWork();
+    if (stable && complaint.isPresent()) {
       stale = true;
       throw new RunFailedException(complaint.get());
     }
-    if (!rejected && settings.problem().isCase()) {
-      Discretisation fixed = operator.discretisation();
-      work = work.plus(1, new Work(done, fixed.potential(state) - fixed.potential(trial)));
-      fixed.registry().accept();
-    }
+    return stable && settings.problem().isCase()
+        ? new Work(done, fixed.potential(state) - fixed.potential(trial))
+        : Work.NONE;
   }
 
   /** Gives the points the data of the state. */
@@ -264,9 +345,7 @@ public final class TimeLoop {
     } else if (!started) {
       operator.update(state);
       double first = stepping.cfl() / operator.takeLargestRate();
-      if (settings.problem().conditions().stream()
-          .flatMap(condition -> condition.drives().stream())
-          .anyMatch(drive -> drive.formula().uses() != 0)) {
+      if (operator.discretisation().boundaries().hasFormulas()) {
         first =
             Math.min(first, Math.max(stepping.minStep(), FIRST_DRIVEN_STEP * stepping.finalTime()));
       }
@@ -275,6 +354,9 @@ public final class TimeLoop {
     } else if (stale) {
       // The limit of an unchanged state is not below dt, so that a mere look changes no digit.
       shorten(refresh());
+    }
+    if (stale || !started) {
+      takeUpEnergy(started || clock.attempts() == 0);
     }
     started = true;
     stale = false;

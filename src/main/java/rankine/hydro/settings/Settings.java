@@ -185,6 +185,13 @@ public final class Settings {
                   "With --solver hypre: BoomerAMG in place of diagonal scaling.")
               .restarts(OnRestart.METHOD));
 
+  /**
+   * Whether a case's zones are fitted to its formulas. It cannot be typed. A checkpoint holds no
+   * masses, so one that lacks this setting needs those of plain samples.
+   */
+  public static final Setting<Boolean> FITS_FIRST_STATE =
+      Setting.toggle("fitted-first-state", "", true, "").restarts(OnRestart.FIXED);
+
   private Settings() {}
 
   public static List<Setting<?>> all() {

@@ -2,11 +2,31 @@ package rankine.hydro.setup;
 
 import rankine.fem.evaluate.ZoneBlock;
 
-/** What gives the zones their mass. Points come as tables of a block, by component. */
+/** What gives the zones their mass. Several threads may call it at once. */
 @FunctionalInterface
 public interface Contents {
-  /** Several threads may call it at once. */
-  double[][] density(ZoneBlock block, double[][][] points);
+  /**
+   * A block's zones. The places are tables by component.
+   *
+   * @param volumes w W det J at the points
+   */
+  record Geometry(
+      ZoneBlock block,
+      double[][][] nodes,
+      double[][][] points,
+      double[][][] energyNodes,
+      double[][] volumes) {}
+
+  /** The density at these places. */
+  double[][] density(ZoneBlock block, double[][][] places);
+
+  /**
+   * The density at the quadrature points. This is called once for each block, and before {@link
+   * #density}.
+   */
+  default double[][] fill(Geometry zones) {
+    return density(zones.block(), zones.points());
+  }
 
   /**
    * Whether the points' masses take the density's interpolant, as in Laghos, and not the density
@@ -15,7 +35,4 @@ public interface Contents {
   default boolean interpolatesDensity() {
     return false;
   }
-
-  /** Lets other work on a block share the survey's pass over the zones. */
-  default void visit(ZoneBlock block, double[][][] nodes, double[][][] energyNodes) {}
 }

@@ -8,13 +8,16 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import rankine.comm.Communicator;
 import rankine.device.Batching;
 import rankine.fem.basis.ZoneMap;
 import rankine.fem.evaluate.HostSweep;
 import rankine.fem.evaluate.ZoneBlock;
 import rankine.fem.space.Spaces;
+import rankine.hydro.HydroSettings;
 import rankine.hydro.Scenario;
+import rankine.hydro.settings.Settings;
 import rankine.linalg.Machine;
 import rankine.linalg.SmallMatrices;
 import rankine.physics.Material;
@@ -39,6 +42,7 @@ final class RegionState implements Contents {
   private final ZoneLaws laws;
   private final Scenario.Region[] regions;
   private final ZoneMap toCentre;
+  private final @Nullable FirstStateFit fit;
 
   /** Threads and ranks note a bad value here, so that all ranks can refuse together. */
   private final AtomicReference<String> complaint = new AtomicReference<>("");
@@ -48,9 +52,13 @@ final class RegionState implements Contents {
   }
 
   /** Refuses a zone in no region, and warns of a region with no zone. Collective. */
-  RegionState(Machine machine, Spaces spaces, Scenario scenario, Notices notices) {
+  RegionState(Machine machine, Spaces spaces, HydroSettings settings, Notices notices) {
     this.spaces = spaces;
-    this.scenario = scenario;
+    scenario = settings.problem();
+    fit =
+        scenario.isCase() && settings.options().get(Settings.FITS_FIRST_STATE)
+            ? new FirstStateFit(spaces, scenario)
+            : null;
     laws = scenario.physics().laws();
     comm = machine.comm();
     materials = new Material[spaces.zoneCount()];
@@ -106,30 +114,37 @@ final class RegionState implements Contents {
     }
   }
 
-  private double checked(Profile field, double[] x, double value, boolean good, String demand) {
-    if (!good || !Double.isFinite(value)) {
-      complain(
-          () ->
-              Text.format(
-                  "%s is %.5g at %s, but must be %s.",
-                  field.where(), field.at(x), SmallMatrices.text(x), demand));
+  private double checked(
+      Profile field, Supplier<double[]> place, double value, boolean good, String demand) {
+    if (good && Double.isFinite(value)) {
+      return value;
     }
-    return value;
+    complain(
+        () ->
+            Text.format(
+                "%s is %.5g at %s, but must be %s.",
+                field.where(), field.at(place.get()), SmallMatrices.text(place.get()), demand));
+    return Double.NaN;
   }
 
   private double densityAt(int zone, double[] x) {
-    Profile field = regions[zone].density();
-    double density = field.at(x);
-    return checked(field, x, density, density > 0, "finite and above 0");
+    return checkedDensity(zone, () -> x, regions[zone].density().at(x));
+  }
+
+  private double checkedDensity(int zone, Supplier<double[]> x, double density) {
+    return checked(regions[zone].density(), x, density, density > 0, "finite and above 0");
   }
 
   private double energyAt(int zone, double[] x) {
     Profile heat = regions[zone].heat();
-    if (!scenario.isCase()) {
-      return checked(heat, x, heat.at(x), true, "finite");
-    }
-    double density = densityAt(zone, x);
-    double given = heat.at(x);
+    return scenario.isCase()
+        ? checkedEnergy(zone, () -> x, regions[zone].density().at(x), heat.at(x))
+        : checked(heat, () -> x, heat.at(x), true, "finite");
+  }
+
+  private double checkedEnergy(int zone, Supplier<double[]> x, double givenDensity, double given) {
+    Profile heat = regions[zone].heat();
+    double density = checkedDensity(zone, x, givenDensity);
     double specific = regions[zone].isPressure() ? materials[zone].energy(density, given) : given;
     double least = materials[zone].leastEnergy(density);
     // A law without a least energy may fail anywhere, so it is tried.
@@ -143,7 +158,7 @@ final class RegionState implements Contents {
                       () ->
                           Text.format(
                               "%s: at %s, %s. Change its law or this state.",
-                              regions[zone].where(), SmallMatrices.text(x), fault)));
+                              regions[zone].where(), SmallMatrices.text(x.get()), fault)));
     }
     if (Double.isFinite(given) && !Double.isFinite(specific)) {
       return checked(heat, x, specific, false, "one that the material can have at its density");
@@ -181,8 +196,9 @@ final class RegionState implements Contents {
   }
 
   @Override
-  public void visit(ZoneBlock block, double[][][] nodes, double[][][] energyNodes) {
-    double[][][] centres = block.apply(toCentre, nodes);
+  public double[][] fill(Geometry zones) {
+    ZoneBlock block = zones.block();
+    double[][][] centres = block.apply(toCentre, zones.nodes());
     double[] centre = new double[centres.length];
     for (int zone = block.first(); zone < block.first() + block.count(); zone++) {
       for (int c = 0; c < centre.length; c++) {
@@ -193,9 +209,44 @@ final class RegionState implements Contents {
       boolean repeats = zone > block.first() && own == materials[zone - 1];
       materials[zone] = repeats ? own : admitted(own);
     }
+    if (fit != null) {
+      return fitted(fit, zones);
+    }
     // A material that was objected to may be impossible to evaluate.
     if (Objects.requireNonNull(complaint.get()).isEmpty()) {
-      block.write(evaluate(block, energyNodes, this::energyAt), energy, 0);
+      block.write(evaluate(block, zones.energyNodes(), this::energyAt), energy, 0);
+    }
+    return density(block, zones.points());
+  }
+
+  private double[][] fitted(FirstStateFit fitter, Geometry zones) {
+    ZoneBlock block = zones.block();
+    double[][] densities = block.table(spaces.shape().points());
+    double[][] energies = block.table(spaces.shape().l2Dofs());
+    for (int column = 0; column < block.count(); column++) {
+      int zone = block.first() + column;
+      if (fitter.varies(regions[zone])) {
+        fitter
+            .fill(zones, column, regions[zone], this::checkedEnergy, densities, energies)
+            .ifPresent(place -> checkedDensity(zone, () -> place, 0));
+      } else {
+        boolean repeats = column > 0 && regions[zone] == regions[zone - 1];
+        int own = column;
+        double[] x =
+            repeats
+                ? new double[0]
+                : Arrays.stream(zones.energyNodes()).mapToDouble(table -> table[0][own]).toArray();
+        fillColumn(densities, column, repeats ? densities[0][column - 1] : densityAt(zone, x));
+        fillColumn(energies, column, repeats ? energies[0][column - 1] : energyAt(zone, x));
+      }
+    }
+    block.write(energies, energy, 0);
+    return densities;
+  }
+
+  private static void fillColumn(double[][] table, int column, double value) {
+    for (double[] item : table) {
+      item[column] = value;
     }
   }
 
@@ -225,8 +276,11 @@ final class RegionState implements Contents {
    * @param masses batched, by node
    */
   double[][] velocities(double[][] positions, double[] masses, Team team) {
+    if (scenario.isCase() && !scenario.moves()) {
+      return new double[positions.length][spaces.rows()];
+    }
     double[][] velocities =
-        scenario.regions().size() == 1
+        scenario.regions().size() == 1 && (fit == null || comm.max(fit.velocities.size()) == 0)
             ? atNodes(positions, team)
             : meansAtNodes(positions, masses, team);
     refuseComplaints();
@@ -235,7 +289,7 @@ final class RegionState implements Contents {
 
   private double velocityAt(Scenario.Region region, int component, double[] x) {
     Profile field = region.velocity().get(component);
-    return checked(field, x, field.at(x), true, "finite");
+    return checked(field, () -> x, field.at(x), true, "finite");
   }
 
   private double[][] atNodes(double[][] positions, Team team) {
@@ -262,7 +316,9 @@ final class RegionState implements Contents {
     double[][] velocities = new double[positions.length][];
     for (int c = 0; c < velocities.length; c++) {
       int component = c;
-      Quantity velocity = (zone, x) -> velocityAt(regions[zone], component, x);
+      Map<Integer, double[][]> own = fit == null ? Map.of() : fit.velocities;
+      Quantity velocity =
+          (zone, x) -> own.containsKey(zone) ? 0 : velocityAt(regions[zone], component, x);
       double[] momenta = new double[masses.length];
       new HostSweep(spaces, team)
           .run(
@@ -273,6 +329,13 @@ final class RegionState implements Contents {
                           evaluate(block, block.gather(positions), velocity)),
                       momenta,
                       0));
+      own.forEach(
+          (zone, nodal) -> {
+            for (int node = 0; node < nodal[component].length; node++) {
+              int place = spaces.batching().at(zone, nodal[component].length, node);
+              momenta[place] = masses[place] * nodal[component][node];
+            }
+          });
       double[] sums = spaces.assemble(momenta);
       Arrays.setAll(sums, row -> sums[row] / totals[row]);
       velocities[c] = sums;

@@ -9,7 +9,6 @@ import rankine.device.MemoryScope;
 import rankine.device.kernel.StateFields;
 import rankine.fem.assembly.Assembly;
 import rankine.fem.assembly.SmoothnessIndicator;
-import rankine.fem.pass.Passes;
 import rankine.fem.space.Spaces;
 import rankine.hydro.HydroSettings;
 import rankine.hydro.Scenario;
@@ -68,23 +67,19 @@ public final class Setup implements AutoCloseable {
     this.settings = settings;
     Communicator comm = machine.comm();
     Scenario scenario = settings.problem();
+    double energy = scenario.problem().map(Problem::blastEnergy).orElse(0.0);
     BlastZones origin =
-        new BlastZones(
-            subdomain,
-            scenario.problem().map(Problem::blastEnergy).orElse(0.0),
-            settings.options().get(Settings.ORIGIN_TOLERANCE),
-            comm);
+        new BlastZones(subdomain, energy, settings.options().get(Settings.ORIGIN_TOLERANCE), comm);
     spaces = new Spaces(subdomain, settings.orders(), kernels.batching(), comm);
     double[][] positions = spaces.nodePositions(machine.team());
     Layout nodal = spaces.continuousLayout(machine);
     initialPosition = nodal.vector(positions);
-    RegionState regions = new RegionState(machine, spaces, scenario, notices);
+    RegionState regions = new RegionState(machine, spaces, settings, notices);
     boundaries = new BoundaryConditions(spaces, settings, positions, initialPosition);
-    Optional<Passes> passes =
-        Optional.of(settings.physics().viscosity())
-            .filter(Viscosity.LIMITED::equals)
-            .map(_ -> new Passes(machine, spaces.batching(), spaces.zoneCount()));
-    smoothness = passes.map(zones -> new SmoothnessIndicator(spaces, zones)).orElse(null);
+    smoothness =
+        settings.physics().viscosity() == Viscosity.LIMITED
+            ? new SmoothnessIndicator(machine, spaces)
+            : null;
     ZoneSurvey survey =
         scope.within(() -> new ZoneSurvey(machine, spaces, settings, regions, positions));
     regions.refuseComplaints();
@@ -112,16 +107,11 @@ public final class Setup implements AutoCloseable {
     discretisation =
         scope.within(
             () -> discretise(survey, mixed.map(all -> mixture(all, survey)).orElse(null), scope));
-    passes.ifPresent(Passes::await);
+    if (smoothness != null) {
+      smoothness.await();
+    }
     Optional<Remapper> remapper =
-        mixed.map(
-            all ->
-                scope.within(
-                    () -> {
-                      Remapper made = new Remapper(discretisation, settings, all.all(), notices);
-                      made.start(initial, all.ofZones());
-                      return made;
-                    }));
+        mixed.map(all -> scope.within(() -> remapper(all, initial, notices)));
     double timeScale =
         scenario.isCase()
             ? scope.within(
@@ -137,9 +127,15 @@ public final class Setup implements AutoCloseable {
     // The time scale's update has given the variables their first values.
     registry.accept();
     registry.supplied.put(StateFields.TIME_SCALE, timeScale);
-    start =
-        new TimeLoop.Start(
-            initial, timeScale, remapper, RemapLimits.advice(settings, spaces.mesh().base()));
+    double frameEnergy = scenario.isCase() ? survey.frameEnergy(machine, velocities) : 0;
+    String advice = RemapLimits.advice(settings, spaces.mesh().base());
+    start = new TimeLoop.Start(initial, timeScale, frameEnergy, remapper, advice);
+  }
+
+  private Remapper remapper(RunMaterials mixed, State initial, Notices notices) {
+    Remapper made = new Remapper(discretisation, settings, mixed.all(), notices);
+    made.start(initial, mixed.ofZones());
+    return made;
   }
 
   private void inspect(ZoneSurvey survey, double[][] positions, Notices notices) {

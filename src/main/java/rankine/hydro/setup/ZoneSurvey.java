@@ -2,6 +2,7 @@ package rankine.hydro.setup;
 
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
+import java.util.stream.IntStream;
 import rankine.comm.Communicator;
 import rankine.device.DoubleArray;
 import rankine.device.kernel.ZoneShape;
@@ -34,7 +35,10 @@ public final class ZoneSurvey {
   /** Batched, by energy unknown: Σ m_q ψ_j. */
   final double[] moments;
 
-  /** Batched, by node: the diagonal of the zone's mass matrix; and its row sums, under gravity. */
+  /**
+   * Batched, by node: the diagonal of the zone's mass matrix; and its row sums, under gravity or
+   * for a case that starts in motion.
+   */
   final double[] zoneDiagonals;
 
   final double[] zoneRowSums;
@@ -86,7 +90,12 @@ public final class ZoneSurvey {
     int zones = spaces.zoneCount();
     moments = new double[spaces.localLayout(machine).rows()];
     zoneDiagonals = new double[spaces.restriction().nodeRows().length];
-    zoneRowSums = new double[settings.physics().hasGravity() ? zoneDiagonals.length : 0];
+    zoneRowSums =
+        new double
+            [settings.physics().hasGravity()
+                    || (settings.problem().isCase() && settings.problem().moves())
+                ? zoneDiagonals.length
+                : 0];
     volumes = new double[zones];
     symmetry = settings.problem().symmetry();
     solidVolumes = symmetry == Symmetry.PLANAR ? volumes : new double[zones];
@@ -117,7 +126,7 @@ public final class ZoneSurvey {
     block.fold(volume, Math::min, leastVolumes);
 
     double[][][] energyNodes = block.apply(toEnergyNodes, nodes);
-    contents.visit(block, nodes, energyNodes);
+
     // The mass matrices take the density function itself, not its interpolant.
     double[][][] points = block.apply(rule.values(), nodes);
     if (symmetry != Symmetry.PLANAR) {
@@ -125,7 +134,10 @@ public final class ZoneSurvey {
       block.fold(volume, Double::sum, solidVolumes);
       block.fold(volume, Math::min, leastVolumes);
     }
-    double[][] weights = block.product(volume, contents.density(block, points));
+    double[][] weights =
+        block.product(
+            volume,
+            contents.fill(new Contents.Geometry(block, nodes, points, energyNodes, volume)));
     double[][] masses =
         contents.interpolatesDensity()
             ? block.product(
@@ -209,6 +221,27 @@ public final class ZoneSurvey {
               "the zones are from %.2g to %.2g times the mean size, but the standard viscosity takes that mean in all, so it smears shocks in the small ones and is too weak in the large ones. %s",
               least, greatest, remedy));
     }
+  }
+
+  /**
+   * The kinetic energy of the centre of mass, for these velocities by component and row.
+   * Collective.
+   */
+  double frameEnergy(Machine machine, double[][] velocities) {
+    Communicator comm = machine.comm();
+    if (comm.max(zoneRowSums.length) == 0) {
+      return 0;
+    }
+    double[] rowSums = spaces.assemble(zoneRowSums);
+    int owned = spaces.continuousLayout(machine).owned();
+    double square = 0;
+    for (int c = 0; c < velocities.length; c++) {
+      double[] own = velocities[c];
+      double momentum =
+          comm.sum(IntStream.range(0, owned).mapToDouble(row -> rowSums[row] * own[row]).sum());
+      square += symmetry != Symmetry.PLANAR && c == symmetry.radialAxis() ? 0 : momentum * momentum;
+    }
+    return square / mass(comm) / 2;
   }
 
   /** Of the whole mesh. Collective. */

@@ -41,7 +41,10 @@ import rankine.support.BadInputException;
 import rankine.support.Notices;
 import rankine.support.Text;
 
-/** A case file; docs/cases.md gives the format. What needs the mesh is checked by {@link #on}. */
+/**
+ * A case file; docs/reference/cases.md gives the format. What needs the mesh is checked by {@link
+ * #on}.
+ */
 public final class CaseFile {
   private static final int VERSION = 2;
   private static final int LARGEST = 1 << 20;

@@ -15,7 +15,7 @@ import rankine.physics.PointVariable;
 import rankine.support.Services;
 import rankine.support.Text;
 
-/** What a case asks to have written; docs/probes.md gives the keys. */
+/** What a case asks to have written; docs/reference/probes.md gives the keys. */
 public record CaseOutput(
     OutputTimes times, Optional<Slice> slice, List<Lineout> lineouts, List<Gauge> gauges) {
   /** That of a run without a case. */

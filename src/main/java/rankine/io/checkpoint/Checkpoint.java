@@ -24,7 +24,7 @@ import rankine.io.OutputFiles;
 import rankine.support.BadInputException;
 
 /**
- * All that a checkpoint holds beside the fields. docs/output.md gives the format.
+ * All that a checkpoint holds beside the fields. docs/reference/output.md gives the format.
  *
  * @param clock as it stood after an accepted step
  * @param ranks of the run that wrote it
@@ -98,7 +98,7 @@ public record Checkpoint(Clock clock, int ranks, Map<String, String> options, by
     shares.addAll(optional);
     StateSections state = new StateSections(simulation.spaces(), simulation.readOnlyState());
     shares.addAll(state.shares(comm));
-    shares.addAll(state.shares(simulation.registry().stored()));
+    shares.addAll(state.shares(simulation.readout().registry().stored()));
     SectionWriter.write(comm, file, shares);
   }
 
@@ -204,7 +204,7 @@ public record Checkpoint(Clock clock, int ranks, Map<String, String> options, by
     }
     state.load(
         reader,
-        simulation.registry().stored().stream()
+        simulation.readout().registry().stored().stream()
             .filter(data -> mixed || data.name().startsWith(FieldRegistry.VARIABLE))
             .toList());
     return mixed

@@ -8,8 +8,8 @@ import java.util.regex.Pattern;
 import java.util.zip.CRC32C;
 
 /**
- * A named part of a checkpoint: records of one size, each followed by its checksum. docs/output.md
- * gives the format.
+ * A named part of a checkpoint: records of one size, each followed by its checksum.
+ * docs/reference/output.md gives the format.
  *
  * @param size the bytes of a record, without its checksum
  * @param required whether a reader that does not know the name must refuse the file

@@ -1,4 +1,5 @@
 /**
- * Checkpoints: checksummed sections that all ranks write at once. docs/output.md gives the format.
+ * Checkpoints: checksummed sections that all ranks write at once. docs/reference/output.md gives
+ * the format.
  */
 package rankine.io.checkpoint;

@@ -40,7 +40,7 @@ public record Snapshot(
     State state = simulation.readOnlyState();
     Function<double[], ZoneField> scalar =
         values -> new ZoneField(spaces, new double[][] {values}, false);
-    PressureProjection.Pressures pressure = simulation.pressure();
+    PressureProjection.Pressures pressure = simulation.readout().pressure();
     return new Snapshot(
         comm,
         spaces,
@@ -51,8 +51,8 @@ public record Snapshot(
         scalar.apply(simulation.density()),
         scalar.apply(pressure.values()),
         pressure.byZone(),
-        simulation.materialNumbers(),
-        simulation.registry().shown().stream()
+        simulation.readout().materialNumbers(),
+        simulation.readout().registry().shown().stream()
             .map(
                 field ->
                     new Extra(

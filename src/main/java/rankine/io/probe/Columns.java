@@ -18,7 +18,7 @@ record Columns(int dimension, List<String> extras) {
   static Columns of(Simulation simulation) {
     return new Columns(
         simulation.spaces().dimension(),
-        simulation.registry().shown().stream().map(ShownField::name).toList());
+        simulation.readout().registry().shown().stream().map(ShownField::name).toList());
   }
 
   int density() {

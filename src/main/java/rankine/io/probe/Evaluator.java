@@ -36,9 +36,9 @@ final class Evaluator {
     this.record = record;
     spaces = simulation.spaces();
     symmetry = simulation.settings().problem().symmetry();
-    materials = simulation.materialNumbers();
-    pressure = simulation.pressureProjection();
-    extras = simulation.registry().shown();
+    materials = simulation.readout().materialNumbers();
+    pressure = simulation.readout().pressureProjection();
+    extras = simulation.readout().registry().shown();
     composition = simulation.composition().orElse(null);
     columns = Columns.of(simulation);
     nodes = spaces.shape().nodes();

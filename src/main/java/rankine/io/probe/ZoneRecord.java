@@ -20,8 +20,8 @@ final class ZoneRecord {
   ZoneRecord(Simulation simulation) {
     ZoneShape shape = simulation.spaces().shape();
     continuous = 2 * shape.dimension() * shape.nodes();
-    parts.addAll(simulation.pressureProjection().inputs());
-    simulation.registry().shown().stream()
+    parts.addAll(simulation.readout().pressureProjection().inputs());
+    simulation.readout().registry().shown().stream()
         .map(ShownField::data)
         .filter(data -> start(data) < 0)
         .forEachOrdered(parts::add);

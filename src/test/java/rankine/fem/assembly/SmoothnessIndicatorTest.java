@@ -11,7 +11,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 import rankine.device.Batching;
 import rankine.device.kernel.StateFields;
 import rankine.fem.basis.Orders;
-import rankine.fem.pass.Passes;
 import rankine.fem.space.Spaces;
 import rankine.linalg.Machine;
 import rankine.linalg.Machines;
@@ -83,10 +82,10 @@ class SmoothnessIndicatorTest {
     Vector velocity = spaces.continuousLayout(machine).vector();
     position.write(x);
     velocity.write(v);
-    Passes passes = new Passes(machine, spaces.batching(), spaces.zoneCount());
+
     int count = StateFields.smoothness(dimension).count();
-    try (SmoothnessIndicator roughness = new SmoothnessIndicator(spaces, passes)) {
-      passes.await();
+    try (SmoothnessIndicator roughness = new SmoothnessIndicator(machine, spaces)) {
+      roughness.await();
       roughness.measure(position, velocity);
       double[] result = new double[(int) roughness.result().length()];
       roughness.result().read(0, result, result.length);

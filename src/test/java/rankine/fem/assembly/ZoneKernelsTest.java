@@ -155,7 +155,6 @@ class ZoneKernelsTest {
 
   private static void checkUpdateAndForce(Workbench bench) {
     ZoneShape shape = bench.shape;
-    int dimension = shape.dimension();
     double[][][] fields = {
       bench.bentPositions(0.1), bench.randomField(), bench.bentPositions(-0.05)
     };

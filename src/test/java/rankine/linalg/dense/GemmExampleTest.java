@@ -12,7 +12,7 @@ import rankine.linalg.DocExamples;
 import rankine.linalg.Machine;
 import rankine.linalg.Machines;
 
-/** The example of docs/gemm.md, as it stands there. */
+/** The example of docs/guide/gemm.md, as it stands there. */
 class GemmExampleTest {
   // example begins
   /** The trace of A Aᵀ, for an m × k matrix with A(i, l) = i + l. */
@@ -51,6 +51,6 @@ class GemmExampleTest {
 
   @Test
   void isTheOneInTheDocs() throws IOException {
-    DocExamples.assertQuoted("docs/gemm.md", GemmExampleTest.class);
+    DocExamples.assertQuoted("docs/guide/gemm.md", GemmExampleTest.class);
   }
 }
