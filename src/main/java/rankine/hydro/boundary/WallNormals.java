@@ -1,9 +1,11 @@
 package rankine.hydro.boundary;
 
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.DoubleSupplier;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
@@ -110,14 +112,14 @@ final class WallNormals implements AutoCloseable {
                 .machine()
                 .comm()
                 .max(nodes.stream().mapToInt(node -> node.sides().size()).max().orElse(1));
-    double[] found = new double[Source.values().length];
+    Set<Source> found = EnumSet.noneOf(Source.class);
     table =
         rows.passes.table(
             sides * (dimension + 2), place -> describe(walls, nodes.get(place), found));
-    boundary.machine().comm().allReduce(found, found.length, Communicator.Reduction.MAX);
-    boolean hasMesh = found[Source.MESH.ordinal()] > 0;
+    Communicator comm = boundary.machine().comm();
+    boolean hasMesh = comm.max(found.contains(Source.MESH) ? 1 : 0) > 0;
     surface =
-        found[Source.SURFACE.ordinal()] > 0
+        comm.max(found.contains(Source.SURFACE) ? 1 : 0) > 0
             ? new WallSurface(boundary, walls, rows, sides, stage)
             : null;
     areas =
@@ -129,11 +131,11 @@ final class WallNormals implements AutoCloseable {
   }
 
   /** Notes in {@code found} which sources the node has. */
-  private double[] describe(WallNodes walls, WallNode node, double[] found) {
+  private double[] describe(WallNodes walls, WallNode node, Set<Source> found) {
     double[] entries = new double[sides * (dimension + 2)];
     for (int side = 0, at = 0; side < node.sides().size(); side++, at += dimension + 2) {
       Source source = walls.source(node, side);
-      found[source.ordinal()] = 1;
+      found.add(source);
       if (source == Source.CONSTANT) {
         System.arraycopy(node.sides().get(side).normal(), 0, entries, at, dimension);
       } else {

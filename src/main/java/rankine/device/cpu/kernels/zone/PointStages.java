@@ -55,10 +55,11 @@ public final class PointStages {
       points *= counts[level];
     }
     int steps = program.steps().size();
-    int pieces = Math.ceilDiv(program.operationCount(), OPERATIONS);
+    int operations = program.operationCount();
+    int pieces = Math.ceilDiv(operations, OPERATIONS);
     for (int step = 0, seen = 0; step < steps; step++) {
       if (!program.steps().get(step).isLeaf()
-          && seen++ == Ints.shareStart(program.operationCount(), pieces, cuts.size())) {
+          && seen++ == Ints.shareStart(operations, pieces, cuts.size())) {
         cuts.add(step);
       }
     }
