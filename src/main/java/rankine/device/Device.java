@@ -60,6 +60,9 @@ public interface Device extends AutoCloseable {
   /** For zones with so many nodes. */
   ProbeKernels probeKernels(Restriction restriction, int nodes);
 
+  /** The arrangement of zones that suits its passes. */
+  Batching passBatching();
+
   /** For that many zones, so arranged. */
   PassKernels passKernels(Batching batching, int zones);
 

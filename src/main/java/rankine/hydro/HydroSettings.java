@@ -1,6 +1,5 @@
 package rankine.hydro;
 
-import java.util.List;
 import java.util.Locale;
 import rankine.fem.basis.Orders;
 import rankine.hydro.settings.Options;
@@ -31,8 +30,11 @@ public final class HydroSettings {
 
   /** The velocity solver. */
   public enum Solver {
-    /** Jacobi-preconditioned conjugate gradients: the same work as Laghos. */
+    /** {@link #FAST} for a case, and else {@link #JACOBI}. */
     DEFAULT,
+
+    /** Jacobi-preconditioned conjugate gradients: the same work as Laghos. */
+    JACOBI,
     /** The same tolerance by less work, under partial assembly. */
     FAST,
     /** HYPRE's conjugate gradients with diagonal scaling, under full assembly. */
@@ -64,17 +66,13 @@ public final class HydroSettings {
     orders = checkedOrders(given);
     scheme = given.get(Settings.SCHEME);
     remapping = Settings.remapping(given);
-    boolean needsFull = mesh.isSimplicial() || (mesh.dimension() == 1 && !remapping.isOn());
-    if (needsFull && given.get(Settings.PARTIAL_ASSEMBLY)) {
-      notices.note(
-          "partial assembly is for quadrilaterals and hexahedra, so these "
-              + List.of("segments", "triangles", "tetrahedra").get(mesh.dimension() - 1)
-              + " use full assembly (-fa).");
-    }
-    fullAssembly = needsFull || !given.get(Settings.PARTIAL_ASSEMBLY);
-    solver = allowedSolver(given, needsFull, notices);
+    fullAssembly = !given.get(Settings.PARTIAL_ASSEMBLY);
+    solver = allowedSolver(given, mesh, notices);
+    // A built-in problem's log names Laghos's solver as the default.
     Options resolved =
-        given.with(Settings.PARTIAL_ASSEMBLY, !fullAssembly).with(Settings.SOLVER, solver.word());
+        given.with(
+            Settings.SOLVER,
+            (solver == Solver.JACOBI && !problem.isCase() ? Solver.DEFAULT : solver).word());
     double stable = scheme.stableCfl(orders.kinematic());
     options =
         problem.isCase() && !given.has(Settings.CFL) && stable < given.get(Settings.CFL)
@@ -112,7 +110,7 @@ public final class HydroSettings {
     return orders;
   }
 
-  private Solver allowedSolver(Options given, boolean needsFull, Notices notices) {
+  private Solver allowedSolver(Options given, BaseMesh mesh, Notices notices) {
     Solver named = Solver.valueOf(given.get(Settings.SOLVER).toUpperCase(Locale.ROOT));
     if (named == Solver.HYPRE) {
       if (remapping.isOn() || !fullAssembly) {
@@ -126,14 +124,14 @@ public final class HydroSettings {
     } else if (given.get(Settings.AMG)) {
       throw new BadInputException(
           "--amg chooses HYPRE's preconditioner. Add -fa --solver hypre, or drop it.");
-    } else if (named == Solver.FAST && needsFull) {
-      notices.note(
-          "the fast solver needs partial assembly, so the default solver runs on this mesh.");
-      return Solver.DEFAULT;
     } else if (named == Solver.FAST && fullAssembly) {
       throw new BadInputException("--solver fast is matrix-free. Use it with -pa, or drop it.");
+    } else if (named == Solver.FAST && mesh.isSimplicial()) {
+      notices.note(
+          "triangles and tetrahedra have no faster solver than Jacobi's, so that one runs.");
     }
-    return named;
+    boolean fast = named == Solver.FAST || (named == Solver.DEFAULT && problem.isCase());
+    return fast && !fullAssembly && !mesh.isSimplicial() ? Solver.FAST : Solver.JACOBI;
   }
 
   /** Warns of what can run, but should not. */
@@ -160,7 +158,7 @@ public final class HydroSettings {
         : own;
   }
 
-  /** The given options, with the assembly, the solver and the CFL number that are in effect. */
+  /** The given options, with the solver and the CFL number that are in effect. */
   public Options options() {
     return options;
   }
@@ -177,6 +175,7 @@ public final class HydroSettings {
     return stepping;
   }
 
+  /** The one in effect, which is never {@link Solver#DEFAULT}. */
   public Solver solver() {
     return solver;
   }

@@ -4,6 +4,7 @@ import rankine.device.cpu.loop.CpuArray;
 import rankine.device.kernel.FieldProgram;
 import rankine.device.kernel.Restriction;
 import rankine.device.kernel.ZoneShape;
+import rankine.fem.assembly.SimplexAssembly;
 import rankine.fem.assembly.SmoothnessIndicator;
 import rankine.hydro.boundary.BoundaryConditions;
 import rankine.hydro.mass.FastMemory;
@@ -135,11 +136,18 @@ public record MemoryEstimate(
         settings.physics().viscosity() == Viscosity.LIMITED
             ? SmoothnessIndicator.bytes(zoneNodes, rows)
             : 0;
+    if (shape.simplicial() && !settings.fullAssembly()) {
+      arrays += SimplexAssembly.bytes(shape, zones);
+      setup += Double.BYTES * points;
+    }
     arrays += BoundaryConditions.bytes(settings.problem(), shape, zones);
     // The pressure of output brings the masses to the host.
     setup += projectsDensity ? Double.BYTES * points : 0;
     PatchMemory patches =
-        gpu && !settings.fullAssembly() && settings.solver() != HydroSettings.Solver.FAST
+        gpu
+                && !settings.fullAssembly()
+                && !shape.simplicial()
+                && settings.solver() != HydroSettings.Solver.FAST
             ? PatchMemory.of(shape, zones, rows)
             : PatchMemory.NONE;
     arrays += patches.arrays();

@@ -146,10 +146,7 @@ public final class SimulationBuilder {
     return set(Settings.IMPOSE_VISCOSITY, impose);
   }
 
-  /**
-   * Whether the operators are matrices (-fa). They always are on triangles and tetrahedra, and on
-   * segments without a remap.
-   */
+  /** Whether the operators are matrices (-fa). */
   public SimulationBuilder fullAssembly(boolean full) {
     return set(Settings.PARTIAL_ASSEMBLY, !full);
   }
@@ -203,7 +200,7 @@ public final class SimulationBuilder {
         partitioning);
   }
 
-  /** The checked settings, with the assembly and the solver that the mesh allows. */
+  /** The checked settings, with the solver that the mesh allows. */
   public HydroSettings settings() {
     return settings(notices);
   }

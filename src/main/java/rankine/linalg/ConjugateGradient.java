@@ -63,15 +63,7 @@ public final class ConjugateGradient {
 
   /** Solves A x = b; x may be b. Walls project b in place. Collective. */
   public Outcome solve(Vector b, Vector x) {
-    enterSubspace(b);
+    equations.subspace().enter(b);
     return iteration.solve(b, x, null);
-  }
-
-  /** b = P b. */
-  public void enterSubspace(Vector b) {
-
-    // Twice, as b may lie almost wholly along the normals, and leave only round-off the first time.
-    equations.subspace().project(b);
-    equations.subspace().project(b);
   }
 }

@@ -1,7 +1,6 @@
 package rankine.linalg;
 
 import java.util.Arrays;
-import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 import rankine.device.CsrBlock;
 import rankine.device.Device;
@@ -74,27 +73,14 @@ public final class DistributedMatrix implements Operator, AutoCloseable {
 
   /** y = A x, on the owned rows of two different vectors. Collective. */
   public void multiply(Vector x, Vector y) {
-    multiply(x, y, _ -> true);
-  }
 
-  private void multiply(Vector x, Vector y, IntPredicate wanted) {
     if (x == y || !fits(x, domain) || !fits(y, range)) {
       throw new IllegalArgumentException("x and y must be different vectors that fit the matrix");
     }
     if (nonLocal != null) {
       nonLocal.exchange.start(x.local());
     }
-    for (int c = 0; c < range.components(); c++) {
-      if (wanted.test(c)) {
-        local
-            .product()
-            .apply(
-                x.local().data(),
-                (long) c * x.local().stride(),
-                y.local().data(),
-                (long) c * y.local().stride());
-      }
-    }
+    local.product().accept(x.local(), y.local());
     if (nonLocal != null) {
       nonLocal.finish(y);
     }
@@ -107,7 +93,7 @@ public final class DistributedMatrix implements Operator, AutoCloseable {
 
   @Override
   public void apply(Vector x, Vector y, Tally tally) {
-    multiply(x, y, component -> kernels.isWanted(tally, component));
+    multiply(x, y);
     kernels.addProducts(x.local(), y.local(), tally);
   }
 

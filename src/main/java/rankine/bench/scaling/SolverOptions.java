@@ -59,7 +59,10 @@ record SolverOptions(Function<String, Optional<String>> values) {
   String program() {
     return values
         .apply("solver")
-        .map(name -> Measurement.RANKINE + (name.equals("default") ? "" : " " + name))
+        .map(
+            name ->
+                Measurement.RANKINE
+                    + (name.equals("default") || name.equals("jacobi") ? "" : " " + name))
         .orElse(Measurement.LAGHOS);
   }
 

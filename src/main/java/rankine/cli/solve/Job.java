@@ -64,8 +64,18 @@ public record Job(
     if (options.has(Settings.REMAP_EVERY) && !options.has(Settings.REMAP)) {
       throw new BadInputException("--remap-every needs a target. Add --remap smooth, or drop it.");
     }
+    // Laghos's log says that it switches to full assembly in 1D, so its imitation does.
+    boolean switches =
+        Flags.imitatesLaghos(options)
+            && mesh.dimension() == 1
+            && !Settings.remapping(options).isOn()
+            && !options.get(Settings.SOLVER).equals("fast");
     HydroSettings settings =
-        Simulation.builder(problem).mesh(mesh.base()).options(options).notices(notices).settings();
+        Simulation.builder(problem)
+            .mesh(mesh.base())
+            .options(switches ? options.with(Settings.PARTIAL_ASSEMBLY, false) : options)
+            .notices(notices)
+            .settings();
     CRC32C content = new CRC32C();
     content.update(meshContent);
     content.update(options.get(CaseOptions.TEXT).getBytes(StandardCharsets.UTF_8));
@@ -95,7 +105,7 @@ public record Job(
     return Scenario.of(problem, dimension);
   }
 
-  /** Its options, with the assembly, the solver and the CFL number that are in effect. */
+  /** Its options, with the solver and the CFL number that are in effect. */
   Options inEffect() {
     return options.overriddenBy(settings.options());
   }
@@ -104,7 +114,7 @@ public record Job(
   public SimulationBuilder builder() {
     return Simulation.builder(settings.problem())
         .mesh(mesh.base())
-        .options(options)
+        .options(settings.options())
         .refine(mesh.serialLevels())
         .refineInParallel(mesh.parallelLevels())
         .partitioning(mesh.partitioning())

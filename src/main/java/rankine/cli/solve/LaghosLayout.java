@@ -73,7 +73,7 @@ final class LaghosLayout {
 
   /** Laghos refuses -pa in 1D only after it has listed it. */
   private static boolean leavesPartialAssembly(Job job) {
-    return job.mesh().dimension() == 1 && job.options().get(Settings.PARTIAL_ASSEMBLY);
+    return job.settings().fullAssembly() && job.options().get(Settings.PARTIAL_ASSEMBLY);
   }
 
   static List<String> options(Job job) {

@@ -184,6 +184,10 @@ record Report(Console out) {
   }
 
   private void departures(Job job) {
+    // Nobody compares a case with Laghos.
+    if (job.settings().problem().isCase()) {
+      return;
+    }
     otherSolver(job)
         .ifPresent(
             solver ->
@@ -234,7 +238,7 @@ record Report(Console out) {
   /** The flag of a solver that does not do Laghos's work. */
   static Optional<String> otherSolver(Job job) {
     return Optional.of(job.inEffect().get(Settings.SOLVER))
-        .filter(name -> !name.equals("default"))
+        .filter(name -> !name.equals("default") && !name.equals("jacobi"))
         .map(name -> "--solver " + name);
   }
 

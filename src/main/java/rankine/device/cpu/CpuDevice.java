@@ -152,6 +152,11 @@ public final class CpuDevice implements Device {
   }
 
   @Override
+  public Batching passBatching() {
+    return new Batching(simd.lanes(), 1);
+  }
+
+  @Override
   public PassKernels passKernels(Batching batching, int zones) {
     return new CpuPassKernels(team, batching, zones, this::prepare);
   }

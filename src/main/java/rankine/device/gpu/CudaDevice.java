@@ -320,6 +320,11 @@ public final class CudaDevice implements Device, Accelerator {
   }
 
   @Override
+  public Batching passBatching() {
+    return new Batching(32, 1);
+  }
+
+  @Override
   public PassKernels passKernels(Batching batching, int zones) {
     return new CudaPassKernels(this, batching, zones);
   }

@@ -8,9 +8,13 @@ import rankine.device.DeviceVector;
  */
 public interface FastKernels {
   /** This rank's share of a {@link LinePlan}'s operator, for a y that is zero on entry. */
-  @FunctionalInterface
   interface LineSolves {
     void apply(DeviceVector x, DeviceVector y, Tally tally);
+
+    /**
+     * Fits S to the matrix with this inverse diagonal. It must precede the first {@link #apply}.
+     */
+    void scale(DeviceVector inverseDiagonal);
   }
 
   LineSolves lineSolves(LinePlan plan);

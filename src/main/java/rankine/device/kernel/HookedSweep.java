@@ -49,8 +49,14 @@ public interface HookedSweep {
    *
    * @param diagonal one component, which serves all
    * @param exchange null on a single rank
+   * @param projectors that act on each product, and so couple the components; null if no rank has
+   *     any
    */
-  record Rows(int components, DeviceVector diagonal, @Nullable Exchange exchange) {}
+  record Rows(
+      int components,
+      DeviceVector diagonal,
+      @Nullable Exchange exchange,
+      @Nullable Projectors projectors) {}
 
   /** Takes up the operator's weights and the diagonal, after they were changed in place. */
   void renew();

@@ -15,7 +15,7 @@ import java.util.List;
  * @param lines by axis, an item for each lattice
  * @param factors by component, the triangles
  * @param starts where each row's copies begin in {@code copies} and {@code scales}, and the end
- * @param scales S, in the order of {@code copies}
+ * @param scales S √(diag M), in the order of {@code copies}
  * @param fixed for each row, bit c is set if component c is held at zero
  * @param stride the distance between the components of the vectors that it acts on
  */

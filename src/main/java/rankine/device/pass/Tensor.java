@@ -62,6 +62,16 @@ public final class Tensor {
     return part(FIELD, field, 1);
   }
 
+  /** So many fields that lie a step apart, from that one on. */
+  public Tensor every(int step, int first, int count) {
+    Tensor spanned = part(FIELD, first, (count - 1) * step + 1);
+    return new Tensor(
+        buffer,
+        spanned.offset,
+        with(sizes, FIELD, count),
+        with(strides, FIELD, step * strides[FIELD]));
+  }
+
   /** The first and the last item along an axis, which may be the same. */
   public Tensor ends(int axis) {
     return new Tensor(

@@ -31,24 +31,30 @@ public final class FreeUnknowns {
   private final AssemblyKernels.Gather fromNodes;
   private final AssemblyKernels.Gather toNodes;
 
-  /** Collective. */
-  FreeUnknowns(Machine machine, Spaces spaces, AssemblyKernels kernels, Halo halo) {
+  /** Of so many components, without those whose bits are set in their rows. Collective. */
+  FreeUnknowns(
+      Machine machine,
+      Spaces spaces,
+      AssemblyKernels kernels,
+      Halo halo,
+      int components,
+      byte[] fixed) {
     this.halo = halo;
     int owned = spaces.continuousLayout(machine).owned();
-    byte[] fixed = spaces.restriction().fixed();
+
     stride = spaces.stride(machine.device());
     places =
-        IntStream.range(0, spaces.dimension() * stride)
+        IntStream.range(0, components * stride)
             .filter(at -> at % stride < owned && ((fixed[at % stride] >> (at / stride)) & 1) == 0)
             .toArray();
     partition = RowPartition.ofCounts(machine.comm(), places.length);
     layout = partition.layout(machine, 1);
-    int[] unknowns = new int[spaces.dimension() * stride];
+    int[] unknowns = new int[components * stride];
     Arrays.fill(unknowns, -1);
     for (int unknown = 0; unknown < places.length; unknown++) {
       unknowns[places[unknown]] = unknown;
     }
-    numbers = new long[spaces.dimension()][];
+    numbers = new long[components][];
     for (int c = 0; c < numbers.length; c++) {
       double[] global =
           Arrays.stream(unknowns, c * stride, c * stride + spaces.rows())

@@ -7,6 +7,7 @@ import rankine.device.DoubleArray;
 import rankine.device.kernel.AssemblyKernels;
 import rankine.device.kernel.FieldValues;
 import rankine.device.kernel.Strips;
+import rankine.fem.pass.Passes;
 import rankine.fem.space.Spaces;
 import rankine.linalg.DenseMatrix;
 import rankine.linalg.Machine;
@@ -25,7 +26,8 @@ public final class FullAssembly implements Assembly {
   private final ElementAlgebra algebra;
   private final PointData points;
   private final ForceMatrix forces;
-  private final FreeUnknowns unknowns;
+  private final AssemblyKernels kernels;
+  private final WeightedSquare square;
   private final ElementAlgebra.Table toBernstein;
   private final Vector localScratch;
   private boolean assembled;
@@ -38,20 +40,35 @@ public final class FullAssembly implements Assembly {
     algebra = new ElementAlgebra(machine.device(), kernels, chunking, spaces.zoneCount());
     points = new PointData(machine.device(), spaces, chunking, kernels, algebra);
     forces = new ForceMatrix(machine.device(), spaces, chunking, algebra, points);
-    unknowns = new FreeUnknowns(machine, spaces, kernels, halo);
+    this.kernels = kernels;
+    Passes zones = new Passes(machine, spaces.batching(), spaces.zoneCount());
+    square =
+        new WeightedSquare(spaces, zones, zones.kernels.indices(spaces.restriction().nodeRows()));
+    zones.await();
     toBernstein = algebra.upload(spaces.element().toBernstein().expanded());
     localScratch = spaces.localLayout(machine).vector();
   }
 
-  public FreeUnknowns unknowns() {
-    return unknowns;
+  /** The components that no wall holds. Collective. */
+  public FreeUnknowns freeComponents() {
+    return new FreeUnknowns(
+        machine, spaces, kernels, halo, spaces.dimension(), spaces.restriction().fixed());
+  }
+
+  /** All nodes, whose one matrix serves every component. Collective. */
+  public FreeUnknowns nodes() {
+    return new FreeUnknowns(machine, spaces, kernels, halo, 1, new byte[spaces.rows()]);
+  }
+
+  public Halo halo() {
+    return halo;
   }
 
   /**
-   * This rank's rows of the mass matrix of the {@link #unknowns}, with these weights at the points.
+   * This rank's rows of the mass matrix of those unknowns, with these weights at the points.
    * Collective.
    */
-  public MatrixRows mass(DoubleArray weights) {
+  public MatrixRows mass(FreeUnknowns unknowns, DoubleArray weights) {
     int entries = spaces.shape().nodes() * spaces.shape().nodes();
     double[] zoneMatrices = new double[Math.multiplyExact(spaces.zoneCount(), entries)];
     algebra.new Masses(spaces.rule().values())
@@ -150,7 +167,7 @@ public final class FullAssembly implements Assembly {
 
   @Override
   public double weightedSquare(DoubleArray weights, Vector x, Vector scratch) {
-    return points.weightedSquare(weights, x.local());
+    return square.of(weights, x);
   }
 
   @Override

@@ -1,6 +1,5 @@
 package rankine.fem.assembly;
 
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -248,32 +247,5 @@ final class PointData {
           }
         });
     return rates;
-  }
-
-  /** Σ w |x|² over this rank's points. */
-  double weightedSquare(DoubleArray weights, DeviceVector x) {
-    double[] weight = new double[stride];
-    double[] value = new double[stride];
-    double[] byZone = new double[zones];
-    int nodes = values.columns();
-    chunking.forEach(
-        zones,
-        (first, count) -> {
-          weights.read((long) first * points, weight, count * points);
-          toNodes.apply(
-              first * nodes,
-              count * nodes,
-              x.components(),
-              new Strips(x.data(), 0, x.stride()),
-              atNodes);
-          algebra.apply(values, count, x.components(), atNodes, 0, inputs);
-          for (int c = 0; c < x.components(); c++) {
-            inputs.array().read(inputs.from(c).offset(), value, count * points);
-            for (int point = 0; point < count * points; point++) {
-              byZone[first + point / points] += weight[point] * value[point] * value[point];
-            }
-          }
-        });
-    return Arrays.stream(byZone).sum();
   }
 }

@@ -51,19 +51,25 @@ public final class Maps {
   public static Expr[] product(DenseMatrix matrix, Expr[] line) {
     Expr[] sums = new Expr[matrix.rows()];
     Arrays.fill(sums, Expr.ZERO);
-    for (int i = 0; i < sums.length; i++) {
-      for (int j = 0; j < line.length; j++) {
-        sums[i] = line[j].fma(matrix.at(i, j), sums[i]);
-      }
+    // The shorter of the two lines stays in registers.
+    boolean byColumn = sums.length < line.length;
+    for (int k = 0; k < sums.length * line.length; k++) {
+      int i = byColumn ? k % sums.length : k / line.length;
+      int j = byColumn ? k / sums.length : k % line.length;
+      sums[i] = line[j].fma(matrix.at(i, j), sums[i]);
     }
     return sums;
   }
 
   /** An iteration for each row of the matrix. */
   private static Tensor byTable(PassBuilder pass, DenseMatrix matrix, Tensor tensor) {
-    Tensor table =
-        pass.constant(
-            matrix.transposed().entries(), new int[] {matrix.rows(), 1, 1, matrix.columns()});
+    Tensor table = table(pass, matrix);
     return pass.map(at -> Expr.dot(at.fields(table), at.line(tensor, 0)));
+  }
+
+  /** A matrix as constants, with its rows along the first axis and its columns as fields. */
+  public static Tensor table(PassBuilder pass, DenseMatrix matrix) {
+    return pass.constant(
+        matrix.transposed().entries(), new int[] {matrix.rows(), 1, 1, matrix.columns()});
   }
 }

@@ -2,6 +2,7 @@ package rankine.hydro.mass;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.Supplier;
@@ -13,12 +14,12 @@ import rankine.device.kernel.WallKernels;
 import rankine.device.kernel.ZoneKernels;
 import rankine.fem.assembly.PartialAssembly;
 import rankine.fem.space.Spaces;
+import rankine.hydro.HydroSettings;
 import rankine.linalg.ConjugateGradient;
 import rankine.linalg.Layout;
 import rankine.linalg.Machine;
 import rankine.linalg.Operator;
 import rankine.linalg.Vector;
-import rankine.linalg.solver.FusedConjugateGradient;
 import rankine.linalg.solver.SuccessiveSolver;
 import rankine.support.Ints;
 import rankine.support.Notices;
@@ -32,10 +33,10 @@ final class FastSolver {
   /** A guess costs most of an iteration, and saves none in a solve that is this short. */
   private static final int FEW_ITERATIONS = 3;
 
-  /** An iteration with the zone-wise preconditioner, in those of the default solver. */
+  /** An iteration with the zone-wise preconditioner, in those of the Jacobi solver. */
   private static final double ZONE_WISE_COST = 2.2;
 
-  /** Either one on a tiny mesh, beside a GPU's default solver, which is a single launch. */
+  /** Either one on a tiny mesh, beside a GPU's Jacobi solver, which is a single launch. */
   private static final double LAUNCHED_COST = 8.2;
 
   /** The quadrature points of a rank at which calls take as long as the arithmetic. */
@@ -50,6 +51,14 @@ final class FastSolver {
   private final PartialAssembly assembly;
   private final @Nullable WallKernels walls;
   private final ConjugateGradient.Stop stop;
+
+  /** Under a remap, only the diagonal and the preconditioner's scales follow the masses. */
+  private final boolean remaps;
+
+  /** A guess from earlier steps would keep a case's restart from repeating its bits. */
+  private final boolean mayGuess;
+
+  private FastKernels.@Nullable LineSolves lines;
   private final FastOperators operators;
   private final Layout layout;
   private final double[] diagonal;
@@ -62,7 +71,7 @@ final class FastSolver {
    *
    * @param scope owns its memory
    * @param iterations for a component
-   * @param cost of a digit, in iterations of the default solver
+   * @param cost of a digit, in iterations of the Jacobi solver
    */
   private record Trial(
       String name,
@@ -79,10 +88,21 @@ final class FastSolver {
     }
   }
 
-  private record Scoped(VelocitySolver solver, MemoryScope scope) implements VelocitySolver {
+  private record Scoped(
+      VelocitySolver solver,
+      Vector inverse,
+      FastKernels.@Nullable LineSolves lines,
+      MemoryScope scope)
+      implements VelocitySolver {
     @Override
     public ConjugateGradient.Outcome solve(Vector inPlace) {
       return solver.solve(inPlace);
+    }
+
+    @Override
+    public void renew(Vector inverseDiagonal) {
+      inverse.copy(inverseDiagonal);
+      Objects.requireNonNull(lines).scale(inverse.local());
     }
 
     @Override
@@ -97,18 +117,20 @@ final class FastSolver {
       MassWeights masses,
       PartialAssembly assembly,
       Optional<WallKernels> walls,
-      ConjugateGradient.Stop stop) {
+      HydroSettings settings) {
     this.machine = machine;
     this.spaces = spaces;
     this.masses = masses;
     this.assembly = assembly;
     this.walls = walls.orElse(null);
-    this.stop = stop;
+    stop = settings.stop();
+    remaps = settings.remapping().isOn();
+    mayGuess = !settings.problem().isCase() && !remaps;
     operators = new FastOperators(machine, spaces, masses, assembly.kernels());
     layout = spaces.continuousLayout(machine);
     diagonal = spaces.assemble(masses.zoneDiagonals());
     inverse = Operators.inverse(layout, diagonal);
-    even = operators.isEven(stop.tolerance());
+    even = !remaps && operators.isEven(stop.tolerance());
     mass = assembly.operator(even ? operators.mass() : generalMass());
   }
 
@@ -119,29 +141,28 @@ final class FastSolver {
   VelocitySolver build(Notices notices) {
     FastKernels kernels = machine.device().fastKernels();
     Trial best = best(kernels);
-    Optional<FusedConjugateGradient> fused =
-        best.isJacobi && walls == null
-            ? FusedConjugateGradient.of(layout, generalMass(), assembly.halo(), inverse, stop)
-            : Optional.empty();
-    boolean guesses = fused.isEmpty() && best.iterations > FEW_ITERATIONS;
+    boolean guesses = mayGuess && !best.isJacobi && best.iterations > FEW_ITERATIONS;
     notices.note(
         "the fast solver uses "
             + (guesses ? "a first guess from earlier stages and " : "")
             + best.name
             + ".");
-    if (fused.isPresent()) {
+    if (best.isJacobi) {
       best.scope.close();
-      return b -> fused.get().solve(b, b);
+      return JacobiSolver.of(
+          layout, assembly, generalMass(), inverse, Optional.ofNullable(walls), stop);
     }
     return new Scoped(
         guesses ? new SuccessiveSolver(best.cg, kernels)::solve : b -> best.cg.solve(b, b),
+        inverse,
+        lines,
         best.scope);
   }
 
   /** A density that jumps inside zones spoils both preconditioners; only a trial shows how much. */
   private Trial best(FastKernels kernels) {
     Trial best = tryLines(kernels).orElse(null);
-    if (best == null || best.cost > UNRIVALLED_COST) {
+    if (!remaps && (best == null || best.cost > UNRIVALLED_COST)) {
       Trial zoneWise =
           attempt(
               "a zone-wise preconditioner, as line solves would not pay here",
@@ -149,16 +170,16 @@ final class FastSolver {
               () -> assembly.operator(operators.preconditioner(diagonal)));
       best = best == null ? zoneWise : best.orCheaper(zoneWise);
     }
-    return best.cost <= UNRIVALLED_COST
-        ? best
-        : best.orCheaper(
-            attempt(
-                "the default solver's diagonal, as no other preconditioner pays here", 1, null));
+    if (best != null && best.cost <= UNRIVALLED_COST) {
+      return best;
+    }
+    Trial jacobi = attempt("Jacobi's diagonal, as no other preconditioner pays here", 1, null);
+    return best == null ? jacobi : best.orCheaper(jacobi);
   }
 
   /** Empty where the lattices are too small. */
   private Optional<Trial> tryLines(FastKernels kernels) {
-    ZoneMasses lumped = new ZoneMasses(spaces, masses, even);
+    ZoneMasses lumped = remaps ? new ZoneMasses(spaces) : new ZoneMasses(spaces, masses, even);
     List<ZoneLattice> lattices = LatticeFinder.find(spaces, lumped.logMasses);
     long count = (long) machine.comm().sum(lattices.size());
     int rowsPerZone = Ints.power(spaces.orders().kinematic(), spaces.dimension());
@@ -177,6 +198,8 @@ final class FastSolver {
   }
 
   private Operator summed(FastKernels.LineSolves solves) {
+    lines = solves;
+    solves.scale(inverse.local());
     return (x, y, tally) -> {
       solves.apply(x.local(), y.local(), tally);
       assembly.halo().startSum(y);
@@ -213,7 +236,7 @@ final class FastSolver {
   /** On a small mesh the calls set the pace, and those are alike for both preconditioners. */
   private double atThisSize(double largeCost) {
     int ranks = machine.comm().size();
-    boolean resident = machine.device().isAsynchronous() && ranks == 1 && walls == null;
+    boolean resident = machine.device().isAsynchronous() && ranks == 1;
     double smallCost = resident ? LAUNCHED_COST : ZONE_WISE_COST;
     double points = (double) spaces.mesh().zoneCount() * spaces.shape().points() / ranks;
     return largeCost + (smallCost - largeCost) / (1 + points / LAUNCH_POINTS);

@@ -10,7 +10,9 @@ import rankine.linalg.Layout;
 import rankine.linalg.Vector;
 import rankine.linalg.solver.FusedConjugateGradient;
 
-/** The default solver without a matrix. It reads the weights and the diagonal where they lie. */
+/**
+ * Jacobi-preconditioned CG without a matrix. It reads the weights and the diagonal where they lie.
+ */
 public record JacobiSolver(
     VelocitySolver solver, Vector inverse, @Nullable FusedConjugateGradient fused)
     implements VelocitySolver {
@@ -22,9 +24,7 @@ public record JacobiSolver(
       Optional<WallKernels> walls,
       ConjugateGradient.Stop stop) {
     Optional<FusedConjugateGradient> fused =
-        walls.isEmpty()
-            ? FusedConjugateGradient.of(layout, mass, assembly.halo(), inverse, stop)
-            : Optional.empty();
+        FusedConjugateGradient.of(layout, mass, assembly.halo(), inverse, stop, walls.orElse(null));
     if (fused.isPresent()) {
       return new JacobiSolver(b -> fused.get().solve(b, b), inverse, fused.get());
     }

@@ -95,7 +95,7 @@ final class LinePlanner {
   private void scaleLine(double[] lineDiagonal, double across) {
     for (double entry : lineDiagonal) {
       double whole = diagonal[rows[firstCopy]];
-      scales[firstCopy] = Math.sqrt(scales[firstCopy] / whole * (entry * across / whole));
+      scales[firstCopy] = Math.sqrt(scales[firstCopy] / whole * (entry * across));
       firstCopy++;
     }
   }

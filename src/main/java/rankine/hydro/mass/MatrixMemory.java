@@ -42,8 +42,11 @@ public record MatrixMemory(double arrays, double setup, double library, double l
     double l2Dofs = shape.l2Dofs();
     double unknowns = dimension * rows;
     double force = zones * l2Dofs * dimension * nodes;
+    boolean hypre =
+        solver == HydroSettings.Solver.HYPRE || solver == HydroSettings.Solver.HYPRE_AMG;
+    // Our own solver has one matrix for all components.
     double mass =
-        dimension
+        (hypre ? dimension : 1)
             * (zones * couplings(shape, 2)
                 + (rows - zones * couplings(shape, 1))
                     * couplings(shape, 2)
@@ -52,8 +55,6 @@ public record MatrixMemory(double arrays, double setup, double library, double l
     double tables = shape.points() * ((2 * dimension + 3) * nodes + 7 * l2Dofs);
     ChunkPlan chunking =
         ChunkPlan.of(program, (long) zones, gpu, Runtime.getRuntime().availableProcessors());
-    boolean hypre =
-        solver == HydroSettings.Solver.HYPRE || solver == HydroSettings.Solver.HYPRE_AMG;
     // The matrices; the energy's inverse blocks; the rates; the solver's vectors and maps; the work
     // space.
     double arrays =
@@ -61,7 +62,7 @@ public record MatrixMemory(double arrays, double setup, double library, double l
             + Double.BYTES
                 * (zones * l2Dofs * (l2Dofs * (projectsDensity ? 2 : 1) + 3)
                     + zones * shape.points()
-                    + 5 * unknowns
+                    + (hypre ? 2 : 1) * unknowns
                     + tables
                     + (double) chunking.workDoubles()
                     + chunking.zones()

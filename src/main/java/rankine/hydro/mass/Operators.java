@@ -16,8 +16,10 @@ import rankine.fem.assembly.Assembly;
 import rankine.fem.assembly.ChunkPlan;
 import rankine.fem.assembly.FullAssembly;
 import rankine.fem.assembly.PartialAssembly;
+import rankine.fem.assembly.SimplexAssembly;
 import rankine.fem.space.Spaces;
 import rankine.hydro.HydroSettings;
+import rankine.linalg.ConjugateGradient;
 import rankine.linalg.Layout;
 import rankine.linalg.Machine;
 import rankine.linalg.Vector;
@@ -25,6 +27,7 @@ import rankine.linalg.exchange.Halo;
 import rankine.mesh.BaseMesh;
 import rankine.mesh.MeshPlan;
 import rankine.physics.PointPhysics;
+import rankine.support.BadInputException;
 import rankine.support.Notices;
 
 /** A run's operators, at the level of assembly that its settings ask for. */
@@ -83,9 +86,24 @@ public record Operators(Assembly assembly, VelocitySolver velocitySolver) {
             FullAssembly assembly = new FullAssembly(machine, spaces, chunking, kernels.get());
             return new Operators(
                 assembly,
-                walls.isPresent()
-                    ? CoupledSolver.of(machine, spaces, assembly, masses, settings, walls.get())
-                    : AssembledSolver.of(machine, assembly, masses.weights(), settings, notices));
+                assembledSolver(machine, spaces, masses, assembly, walls, settings, notices));
+          });
+    }
+    if (plan.base().isSimplicial()) {
+      return new Pending(
+          device.passBatching(),
+          (spaces, masses, walls) -> {
+            SimplexAssembly assembly = new SimplexAssembly(machine, spaces, program.function());
+            Layout layout = spaces.continuousLayout(machine);
+            ConjugateGradient cg =
+                new ConjugateGradient(
+                    layout,
+                    assembly.mass(masses.weights()),
+                    inverse(layout, spaces.assemble(masses.zoneDiagonals())),
+                    null,
+                    settings.stop(),
+                    walls.orElse(null));
+            return new Operators(assembly, b -> cg.solve(b, b));
           });
     }
 
@@ -103,6 +121,24 @@ public record Operators(Assembly assembly, VelocitySolver velocitySolver) {
         });
   }
 
+  private static VelocitySolver assembledSolver(
+      Machine machine,
+      Spaces spaces,
+      MassWeights masses,
+      FullAssembly assembly,
+      Optional<WallKernels> walls,
+      HydroSettings settings,
+      Notices notices) {
+    if (settings.solver() == HydroSettings.Solver.JACOBI) {
+      return AssembledSolver.of(machine, spaces, assembly, masses, walls, settings.stop());
+    }
+    if (walls.isPresent()) {
+      throw new BadInputException(
+          "--solver hypre takes only slip walls along the axes, and this case has others. Drop the flag.");
+    }
+    return HypreVelocitySolver.of(machine, assembly, masses.weights(), settings, notices);
+  }
+
   private static VelocitySolver matrixFreeSolver(
       Machine machine,
       Spaces spaces,
@@ -112,8 +148,7 @@ public record Operators(Assembly assembly, VelocitySolver velocitySolver) {
       HydroSettings settings,
       Notices notices) {
     if (settings.solver() == HydroSettings.Solver.FAST) {
-      return new FastSolver(machine, spaces, masses, assembly, walls, settings.stop())
-          .build(notices);
+      return new FastSolver(machine, spaces, masses, assembly, walls, settings).build(notices);
     }
     ZoneKernels.Sweep mass = assembly.kernels().mass(masses.weights());
     Layout layout = spaces.continuousLayout(machine);

@@ -15,7 +15,7 @@ public interface VelocitySolver extends AutoCloseable {
    * @param inverseDiagonal of the new matrix, as one component
    */
   default void renew(Vector inverseDiagonal) {
-    throw new UnsupportedOperationException("only the default solver can follow a remap");
+    throw new UnsupportedOperationException("a solver with a matrix cannot follow a remap");
   }
 
   @Override

@@ -16,6 +16,14 @@ final class ZoneMasses {
   /** By zone, axis and point along it: the share of the mass. Empty if all zones are even. */
   private final double[] shares;
 
+  /** Equal and even zones, for masses that will change. */
+  ZoneMasses(Spaces spaces) {
+    dimension = spaces.dimension();
+    weights = spaces.shape().weights();
+    logMasses = new double[spaces.zoneCount()];
+    shares = new double[0];
+  }
+
   /** A zone is even if ρ0 det J0 is constant in it. */
   ZoneMasses(Spaces spaces, MassWeights masses, boolean allEven) {
     dimension = spaces.dimension();

@@ -173,8 +173,8 @@ public final class Settings {
       add(
           Setting.choice(
                   "--solver",
-                  "default fast hypre",
-                  "default does Laghos's work; fast meets the same tolerance with less; hypre, with -fa, is HYPRE's PCG.")
+                  "default jacobi fast hypre",
+                  "jacobi does Laghos's work; fast meets the same tolerance with less; default is fast for a case, and else jacobi; hypre, with -fa, is HYPRE's PCG.")
               .restarts(OnRestart.METHOD));
   public static final Setting<Boolean> AMG =
       add(

@@ -38,12 +38,6 @@ public final class RemapLimits {
       if (settings.fullAssembly()) {
         refuse(clash("full assembly, as it is matrix-free", "Drop -fa"));
       }
-      if (settings.solver() == HydroSettings.Solver.FAST) {
-        refuse(
-            clash(
-                "--solver fast, which is fitted to masses that never change",
-                "Give --solver default"));
-      }
     }
   }
 

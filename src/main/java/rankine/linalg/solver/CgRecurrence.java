@@ -45,6 +45,7 @@ final class CgRecurrence implements HookedSweep.Recurrence {
   static final RowHooks HOOKS = new Hooks();
 
   private final ConjugateGradient.Stop stop;
+  private final boolean coupled;
   private final double[] thresholds;
   private final double[] norms;
   private final boolean[] active;
@@ -56,8 +57,10 @@ final class CgRecurrence implements HookedSweep.Recurrence {
   private int iterations;
   private boolean skippedX;
 
-  CgRecurrence(ConjugateGradient.Stop stop, int components) {
+  /** Coupled components make one solve, with the same scalars for all. */
+  CgRecurrence(ConjugateGradient.Stop stop, int components, boolean coupled) {
     this.stop = stop;
+    this.coupled = coupled;
     thresholds = new double[components];
     norms = new double[components];
     active = new boolean[components];
@@ -66,6 +69,9 @@ final class CgRecurrence implements HookedSweep.Recurrence {
 
   @Override
   public int next(double[] sums, double[] scalars) {
+    if (coupled) {
+      pool(sums);
+    }
     if (sweeps++ == 0) {
       begin(sums);
     }
@@ -87,6 +93,15 @@ final class CgRecurrence implements HookedSweep.Recurrence {
     skippedX = skipsX;
     sweeps = goesOn ? sweeps : 0;
     return !goesOn ? HookedSweep.DONE : skipsX ? STEP_WITHOUT_X : STEP;
+  }
+
+  private static void pool(double[] sums) {
+    for (int k = SUMS; k < sums.length; k++) {
+      sums[k % SUMS] += sums[k];
+    }
+    for (int k = SUMS; k < sums.length; k++) {
+      sums[k] = sums[k % SUMS];
+    }
   }
 
   private void begin(double[] sums) {

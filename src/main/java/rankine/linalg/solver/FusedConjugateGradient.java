@@ -3,9 +3,11 @@ package rankine.linalg.solver;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import rankine.device.DeviceVector;
 import rankine.device.kernel.HookedSweep;
 import rankine.device.kernel.ResidentSolver;
+import rankine.device.kernel.WallKernels;
 import rankine.device.kernel.ZoneKernels;
 import rankine.linalg.ConjugateGradient;
 import rankine.linalg.Layout;
@@ -17,15 +19,24 @@ import rankine.linalg.exchange.Halo;
  * the vector work while it sweeps. It has the same iterates and the same stopping test.
  */
 public final class FusedConjugateGradient {
+  /**
+   * Round-off along the walls' normals stays in the residual, so no lower tolerance is within
+   * reach.
+   */
+  private static final double LEAST_COUPLED_TOLERANCE = 2e-15;
+
   private final ResidentSolver solver;
+  private final Subspace subspace;
 
   /** Steers a sweep with hooks from the host. */
   private record Steered(HookedSweep sweep, List<CgRecurrence> recurrences)
       implements ResidentSolver {
-    static ResidentSolver of(HookedSweep sweep, int components, ConjugateGradient.Stop stop) {
+    static ResidentSolver of(
+        HookedSweep sweep, HookedSweep.Rows rows, ConjugateGradient.Stop stop) {
       return new Steered(
           sweep,
-          Stream.generate(() -> new CgRecurrence(stop, components))
+          Stream.generate(
+                  () -> new CgRecurrence(stop, rows.components(), rows.projectors() != null))
               .limit(sweep.recurrences())
               .toList());
     }
@@ -42,8 +53,9 @@ public final class FusedConjugateGradient {
     }
   }
 
-  private FusedConjugateGradient(ResidentSolver solver) {
+  private FusedConjugateGradient(ResidentSolver solver, Subspace subspace) {
     this.solver = solver;
+    this.subspace = subspace;
   }
 
   /**
@@ -57,20 +69,25 @@ public final class FusedConjugateGradient {
       ZoneKernels.Sweep matrix,
       Halo halo,
       Vector inverseDiagonal,
-      ConjugateGradient.Stop stop) {
+      ConjugateGradient.Stop given,
+      @Nullable WallKernels walls) {
+    ConjugateGradient.Stop stop =
+        walls == null
+            ? given
+            : new ConjugateGradient.Stop(
+                Math.max(given.tolerance(), LEAST_COUPLED_TOLERANCE), given.limit());
     HookedSweep.Rows rows =
         new HookedSweep.Rows(
             layout.components(),
             inverseDiagonal.local(),
-            layout.machine().comm().size() == 1 ? null : halo.exchange(layout.machine()));
+            layout.machine().comm().size() == 1 ? null : halo.exchange(layout.machine()),
+            walls == null ? null : walls.projectors());
     return matrix
         .solver(rows, stop.reachableTolerance(), stop.limit())
         .or(
             () ->
-                matrix
-                    .hooked(CgRecurrence.HOOKS, rows)
-                    .map(sweep -> Steered.of(sweep, layout.components(), stop)))
-        .map(FusedConjugateGradient::new);
+                matrix.hooked(CgRecurrence.HOOKS, rows).map(sweep -> Steered.of(sweep, rows, stop)))
+        .map(solver -> new FusedConjugateGradient(solver, new Subspace(walls)));
   }
 
   /** Takes up the operator's weights and the diagonal, after they were changed in place. */
@@ -78,8 +95,9 @@ public final class FusedConjugateGradient {
     solver.renew();
   }
 
-  /** Solves A x = b; x may be b. Collective. */
+  /** Solves A x = b; x may be b. Walls project b in place. Collective. */
   public ConjugateGradient.Outcome solve(Vector b, Vector x) {
+    subspace.enter(b);
     ResidentSolver.Result result = solver.solve(b.local(), x.local());
     double worst = 0;
     for (int c = 0; c < result.norms().length; c++) {

@@ -26,6 +26,15 @@ public record Subspace(@Nullable WallKernels walls) {
         };
   }
 
+  /**
+   * Projects a right-hand side twice, as it may lie almost wholly along the normals, and leave only
+   * round-off the first time.
+   */
+  public void enter(Vector b) {
+    project(b);
+    project(b);
+  }
+
   public void project(Vector vector) {
     if (walls != null) {
       walls.project(vector.local());

@@ -27,7 +27,7 @@ public final class SuccessiveSolver {
 
   /** Overwrites b with the solution of A x = b. Collective. */
   public Outcome solve(Vector b) {
-    solver.enterSubspace(b);
+    solver.equations.subspace().enter(b);
     boolean guessed = guess.reduce(b, thresholds);
     double tolerance = solver.equations.stop().reachableTolerance();
     for (int c = 0; c < thresholds.length; c++) {

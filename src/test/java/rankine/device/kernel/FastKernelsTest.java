@@ -76,6 +76,9 @@ class FastKernelsTest {
             x[k / rows][k % rows] *= 1 - ((plan.fixed()[k % rows] >> (k / rows)) & 1);
           }
           FastKernels.LineSolves solves = machine.device().fastKernels().lineSolves(plan);
+          double[] quarter = new double[rows];
+          Arrays.fill(quarter, 0.25);
+          solves.scale(layout.withComponents(1).vector(quarter).local());
           double[] scalars = {1, 1, 1, 0, 0, 0};
           Tally tally = new Tally(machine.device().doubles(scalars), 0, 3);
           for (int turn = 0; turn < 2; turn++) {
@@ -84,7 +87,8 @@ class FastKernelsTest {
           }
           tally.scalars().read(0, scalars, scalars.length);
           for (int c = 0; c < components; c++) {
-            double[] expected = plain(plan, c, x[c]);
+            // The diagonal of 4 halves S on either side.
+            double[] expected = SmallMatrices.scaled(0.25, plain(plan, c, x[c]));
             double size = Arrays.stream(expected).map(Math::abs).max().orElseThrow();
             assertTrue(size > 0);
             assertArrayEquals(expected, y.read()[c], 1e-13 * size);

@@ -176,13 +176,13 @@ class FullAssemblyTest {
   }
 
   private static void checkVelocityMass(Box box) {
-    FreeUnknowns unknowns = box.assembly.unknowns();
+    FreeUnknowns unknowns = box.assembly.freeComponents();
     Vector bubble = box.field(x -> x * (1 - x));
     Vector free = unknowns.layout().vector();
     Vector product = unknowns.layout().vector();
     unknowns.take(bubble, free);
     try (DistributedMatrix mass =
-        new DistributedMatrix(box.machine, box.assembly.mass(box.weights), 1)) {
+        new DistributedMatrix(box.machine, box.assembly.mass(unknowns, box.weights), 1)) {
       mass.multiply(free, product);
     }
     double exact = box.spaces.dimension() / 30.0;

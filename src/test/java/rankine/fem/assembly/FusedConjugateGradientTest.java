@@ -8,6 +8,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -16,11 +18,15 @@ import rankine.comm.Communicator;
 import rankine.comm.shared.NodeCommunicatorTest;
 import rankine.comm.shared.ThreadWorld;
 import rankine.device.DoubleArray;
+import rankine.device.kernel.Projectors;
+import rankine.device.kernel.WallKernels;
 import rankine.device.kernel.ZoneKernels;
 import rankine.fem.basis.Orders;
+import rankine.fem.evaluate.ZoneBlock;
 import rankine.linalg.ConjugateGradient;
 import rankine.linalg.Layout;
 import rankine.linalg.Machines;
+import rankine.linalg.SmallMatrices;
 import rankine.linalg.Vector;
 import rankine.linalg.solver.FusedConjugateGradient;
 import rankine.mesh.BaseMesh;
@@ -36,6 +42,7 @@ class FusedConjugateGradientTest {
     final Layout layout;
     final Vector inverse;
     private final DoubleArray weights;
+    private @Nullable WallKernels walls;
 
     Pair(Workbench bench) {
       this.bench = bench;
@@ -55,8 +62,39 @@ class FusedConjugateGradientTest {
       inverse.write(new double[][] {Arrays.stream(diagonal).map(entry -> 1 / entry).toArray()});
     }
 
+    /**
+     * Lets about a third of the free rows slide across a direction that turns from place to place.
+     */
+    void addWalls() {
+      double[][] x = bench.spaces.nodePositions(bench.machine.team());
+      int size = x.length;
+      int[] rows =
+          IntStream.range(0, x[0].length)
+              .filter(
+                  row ->
+                      bench.spaces.restriction().fixed()[row] == 0
+                          && Math.sin(40 * x[0][row] + 9 * x[1][row]) > 0.5)
+              .toArray();
+      double[] entries = new double[(rows.length + 1) * size * size];
+      for (int k = 0; k < rows.length * size * size; k++) {
+        double[] normal =
+            SmallMatrices.unit(
+                SmallMatrices.plus(
+                    ZoneBlock.column(x, rows[k / size / size]),
+                    1,
+                    Arrays.copyOf(new double[] {0.3, -0.6, 0.2}, size)));
+        entries[k] =
+            (k / size % size == k % size ? 1 : 0) - normal[k / size % size] * normal[k % size];
+      }
+      walls =
+          bench
+              .machine
+              .device()
+              .wallKernels(new Projectors(rows, bench.machine.device().doubles(entries)));
+    }
+
     FusedConjugateGradient fused(ConjugateGradient.Stop stop) {
-      return FusedConjugateGradient.of(layout, mass, bench.partial.halo(), inverse, stop)
+      return FusedConjugateGradient.of(layout, mass, bench.partial.halo(), inverse, stop, walls)
           .orElseThrow();
     }
 
@@ -251,6 +289,34 @@ class FusedConjugateGradientTest {
             assertTrue(outcome.iterations() <= 3 && outcome.unconverged() == 0, outcome.toString());
             Workbench.assertClose(expected.read(), found.read(), 1e-13);
           }
+        });
+  }
+
+  @Tag("gpu")
+  @ParameterizedTest
+  @CsvSource({
+    "cpu, 2, 1, 1",
+    "cpu, 3, 1, 3",
+    "cpu, 3, 3, 2",
+    "cuda, 2, 1, 1",
+    "cuda, 3, 1, 1",
+    "cuda, 3, 2, 1"
+  })
+  void wallsOfAnyDirectionGiveTheUsualIterates(
+      String device, int dimension, int ranks, int threads) {
+    BaseMesh box =
+        new BoxMesh(
+            Arrays.copyOf(new long[] {3, 2, 2}, dimension),
+            Arrays.copyOf(new double[] {1, 1, 1}, dimension));
+    on(
+        device,
+        ranks,
+        threads,
+        new MeshPlan(box, 1, 0, new Partitioning.Graph()),
+        2,
+        pair -> {
+          pair.addWalls();
+          pair.compare(new ConjugateGradient.Stop(1e-9, 300), pair.rightHandSide());
         });
   }
 }

@@ -41,6 +41,8 @@ final class CudaLineSolves implements FastKernels.LineSolves {
   private final CudaArray values;
   private final CudaArray factors;
   private final CudaArray scales;
+  private final CudaArray unscaled;
+  private final Kernel scale;
   private final long starts;
   private final long copies;
   private final long fixed;
@@ -67,7 +69,9 @@ final class CudaLineSolves implements FastKernels.LineSolves {
       factors.write((long) c * entries, plan.factors()[c], entries);
     }
     scales = memory.doubles(copyCount);
-    scales.write(0, plan.scales(), copyCount);
+    unscaled = memory.doubles(copyCount);
+    unscaled.write(0, plan.scales(), copyCount);
+    scale = new Kernel(module, "scaleCopies", device.stream(), THREADS, 0);
     starts = memory.ints(plan.starts());
     copies = memory.ints(plan.copies());
     int[] masks = new int[rows];
@@ -135,5 +139,16 @@ final class CudaLineSolves implements FastKernels.LineSolves {
       solve.launch(components * tileCounts[axis]);
     }
     launchMove(scatter, x, y, tally);
+  }
+
+  @Override
+  public void scale(DeviceVector inverseDiagonal) {
+    scale
+        .put(inverseDiagonal)
+        .put(unscaled)
+        .put(scales)
+        .put(starts)
+        .put(rows)
+        .launch(Math.ceilDiv(rows, THREADS));
   }
 }

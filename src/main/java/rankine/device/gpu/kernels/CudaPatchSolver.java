@@ -10,6 +10,7 @@ import rankine.device.gpu.cuda.CudaMemory;
 import rankine.device.gpu.cuda.Kernel;
 import rankine.device.kernel.HaloPlan;
 import rankine.device.kernel.HookedSweep;
+import rankine.device.kernel.Projectors;
 import rankine.device.kernel.ResidentSolver;
 import rankine.device.kernel.Restriction;
 
@@ -44,6 +45,8 @@ final class CudaPatchSolver implements ResidentSolver {
   private final long nodes;
   private final long origins;
   private final long links;
+  private final long projectorOf;
+  private final @Nullable DoubleArray projectors;
   private final DoubleArray rows;
   private final DoubleArray weights;
   private final DoubleArray control;
@@ -79,6 +82,9 @@ final class CudaPatchSolver implements ResidentSolver {
     borderPatches = groups.border();
     nodeCount = plan.nodes.size();
     CudaMemory memory = device.memory();
+    Projectors walls = given.projectors();
+    projectorOf = walls == null ? 0 : memory.ints(plan.project(walls.rows()));
+    projectors = walls == null ? null : walls.entries();
     zones = memory.ints(groups.zones());
     headers = memory.ints(plan.headers);
     nodes = memory.copyOf(MemorySegment.ofArray(plan.nodes.buffer));
@@ -157,7 +163,9 @@ final class CudaPatchSolver implements ResidentSolver {
         .put(firstSweep)
         .put(lastSweep)
         .put(limit)
-        .putReal(tolerance);
+        .putReal(tolerance)
+        .put(projectorOf)
+        .put(projectors);
   }
 
   /** The sweeps of a rank that has others beside it. */

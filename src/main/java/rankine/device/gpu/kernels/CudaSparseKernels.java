@@ -28,12 +28,13 @@ public final class CudaSparseKernels implements SparseKernels {
   public Fixed fixed(CsrPattern pattern, double[] values) {
     CsrBlock block = block(pattern);
     block.values().write(0, values, values.length);
-    return new Fixed(block.product(), block::close);
-  }
-
-  @Override
-  public boolean isWanted(Tally tally, int component) {
-    return true;
+    return new Fixed(
+        (x, y) -> {
+          for (int c = 0; c < x.components(); c++) {
+            block.product().apply(x.data(), (long) c * x.stride(), y.data(), (long) c * y.stride());
+          }
+        },
+        block::close);
   }
 
   @Override

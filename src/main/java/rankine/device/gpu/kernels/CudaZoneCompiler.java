@@ -35,7 +35,7 @@ public final class CudaZoneCompiler implements ZoneCompiler {
     sources.names().forEach(name -> codes.put(name, device.build(() -> sources.source(name))));
     patchCode =
         PatchShape.of(program.shape(), zones, device.multiprocessors(), sharedLimit)
-            .map(shape -> new PatchCode(shape, device.build(() -> sources.source(shape))))
+            .map(shape -> new PatchCode(shape, device.build(() -> sources.source(shape, false))))
             .orElse(null);
   }
 
@@ -66,7 +66,11 @@ public final class CudaZoneCompiler implements ZoneCompiler {
                     patch ->
                         new CudaPatchSolver(
                             device,
-                            device.load(patch.code.get()),
+                            device.load(
+                                (rows.projectors() == null
+                                        ? patch.code
+                                        : device.build(() -> sources.source(patch.shape, true)))
+                                    .get()),
                             new CudaPatchSolver.Matrix(
                                 restriction, curve.get(), patch.shape, weights),
                             rows,

@@ -31,6 +31,7 @@ final class PatchPlan {
   private static final int SHARED_BIT = 59;
   private static final int WRITES_BIT = 60;
   private static final int COUNTED_BIT = 61;
+  private static final int PROJECTED_BIT = 62;
   private static final char NO_SLOT = 0xffff;
 
   /** For each patch: its first node, its nodes, its zones and its pattern. */
@@ -122,6 +123,7 @@ final class PatchPlan {
         .integer("SHARED_BIT", SHARED_BIT)
         .integer("WRITES_BIT", WRITES_BIT)
         .integer("COUNTED_BIT", COUNTED_BIT)
+        .integer("PROJECTED_BIT", PROJECTED_BIT)
         .integer("NO_SLOT", NO_SLOT);
   }
 
@@ -217,6 +219,16 @@ final class PatchPlan {
     tails[row] = 0;
     nodes.add(bits | (long) slot << SLOT_SHIFT);
     origins.add(row);
+  }
+
+  /** Marks the nodes of these rising rows, and returns each node's place among them. */
+  int[] project(int[] rows) {
+    int[] places = new int[nodes.size()];
+    for (int node = 0; node < places.length; node++) {
+      places[node] = Arrays.binarySearch(rows, origins.buffer[node]);
+      nodes.buffer[node] |= places[node] < 0 ? 0 : 1L << PROJECTED_BIT;
+    }
+    return places;
   }
 
   /** The length of the rows' memory. */

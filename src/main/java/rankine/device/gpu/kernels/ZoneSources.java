@@ -130,8 +130,8 @@ final class ZoneSources {
     return Objects.requireNonNull(shapes.get(name));
   }
 
-  KernelSource source(PatchShape patch) {
-    return patch.source(definitions(patch.launch()));
+  KernelSource source(PatchShape patch, boolean coupled) {
+    return patch.source(definitions(patch.launch()).integer("COUPLED", coupled ? 1 : 0));
   }
 
   /** What zones.cuh needs. */

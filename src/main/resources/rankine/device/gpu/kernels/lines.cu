@@ -13,6 +13,20 @@ struct Move {
 
 #define EACH_ROW(row) for (int row = blockIdx.x * THREADS + threadIdx.x; row < a.rows; row += gridDim.x * THREADS)
 
+struct Scaling {
+  const double *inverseDiagonal, *unscaled;
+  double* scales;
+  const int* starts;
+  Index rows;
+};
+
+extern "C" __global__ void scaleCopies(const Scaling a) {
+  EACH_ROW(row) {
+    const double factor = sqrt(a.inverseDiagonal[row]);
+    for (int k = a.starts[row]; k < a.starts[row + 1]; k++) a.scales[k] = a.unscaled[k] * factor;
+  }
+}
+
 // Bit c is set if component c is still wanted.
 DEVICE unsigned wantedMask(const double* wanted) {
   unsigned mask = 0;

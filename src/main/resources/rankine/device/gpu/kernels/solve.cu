@@ -8,6 +8,8 @@
 //
 // A patch updates its private rows in place. A row that patches share has three p and three q in
 // turn, so that no patch waits for another within a sweep. PatchPlan gives the layout.
+//
+// Under COUPLED, some rows have a projector that acts on q, and the components make one solve.
 
 // A row as one patch sees it.
 struct Node {
@@ -60,11 +62,20 @@ struct Sweeps {
   const double* weights;
   Index firstPatch, endPatch, firstSweep, lastSweep, limit;
   double tolerance;
+  const int* projectorOf;  // By node.
+  const double* projectors;
 };
 
-// Sets α and β from the sums of that sweep.
-DEVICE void judge(Progress& at, const double* sums, unsigned sweep, const Sweeps& a) {
-  const double rz = __ldcg(sums + RZ), alpha = rz / __ldcg(sums + PQ), grown = alpha * alpha * __ldcg(sums + QDQ);
+DEVICE double total(const double* sums, int component) {
+  if (!COUPLED) return __ldcg(sums + component);
+  double sum = 0;
+  FOR(c, DIM) sum += __ldcg(sums + c);
+  return sum;
+}
+
+// Sets a component's α and β from the sums of that sweep.
+DEVICE void judge(Progress& at, const double* sums, int c, unsigned sweep, const Sweeps& a) {
+  const double rz = total(sums + RZ, c), alpha = rz / total(sums + PQ, c), grown = alpha * alpha * total(sums + QDQ, c);
   if (sweep == 1) at.threshold = a.tolerance * a.tolerance * rz;
   const bool steps = rz > at.threshold && isfinite(alpha);
   at.lastSweep = sweep;
@@ -111,19 +122,26 @@ DEVICE void direct(Node node, double* row, const Places to, unsigned sweep, unsi
 }
 
 // Sums the zones' parts of q. Adding v to a shared row that held w adds v (2 w + v) to its square.
-DEVICE void collect(Node node, double* row, const Places& to, const unsigned short* links, const double* work, double* sums) {
+DEVICE void collect(Node node, double* row, const Places& to, const unsigned short* links, const double* work,
+                    const int* projector, const double* projectors, double* sums) {
   const double d = __ldcg(row);
   double part[DIM], held[DIM] = {}, *q = row + to.q;
   int slot = node.firstSlot();
   FOR(c, DIM) part[c] = work[c * SLOTS + slot];
   while ((slot = links[slot]) != NO_SLOT) FOR(c, DIM) part[c] += work[c * SLOTS + slot];
   FOR(c, DIM) part[c] = node.has(FIXED_BIT + c) ? 0 : part[c];
+  if (COUPLED && node.has(PROJECTED_BIT)) {
+    const double* matrix = projectors + __ldg(projector) * (DIM * DIM);
+    double along[DIM] = {};
+    FOR(c, DIM) FOR(k, DIM) along[c] = fma(__ldg(matrix + c * DIM + k), part[k], along[c]);
+    FOR(c, DIM) part[c] = along[c];
+  }
   if (node.isShared()) FOR(c, DIM) held[c] = atomicAdd(q + c * RUN, part[c]);
   else FOR(c, DIM) q[c * RUN] = part[c];
   FOR(c, DIM) sums[c] = fma(d * part[c], fma(2., held[c], part[c]), sums[c]);
 }
 
-// Calls body(node) for a patch's nodes. Each is fetched while the one before it is worked on.
+// Calls body(node, its number) for a patch's nodes. Each is fetched while the one before it is worked on.
 template <class Body>
 DEVICE void forNodes(const unsigned long long* nodes, int count, Body body) {
   Node next = {__ldg(nodes + min((int)threadIdx.x, count - 1))};
@@ -131,7 +149,7 @@ DEVICE void forNodes(const unsigned long long* nodes, int count, Body body) {
   for (int i = threadIdx.x; i < count; i += THREADS) {
     const Node node = next;
     if (i + THREADS < count) next = {__ldg(nodes + i + THREADS)};
-    body(node);
+    body(node, i);
   }
 }
 
@@ -178,7 +196,7 @@ KERNEL sweeps(const Sweeps a) {
   if (thread < DIM) progress[thread] = a.control->byParity[(a.firstSweep - 1) % 2][thread];
   for (unsigned sweep = a.firstSweep;; sweep++) {
     if (thread < DIM) {
-      if (sweep > 1 && progress[thread].active) judge(progress[thread], a.control->sums[(sweep - 1) % 3] + thread, sweep - 1, a);
+      if (sweep > 1 && progress[thread].active) judge(progress[thread], a.control->sums[(sweep - 1) % 3], thread, sweep - 1, a);
       if (blockIdx.x == 0) {
         a.control->latest[thread] = progress[thread];
         if (sweep == a.lastSweep) a.control->byParity[sweep % 2][thread] = progress[thread];
@@ -203,12 +221,14 @@ KERNEL sweeps(const Sweeps a) {
       }
       double sums[4] = {};
       const unsigned long long* nodes = a.nodes + patch.firstNode;
-      forNodes(nodes, patch.nodes, [&](Node node) { direct(node, a.rows + node.place(), places[node.isShared()], sweep, active, progress, links, shared, sums); });
+      forNodes(nodes, patch.nodes, [&](Node node, int) { direct(node, a.rows + node.place(), places[node.isShared()], sweep, active, progress, links, shared, sums); });
       addWarpSums(sums, byWarp[thread / 32] + RZ);
       for (int i = 8 * thread; i < POINTS * Z; i += 8 * THREADS) prefetch(weights + i);
       weighPatch(shared, weights, patch.zones, sums);
       addWarpSums(sums, byWarp[thread / 32] + PQ);
-      forNodes(nodes, patch.nodes, [&](Node node) { collect(node, a.rows + node.place(), places[node.isShared()], links, shared, sums); });
+      forNodes(nodes, patch.nodes, [&](Node node, int i) {
+        collect(node, a.rows + node.place(), places[node.isShared()], links, shared, a.projectorOf + patch.firstNode + i, a.projectors, sums);
+      });
       addWarpSums(sums, byWarp[thread / 32] + QDQ);
       __syncthreads();
     }

@@ -105,7 +105,7 @@ class PatchesTest {
 
     KernelSource source =
         new ZoneSources(Programs.of(1, orders(degree), dimension), SHARED_LIMIT)
-            .source(shape(dimension, degree, 1 << 16, SHARED_LIMIT));
+            .source(shape(dimension, degree, 1 << 16, SHARED_LIMIT), degree == 2);
     assertEquals(
         "ELF", new String(new Nvrtc(13).compile(source, 90), 1, 3, StandardCharsets.US_ASCII));
   }

@@ -40,6 +40,9 @@ final class CpuLineSolves implements FastKernels.LineSolves {
   private final int width;
 
   private final Frame[] frames;
+  private final CpuArray scales;
+  private final double[] unscaled;
+  private final int[] starts;
 
   /** Each runs a script on each frame. */
   private final List<IntConsumer> phases = new ArrayList<>();
@@ -52,8 +55,9 @@ final class CpuLineSolves implements FastKernels.LineSolves {
     width = Ints.roundUp(components, lanes);
     CpuArray copies = new CpuArray((long) width * plan.copies().length);
     CpuArray factors = interleave(plan.factors());
-    CpuArray scales = new CpuArray(plan.scales().length);
-    scales.write(0, plan.scales(), plan.scales().length);
+    scales = new CpuArray(plan.scales().length);
+    unscaled = plan.scales();
+    starts = plan.starts();
     frames = new Frame[team.partsFor(copies.length(), 2L * CpuVectorKernels.GRAIN)];
     for (int part = 0; part < frames.length; part++) {
       frames[part] = new Frame(components);
@@ -93,7 +97,7 @@ final class CpuLineSolves implements FastKernels.LineSolves {
   /** Each copy's place, with its row. */
   private int[] moves(LinePlan plan) {
     int[] pairs = new int[2 * plan.copies().length];
-    int[] starts = plan.starts();
+
     int[] copies = plan.copies();
     for (int row = 0, k = 0; k < copies.length; k++) {
       row += k == starts[row + 1] ? 1 : 0;
@@ -195,5 +199,21 @@ final class CpuLineSolves implements FastKernels.LineSolves {
         scalars[CpuArray.ORIGIN + tally.sums() + c] += frame.scratch[CpuArray.ORIGIN + c];
       }
     }
+  }
+
+  @Override
+  public void scale(DeviceVector inverseDiagonal) {
+    double[] inverse = CpuArray.of(inverseDiagonal.data());
+    double[] target = CpuArray.of(scales);
+    team.forRanges(
+        starts.length - 1,
+        (_, from, to) -> {
+          for (int row = from; row < to; row++) {
+            double root = Math.sqrt(inverse[CpuArray.ORIGIN + row]);
+            for (int k = starts[row]; k < starts[row + 1]; k++) {
+              target[CpuArray.ORIGIN + k] = unscaled[k] * root;
+            }
+          }
+        });
   }
 }

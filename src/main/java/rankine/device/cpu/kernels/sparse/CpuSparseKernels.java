@@ -43,21 +43,10 @@ public final class CpuSparseKernels implements SparseKernels {
     long sliced = Arrays.stream(parts).mapToLong(SlicedRows::slicedEntries).sum();
     SliceKernel kernel = SliceKernel.of(sliced < WORTH_COMPILING ? 1 : lanes);
     return new Fixed(
-        (x, xAt, y, yAt) ->
-            team.run(
-                parts.length,
-                part ->
-                    parts[part].multiply(
-                        kernel,
-                        CpuArray.of(x),
-                        CpuArray.ORIGIN + (int) xAt,
-                        CpuArray.of(y),
-                        CpuArray.ORIGIN + (int) yAt)),
-        () -> {});
+        (x, y) -> team.run(parts.length, part -> parts[part].multiply(kernel, x, y)), () -> {});
   }
 
-  @Override
-  public boolean isWanted(Tally tally, int component) {
+  private static boolean isWanted(Tally tally, int component) {
     return CpuArray.of(tally.scalars())[CpuArray.ORIGIN + tally.wanted() + component] != 0;
   }
 

@@ -3,6 +3,7 @@ package rankine.device.cpu.kernels.sparse;
 import com.carrotsearch.hppc.IntArrayList;
 import java.util.Arrays;
 import rankine.device.CsrPattern;
+import rankine.device.DeviceVector;
 import rankine.device.cpu.loop.CpuArray;
 
 /**
@@ -90,21 +91,60 @@ final class SlicedRows {
     return (long) HEIGHT * sliceColumns.length;
   }
 
-  /** Overwrites these rows of y; both places are those of the whole matrix's first row. */
-  void multiply(SliceKernel kernel, double[] x, int xAt, double[] y, int yAt) {
-    int out = yAt + firstRow;
+  /** Overwrites these rows of y. Each entry is fetched from memory once for all components. */
+  void multiply(SliceKernel kernel, DeviceVector in, DeviceVector result) {
+    double[] x = CpuArray.of(in.data());
+    double[] y = CpuArray.of(result.data());
+    int components = in.components();
+    int xStride = in.stride();
+    int yStride = result.stride();
+    int out = CpuArray.ORIGIN + firstRow;
     int inRows = 0;
     int inSlices = 0;
     for (int length : lengths) {
       if (length < 0) {
-        kernel.run(sliceColumns, sliceValues, inSlices, inSlices + ~length, x, xAt, y, out);
+        for (int c = 0; c < components; c++) {
+          kernel.run(
+              sliceColumns,
+              sliceValues,
+              inSlices,
+              inSlices + ~length,
+              x,
+              CpuArray.ORIGIN + c * xStride,
+              y,
+              out + c * yStride);
+        }
         inSlices += ~length;
         out += HEIGHT;
-      } else {
-        y[out++] = row(inRows, inRows + length, x, xAt);
-        inRows += length;
+        continue;
       }
+      if (components == 3) {
+        threeRows(inRows, inRows + length, x, xStride, y, out, yStride);
+      } else {
+        for (int c = 0; c < components; c++) {
+          y[out + c * yStride] = row(inRows, inRows + length, x, CpuArray.ORIGIN + c * xStride);
+        }
+      }
+      out++;
+      inRows += length;
     }
+  }
+
+  /** One row for three components, whose sums overlap. */
+  private void threeRows(
+      int from, int to, double[] x, int xStride, double[] y, int out, int yStride) {
+    double first = 0;
+    double second = 0;
+    double third = 0;
+    for (int k = from; k < to; k++) {
+      int column = CpuArray.ORIGIN + rowColumns[k];
+      first = Math.fma(rowValues[k], x[column], first);
+      second = Math.fma(rowValues[k], x[column + xStride], second);
+      third = Math.fma(rowValues[k], x[column + 2 * xStride], third);
+    }
+    y[out] = first;
+    y[out + yStride] = second;
+    y[out + 2 * yStride] = third;
   }
 
   /** Four sums, as one would wait for each addition. */

@@ -25,7 +25,7 @@ import rankine.support.threads.ThreadBarrier;
  * Each thread works like a small rank: it has its own copy of its rows, and stays in one parallel
  * region for all sweeps. The threads meet twice in a sweep. Those of a job on one host all meet
  * each other, and read each other's parts; elsewhere the first of each rank passes messages, at two
- * more barrier.
+ * more barriers.
  */
 final class CpuHookedSweep implements HookedSweep {
   /** Each thread that writes scripts needs an int for every row of the rank. */
@@ -67,7 +67,7 @@ final class CpuHookedSweep implements HookedSweep {
     exchange = sharedWindow == null ? ranks : null;
     int[][] cuts = chunks.cuts(POINTS_PER_SENT_VALUE * plans.components * halo.sent().length);
     Sharing sharing = exchange == null ? whole : new Sharing(chunks, cuts, plans.components, halo);
-    WorkerScripts[] scripts = writeScripts(sharing, sharedWindow == null ? null : parts);
+    WorkerScripts[] scripts = writeScripts(sharing, sharedWindow == null ? null : parts, rows);
     fold = writeFold(sharing);
     DoubleArray board = new CpuArray(sharing.boardDoubles());
     rankSums = new CpuArray((long) plans.components * plans.sums);
@@ -77,6 +77,9 @@ final class CpuHookedSweep implements HookedSweep {
         threads,
         thread -> {
           workers[thread] = new Worker(thread, scripts[thread], weights, board);
+          if (rows.projectors() != null) {
+            workers[thread].frame.bind(HookPlans.PROJECTORS, rows.projectors().entries(), 0);
+          }
           if (sharedWindow != null) {
             workers[thread].frame.bind(HookPlans.OUTGOING, sharedWindow.memory());
           }
@@ -92,7 +95,7 @@ final class CpuHookedSweep implements HookedSweep {
     return sharedWindow.orElse(null);
   }
 
-  private WorkerScripts[] writeScripts(Sharing sharing, @Nullable CommonParts common) {
+  private WorkerScripts[] writeScripts(Sharing sharing, @Nullable CommonParts common, Rows rows) {
     WorkerScripts[] scripts = new WorkerScripts[threads];
     int authors = Math.min(threads, MOST_AUTHORS);
     team.run(
@@ -103,7 +106,7 @@ final class CpuHookedSweep implements HookedSweep {
           for (int thread = author; thread < threads; thread += authors) {
             Blocks blocks = new Blocks(lanes, plans.components, numbers, sharing.rows);
             scripts[thread] =
-                new WorkerScripts(plans, chunks, thread, blocks, sharing, common, diagonal);
+                new WorkerScripts(plans, chunks, thread, blocks, sharing, common, rows);
             blocks.release();
           }
         });

@@ -33,7 +33,8 @@ final class HookPlans {
 
   static final int OUTGOING = CALLER + 4;
   static final int INCOMING = CALLER + 5;
-  static final int FIRST_VECTOR = CALLER + 6;
+  static final int PROJECTORS = CALLER + 6;
+  static final int FIRST_VECTOR = CALLER + 7;
 
   private static final int OUTPUT = FIRST_VECTOR + RowHooks.OUTPUT;
   private static final int BLOCKS_AHEAD = 12;
@@ -105,7 +106,23 @@ final class HookPlans {
     return MoveLoops.of(kind, 1, count, new End(slot, 0), new End(OUTPUT, 1));
   }
 
-  /** The other way. */
+  /** Multiplies the output's rows at the second column by the projectors at the first. */
+  Plan project() {
+    Plan plan = new Plan(1);
+    LoopBuilder loop = plan.loop(Loop.FROM_FRAME);
+    LoopBuilder.Cursor matrix = loop.jump(Region.plain(PROJECTORS), 0);
+    LoopBuilder.Cursor row = loop.jump(Region.plain(OUTPUT), 1);
+    Expr[] before = row.load(0, components, lanes);
+    Expr[] after =
+        Expr.vector(components, c -> Expr.dot(matrix.load(c * components, components, 1), before));
+    for (int c = 0; c < components; c++) {
+      row.store(c * lanes, after[c]);
+    }
+    loop.end();
+    return plan;
+  }
+
+  /** Copies single doubles from the output, at the second column, to a slot at the first. */
   Plan fromOutput(int slot) {
     return MoveLoops.of(Kind.COPY, 1, components, new End(OUTPUT, 1), new End(slot, 0));
   }

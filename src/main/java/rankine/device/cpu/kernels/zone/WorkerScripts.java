@@ -2,10 +2,10 @@ package rankine.device.cpu.kernels.zone;
 
 import com.carrotsearch.hppc.IntArrayList;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
-import rankine.device.DeviceVector;
 import rankine.device.cpu.kernels.zone.PairTable.Span;
 import rankine.device.cpu.kernels.zone.Sharing.Steps;
 import rankine.device.cpu.loop.CpuArray;
@@ -14,6 +14,8 @@ import rankine.device.cpu.loop.MoveLoops.Kind;
 import rankine.device.cpu.loop.Plan;
 import rankine.device.cpu.loop.Script;
 import rankine.device.cpu.loop.ScriptBuilder;
+import rankine.device.kernel.HookedSweep;
+import rankine.device.kernel.Projectors;
 
 /** All that one thread does in a hooked sweep, on its own {@link Blocks} of rows. */
 final class WorkerScripts {
@@ -46,7 +48,7 @@ final class WorkerScripts {
       Blocks blocks,
       Sharing sharing,
       @Nullable CommonParts common,
-      DeviceVector diagonal) {
+      HookedSweep.Rows given) {
     this.plans = plans;
     this.chunks = chunks;
     lanes = chunks.lanes;
@@ -59,13 +61,15 @@ final class WorkerScripts {
     }
     rows = blocks.rows.toArray();
     Span[] fixed = take(table, fixedByGroup(blocks, groups.size()));
+    Span[] projected = take(table, projectedByGroup(blocks, groups.size(), given.projectors()));
     Span[] finished = take(table, finishedByGroup(blocks, groups.size()));
-    counted = listCounted(blocks, sharing, thread, diagonal.owned());
+    counted = listCounted(blocks, sharing, thread, given.diagonal().owned());
     Steps<Span> steps = sharing.steps(thread, blocks, common).map(table::take);
     Span[] callers = take(table, callerMoves(blocks));
     int[] pairs = table.toArray();
 
     sweeps = new Script[chunks.parts.length][plans.before.length];
+    Plan project = plans.project();
     Plan clear = plans.toOutput(Kind.CLEAR, 1, HookPlans.BOARD);
     for (int k = 0; k < sweeps.length * plans.before.length; k++) {
       int part = k / plans.before.length;
@@ -73,6 +77,7 @@ final class WorkerScripts {
       for (int number = partStarts[part]; number < partStarts[part + 1]; number++) {
         sweep(script, plans.before[k % plans.before.length], groups.get(number));
         fixed[number].run(script, clear);
+        projected[number].run(script, project);
         finished[number].run(script, plans.after);
       }
       publish(script, steps, part == 0);
@@ -122,6 +127,22 @@ final class WorkerScripts {
         if (((mask >> c) & 1) != 0) {
           lists[blocks.lastGroups.get(number)].add(0, blocks.place(number) + c * lanes);
         }
+      }
+    }
+    return lists;
+  }
+
+  /**
+   * The rows with a projector, likewise. It is linear, so it acts on each thread's part of a row.
+   */
+  private IntArrayList[] projectedByGroup(
+      Blocks blocks, int groups, @Nullable Projectors projectors) {
+    IntArrayList[] lists = PairTable.lists(groups);
+    for (int number = 0; projectors != null && number < rows.length; number++) {
+      int found = Arrays.binarySearch(projectors.rows(), rows[number]);
+      if (found >= 0) {
+        lists[blocks.lastGroups.get(number)].add(
+            found * plans.components * plans.components, blocks.place(number));
       }
     }
     return lists;

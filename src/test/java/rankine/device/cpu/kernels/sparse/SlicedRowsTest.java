@@ -6,10 +6,16 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.carrotsearch.hppc.IntArrayList;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import rankine.comm.SingleProcess;
 import rankine.device.CsrPattern;
 import rankine.device.cpu.Simd;
+import rankine.linalg.Layout;
+import rankine.linalg.Machine;
+import rankine.linalg.Machines;
+import rankine.linalg.Vector;
 
 class SlicedRowsTest {
   private static final int ROWS = 300;
@@ -38,21 +44,31 @@ class SlicedRowsTest {
     Random random = new Random(lanes);
     CsrPattern pattern = bands(random);
     double[] values = random.doubles(pattern.entries(), -1, 1).toArray();
-    double[] x = random.doubles(3 + COLUMNS, -1, 1).toArray();
-    double[] plain = new double[1 + ROWS];
-    for (int row = 5; row < ROWS; row++) {
-      for (int k = pattern.starts()[row]; k < pattern.starts()[row + 1]; k++) {
-        plain[1 + row] += values[k] * x[3 + pattern.indices()[k]];
-      }
-    }
     SlicedRows rows = new SlicedRows(pattern, values, 5, ROWS);
     assertTrue(
         rows.slicedEntries() > pattern.entries() / 3 && rows.slicedEntries() < pattern.entries());
-    double[] scalar = new double[plain.length];
-    double[] simd = new double[plain.length];
-    rows.multiply(SliceKernel.SCALAR, x, 3, scalar, 1);
-    rows.multiply(SliceKernel.of(lanes), x, 3, simd, 1);
-    assertArrayEquals(plain, scalar, 1e-14);
-    assertArrayEquals(scalar, simd);
+    try (Machine machine = Machine.onCpu(new SingleProcess(), 1, Machines.SILENT)) {
+      for (int components = 1; components <= 3; components++) {
+        double[][] x =
+            Stream.generate(() -> random.doubles(COLUMNS, -1, 1).toArray())
+                .limit(components)
+                .toArray(double[][]::new);
+        Vector in = new Layout(machine, components, COLUMNS, COLUMNS).vector(x);
+        Vector scalar = new Layout(machine, components, ROWS, ROWS).vector();
+        Vector simd = scalar.layout().vector();
+        rows.multiply(SliceKernel.SCALAR, in.local(), scalar.local());
+        rows.multiply(SliceKernel.of(lanes), in.local(), simd.local());
+        for (int c = 0; c < components; c++) {
+          double[] plain = new double[ROWS];
+          for (int row = 5; row < ROWS; row++) {
+            for (int k = pattern.starts()[row]; k < pattern.starts()[row + 1]; k++) {
+              plain[row] += values[k] * x[c][pattern.indices()[k]];
+            }
+          }
+          assertArrayEquals(plain, scalar.read()[c], 1e-14);
+          assertArrayEquals(scalar.read()[c], simd.read()[c]);
+        }
+      }
+    }
   }
 }
