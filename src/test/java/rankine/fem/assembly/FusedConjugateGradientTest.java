@@ -113,7 +113,7 @@ class FusedConjugateGradientTest {
     void compare(FusedConjugateGradient fused, ConjugateGradient.Stop stop, double[][] b) {
       Vector expected = bench.nodal(b);
       ConjugateGradient.Outcome usual =
-          new ConjugateGradient(layout, bench.partial.operator(mass), inverse, null, stop)
+          new ConjugateGradient(layout, bench.partial.operator(mass), inverse, null, stop, walls)
               .solve(expected, expected);
       Vector found = bench.nodal(b);
       ConjugateGradient.Outcome outcome = fused.solve(found, found);
