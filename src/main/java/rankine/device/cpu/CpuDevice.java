@@ -138,7 +138,7 @@ public final class CpuDevice implements Device {
 
   @Override
   public WallKernels wallKernels(Projectors projectors) {
-    return new CpuWallKernels(projectors);
+    return new CpuWallKernels(projectors, team);
   }
 
   @Override

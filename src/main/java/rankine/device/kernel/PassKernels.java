@@ -1,6 +1,7 @@
 package rankine.device.kernel;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import rankine.device.DeviceVector;
@@ -35,8 +36,32 @@ public interface PassKernels {
    *
    * @param starts where each row's places begin, and where the last one's end
    * @param held by row: component c becomes zero if bit c is set
+   * @param product gains x · result over this rank's rows, by component
    */
-  void sumRows(Indices starts, Source terms, @Nullable Indices held, DeviceVector result);
+  void sumRows(
+      Indices starts,
+      Source terms,
+      @Nullable Indices held,
+      DeviceVector result,
+      @Nullable Product product);
+
+  /** An operator's argument, and where x · A x goes. */
+  record Product(DeviceVector x, Tally tally) {}
+
+  /**
+   * The sweep of a symmetric matrix in each zone with hooks on its rows, if this device has it in
+   * that form.
+   *
+   * @param triangles each matrix's lower triangle by rows, batched
+   */
+  default Optional<HookedSweep> hooked(
+      Restriction restriction,
+      ZoneShape shape,
+      DoubleArray triangles,
+      RowHooks hooks,
+      HookedSweep.Rows rows) {
+    return Optional.empty();
+  }
 
   /** Replaces each row of one component by its reciprocal. */
   void invert(DeviceVector vector);

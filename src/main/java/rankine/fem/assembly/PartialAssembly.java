@@ -34,6 +34,11 @@ public final class PartialAssembly implements Assembly {
   }
 
   public Operator operator(ZoneKernels.Sweep sweep) {
+    return operator(sweep, halo);
+  }
+
+  /** A sweep over all ranks. */
+  public static Operator operator(ZoneKernels.Sweep sweep, Halo halo) {
     return (x, y, tally) -> {
       sweep.add(Restriction.Part.BORDER, x.local(), y.local(), tally);
       halo.startSum(y);

@@ -1,15 +1,21 @@
 package rankine.fem.assembly;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import rankine.device.DeviceVector;
 import rankine.device.DoubleArray;
 import rankine.device.expr.Expr;
 import rankine.device.kernel.FieldValues;
+import rankine.device.kernel.HookedSweep;
 import rankine.device.kernel.PassKernels;
 import rankine.device.kernel.PointFunction;
-import rankine.device.kernel.SparseKernels;
+import rankine.device.kernel.Restriction;
+import rankine.device.kernel.RowHooks;
+import rankine.device.kernel.Tally;
+import rankine.device.kernel.ZoneKernels;
 import rankine.device.kernel.ZoneShape;
 import rankine.device.pass.PassBuilder;
 import rankine.device.pass.Tensor;
@@ -19,8 +25,8 @@ import rankine.fem.pass.Passes;
 import rankine.fem.pass.RowSums;
 import rankine.fem.space.Spaces;
 import rankine.linalg.Machine;
-import rankine.linalg.Operator;
 import rankine.linalg.Vector;
+import rankine.linalg.exchange.Halo;
 
 /** The operators on triangles and tetrahedra as generated passes, without a sparse matrix. */
 public final class SimplexAssembly implements Assembly {
@@ -42,7 +48,7 @@ public final class SimplexAssembly implements Assembly {
   /** What the next pass works on. */
   private FieldValues fields = new FieldValues();
 
-  private Vector nodal;
+  private DeviceVector nodal;
   private Vector local;
 
   /** For spaces arranged by {@link Device#passBatching}. */
@@ -64,7 +70,7 @@ public final class SimplexAssembly implements Assembly {
     stored = zones.array(function.stored() * spaces.shape().points());
     rates = zones.array(1);
     localScratch = spaces.localLayout(machine).vector();
-    nodal = localScratch;
+    nodal = localScratch.local();
     local = localScratch;
     update =
         zones.add(
@@ -104,6 +110,11 @@ public final class SimplexAssembly implements Assembly {
     return Maps.columns(spaces.rule().localValues(), 1);
   }
 
+  private Tensor gather(PassBuilder pass) {
+    return pass.gather(
+        () -> new PassKernels.Source(nodeRows, nodal.data(), 0, nodal.stride()), nodes());
+  }
+
   private Tensor unknowns(PassBuilder pass) {
     return pass.array(
         () -> new PassKernels.Array(local.local().data(), spaces.shape().l2Dofs(), 0), l2Dofs());
@@ -137,7 +148,7 @@ public final class SimplexAssembly implements Assembly {
   }
 
   private void heat(PassBuilder pass) {
-    Tensor velocity = pass.gather(Passes.at(nodeRows, () -> nodal), nodes());
+    Tensor velocity = gather(pass);
     Tensor all = stored(pass);
     List<Tensor> tables = tests().stream().map(map -> Maps.table(pass, map.expanded())).toList();
     Tensor power =
@@ -183,7 +194,7 @@ public final class SimplexAssembly implements Assembly {
 
   @Override
   public void work(Vector velocity, Vector work) {
-    nodal = velocity;
+    nodal = velocity.local();
     local = work;
     heat.run();
   }
@@ -192,26 +203,38 @@ public final class SimplexAssembly implements Assembly {
    * The continuous space's mass matrix with these weights at the points, without the rows that
    * walls hold.
    */
-  public Operator mass(DoubleArray weights) {
+  public ZoneKernels.Sweep mass(DoubleArray weights) {
     ZoneMatrices matrices = new ZoneMatrices(spaces, zones, spaces.rule().values());
     Runnable multiply =
-        zones.add(
-            "mass",
-            pass ->
-                matrices.multiply(
-                    pass,
-                    pass.gather(Passes.at(nodeRows, () -> nodal), nodes()),
-                    sums.terms(pass, nodes())));
+        zones.add("mass", pass -> matrices.multiply(pass, gather(pass), sums.terms(pass, nodes())));
     matrices.form(weights, false);
     zones.await();
     PassKernels.Indices held = sums.held(spaces.restriction().fixed());
-    SparseKernels products = zones.machine.device().sparseKernels();
-    return (x, y, tally) -> {
-      nodal = x;
-      multiply.run();
-      sums.sum(0, held, y);
-      products.addProducts(x.local(), y.local(), tally);
+    return new ZoneKernels.Sweep() {
+      /** All zones count as the border. */
+      @Override
+      public void add(Restriction.Part part, DeviceVector x, DeviceVector y, Tally tally) {
+        if (part == Restriction.Part.BORDER) {
+          nodal = x;
+          multiply.run();
+          sums.sumOnRank(0, held, y, new PassKernels.Product(x, tally));
+        }
+      }
+
+      @Override
+      public Optional<HookedSweep> hooked(RowHooks hooks, HookedSweep.Rows rows) {
+        return matrices
+            .triangles()
+            .flatMap(
+                lower ->
+                    zones.kernels.hooked(spaces.restriction(), spaces.shape(), lower, hooks, rows));
+      }
     };
+  }
+
+  /** For the vectors of the {@link #mass}. Collective. */
+  public Halo halo() {
+    return sums.halo(spaces.continuousLayout(zones.machine));
   }
 
   /** Keeps the inverse of each block, so it needs neither the diagonal nor a tolerance. */

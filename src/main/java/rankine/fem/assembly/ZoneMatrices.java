@@ -1,6 +1,7 @@
 package rankine.fem.assembly;
 
 import java.util.Arrays;
+import java.util.Optional;
 import rankine.device.DoubleArray;
 import rankine.device.expr.Expr;
 import rankine.device.pass.PassBuilder;
@@ -43,6 +44,11 @@ final class ZoneMatrices {
     return size > MOST_SPELLED
         ? i * size + j
         : Math.max(i, j) * (Math.max(i, j) + 1) / 2 + Math.min(i, j);
+  }
+
+  /** Their lower triangles by rows, if they are kept so. */
+  Optional<DoubleArray> triangles() {
+    return Optional.of(entries).filter(_ -> size <= MOST_SPELLED);
   }
 
   /** Forms them on the host, with these weights at the points. */

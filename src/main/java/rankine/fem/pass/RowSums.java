@@ -10,6 +10,7 @@ import rankine.device.DoubleArray;
 import rankine.device.kernel.PassKernels;
 import rankine.device.pass.PassBuilder;
 import rankine.device.pass.Tensor;
+import rankine.linalg.Layout;
 import rankine.linalg.Vector;
 import rankine.linalg.exchange.Halo;
 import rankine.linalg.exchange.SharedRows;
@@ -85,27 +86,36 @@ public final class RowSums implements AutoCloseable {
 
   /** Gives the result's components the sums of the fields from that one on. Collective. */
   public void sum(int firstField, PassKernels.@Nullable Indices held, Vector result) {
-    sumOnRank(firstField, held, result.local());
+    sumOnRank(firstField, held, result.local(), null);
     sumOverRanks(result);
   }
 
   /** The first half of {@link #sum}. */
-  public void sumOnRank(int firstField, PassKernels.@Nullable Indices held, DeviceVector result) {
+  public void sumOnRank(
+      int firstField,
+      PassKernels.@Nullable Indices held,
+      DeviceVector result,
+      PassKernels.@Nullable Product product) {
     if (result.rows() > 0) {
       kernels.sumRows(
           starts,
           new PassKernels.Source(places, terms, (long) firstField * fieldStride, fieldStride),
           held,
-          result);
+          result,
+          product);
     }
   }
 
   /** The second half of {@link #sum}. Collective. */
   public void sumOverRanks(Vector result) {
-    Halo halo =
-        halos.computeIfAbsent(result.layout().components(), _ -> new Halo(result.layout(), shared));
+    Halo halo = halo(result.layout());
     halo.startSum(result);
     halo.finishSum(result);
+  }
+
+  /** Collective at the first call for a count of components. */
+  public Halo halo(Layout layout) {
+    return halos.computeIfAbsent(layout.components(), _ -> new Halo(layout, shared));
   }
 
   @Override

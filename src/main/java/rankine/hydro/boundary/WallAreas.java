@@ -140,7 +140,7 @@ final class WallAreas implements AutoCloseable {
     measure.run();
     int slots = sides * directions.local().stride();
     sums.sumOnRank(
-        0, null, new DeviceVector(directions.local().data(), dimension, slots, slots, slots));
+        0, null, new DeviceVector(directions.local().data(), dimension, slots, slots, slots), null);
     sums.sumOverRanks(directions);
   }
 

@@ -39,6 +39,9 @@ final class FastSolver {
   /** Either one on a tiny mesh, beside a GPU's Jacobi solver, which is a single launch. */
   private static final double LAUNCHED_COST = 8.2;
 
+  /** Either one on a tiny mesh and several cores, which meet a dozen times in place of twice. */
+  private static final double THREADED_COST = 5;
+
   /** The quadrature points of a rank at which calls take as long as the arithmetic. */
   private static final double LAUNCH_POINTS = 2e5;
 
@@ -150,7 +153,7 @@ final class FastSolver {
     if (best.isJacobi) {
       best.scope.close();
       return JacobiSolver.of(
-          layout, assembly, generalMass(), inverse, Optional.ofNullable(walls), stop);
+          layout, assembly.halo(), generalMass(), inverse, Optional.ofNullable(walls), stop);
     }
     return new Scoped(
         guesses ? new SuccessiveSolver(best.cg, kernels)::solve : b -> best.cg.solve(b, b),
@@ -237,7 +240,9 @@ final class FastSolver {
   private double atThisSize(double largeCost) {
     int ranks = machine.comm().size();
     boolean resident = machine.device().isAsynchronous() && ranks == 1;
-    double smallCost = resident ? LAUNCHED_COST : ZONE_WISE_COST;
+    boolean threaded =
+        !machine.device().isAsynchronous() && machine.comm().sum(machine.team().size()) > 2;
+    double smallCost = resident ? LAUNCHED_COST : threaded ? THREADED_COST : ZONE_WISE_COST;
     double points = (double) spaces.mesh().zoneCount() * spaces.shape().points() / ranks;
     return largeCost + (smallCost - largeCost) / (1 + points / LAUNCH_POINTS);
   }

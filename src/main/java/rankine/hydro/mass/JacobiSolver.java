@@ -8,6 +8,7 @@ import rankine.fem.assembly.PartialAssembly;
 import rankine.linalg.ConjugateGradient;
 import rankine.linalg.Layout;
 import rankine.linalg.Vector;
+import rankine.linalg.exchange.Halo;
 import rankine.linalg.solver.FusedConjugateGradient;
 
 /**
@@ -18,19 +19,19 @@ public record JacobiSolver(
     implements VelocitySolver {
   public static JacobiSolver of(
       Layout layout,
-      PartialAssembly assembly,
+      Halo halo,
       ZoneKernels.Sweep mass,
       Vector inverse,
       Optional<WallKernels> walls,
       ConjugateGradient.Stop stop) {
     Optional<FusedConjugateGradient> fused =
-        FusedConjugateGradient.of(layout, mass, assembly.halo(), inverse, stop, walls.orElse(null));
+        FusedConjugateGradient.of(layout, mass, halo, inverse, stop, walls.orElse(null));
     if (fused.isPresent()) {
       return new JacobiSolver(b -> fused.get().solve(b, b), inverse, fused.get());
     }
     ConjugateGradient cg =
         new ConjugateGradient(
-            layout, assembly.operator(mass), inverse, null, stop, walls.orElse(null));
+            layout, PartialAssembly.operator(mass, halo), inverse, null, stop, walls.orElse(null));
     return new JacobiSolver(b -> cg.solve(b, b), inverse, null);
   }
 

@@ -19,7 +19,6 @@ import rankine.fem.assembly.PartialAssembly;
 import rankine.fem.assembly.SimplexAssembly;
 import rankine.fem.space.Spaces;
 import rankine.hydro.HydroSettings;
-import rankine.linalg.ConjugateGradient;
 import rankine.linalg.Layout;
 import rankine.linalg.Machine;
 import rankine.linalg.Vector;
@@ -95,15 +94,16 @@ public record Operators(Assembly assembly, VelocitySolver velocitySolver) {
           (spaces, masses, walls) -> {
             SimplexAssembly assembly = new SimplexAssembly(machine, spaces, program.function());
             Layout layout = spaces.continuousLayout(machine);
-            ConjugateGradient cg =
-                new ConjugateGradient(
+            Vector inverse = inverse(layout, spaces.assemble(masses.zoneDiagonals()));
+            return new Operators(
+                assembly,
+                JacobiSolver.of(
                     layout,
+                    assembly.halo(),
                     assembly.mass(masses.weights()),
-                    inverse(layout, spaces.assemble(masses.zoneDiagonals())),
-                    null,
-                    settings.stop(),
-                    walls.orElse(null));
-            return new Operators(assembly, b -> cg.solve(b, b));
+                    inverse,
+                    walls,
+                    settings.stop()));
           });
     }
 
@@ -153,7 +153,7 @@ public record Operators(Assembly assembly, VelocitySolver velocitySolver) {
     ZoneKernels.Sweep mass = assembly.kernels().mass(masses.weights());
     Layout layout = spaces.continuousLayout(machine);
     Vector inverse = inverse(layout, spaces.assemble(masses.zoneDiagonals()));
-    return JacobiSolver.of(layout, assembly, mass, inverse, walls, settings.stop());
+    return JacobiSolver.of(layout, assembly.halo(), mass, inverse, walls, settings.stop());
   }
 
   /** A diagonal's inverse, as one component of that layout. */

@@ -2,6 +2,8 @@ package rankine.hydro.setup;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import rankine.device.cpu.HostProgram;
 import rankine.fem.basis.ZoneMap;
@@ -20,18 +22,17 @@ import rankine.support.Text;
  */
 final class FineSampling {
   /** The zone's map is taken as multilinear in so many cells along each axis. */
-  private static final int CELLS = 8;
+  private static final int CELLS = 4;
 
   /** The points of one batch: a multiple of the 2, 8 or 48 symmetries. */
   private static final int BATCH = 768;
 
   /**
-   * The count of batches doubles from the least to the most, until twice in a row the totals change
-   * by less than this share.
+   * The count of batches doubles until twice in a row the totals change by less than this share.
+   * The quadrature's own count as the first two.
    */
   private static final double SETTLED = 2e-3;
 
-  private static final int LEAST_BATCHES = 2;
   private static final int MOST_BATCHES = 128;
 
   /**
@@ -40,65 +41,75 @@ final class FineSampling {
   private static final double[] RATIOS = {1.618033988749895, 1.324717957244746, 1.2207440846057596};
 
   private final int dimension;
+  private final boolean collapsed;
   private final Symmetry symmetry;
 
   /** From the zone's nodes to the cells' vertices. */
   private final ZoneMap toVertices;
 
-  /** By axis and point, in cells. */
-  private final double[][] points;
+  private final List<String> orders;
+  private final double[] steps;
+  private final Map<Integer, double[][]> batches = new ConcurrentHashMap<>();
 
   FineSampling(Spaces spaces, Symmetry symmetry) {
     this.symmetry = symmetry;
     dimension = spaces.dimension();
+    collapsed = spaces.isSimplicial();
     double[][] vertices = new double[Ints.power(CELLS + 1, dimension)][dimension];
     for (int vertex = 0; vertex < vertices.length; vertex++) {
       for (int axis = 0; axis < dimension; axis++) {
         double along = (double) (vertex / Ints.power(CELLS + 1, axis) % (CELLS + 1)) / CELLS;
         vertices[vertex][axis] = along;
-        for (int lower = 0; spaces.isSimplicial() && lower < axis; lower++) {
+        for (int lower = 0; collapsed && lower < axis; lower++) {
           vertices[vertex][lower] *= 1 - along;
         }
       }
     }
     toVertices = new ZoneMap(List.of(DenseMatrix.of(spaces.continuousBasis(vertices))));
-    List<String> orders =
-        Text.words(List.of("0", "01 10", "012 021 102 120 201 210").get(dimension - 1));
-    points = new double[dimension][MOST_BATCHES * BATCH];
+
+    orders = Text.words(List.of("0", "01 10", "012 021 102 120 201 210").get(dimension - 1));
+    steps =
+        IntStream.rangeClosed(1, dimension)
+            .mapToDouble(power -> StrictMath.pow(RATIOS[dimension - 1], -power))
+            .toArray();
+  }
+
+  /** A batch's points by axis, in cells. */
+  private double[][] points(int batch) {
+    int images = orders.size() << dimension;
+    double[][] points = new double[dimension][BATCH];
     for (int axis = 0; axis < dimension; axis++) {
-      double[] steps =
-          IntStream.rangeClosed(1, dimension)
-              .mapToDouble(power -> StrictMath.pow(RATIOS[dimension - 1], -power))
-              .toArray();
-      for (int point = 0; point < points[axis].length; point++) {
-        int image = point % (orders.size() << dimension);
-        int number = 1 + point / (orders.size() << dimension);
-        double along = number * steps[orders.get(image >> dimension).charAt(axis) - '0'] % 1 / 2;
-        points[axis][point] = CELLS * ((image >> axis) % 2 == 0 ? along : 1 - along);
+      for (int k = 0; k < BATCH; k++) {
+        int number = 1 + (batch * BATCH + k) / images;
+        double along =
+            number * steps[orders.get((k % images) >> dimension).charAt(axis) - '0'] % 1 / 2;
+        points[axis][k] = CELLS * (((k % images) >> axis) % 2 == 0 ? along : 1 - along);
       }
     }
+    return points;
   }
 
   /**
-   * The totals of a zone of that volume.
+   * A zone's totals, given those of its quadrature points.
    *
    * @param nodes by component
    */
   ZoneTotals totals(
-      double[][] nodes, double volume, RegionKernel kernel, HostProgram.Worker formulas) {
+      double[][] nodes, ZoneTotals ofPoints, RegionKernel kernel, HostProgram.Worker formulas) {
     double[][] vertices = Arrays.stream(nodes).map(toVertices::apply).toArray(double[][]::new);
     double[] cellVolumes = new double[vertices[0].length];
     double[][] places = new double[dimension][BATCH];
     double[] weights = new double[BATCH];
     double[][] values = new double[kernel.formulas.size()][BATCH];
     ZoneTotals sum = new ZoneTotals(dimension);
-    ZoneTotals last = new ZoneTotals(dimension);
-    for (int batch = 1, calm = 0; batch <= MOST_BATCHES && calm < 2; batch++) {
-      place((batch - 1) * BATCH, vertices, cellVolumes, places, weights);
+    ZoneTotals last = ofPoints;
+    for (int batch = 1, calm = 1; batch <= MOST_BATCHES && calm < 2; batch++) {
+      place(
+          batches.computeIfAbsent(batch - 1, this::points), vertices, cellVolumes, places, weights);
       formulas.evaluate(places, BATCH, values);
       sum.add(weights, values, BATCH, kernel.region.isPressure());
-      if (batch >= LEAST_BATCHES && Integer.bitCount(batch) == 1) {
-        ZoneTotals now = sum.scaledTo(volume);
+      if (Integer.bitCount(batch) == 1) {
+        ZoneTotals now = sum.scaledTo(ofPoints.volume);
         calm = now.holdsSame(last, SETTLED) && now.movesSame(last, SETTLED) ? calm + 1 : 0;
         last = now;
       }
@@ -110,15 +121,24 @@ final class FineSampling {
    * A batch's places and weights. A cell's volume is kept at its first vertex, once it is known.
    */
   private void place(
-      int first, double[][] vertices, double[] cellVolumes, double[][] places, double[] weights) {
+      double[][] points,
+      double[][] vertices,
+      double[] cellVolumes,
+      double[][] places,
+      double[] weights) {
     double[] shares = new double[1 << dimension];
     for (int k = 0; k < BATCH; k++) {
       int cell = 0;
+      double taper = 1;
       shares[0] = 1;
       for (int axis = 0, stride = 1; axis < dimension; axis++, stride *= CELLS + 1) {
-        int index = Math.min((int) points[axis][first + k], CELLS - 1);
-        double rest = points[axis][first + k] - index;
+        int index = Math.min((int) points[axis][k], CELLS - 1);
+        double rest = points[axis][k] - index;
         cell += stride * index;
+        // A collapsed cube's det J has the factor (1 - ξ)^axis, which varies much within a cell.
+        for (int power = 0; collapsed && power < axis; power++) {
+          taper *= (CELLS - index - rest) / (CELLS - index - 0.5);
+        }
         for (int corner = 0; corner < 1 << axis; corner++) {
           shares[corner + (1 << axis)] = shares[corner] * rest;
           shares[corner] *= 1 - rest;
@@ -134,7 +154,7 @@ final class FineSampling {
       if (cellVolumes[cell] == 0) {
         cellVolumes[cell] = cellVolume(vertices, cell);
       }
-      weights[k] = cellVolumes[cell] * symmetry.weight(places[symmetry.radialAxis()][k]);
+      weights[k] = taper * cellVolumes[cell] * symmetry.weight(places[symmetry.radialAxis()][k]);
     }
   }
 

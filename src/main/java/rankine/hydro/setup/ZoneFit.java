@@ -24,6 +24,12 @@ final class ZoneFit {
    */
   private static final double ROUGH = 0.015;
 
+  /**
+   * Bounds may reach this share further where the samples vary as much. A layer of a tenth of the
+   * zone then errs by less than 1%.
+   */
+  private static final double MOST_HIDDEN = 0.06;
+
   /** The share of their range by which a rough zone's pressures may overshoot. */
   private static final double OVERSHOOT = 0.2;
 
@@ -81,13 +87,18 @@ final class ZoneFit {
    * @return the zone's own velocity by component and node, unless that is the formula's
    */
   Optional<double[][]> fit(double[] volumes, double[] energy) {
-    ZoneTotals asked = totals(volumes, values);
+    ZoneTotals ofPoints = totals(volumes, values);
+    ZoneTotals asked = ofPoints;
     boolean rough = isRough();
     if (rough) {
-      ZoneTotals fine = sampling.get().totals(atNodes(places), asked.volume, kernel, formulas);
+      ZoneTotals fine = sampling.get().totals(atNodes(places), asked, kernel, formulas);
       asked = fine.mass > 0 ? fine : asked;
     }
     boolean holds = holds(volumes, energy, asked, rough);
+    if (!holds && asked.holdsSame(ofPoints, TOLERANCE)) {
+      shiftToMean(volumes, energy);
+      holds = holds(volumes, energy, asked, rough);
+    }
     if (!holds) {
       double mean = asked.mass / asked.volume;
       Arrays.fill(density, mean);
@@ -100,6 +111,25 @@ final class ZoneFit {
     return kernel.velocityVaries() && (rough || !holds)
         ? velocity(volumes, energy, asked)
         : Optional.empty();
+  }
+
+  /**
+   * Restores the formula's density, and shifts the energy until the zone has that of its points.
+   */
+  private void shiftToMean(double[] volumes, double[] energy) {
+    System.arraycopy(values[RegionKernel.DENSITY], 0, density, 0, points);
+    double[] specific = spaces.rule().localValues().apply(energy);
+    double missing = 0;
+    for (int q = 0; q < points; q++) {
+      double heat = values[RegionKernel.HEAT][q];
+      missing +=
+          volumes[q]
+              * density[q]
+              * ((kernel.region.isPressure() ? kernel.material.energy(density[q], heat) : heat)
+                  - specific[q]);
+    }
+    double shift = missing / SmallMatrices.dot(volumes, density);
+    Arrays.setAll(energy, node -> energy[node] + shift);
   }
 
   private ZoneTotals totals(double[] volumes, double[][] atPoints) {
@@ -145,8 +175,11 @@ final class ZoneFit {
         double allowed = ROUGH * (k < RegionKernel.VELOCITY ? meanSize(k) : speed);
         double[] interpolated =
             spaces.rule().values().apply(Arrays.copyOfRange(values[k], points, points + nodes));
-        if (!(kernel.formulas.get(k).bounds(box).excess(range(values[k], 0, points + nodes))
-                <= allowed
+        Interval sampled = range(values[k], 0, points + nodes);
+        // The box around a slanted zone reaches beyond it, and so do the bounds of a smooth
+        // formula.
+        double hidden = Math.max(allowed, Math.min(sampled.width(), MOST_HIDDEN / ROUGH * allowed));
+        if (!(kernel.formulas.get(k).bounds(box).excess(sampled) <= hidden
             && distance(interpolated, values[k]) <= allowed)) {
           return true;
         }

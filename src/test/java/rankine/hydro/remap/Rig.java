@@ -87,7 +87,7 @@ final class Rig implements AutoCloseable {
     JacobiSolver solver =
         JacobiSolver.of(
             first.layout(),
-            assembly,
+            assembly.halo(),
             assembly.kernels().mass(mixture.masses()),
             first.layout().withComponents(1).vector(),
             Optional.empty(),

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 import rankine.device.Batching;
 import rankine.device.DeviceVector;
 import rankine.device.DoubleArray;
+import rankine.device.dense.Product;
 import rankine.device.gpu.CudaDevice;
 import rankine.device.gpu.cuda.CudaArray;
 import rankine.device.gpu.cuda.DeviceScalar;
@@ -90,10 +91,18 @@ public final class CudaPassKernels implements PassKernels {
   }
 
   @Override
-  public void sumRows(Indices starts, Source terms, @Nullable Indices held, DeviceVector sums) {
+  public void sumRows(
+      Indices starts,
+      Source terms,
+      @Nullable Indices held,
+      DeviceVector sums,
+      @Nullable Product product) {
     sumRows.put(address(starts)).put(address(terms.places())).put(address(held));
     sumRows.put(CudaArray.address(terms.data(), terms.offset())).put(terms.fieldStride());
     sumRows.put(sums.rows()).put(sums.components()).put(sums.stride()).put(sums);
+    sumRows.put(product == null ? null : product.x());
+    sumRows.put(
+        product == null ? 0 : CudaArray.address(product.tally().scalars(), product.tally().sums()));
     sumRows.launch(Math.ceilDiv(sums.rows(), THREADS));
   }
 

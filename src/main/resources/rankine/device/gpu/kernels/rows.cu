@@ -5,9 +5,12 @@ struct Sums {
   const double* terms;
   Index fieldStride, rows, components, stride;
   double* result;
+  const double* x;  // If given, x · result is added to the products.
+  double* products;
 };
 
 extern "C" __global__ void sumRows(const Sums a) {
+  double products[MAX_COMPONENTS] = {};
   EACH(row, a.rows) {
     const int held = a.held ? a.held[row] : 0;
     double sums[MAX_COMPONENTS] = {};
@@ -15,8 +18,13 @@ extern "C" __global__ void sumRows(const Sums a) {
       const double* term = a.terms + a.places[k];
       FOR(c, MAX_COMPONENTS) if (c < a.components) sums[c] += term[c * a.fieldStride];
     }
-    FOR(c, MAX_COMPONENTS) if (c < a.components) a.result[c * a.stride + row] = held >> c & 1 ? 0 : sums[c];
+    FOR(c, MAX_COMPONENTS) if (c < a.components) {
+      const double sum = held >> c & 1 ? 0 : sums[c];
+      a.result[c * a.stride + row] = sum;
+      if (a.x) products[c] = fma(a.x[c * a.stride + row], sum, products[c]);
+    }
   }
+  if (a.x) addBlockSums(products, a.components, a.products);
 }
 
 struct Entries {

@@ -6,27 +6,49 @@ import rankine.device.DoubleArray;
 import rankine.device.cpu.loop.CpuArray;
 import rankine.device.kernel.Projectors;
 import rankine.device.kernel.WallKernels;
+import rankine.support.Ints;
+import rankine.support.threads.Team;
 
-/** Projects the rows on walls, which are few beside the interior's. */
-public record CpuWallKernels(Projectors projectors) implements WallKernels {
+/**
+ * Projects the rows on walls. Each thread takes those that it has in the vector kernels, and so in
+ * its cache.
+ */
+public record CpuWallKernels(Projectors projectors, Team team) implements WallKernels {
   @Override
   public void project(DeviceVector vector) {
+    int parts = team.partsFor((long) vector.components() * vector.rows(), CpuVectorKernels.GRAIN);
+    team.run(
+        parts,
+        part ->
+            project(
+                vector,
+                firstFrom(Ints.shareStart(vector.rows(), parts, part)),
+                firstFrom(Ints.shareStart(vector.rows(), parts, part + 1))));
+  }
+
+  private int firstFrom(int row) {
+    int found = Arrays.binarySearch(projectors.rows(), row);
+    return found < 0 ? -found - 1 : found;
+  }
+
+  private void project(DeviceVector vector, int from, int to) {
     double[] data = CpuArray.of(vector.data());
     double[] entries = CpuArray.of(projectors.entries());
     int[] rows = projectors.rows();
+    int stride = vector.stride();
     int size = vector.components();
     double[] before = new double[size];
-    for (int i = 0; i < rows.length; i++) {
+    for (int i = from; i < to; i++) {
       int row = CpuArray.ORIGIN + rows[i];
       for (int c = 0; c < size; c++) {
-        before[c] = data[row + c * vector.stride()];
+        before[c] = data[row + c * stride];
       }
       for (int c = 0; c < size; c++) {
         double sum = 0;
         for (int k = 0; k < size; k++) {
           sum = Math.fma(entries[CpuArray.ORIGIN + (i * size + c) * size + k], before[k], sum);
         }
-        data[row + c * vector.stride()] = sum;
+        data[row + c * stride] = sum;
       }
     }
   }

@@ -1,6 +1,8 @@
 package rankine.device.cpu.kernels.zone;
 
+import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.ObjLongConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -9,8 +11,15 @@ import rankine.device.DeviceVector;
 import rankine.device.DoubleArray;
 import rankine.device.cpu.loop.CpuArray;
 import rankine.device.cpu.loop.Plan;
+import rankine.device.dense.Product;
+import rankine.device.kernel.HookedSweep;
+import rankine.device.kernel.LinePlan;
 import rankine.device.kernel.PassKernels;
+import rankine.device.kernel.Restriction;
+import rankine.device.kernel.RowHooks;
 import rankine.device.kernel.ZonePass;
+import rankine.device.kernel.ZoneShape;
+import rankine.support.Ints;
 import rankine.support.threads.Team;
 
 /**
@@ -23,15 +32,18 @@ public record CpuPassKernels(
     implements PassKernels {
   private static final int ORIGIN = CpuArray.ORIGIN;
 
-  private record Ints(int[] values) implements Indices {}
+  /** The least sums for which another thread pays. */
+  private static final int ROW_GRAIN = 1024;
+
+  private record Numbers(int[] values) implements Indices {}
 
   static int[] values(Indices indices) {
-    return ((Ints) indices).values();
+    return ((Numbers) indices).values();
   }
 
   @Override
   public Indices indices(int[] values) {
-    return new Ints(values);
+    return new Numbers(values);
   }
 
   @Override
@@ -45,17 +57,66 @@ public record CpuPassKernels(
   }
 
   @Override
-  public void sumRows(Indices starts, Source terms, @Nullable Indices held, DeviceVector result) {
-    team.forRanges(
-        result.rows(),
-        (_, from, to) -> {
+  public void sumRows(
+      Indices starts,
+      Source terms,
+      @Nullable Indices held,
+      DeviceVector result,
+      @Nullable Product product) {
+    int parts = team.partsFor((long) result.rows() * result.components(), ROW_GRAIN);
+    double[][] products = new double[result.components()][parts];
+    team.run(
+        parts,
+        part -> {
+          int from = Ints.shareStart(result.rows(), parts, part);
+          int to = Ints.shareStart(result.rows(), parts, part + 1);
           for (int c = 0; c < result.components(); c++) {
             sum(values(starts), terms, c, from, to, result);
             if (held != null) {
               hold(values(held), c, from, to, result);
             }
+            if (product != null) {
+              products[c][part] =
+                  dot(product.x(), result, ORIGIN + c * result.stride() + from, to - from);
+            }
           }
         });
+    for (int c = 0; product != null && c < products.length; c++) {
+      CpuArray.of(product.tally().scalars())[ORIGIN + product.tally().sums() + c] +=
+          Arrays.stream(products[c]).sum();
+    }
+  }
+
+  private static double dot(DeviceVector one, DeviceVector other, int first, int count) {
+    double[] x = CpuArray.of(one.data());
+    double[] y = CpuArray.of(other.data());
+    double sum = 0;
+    for (int at = first; at < first + count; at++) {
+      sum += x[at] * y[at];
+    }
+    return sum;
+  }
+
+  @Override
+  public Optional<HookedSweep> hooked(
+      Restriction restriction,
+      ZoneShape shape,
+      DoubleArray triangles,
+      RowHooks hooks,
+      HookedSweep.Rows rows) {
+    Chunks chunks = new Chunks(restriction, shape, team);
+    int entries = LinePlan.entry(shape.nodes(), 0);
+    HookPlans plans =
+        new HookPlans(
+            hooks,
+            shape,
+            chunks.lanes,
+            rows.components(),
+            entries,
+            stride ->
+                ZoneOperatorPlan.symmetric(chunks.lanes, shape.nodes(), rows.components(), stride));
+    prepare.accept(plans.all(), (long) zones * shape.points());
+    return Optional.of(new CpuHookedSweep(plans, chunks, chunks.data(triangles, entries), rows));
   }
 
   private static void sum(

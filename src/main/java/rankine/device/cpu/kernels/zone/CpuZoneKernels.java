@@ -67,7 +67,20 @@ public final class CpuZoneKernels implements ZoneKernels {
 
       @Override
       public Optional<HookedSweep> hooked(RowHooks hooks, HookedSweep.Rows rows) {
-        HookPlans hookPlans = new HookPlans(hooks, shape, chunks.lanes, rows.components());
+        HookPlans hookPlans =
+            new HookPlans(
+                hooks,
+                shape,
+                chunks.lanes,
+                rows.components(),
+                shape.points(),
+                stride ->
+                    ZoneOperatorPlan.massOfFields(
+                        chunks.lanes,
+                        shape.dimension(),
+                        shape.values(),
+                        rows.components(),
+                        stride));
         prepare.accept(hookPlans.all(), (long) chunks.restriction.zones() * shape.points());
         return Optional.of(new CpuHookedSweep(hookPlans, chunks, weights, rows));
       }

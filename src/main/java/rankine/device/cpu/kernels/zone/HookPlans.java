@@ -3,6 +3,7 @@ package rankine.device.cpu.kernels.zone;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntFunction;
 import rankine.device.cpu.loop.Loop;
 import rankine.device.cpu.loop.LoopBuilder;
 import rankine.device.cpu.loop.MoveLoops;
@@ -43,6 +44,7 @@ final class HookPlans {
   final int lanes;
   final int components;
   final int sums;
+  final int perZone;
 
   /** The doubles between the components of a group of batches. */
   final int groupDoubles;
@@ -62,7 +64,20 @@ final class HookPlans {
   final ZoneMoves enter;
   final ZoneMoves leave;
 
-  HookPlans(RowHooks hooks, ZoneShape shape, int lanes, int components) {
+  /**
+   * Plans the sweep of a zone operator.
+   *
+   * @param perZone the numbers that the operator reads for each zone
+   * @param operator its plan for all components, by the vectors between them
+   */
+  HookPlans(
+      RowHooks hooks,
+      ZoneShape shape,
+      int lanes,
+      int components,
+      int perZone,
+      IntFunction<Plan> operator) {
+    this.perZone = perZone;
     this.hooks = hooks;
     this.lanes = lanes;
     this.components = components;
@@ -74,9 +89,7 @@ final class HookPlans {
     }
     int groupVectors = CpuRestriction.groupSize(shape, lanes) * shape.nodes();
     groupDoubles = groupVectors * lanes;
-    mass =
-        ZoneOperatorPlan.massOfFields(
-            lanes, shape.dimension(), shape.values(), components, groupVectors);
+    mass = operator.apply(groupVectors);
     scalars = mass.scratch(components * hooks.scalars());
     totals = mass.scratch(components * sums);
     group = mass.scratch(components * groupVectors);

@@ -204,7 +204,7 @@ final class WorkerScripts {
         MoveLoops.shifts(count, 0, lanes, at, plans.groupDoubles));
     for (int batch = group.from; batch < group.to; batch++) {
       script
-          .seek(ZoneOperatorPlan.DATA, CpuArray.ORIGIN + batch * chunks.shape.points() * lanes)
+          .seek(ZoneOperatorPlan.DATA, CpuArray.ORIGIN + batch * plans.perZone * lanes)
           .seek(
               ZoneOperatorPlan.FIELD,
               CpuArray.ORIGIN + at + (batch - group.from) * chunks.shape.nodes() * lanes)

@@ -9,6 +9,7 @@ import rankine.device.cpu.loop.Region;
 import rankine.device.expr.Expr;
 import rankine.device.kernel.FieldProgram;
 import rankine.device.kernel.LineMatrix;
+import rankine.device.kernel.LinePlan;
 import rankine.support.Ints;
 
 /** Plans symmetric operators on one scalar field of one batch. */
@@ -58,6 +59,26 @@ final class ZoneOperatorPlan {
     // The weights come from memory, so those of the next batch are fetched meanwhile.
     mass.plan.streams(DATA, Ints.power(basis.rows(), dimension));
     return mass.mass(false);
+  }
+
+  /** A symmetric matrix of that size on several fields. Its data is its lower triangle, by rows. */
+  static Plan symmetric(int lanes, int size, int fields, int fieldStride) {
+    Plan plan = new Plan(lanes);
+    plan.streams(DATA, LinePlan.entry(size, 0));
+    LoopBuilder loop = plan.loop(fields);
+    LoopBuilder.Cursor field = loop.walk(NODES, fieldStride);
+    LoopBuilder.Cursor entries = loop.walk(Region.plain(DATA), 0);
+    Expr[] given = field.load(0, size, 1);
+    for (int row = 0; row < size; row++) {
+      int i = row;
+      field.store(
+          i,
+          Expr.dot(
+              Expr.vector(size, j -> entries.load(LinePlan.entry(Math.max(i, j), Math.min(i, j)))),
+              given));
+    }
+    loop.end();
+    return plan;
   }
 
   /** As many of the first axes as the budget allows go out and back within registers. */
