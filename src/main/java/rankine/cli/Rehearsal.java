@@ -37,6 +37,17 @@ final class Rehearsal {
       boundary = [{ type = "free" }]
       """;
 
+  /** A pulse and a jump behind a curved wall, for the set-up of users' cases. */
+  private static final String CURVED =
+      """
+      version = 2
+      mesh.file = "../../meshes/cylinder.msh"
+      run.final_time = 1
+      material.gas = { eos = "ideal_gas", gamma = 1.4 }
+      region = [{ material = "gas", density = "1 + x * y + (z > 0.9)", pressure = "1 + 4 * exp(-30 * (x^2 + y^2 + z^2))" }]
+      boundary = [{ type = "slip" }]
+      """;
+
   private static final int GAUGES = 50;
 
   private Rehearsal() {}
@@ -49,7 +60,11 @@ final class Rehearsal {
     for (int problem = 0; problem < Problems.COUNT; problem++) {
       alone.add("-dim 2 -rs 3 -ms 0 -p " + problem);
     }
-    int status = solveWithGauges();
+    int status = Math.max(solveWithGauges(), solveCase(CURVED, "-rs 2 -ms 0"));
+    String box =
+        CURVED.replaceFirst(
+            "mesh.file.*", "mesh.box = { low = [0, 0, 0], high = [1, 1, 1], zones = [8, 8, 8] }");
+    status = Math.max(status, solveCase(box, "-ms 0"));
     for (String flags : alone) {
       status = Math.max(status, solve(new SingleProcess(), List.of(), flags + " --threads 1"));
     }
@@ -71,13 +86,17 @@ final class Rehearsal {
     return status;
   }
 
-  /** Its files stay in the build's folder. */
   private static int solveWithGauges() {
     StringBuilder text = new StringBuilder(CASE);
     for (int k = 1; k <= GAUGES; k++) {
       text.append(
           Text.format("[[gauge]]\nname = 'g%d'\nposition = [%de-2, %de-2]\n", k, k, 7 * k % 50));
     }
+    return solveCase(text.toString(), "-cfl 0.02");
+  }
+
+  /** Its files stay in the build's folder. */
+  private static int solveCase(String text, String flags) {
     Path file = Installation.home().resolve("target/rehearsal/case.toml");
     try {
       Files.createDirectories(file.getParent());
@@ -88,7 +107,7 @@ final class Rehearsal {
     return solve(
         new SingleProcess(),
         List.of("--case", file.toString(), "-k", file.resolveSibling("run").toString()),
-        "-cfl 0.02 --threads 1");
+        flags + " --threads 1");
   }
 
   private static int solve(Communicator comm, List<String> files, String flags) {

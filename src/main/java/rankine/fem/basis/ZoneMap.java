@@ -30,11 +30,19 @@ public record ZoneMap(List<DenseMatrix> factors) {
   }
 
   public int rows() {
-    return factors.stream().mapToInt(DenseMatrix::rows).reduce(1, Math::multiplyExact);
+    int rows = 1;
+    for (int axis = 0; axis < factors.size(); axis++) {
+      rows *= factors.get(axis).rows();
+    }
+    return rows;
   }
 
   public int columns() {
-    return factors.stream().mapToInt(DenseMatrix::columns).reduce(1, Math::multiplyExact);
+    int columns = 1;
+    for (int axis = 0; axis < factors.size(); axis++) {
+      columns *= factors.get(axis).columns();
+    }
+    return columns;
   }
 
   public ZoneMap transposed() {
@@ -62,26 +70,52 @@ public record ZoneMap(List<DenseMatrix> factors) {
 
   /** Applies it to one zone's values. */
   public double[] apply(double[] values) {
-    double[] current = values;
-    int inner = 1;
+    double[] result = new double[rows()];
+    apply(values, 0, result, factors.size() > 1 ? new double[workDoubles()] : result);
+    return result;
+  }
+
+  /** What lies between the factors needs this room. */
+  public int workDoubles() {
+    int longest = 1;
     for (DenseMatrix factor : factors) {
-      int columns = factor.columns();
-      double[] entries = factor.entries();
-      double[] next = new double[current.length / columns * factor.rows()];
-      for (int outer = 0, to = 0; outer < current.length; outer += columns * inner) {
-        for (int row = 0; row < entries.length; row += columns) {
-          for (int first = outer; first < outer + inner; first++) {
-            double sum = 0;
-            for (int j = 0; j < columns; j++) {
-              sum += entries[row + j] * current[first + j * inner];
-            }
-            next[to++] = sum;
+      longest *= Math.max(factor.rows(), factor.columns());
+    }
+    return 2 * longest;
+  }
+
+  /** Applies it to the values from that one on, and allocates nothing. */
+  public void apply(double[] values, int first, double[] result, double[] work) {
+    if (factors.isEmpty()) {
+      result[0] = values[first];
+    }
+    int length = columns();
+    for (int axis = 0, inner = 1, from = first; axis < factors.size(); axis++) {
+      DenseMatrix factor = factors.get(axis);
+      boolean last = axis == factors.size() - 1;
+      int to = last ? 0 : axis % 2 * (work.length / 2);
+      contract(factor, axis == 0 ? values : work, from, length, inner, last ? result : work, to);
+      length = length / factor.columns() * factor.rows();
+      inner *= factor.rows();
+      from = to;
+    }
+  }
+
+  /** Along the middle axis of values ordered [outer][that axis][inner]. */
+  private static void contract(
+      DenseMatrix factor, double[] in, int from, int length, int inner, double[] out, int start) {
+    int columns = factor.columns();
+    double[] entries = factor.entries();
+    for (int outer = from, to = start; outer < from + length; outer += columns * inner) {
+      for (int row = 0; row < entries.length; row += columns) {
+        for (int first = outer; first < outer + inner; first++) {
+          double sum = 0;
+          for (int j = 0; j < columns; j++) {
+            sum += entries[row + j] * in[first + j * inner];
           }
+          out[to++] = sum;
         }
       }
-      inner *= factor.rows();
-      current = next;
     }
-    return current;
   }
 }

@@ -56,9 +56,11 @@ public final class BoundaryConditions implements AutoCloseable {
     }
     Faces boundary = Faces.of(machine, spaces, scenario, positions);
     driveLimit = new DriveLimit(boundary);
-    setup = new WallSetup(boundary, settings, stage);
-    constraints = setup.constraints;
-    moving = setup.moving.orElse(null);
+    Optional<byte[]> held = spaces.isSimplicial() ? Optional.empty() : PlainWalls.held(boundary);
+    held.ifPresent(bits -> spaces.replaceWalls(bits, bits));
+    setup = held.isPresent() ? null : new WallSetup(boundary, settings, stage);
+    constraints = setup == null ? WallConstraints.none() : setup.constraints;
+    moving = setup == null ? null : setup.moving.orElse(null);
     pressures =
         scenario.conditions().stream()
             .filter(condition -> AppliedPressure.acts(condition, spaces.dimension()))

@@ -218,7 +218,17 @@ final class WallNodes {
   private void findSources() {
     Communicator comm = faces.machine().comm();
     int[] ofFaces = new int[walls.size()];
-    Arrays.setAll(ofFaces, face -> List.of(Source.values()).indexOf(ownSource(face)));
+    List<Source> all = List.of(Source.values());
+    faces
+        .machine()
+        .team()
+        .forRanges(
+            ofFaces.length,
+            (_, from, to) -> {
+              for (int face = from; face < to; face++) {
+                ofFaces[face] = all.indexOf(ownSource(face));
+              }
+            });
     if (comm.max(Arrays.stream(ofFaces).max().orElse(0)) == 0) {
       return;
     }

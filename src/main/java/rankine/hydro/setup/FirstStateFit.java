@@ -1,9 +1,8 @@
 package rankine.hydro.setup;
 
-import java.util.Arrays;
 import java.util.IdentityHashMap;
-import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
@@ -63,41 +62,56 @@ final class FirstStateFit {
       Check check,
       double[][] densities,
       double[][] energies) {
-    ZoneFit fit =
-        fits.computeIfAbsent(geometry.block(), _ -> new IdentityHashMap<>())
-            .computeIfAbsent(kernels.get(region), kernel -> new ZoneFit(kernel, spaces, sampling));
+    ZoneFit fit = fit(geometry.block(), Objects.requireNonNull(kernels.get(region)));
     for (int c = 0; c < fit.places.length; c++) {
-      int place = 0;
-      for (double[][][] table :
-          List.of(geometry.points(), geometry.nodes(), geometry.energyNodes())) {
-        for (double[] item : table[c]) {
-          fit.places[c][place++] = item[zone];
-        }
-      }
+      int place = copy(geometry.points()[c], zone, fit.places[c], 0);
+      place = copy(geometry.nodes()[c], zone, fit.places[c], place);
+      copy(geometry.energyNodes()[c], zone, fit.places[c], place);
     }
     fit.evaluate();
     int number = geometry.block().first() + zone;
-    double[] energy = new double[energies.length];
+    double[] energy = fit.energy;
+    boolean finite = true;
     for (int node = 0; node < energy.length; node++) {
       int place = fit.places[0].length - energy.length + node;
-      energy[node] =
-          check.energy(
-              number,
-              () -> ZoneBlock.column(fit.places, place),
-              fit.values[RegionKernel.DENSITY][place],
-              fit.values[RegionKernel.HEAT][place]);
+      if (!Double.isFinite(energy[node])) {
+        energy[node] =
+            check.energy(
+                number,
+                () -> ZoneBlock.column(fit.places, place),
+                fit.values[RegionKernel.DENSITY][place],
+                fit.values[RegionKernel.HEAT][place]);
+        finite &= Double.isFinite(energy[node]);
+      }
     }
     for (int q = 0; q < densities.length; q++) {
       if (!(fit.density[q] > 0 && Double.isFinite(fit.density[q]))) {
         return Optional.of(ZoneBlock.column(fit.places, q));
       }
     }
-    if (Double.isFinite(Arrays.stream(energy).sum())) {
-      fit.fit(ZoneBlock.column(geometry.volumes(), zone), energy)
+    if (finite) {
+      fit.fit(ZoneBlock.column(geometry.volumes(), zone))
           .ifPresent(own -> velocities.put(number, own));
     }
     ZoneBlock.setColumn(densities, zone, fit.density);
     ZoneBlock.setColumn(energies, zone, energy);
     return Optional.empty();
+  }
+
+  private ZoneFit fit(ZoneBlock block, RegionKernel kernel) {
+    Map<RegionKernel, ZoneFit> own = fits.get(block);
+    ZoneFit known = own == null ? null : own.get(kernel);
+    return known != null
+        ? known
+        : fits.computeIfAbsent(block, _ -> new IdentityHashMap<>())
+            .computeIfAbsent(kernel, _ -> new ZoneFit(kernel, spaces, sampling));
+  }
+
+  /** Copies a zone's column, and returns where it ends. */
+  private static int copy(double[][] table, int zone, double[] target, int first) {
+    for (int item = 0; item < table.length; item++) {
+      target[first + item] = table[item][zone];
+    }
+    return first + table.length;
   }
 }

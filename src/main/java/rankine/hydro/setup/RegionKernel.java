@@ -25,6 +25,9 @@ final class RegionKernel {
   /** From a place to the formulas' values. */
   final HostProgram values;
 
+  /** From ρ and the region's heat to e; no number where the state needs a closer look. */
+  final HostProgram energy;
+
   /** From ρ and e to p, ∂p/∂ρ and the least e that the law allows. */
   final HostProgram law;
 
@@ -33,20 +36,27 @@ final class RegionKernel {
     material = region.material().apply(new double[dimension]);
     formulas = formulas(region);
     Expr[] place = Expr.vector(dimension, Expr::input);
+    Expr density = Expr.input(0);
+    Expr[] constants = material.constants().stream().map(Expr::of).toArray(Expr[]::new);
     values =
         new HostProgram(
             Program.of(formulas.stream().map(formula -> formula.expr(place)).toList()), dimension);
-    Expr density = Expr.input(0);
-    Expr[] constants = material.constants().stream().map(Expr::of).toArray(Expr[]::new);
-    Expr pressure = material.law().pressure(density, Expr.input(1), constants);
-    law =
+    Expr specific =
+        region.isPressure()
+            ? material.law().energy(density, Expr.input(1), constants)
+            : Expr.input(1);
+    Expr least = material.law().leastEnergy(density, constants);
+    Expr valid =
+        Expr.ifLess(
+            Expr.of(Double.NEGATIVE_INFINITY),
+            least,
+            Expr.ifLess(specific, least, Expr.of(Double.NaN), specific),
+            Expr.of(Double.NaN));
+    energy =
         new HostProgram(
-            Program.of(
-                List.of(
-                    pressure,
-                    pressure.derivative(density),
-                    material.law().leastEnergy(density, constants))),
-            2);
+            Program.of(List.of(Expr.ifLess(Expr.ZERO, density, valid, Expr.of(Double.NaN)))), 2);
+    Expr pressure = material.law().pressure(density, Expr.input(1), constants);
+    law = new HostProgram(Program.of(List.of(pressure, pressure.derivative(density), least)), 2);
   }
 
   private static List<Formula> formulas(Scenario.Region region) {

@@ -49,6 +49,10 @@ final class ZoneFit {
   /** At the quadrature points. */
   final double[] density;
 
+  /** At the energy's nodes. */
+  final double[] energy;
+
+  private final HostProgram.Worker closedForm;
   private final RegionKernel kernel;
   private final Spaces spaces;
   private final Supplier<FineSampling> sampling;
@@ -59,6 +63,12 @@ final class ZoneFit {
 
   /** The law's results: p, ∂p/∂ρ and the least e. */
   private final double[][] results;
+
+  /** At the quadrature points: the energy, and some other interpolant. */
+  private final double[] specific;
+
+  private final double[] interpolated;
+  private final double[] work;
 
   ZoneFit(RegionKernel kernel, Spaces spaces, Supplier<FineSampling> sampling) {
     this.kernel = kernel;
@@ -73,11 +83,24 @@ final class ZoneFit {
     values = new double[kernel.formulas.size()][all];
     density = new double[points];
     results = new double[3][all];
+    energy = new double[spaces.shape().l2Dofs()];
+    closedForm = kernel.energy.new Worker();
+    specific = new double[points];
+    interpolated = new double[points];
+    work =
+        new double
+            [Math.max(
+                spaces.rule().values().workDoubles(), spaces.rule().localValues().workDoubles())];
   }
 
-  /** Fills the {@link #values} and the {@link #density} from the {@link #places}. */
+  /**
+   * Fills the {@link #values} , the {@link #density} and the {@link #energy} from the {@link
+   * #places}. An energy that is no number is the caller's to find.
+   */
   void evaluate() {
     formulas.evaluate(places, places[0].length, values);
+    closedForm.evaluate(values, places[0].length, results);
+    System.arraycopy(results[0], points + nodes, energy, 0, energy.length);
     System.arraycopy(values[RegionKernel.DENSITY], 0, density, 0, points);
   }
 
@@ -86,7 +109,7 @@ final class ZoneFit {
    *
    * @return the zone's own velocity by component and node, unless that is the formula's
    */
-  Optional<double[][]> fit(double[] volumes, double[] energy) {
+  Optional<double[][]> fit(double[] volumes) {
     ZoneTotals ofPoints = totals(volumes, values);
     ZoneTotals asked = ofPoints;
     boolean rough = isRough();
@@ -94,10 +117,10 @@ final class ZoneFit {
       ZoneTotals fine = sampling.get().totals(atNodes(places), asked, kernel, formulas);
       asked = fine.mass > 0 ? fine : asked;
     }
-    boolean holds = holds(volumes, energy, asked, rough);
+    boolean holds = holds(volumes, asked, rough);
     if (!holds && asked.holdsSame(ofPoints, TOLERANCE)) {
-      shiftToMean(volumes, energy);
-      holds = holds(volumes, energy, asked, rough);
+      shiftToMean(volumes);
+      holds = holds(volumes, asked, rough);
     }
     if (!holds) {
       double mean = asked.mass / asked.volume;
@@ -109,16 +132,16 @@ final class ZoneFit {
               : asked.heat / asked.mass);
     }
     return kernel.velocityVaries() && (rough || !holds)
-        ? velocity(volumes, energy, asked)
+        ? velocity(volumes, asked)
         : Optional.empty();
   }
 
   /**
    * Restores the formula's density, and shifts the energy until the zone has that of its points.
    */
-  private void shiftToMean(double[] volumes, double[] energy) {
+  private void shiftToMean(double[] volumes) {
     System.arraycopy(values[RegionKernel.DENSITY], 0, density, 0, points);
-    double[] specific = spaces.rule().localValues().apply(energy);
+    spaces.rule().localValues().apply(energy, 0, specific, work);
     double missing = 0;
     for (int q = 0; q < points; q++) {
       double heat = values[RegionKernel.HEAT][q];
@@ -148,8 +171,8 @@ final class ZoneFit {
     double low = Double.POSITIVE_INFINITY;
     double high = Double.NEGATIVE_INFINITY;
     for (int k = from; k < to; k++) {
-      low = Math.min(low, samples[k]);
-      high = Math.max(high, samples[k]);
+      low = samples[k] < low ? samples[k] : low;
+      high = samples[k] > high ? samples[k] : high;
     }
     return new Interval(low, high);
   }
@@ -173,8 +196,7 @@ final class ZoneFit {
     for (int k = 0; k < values.length; k++) {
       if (kernel.formulas.get(k).uses() != 0) {
         double allowed = ROUGH * (k < RegionKernel.VELOCITY ? meanSize(k) : speed);
-        double[] interpolated =
-            spaces.rule().values().apply(Arrays.copyOfRange(values[k], points, points + nodes));
+        spaces.rule().values().apply(values[k], points, interpolated, work);
         Interval sampled = range(values[k], 0, points + nodes);
         // The box around a slanted zone reaches beyond it, and so do the bounds of a smooth
         // formula.
@@ -191,20 +213,21 @@ final class ZoneFit {
   private double distance(double[] one, double[] other) {
     double largest = 0;
     for (int q = 0; q < points; q++) {
-      largest = Math.max(largest, Math.abs(one[q] - other[q]));
+      double gap = Math.abs(one[q] - other[q]);
+      largest = gap > largest || Double.isNaN(gap) ? gap : largest;
     }
     return largest;
   }
 
   /** Balances the pressure, and tells whether the zone then holds what was asked. */
-  private boolean holds(double[] volumes, double[] energy, ZoneTotals asked, boolean rough) {
+  private boolean holds(double[] volumes, ZoneTotals asked, boolean rough) {
     double[] wanted = values[RegionKernel.HEAT];
     if (!kernel.region.isPressure()) {
       law.evaluate(values, wanted.length, results);
       wanted = results[0].clone();
     }
-    double[] specific = spaces.rule().localValues().apply(energy);
-    if (!balance(specific, wanted)) {
+    spaces.rule().localValues().apply(energy, 0, specific, work);
+    if (!balance(wanted)) {
       return false;
     }
     Interval range = range(wanted, 0, points);
@@ -226,15 +249,9 @@ final class ZoneFit {
    *
    * @return false if no valid state is found
    */
-  private boolean balance(double[] specific, double[] wanted) {
-    double allowed =
-        2
-            * distance(
-                spaces
-                    .rule()
-                    .localValues()
-                    .apply(Arrays.copyOfRange(wanted, points + nodes, wanted.length)),
-                wanted);
+  private boolean balance(double[] wanted) {
+    spaces.rule().localValues().apply(wanted, points + nodes, interpolated, work);
+    double allowed = 2 * distance(interpolated, wanted);
     double[][] state = {density, specific};
     for (int step = 0; step < NEWTON_STEPS; step++) {
       law.evaluate(state, points, results);
@@ -242,7 +259,7 @@ final class ZoneFit {
       boolean valid = true;
       for (int q = 0; q < points; q++) {
         double error = results[0][q] - wanted[q];
-        double excess = error - Math.max(-allowed, Math.min(allowed, error));
+        double excess = Math.abs(error) <= allowed ? 0 : error - Math.copySign(allowed, error);
         if (!(Math.abs(excess)
             <= 1e-14 * (Math.abs(wanted[q]) + Math.abs(density[q] * results[1][q])))) {
           density[q] -= excess / results[1][q];
@@ -261,7 +278,7 @@ final class ZoneFit {
    * The nodes take the values just inside the zone, so that a jump on a face counts as one between
    * regions.
    */
-  private Optional<double[][]> velocity(double[] volumes, double[] energy, ZoneTotals asked) {
+  private Optional<double[][]> velocity(double[] volumes, ZoneTotals asked) {
     double[][] inside = atNodes(places);
     for (double[] component : inside) {
       double centre = Arrays.stream(component).sum() / nodes;
@@ -281,7 +298,7 @@ final class ZoneFit {
       }
     }
     if (!asked.movesSame(moving(volumes, own), TOLERANCE)) {
-      carry(volumes, energy, asked, own);
+      carry(volumes, asked, own);
       differs = true;
     }
     return differs ? Optional.of(own) : Optional.empty();
@@ -301,7 +318,7 @@ final class ZoneFit {
    * Gives the zone its momentum through its inner nodes, or through all if it has none, and then
    * its energy through its heat.
    */
-  private void carry(double[] volumes, double[] energy, ZoneTotals asked, double[][] velocity) {
+  private void carry(double[] volumes, ZoneTotals asked, double[][] velocity) {
     double[] inner = new double[nodes];
     Arrays.fill(inner, 1);
     int[] outer =
@@ -324,7 +341,7 @@ final class ZoneFit {
               inner);
     }
     double lost = asked.kinetic * held.mass / asked.mass - moving(volumes, velocity).kinetic;
-    double[] specific = spaces.rule().localValues().apply(energy);
+    spaces.rule().localValues().apply(energy, 0, specific, work);
     double ignored = UNHEATED * (asked.kinetic + Math.abs(SmallMatrices.dot(masses, specific)));
     double room =
         IntStream.range(0, points)

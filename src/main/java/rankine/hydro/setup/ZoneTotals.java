@@ -45,7 +45,7 @@ final class ZoneTotals {
         for (int c = 0; c < momentum.length && square > 0; c++) {
           momentum[c] += own * values[RegionKernel.VELOCITY + c][q];
         }
-        momentumSize += own * Math.sqrt(square);
+        momentumSize += square > 0 ? own * Math.sqrt(square) : 0;
         kinetic += own * square / 2;
       }
     }

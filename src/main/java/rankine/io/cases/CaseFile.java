@@ -284,8 +284,10 @@ public final class CaseFile {
             .toList();
     Consumer<double[]> move =
         point -> {
-          Arrays.setAll(point, axis -> point[axis] + shift[axis]);
-          double[] before = point.clone();
+          for (int axis = 0; axis < dimension; axis++) {
+            point[axis] += shift[axis];
+          }
+          double[] before = transform.isEmpty() ? point : point.clone();
           for (int axis = 0; axis < transform.size(); axis++) {
             point[axis] = transform.get(axis).applyAsDouble(before);
           }
