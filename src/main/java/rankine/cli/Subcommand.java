@@ -10,6 +10,7 @@ import rankine.cli.mesh.MeshCommand;
 import rankine.cli.print.Console;
 import rankine.cli.scale.ReportCommand;
 import rankine.cli.scale.ScaleCommand;
+import rankine.cli.solve.ConvergeCommand;
 import rankine.cli.solve.SolveCommand;
 import rankine.cli.study.DslashCommand;
 import rankine.cli.study.GemmCommand;
@@ -33,7 +34,12 @@ public record Subcommand(String name, String summary, Action action) {
 
   static List<Subcommand> all() {
     return List.of(
-        new Subcommand("verify", "Compare with Laghos's reference results.", VerifyCommand::run),
+        new Subcommand(
+            "verify", "Compare with Laghos's results, or with exact answers.", VerifyCommand::run),
+        new Subcommand(
+            "converge",
+            "Give a case's errors and their orders on ever finer meshes.",
+            ConvergeCommand::run),
         new Subcommand("mesh", "Inspect, refine, partition or convert a mesh.", MeshCommand::run),
         new Subcommand("spmv", "Time a distributed sparse product.", SpmvCommand::run),
         new Subcommand(

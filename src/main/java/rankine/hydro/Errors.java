@@ -25,7 +25,15 @@ public final class Errors {
   private final double time;
 
   /** Norms of the length of an error. */
-  public record Norms(double maximum, double l1, double l2) {}
+  public record Norms(double maximum, double l1, double l2) {
+    /** From each zone's greatest error, its integral and that of its square. Collective. */
+    static Norms of(Communicator comm, double[][] byZone) {
+      return new Norms(
+          comm.max(Arrays.stream(byZone[0]).max().orElse(0)),
+          comm.sum(Arrays.stream(byZone[1]).sum()),
+          Math.sqrt(comm.sum(Arrays.stream(byZone[2]).sum())));
+    }
+  }
 
   Errors(Discretisation fixed, DensityProjection projection, State state, double time) {
     this.projection = projection;
@@ -101,10 +109,6 @@ public final class Errors {
               block.fold(weighted, Double::sum, byZone[1]);
               block.fold(block.product(weighted, errors), Double::sum, byZone[2]);
             });
-    Communicator comm = machine.comm();
-    return new Norms(
-        comm.max(Arrays.stream(byZone[0]).max().orElse(0)),
-        comm.sum(Arrays.stream(byZone[1]).sum()),
-        Math.sqrt(comm.sum(Arrays.stream(byZone[2]).sum())));
+    return Norms.of(machine.comm(), byZone);
   }
 }

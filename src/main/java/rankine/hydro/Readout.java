@@ -1,9 +1,27 @@
 package rankine.hydro;
 
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiConsumer;
+import java.util.function.LongPredicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import rankine.comm.Communicator;
 import rankine.hydro.state.FieldRegistry;
 import rankine.hydro.state.PressureProjection;
 import rankine.hydro.state.RunMaterials;
+import rankine.hydro.state.Sample;
+import rankine.linalg.SmallMatrices;
+import rankine.physics.exact.ExactSolution;
+import rankine.physics.formula.Profile;
+import rankine.support.RunFailedException;
+import rankine.support.Text;
 
 /** What field files, probes and checkpoints read of a {@link Simulation} beside its state. */
 public final class Readout {
@@ -52,5 +70,93 @@ public final class Readout {
             simulation.readOnlyState().position().read(),
             simulation.materials(),
             simulation.machine().team());
+  }
+
+  private void visit(BiConsumer<Integer, List<Sample>> visitor) {
+    State state = simulation.readOnlyState();
+    pressureProjection()
+        .visit(
+            state.position().read(),
+            state.velocity().read(),
+            simulation.materials(),
+            simulation.machine().team(),
+            visitor);
+  }
+
+  /** The quadrature points of the zones with these global numbers, on all ranks. Collective. */
+  public List<Sample> samples(LongPredicate zones) {
+    Map<Long, List<Sample>> own = new ConcurrentSkipListMap<>();
+    visit(
+        (zone, points) -> {
+          long number = simulation.spaces().globalZone(zone);
+          if (zones.test(number)) {
+            own.put(number, points);
+          }
+        });
+    return Sample.gather(
+        simulation.machine().comm(),
+        own.values().stream().flatMap(List::stream).toList(),
+        simulation.spaces().dimension());
+  }
+
+  /**
+   * The errors at the quadrature points, for each of the {@link Sample#QUANTITIES} that has a
+   * formula. Collective.
+   *
+   * @throws RunFailedException if a formula is not finite at one of them
+   */
+  public Map<String, Errors.Norms> errors(ExactSolution exact) {
+    List<List<Profile>> formulas =
+        List.of(
+            exact.density().stream().toList(),
+            exact.pressure().stream().toList(),
+            exact.velocity());
+    double[][][] byZone = new double[formulas.size()][3][simulation.spaces().zoneCount()];
+    AtomicReference<String> complaint = new AtomicReference<>("");
+    double time = simulation.clock().time();
+    visit(
+        (zone, points) -> {
+          for (Sample at : points) {
+            double[] event = Arrays.copyOf(at.position(), at.position().length + 1);
+            event[event.length - 1] = time;
+            double[][] found = {{at.density()}, {at.pressure()}, at.velocity()};
+            for (int k = 0; k < found.length; k++) {
+              double error = distance(formulas.get(k), event, found[k], complaint);
+              byZone[k][0][zone] = Math.max(byZone[k][0][zone], error);
+              byZone[k][1][zone] += at.volume() * error;
+              byZone[k][2][zone] += at.volume() * error * error;
+            }
+          }
+        });
+    Communicator comm = simulation.machine().comm();
+    Optional<String> first = comm.firstMessage(Objects.requireNonNull(complaint.get()));
+    if (first.isPresent()) {
+      throw new RunFailedException(first.get());
+    }
+    Map<String, Errors.Norms> errors = new LinkedHashMap<>();
+    IntStream.range(0, formulas.size())
+        .filter(k -> !formulas.get(k).isEmpty())
+        .forEach(k -> errors.put(Sample.QUANTITIES.get(k), Errors.Norms.of(comm, byZone[k])));
+    return errors;
+  }
+
+  private static double distance(
+      List<Profile> formulas, double[] event, double[] found, AtomicReference<String> complaint) {
+    double square = 0;
+    for (int c = 0; c < formulas.size(); c++) {
+      double exact = formulas.get(c).at(event);
+      if (!Double.isFinite(exact)) {
+        complaint.compareAndSet(
+            "",
+            Text.format(
+                "%s is %s at %s and t = %.8g, but must be finite. Mend the formula.",
+                formulas.get(c).where(),
+                exact,
+                SmallMatrices.text(Arrays.copyOf(event, event.length - 1)),
+                event[event.length - 1]));
+      }
+      square += (found[c] - exact) * (found[c] - exact);
+    }
+    return Math.sqrt(square);
   }
 }

@@ -198,7 +198,7 @@ public final class Outputs implements AutoCloseable {
     return uses.records(given);
   }
 
-  private static Path prefix(Options options) {
+  public static Path prefix(Options options) {
     return TypedPath.of(options, Flags.OUTPUT)
         .filter(_ -> !options.get(Flags.OUTPUT).matches("(?s)(.*/)?\\.{0,2}"))
         .orElseThrow(

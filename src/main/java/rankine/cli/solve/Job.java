@@ -28,6 +28,7 @@ import rankine.mesh.MeshPlan;
 import rankine.physics.Problem;
 import rankine.physics.Problems;
 import rankine.physics.Sedov;
+import rankine.physics.exact.ExactSolution;
 import rankine.physics.exact.SedovSolution;
 import rankine.support.BadInputException;
 import rankine.support.Notices;
@@ -44,7 +45,8 @@ public record Job(
     HydroSettings settings,
     int ranks,
     long content,
-    CaseOutput output) {
+    CaseOutput output,
+    ExactSolution exact) {
   public static Job of(Options options, int ranks, Notices notices) {
     return of(options, MeshOptions.content(options), ranks, notices);
   }
@@ -85,7 +87,17 @@ public record Job(
             : new byte[0]);
     CaseOutput output =
         placed.isPresent() ? CaseOptions.file(options).output(mesh.dimension()) : CaseOutput.NONE;
-    Job job = new Job(options, mesh, settings, ranks, content.getValue(), output);
+    Job job =
+        new Job(
+            options,
+            mesh,
+            settings,
+            ranks,
+            content.getValue(),
+            output,
+            placed.isPresent()
+                ? CaseOptions.file(options).exact(mesh.dimension())
+                : ExactSolution.NONE);
     if (options.get(Flags.EXACT_ERROR)) {
       // With a limit on steps, the time that the run will reach is not known yet.
       job.exactSolution(settings.stepping().maxSteps() < 0 ? settings.stepping().finalTime() : 0);
@@ -133,7 +145,7 @@ public record Job(
 
   /** The same job with its mesh divided in another way. */
   public Job on(MeshPlan plan, int rankCount) {
-    return new Job(options, plan, settings, rankCount, content, output);
+    return new Job(options, plan, settings, rankCount, content, output, exact);
   }
 
   /** The checksum as logs and records show it, if there is a file to have one. */
@@ -153,7 +165,7 @@ public record Job(
             settings,
             rankCount,
             Flags.usesGpu(options),
-            options.get(Flags.EXACT_ERROR) || written.writesFields());
+            options.get(Flags.EXACT_ERROR) || written.writesFields() || !exact.isEmpty());
     return new MemoryEstimate(
         solver.heap() + written.heap(rankCount),
         solver.runtime(),

@@ -7,6 +7,7 @@ import rankine.cli.print.Console;
 import rankine.cli.print.JsonRecord;
 import rankine.cli.print.RunRecord;
 import rankine.hydro.Clock;
+import rankine.hydro.Errors;
 import rankine.hydro.FiguresOfMerit;
 import rankine.hydro.RemapFigures;
 import rankine.hydro.Sizes;
@@ -69,17 +70,24 @@ final class JsonReport {
                     .with("gravity_work", work.gravity()));
     result
         .velocityError()
-        .map(
-            norms ->
-                new JsonRecord()
-                    .with("linf", norms.maximum())
-                    .with("l1", norms.l1())
-                    .with("l2", norms.l2()))
+        .map(JsonReport::norms)
         .ifPresent(norms -> results.with("velocity_error", norms));
     result
         .densityError()
         .ifPresent(norms -> results.with("density_error", new JsonRecord().with("l2", norms.l2())));
+    if (!result.exact().isEmpty()) {
+      JsonRecord exact = new JsonRecord();
+      result.exact().forEach((quantity, norms) -> exact.with(quantity, norms(norms)));
+      results.with("exact", exact);
+    }
     return results;
+  }
+
+  static JsonRecord norms(Errors.Norms norms) {
+    return new JsonRecord()
+        .with("linf", norms.maximum())
+        .with("l1", norms.l1())
+        .with("l2", norms.l2());
   }
 
   private static JsonRecord timings(Result result) {

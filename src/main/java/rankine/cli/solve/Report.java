@@ -149,6 +149,14 @@ record Report(Console out) {
     result
         .densityError()
         .ifPresent(norms -> out.sayAsLaghos(Text.format("Density L2 error: %.2e", norms.l2())));
+    result
+        .exact()
+        .forEach(
+            (quantity, norms) ->
+                out.say(
+                    Text.format(
+                        "Error of the %s: L1 %.4e, L2 %.4e, greatest %.4e",
+                        quantity, norms.l1(), norms.l2(), norms.maximum())));
     out.say(
         Text.format(
             "Set-up took %.2f s and the time loop %.2f s. Rates are totals over %s.",

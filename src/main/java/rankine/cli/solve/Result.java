@@ -1,5 +1,6 @@
 package rankine.cli.solve;
 
+import java.util.Map;
 import java.util.Optional;
 import rankine.cli.machine.MemoryUse;
 import rankine.hydro.Clock;
@@ -15,6 +16,7 @@ import rankine.hydro.Work;
  * @param work for a case
  * @param velocityError for a steady problem
  * @param densityError under -err
+ * @param exact by quantity, for a case with {@code [exact]}
  * @param remaps under --remap
  * @param compilerShare the JIT compiler's seconds over the time loop's, on the rank with the most;
  *     0 if they were not watched
@@ -28,6 +30,7 @@ public record Result(
     Optional<Work> work,
     Optional<Errors.Norms> velocityError,
     Optional<Errors.Norms> densityError,
+    Map<String, Errors.Norms> exact,
     FiguresOfMerit figures,
     TimerSpread timers,
     Optional<RemapFigures> remaps,
@@ -41,7 +44,7 @@ public record Result(
   }
 
   /** The change of energy that no counted work explains. */
-  double energyDifference() {
+  public double energyDifference() {
     return Math.abs(finalEnergy - initialEnergy - work.orElse(Work.NONE).total());
   }
 }

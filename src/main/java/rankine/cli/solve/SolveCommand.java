@@ -29,7 +29,7 @@ public final class SolveCommand {
 
   public static Parser parser() {
     return new Parser(
-        "rankine [flags]%n       rankine verify checks|published|solver [flags]",
+        "rankine [flags]%n       rankine verify checks|published|solver|accuracy [flags]",
         "High-order Lagrangian hydrodynamics, with the flags and the numbers of Laghos.%n",
         Flags.all());
   }

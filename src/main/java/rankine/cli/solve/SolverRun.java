@@ -3,6 +3,7 @@ package rankine.cli.solve;
 import java.util.Arrays;
 import java.util.List;
 import java.util.LongSummaryStatistics;
+import java.util.Map;
 import java.util.Optional;
 import rankine.cli.files.Outputs;
 import rankine.cli.flags.Flags;
@@ -11,6 +12,7 @@ import rankine.cli.machine.MemoryUse;
 import rankine.cli.print.Console;
 import rankine.comm.Communicator;
 import rankine.hydro.Clock;
+import rankine.hydro.Errors;
 import rankine.hydro.Observer;
 import rankine.hydro.Scenario;
 import rankine.hydro.Simulation;
@@ -19,6 +21,7 @@ import rankine.hydro.setup.MemoryCheck;
 import rankine.linalg.Machine;
 import rankine.physics.Problem;
 import rankine.support.AllocationException;
+import rankine.support.RunFailedException;
 import rankine.support.Text;
 import rankine.support.host.Host;
 
@@ -135,6 +138,7 @@ public final class SolverRun {
         options.get(Flags.EXACT_ERROR)
             ? Optional.of(simulation.errors().density(job.exactSolution(simulation.clock().time())))
             : Optional.empty(),
+        exactErrors(simulation),
         simulation.figuresOfMerit(job.sizes()),
         simulation.timerSpread(),
         simulation.composition().map(mixed -> mixed.figures(job.sizes())),
@@ -151,6 +155,16 @@ public final class SolverRun {
   private boolean watchesCompiler() {
     return !Flags.usesGpu(options)
         && (options.has(Flags.JSON) || (options.get(Flags.FOM) && job.ranks() > 1));
+  }
+
+  /** A formula that fails must not cost a finished run its results. */
+  private Map<String, Errors.Norms> exactErrors(Simulation simulation) {
+    try {
+      return job.exact().isEmpty() ? Map.of() : simulation.readout().errors(job.exact());
+    } catch (RunFailedException e) {
+      console.warn("there are no errors to report: " + e.getMessage());
+      return Map.of();
+    }
   }
 
   private void printStep(Simulation simulation, boolean accepted, boolean last) {

@@ -1,8 +1,12 @@
 package rankine.cli.verify;
 
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import rankine.cli.flags.CaseOptions;
 import rankine.cli.flags.Flags;
 import rankine.cli.flags.Installation;
 import rankine.cli.flags.Parser;
@@ -24,7 +28,10 @@ import rankine.support.BadInputException;
 import rankine.support.RunFailedException;
 import rankine.support.Text;
 
-/** {@code rankine verify TABLE}: runs Laghos's reference results, and says which it reproduces. */
+/**
+ * {@code rankine verify TABLE}: runs Laghos's reference results or cases with exact answers, and
+ * says which it meets.
+ */
 public final class VerifyCommand {
   private static final Setting<Pattern> ONLY =
       Setting.of(
@@ -67,8 +74,8 @@ public final class VerifyCommand {
   public static void run(List<String> arguments, Communicator comm, Console console) {
     Parser parser =
         new Parser(
-                "rankine verify checks|published|solver [flags]",
-                "Compares with Laghos's built-in checks, its published runs, or runs over many settings.%nWithout -pa or -fa, the checks run under both, and other rows as their table says.%n",
+                "rankine verify checks|published|solver|accuracy [flags]",
+                "Compares with Laghos's built-in checks, its published runs, or runs over many settings; or, for accuracy, runs cases against their exact answers.%nWithout -pa or -fa, the checks run under both, and other rows as their table says.%n",
                 List.of(
                     ONLY,
                     CARTESIAN,
@@ -88,8 +95,9 @@ public final class VerifyCommand {
   }
 
   private void verify(String table) {
-    if (!table.matches("checks|published|solver")) {
-      throw new BadInputException("verify needs a table first: checks, published or solver.");
+    if (!table.matches("checks|published|solver|accuracy")) {
+      throw new BadInputException(
+          "verify needs a table first: checks, published, solver or accuracy.");
     }
     Flags.noteDevice(options, console);
     Hardware hardware = new Hardware(options, comm, console);
@@ -101,6 +109,11 @@ public final class VerifyCommand {
           }
         }
       }
+    } else if (table.equals("accuracy")) {
+      Map<String, Consumer<Trial>> rows = new LinkedHashMap<>();
+      SmoothRows.addTo(rows);
+      ShockRows.addTo(rows);
+      rows.forEach((name, row) -> measure(hardware, name, row));
     } else {
       Baseline.table(table).forEach(row -> compare(hardware, row));
     }
@@ -112,7 +125,9 @@ public final class VerifyCommand {
     console.say(passed + " passed, " + failed + " failed");
     if (failed > 0) {
       throw new RunFailedException(
-          Text.count(failed, "row") + " did not match Laghos; see the KO lines.");
+          Text.count(failed, "row")
+              + (table.equals("accuracy") ? " missed a demand" : " did not match Laghos")
+              + "; see the KO lines.");
     }
   }
 
@@ -153,6 +168,24 @@ public final class VerifyCommand {
         });
   }
 
+  private void measure(Hardware hardware, String name, Consumer<Trial> row) {
+    if (!options.get(ONLY).matcher(name).matches()) {
+      return;
+    }
+    Trial trial = new Trial(line -> Outcome.of(job(line), hardware.machine()));
+    row.accept(trial);
+    trial
+        .figures()
+        .forEach(
+            figure ->
+                console.say((figure.isMet() ? "OK: " : "KO: ") + name + ": " + figure.text()));
+    if (trial.figures().stream().allMatch(Trial.Figure::isMet)) {
+      passed++;
+    } else {
+      failed++;
+    }
+  }
+
   private record Verdict(List<String> differences, double error) {}
 
   private void row(String name, List<String> arguments, Function<Job, Verdict> run) {
@@ -180,7 +213,7 @@ public final class VerifyCommand {
   }
 
   private Job job(List<String> arguments) {
-    Options row = rowParser.parse(arguments).overriddenBy(options);
+    Options row = CaseOptions.expand(rowParser.parse(arguments).overriddenBy(options));
     if (row.has(Flags.MESH)) {
       row = row.with(Flags.MESH, Installation.home().resolve(row.get(Flags.MESH)));
     }

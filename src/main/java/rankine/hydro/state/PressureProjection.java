@@ -3,6 +3,8 @@ package rankine.hydro.state;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -150,13 +152,80 @@ public final class PressureProjection {
 
   /** For nodes at these positions, and zones of these materials. */
   public Pressures of(double[][] positions, List<Material> materials, Team team) {
-    List<double[]> data = inputs.stream().map(ZoneData::read).toList();
     Pressures result =
-        new Pressures(new double[data.getFirst().length], new Limits[spaces.zoneCount()]);
+        new Pressures(
+            new double[Math.toIntExact(inputs.getFirst().array().length())],
+            new Limits[spaces.zoneCount()]);
+    sweep(
+        positions,
+        materials,
+        team,
+        block ->
+            (zone, _, worker, values) -> {
+              int number = block.first() + zone;
+              for (int item = 0; item < values.length; item++) {
+                result.values[spaces.batching().at(number, values.length, item)] = values[item];
+              }
+              result.byZone[number] = worker.limits(materials.get(number));
+            });
+    return result;
+  }
+
+  /**
+   * Gives each zone's number and its quadrature points to a visitor, on several threads at once.
+   */
+  public void visit(
+      double[][] positions,
+      double[][] velocities,
+      List<Material> materials,
+      Team team,
+      BiConsumer<Integer, List<Sample>> visitor) {
+    sweep(
+        positions,
+        materials,
+        team,
+        block -> {
+          double[][][] x = block.apply(spaces.rule().values(), block.gather(positions));
+          double[][][] v = block.apply(spaces.rule().values(), block.gather(velocities));
+          return (zone, volumes, worker, _) ->
+              visitor.accept(
+                  block.first() + zone,
+                  IntStream.range(0, volumes.length)
+                      .mapToObj(
+                          q ->
+                              new Sample(
+                                  at(x, q, zone),
+                                  volumes[q][zone],
+                                  worker.arguments[0][q],
+                                  worker.pressures[q],
+                                  at(v, q, zone)))
+                      .toList());
+        });
+  }
+
+  private static double[] at(double[][][] tables, int point, int zone) {
+    double[] values = new double[tables.length];
+    Arrays.setAll(values, c -> tables[c][point][zone]);
+    return values;
+  }
+
+  /** Takes one zone of a block, just after its projection. */
+  @FunctionalInterface
+  private interface Receiver {
+    void accept(int zone, double[][] volumes, Worker worker, double[] projected);
+  }
+
+  private void sweep(
+      double[][] positions,
+      List<Material> materials,
+      Team team,
+      Function<ZoneBlock, Receiver> receivers) {
+    List<double[]> data = inputs.stream().map(ZoneData::read).toList();
     new HostSweep(spaces, team)
         .run(
             block -> {
               Worker worker = new Worker();
+              Receiver receiver = receivers.apply(block);
               double[][] volumes =
                   block.volumes(
                       spaces.rule(),
@@ -168,22 +237,18 @@ public final class PressureProjection {
                       .mapToObj(k -> block.read(data.get(k), inputs.get(k).perZone()))
                       .flatMap(Arrays::stream)
                       .toArray(double[][]::new);
-              double[][] values = block.table(fromPoints.rows());
               for (int zone = 0; zone < block.count(); zone++) {
                 int own = zone;
-                ZoneBlock.setColumn(
-                    values,
+                receiver.accept(
                     zone,
+                    volumes,
+                    worker,
                     worker.project(
                         q -> volumes[q][own],
                         ZoneBlock.column(table, zone),
                         0,
                         materials.get(block.first() + zone)));
-                result.byZone[block.first() + zone] =
-                    worker.limits(materials.get(block.first() + zone));
               }
-              block.write(values, result.values, 0);
             });
-    return result;
   }
 }

@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import rankine.device.expr.Expr;
@@ -36,7 +37,9 @@ import rankine.physics.Physics;
 import rankine.physics.Symmetry;
 import rankine.physics.Viscosity;
 import rankine.physics.ZoneLaws;
+import rankine.physics.exact.ExactSolution;
 import rankine.physics.formula.Formula;
+import rankine.physics.formula.Profile;
 import rankine.support.BadInputException;
 import rankine.support.Notices;
 import rankine.support.Text;
@@ -255,6 +258,28 @@ public final class CaseFile {
   /** The output times, the slice and the probes, for a mesh of that dimension. */
   public CaseOutput output(int dimension) {
     return CaseOutput.read(root, dimension);
+  }
+
+  /** Its {@code [exact]}, for a mesh of that dimension. */
+  public ExactSolution exact(int dimension) {
+    return root.find("exact")
+        .map(
+            table -> {
+              if (table.allowing(CaseKeys.EXACT).keys().isEmpty()) {
+                throw table.error(
+                    "is empty. Give a formula for density, pressure or velocity, or drop the table.");
+              }
+              Function<CaseValue, Profile> read =
+                  key -> key.profile(FormulaParser.events(dimension));
+              return new ExactSolution(
+                  table.find("density").map(read),
+                  table.find("pressure").map(read),
+                  table
+                      .find("velocity")
+                      .map(key -> key.perAxis(dimension).stream().map(read).toList())
+                      .orElse(List.of()));
+            })
+        .orElse(ExactSolution.NONE);
   }
 
   /** The case on a box that starts at the origin, which moves to the case's low corner. */

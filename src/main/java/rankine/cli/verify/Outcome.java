@@ -1,0 +1,132 @@
+package rankine.cli.verify;
+
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.DoubleSummaryStatistics;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+import rankine.cli.solve.Job;
+import rankine.hydro.Clock;
+import rankine.hydro.Errors;
+import rankine.hydro.Simulation;
+import rankine.hydro.state.Sample;
+import rankine.io.probe.Sampling;
+import rankine.linalg.Machine;
+
+/**
+ * What a run of the accuracy table has found, on every rank.
+ *
+ * @param points all quadrature points at the end
+ * @param line the case's first lineout at the end
+ * @param gauges by the time of each step, from 0 on
+ * @param drift the energy's unexplained change, over the larger of the first and the last energy
+ */
+record Outcome(
+    Clock clock,
+    List<Sample> points,
+    List<Sample> line,
+    NavigableMap<Double, List<Sample>> gauges,
+    Map<String, Errors.Norms> errors,
+    double firstEnergy,
+    double work,
+    double drift) {
+  /** Collective. */
+  static Outcome of(Job job, Machine machine) {
+    try (Simulation simulation = job.builder().notices(_ -> {}).build(machine)) {
+      double first = simulation.totalEnergy();
+      Sampling sampling = new Sampling(simulation, job.output().gauges());
+      NavigableMap<Double, List<Sample>> gauges = new TreeMap<>();
+      do {
+        gauges.put(simulation.clock().time(), sampling.gauges());
+      } while (simulation.step());
+      List<double[]> places =
+          job.output().lineouts().stream()
+              .limit(1)
+              .flatMap(line -> IntStream.range(0, line.points()).mapToObj(line::point))
+              .toList();
+      double last = simulation.totalEnergy();
+      return new Outcome(
+          simulation.clock(),
+          simulation.readout().samples(_ -> true),
+          sampling.at(places).stream().flatMap(Optional::stream).toList(),
+          gauges,
+          simulation.readout().errors(job.exact()),
+          first,
+          simulation.work().boundaries(),
+          Math.abs(last - first - simulation.work().total()) / Math.max(first, last));
+    }
+  }
+
+  Errors.Norms error(String quantity) {
+    return Objects.requireNonNull(errors.get(quantity));
+  }
+
+  double volume() {
+    return points.stream().mapToDouble(Sample::volume).sum();
+  }
+
+  /** The greatest x at which the density is above that. */
+  double front(double density) {
+    return points.stream()
+        .filter(at -> at.density() > density)
+        .mapToDouble(at -> at.position()[0])
+        .max()
+        .orElse(Double.NaN);
+  }
+
+  Sample densest() {
+    return Collections.max(points, Comparator.comparingDouble(Sample::density));
+  }
+
+  /** A quantity of the samples that pass a test, in rising order. */
+  static double[] sorted(
+      List<Sample> samples, Predicate<Sample> test, ToDoubleFunction<Sample> quantity) {
+    return samples.stream().filter(test).mapToDouble(quantity).sorted().toArray();
+  }
+
+  /** No number if no sample passes the test. */
+  static double median(
+      List<Sample> samples, Predicate<Sample> test, ToDoubleFunction<Sample> quantity) {
+    double[] values = sorted(samples, test, quantity);
+    return values.length == 0 ? Double.NaN : values[values.length / 2];
+  }
+
+  /** The densities at the points between two values of x. */
+  DoubleSummaryStatistics densities(double from, double to) {
+    return points.stream()
+        .filter(at -> at.position()[0] > from && at.position()[0] < to)
+        .mapToDouble(Sample::density)
+        .summaryStatistics();
+  }
+
+  /** Half the distance from the second gauge to the first along an axis. */
+  static double amplitude(List<Sample> pair, int axis) {
+    return (pair.getFirst().position()[axis] - pair.getLast().position()[axis]) / 2;
+  }
+
+  /** The least-squares slope of the {@link #amplitude} along x, from that time on. */
+  double growth(double from) {
+    Map<Double, List<Sample>> late = gauges.tailMap(from);
+    double mean = late.keySet().stream().mapToDouble(Double::doubleValue).average().orElseThrow();
+    return late.entrySet().stream()
+            .mapToDouble(at -> (at.getKey() - mean) * amplitude(at.getValue(), 0))
+            .sum()
+        / late.keySet().stream().mapToDouble(time -> (time - mean) * (time - mean)).sum();
+  }
+
+  /** When a gauge's density first exceeds that. */
+  double arrival(int gauge, double density) {
+    return gauges.entrySet().stream()
+        .filter(at -> at.getValue().get(gauge).density() > density)
+        .mapToDouble(Map.Entry::getKey)
+        .findFirst()
+        .orElse(Double.NaN);
+  }
+}

@@ -1,0 +1,185 @@
+package rankine.cli.verify;
+
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import rankine.linalg.SmallMatrices;
+
+/** The accuracy table's rows with smooth flow, instabilities, drives and first states. */
+final class SmoothRows {
+  private SmoothRows() {}
+
+  static void addTo(Map<String, Consumer<Trial>> rows) {
+    rows.put(
+        "sound",
+        trial -> {
+          double[] errors =
+              IntStream.of(8, 16, 32)
+                  .mapToDouble(
+                      zones ->
+                          trial.run("sound-wave", "-nx " + zones).error("velocity").l2()
+                              * Math.sqrt(2)
+                              / 1e-6)
+                  .toArray();
+          trial.under("the velocity's relative L2 error on 16 zones", errors[1], 1e-3);
+          trial.over(
+              "its order from 8 to 32 zones", Math.log(errors[0] / errors[2]) / Math.log(4), 2.7);
+        });
+    rows.put(
+        "kidder",
+        trial -> {
+          Outcome shell = trial.run("kidder");
+          trial.under(
+              "the density's mean relative error",
+              shell.error("density").l1()
+                  / shell.points().stream().mapToDouble(at -> at.volume() * at.density()).sum(),
+              2e-5);
+        });
+    rows.put("123", trial -> converges(trial, "double-rarefaction", "density", 6e-3, 0.9));
+    rows.put("vortex", SmoothRows::vortex);
+    rows.put("gresho", trial -> converges(trial, "gresho", "velocity", 0.012, 1.3));
+    rows.put(
+        "cell-vortex",
+        trial ->
+            trial.between(
+                "the top speed",
+                trial.run("cell-vortex").line().stream()
+                    .mapToDouble(at -> SmallMatrices.norm(at.velocity()))
+                    .max()
+                    .orElseThrow(),
+                0.98,
+                1.03));
+    rows.put("richtmyer-meshkov", SmoothRows::richtmyerMeshkov);
+    rows.put(
+        "rayleigh-taylor",
+        trial -> {
+          double growth =
+              Outcome.amplitude(
+                      trial.run("rayleigh-taylor-linear").gauges().lastEntry().getValue(), 1)
+                  / 1e-4;
+          trial.near(
+              "the rate of growth over √(A k g)",
+              Math.log(growth + Math.sqrt(growth * growth - 1)) / 1.5 / Math.sqrt(2 * Math.PI / 3),
+              1,
+              0.02);
+        });
+    rows.put(
+        "air-bubble",
+        trial ->
+            trial.between(
+                "the greatest radius",
+                trial.run("air-bubble").gauges().values().stream()
+                    .mapToDouble(at -> at.getFirst().radius())
+                    .max()
+                    .orElseThrow(),
+                0.253,
+                0.256));
+    rows.put("pulses", SmoothRows::pulses);
+    rows.put(
+        "turning-piston",
+        trial -> {
+          Outcome box = trial.run("turning-piston");
+          trial.under(
+              "the wall's distance from its exact place",
+              SmallMatrices.norm(
+                  SmallMatrices.plus(
+                      box.gauges().lastEntry().getValue().getFirst().position(),
+                      -1,
+                      new double[] {Math.cos(0.5), Math.sin(0.5)})),
+              1e-3);
+          trial.under("the velocity's greatest error", box.error("velocity").maximum(), 0.01);
+        });
+    rows.put(
+        "first-state",
+        trial -> {
+          trial.under(
+              "the pressure's greatest error beside a jump",
+              trial.run("density-jump").error("pressure").maximum(),
+              1e-6);
+          trial.under(
+              "its relative one in water",
+              trial.run("water-layer").error("pressure").maximum() / 1e5,
+              1e-6);
+          trial.near(
+              "a thin layer's energy over the exact one",
+              trial.run("hot-layer").firstEnergy() / 27.475,
+              1,
+              0.01);
+          trial.under(
+              "the pressure's greatest error on curved tetrahedra",
+              trial.run("tetrahedra-at-rest").error("pressure").maximum(),
+              1e-10);
+        });
+  }
+
+  /** For a solution with kinks, which bound the order. */
+  private static void converges(
+      Trial trial, String name, String quantity, double error, double order) {
+    double coarse = trial.run(name).error(quantity).l1();
+    trial.under("the " + quantity + "'s L1 error", coarse, error);
+    trial.over(
+        "its order",
+        Math.log(coarse / trial.run(name, "-rs 1").error(quantity).l1()) / Math.log(2),
+        order);
+  }
+
+  private static void vortex(Trial trial) {
+    double[] bounds = {0.014, 0.0045, 0.0013};
+    for (int level = 0; level < bounds.length; level++) {
+      double square =
+          trial.run("vortex", "-rs " + level).line().stream()
+              .mapToDouble(
+                  at -> {
+                    double spin = 2.5 / Math.PI * Math.exp((1 - at.radius() * at.radius()) / 2);
+                    return Math.pow(at.velocity()[0] + spin * at.position()[1], 2)
+                        + Math.pow(at.velocity()[1] - spin * at.position()[0], 2);
+                  })
+              .average()
+              .orElseThrow();
+      trial.under(
+          "the velocity's RMS error along a line at -rs " + level,
+          Math.sqrt(square),
+          bounds[level]);
+    }
+  }
+
+  private static void richtmyerMeshkov(Trial trial) {
+    trial.between("the rate of growth", trial.run("richtmyer-meshkov").growth(1.5), 0.0079, 0.009);
+    trial.between(
+        "that of a hundredth of the ripple",
+        trial.run("richtmyer-meshkov", "--set amplitude=1e-4").growth(1.5),
+        7.8e-5,
+        9e-5);
+    trial.under(
+        "the speed across a flat interface",
+        trial.run("richtmyer-meshkov", "--set amplitude=0").points().stream()
+            .mapToDouble(at -> Math.abs(at.velocity()[1]))
+            .max()
+            .orElseThrow(),
+        1e-9);
+  }
+
+  /** The references come from runs with a -cfl of 0.005 or less. */
+  private static void pulses(Trial trial) {
+    trial.near(
+        "a jolt's work over the resolved one",
+        trial.run("piston-jolt").work() / 2.1686e-3,
+        1,
+        0.02);
+    trial.near(
+        "that of one of 1e-4 of the run",
+        trial.run("piston-jolt", "--set length=1e-4").work() / 5.589e-5,
+        1,
+        0.02);
+    trial.near(
+        "a pressure pulse's work over the resolved one",
+        trial.run("pressure-pulse").work() / 8.566e-4,
+        1,
+        0.02);
+    trial.near(
+        "that of one of 1e-4 of the run",
+        trial.run("pressure-pulse", "--set length=1e-4").work() / 3.143e-5,
+        1,
+        0.02);
+  }
+}

@@ -1,0 +1,62 @@
+package rankine.hydro.state;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import rankine.comm.Communicator;
+import rankine.linalg.SmallMatrices;
+
+/**
+ * The flow at one place.
+ *
+ * @param volume that it stands for, with a symmetry's weight
+ */
+public record Sample(
+    double[] position, double volume, double density, double pressure, double[] velocity) {
+  /** The names of the quantities that can be compared. */
+  public static final List<String> QUANTITIES = List.of("density", "pressure", "velocity");
+
+  /** How far one of the {@link #QUANTITIES} is from another sample's. */
+  public double distance(Sample other, String quantity) {
+    return switch (quantity) {
+      case "density" -> Math.abs(density - other.density);
+      case "pressure" -> Math.abs(pressure - other.pressure);
+      default -> SmallMatrices.norm(SmallMatrices.plus(velocity, -1, other.velocity));
+    };
+  }
+
+  public double radius() {
+    return SmallMatrices.norm(position);
+  }
+
+  /** All ranks' samples, on each. Collective. */
+  public static List<Sample> gather(Communicator comm, List<Sample> own, int dimension) {
+    long[] packed =
+        own.stream()
+            .flatMapToDouble(
+                at ->
+                    Arrays.stream(
+                        SmallMatrices.flat(
+                            new double[][] {
+                              {at.volume, at.density, at.pressure}, at.position, at.velocity
+                            })))
+            .mapToLong(Double::doubleToRawLongBits)
+            .toArray();
+    List<Sample> all = new ArrayList<>();
+    for (long[] sent :
+        comm.allToAll(Collections.nCopies(comm.size(), packed).toArray(long[][]::new))) {
+      double[] numbers = Arrays.stream(sent).mapToDouble(Double::longBitsToDouble).toArray();
+      for (int at = 3; at < numbers.length; at += 3 + 2 * dimension) {
+        all.add(
+            new Sample(
+                Arrays.copyOfRange(numbers, at, at + dimension),
+                numbers[at - 3],
+                numbers[at - 2],
+                numbers[at - 1],
+                Arrays.copyOfRange(numbers, at + dimension, at + 2 * dimension)));
+      }
+    }
+    return all;
+  }
+}
