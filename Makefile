@@ -12,11 +12,11 @@ MPI_SETTINGS = OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mappin
 MAVEN = scripts/maven.sh
 RANKINE = $(if $(filter 1,$(ranks)),,$(MPI_SETTINGS) $(MPIRUN) -n $(ranks) )./rankine
 
-.PHONY: help build test lint format checks tests references accuracy bench meshes dist install library clean
+.PHONY: help build test lint format checks tests references accuracy remaps bench meshes dist install library clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## /{printf "  make %-11s %s\n", $$1, $$2}' Makefile
-	@echo "checks, tests, references and bench take device=cuda; the first three also ranks=N,"
+	@echo "checks, tests, references, accuracy and bench take device=cuda; the first four also ranks=N,"
 	@echo "which MPIRUN=LAUNCHER starts."
 
 build: ## Build now, as ./rankine does on first use
@@ -41,9 +41,12 @@ tests: build ## Laghos's published runs
 references: build ## Laghos's results over many orders, integrators and meshes
 	@$(RANKINE) verify solver -d $(device)
 
-accuracy: ## Cases against their exact answers: an OK or KO line for each demand
-	@rm -f target/accuracy.txt
-	@$(MAVEN) -q test -Dtest=AccuracyTable; status=$$?; cat target/accuracy.txt && exit $$status
+accuracy: build ## Cases against their exact answers: an OK or KO line for each demand
+	@$(RANKINE) verify accuracy -d $(device)
+
+remaps: ## The remap against its exact answers, likewise
+	@rm -f target/remaps.txt
+	@$(MAVEN) -q test -Dtest=RemapTable; status=$$?; cat target/remaps.txt && exit $$status
 
 bench: build ## The benchmark cases; laghos=PATH runs that binary beside them
 	scripts/bench.py cases --device $(device) $(if $(laghos),--laghos "$(laghos)")

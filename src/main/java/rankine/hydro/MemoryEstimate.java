@@ -123,10 +123,7 @@ public record MemoryEstimate(
                     + zoneNodes * (1 + gravity)
                     + 2 * l2Dofs
                     + 10 * zones);
-    double indexShare =
-        gpu
-            ? Math.max(rows / Restriction.MAX_GPU_ROWS, zoneNodes / CpuArray.MAX_LENGTH)
-            : Math.max(points * program.storedPerPoint(), 2 * zoneNodes) / CpuArray.MAX_LENGTH;
+
     MatrixMemory matrices =
         settings.fullAssembly()
             ? MatrixMemory.of(program, settings.solver(), zones, rows, gpu, projectsDensity)
@@ -144,20 +141,32 @@ public record MemoryEstimate(
     // The pressure of output brings the masses to the host.
     setup += projectsDensity ? Double.BYTES * points : 0;
     PatchMemory patches =
-        gpu
-                && !settings.fullAssembly()
-                && !shape.simplicial()
-                && settings.solver() != HydroSettings.Solver.FAST
-            ? PatchMemory.of(shape, zones, rows)
-            : PatchMemory.NONE;
+        gpu && fusesJacobi(settings, shape) ? PatchMemory.of(shape, zones, rows) : PatchMemory.NONE;
+
     arrays += patches.arrays();
     setup += matrices.setup() + fast.setup() + patches.setup();
-    indexShare = Math.max(indexShare, matrices.longestArray() / CpuArray.MAX_LENGTH);
+    double indexShare =
+        Math.max(
+            indexShare(program, zones, rows, gpu), matrices.longestArray() / CpuArray.MAX_LENGTH);
     int nodeBits = plan.nodes(Math.max(2, settings.orders().kinematic())).bitLength();
     double runtime = JVM + matrices.library();
     return gpu
         ? new MemoryEstimate(setup, runtime + CUDA_DRIVER, arrays, indexShare, nodeBits)
         : new MemoryEstimate(setup + arrays, runtime, 0, indexShare, nodeBits);
+  }
+
+  private static boolean fusesJacobi(HydroSettings settings, ZoneShape shape) {
+    return !settings.fullAssembly()
+        && !shape.simplicial()
+        && settings.solver() != HydroSettings.Solver.FAST;
+  }
+
+  private static double indexShare(FieldProgram program, double zones, double rows, boolean gpu) {
+    double zoneNodes = zones * program.shape().nodes();
+    double stored = zones * program.shape().points() * program.storedPerPoint();
+    return gpu
+        ? Math.max(rows / Restriction.MAX_GPU_ROWS, zoneNodes / CpuArray.MAX_LENGTH)
+        : Math.max(stored, 2 * zoneNodes) / CpuArray.MAX_LENGTH;
   }
 
   /** The resident set. */

@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import rankine.hydro.boundary.BoundaryCondition;
+import rankine.mesh.topology.RefinedMesh;
 import rankine.physics.Material;
 import rankine.physics.Physics;
 import rankine.physics.Problem;
@@ -117,5 +118,16 @@ public record Scenario(
               where, dimension));
     }
     return this;
+  }
+
+  /** The last region that holds the zone's centre. */
+  public Optional<Region> regionOf(RefinedMesh mesh, long zone) {
+    double[] centre = mesh.centre(zone);
+    for (Region region : regions.reversed()) {
+      if (region.extent().isEmpty() || region.extent().get().holds(mesh.baseZone(zone), centre)) {
+        return Optional.of(region);
+      }
+    }
+    return Optional.empty();
   }
 }

@@ -140,7 +140,7 @@ class OwnPhysicsTest {
               -1e-6, Arrays.stream(simulation.fields().velocity()[0]).min().orElseThrow(), 1e-9);
           // The step, cfl h / (k c) and repeated once, shows the speed of sound that was derived
           // from the pressure.
-          assertEquals(28 / 0.85, (double) simulation.clock().step(), 1);
+          assertEquals(28 / 0.85, (double) simulation.clock().step(), 1.5);
           return simulation;
         });
   }

@@ -28,7 +28,7 @@ final class EnergyBudget {
   /**
    * At t = 0 and in the frame of the centre of mass, so that the steps are the same in any frame.
    */
-  private final double firstEnergy;
+  private double firstEnergy;
 
   /** What the total energy less the work should be. */
   private double conserved;
@@ -50,7 +50,7 @@ final class EnergyBudget {
     this.tolerance = tolerance;
     total = internal(first) + kinetic(first);
     conserved = total;
-    firstEnergy = Math.abs(total - frameEnergy);
+    firstEnergy = total - frameEnergy;
   }
 
   private double internal(State state) {
@@ -68,7 +68,11 @@ final class EnergyBudget {
    */
   void takeUp(State state, boolean edited) {
     double now = internal(state) + kinetic(state);
-    conserved += edited ? now - total : 0;
+    if (edited) {
+      conserved += now - total;
+      firstEnergy += now - total;
+    }
+
     total = now;
   }
 
@@ -82,7 +86,7 @@ final class EnergyBudget {
     double internal = internal(trial);
     double kinetic = kinetic(trial);
     trialTotal = internal + kinetic;
-    double bound = BOUND * Math.max(firstEnergy, Math.abs(internal));
+    double bound = BOUND * Math.max(Math.abs(firstEnergy), Math.abs(internal));
     double left = Math.max(bound - Math.abs(total - workBefore - conserved), RESERVE * bound);
     double allowed =
         left * SHARE_PER_E_FOLD * dt / (time + dt)

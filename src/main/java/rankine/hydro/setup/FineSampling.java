@@ -110,7 +110,11 @@ final class FineSampling {
       sum.add(weights, values, BATCH, kernel.region.isPressure());
       if (Integer.bitCount(batch) == 1) {
         ZoneTotals now = sum.scaledTo(ofPoints.volume);
-        calm = now.holdsSame(last, SETTLED) && now.movesSame(last, SETTLED) ? calm + 1 : 0;
+        calm =
+            now.holdsSame(last, SETTLED)
+                    && now.movesSame(last, SETTLED, kernel.negligible[RegionKernel.VELOCITY])
+                ? calm + 1
+                : 0;
         last = now;
       }
     }

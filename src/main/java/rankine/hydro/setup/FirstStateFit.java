@@ -1,14 +1,17 @@
 package rankine.hydro.setup;
 
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import rankine.fem.evaluate.ZoneBlock;
 import rankine.fem.space.Spaces;
 import rankine.hydro.Scenario;
+import rankine.mesh.topology.RefinedMesh;
 import rankine.physics.Symmetry;
 
 /**
@@ -16,6 +19,9 @@ import rankine.physics.Symmetry;
  * call it at once.
  */
 final class FirstStateFit {
+  /** So many zones of the whole mesh show how large a region's formulas are. */
+  private static final int SAMPLED_ZONES = 256;
+
   /** The velocities that differ from their formulas', by zone, component and node. */
   final Map<Integer, double[][]> velocities = new ConcurrentHashMap<>();
 
@@ -35,9 +41,19 @@ final class FirstStateFit {
 
   FirstStateFit(Spaces spaces, Scenario scenario) {
     this.spaces = spaces;
-    scenario.regions().stream()
-        .filter(RegionKernel::varies)
-        .forEach(region -> kernels.put(region, new RegionKernel(region, spaces.dimension())));
+    RefinedMesh mesh = spaces.mesh();
+    for (Scenario.Region region : scenario.regions()) {
+      if (RegionKernel.varies(region)) {
+        List<double[]> centres =
+            new SplittableRandom(0)
+                .longs(SAMPLED_ZONES, 0, mesh.zoneCount())
+                .filter(zone -> scenario.regionOf(mesh, zone).filter(region::equals).isPresent())
+                .mapToObj(mesh::centre)
+                .toList();
+        kernels.put(region, new RegionKernel(region, spaces.dimension(), centres));
+      }
+    }
+
     Map<Symmetry, FineSampling> made = new ConcurrentHashMap<>();
     sampling =
         () ->

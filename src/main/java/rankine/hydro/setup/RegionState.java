@@ -85,19 +85,16 @@ final class RegionState implements Contents {
 
   private void assign(int zone) {
     long number = spaces.globalZone(zone);
-    double[] centre = spaces.mesh().centre(number);
-    for (Scenario.Region region : scenario.regions().reversed()) {
-      if (region.extent().isEmpty()
-          || region.extent().get().holds(spaces.mesh().baseZone(number), centre)) {
-        regions[zone] = region;
-        return;
-      }
-    }
-    complain(
-        () ->
-            Text.format(
-                "%s: the zone with its centre at %s is in no region. Widen one, or begin with a region that has no shape, which holds all zones.",
-                scenario.where(), SmallMatrices.text(centre)));
+    scenario
+        .regionOf(spaces.mesh(), number)
+        .ifPresentOrElse(
+            region -> regions[zone] = region,
+            () ->
+                complain(
+                    () ->
+                        Text.format(
+                            "%s: the zone with its centre at %s is in no region. Widen one, or begin with a region that has no shape, which holds all zones.",
+                            scenario.where(), SmallMatrices.text(spaces.mesh().centre(number)))));
   }
 
   private void complain(Supplier<String> text) {

@@ -18,18 +18,6 @@ final class ZoneFit {
   /** The share by which a zone's mass, momentum and energy may miss. */
   private static final double TOLERANCE = 4e-3;
 
-  /**
-   * A formula is sampled finely if its bounds or its interpolant differ from its samples by this
-   * share of its size.
-   */
-  private static final double ROUGH = 0.015;
-
-  /**
-   * Bounds may reach this share further where the samples vary as much. A layer of a tenth of the
-   * zone then errs by less than 1%.
-   */
-  private static final double MOST_HIDDEN = 0.06;
-
   /** The share of their range by which a rough zone's pressures may overshoot. */
   private static final double OVERSHOOT = 0.2;
 
@@ -54,6 +42,7 @@ final class ZoneFit {
 
   private final HostProgram.Worker closedForm;
   private final RegionKernel kernel;
+  private final Roughness roughness;
   private final Spaces spaces;
   private final Supplier<FineSampling> sampling;
   private final HostProgram.Worker formulas;
@@ -74,6 +63,7 @@ final class ZoneFit {
     this.kernel = kernel;
     this.spaces = spaces;
     this.sampling = sampling;
+    roughness = new Roughness(kernel, spaces);
     formulas = kernel.values.new Worker();
     law = kernel.law.new Worker();
     points = spaces.shape().points();
@@ -112,11 +102,16 @@ final class ZoneFit {
   Optional<double[][]> fit(double[] volumes) {
     ZoneTotals ofPoints = totals(volumes, values);
     ZoneTotals asked = ofPoints;
-    boolean rough = isRough();
-    if (rough) {
+    Roughness.Verdict verdict = roughness.judge(places, values);
+    boolean rough = verdict == Roughness.Verdict.ROUGH;
+    if (verdict != Roughness.Verdict.SMOOTH) {
       ZoneTotals fine = sampling.get().totals(atNodes(places), asked, kernel, formulas);
-      asked = fine.mass > 0 ? fine : asked;
+      rough |=
+          !fine.holdsSame(ofPoints, TOLERANCE)
+              || !fine.movesSame(ofPoints, TOLERANCE, kernel.negligible[RegionKernel.VELOCITY]);
+      asked = rough && fine.mass > 0 ? fine : asked;
     }
+
     boolean holds = holds(volumes, asked, rough);
     if (!holds && asked.holdsSame(ofPoints, TOLERANCE)) {
       shiftToMean(volumes);
@@ -131,7 +126,9 @@ final class ZoneFit {
               ? kernel.material.energy(mean, asked.heat / asked.volume)
               : asked.heat / asked.mass);
     }
-    return kernel.velocityVaries() && (rough || !holds)
+    return kernel.varies(RegionKernel.VELOCITY, values.length)
+            && (rough || !holds)
+            && velocityIsFinite()
         ? velocity(volumes, asked)
         : Optional.empty();
   }
@@ -155,6 +152,13 @@ final class ZoneFit {
     Arrays.setAll(energy, node -> energy[node] + shift);
   }
 
+  /** One that is not is refused later, at its node. */
+  private boolean velocityIsFinite() {
+    return Arrays.stream(values, RegionKernel.VELOCITY, values.length)
+        .flatMapToDouble(row -> Arrays.stream(row, points, points + nodes))
+        .allMatch(Double::isFinite);
+  }
+
   private ZoneTotals totals(double[] volumes, double[][] atPoints) {
     ZoneTotals totals = new ZoneTotals(places.length);
     totals.add(volumes, atPoints, points, kernel.region.isPressure());
@@ -165,49 +169,6 @@ final class ZoneFit {
     return Arrays.stream(table)
         .map(row -> Arrays.copyOfRange(row, points, points + nodes))
         .toArray(double[][]::new);
-  }
-
-  private static Interval range(double[] samples, int from, int to) {
-    double low = Double.POSITIVE_INFINITY;
-    double high = Double.NEGATIVE_INFINITY;
-    for (int k = from; k < to; k++) {
-      low = samples[k] < low ? samples[k] : low;
-      high = samples[k] > high ? samples[k] : high;
-    }
-    return new Interval(low, high);
-  }
-
-  private double meanSize(int formula) {
-    double sum = 0;
-    for (int q = 0; q < points; q++) {
-      sum += Math.abs(values[formula][q]);
-    }
-    return sum / points;
-  }
-
-  /** Bounds show what lies between the samples, and the nodes' interpolant a jump among them. */
-  private boolean isRough() {
-    Interval[] box = new Interval[places.length];
-    Arrays.setAll(box, c -> range(places[c], 0, points + nodes));
-    double speed = 0;
-    for (int k = RegionKernel.VELOCITY; k < values.length; k++) {
-      speed += meanSize(k);
-    }
-    for (int k = 0; k < values.length; k++) {
-      if (kernel.formulas.get(k).uses() != 0) {
-        double allowed = ROUGH * (k < RegionKernel.VELOCITY ? meanSize(k) : speed);
-        spaces.rule().values().apply(values[k], points, interpolated, work);
-        Interval sampled = range(values[k], 0, points + nodes);
-        // The box around a slanted zone reaches beyond it, and so do the bounds of a smooth
-        // formula.
-        double hidden = Math.max(allowed, Math.min(sampled.width(), MOST_HIDDEN / ROUGH * allowed));
-        if (!(kernel.formulas.get(k).bounds(box).excess(sampled) <= hidden
-            && distance(interpolated, values[k]) <= allowed)) {
-          return true;
-        }
-      }
-    }
-    return false;
   }
 
   private double distance(double[] one, double[] other) {
@@ -230,9 +191,9 @@ final class ZoneFit {
     if (!balance(wanted)) {
       return false;
     }
-    Interval range = range(wanted, 0, points);
+    Interval range = Roughness.range(wanted, 0, points);
     if (rough
-        && range(results[0], 0, points).excess(range)
+        && Roughness.range(results[0], 0, points).excess(range)
             > OVERSHOOT * range.width() + 1e-9 * Math.abs(range.high())) {
       return false;
     }
@@ -290,16 +251,21 @@ final class ZoneFit {
     boolean differs = false;
     for (int c = 0; c < own.length; c++) {
       double[] plain = values[RegionKernel.VELOCITY + c];
-      double noise = 1e-6 * range(plain, 0, points + nodes).width();
+      double noise = 1e-6 * Roughness.range(plain, 0, points + nodes).width();
       for (int node = 0; node < nodes; node++) {
         boolean same = Math.abs(own[c][node] - plain[points + node]) <= noise;
         own[c][node] = same ? plain[points + node] : own[c][node];
         differs |= !same;
       }
     }
-    if (!asked.movesSame(moving(volumes, own), TOLERANCE)) {
+    if (!asked.movesSame(
+        moving(volumes, own), TOLERANCE, kernel.negligible[RegionKernel.VELOCITY])) {
       carry(volumes, asked, own);
       differs = true;
+    }
+    for (int c = 0; c < own.length; c++) {
+      double frame = kernel.frame[c];
+      own[c] = Arrays.stream(own[c]).map(relative -> relative + frame).toArray();
     }
     return differs ? Optional.of(own) : Optional.empty();
   }
@@ -348,8 +314,23 @@ final class ZoneFit {
             .mapToDouble(q -> specific[q] - kernel.material.leastEnergy(density[q]))
             .min()
             .orElseThrow();
+    double unpaid = -lost - ignored - held.mass * room / 2;
+    if (unpaid > 0) {
+      calm(velocity, moving(volumes, velocity), unpaid);
+    }
     double gain =
         Math.max((lost - Math.max(-ignored, Math.min(ignored, lost))) / held.mass, -room / 2);
     Arrays.setAll(energy, node -> energy[node] + gain);
+  }
+
+  /** Takes that much kinetic energy from the motion about the zone's mean velocity. */
+  private static void calm(double[][] velocity, ZoneTotals held, double surplus) {
+    double stirring =
+        held.kinetic - SmallMatrices.dot(held.momentum, held.momentum) / held.mass / 2;
+    double scale = stirring > surplus ? Math.sqrt(1 - surplus / stirring) : 0;
+    for (int c = 0; c < velocity.length; c++) {
+      double mean = held.momentum[c] / held.mass;
+      velocity[c] = Arrays.stream(velocity[c]).map(own -> mean + scale * (own - mean)).toArray();
+    }
   }
 }

@@ -71,10 +71,14 @@ final class ZoneTotals {
         && Math.abs(other.heat - heat) <= share * heatSize;
   }
 
-  /** Whether the other's momentum and kinetic energy are within that share of these. */
-  boolean movesSame(ZoneTotals other, double share) {
+  /**
+   * Whether the other's momentum and kinetic energy are within that share of these, or of those at
+   * the least speed.
+   */
+  boolean movesSame(ZoneTotals other, double share, double leastSpeed) {
     return SmallMatrices.norm(SmallMatrices.plus(other.momentum, -1, momentum))
-            <= share * momentumSize
-        && Math.abs(other.kinetic - kinetic) <= 2 * share * kinetic;
+            <= share * (momentumSize + mass * leastSpeed)
+        && Math.abs(other.kinetic - kinetic)
+            <= share * (2 * kinetic + mass * leastSpeed * leastSpeed);
   }
 }

@@ -96,13 +96,13 @@ public final class PressureProjection {
             2 + constants);
   }
 
-  /** What a {@link Worker} needs of a zone, in that order. */
+  /** What a {@link Projector} needs of a zone, in that order. */
   public List<ZoneData> inputs() {
     return List.copyOf(inputs);
   }
 
   /** One thread's work space. */
-  public final class Worker {
+  public final class Projector {
     private final HostProgram.Worker generated = program.new Worker();
     private final int points = spaces.shape().points();
     private final double[][] arguments = new double[2 + constants][points];
@@ -212,7 +212,7 @@ public final class PressureProjection {
   /** Takes one zone of a block, just after its projection. */
   @FunctionalInterface
   private interface Receiver {
-    void accept(int zone, double[][] volumes, Worker worker, double[] projected);
+    void accept(int zone, double[][] volumes, Projector worker, double[] projected);
   }
 
   private void sweep(
@@ -224,7 +224,7 @@ public final class PressureProjection {
     new HostSweep(spaces, team)
         .run(
             block -> {
-              Worker worker = new Worker();
+              Projector worker = new Projector();
               Receiver receiver = receivers.apply(block);
               double[][] volumes =
                   block.volumes(

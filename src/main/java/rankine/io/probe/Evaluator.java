@@ -84,7 +84,7 @@ final class Evaluator {
     private final ReferenceZone reference = new ReferenceZone(spaces);
     private final ZoneDensities projection = new ZoneDensities(spaces, symmetry);
     private final double[][] densities = new double[LANES][l2Dofs];
-    private final PressureProjection.Worker pressures = pressure.new Worker();
+    private final PressureProjection.Projector pressures = pressure.new Projector();
     private final double[] row = new double[columns.count()];
 
     void project() {

@@ -28,7 +28,8 @@ class BuilderTest {
     assertEquals(job.settings().problem().name(), found.problem().name());
     for (Setting<?> setting : Settings.all()) {
       if (!Settings.CELLS.contains(setting) && !Settings.WIDTHS.contains(setting)) {
-        assertEquals(job.options().get(setting), found.options().get(setting), setting.name());
+        assertEquals(
+            job.settings().options().get(setting), found.options().get(setting), setting.name());
       }
     }
     assertEquals(job.sizes(), Sizes.of(builder.plan(), found.orders()));

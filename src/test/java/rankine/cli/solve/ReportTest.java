@@ -14,9 +14,11 @@ class ReportTest {
   @Test
   void showsTheAssemblyAndSolverThatTheMeshAllows() {
     String out =
-        Run.of("-dim 1 -p 2 -ms 0 -f -pa --solver fast" + Solution.QUICK).succeeded().out();
+        Run.of("-m data/square01_tri.mesh -p 2 -ms 0 -f -pa --solver fast" + Solution.QUICK)
+            .succeeded()
+            .out();
     assertTrue(
-        out.lines().toList().containsAll(List.of("   --full-assembly", "   --solver default")),
+        out.lines().toList().containsAll(List.of("   --partial-assembly", "   --solver default")),
         out);
     assertFalse(out.contains("NOT COMPARABLE"), out);
   }

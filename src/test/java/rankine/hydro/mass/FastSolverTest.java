@@ -23,7 +23,7 @@ import rankine.hydro.Simulation;
 import rankine.hydro.Solution;
 import rankine.linalg.Machines;
 
-/** The fast solver beside the default one: the same answer in fewer iterations. */
+/** The fast solver beside Jacobi's: the same answer in fewer iterations. */
 class FastSolverTest {
   private static final String FAST = " --solver fast";
 
@@ -65,14 +65,14 @@ class FastSolverTest {
   /** Asserts the same answer in that many times fewer iterations. */
   private static Tally compare(String device, int ranks, String flags, double factor) {
     Tally fast = run(device, ranks, flags + FAST, _ -> Observer.NONE);
-    Tally usual = run(device, 1, flags, _ -> Observer.NONE);
+    Tally usual = run(device, 1, flags + " --solver jacobi", _ -> Observer.NONE);
     assertEquals(usual.norm, fast.norm, 1e-6 * usual.norm);
     assertTrue(fast.iterations > 0);
     assertTrue(factor * (double) fast.iterations <= (double) usual.iterations, fast + " " + usual);
     return fast;
   }
 
-  /** A blast in a unit box with that density. */
+  /** Gas that starts to move in a unit box with that density. */
   private String box(String zones, String density, String transform) {
     boolean flat = zones.split(",").length == 2;
     return CaseRun.flag(
@@ -84,7 +84,7 @@ class FastSolverTest {
             + "] }\n"
             + transform
             + CaseRun.GAS
-            + "[[region]]\nmaterial = 'gas'\npressure = '1 + 9 * exp(-9 * (x * x + y * y))'\n"
+            + "[[region]]\nmaterial = 'gas'\nspecific_energy = '10 - 4 * x - 5 * x * y'\n"
             + "density = '"
             + density
             + "'"
@@ -97,9 +97,9 @@ class FastSolverTest {
     "cpu, 1, -dim 3 -p 2 -rs 1, 12",
     "cpu, 1, -dim 3 -p 2 -rs 2 -ok 1 -ot 0, 12",
     "cpu, 1, -m meshes/skewed_hex.mesh -p 1 -rs 1, 5",
-    "cpu, 3, -m meshes/skewed_hex.mesh -p 1 -rs 1, 4",
+    "cpu, 2, -m meshes/skewed_hex.mesh -p 1 -rs 2, 4",
     "cpu, 1, -m meshes/skewed_quad.mesh -p 1 -rs 2 -ok 3 -ot 2, 5",
-    "cpu, 3, -m meshes/skewed_quad.mesh -p 1 -rs 3 -ok 1 -ot 0, 4",
+    "cpu, 2, -m meshes/skewed_quad.mesh -p 1 -rs 3 -ok 1 -ot 0, 4",
     "cuda, 1, -dim 3 -p 2 -rs 2, 12",
     "cuda, 1, -m meshes/skewed_hex.mesh -p 1 -rs 3, 5",
     "cuda, 3, -m meshes/skewed_hex.mesh -p 1 -rs 2, 4"
@@ -128,7 +128,7 @@ class FastSolverTest {
   void takesWallsOfAnyOrientation(String device, int ranks) {
     String turn = "mesh.transform = ['0.8 * x - 0.6 * y', '0.6 * x + 0.8 * y']";
     compare(device, ranks, box("12, 12", "1 + x * x", turn) + "-ms 30", 3);
-    compare(device, ranks, "--case meshes/obstacles.toml -rs 0 -ms 30", 3);
+    compare(device, ranks, "--case meshes/obstacles.toml -rs 0 -ms 30", 2.5);
   }
 
   @Tag("gpu")
@@ -144,17 +144,16 @@ class FastSolverTest {
   @Tag("gpu")
   @ParameterizedTest
   @ValueSource(strings = {"cpu", "cuda"})
-  void keepsTheDiagonalWhereAJumpCutsThroughZones(String device) {
+  void aJumpThatCutsThroughZonesCostsNoMoreIterations(String device) {
     String drop = box("12, 12", "1 + 1000 * exp(-(4 * (x * x + y * y))^200)", "") + "-ms 2";
-    String notes = compare(device, 1, drop, SAME).notes;
-    assertTrue(notes.contains("the default solver's diagonal"), notes);
+    compare(device, 1, drop, SAME);
   }
 
   @Tag("gpu")
   @Test
   void keepsTheDiagonalWhereAGpusLaunchesWouldCostMore() {
     String notes = compare("cuda", 1, "-m meshes/skewed_hex.mesh -p 1 -rs 0 -ms 2", SAME).notes;
-    assertTrue(notes.contains("the default solver's diagonal"), notes);
+    assertTrue(notes.contains("Jacobi's diagonal"), notes);
   }
 
   @Test

@@ -108,14 +108,20 @@ class FullAssemblyRunTest {
   }
 
   @ParameterizedTest
-  @CsvSource({
-    "-dim 1, segments",
-    "-m data/square01_tri.mesh, triangles",
-    "-m meshes/cube01_tet.mesh, tetrahedra"
-  })
-  void partialAssemblySwitchesWithANote(String mesh, String zones) {
-    Run run = Run.of("-pa -rs 0 -ms 0 " + mesh).succeeded();
-    assertTrue((run.out() + run.err()).contains(zones + " use full assembly"), run.out());
+  @ValueSource(
+      strings = {
+        "-dim 1",
+        "-m data/square01_tri.mesh -rs 1",
+        "-m data/square01_tri.mesh -rs 0 -ok 5 -ot 4",
+        "-m meshes/cube01_tet.mesh -rs 0",
+        "-m meshes/cube01_tet.mesh -rs 0 -ok 3 -ot 2"
+      })
+  void anyZoneShapeIsMatrixFreeAndAgreesWithItsMatrices(String flags) throws IOException {
+    String line = "-p 1 -ms 3 -cgt 1e-14 " + flags;
+    assertTrue(Run.of(line + " --threads 1").succeeded().out().contains("--partial-assembly"));
+    double assembled = results(1, line + " -fa").get("e_norm").getAsDouble();
+    assertEquals(
+        assembled, results(2, line + " -pa").get("e_norm").getAsDouble(), 1e-10 * assembled);
   }
 
   @Test

@@ -44,7 +44,6 @@ class RemapCommandTest {
           --remap smooth -dim 2 -oq 5                                    | Give at least -oq 6
           --remap smooth -dim 1 -fa                                      | Drop -fa
           --remap smooth -dim 2 --solver hypre                           | Drop one of them
-          --remap smooth -dim 2 --solver fast                            | Give --solver default
           --remap smooth -dim 2 -rs 0 -chk                               | Drop --remap
           --remap smooth --case meshes/plate-impact.toml                 | Make it a wall or a piston
           --remap smooth -m meshes/disc.msh -rs 0                        | attribute 1 of this mesh is no wall
@@ -139,11 +138,11 @@ class RemapCommandTest {
         remap.get("rate").getAsDouble(),
         1e-9);
     assertTrue(record.get("figures_of_merit").toString().contains("--remap"));
-    assertTrue(run.out().contains("FOM table of --remap initial, NOT COMPARABLE"), run.out());
+    assertTrue(run.out().contains("--remap initial, NOT COMPARABLE"), run.out());
     assertTrue(run.out().contains("Remaps: " + (steps - 1) / 2 + ", with"), run.out());
 
     Run off = Run.of(flags + "-tf 0.5 -f --remap off" + Solution.QUICK).succeeded();
-    assertFalse(off.out().contains("Remap") || off.out().contains("COMPARABLE"), off.out());
+    assertFalse(off.out().contains("Remap") || off.out().contains("--remap initial"), off.out());
     Run plain = Run.of(CaseRun.flag(folder, BOX) + "-tf 0.5" + Solution.QUICK).succeeded();
     assertEquals(plain.lastStep(), off.lastStep());
   }

@@ -62,7 +62,7 @@ class RemapRunTest {
 
   @Test
   void theQuickDemandsAreMet() {
-    Demands table = new Demands(folder);
+    Demands table = new Demands();
     RemapDemands demands = new RemapDemands(table, folder);
     demands.drivenMesh(2, 8, 2, 2e-4);
     demands.sod(SMOOTH);
@@ -166,7 +166,7 @@ class RemapRunTest {
         region = [{ material = 'it', density = '1 + (x < 0.5)', pressure = '1 + 2 * (x < 0.5)' }]
         """
             + SLIP;
-    double[][][] pressures =
+    double[][][] energies =
         List.of("eos = 'ideal_gas', gamma = 1.4", "eos = 'formula', pressure = '0.4 * rho * e'")
             .stream()
             .map(
@@ -175,11 +175,11 @@ class RemapRunTest {
                         brief(tube + "material.it = { " + law + " }").remap(INITIAL),
                         simulation -> {
                           simulation.run();
-                          return simulation.fields().pressure();
+                          return simulation.fields().energy();
                         }))
             .toArray(double[][][]::new);
     for (int zone = 0; zone < 20; zone++) {
-      assertArrayEquals(pressures[0][zone], pressures[1][zone], 1e-7);
+      assertArrayEquals(energies[0][zone], energies[1][zone], 1e-7);
     }
   }
 

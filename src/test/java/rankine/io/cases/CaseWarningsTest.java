@@ -165,4 +165,18 @@ class CaseWarningsTest {
         Run.of(crush("version = 2", "version = 1") + "-ms 3 -ok 3").succeeded().lastStep());
     assertWarnsOnce(Run.of("-p 2 -dim 1 -s 7 -ms 0" + Solution.QUICK), "unstable");
   }
+
+  /** Its step never falls: the layer is thin from the start. */
+  @Test
+  void aRunThatCrawlsFromItsStartSaysSo() throws IOException {
+    String flags =
+        crush(
+            "velocity = [1]",
+            "velocity = [0]",
+            "pressure = 1",
+            "pressure = '1 + 1e14 * (x > 0.75)'",
+            "density = 1",
+            "density = '1 + 1e14 * (x < 0.75)'");
+    assertWarnsOnce(Run.of(flags + "-ms 3000").succeeded(), "steps", "zone 3");
+  }
 }

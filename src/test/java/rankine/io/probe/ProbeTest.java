@@ -274,7 +274,7 @@ class ProbeTest {
   /** The mesh is too small for the solver to share out, so the probes alone could differ. */
   @Test
   void threadsChangeNoBit() throws IOException {
-    String flag = CaseRun.flag(folder, FLIGHT + PROBES) + "--simd-lanes 1 -k ";
+    String flag = CaseRun.flag(folder, FLIGHT + PROBES) + "--solver jacobi --simd-lanes 1 -k ";
     Run.of(flag + folder.resolve("one") + " --threads 1").succeeded();
     Run.of(flag + folder.resolve("three") + " --threads 3").succeeded();
     assertSameFiles("one", "three", 0);

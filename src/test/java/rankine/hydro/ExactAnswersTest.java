@@ -1,33 +1,51 @@
 package rankine.hydro;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.nio.file.Path;
-import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** The quick rows of {@link AccuracyTable}, and smaller versions of the others. */
-class DemandsTest {
+/** Small cases against their exact answers, at the quadrature points. */
+class ExactAnswersTest {
   @TempDir Path folder;
 
-  @Test
-  void theQuickDemandsAreMet() {
-    Demands demands = new Demands(folder);
-    demands.kidder();
-    demands.formula(2);
-    demands.energy();
-    assertEquals(List.of(), demands.missed());
+  @ParameterizedTest
+  @ValueSource(strings = {"limited", "standard"})
+  void aFormulaThatSpellsALawGivesItsResult(String viscosity) {
+    String run = "[run]\nviscosity = '" + viscosity + "'";
+    String file = "meshes/water-air.toml";
+    double builtIn = Measured.of(Cases.edited(folder, file, "[run]", run).refine(2)).norm();
+    SimulationBuilder spelled =
+        Cases.edited(
+            folder,
+            file,
+            "[run]",
+            run,
+            "eos = \"stiffened_gas\"",
+            "eos = 'formula'\npressure = '(4.4 - 1) * rho * e - 4.4 * 6e8'",
+            "gamma = 4.4",
+            "",
+            "p_inf = 6e8",
+            "");
+    assertEquals(builtIn, Measured.of(spelled.refine(2)).norm(), 1e-9 * builtIn);
   }
 
   @Test
-  void onlyTheLimitedViscosityKeepsTheOrderOfSmoothFlow() {
-    Demands demands = new Demands(folder);
-    double coarse = demands.soundError(8, 2, "[run]");
-    assertEquals(2.8e-3, coarse, 1e-4);
-    assertTrue(demands.soundError(16, 2, "[run]") < coarse / 7);
-    assertEquals(0.27, demands.soundError(8, 2, Demands.STANDARD), 0.01);
+  void onlyTheLimitedViscositySparesASoundWave() {
+    assertEquals(2.8e-3, soundError("[run]"), 1e-4);
+    assertEquals(0.27, soundError("[run]\nviscosity = 'standard'"), 0.01);
+  }
+
+  /** The relative L2 error of the velocity after one period on 8 zones. */
+  private double soundError(String run) {
+    Measured wave =
+        Measured.of(
+            Cases.edited(folder, "data/cases/sound-wave.toml", "[16]", "[8]", "[run]", run));
+    return Math.sqrt(
+        2 * wave.integral(at -> Math.pow(at.v()[0] / 1e-6 - Math.sin(2 * Math.PI * at.x()[0]), 2)));
   }
 
   @Test
