@@ -13,8 +13,7 @@ _rankine() {
     words=$("$program" --help 2>/dev/null | sed -n 's/^  rankine \([a-z][a-z]*\) .*/\1/p')
   else
     case $before in
-      verify) words='checks published solver' ;;
-      scale) words='solver spmv dslash gemm' ;;
+      verify | scale) words=$("$program" "$before" --help | sed -n '1s/^Usage: rankine [a-z]* \([a-z|]*\) .*/\1/p' | tr '|' ' ') ;;
       -d | --device) words='cpu cuda' ;;
       --transport) words='auto host gpu-aware nccl' ;;
       --scheduler) words='slurm lsf flux' ;;

@@ -12,7 +12,7 @@ import rankine.linalg.Machine;
  * @param byRank each rank's own median
  */
 public record Repetitions(double[] slowest, double[] byRank) {
-  /** Collective. */
+  /** Times a job {@code count} times, after {@code warmup} untimed runs. Collective. */
   public static Repetitions measure(Machine machine, int warmup, int count, Runnable job) {
     for (int i = 0; i < warmup; i++) {
       job.run();

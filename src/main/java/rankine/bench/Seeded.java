@@ -4,7 +4,7 @@ package rankine.bench;
 public final class Seeded {
   private Seeded() {}
 
-  /** Uniform in [-1, 1), by the finaliser of SplitMix64. */
+  /** A number that is uniform in [-1, 1), by the finaliser of SplitMix64. */
   public static double at(long seed, long key) {
     long bits = (key + 1) * 0x9E3779B97F4A7C15L + seed * 0xD1B54A32D192ED03L;
     bits = (bits ^ (bits >>> 30)) * 0xBF58476D1CE4E5B9L;

@@ -1,2 +1,2 @@
-/** The drivers of the scaling studies, on the shared core. */
+/** What the timing studies share: repetitions, seeded numbers and the memory that a rank needs. */
 package rankine.bench;

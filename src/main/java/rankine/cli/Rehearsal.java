@@ -23,7 +23,7 @@ import rankine.support.Text;
  * ready-made, and give these methods to the quick compiler alone.
  */
 final class Rehearsal {
-  /** The system property with which the launcher asks for it. */
+  /** The system property with which the launcher asks for the rehearsal. */
   static final String PROPERTY = "rankine.rehearsal";
 
   /** Gas that streams past gauges, in an implosion. */
@@ -52,7 +52,7 @@ final class Rehearsal {
 
   private Rehearsal() {}
 
-  /** Returns the exit status. */
+  /** Makes the runs, and returns the exit status. */
   static int run() {
     // Enough steps for what runs once in a step, and enough zones for two threads on each rank.
     List<String> alone =

@@ -2,7 +2,7 @@ package rankine.device;
 
 /** What a {@link Device} can tell and do if its memory is apart from the host's, as a GPU's is. */
 public interface Accelerator {
-  /** Its number among those that this process sees. */
+  /** The device's number among those that this process sees. */
   int number();
 
   /** What tells it from all others, whatever number a scheduler gives it. */

@@ -9,7 +9,10 @@ public interface CsrBlock extends AutoCloseable {
     void apply(DoubleArray x, long xAt, DoubleArray y, long yAt);
   }
 
-  /** In the order of the pattern's entries, and zero at first. Kernels may overwrite them. */
+  /**
+   * The values, in the order of the pattern's entries. They are zero at first, and kernels may
+   * overwrite them.
+   */
   DoubleArray values();
 
   /** y = A x. */

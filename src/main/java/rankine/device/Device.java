@@ -57,20 +57,23 @@ public interface Device extends AutoCloseable {
 
   SurfaceKernel surfaceKernel(SurfaceKernel.Table table);
 
-  /** For zones with so many nodes. */
+  /** The probes' kernels, for zones with so many nodes. */
   ProbeKernels probeKernels(Restriction restriction, int nodes);
 
   /** The arrangement of zones that suits its passes. */
   Batching passBatching();
 
-  /** For that many zones, so arranged. */
+  /** The compiler of passes over that many zones, so arranged. */
   PassKernels passKernels(Batching batching, int zones);
 
   SparseKernels sparseKernels();
 
   BatchKernels batchKernels();
 
-  /** For a rank's lattice, whose {@code border} lists the sites that neighbours read. */
+  /**
+   * The kernels of dslash on a rank's lattice, whose {@code border} lists the sites that neighbours
+   * read.
+   */
   DslashKernels dslashKernels(LatticeShape shape, int[] border);
 
   /** A buffer for messages, in the device's own memory or in the host's. */
@@ -79,7 +82,10 @@ public interface Device extends AutoCloseable {
   /** Starts to generate and compile the kernels for about that many zones, in the background. */
   ZoneCompiler compile(FieldProgram program, long zones);
 
-  /** The same for full assembly at about that many points. The supplier waits for the kernels. */
+  /**
+   * Starts to compile the kernels of full assembly, for about that many points. The supplier waits
+   * for them.
+   */
   Supplier<AssemblyKernels> compile(PointProgram program, long points);
 
   /**
@@ -94,7 +100,7 @@ public interface Device extends AutoCloseable {
   /** Waits for all kernels. */
   void synchronize();
 
-  /** Empty if the device works in the host's memory. */
+  /** What a device with its own memory can tell and do; empty if it works in the host's memory. */
   default Optional<Accelerator> accelerator() {
     return Optional.empty();
   }

@@ -4,7 +4,7 @@ import java.util.function.Supplier;
 
 /** A share of a device's memory and compiled kernels that can be freed before the device closes. */
 public interface MemoryScope extends AutoCloseable {
-  /** For a device whose memory is the garbage collector's. */
+  /** The scope of a device whose memory is the garbage collector's. */
   MemoryScope COLLECTED =
       new MemoryScope() {
         @Override

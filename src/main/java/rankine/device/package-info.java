@@ -1,5 +1,5 @@
 /**
  * Memory and kernels behind one interface. The layers above say what to compute; {@code cpu} and
- * {@code cuda} say how.
+ * {@code gpu} say how.
  */
 package rankine.device;

@@ -16,7 +16,7 @@ public final class GhostExchange implements AutoCloseable {
   private final HaloKernels kernels;
   private final Transport.Channel channel;
 
-  /** For a plan with at least one neighbour. */
+  /** The exchange of a plan that has at least one neighbour. */
   public GhostExchange(Machine machine, GhostPlan plan, int components) {
     kernels =
         machine.device().haloKernels(new HaloPlan(plan.sent(), new int[0], new int[1], new int[0]));

@@ -21,7 +21,7 @@ public record Layout(Machine machine, int components, int rows, int owned) {
     return vector;
   }
 
-  /** The same rows with another number of components. */
+  /** This layout's rows with another number of components. */
   public Layout withComponents(int count) {
     return new Layout(machine, count, rows, owned);
   }

@@ -19,7 +19,7 @@ import rankine.support.threads.Team;
  */
 public record Machine(Communicator comm, Device device, Transport transport, Team team)
     implements AutoCloseable {
-  /** That many of the processor's cores with its widest SIMD, and MPI between the ranks. */
+  /** A machine of that many cores, with the widest SIMD, and MPI between the ranks. */
   public static Machine onCpu(Communicator comm, int threads, Notices notices) {
     Team team = new Team(threads);
     return onHostTransport(

@@ -63,7 +63,7 @@ public record MemoryPool(String name, Kind kind, double free, long ranks) {
     return pools;
   }
 
-  /** As it would be if each rank gave that many bytes back. */
+  /** The pool as it would be if each rank gave that many bytes back. */
   public MemoryPool refunded(double each) {
     return new MemoryPool(name, kind, free + each * (double) ranks, ranks);
   }

@@ -17,14 +17,14 @@ public final class RowPartition {
     count = Math.toIntExact(starts[rank + 1] - first);
   }
 
-  /** Shares that differ by one row at most. */
+  /** A partition whose shares differ by one row at most. */
   public static RowPartition even(Communicator comm, long total) {
     long[] starts = new long[comm.size() + 1];
     Arrays.setAll(starts, rank -> Ints.shareStart(total, comm.size(), rank));
     return new RowPartition(starts, comm.rank());
   }
 
-  /** Each rank says how many rows it owns. Collective. */
+  /** The partition in which each rank owns the count of rows that it gives. Collective. */
   public static RowPartition ofCounts(Communicator comm, int count) {
     long[] counts = comm.allGather(count);
     long[] starts = new long[counts.length + 1];

@@ -40,7 +40,7 @@ public final class SmallMatrices {
     return Arrays.stream(rows).flatMapToDouble(Arrays::stream).toArray();
   }
 
-  /** Zero stays zero. */
+  /** The vector scaled to the length 1, or zero if it is zero. */
   public static double[] unit(double[] a) {
     double length = norm(a);
     double[] unit = new double[a.length];
@@ -93,7 +93,7 @@ public final class SmallMatrices {
             });
   }
 
-  /** By Cramer's rule; not finite if the matrix is singular. */
+  /** Solves by Cramer's rule. The result is not finite if the matrix is singular. */
   public static double[] solve(double[][] matrix, double[] b) {
     double[][] adjugate = adjugate(matrix);
     double determinant =

@@ -1,2 +1,5 @@
-/** The shared core: distributed vectors, halo exchange, operators and conjugate gradients. */
+/**
+ * The shared core: distributed vectors and sparse matrices, conjugate gradients, and small dense
+ * matrices.
+ */
 package rankine.linalg;

@@ -41,7 +41,7 @@ public interface BaseMesh {
   /** A face's boundary attribute, or 0. */
   int boundaryAttribute(long zone, int face);
 
-  /** The points of that lattice. */
+  /** The count of points in a lattice with so many intervals along each edge of each zone. */
   default BigInteger latticeSize(BigInteger intervals) {
     BigInteger size = BigInteger.ZERO;
     BigInteger inside = BigInteger.ONE;

@@ -55,7 +55,7 @@ public final class MappedMesh implements BaseMesh {
     return invertedZones(LongStream.range(0, zoneCount()));
   }
 
-  /** The same among these zones. */
+  /** How many of these zones have a Jacobian that is not positive. */
   public long invertedZones(LongStream zones) {
     return zones.filter(zone -> !(jacobian(zone) > 0)).count();
   }
@@ -108,7 +108,7 @@ public final class MappedMesh implements BaseMesh {
     return base.entityCount(entityDimension);
   }
 
-  /** Walks all zones when it is first called. */
+  /** The mesh's bounds. The first call walks all zones. */
   @Override
   public Bounds bounds() {
     Bounds known = bounds;

@@ -1,4 +1,2 @@
-/**
- * The problems, the equation of state, the viscosity and exact solutions, blind to mesh and device.
- */
+/** The problems, the laws and what happens at a quadrature point, blind to mesh and device. */
 package rankine.physics;

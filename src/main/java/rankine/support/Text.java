@@ -30,7 +30,7 @@ public final class Text {
     return format(unit == 0 && value >= 10 ? "%.0f %s" : "%.1f %s", value, UNITS[unit]);
   }
 
-  /** "1 rank", "2 ranks". */
+  /** A count with its noun, as in "1 rank" and "2 ranks". */
   public static String count(long count, String noun) {
     return count + " " + noun + (count == 1 ? "" : "s");
   }

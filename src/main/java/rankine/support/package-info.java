@@ -1,2 +1,5 @@
-/** What every layer needs: the two kinds of failure, messages, threads and facts about the host. */
+/**
+ * What every layer needs: the two kinds of failure, messages, text and the services on the class
+ * path.
+ */
 package rankine.support;

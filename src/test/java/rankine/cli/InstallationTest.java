@@ -37,6 +37,7 @@ class InstallationTest {
   @Test
   void completionOffersCommandsAndTheirFlags() throws IOException, InterruptedException {
     assertEquals("dslash doctor", complete("d"));
+    assertEquals("spmv", complete("scale sp"));
     assertEquals("--order-kinematic", complete("-p 1 --order-k"));
     assertEquals("--stencil", complete("scale spmv -- --ste"));
   }

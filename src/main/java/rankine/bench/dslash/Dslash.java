@@ -53,7 +53,7 @@ public final class Dslash implements AutoCloseable {
     }
   }
 
-  /** For the operator and two fields. */
+  /** The memory that a rank needs for the operator and two fields. */
   public static RankNeeds needs(PeriodicLattice lattice, boolean single, boolean gpu) {
     double sites = (double) lattice.sites();
     double ghosts = (double) lattice.ghosts();

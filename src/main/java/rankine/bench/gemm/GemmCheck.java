@@ -38,7 +38,7 @@ public record GemmCheck(GemmProblem problem, double alpha, double beta) {
     return Math.rint(Seeded.at(seed, row + column * problem.rows(operand)) * 0x1p23) * 0x1p-23;
   }
 
-  /** What must not be read is filled with NaN. */
+  /** Fills an operand with the test's entries, or with NaN if the product must not read it. */
   public void fill(Operand operand, GemmMatrix matrix) {
     boolean unread = operand == Operand.C ? beta == 0 : alpha == 0;
     matrix.fill((row, column) -> unread ? Double.NaN : stored(operand, row, column));

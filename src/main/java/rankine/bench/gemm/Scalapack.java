@@ -43,7 +43,7 @@ public final class Scalapack implements AutoCloseable {
   /** The grid's handle; negative on a rank outside it. */
   private final int context;
 
-  /** Collective. */
+  /** Sets up ScaLAPACK's grid of ranks for that layout. Collective. */
   public Scalapack(Communicator comm, GemmProblem problem, BlockCyclic layout) {
     this.problem = problem;
     this.layout = layout;

@@ -20,7 +20,7 @@ public interface MatrixInput {
   /** The bytes that building holds for each entry, beside the result. */
   int buildingBytes();
 
-  /** Collective. */
+  /** Builds this rank's rows of the matrix. Collective. */
   MatrixRows build(Machine machine, RowPartition rows, RowPartition columns);
 
   /** Gives the entries of this rank's rows straight from their source. */

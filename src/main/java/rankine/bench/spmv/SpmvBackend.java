@@ -7,12 +7,12 @@ import rankine.linalg.ConjugateGradient;
 
 /** A library that holds a matrix and the two vectors of y = A x. Every call is collective. */
 public interface SpmvBackend extends AutoCloseable {
-  /** Overwrites x. */
+  /** Sets this rank's part of x in y = A x. */
   void write(double[] x);
 
   void multiply();
 
-  /** y. */
+  /** This rank's part of y in y = A x. */
   double[] read();
 
   /** The messages of one product by themselves, if the library lets them be run. */

@@ -23,7 +23,7 @@ public final class Stencil implements MatrixInput {
   /** For each point: its step in x, in y and in the row number. */
   private final long[][] steps;
 
-  /** For 5 or 9 points in two dimensions, 7 or 27 in three. */
+  /** A Laplacian of 5 or 9 points in two dimensions, or of 7 or 27 in three. */
   public Stencil(int points, long rows) {
     this.points = points;
     this.rows = rows;

@@ -17,7 +17,7 @@ import rankine.support.BadInputException;
 import rankine.support.Notices;
 import rankine.support.Text;
 
-/** From --case to flags, a mesh and a problem. */
+/** Turns --case into flags, a mesh and a problem. */
 public final class CaseOptions {
   /** The file's content travels among the options, and so into checkpoints. It cannot be typed. */
   public static final Setting<String> TEXT =
@@ -35,7 +35,7 @@ public final class CaseOptions {
 
   private CaseOptions() {}
 
-  /** The case's settings, under those of the command line. */
+  /** The case's settings, overridden by those of the command line. */
   public static Options expand(Options given) {
     if (!given.has(Flags.CASE)) {
       if (given.has(Flags.PARAMETERS) && !given.has(Flags.RESTART)) {
@@ -116,7 +116,7 @@ public final class CaseOptions {
         .toList();
   }
 
-  /** The case of options that have one. */
+  /** Parses the case whose text these options hold. */
   public static CaseFile file(Options options) {
     return new CaseFile(options.get(Flags.CASE), options.get(TEXT), options.get(Flags.PARAMETERS));
   }

@@ -18,7 +18,7 @@ import rankine.support.BadInputException;
 import rankine.support.Notices;
 import rankine.support.Text;
 
-/** From flags to a {@link MeshPlan}. */
+/** Turns the mesh's flags into a {@link MeshPlan}. */
 public final class MeshOptions {
   private MeshOptions() {}
 
@@ -31,7 +31,7 @@ public final class MeshOptions {
     return namesFile(options) ? MeshReader.content(file(options)) : new byte[0];
   }
 
-  /** {@code content} stands for the file that -m names. */
+  /** Plans the mesh, with {@code content} in place of the file that -m names. */
   public static MeshPlan plan(Options options, byte[] content, int ranks, Notices notices) {
     if (options.get(Flags.ZONES_PER_RANK) > 0) {
       return perRank(options, ranks);

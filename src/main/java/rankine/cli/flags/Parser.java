@@ -91,7 +91,7 @@ public final class Parser {
     return withOperands("0..*");
   }
 
-  /** Accepts one such argument, for {@link #operand}. */
+  /** Accepts one argument that is not a flag, for {@link #operand}. */
   public Parser withOperand() {
     return withOperands("0");
   }
@@ -109,7 +109,7 @@ public final class Parser {
     return this;
   }
 
-  /** Those of the last {@link #parse}. */
+  /** The arguments of the last {@link #parse} that were not flags. */
   public List<String> operands() {
     return commandLine.getParseResult().matchedPositionals().stream()
         .distinct()
@@ -117,7 +117,7 @@ public final class Parser {
         .toList();
   }
 
-  /** That of the last {@link #parse}; empty if there was none. */
+  /** The first of the {@link #operands}; empty if there was none. */
   public String operand() {
     return commandLine.getParseResult().hasMatchedPositional(0) ? operands().getFirst() : "";
   }

@@ -20,7 +20,7 @@ public final class TypedPath {
 
   private TypedPath() {}
 
-  /** {@code what} stands for the path in a message. */
+  /** The path of that name, which a refusal calls {@code what}. */
   public static Path of(String what, String name) {
     try {
       Path path = Path.of(name);

@@ -11,7 +11,7 @@ import rankine.linalg.Machine;
 final class Comparability {
   private Comparability() {}
 
-  /** The reasons why they may not. Collective. */
+  /** The reasons why a run's rates may not compare with Laghos's. Collective. */
   static List<String> doubts(Job job, Machine machine, Result result, Console console) {
     Communicator comm = machine.comm();
     List<String> doubts = new ArrayList<>();

@@ -51,7 +51,7 @@ public record Job(
     return of(options, MeshOptions.content(options), ranks, notices);
   }
 
-  /** With these bytes in place of the file that -m names. */
+  /** The job of these options, with these bytes in place of the file that -m names. */
   public static Job of(Options options, byte[] meshContent, int ranks, Notices notices) {
     Optional<CaseFile.Placed> placed =
         options.has(CaseOptions.TEXT)
@@ -117,12 +117,12 @@ public record Job(
     return Scenario.of(problem, dimension);
   }
 
-  /** Its options, with the solver and the CFL number that are in effect. */
+  /** The job's options, with the solver and the CFL number that are in effect. */
   Options inEffect() {
     return options.overriddenBy(settings.options());
   }
 
-  /** The builder of its simulation. */
+  /** The builder of the job's simulation. */
   public SimulationBuilder builder() {
     return Simulation.builder(settings.problem())
         .mesh(mesh.base())
@@ -143,7 +143,7 @@ public record Job(
         pools);
   }
 
-  /** The same job with its mesh divided in another way. */
+  /** A copy of this job, with its mesh divided in another way. */
   public Job on(MeshPlan plan, int rankCount) {
     return new Job(options, plan, settings, rankCount, content, output, exact);
   }

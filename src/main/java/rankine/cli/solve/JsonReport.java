@@ -17,7 +17,7 @@ import rankine.hydro.settings.Options;
 final class JsonReport {
   private JsonReport() {}
 
-  /** What is known before the run. */
+  /** Records what is known before the run. */
   static void describe(RunRecord record, Job job) {
     Options options = job.inEffect();
     record.putOptions(CaseOptions.applicable(options), options);
@@ -25,7 +25,7 @@ final class JsonReport {
     record.put("sizes", () -> sizes(job.sizes()));
   }
 
-  /** Collective. */
+  /** Records the results and the timings. Collective. */
   static void finish(RunRecord record, Job job, Hardware hardware, Result result, Console console) {
     record.put("hardware", hardware::facts);
     record.put("results", () -> results(result));

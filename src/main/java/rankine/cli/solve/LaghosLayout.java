@@ -60,7 +60,7 @@ final class LaghosLayout {
           .<Setting<?>>flatMap(List::stream)
           .toList();
 
-  /** Those of its defaults that differ from Rankine's. */
+  /** The defaults in which Laghos differs from Rankine. */
   static final Options DEFAULTS =
       new Options(Map.of(Flags.OUTPUT, "results/Laghos", Flags.NONCONFORMING, "true"));
 
@@ -71,7 +71,7 @@ final class LaghosLayout {
 
   private LaghosLayout() {}
 
-  /** Laghos refuses -pa in 1D only after it has listed it. */
+  /** Whether Laghos would turn from -pa to -fa, which it does in 1D after it has listed -pa. */
   private static boolean leavesPartialAssembly(Job job) {
     return job.settings().fullAssembly() && job.options().get(Settings.PARTIAL_ASSEMBLY);
   }
@@ -86,7 +86,7 @@ final class LaghosLayout {
         .toList();
   }
 
-  /** As a C++ stream prints it: a real has six digits, less the zeros that end them. */
+  /** A value as a C++ stream prints it: a real has six digits, less the zeros that end them. */
   private static String value(Object value) {
     return switch (value) {
       case Double real ->
@@ -105,7 +105,7 @@ final class LaghosLayout {
         : List.of("Device configuration: cpu", "Memory configuration: host-std");
   }
 
-  /** What comes between the device and the count of zones. */
+  /** The lines that Laghos prints between the device and the count of zones. */
   static List<String> mesh(Job job) {
     List<String> lines = new ArrayList<>();
     if (job.options().get(Flags.ZONES_PER_RANK) > 0 && job.mesh().base() instanceof BoxMesh box) {

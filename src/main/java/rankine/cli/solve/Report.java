@@ -22,14 +22,12 @@ import rankine.support.Text;
 
 /** The printed lines. Those that Laghos has keep its wording, for the sake of log parsers. */
 record Report(Console out) {
-  /**
-   * In other units a case may end at a time that has no digits, or too many, in Laghos's format.
-   */
+  /** A case that ends before this time would show too few digits in Laghos's format. */
   private static final double BRIEF = 0.01;
 
   private static final double LONG = 1e6;
 
-  /** A shorter step has fewer than three digits there. */
+  /** A step below this has fewer than three digits in Laghos's format. */
   private static final double SHORT_STEP = 1e-4;
 
   /** A case whose settings let its energy drift by this share gets a warning. */
@@ -228,7 +226,9 @@ record Report(Console out) {
     }
   }
 
-  /** By their names in the table; L2 is the energy solve. */
+  /**
+   * Prints each timer's spread over the ranks, by its name in the table; L2 is the energy solve.
+   */
   private void timers(TimerSpread timers) {
     out.say(
         Text.format(

@@ -130,7 +130,7 @@ final class GemmReport {
         budget == Resources.UNLIMITED ? "none" : ByteCounts.text((double) budget));
   }
 
-  /** For a product that has no plan. */
+  /** Reports the layout of a product that has no plan. */
   void layout(BlockCyclic layout) {
     report.say("Layout: " + layout);
     report.put("layout", layout.toString());

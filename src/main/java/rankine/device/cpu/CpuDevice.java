@@ -216,7 +216,7 @@ public final class CpuDevice implements Device {
     };
   }
 
-  /** For plans that are made once the mesh is there. */
+  /** Dumps and compiles plans that can be made only once the mesh is there. */
   private void prepare(List<Plan> plans, long points) {
     dump(() -> plans);
     warmup.start(() -> plans, points).run();

@@ -25,7 +25,7 @@ public record Simd(int lanes, String reason) {
     };
   }
 
-  /** Narrower vectors than the processor has. */
+  /** Vectors of so many doubles, which may be narrower than the processor's. */
   public static Simd ofLanes(int lanes) {
     if (lanes == 1) {
       return new Simd(1, "as asked");

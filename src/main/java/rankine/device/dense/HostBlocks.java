@@ -41,7 +41,7 @@ public final class HostBlocks {
     return block.memory().asSlice((row + column * block.leading()) * bytes, count * bytes);
   }
 
-  /** The same for two runs of entries. */
+  /** Y ← α X + β Y for two runs of entries. */
   public static void combine(
       Precision precision, double alpha, MemorySegment x, double beta, MemorySegment y) {
     if (beta == 0 && alpha == 0) {

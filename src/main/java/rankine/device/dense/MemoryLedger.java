@@ -6,7 +6,7 @@ import rankine.support.Text;
 
 /** Counts the bytes held in one memory, and refuses to go beyond what a plan has stated. */
 public final class MemoryLedger {
-  /** The host hands out whole pages. */
+  /** The size of a page, to which the host rounds an allocation. */
   public static final long HOST_GRANULE = 4096;
 
   /** The CUDA driver takes a GPU's memory in pieces of this size. */

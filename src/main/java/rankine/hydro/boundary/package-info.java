@@ -1,2 +1,2 @@
-/** Walls, pistons and applied pressures, and the work that they do. */
+/** Boundary conditions: their interfaces, the passes that apply them, and the work that they do. */
 package rankine.hydro.boundary;

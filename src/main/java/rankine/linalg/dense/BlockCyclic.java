@@ -16,7 +16,7 @@ public record BlockCyclic(int blockRows, int blockColumns, int gridRows, int gri
     }
   }
 
-  /** On the squarest grid of all the ranks, with no more rows than columns. */
+  /** The layout on the squarest grid of all the ranks, with no more rows than columns. */
   public static BlockCyclic onSquarestGrid(int blockRows, int blockColumns, int ranks) {
     int rows =
         Grids.divisors(ranks).stream()

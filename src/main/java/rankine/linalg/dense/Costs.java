@@ -2,10 +2,10 @@ package rankine.linalg.dense;
 
 /** What the planner minimises: the time of the slowest rank, in units of a multiply-add. */
 final class Costs {
-  /** An entry that a rank receives. */
+  /** The cost of an entry that a rank receives. */
   private static final double MOVED = 48;
 
-  /** On top, an entry that travels before the first product or after the last. */
+  /** The further cost of an entry that travels before the first product or after the last. */
   private static final double EXPOSED = 16;
 
   /** An entry that a local product packs or updates, or that a buffer holds. */

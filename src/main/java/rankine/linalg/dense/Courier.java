@@ -16,7 +16,7 @@ import rankine.device.gpu.cuda.CudaBuffers;
 interface Courier {
   Transfer post(List<Parcel> outgoing, List<Parcel> incoming);
 
-  /** For an MPI that reads a GPU's memory, but knows nothing of its streams. */
+  /** A courier for an MPI that reads a GPU's memory, but knows nothing of its streams. */
   static Courier gpuAware(Communicator comm, CudaBuffers buffers) {
     return (outgoing, incoming) -> {
       buffers.synchronize();
@@ -24,7 +24,7 @@ interface Courier {
     };
   }
 
-  /** Through a pinned mirror of a workspace on the GPU. */
+  /** A courier that goes through a pinned mirror of a workspace on the GPU. */
   static Courier staged(
       Communicator comm, CudaBuffers buffers, MemorySegment workspace, MemorySegment mirror) {
     UnaryOperator<MemorySegment> image =

@@ -70,7 +70,9 @@ public record GemmPlan(
     return bytes;
   }
 
-  /** The same on all ranks, as it sets the length of messages. */
+  /**
+   * The size of the staging buffer. It sets the length of messages, so it is the same on all ranks.
+   */
   long stagingBytes() {
     long most = 1;
     for (Operand operand : Operand.ALL) {

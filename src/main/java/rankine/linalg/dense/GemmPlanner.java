@@ -41,7 +41,8 @@ public final class GemmPlanner {
   }
 
   /**
-   * The same plan on every rank. On GPUs, the operands stay on the device if they can.
+   * Finds a plan, which is the same on every rank. On GPUs, the operands stay on the device if they
+   * can.
    *
    * @throws RunFailedException if nothing fits, with what is needed and what would do
    */

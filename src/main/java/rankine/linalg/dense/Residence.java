@@ -2,10 +2,10 @@ package rankine.linalg.dense;
 
 /** Where the operands lie, and what multiplies them. */
 public enum Residence {
-  /** With the host, whose cores multiply. */
+  /** The operands lie with the host, whose cores multiply. */
   HOST,
-  /** On the GPU. */
+  /** The operands lie on the GPU, which multiplies. */
   DEVICE,
-  /** With the host, passing through the GPU in tiles. */
+  /** The operands lie with the host, and pass through the GPU in tiles. */
   STREAMED
 }

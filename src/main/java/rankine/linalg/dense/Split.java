@@ -82,7 +82,7 @@ public record Split(Triple grid, Triple steps) implements Distribution {
         : steps.with(operand.sharedAlong(), 1).equals(Triple.ONES) ? 1 : 2;
   }
 
-  /** In the form that {@link Strategy#parse} reads. */
+  /** The split in the form that {@link Strategy#parse} reads. */
   @Override
   public String toString() {
     StringJoiner text = new StringJoiner(",").setEmptyValue("pm1,sm1");

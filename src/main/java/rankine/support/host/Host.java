@@ -81,7 +81,7 @@ public final class Host {
         .orElse(Runtime.getRuntime().maxMemory());
   }
 
-  /** What the JIT compiler has taken so far; 0 if there is none. */
+  /** The seconds that the JIT compiler has taken so far; 0 if there is none. */
   public static double compilerSeconds() {
     CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
     return compiler == null ? 0 : 1e-3 * (double) compiler.getTotalCompilationTime();

@@ -13,7 +13,10 @@ public final class Subprocess {
 
   private Subprocess() {}
 
-  /** Its exit status, or nothing if it had to be stopped. All that it prints goes to the log. */
+  /**
+   * Runs a command, with all its output in the log. Returns its exit status, or nothing if it had
+   * to be stopped.
+   */
   public static OptionalInt run(List<String> command, Path log, Duration limit) throws IOException {
     ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
     // This hands on the environment of the JVM's start. An MPI that HYPRE has started in this

@@ -29,14 +29,14 @@ public final class ThreadBarrier {
   private final int turnDoubles;
   private final int firstPart;
 
-  /** By part of this process: its copy of a turn, and then its count of barrier. */
+  /** For each part of this process: its copy of a turn, and then its count of barriers passed. */
   private final double[][] seen;
 
   private LongSupplier onArrival = () -> 0;
   private LongConsumer onParting = _ -> {};
   private volatile boolean cancelled;
 
-  /** Within this process. */
+  /** A barrier for so many threads of this process. */
   public ThreadBarrier(int parts) {
     this(
         ByteBuffer.allocateDirect(doubles(parts) * Double.BYTES + SLOT_BYTES)
@@ -49,7 +49,8 @@ public final class ThreadBarrier {
   }
 
   /**
-   * This process has {@code parts} of all, from {@code firstPart} on, and numbers them from 0.
+   * A barrier across processes. This one has {@code parts} of all, from {@code firstPart} on, and
+   * numbers them from 0.
    *
    * @param slots memory that all processes see, which starts with {@link #doubles} zeros
    */

@@ -103,7 +103,7 @@ public final class CudaCsrBlock implements CsrBlock {
     return ((CudaArray) array).pointer().withByteOffset(Double.BYTES * at);
   }
 
-  /** Each product points the descriptor to its own vector. */
+  /** A descriptor of a dense vector, which each product points to its own data. */
   private cusparseDnVecDescr vector(int length) {
     cusparseDnVecDescr vector = new cusparseDnVecDescr();
     check(JCusparse.cusparseCreateDnVec(vector, length, values.pointer(), DOUBLE));

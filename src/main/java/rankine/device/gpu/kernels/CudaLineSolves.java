@@ -20,7 +20,7 @@ final class CudaLineSolves implements FastKernels.LineSolves {
   /** The most lines in a tile. Small tiles give every multiprocessor several. */
   private static final int TILE_LINES = 32;
 
-  /** The shared memory of a block. */
+  /** The doubles in a block's shared memory. */
   private static final int TILE_DOUBLES = 5001;
 
   /** The lines in a tile where fewer would fit into that; they are then solved in pieces. */
@@ -47,7 +47,7 @@ final class CudaLineSolves implements FastKernels.LineSolves {
   private final long copies;
   private final long fixed;
 
-  /** By axis. */
+  /** For each axis, the address of its tiles' descriptions. */
   private final long[] tiles;
 
   private final int[] tileCounts;

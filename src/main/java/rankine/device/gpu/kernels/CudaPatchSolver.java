@@ -219,7 +219,7 @@ final class CudaPatchSolver implements ResidentSolver {
       exchange.sum(control, (3 * PROGRESS + number % 3 * SUMS) * components, SUMS * components);
     }
 
-    /** A sweep over no patches only judges the one before it. */
+    /** Whether the solve needs more sweeps. A launch over no patches judges the last one. */
     private boolean goesOn(int done) {
       launch(0, 0, done + 1);
       control.read(0, progress, progress.length);

@@ -35,7 +35,7 @@ public final class CudaProbeKernels implements ProbeKernels {
   /** The points, a counter, and the entries: the listed zones, and then the pairs. */
   private CudaArray list;
 
-  /** What the list was last given. */
+  /** The points and zones of the last upload. */
   private double[][] sentPoints = {};
 
   private int[] sentZones = {};

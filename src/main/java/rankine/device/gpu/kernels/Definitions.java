@@ -15,7 +15,7 @@ final class Definitions {
     return this;
   }
 
-  /** Java prints the digits that give the same double back. */
+  /** Defines a constant, with the digits that give the same double back. */
   Definitions real(String name, double value) {
     text.append("constexpr double ").append(name).append(" = ").append(value).append(";\n");
     return this;

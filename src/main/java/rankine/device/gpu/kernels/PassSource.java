@@ -10,7 +10,7 @@ import rankine.support.Text;
 final class PassSource {
   private static final int WARP = 32;
 
-  /** The most on a multiprocessor that leave each 64 registers. */
+  /** The most threads on a multiprocessor that leave each of them 64 registers. */
   private static final int RESIDENT_THREADS = 1024;
 
   private final ZonePass pass;

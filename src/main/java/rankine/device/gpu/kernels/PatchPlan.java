@@ -18,10 +18,10 @@ import rankine.support.Ints;
 final class PatchPlan {
   private static final int RUN = 32;
 
-  /** x, two p and a q. */
+  /** The vectors of a row that lies in one patch: x, two p and a q. */
   static final int PRIVATE_VECTORS = 4;
 
-  /** x, three p and three q. */
+  /** The vectors of a row that patches share: x, three p and three q. */
   static final int SHARED_VECTORS = 7;
 
   /** A node's bits: its place in memory, its first slot, then these flags. */
@@ -236,7 +236,7 @@ final class PatchPlan {
     return doubles;
   }
 
-  /** Those rows, as their writers see them. */
+  /** The nodes' bits of these rows, as the patches that write them have them. */
   long[] nodesOf(int[] rows) {
     return Arrays.stream(rows).mapToLong(row -> placed[row]).toArray();
   }

@@ -15,7 +15,10 @@ import rankine.support.Ints;
  * @param blocks on a multiprocessor, which caps the registers
  */
 record PatchShape(ZoneShape zone, int zones, int threads, int blocks) {
-  /** On a multiprocessor. More would leave each too few registers, and fewer hide less latency. */
+  /**
+   * The threads on a multiprocessor. More would leave each too few registers, and fewer hide less
+   * latency.
+   */
   private static final int RESIDENT_THREADS = 768;
 
   private static final int MOST_BLOCKS = 3;

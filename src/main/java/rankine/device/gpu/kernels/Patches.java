@@ -15,7 +15,7 @@ import rankine.support.Ints;
 record Patches(int size, int[] zones, int border) {
   static final int NONE = -1;
 
-  /** {@code curve} has each zone's place on a Z-curve. */
+  /** Groups the zones into patches, by their places on a Z-curve. */
   static Patches of(Restriction restriction, long[] curve, int size) {
     IntArrayList zones = new IntArrayList(curve.length + 2 * size);
     group(curve, 0, restriction.borderZones(), size, zones);

@@ -134,7 +134,7 @@ final class ZoneSources {
     return patch.source(definitions(patch.launch()).integer("COUPLED", coupled ? 1 : 0));
   }
 
-  /** What zones.cuh needs. */
+  /** The constants that zones.cuh needs. */
   private Definitions definitions(LaunchShape launch) {
     return new Definitions()
         .integer("DIM", shape.dimension())

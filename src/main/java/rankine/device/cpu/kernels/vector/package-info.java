@@ -1,2 +1,2 @@
-/** Vector, halo and probe kernels on the CPU. */
+/** Vector, CG, halo, wall and probe kernels on the CPU. */
 package rankine.device.cpu.kernels.vector;
