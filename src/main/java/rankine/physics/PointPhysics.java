@@ -111,8 +111,10 @@ public record PointPhysics(
     Expr[] clock = point.values(StateFields.CLOCK);
     PointVariable.Point state =
         new PointVariable.Point(density, energy, pressure, clock[0], clock[1]);
-    for (PointVariable variable : physics.variables()) {
-      point.add(variable.after(), 0, variable.update(point.value(variable.before()), state));
+    int count = physics.variables().size();
+    for (int k = 0; k < count; k++) {
+      Expr before = point.value(PointVariable.before(count), k);
+      point.add(PointVariable.after(count), k, physics.variables().get(k).update(before, state));
     }
   }
 

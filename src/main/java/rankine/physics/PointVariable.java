@@ -32,13 +32,16 @@ public interface PointVariable {
     return false;
   }
 
-  /** Where the point function reads it. */
-  default PointField before() {
-    return PointField.perPoint("variable " + name(), 1);
+  /**
+   * Where the point function reads so many variables. They share one array, as a kernel can have
+   * only a few.
+   */
+  static PointField before(int count) {
+    return PointField.perPoint("variables", count);
   }
 
-  /** Where the point function writes it. */
-  default PointField after() {
-    return PointField.perPoint("next " + name(), 1);
+  /** Where the point function writes their next values. */
+  static PointField after(int count) {
+    return PointField.perPoint("next variables", count);
   }
 }

@@ -165,10 +165,7 @@ public final class Setup implements AutoCloseable {
       registry.supplied.put(StateFields.smoothness(spaces.dimension()), smoothness.result());
     }
     registry.setClock(0, 0);
-    settings
-        .physics()
-        .variables()
-        .forEach(variable -> registry.add(variable, spaces, machine.device()));
+    registry.add(settings.physics().variables(), spaces, machine.device());
   }
 
   private Mixture mixture(RunMaterials mixed, ZoneSurvey survey) {

@@ -15,7 +15,7 @@ import rankine.physics.PointVariable;
  * checkpoints, field files, pictures and probes follow.
  */
 public final class FieldRegistry {
-  /** Begins the name of a {@link PointVariable}'s section in a checkpoint. */
+  /** Begins the name of the {@link PointVariable}s' section in a checkpoint, before their names. */
   public static final String VARIABLE = "variable_";
 
   /** Where the point function finds them. */
@@ -23,25 +23,32 @@ public final class FieldRegistry {
 
   private final List<ZoneData> stored = new ArrayList<>();
   private final List<ShownField> shown = new ArrayList<>();
-  private final List<PointVariable> variables = new ArrayList<>();
 
-  /** Gives a variable its arrays, and has it stepped, stored and shown. */
-  public void add(PointVariable variable, Spaces spaces, Device device) {
-    int points = spaces.shape().points();
-    for (PointField field : List.of(variable.before(), variable.after())) {
-      supplied.put(field, device.doubles(spaces.batching().length(spaces.zoneCount(), points)));
+  /** The variables' values before and after a step; empty if the run has none. */
+  private List<PointField> stepped = List.of();
+
+  /** Gives the run's variables their arrays, and has them stepped, stored and shown. */
+  public void add(List<PointVariable> variables, Spaces spaces, Device device) {
+    if (variables.isEmpty()) {
+      return;
     }
+    int points = spaces.shape().points();
+    PointField before = PointVariable.before(variables.size());
+    stepped = List.of(before, PointVariable.after(variables.size()));
+    int perZone = before.inZone(spaces.shape());
+    for (PointField field : stepped) {
+      supplied.put(field, device.doubles(spaces.batching().length(spaces.zoneCount(), perZone)));
+    }
+    List<String> names = variables.stream().map(PointVariable::name).toList();
     ZoneData data =
-        new ZoneData(VARIABLE + variable.name(), () -> supplied.array(variable.before()), points);
-    variables.add(variable);
+        new ZoneData(VARIABLE + String.join("+", names), () -> supplied.array(before), perZone);
     store(data);
-    show(
-        new ShownField(
-            variable.name(),
-            variable.name().replace('_', ' '),
-            data,
-            0,
-            spaces.element().fromPoints()));
+    for (int k = 0; k < names.size(); k++) {
+      String name = names.get(k);
+      show(
+          new ShownField(
+              name, name.replace('_', ' '), data, k * points, spaces.element().fromPoints()));
+    }
   }
 
   /** Has checkpoints keep it. */
@@ -72,11 +79,11 @@ public final class FieldRegistry {
 
   /** Keeps what the last update has given the variables. */
   public void accept() {
-    for (PointVariable variable : variables) {
-      DoubleArray next = supplied.array(variable.after());
+    if (!stepped.isEmpty()) {
+      DoubleArray next = supplied.array(stepped.getLast());
       supplied
-          .put(variable.after(), supplied.array(variable.before()))
-          .put(variable.before(), next);
+          .put(stepped.getLast(), supplied.array(stepped.getFirst()))
+          .put(stepped.getFirst(), next);
     }
   }
 }

@@ -28,6 +28,11 @@ public record CaseOutput(
   private static final int MOST_PROBES = 1000;
 
   private static final int MOST_INTERVALS = 1_000_000;
+
+  /** The columns, arrays and file endings that the writers use themselves. */
+  private static final String BUILT_IN_NAMES =
+      "[txyzvep]|rho|mesh|density|pressure|(specific_)?energy|velocity(_[xyz])?|position|material|rank|zone|fraction_\\d+";
+
   private static final List<String> AXES = List.of("x", "y", "z");
 
   /** Equally spaced points on a line, both ends included. */
@@ -83,7 +88,15 @@ public record CaseOutput(
   }
 
   private static PointVariable variable(CaseValue name) {
-    return name.choice(Services.byName(PointVariable.class, PointVariable::name, "a field"));
+    PointVariable variable =
+        name.choice(Services.byName(PointVariable.class, PointVariable::name, "a field"));
+    if (!variable.name().matches("[a-z][a-z0-9_]*") || variable.name().matches(BUILT_IN_NAMES)) {
+      throw name.error(
+          "cannot name a column or a file of its own. Have "
+              + variable.getClass().getName()
+              + " take a name of a-z, 0-9 and _ that no built-in output has.");
+    }
+    return variable;
   }
 
   private static OutputTimes times(CaseValue table, double finalTime) {
