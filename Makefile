@@ -12,7 +12,7 @@ MPI_SETTINGS = OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mappin
 MAVEN = scripts/maven.sh
 RANKINE = $(if $(filter 1,$(ranks)),,$(MPI_SETTINGS) $(MPIRUN) -n $(ranks) )./rankine
 
-.PHONY: help build test lint format checks tests references accuracy bench meshes dist install library clean
+.PHONY: help build test lint format checks tests references accuracy bench docs meshes dist install library clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## /{printf "  make %-11s %s\n", $$1, $$2}' Makefile
@@ -47,6 +47,9 @@ accuracy: ## Cases against their exact answers: an OK or KO line for each demand
 
 bench: build ## The benchmark cases; laghos=PATH runs that binary beside them
 	scripts/bench.py cases --device $(device) $(if $(laghos),--laghos "$(laghos)")
+
+docs: ## Write the manual's tables of flags and case keys again, from the code
+	$(MAVEN) -q test -Dtest=ReferencePagesTest -Drankine.docs=true
 
 meshes: build ## Write the standard meshes under data/ again
 	bash -c 'source scripts/toolchain.sh && find_jdk && "$$JAVA_HOME/bin/java" -cp target/app/rankine.jar rankine.io.mesh.export.StandardMeshes data'

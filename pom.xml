@@ -6,7 +6,7 @@
 
   <groupId>rankine</groupId>
   <artifactId>rankine</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <name>Rankine</name>
   <description>High-order finite-element Lagrangian hydrodynamics on CPUs and CUDA GPUs</description>
   <licenses>
@@ -262,10 +262,13 @@
           <!-- The packages of docs/reference/api.md. -->
           <sourceFileIncludes>
             <include>rankine/hydro/*.java</include>
+            <include>rankine/hydro/boundary/BoundaryCondition.java</include>
+            <include>rankine/hydro/boundary/BoundaryType.java</include>
             <include>rankine/io/cases/*.java</include>
             <include>rankine/io/mesh/*.java</include>
             <include>rankine/mesh/*.java</include>
             <include>rankine/physics/*.java</include>
+            <include>rankine/physics/formula/Profile.java</include>
             <include>rankine/device/*.java</include>
             <include>rankine/device/expr/*.java</include>
             <include>rankine/linalg/*.java</include>

@@ -18,7 +18,7 @@ stage() {
   local tree=$work/$name mpi_jar=${RANKINE_MPI_JAR:-$rankine_cache/mpi.jar}
   find_jdk
   mkdir -p "$tree/target/app" "$tree/scripts"
-  cp -R "$root"/{rankine,LICENSE,NOTICE,data,meshes,docs,examples} "$tree/"
+  cp -R "$root"/{rankine,LICENSE,NOTICE,CHANGELOG.md,data,meshes,docs,examples} "$tree/"
   if [[ -f $root/README.md ]]; then cp "$root/README.md" "$tree/"; fi
   cp "$root"/scripts/{toolchain.sh,archive.sh,jvm.options,install-native.sh,completion.bash} "$tree/scripts/"
   cp -R "$root"/target/app/{rankine.jar,lib,built} "$tree/target/app/"

@@ -51,7 +51,11 @@ class ApiTest {
 
   @Test
   void theExamplesImportOnlyListedTypes() throws IOException {
-    for (Path example : examples()) {
+    List<Path> sources;
+    try (Stream<Path> files = Files.walk(Path.of("examples"))) {
+      sources = files.filter(file -> file.toString().endsWith(".java")).toList();
+    }
+    for (Path example : sources) {
       for (String line : Files.readAllLines(example)) {
         if (line.startsWith("import rankine")) {
           assertTrue(listed().contains(line.replaceAll("import |;", "")), example + ": " + line);

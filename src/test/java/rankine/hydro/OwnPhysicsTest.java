@@ -147,6 +147,6 @@ class OwnPhysicsTest {
 
   @Test
   void theLawIsTheOneInTheDocs() throws IOException {
-    DocExamples.assertQuoted("docs/guide/library.md", TaitLiquid.class);
+    DocExamples.assertQuoted("docs/develop/extending.md", TaitLiquid.class);
   }
 }

@@ -64,7 +64,8 @@ final class CaseKeys {
         : LevenshteinDistance.getDefaultInstance().apply(one, other);
   }
 
-  private static List<Map.Entry<String, List<String>>> homes() {
+  /** Each place in a case, in words, with its keys. */
+  static List<Map.Entry<String, List<String>>> homes() {
     return List.of(
         Map.entry("in [mesh]", MESH),
         Map.entry("in [run]", RUN),
