@@ -73,6 +73,7 @@ final class CaseKeys {
         Map.entry("in a [[region]]", REGION),
         Map.entry("in a [[blast]]", BLAST),
         Map.entry("in a [[boundary]]", CaseBoundaries.keys()),
+        Map.entry("in [exact]", EXACT),
         Map.entry("in [output]", OUTPUT),
         Map.entry("in a [[lineout]]", LINEOUT),
         Map.entry("in a [[gauge]]", GAUGE),
