@@ -64,7 +64,8 @@ final class CaseKeys {
         : LevenshteinDistance.getDefaultInstance().apply(one, other);
   }
 
-  private static List<Map.Entry<String, List<String>>> homes() {
+  /** Each place in a case, in words, with its keys. */
+  static List<Map.Entry<String, List<String>>> homes() {
     return List.of(
         Map.entry("in [mesh]", MESH),
         Map.entry("in [run]", RUN),
@@ -72,6 +73,7 @@ final class CaseKeys {
         Map.entry("in a [[region]]", REGION),
         Map.entry("in a [[blast]]", BLAST),
         Map.entry("in a [[boundary]]", CaseBoundaries.keys()),
+        Map.entry("in [exact]", EXACT),
         Map.entry("in [output]", OUTPUT),
         Map.entry("in a [[lineout]]", LINEOUT),
         Map.entry("in a [[gauge]]", GAUGE),
