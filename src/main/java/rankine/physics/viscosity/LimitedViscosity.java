@@ -19,6 +19,9 @@ public final class LimitedViscosity {
 
   private static final double QUIET_SLOPE = 5e-3;
 
+  /** A strain below this share of c / h is the round-off of a rigid motion, and no compression. */
+  private static final double ROUND_OFF = 1e-9;
+
   private LimitedViscosity() {}
 
   /** σ = μ w ((1 - B) ε + B δ I) + μ (1 - w) A ε A, with the divergence δ. */
@@ -31,11 +34,12 @@ public final class LimitedViscosity {
     Expr widthSquared = Expr.ONE.over(across);
     Expr width = widthSquared.sqrt();
     Expr length = width.times(1.0 / flow.degree());
-    Expr limiter =
-        limiter(smoothness, sound.times(width.times(across)).times(flow.degree()), flow.degree());
+    Expr crossing = sound.times(width.times(across)).times(flow.degree());
+    Expr limiter = limiter(smoothness, crossing, flow.degree());
 
     Expr divergence = flow.stretching().fma(flow.hoops(), strainRate.trace());
-    Expr norm = strainRate.halfNormSquaredSymmetric().times(2).sqrt().max(TINY);
+    Expr norm =
+        strainRate.halfNormSquaredSymmetric().times(2).sqrt().max(crossing.fma(ROUND_OFF, TINY));
     // φ spares vortices, which have a negative eigenvalue but no compression.
     Expr compressive = divergence.negate().max(Expr.ZERO).min(norm).over(norm).squared();
     Expr speed = length.times(norm);
