@@ -81,13 +81,12 @@ int main(int argc, char** argv) {
 #if CUDART_VERSION >= 12040
   CHECK(cusparseSpMV_preprocess(PRODUCT, work));
 #endif
-  printf("Bare cuSPARSE: %zu nonzeros, median %.4f ms\n", values.size(),
-         1e3 * medianSeconds([&] { CHECK(cusparseSpMV(PRODUCT, work)); }));
+  const double product = medianSeconds([&] { CHECK(cusparseSpMV(PRODUCT, work)); });
 
   const size_t copied = 1L << 30;
   char* buffer;
   CHECK(cudaMalloc(&buffer, 2 * copied));
   const double seconds =
       medianSeconds([&] { CHECK(cudaMemcpyAsync(buffer + copied, buffer, copied, cudaMemcpyDeviceToDevice)); });
-  printf("Copy: %.0f GB/s, read and written\n", 2e-9 * copied / seconds);
+  printf("{\"gflops\": %.2f, \"copy_gbytes_per_second\": %.0f}\n", 2e-9 * values.size() / product, 2e-9 * copied / seconds);
 }

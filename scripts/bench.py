@@ -9,6 +9,7 @@ import json
 import os
 import re
 import shlex
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -18,8 +19,6 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 RANKINE = str(ROOT / "rankine")
 TABLE_COLUMNS = "ranks zones h1 l2 qp dofs fom0 fom1 t1 fom2 t2 fom3 t3 fom tt".split()
-# Of the cores study. Rankine's runs there take a second or two, which one stall of a shared host can double.
-TURNS = 3
 
 
 def mpirun(ranks, threads=1):
@@ -28,38 +27,54 @@ def mpirun(ranks, threads=1):
     return ["mpirun", *as_root, *bound, "-np", str(ranks)] if ranks > 1 else []
 
 
-def run(command, expected=("-", "-")):
-    """Runs Rankine or Laghos, reads the lines that both print, and checks |e| at a step."""
+def execute(command):
+    """What a command printed, and its seconds."""
     print("running", shlex.join(command), file=sys.stderr, flush=True)
     start = time.perf_counter()
-    done = subprocess.run([*command, "-f", "-mb", "-no-nc"], cwd=ROOT, capture_output=True, text=True)
-    wall = time.perf_counter() - start
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     if done.returncode != 0:
         sys.exit(f"bench: that run ended with status {done.returncode}:\n{done.stderr}")
-    row = [line for line in done.stdout.splitlines() if re.match(r"\| *\d", line)][-1]
-    figures = dict(zip(TABLE_COLUMNS, map(float, re.findall(r"[\d.]+", row))))
-    norms = dict(re.findall(r"^step +(\d+),.*\|e\| = ([^,\s]+)", done.stdout, re.M))
+    return done.stdout, time.perf_counter() - start
+
+
+def record_of(arguments, ranks=1, threads=1):
+    """The --json record of a run of Rankine, with what it printed and its seconds."""
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "run.json")
+        out, wall = execute([*mpirun(ranks, threads), RANKINE, *shlex.split(arguments), "--json", str(file)])
+        return json.loads(file.read_text()) | {"out": out, "wall": wall}
+
+
+def check(out, expected):
+    """Compares |e| at a step, which need not be the last, in the lines that both programs print."""
     step, norm = expected
+    norms = dict(re.findall(r"^step +(\d+),.*\|e\| = ([^,\s]+)", out, re.M))
     if step != "-" and not abs(float(norms.get(step, "nan")) / float(norm) - 1) <= 1e-7:
         sys.exit(f"bench: |e| at step {step} is {norms.get(step, 'not printed')}, and should be {norm}")
-    host, device = re.search(r"set size: \d+/(\d+) MB, \d+/(\d+) MB", done.stdout).groups()
-    return figures | {"wall": wall, "host_mb": int(host), "device_mb": int(device)}
+
+
+def run_laghos(command, expected=("-", "-")):
+    """Laghos writes no record, so its table is read."""
+    out, wall = execute([*command, "-f", "-mb", "-no-nc"])
+    check(out, expected)
+    row = [line for line in out.splitlines() if re.match(r"\| *\d", line)][-1]
+    host, device = re.search(r"set size: \d+/(\d+) MB, \d+/(\d+) MB", out).groups()
+    return dict(zip(TABLE_COLUMNS, map(float, re.findall(r"[\d.]+", row)))) | {"wall": wall, "host_mb": int(host), "device_mb": int(device)}
 
 
 def run_rankine(arguments, device, ranks=1, expected=("-", "-"), threads=1):
-    with tempfile.TemporaryDirectory() as folder:
-        file = Path(folder, "run.json")
-        figures = run([*mpirun(ranks, threads), RANKINE, *arguments.split(), "-d", device, "--json", str(file)], expected)
-        record = json.loads(file.read_text())
-    counts = {key: record["figures_of_merit"][key] for key in ("cg_iterations", "stages", "updates")}
-    hardware = {key: record["hardware"][key] for key in ("device", "processor")}
-    return figures | record["timings"] | counts | hardware | {"arguments": arguments}
+    record = record_of(f"{arguments} -d {device}", ranks, threads)
+    check(record["out"], expected)
+    counts, memory = record["sizes"], record["memory_bytes"]
+    figures = {"arguments": arguments, "wall": record["wall"], "zones": counts["zones"], "h1": counts["h1_dofs"], "qp": counts["points_per_zone"]}
+    figures |= {key: record["hardware"][key] for key in ("device", "processor", "ranks")}
+    return figures | record["figures_of_merit"] | record["timings"] | {"host_mb": memory["host_sum"] >> 20, "device_mb": memory["device_sum"] >> 20}
 
 
 def warm(arguments, device):
     """Fills the kernel cache with one step; the velocity solve's kernel depends on the size."""
     if device == "cuda":
-        run([RANKINE, *arguments.split(), "-ms", "0", "-d", device])
+        record_of(f"{arguments} -ms 0 -d cuda")
 
 
 def case_rows():
@@ -71,7 +86,7 @@ def peer(case, options, ours):
     """Laghos's figures: measured now if a binary is given, else those on record for an H100."""
     if options.laghos:
         ranks = len(os.sched_getaffinity(0)) if options.device == "cpu" else 1
-        return run([*mpirun(ranks), options.laghos, *case["arguments"].split(), "-d", options.device])
+        return run_laghos([*mpirun(ranks), options.laghos, *case["arguments"].split(), "-d", options.device])
     recorded = {key[5:]: float(value) for key, value in case.items() if key.startswith("h100_") and value != "-"}
     return recorded if "H100" in ours["device"] else {}
 
@@ -158,9 +173,9 @@ def cores(options):
         arguments, expected = case["arguments"], (case["step"], case["e_norm"])
         for count in (1 << power for power in range(len(os.sched_getaffinity(0)).bit_length())):
             if re.fullmatch(options.only, f"{case['case']}-{count}"):
-                turns = [ways_to_use(count, arguments, expected) for _ in range(TURNS)]
-                medians = {way: sorted((turn[way] for turn in turns), key=lambda figures: figures["tt"])[TURNS // 2] for way in turns[0]}
-                laghos = run([*mpirun(count), options.laghos, *arguments.split()], expected) if options.laghos else {}
+                turns = [ways_to_use(count, arguments, expected) for _ in range(options.turns)]
+                medians = {way: sorted((turn[way] for turn in turns), key=lambda figures: figures["tt"])[options.turns // 2] for way in turns[0]}
+                laghos = run_laghos([*mpirun(count), options.laghos, *arguments.split()], expected) if options.laghos else {}
                 yield {"case": case["case"], "cores": count, **medians, "laghos": laghos}
 
 
@@ -176,7 +191,82 @@ def show_cores(row):
     return columns
 
 
+def contest(options, title, contenders):
+    """Contenders take turns, so that a drifting machine slows all alike. The first is the yardstick."""
+    if re.search(options.only, title):
+        turns = [{name: measure() for name, measure in contenders.items()} for _ in range(options.turns)]
+        for name in contenders:
+            yield {"contest": title, "contender": name, "values": [turn[name] for turn in turns], "ratios": [turn[name] / next(iter(turn.values())) for turn in turns]}
+
+
+def show_contest(row):
+    def spread(values):
+        return f"{statistics.median(values):.5g} ({min(values):.5g} to {max(values):.5g})"
+
+    return {"Contest": row["contest"], "Contender": row["contender"], "Median (range)": spread(row["values"]), "Over the first": spread(row["ratios"])}
+
+
+def rate(arguments, ranks=1, key="gflops"):
+    return lambda: record_of(arguments, ranks)["rates"][key]
+
+
+def sparse(options):
+    def bare(points, rows, key):
+        return lambda: json.loads(execute(["target/bare-cusparse", str(points), str(rows)])[0])[key]
+
+    if options.device == "cuda":
+        execute("nvcc -O2 -o target/bare-cusparse scripts/bare-cusparse.cu -lcusparse".split())
+        dslash = {prec: rate(f"dslash -d cuda --dim 32 32 32 32 --check --prec {prec}", key="gbytes_per_second") for prec in ("double", "single")}
+        yield from contest(options, "dslash on 32^4, GB/s", {"copy": bare(7, 1000, "copy_gbytes_per_second"), **dslash})
+    rows = options.size or {"cpu": 2_000_000, "cuda": 16_000_000}[options.device]
+    for points in (27, 7):
+        spmv, ranks = f"spmv --stencil {points}pt --size {rows} --check", options.ranks
+        on_cpu = {"hypre": rate(f"{spmv} --threads 1 --backend hypre", ranks), "ranks": rate(f"{spmv} --threads 1", ranks), "threads": rate(f"{spmv} --threads {ranks}")}
+        on_gpu = {"cusparse": bare(points, rows, "gflops"), "spmv": rate(f"{spmv} -d cuda")}
+        yield from contest(options, f"{points}pt, {rows} rows, GFLOP/s", on_cpu if options.device == "cpu" else on_gpu)
+
+
+def dense(options):
+    """On the CPU, pdgemm gets its best block size and grid."""
+    side, ranks = options.size or {"cpu": 4096, "cuda": 16384}[options.device], options.ranks
+    if options.device == "cuda":
+        ways = {"cublas": "--backend cublas", "resident": "", "streamed": "--max-device-memory 1G"}
+        yield from contest(options, f"{side}^3, GFLOP/s", {name: rate(f"gemm -m {side} -n {side} -k {side} -d cuda {flags}") for name, flags in ways.items()})
+        return
+    for m, k in ((side, side), (side // 8, side * 64)):
+        gemm, shape = f"gemm -m {m} -n {m} -k {k} --threads 1", f"{m}x{m}x{k}"
+        if re.search(options.only, shape):
+            layouts = [f"--block-cyclic {32 << power} --grid {rows}x{ranks // rows}" for power in range(7) if 32 << power <= side for rows in range(1, ranks + 1) if ranks % rows == 0]
+            best = max(layouts, key=lambda layout: rate(f"{gemm} --backend scalapack {layout} -r 1", ranks)())
+            ways = {f"pdgemm {best}": f"--backend scalapack {best}", "rankine": "", "block-cyclic": best, "vector kernel": "--kernel vector"}
+            yield from contest(options, f"{shape}, GFLOP/s", {name: rate(f"{gemm} -r 2 {flags}", ranks) for name, flags in ways.items()} | {"one rank": rate(f"{gemm} -r 1")})
+
+
+def gauges(options):
+    """Noh's implosion without gauges, and with a hundred fixed ones past which all zones stream."""
+    for dimension, flags in ((2, options.flags or "-rs 6 -ms 400"), (3, options.flags or "-rs 3 -ms 100")):
+        axes = "xyz"[:dimension]
+        radius = "max(sqrt(" + " + ".join(f"{axis}^2" for axis in axes) + "), 1e-30)"
+        case = f"""version = 1
+mesh = {{ box = {{ low = {[0] * dimension}, high = {[1] * dimension}, zones = {[2] * dimension} }} }}
+run = {{ final_time = 0.6 }}
+material.gas = {{ eos = "ideal_gas", gamma = "5/3" }}
+region = [{{ material = "gas", density = 1, pressure = 0, velocity = {[f"-{axis} / {radius}" for axis in axes]} }}]
+boundary = [{{ attribute = {[f"{axis}_low" for axis in axes]}, type = "slip" }}, {{ attribute = {[f"{axis}_high" for axis in axes]}, type = "free" }}]
+"""
+        points = "".join(f'[[gauge]]\nname = "g{k}"\nposition = {[7 * (step * k % 101) / 1000 for step in (1, 37, 59)[:dimension]]}\n' for k in range(1, 101))
+
+        def loop_over_kernels(text):
+            with tempfile.TemporaryDirectory() as folder:
+                Path(folder, "noh.toml").write_text(text)
+                timings = record_of(f"--case {shlex.quote(folder)}/noh.toml -k {shlex.quote(folder)}/run {flags} -d {options.device}", options.ranks)["timings"]
+            return timings["time_loop"] / timings["tt"]
+
+        yield from contest(options, f"{dimension}D, time loop over TT", {"none": lambda: loop_over_kernels(case), "100 gauges": lambda: loop_over_kernels(case + points)})
+
+
 STUDIES = {"cases": (cases, show_case), "orders": (orders, show_per_point), "sizes": (sizes, show_per_point), "cores": (cores, show_cores)}
+STUDIES |= {study.__name__: (study, show_contest) for study in (sparse, dense, gauges)}
 
 
 def print_table(rows):
@@ -190,7 +280,11 @@ def main():
     parser.add_argument("study", choices=STUDIES)
     parser.add_argument("--device", choices=("cpu", "cuda"), default="cpu")
     parser.add_argument("--laghos", type=os.path.abspath, help="a Laghos binary to run beside each case, a rank to a core")
-    parser.add_argument("--only", default=".*", help="a regular expression for cases (C1), orders (3d-4) or cores (C1-16)")
+    parser.add_argument("--only", default=".*", help="a regular expression for cases (C1), orders (3d-4), cores (C1-16) or a contest's title (27pt)")
+    parser.add_argument("--turns", type=int, default=3, help="runs of each contender, in cores, sparse, dense and gauges")
+    parser.add_argument("--ranks", type=int, default=1, help="for sparse, dense and gauges")
+    parser.add_argument("--size", type=int, help="sparse's rows, or the side of dense's square product")
+    parser.add_argument("--flags", help="the size of the runs of gauges, as in --flags='-rs 4 -ms 15'")
     parser.add_argument("--folder", type=Path, default=ROOT / "results", help="where the JSON goes")
     parser.add_argument("--show", action="store_true", help="print the table of the JSON in that folder, and run nothing")
     options = parser.parse_args()

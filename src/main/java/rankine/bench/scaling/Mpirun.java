@@ -78,7 +78,7 @@ public record Mpirun(String version) {
     return words;
   }
 
-  /** The same as lines of a script, which fill the array "forward" when the job runs. */
+  /** Lines of a job script that fill the array "forward" with the flags of {@link #forwarding}. */
   static List<String> forwardingInBash(String program) {
     return List.of(
         "forward=()",

@@ -3,10 +3,8 @@ package rankine.comm.mpi;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
-import java.util.Optional;
 import rankine.support.BadInputException;
-import rankine.support.ffi.CFunction;
-import rankine.support.ffi.SharedObject;
+import rankine.support.ffi.NativeLibrary;
 
 /** The three binary interfaces that MPI libraries have, and what their mpi.h files define. */
 enum MpiAbi {
@@ -58,12 +56,12 @@ enum MpiAbi {
   }
 
   /** Tells a library's interface from its symbols, before MPI has started. */
-  static MpiAbi of(SharedObject library) {
-    Optional<CFunction> query = library.find("MPI_Abi_get_version");
-    if (query.isPresent()) {
+  static MpiAbi of(NativeLibrary library) {
+    String query = "MPI_Abi_get_version";
+    if (library.has(query)) {
       try (Arena arena = Arena.ofConfined()) {
         MemorySegment major = arena.allocate(ValueLayout.JAVA_INT);
-        query.get().call(major, arena.allocate(ValueLayout.JAVA_INT));
+        library.call(query, major, arena.allocate(ValueLayout.JAVA_INT));
         // A library with an interface of its own answers -1.
         if (major.toArray(ValueLayout.JAVA_INT)[0] == 1) {
           return STANDARD;
@@ -81,7 +79,7 @@ enum MpiAbi {
         library.name() + " has the interface of neither Open MPI, MPICH nor MPI 5");
   }
 
-  long value(Constant constant, SharedObject library) {
+  long value(Constant constant, NativeLibrary library) {
     return switch (this) {
       case OPEN_MPI ->
           constant.openMpiSymbol.isEmpty()

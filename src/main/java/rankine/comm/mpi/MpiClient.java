@@ -1,6 +1,5 @@
 package rankine.comm.mpi;
 
-import com.sun.jna.NativeLibrary;
 import com.sun.jna.Pointer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,7 +11,7 @@ import rankine.comm.Communicator;
 import rankine.comm.mpi.MpiAbi.Constant;
 import rankine.support.BadInputException;
 import rankine.support.Text;
-import rankine.support.ffi.SharedObject;
+import rankine.support.ffi.NativeLibrary;
 
 /**
  * A C library that calls MPI by itself, as HYPRE and ScaLAPACK do. It must be linked to the MPI
@@ -20,16 +19,16 @@ import rankine.support.ffi.SharedObject;
  * through JNA, which copies the arrays.
  */
 public final class MpiClient {
-  private final SharedObject symbols;
+  private final NativeLibrary symbols;
   private final MpiLibrary mpi;
-  private final NativeLibrary library;
+  private final com.sun.jna.NativeLibrary library;
 
-  private MpiClient(SharedObject symbols, MpiLibrary mpi) {
+  private MpiClient(NativeLibrary symbols, MpiLibrary mpi) {
     this.symbols = symbols;
     this.mpi = mpi;
     library =
-        NativeLibrary.getInstance(
-            symbols.name(), Map.of(com.sun.jna.Library.OPTION_OPEN_FLAGS, SharedObject.RTLD_LAZY));
+        com.sun.jna.NativeLibrary.getInstance(
+            symbols.name(), Map.of(com.sun.jna.Library.OPTION_OPEN_FLAGS, NativeLibrary.RTLD_LAZY));
   }
 
   /**
@@ -48,7 +47,7 @@ public final class MpiClient {
       for (String candidate : besideMpiFirst(candidates)) {
         List<String> reasons = unloadable;
         try {
-          SharedObject symbols = SharedObject.open(candidate);
+          NativeLibrary symbols = NativeLibrary.open(candidate);
           signals.restore();
           reasons = unfit;
           MpiLibrary mpi = linkedMpi(symbols, product, function);
@@ -89,7 +88,7 @@ public final class MpiClient {
     return all;
   }
 
-  private static MpiLibrary linkedMpi(SharedObject symbols, String product, String function) {
+  private static MpiLibrary linkedMpi(NativeLibrary symbols, String product, String function) {
     if (symbols.address(function) == 0 || symbols.address("MPI_Init") == 0) {
       throw new BadInputException(symbols.name() + " is not " + product + " on MPI");
     }

@@ -14,7 +14,7 @@ import rankine.comm.mpi.MpiAbi.Constant;
 import rankine.support.BadInputException;
 import rankine.support.RunFailedException;
 import rankine.support.ffi.CFunction;
-import rankine.support.ffi.SharedObject;
+import rankine.support.ffi.NativeLibrary;
 import rankine.support.host.Host;
 
 /** An MPI's C library, loaded under a {@link SignalGuard}. */
@@ -24,12 +24,12 @@ public final class MpiLibrary {
   /** The largest MPI_MAX_LIBRARY_VERSION_STRING of the three interfaces. */
   private static final int VERSION_BYTES = 8192;
 
-  private final SharedObject symbols;
+  private final NativeLibrary symbols;
   private final MpiAbi abi;
   private boolean crayCuda;
 
   /** From the library itself, or from one that is linked to it. */
-  MpiLibrary(SharedObject symbols) {
+  MpiLibrary(NativeLibrary symbols) {
     this.symbols = symbols;
     symbols.function(START);
     abi = MpiAbi.of(symbols);
@@ -92,7 +92,7 @@ public final class MpiLibrary {
    */
   void prepare() {
     if (isOpenMpi()) {
-      SharedObject.open(file().toString()).global();
+      NativeLibrary.openGlobally(file().toString());
     }
     if (abi == MpiAbi.MPICH
         && Host.variable("MPICH_GPU_SUPPORT_ENABLED").equals(Optional.of("1"))) {
@@ -104,7 +104,7 @@ public final class MpiLibrary {
   private void loadCrayGpuLayer() {
     for (String vendor : List.of("cuda", "hsa")) {
       try {
-        SharedObject.open("libmpi_gtl_" + vendor + ".so.0").global();
+        NativeLibrary.openGlobally("libmpi_gtl_" + vendor + ".so.0");
         crayCuda = vendor.equals("cuda");
         return;
       } catch (BadInputException absent) {
@@ -119,8 +119,8 @@ public final class MpiLibrary {
 
   /** Whether it takes buffers in a CUDA GPU's memory. It must have started. */
   public boolean isCudaAware() {
-    Optional<CFunction> query = symbols.find("MPIX_Query_cuda_support");
-    return crayCuda || (query.isPresent() && (int) query.get().call() == 1);
+    String query = "MPIX_Query_cuda_support";
+    return crayCuda || (symbols.has(query) && symbols.call(query) == 1);
   }
 
   public Communicator.Library describe(String access) {

@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import rankine.comm.Launch;
 import rankine.support.BadInputException;
-import rankine.support.ffi.SharedObject;
+import rankine.support.ffi.NativeLibrary;
 import rankine.support.host.Host;
 
 /**
@@ -59,7 +59,7 @@ public final class MpiSearch {
     Optional<String> reason = Optional.empty();
     for (String candidate : candidates()) {
       try {
-        SharedObject symbols = SharedObject.open(candidate);
+        NativeLibrary symbols = NativeLibrary.open(candidate);
         signals.restore();
         MpiLibrary library = new MpiLibrary(symbols);
         if (serves(library.isOpenMpi())) {

@@ -1,6 +1,5 @@
 package rankine.comm.mpi;
 
-import java.lang.foreign.Arena;
 import rankine.support.ffi.CFunction;
 
 /** The environment as C libraries see it. {@link System#getenv} keeps that of the JVM's start. */
@@ -10,15 +9,11 @@ final class NativeEnvironment {
   private NativeEnvironment() {}
 
   static void set(String name, String value) {
-    try (Arena arena = Arena.ofConfined()) {
-      SETENV.call(arena.allocateFrom(name), arena.allocateFrom(value), 1);
-    }
+    SETENV.call(name, value, 1);
   }
 
   static void remove(String name) {
-    try (Arena arena = Arena.ofConfined()) {
-      CFunction.standard("unsetenv").call(arena.allocateFrom(name));
-    }
+    CFunction.standard("unsetenv").call(name);
   }
 
   /** Gives a variable what it had at the JVM's start. */

@@ -1,7 +1,6 @@
 package rankine.device.cpu;
 
 import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -12,6 +11,7 @@ import rankine.device.Precision;
 import rankine.device.dense.Product;
 import rankine.support.BadInputException;
 import rankine.support.Text;
+import rankine.support.ffi.CFunction;
 import rankine.support.ffi.NativeLibrary;
 import rankine.support.host.Host;
 import rankine.support.threads.Background;
@@ -27,9 +27,8 @@ public final class OpenBlas {
   private final String configuration;
   private final MethodHandle doubles;
   private final MethodHandle floats;
-  private final MethodHandle setThreads;
+  private final CFunction setThreads;
 
-  @SuppressWarnings("restricted")
   private OpenBlas(NativeLibrary library) {
     this.library = library;
     suffix = library.has("cblas_dgemm64_") ? "64_" : "";
@@ -38,17 +37,10 @@ public final class OpenBlas {
           library.name()
               + " is not OpenBLAS with its C interface. Correct RANKINE_BLAS, or use --kernel vector.");
     }
-    MemorySegment text =
-        (MemorySegment)
-            NativeLibrary.invoke(
-                library.function(
-                    "openblas_get_config" + suffix, FunctionDescriptor.of(ValueLayout.ADDRESS)));
-    configuration = String.join(" ", Text.words(text.reinterpret(Integer.MAX_VALUE).getString(0)));
+    configuration = String.join(" ", Text.words(library.describe("openblas_get_config" + suffix)));
     doubles = gemm("cblas_dgemm", ValueLayout.JAVA_DOUBLE);
     floats = gemm("cblas_sgemm", ValueLayout.JAVA_FLOAT);
-    setThreads =
-        library.function(
-            "openblas_set_num_threads" + suffix, FunctionDescriptor.ofVoid(ValueLayout.JAVA_INT));
+    setThreads = library.function("openblas_set_num_threads" + suffix);
   }
 
   /** The library that RANKINE_BLAS names, or else the system's, if it has one. */
@@ -104,7 +96,7 @@ public final class OpenBlas {
 
   /** Holds for the whole process, other callers of the library included. */
   public void useThreads(int threads) {
-    NativeLibrary.invoke(setThreads, threads);
+    setThreads.call(threads);
   }
 
   void multiply(Product product) {

@@ -80,7 +80,7 @@ public final class FusedConjugateGradient {
         new HookedSweep.Rows(
             layout.components(),
             inverseDiagonal.local(),
-            layout.machine().comm().size() == 1 ? null : halo.exchange(layout.machine()),
+            layout.machine().comm().size() == 1 ? null : halo,
             walls == null ? null : walls.projectors());
     return matrix
         .solver(rows, stop.reachableTolerance(), stop.limit())

@@ -1,5 +1,6 @@
 package rankine.support.ffi;
 
+import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemoryLayout;
@@ -12,13 +13,13 @@ import rankine.support.threads.Background;
 
 /**
  * A C function of integers and pointers. The JVM takes milliseconds to link each new signature, so
- * all share one: nine 64-bit words in, and one out. Under Linux's calling conventions for 64-bit
+ * all share one: ten 64-bit words in, and one out. Under Linux's calling conventions for 64-bit
  * processors a function ignores the words that it does not declare, and reads an int from the low
  * half of its word. Likewise only the low half of an int result means anything.
  */
 @SuppressWarnings("restricted")
 public final class CFunction {
-  public static final int MAX_ARGUMENTS = 9;
+  private static final int MAX_ARGUMENTS = 10;
 
   private static final MethodHandle DOWNCALL = downcall();
 
@@ -49,21 +50,22 @@ public final class CFunction {
     return address.address();
   }
 
-  /** Calls it with numbers and native memory. For use off the hot path. */
+  /** Calls it with whole numbers, native memory and texts, which last only for the call. */
   public long call(Object... arguments) {
     long[] w = new long[MAX_ARGUMENTS];
-    for (int i = 0; i < arguments.length; i++) {
-      w[i] =
-          switch (arguments[i]) {
-            case Integer number -> number;
-            case Long number -> number;
-            case MemorySegment memory when memory.isNative() -> memory.address();
-            default -> throw new IllegalArgumentException("C cannot take " + arguments[i]);
-          };
-    }
-    try {
+    try (Arena arena = Arena.ofConfined()) {
+      for (int i = 0; i < arguments.length; i++) {
+        w[i] =
+            switch (arguments[i]) {
+              case Integer number -> number;
+              case Long number -> number;
+              case String text -> arena.allocateFrom(text).address();
+              case MemorySegment memory when memory.isNative() -> memory.address();
+              default -> throw new IllegalArgumentException("C cannot take " + arguments[i]);
+            };
+      }
       return (long)
-          DOWNCALL.invokeExact(address, w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8]);
+          DOWNCALL.invokeExact(address, w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9]);
     } catch (Throwable e) {
       throw Background.unchecked(e);
     } finally {
@@ -74,7 +76,7 @@ public final class CFunction {
   /** Calls it with up to seven words, and allocates nothing. */
   public long callWords(long a, long b, long c, long d, long e, long f, long g) {
     try {
-      return (long) DOWNCALL.invokeExact(address, a, b, c, d, e, f, g, 0L, 0L);
+      return (long) DOWNCALL.invokeExact(address, a, b, c, d, e, f, g, 0L, 0L, 0L);
     } catch (Throwable failure) {
       throw Background.unchecked(failure);
     }

@@ -3,71 +3,109 @@ package rankine.support.ffi;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
-import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.SymbolLookup;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import rankine.support.BadInputException;
 import rankine.support.threads.Background;
 
-/** A C library reached through {@code java.lang.foreign}, for functions that return a status. */
-@SuppressWarnings("restricted")
+/**
+ * A C library, opened by the system's loader itself. Unlike the JDK's look-up, that says why a
+ * library did not load and where it lies, and can show its symbols to those that are loaded later.
+ */
 public final class NativeLibrary {
-  private final String name;
-  private final SymbolLookup symbols;
+  public static final int RTLD_LAZY = 1;
+  private static final int RTLD_GLOBAL = 0x100;
 
-  private NativeLibrary(String name, SymbolLookup symbols) {
+  /** A Dl_info is four pointers, the file's name first. */
+  private static final int INFO_WORDS = 4;
+
+  private static final CFunction DLOPEN = CFunction.standard("dlopen");
+  private static final CFunction DLERROR = CFunction.standard("dlerror");
+  private static final CFunction DLSYM = CFunction.standard("dlsym");
+
+  private final String name;
+  private final long handle;
+
+  private NativeLibrary(String name, long handle) {
     this.name = name;
-    this.symbols = symbols;
+    this.handle = handle;
   }
 
-  /** Opens the first of the names or paths that the system's loader accepts. */
+  /**
+   * Opens a path, or a bare name wherever the loader finds it.
+   *
+   * @throws BadInputException with the loader's own words
+   */
+  public static NativeLibrary open(String name) {
+    return open(name, RTLD_LAZY);
+  }
+
+  private static NativeLibrary open(String name, int flags) {
+    long handle = DLOPEN.call(name, flags);
+    if (handle == 0) {
+      long reason = DLERROR.call();
+      throw new BadInputException(reason == 0 ? name + " did not load" : CFunction.text(reason));
+    }
+    return new NativeLibrary(name, handle);
+  }
+
+  /** Opens the first of the names or paths that loads. */
   public static Optional<NativeLibrary> open(List<String> candidates) {
     for (String candidate : candidates) {
       try {
-        return Optional.of(
-            new NativeLibrary(candidate, SymbolLookup.libraryLookup(candidate, Arena.global())));
-      } catch (IllegalArgumentException absent) {
+        return Optional.of(open(candidate));
+      } catch (BadInputException absent) {
         // The next candidate may be there.
       }
     }
     return Optional.empty();
   }
 
+  /** Opens a library so that all which are loaded later see its symbols. */
+  public static NativeLibrary openGlobally(String name) {
+    return open(name, RTLD_LAZY | RTLD_GLOBAL);
+  }
+
   public String name() {
     return name;
   }
 
-  public boolean has(String function) {
-    return symbols.find(function).isPresent();
+  /** The address of a symbol in the library or in those that it needs; 0 if there is none. */
+  public long address(String symbol) {
+    return DLSYM.call(handle, symbol);
   }
 
-  public MethodHandle function(String function, FunctionDescriptor signature) {
-    return Linker.nativeLinker().downcallHandle(symbols.findOrThrow(function), signature);
+  public boolean has(String symbol) {
+    return address(symbol) != 0;
   }
 
-  /** Calls a function of ints, longs and pointers that returns an int. For use off the hot path. */
-  public int call(String function, Object... arguments) {
-    MemoryLayout[] layouts = new MemoryLayout[arguments.length];
-    for (int i = 0; i < layouts.length; i++) {
-      layouts[i] =
-          switch (arguments[i]) {
-            case Integer _ -> ValueLayout.JAVA_INT;
-            case Long _ -> ValueLayout.JAVA_LONG;
-            default -> ValueLayout.ADDRESS;
-          };
+  public CFunction function(String function) {
+    long address = address(function);
+    if (address == 0) {
+      throw new BadInputException(name + " has no " + function);
     }
-    return (int)
-        invoke(function(function, FunctionDescriptor.of(ValueLayout.JAVA_INT, layouts)), arguments);
+    return new CFunction(MemorySegment.ofAddress(address));
   }
 
-  /** Calls a function that turns a status into a static string. */
-  public String describe(String function, int status) {
-    FunctionDescriptor signature = FunctionDescriptor.of(ValueLayout.ADDRESS, ValueLayout.JAVA_INT);
-    MemorySegment text = (MemorySegment) invoke(function(function, signature), status);
-    return text.reinterpret(Integer.MAX_VALUE).getString(0);
+  /** A function with its own signature, as one that takes reals or structures needs. */
+  @SuppressWarnings("restricted")
+  public MethodHandle function(String function, FunctionDescriptor signature) {
+    return Linker.nativeLinker()
+        .downcallHandle(MemorySegment.ofAddress(function(function).address()), signature);
+  }
+
+  /** Calls a function that returns an int, as {@link CFunction#call} does. */
+  public int call(String function, Object... arguments) {
+    return (int) function(function).call(arguments);
+  }
+
+  /** Calls a function that returns a static string. */
+  public String describe(String function, Object... arguments) {
+    return CFunction.text(function(function).call(arguments));
   }
 
   public static Object invoke(MethodHandle function, Object... arguments) {
@@ -75,6 +113,17 @@ public final class NativeLibrary {
       return function.invokeWithArguments(arguments);
     } catch (Throwable e) {
       throw Background.unchecked(e);
+    }
+  }
+
+  /** The file that holds one of the symbols within its reach. */
+  public Path fileOf(String symbol) {
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment info = arena.allocate(ValueLayout.JAVA_LONG, INFO_WORDS);
+      CFunction.standard("dladdr").call(function(symbol).address(), info);
+      return Path.of(CFunction.text(info.toArray(ValueLayout.JAVA_LONG)[0]))
+          .toAbsolutePath()
+          .normalize();
     }
   }
 }

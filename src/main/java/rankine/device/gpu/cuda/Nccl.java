@@ -19,6 +19,7 @@ import rankine.comm.Communicator.Transfer;
 import rankine.device.DoubleArray;
 import rankine.device.gpu.CudaDevice;
 import rankine.support.RunFailedException;
+import rankine.support.ffi.CFunction;
 import rankine.support.ffi.NativeLibrary;
 
 /** NCCL 2 on one GPU. Exchanges run on a stream of their own, beside the kernels that follow. */
@@ -31,20 +32,16 @@ public final class Nccl implements AutoCloseable {
   private static final int SUM = 0;
   private static final ValueLayout INT = ValueLayout.JAVA_INT;
 
-  /** Pointers, handles and sizes are all 64-bit words. */
-  private static final ValueLayout WORD = ValueLayout.JAVA_LONG;
-
   private final NativeLibrary library = find().orElseThrow();
   private final CUstream kernels;
   private final CUstream messages = new CUstream();
   private final CUevent packed;
   private final CUevent arrived;
-  private final MethodHandle allReduce =
-      function("ncclAllReduce", WORD, WORD, WORD, INT, INT, WORD, WORD);
-  private final MethodHandle send = function("ncclSend", WORD, WORD, INT, INT, WORD, WORD);
-  private final MethodHandle receive = function("ncclRecv", WORD, WORD, INT, INT, WORD, WORD);
-  private final MethodHandle groupStart = function("ncclGroupStart");
-  private final MethodHandle groupEnd = function("ncclGroupEnd");
+  private final CFunction allReduce = library.function("ncclAllReduce");
+  private final CFunction send = library.function("ncclSend");
+  private final CFunction receive = library.function("ncclRecv");
+  private final CFunction groupStart = library.function("ncclGroupStart");
+  private final CFunction groupEnd = library.function("ncclGroupEnd");
   private volatile long communicator;
 
   public Nccl(CudaDevice device) {
@@ -65,16 +62,8 @@ public final class Nccl implements AutoCloseable {
     return find().isPresent();
   }
 
-  private MethodHandle function(String name, MemoryLayout... arguments) {
-    return library.function(name, FunctionDescriptor.of(INT, arguments));
-  }
-
-  private void call(MethodHandle function, Object... arguments) {
-    check((int) NativeLibrary.invoke(function, arguments));
-  }
-
-  private void check(int status) {
-    if (status != 0) {
+  private void check(long status) {
+    if ((int) status != 0) {
       throw new RunFailedException(
           "NCCL reported: " + library.describe("ncclGetErrorString", status));
     }
@@ -103,13 +92,15 @@ public final class Nccl implements AutoCloseable {
     MemoryLayout byValue =
         MemoryLayout.structLayout(MemoryLayout.sequenceLayout(IDENTITY_INTS, INT));
     try (Arena arena = Arena.ofConfined()) {
-      MemorySegment handle = arena.allocate(WORD);
-      call(
-          function("ncclCommInitRank", ValueLayout.ADDRESS, INT, byValue, INT),
-          handle,
-          size,
-          arena.allocateFrom(ValueLayout.JAVA_INT, identity),
-          rank);
+      MemorySegment handle = arena.allocate(ValueLayout.JAVA_LONG);
+      MethodHandle start =
+          library.function(
+              "ncclCommInitRank",
+              FunctionDescriptor.of(INT, ValueLayout.ADDRESS, INT, byValue, INT));
+      check(
+          (int)
+              NativeLibrary.invoke(
+                  start, handle, size, arena.allocateFrom(ValueLayout.JAVA_INT, identity), rank));
       communicator = handle.get(ValueLayout.JAVA_LONG, 0);
     }
   }
@@ -117,15 +108,9 @@ public final class Nccl implements AutoCloseable {
   /** Queues a sum over the ranks, in place. */
   public void sum(DoubleArray values, int at, int count) {
     long address = CudaArray.address(values, at);
-    call(
-        allReduce,
-        address,
-        address,
-        (long) count,
-        FLOAT64,
-        SUM,
-        communicator,
-        Driver.address(kernels));
+    check(
+        allReduce.callWords(
+            address, address, count, FLOAT64, SUM, communicator, Driver.address(kernels)));
   }
 
   /** Queues a trade with each neighbour, to begin when the kernels queued so far have run. */
@@ -147,21 +132,21 @@ public final class Nccl implements AutoCloseable {
   private void startGroup() {
     Driver.check(JCudaDriver.cuEventRecord(packed, kernels));
     Driver.check(JCudaDriver.cuStreamWaitEvent(messages, packed, 0));
-    call(groupStart);
+    check(groupStart.call());
   }
 
   private void endGroup(CUevent done) {
-    call(groupEnd);
+    check(groupEnd.call());
     Driver.check(JCudaDriver.cuEventRecord(done, messages));
   }
 
-  private void transfer(MethodHandle way, int neighbour, DoubleArray buffer, int from, int to) {
+  private void transfer(CFunction way, int neighbour, DoubleArray buffer, int from, int to) {
     queue(way, neighbour, CudaArray.address(buffer, from), (long) Double.BYTES * (to - from));
   }
 
-  private void queue(MethodHandle way, int peer, long address, long bytes) {
+  private void queue(CFunction way, int peer, long address, long bytes) {
     if (bytes > 0) {
-      call(way, address, bytes, BYTE, peer, communicator, Driver.address(messages));
+      check(way.callWords(address, bytes, BYTE, peer, communicator, Driver.address(messages), 0));
     }
   }
 

@@ -10,7 +10,6 @@ import rankine.device.gpu.kernels.KernelSource;
 import rankine.support.RunFailedException;
 import rankine.support.Text;
 import rankine.support.ffi.NativeLibrary;
-import rankine.support.ffi.SharedObject;
 import rankine.support.host.Host;
 
 /**
@@ -35,7 +34,7 @@ public final class Nvrtc {
             "cuda-nvrtc");
     // NVRTC opens its builtins by their bare name, which the loader finds under CUDA_HOME only if
     // they are loaded already. If they are not beside it, NVRTC looks for itself.
-    Path file = SharedObject.open(library.name()).fileOf("nvrtcVersion");
+    Path file = library.fileOf("nvrtcVersion");
     NativeLibrary.open(
         List.of(file.resolveSibling("libnvrtc-builtins.so." + version(library)).toString()));
     return library;
@@ -63,15 +62,7 @@ public final class Nvrtc {
     NativeLibrary library = library(capability);
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment handle = arena.allocate(ValueLayout.ADDRESS);
-      call(
-          library,
-          "nvrtcCreateProgram",
-          handle,
-          arena.allocateFrom(source.text()),
-          arena.allocateFrom(source.name() + ".cu"),
-          0,
-          MemorySegment.NULL,
-          MemorySegment.NULL);
+      call(library, "nvrtcCreateProgram", handle, source.text(), source.name() + ".cu", 0, 0, 0);
       MemorySegment program = handle.get(ValueLayout.ADDRESS, 0);
       try {
         MemorySegment options = arena.allocate(ValueLayout.ADDRESS, 2);
