@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs the native libraries, and builds mpi.jar, on Debian and Ubuntu. Does nothing for a part
 # that is already there. On a cluster, name the site's own instead (docs/guide/clusters.md).
-# With --tests it also installs a second MPI, which only the tests use.
+# With --tests it also installs what only the tests use: a second MPI, and the tools of hosts.sh.
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 source "$root/scripts/toolchain.sh"
@@ -19,6 +19,10 @@ install_packages() {
   has_library 'libscalapack' || missing+=(libscalapack-openmpi-dev)
   /usr/bin/python3 -c 'import importlib.util as u; exit(not u.find_spec("vtk"))' 2>/dev/null || missing+=(python3-vtk9)
   command -v xz >/dev/null || missing+=(xz-utils)
+  if (($#)); then
+    PATH=$PATH:/sbin:/usr/sbin command -v ip >/dev/null || missing+=(iproute2)
+    command -v cc >/dev/null || missing+=(gcc libc6-dev)
+  fi
   ((${#missing[@]})) || return 0
   command -v apt-get >/dev/null ||
     die "install the equivalents of Debian's ${missing[*]}, or name your own (docs/guide/clusters.md)"
@@ -69,6 +73,6 @@ install_mpich() {
 }
 
 [[ $# == 0 || $* == --tests ]] || die "usage: scripts/install-native.sh [--tests]"
-install_packages
+install_packages "$@"
 build_mpi_jar
 if (($#)); then install_mpich; fi

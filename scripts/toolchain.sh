@@ -12,7 +12,12 @@ die() {
 with_lock() {
   local file=$1
   shift
-  (flock 9 && "$@") 9>"$file"
+  (
+    [[ -n ${RANKINE_NO_LOCK:-} ]] || flock 9 2>/dev/null ||
+      die "cannot lock $file: its file system has no locks, or flock is not installed." \
+        "Run RANKINE_NO_LOCK=1 rankine --help once, in a single process; a built copy needs no lock."
+    "$@"
+  ) 9>"$file"
 }
 
 is_jdk25() {

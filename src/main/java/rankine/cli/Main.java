@@ -22,6 +22,12 @@ public final class Main {
   private static final int FAILED = 1;
   private static final int BAD_INPUT = 2;
 
+  /** These flags need no MPI, and are wanted most where it does not work. */
+  private static final List<String> ANSWERED_ALONE = List.of("--version", "--help", "-h");
+
+  /** The system property by which the launcher says that it could not build newer sources. */
+  private static final String STALE = "rankine.stale";
+
   private Main() {}
 
   public static void main(String[] arguments) {
@@ -33,6 +39,9 @@ public final class Main {
     Optional<Launch> launch = Launch.detect(System.getenv());
     boolean first = launch.map(Launch::rank).orElse(0) == 0;
     Console console = new Console(System.out, System.err, first, Host.standardErrorIsTerminal());
+    if (launch.isPresent() && arguments.stream().anyMatch(ANSWERED_ALONE::contains)) {
+      return first ? runAlone(arguments, console, began) : 0;
+    }
     int status =
         launch.isEmpty()
             ? runAlone(arguments, console, began)
@@ -95,6 +104,10 @@ public final class Main {
       long began,
       BiConsumer<Integer, Runnable> onFailure) {
     try {
+      if (Boolean.getBoolean(STALE)) {
+        throw new BadInputException(
+            "the sources are newer than the build, and a job of this size does not build them. Run rankine --help once, and start the job again.");
+      }
       Subcommand.dispatch(arguments, comm, console, began);
       return 0;
     } catch (RuntimeException | Error e) {

@@ -55,7 +55,7 @@ public record Subcommand(String name, String summary, Action action) {
         new Subcommand(
             "doctor",
             "Show what this machine has, and how to get what it lacks.",
-            (arguments, _, console) -> DoctorCommand.run(arguments, console)));
+            DoctorCommand::run));
   }
 
   /** Runs the tool that the first argument names, or else the solver. */

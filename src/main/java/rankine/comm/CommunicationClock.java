@@ -1,18 +1,20 @@
 package rankine.comm;
 
 import java.util.function.LongSupplier;
+import rankine.support.threads.ThreadBarrier;
 
 /**
- * The share of its time that one rank spends in MPI's sums and messages, waits for slower ranks
- * included. To leave set-up out, it runs from {@link #start} to the last such call. A call costs it
- * two readings of the clock.
+ * The time that one rank spends in messages and in sums, waits for slower ranks included. To leave
+ * set-up out, it runs from {@link #start} to the last such call. A call costs it two readings of
+ * the clock.
  */
-public final class CommunicationClock {
+public final class CommunicationClock implements ThreadBarrier.Watcher {
   private final LongSupplier nanos;
   private boolean started;
   private long first;
   private long last;
-  private long inside;
+  private long inMessages;
+  private long inSums;
 
   public CommunicationClock(LongSupplier nanos) {
     this.nanos = nanos;
@@ -30,7 +32,8 @@ public final class CommunicationClock {
   /** Forgets all so far, and waits for the next start. */
   public void clear() {
     started = false;
-    inside = 0;
+    inMessages = 0;
+    inSums = 0;
     last = first;
   }
 
@@ -38,15 +41,34 @@ public final class CommunicationClock {
     return nanos.getAsLong();
   }
 
-  void leave(long entered) {
+  /** Only CG meets in a shared window, so the first meeting starts the clock. */
+  @Override
+  public long arrived(boolean reduces) {
+    start();
+    return enter();
+  }
+
+  @Override
+  public void parted(long entered, boolean reduces) {
     if (started) {
       last = nanos.getAsLong();
-      inside += last - entered;
+      inSums += reduces ? last - entered : 0;
+      inMessages += reduces ? 0 : last - entered;
     }
   }
 
   /** From 0 to 1; not a number if the clock never ran, as when NCCL or HYPRE carries the sums. */
   public double share() {
-    return (double) inside / (double) (last - first);
+    return (double) (inMessages + inSums) / (double) (last - first);
+  }
+
+  /** In halos and other messages between two ranks; not a number if the clock never ran. */
+  public double messageSeconds() {
+    return started ? 1e-9 * (double) inMessages : Double.NaN;
+  }
+
+  /** In sums and maxima over all ranks; not a number if the clock never ran. */
+  public double sumSeconds() {
+    return started ? 1e-9 * (double) inSums : Double.NaN;
   }
 }

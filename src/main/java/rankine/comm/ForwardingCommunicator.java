@@ -46,4 +46,24 @@ public interface ForwardingCommunicator extends Communicator {
   default Transfer post(List<Parcel> outgoing, List<Parcel> incoming) {
     return inner().post(outgoing, incoming);
   }
+
+  @Override
+  default Placement placement() {
+    return inner().placement();
+  }
+
+  @Override
+  default long[][] exchange(int[] neighbours, long[][] outgoing) {
+    return inner().exchange(neighbours, outgoing);
+  }
+
+  @Override
+  default Reducer among(boolean member) {
+    return inner().among(member);
+  }
+
+  @Override
+  default void keepWaiting(long nanos) {
+    inner().keepWaiting(nanos);
+  }
 }

@@ -3,6 +3,7 @@ package rankine.comm;
 import java.util.Map;
 import java.util.Optional;
 import rankine.support.BadInputException;
+import rankine.support.host.Host;
 
 /**
  * What a parallel launcher's environment says about this process, before any MPI is loaded.
@@ -62,9 +63,17 @@ public record Launch(String launcher, int rank, int size) {
     if (environment.containsKey("PMIX_RANK") && (tasks == 0 || !slurms)) {
       return Optional.of(new Launch("a PMIx launcher", number(environment, "PMIX_RANK"), 0));
     }
-    return tasks > 1
+    return tasks > 1 && !isInSrunsShell(environment)
         ? Optional.of(new Launch(SRUN, number(environment, "SLURM_PROCID"), tasks))
         : Optional.empty();
+  }
+
+  /**
+   * Whether this process was typed into the shell of {@code srun --pty}, which has the variables of
+   * its step. The tasks of an srun inside it inherit those, but not the terminal.
+   */
+  public static boolean isInSrunsShell(Map<String, String> environment) {
+    return environment.containsKey("SLURM_PTY_PORT") && Host.hasTerminalBelow("slurmstepd");
   }
 
   /** Refuses a start after which Open MPI would abort on every rank, with no word of the remedy. */

@@ -9,11 +9,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.stream.LongStream;
 import rankine.comm.mpi.MpiCalls;
 import rankine.comm.mpi.MpiCalls.Context;
 import rankine.comm.mpi.MpiCalls.Parts;
 import rankine.comm.mpi.MpiCalls.Requests;
 import rankine.comm.mpi.MpiProcess;
+import rankine.support.host.Host;
 
 /**
  * The ranks of an MPI job, under Open MPI, MPICH and its relatives, or the standard ABI of MPI 5.
@@ -26,6 +28,11 @@ public final class Mpi implements Communicator {
   /** MPI counts with 32 bits, so a longer parcel travels in pieces. */
   private static final long PIECE_BYTES = 1 << 30;
 
+  private static final int LONG_WAIT_SECONDS = 120;
+
+  /** A failed rank tells so many of the next ranks, and then those at doubling distances. */
+  private static final int NEXT_TOLD = 64;
+
   private static final int MESSAGE_TAG = 0;
   private static final int PARCEL_TAG = 1;
 
@@ -34,11 +41,19 @@ public final class Mpi implements Communicator {
   private final int rank;
   private final int size;
 
+  private final Thread owner = Thread.currentThread();
+  private final Placement placement;
+  private final Watchdog watchdog;
+
   private Mpi(Launch launch) {
+    Duration patience = Host.seconds(Watchdog.VARIABLE, LONG_WAIT_SECONDS);
     joined = MpiProcess.join(launch);
     calls = joined.calls();
     rank = calls.rank();
     size = calls.size();
+    placement = Placement.gather(this::gather);
+    watchdog = new Watchdog(placement, rank, patience, System.err::println);
+    watchdog.start();
   }
 
   /**
@@ -57,7 +72,7 @@ public final class Mpi implements Communicator {
   /** MPICH spins as it waits, so on a shared core each message would cost a whole time slice. */
   private void yieldIfCrowded() {
     if (!joined.library().isOpenMpi()
-        && max(Placement.gather(this).processorShare(rank) < 1 - 1e-9 ? 1 : 0) > 0) {
+        && max(placement.processorShare(rank) < 1 - 1e-9 ? 1 : 0) > 0) {
       calls.shareCores();
     }
   }
@@ -83,17 +98,53 @@ public final class Mpi implements Communicator {
   }
 
   @Override
+  public Placement placement() {
+    return placement;
+  }
+
+  @Override
+  public void keepWaiting(long nanos) {
+    if (Thread.currentThread() == owner) {
+      calls.probe(Context.EMERGENCY, MESSAGE_TAG);
+      watchdog.waitedOnHost(nanos);
+    }
+  }
+
+  @Override
   public void allReduce(double[] values, int count, Reduction reduction) {
+    watchdog.enter(Watchdog.EVERYONE);
     calls.allReduce(values, count, reduction);
+    watchdog.leave();
+  }
+
+  @Override
+  public Reducer among(boolean member) {
+    watchdog.enter(Watchdog.EVERYONE);
+    Reducer group = calls.among(member);
+    watchdog.leave();
+    return (values, count, reduction) -> {
+      watchdog.enter(Watchdog.EVERYONE);
+      group.allReduce(values, count, reduction);
+      watchdog.leave();
+    };
   }
 
   @Override
   public void broadcast(int[] values) {
+    watchdog.enter(Watchdog.EVERYONE);
     calls.broadcast(values);
+    watchdog.leave();
   }
 
   @Override
   public long[][] allGather(long[] values) {
+    watchdog.enter(Watchdog.EVERYONE);
+    long[][] all = gather(values);
+    watchdog.leave();
+    return all;
+  }
+
+  private long[][] gather(long[] values) {
     try (Arena arena = Arena.ofConfined()) {
       Parts received = allocate(arena, calls.allGather(values.length));
       calls.allGather(pack(arena, new long[][] {values}).memory(), values.length, received);
@@ -105,8 +156,10 @@ public final class Mpi implements Communicator {
   public long[][] allToAll(long[][] outgoing) {
     try (Arena arena = Arena.ofConfined()) {
       Parts sent = pack(arena, outgoing);
+      watchdog.enter(Watchdog.EVERYONE);
       Parts received = allocate(arena, calls.allToAll(sent.counts()));
       calls.allToAll(sent, received);
+      watchdog.leave();
       return unpack(received);
     }
   }
@@ -157,7 +210,9 @@ public final class Mpi implements Communicator {
 
       @Override
       public void finish() {
+        watchdog.enter(neighbours);
         requests.await();
+        watchdog.leave();
       }
 
       @Override
@@ -190,11 +245,21 @@ public final class Mpi implements Communicator {
       @Override
       public void finish() {
         if (!done) {
+          watchdog.enter(peers(outgoing, incoming));
           requests.await();
+          watchdog.leave();
           done = true;
         }
       }
     };
+  }
+
+  private static int[] peers(List<Parcel> outgoing, List<Parcel> incoming) {
+    int[] peers = new int[incoming.size() + outgoing.size()];
+    for (int i = 0; i < peers.length; i++) {
+      peers[i] = (i < incoming.size() ? incoming.get(i) : outgoing.get(i - incoming.size())).peer();
+    }
+    return peers;
   }
 
   private static List<Parcel> pieces(List<Parcel> parcels) {
@@ -216,7 +281,8 @@ public final class Mpi implements Communicator {
 
   /**
    * Ends the job after a failure on this rank, having one failed rank run {@code report}. If all
-   * ranks fail they leave in order; otherwise the lowest failed rank aborts the rest.
+   * ranks fail they leave in order; otherwise each failed rank that hears of no lower one reports
+   * and aborts the rest.
    */
   public void fail(int status, Runnable report) {
     if (poll(PATIENCE, calls.barrier(Context.EMERGENCY)::test)) {
@@ -228,7 +294,7 @@ public final class Mpi implements Communicator {
     }
     MemorySegment oneByte = Arena.global().allocate(1);
     List<Parcel> notices = new ArrayList<>();
-    for (int higher = rank + 1; higher < size; higher++) {
+    for (int higher : toldOfFailure(rank, size)) {
       notices.add(new Parcel(higher, oneByte));
     }
     calls.post(Context.EMERGENCY, notices, List.of(), MESSAGE_TAG);
@@ -237,6 +303,16 @@ public final class Mpi implements Communicator {
     }
     report.run();
     calls.abort(status);
+  }
+
+  /**
+   * The higher ranks that a failed one tells: all in a small job, and 64 + log₂ P in a large one.
+   */
+  static int[] toldOfFailure(int rank, int size) {
+    return LongStream.iterate(
+            1, step -> rank + step < size, step -> step < NEXT_TOLD ? step + 1 : 2 * step)
+        .mapToInt(step -> rank + (int) step)
+        .toArray();
   }
 
   private static boolean poll(Duration limit, BooleanSupplier condition) {

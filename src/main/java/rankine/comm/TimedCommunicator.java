@@ -3,7 +3,6 @@ package rankine.comm;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.LongSupplier;
 
 /**
  * Another communicator, with its sums and messages on a clock. The first parcel starts the clock.
@@ -20,20 +19,14 @@ public record TimedCommunicator(Communicator inner, CommunicationClock clock, bo
     }
     long entered = clock.enter();
     inner.allReduce(values, count, reduction);
-    clock.leave(entered);
+    clock.parted(entered, /* reduces= */ true);
   }
 
-  /** Only CG meets there, so the first meeting starts the clock. */
   @Override
   public Optional<SharedWindow> sharedWindow(int threads, int doubles) {
-    LongSupplier arrival =
-        () -> {
-          clock.start();
-          return clock.enter();
-        };
-    Optional<SharedWindow> sharedWindow = inner.sharedWindow(threads, doubles);
-    sharedWindow.ifPresent(made -> made.barrier().watch(arrival, clock::leave));
-    return sharedWindow;
+    Optional<SharedWindow> window = inner.sharedWindow(threads, doubles);
+    window.ifPresent(made -> made.barrier().watch(clock));
+    return window;
   }
 
   @Override
@@ -51,7 +44,7 @@ public record TimedCommunicator(Communicator inner, CommunicationClock clock, bo
     clock.start();
     long entered = clock.enter();
     Transfer transfer = inner.post(outgoing, incoming);
-    clock.leave(entered);
+    clock.parted(entered, /* reduces= */ false);
     return new TimedTransfer(transfer, clock);
   }
 
@@ -60,14 +53,14 @@ public record TimedCommunicator(Communicator inner, CommunicationClock clock, bo
     public void start() {
       long entered = clock.enter();
       inner.start();
-      clock.leave(entered);
+      clock.parted(entered, /* reduces= */ false);
     }
 
     @Override
     public void finish() {
       long entered = clock.enter();
       inner.finish();
-      clock.leave(entered);
+      clock.parted(entered, /* reduces= */ false);
     }
 
     @Override
@@ -81,7 +74,7 @@ public record TimedCommunicator(Communicator inner, CommunicationClock clock, bo
     public boolean advance() {
       long entered = clock.enter();
       boolean due = inner.advance();
-      clock.leave(entered);
+      clock.parted(entered, /* reduces= */ false);
       return due;
     }
 
@@ -89,7 +82,7 @@ public record TimedCommunicator(Communicator inner, CommunicationClock clock, bo
     public void finish() {
       long entered = clock.enter();
       inner.finish();
-      clock.leave(entered);
+      clock.parted(entered, /* reduces= */ false);
     }
   }
 }

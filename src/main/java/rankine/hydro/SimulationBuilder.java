@@ -3,7 +3,6 @@ package rankine.hydro;
 import java.util.Arrays;
 import java.util.function.IntFunction;
 import rankine.comm.Communicator;
-import rankine.comm.Placement;
 import rankine.comm.SingleProcess;
 import rankine.hydro.HydroSettings.Solver;
 import rankine.hydro.settings.Options;
@@ -215,8 +214,7 @@ public final class SimulationBuilder {
   public Simulation build() {
     Communicator comm = new SingleProcess();
     int threads =
-        Math.min(
-            Placement.gather(comm).defaultThreads(0), Runtime.getRuntime().availableProcessors());
+        Math.min(comm.placement().defaultThreads(0), Runtime.getRuntime().availableProcessors());
     Machine machine = Machine.onCpu(comm, threads, notices);
     try {
       Simulation simulation = build(machine);

@@ -5,7 +5,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
 import rankine.comm.Communicator;
-import rankine.comm.Placement;
 import rankine.device.Accelerator;
 import rankine.support.Text;
 import rankine.support.host.ControlGroup;
@@ -28,6 +27,7 @@ public record MemoryPool(String name, Kind kind, double free, long ranks) {
   /** This rank's GPU, host, control groups and heap, as they are now. Collective. */
   public static List<MemoryPool> gather(Machine machine) {
     Communicator comm = machine.comm();
+    int[] mates = comm.placement().hostMates(comm.rank());
     List<MemoryPool> pools = new ArrayList<>();
     Accelerator gpu = machine.device().accelerator().orElse(null);
     if (gpu != null) {
@@ -36,20 +36,19 @@ public record MemoryPool(String name, Kind kind, double free, long ranks) {
               "GPU " + gpu.number() + " of " + Host.name(),
               Kind.DEVICE,
               (double) gpu.freeBytes(),
-              Collections.frequency(comm.allGather(gpu.uuid()), gpu.uuid())));
+              Collections.frequency(comm.gatherAmong(mates, gpu.uuid()), gpu.uuid())));
     }
-    List<Integer> mates = Placement.gather(comm).hostMates(comm.rank());
+
     pools.add(
         new MemoryPool(
-            "host " + Host.name(), Kind.HOST, (double) Host.availableBytes(), mates.size()));
+            "host " + Host.name(), Kind.HOST, (double) Host.availableBytes(), mates.length));
     List<ControlGroup> groups = ControlGroup.ofThisProcess();
     List<String> paths =
-        comm.allGather(groups.stream().map(ControlGroup::path).collect(Collectors.joining("\n")));
+        comm.gatherAmong(
+            mates, groups.stream().map(ControlGroup::path).collect(Collectors.joining("\n")));
     for (ControlGroup group : groups) {
       long inside =
-          mates.stream()
-              .filter(mate -> paths.get(mate).lines().anyMatch(group.path()::equals))
-              .count();
+          paths.stream().filter(ofMate -> ofMate.lines().anyMatch(group.path()::equals)).count();
       pools.add(
           new MemoryPool(
               "the cgroup limit on " + Host.name(), Kind.HOST, (double) group.freeBytes(), inside));

@@ -142,7 +142,7 @@ class LauncherTest {
 
   @Test
   void aFailureOnSomeRanksEndsAllWithOneMessage() throws IOException, InterruptedException {
-    Run run = Run.mpirun(1, Map.of(), TINY + " : -np 2 ./rankine -m nowhere.mesh");
+    Run run = Run.mpirun(1, Map.of(), TINY + " : -np 2 ./rankine --nowhere");
     assertEquals(List.of(2, 1), List.of(run.status(), messages(run).size()), run.err());
   }
 

@@ -38,7 +38,8 @@ public record Run(int status, String out, String err) {
     return ThreadWorld.run(ranks, comm -> on(comm, line)).getFirst();
   }
 
-  private static Run on(Communicator comm, String line) {
+  /** What one rank of a communicator prints. */
+  public static Run on(Communicator comm, String line) {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     ByteArrayOutputStream err = new ByteArrayOutputStream();
     Console console =

@@ -3,6 +3,7 @@ package rankine.comm;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 
@@ -22,5 +23,9 @@ class CommunicationClockTest {
     now.addAndGet(1000);
     // Each reading takes a tick: two calls of one tick within 20.
     assertEquals(0.1, clock.share());
+    general.post(List.of(), List.of()).finish();
+    general.post(List.of(), List.of()).finish();
+    assertEquals(2e-9, clock.sumSeconds(), 1e-20);
+    assertEquals(4e-9, clock.messageSeconds(), 1e-20);
   }
 }

@@ -43,6 +43,13 @@ public final class MpiExercise {
     comm.allReduce(values, 1000, Reduction.SUM);
     assertEquals(999 * size + size * (size - 1) / 2, values[999]);
     assertEquals(1000 + comm.rank(), values[1000]);
+    double[] odd = {comm.rank() + 1};
+    Communicator.Reducer ends = comm.among(comm.rank() != 1);
+    if (comm.rank() != 1) {
+      ends.allReduce(odd, 1, Reduction.SUM);
+      assertEquals(size * (size + 1) / 2 - 2, odd[0]);
+    }
+    comm.keepWaiting(0);
     int[] told = {comm.rank() - 7, comm.rank()};
     comm.broadcast(told);
     assertArrayEquals(new int[] {-7, 0}, told);
@@ -63,6 +70,10 @@ public final class MpiExercise {
     assertArrayEquals(
         byRank(comm, from -> letter(from, rank)),
         comm.allToAll(byRank(comm, to -> letter(rank, to))));
+    assertArrayEquals(
+        byRank(comm, from -> letter(from, rank)),
+        comm.exchange(
+            IntStream.range(0, comm.size()).toArray(), byRank(comm, to -> letter(rank, to))));
     long[][] nothing = new long[comm.size()][0];
     assertArrayEquals(nothing, comm.allToAll(nothing));
   }

@@ -62,6 +62,8 @@ final class JsonRuns {
     take(Measurement.SETUP, "timings.setup", 1);
     take(Measurement.TIME, "timings.time_loop", 1);
     take(Measurement.COMMUNICATION, "hardware.communication.share", 100);
+    take(Measurement.HALOS, "hardware.communication.halo_seconds.mean", 1);
+    take(Measurement.SUMS, "hardware.communication.sum_seconds.mean", 1);
     take(Measurement.ENERGY, "timings.energy_solve", 1);
     Map.of("T1", "t1", "T2", "t2", "T3", "t3", "TT", "tt", Measurement.ENERGY, "energy_solve")
         .forEach(
@@ -132,6 +134,7 @@ final class JsonRuns {
             .mapToInt(rank -> new JsonRuns(rank).required("threads").getAsInt())
             .max()
             .orElse(1);
+    take(Measurement.NODES, "hardware.nodes", 1);
     return new Measurement(
         program, setting, required("hardware.ranks").getAsInt(), threads, size, figures);
   }

@@ -27,6 +27,13 @@ public record Measurement(
   static final String SETUP = "Set-up s";
   static final String TIME = "Time s";
   static final String COMMUNICATION = "Comm %";
+  static final String NODES = "Nodes";
+
+  /** Seconds in halos, as the mean over the ranks. */
+  static final String HALOS = "Halos s";
+
+  /** Seconds in sums over the ranks, as their mean. */
+  static final String SUMS = "Sums s";
 
   /** Seconds in the energy solve, which Laghos's table leaves out. */
   static final String ENERGY = "L2 s";

@@ -1,15 +1,11 @@
 package rankine.bench.scaling;
 
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.regex.Pattern;
 import rankine.support.Text;
-import rankine.support.host.Host;
 import rankine.support.host.Subprocess;
 
 /**
@@ -23,6 +19,8 @@ public record Mpirun(String version) {
 
   private static final String VARIABLES = "RANKINE_";
 
+  private static final Duration PATIENCE = Duration.ofSeconds(60);
+
   /** Whether a launcher's first word is some MPI's own, and not a scheduler's. */
   public static boolean isNamedBy(List<String> launcher) {
     return !launcher.isEmpty()
@@ -31,26 +29,23 @@ public record Mpirun(String version) {
 
   /** Asks that program. One that does not start is of no known kind, and its first run says why. */
   public static Mpirun ask(String program) {
-    try {
-      Path log = Files.createTempFile("rankine", ".log");
-      try {
-        var _ = Subprocess.run(List.of(program, "--version"), log, Duration.ofSeconds(30));
-        return new Mpirun(String.join("\n", Host.lines(log)));
-      } finally {
-        Files.delete(log);
-      }
-    } catch (IOException e) {
-      return new Mpirun("");
-    }
+    return new Mpirun(
+        String.join("\n", Subprocess.output(List.of(program, "--version"), PATIENCE)));
+  }
+
+  /** Where that many threads would run, from a shell that mpirun starts for each. */
+  public StudyHosts hostsFor(long threads) {
+    List<String> probe = new ArrayList<>(placing(1, /* fit= */ false));
+    probe.addAll(List.of("-n", Long.toString(threads), "sh", "-c", StudyHosts.PROBE));
+    return StudyHosts.of(Subprocess.output(probe, PATIENCE), threads);
   }
 
   private boolean isOpenMpi() {
     return Pattern.compile(OPEN_MPI).matcher(version).find();
   }
 
-  /** On a busy node bound ranks are much faster, so they are bound if they fit. */
-  public List<String> placing(int ranks, int threads, int cores) {
-    boolean fit = (long) ranks * threads <= cores;
+  /** On a busy node bound ranks are much faster, so they are bound if they fit on the cores. */
+  public List<String> placing(int threads, boolean fit) {
     if (!isOpenMpi()) {
       return Text.words(
           "mpirun" + (fit && version.contains("HYDRA") ? " -bind-to core:" + threads : ""));

@@ -33,7 +33,10 @@ public record Summary(Scaling scaling, List<Measurement> runs, List<String> fail
                   "Speed-up",
                   "Efficiency %",
                   Measurement.COMMUNICATION,
-                  "x Laghos"))
+                  "x Laghos",
+                  Measurement.NODES,
+                  Measurement.HALOS,
+                  Measurement.SUMS))
           .flatMap(List::stream)
           .toList();
 
@@ -54,7 +57,8 @@ public record Summary(Scaling scaling, List<Measurement> runs, List<String> fail
           .forEach(
               (column, value) -> {
                 if (COLUMNS.contains(column) && Double.isFinite(value)) {
-                  row.put(column, value);
+                  row.put(
+                      column, column.equals(Measurement.NODES) ? (Object) value.intValue() : value);
                 }
               });
       row.putAll(

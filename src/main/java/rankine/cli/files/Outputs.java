@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import rankine.cli.flags.Flags;
 import rankine.cli.flags.MeshOptions;
 import rankine.cli.flags.TypedPath;
@@ -21,6 +22,7 @@ import rankine.hydro.settings.Options;
 import rankine.hydro.settings.Setting;
 import rankine.hydro.settings.Settings;
 import rankine.io.OutputFiles;
+import rankine.io.SharedFiles;
 import rankine.io.cases.CaseOutput;
 import rankine.io.checkpoint.Checkpoint;
 import rankine.io.checkpoint.Lineage;
@@ -79,10 +81,26 @@ public final class Outputs implements AutoCloseable {
         openExtended(job);
       }
       openFields(job);
+      requireSharedFolders();
     } catch (RuntimeException e) {
       close();
       throw e;
     }
+  }
+
+  /** Every host writes its part of these files. */
+  private void requireSharedFolders() {
+    TypedPath.of(options, Flags.CHECKPOINT)
+        .ifPresent(
+            file ->
+                SharedFiles.requireFolder(
+                    comm, Flags.CHECKPOINT.name(), FileUses.place(file).resolveSibling("")));
+    Stream.of(Flags.PARAVIEW, Flags.VISIT)
+        .filter(options::get)
+        .findFirst()
+        .ifPresent(
+            flag ->
+                SharedFiles.requireFolder(comm, flag.name(), prefix(options).resolveSibling("")));
   }
 
   /** The files that grow or are replaced as the run goes on, by their flags. */

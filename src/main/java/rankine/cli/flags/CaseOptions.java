@@ -1,5 +1,6 @@
 package rankine.cli.flags;
 
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -7,6 +8,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import rankine.comm.Communicator;
+import rankine.comm.SingleProcess;
 import rankine.hydro.settings.Options;
 import rankine.hydro.settings.Setting;
 import rankine.hydro.settings.Setting.OnRestart;
@@ -37,6 +40,11 @@ public final class CaseOptions {
 
   /** The case's settings, under those of the command line. */
   public static Options expand(Options given) {
+    return expand(given, new SingleProcess());
+  }
+
+  /** The case's settings under those of the command line, from rank 0's files. Collective. */
+  public static Options expand(Options given, Communicator comm) {
     if (!given.has(Flags.CASE)) {
       if (given.has(Flags.PARAMETERS) && !given.has(Flags.RESTART)) {
         throw new BadInputException(
@@ -60,7 +68,10 @@ public final class CaseOptions {
             .orElseThrow(
                 () ->
                     new BadInputException("--case is empty. Name a TOML file, or drop the flag."));
-    String text = CaseFile.content(file);
+    String text =
+        new String(
+            comm.readOnFirst(() -> CaseFile.content(file).getBytes(StandardCharsets.UTF_8)),
+            StandardCharsets.UTF_8);
     Map<Setting<?>, String> values = new HashMap<>(Map.of(TEXT, text));
     Map<Setting<?>, String> places = new HashMap<>();
     CaseFile source = new CaseFile(file.toString(), text, given.get(Flags.PARAMETERS));
@@ -82,7 +93,10 @@ public final class CaseOptions {
     }
     // From here on, a complaint blames a line only for what no flag has overridden.
     places.keySet().removeIf(given::has);
-    if (places.containsKey(Flags.MESH) && !Files.isRegularFile(Path.of(options.get(Flags.MESH)))) {
+    if (places.containsKey(Flags.MESH)
+        && comm.max(
+                comm.rank() == 0 && !Files.isRegularFile(Path.of(options.get(Flags.MESH))) ? 1 : 0)
+            > 0) {
       throw new BadInputException(
           Text.format(
               "%s names %s, which does not exist or is no file. Give a path from the case's folder.",

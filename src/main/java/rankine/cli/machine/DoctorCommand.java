@@ -1,8 +1,5 @@
 package rankine.cli.machine;
 
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -10,6 +7,7 @@ import java.util.function.Supplier;
 import rankine.cli.flags.Installation;
 import rankine.cli.flags.Parser;
 import rankine.cli.print.Console;
+import rankine.comm.Communicator;
 import rankine.comm.mpi.MpiProbe;
 import rankine.device.cpu.OpenBlas;
 import rankine.device.cpu.Simd;
@@ -29,29 +27,38 @@ public final class DoctorCommand {
 
   private final Console console;
 
-  private DoctorCommand(Console console) {
+  private final Communicator comm;
+
+  private DoctorCommand(Communicator comm, Console console) {
+    this.comm = comm;
     this.console = console;
   }
 
-  public static void run(List<String> arguments, Console console) {
+  public static void run(List<String> arguments, Communicator comm, Console console) {
     Parser parser =
         new Parser(
             "rankine doctor",
-            "Shows what this machine has, and how to get what it lacks.%n",
+            "Shows what this machine has, and how to get what it lacks. Under mpirun it also compares the hosts.%n",
             List.of());
     if (parser.parse(arguments).get(Parser.HELP)) {
       console.say(parser.help());
       return;
     }
-    DoctorCommand doctor = new DoctorCommand(console);
-    doctor.machine();
-    doctor.libraries();
-    doctor.gpus();
-    console.say("One rank on the CPU needs none of MPI, METIS, HYPRE, BLAS and CUDA.");
+    if (comm.rank() == 0) {
+      DoctorCommand doctor = new DoctorCommand(comm, console);
+      doctor.machine();
+      doctor.libraries();
+      doctor.gpus();
+      console.say("One rank on the CPU needs none of MPI, METIS, HYPRE, BLAS and CUDA.");
+    }
+    if (comm.size() > 1) {
+      new HostSurvey(comm, console).run();
+    }
   }
 
   private void machine() {
     found("Rankine", Installation.version() + " in " + Installation.home().toAbsolutePath());
+    found("Host", Host.name());
     found("JDK", Runtime.version() + " in " + System.getProperty("java.home"));
     check(
         "Vectors",
@@ -102,6 +109,10 @@ public final class DoctorCommand {
 
   /** A run does without them, so their lack is no gap. */
   private void bindings() {
+    if (comm.library().isPresent()) {
+      found("MPI calls", "through " + comm.library().get().access());
+      return;
+    }
     try {
       found("MPI bindings", MpiProbe.bindings());
     } catch (BadInputException | RunFailedException | LinkageError e) {
@@ -139,23 +150,12 @@ public final class DoctorCommand {
   }
 
   private static Optional<String> mpirunVersion() {
-    try {
-      Path log = Files.createTempFile("rankine", ".log");
-      try {
-        boolean works =
-            Subprocess.run(List.of("mpirun", "--version"), log, Duration.ofSeconds(20)).orElse(1)
-                == 0;
-        // MPICH's gives its version on the second line.
-        List<String> lines = Host.lines(log);
-        int count = !lines.isEmpty() && lines.getFirst().endsWith(":") ? 2 : 1;
-        String version = String.join(" ", lines.subList(0, Math.min(count, lines.size())));
-        return Optional.of(String.join(" ", Text.words(version))).filter(_ -> works);
-      } finally {
-        Files.delete(log);
-      }
-    } catch (IOException absent) {
-      return Optional.empty();
-    }
+    List<String> lines = Subprocess.output(List.of("mpirun", "--version"), Duration.ofSeconds(20));
+    // MPICH's gives its version on the second line.
+    return lines.stream()
+        .findFirst()
+        .map(first -> first.endsWith(":") && lines.size() > 1 ? first + " " + lines.get(1) : first)
+        .map(version -> String.join(" ", Text.words(version)));
   }
 
   private void found(String name, String facts) {

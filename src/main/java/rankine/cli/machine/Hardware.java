@@ -1,7 +1,7 @@
 package rankine.cli.machine;
 
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.Optional;
 import rankine.cli.flags.Flags;
 import rankine.cli.flags.TypedPath;
 import rankine.cli.print.JsonRecord;
@@ -28,13 +28,17 @@ import rankine.support.threads.Team;
 public final class Hardware implements AutoCloseable {
 
   private final Machine machine;
+  private final Communicator near;
   private final List<RankMap.Entry> map;
+  private final int hosts;
 
   private final CommunicationClock clock = new CommunicationClock(System::nanoTime);
 
+  private JsonRecord communication = new JsonRecord();
+
   /** Collective. */
   public Hardware(Options options, Communicator comm, Notices notices) {
-    Placement placement = Placement.gather(comm);
+    Placement placement = comm.placement();
     int asked = options.get(Flags.THREADS);
     // A container's quota can be below the affinity mask, and the JVM knows it.
     int share =
@@ -54,27 +58,23 @@ public final class Hardware implements AutoCloseable {
         gpu != null
             ? gpu
             : new CpuDevice(team, lanes > 0 ? Simd.ofLanes(lanes) : Simd.widest(), dump, notices);
-    long[] threads = comm.allGather(team.size());
-    long[] numbers = comm.allGather(gpu == null ? -1 : gpu.number());
-    List<String> uuids = comm.allGather(gpu == null ? "" : gpu.uuid());
     map =
-        IntStream.range(0, comm.size())
-            .mapToObj(
-                rank ->
-                    new RankMap.Entry(
-                        rank,
-                        placement.hosts().get(rank),
-                        (int) threads[rank],
-                        (int) numbers[rank],
-                        uuids.get(rank)))
-            .toList();
+        RankMap.gather(
+            comm,
+            placement,
+            team.size(),
+            gpu == null ? -1 : gpu.number(),
+            gpu == null ? "" : gpu.uuid());
+    hosts = placement.hostCount();
     notices.say("Device configuration: " + device.describe());
     comm.library().ifPresent(mpi -> notices.say("MPI library: " + mpi.describe()));
     RankMap.describe(map).forEach(notices::say);
-    RankMap.warnings(map, placement).forEach(notices::warn);
+    Optional<String> sharing = RankMap.sharing(map);
+    sharing.ifPresent(notices::warn);
+    RankMap.crowding(comm, placement, team.size()).ifPresent(notices::warn);
     RankVariables.mismatch(comm, System.getenv()).ifPresent(notices::warn);
     String transport = transportName(options, notices);
-    Communicator near =
+    near =
         gpu == null && transport.equals("auto")
             ? NodeCommunicator.over(comm, placement, notices)
             : comm;
@@ -89,7 +89,7 @@ public final class Hardware implements AutoCloseable {
                 transport,
                 new TimedCommunicator(near, clock, true),
                 device,
-                RankMap.sharesGpus(map),
+                sharing.isPresent(),
                 notices),
             team);
     // The transport's trial is no part of the run.
@@ -135,21 +135,38 @@ public final class Hardware implements AutoCloseable {
     return clock;
   }
 
-  /** For the JSON record, with the share of communication so far. */
+  /** Takes the times of communication for the record, once the timed work is done. Collective. */
+  public void endTiming(Notices notices) {
+    boolean alone = near.size() == 1;
+    communication =
+        new JsonRecord()
+            .with("rank", near.rank())
+            .with("share", alone ? 0 : clock.share())
+            .with("halo_seconds", OverRanks.of(near, alone ? 0 : clock.messageSeconds()).json())
+            .with("sum_seconds", OverRanks.of(near, alone ? 0 : clock.sumSeconds()).json());
+    if (near instanceof NodeCommunicator node) {
+      node.obstacle()
+          .ifPresent(
+              reason ->
+                  notices.note(
+                      "some messages went through MPI, as their ranks could not share more memory ("
+                          + reason
+                          + ")."));
+    }
+  }
+
+  /** For the JSON record. */
   public Object facts() {
     return new JsonRecord()
         .with("device", machine.device().describe())
         .with("processor", Host.processorModel())
         .with("java", System.getProperty("java.vm.name") + " " + Runtime.version())
         .with("os", System.getProperty("os.name") + " " + System.getProperty("os.version"))
+        .with("nodes", hosts)
         .with("ranks", map.size())
         .with("mpi", machine.comm().library().map(Hardware::facts).orElseGet(JsonRecord::new))
         .with("transport", machine.transport().name())
-        .with(
-            "communication",
-            new JsonRecord()
-                .with("rank", machine.comm().rank())
-                .with("share", map.size() == 1 ? 0 : clock.share()))
+        .with("communication", communication)
         .with(
             "map",
             map.stream()

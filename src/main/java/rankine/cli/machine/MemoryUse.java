@@ -1,7 +1,7 @@
 package rankine.cli.machine;
 
-import java.util.Arrays;
 import rankine.cli.print.JsonRecord;
+import rankine.comm.Communicator;
 import rankine.linalg.Machine;
 import rankine.support.Text;
 
@@ -9,13 +9,11 @@ import rankine.support.Text;
 public record MemoryUse(long hostMax, long hostSum, long deviceMax, long deviceSum) {
   /** Collective. */
   public static MemoryUse gather(Machine machine, long hostBytes) {
-    long[] host = machine.comm().allGather(hostBytes);
-    long[] device = machine.comm().allGather(machine.device().usedBytes());
-    return new MemoryUse(
-        Arrays.stream(host).max().orElseThrow(),
-        Arrays.stream(host).sum(),
-        Arrays.stream(device).max().orElseThrow(),
-        Arrays.stream(device).sum());
+    double[] most = {(double) hostBytes, (double) machine.device().usedBytes()};
+    double[] sums = most.clone();
+    machine.comm().allReduce(most, most.length, Communicator.Reduction.MAX);
+    machine.comm().allReduce(sums, sums.length, Communicator.Reduction.SUM);
+    return new MemoryUse((long) most[0], (long) sums[0], (long) most[1], (long) sums[1]);
   }
 
   public JsonRecord json() {

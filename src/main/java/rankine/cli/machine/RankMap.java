@@ -5,8 +5,10 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import rankine.comm.Communicator;
 import rankine.comm.Placement;
 import rankine.support.Text;
 
@@ -18,6 +20,40 @@ public final class RankMap {
   public record Entry(int rank, String host, int threads, int gpu, String uuid) {}
 
   private RankMap() {}
+
+  /** Every rank's entry, from this one's threads and GPU. Collective. */
+  static List<Entry> gather(
+      Communicator comm, Placement placement, int threads, int gpu, String uuid) {
+    List<String> told = comm.allGather(threads + " " + gpu + " " + uuid);
+    List<Entry> map = new ArrayList<>();
+    for (int rank = 0; rank < told.size(); rank++) {
+      String[] words = told.get(rank).split(" ", 3);
+      map.add(
+          new Entry(
+              rank,
+              placement.hostName(rank),
+              Integer.parseInt(words[0]),
+              Integer.parseInt(words[1]),
+              words[2]));
+    }
+    return map;
+  }
+
+  /**
+   * The warning of the lowest rank with more threads than cores; each judges itself. Collective.
+   */
+  public static Optional<String> crowding(Communicator comm, Placement placement, int threads) {
+    double share = placement.processorShare(comm.rank());
+    return comm.firstMessage(
+        threads <= share + 1e-9
+            ? ""
+            : Text.format(
+                "cores are oversubscribed on %s: rank %d runs %s on a share of %.2f cores, so timings will be poor. Use fewer ranks or threads, or bind each rank to more cores.",
+                placement.hostName(comm.rank()),
+                comm.rank(),
+                Text.count(threads, "thread"),
+                share));
+  }
 
   public static List<String> describe(List<Entry> map) {
     Map<String, List<Entry>> byHost = group(map, Entry::host);
@@ -69,14 +105,18 @@ public final class RankMap {
         + " distinct)";
   }
 
-  /** "0-3, 8". */
   private static String ranges(List<Entry> entries) {
+    return ranges(entries.stream().mapToInt(Entry::rank).toArray());
+  }
+
+  /** Ascending numbers as in "0-3, 8". */
+  static String ranges(int[] numbers) {
     List<String> ranges = new ArrayList<>();
-    for (int from = 0, to = 0; from < entries.size(); from = ++to) {
-      while (to + 1 < entries.size() && entries.get(to + 1).rank() == entries.get(to).rank() + 1) {
+    for (int from = 0, to = 0; from < numbers.length; from = ++to) {
+      while (to + 1 < numbers.length && numbers[to + 1] == numbers[to] + 1) {
         to++;
       }
-      ranges.add(entries.get(from).rank() + (to > from ? "-" + entries.get(to).rank() : ""));
+      ranges.add(numbers[from] + (to > from ? "-" + numbers[to] : ""));
     }
     return ranges.size() > MAX_LINES
         ? String.join(", ", ranges.subList(0, MAX_LINES)) + ", ..."
@@ -95,38 +135,15 @@ public final class RankMap {
         .toList();
   }
 
-  static boolean sharesGpus(List<Entry> map) {
-    return !sharedGpus(map).isEmpty();
-  }
-
-  public static List<String> warnings(List<Entry> map, Placement placement) {
-    List<String> warnings = new ArrayList<>();
+  /** The warning for ranks that share a GPU, if any do. */
+  public static Optional<String> sharing(List<Entry> map) {
     List<List<Entry>> shared = sharedGpus(map);
-    if (!shared.isEmpty()) {
-      warnings.add(
-          Text.format(
-              "ranks %s share one GPU on %s (%s shared in all), and take turns on it: two ranks can be 16 times slower than one. Start one rank per GPU, and leave -dev out. To share a GPU, first start NVIDIA's MPS (nvidia-cuda-mps-control -d).",
-              ranges(shared.getFirst()),
-              shared.getFirst().getFirst().host(),
-              Text.count(shared.size(), "GPU")));
-    }
-    for (List<Entry> host : group(map, Entry::host).values()) {
-      List<Entry> crowded =
-          host.stream()
-              .filter(entry -> entry.threads() > placement.processorShare(entry.rank()) + 1e-9)
-              .toList();
-      if (!crowded.isEmpty()) {
-        Entry first = crowded.getFirst();
-        warnings.add(
-            Text.format(
-                "cores are oversubscribed on %s: rank %d runs %s on a share of %.2f cores, so timings will be poor. Use fewer ranks or threads, or bind each rank to more cores.",
-                first.host(),
-                first.rank(),
-                Text.count(first.threads(), "thread"),
-                placement.processorShare(first.rank())));
-        break;
-      }
-    }
-    return warnings;
+    return shared.stream()
+        .findFirst()
+        .map(
+            first ->
+                Text.format(
+                    "ranks %s share one GPU on %s (%s shared in all), and take turns on it: two ranks can be 16 times slower than one. Start one rank per GPU, and leave -dev out. To share a GPU, first start NVIDIA's MPS (nvidia-cuda-mps-control -d).",
+                    ranges(first), first.getFirst().host(), Text.count(shared.size(), "GPU")));
   }
 }

@@ -13,13 +13,15 @@ final class RankVariables {
       List.of(
           "RANKINE_BLAS",
           "RANKINE_CACHE",
+          "RANKINE_CALIPER",
           "RANKINE_HYPRE",
           "RANKINE_JAVA_OPTIONS",
           "RANKINE_METIS",
           "RANKINE_MPI",
           "RANKINE_SCALAPACK",
           "RANKINE_TRANSPORT_SECONDS",
-          "RANKINE_VECTOR_API");
+          "RANKINE_VECTOR_API",
+          "RANKINE_WAIT_SECONDS");
 
   private RankVariables() {}
 

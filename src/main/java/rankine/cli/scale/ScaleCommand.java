@@ -17,6 +17,7 @@ import rankine.bench.scaling.Measurement;
 import rankine.bench.scaling.Mpirun;
 import rankine.bench.scaling.Scaling;
 import rankine.bench.scaling.ShellWords;
+import rankine.bench.scaling.StudyHosts;
 import rankine.bench.scaling.Summary;
 import rankine.bench.scaling.Trial;
 import rankine.cli.files.FileUses;
@@ -30,7 +31,6 @@ import rankine.hydro.settings.Options;
 import rankine.support.BadInputException;
 import rankine.support.RunFailedException;
 import rankine.support.Text;
-import rankine.support.host.Host;
 
 /** {@code rankine scale WORKLOAD}: launches the runs of a scaling study, or writes their jobs. */
 public final class ScaleCommand {
@@ -168,17 +168,27 @@ public final class ScaleCommand {
 
   private void launch(List<Trial> trials) {
     Path runFolder = ReportCommand.create(folder.resolve("runs"));
-    int cores = Host.physicalCores();
-    if (launcher().isEmpty()
-        && trials.stream()
-            .anyMatch(trial -> (long) trial.ranks() * options.get(ScaleFlags.THREADS) > cores)) {
-      console.warn(
-          "some runs have more threads than this machine's "
-              + Text.count(cores, "core")
-              + ", and will not scale on it.");
-    }
     List<String> start = launcher().orElse(List.of("mpirun"));
     Mpirun mpirun = Mpirun.isNamedBy(start) ? Mpirun.ask(start.getFirst()) : new Mpirun("");
+    int threads = options.get(ScaleFlags.THREADS);
+    // The largest run decides for all, so that the binding is the same throughout.
+    StudyHosts hosts =
+        launcher().isPresent()
+            ? new StudyHosts(true, Optional.empty())
+            : mpirun.hostsFor(
+                (long) threads * trials.stream().mapToInt(Trial::ranks).max().orElse(1));
+    hosts
+        .crowded()
+        .ifPresent(
+            cores ->
+                console.warn(
+                    "some runs have more threads than "
+                        + cores
+                        + ", and will not scale. No run is bound to cores."));
+    List<String> launcher =
+        mpirun.forwarding(
+            launcher().orElse(mpirun.placing(threads, hosts.crowded().isEmpty())),
+            System.getenv().keySet());
     List<Measurement> runs = new ArrayList<>();
     List<String> failures = new ArrayList<>();
     Summary summary = new Summary(scaling, runs, failures);
@@ -190,7 +200,8 @@ public final class ScaleCommand {
         try {
           runs.add(
               trial.run(
-                  launcher(trial, mpirun, cores),
+                  // One rank needs no MPI, unless that must take it to a compute host.
+                  trial.ranks() == 1 && !hosts.isRemote() ? List.of() : launcher,
                   runFolder,
                   repeat,
                   Duration.ofSeconds(options.get(ScaleFlags.TIMEOUT))));
@@ -207,16 +218,6 @@ public final class ScaleCommand {
           Text.count(failures.size(), "run")
               + " failed; see the FAILED lines. The other results are kept.");
     }
-  }
-
-  /** One rank needs no MPI. */
-  private List<String> launcher(Trial trial, Mpirun mpirun, int cores) {
-    if (launcher().isEmpty() && trial.ranks() == 1) {
-      return List.of();
-    }
-    return mpirun.forwarding(
-        launcher().orElse(mpirun.placing(trial.ranks(), options.get(ScaleFlags.THREADS), cores)),
-        System.getenv().keySet());
   }
 
   private void write(BatchJob jobs, List<Trial> trials) {

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import rankine.cli.print.Console;
 import rankine.comm.Communicator;
-import rankine.comm.Placement;
 import rankine.linalg.Machine;
 
 /** Whether a run's rates may stand beside those of Laghos or of another machine. */
@@ -26,7 +25,7 @@ final class Comparability {
         comm, console.warnings().stream().anyMatch(text -> text.contains("on scalar code")))) {
       doubts.add("the JVM did not compile the SIMD loops");
     }
-    double cores = Placement.gather(comm).processorShare(comm.rank());
+    double cores = comm.placement().processorShare(comm.rank());
     if (onAnyRank(comm, machine.team().size() > cores + 1e-9)) {
       doubts.add("threads shared a core");
     }

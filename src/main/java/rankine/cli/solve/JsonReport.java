@@ -1,6 +1,8 @@
 package rankine.cli.solve;
 
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import rankine.cli.flags.CaseOptions;
 import rankine.cli.machine.Hardware;
 import rankine.cli.print.Console;
@@ -12,6 +14,7 @@ import rankine.hydro.FiguresOfMerit;
 import rankine.hydro.RemapFigures;
 import rankine.hydro.Sizes;
 import rankine.hydro.settings.Options;
+import rankine.hydro.settings.Setting;
 
 /** What --json records of a run of the solver, at full precision. */
 final class JsonReport {
@@ -37,6 +40,57 @@ final class JsonReport {
                 result.figures(), Comparability.doubts(job, hardware.machine(), result, console)));
     result.remaps().ifPresent(remaps -> record.put("remap", () -> remaps(remaps)));
     record.put("memory_bytes", result.peakMemory()::json);
+  }
+
+  /** What Laghos attaches to a profile, under its names: the flags, the sizes and the figures. */
+  static Map<String, Object> metadata(Job job, Result result) {
+    Map<String, Object> values = new LinkedHashMap<>();
+    Options options = job.inEffect();
+    for (Setting<?> flag : CaseOptions.applicable(options)) {
+      Object value = options.get(flag);
+      values.put(
+          flag.longName().replaceAll("^-+", ""),
+          value instanceof Number || value instanceof Boolean ? value : options.text(flag));
+    }
+    Sizes sizes = job.sizes();
+    FiguresOfMerit figures = result.figures();
+    values.putAll(
+        Map.of(
+            "jobsize",
+            job.ranks(),
+            "steps",
+            result.clock().step(),
+            "zones",
+            sizes.zones(),
+            "h1_dofs",
+            sizes.kinematicDofs(),
+            "l2_dofs",
+            sizes.energyDofs(),
+            "qp",
+            sizes.pointsPerZone(),
+            "n_dofs",
+            sizes.allDofs()));
+    values.putAll(
+        Map.of(
+            "fom0",
+            figures.fom0(),
+            "fom1",
+            figures.velocitySolve().perSecond(),
+            "t1",
+            figures.velocitySolve().seconds(),
+            "fom2",
+            figures.forces().perSecond(),
+            "t2",
+            figures.forces().seconds(),
+            "fom3",
+            figures.update().perSecond(),
+            "t3",
+            figures.update().seconds(),
+            "fom4",
+            figures.major().perSecond(),
+            "tt",
+            figures.major().seconds()));
+    return values;
   }
 
   private static JsonRecord sizes(Sizes sizes) {

@@ -8,7 +8,9 @@ import rankine.cli.files.Outputs;
 import rankine.cli.files.Restart;
 import rankine.cli.flags.CaseOptions;
 import rankine.cli.flags.Flags;
+import rankine.cli.flags.MeshOptions;
 import rankine.cli.flags.Parser;
+import rankine.cli.flags.TypedPath;
 import rankine.cli.machine.Hardware;
 import rankine.cli.print.Console;
 import rankine.cli.print.RunRecord;
@@ -18,6 +20,7 @@ import rankine.device.gpu.CudaDevice;
 import rankine.hydro.Observer;
 import rankine.hydro.Sizes;
 import rankine.hydro.settings.Options;
+import rankine.io.SharedFiles;
 import rankine.support.BadInputException;
 import rankine.support.Notices;
 import rankine.support.RunFailedException;
@@ -25,6 +28,9 @@ import rankine.support.Text;
 
 /** {@code rankine [flags]}: runs the solver, or sizes the run. */
 public final class SolveCommand {
+  /** So many bytes at each end of a checkpoint tell it from another, by its clock and checksums. */
+  private static final long CHECKPOINT_ENDS = 1 << 20;
+
   private SolveCommand() {}
 
   public static Parser parser() {
@@ -46,8 +52,11 @@ public final class SolveCommand {
     }
     Options options =
         CaseOptions.expand(
-            Flags.imitatesLaghos(given) ? LaghosLayout.DEFAULTS.overriddenBy(given) : given);
+            Flags.imitatesLaghos(given) ? LaghosLayout.DEFAULTS.overriddenBy(given) : given, comm);
     Outputs.checkFlags(options, comm);
+    TypedPath.of(options, Flags.RESTART)
+        .ifPresent(
+            file -> SharedFiles.requireSame(comm, Flags.RESTART.name(), file, CHECKPOINT_ENDS));
     if (options.get(Flags.DRY_RUN)) {
       size(options, comm, console);
     } else {
@@ -56,10 +65,17 @@ public final class SolveCommand {
     }
   }
 
-  private static Job job(Options options, Optional<Restart> restart, int ranks, Notices notices) {
-    return restart
-        .map(from -> from.job(options, ranks, notices))
-        .orElseGet(() -> Job.of(options, ranks, notices));
+  /** Collective. */
+  private static Job job(
+      Options options, Optional<Restart> restart, Communicator comm, int ranks, Notices notices) {
+    if (restart.isPresent()) {
+      return restart.get().job(options, ranks, notices);
+    }
+    byte[] mesh =
+        MeshOptions.namesFile(options)
+            ? comm.readOnFirst(() -> MeshOptions.content(options))
+            : new byte[0];
+    return Job.of(options, mesh, ranks, notices);
   }
 
   private static void size(Options options, Communicator comm, Console console) {
@@ -67,6 +83,7 @@ public final class SolveCommand {
         job(
             options,
             Restart.of(options),
+            comm,
             options.get(Flags.RANKS) > 0 ? options.get(Flags.RANKS) : comm.size(),
             console);
     Report report = new Report(console);
@@ -102,7 +119,7 @@ public final class SolveCommand {
     }
     List<String> notes = new ArrayList<>();
     Optional<Restart> restart = Restart.of(options);
-    Job job = job(options, restart, comm.size(), notes::add);
+    Job job = job(options, restart, comm, comm.size(), notes::add);
     Optional<BuiltInCheck> check =
         options.get(Flags.CHECKS) ? Optional.of(new BuiltInCheck(job)) : Optional.empty();
     JsonReport.describe(record, job);

@@ -1,14 +1,14 @@
 package rankine.cli.solve;
 
-import java.util.Arrays;
 import java.util.List;
-import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
 import rankine.cli.files.Outputs;
 import rankine.cli.flags.Flags;
+import rankine.cli.machine.Caliper;
 import rankine.cli.machine.Hardware;
 import rankine.cli.machine.MemoryUse;
+import rankine.cli.machine.OverRanks;
 import rankine.cli.print.Console;
 import rankine.comm.Communicator;
 import rankine.hydro.Clock;
@@ -19,6 +19,7 @@ import rankine.hydro.Simulation;
 import rankine.hydro.settings.Options;
 import rankine.hydro.setup.MemoryCheck;
 import rankine.linalg.Machine;
+import rankine.mesh.partition.Partitioner;
 import rankine.physics.Problem;
 import rankine.support.AllocationException;
 import rankine.support.RunFailedException;
@@ -39,6 +40,7 @@ public final class SolverRun {
   private final Console console;
   private final Report report;
   private final int printEvery;
+  private Optional<Caliper> profile = Optional.empty();
 
   public SolverRun(Job job, Hardware hardware, Console console) {
     this.job = job;
@@ -62,11 +64,14 @@ public final class SolverRun {
   }
 
   Result run(Observer extra, Outputs outputs, long began) {
+    profile = Caliper.start(machine.comm(), !job.settings().fullAssembly(), console);
     report.serialZones(job);
     MemoryCheck check = job.memoryCheck(MemoryCheck.pools(machine));
     try (Simulation simulation = job.builder().notices(console).build(machine, check)) {
       header(simulation);
-      return solve(simulation, extra, outputs, began);
+      Result result = solve(simulation, extra, outputs, began);
+      profile.ifPresent(caliper -> caliper.finish(JsonReport.metadata(job, result)));
+      return result;
     } catch (AllocationException | OutOfMemoryError e) {
       throw check.explain(machine.comm().rank(), e);
     }
@@ -74,31 +79,34 @@ public final class SolverRun {
 
   private void header(Simulation simulation) {
     Communicator comm = machine.comm();
-    LongSummaryStatistics zones =
-        Arrays.stream(comm.allGather(simulation.spaces().zoneCount())).summaryStatistics();
-    LongSummaryStatistics dofs =
-        Arrays.stream(comm.allGather((long) simulation.spaces().rows() * job.mesh().dimension()))
-            .summaryStatistics();
-    console.sayAsLaghos("Zones min/max: " + zones.getMin() + " " + zones.getMax());
+    OverRanks zones = OverRanks.of(comm, simulation.spaces().zoneCount());
+    OverRanks dofs =
+        OverRanks.of(comm, (double) simulation.spaces().rows() * job.mesh().dimension());
+    console.sayAsLaghos(Text.format("Zones min/max: %.0f %.0f", zones.min(), zones.max()));
     report.dofs(job.sizes());
     if (comm.size() > 1) {
       console.say("Partitioning: " + simulation.partitioning());
     }
+    if (zones.max() > Partitioner.EVEN * zones.mean()) {
+      console.note(
+          Text.format(
+              "the parts are uneven: the largest has %.1f%% more zones than their mean.",
+              100 * (zones.max() / zones.mean() - 1)));
+    }
     console.say(
-        "Kinematic dofs per rank, shared ones included, min/max: "
-            + dofs.getMin()
-            + " "
-            + dofs.getMax());
+        Text.format(
+            "Kinematic dofs per rank, shared ones included, min/max: %.0f %.0f",
+            dofs.min(), dofs.max()));
     report.memoryEstimate(job);
     long enough = Flags.usesGpu(options) ? DOFS_TO_SCALE_ON_GPU : DOFS_TO_SCALE_ON_CPU;
-    if (comm.size() > 1 && dofs.getMin() < enough) {
+    if (comm.size() > 1 && dofs.min() < (double) enough) {
       console.warn(
           Text.format(
               "too few zones per rank to scale: a rank has %s and %d kinematic dofs, and needs about %d dofs. Use fewer ranks or a finer mesh%s.",
-              Text.count(zones.getMin(), "zone"),
-              dofs.getMin(),
+              Text.count((long) zones.min(), "zone"),
+              (long) dofs.min(),
               enough,
-              job.mesh().parallelLevels() > 0 && zones.getMin() < zones.getMax()
+              job.mesh().parallelLevels() > 0 && zones.min() < zones.max()
                   ? ", or move a level from -rp to -rs"
                   : ""));
     }
@@ -114,12 +122,19 @@ public final class SolverRun {
     double compiling = watchesCompiler ? -Host.compilerSeconds() : 0;
     long loopStart = System.nanoTime();
     List<Observer> observers =
-        List.of(this::printStep, extra, new Progress(console, job.settings().stepping()));
+        List.of(
+            this::printStep,
+            extra,
+            new Progress(console, job.settings().stepping()),
+            profile.isPresent() ? profile.get() : Observer.NONE);
+    profile.ifPresent(caliper -> caliper.beginLoop(simulation.clock()));
     outputs.run(
         simulation,
         (self, accepted, last) ->
             observers.forEach(observer -> observer.attempted(self, accepted, last)));
     double loopSeconds = 1e-9 * (double) (System.nanoTime() - loopStart);
+    profile.ifPresent(Caliper::endLoop);
+    hardware.endTiming(console);
     double compilerShare =
         watchesCompiler
             ? machine.comm().max((compiling + Host.compilerSeconds()) / loopSeconds)

@@ -9,12 +9,14 @@ import java.util.stream.Stream;
 import rankine.cli.files.FileUses;
 import rankine.cli.flags.Flags;
 import rankine.cli.flags.Parser;
+import rankine.cli.flags.TypedPath;
 import rankine.cli.machine.Hardware;
 import rankine.cli.print.Console;
 import rankine.cli.print.RunRecord;
 import rankine.comm.Communicator;
 import rankine.hydro.settings.Options;
 import rankine.hydro.settings.Setting;
+import rankine.io.SharedFiles;
 import rankine.linalg.Machine;
 import rankine.support.BadInputException;
 
@@ -81,6 +83,8 @@ record Study(
       return;
     }
     Options options = parsed.get();
+    TypedPath.of(options, MATRIX)
+        .ifPresent(file -> SharedFiles.requireSame(comm, MATRIX.name(), file, Long.MAX_VALUE));
     Work work = check.apply(options);
     new FileUses().reads(options, MATRIX).records(options).refuseClashes(comm);
     RunRecord record = new RunRecord(List.of(name), arguments, options, comm, console);
@@ -95,7 +99,8 @@ record Study(
     record.put("hardware", hardware::facts);
     StudyReport report = new StudyReport(record, console);
     work.run(hardware.machine(), report);
-    // Again, as the share of communication is known only now.
+    hardware.endTiming(console);
+    // Again, as the times of communication are known only now.
     record.put("hardware", hardware::facts);
     // Not after a failure: closing NCCL would wait for ranks that may never come.
     hardware.close();

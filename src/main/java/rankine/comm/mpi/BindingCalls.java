@@ -9,6 +9,7 @@ import java.nio.LongBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import rankine.comm.Communicator.Parcel;
+import rankine.comm.Communicator.Reducer;
 import rankine.comm.Communicator.Reduction;
 
 /** MPI's calls through Open MPI's Java bindings. */
@@ -71,8 +72,18 @@ final class BindingCalls implements MpiCalls {
 
   @Override
   public void allReduce(double[] values, int count, Reduction reduction) {
+    allReduce(world, values, count, reduction);
+  }
+
+  private void allReduce(Object ranks, double[] values, int count, Reduction reduction) {
     MpiBindings.invoke(
-        allReduce, world, values, count, doubles, reduction == Reduction.SUM ? sum : max);
+        allReduce, ranks, values, count, doubles, reduction == Reduction.SUM ? sum : max);
+  }
+
+  @Override
+  public Reducer among(boolean member) {
+    Object group = mpi.call("Intracomm", "split", world, member ? 1 : 0, 0);
+    return (values, count, reduction) -> allReduce(group, values, count, reduction);
   }
 
   @Override

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import rankine.comm.Communicator.Parcel;
+import rankine.comm.Communicator.Reducer;
 import rankine.comm.Communicator.Reduction;
 import rankine.comm.mpi.MpiAbi.Constant;
 import rankine.support.ffi.CFunction;
@@ -101,7 +102,17 @@ final class ForeignCalls implements MpiCalls {
   }
 
   @Override
+  public Reducer among(boolean member) {
+    long group = mpi.ask("MPI_Comm_split", world, member ? 1 : 0, 0);
+    return (values, count, reduction) -> allReduce(group, values, count, reduction);
+  }
+
+  @Override
   public void allReduce(double[] values, int count, Reduction reduction) {
+    allReduce(world, values, count, reduction);
+  }
+
+  private void allReduce(long ranks, double[] values, int count, Reduction reduction) {
     if (scratch.byteSize() < (long) Double.BYTES * count) {
       scratch = Arena.ofAuto().allocate(ValueLayout.JAVA_DOUBLE, count);
     }
@@ -111,12 +122,12 @@ final class ForeignCalls implements MpiCalls {
     if (pendingSum == null) {
       MpiLibrary.check(
           "MPI_Allreduce",
-          allReduce.callWords(inPlace, buffer, count, doubles, operation, world, 0));
+          allReduce.callWords(inPlace, buffer, count, doubles, operation, ranks, 0));
     } else {
       long request = pendingSum.address(0);
       MpiLibrary.check(
           "MPI_Iallreduce",
-          startAllReduce.callWords(inPlace, buffer, count, doubles, operation, world, request));
+          startAllReduce.callWords(inPlace, buffer, count, doubles, operation, ranks, request));
       pendingSum.await();
     }
     MemorySegment.copy(scratch, ValueLayout.JAVA_DOUBLE, 0, values, 0, count);

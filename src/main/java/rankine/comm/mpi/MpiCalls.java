@@ -3,6 +3,7 @@ package rankine.comm.mpi;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import rankine.comm.Communicator.Parcel;
+import rankine.comm.Communicator.Reducer;
 import rankine.comm.Communicator.Reduction;
 import rankine.comm.Mpi;
 
@@ -44,6 +45,9 @@ public interface MpiCalls {
   int size();
 
   void allReduce(double[] values, int count, Reduction reduction);
+
+  /** Splits off the ranks that are members, and gives the reductions over them. */
+  Reducer among(boolean member);
 
   void broadcast(int[] values);
 

@@ -44,6 +44,7 @@ public final class MpiClient {
     List<String> unloadable = new ArrayList<>();
     List<String> unfit = new ArrayList<>();
     try (SignalGuard signals = new SignalGuard()) {
+      Optional<String> noLayer = CrayGpuLayer.load(System.getenv());
       for (String candidate : besideMpiFirst(candidates)) {
         List<String> reasons = unloadable;
         try {
@@ -51,6 +52,7 @@ public final class MpiClient {
           signals.restore();
           reasons = unfit;
           MpiLibrary mpi = linkedMpi(symbols, product, function);
+          mpi.requireGpuLayer(noLayer);
           MpiProcess.startAlone(mpi);
           signals.restore();
           return new MpiClient(symbols, mpi);
@@ -65,6 +67,26 @@ public final class MpiClient {
                 "this option needs %s, and %s did not load (%s). %s",
                 product, candidates.getFirst(), unloadable.getFirst(), remedy)
             : unfit.getFirst() + ". " + remedy);
+  }
+
+  /**
+   * Opens a library that may or may not have been built with MPI, and starts MPI if it needs one
+   * and nothing has. Nothing if none of the candidates loads.
+   *
+   * @param hidden a variable that the library is not to see
+   * @throws BadInputException if it was built for another MPI than this job's
+   */
+  public static synchronized Optional<NativeLibrary> openTool(
+      String product, List<String> candidates, String function, String hidden) {
+    try (SignalGuard signals = new SignalGuard()) {
+      NativeEnvironment.remove(hidden);
+      Optional<NativeLibrary> tool = NativeLibrary.open(candidates);
+      signals.restore();
+      if (tool.isPresent() && tool.get().has("MPI_Init")) {
+        MpiProcess.startAlone(linkedMpi(tool.get(), product, function));
+      }
+      return tool;
+    }
   }
 
   private static List<String> besideMpiFirst(List<String> candidates) {

@@ -5,7 +5,6 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -15,7 +14,6 @@ import rankine.support.BadInputException;
 import rankine.support.RunFailedException;
 import rankine.support.ffi.CFunction;
 import rankine.support.ffi.NativeLibrary;
-import rankine.support.host.Host;
 
 /** An MPI's C library, loaded under a {@link SignalGuard}. */
 public final class MpiLibrary {
@@ -26,7 +24,6 @@ public final class MpiLibrary {
 
   private final NativeLibrary symbols;
   private final MpiAbi abi;
-  private boolean crayCuda;
 
   /** From the library itself, or from one that is linked to it. */
   MpiLibrary(NativeLibrary symbols) {
@@ -44,6 +41,20 @@ public final class MpiLibrary {
     return abi == MpiAbi.STANDARD ? describe("").name().equals("Open MPI") : abi == MpiAbi.OPEN_MPI;
   }
 
+  boolean isCrays() {
+    return abi == MpiAbi.MPICH && describe("").name().contains("CRAY");
+  }
+
+  /** Refuses a Cray MPICH whose layer did not load, for which these are the loader's words. */
+  void requireGpuLayer(Optional<String> complaint) {
+    if (complaint.isPresent() && isCrays()) {
+      throw new BadInputException(
+          "MPICH_GPU_SUPPORT_ENABLED=1 needs Cray's GPU layer, which did not load ("
+              + complaint.get()
+              + "). Load the module of the CUDA toolkit, or unset that variable.");
+    }
+  }
+
   Path file() {
     return symbols.fileOf(START);
   }
@@ -56,8 +67,14 @@ public final class MpiLibrary {
     return abi.value(constant, symbols);
   }
 
+  /**
+   * A preloaded profiler defines MPI's functions and calls those of PMPI, so the process's own
+   * symbol comes first, unless another MPI has those names.
+   */
   CFunction function(String name) {
-    return symbols.function(name);
+    NativeLibrary process = NativeLibrary.ofProcess();
+    boolean isGlobal = process.address("P" + START) == symbols.address("P" + START);
+    return (isGlobal && process.has(name) ? process : symbols).function(name);
   }
 
   /** Calls a function off the hot path. */
@@ -87,29 +104,14 @@ public final class MpiLibrary {
   }
 
   /**
-   * Open MPI's plug-ins may look for its symbols. Those of other MPIs stay hidden: a HYPRE that was
-   * built for Open MPI would call them as it loads, and abort before it could be refused.
+   * Open MPI's plug-ins may look for its symbols, and so does a profiler that is not linked to it.
+   * Other MPIs stay hidden: a HYPRE that was built for Open MPI would call them as it loads, and
+   * abort before it could be refused.
    */
   void prepare() {
-    if (isOpenMpi()) {
+    NativeLibrary process = NativeLibrary.ofProcess();
+    if (isOpenMpi() || (process.has("MPI_Finalize") && !process.has("P" + START))) {
       NativeLibrary.openGlobally(file().toString());
-    }
-    if (abi == MpiAbi.MPICH
-        && Host.variable("MPICH_GPU_SUPPORT_ENABLED").equals(Optional.of("1"))) {
-      loadCrayGpuLayer();
-    }
-  }
-
-  /** Under that variable Cray's MPICH aborts without a layer that its compilers would link. */
-  private void loadCrayGpuLayer() {
-    for (String vendor : List.of("cuda", "hsa")) {
-      try {
-        NativeLibrary.openGlobally("libmpi_gtl_" + vendor + ".so.0");
-        crayCuda = vendor.equals("cuda");
-        return;
-      } catch (BadInputException absent) {
-        // Other MPIs have no such layer, and Cray's names the lack itself.
-      }
     }
   }
 
@@ -120,7 +122,8 @@ public final class MpiLibrary {
   /** Whether it takes buffers in a CUDA GPU's memory. It must have started. */
   public boolean isCudaAware() {
     String query = "MPIX_Query_cuda_support";
-    return crayCuda || (symbols.has(query) && symbols.call(query) == 1);
+    return (isCrays() && CrayGpuLayer.isForCuda())
+        || (symbols.has(query) && symbols.call(query) == 1);
   }
 
   public Communicator.Library describe(String access) {

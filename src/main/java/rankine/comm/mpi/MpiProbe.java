@@ -17,7 +17,10 @@ public final class MpiProbe {
     }
     String launcher = Launch.detect(System.getenv()).map(Launch::launcher).orElse("");
     try (SignalGuard signals = new SignalGuard()) {
-      return new MpiSearch(System.getenv(), launcher).open(signals);
+      Optional<String> noLayer = CrayGpuLayer.load(System.getenv());
+      MpiLibrary library = new MpiSearch(System.getenv(), launcher).open(signals);
+      library.requireGpuLayer(noLayer);
+      return library;
     }
   }
 

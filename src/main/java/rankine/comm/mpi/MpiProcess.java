@@ -42,7 +42,9 @@ public final class MpiProcess {
   public static synchronized Joined join(Launch launch) {
     MpiSearch search = new MpiSearch(System.getenv(), launch.launcher());
     try (SignalGuard signals = new SignalGuard()) {
+      Optional<String> noLayer = CrayGpuLayer.load(System.getenv());
       MpiLibrary library = open(search, launch, signals);
+      library.requireGpuLayer(noLayer);
       if (library.isOpenMpi()) {
         launch.checkWiring(System.getenv());
       }
@@ -114,9 +116,14 @@ public final class MpiProcess {
               changed.add(name);
             }
           });
-      // Open MPI aborts if it finds itself in a step of Slurm that offers no process manager.
+    }
+    // Open MPI aborts in a step of Slurm that offers no process manager. In the shell of srun
+    // --pty,
+    // any MPI would wait for the step's other tasks.
+    boolean inShell = Launch.isInSrunsShell(environment);
+    if (inShell || (library.isOpenMpi() && !Launch.hasProcessManager(environment))) {
       for (String name : environment.keySet()) {
-        if (name.startsWith("SLURM_") && !Launch.hasProcessManager(environment)) {
+        if (name.startsWith("SLURM_") || (inShell && name.startsWith("PMI"))) {
           NativeEnvironment.remove(name);
           changed.add(name);
         }

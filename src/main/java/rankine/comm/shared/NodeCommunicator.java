@@ -1,12 +1,9 @@
 package rankine.comm.shared;
 
-import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.DoubleBuffer;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -18,31 +15,47 @@ import rankine.support.Notices;
 import rankine.support.threads.ThreadBarrier;
 
 /**
- * Another communicator, with its fixed messages between the ranks of a host in shared memory, and
- * its short sums too if there is one host. Those then take about a microsecond.
+ * Another communicator, to which a host is one unit. Its ranks pass fixed messages and add up short
+ * sums in shared memory, which takes about a microsecond, and only the host's first rank takes a
+ * sum over the network.
  */
 public final class NodeCommunicator implements ForwardingCommunicator {
-  /** Each rank reads all others' slots, which loses to MPI's trees from about here. */
-  private static final int MOST_RANKS_IN_A_SUM = 64;
 
   /** Longer messages gain nothing, and would fill the small shared memory of a container. */
   private static final long LONGEST_MESSAGE_BYTES = 1 << 18;
 
-  /** The same holds for a rank's stretch of the sharedWindow. */
+  /** The most doubles in a rank's stretch of a shared window, for the reason above. */
   private static final int LONGEST_STRETCH = 1 << 17;
 
   private final Communicator inner;
 
-  /** By rank: whether it is on this host. */
-  private final boolean[] near;
+  private final Placement placement;
+  private final int[] mates;
+  private final int localRank;
 
-  /** For sums; null unless the job has one host. */
+  /** Takes a host's result to the other hosts; null if there are none. */
+  private final ThreadBarrier.@Nullable Relay relay;
+
+  /** For short sums; null if a host has no memory to share. */
   private final @Nullable ThreadBarrier barrier;
 
-  private NodeCommunicator(Communicator inner, boolean[] near, @Nullable ThreadBarrier barrier) {
+  private String obstacle = "";
+
+  private NodeCommunicator(Communicator inner, Placement placement) {
     this.inner = inner;
-    this.near = near;
-    this.barrier = barrier;
+    this.placement = placement;
+    mates = placement.hostMates(inner.rank());
+    localRank = placement.localRank(inner.rank());
+    if (placement.hostCount() == 1) {
+      relay = null;
+    } else {
+      Reducer hosts = inner.among(localRank == 0);
+      relay =
+          (values, count, sums) ->
+              hosts.allReduce(values, count, sums ? Reduction.SUM : Reduction.MAX);
+    }
+    DoubleBuffer slots = share(ThreadBarrier.doubles(mates.length));
+    barrier = slots == null ? null : barrier(slots, mates.length, localRank, 1);
   }
 
   /**
@@ -50,57 +63,57 @@ public final class NodeCommunicator implements ForwardingCommunicator {
    * share a processor, as a waiting rank here keeps its own busy.
    */
   public static Communicator over(Communicator inner, Placement placement, Notices notices) {
-    List<String> hosts = placement.hosts();
-    if (hosts.stream().distinct().count() == hosts.size()
+    if (placement.hostCount() == inner.size()
         || inner.max(placement.processorShare(inner.rank()) < 0.999 ? 1 : 0) > 0) {
       return inner;
     }
-    boolean[] near = new boolean[hosts.size()];
-    int mates = 0;
-    for (int rank = 0; rank < near.length; rank++) {
-      near[rank] = hosts.get(rank).equals(hosts.get(inner.rank()));
-      mates += near[rank] ? 1 : 0;
-    }
-    int leader = hosts.indexOf(hosts.get(inner.rank()));
-    DoubleBuffer slots;
-    try {
-      slots = share(inner, leader, ThreadBarrier.doubles(mates));
-    } catch (IOException e) {
+    NodeCommunicator node = new NodeCommunicator(inner, placement);
+    if (node.barrier == null) {
       notices.note(
-          "all messages go through MPI, as the ranks cannot share memory: " + e.getMessage());
+          "all messages go through MPI, as the ranks cannot share memory ("
+              + node.obstacle().orElse("")
+              + ").");
       return inner;
     }
-    boolean sumsHere = mates == near.length && mates <= MOST_RANKS_IN_A_SUM;
-    return new NodeCommunicator(
-        inner, near, sumsHere ? new ThreadBarrier(slots, mates, inner.rank(), 1) : null);
+    return node;
   }
 
-  /** The leader's memory. Collective, and fails on all ranks if it fails on one. */
-  private static DoubleBuffer share(Communicator comm, int leader, int doubles) throws IOException {
-    long name = comm.allGather(freshName())[leader];
-    DoubleBuffer memory = null;
-    String obstacle = "";
-    for (boolean creates : new boolean[] {true, false}) {
-      try {
-        if (creates == (comm.rank() == leader) && obstacle.isEmpty()) {
-          memory = creates ? SharedMemory.create(name, doubles) : SharedMemory.open(name);
-        }
-      } catch (IOException e) {
-        obstacle = e.toString();
+  private ThreadBarrier barrier(DoubleBuffer slots, int allParts, int firstPart, int parts) {
+    return new ThreadBarrier(slots, allParts, firstPart, parts)
+        .across(mates.length, relay)
+        .onLongWait(inner::keepWaiting);
+  }
+
+  /** Memory that this host's ranks share; null on all ranks if any cannot have it. Collective. */
+  private @Nullable DoubleBuffer share(int doubles) {
+    long name = SharedMemory.freshName();
+    try {
+      DoubleBuffer memory =
+          localRank == 0
+              ? SharedMemory.attempt(() -> SharedMemory.create(name, doubles), this::hinder)
+              : null;
+      long made = inner.gatherAmong(mates, memory == null ? 0 : name)[0][0];
+      if (localRank > 0 && made != 0) {
+        memory = SharedMemory.attempt(() -> SharedMemory.open(made), this::hinder);
       }
-      obstacle = comm.firstMessage(obstacle).orElse("");
-    }
-    if (comm.rank() == leader) {
+      return inner.max(memory == null ? 1 : 0) > 0 ? null : memory;
+    } finally {
       SharedMemory.unlink(name);
     }
-    if (memory == null || !obstacle.isEmpty()) {
-      throw new IOException(obstacle);
-    }
-    return memory;
   }
 
-  private static long freshName() {
-    return ThreadLocalRandom.current().nextLong() ^ (ProcessHandle.current().pid() << Integer.SIZE);
+  private void hinder(String reason) {
+    obstacle = reason;
+  }
+
+  /** Why some rank has had to use MPI in place of shared memory, if one has. Collective. */
+  public Optional<String> obstacle() {
+    return inner.firstMessage(obstacle);
+  }
+
+  @Override
+  public Placement placement() {
+    return placement;
   }
 
   @Override
@@ -121,49 +134,56 @@ public final class NodeCommunicator implements ForwardingCommunicator {
 
   @Override
   public boolean hasSharedWindowFor(long doubles) {
-    return barrier != null && doubles <= LONGEST_STRETCH;
+    return relay == null && doubles <= LONGEST_STRETCH;
   }
 
   @Override
   public Optional<SharedWindow> sharedWindow(int threads, int doubles) {
-    if (!hasSharedWindowFor((long) max(doubles))) {
+    // Across hosts a stretch also holds the messages that arrive.
+    if (relay != null || max(doubles) > (relay == null ? 1 : 2) * LONGEST_STRETCH) {
       return Optional.empty();
     }
-    long[] teams = allGather(threads);
-    long[] stretches = allGather(Ints.roundUp(doubles, SharedMemory.ALIGNMENT));
-    int parts = total(teams, size());
+    long[][] asked =
+        inner.gatherAmong(mates, threads, Ints.roundUp(doubles, SharedMemory.ALIGNMENT));
+    int parts = total(asked, 0, mates.length);
     int slots = ThreadBarrier.doubles(parts);
-    try {
-      DoubleBuffer memory = share(inner, 0, slots + total(stretches, size()));
-      return Optional.of(
-          new SharedWindow(
-              MemorySegment.ofBuffer(memory),
-              slots + total(stretches, rank()),
-              new ThreadBarrier(memory, parts, total(teams, rank()), threads)));
-    } catch (IOException e) {
-      throw SharedMemory.failure(e);
-    }
+    return Optional.ofNullable(share(slots + total(asked, 1, mates.length)))
+        .map(
+            memory ->
+                new SharedWindow(
+                    MemorySegment.ofBuffer(memory),
+                    slots + total(asked, 1, localRank),
+                    barrier(memory, parts, total(asked, 0, localRank), threads)));
   }
 
-  private static int total(long[] byRank, int ranks) {
-    return Math.toIntExact(Arrays.stream(byRank, 0, ranks).sum());
+  /** The sum of one of the values of the first ranks. */
+  private static int total(long[][] byRank, int which, int ranks) {
+    return Math.toIntExact(
+        Arrays.stream(byRank, 0, ranks).mapToLong(values -> values[which]).sum());
   }
 
   @Override
   public Messages messages(int[] neighbours, MemorySegment[] outgoing, MemorySegment[] incoming) {
     IntPredicate shares =
         i ->
-            near[neighbours[i]]
+            placement.hostOf(neighbours[i]) == placement.hostOf(rank())
                 && Math.max(outgoing[i].byteSize(), incoming[i].byteSize())
                     <= LONGEST_MESSAGE_BYTES;
     int[] here = IntStream.range(0, neighbours.length).filter(shares).toArray();
-    int[] away = IntStream.range(0, neighbours.length).filter(shares.negate()).toArray();
     if (here.length == 0) {
       return inner.messages(neighbours, outgoing, incoming);
     }
-    Messages shared =
+    SharedMessages shared =
         new SharedMessages(
-            inner, freshName(), pick(neighbours, here), pick(outgoing, here), pick(incoming, here));
+            inner,
+            pick(neighbours, here),
+            pick(outgoing, here),
+            pick(incoming, here),
+            this::hinder);
+    int[] away =
+        IntStream.range(0, neighbours.length)
+            .filter(i -> !shares.test(i) || !shared.serves(Arrays.binarySearch(here, i)))
+            .toArray();
     return away.length == 0
         ? shared
         : new Both(

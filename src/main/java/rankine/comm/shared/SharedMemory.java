@@ -7,13 +7,19 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.DoubleBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 import rankine.support.RunFailedException;
+import rankine.support.host.Host;
 import rankine.support.threads.Spin;
 
 /**
@@ -66,7 +72,9 @@ final class SharedMemory {
   /** The memory lives on for those who have opened it, and goes with the last of them. */
   static void unlink(long name) {
     try {
-      Files.deleteIfExists(file(name));
+      if (Files.exists(file(name))) {
+        Files.delete(file(name));
+      }
     } catch (IOException e) {
       throw new RunFailedException("cannot remove " + file(name) + ": " + e, e);
     }
@@ -81,19 +89,39 @@ final class SharedMemory {
     memory.put(slot, number);
   }
 
-  static void await(DoubleBuffer memory, int slot, double number) {
-    for (long began = 0; memory.get(slot) != number; began = Spin.pause(began)) {
+  static void await(DoubleBuffer memory, int slot, double number, LongConsumer onLongWait) {
+    for (long began = 0; memory.get(slot) != number; began = Spin.pause(began, onLongWait)) {
       // The fence keeps the read in the loop.
       VarHandle.acquireFence();
     }
     VarHandle.acquireFence();
   }
 
-  static RunFailedException failure(IOException cause) {
-    return new RunFailedException(
-        "cannot share memory with the other ranks ("
-            + cause
-            + "). Free space there, or use --transport host.",
-        cause);
+  /** A name that no other process has, and never 0. */
+  static long freshName() {
+    return (ThreadLocalRandom.current().nextLong()
+            ^ (ProcessHandle.current().pid() << Integer.SIZE))
+        | 1;
+  }
+
+  /** Makes or opens some memory. */
+  @FunctionalInterface
+  interface Source {
+    DoubleBuffer get() throws IOException;
+  }
+
+  /** The memory; or null, once {@code obstacles} is told why there is none. */
+  static @Nullable DoubleBuffer attempt(Source source, Consumer<String> obstacles) {
+    try {
+      return source.get();
+    } catch (IOException e) {
+      obstacles.accept(
+          FOLDER
+              + " on "
+              + Host.name()
+              + ": "
+              + (e instanceof FileSystemException ? e : e.getMessage()));
+      return null;
+    }
   }
 }

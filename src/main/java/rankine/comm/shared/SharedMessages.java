@@ -1,14 +1,13 @@
 package rankine.comm.shared;
 
-import java.io.IOException;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import java.nio.DoubleBuffer;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import rankine.comm.Communicator;
-import rankine.comm.Communicator.Parcel;
 import rankine.support.Ints;
 
 /**
@@ -16,63 +15,75 @@ import rankine.support.Ints;
  * an exchange knows that its neighbours have begun it, so they are done with the other slot.
  */
 final class SharedMessages implements Communicator.Messages {
-  private final DoubleBuffer[] outgoing;
-  private final DoubleBuffer[] incoming;
-  private final DoubleBuffer own;
-  private final int[] ownSlots;
-  private final DoubleBuffer[] theirs;
-  private final int[] theirSlots;
+  private final List<Link> links = new ArrayList<>();
+  private final BitSet served = new BitSet();
+  private final LongConsumer onLongWait;
   private long exchanges;
 
-  /** The neighbours must do the same. */
+  /** The two ways to one neighbour: the caller's buffers, and the slots in each rank's memory. */
+  private record Link(
+      DoubleBuffer outgoing,
+      DoubleBuffer incoming,
+      DoubleBuffer own,
+      int ownSlot,
+      DoubleBuffer theirs,
+      int theirSlot) {}
+
+  /**
+   * Serves the neighbours with which both ways can be had; they must do the same.
+   *
+   * @param obstacles is told why this rank could not make or open some memory
+   */
   SharedMessages(
       Communicator comm,
-      long name,
       int[] neighbours,
       MemorySegment[] sent,
-      MemorySegment[] received) {
+      MemorySegment[] received,
+      Consumer<String> obstacles) {
+    onLongWait = comm::keepWaiting;
     int count = neighbours.length;
-    outgoing = new DoubleBuffer[count];
-    incoming = new DoubleBuffer[count];
-    ownSlots = new int[count + 1];
-    long[][] addresses = new long[count][];
+    int[] slots = new int[count + 1];
     for (int i = 0; i < count; i++) {
-      outgoing[i] = SharedMemory.view(sent[i]);
-      incoming[i] = SharedMemory.view(received[i]);
-      ownSlots[i + 1] = ownSlots[i] + 2 * slotDoubles(outgoing[i]);
-      addresses[i] = new long[] {name, ownSlots[i]};
+      slots[i + 1] = slots[i] + 2 * slotDoubles(SharedMemory.view(sent[i]));
     }
-    theirs = new DoubleBuffer[count];
-    theirSlots = new int[count];
+    long name = SharedMemory.freshName();
     try {
-      own = SharedMemory.create(name, ownSlots[count]);
-      trade(comm, neighbours, addresses);
+      DoubleBuffer own =
+          SharedMemory.attempt(() -> SharedMemory.create(name, slots[count]), obstacles);
+      long[][] told = new long[count][];
       for (int i = 0; i < count; i++) {
-        theirs[i] = SharedMemory.open(addresses[i][0]);
-        theirSlots[i] = (int) addresses[i][1];
+        told[i] = new long[] {own == null ? 0 : name, slots[i]};
       }
-      trade(comm, neighbours, addresses);
-    } catch (IOException e) {
-      throw SharedMemory.failure(e);
+      long[][] addresses = comm.exchange(neighbours, told);
+      DoubleBuffer[] theirs = new DoubleBuffer[count];
+      for (int i = 0; i < count; i++) {
+        long file = addresses[i][0];
+        theirs[i] =
+            file == 0 ? null : SharedMemory.attempt(() -> SharedMemory.open(file), obstacles);
+        told[i] = new long[] {theirs[i] == null ? 0 : 1};
+      }
+      long[][] opened = comm.exchange(neighbours, told);
+      for (int i = 0; i < count; i++) {
+        if (own != null && theirs[i] != null && opened[i][0] == 1) {
+          served.set(i);
+          links.add(
+              new Link(
+                  SharedMemory.view(sent[i]),
+                  SharedMemory.view(received[i]),
+                  own,
+                  slots[i],
+                  theirs[i],
+                  (int) addresses[i][1]));
+        }
+      }
     } finally {
       SharedMemory.unlink(name);
     }
   }
 
-  /** Replaces what is meant for each neighbour with what that one means for this rank. */
-  private static void trade(Communicator comm, int[] neighbours, long[][] values) {
-    List<Parcel> sent = new ArrayList<>();
-    List<Parcel> received = new ArrayList<>();
-    Arena arena = Arena.ofAuto();
-    for (int i = 0; i < neighbours.length; i++) {
-      sent.add(new Parcel(neighbours[i], arena.allocateFrom(ValueLayout.JAVA_LONG, values[i])));
-      received.add(
-          new Parcel(neighbours[i], arena.allocate(ValueLayout.JAVA_LONG, values[i].length)));
-    }
-    comm.post(sent, received).finish();
-    for (int i = 0; i < neighbours.length; i++) {
-      values[i] = received.get(i).memory().toArray(ValueLayout.JAVA_LONG);
-    }
+  /** Whether it carries the messages of the neighbour at that place in the list. */
+  boolean serves(int neighbour) {
+    return served.get(neighbour);
   }
 
   /** The exchange's number has the first line to itself, so that a waiting reader slows no copy. */
@@ -83,20 +94,22 @@ final class SharedMessages implements Communicator.Messages {
   @Override
   public void start() {
     int turn = (int) (++exchanges & 1);
-    for (int i = 0; i < outgoing.length; i++) {
-      int slot = ownSlots[i] + turn * slotDoubles(outgoing[i]);
-      own.put(slot + SharedMemory.ALIGNMENT, outgoing[i], 0, outgoing[i].capacity());
-      SharedMemory.publish(own, slot, (double) exchanges);
+    for (int i = 0; i < links.size(); i++) {
+      Link link = links.get(i);
+      int slot = link.ownSlot + turn * slotDoubles(link.outgoing);
+      link.own.put(slot + SharedMemory.ALIGNMENT, link.outgoing, 0, link.outgoing.capacity());
+      SharedMemory.publish(link.own, slot, (double) exchanges);
     }
   }
 
   @Override
   public void finish() {
     int turn = (int) (exchanges & 1);
-    for (int i = 0; i < incoming.length; i++) {
-      int slot = theirSlots[i] + turn * slotDoubles(incoming[i]);
-      SharedMemory.await(theirs[i], slot, (double) exchanges);
-      incoming[i].put(0, theirs[i], slot + SharedMemory.ALIGNMENT, incoming[i].capacity());
+    for (int i = 0; i < links.size(); i++) {
+      Link link = links.get(i);
+      int slot = link.theirSlot + turn * slotDoubles(link.incoming);
+      SharedMemory.await(link.theirs, slot, (double) exchanges, onLongWait);
+      link.incoming.put(0, link.theirs, slot + SharedMemory.ALIGNMENT, link.incoming.capacity());
     }
   }
 

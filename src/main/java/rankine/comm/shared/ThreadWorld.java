@@ -17,6 +17,7 @@ import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import rankine.comm.Communicator;
+import rankine.comm.Words;
 import rankine.support.threads.Background;
 
 /** Ranks as threads of this JVM, which check that messages are used as MPI demands. */
@@ -107,15 +108,7 @@ public final class ThreadWorld implements Communicator {
   public void allReduce(double[] values, int count, Reduction reduction) {
     long[][] all =
         allGather(Arrays.stream(values, 0, count).mapToLong(Double::doubleToRawLongBits).toArray());
-    for (int from = 0; from < size; from++) {
-      for (int i = 0; i < count; i++) {
-        double value = Double.longBitsToDouble(all[from][i]);
-        values[i] =
-            from == 0
-                ? value
-                : reduction == Reduction.SUM ? values[i] + value : Math.max(values[i], value);
-      }
-    }
+    Words.reduce(all, values, reduction);
   }
 
   @Override

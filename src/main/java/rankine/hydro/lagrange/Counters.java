@@ -2,6 +2,7 @@ package rankine.hydro.lagrange;
 
 import java.util.EnumMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import rankine.device.Device;
 
 /** One rank's timers and work counts. A device's work ends inside the timer that it belongs to. */
@@ -21,6 +22,7 @@ public final class Counters {
   private final Device device;
   private final Map<Phase, long[]> nanos = new EnumMap<>(Phase.class);
   private long started;
+  private @Nullable Region open;
 
   public Counters(Device device) {
     this.device = device;
@@ -38,12 +40,22 @@ public final class Counters {
     started = System.nanoTime();
   }
 
+  /** Begins a region, which the next stop ends. */
+  void mark(Region region) {
+    open = region;
+    region.begin();
+  }
+
   /** Charges the time since the last start or stop to a phase. */
   void stop(Phase phase) {
     device.synchronize();
     long now = System.nanoTime();
     total(phase)[0] += now - started;
     started = now;
+    if (open != null) {
+      open.end();
+      open = null;
+    }
   }
 
   public double seconds(Phase phase) {

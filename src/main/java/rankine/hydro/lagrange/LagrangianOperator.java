@@ -53,6 +53,7 @@ public final class LagrangianOperator {
   /** Computes the stress at every point of a state from which a step may start. Collective. */
   public void update(State state) {
     counters.start();
+    counters.mark(Region.UPDATE);
     limit(state);
     count(state);
   }
@@ -60,6 +61,7 @@ public final class LagrangianOperator {
   /** Computes the stress at a stage of an attempt. The limiter stays as it is. */
   void updateStage(State stage) {
     counters.start();
+    counters.mark(Region.UPDATE);
     count(stage);
   }
 
@@ -121,6 +123,7 @@ public final class LagrangianOperator {
 
   void energyRate(Vector velocity, Vector result) {
     counters.start();
+    counters.mark(Region.ENERGY_FORCE);
     discretisation().assembly().work(velocity, result);
     counters.stop(Counters.Phase.FORCES);
     solveEnergy(result);
@@ -135,6 +138,7 @@ public final class LagrangianOperator {
 
   private void force(State at, double share, Vector force, @Nullable Vector work) {
     counters.start();
+    counters.mark(Region.VELOCITY_FORCE);
     force.zero();
     discretisation().assembly().force(force, at.velocity(), work);
     discretisation().boundaries().addForces(at, share, force);
@@ -146,6 +150,7 @@ public final class LagrangianOperator {
   }
 
   private void solveVelocity(Vector velocity, Vector inPlace) {
+    counters.mark(Region.VELOCITY_SOLVE);
     discretisation().boundaries().applyConstraints(velocity);
     ConjugateGradient.Outcome outcome = discretisation().velocitySolver().solve(inPlace);
     discretisation().boundaries().complete();
@@ -165,6 +170,7 @@ public final class LagrangianOperator {
   private void solveEnergy(Vector inPlace) {
     // A few more iterations on a small block cost little, so it is solved nearly to round-off.
     double tolerance = Math.clamp(stop.tolerance(), 1e-15, 1e-12);
+    counters.mark(Region.ENERGY_SOLVE);
     discretisation().energySolver().solve(inPlace, tolerance);
     counters.stop(Counters.Phase.ENERGY_SOLVE);
     counters.energySolves++;

@@ -47,8 +47,7 @@ public record RunMaterials(List<Material> all, int[] ofZones) {
             .thenComparing(one -> one.constants().toArray(Double[]::new), Arrays::compare)
             .thenComparingInt(one -> laws.indexOf(one.law()));
     Set<Material> distinct = new TreeSet<>(order);
-    for (long[] sent :
-        comm.allToAll(Collections.nCopies(comm.size(), own).toArray(long[][]::new))) {
+    for (long[] sent : comm.allGather(own)) {
       for (int at = 0; at < sent.length; ) {
         EquationOfState law = laws.get((int) sent[at++]);
         distinct.add(

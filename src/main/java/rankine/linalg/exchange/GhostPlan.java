@@ -38,14 +38,14 @@ public record GhostPlan(int[] neighbours, int[] sent, int[] sendStarts, int[] re
 
   /** The ghosts of one value for each row. Collective, on the host, and meant for set-up. */
   public double[] fetch(Communicator comm, double[] values) {
-    long[][] outgoing = new long[comm.size()][0];
+    long[][] outgoing = new long[neighbours.length][];
     for (int i = 0; i < neighbours.length; i++) {
-      outgoing[neighbours[i]] =
+      outgoing[i] =
           Arrays.stream(sent, sendStarts[i], sendStarts[i + 1])
               .mapToLong(row -> Double.doubleToRawLongBits(values[row]))
               .toArray();
     }
-    return Arrays.stream(comm.allToAll(outgoing))
+    return Arrays.stream(comm.exchange(neighbours, outgoing))
         .flatMapToLong(Arrays::stream)
         .mapToDouble(Double::longBitsToDouble)
         .toArray();

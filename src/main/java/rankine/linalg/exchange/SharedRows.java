@@ -1,5 +1,6 @@
 package rankine.linalg.exchange;
 
+import com.carrotsearch.hppc.IntIntHashMap;
 import com.carrotsearch.hppc.LongArrayList;
 import com.carrotsearch.hppc.LongObjectHashMap;
 import java.util.ArrayList;
@@ -10,7 +11,6 @@ import java.util.function.BiConsumer;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.IntFunction;
 import java.util.function.LongToIntFunction;
-import java.util.stream.IntStream;
 import rankine.comm.Communicator;
 import rankine.device.kernel.HaloPlan;
 
@@ -34,19 +34,20 @@ public final class SharedRows {
     this.comm = comm;
     long[] numbers = sharers.keys().toArray();
     Arrays.sort(numbers);
-    int[] counts = new int[comm.size()];
+    IntIntHashMap counts = new IntIntHashMap();
     for (long number : numbers) {
       for (int rank : sharers.get(number)) {
-        counts[rank] += rank == comm.rank() ? 0 : 1;
+        counts.addTo(rank, 1);
       }
     }
-    neighbours = IntStream.range(0, counts.length).filter(rank -> counts[rank] > 0).toArray();
+    counts.remove(comm.rank());
+    neighbours = counts.keys().toArray();
+    Arrays.sort(neighbours);
     starts = new int[neighbours.length + 1];
-    int[] next = new int[comm.size()];
     for (int i = 0; i < neighbours.length; i++) {
-      next[neighbours[i]] = starts[i];
-      starts[i + 1] = starts[i] + counts[neighbours[i]];
+      starts[i + 1] = starts[i] + counts.get(neighbours[i]);
     }
+    int[] next = starts.clone();
     int[] sent = new int[starts[neighbours.length]];
     plan =
         new HaloPlan(
@@ -60,8 +61,9 @@ public final class SharedRows {
         if (rank == comm.rank()) {
           plan.terms()[term++] = HaloPlan.OWN;
         } else {
-          sent[next[rank]] = plan.rows()[i];
-          plan.terms()[term++] = next[rank]++;
+          int entry = next[Arrays.binarySearch(neighbours, rank)]++;
+          sent[entry] = plan.rows()[i];
+          plan.terms()[term++] = entry;
         }
       }
       plan.starts()[i + 1] = term;
@@ -118,7 +120,7 @@ public final class SharedRows {
    * order of the ranks. Collective, on the host, and meant for set-up.
    */
   public void gather(IntFunction<double[]> own, BiConsumer<Integer, double[]> receiver) {
-    long[][] outgoing = new long[comm.size()][0];
+    long[][] outgoing = new long[neighbours.length][];
     for (int i = 0; i < neighbours.length; i++) {
       LongArrayList message = new LongArrayList();
       for (int entry = starts[i]; entry < starts[i + 1]; entry++) {
@@ -126,10 +128,10 @@ public final class SharedRows {
         message.add(values.length);
         Arrays.stream(values).forEach(value -> message.add(Double.doubleToRawLongBits(value)));
       }
-      outgoing[neighbours[i]] = message.toArray();
+      outgoing[i] = message.toArray();
     }
     List<double[]> entries = new ArrayList<>();
-    for (long[] message : comm.allToAll(outgoing)) {
+    for (long[] message : comm.exchange(neighbours, outgoing)) {
       for (int at = 0; at < message.length; at += 1 + (int) message[at]) {
         entries.add(
             Arrays.stream(message, at + 1, at + 1 + (int) message[at])
@@ -153,15 +155,15 @@ public final class SharedRows {
    * Collective, on the host, and meant for set-up.
    */
   public void merge(double[] values, DoubleBinaryOperator fold) {
-    long[][] outgoing = new long[comm.size()][0];
+    long[][] outgoing = new long[neighbours.length][];
     for (int i = 0; i < neighbours.length; i++) {
-      outgoing[neighbours[i]] =
+      outgoing[i] =
           Arrays.stream(plan.sent(), starts[i], starts[i + 1])
               .mapToLong(row -> Double.doubleToRawLongBits(values[row]))
               .toArray();
     }
     long[] incoming =
-        Arrays.stream(comm.allToAll(outgoing)).flatMapToLong(Arrays::stream).toArray();
+        Arrays.stream(comm.exchange(neighbours, outgoing)).flatMapToLong(Arrays::stream).toArray();
     for (int i = 0; i < plan.rows().length; i++) {
       double folded = 0;
       for (int k = plan.starts()[i]; k < plan.starts()[i + 1]; k++) {

@@ -14,7 +14,6 @@ import rankine.device.Device;
 import rankine.device.DoubleArray;
 import rankine.device.Mailbox;
 import rankine.linalg.exchange.NcclTransport.UnusableException;
-import rankine.support.BadInputException;
 import rankine.support.RunFailedException;
 import rankine.support.host.Host;
 import rankine.support.threads.Background;
@@ -38,7 +37,7 @@ final class TransportTrial {
   private final int previous;
 
   TransportTrial(Communicator comm) {
-    this(comm, limit(Host.variable(VARIABLE).orElse("60")));
+    this(comm, Host.seconds(VARIABLE, 60));
   }
 
   TransportTrial(Communicator comm, Duration limit) {
@@ -46,14 +45,6 @@ final class TransportTrial {
     this.limit = limit;
     next = (comm.rank() + 1) % comm.size();
     previous = Math.floorMod(comm.rank() - 1, comm.size());
-  }
-
-  static Duration limit(String seconds) {
-    if (!seconds.strip().matches("[1-9]\\d{0,5}")) {
-      throw new BadInputException(
-          VARIABLE + " is '" + seconds + "'. Give a whole number of seconds, such as 300.");
-    }
-    return Duration.ofSeconds(Long.parseLong(seconds.strip()));
   }
 
   /** Takes a step on every rank, and fails on all if it failed on one. Collective. */

@@ -24,8 +24,8 @@ public final class Transports {
   /**
    * Collective.
    *
-   * @param name auto, host, gpu-aware or nccl; auto takes the first that works from the last of
-   *     these
+   * @param name auto, host, gpu-aware or nccl; auto takes nccl if it works, and else host. It never
+   *     takes gpu-aware, as an MPI may claim a support for CUDA that is off, and then crashes
    * @param sharedGpus whether any two ranks have the same GPU
    */
   public static Transport choose(
@@ -42,7 +42,7 @@ public final class Transports {
           "the " + name + " transport moves data between GPUs. Add -d cuda, or drop --transport.");
     }
     return firstThatWorks(
-        automatic ? List.of("nccl", "gpu-aware", "host") : List.of(name),
+        automatic ? List.of("nccl", "host") : List.of(name),
         candidate ->
             switch (candidate) {
               case "nccl" -> nccl(comm, gpu, sharedGpus);

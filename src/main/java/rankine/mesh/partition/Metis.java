@@ -5,6 +5,8 @@ import com.sun.jna.NativeLibrary;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
+import rankine.mesh.topology.RefinedMesh;
 import rankine.support.BadInputException;
 import rankine.support.RunFailedException;
 import rankine.support.host.Host;
@@ -44,6 +46,16 @@ public final class Metis {
       }
     }
     return Optional.empty();
+  }
+
+  /** Each of those zones' part. One part, or parts of under two zones, are cut along their list. */
+  int[] partition(RefinedMesh mesh, long[] zones, int parts) {
+    if (parts == 1 || zones.length < 2L * parts) {
+      return IntStream.range(0, zones.length)
+          .map(i -> (int) ((long) i * parts / zones.length))
+          .toArray();
+    }
+    return partition(mesh.neighbours(zones), mesh.facesPerZone(), parts);
   }
 
   /**

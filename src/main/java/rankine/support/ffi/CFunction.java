@@ -25,7 +25,7 @@ public final class CFunction {
 
   private final MemorySegment address;
 
-  CFunction(MemorySegment address) {
+  public CFunction(MemorySegment address) {
     this.address = address;
   }
 

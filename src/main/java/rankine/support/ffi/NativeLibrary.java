@@ -70,6 +70,11 @@ public final class NativeLibrary {
     return open(name, RTLD_LAZY | RTLD_GLOBAL);
   }
 
+  /** The symbols that the program, the libraries that it preloads and the global ones define. */
+  public static NativeLibrary ofProcess() {
+    return new NativeLibrary("this process", DLOPEN.call(0, RTLD_LAZY));
+  }
+
   public String name() {
     return name;
   }

@@ -6,9 +6,11 @@ import java.lang.management.ManagementFactory;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import rankine.support.BadInputException;
 import rankine.support.Text;
 
 /** Facts about this process and its machine, from Linux's /proc and /sys where they exist. */
@@ -21,11 +23,6 @@ public final class Host {
 
   public static String processorModel() {
     return field(Path.of("/proc/cpuinfo"), "model name").orElse(System.getProperty("os.arch"));
-  }
-
-  /** The instruction sets of an x86 processor, by Linux's names. */
-  public static List<String> processorFeatures() {
-    return List.of(field(Path.of("/proc/cpuinfo"), "flags").orElse("").split(" ", -1));
   }
 
   /** The processors that this process may run on. */
@@ -107,6 +104,32 @@ public final class Host {
   /** An environment variable that is set and not empty. */
   public static Optional<String> variable(String name) {
     return Optional.ofNullable(System.getenv(name)).filter(value -> !value.isEmpty());
+  }
+
+  /** A time limit that a variable may set, in whole seconds. */
+  public static Duration seconds(String name, int usual) {
+    return seconds(name, variable(name).orElse(Integer.toString(usual)));
+  }
+
+  /** The time that a text gives, as the value of the variable of that name. */
+  public static Duration seconds(String name, String text) {
+    if (!text.strip().matches("[1-9]\\d{0,5}")) {
+      throw new BadInputException(
+          name + " is '" + text + "'. Give a whole number of seconds, such as 300.");
+    }
+    return Duration.ofSeconds(Long.parseLong(text.strip()));
+  }
+
+  /**
+   * Whether this process has a controlling terminal, and was not started by that program itself.
+   */
+  public static boolean hasTerminalBelow(String program) {
+    // After the program's name, in brackets, come the state, parent, group, session and terminal.
+    String status = String.join(" ", lines(Path.of("/proc/self/stat")));
+    List<String> fields = Text.words(status.substring(status.lastIndexOf(')') + 1));
+    return fields.size() > 4
+        && !fields.get(4).equals("0")
+        && !lines(Path.of("/proc", fields.get(1), "comm")).contains(program);
   }
 
   private static Optional<Long> kilobytes(Path file, String key) {

@@ -1,6 +1,7 @@
 package rankine.support.host;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -28,6 +29,20 @@ public final class Subprocess {
     } finally {
       stop(process);
       forget(onExit);
+    }
+  }
+
+  /** The lines that a program prints; none if it does not start, fails or has to be stopped. */
+  public static List<String> output(List<String> command, Duration limit) {
+    try {
+      Path log = Files.createTempFile("rankine", ".log");
+      try {
+        return run(command, log, limit).orElse(1) == 0 ? Host.lines(log) : List.of();
+      } finally {
+        Files.delete(log);
+      }
+    } catch (IOException absent) {
+      return List.of();
     }
   }
 

@@ -2,6 +2,7 @@ package rankine.support.threads;
 
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongConsumer;
 
 /**
  * Waits for another core, which is usually a microsecond away.
@@ -12,6 +13,8 @@ import java.util.concurrent.locks.LockSupport;
  */
 public final class Spin {
   private static final long BUSY_NANOS = 100_000;
+  private static final long LONG_NANOS = 1_000_000;
+  private static final LongConsumer NOTHING = _ -> {};
 
   /** A yield that takes longer has let another thread run. */
   private static final long SLOW_YIELD_NANOS = 500_000;
@@ -30,10 +33,18 @@ public final class Spin {
    * @param began what the turn before returned, or 0 in the first
    */
   public static long pause(long began) {
+    return pause(began, NOTHING);
+  }
+
+  /** One turn of a wait that, once it is long, also calls that with its nanoseconds so far. */
+  public static long pause(long began, LongConsumer onLongWait) {
     long now = System.nanoTime() | 1;
     if (began == 0 || now - began < BUSY_NANOS) {
       Thread.onSpinWait();
     } else {
+      if (now - began > LONG_NANOS) {
+        onLongWait.accept(now - began);
+      }
       giveWay(now, now - began);
     }
     return began == 0 ? now : began;

@@ -7,13 +7,32 @@ import java.nio.DoubleBuffer;
 import java.util.concurrent.CancellationException;
 import java.util.function.IntConsumer;
 import java.util.function.LongConsumer;
-import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where threads that run together wait for each other, in one process or in several. Each writes
- * only its own cache lines, with its values beside its count of barrier, and reads all the others'.
+ * only its own cache lines, with its values beside its count of meetings, and reads all the
+ * others'. With a {@link Relay}, or very many processes, only the first part reads them, and the
+ * others read its result.
  */
 public final class ThreadBarrier {
+  /** Takes a result of all parts further, as to other hosts. The very first part calls it. */
+  @FunctionalInterface
+  public interface Relay {
+    void combine(double[] values, int count, boolean sums);
+  }
+
+  /** Part 0 of a process tells it of each wait. */
+  public interface Watcher {
+    /** Returns what {@link #parted} is to be given. */
+    long arrived(boolean reduces);
+
+    void parted(long arrival, boolean reduces);
+  }
+
+  /** With more processes, only the first part reads all slots, as P² reads lose to two steps. */
+  private static final int MOST_READERS = 64;
+
   /** The most values in a sum. */
   public static final int MOST_VALUES = 15;
 
@@ -23,17 +42,22 @@ public final class ThreadBarrier {
   /** A part that has only arrived at one meeting can be two ahead of another. */
   private static final int TURNS = 4;
 
-  /** Turn by turn, a slot for each part of each process. */
+  /** Turn by turn, a slot for each part of each process; and then a result for each turn. */
   private final DoubleBuffer slots;
 
   private final int turnDoubles;
   private final int firstPart;
 
-  /** By part of this process: its copy of a turn, and then its count of barrier. */
+  /** By part of this process: its copy of a turn, and then its count of meetings. */
   private final double[][] seen;
 
-  private LongSupplier onArrival = () -> 0;
-  private LongConsumer onParting = _ -> {};
+  private @Nullable Watcher watcher;
+  private LongConsumer onLongWait = _ -> {};
+  private @Nullable Relay relay;
+
+  /** Whether meetings without values also wait for the first part's word alone. */
+  private boolean crowded;
+
   private volatile boolean cancelled;
 
   /** Within this process. */
@@ -61,20 +85,35 @@ public final class ThreadBarrier {
   }
 
   public static int doubles(int allParts) {
-    return TURNS * allParts * SLOT;
+    return TURNS * (allParts + 1) * SLOT;
   }
 
-  /** Part 0 calls these around each wait, and gives the second what the first returned. */
-  public void watch(LongSupplier arrival, LongConsumer parting) {
-    onArrival = arrival;
-    onParting = parting;
+  public void watch(Watcher given) {
+    watcher = given;
+  }
+
+  /** A part that has waited long calls this again and again, with the nanoseconds so far. */
+  public ThreadBarrier onLongWait(LongConsumer action) {
+    onLongWait = action;
+    return this;
+  }
+
+  /**
+   * Fits the barrier to the processes that use it, all of which must say the same.
+   *
+   * @param further what the first part does with each result; null if it is complete
+   */
+  public ThreadBarrier across(int processes, @Nullable Relay further) {
+    crowded = processes > MOST_READERS;
+    relay = further;
+    return this;
   }
 
   /** Runs this process's parts on the team. If one throws, those that wait for it here end too. */
   public void hold(Team team, IntConsumer body) {
     if (cancelled) {
       // A failure ends a job of several processes, but a single one may go on.
-      slots.put(0, new double[TURNS * turnDoubles]);
+      slots.put(0, new double[TURNS * (turnDoubles + SLOT)]);
       for (double[] own : seen) {
         own[turnDoubles] = 0;
       }
@@ -115,6 +154,12 @@ public final class ThreadBarrier {
     arrive(part, seen[part], 0);
   }
 
+  /** Takes part in a meeting, and waits only for this process's parts; never twice in a row. */
+  public void meetOwn(int part) {
+    int first = arrive(part, seen[part], 0) + firstPart * SLOT;
+    await(first, first + seen.length * SLOT, seen[part][turnDoubles]);
+  }
+
   /** Puts the values into the part's slot, and returns where that meeting's turn starts. */
   private int arrive(int part, double[] values, int count) {
     double meeting = ++seen[part][turnDoubles];
@@ -129,19 +174,39 @@ public final class ThreadBarrier {
   }
 
   private void reduce(int part, double[] values, int count, boolean sums) {
-    if (turnDoubles == SLOT) {
+    Relay further = count > 0 ? relay : null;
+    if (turnDoubles == SLOT && further == null) {
       return;
     }
-    long arrival = part == 0 ? onArrival.getAsLong() : 0;
+    Watcher told = part == 0 ? watcher : null;
+    long arrival = told == null ? 0 : told.arrived(count > 0);
     int first = arrive(part, values, count);
-    double[] all = seen[part];
-    for (long began = 0; !haveCome(first, all[turnDoubles]); began = Spin.pause(began)) {
-      // This volatile read also keeps those of the slots in the loop.
-      if (cancelled) {
-        throw new CancellationException();
+    double meeting = seen[part][turnDoubles];
+    if (further == null && !crowded) {
+      collect(first, seen[part], values, count, sums);
+    } else {
+      int result = TURNS * turnDoubles + first / turnDoubles * SLOT;
+      if (firstPart + part == 0) {
+        collect(first, seen[part], values, count, sums);
+        if (further != null) {
+          further.combine(values, count, sums);
+        }
+        slots.put(result + 1, values, 0, count);
+        VarHandle.releaseFence();
+        slots.put(result, meeting);
+      } else {
+        await(result, result + SLOT, meeting);
+        slots.get(result + 1, values, 0, count);
       }
     }
-    VarHandle.acquireFence();
+    if (told != null) {
+      told.parted(arrival, count > 0);
+    }
+  }
+
+  /** Waits for all parts, and combines their values in their order. */
+  private void collect(int first, double[] all, double[] values, int count, boolean sums) {
+    await(first, first + turnDoubles, all[turnDoubles]);
     if (count > 0) {
       slots.get(first, all, 0, turnDoubles);
       System.arraycopy(all, 1, values, 0, count);
@@ -151,15 +216,22 @@ public final class ThreadBarrier {
         }
       }
     }
-    if (part == 0) {
-      onParting.accept(arrival);
+  }
+
+  private void await(int from, int to, double meeting) {
+    for (long began = 0; !haveCome(from, to, meeting); began = Spin.pause(began, onLongWait)) {
+      // This volatile read also keeps those of the slots in the loop.
+      if (cancelled) {
+        throw new CancellationException();
+      }
     }
+    VarHandle.acquireFence();
   }
 
   /** Looks at every slot, so that only the last to come is still to be fetched. */
-  private boolean haveCome(int first, double meeting) {
+  private boolean haveCome(int from, int to, double meeting) {
     double missing = 0;
-    for (int at = first; at < first + turnDoubles; at += SLOT) {
+    for (int at = from; at < to; at += SLOT) {
       missing += meeting - slots.get(at);
     }
     return missing == 0;

@@ -21,7 +21,7 @@ import rankine.bench.scaling.SavedRuns;
 import rankine.cli.Run;
 import rankine.hydro.Solution;
 
-class ReportCommandTest {
+public class ReportCommandTest {
   @TempDir Path folder;
 
   private static String log(String extra, int ranks, long zones, double fom) {
@@ -45,7 +45,7 @@ class ReportCommandTest {
     return Run.of(line.toString());
   }
 
-  static List<Double> column(Path folder, String name) throws IOException {
+  public static List<Double> column(Path folder, String name) throws IOException {
     JsonObject record =
         JsonParser.parseString(Files.readString(folder.resolve("results.json"))).getAsJsonObject();
     return record.getAsJsonArray("rows").asList().stream()

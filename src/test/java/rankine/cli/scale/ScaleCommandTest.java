@@ -171,12 +171,12 @@ class ScaleCommandTest {
   @Test
   void ranksAreBoundWhereTheyFit() {
     Mpirun open = Mpirun.ask("mpirun");
-    assertTrue(String.join(" ", open.placing(8, 1, 8)).startsWith("mpirun --bind-to core"));
-    assertTrue(open.placing(2, 4, 8).contains("slot:PE=4"));
-    assertTrue(open.placing(3, 4, 8).containsAll(List.of("--oversubscribe", "none")));
+    assertTrue(String.join(" ", open.placing(1, true)).startsWith("mpirun --bind-to core"));
+    assertTrue(open.placing(4, true).contains("slot:PE=4"));
+    assertTrue(open.placing(4, false).containsAll(List.of("--oversubscribe", "none")));
     Mpirun hydra = new Mpirun("HYDRA build details:");
-    assertEquals(List.of("mpirun", "-bind-to", "core:4"), hydra.placing(2, 4, 8));
-    assertEquals(List.of("mpirun"), hydra.placing(3, 4, 8));
+    assertEquals(List.of("mpirun", "-bind-to", "core:4"), hydra.placing(4, true));
+    assertEquals(List.of("mpirun"), hydra.placing(4, false));
   }
 
   @Test

@@ -4,18 +4,20 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.math.BigInteger;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import rankine.cli.Run;
 import rankine.cli.machine.RankMap;
 import rankine.comm.Placement;
+import rankine.comm.shared.ThreadWorld;
 import rankine.linalg.Machines;
 import rankine.linalg.MemoryPool;
+import rankine.support.Text;
 import rankine.support.host.Host;
 
 class SizingTest {
@@ -76,22 +78,23 @@ class SizingTest {
         .toList();
   }
 
-  private static List<String> warnings(List<RankMap.Entry> map, String cores) {
-    return RankMap.warnings(
-        map,
-        new Placement(
-            map.stream().map(RankMap.Entry::host).toList(),
-            Collections.nCopies(map.size(), Host.parseList(cores))));
+  @Test
+  void sharingIsToldByUuidAndNotByNumber() {
+    assertEquals(Optional.empty(), RankMap.sharing(cluster(2, 4, 4)));
+    assertTrue(
+        RankMap.sharing(cluster(2, 4, 2))
+            .orElseThrow()
+            .startsWith("ranks 0, 2 share one GPU on node0"));
   }
 
   @Test
-  void sharingIsToldByUuidAndNotByNumber() {
-    assertEquals(List.of(), warnings(cluster(2, 4, 4), "0-3"));
-    assertTrue(
-        warnings(cluster(2, 4, 2), "0-3")
-            .getFirst()
-            .startsWith("ranks 0, 2 share one GPU on node0"));
-    assertTrue(warnings(cluster(2, 4, 4), "0-1").getFirst().startsWith("cores are oversubscribed"));
+  void theFirstCrowdedRankIsNamed() {
+    Placement placement =
+        new Placement(
+            Text.words("a a b b"), Stream.of("0", "1", "0", "0").map(Host::parseList).toList());
+    String warning =
+        ThreadWorld.run(4, comm -> RankMap.crowding(comm, placement, 1)).getFirst().orElseThrow();
+    assertTrue(warning.startsWith("cores are oversubscribed on b: rank 2"), warning);
   }
 
   @Test

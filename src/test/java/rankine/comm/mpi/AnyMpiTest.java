@@ -132,8 +132,8 @@ class AnyMpiTest {
   @Test
   void aFailureOnOneRankOfMpichEndsAll() throws IOException, InterruptedException {
     List<String> command = command(mpich() + " -n 1", Main.class, TINY);
-    command.addAll(command(": -n 1", Main.class, "-m nowhere.mesh"));
-    assertOneMessage(Run.process(Map.of(), command), "nowhere.mesh");
+    command.addAll(command(": -n 1", Main.class, "--nowhere"));
+    assertOneMessage(Run.process(Map.of(), command), "--nowhere");
   }
 
   @Test

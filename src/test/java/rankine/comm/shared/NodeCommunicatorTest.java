@@ -10,35 +10,35 @@ import static org.junit.jupiter.api.Assertions.fail;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.nio.DoubleBuffer;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import rankine.comm.Communicator;
+import rankine.comm.PlacedRanks;
 import rankine.comm.Placement;
 import rankine.support.threads.Team;
+import rankine.support.threads.ThreadBarrier;
 
 public class NodeCommunicatorTest {
   private static final int ROUNDS = 40;
 
   /** A letter for each rank's host; every rank has a processor of its own. */
   public static Communicator over(Communicator comm, String hosts) {
-    List<BitSet> affinities =
-        IntStream.range(0, comm.size())
-            .mapToObj(rank -> BitSet.valueOf(new long[] {1L << rank}))
-            .toList();
     return assertInstanceOf(
         NodeCommunicator.class,
-        NodeCommunicator.over(
-            comm, new Placement(List.of(hosts.split("")), affinities), line -> fail(line)));
+        NodeCommunicator.over(comm, PlacedRanks.of(comm, hosts).placement(), line -> fail(line)));
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"aa", "aaaaa", "abab"})
+  @ValueSource(strings = {"aa", "aaaaa", "aab", "aaabc"})
   void sumsHaveTheBitsOfThoseInTheOrderOfRanks(String hosts) {
     ThreadWorld.run(
         hosts.length(),
@@ -86,6 +86,45 @@ public class NodeCommunicatorTest {
           }
           return comm;
         });
+  }
+
+  /** Whole numbers add up exactly in any order. Host a has too many ranks for each to read all. */
+  @ParameterizedTest
+  @ValueSource(strings = {"", "babcb"})
+  void aHostOfAnySizeSumsThroughItsFirstRank(String others) {
+    String hosts = others + "a".repeat(66);
+    int size = hosts.length();
+    ThreadWorld.run(
+        size,
+        comm -> {
+          Communicator node = over(comm, hosts);
+          for (int round = 0; round < 5; round++) {
+            assertEquals(size * round + size * (size - 1) / 2, node.sum(round + comm.rank()));
+            assertEquals(round, node.max(round - comm.rank()));
+          }
+          return comm;
+        });
+  }
+
+  @Test
+  void aLongWaitOnSharedMemoryLetsMessagesAdvance() {
+    CountDownLatch probed = new CountDownLatch(1);
+    double[] slots = new double[ThreadBarrier.doubles(2)];
+    List<Double> sums =
+        ThreadWorld.run(
+            2,
+            comm -> {
+              ThreadBarrier barrier =
+                  new ThreadBarrier(DoubleBuffer.wrap(slots), 2, comm.rank(), 1)
+                      .onLongWait(_ -> probed.countDown());
+              while (comm.rank() == 1 && probed.getCount() > 0) {
+                LockSupport.parkNanos(100_000);
+              }
+              double[] one = {1};
+              barrier.sum(0, one, 1);
+              return one[0];
+            });
+    assertEquals(List.of(2.0, 2.0), sums);
   }
 
   /** Rank 0 receives nothing, so only the empty messages keep it from running ahead. */

@@ -20,6 +20,7 @@ import rankine.linalg.Machine;
 import rankine.linalg.Machines;
 import rankine.support.BadInputException;
 import rankine.support.RunFailedException;
+import rankine.support.host.Host;
 
 /** The trial and the choice, on CPUs, over a network whose faults the test decides. */
 class TransportTrialTest {
@@ -131,8 +132,8 @@ class TransportTrialTest {
 
   @Test
   void theLimitIsWholeSeconds() {
-    assertEquals(Duration.ofMinutes(5), TransportTrial.limit(" 300"));
-    assertThrows(BadInputException.class, () -> TransportTrial.limit("5m"));
-    assertThrows(BadInputException.class, () -> TransportTrial.limit("0"));
+    assertEquals(Duration.ofMinutes(5), Host.seconds("RANKINE_TRANSPORT_SECONDS", " 300"));
+    assertThrows(BadInputException.class, () -> Host.seconds("RANKINE_TRANSPORT_SECONDS", "5m"));
+    assertThrows(BadInputException.class, () -> Host.seconds("RANKINE_TRANSPORT_SECONDS", "0"));
   }
 }

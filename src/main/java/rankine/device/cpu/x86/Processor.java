@@ -1,27 +1,30 @@
 package rankine.device.cpu.x86;
 
-import java.util.List;
+import java.util.OptionalInt;
 import rankine.support.host.Host;
 
 /** Whether loops run as machine code here, or else as bytecode on the Vector API. */
 public final class Processor {
   private static final String VARIABLE = "RANKINE_VECTOR_API";
-  private static final List<String> FEATURES = Host.processorFeatures();
 
+  private static final OptionalInt OFFERED =
+      System.getProperty("os.arch").equals("amd64") && System.getProperty("os.name").equals("Linux")
+          ? Cpuid.lanes()
+          : OptionalInt.of(0);
   private static final String OBSTACLE = findObstacle();
-  private static final int LANES =
-      !OBSTACLE.isEmpty() ? 0 : FEATURES.containsAll(List.of("avx512f", "avx512dq")) ? 8 : 4;
+  private static final int LANES = OBSTACLE.isEmpty() ? OFFERED.orElse(0) : 0;
 
   private Processor() {}
 
   private static String findObstacle() {
     if (Host.variable(VARIABLE).isPresent()) {
       return VARIABLE + " is set";
-    } else if (!System.getProperty("os.arch").equals("amd64")
-        || !FEATURES.containsAll(List.of("avx2", "fma"))) {
+    } else if (OFFERED.equals(OptionalInt.of(0))) {
       return "this is no x86-64 processor with AVX2 under Linux";
     }
-    return MachineCode.isAllowed() ? "" : "this system forbids generated machine code";
+    return OFFERED.isPresent() && MachineCode.isAllowed()
+        ? ""
+        : "this system forbids generated machine code";
   }
 
   /** Why there is no machine code, or nothing. */
