@@ -66,4 +66,9 @@ public interface ForwardingCommunicator extends Communicator {
   default void keepWaiting(long nanos) {
     inner().keepWaiting(nanos);
   }
+
+  @Override
+  default long[][] gatherAmong(int[] ranks, long... values) {
+    return inner().gatherAmong(ranks, values);
+  }
 }

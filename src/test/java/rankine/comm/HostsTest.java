@@ -10,6 +10,7 @@ import com.google.gson.JsonObject;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -20,7 +21,9 @@ import rankine.cli.Main;
 import rankine.cli.Run;
 import rankine.cli.scale.ReportCommandTest;
 import rankine.cli.solve.RecordTest;
+import rankine.device.cpu.x86.Processor;
 import rankine.io.probe.Probes;
+import rankine.support.Text;
 
 /** Real jobs over several hosts, under Open MPI and MPICH. */
 @Tag("mpi")
@@ -148,6 +151,51 @@ class HostsTest {
     }
     hosts.result(8).failed(2, "none.mesh does not exist");
     hosts.result(9).succeeded();
+  }
+
+  /** One long solve outweighs the calls of set-up. A host's first rank alone sums through MPI. */
+  @Test
+  void oneSumForEachHostCrossesTheNetwork() throws IOException, InterruptedException {
+    assumeTrue(
+        Runtime.getRuntime().availableProcessors() > 1 && Processor.lanes() > 0,
+        "no solve in shared memory here");
+    Hosts hosts = new Hosts(folder, "2,2");
+    String flags = "-p 1 -dim 2 -rs 3 -ms 0 -s 1 -cgt 0 -cgm 250 --threads 1 --json run.json";
+    Run run =
+        hosts
+            .shell(
+                "cc -shared -fPIC -o count.so "
+                    + Hosts.quoted(
+                        Path.of("src/test/resources/rankine/comm/count.c").toAbsolutePath())
+                    + "\n"
+                    + hosts.job(
+                        "mpirun -x RANKINE_MPI=libmpi.so.40 -n 4 env LD_PRELOAD=$PWD/count.so:$HOSTS_NAP",
+                        flags))
+            .succeeded();
+    hosts.result(0).succeeded();
+    double iterations =
+        RecordTest.read(folder.resolve("run.json"))
+            .getAsJsonObject("figures_of_merit")
+            .get("cg_iterations")
+            .getAsDouble();
+    assertTrue(iterations > 150, iterations + " iterations");
+    for (String host : List.of("node1", "node2")) {
+      List<double[]> counts =
+          run.err()
+              .lines()
+              .filter(line -> line.startsWith("counted " + host))
+              .map(
+                  line ->
+                      Text.words(line).stream().skip(2).mapToDouble(Double::parseDouble).toArray())
+              .sorted(Comparator.comparingDouble(ofRank -> ofRank[0]))
+              .toList();
+      assertEquals(2, counts.size(), run.err());
+      assertTrue(counts.get(0)[0] < 20, run.err());
+      assertEquals(iterations + 50, counts.get(1)[0], 50, run.err());
+      for (double[] ofRank : counts) {
+        assertTrue(ofRank[1] < iterations + 40 && ofRank[2] == 2, run.err());
+      }
+    }
   }
 
   @Test

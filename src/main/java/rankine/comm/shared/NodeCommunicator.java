@@ -140,7 +140,7 @@ public final class NodeCommunicator implements ForwardingCommunicator {
   @Override
   public Optional<SharedWindow> sharedWindow(int threads, int doubles) {
     // Across hosts a stretch also holds the messages that arrive.
-    if (relay != null || max(doubles) > (relay == null ? 1 : 2) * LONGEST_STRETCH) {
+    if (max(doubles) > (relay == null ? 1 : 2) * LONGEST_STRETCH) {
       return Optional.empty();
     }
     long[][] asked =

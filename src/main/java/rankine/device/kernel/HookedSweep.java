@@ -1,7 +1,7 @@
 package rankine.device.kernel;
 
+import java.lang.foreign.MemorySegment;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import rankine.comm.Communicator;
 import rankine.device.DeviceVector;
@@ -37,8 +37,16 @@ public interface HookedSweep {
     /** Sums a few values over the ranks. */
     void sum(DoubleArray values, int at, int count);
 
-    /** As {@link Communicator#sharedWindow}. */
-    Optional<Communicator.SharedWindow> sharedWindow(int threads, int doubles);
+    /** All ranks, for a sweep that lays out its own messages. */
+    Communicator comm();
+
+    int[] neighbours();
+
+    /** Where each neighbour's entries begin in the plan, and where the last one's end. */
+    int[] starts();
+
+    /** As {@link Communicator#messages}; they are closed with this exchange. */
+    Communicator.Messages open(int[] peers, MemorySegment[] outgoing, MemorySegment[] incoming);
 
     /** Whether the host never has to wait for the device in order to communicate. */
     boolean staysOnDevice();

@@ -1,6 +1,8 @@
 package rankine.linalg.exchange;
 
-import java.util.Optional;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
 import rankine.comm.Communicator;
 import rankine.device.DoubleArray;
 import rankine.device.kernel.HaloPlan;
@@ -11,6 +13,7 @@ import rankine.linalg.Vector;
 /** Sums the ranks' contributions to shared rows. A fused sweep packs and adds them by itself. */
 public final class Halo extends NeighbourExchange implements HookedSweep.Exchange {
   private final SharedRows shared;
+  private final List<Communicator.Messages> opened = new ArrayList<>();
 
   public Halo(Layout layout, SharedRows shared) {
     super(
@@ -57,12 +60,35 @@ public final class Halo extends NeighbourExchange implements HookedSweep.Exchang
   }
 
   @Override
-  public Optional<Communicator.SharedWindow> sharedWindow(int threads, int doubles) {
-    return machine.comm().sharedWindow(threads, doubles);
+  public Communicator comm() {
+    return machine.comm();
+  }
+
+  @Override
+  public int[] neighbours() {
+    return shared.neighbours();
+  }
+
+  @Override
+  public int[] starts() {
+    return shared.starts();
+  }
+
+  @Override
+  public Communicator.Messages open(
+      int[] peers, MemorySegment[] outgoing, MemorySegment[] incoming) {
+    opened.add(machine.comm().messages(peers, outgoing, incoming));
+    return opened.getLast();
   }
 
   @Override
   public boolean staysOnDevice() {
     return machine.transport().staysOnDevice();
+  }
+
+  @Override
+  public void close() {
+    opened.forEach(Communicator.Messages::close);
+    super.close();
   }
 }

@@ -207,7 +207,7 @@ class FusedConjugateGradientTest {
         });
   }
 
-  /** A letter is a rank's host. On one host, the threads of all ranks work in common memory. */
+  /** A letter is a rank's host. The threads of all its ranks work in common memory. */
   @ParameterizedTest(name = "{0} on the hosts {1}, {2} threads each, {3}D, degree {4}, -rs {5}")
   @CsvSource({
     "cpu, aaaaa, 1, 3, 2, 2",
@@ -215,7 +215,11 @@ class FusedConjugateGradientTest {
     "cpu2, aa, 4, 2, 4, 4",
     "cpu8, aa, 2, 3, 1, 3",
     "cpu, aaaa, 1, 1, 5, 1",
-    "cpu, aab, 2, 3, 2, 2"
+    "cpu, aab, 2, 3, 2, 2",
+    "cpu, abab, 1, 3, 2, 3",
+    "cpu2, aabcb, 3, 3, 1, 4",
+    "cpu, aaaaab, 1, 1, 3, 1",
+    "cpu8, aabb, 2, 2, 3, 5"
   })
   void takesTheSameStepsInSharedMemory(
       String device, String hosts, int threads, int dimension, int degree, int levels) {

@@ -1,23 +1,30 @@
 package rankine.device.cpu.kernels.zone;
 
 import com.carrotsearch.hppc.IntArrayList;
+import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.BitSet;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import rankine.comm.Communicator;
+import rankine.comm.Placement;
 import rankine.device.kernel.HaloPlan;
 import rankine.device.kernel.HookedSweep;
 import rankine.support.Ints;
 
 /**
- * Where the threads leave their parts of the rows that cross ranks, in memory that all ranks see.
- * Each entry of a message has a place for each of its row's threads. Every thread with that row
- * reads them there, so nothing is sent or copied.
+ * Where the threads leave their parts of the rows that cross ranks, in memory that all ranks of a
+ * host see. Each entry of a message has a place for each of its row's threads. Every thread with
+ * that row reads them there, so nothing is sent or copied within the host. The places for a
+ * neighbour on another host lie together, and MPI sends them as they are, into places that stand
+ * for that neighbour's. Every copy of a row thus adds the same parts in the same order.
  */
 final class CommonParts {
-  /** A place and a count of parts travel in one number. */
-  private static final int MOST_PARTS = 1 << 16;
-
+  private final HookedSweep.Exchange exchange;
   private final HaloPlan halo;
   private final int components;
   private final int doubles;
+  private final BitSet farEntries = new BitSet();
 
   /** By entry: its first place and its count of parts, from this rank and from the other. */
   private final int[] own;
@@ -26,31 +33,83 @@ final class CommonParts {
   private final int[] theirs;
   private final int[] theirCounts;
 
+  /** The neighbours on other hosts, by their place among all. */
+  private final int[] far;
+
+  /** For each of those, where the places to send begin, and then those to receive; and the end. */
+  private final int[] messageStarts;
+
   /**
-   * Entries are grouped by thread, so that few cache lines have two writers.
+   * Entries for this host are grouped by thread, so that few cache lines have two writers. The
+   * neighbours must do the same.
    *
    * @param counts by entry, how many threads have its row
    * @param writers by entry, one of those
    */
-  CommonParts(HaloPlan halo, int components, int[] counts, int[] writers) {
-    this.halo = halo;
+  CommonParts(
+      HookedSweep.Exchange exchange,
+      Placement placement,
+      int components,
+      int[] counts,
+      int[] writers) {
+    this.exchange = exchange;
     this.components = components;
     this.counts = counts;
+    halo = exchange.plan();
     own = new int[counts.length];
     theirs = new int[counts.length];
-    theirCounts = new int[counts.length];
+    theirCounts = trade(counts);
+    int host = placement.hostOf(exchange.comm().rank());
+    int[] neighbours = exchange.neighbours();
+    far =
+        IntStream.range(0, neighbours.length)
+            .filter(i -> placement.hostOf(neighbours[i]) != host)
+            .toArray();
+    messageStarts = new int[2 * far.length + 1];
+    for (int k = 0; k < far.length; k++) {
+      int from = exchange.starts()[far[k]];
+      int to = exchange.starts()[far[k] + 1];
+      farEntries.set(from, to);
+      messageStarts[2 * k + 1] = layOut(own, counts, from, to, messageStarts[2 * k]);
+      messageStarts[2 * k + 2] = layOut(theirs, theirCounts, from, to, messageStarts[2 * k + 1]);
+    }
     int[] cursors = new int[Arrays.stream(writers).max().orElse(0) + 2];
+    cursors[0] = messageStarts[2 * far.length];
     for (int entry = 0; entry < own.length; entry++) {
-      cursors[writers[entry] + 1] += counts[entry] * components;
+      cursors[writers[entry] + 1] += farEntries.get(entry) ? 0 : counts[entry] * components;
     }
     for (int k = 1; k < cursors.length; k++) {
       cursors[k] = cursors[k - 1] + Ints.roundUp(cursors[k], Sharing.LINE_DOUBLES);
     }
     doubles = cursors[cursors.length - 1];
-    for (int entry = 0; entry < own.length; entry++) {
+    for (int entry = farEntries.nextClearBit(0);
+        entry < own.length;
+        entry = farEntries.nextClearBit(entry + 1)) {
       own[entry] = cursors[writers[entry]];
       cursors[writers[entry]] += counts[entry] * components;
     }
+  }
+
+  /** Gives some entries their places in a row from that start, and returns the end of its line. */
+  private int layOut(int[] places, int[] parts, int from, int to, int start) {
+    int next = start;
+    for (int entry = from; entry < to; entry++) {
+      places[entry] = next;
+      next += parts[entry] * components;
+    }
+    return Ints.roundUp(next, Sharing.LINE_DOUBLES);
+  }
+
+  /** The neighbours' number for each entry. */
+  private int[] trade(int[] values) {
+    int[] starts = exchange.starts();
+    long[][] outgoing = new long[starts.length - 1][];
+    Arrays.setAll(
+        outgoing, i -> Arrays.stream(values, starts[i], starts[i + 1]).asLongStream().toArray());
+    return Arrays.stream(exchange.comm().exchange(exchange.neighbours(), outgoing))
+        .flatMapToLong(Arrays::stream)
+        .mapToInt(Math::toIntExact)
+        .toArray();
   }
 
   /** What this rank needs. */
@@ -58,21 +117,30 @@ final class CommonParts {
     return doubles;
   }
 
-  /** Moves this rank's places to that start, and trades them with its neighbours. Collective. */
-  void settle(int start, HookedSweep.Exchange exchange) {
-    double[] message = new double[own.length * components];
-    for (int entry = 0; entry < own.length; entry++) {
-      own[entry] += start;
-      message[entry * components] = (double) own[entry] * MOST_PARTS + counts[entry];
+  /**
+   * Moves this rank's places into its stretch of the window, and learns those of its neighbours.
+   *
+   * @return the messages to and from other hosts; null if this rank has no neighbour there
+   */
+  Communicator.@Nullable Messages settle(Communicator.SharedWindow window) {
+    Arrays.setAll(own, entry -> own[entry] + window.start());
+    int[] told = trade(own);
+    Arrays.setAll(
+        theirs, entry -> farEntries.get(entry) ? theirs[entry] + window.start() : told[entry]);
+    if (far.length == 0) {
+      return null;
     }
-    exchange.outgoing().write(0, message, message.length);
-    exchange.start();
-    exchange.finish();
-    exchange.incoming().read(0, message, message.length);
-    for (int entry = 0; entry < own.length; entry++) {
-      theirs[entry] = (int) (message[entry * components] / MOST_PARTS);
-      theirCounts[entry] = (int) (message[entry * components] % MOST_PARTS);
+    MemorySegment[][] ways = new MemorySegment[2][far.length];
+    for (int k = 0; k < 2 * far.length; k++) {
+      ways[k % 2][k / 2] =
+          window
+              .memory()
+              .asSlice(
+                  (long) Double.BYTES * (window.start() + messageStarts[k]),
+                  (long) Double.BYTES * (messageStarts[k + 1] - messageStarts[k]));
     }
+    return exchange.open(
+        Arrays.stream(far).map(i -> exchange.neighbours()[i]).toArray(), ways[0], ways[1]);
   }
 
   /**

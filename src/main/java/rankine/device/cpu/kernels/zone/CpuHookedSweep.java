@@ -3,9 +3,10 @@ package rankine.device.cpu.kernels.zone;
 import com.carrotsearch.hppc.IntArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import rankine.comm.Communicator;
 import rankine.comm.Communicator.SharedWindow;
+import rankine.comm.Placement;
 import rankine.device.DeviceVector;
 import rankine.device.DoubleArray;
 import rankine.device.cpu.loop.CpuArray;
@@ -23,9 +24,9 @@ import rankine.support.threads.ThreadBarrier;
 
 /**
  * Each thread works like a small rank: it has its own copy of its rows, and stays in one parallel
- * region for all sweeps. The threads meet twice in a sweep. Those of a job on one host all meet
- * each other, and read each other's parts; elsewhere the first of each rank passes messages, at two
- * more barriers.
+ * region for all sweeps. The threads meet twice in a sweep. Those of a host all meet each other,
+ * and read each other's parts; the first of each rank passes the parts that go to other hosts.
+ * Where ranks cannot share memory, it passes all messages, at two more barriers.
  */
 final class CpuHookedSweep implements HookedSweep {
   /** Each thread that writes scripts needs an int for every row of the rank. */
@@ -40,8 +41,14 @@ final class CpuHookedSweep implements HookedSweep {
   private final int threads;
   private final int lanes;
 
-  /** Null if no messages are passed. */
+  /** Null on a single rank, and where the ranks share a window. */
   private final @Nullable Exchange exchange;
+
+  /** Whether the ranks share a window on each of several hosts. */
+  private final boolean spansHosts;
+
+  /** Between this rank's stretch of the window and other hosts; null if there are none to pass. */
+  private final Communicator.@Nullable Messages farMessages;
 
   private final DeviceVector diagonal;
   private final Worker[] workers;
@@ -61,13 +68,18 @@ final class CpuHookedSweep implements HookedSweep {
     diagonal = rows.diagonal();
     Exchange ranks = rows.exchange();
     HaloPlan halo = ranks == null ? HaloPlan.adding(new int[0], new int[0]) : ranks.plan();
-    Sharing whole = new Sharing(chunks, chunks.wholeCuts(), plans.components, halo);
-    CommonParts parts = whole.commonParts();
-    SharedWindow sharedWindow = ranks == null ? null : join(ranks, parts);
-    exchange = sharedWindow == null ? ranks : null;
     int[][] cuts = chunks.cuts(POINTS_PER_SENT_VALUE * plans.components * halo.sent().length);
-    Sharing sharing = exchange == null ? whole : new Sharing(chunks, cuts, plans.components, halo);
-    WorkerScripts[] scripts = writeScripts(sharing, sharedWindow == null ? null : parts, rows);
+    Window window = ranks == null ? null : join(ranks, cuts);
+    SharedWindow sharedWindow = window == null ? null : window.shared;
+    farMessages = window == null ? null : window.farMessages;
+    spansHosts = window != null && window.spansHosts;
+    exchange = window == null ? ranks : null;
+    Sharing sharing =
+        window != null
+            ? window.sharing
+            : new Sharing(
+                chunks, ranks == null ? chunks.wholeCuts() : cuts, plans.components, halo);
+    WorkerScripts[] scripts = writeScripts(sharing, window == null ? null : window.parts, rows);
     fold = writeFold(sharing);
     DoubleArray board = new CpuArray(sharing.boardDoubles());
     rankSums = new CpuArray((long) plans.components * plans.sums);
@@ -86,13 +98,32 @@ final class CpuHookedSweep implements HookedSweep {
         });
   }
 
-  /** Null if the ranks cannot work in common memory. Collective. */
-  private @Nullable SharedWindow join(Exchange ranks, CommonParts parts) {
+  /** How this rank works in its host's common memory. */
+  private record Window(
+      SharedWindow shared,
+      Sharing sharing,
+      CommonParts parts,
+      boolean spansHosts,
+      Communicator.@Nullable Messages farMessages) {}
+
+  /**
+   * Null if the ranks cannot work in common memory. Collective.
+   *
+   * @param cuts those that set an interior apart, which hides the messages between hosts
+   */
+  private @Nullable Window join(Exchange ranks, int[][] cuts) {
+    Placement placement = ranks.comm().placement();
+    boolean several = placement.hostCount() > 1;
+    Sharing sharing =
+        new Sharing(chunks, several ? cuts : chunks.wholeCuts(), plans.components, ranks.plan());
+    CommonParts parts = sharing.commonParts(ranks, placement);
     // The Vector API's loops work on arrays alone, so a rank that uses them asks for too much.
     int doubles = lanes <= Processor.lanes() ? parts.doubles() : Integer.MAX_VALUE;
-    Optional<SharedWindow> sharedWindow = ranks.sharedWindow(threads, doubles);
-    sharedWindow.ifPresent(made -> parts.settle(made.start(), ranks));
-    return sharedWindow.orElse(null);
+    return ranks
+        .comm()
+        .sharedWindow(threads, doubles)
+        .map(shared -> new Window(shared, sharing, parts, several, parts.settle(shared)))
+        .orElse(null);
   }
 
   private WorkerScripts[] writeScripts(Sharing sharing, @Nullable CommonParts common, Rows rows) {
@@ -216,12 +247,17 @@ final class CpuHookedSweep implements HookedSweep {
         barrier.meet(thread);
         fold.run(frame);
         exchange.start();
-      } else if (exchange != null) {
+      } else if (farMessages != null && thread == 0) {
+        barrier.meetOwn(thread);
+        farMessages.start();
+      } else if (exchange != null || spansHosts) {
         barrier.arrive(thread);
       }
       scripts.sweeps[1][form].run(frame);
       if (exchange != null && thread == 0) {
         exchange.finish();
+      } else if (farMessages != null && thread == 0) {
+        farMessages.finish();
       }
       barrier.meet(thread);
       scripts.completion.run(frame);

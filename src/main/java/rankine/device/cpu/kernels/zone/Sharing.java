@@ -6,7 +6,9 @@ import java.util.BitSet;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import rankine.comm.Placement;
 import rankine.device.kernel.HaloPlan;
+import rankine.device.kernel.HookedSweep;
 import rankine.support.Ints;
 
 /**
@@ -163,10 +165,10 @@ final class Sharing {
     return starts[row] == starts[row + 1] || sharers[starts[row]] == thread;
   }
 
-  CommonParts commonParts() {
+  CommonParts commonParts(HookedSweep.Exchange exchange, Placement placement) {
     int[] counts =
         Arrays.stream(halo.sent()).map(row -> Math.max(1, starts[row + 1] - starts[row])).toArray();
-    return new CommonParts(halo, components, counts, writers);
+    return new CommonParts(exchange, placement, components, counts, writers);
   }
 
   /** A thread's lists; with the common parts, nothing is folded and no message is read. */
