@@ -39,7 +39,9 @@ public record BatchJob(
     return text(trial, launcher, Path.of("").toAbsolutePath(), folder, repeats);
   }
 
-  /** The same from another directory. */
+  /**
+   * The script of a trial, which changes to that directory and writes its records into the folder.
+   */
   public String text(
       Trial trial, Optional<List<String>> launcher, Path directory, Path folder, int repeats) {
     int perNode = Math.min(ranksPerNode, trial.ranks());

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.regex.Pattern;
+import rankine.support.Notices;
 import rankine.support.Text;
 import rankine.support.host.Subprocess;
 
@@ -34,10 +35,15 @@ public record Mpirun(String version) {
   }
 
   /** Where that many threads would run, from a shell that mpirun starts for each. */
-  public StudyHosts hostsFor(long threads) {
+  public StudyHosts hostsFor(long threads, Notices notices) {
     List<String> probe = new ArrayList<>(placing(1, /* fit= */ false));
     probe.addAll(List.of("-n", Long.toString(threads), "sh", "-c", StudyHosts.PROBE));
-    return StudyHosts.of(Subprocess.output(probe, PATIENCE), threads);
+    List<String> lines = Subprocess.output(probe, PATIENCE);
+    if (lines.isEmpty() && !version.isEmpty()) {
+      notices.warn(
+          "mpirun did not say where it would put the ranks, so the study assumes this host alone. To start every run in another way, give --launcher.");
+    }
+    return StudyHosts.of(lines, threads);
   }
 
   private boolean isOpenMpi() {

@@ -17,7 +17,10 @@ import rankine.support.Text;
  * that shapes the work. A table shows only those that tell its runs apart.
  */
 record StudySetting(String name, Map<String, String> details) {
-  /** Of the input files. Laghos prints none, so a run without one differs from no other by it. */
+  /**
+   * The checksum of the input files. Laghos prints none, so a run without one differs from no other
+   * by it.
+   */
   static final String CHECKSUM = "checksum";
 
   /** These change with the size, so they may differ along a weak series. */

@@ -155,7 +155,7 @@ public final class Hardware implements AutoCloseable {
     }
   }
 
-  /** For the JSON record. */
+  /** The hardware and the times of communication, for the JSON record. */
   public Object facts() {
     return new JsonRecord()
         .with("device", machine.device().describe())

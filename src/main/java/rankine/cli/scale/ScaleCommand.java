@@ -176,7 +176,7 @@ public final class ScaleCommand {
         launcher().isPresent()
             ? new StudyHosts(true, Optional.empty())
             : mpirun.hostsFor(
-                (long) threads * trials.stream().mapToInt(Trial::ranks).max().orElse(1));
+                (long) threads * trials.stream().mapToInt(Trial::ranks).max().orElse(1), console);
     hosts
         .crowded()
         .ifPresent(

@@ -24,7 +24,7 @@ public final class NodeCommunicator implements ForwardingCommunicator {
   /** Longer messages gain nothing, and would fill the small shared memory of a container. */
   private static final long LONGEST_MESSAGE_BYTES = 1 << 18;
 
-  /** The most doubles in a rank's stretch of a shared window, for the reason above. */
+  /** The most doubles in a rank's stretch of a window, as a container's shared memory is small. */
   private static final int LONGEST_STRETCH = 1 << 17;
 
   private final Communicator inner;
@@ -36,7 +36,7 @@ public final class NodeCommunicator implements ForwardingCommunicator {
   /** Takes a host's result to the other hosts; null if there are none. */
   private final ThreadBarrier.@Nullable Relay relay;
 
-  /** For short sums; null if a host has no memory to share. */
+  /** The barrier of short sums; null if a host has no memory to share. */
   private final @Nullable ThreadBarrier barrier;
 
   private String obstacle = "";

@@ -38,7 +38,7 @@ final class HostShares {
   private int[] groups = {};
 
   /**
-   * For the ranks of a communicator.
+   * Prepares the shares of the hosts of those ranks.
    *
    * @param curve the base zones along the curve
    * @param metis the library, which the first rank of each host must have, and no other

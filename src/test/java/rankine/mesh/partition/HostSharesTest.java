@@ -2,6 +2,7 @@ package rankine.mesh.partition;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.Arrays;
@@ -14,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import rankine.cli.Run;
 import rankine.comm.LoneRank;
 import rankine.comm.PlacedRanks;
 import rankine.comm.shared.ThreadWorld;
@@ -131,5 +133,13 @@ class HostSharesTest {
             metis ? Metis::find : Optional::empty,
             Machines.SILENT);
     assertEquals(8590, part.zones().length, 86);
+  }
+
+  @Test
+  void aRunSaysHowUnevenItsPartsAre() {
+    String flags = "-p 1 -dim 2 -rs 1 -ms 0 --threads 1";
+    assertTrue(
+        Run.onRanks(3, flags).succeeded().out().contains("the largest has 12.5% more zones"));
+    assertFalse(Run.onRanks(2, flags).succeeded().out().contains("uneven"));
   }
 }

@@ -45,7 +45,7 @@ public final class CudaScopes {
     return open.getLast();
   }
 
-  /** For what the device itself keeps and hands to all callers. */
+  /** Does work whose allocations outlive every scope, as the device keeps them for all callers. */
   public <T> T lasting(Supplier<T> work) {
     return device.within(work);
   }

@@ -22,7 +22,7 @@ public final class CusparseSearch {
   /** CUDA 12.9 has cuSPARSE 12.5, and CUDA 13.0 has 12.6. */
   private static final int FIRST_MINOR_OF_13 = 6;
 
-  /** Of cusparseGetProperty. */
+  /** The property by which cusparseGetProperty gives the minor version. */
   private static final int MINOR_VERSION = 1;
 
   private CusparseSearch() {}

@@ -18,7 +18,7 @@ import rankine.support.host.Host;
 public final class Nvrtc {
   private final int driverMajor;
 
-  /** For a driver of that major version. */
+  /** Compiles for a driver of that major version. */
   public Nvrtc(int driverMajor) {
     this.driverMajor = driverMajor;
   }
