@@ -1,6 +1,5 @@
 package rankine.comm.mpi;
 
-import com.sun.jna.NativeLibrary;
 import com.sun.jna.Pointer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,7 +11,7 @@ import rankine.comm.Communicator;
 import rankine.comm.mpi.MpiAbi.Constant;
 import rankine.support.BadInputException;
 import rankine.support.Text;
-import rankine.support.ffi.SharedObject;
+import rankine.support.ffi.NativeLibrary;
 
 /**
  * A C library that calls MPI by itself, as HYPRE and ScaLAPACK do. It must be linked to the MPI
@@ -20,16 +19,16 @@ import rankine.support.ffi.SharedObject;
  * through JNA, which copies the arrays.
  */
 public final class MpiClient {
-  private final SharedObject symbols;
+  private final NativeLibrary symbols;
   private final MpiLibrary mpi;
-  private final NativeLibrary library;
+  private final com.sun.jna.NativeLibrary library;
 
-  private MpiClient(SharedObject symbols, MpiLibrary mpi) {
+  private MpiClient(NativeLibrary symbols, MpiLibrary mpi) {
     this.symbols = symbols;
     this.mpi = mpi;
     library =
-        NativeLibrary.getInstance(
-            symbols.name(), Map.of(com.sun.jna.Library.OPTION_OPEN_FLAGS, SharedObject.RTLD_LAZY));
+        com.sun.jna.NativeLibrary.getInstance(
+            symbols.name(), Map.of(com.sun.jna.Library.OPTION_OPEN_FLAGS, NativeLibrary.RTLD_LAZY));
   }
 
   /**
@@ -45,13 +44,15 @@ public final class MpiClient {
     List<String> unloadable = new ArrayList<>();
     List<String> unfit = new ArrayList<>();
     try (SignalGuard signals = new SignalGuard()) {
+      Optional<String> noLayer = CrayGpuLayer.load(System.getenv());
       for (String candidate : besideMpiFirst(candidates)) {
         List<String> reasons = unloadable;
         try {
-          SharedObject symbols = SharedObject.open(candidate);
+          NativeLibrary symbols = NativeLibrary.open(candidate);
           signals.restore();
           reasons = unfit;
           MpiLibrary mpi = linkedMpi(symbols, product, function);
+          mpi.requireGpuLayer(noLayer);
           MpiProcess.startAlone(mpi);
           signals.restore();
           return new MpiClient(symbols, mpi);
@@ -66,6 +67,26 @@ public final class MpiClient {
                 "this option needs %s, and %s did not load (%s). %s",
                 product, candidates.getFirst(), unloadable.getFirst(), remedy)
             : unfit.getFirst() + ". " + remedy);
+  }
+
+  /**
+   * Opens a library that may or may not have been built with MPI, and starts MPI if it needs one
+   * and nothing has. Nothing if none of the candidates loads.
+   *
+   * @param hidden a variable that the library is not to see
+   * @throws BadInputException if it was built for another MPI than this job's
+   */
+  public static synchronized Optional<NativeLibrary> openTool(
+      String product, List<String> candidates, String function, String hidden) {
+    try (SignalGuard signals = new SignalGuard()) {
+      NativeEnvironment.remove(hidden);
+      Optional<NativeLibrary> tool = NativeLibrary.open(candidates);
+      signals.restore();
+      if (tool.isPresent() && tool.get().has("MPI_Init")) {
+        MpiProcess.startAlone(linkedMpi(tool.get(), product, function));
+      }
+      return tool;
+    }
   }
 
   private static List<String> besideMpiFirst(List<String> candidates) {
@@ -89,7 +110,7 @@ public final class MpiClient {
     return all;
   }
 
-  private static MpiLibrary linkedMpi(SharedObject symbols, String product, String function) {
+  private static MpiLibrary linkedMpi(NativeLibrary symbols, String product, String function) {
     if (symbols.address(function) == 0 || symbols.address("MPI_Init") == 0) {
       throw new BadInputException(symbols.name() + " is not " + product + " on MPI");
     }
