@@ -12,11 +12,11 @@ MPI_SETTINGS = OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mappin
 MAVEN = scripts/maven.sh
 RANKINE = $(if $(filter 1,$(ranks)),,$(MPI_SETTINGS) $(MPIRUN) -n $(ranks) )./rankine
 
-.PHONY: help build test lint format checks tests references accuracy remaps bench docs meshes dist install library clean
+.PHONY: help build test lint format checks tests references accuracy remaps bench speed docs meshes dist install library clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## /{printf "  make %-11s %s\n", $$1, $$2}' Makefile
-	@echo "checks, tests, references, accuracy and bench take device=cuda; the first four also ranks=N,"
+	@echo "checks, tests, references, accuracy, speed and bench take device=cuda; all but bench also ranks=N,"
 	@echo "which MPIRUN=LAUNCHER starts."
 
 build: ## Build now, as ./rankine does on first use
@@ -50,6 +50,9 @@ remaps: ## The remap against its exact answers, likewise
 
 bench: build ## The benchmark cases; laghos=PATH runs that binary beside them
 	scripts/bench.py cases --device $(device) $(if $(laghos),--laghos "$(laghos)")
+
+speed: build ## Users' cases against the benchmark's box; baseline=PATH runs that box under another Rankine
+	scripts/bench.py speed --device $(device) --ranks $(ranks) $(if $(baseline),--baseline "$(baseline)")
 
 docs: ## Write the manual's tables of flags and case keys again, from the code
 	$(MAVEN) -q test -Dtest=ReferencePagesTest -Drankine.docs=true

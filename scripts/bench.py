@@ -37,11 +37,11 @@ def execute(command):
     return done.stdout, time.perf_counter() - start
 
 
-def record_of(arguments, ranks=1, threads=1):
+def record_of(arguments, ranks=1, threads=1, program=RANKINE):
     """The --json record of a run of Rankine, with what it printed and its seconds."""
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "run.json")
-        out, wall = execute([*mpirun(ranks, threads), RANKINE, *shlex.split(arguments), "--json", str(file)])
+        out, wall = execute([*mpirun(ranks, threads), program, *shlex.split(arguments), "--json", str(file)])
         return json.loads(file.read_text()) | {"out": out, "wall": wall}
 
 
@@ -265,8 +265,25 @@ boundary = [{{ attribute = {[f"{axis}_low" for axis in axes]}, type = "slip" }},
         yield from contest(options, f"{dimension}D, time loop over TT", {"none": lambda: loop_over_kernels(case), "100 gauges": lambda: loop_over_kernels(case + points)})
 
 
+def speed(options):
+    """One pulse in several settings, over the box as --baseline runs it, or else under Jacobi's solver."""
+    levels = options.size or {"cpu": 3, "cuda": 4}[options.device]
+
+    def cost(name, flags="", program=RANKINE):
+        def measure():
+            size = f"-rs {levels - (name == 'tets')} -s 4 -ms 59"
+            record = record_of(f"--case data/speed/{name}.toml {size} -d {options.device} {flags} {options.flags or ''}", options.ranks, program=program)
+            return 1e9 * record["timings"]["time_loop"] / (record["sizes"]["zones"] * 4 * record["results"]["attempts"])
+
+        return measure
+
+    yardstick = {"baseline's box": cost("box", program=options.baseline)} if options.baseline else {"box, --solver jacobi": cost("box", "--solver jacobi")}
+    names = sorted(file.stem for file in (ROOT / "data/speed").glob("*.toml"))
+    yield from contest(options, "ns for a zone and a stage", yardstick | {name: cost(name) for name in names})
+
+
 STUDIES = {"cases": (cases, show_case), "orders": (orders, show_per_point), "sizes": (sizes, show_per_point), "cores": (cores, show_cores)}
-STUDIES |= {study.__name__: (study, show_contest) for study in (sparse, dense, gauges)}
+STUDIES |= {study.__name__: (study, show_contest) for study in (sparse, dense, gauges, speed)}
 
 
 def print_table(rows):
@@ -280,11 +297,12 @@ def main():
     parser.add_argument("study", choices=STUDIES)
     parser.add_argument("--device", choices=("cpu", "cuda"), default="cpu")
     parser.add_argument("--laghos", type=os.path.abspath, help="a Laghos binary to run beside each case, a rank to a core")
+    parser.add_argument("--baseline", type=os.path.abspath, help="for speed: the launcher of another release of Rankine")
     parser.add_argument("--only", default=".*", help="a regular expression for cases (C1), orders (3d-4), cores (C1-16) or a contest's title (27pt)")
-    parser.add_argument("--turns", type=int, default=3, help="runs of each contender, in cores, sparse, dense and gauges")
-    parser.add_argument("--ranks", type=int, default=1, help="for sparse, dense and gauges")
-    parser.add_argument("--size", type=int, help="sparse's rows, or the side of dense's square product")
-    parser.add_argument("--flags", help="the size of the runs of gauges, as in --flags='-rs 4 -ms 15'")
+    parser.add_argument("--turns", type=int, default=3, help="runs of each contender, in cores, sparse, dense, gauges and speed")
+    parser.add_argument("--ranks", type=int, default=1, help="for sparse, dense, gauges and speed")
+    parser.add_argument("--size", type=int, help="sparse's rows, the side of dense's square product, or speed's refinements")
+    parser.add_argument("--flags", help="more flags for the runs of gauges and speed, as in --flags='-rs 4 -ms 15'")
     parser.add_argument("--folder", type=Path, default=ROOT / "results", help="where the JSON goes")
     parser.add_argument("--show", action="store_true", help="print the table of the JSON in that folder, and run nothing")
     options = parser.parse_args()
