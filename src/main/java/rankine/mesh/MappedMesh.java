@@ -1,6 +1,7 @@
 package rankine.mesh;
 
 import java.util.Arrays;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -138,5 +139,10 @@ public final class MappedMesh implements BaseMesh {
   @Override
   public int boundaryAttribute(long zone, int face) {
     return tags.of(zone, face);
+  }
+
+  /** The generated box that this mesh is an image of, if it is one. */
+  public Optional<BoxMesh> box() {
+    return base instanceof BoxMesh box ? Optional.of(box) : Optional.empty();
   }
 }

@@ -56,8 +56,12 @@ public final class Partitioner {
     Partitioner partitioner = new Partitioner(plan, comm);
     return switch (plan.partitioning()) {
       case Partitioning.Blocks(int[] ranks) -> partitioner.block(ranks);
-      case Partitioning.Cartesian(int[] slabs) -> partitioner.slab(slabs);
-      case Partitioning.Graph() -> partitioner.byGraph(metis, notices);
+      case Partitioning.Cartesian(int[] slabs) ->
+          partitioner.slab(new RefinedMesh(plan.base(), plan.serialLevels()), slabs, "Cartesian");
+      case Partitioning.Graph() ->
+          EvenBlocks.of(plan, comm.size())
+              .map(blocks -> partitioner.slab(blocks.mesh(), blocks.ranks(), "blocks"))
+              .orElseGet(() -> partitioner.byGraph(metis, notices));
     };
   }
 
@@ -124,10 +128,10 @@ public final class Partitioner {
     return refine(plan, HilbertCurve.sort(plan.base(), zones), 0, "blocks, " + grid(ranks));
   }
 
-  private Subdomain slab(int[] slabs) {
-    RefinedMesh serial = new RefinedMesh(plan.base(), plan.serialLevels());
-    Bounds bounds = plan.base().bounds();
-    int bits = dimension * plan.serialLevels();
+  /** Cuts a mesh that has the zones of the plan's at some level. */
+  private Subdomain slab(RefinedMesh serial, int[] slabs, String method) {
+    Bounds bounds = serial.base().bounds();
+    int bits = dimension * serial.levels();
     LongArrayList mine = new LongArrayList();
     int own = cell(slabs);
     for (long baseZone : HilbertCurve.sort(plan.base())) {
@@ -144,7 +148,7 @@ public final class Partitioner {
         }
       }
     }
-    return refine(plan, mine.toArray(), plan.serialLevels(), "Cartesian, " + grid(slabs));
+    return refine(plan, mine.toArray(), serial.levels(), method + ", " + grid(slabs));
   }
 
   /** The coarsest with that many zones for each rank, or else the serial mesh's. */

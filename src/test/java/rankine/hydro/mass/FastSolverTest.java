@@ -124,11 +124,11 @@ class FastSolverTest {
 
   @Tag("gpu")
   @ParameterizedTest
-  @CsvSource({"cpu, 1", "cpu, 2", "cuda, 1"})
-  void takesWallsOfAnyOrientation(String device, int ranks) {
+  @CsvSource({"cpu, 1, 2.5", "cpu, 2, 2", "cuda, 1, 0.98"})
+  void takesWallsOfAnyOrientation(String device, int ranks, double factor) {
     String turn = "mesh.transform = ['0.8 * x - 0.6 * y', '0.6 * x + 0.8 * y']";
-    compare(device, ranks, box("12, 12", "1 + x * x", turn) + "-ms 30", 3);
-    compare(device, ranks, "--case meshes/obstacles.toml -rs 0 -ms 30", 2.5);
+    compare(device, ranks, box("12, 12", "1 + x * x", turn) + "-ms 30", factor);
+    compare(device, ranks, "--case meshes/obstacles.toml -rs 0 -ms 30", factor);
   }
 
   @Tag("gpu")
@@ -168,5 +168,13 @@ class FastSolverTest {
     assertEquals(step, Solution.step(rest));
     assertTrue(rest.out().contains("first guess"), rest.out());
     Solution.assertSameFields(folder.resolve("whole"), folder.resolve("rest"), step, 1e-9);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"4, 4 lattices", "6, 6 lattices"})
+  void eachRankOfATransformedBoxIsOneLattice(int ranks, String lattices) {
+    String turn = "mesh.transform = ['0.8 * x - 0.6 * y', '0.6 * x + 0.8 * y']";
+    String notes = compare("cpu", ranks, box("3, 3", "1", turn) + "-rs 3 -ms 2", SAME).notes;
+    assertTrue(notes.contains(lattices), notes);
   }
 }

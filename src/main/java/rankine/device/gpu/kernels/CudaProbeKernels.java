@@ -23,7 +23,7 @@ public final class CudaProbeKernels implements ProbeKernels {
   /** The pairs for which a first search has room, per point; a second follows if there are more. */
   private static final int PAIRS_PER_POINT = 8;
 
-  private static final int MOST_SOURCES = 6;
+  private static final int SOURCES_PER_LAUNCH = 6;
 
   private final CudaDevice device;
   private final Restriction restriction;
@@ -123,24 +123,25 @@ public final class CudaProbeKernels implements ProbeKernels {
 
   private void launchFetch(
       int countAt, int width, List<DeviceVector> continuous, List<Local> local) {
-    fetch.put(CudaArray.address(list, countAt)).put(earlier).put(room);
-    fetch
-        .put(Math.max(1, restriction.zones()))
-        .put(restriction.batching().lanes())
-        .put(pinned)
-        .put(width);
     int sources = continuous.size() + local.size();
-    if (sources > MOST_SOURCES) {
-      throw new IllegalArgumentException("a search reads at most " + MOST_SOURCES + " vectors");
+    for (int first = 0, column = 0; first < sources; first += SOURCES_PER_LAUNCH) {
+      int end = Math.min(sources, first + SOURCES_PER_LAUNCH);
+      fetch.put(CudaArray.address(list, countAt)).put(earlier).put(room);
+      fetch.put(Math.max(1, restriction.zones())).put(restriction.batching().lanes());
+      fetch.put(pinned).put(width).put(column).put(end - first);
+      for (int source = first; source < end; source++) {
+        if (source < continuous.size()) {
+          DeviceVector vector = continuous.get(source);
+          fetch.put(vector).put(rows).put(vector.components()).put(vector.stride()).put(nodes);
+          column += vector.components() * nodes;
+        } else {
+          Local each = local.get(source - continuous.size());
+          fetch.put(each.array()).put(0).put(1).put(0).put(each.perZone());
+          column += each.perZone();
+        }
+      }
+      fetch.launch(device.vectorBlocks((long) room * width));
     }
-    fetch.put(sources);
-    for (DeviceVector vector : continuous) {
-      fetch.put(vector).put(rows).put(vector.components()).put(vector.stride()).put(nodes);
-    }
-    for (Local each : local) {
-      fetch.put(each.array()).put(0).put(1).put(0).put(each.perZone());
-    }
-    fetch.launch(device.vectorBlocks((long) room * width));
   }
 
   private final class Copied implements CandidateZones {

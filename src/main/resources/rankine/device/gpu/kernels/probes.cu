@@ -64,7 +64,9 @@ struct Fetch {
   const double* list;
   Index earlier, room, zones, lanes;
   double* table;
-  Index width, sourceCount;
+  Index width;
+  // Where the values of these sources begin in an entry.
+  Index firstColumn, sourceCount;
   Source sources[6];
 };
 
@@ -76,7 +78,7 @@ extern "C" __global__ void fetchZones(const Fetch a) {
     const Index zone = (Index)a.list[1 + entry] % a.zones;
     double* out = a.table + 1 + entry * (1 + a.width);
     if (threadIdx.x == 0) *out = a.list[1 + entry];
-    out++;
+    out += 1 + a.firstColumn;
     FOR(k, 6) if (k < a.sourceCount) {
       const Source& source = a.sources[k];
       const int perZone = source.perZone, values = source.components * perZone;
