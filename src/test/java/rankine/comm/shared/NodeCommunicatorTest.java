@@ -63,7 +63,9 @@ public class NodeCommunicatorTest {
         3,
         comm -> {
           int rank = comm.rank();
-          assertTrue(over(comm, "aab").sharedWindow(1, 1).isEmpty());
+          double[] overHosts = {1};
+          over(comm, "aab").sharedWindow(1, 1).orElseThrow().barrier().sum(0, overHosts, 1);
+          assertEquals(3, overHosts[0]);
           Communicator node = over(comm, "aaa");
           assertTrue(node.sharedWindow(1, rank == 1 ? Integer.MAX_VALUE : 1).isEmpty());
           Communicator.SharedWindow sharedWindow = node.sharedWindow(rank + 1, 20).orElseThrow();
