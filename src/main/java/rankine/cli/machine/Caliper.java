@@ -5,10 +5,11 @@ import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 import rankine.comm.Communicator;
 import rankine.comm.mpi.MpiClient;
 import rankine.hydro.Clock;
@@ -40,7 +41,7 @@ public final class Caliper implements Region.Profiler, Observer {
   private final NativeLibrary library;
   private final Arena arena = Arena.ofAuto();
   private final MemorySegment manager = arena.allocate(ValueLayout.JAVA_LONG, STRUCT_WORDS);
-  private final List<MemorySegment> labels;
+  private final Map<Region, MemorySegment> labels = new EnumMap<>(Region.class);
   private final CFunction beginRegion;
   private final CFunction endRegion;
   private long iteration;
@@ -49,10 +50,9 @@ public final class Caliper implements Region.Profiler, Observer {
     this.library = library;
     beginRegion = library.function("cali_begin_region");
     endRegion = library.function("cali_end_region");
-    labels =
-        Stream.of(Region.values())
-            .map(region -> arena.allocateFrom(region.label(partialAssembly)))
-            .toList();
+    for (Region region : Region.values()) {
+      labels.put(region, arena.allocateFrom(region.label(partialAssembly)));
+    }
     library.call("cali_config_set", "CALI_CALIPER_ATTRIBUTE_DEFAULT_SCOPE", "process");
     library.call("cali_init");
     // Caliper's destructor crashes on a thread that it has not met, and the JVM exits on such a
@@ -130,12 +130,12 @@ public final class Caliper implements Region.Profiler, Observer {
 
   @Override
   public void begin(Region region) {
-    beginRegion.callWords(labels.get(region.ordinal()).address(), 0, 0, 0, 0, 0, 0);
+    beginRegion.callWords(Objects.requireNonNull(labels.get(region)).address(), 0, 0, 0, 0, 0, 0);
   }
 
   @Override
   public void end(Region region) {
-    endRegion.callWords(labels.get(region.ordinal()).address(), 0, 0, 0, 0, 0, 0);
+    endRegion.callWords(Objects.requireNonNull(labels.get(region)).address(), 0, 0, 0, 0, 0, 0);
   }
 
   /** Writes the profile, with these values as its metadata. Collective. */

@@ -14,7 +14,6 @@ import java.util.function.LongConsumer;
 public final class Spin {
   private static final long BUSY_NANOS = 100_000;
   private static final long LONG_NANOS = 1_000_000;
-  private static final LongConsumer NOTHING = _ -> {};
 
   /** A yield that takes longer has let another thread run. */
   private static final long SLOW_YIELD_NANOS = 500_000;
@@ -33,7 +32,7 @@ public final class Spin {
    * @param began what the turn before returned, or 0 in the first
    */
   public static long pause(long began) {
-    return pause(began, NOTHING);
+    return pause(began, _ -> {});
   }
 
   /** One turn of a wait that, once it is long, also calls that with its nanoseconds so far. */
