@@ -63,7 +63,7 @@ class CommandLineTest {
           --ranks 4 | --dry-run
           --json data | --json cannot write
           --simd-lanes 3 | power of two
-          verify everything | checks, published or solver
+          verify everything | checks, published, solver or accuracy
           """)
   void badInputGetsOneMessageAndStatusTwo(String line, String phrase) {
     Run.of(line).failed(2, phrase);

@@ -17,6 +17,11 @@ final class ShockRows {
   private ShockRows() {}
 
   static void addTo(Map<String, Consumer<Trial>> rows) {
+    addFronts(rows);
+    addImplosionsAndBlasts(rows);
+  }
+
+  private static void addFronts(Map<String, Consumer<Trial>> rows) {
     rows.put("sod", ShockRows::sod);
     rows.put(
         "leblanc",
@@ -47,6 +52,9 @@ final class ShockRows {
                   / (sphere.arrival(2, 3.5) - sphere.arrival(1, 3.5));
           trial.near("the exponent", Math.log(2) / Math.log(ratio), 0.7172, 0.015);
         });
+  }
+
+  private static void addImplosionsAndBlasts(Map<String, Consumer<Trial>> rows) {
     rows.put(
         "noh",
         trial -> {

@@ -10,6 +10,11 @@ final class SmoothRows {
   private SmoothRows() {}
 
   static void addTo(Map<String, Consumer<Trial>> rows) {
+    addFlows(rows);
+    addInstabilitiesAndDrives(rows);
+  }
+
+  private static void addFlows(Map<String, Consumer<Trial>> rows) {
     rows.put(
         "sound",
         trial -> {
@@ -49,6 +54,9 @@ final class SmoothRows {
                     .orElseThrow(),
                 0.98,
                 1.03));
+  }
+
+  private static void addInstabilitiesAndDrives(Map<String, Consumer<Trial>> rows) {
     rows.put("richtmyer-meshkov", SmoothRows::richtmyerMeshkov);
     rows.put(
         "rayleigh-taylor",

@@ -391,4 +391,8 @@ public final class CudaDevice implements Device, Accelerator {
     scopes.closeAll();
     JCudaDriver.cuStreamDestroy(stream);
   }
+
+  public Notices notices() {
+    return notices;
+  }
 }

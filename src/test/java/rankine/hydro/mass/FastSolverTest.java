@@ -177,4 +177,19 @@ class FastSolverTest {
     String notes = compare("cpu", ranks, box("3, 3", "1", turn) + "-rs 3 -ms 2", SAME).notes;
     assertTrue(notes.contains(lattices), notes);
   }
+
+  @Tag("gpu")
+  @Test
+  void jacobisSolveGoesOnWhereACooperativeLaunchIsRefused() {
+    String flags = "-dim 3 -p 1 -rs 2 -ms 3 -cgt 1e-13";
+    Tally usual = run("cuda", 1, flags, _ -> Observer.NONE);
+    System.setProperty("rankine.cuda.overbooking", "10000");
+    try {
+      Run refused = Run.of(flags + " -d cuda").succeeded();
+      assertTrue(refused.out().contains("refuses a cooperative launch"), refused.out());
+      assertEquals(usual.norm, run("cuda", 1, flags, _ -> Observer.NONE).norm, 1e-11 * usual.norm);
+    } finally {
+      System.clearProperty("rankine.cuda.overbooking");
+    }
+  }
 }

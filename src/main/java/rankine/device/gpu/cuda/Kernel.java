@@ -6,6 +6,7 @@ import jcuda.Pointer;
 import jcuda.driver.CUfunction;
 import jcuda.driver.CUfunction_attribute;
 import jcuda.driver.CUmodule;
+import jcuda.driver.CUresult;
 import jcuda.driver.CUstream;
 import jcuda.driver.JCudaDriver;
 import org.jspecify.annotations.Nullable;
@@ -66,12 +67,22 @@ public final class Kernel {
     return blocks[0];
   }
 
-  /** Launches blocks that all run at once, so that they may wait for each other. */
-  public void launchTogether(int blocks) {
+  /**
+   * Launches blocks that all run at once, so that they may wait for each other.
+   *
+   * @return false if the driver refuses, as where MPS limits a process to part of the GPU
+   */
+  public boolean launchTogether(int blocks) {
     arguments.clear();
-    Driver.check(
+    int status =
         JCudaDriver.cuLaunchCooperativeKernel(
-            function, blocks, 1, 1, threads, 1, 1, sharedBytes, stream, parameters));
+            function, blocks, 1, 1, threads, 1, 1, sharedBytes, stream, parameters);
+    if (status == CUresult.CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE
+        || status == CUresult.CUDA_ERROR_NOT_SUPPORTED) {
+      return false;
+    }
+    Driver.check(status);
+    return true;
   }
 
   public void launch(int blocks) {

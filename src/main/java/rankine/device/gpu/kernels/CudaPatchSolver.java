@@ -1,6 +1,8 @@
 package rankine.device.gpu.kernels;
 
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.function.IntConsumer;
 import jcuda.driver.CUmodule;
 import org.jspecify.annotations.Nullable;
 import rankine.device.DeviceVector;
@@ -26,6 +28,12 @@ final class CudaPatchSolver implements ResidentSolver {
   private static final int NORM = 2;
   private static final int THRESHOLD = 3;
   private static final int PROGRESS = 9;
+
+  /**
+   * A system property: a factor on a cooperative launch's blocks, by which a test has it refused.
+   */
+  private static final String OVERBOOKING = "rankine.cuda.overbooking";
+
   private static final int SUMS = 3;
   private static final int VECTOR_THREADS = 256;
 
@@ -57,6 +65,12 @@ final class CudaPatchSolver implements ResidentSolver {
   private final Kernel enter;
   private final Kernel leave;
   private final @Nullable Ranks ranks;
+
+  /** Whether the driver takes a whole solve as one launch. */
+  private boolean together = true;
+
+  /** The sweeps that the last solve took. */
+  private int expected = 1;
 
   /** The mass operator. {@code curve} has each zone's place on a Z-curve. */
   record Matrix(Restriction restriction, long[] curve, PatchShape shape, DoubleArray weights) {}
@@ -133,11 +147,12 @@ final class CudaPatchSolver implements ResidentSolver {
   @Override
   public Result solve(DeviceVector b, DeviceVector x) {
     transfer(enter, b);
-    if (ranks == null) {
-      prepare(0, patches, 1, limit + 1L).launchTogether(Math.min(blocks, patches));
-    } else {
-      ranks.iterate();
+    if (ranks != null) {
+      iterate(ranks::sweep, ranks.exchange.staysOnDevice());
+    } else if (!together || !launchTogether()) {
+      iterate(number -> launch(0, patches, number), /* queues= */ true);
     }
+
     transfer(leave, x);
     control.read(0, progress, progress.length);
     int iterations = 0;
@@ -145,6 +160,43 @@ final class CudaPatchSolver implements ResidentSolver {
       iterations += (int) count;
     }
     return new Result(iterations, member(NORM), member(THRESHOLD));
+  }
+
+  private boolean launchTogether() {
+    together =
+        prepare(0, patches, 1, limit + 1L)
+            .launchTogether(Math.min(blocks, patches) * Integer.getInteger(OVERBOOKING, 1));
+    if (!together) {
+      device
+          .notices()
+          .note(
+              "the GPU refuses a cooperative launch, as under a limited MPS, so each iteration of a solve is a launch of its own.");
+    }
+    return together;
+  }
+
+  /** A converged component ignores further sweeps, so many can be queued without asking. */
+  private void iterate(IntConsumer sweep, boolean queues) {
+    int done = 0;
+    do {
+      sweep.accept(++done);
+    } while ((done < expected && queues) || goesOn(done));
+    expected = 1;
+    for (double count : member(ITERATIONS)) {
+      expected = Math.max(expected, (int) count);
+    }
+  }
+
+  /** Whether the solve needs more sweeps. A launch over no patches judges the last one. */
+  private boolean goesOn(int done) {
+    launch(0, 0, done + 1);
+    control.read(0, progress, progress.length);
+    return Arrays.stream(member(ACTIVE)).anyMatch(active -> active != 0);
+  }
+
+  private void launch(int firstPatch, int endPatch, int number) {
+    prepare(firstPatch, endPatch, number, number)
+        .launch(Math.clamp(endPatch - firstPatch, 1, blocks));
   }
 
   private double[] member(int place) {
@@ -181,9 +233,6 @@ final class CudaPatchSolver implements ResidentSolver {
     private final long starts;
     private final long terms;
 
-    /** The sweeps that the last solve took. */
-    private int expected = 1;
-
     Ranks(HookedSweep.Exchange exchange, PatchPlan plan) {
       this.exchange = exchange;
       halo = exchange.plan();
@@ -193,18 +242,6 @@ final class CudaPatchSolver implements ResidentSolver {
       shared = device.memory().copyOf(MemorySegment.ofArray(plan.nodesOf(halo.rows())));
       starts = device.memory().ints(halo.starts());
       terms = device.memory().ints(halo.terms());
-    }
-
-    /** A converged component ignores further sweeps, so many can be queued without asking. */
-    void iterate() {
-      int done = 0;
-      do {
-        sweep(++done);
-      } while ((done < expected && exchange.staysOnDevice()) || goesOn(done));
-      expected = 1;
-      for (double count : member(ITERATIONS)) {
-        expected = Math.max(expected, (int) count);
-      }
     }
 
     private void sweep(int number) {
@@ -217,22 +254,6 @@ final class CudaPatchSolver implements ResidentSolver {
       exchange.finish();
       message(addIncoming, shared, halo.rows().length, incoming, number);
       exchange.sum(control, (3 * PROGRESS + number % 3 * SUMS) * components, SUMS * components);
-    }
-
-    /** Whether the solve needs more sweeps. A launch over no patches judges the last one. */
-    private boolean goesOn(int done) {
-      launch(0, 0, done + 1);
-      control.read(0, progress, progress.length);
-      boolean any = false;
-      for (double active : member(ACTIVE)) {
-        any |= active != 0;
-      }
-      return any;
-    }
-
-    private void launch(int firstPatch, int endPatch, int number) {
-      prepare(firstPatch, endPatch, number, number)
-          .launch(Math.clamp(endPatch - firstPatch, 1, blocks));
     }
 
     private void message(Kernel kernel, long list, int count, DoubleArray message, int number) {
