@@ -19,6 +19,7 @@ final class ShockRows {
   static void addTo(Map<String, Consumer<Trial>> rows) {
     addFronts(rows);
     addImplosionsAndBlasts(rows);
+    addDrivenAndRemapped(rows);
   }
 
   private static void addFronts(Map<String, Consumer<Trial>> rows) {
@@ -89,6 +90,9 @@ final class ShockRows {
                                         "-ok %d -ot %d -nx %d", degree, degree - 1, 80 / degree))
                                 .drift(),
                             1e-4)));
+  }
+
+  private static void addDrivenAndRemapped(Map<String, Consumer<Trial>> rows) {
     rows.put(
         "saltzman",
         trial -> {

@@ -307,4 +307,27 @@ class RestartTest {
     Run.of("--restart data/segment01.mesh").failed(2, "not a Rankine checkpoint");
     Run.of("--checkpoint-every 5").failed(2, "--checkpoint FILE");
   }
+
+  /**
+   * Checkpoints of cases from 0.1.0, after three attempts. The first two ask for the standard
+   * viscosity, and end as 0.1.0 did; the last goes on under today's. Never write them anew.
+   */
+  @ParameterizedTest
+  @CsvSource({
+    "driven, 1, 21.277144619, 1e-9",
+    "remap, 2, 15.610100367, 1e-9",
+    "version1, 1, 21.277144619, 0.01"
+  })
+  void opensTheCasesOfTheFirstRelease(String name, int ranks, double norm, double share) {
+    Run old =
+        Run.onRanks(
+            ranks,
+            "--restart src/test/resources/rankine/cli/release-"
+                + name
+                + ".checkpoint"
+                + Solution.QUICK);
+    String last = old.succeeded().lastStep();
+    assertTrue(last.contains("t = 0.1000,"), last);
+    assertEquals(norm, Double.parseDouble(last.replaceAll(".*= ", "")), share * norm);
+  }
 }
