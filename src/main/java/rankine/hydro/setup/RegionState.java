@@ -227,7 +227,7 @@ final class RegionState implements Contents {
             .fill(zones, column, regions[zone], this::checkedEnergy, densities, energies)
             .ifPresent(place -> checkedDensity(zone, () -> place, 0));
       } else {
-        boolean repeats = column > 0 && regions[zone] == regions[zone - 1];
+        boolean repeats = column > 0 && regions[zone].equals(regions[zone - 1]);
         int own = column;
         double[] x =
             repeats
