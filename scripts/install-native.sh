@@ -18,6 +18,7 @@ install_packages() {
   has_library 'libopenblas\.so' || missing+=(libopenblas0-pthread)
   has_library 'libscalapack' || missing+=(libscalapack-openmpi-dev)
   /usr/bin/python3 -c 'import importlib.util as u; exit(not u.find_spec("vtk"))' 2>/dev/null || missing+=(python3-vtk9)
+  /usr/bin/python3 -c 'import importlib.util as u; exit(not u.find_spec("meshio"))' 2>/dev/null || missing+=(python3-meshio)
   command -v xz >/dev/null || missing+=(xz-utils)
   if (($#)); then
     PATH=$PATH:/sbin:/usr/sbin command -v ip >/dev/null || missing+=(iproute2)

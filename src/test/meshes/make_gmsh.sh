@@ -40,3 +40,37 @@ make tet 3 1 v40-parts '-format msh40 -part 3'
 make tet 3 4 export '-format vtk' '' vtk
 make quad 2 5 export '-format vtk -bin' '' vtk
 make quad 2 4 incomplete-export '-format vtk' "$incomplete" vtk
+
+# Meshes of several shapes, and Gmsh's exports. Each side is a group that is named by its plane.
+sides() { # file, dimension, order, shapes, more commands
+  {
+    echo 'Point(1) = {0, 0, 0}; a[] = Extrude {0.5, 0, 0} { Point{1}; Layers{1}; };'
+    echo 'b[] = Extrude {0.5, 0, 0} { Point{a[0]}; Layers{1}; };'
+    case $4 in boxes) one='Recombine;' other=$one ;; simplices | prisms) one='' other='' ;; *) one='Recombine;' other='' ;; esac
+    echo "c[] = Extrude {0.25, 1, 0} { Curve{a[1]}; Layers{1}; $one };"
+    echo "d[] = Extrude {0.25, 1, 0} { Curve{b[1]}; Layers{1}; $other };"
+    [ "$4" = simplices ] && up='' || up='Recombine;'
+    [ "$2" -lt 3 ] || echo "Extrude {0, 0.125, 1} { Surface{c[1], d[1]}; Layers{1}; $up }"
+    [ "$2" -lt 3 ] && zone=Surface side=Curve || zone=Volume side=Surface
+    echo "Physical $zone(\"gas\", 1) = $zone{:};"
+    echo "Physical $side(\"x0\", 11) = $side In BoundingBox {-0.1, -0.1, -0.1, 0.3, 1.2, 1.1};"
+    echo "Physical $side(\"y0\", 12) = $side In BoundingBox {-0.1, -0.1, -0.1, 1.3, 0.2, 1.1};"
+    [ "$2" -lt 3 ] || echo "Physical Surface(\"z1\", 13) = Surface In BoundingBox {-0.1, -0.1, 0.9, 1.3, 1.2, 1.1};"
+    echo "$5"
+  } > box.geo
+  gmsh -v 2 "-$2" -order "$3" box.geo -o "$1"
+  rm box.geo
+}
+sides gmsh/quad-3-mixed-sides.msh 2 3 mixed
+sides gmsh/hex-1-mixed-sides.msh 3 1 mixed
+sides gmsh/hex-2-mixed-serendipity-sides.msh 3 2 mixed "$incomplete"
+sides gmsh/hex-3-prisms-sides.msh 3 3 prisms
+sides gmsh/hex-6-prisms-sides.msh 3 6 prisms
+sides su2/quad-1-mixed-sides.su2 2 1 mixed
+sides su2/hex-1-mixed-sides.su2 3 1 mixed
+sides su2/tet-1-sides.su2 3 1 simplices
+sides abaqus/quad-2-mixed-sides.inp 2 2 mixed
+sides abaqus/hex-1-mixed-sides.inp 3 1 mixed 'Mesh.SaveGroupsOfNodes = 1;'
+sides abaqus/hex-2-mixed-serendipity-sides.inp 3 2 mixed "$incomplete"
+sides abaqus/hex-2-sides.inp 3 2 boxes
+sides abaqus/tet-2-sides.inp 3 2 simplices

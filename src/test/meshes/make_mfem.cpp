@@ -48,7 +48,49 @@ static void Write(const std::string &shape, const Mesh &grid) {
   }
 }
 
+// Nodes by zone, in each of three bases.
+static void WriteByZone(const std::string &name, const Mesh &grid, int order) {
+  std::pair<std::string, int> bases[] = {
+      {"legendre", BasisType::GaussLegendre}, {"lobatto", BasisType::GaussLobatto}, {"even", BasisType::ClosedUniform}};
+  for (auto &[basis, type] : bases) {
+    Mesh mesh = Turned(grid);
+    L2_FECollection collection(order, mesh.Dimension(), type);
+    FiniteElementSpace space(&mesh, &collection, mesh.Dimension(), type % 2);
+    mesh.SetNodalFESpace(&space);
+    std::ofstream out("mfem/" + name + "-zonal-" + basis + ".mesh");
+    out.precision(13);
+    mesh.Print(out);
+  }
+}
+
+static void WriteCurved(const std::string &name, const Mesh &grid, int order) {
+  Mesh mesh = Turned(grid);
+  mesh.SetCurvature(order);
+  std::ofstream out("mfem/" + name + ".mesh");
+  out.precision(13);
+  mesh.Print(out);
+}
+
+// A box beside two triangles or prisms.
+static Mesh Mixed(int dim) {
+  Mesh mesh(dim, 0, 0);
+  for (int i = 0; i < 6 * (dim - 1); i++) { mesh.AddVertex(0.5 * (i % 3), i / 3 % 2, i / 6); }
+  if (dim == 2) {
+    mesh.AddTriangle(1, 2, 5), mesh.AddQuad(0, 1, 4, 3), mesh.AddTriangle(1, 5, 4);
+  } else {
+    mesh.AddWedge(1, 2, 5, 7, 8, 11), mesh.AddHex(0, 1, 4, 3, 6, 7, 10, 9), mesh.AddWedge(4, 1, 5, 10, 7, 11);
+  }
+  mesh.FinalizeTopology();
+  return mesh;
+}
+
 int main() {
+  WriteCurved("quad-4-mixed", Mixed(2), 4);
+  WriteCurved("hex-4-mixed", Mixed(3), 4);
+  WriteCurved("hex-3-prisms", Mesh::MakeCartesian3D(1, 1, 2, Element::WEDGE), 3);
+  WriteByZone("quad-3-mixed", Mixed(2), 3);
+  WriteByZone("hex-3-mixed", Mixed(3), 3);
+  WriteByZone("tet-3", Mesh::MakeCartesian3D(1, 1, 1, Element::TETRAHEDRON), 3);
   Write("segment", Mesh::MakeCartesian1D(3));
   Write("tri", Mesh::MakeCartesian2D(2, 2, Element::TRIANGLE));
   Write("quad", Mesh::MakeCartesian2D(2, 2, Element::QUADRILATERAL));

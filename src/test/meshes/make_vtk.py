@@ -147,3 +147,34 @@ for corner in (0, 0), (0.5, 0), (0, 1), (0.5, 1):
 strip.SetStrips(vtk.vtkCellArray())
 strip.GetStrips().InsertNextCell(4, range(4))
 save("tri-1-strip.vtk", with_data(strip), OLD)
+write("hex-1-prism.vtu", vtk.vtkWedge(), 6)
+write("hex-2-prism-serendipity.vtk", vtk.vtkQuadraticWedge(), 15)
+write("hex-2-prism-complete.vtk", vtk.vtkBiQuadraticQuadraticWedge(), 18)
+write("hex-2-prism-lagrange.vtu", vtk.vtkLagrangeWedge(), 18)
+
+
+def exodus(name, cell, size):
+    """VTK's writer keeps the nodes in its own order, so its reader tells where Exodus II has each."""
+    data = grid(cell, size)
+    data.GetCellData().GetArray("material").SetName("ObjectId")
+    for _ in range(2):
+        writer = vtk.vtkExodusIIWriter()
+        writer.SetFileName("exodus/" + name)
+        writer.SetStoreDoubles(1)
+        writer.SetInputData(data)
+        writer.Write()
+        del writer
+        reader = vtk.vtkExodusIIReader()
+        reader.SetFileName("exodus/" + name)
+        reader.SetSqueezePoints(False)
+        reader.Update()
+        places = reader.GetOutput().GetBlock(0).GetBlock(0).GetCell(0).GetPointIds()
+        nodes = sorted(range(size), key=places.GetId)
+        data.GetCells().ReplaceCell(0, size, nodes)
+
+
+exodus("hex-2-serendipity.e", vtk.vtkQuadraticHexahedron(), 20)
+exodus("hex-2-prism-serendipity.e", vtk.vtkQuadraticWedge(), 15)
+exodus("tet-2-complete.e", vtk.vtkQuadraticTetra(), 10)
+exodus("quad-2-serendipity.e", vtk.vtkQuadraticQuad(), 8)
+exodus("tri-2-complete.e", vtk.vtkQuadraticTriangle(), 6)

@@ -107,7 +107,7 @@ final class Rehearsal {
     return solve(
         new SingleProcess(),
         List.of("--case", file.toString(), "-k", file.resolveSibling("run").toString()),
-        flags + " --threads 1");
+        flags + " --threads 1 --overwrite");
   }
 
   private static int solve(Communicator comm, List<String> files, String flags) {

@@ -1,7 +1,11 @@
 package rankine.io;
 
+import java.io.BufferedOutputStream;
+import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
@@ -11,6 +15,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Objects;
 import java.util.Optional;
+import org.apache.commons.io.function.IOConsumer;
 import rankine.comm.Communicator;
 import rankine.support.BadInputException;
 import rankine.support.RunFailedException;
@@ -30,7 +35,7 @@ public final class OutputFiles {
     void writeTo(OutputStream out) throws IOException;
   }
 
-  /** As many as Linux follows. */
+  /** The longest chain of links that Linux follows. */
   private static final int MOST_LINKS = 40;
 
   private OutputFiles() {}
@@ -46,6 +51,11 @@ public final class OutputFiles {
     return comm.firstMessage(complaint);
   }
 
+  /** Does the work on rank 0 alone, and returns its complaint on every rank. Collective. */
+  public static Optional<String> attemptOnFirst(Communicator comm, Work work) {
+    return attempt(comm, comm.rank() == 0 ? work : () -> {});
+  }
+
   /** Does the work, and fails on every rank if it failed on one. Collective. */
   public static void write(Communicator comm, Path file, Work work) {
     Optional<String> complaint = attempt(comm, work);
@@ -59,7 +69,7 @@ public final class OutputFiles {
         "could not write " + file + " (" + cause + "). Free some space, or name another folder.");
   }
 
-  /** The same for work that rank 0 does alone. Collective. */
+  /** Does the work on rank 0 alone, and fails on every rank if it failed. Collective. */
   public static void writeOnFirst(Communicator comm, Path file, Work work) {
     write(comm, file, comm.rank() == 0 ? work : () -> {});
   }
@@ -75,7 +85,7 @@ public final class OutputFiles {
 
   /** Creates a file's folder, and refuses a file that could not be replaced. Collective. */
   public static void prepare(Communicator comm, String flag, Path file) {
-    Optional<String> complaint = attempt(comm, comm.rank() == 0 ? () -> probe(file) : () -> {});
+    Optional<String> complaint = attemptOnFirst(comm, () -> probe(file));
     if (complaint.isPresent()) {
       throw new BadInputException(
           Text.format(
@@ -143,5 +153,41 @@ public final class OutputFiles {
 
   public static void replace(Path file, String text) throws IOException {
     replace(file, out -> out.write(text.getBytes(StandardCharsets.UTF_8)));
+  }
+
+  /** The path without links and dots that a file has, or will have once its folders are made. */
+  public static Path place(Path file) {
+    Path whole = file.toAbsolutePath();
+    try {
+      Path target = target(whole);
+      Path parent = target.getParent();
+      if (parent == null || Files.exists(target)) {
+        return target;
+      }
+      Path direct = place(parent).resolve(target.getFileName()).normalize();
+      return direct.equals(target) ? direct : place(direct);
+    } catch (IOException unreachable) {
+      // A pipe, or a path whose reader or writer will say what is wrong with it.
+      return whole;
+    }
+  }
+
+  /** Writes a new file, and never another one through a link that has its name. */
+  public static void create(Path file, Content content) throws IOException {
+    if (!Files.isDirectory(file)) {
+      Files.deleteIfExists(file);
+    }
+    try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file), 1 << 16)) {
+      content.writeTo(out);
+    }
+  }
+
+  /** The bytes of a text in UTF-8. */
+  public static Content text(IOConsumer<Writer> lines) {
+    return bytes -> {
+      Writer out = new BufferedWriter(new OutputStreamWriter(bytes, StandardCharsets.UTF_8));
+      lines.accept(out);
+      out.flush();
+    };
   }
 }

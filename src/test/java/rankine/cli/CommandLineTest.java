@@ -191,4 +191,16 @@ class CommandLineTest {
         "25%, step 20, t = 0.1000, about 0:00:12 left",
         progress.describe(new Clock(20, 25, 0.1, 0.01), 4));
   }
+
+  @ParameterizedTest
+  @CsvSource({
+    "-amr, adaptive",
+    "-uvm, -d cuda",
+    "--offline, reduced-order",
+    "dslash --dagger, QUDA",
+    "dslash --prec-sloppy half, QUDA"
+  })
+  void anotherProgramsFlagIsUnsupportedAndNotMisspelt(String line, String whose) {
+    Run.of(line).failed(2, "is not supported", whose);
+  }
 }

@@ -3,12 +3,11 @@ package rankine.cli.files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import rankine.cli.flags.Flags;
 import rankine.cli.solve.Job;
 import rankine.comm.Communicator;
 import rankine.hydro.Clock;
-import rankine.hydro.Observer;
 import rankine.hydro.Simulation;
 import rankine.hydro.settings.Options;
 import rankine.hydro.settings.Settings;
@@ -28,15 +27,25 @@ final class Checkpoints {
   private final Notices notices;
   private final long every;
 
+  /** Gives the optional sections of a checkpoint. */
+  private final Function<Simulation, Map<String, byte[]>> sections;
+
   /** Rejected attempts change no field, so a restart from here repeats them exactly. */
   private Clock lastAccepted = new Clock(0, 0, 0, 0);
 
-  private Supplier<Map<String, byte[]>> sections = Map::of;
   private boolean savedBeforeCut;
+  private long savedStep;
   private Optional<RunFailedException> failure = Optional.empty();
 
   Checkpoints(
-      Job job, Path file, byte[] mesh, Lineage lineage, Communicator comm, Notices notices) {
+      Job job,
+      Path file,
+      byte[] mesh,
+      Lineage lineage,
+      Function<Simulation, Map<String, byte[]>> sections,
+      Communicator comm,
+      Notices notices) {
+    this.sections = sections;
     this.job = job;
     this.file = file;
     this.mesh = mesh;
@@ -46,42 +55,21 @@ final class Checkpoints {
     every = job.options().get(Flags.CHECKPOINT_EVERY);
   }
 
-  /** Adds optional sections to each checkpoint. */
-  void include(Supplier<Map<String, byte[]>> more) {
-    sections = more;
-  }
-
-  /** Runs the simulation, with checkpoints on the way, on a signal and on a collapse. */
-  void run(Simulation simulation, Observer others) {
+  void begin(Simulation simulation) {
     lastAccepted = simulation.clock();
-    try (StopSignal signal = StopSignal.open()) {
-      saveBeforeCut(simulation);
-      simulation.run(
-          (_, accepted, last) -> {
-            others.attempted(simulation, accepted, last);
-            attempted(simulation, accepted, last);
-            if (!last && comm.max(signal.received() ? 1 : 0) > 0) {
-              throw new RunFailedException("stopped by a signal. " + saveAndTell(simulation));
-            }
-          });
-    } catch (RunFailedException e) {
-      // Of the solver's failures only a collapse is sure to reach all ranks.
-      if (simulation.clock().attempts() == 0 || !simulation.hasCollapsed()) {
-        throw e;
-      }
-      throw new RunFailedException(e.getMessage() + " " + saveAndTell(simulation), e);
-    }
+    saveBeforeCut(simulation);
   }
 
-  private void keep(Simulation simulation, boolean accepted) {
+  /** Follows an attempt, before any output that might fail. */
+  void note(Simulation simulation, boolean accepted) {
     if (accepted) {
       lastAccepted = simulation.clock();
       lineage.advance(lastAccepted);
     }
   }
 
-  private void attempted(Simulation simulation, boolean accepted, boolean last) {
-    keep(simulation, accepted);
+  /** Saves the run if that is due after an attempt. */
+  void attempted(Simulation simulation, boolean accepted, boolean last) {
     if (savedBeforeCut) {
       return;
     }
@@ -117,8 +105,9 @@ final class Checkpoints {
   private void save(Simulation simulation, Options options) {
     try {
       new Checkpoint(lastAccepted, comm.size(), Restart.stored(options, job.mesh()), mesh)
-          .write(comm, file, simulation, lineage, sections.get());
+          .write(comm, file, simulation, lineage, sections.apply(simulation));
       failure = Optional.empty();
+      savedStep = lastAccepted.step();
     } catch (RunFailedException e) {
       if (failure.isEmpty()) {
         notices.warn(e.getMessage() + " An earlier checkpoint there is untouched.");
@@ -127,23 +116,16 @@ final class Checkpoints {
     }
   }
 
-  /** Saves the run when other output has failed after an attempt, and adds that to the message. */
-  RunFailedException rescue(Simulation simulation, boolean accepted, RunFailedException cause) {
-    if (savedBeforeCut) {
-      return cause;
+  /** Saves a run that stops early, and returns a sentence that says how to go on. */
+  String rescue(Simulation simulation) {
+    // The checkpoint from before the last, cut step is the better one.
+    if (!savedBeforeCut || simulation.clock().time() < job.settings().stepping().finalTime()) {
+      save(simulation, job.options());
     }
-    keep(simulation, accepted);
-    return new RunFailedException(cause.getMessage() + " " + saveAndTell(simulation), cause);
-  }
-
-  private String saveAndTell(Simulation simulation) {
-    save(simulation, job.options());
     return failure
         .map(e -> "There is no new checkpoint: " + e.getMessage())
         .orElse(
-            Text.format(
-                "The state of step %d is saved; go on with --restart %s",
-                lastAccepted.step(), file));
+            Text.format("The state of step %d is saved; go on with --restart %s", savedStep, file));
   }
 
   /** Fails if the final checkpoint is missing. */

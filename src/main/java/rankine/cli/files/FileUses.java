@@ -16,6 +16,7 @@ import rankine.cli.flags.TypedPath;
 import rankine.comm.Communicator;
 import rankine.hydro.settings.Options;
 import rankine.hydro.settings.Setting;
+import rankine.io.Claims;
 import rankine.io.OutputFiles;
 import rankine.support.BadInputException;
 import rankine.support.Text;
@@ -48,14 +49,14 @@ public final class FileUses {
 
   /** A file that {@link OutputFiles#replace} makes under a {@link Claims claim}. */
   FileUses replaces(String user, Path file) {
-    uses.add(new Use(user, Claims.lockOf(place(file)), true));
+    uses.add(new Use(user, Claims.lockOf(file), true));
     return writes(user, file);
   }
 
   /** A file that {@link OutputFiles#replace} makes. */
   public FileUses writes(String user, Path file) {
     uses.add(new Use(user, file, true));
-    uses.add(new Use(user, OutputFiles.partial(place(file)), true));
+    uses.add(new Use(user, OutputFiles.partial(OutputFiles.place(file)), true));
     return this;
   }
 
@@ -68,7 +69,11 @@ public final class FileUses {
   /** The file of --json. It may be a standard stream by that stream's own name. */
   public FileUses records(Options options) {
     TypedPath.of(options, Flags.JSON)
-        .ifPresent(file -> uses.add(new Use(Flags.JSON.name(), file, true)));
+        .ifPresent(
+            file -> {
+              uses.add(new Use(Flags.JSON.name(), file, true));
+              uses.add(new Use(Flags.JSON.name(), Claims.lockOf(file), true));
+            });
     if (!options.get(Flags.JSON).matches("/dev/(std(out|err)|fd/[12])|/proc/self/fd/[12]")) {
       redirected("standard output", Path.of("/dev/stdout"));
       redirected("standard error", Path.of("/dev/stderr"));
@@ -90,7 +95,7 @@ public final class FileUses {
   /** Collective; only rank 0 looks at the files. */
   public void refuseClashes(Communicator comm) {
     if (hasOutput()) {
-      OutputFiles.attempt(comm, comm.rank() == 0 ? this::compare : () -> {})
+      OutputFiles.attemptOnFirst(comm, this::compare)
           .ifPresent(
               clash -> {
                 throw new BadInputException(clash);
@@ -101,9 +106,9 @@ public final class FileUses {
   private void compare() throws IOException {
     List<Use> all = new ArrayList<>(uses);
     for (Family family : families) {
-      Path folder = place(family.folder());
+      Path folder = OutputFiles.place(family.folder());
       for (Use use : uses) {
-        Path place = place(use.file());
+        Path place = OutputFiles.place(use.file());
         if (place.startsWith(folder)
             && family.names().matcher(folder.relativize(place).toString()).matches()) {
           all.add(new Use(family.user(), place, true));
@@ -118,7 +123,7 @@ public final class FileUses {
         throw new IOException(
             Text.format(
                 "%s and %s name the same file, %s. Give each its own.",
-                other.user(), use.user(), place(other.file())));
+                other.user(), use.user(), OutputFiles.place(other.file())));
       }
     }
   }
@@ -140,29 +145,12 @@ public final class FileUses {
 
   /** The device and inode, which hard links share; or the place of a file that is not there yet. */
   private static Object identity(Path file) {
-    Path place = place(file);
+    Path place = OutputFiles.place(file);
     try {
       return Objects.requireNonNullElse(
           Files.readAttributes(place, BasicFileAttributes.class).fileKey(), place);
     } catch (IOException absent) {
       return place;
-    }
-  }
-
-  /** The path without links and dots that a file has, or will have once its folders are made. */
-  static Path place(Path file) {
-    Path whole = file.toAbsolutePath();
-    try {
-      Path target = OutputFiles.target(whole);
-      Path parent = target.getParent();
-      if (parent == null || Files.exists(target)) {
-        return target;
-      }
-      Path direct = place(parent).resolve(target.getFileName()).normalize();
-      return direct.equals(target) ? direct : place(direct);
-    } catch (IOException unreachable) {
-      // A pipe, or a path whose reader or writer will say what is wrong with it.
-      return whole;
     }
   }
 }

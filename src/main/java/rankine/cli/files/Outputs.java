@@ -7,33 +7,24 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
-import java.util.regex.Pattern;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import rankine.cli.flags.Flags;
 import rankine.cli.flags.MeshOptions;
 import rankine.cli.flags.TypedPath;
 import rankine.cli.solve.Job;
 import rankine.comm.Communicator;
-import rankine.hydro.Clock;
 import rankine.hydro.Observer;
 import rankine.hydro.Simulation;
 import rankine.hydro.settings.Options;
 import rankine.hydro.settings.Setting;
-import rankine.hydro.settings.Settings;
+import rankine.io.Backups;
+import rankine.io.Claims;
 import rankine.io.OutputFiles;
 import rankine.io.SharedFiles;
-import rankine.io.cases.CaseOutput;
-import rankine.io.checkpoint.Checkpoint;
 import rankine.io.checkpoint.Lineage;
-import rankine.io.output.FieldWriter;
-import rankine.io.output.GlvisStream;
 import rankine.io.output.History;
-import rankine.io.output.MfemFiles;
-import rankine.io.output.ParaViewSeries;
-import rankine.io.output.Snapshot;
-import rankine.io.output.VisItCollection;
-import rankine.io.output.picture.Pictures;
+import rankine.io.output.Output;
 import rankine.io.probe.Probes;
 import rankine.support.BadInputException;
 import rankine.support.Notices;
@@ -41,51 +32,44 @@ import rankine.support.RunFailedException;
 
 /** All that a run reads and writes beside its printed lines. All ranks must make the same calls. */
 public final class Outputs implements AutoCloseable {
-  /** What each writer adds to the prefix -k, as a regular expression. */
-  private static final Map<Setting<Boolean>, String> FIELD_FILES =
-      Map.of(
-          Flags.PARAVIEW, "_paraview",
-          Flags.PRINT, "_\\d+_(mesh|rho|v|e|p|material|fraction_\\d+)",
-          Flags.VISIT, "_\\d{6,}(\\.mfem_root(\\.partial)?|/[^/]+\\.\\d{6,})?",
-          Flags.PNG, "_\\d{6,}\\.png(\\.partial)?");
-
-  private final Communicator comm;
+  private final Job job;
   private final Options options;
-  private final CaseOutput plan;
-  private final Notices notices;
-  private final int every;
   private final Optional<Restart> restart;
   private final Claims claims;
-  private final List<FieldWriter> writers = new ArrayList<>();
-
-  /** The checks that the files which a restart extends are its own. */
-  private final List<Consumer<Simulation>> ownership = new ArrayList<>();
-
-  private Optional<Checkpoints> checkpoints = Optional.empty();
-  private Optional<History> history = Optional.empty();
-  private Optional<Probes> probes = Optional.empty();
-  private long writtenStep = -1;
+  private final Communicator comm;
+  private final Notices notices;
+  private final List<Output> outputs = new ArrayList<>();
+  private final Optional<Checkpoints> checkpoints;
+  private Optional<Lineage> lineage = Optional.empty();
+  private boolean stopped;
 
   /** Creates the folders, and refuses a path that cannot be written or that another run has. */
-  public Outputs(Job job, Optional<Restart> restart, Communicator comm, Notices notices) {
-    this.comm = comm;
+  public Outputs(
+      Job job, Optional<Restart> restart, Claims claims, Communicator comm, Notices notices) {
+    this.job = job;
     this.restart = restart;
+    this.claims = claims;
+    this.comm = comm;
     this.notices = notices;
     options = job.options();
-    plan = job.output();
-    every = job.options().get(Flags.PRINT_EVERY);
-    claims = new Claims(comm, notices);
-    try {
-      claimProbes();
-      if (restart.isPresent() || !extended(job.options()).isEmpty()) {
-        openExtended(job);
-      }
-      openFields(job);
-      requireSharedFolders();
-    } catch (RuntimeException e) {
-      close();
-      throw e;
+    boolean usesPrefix = hasProbes() || !Series.chosen(options).isEmpty();
+    if (usesPrefix) {
+      claimPrefix(prefix(options));
     }
+    single(options).forEach(claims::claim);
+    checkpoints =
+        TypedPath.of(options, Flags.CHECKPOINT)
+            .map(
+                file ->
+                    new Checkpoints(
+                        job, file, meshContent(), lineage(), this::sections, comm, notices));
+    TypedPath.of(options, Flags.HISTORY).ifPresent(file -> outputs.add(new History(comm, file)));
+    if (usesPrefix || checkpoints.isPresent() || restart.isPresent() || options.get(Flags.GLVIS)) {
+      outputs.add(
+          new FieldOutput(
+              job, usesPrefix ? prefix(options) : Path.of(""), this::lineage, comm, notices));
+    }
+    requireSharedFolders();
   }
 
   /** Every host writes its part of these files. */
@@ -94,7 +78,7 @@ public final class Outputs implements AutoCloseable {
         .ifPresent(
             file ->
                 SharedFiles.requireFolder(
-                    comm, Flags.CHECKPOINT.name(), FileUses.place(file).resolveSibling("")));
+                    comm, Flags.CHECKPOINT.name(), OutputFiles.place(file).resolveSibling("")));
     Stream.of(Flags.PARAVIEW, Flags.VISIT)
         .filter(options::get)
         .findFirst()
@@ -103,76 +87,54 @@ public final class Outputs implements AutoCloseable {
                 SharedFiles.requireFolder(comm, flag.name(), prefix(options).resolveSibling("")));
   }
 
-  /** The files that grow or are replaced as the run goes on, by their flags. */
-  private static Map<String, Path> extended(Options options) {
+  private boolean hasProbes() {
+    return !job.output().names().isEmpty();
+  }
+
+  /** Made on demand, as a run without output should not pay for its checksum. */
+  private Lineage lineage() {
+    if (lineage.isEmpty()) {
+      lineage =
+          Optional.of(restart.isPresent() ? restart.get().lineage(job) : Restart.newLineage(job));
+    }
+    return lineage.orElseThrow();
+  }
+
+  /** The files that a flag names in full, by that flag. */
+  private static Map<String, Path> single(Options options) {
     Map<String, Path> files = new LinkedHashMap<>();
     for (Setting<String> flag : List.of(Flags.CHECKPOINT, Flags.HISTORY)) {
       TypedPath.of(options, flag).ifPresent(file -> files.put(flag.name(), file));
     }
-    if (options.get(Flags.PARAVIEW)) {
-      files.put(Flags.PARAVIEW.name(), OutputFiles.suffixed(prefix(options), ".pvd"));
-    }
     return files;
   }
 
-  /**
-   * Their names come from the case, which a restart has only now, so the paths are checked anew.
-   */
-  private void claimProbes() {
-    if (plan.names().isEmpty()) {
-      return;
-    }
-    FileUses uses = uses(options);
-    for (String name : plan.names()) {
-      uses.replaces("the probe " + name, Probes.table(prefix(options), name));
+  /** One lock covers all files under the prefix, as each lock takes a file descriptor. */
+  private void claimPrefix(Path prefix) {
+    // The probes' names come from the case, which a restart has only now.
+    Map<Path, String> files = new LinkedHashMap<>();
+    for (String name : job.output().names()) {
+      files.put(Probes.table(prefix, name), "the probe " + name);
       if (options.get(Flags.PNG)) {
-        uses.writes("the probe " + name, Probes.picture(prefix(options), name));
+        files.put(Probes.picture(prefix, name), "the probe " + name);
       }
     }
+    Path lock = OutputFiles.suffixed(prefix, ".series.lock");
+    FileUses uses = uses(options).writes(Flags.OUTPUT.name(), lock);
+    files.forEach((file, user) -> uses.writes(user, file));
     uses.refuseClashes(comm);
-    for (String name : plan.names()) {
-      claims.claim("the probe " + name, Probes.table(prefix(options), name));
-      if (options.get(Flags.PNG)) {
-        OutputFiles.prepare(comm, Flags.PNG.name(), Probes.picture(prefix(options), name));
-      }
-    }
-  }
-
-  private void openExtended(Job job) {
-    extended(options).forEach(claims::claim);
-    Lineage lineage = restart.isPresent() ? restart.get().lineage(job) : Restart.newLineage(job);
-    checkpoints =
-        TypedPath.of(options, Flags.CHECKPOINT)
-            .map(file -> new Checkpoints(job, file, meshContent(), lineage, comm, notices));
-    history = TypedPath.of(options, Flags.HISTORY).map(file -> new History(comm, file));
-    history.ifPresent(rows -> ownership.add(simulation -> rows.refuseForeign(simulation, lineage)));
-    if (options.get(Flags.PARAVIEW)) {
-      ParaViewSeries series = new ParaViewSeries(comm, prefix(options), lineage);
-      writers.add(series);
-      ownership.add(simulation -> series.refuseForeign(comm, simulation, lineage));
-    }
-  }
-
-  private void openFields(Job job) {
-    if (options.get(Flags.PRINT)) {
-      writers.add(new MfemFiles(comm, prefix(options)));
-    }
-    if (options.get(Flags.VISIT)) {
-      writers.add(new VisItCollection(comm, prefix(options)));
-    }
-    if (options.get(Flags.GLVIS)) {
-      writers.add(
-          new GlvisStream(options.get(Flags.GLVIS_HOST), options.get(Flags.GLVIS_PORT), notices));
-    }
-    if (options.get(Flags.PNG)) {
-      writers.add(
-          new Pictures(
-              comm,
-              prefix(options),
-              job.settings().problem(),
-              job.mesh().dimension(),
-              plan.slice()));
-    }
+    claims.claim(
+        Flags.OUTPUT.name(),
+        prefix,
+        lock,
+        () -> {
+          files.forEach((file, user) -> OutputFiles.prepare(comm, user, file));
+          Series.chosen(options)
+              .forEach(
+                  series ->
+                      OutputFiles.prepare(
+                          comm, series.flag().name(), OutputFiles.suffixed(prefix, "_0")));
+        });
   }
 
   /** Refuses flags that would do nothing, or that would write over another's file. Collective. */
@@ -188,32 +150,29 @@ public final class Outputs implements AutoCloseable {
     if (MeshOptions.namesFile(given)) {
       uses.reads(given, Flags.MESH);
     }
-    // A run may replace the checkpoint that it started from.
-    if (!TypedPath.of(given, Flags.RESTART)
-        .map(FileUses::place)
-        .equals(TypedPath.of(given, Flags.CHECKPOINT).map(FileUses::place))) {
+    if (!renewsCheckpoint(given)) {
       uses.reads(given, Flags.RESTART);
     }
-    extended(given).forEach(uses::replaces);
+    single(given).forEach(uses::replaces);
     TypedPath.of(given, Flags.DUMP)
         .ifPresent(folder -> uses.writes(Flags.DUMP.name(), folder, "[^/]*\\.(class|x86|cu)"));
-    FIELD_FILES.forEach(
-        (flag, ending) -> {
-          if (given.get(flag)) {
-            Path prefix = prefix(given).toAbsolutePath();
-            uses.writes(
-                flag.name(),
-                prefix.resolveSibling(""),
-                Pattern.quote(String.valueOf(prefix.getFileName())) + ending);
-          }
-        });
-    if (given.get(Flags.PARAVIEW)) {
+    for (Series series : Series.chosen(given)) {
       uses.writes(
-          Flags.PARAVIEW.name(),
-          OutputFiles.suffixed(prefix(given), "_paraview"),
-          "\\d{6,}(\\.pvtu|/\\d{6,}\\.vtu)?");
+          series.flag().name(),
+          series.folder(prefix(given)),
+          series.names(prefix(given), List.of()));
+    }
+    if (given.get(Flags.PARAVIEW)) {
+      uses.writes(Flags.PARAVIEW.name(), OutputFiles.suffixed(prefix(given), ".pvd"));
     }
     return uses.records(given);
+  }
+
+  /** Whether the run replaces the checkpoint that it started from, or has neither. */
+  private static boolean renewsCheckpoint(Options given) {
+    return TypedPath.of(given, Flags.RESTART)
+        .map(OutputFiles::place)
+        .equals(TypedPath.of(given, Flags.CHECKPOINT).map(OutputFiles::place));
   }
 
   public static Path prefix(Options options) {
@@ -232,81 +191,89 @@ public final class Outputs implements AutoCloseable {
     return comm.rank() == 0 ? MeshOptions.content(options) : new byte[0];
   }
 
-  /** Loads the checkpoint, if there is one, and writes the state that the run starts from. */
+  /**
+   * Loads the checkpoint, if there is one, makes the backup, and writes the state that the run
+   * starts from.
+   */
   public void begin(Simulation simulation) {
-
-    if (!plan.names().isEmpty()) {
-      Probes placed = new Probes(comm, simulation, plan, prefix(options));
-      probes = Optional.of(placed);
-      restart.ifPresent(
-          from ->
-              ownership.add(
-                  _ ->
-                      placed.refuseForeign(
-                          Checkpoint.section(from.file(), Probes.SECTION).orElse(new byte[0]))));
-      checkpoints.ifPresent(saver -> saver.include(() -> sections(placed)));
+    if (hasProbes()) {
+      // The fields come last, as a failure to write them must not cost the other rows.
+      outputs.add(
+          outputs.size() - 1,
+          new Probes(simulation, job.output(), prefix(options), options.get(Flags.PNG), notices));
     }
     if (restart.isPresent()) {
       Path file = restart.get().file();
       restart.get().checkpoint().restore(comm, file, simulation);
-      probes.ifPresent(placed -> Checkpoint.section(file, Probes.PLACES).ifPresent(placed::moveTo));
-      ownership.forEach(check -> check.accept(simulation));
+      outputs.forEach(output -> output.resume(simulation, file, lineage()));
     }
-    history.ifPresent(rows -> rows.begin(simulation));
-    probes.ifPresent(placed -> placed.begin(notices));
-    writeFields(simulation);
+    if (!outputs.isEmpty()) {
+      claims.survey(backups -> survey(simulation, backups));
+      claims.makeWay();
+    }
+    outputs.forEach(output -> output.begin(simulation));
   }
 
-  private Map<String, byte[]> sections(Probes placed) {
-    return Settings.remapping(options).isOn()
-        ? Map.of(Probes.SECTION, placed.tallies(), Probes.PLACES, placed.places())
-        : Map.of(Probes.SECTION, placed.tallies());
+  private void survey(Simulation simulation, Backups backups) throws IOException {
+    Optional<Path> checkpoint = TypedPath.of(options, Flags.CHECKPOINT);
+    if (checkpoint.isPresent() && !renewsCheckpoint(options)) {
+      backups.replaced(checkpoint.get());
+    }
+    for (Output output : outputs) {
+      output.survey(simulation, backups);
+    }
   }
 
+  private Map<String, byte[]> sections(Simulation simulation) {
+    Map<String, byte[]> sections = new TreeMap<>();
+    outputs.forEach(output -> sections.putAll(output.sections(simulation)));
+    return sections;
+  }
+
+  /** Runs the simulation. A signal stops it after a step, if anything would otherwise be lost. */
   public void run(Simulation simulation, Observer others) {
-    Observer all =
-        (_, accepted, last) -> {
-          others.attempted(simulation, accepted, last);
-          try {
+    boolean stopsGently = checkpoints.isPresent() || !job.output().gauges().isEmpty();
+    try (StopSignal signal = StopSignal.open(stopsGently)) {
+      checkpoints.ifPresent(saver -> saver.begin(simulation));
+      simulation.run(
+          (_, accepted, last) -> {
+            others.attempted(simulation, accepted, last);
             write(simulation, accepted, last);
-          } catch (RunFailedException e) {
-            probes.ifPresent(Probes::collect);
-            throw checkpoints.map(saver -> saver.rescue(simulation, accepted, e)).orElse(e);
-          }
-        };
-    try {
-      checkpoints.ifPresentOrElse(saver -> saver.run(simulation, all), () -> simulation.run(all));
+            if (stopsGently && !last && comm.max(signal.received() ? 1 : 0) > 0) {
+              throw stop(simulation, new RunFailedException("stopped by a signal."));
+            }
+          });
     } catch (RunFailedException e) {
       // Of the solver's failures only a collapse is sure to reach all ranks.
-      probes.filter(_ -> simulation.hasCollapsed()).ifPresent(Probes::collect);
-      throw e;
+      throw simulation.clock().attempts() > 0 && simulation.hasCollapsed() && !stopped
+          ? stop(simulation, e)
+          : e;
     }
   }
 
-  /** A failure reaches all ranks. */
   private void write(Simulation simulation, boolean accepted, boolean last) {
-    if (accepted) {
-      history.ifPresent(rows -> rows.append(simulation));
+    checkpoints.ifPresent(saver -> saver.note(simulation, accepted));
+    try {
+      for (Output output : outputs) {
+        output.attempted(simulation, accepted, last);
+      }
+    } catch (RunFailedException e) {
+      throw stop(simulation, e);
     }
-    probes.ifPresent(placed -> placed.attempted(accepted, last));
-    Clock clock = simulation.clock();
-    if (last
-        || (plan.times().isEmpty()
-            ? clock.step() % every == 0
-            : plan.times().includes(clock.time()))) {
-      writeFields(simulation);
-    }
-    if (last && options.get(Flags.PNG)) {
-      probes.ifPresent(Probes::plot);
-    }
+    checkpoints.ifPresent(saver -> saver.attempted(simulation, accepted, last));
   }
 
-  private void writeFields(Simulation simulation) {
-    if (!writers.isEmpty() && simulation.clock().step() != writtenStep) {
-      writtenStep = simulation.clock().step();
-      Snapshot snapshot = Snapshot.of(comm, simulation);
-      writers.forEach(writer -> writer.write(snapshot));
-    }
+  /**
+   * Saves what can be saved after a failure that has reached all ranks, and adds that to its
+   * message.
+   */
+  private RunFailedException stop(Simulation simulation, RunFailedException cause) {
+    stopped = true;
+    Optional<String> saved = checkpoints.map(saver -> saver.rescue(simulation));
+    outputs.forEach(output -> output.stop(simulation));
+    return saved
+        .map(text -> new RunFailedException(cause.getMessage() + " " + text, cause))
+        .orElse(cause);
   }
 
   /** Fails, once the results are printed, if the final checkpoint could not be written. */
@@ -316,14 +283,6 @@ public final class Outputs implements AutoCloseable {
 
   @Override
   public void close() {
-    writers.forEach(FieldWriter::close);
-    try {
-      if (probes.isPresent()) {
-        probes.get().flush();
-      }
-    } catch (IOException e) {
-      notices.warn("the probes' last rows could not be written (" + OutputFiles.reason(e) + ").");
-    }
-    claims.close();
+    outputs.forEach(Output::close);
   }
 }

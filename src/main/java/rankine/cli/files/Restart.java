@@ -21,6 +21,7 @@ import rankine.hydro.settings.Options;
 import rankine.hydro.settings.Setting;
 import rankine.hydro.settings.Setting.OnRestart;
 import rankine.hydro.settings.Settings;
+import rankine.io.OutputFiles;
 import rankine.io.cases.CaseFile;
 import rankine.io.checkpoint.Checkpoint;
 import rankine.io.checkpoint.Lineage;
@@ -42,10 +43,12 @@ public record Restart(Path file, Checkpoint checkpoint) {
   private static final List<Setting<?>> FIXED =
       KEPT.stream().filter(flag -> flag.onRestart() == OnRestart.FIXED).toList();
 
-  /** These shape the steps of a run with a remap, and only its checkpoints have them. */
+  /**
+   * The settings that shape the steps of a run with a remap, and only its checkpoints have them.
+   */
   private static final List<Setting<?>> REMAP = List.of(Settings.REMAP, Settings.REMAP_EVERY);
 
-  /** These name files, of which only the content counts. */
+  /** The flags that name files, of which only the content counts. */
   private static final List<Setting<String>> FILES = List.of(Flags.CASE, Flags.MESH);
 
   public static Optional<Restart> of(Options given) {
@@ -87,7 +90,7 @@ public record Restart(Path file, Checkpoint checkpoint) {
     return stored;
   }
 
-  /** That of a run from the start. */
+  /** The lineage of a run from the start. */
   static Lineage newLineage(Job job) {
     return new Lineage(origin(job, job.options()), new Clock(0, 0, 0, 0));
   }
@@ -164,7 +167,7 @@ public record Restart(Path file, Checkpoint checkpoint) {
       return;
     }
     boolean asBefore =
-        TypedPath.of(kept, flag).map(FileUses::place).equals(named.map(FileUses::place));
+        TypedPath.of(kept, flag).map(OutputFiles::place).equals(named.map(OutputFiles::place));
     if (Files.isRegularFile(named.get()) ? same.test(named.get()) : asBefore) {
       return;
     }

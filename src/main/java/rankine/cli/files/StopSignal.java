@@ -13,10 +13,10 @@ import java.util.Set;
 import rankine.support.BadInputException;
 
 /**
- * While one is open, SIGTERM, SIGINT and SIGUSR1 ask the run to stop, in place of ending the
- * process. A second SIGINT ends it. SIGUSR1 is the one that mpirun passes on without killing the
- * ranks a moment later. The JDK's only signal API draws a warning from the compiler that cannot be
- * suppressed, so it is called by reflection.
+ * While one is open, SIGTERM, SIGINT, SIGHUP and SIGUSR1 ask the run to stop, in place of ending
+ * the process. A second SIGINT ends it. SIGUSR1 is the one that mpirun passes on without killing
+ * the ranks a moment later. The JDK's only signal API draws a warning from the compiler that cannot
+ * be suppressed, so it is called by reflection.
  */
 final class StopSignal implements AutoCloseable {
   private static final Map<String, Object> DISPLACED = new HashMap<>();
@@ -26,13 +26,16 @@ final class StopSignal implements AutoCloseable {
 
   private StopSignal() {}
 
-  static synchronized StopSignal open() {
-    if (OPEN.isEmpty()) {
-      List.of("TERM", "INT", "USR1")
-          .forEach(name -> DISPLACED.put(name, install(name, handler(name))));
-    }
+  /** Opens one; unless it {@code catches}, it leaves the signals as they are. */
+  static synchronized StopSignal open(boolean catches) {
     StopSignal signal = new StopSignal();
-    OPEN.add(signal);
+    if (catches) {
+      if (OPEN.isEmpty()) {
+        List.of("TERM", "INT", "HUP", "USR1")
+            .forEach(name -> DISPLACED.put(name, install(name, handler(name))));
+      }
+      OPEN.add(signal);
+    }
     return signal;
   }
 
@@ -72,7 +75,10 @@ final class StopSignal implements AutoCloseable {
           .invoke(null, signal.getConstructor(String.class).newInstance(name), handler);
     } catch (ReflectiveOperationException e) {
       throw new BadInputException(
-          "--checkpoint cannot catch SIG" + name + " in this JVM. Start it without -Xrs.", e);
+          "checkpoints and gauges must catch SIG"
+              + name
+              + ", which this JVM does not allow. Start it without -Xrs.",
+          e);
     }
   }
 

@@ -15,7 +15,7 @@ import rankine.hydro.settings.Setting;
 import rankine.hydro.settings.Setting.OnRestart;
 import rankine.hydro.settings.Settings;
 import rankine.io.cases.CaseFile;
-import rankine.io.mesh.MeshReader;
+import rankine.io.mesh.MeshUse;
 import rankine.support.BadInputException;
 import rankine.support.Notices;
 import rankine.support.Text;
@@ -137,9 +137,14 @@ public final class CaseOptions {
 
   public static CaseFile.Placed place(Options options, byte[] meshContent, Notices notices) {
     CaseFile file = file(options);
-    // The case says what each boundary is, so doubts about Laghos's walls do not apply.
+    // Only release 0.1.0 left this off. Its checkpoints hold no masses, so their meshes must not
+    // change.
+    MeshUse.Boundaries boundaries =
+        options.get(Settings.FITS_FIRST_STATE)
+            ? MeshUse.Boundaries.CASE
+            : MeshUse.Boundaries.STORED_CASE;
     return MeshOptions.namesFile(options)
-        ? file.on(MeshReader.open(options.get(Flags.MESH), meshContent, notices, _ -> {}))
+        ? file.on(options.get(Flags.MESH), meshContent, boundaries, notices)
         : file.on(MeshOptions.box(options));
   }
 }

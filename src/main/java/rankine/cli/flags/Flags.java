@@ -30,7 +30,7 @@ public final class Flags {
                   "-m --mesh",
                   "FILE",
                   "default",
-                  "An MFEM, Gmsh, VTK or Netgen mesh; 'default' generates a box.")
+                  "An MFEM, Gmsh, VTK, Exodus II, Abaqus, SU2 or Netgen mesh; 'default' generates a box.")
               .restarts(OnRestart.FIXED));
   public static final Setting<Long> ZONES_PER_RANK =
       add(
@@ -270,7 +270,7 @@ public final class Flags {
               "--checkpoint",
               "FILE",
               "",
-              "Save the run at its end, on SIGTERM or SIGINT, and on a collapse."));
+              "Save the run at its end, on a signal to stop, and on a collapse."));
   public static final Setting<Integer> CHECKPOINT_EVERY =
       add(
           Setting.integer(
@@ -287,6 +287,13 @@ public final class Flags {
               "FILE",
               "",
               "Go on from a checkpoint, which holds the mesh and the options."));
+  public static final Setting<Boolean> OVERWRITE =
+      add(
+          Setting.toggle(
+              "--overwrite",
+              "",
+              false,
+              "Replace an earlier run's files, and keep no backup of them."));
   public static final Setting<String> DUMP =
       add(Setting.text("--dump-kernels", "FOLDER", "", "Write the generated kernels there."));
   public static final Setting<Boolean> DRY_RUN =

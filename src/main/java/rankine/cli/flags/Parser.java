@@ -29,6 +29,17 @@ public final class Parser {
   private final CommandLine commandLine;
   private final IdentityHashMap<OptionSpec, Setting<?>> flags = new IdentityHashMap<>();
 
+  /** The flags of other programs that this command lacks. */
+  private List<Unsupported> unsupported = List.of();
+
+  /**
+   * Flags of a program that a command stands in for, which it does not have.
+   *
+   * @param names a regular expression for them, without their dashes
+   * @param whose the program and what the flags do there
+   */
+  public record Unsupported(String names, String whose) {}
+
   public Parser(String synopsis, String description, List<Setting<?>> accepted) {
     CommandSpec spec = CommandSpec.create().name("rankine");
     spec.usageMessage()
@@ -122,6 +133,12 @@ public final class Parser {
     return commandLine.getParseResult().hasMatchedPositional(0) ? operands().getFirst() : "";
   }
 
+  /** Tells these flags from slips of the pen. */
+  public Parser lacking(List<Unsupported> flags) {
+    unsupported = flags;
+    return this;
+  }
+
   /** Ends the help with these lines. */
   public Parser withFooter(List<String> lines) {
     commandLine.getCommandSpec().usageMessage().footer(lines.toArray(String[]::new));
@@ -188,6 +205,14 @@ public final class Parser {
           + "' belongs to no flag. Put a value with spaces in quotes, as in -c '2 2 1', or see --help.";
     }
     String typed = bare(argument.replaceAll("=.*", ""));
+    for (Unsupported foreign : unsupported) {
+      if (typed.matches(foreign.names())) {
+        return argument
+            + " is not supported: it belongs to "
+            + foreign.whose()
+            + ". Drop it; --help lists the flags that there are.";
+      }
+    }
     LevenshteinDistance distance = LevenshteinDistance.getDefaultInstance();
     // Among equally near names, the one with the same letters comes first: a swap is a common slip.
     String nearest =

@@ -5,16 +5,21 @@ import java.util.Arrays;
 import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import rankine.cli.files.FileUses;
+import rankine.cli.flags.Flags;
 import rankine.cli.flags.Parser;
 import rankine.cli.flags.TypedPath;
 import rankine.cli.print.Console;
 import rankine.comm.Communicator;
+import rankine.comm.SingleProcess;
 import rankine.hydro.settings.Options;
 import rankine.hydro.settings.Setting;
+import rankine.io.Claims;
 import rankine.io.OutputFiles;
 import rankine.io.mesh.MeshFile;
 import rankine.io.mesh.MeshReader;
+import rankine.io.mesh.MeshUse;
 import rankine.io.mesh.export.MeshExport;
 import rankine.mesh.MeshPlan;
 import rankine.mesh.Partitioning;
@@ -42,6 +47,13 @@ public final class MeshCommand {
           MeshCommand::outputName,
           "Write the result: .mesh for MFEM, .msh for Gmsh or .vtu for VTK; add .gz to compress it.");
 
+  private static final Setting<Boolean> SPLIT =
+      Setting.toggle(
+          "--split",
+          "",
+          false,
+          "Split triangles into quadrilaterals, or tetrahedra into hexahedra.");
+
   /** An upper estimate for writing or partitioning, for each node of each zone. */
   private static final int BYTES_PER_NODE = 48;
 
@@ -52,7 +64,12 @@ public final class MeshCommand {
   private MeshCommand(Options options, Path path, Console console) {
     this.options = options;
     this.console = console;
-    file = MeshReader.open(path, console);
+    file =
+        MeshReader.open(
+            path.toString(),
+            MeshReader.content(path),
+            new MeshUse(MeshUse.Boundaries.WALLS, options.get(SPLIT), Set.of()),
+            console);
   }
 
   private static String outputName(String name) {
@@ -68,7 +85,7 @@ public final class MeshCommand {
         new Parser(
                 "rankine mesh FILE [flags]",
                 "Reports a mesh's zones, bounds, boundary tags and quality; refines, partitions and converts it.%n",
-                List.of(FILE, REFINE, PARTS, OUTPUT))
+                List.of(FILE, SPLIT, REFINE, PARTS, OUTPUT, Flags.OVERWRITE))
             .withOperands();
     parser
         .parseOrHelp(arguments, console)
@@ -137,10 +154,19 @@ public final class MeshCommand {
             ? Optional.of(partition(new RefinedMesh(file.mesh(), levels)))
             : Optional.empty();
     output.ifPresent(
-        path ->
-            new MeshExport(file, levels, partition)
-                .write(path)
-                .forEach(written -> console.say("Wrote " + written)));
+        path -> {
+          Claims claims = new Claims(new SingleProcess(), console, options.get(Flags.OVERWRITE));
+          claims.survey(
+              backups -> {
+                Path parts = OutputFiles.suffixed(path, ".parts").toAbsolutePath();
+                backups.replaced(path);
+                backups.displaced(parts.resolveSibling(""), parts);
+              });
+          claims.makeWay();
+          new MeshExport(file, levels, partition)
+              .write(path)
+              .forEach(written -> console.say("Wrote " + written));
+        });
   }
 
   private WholePartition partition(RefinedMesh mesh) {

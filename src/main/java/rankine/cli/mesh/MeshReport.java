@@ -44,8 +44,8 @@ record MeshReport(MeshFile file, Console console) {
   private void attributes() {
     BaseMesh mesh = file.mesh();
     IntStream.range(0, (int) mesh.zoneCount())
-        .map(file::zoneAttribute)
-        .boxed()
+        .mapToObj(file::zoneGroups)
+        .flatMap(List::stream)
         .collect(Collectors.groupingBy(attribute -> attribute, TreeMap::new, Collectors.counting()))
         .forEach(
             (attribute, count) ->
@@ -64,7 +64,13 @@ record MeshReport(MeshFile file, Console console) {
               "Boundary %s: %s, %s%s",
               tag.tag() == 0 ? "with no tag" : "tag " + label(tag.tag(), tag.name()),
               Text.count(tag.faces(), "face"),
-              wall ? "wall across " + "xyz".charAt(tag.tag() - 1) : "free",
+              wall
+                  ? "wall across " + "xyz".charAt(tag.tag() - 1)
+                  : tag.held() == 0
+                      ? "free"
+                      : tag.held() == tag.faces()
+                          ? "all in walls"
+                          : tag.held() + " in walls and the others free",
               tag.askew() > 0 ? ", " + tag.askew() + " not perpendicular to it" : ""));
     }
   }

@@ -17,9 +17,11 @@ import rankine.comm.Communicator;
 import rankine.hydro.Scheme;
 import rankine.hydro.settings.Options;
 import rankine.hydro.settings.Setting;
+import rankine.io.Claims;
 import rankine.io.OutputFiles;
 import rankine.support.BadInputException;
 import rankine.support.RunFailedException;
+import rankine.support.Text;
 
 /**
  * The file that --json names. It is written once, however the run ends, unless the run is refused
@@ -32,6 +34,7 @@ public final class RunRecord {
   private final Communicator comm;
   private final Console console;
   private final Optional<Path> file;
+  private final Claims claims;
   private boolean closed;
 
   /**
@@ -48,19 +51,11 @@ public final class RunRecord {
     this.comm = comm;
     this.console = console;
     file = TypedPath.of(options, Flags.JSON);
+    claims = new Claims(comm, console, options.get(Flags.OVERWRITE));
     if (file.isEmpty()) {
       return;
     }
-    OutputFiles.attempt(comm, comm.rank() == 0 ? () -> probe(file.get()) : () -> {})
-        .ifPresent(
-            complaint -> {
-              throw new BadInputException(
-                  "--json cannot write "
-                      + file.get()
-                      + " ("
-                      + complaint
-                      + "). Name a file in a writable folder.");
-            });
+    claim(file.get());
     fields
         .with("program", ("rankine " + String.join(" ", command)).strip())
         .with("version", Installation.version())
@@ -71,6 +66,29 @@ public final class RunRecord {
                 .flatMap(List::stream)
                 .toList())
         .with("started", Instant.now().toString());
+  }
+
+  private void claim(Path path) {
+    Optional<String> complaint = OutputFiles.attemptOnFirst(comm, () -> probe(path));
+    if (complaint.isPresent()) {
+      throw new BadInputException(
+          Text.format(
+              "--json cannot write %s (%s). Name a file in a writable folder.",
+              path, complaint.get()));
+    }
+    // A stream belongs to whoever opened it, even where it leads to a file.
+    boolean stream =
+        path.toString().matches("/dev/(std(out|err)|fd/.*)|/proc/.*")
+            || (Files.exists(path) && !Files.isRegularFile(path));
+    if (comm.max(comm.rank() == 0 && stream ? 1 : 0) == 0) {
+      claims.claim(Flags.JSON.name(), path, Claims.lockOf(path), () -> {});
+      claims.survey(backups -> backups.replaced(path));
+    }
+  }
+
+  /** The locks and the backup of the command, which last until {@link #around} returns. */
+  public Claims claims() {
+    return claims;
   }
 
   /** A pipe or a device will do, as the record is written in place. */
@@ -84,7 +102,7 @@ public final class RunRecord {
     }
   }
 
-  /** The same on every rank. */
+  /** Whether --json was given, which all ranks agree on. */
   public boolean isWanted() {
     return file.isPresent();
   }
@@ -117,13 +135,18 @@ public final class RunRecord {
 
   /** Does the work, which fills in the fields, and writes the file. Collective. */
   public void around(Runnable work) {
-    if (!isWanted()) {
-      work.run();
-      return;
+    try (claims) {
+      if (isWanted()) {
+        recording(work);
+      } else {
+        work.run();
+      }
     }
+  }
+
+  private void recording(Runnable work) {
     // A time limit ends rank 0 by a signal, and so does the failure of another rank.
-    Thread onSignal =
-        new Thread(comm.rank() == 0 ? () -> writeFailure("ended by a signal") : this::linger);
+    Thread onSignal = new Thread(comm.rank() == 0 ? this::endBySignal : this::linger);
     Runtime.getRuntime().addShutdownHook(onSignal);
     try {
       work.run();
@@ -136,6 +159,11 @@ public final class RunRecord {
       writeFailure(e instanceof RunFailedException ? String.valueOf(e.getMessage()) : e.toString());
       throw e;
     }
+  }
+
+  private void endBySignal() {
+    writeFailure("ended by a signal");
+    claims.close();
   }
 
   /**
@@ -155,7 +183,7 @@ public final class RunRecord {
         .toList();
   }
 
-  /** Not collective, as the other ranks may be gone. */
+  /** Records a failure. Not collective, as the other ranks may be gone. */
   private synchronized void writeFailure(String error) {
     fields.with("finished", Instant.now().toString()).with("error", error);
     try {
@@ -177,8 +205,9 @@ public final class RunRecord {
     if (!close() || comm.rank() != 0) {
       return;
     }
-    fields.with("status", status).with("warnings", warnings).with("notes", console.notes());
     try {
+      claims.makeWayAlone();
+      fields.with("status", status).with("warnings", warnings).with("notes", console.notes());
       Files.writeString(file.orElseThrow(), fields.text());
     } catch (IOException e) {
       throw new RunFailedException(

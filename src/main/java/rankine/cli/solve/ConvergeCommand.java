@@ -81,6 +81,7 @@ public final class ConvergeCommand {
                 Flags.PARAMETERS,
                 Flags.OUTPUT,
                 Flags.JSON,
+                Flags.OVERWRITE,
                 Flags.DEVICE,
                 Flags.GPU,
                 Flags.TRANSPORT,
@@ -119,7 +120,7 @@ public final class ConvergeCommand {
                         level == 0 ? console : _ -> {}))
             .toList();
     Path picture = OutputFiles.suffixed(Outputs.prefix(options), "_convergence.png");
-    OutputFiles.prepare(comm, Flags.OUTPUT.name(), picture);
+    record.claims().claim(Flags.OUTPUT.name(), picture);
     Hardware hardware = new Hardware(options, comm, console);
     MemoryCheck.refuseTogether(
         comm, jobs.getLast().memoryCheck(MemoryCheck.pools(hardware.machine())).complaint());
@@ -128,6 +129,8 @@ public final class ConvergeCommand {
     hardware.close();
     study.print();
     record.put("levels", study::json);
+    record.claims().survey(backups -> backups.replaced(picture));
+    record.claims().makeWay();
     OutputFiles.writeOnFirst(comm, picture, () -> study.plot().write(picture));
     console.say("The plot is in " + picture);
   }

@@ -31,13 +31,26 @@ public final class SolveCommand {
   /** So many bytes at each end of a checkpoint tell it from another, by its clock and checksums. */
   private static final long CHECKPOINT_ENDS = 1 << 20;
 
+  private static final List<Parser.Unsupported> VARIANTS =
+      List.of(
+          new Parser.Unsupported(
+              "(no-|enable-|disable-)?(amr|drl)|rt|dt|(de)?ref-threshold",
+              "Laghos's variant with adaptive refinement"),
+          new Parser.Unsupported(
+              "(not?-)?(cuda|hip|uvm|share|sync|hcpo)|no-aware|oc|ov|occa-(config|verbose)|device-info",
+              "Laghos's CUDA, HIP, RAJA or OCCA variant, for which -d cuda stands here"),
+          new Parser.Unsupported(
+              "(no-)?(offline|online|restore|writesol|soldiff|(build|use)-database|rom.*|greedy.*|dmd.*|rdim.*)",
+              "Laghos's variant with reduced-order models"));
+
   private SolveCommand() {}
 
   public static Parser parser() {
     return new Parser(
-        "rankine [flags]%n       rankine verify checks|published|solver|accuracy [flags]",
-        "High-order Lagrangian hydrodynamics, with the flags and the numbers of Laghos.%n",
-        Flags.all());
+            "rankine [flags]%n       rankine verify checks|published|solver|accuracy [flags]",
+            "High-order Lagrangian hydrodynamics, with the flags and the numbers of Laghos.%n",
+            Flags.all())
+        .lacking(VARIANTS);
   }
 
   /** Runs what {@link #parser} made of the arguments. */
@@ -123,7 +136,7 @@ public final class SolveCommand {
     Optional<BuiltInCheck> check =
         options.get(Flags.CHECKS) ? Optional.of(new BuiltInCheck(job)) : Optional.empty();
     JsonReport.describe(record, job);
-    try (Outputs outputs = new Outputs(job, restart, comm, console)) {
+    try (Outputs outputs = new Outputs(job, restart, record.claims(), comm, console)) {
       Report report = new Report(console);
       report.options(job);
       notes.forEach(console::say);

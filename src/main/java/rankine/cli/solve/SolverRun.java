@@ -18,6 +18,7 @@ import rankine.hydro.Scenario;
 import rankine.hydro.Simulation;
 import rankine.hydro.settings.Options;
 import rankine.hydro.setup.MemoryCheck;
+import rankine.io.Claims;
 import rankine.linalg.Machine;
 import rankine.mesh.partition.Partitioner;
 import rankine.physics.Problem;
@@ -58,7 +59,8 @@ public final class SolverRun {
    * @param began when set-up started, by {@link System#nanoTime}
    */
   public Result run(Observer extra, long began) {
-    try (Outputs outputs = new Outputs(job, Optional.empty(), machine.comm(), console)) {
+    try (Claims claims = new Claims(machine.comm(), console, options.get(Flags.OVERWRITE));
+        Outputs outputs = new Outputs(job, Optional.empty(), claims, machine.comm(), console)) {
       return run(extra, outputs, began);
     }
   }

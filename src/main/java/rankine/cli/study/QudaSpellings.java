@@ -1,6 +1,7 @@
 package rankine.cli.study;
 
 import java.util.List;
+import rankine.cli.flags.Parser;
 import rankine.hydro.settings.Options;
 import rankine.hydro.settings.Setting;
 import rankine.support.Text;
@@ -18,6 +19,17 @@ final class QudaSpellings {
   private static final Setting<String> VERIFY =
       Setting.choice("--verify", "false true 0 1", "true is --check.");
 
+  /**
+   * The flags of QUDA's operators, solvers, precisions and test harness, alone or by their first
+   * word.
+   */
+  private static final String LACKING =
+      "dagger|anisotropy|kappa|mu|m5|b5|c5|lsdim|flavor|evmax|matpc|laplace3d|pipeline|ngcrkrylov|nrepeat|partition|tolhq"
+          + "|(load|save|unit)-gauge|alternative-reliable|reliable-delta|rank-order|[nm]src(-tile)?"
+          + "|(mass|epsilon|tol|multishift)(-.+)?"
+          + "|(prec|recon|precon|verbosity|maxiter|max-res|clover|compute|ca|cheby|inv|eig|mg|solve|solver|solution"
+          + "|gauge|gaussian|fermion|tadpole|distance|dilution|native|use|enable|comms|su3|heatbath|gtest)[-_].+";
+
   static final Study.Spellings ALL =
       new Study.Spellings(
           List.of(
@@ -30,7 +42,8 @@ final class QudaSpellings {
               Setting.choice("--recon", "18", "Only 18, as links are stored whole."),
               Setting.text("--compute-fat-long", "BOOL", "", "Accepted without effect."),
               Setting.text("--verbosity", "LEVEL", "", "Accepted without effect.")),
-          QudaSpellings::meaning);
+          QudaSpellings::meaning,
+          List.of(new Parser.Unsupported(LACKING, "QUDA's tests")));
 
   private QudaSpellings() {}
 

@@ -44,10 +44,18 @@ record Study(
           "A Matrix Market file, plain, compressed or in an archive, in place of a stencil.");
 
   private static final List<Setting<?>> COMMON_FLAGS =
-      List.of(Flags.DEVICE, Flags.GPU, Flags.TRANSPORT, Flags.THREADS, Flags.JSON);
+      List.of(Flags.DEVICE, Flags.GPU, Flags.TRANSPORT, Flags.THREADS, Flags.JSON, Flags.OVERWRITE);
 
-  /** Flags that stand for a study's own, and what turns them into those. */
-  record Spellings(List<Setting<?>> flags, UnaryOperator<Options> meaning) {
+  /**
+   * Flags that stand for a study's own, what turns them into those, and the other program's flags
+   * that it lacks.
+   */
+  record Spellings(
+      List<Setting<?>> flags, UnaryOperator<Options> meaning, List<Parser.Unsupported> lacking) {
+    Spellings(List<Setting<?>> flags, UnaryOperator<Options> meaning) {
+      this(flags, meaning, List.of());
+    }
+
     static final Spellings NONE = new Spellings(List.of(), options -> options);
 
     /** Sets a flag, unless it has been given too. */
@@ -75,9 +83,10 @@ record Study(
     List<Setting<?>> flags = Stream.concat(ownFlags.stream(), COMMON_FLAGS.stream()).toList();
     Parser parser =
         new Parser(
-            "rankine " + name + " " + usage,
-            description + "%n",
-            Stream.concat(flags.stream(), spellings.flags().stream()).toList());
+                "rankine " + name + " " + usage,
+                description + "%n",
+                Stream.concat(flags.stream(), spellings.flags().stream()).toList())
+            .lacking(spellings.lacking());
     Optional<Options> parsed = parser.parseOrHelp(arguments, console).map(spellings.meaning());
     if (parsed.isEmpty()) {
       return;

@@ -57,8 +57,9 @@ public final class RemapLimits {
       Remapping.Target target, HydroSettings settings, BaseMesh mesh) {
     if (mesh.isSimplicial()) {
       return mesh.dimension() == 2
-          ? clash("triangles", "Use a mesh of quadrilaterals")
-          : clash("tetrahedra", "Use a mesh of hexahedra");
+          ? clash(
+              "triangles", "Use a mesh of quadrilaterals, or set split = true in a case's [mesh]")
+          : clash("tetrahedra", "Use a mesh of hexahedra, or set split = true in a case's [mesh]");
     }
     Orders orders = settings.orders();
     Orders usual = new Orders(orders.kinematic(), orders.thermo(), -1);

@@ -3,8 +3,10 @@ package rankine.io.cases;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rankine.hydro.boundary.BoundaryCondition;
 import rankine.hydro.boundary.BoundaryType;
@@ -30,6 +32,15 @@ record CaseBoundaries(CaseValue root, CaseTags tags, int dimension, Symmetry sym
         .toList();
   }
 
+  /** The names and numbers to which a case gives conditions. */
+  static Set<String> named(CaseValue root) {
+    return root.tables("boundary").stream()
+        .flatMap(table -> table.find("attribute").stream())
+        .flatMap(key -> key.items().stream())
+        .map(CaseTags::word)
+        .collect(Collectors.toSet());
+  }
+
   /** By tag. The last entry that covers a tag holds, and every tag but the axis needs one. */
   Map<Integer, BoundaryCondition> conditions() {
     Map<Integer, BoundaryCondition> conditions = new TreeMap<>();
@@ -42,20 +53,18 @@ record CaseBoundaries(CaseValue root, CaseTags tags, int dimension, Symmetry sym
       table
           .find("attribute")
           .map(key -> CaseTags.resolve(key, tags.boundaries(), "boundary"))
-          .orElse(tags.boundaries().keySet())
+          .orElse(tags.boundaries().tags())
           .forEach(tag -> conditions.put(tag, condition));
     }
-    List<Map.Entry<Integer, String>> open =
-        tags.boundaries().entrySet().stream()
-            .filter(part -> !conditions.containsKey(part.getKey()))
-            .toList();
+    List<Integer> open =
+        tags.boundaries().tags().stream().filter(tag -> !conditions.containsKey(tag)).toList();
     if (!open.isEmpty() && symmetry == Symmetry.PLANAR) {
-      throw lacking(String.join(", ", open.stream().map(CaseTags::label).toList()));
+      throw lacking(String.join(", ", open.stream().map(tags.boundaries()::label).toList()));
     }
     // Only set-up sees every face, so it tells whether these lie on the axis.
-    for (Map.Entry<Integer, String> part : open) {
-      String complaint = String.valueOf(lacking(CaseTags.label(part)).getMessage());
-      conditions.put(part.getKey(), new OnAxis(complaint));
+    for (int tag : open) {
+      String complaint = String.valueOf(lacking(tags.boundaries().label(tag)).getMessage());
+      conditions.put(tag, new OnAxis(complaint));
     }
     return conditions;
   }

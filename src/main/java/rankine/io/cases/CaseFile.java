@@ -28,6 +28,7 @@ import rankine.io.OutputFiles;
 import rankine.io.format.Unpacked;
 import rankine.io.mesh.MeshFile;
 import rankine.io.mesh.MeshReader;
+import rankine.io.mesh.MeshUse;
 import rankine.mesh.BaseMesh;
 import rankine.mesh.Bounds;
 import rankine.mesh.BoxMesh;
@@ -109,6 +110,7 @@ public final class CaseFile {
     mesh = root.get("mesh").allowing(CaseKeys.MESH);
     run = root.get("run").allowing(CaseKeys.RUN);
     run.get("final_time");
+    var _ = mesh.isTrue("split");
     root.find("remap").ifPresent(table -> table.allowing(CaseKeys.REMAP).get("target"));
   }
 
@@ -126,12 +128,14 @@ public final class CaseFile {
       options = options.with(entry.setting(), entry.text());
     }
     Optional<Path> path = source.meshPath(file);
-    // The case says what each boundary is, so doubts about Laghos's walls do not apply.
+
     Placed placed =
         path.isPresent()
             ? source.on(
-                MeshReader.open(
-                    path.get().toString(), MeshReader.content(path.get()), notices, _ -> {}))
+                path.get().toString(),
+                MeshReader.content(path.get()),
+                MeshUse.Boundaries.CASE,
+                notices)
             : source.on(Settings.box(options, source.boxDimension()));
     return Simulation.builder(placed.scenario())
         .mesh(placed.mesh())
@@ -291,14 +295,12 @@ public final class CaseFile {
     return on(box, low, MappedMesh.sides(box), CaseTags.of(box));
   }
 
-  /** The case on the mesh of a file. */
-  public Placed on(MeshFile file) {
+  /** The case on the mesh of a file with that name and content. */
+  public Placed on(String name, byte[] content, MeshUse.Boundaries boundaries, Notices notices) {
+    MeshUse use = new MeshUse(boundaries, mesh.isTrue("split"), CaseBoundaries.named(root));
+    MeshFile file = MeshReader.open(name, content, use, notices);
     CaseTags tags = CaseTags.of(file);
-    return on(
-        file.mesh(),
-        new double[file.mesh().dimension()],
-        MappedMesh.outerTags(file.mesh(), CaseTags.UNTAGGED),
-        tags);
+    return on(file.mesh(), new double[file.mesh().dimension()], tags.faces(file), tags);
   }
 
   private MappedMesh mapped(BaseMesh base, double[] shift, MappedMesh.FaceTags faces) {

@@ -145,16 +145,9 @@ public record CaseOutput(
 
   private static Gauge gauge(CaseValue table, int dimension, Set<String> taken) {
     String name = name(table.allowing(CaseKeys.GAUGE), taken);
-    Optional<CaseValue> moving = table.find("moving");
-    if (moving.isPresent() && !(moving.get().value() instanceof Boolean)) {
-      throw moving.get().error("must be true or false, with no quotes.");
-    }
+
     CaseValue position = table.get("position");
-    return new Gauge(
-        position.place(),
-        name,
-        position.vector(dimension),
-        moving.isPresent() && moving.get().value().equals(true));
+    return new Gauge(position.place(), name, position.vector(dimension), table.isTrue("moving"));
   }
 
   /**

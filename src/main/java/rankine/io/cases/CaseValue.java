@@ -254,4 +254,13 @@ record CaseValue(String file, int line, String key, Object value, Map<String, St
     }
     return box;
   }
+
+  /** Whether a key of this table is true; one that is absent is false. */
+  boolean isTrue(String name) {
+    Optional<CaseValue> flag = find(name);
+    if (flag.isPresent() && !(flag.get().value() instanceof Boolean)) {
+      throw flag.get().error("must be true or false, with no quotes.");
+    }
+    return flag.isPresent() && flag.get().value().equals(true);
+  }
 }

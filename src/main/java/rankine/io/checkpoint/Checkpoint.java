@@ -42,8 +42,8 @@ public record Checkpoint(Clock clock, int ranks, Map<String, String> options, by
   }
 
   /**
-   * The same, with what {@link Lineage#read} returns, and with more optional sections by their
-   * names. Collective; only rank 0 needs their bytes.
+   * Writes the checkpoint with its lineage, and with more optional sections by their names.
+   * Collective; only rank 0 needs their bytes.
    */
   public void write(
       Communicator comm,

@@ -23,14 +23,14 @@ public final class Lineage {
   private final long firstStep;
   private final DoubleArrayList times = new DoubleArrayList();
 
-  /** Of a run whose steps before this clock are unknown. */
+  /** Starts the lineage of a run whose steps before this clock are unknown. */
   public Lineage(long origin, Clock from) {
     this.origin = origin;
     firstStep = from.step();
     times.add(from.time());
   }
 
-  /** That of a checkpoint; nothing if it was written without one. */
+  /** Reads a checkpoint's lineage; nothing if it was written without one. */
   public static Optional<Lineage> read(Path file) {
     return Checkpoint.section(file, SECTION).map(content -> parse(file, content));
   }

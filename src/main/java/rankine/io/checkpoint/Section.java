@@ -43,7 +43,7 @@ record Section(String name, long records, int size, boolean required) {
     return (int) crc.getValue();
   }
 
-  /** It covers the number too, so a record in the wrong place is noticed. */
+  /** A record's checksum. It covers the number too, so a record in the wrong place is noticed. */
   static int checksum(long number, ByteBuffer record) {
     return checksum(buffer(Long.BYTES).putLong(number), record);
   }
@@ -72,7 +72,7 @@ record Section(String name, long records, int size, boolean required) {
     return length;
   }
 
-  /** Its line in the index. */
+  /** The section's line in the index. */
   String line() {
     return name + " " + records + " " + size + (required ? " required\n" : " optional\n");
   }

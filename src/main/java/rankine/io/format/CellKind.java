@@ -2,9 +2,11 @@ package rankine.io.format;
 
 import com.carrotsearch.hppc.IntArrayList;
 import java.util.Arrays;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
- * A kind of cell in a Gmsh or VTK file.
+ * A kind of cell in a mesh file.
  *
  * @param layout for each node as the file lists it, its place in {@link CellShape}'s order
  */
@@ -12,7 +14,36 @@ public record CellKind(CellShape shape, int order, int[] layout) {
   /** The highest order of a curved zone. */
   public static final int MAX_ORDER = 10;
 
-  /** Only the nodes at vertices and on edges, which both formats list first. */
+  /**
+   * A cell with its vertices and then a node at the centre of each of these parts, if there are
+   * any.
+   */
+  public static CellKind withCentres(CellShape shape, String parts) {
+    int[][] lists = CellShape.lists(parts);
+    int order = lists.length == 0 ? 1 : 2;
+    IntArrayList layout = IntArrayList.from(shape.vertexNodes(order));
+    for (int[] part : lists) {
+      int[] centre = new int[3];
+      Arrays.setAll(
+          centre,
+          axis -> Arrays.stream(part).map(v -> shape.vertexPoint(2, v)[axis]).sum() / part.length);
+      layout.add(shape.node(2, centre));
+    }
+    return new CellKind(shape, order, layout.toArray());
+  }
+
+  /**
+   * A straight or quadratic cell with the first so many of these nodes; nothing if they are not its
+   * vertices, those with its edges, or all.
+   */
+  public static Optional<CellKind> ofSize(CellShape shape, String parts, int size) {
+    CellKind full = withCentres(shape, parts);
+    return Stream.of(withCentres(shape, ""), full, full.serendipity())
+        .filter(kind -> kind.layout.length == size)
+        .findFirst();
+  }
+
+  /** This kind with only the nodes at vertices and on edges, which all formats list first. */
   CellKind serendipity() {
     return new CellKind(
         shape,
@@ -40,9 +71,23 @@ public record CellKind(CellShape shape, int order, int[] layout) {
       layout.add(shape.nodesInside(order, 1, edge));
     }
     for (int[] face : CellShape.lists(shape.dimension() == 3 ? faces : "")) {
-      addNested(layout, shape.nodesInside(order, 2, face), shape.face(), order, edges, faces);
+      addNested(
+          layout,
+          shape.nodesInside(order, 2, face),
+          shape.part(2, face.length),
+          order,
+          edges,
+          faces);
     }
-    if (shape.dimension() > 1) {
+    if (shape == CellShape.PRISM && order > 2) {
+      // A column along the third axis stands on each node inside the triangle.
+      int[] inside = shape.nodesInside(order, 3, shape.allVertices());
+      for (int foot : nestedLayout(CellShape.TRIANGLE, order - 3, edges, faces)) {
+        for (int layer : nestedLayout(CellShape.SEGMENT, order - 2, edges, faces)) {
+          layout.add(inside[foot + layer * CellShape.TRIANGLE.nodeCount(order - 3)]);
+        }
+      }
+    } else if (shape != CellShape.PRISM && shape.dimension() > 1) {
       addNested(
           layout,
           shape.nodesInside(order, shape.dimension(), shape.allVertices()),

@@ -8,7 +8,7 @@ import rankine.linalg.DenseMatrix;
 
 /** The polynomials on a reference cell that are 1 at one node and 0 at the others. */
 public final class ShapeFunctions {
-  /** No derivative is taken. */
+  /** In place of an axis: no derivative is taken. */
   private static final int VALUE = -1;
 
   private final CellShape shape;
@@ -18,7 +18,7 @@ public final class ShapeFunctions {
   /** The nodes of the factors along an axis, or along a barycentric coordinate. */
   private final double[] line;
 
-  /** On a simplex with uneven nodes: each function in terms of those for even nodes. */
+  /** Where uneven nodes allow no products: each function in terms of those for even nodes. */
   private final @Nullable DenseMatrix fromEven;
 
   /** Nodes are evenly spaced, or at the Gauss-Lobatto points as in MFEM's H1 spaces. */
@@ -26,15 +26,26 @@ public final class ShapeFunctions {
     this.shape = shape;
     this.order = order;
     lattice = shape.lattice(order);
-    line = spacing(order, lobatto && !shape.isSimplex());
+    line = spacing(order, lobatto && shape.simplexAxes() == 0);
     fromEven =
-        lobatto && shape.isSimplex() && order > 2
-            ? DenseMatrix.of(
-                    Arrays.stream(nodes(shape, order, true))
-                        .map(node -> products(node, VALUE))
-                        .toArray(double[][]::new))
-                .inverse()
+        lobatto && shape.simplexAxes() > 0 && order > 2
+            ? inverseAt(nodes(shape, order, true))
             : null;
+  }
+
+  /** Nodes are spread as {@link #nodes(CellShape, double[])} spreads the points of a line. */
+  public ShapeFunctions(CellShape shape, double[] points) {
+    this.shape = shape;
+    order = points.length - 1;
+    lattice = shape.lattice(order);
+    line = spacing(order, false);
+    fromEven = inverseAt(nodes(shape, points));
+  }
+
+  private DenseMatrix inverseAt(double[][] nodes) {
+    return DenseMatrix.of(
+            Arrays.stream(nodes).map(node -> products(node, VALUE)).toArray(double[][]::new))
+        .inverse();
   }
 
   private static double[] spacing(int order, boolean lobatto) {
@@ -43,21 +54,24 @@ public final class ShapeFunctions {
         : IntStream.rangeClosed(0, order).mapToDouble(i -> (double) i / order).toArray();
   }
 
-  /** The reference coordinates of each node. On a simplex they are weights, scaled to sum to 1. */
+  /** The reference coordinates of each node. */
   public static double[][] nodes(CellShape shape, int order, boolean lobatto) {
-    double[] line = spacing(order, lobatto);
+    return nodes(shape, spacing(order, lobatto));
+  }
+
+  /** Nodes from the points of a line. On a simplex those are weights, scaled to sum to 1. */
+  private static double[][] nodes(CellShape shape, double[] line) {
+    int order = line.length - 1;
     return Arrays.stream(shape.lattice(order))
         .map(
             point -> {
-              double sum =
-                  shape.isSimplex()
-                      ? line[point[0]]
-                          + line[point[1]]
-                          + line[point[2]]
-                          + line[order - point[0] - point[1] - point[2]]
-                      : 1;
-              return Arrays.stream(point, 0, shape.dimension())
-                  .mapToDouble(i -> line[i] / sum)
+              double sum = 0;
+              for (int axis = 0; axis < shape.simplexAxes(); axis++) {
+                sum += line[point[axis]];
+              }
+              double whole = sum + line[order - shape.simplexSum(point)];
+              return IntStream.range(0, shape.dimension())
+                  .mapToDouble(axis -> line[point[axis]] / (axis < shape.simplexAxes() ? whole : 1))
                   .toArray();
             })
         .toArray(double[][]::new);
@@ -67,7 +81,7 @@ public final class ShapeFunctions {
     return mixed(products(reference, VALUE));
   }
 
-  /** By axis and node. */
+  /** The gradients by axis and node, on any cell but a prism. */
   public double[][] gradients(double[] reference) {
     int dimension = shape.dimension();
     double[] alongRest =
@@ -91,28 +105,28 @@ public final class ShapeFunctions {
     Arrays.fill(products, 1);
     double rest = 1;
     for (int axis = 0; axis < dimension; axis++) {
-      double[] factors = factors(reference[axis], axis == derived);
+      double[] factors = factors(reference[axis], axis == derived, axis < shape.simplexAxes());
       for (int node = 0; node < products.length; node++) {
         products[node] *= factors[lattice[node][axis]];
       }
-      rest -= reference[axis];
+      rest -= axis < shape.simplexAxes() ? reference[axis] : 0;
     }
-    if (shape.isSimplex()) {
-      double[] factors = factors(rest, derived == dimension);
+    if (shape.simplexAxes() > 0) {
+      double[] factors = factors(rest, derived == dimension, true);
       for (int node = 0; node < products.length; node++) {
-        products[node] *= factors[order - lattice[node][0] - lattice[node][1] - lattice[node][2]];
+        products[node] *= factors[order - shape.simplexSum(lattice[node])];
       }
     }
     return products;
   }
 
   /** Factor k is 1 at node k, and 0 at the others; on a simplex, at those below it (Silvester). */
-  private double[] factors(double x, boolean derivative) {
+  private double[] factors(double x, boolean derivative, boolean simplex) {
     double[] factors = new double[order + 1];
     for (int k = 0; k <= order; k++) {
       double value = 1;
       double slope = 0;
-      for (int m = 0; m <= (shape.isSimplex() ? k : order); m++) {
+      for (int m = 0; m <= (simplex ? k : order); m++) {
         if (m != k) {
           double linear = (x - line[m]) / (line[k] - line[m]);
           slope = slope * linear + value / (line[k] - line[m]);

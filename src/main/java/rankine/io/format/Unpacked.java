@@ -70,7 +70,9 @@ public final class Unpacked {
     return utf8(member(decompressed(new BufferedInputStream(stored, BUFFER)), suffixes));
   }
 
-  /** The same for a file in memory, within the limit of {@link #readAll}; a plain one is kept. */
+  /**
+   * The plain bytes of a file in memory, within the limit of {@link #readAll}; a plain one is kept.
+   */
   public static byte[] bytes(byte[] stored, List<String> suffixes) throws IOException {
     InputStream source = new ByteArrayInputStream(stored);
     InputStream unpacked = member(decompressed(source), suffixes);
@@ -101,9 +103,14 @@ public final class Unpacked {
     };
   }
 
-  /** All of a stream, unless that and the bytes already held pass 1 GB or an eighth of the heap. */
+  /** The most bytes that a file may unpack to: 1 GB, or an eighth of the heap. */
+  public static int limit() {
+    return (int) Math.min(Integer.MAX_VALUE / 2, Runtime.getRuntime().maxMemory() / 8);
+  }
+
+  /** All of a stream, unless that and the bytes already held pass the {@link #limit}. */
   public static byte[] readAll(InputStream stream, int held) throws IOException {
-    int limit = (int) Math.min(Integer.MAX_VALUE / 2, Runtime.getRuntime().maxMemory() / 8);
+    int limit = limit();
     byte[] bytes = stream.readNBytes(Math.max(0, limit - held));
     if (stream.read() >= 0) {
       throw new Refusal("it unpacks to more than " + Text.bytes(limit) + ". Give a smaller file.");

@@ -8,6 +8,7 @@ import rankine.support.Text;
 /** VTK's cell types. */
 public final class VtkTypes {
   private static final int LAGRANGE_CURVE = 68;
+  private static final String PRISM_NODES = "01 12 20 34 45 53 03 14 25 0143 1254 2035";
 
   private VtkTypes() {}
 
@@ -19,9 +20,17 @@ public final class VtkTypes {
         : LAGRANGE_CURVE - 1 + geometry;
   }
 
-  /** As VTK 9 lists the nodes. */
+  /** A cell with its nodes as VTK 9 lists them. */
   public static CellKind kind(CellShape shape, int order) {
     return kind(shape, order, false);
+  }
+
+  /**
+   * A cell with its nodes as a file of version 1.0 lists them; VTK 9 converts its Lagrange
+   * hexahedra on reading.
+   */
+  public static CellKind written(CellShape shape, int order) {
+    return kind(shape, order, true);
   }
 
   private static CellKind kind(CellShape shape, int order, boolean oldHexahedra) {
@@ -55,6 +64,17 @@ public final class VtkTypes {
           case 12, 29 -> kind(CellShape.HEXAHEDRON, type == 12 ? 1 : 2);
           case 23 -> kind(CellShape.QUADRILATERAL, 2).serendipity();
           case 25 -> kind(CellShape.HEXAHEDRON, 2).serendipity();
+          case 13 -> CellKind.withCentres(CellShape.PRISM, "");
+          case 26 -> CellKind.withCentres(CellShape.PRISM, PRISM_NODES).serendipity();
+          case 32 -> CellKind.withCentres(CellShape.PRISM, PRISM_NODES);
+          case 73 ->
+              CellKind.ofSize(CellShape.PRISM, PRISM_NODES, size)
+                  .orElseThrow(
+                      () ->
+                          refusal.apply(
+                              "a Lagrange prism with "
+                                  + Text.count(size, "point")
+                                  + " is not supported. Save prisms of order 1 or 2, or a .msh file."));
           case 8 -> new CellKind(CellShape.QUADRILATERAL, 1, CellShape.QUADRILATERAL.allVertices());
           case 11 -> new CellKind(CellShape.HEXAHEDRON, 1, CellShape.HEXAHEDRON.allVertices());
           case 68, 69, 70, 71, 72 ->
@@ -84,7 +104,6 @@ public final class VtkTypes {
 
   private static String plural(int type) {
     return switch (type) {
-      case 13, 26, 31, 32, 73 -> "prisms";
       case 14, 27, 74 -> "pyramids";
       case 7, 36 -> "polygons other than straight triangles and quadrilaterals";
       case 75, 76, 77, 78, 79, 80, 81 -> "Bezier cells (unlike Lagrange cells)";

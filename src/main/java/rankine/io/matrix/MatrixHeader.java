@@ -49,7 +49,10 @@ record MatrixHeader(MatrixMarket matrix, boolean array) {
     return new MatrixHeader(new MatrixMarket(file, field, symmetry, rows, columns, stored), array);
   }
 
-  /** Its words in lower case. Comments may surround them, and C's printf makes one % of two. */
+  /**
+   * The banner's words in lower case. Comments may surround them, and C's printf makes one % of
+   * two.
+   */
   private static List<String> banner(Path file, NumberedLines lines) {
     List<String> words = List.of();
     while (words.isEmpty() || !words.getFirst().matches("%+matrixmarket")) {

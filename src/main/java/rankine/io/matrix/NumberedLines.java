@@ -168,12 +168,12 @@ final class NumberedLines implements AutoCloseable {
     return (long) value;
   }
 
-  /** For a file that breaks the format. */
+  /** The refusal of a file that breaks the format. */
   BadInputException error(String cause) {
     return refusal(cause + ". Correct the file.");
   }
 
-  /** For a file that may be valid; the complaint has its own remedy. */
+  /** The refusal of a file that may be valid; the complaint has its own remedy. */
   BadInputException refusal(String complaint) {
     return new BadInputException(file + ", line " + number + ": " + complaint);
   }

@@ -46,6 +46,7 @@ final class Cells {
     return lacksNodes;
   }
 
+  /** The cell's label; see {@link Groups}. */
   int attribute(int cell) {
     return attributes.get(cell);
   }

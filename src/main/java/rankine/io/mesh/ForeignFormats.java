@@ -1,6 +1,7 @@
 package rankine.io.mesh;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Names a file that no reader takes, and the way from it to one that is read. */
@@ -30,13 +31,41 @@ final class ForeignFormats {
           new Format("Gmsh's format 1", "\\$NOD\\s", "", GMSH),
           new Format("Medit's format", "MeshVersionFormatted", "meshb", MESHIO),
           new Format("Netgen's .vol format", "mesh3d\\s", "vol", MESHIO),
-          new Format("Abaqus's format", "\\*(\\*|heading|node|part)", "inp", MESHIO),
-          new Format("SU2's format", "NDIME\\s*=", "su2", MESHIO),
+          new Format(
+              "LS-DYNA's keyword format",
+              "(?ms).*^\\*KEYWORD",
+              "k|key|dyn",
+              "Export it as Abaqus or Nastran, as LS-PrePost does."),
+          new Format(
+              "EnSight's format",
+              "(C|Fortran) Binary|.{4}Fortran Binary|(?s).*\\n(node id|type:\\s*ensight)\\s",
+              "case|encas",
+              PARAVIEW),
+          new Format(
+              "the AVS UCD format",
+              "(#.*+\\s++)*+(\\d+[ \\t]+){4}\\d+\\s*[\\r\\n]",
+              "ucd|avs",
+              "Convert it, as with 'meshio convert -i avsucd -o gmsh22 FILE new.msh'."),
+          new Format(
+              "Nek5000's format",
+              "#v00\\d|\\*+ *PARAMETERS",
+              "re2|rea",
+              "Give the Gmsh or Exodus II file that it was made from."),
+          new Format(
+              "Gambit's neutral format",
+              "CONTROL INFO",
+              "neu",
+              "Export it as Exodus II or Abaqus."),
+          new Format(
+              "ANSYS's archive format", "/COM,ANSYS", "cdb", "Export it as Abaqus or Nastran."),
+          new Format("TetGen's or Triangle's format", "", "node|ele", MESHIO),
+          new Format("CGNS", "", "cgns", PARAVIEW),
+          new Format("VTKHDF", "", "vtkhdf", PARAVIEW),
+          new Format("MOAB's format", "", "h5m", MESHIO),
+          new Format("a session of Cubit", "", "cub5?|jou|trelis", "Export its mesh as Exodus II."),
           new Format("Nastran's format", "", "bdf|nas", MESHIO),
           new Format("the I-deas universal format", "", "unv", GMSH),
           new Format("Salome's MED format", "", "r?med", GMSH),
-          new Format("NetCDF, as Exodus II uses it", "CDF[\\x01\\x02\\x05]", "", PARAVIEW),
-          new Format("HDF5, as CGNS, Exodus II and VTKHDF use it", "\\x89HDF", "", PARAVIEW),
           new Format("Tecplot's format", "#!TDV|(TITLE|VARIABLES)\\s*=", "", PARAVIEW),
           new Format("OpenFOAM's format", "(?s).*\\nFoamFile", "", PARAVIEW),
           new Format(
@@ -54,25 +83,20 @@ final class ForeignFormats {
   private ForeignFormats() {}
 
   /**
-   * Why a file is not read.
+   * Why a file is not read, if its format is known.
    *
    * @param head its first bytes, a character for each
-   * @param first its first word
    */
-  static String complaint(String name, String head, String first) {
+  static Optional<String> complaint(String name, String head) {
     return KNOWN.stream()
-        .filter(format -> matches("^\\s*(%s)", format.head(), head))
+        .filter(format -> matches("\\A\\s*+(%s)", format.head(), head))
         .findFirst()
         .or(
             () ->
                 KNOWN.stream()
                     .filter(format -> matches("\\.(%s)(\\.gz)?$", format.suffixes(), name))
                     .findFirst())
-        .map(f -> "this is " + f.what() + ", and no mesh that Rankine reads. " + f.remedy())
-        .orElse(
-            "'"
-                + Tokens.shown(first)
-                + "' does not begin a mesh that Rankine reads. Use MFEM, Gmsh (.msh), VTK or Netgen areamesh2, with text in ASCII or UTF-8.");
+        .map(f -> "this is " + f.what() + ", and no mesh that Rankine reads. " + f.remedy());
   }
 
   private static boolean matches(String frame, String pattern, String text) {

@@ -10,8 +10,9 @@ import java.util.Set;
 /** The points, curves, surfaces and volumes to which Gmsh's format 4 ties its elements. */
 final class GmshEntities {
   private final GmshNumbers numbers;
+  private final ParsedMesh mesh;
 
-  /** The lowest physical group of each entity, by its dimension and number; 0 for none. */
+  /** The label of each entity's physical groups, by its dimension and number. */
   private final Map<List<Integer>, Integer> groups = new HashMap<>();
 
   /** The parts that have entities in this file, not counting where they meet other parts. */
@@ -19,7 +20,8 @@ final class GmshEntities {
 
   private long partCount;
 
-  GmshEntities(GmshNumbers numbers) {
+  GmshEntities(GmshNumbers numbers, ParsedMesh mesh) {
+    this.mesh = mesh;
     this.numbers = numbers;
   }
 
@@ -55,7 +57,9 @@ final class GmshEntities {
         boolean cut = partitioned && isCut(dimension);
         numbers.skipReals(dimension == 0 && numbers.version() == GmshVersion.V41 ? 3 : 6);
         int group =
-            Arrays.stream(integers("physical groups")).map(GmshEntities::unsigned).min().orElse(0);
+            Arrays.stream(integers("physical groups"))
+                .map(GmshEntities::unsigned)
+                .reduce(0, mesh.groups(dimension)::join);
         groups.put(List.of(dimension, entity), cut ? 0 : group);
         if (dimension > 0) {
           integers("bounding entities");

@@ -36,7 +36,7 @@ final class GmshReader {
                       + "' is not supported. Save the mesh with -format msh41 or msh22.");
         };
     numbers = new GmshNumbers(tokens, version);
-    entities = new GmshEntities(numbers);
+
     tokens.expect("$EndMeshFormat");
     mesh =
         new ParsedMesh(
@@ -44,6 +44,7 @@ final class GmshReader {
             "Gmsh " + (name.equals("4") ? "4.0" : name) + (numbers.binary() ? ", binary" : ""),
             tokens::place);
     mesh.allowStrays();
+    entities = new GmshEntities(numbers, mesh);
   }
 
   /** Reads what follows the word $MeshFormat. */
@@ -69,7 +70,7 @@ final class GmshReader {
     return mesh;
   }
 
-  /** False if the section is of no use here. */
+  /** Reads a section that describes the mesh; false for any other. */
   private boolean readSection(String section) {
     switch (section) {
       case "$PhysicalNames" -> names();
@@ -123,7 +124,7 @@ final class GmshReader {
     for (int left = tokens.nextCount("physical names", 0, 3); left > 0; left--) {
       int dimension = tokens.nextInt("a dimension", 0, 3);
       int group = tokens.nextInt("a physical group", -Integer.MAX_VALUE, Integer.MAX_VALUE);
-      mesh.names(dimension).put(Math.abs(group), tokens.nextQuoted("a name"));
+      mesh.groups(dimension).name(Math.abs(group), tokens.nextQuoted("a name"));
     }
   }
 
@@ -257,9 +258,11 @@ final class GmshReader {
       }
     }
     Cells cells = mesh.cells(kind.shape(), kind.order());
-    // Format 2.2 repeats an element for each of its groups. The lowest stands, as walls are 1 to 3.
+    // Format 2.2 repeats an element for each of its groups.
     if (version == GmshVersion.V2 && cells.count() > 0 && Arrays.equals(nodes, previousNodes)) {
-      cells.setAttribute(cells.count() - 1, Math.min(group, cells.attribute(cells.count() - 1)));
+      cells.setAttribute(
+          cells.count() - 1,
+          mesh.groups(kind.shape().dimension()).join(group, cells.attribute(cells.count() - 1)));
     } else {
       cells.add(group, place, kind.layout(), nodes);
     }

@@ -26,7 +26,9 @@ final class InlineMeshReader {
           "tet",
           CellShape.TETRAHEDRON,
           "hex",
-          CellShape.HEXAHEDRON);
+          CellShape.HEXAHEDRON,
+          "wedge",
+          CellShape.PRISM);
 
   private final CellShape shape;
   private final int dimension;
@@ -66,7 +68,8 @@ final class InlineMeshReader {
     if (shape == null) {
       throw tokens.error("the file gives no type. Add one, such as 'type = quad'.");
     }
-    double zones = pieces(shape).length;
+    // A prism is split into six zones.
+    double zones = pieces(shape).length * (shape == CellShape.PRISM ? 6 : 1);
     for (int axis = 0; axis < shape.dimension(); axis++) {
       if (cells[axis] == 0 || widths[axis] <= 0) {
         throw tokens.error(
@@ -88,11 +91,11 @@ final class InlineMeshReader {
 
   private static CellShape shape(Tokens tokens) {
     String type = tokens.next("a type");
-    if (type.equals("wedge") || type.equals("pyramid")) {
-      throw tokens.error(CellShape.unsupported(type.equals("wedge") ? "prisms" : "pyramids"));
+    if (type.equals("pyramid")) {
+      throw tokens.error(CellShape.unsupported("pyramids"));
     }
     return Optional.ofNullable(TYPES.get(type))
-        .orElseThrow(() -> tokens.unexpected("segment, tri, quad, tet or hex", type));
+        .orElseThrow(() -> tokens.unexpected("segment, tri, quad, tet, wedge or hex", type));
   }
 
   /** The zones of one cell of the grid, by the cell's vertices. */
@@ -100,6 +103,7 @@ final class InlineMeshReader {
     return switch (shape) {
       case TRIANGLE -> CellShape.lists("023 012");
       case TETRAHEDRON -> CellShape.lists("0126 0516 0456 0236 0376 0746");
+      case PRISM -> CellShape.lists("012456 023467");
       default -> new int[][] {shape.allVertices()};
     };
   }
@@ -155,8 +159,8 @@ final class InlineMeshReader {
       int axis = side / 2;
       int end = side % 2 * cells[axis];
       if (Arrays.stream(face).allMatch(point -> index(point, axis) == end)) {
-        mesh.cells(shape.face(), 1)
-            .add(TAGS[dimension][side], 0, shape.face().vertexNodes(1), face);
+        CellShape part = shape.part(dimension - 1, face.length);
+        mesh.cells(part, 1).add(TAGS[dimension][side], 0, part.vertexNodes(1), face);
       }
     }
   }

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.DoubleStream;
 
 /** Reads a data set in VTK's legacy format, up to version 5.1, as text or in binary. */
 final class LegacyVtkReader {
@@ -13,7 +14,7 @@ final class LegacyVtkReader {
   private final LegacyVtkValues values;
   private final boolean byGmsh;
 
-  /** By the keys of {@link VtkArrays}. */
+  /** The arrays read so far, by the keys of {@link VtkArrays}. */
   private final Map<String, double[]> arrays = new HashMap<>();
 
   /** What the data arrays now describe, and how many of them there are. */
@@ -77,7 +78,7 @@ final class LegacyVtkReader {
     };
   }
 
-  /** False if the section is not about points or cells. */
+  /** Reads a section about points or cells; false for any other. */
   private boolean geometry(String heading) {
     switch (heading) {
       case "POINTS" ->
@@ -159,6 +160,15 @@ final class LegacyVtkReader {
     }
     // Before version 5, each cell's points follow their number.
     double[] entries = values.read("cell entries", 1, size, "int");
+    if (!values.binary() && tokens.hasNumber()) {
+      // Some programs leave those numbers out of the size.
+      entries =
+          DoubleStream.concat(
+                  Arrays.stream(entries),
+                  Arrays.stream(values.read("cell entries", 1, count, "int")))
+              .toArray();
+      size = entries.length;
+    }
     double[] ends = new double[count];
     int kept = 0;
     for (int cell = 0; cell < count; cell++) {
@@ -206,7 +216,9 @@ final class LegacyVtkReader {
     boolean attributes =
         components == 1
             && VtkArrays.ATTRIBUTES.contains(key)
-            && VtkArrays.ATTRIBUTES.stream().noneMatch(arrays::containsKey);
+            && VtkArrays.ATTRIBUTES.stream()
+                .filter(other -> !other.equals(VtkArrays.OBJECT_ID))
+                .noneMatch(arrays::containsKey);
     if (attributes && VtkNumber.named(type).isEmpty()) {
       throw tokens.error(VtkNumber.unsupported(type));
     }

@@ -68,7 +68,7 @@ record LegacyVtkValues(Tokens tokens, boolean binary) {
     return Byte.toUnsignedInt(tokens.nextBytes("a text", 1, ByteOrder.BIG_ENDIAN).get());
   }
 
-  /** It ends at a blank line, but a component with no name is a blank line too. */
+  /** Metadata ends at a blank line, but a component with no name is a blank line too. */
   private void skipMetadata(int components) {
     if (!tokens.accept("METADATA")) {
       return;

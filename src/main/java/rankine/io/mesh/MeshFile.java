@@ -2,10 +2,10 @@ package rankine.io.mesh;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import rankine.io.format.CellShape;
 import rankine.mesh.BaseMesh;
 import rankine.mesh.topology.StoredMesh;
@@ -19,64 +19,97 @@ public final class MeshFile {
 
   private final String format;
   private final NodalZones zones;
-  private final Map<Integer, String> zoneNames;
+  private final Groups zoneGroups;
+  private final Groups faceGroups;
+  private final boolean overlaps;
   private final StoredMesh mesh;
+  private final int[] faceLabels;
+  private final int[] outerLabels;
   private final List<BoundaryTag> boundaryTags;
 
-  MeshFile(ParsedMesh source, Notices notices, Notices ofWalls) {
+  MeshFile(ParsedMesh source, MeshUse use, Notices notices) {
     format = source.format();
-    Cells cells = source.zones();
-    CellShape shape = cells.shape();
-    zoneNames = Collections.unmodifiableMap(source.names(shape.dimension()));
-    double[] points = flatten(source, cells);
-    zones = new NodalZones(cells, Serendipity.complete(cells, points), source.lobatto());
-    int mirrored = zones.turnRight(source);
-
-    int[] vertexOfPoint = new int[points.length / shape.dimension()];
-    int[] zoneVertices = cells.vertices();
-    double[] vertices = keepVertices(zoneVertices, vertexOfPoint);
-    int[] corners = corners(shape, zoneVertices, vertexOfPoint);
-    mesh =
-        StoredMesh.of(
-            shape.dimension(),
-            shape.isSimplex(),
-            vertices,
-            corners,
-            cells.order() > 1 ? zones : null);
-    Boundary boundary = new Boundary(source, zones, mesh);
+    int dimension = source.dimension();
+    zoneGroups = source.groups(dimension);
+    faceGroups = source.groups(dimension - 1);
+    overlaps = use.boundaries() != MeshUse.Boundaries.STORED_CASE;
+    source.setPoints(flatten(source), dimension);
+    source
+        .zones()
+        .forEach(
+            cells -> source.setPoints(Serendipity.complete(cells, source.points()), dimension));
+    // A refusal is the only line, so all remarks wait for the last check.
     List<String> remarks = new ArrayList<>();
-    boundaryTags =
-        new Walls(source, zones, boundary, remarks::add)
-            .apply(
-                mesh,
-                (face, tag) ->
-                    mesh.tagFace(
-                        Arrays.stream(face).map(point -> vertexOfPoint[point]).toArray(), tag));
-    if (mirrored > 0) {
+    boolean split = split(source, use, remarks::add);
+    zones = new NodalZones(source.zones().getFirst(), source.points(), source.lobatto());
+    int mirrored = zones.turnRight(source);
+    Topology topology = new Topology(source, zones);
+    if (use.boundaries() == MeshUse.Boundaries.CASE
+        && new SeamMerger(source, zones, topology, use.named()).merge(remarks::add)) {
+      topology = new Topology(source, zones);
+    }
+    remarks.forEach(notices::say);
+    // Formats disagree on which way a prism turns, and a piece is no zone of the file.
+    if (mirrored > 0 && !split) {
       notices.note(
           source.file() + " has " + Text.count(mirrored, "mirrored zone") + ", now turned right.");
     }
-    Seams.warn(source, zones, boundary, notices);
-    remarks.forEach(ofWalls::say);
+    Seams.warn(source, zones, topology.boundary, notices);
+    boolean walls = use.boundaries() == MeshUse.Boundaries.WALLS;
+    boundaryTags = new Walls(source, zones, topology, walls ? notices : _ -> {}).apply(walls);
+    mesh = topology.mesh;
+    faceLabels = topology.labels;
+    outerLabels =
+        Arrays.stream(topology.boundary.faces())
+            .map(topology::number)
+            .map(face -> faceLabels[face])
+            .distinct()
+            .toArray();
+  }
+
+  /** Splits the zones if no solver takes them as they are, or if that is asked for. */
+  private static boolean split(ParsedMesh source, MeshUse use, Notices notices) {
+    List<Cells> kinds = source.zones();
+    CellShape shape = kinds.getFirst().shape();
+    if (kinds.size() == 1 && shape != CellShape.PRISM && !(use.splits() && shape.isSimplex())) {
+      return false;
+    }
+    String before =
+        kinds.stream()
+            .map(cells -> cells.shape().counted(cells.count()))
+            .collect(Collectors.joining(" and "));
+    Splitter.split(source);
+    Cells pieces = source.zones().getFirst();
+    notices.note(
+        Text.format(
+            "%s has %s, now split into %s.",
+            source.file(), before, pieces.shape().counted(pieces.count())));
+    return true;
   }
 
   /** The points without the coordinates beyond the zones' dimension, which must be constant. */
-  private static double[] flatten(ParsedMesh source, Cells cells) {
-    int dimension = cells.shape().dimension();
+  private static double[] flatten(ParsedMesh source) {
+    int dimension = source.dimension();
     int each = source.components();
     double[] given = source.points();
     if (each == dimension) {
       return given;
     }
+    if (each < dimension) {
+      throw source.error(
+          Text.format(
+              "its zones have %d dimensions, but its points only %d. Correct the dimension.",
+              dimension, each));
+    }
     double[] extents = new double[each];
-    for (int zone = 0; zone < cells.count(); zone++) {
-      for (int node = 0; node < cells.nodesEach(); node++) {
-        int point = cells.point(zone, node);
+    int first = source.zones().getFirst().point(0, 0);
+    for (Cells cells : source.zones()) {
+      for (int k = 0; k < cells.count() * cells.nodesEach(); k++) {
+        int point = cells.point(k / cells.nodesEach(), k % cells.nodesEach());
         for (int axis = 0; point != Cells.MISSING && axis < each; axis++) {
           extents[axis] =
               Math.max(
-                  extents[axis],
-                  Math.abs(given[point * each + axis] - given[cells.point(0, 0) * each + axis]));
+                  extents[axis], Math.abs(given[point * each + axis] - given[first * each + axis]));
         }
       }
     }
@@ -97,34 +130,11 @@ public final class MeshFile {
     return points;
   }
 
-  /** Numbers the points that are vertices of zones, in their order, and the others -1. */
-  private double[] keepVertices(int[] zoneVertices, int[] vertexOfPoint) {
-    BitSet used = new BitSet();
-    Arrays.stream(zoneVertices).forEach(used::set);
-    int[] kept = used.stream().toArray();
-    Arrays.fill(vertexOfPoint, -1);
-    for (int vertex = 0; vertex < kept.length; vertex++) {
-      vertexOfPoint[kept[vertex]] = vertex;
-    }
-    int dimension = shape().dimension();
-    double[] vertices = new double[kept.length * dimension];
-    Arrays.setAll(vertices, k -> zones.coordinate(kept[k / dimension], k % dimension));
-    return vertices;
-  }
-
-  /** From the points at cells' vertices to the mesh's vertices at their corners. */
-  private static int[] corners(CellShape shape, int[] points, int[] vertexOfPoint) {
-    int size = shape.vertexCount();
-    int[] corners = new int[points.length];
-    Arrays.setAll(corners, k -> vertexOfPoint[points[k - k % size + shape.corner(k % size)]]);
-    return corners;
-  }
-
   public BaseMesh mesh() {
     return mesh;
   }
 
-  /** Such as "Gmsh 4.1, binary". */
+  /** The format, such as "Gmsh 4.1, binary". */
   public String format() {
     return format;
   }
@@ -138,17 +148,49 @@ public final class MeshFile {
     return zones.cells().order();
   }
 
-  /** A zone's attribute, material or physical group; 1 if the file gives none. */
+  /** The lowest of a zone's {@link #zoneGroups}. */
   public int zoneAttribute(int zone) {
-    return Math.max(1, zones.cells().attribute(zone));
+    return Math.max(1, zoneGroups.lowest(zones.cells().attribute(zone)));
+  }
+
+  /**
+   * A zone's attributes, blocks or physical groups, in ascending order; 1 if the file gives none.
+   */
+  public List<Integer> zoneGroups(int zone) {
+    int label = zones.cells().attribute(zone);
+    return overlaps && label < 0 ? zoneGroups.members(label) : List.of(zoneAttribute(zone));
+  }
+
+  /** The tags of a zone's face, in ascending order. The mesh has only the first. */
+  public List<Integer> faceGroups(long zone, int face) {
+    return groupsOfFace(faceLabels[mesh.face((int) zone, face)]);
+  }
+
+  /** Each list of {@link #faceGroups} that an outer face has. */
+  public List<List<Integer>> outerGroups() {
+    return Arrays.stream(outerLabels).mapToObj(this::groupsOfFace).toList();
+  }
+
+  private List<Integer> groupsOfFace(int label) {
+    return faceGroups.members(overlaps ? label : faceGroups.lowest(label));
+  }
+
+  /** The zone attributes that each name selects. */
+  public Map<String, Set<Integer>> zoneSets() {
+    return zoneGroups.sets();
+  }
+
+  /** The boundary tags that each name selects. */
+  public Map<String, Set<Integer>> boundarySets() {
+    return faceGroups.sets();
   }
 
   /** The names that the file gives to zone attributes. */
   public Map<Integer, String> zoneNames() {
-    return zoneNames;
+    return zoneGroups.names();
   }
 
-  /** In ascending order. */
+  /** The groups of the outer faces, in ascending order. */
   public List<BoundaryTag> boundaryTags() {
     return boundaryTags;
   }

@@ -5,6 +5,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import rankine.io.OutputFiles;
 import rankine.io.format.Unpacked;
@@ -20,7 +21,9 @@ public final class MeshReader {
 
   /** How a mesh is known among the files of an archive. */
   private static final List<String> SUFFIXES =
-      List.of(".mesh", ".msh", ".vtk", ".vtu", ".vtp", ".vts", ".vtr", ".vti");
+      List.of(
+          ".mesh", ".msh", ".vtk", ".vtu", ".vtp", ".vts", ".vtr", ".vti", ".e", ".exo", ".g",
+          ".gen", ".inp", ".su2");
 
   private MeshReader() {}
 
@@ -30,12 +33,12 @@ public final class MeshReader {
 
   /** Reads the bytes of a file; {@code name} stands for it in messages. */
   public static MeshFile open(String name, byte[] content, Notices notices) {
-    return open(name, content, notices, notices);
+    return open(name, content, MeshUse.WALLS, notices);
   }
 
-  /** The same, with what concerns the walls of tags 1 to 3 told apart. */
-  public static MeshFile open(String name, byte[] content, Notices notices, Notices ofWalls) {
-    return new MeshFile(parse(name, unpack(name, content)), notices, ofWalls);
+  /** Reads the bytes of a file for a case, or to be split. */
+  public static MeshFile open(String name, byte[] content, MeshUse use, Notices notices) {
+    return new MeshFile(parse(name, unpack(name, content)), use, notices);
   }
 
   /** The bytes of a mesh file, as they are stored. */
@@ -95,13 +98,31 @@ public final class MeshReader {
     if (Pattern.compile("(?i)#\\W*vtk\\W+DataFile").matcher(head).find()) {
       return LegacyVtkReader.read(tokens);
     }
+    if (ExodusReader.SIGNATURE.matcher(head).lookingAt()) {
+      return ExodusReader.read(name, content, () -> ForeignFormats.complaint(name, head));
+    }
+    Lines lines = new Lines(tokens, content);
+    if (Su2Reader.begins(lines)) {
+      return Su2Reader.read(lines);
+    }
+    if (AbaqusReader.begins(lines)) {
+      return AbaqusReader.read(lines);
+    }
+    Optional<String> foreign = ForeignFormats.complaint(name, head);
     if (!tokens.hasNext()) {
-      throw tokens.error("the file is empty. Copy or export the mesh again.");
+      throw tokens.error(
+          foreign
+              .filter(_ -> !head.isBlank())
+              .orElse("the file is empty. Copy or export the mesh again."));
     }
     String first = tokens.next("a format");
     if (first.startsWith("<")) {
       return VtkXmlReader.read(name, content);
     }
-    throw tokens.error(ForeignFormats.complaint(name, head, first));
+    throw tokens.error(
+        foreign.orElse(
+            "'"
+                + Tokens.shown(first)
+                + "' does not begin a mesh that Rankine reads. Use MFEM, Gmsh (.msh), VTK, Exodus II, Abaqus, SU2 or Netgen areamesh2, with text in ASCII or UTF-8."));
   }
 }

@@ -1,6 +1,12 @@
 package rankine.io.mesh;
 
+import com.carrotsearch.hppc.IntArrayList;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.ToIntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -14,12 +20,17 @@ import rankine.support.Text;
 final class MfemMeshReader {
   private static final Pattern H1 = Pattern.compile("H1(@[GU])?_[123]D_P([1-9]\\d?)");
   private static final List<String> EVEN_COLLECTIONS = List.of("Linear", "Quadratic", "Cubic");
-  private static final int PRISM = 6;
+  private static final Pattern L2 = Pattern.compile("L2(_T[014])?_[123]D_P([1-9]\\d?)");
   private static final int PYRAMID = 7;
 
   private final Tokens tokens;
   private final ParsedMesh mesh;
   private final int dimension;
+
+  /** The zones in the order of the file, which is that of their nodes. */
+  private final List<CellShape> shapes = new ArrayList<>();
+
+  private final IntArrayList zoneVertices = new IntArrayList();
 
   private MfemMeshReader(Tokens tokens, String version) {
     this.tokens = tokens;
@@ -93,10 +104,7 @@ final class MfemMeshReader {
     tokens.expect(section);
     boolean zones = cellDimension == dimension;
     int count = tokens.nextCount(zones ? "elements" : "boundary elements", zones ? 1 : 0, 3);
-    int[][] layouts = {
-      CellShape.of(cellDimension, false).vertexNodes(1),
-      CellShape.of(cellDimension, true).vertexNodes(1)
-    };
+    Map<CellShape, int[]> layouts = new EnumMap<>(CellShape.class);
     int[] vertices = new int[1 << cellDimension];
     for (int cell = 0; cell < count; cell++) {
       int attribute = tokens.nextInt("an attribute", 0, Integer.MAX_VALUE);
@@ -105,14 +113,23 @@ final class MfemMeshReader {
       for (int vertex = 0; vertex < shape.vertexCount(); vertex++) {
         vertices[vertex] = tokens.nextInt("a vertex number", 0, Integer.MAX_VALUE);
       }
-      mesh.cells(shape, 1).add(attribute, place, layouts[shape.isSimplex() ? 1 : 0], vertices);
+      mesh.cells(shape, 1)
+          .add(
+              attribute,
+              place,
+              layouts.computeIfAbsent(shape, _ -> shape.vertexNodes(1)),
+              vertices);
+      if (zones) {
+        shapes.add(shape);
+        zoneVertices.add(vertices, 0, shape.vertexCount());
+      }
     }
   }
 
   private CellShape shape(int cellDimension) {
     int geometry = tokens.nextInt("a geometry", 0, PYRAMID);
-    if (geometry >= PRISM) {
-      throw tokens.error(CellShape.unsupported(geometry == PRISM ? "prisms" : "pyramids"));
+    if (geometry == PYRAMID) {
+      throw tokens.error(CellShape.unsupported("pyramids"));
     }
     CellShape shape = CellShape.ofMfemGeometry(geometry);
     if (shape.dimension() != cellDimension) {
@@ -124,7 +141,7 @@ final class MfemMeshReader {
     return shape;
   }
 
-  /** A set with one member names that attribute. */
+  /** A set selects all its members, and is the name of its only one. */
   private void names(String section, int cellDimension) {
     for (int sets = tokens.accept(section) ? tokens.nextCount("attribute sets", 0, 2) : 0;
         sets > 0;
@@ -134,7 +151,9 @@ final class MfemMeshReader {
       for (int k = 0; k < size; k++) {
         int attribute = tokens.nextInt("an attribute", 0, Integer.MAX_VALUE);
         if (size == 1) {
-          mesh.names(cellDimension).putIfAbsent(attribute, name);
+          mesh.groups(cellDimension).name(attribute, name);
+        } else {
+          mesh.groups(cellDimension).alias(name, attribute);
         }
       }
     }
@@ -149,21 +168,53 @@ final class MfemMeshReader {
     int components = components();
     tokens.expect("Ordering:");
     boolean byComponent = tokens.nextInt("an ordering", 0, 1) == 0;
-    if (order == 1) {
+    if (collection.startsWith("L2")) {
+      int count = tokens.fitting("nodes", sum(shape -> shape.nodeCount(order)), 2 * components);
+      points(count, components, byComponent);
+      int[] numbers =
+          new ZonalNodes(mesh, collection, order).join(shapes, zoneVertices.toArray(), vertexCount);
+      raise(order, numbers);
+    } else if (order == 1) {
       points(vertexCount, components, byComponent);
-      return;
+    } else {
+      tokens.fitting(
+          "nodes inside zones",
+          sum(shape -> shape.nodesInside(order, dimension, shape.allVertices()).length),
+          2 * components);
+      MfemNodeOrder numbering =
+          MfemNodeOrder.of(shapes, order, vertexCount, zoneVertices.toArray());
+      points(numbering.count(), components, byComponent);
+      raise(order, numbering.numbers());
     }
-    Cells zones = mesh.zones();
-    CellShape shape = zones.shape();
-    tokens.fitting(
-        "nodes inside zones",
-        (long) zones.count() * shape.nodesInside(order, dimension, shape.allVertices()).length,
-        2 * components);
-    MfemNodeOrder numbering = MfemNodeOrder.of(shape, order, vertexCount, zones.vertices());
-    points(numbering.count(), components, byComponent);
-    Cells curved = mesh.raiseOrder(order, numbering.numbers());
-    if (collection.equals("Cubic") && shape == CellShape.HEXAHEDRON) {
-      straightenInteriors(curved);
+    if (collection.equals("Cubic") && dimension == 3) {
+      straightenInteriors(mesh.cells(CellShape.HEXAHEDRON, order));
+    }
+  }
+
+  /** Adds up a count that depends on a zone's shape. */
+  private long sum(ToIntFunction<CellShape> each) {
+    return mesh.zones().stream()
+        .mapToLong(zones -> (long) zones.count() * each.applyAsInt(zones.shape()))
+        .sum();
+  }
+
+  /** Gives the zones, so far known by their vertices, these nodes. */
+  private void raise(int order, int[] nodes) {
+    for (Cells straight : mesh.remove(dimension)) {
+      Cells curved = mesh.cells(straight.shape(), order);
+      int[] layout = IntStream.range(0, curved.nodesEach()).toArray();
+      int first = 0;
+      for (CellShape shape : shapes) {
+        if (shape == straight.shape()) {
+          int zone = curved.count();
+          curved.add(
+              straight.attribute(zone),
+              straight.place(zone),
+              layout,
+              Arrays.copyOfRange(nodes, first, first + layout.length));
+        }
+        first += shape.nodeCount(order);
+      }
     }
   }
 
@@ -180,7 +231,13 @@ final class MfemMeshReader {
   }
 
   private int order(String collection) {
-    if (EVEN_COLLECTIONS.contains(collection)) {
+    Matcher l2 = L2.matcher(collection);
+    if (l2.matches() && Integer.parseInt(l2.group(2)) <= CellKind.MAX_ORDER) {
+      return Integer.parseInt(l2.group(2));
+    }
+    // The Cubic collection spaces a prism's nodes unevenly, and all others evenly.
+    if (EVEN_COLLECTIONS.contains(collection)
+        && !(collection.equals("Cubic") && shapes.contains(CellShape.PRISM))) {
       return EVEN_COLLECTIONS.indexOf(collection) + 1;
     }
     Matcher h1 = H1.matcher(collection);
@@ -190,13 +247,10 @@ final class MfemMeshReader {
       }
       return Integer.parseInt(h1.group(2));
     }
-    String kind =
-        collection.startsWith("L2")
-            ? "periodic or discontinuous meshes"
-            : collection.startsWith("NURBS") ? "NURBS meshes" : "these curved zones";
+    String kind = collection.startsWith("NURBS") ? "NURBS meshes" : "these curved zones";
     throw tokens.error(
         Text.format(
-            "%s (%s nodes) are not supported. Give vertices, or H1 nodes of order 1 to %d.",
+            "%s (%s nodes) are not supported. Give vertices, or H1 or L2_T1 nodes of order 1 to %d.",
             kind, Tokens.shown(collection), CellKind.MAX_ORDER));
   }
 

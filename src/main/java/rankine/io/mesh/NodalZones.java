@@ -30,6 +30,13 @@ final class NodalZones implements ZoneGeometry {
     return cells;
   }
 
+  /** The nodes on each of a zone's {@link CellShape#faces}. */
+  int[][] faceNodes() {
+    return Arrays.stream(cells.shape().faces())
+        .map(face -> cells.shape().nodesOn(cells.order(), dimension - 1, face))
+        .toArray(int[][]::new);
+  }
+
   int pointCount() {
     return points.length / dimension;
   }
@@ -62,7 +69,10 @@ final class NodalZones implements ZoneGeometry {
     return Arrays.stream(references).map(functions::gradients).toArray(double[][][]::new);
   }
 
-  /** At the corners of a straight zone; on a lattice finer than the nodes in a curved one. */
+  /**
+   * The gradients at the corners of a straight zone, or on a lattice finer than the nodes in a
+   * curved one.
+   */
   double[][][] sampleGradients() {
     return gradients(
         ShapeFunctions.nodes(cells.shape(), cells.order() == 1 ? 1 : cells.order() + 1, false));

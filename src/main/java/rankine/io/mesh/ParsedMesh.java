@@ -2,11 +2,12 @@ package rankine.io.mesh;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.IntFunction;
-import java.util.stream.IntStream;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.Stream;
 import rankine.io.format.CellShape;
 import rankine.support.BadInputException;
@@ -18,9 +19,12 @@ final class ParsedMesh {
   private final String file;
   private final String format;
   private final IntFunction<String> describePlace;
-  private final List<Cells> groups = new ArrayList<>();
-  private final List<Map<Integer, String>> names =
-      Stream.<Map<Integer, String>>generate(TreeMap::new).limit(4).toList();
+  private final List<Cells> kinds = new ArrayList<>();
+  private final List<Groups> groupings = Stream.generate(Groups::new).limit(4).toList();
+
+  /** By group: the points of a set that stands for the outer faces between them. */
+  private final Map<Integer, BitSet> pointSets = new TreeMap<>();
+
   private double[] points = {};
   private int components = 3;
   private boolean lobatto;
@@ -68,77 +72,104 @@ final class ParsedMesh {
     lobatto = true;
   }
 
-  /** Whether the format lets a file hold cells that are neither zones nor their faces. */
-  boolean straysAllowed() {
-    return straysAllowed;
-  }
-
+  /** Lets the file hold cells that are neither zones nor their faces. */
   void allowStrays() {
     straysAllowed = true;
   }
 
-  /** The names of the attributes of cells of that dimension. */
-  Map<Integer, String> names(int dimension) {
-    return names.get(dimension);
+  /** Refuses a tagged cell that is no face of any zone, unless the format allows such cells. */
+  void refuseStray(Cells faces, int cell) {
+    if (!straysAllowed) {
+      throw error(
+          faces,
+          cell,
+          "boundary element "
+              + cell
+              + " (counting from 0) is not a face of any zone. Check its vertices.");
+    }
   }
 
-  /** The group for cells of that shape and order. */
+  /** The groups of the cells of that dimension. */
+  Groups groups(int dimension) {
+    return groupings.get(dimension);
+  }
+
+  Map<Integer, BitSet> pointSets() {
+    return pointSets;
+  }
+
+  /** The list of the cells of that shape and order. */
   Cells cells(CellShape shape, int order) {
-    for (Cells group : groups) {
+    for (Cells group : kinds) {
       if (group.shape() == shape && group.order() == order) {
         return group;
       }
     }
-    groups.add(new Cells(shape, order));
-    return groups.getLast();
+    kinds.add(new Cells(shape, order));
+    return kinds.getLast();
   }
 
   List<Cells> ofDimension(int dimension) {
-    return groups.stream()
+    return kinds.stream()
         .filter(group -> group.shape().dimension() == dimension && group.count() > 0)
         .toList();
   }
 
-  /** The cells of the highest dimension, which must be of one kind. */
-  Cells zones() {
+  /** Adds a face of a cell, with these of its vertices, to a group. */
+  void addFace(Cells cells, int cell, int[] local, int group) {
+    CellShape face = cells.shape().part(cells.shape().dimension() - 1, local.length);
+    int[] vertices = Arrays.stream(local).map(vertex -> cells.vertex(cell, vertex)).toArray();
+    cells(face, 1).add(group, cells.place(cell), face.vertexNodes(1), vertices);
+  }
+
+  /** The highest dimension of any cell. */
+  int dimension() {
     for (int dimension = 3; dimension > 0; dimension--) {
-      List<Cells> kinds = ofDimension(dimension);
-      if (kinds.size() > 1) {
-        throw error(
-            kinds.get(1),
-            0,
-            CellShape.unsupported(
-                    "mixed zones (" + kind(kinds.get(0)) + " and " + kind(kinds.get(1)) + ")")
-                + (isGmsh() && dimension == 2
-                    ? " For quadrilaterals alone, set Mesh.RecombineAll = 1 and Mesh.SubdivisionAlgorithm = 1."
-                    : ""));
-      }
-      if (kinds.size() == 1) {
-        return kinds.getFirst();
+      if (!ofDimension(dimension).isEmpty()) {
+        return dimension;
       }
     }
     throw error("it has no zones. Mesh the geometry before you export it.");
   }
 
-  private static String kind(Cells cells) {
-    return cells.shape().plural() + (cells.order() > 1 ? " of order " + cells.order() : "");
+  /** The cells of the highest dimension, by shape. They must all have one order. */
+  List<Cells> zones() {
+    List<Cells> found = ofDimension(dimension());
+    for (Cells other : found) {
+      if (other.order() != found.getFirst().order()) {
+        throw error(
+            other,
+            0,
+            Text.format(
+                "zones of mixed orders (%s and %s) are not supported. Give all zones one order.",
+                kind(found.getFirst()), kind(other)));
+      }
+    }
+    return found;
   }
 
-  /** Gives the zones, so far known by their vertices, these nodes. */
-  Cells raiseOrder(int order, int[] nodes) {
-    Cells straight = zones();
-    Cells curved = new Cells(straight.shape(), order);
-    int size = curved.nodesEach();
-    int[] layout = IntStream.range(0, size).toArray();
-    for (int zone = 0; zone < straight.count(); zone++) {
-      curved.add(
-          straight.attribute(zone),
-          straight.place(zone),
-          layout,
-          Arrays.copyOfRange(nodes, zone * size, (zone + 1) * size));
+  private static String kind(Cells cells) {
+    return cells.shape().plural() + " of order " + cells.order();
+  }
+
+  /** Takes the cells of a dimension out of the mesh. */
+  List<Cells> remove(int dimension) {
+    List<Cells> removed = ofDimension(dimension);
+    kinds.removeIf(cells -> cells.shape().dimension() == dimension);
+    return removed;
+  }
+
+  /** Gives every cell other points in place of those that it has. */
+  void renumber(IntUnaryOperator point) {
+    for (Cells cells : kinds) {
+      for (int cell = 0; cell < cells.count(); cell++) {
+        for (int node = 0; node < cells.nodesEach(); node++) {
+          if (cells.point(cell, node) != Cells.MISSING) {
+            cells.setPoint(cell, node, point.applyAsInt(cells.point(cell, node)));
+          }
+        }
+      }
     }
-    groups.set(groups.indexOf(straight), curved);
-    return curved;
   }
 
   /**
@@ -147,8 +178,8 @@ final class ParsedMesh {
    * @param first the number that the file gives its first point
    */
   void checkNumbers(int pointCount, int first) {
-    Cells zones = zones();
-    for (Cells group : groups) {
+    List<Cells> zones = zones();
+    for (Cells group : kinds) {
       for (int cell = 0; cell < group.count(); cell++) {
         for (int node = 0; node < group.nodesEach(); node++) {
           if (group.point(cell, node) >= pointCount) {
@@ -162,6 +193,10 @@ final class ParsedMesh {
         }
       }
     }
+    zones.forEach(this::refuseRepeatedVertices);
+  }
+
+  private void refuseRepeatedVertices(Cells zones) {
     for (int zone = 0; zone < zones.count(); zone++) {
       for (int vertex = 1; vertex < zones.shape().vertexCount(); vertex++) {
         for (int earlier = 0; earlier < vertex; earlier++) {

@@ -55,28 +55,18 @@ final class Seams {
         .toArray();
   }
 
-  /** A vertex of each connected piece, by union-find. */
+  /** A vertex of each connected piece. */
   private static int[] pieces(NodalZones zones) {
     Cells cells = zones.cells();
-    int[] parents = IntStream.range(0, zones.pointCount()).toArray();
+    PointSets joined = new PointSets(zones.pointCount());
     BitSet firsts = new BitSet();
     for (int zone = 0; zone < cells.count(); zone++) {
-      int root = root(parents, cells.vertex(zone, 0));
+      int root = joined.root(cells.vertex(zone, 0));
       firsts.set(root);
       for (int vertex = 1; vertex < cells.shape().vertexCount(); vertex++) {
-        parents[root(parents, cells.vertex(zone, vertex))] = root;
+        joined.join(root, cells.vertex(zone, vertex));
       }
     }
-    return firsts.stream().filter(point -> parents[point] == point).toArray();
-  }
-
-  /** Halves the path on the way. */
-  private static int root(int[] parents, int point) {
-    int at = point;
-    while (parents[at] != at) {
-      parents[at] = parents[parents[at]];
-      at = parents[at];
-    }
-    return at;
+    return firsts.stream().filter(point -> joined.root(point) == point).toArray();
   }
 }

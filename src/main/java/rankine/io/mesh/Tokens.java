@@ -83,6 +83,11 @@ final class Tokens {
     return false;
   }
 
+  /** Whether the next word begins with a digit. */
+  boolean hasNumber() {
+    return hasNext() && text[at] >= '0' && text[at] <= '9';
+  }
+
   private static boolean isLineEnd(byte character) {
     return character == '\n' || character == '\r';
   }

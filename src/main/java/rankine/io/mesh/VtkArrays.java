@@ -9,13 +9,17 @@ import java.util.Optional;
  */
 @FunctionalInterface
 interface VtkArrays {
-  /** The cell arrays that hold attributes, as MFEM, Gmsh and meshio name them. */
+  /** The block numbers that VTK gives the cells of an Exodus II file. */
+  String OBJECT_ID = "CellData/ObjectId";
+
+  /** The cell arrays that hold attributes, as MFEM, Gmsh, meshio and VTK name them. */
   List<String> ATTRIBUTES =
       List.of(
           "CellData/material",
           "CellData/attribute",
           "CellData/CellEntityIds",
-          "CellData/gmsh:physical");
+          "CellData/gmsh:physical",
+          OBJECT_ID);
 
   /** A Lagrange cell's order along each of three axes. */
   String DEGREES = "CellData/HigherOrderDegrees";
@@ -25,7 +29,7 @@ interface VtkArrays {
 
   Optional<double[]> find(String key);
 
-  /** No values if the file lacks the array. */
+  /** An array's values; none if the file lacks it. */
   default double[] orEmpty(String key) {
     return find(key).orElse(new double[0]);
   }

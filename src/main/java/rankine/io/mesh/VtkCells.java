@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import rankine.io.format.CellKind;
 import rankine.io.format.CellShape;
+import rankine.io.format.Decimals;
 import rankine.io.format.GmshTypes;
 import rankine.io.format.VtkTypes;
 import rankine.support.BadInputException;
@@ -44,13 +45,20 @@ final class VtkCells {
     points = DoubleArrayList.from(grid.points());
     attributes =
         VtkArrays.ATTRIBUTES.stream()
-            .map(arrays::find)
-            .flatMap(Optional::stream)
+            .flatMap(key -> arrays.find(key).map(values -> counted(key, values)).stream())
             .findFirst()
             .orElse(new double[0]);
+
     degrees = arrays.orEmpty(VtkArrays.DEGREES);
     cellFlags = arrays.orEmpty(VtkArrays.CELL_FLAGS);
     pointFlags = arrays.orEmpty(VtkArrays.POINT_FLAGS);
+  }
+
+  /** meshio numbers blocks from 0, which is no attribute. */
+  private static double[] counted(String key, double[] values) {
+    boolean fromZero =
+        key.equals(VtkArrays.OBJECT_ID) && Arrays.stream(values).anyMatch(id -> id == 0);
+    return fromZero ? Arrays.stream(values).map(id -> id + 1).toArray() : values;
   }
 
   private static String place(int cell) {
@@ -137,8 +145,9 @@ final class VtkCells {
         throw refusal(
             cell,
             Text.format(
-                "vertex %.0f is out of range: there are %d, counting from 0. Correct the number.",
-                point, grid.points().length / 3));
+                "vertex %s is out of range: there are %d, counting from 0. Correct the number.",
+                Decimals.isWhole(point) ? Long.toString((long) point) : Double.toString(point),
+                grid.points().length / 3));
       }
     }
     return nodes;
@@ -237,7 +246,11 @@ final class VtkCells {
   private Optional<CellKind> gmshKind(int type, int size) {
     Optional<CellKind> found = Optional.empty();
     for (CellShape shape : CellShape.values()) {
-      boolean straightType = byGmsh && shape.dimension() > 0 && type == VtkTypes.type(shape, 1);
+      boolean straightType =
+          byGmsh
+              && shape.dimension() > 0
+              && shape != CellShape.PRISM
+              && type == VtkTypes.type(shape, 1);
       for (int order = 3; straightType && order <= CellKind.MAX_ORDER; order++) {
         int onEdges = shape.vertexCount() + shape.edges().length * (order - 1);
         if ((size == shape.nodeCount(order) || size == onEdges)

@@ -7,7 +7,7 @@ import java.util.Optional;
 
 /** A type of number in VTK's binary data. */
 record VtkNumber(int bytes, boolean real, boolean signed) {
-  /** By its name in the legacy or the XML format. */
+  /** The type with a name of the legacy or the XML format. */
   static Optional<VtkNumber> named(String name) {
     String type = name.toLowerCase(Locale.ROOT).replace("vtktype", "");
     int bytes =

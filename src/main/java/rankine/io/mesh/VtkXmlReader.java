@@ -10,11 +10,11 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
-import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamConstants;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
 import rankine.io.format.Unpacked;
+import rankine.io.format.Xml;
 import rankine.support.BadInputException;
 import rankine.support.Text;
 
@@ -32,7 +32,7 @@ final class VtkXmlReader {
   /** The attributes of the VTKFile, Piece, CellData and AppendedData elements. */
   private final Map<String, String> settings = new HashMap<>();
 
-  /** By parent element and name, as in "Cells/types". */
+  /** The arrays by parent element and name, as in "Cells/types". */
   private final Map<String, Array> arrays = new LinkedHashMap<>();
 
   private int pieces;
@@ -64,11 +64,9 @@ final class VtkXmlReader {
         appended == 0
             ? text.substring(start)
             : text.substring(start, appended) + "</AppendedData></VTKFile>";
-    XMLInputFactory factory = XMLInputFactory.newDefaultFactory();
-    factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
-    factory.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
+
     try {
-      collect(factory.createXMLStreamReader(new StringReader(xml)));
+      collect(Xml.reader(new StringReader(xml)));
     } catch (XMLStreamException e) {
       throw error(
           e.getLocation() == null ? 1 : e.getLocation().getLineNumber(),
@@ -110,10 +108,7 @@ final class VtkXmlReader {
         continue;
       }
       int line = xml.getLocation().getLineNumber();
-      Map<String, String> attributes = new HashMap<>();
-      for (int k = 0; k < xml.getAttributeCount(); k++) {
-        attributes.put(xml.getAttributeLocalName(k), xml.getAttributeValue(k));
-      }
+      Map<String, String> attributes = Xml.attributes(xml);
       if (xml.getLocalName().equals("DataArray")) {
         String name =
             switch (parent) {

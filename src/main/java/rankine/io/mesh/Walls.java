@@ -1,11 +1,11 @@
 package rankine.io.mesh;
 
+import com.carrotsearch.hppc.IntArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import rankine.io.format.CellShape;
-import rankine.mesh.BaseMesh;
 import rankine.support.Notices;
 import rankine.support.Text;
 
@@ -13,74 +13,85 @@ import rankine.support.Text;
  * Puts a file's boundary tags on a mesh, or walls from the normals if it has none, and warns of
  * doubts.
  */
-public final class Walls {
+final class Walls {
   /** A face is perpendicular to an axis if its extent along it is below this share of its size. */
   private static final double THIN = 1e-5;
 
-  /**
-   * Tags the face with these points at its vertices, in {@link CellShape}'s order; false if there
-   * is none.
-   */
-  @FunctionalInterface
-  interface Tagger {
-    boolean tag(int[] points, int tag);
-  }
-
-  /** The boundary faces with one tag, and a point on the first and on the first that is askew. */
+  /** The outer faces of one group, and a point on the first that is askew. */
   private static final class Census {
     private int faces;
     private int askew;
+    private int held;
     private int point;
   }
 
   private final ParsedMesh source;
   private final NodalZones zones;
+  private final Topology topology;
   private final Boundary boundary;
+  private final Groups groups;
   private final Notices notices;
   private final CellShape shape;
   private final int[][] faceNodes;
 
-  Walls(ParsedMesh source, NodalZones zones, Boundary boundary, Notices notices) {
+  Walls(ParsedMesh source, NodalZones zones, Topology topology, Notices notices) {
     this.source = source;
     this.zones = zones;
-    this.boundary = boundary;
+    this.topology = topology;
+    boundary = topology.boundary;
+    groups = source.groups(source.dimension() - 1);
     this.notices = notices;
     shape = zones.cells().shape();
-    faceNodes =
-        Arrays.stream(shape.faces())
-            .map(face -> shape.nodesOn(zones.cells().order(), shape.dimension() - 1, face))
-            .toArray(int[][]::new);
+    faceNodes = zones.faceNodes();
   }
 
-  List<BoundaryTag> apply(BaseMesh mesh, Tagger tagger) {
-    // A face in several groups keeps its wall tag, which comes last.
-    int tagged = copyTags(tagger, false) + copyTags(tagger, true);
-    if (tagged == 0) {
-      tagByNormals(tagger);
+  /**
+   * Gives each face its lowest group as its tag, as the walls are 1 to 3.
+   *
+   * @param needsNumbers whether groups that the file only names leave the walls to be found
+   */
+  List<BoundaryTag> apply(boolean needsNumbers) {
+    int[] labels = topology.labels;
+    boolean tagged =
+        Arrays.stream(labels)
+            .filter(label -> label != 0)
+            .map(groups::lowest)
+            .anyMatch(tag -> !needsNumbers || groups.isNumbered(tag));
+    if (!tagged) {
+      tagByNormals(Arrays.stream(labels).anyMatch(label -> label != 0));
     }
-    int[] meshFaces = shape.meshFaces();
+    for (int face = 0; face < labels.length; face++) {
+      topology.mesh.tagFace(face, groups.lowest(labels[face]));
+    }
     Map<Integer, Census> byTag = new TreeMap<>();
+    IntArrayList free = new IntArrayList();
     for (int face : boundary.faces()) {
-      int tag = mesh.boundaryAttribute(boundary.zone(face), meshFaces[boundary.side(face)]);
-      Census census = byTag.computeIfAbsent(tag, _ -> new Census());
-      boolean askew = isWall(tag) && normalAxis(face) != tag - 1;
-      census.point =
-          census.faces == 0 || (askew && census.askew == 0)
-              ? boundary.vertex(face, 0)
-              : census.point;
-      census.faces++;
-      census.askew += askew ? 1 : 0;
+      int label = labels[topology.number(face)];
+      int lowest = groups.lowest(label);
+      for (int tag : label == 0 ? List.of(0) : groups.members(label)) {
+        Census census = byTag.computeIfAbsent(tag, _ -> new Census());
+        census.faces++;
+        census.held += tag != lowest && isWall(lowest) ? 1 : 0;
+        if (tag == lowest && isWall(tag) && normalAxis(face) != tag - 1 && census.askew++ == 0) {
+          census.point = boundary.vertex(face, 0);
+        }
+      }
+      if (!isWall(lowest)) {
+        free.add(boundary.vertex(face, 0));
+      }
     }
-    warn(byTag, tagged > 0);
-    Map<Integer, String> names = source.names(shape.dimension() - 1);
+    warn(byTag, free, tagged);
     return byTag.entrySet().stream()
         .map(
             entry ->
                 new BoundaryTag(
                     entry.getKey(),
-                    tagged == 0 ? "" : names.getOrDefault(entry.getKey(), ""),
+                    !tagged && isWall(entry.getKey())
+                        ? ""
+                        : groups.names().getOrDefault(entry.getKey(), ""),
                     entry.getValue().faces,
-                    entry.getValue().askew))
+                    entry.getValue().askew,
+                    entry.getValue().held))
         .toList();
   }
 
@@ -88,47 +99,21 @@ public final class Walls {
     return tag >= 1 && tag <= shape.dimension();
   }
 
-  /** Copies the file's wall tags, or its others; returns how many faces got one. */
-  private int copyTags(Tagger tagger, boolean walls) {
-    int copied = 0;
-    int[] points = new int[shape.face().vertexCount()];
-    for (Cells group : source.ofDimension(shape.dimension() - 1)) {
-      for (int cell = 0; cell < group.count(); cell++) {
-        int tag = group.attribute(cell);
-        if (tag == 0 || isWall(tag) != walls) {
-          continue;
-        }
-        boolean fits = group.shape() == shape.face();
-        for (int k = 0; fits && k < points.length; k++) {
-          points[k] = group.vertex(cell, k);
-        }
-        if (fits && tagger.tag(points, tag)) {
-          copied++;
-        } else if (!source.straysAllowed()) {
-          throw source.error(
-              group,
-              cell,
-              "boundary element "
-                  + cell
-                  + " (counting from 0) is not a face of any zone. Check its vertices.");
-        }
-      }
-    }
-    return copied;
-  }
-
-  private void tagByNormals(Tagger tagger) {
+  private void tagByNormals(boolean named) {
     int walls = 0;
-    int[] points = new int[shape.face().vertexCount()];
     for (int face : boundary.faces()) {
-      int axis = normalAxis(face);
-      Arrays.setAll(points, k -> boundary.vertex(face, k));
-      walls += axis >= 0 && tagger.tag(points, axis + 1) ? 1 : 0;
+      int tag = normalAxis(face) + 1;
+      topology.labels[topology.number(face)] =
+          groups.join(topology.labels[topology.number(face)], tag);
+      walls += Integer.signum(tag);
     }
     notices.note(
         Text.format(
-            "%s has no boundary tags, so faces whose normal follows an axis become walls: %d of %d.",
-            source.file(), walls, boundary.faces().length));
+            "%s has no %s, so faces whose normal follows an axis become walls: %d of %d.",
+            source.file(),
+            named ? "numbered boundary tags" : "boundary tags",
+            walls,
+            boundary.faces().length));
   }
 
   /** The axis to which a face is perpendicular, or -1. */
@@ -155,21 +140,17 @@ public final class Walls {
     return extents[thinnest] <= THIN * size ? thinnest : -1;
   }
 
-  private void warn(Map<Integer, Census> byTag, boolean tagged) {
+  private void warn(Map<Integer, Census> byTag, IntArrayList free, boolean tagged) {
     String convention =
         List.of(
                 "Tag 1 makes a wall.",
                 "Tag walls across x with 1 and across y with 2.",
                 "Tag walls across x with 1, across y with 2 and across z with 3.")
             .get(shape.dimension() - 1);
-    int free = 0;
-    int freePoint = 0;
+
     for (Map.Entry<Integer, Census> entry : byTag.entrySet()) {
       Census census = entry.getValue();
-      if (!isWall(entry.getKey())) {
-        freePoint = free == 0 ? census.point : freePoint;
-        free += census.faces;
-      } else if (census.askew > 0) {
+      if (census.askew > 0) {
         char axis = "xyz".charAt(entry.getKey() - 1);
         notices.warn(
             Text.format(
@@ -183,13 +164,13 @@ public final class Walls {
                 convention));
       }
     }
-    if (free > 0) {
+    if (!free.isEmpty()) {
       notices.warn(
           Text.format(
               "%s has %s left free, the first at %s. Nothing holds the gas there. %s",
               source.file(),
-              Text.count(free, "boundary face"),
-              zones.describe(freePoint),
+              Text.count(free.size(), "boundary face"),
+              zones.describe(free.get(0)),
               tagged ? convention : "A wall must be perpendicular to an axis."));
     }
   }

@@ -1,10 +1,10 @@
 package rankine.io.output;
 
 /** One kind of field output. */
-public interface FieldWriter extends AutoCloseable {
+public interface FieldWriter {
+  /** Drops a restarted series' entries from this step on. Collective. */
+  default void cutAt(long step) {}
+
   /** Collective. */
   void write(Snapshot snapshot);
-
-  @Override
-  default void close() {}
 }

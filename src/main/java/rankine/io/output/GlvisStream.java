@@ -91,7 +91,6 @@ public final class GlvisStream implements FieldWriter {
     out.flush();
   }
 
-  @Override
   public void close() {
     for (Socket window : windows) {
       try {

@@ -1,142 +1,136 @@
 package rankine.io.output;
 
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import rankine.comm.Communicator;
 import rankine.hydro.Clock;
 import rankine.hydro.Simulation;
+import rankine.io.Backups;
 import rankine.io.OutputFiles;
 import rankine.io.checkpoint.Lineage;
+import rankine.io.format.CsvTable;
 import rankine.support.Text;
 
-/** A CSV file with a row for each accepted step. The methods are collective. */
-public final class History {
-  private static final String HEADER =
-      "step,t,dt,kinetic_energy,internal_energy,total_energy,cg_iterations";
-
-  private record Row(
-      String text, long step, double time, double dt, double internal, double total) {
-    static Optional<Row> parse(String text) {
-      if (!text.matches("\\d{1,18}(,(-?\\d+(\\.\\d*)?([eE][-+]?\\d+)?|NaN|-?Infinity)){6}")) {
-        return Optional.empty();
-      }
-      double[] cells =
-          Arrays.stream(text.split(",", -1)).mapToDouble(Double::parseDouble).toArray();
-      return Optional.of(new Row(text, (long) cells[0], cells[1], cells[2], cells[4], cells[5]));
-    }
-
-    boolean hasEnergiesOf(Row other) {
-      double size = Math.abs(internal) + Math.abs(total);
-      return Lineage.agree(internal, other.internal, size)
-          && Lineage.agree(total, other.total, size);
-    }
-  }
+/** A CSV file with a row for each accepted step. */
+public final class History implements Output {
+  private static final List<String> HEADER =
+      Text.words("step t dt kinetic_energy internal_energy total_energy cg_iterations");
+  private static final int STEP = 0;
+  private static final int TIME = 1;
+  private static final int DT = 2;
+  private static final int INTERNAL = 4;
+  private static final int TOTAL = 5;
+  private static final int ITERATIONS = 6;
 
   private final Communicator comm;
-  private final Path file;
+  private final CsvTable table;
   private long iterationsBefore;
+  private boolean resumed;
+
+  /** On rank 0: whether a restart found the row of its step, and the last step that it found. */
+  private boolean hasFirstRow;
+
+  private double lastStep;
 
   public History(Communicator comm, Path file) {
     this.comm = comm;
-    this.file = file;
+    table = new CsvTable(file, HEADER, Set.of(STEP, ITERATIONS));
   }
 
-  /**
-   * Refuses a file that {@link #begin} would extend, unless it is the restarted simulation's own.
-   * The file is not changed.
-   */
-  public void refuseForeign(Simulation simulation, Lineage lineage) {
-    Row now = Row.parse(line(simulation, 0)).orElseThrow();
-    Ownership.require(comm, file, "--history another file", text -> checkRows(text, now, lineage));
+  @Override
+  public void resume(Simulation simulation, Path checkpoint, Lineage lineage) {
+    resumed = true;
+    double[] now = row(simulation);
+    Ownership.require(comm, table.file(), "--history another file", () -> check(now, lineage));
   }
 
-  private static void checkRows(String text, Row now, Lineage lineage) throws IOException {
-    List<Row> rows = rows(text);
-    if (!text.lines().findFirst().orElse("").endsWith(HEADER)) {
-      throw new IOException("it is no history");
-    }
-    for (Row row : rows) {
-      if (!lineage.admits(row.step(), row.time(), row.equals(rows.getLast()))) {
-        throw Ownership.otherTime(row.step(), row.time());
+  private void check(double[] now, Lineage lineage) throws IOException {
+    List<double[]> rows = new ArrayList<>();
+    table.read(rows::add);
+    long step = (long) now[STEP];
+    for (double[] row : rows) {
+      if (!lineage.admits((long) row[STEP], row[TIME], row == rows.getLast())) {
+        throw Ownership.otherTime((long) row[STEP], row[TIME]);
       }
+      lastStep = row[STEP];
     }
-    Optional<Row> same = rows.stream().filter(row -> row.step() == now.step()).findFirst();
-    if (same.isPresent() && !same.get().hasEnergiesOf(now)) {
-      throw new IOException("another run wrote it, with other energies at step " + now.step());
+    Optional<double[]> same = rows.stream().filter(row -> row[STEP] == step).findFirst();
+    if (same.isPresent() && !haveOneEnergy(same.get(), now)) {
+      throw new IOException("another run wrote it, with other energies at step " + step);
     }
     if (same.isEmpty() && !rows.isEmpty() && !leadsTo(rows, now, lineage)) {
-      throw new IOException("it lacks step " + now.step() + ", so it may be another run's");
+      throw new IOException("it lacks step " + step + ", so it may be another run's");
+    }
+    hasFirstRow = same.isPresent();
+  }
+
+  private static boolean haveOneEnergy(double[] one, double[] other) {
+    double size = Math.abs(one[INTERNAL]) + Math.abs(one[TOTAL]);
+    return Lineage.agree(one[INTERNAL], other[INTERNAL], size)
+        && Lineage.agree(one[TOTAL], other[TOTAL], size);
+  }
+
+  /** Whether a history that stops early shares the time of a step after the first with this run. */
+  private static boolean leadsTo(List<double[]> rows, double[] now, Lineage lineage) {
+    double[] last = rows.getLast();
+    return rows.stream()
+            .filter(row -> row[STEP] > 0 && lineage.knows((long) row[STEP]))
+            .anyMatch(row -> lineage.admits((long) row[STEP], row[TIME], false))
+        || (last[STEP] + 1 == now[STEP]
+            && Lineage.agree(last[TIME] + last[DT], now[TIME], now[TIME]));
+  }
+
+  @Override
+  public void survey(Simulation simulation, Backups backups) throws IOException {
+    if (!resumed) {
+      backups.replaced(table.file());
+    } else if (lastStep > simulation.clock().step() + 1) {
+      backups.cut(table.file());
     }
   }
 
-  /** Whether a history that stops early has a time that shows it to be of this run. */
-  private static boolean leadsTo(List<Row> rows, Row now, Lineage lineage) {
-    Row last = rows.getLast();
-    return rows.stream()
-            .anyMatch(
-                row ->
-                    row.step() > 0
-                        && lineage.knows(row.step())
-                        && lineage.admits(row.step(), row.time(), false))
-        || (last.step() + 1 == now.step()
-            && Lineage.agree(last.time() + last.dt(), now.time(), now.time()));
-  }
-
-  /** Starts the file. A restarted run keeps the rows that lead up to its checkpoint. */
+  @Override
   public void begin(Simulation simulation) {
-    String first = row(simulation);
-    long step = simulation.clock().step();
+    double[] first = row(simulation);
     OutputFiles.writeOnFirst(
         comm,
-        file,
-        () -> {
-          List<String> rows = new ArrayList<>(step > 0 ? rowsUpTo(step) : List.of());
-          if (rows.isEmpty() || !rows.getLast().startsWith(step + ",")) {
-            rows.add(first);
-          }
-          rows.addFirst(HEADER);
-          OutputFiles.replace(file, String.join("\n", rows) + "\n");
-        });
+        table.file(),
+        () ->
+            table.begin(resumed ? Optional.of(row -> row[STEP] <= first[STEP]) : Optional.empty()));
+    OutputFiles.writeOnFirst(comm, table.file(), hasFirstRow ? () -> {} : () -> append(first));
   }
 
-  private List<String> rowsUpTo(long step) throws IOException {
-    String text = Files.exists(file) ? Files.readString(file, StandardCharsets.ISO_8859_1) : "";
-    return rows(text).stream().filter(row -> row.step() <= step).map(Row::text).toList();
+  @Override
+  public void attempted(Simulation simulation, boolean accepted, boolean last) {
+    if (accepted) {
+      double[] row = row(simulation);
+      OutputFiles.writeOnFirst(comm, table.file(), () -> append(row));
+    }
   }
 
-  /** A kill can leave half a line at the end. */
-  private static List<Row> rows(String text) {
-    return text.substring(0, text.lastIndexOf('\n') + 1)
-        .lines()
-        .flatMap(line -> Row.parse(line).stream())
-        .toList();
+  private void append(double[] row) throws IOException {
+    table.add(row);
+    table.flush();
   }
 
-  public void append(Simulation simulation) {
-    String row = row(simulation);
-    OutputFiles.writeOnFirst(
-        comm, file, () -> Files.writeString(file, row + "\n", StandardOpenOption.APPEND));
-  }
-
-  private String row(Simulation simulation) {
+  private double[] row(Simulation simulation) {
     long iterations = simulation.velocityIterations() - iterationsBefore;
     iterationsBefore += iterations;
-    return line(simulation, iterations);
-  }
-
-  private static String line(Simulation simulation, long iterations) {
     Clock clock = simulation.clock();
     double total = simulation.totalEnergy();
     double internal = simulation.internalEnergy();
-    return Text.format(
-        "%d,%s,%s,%s,%s,%s,%d",
-        clock.step(), clock.time(), clock.dt(), total - internal, internal, total, iterations);
+    return new double[] {
+      (double) clock.step(),
+      clock.time(),
+      clock.dt(),
+      total - internal,
+      internal,
+      total,
+      (double) iterations
+    };
   }
 }

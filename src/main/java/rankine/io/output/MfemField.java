@@ -20,7 +20,7 @@ record MfemField(String title, String suffix, int extra) {
   private static final MfemField ENERGY = new MfemField("Specific Internal Energy", "e", 0);
   private static final MfemField PRESSURE = new MfemField("Pressure", "p", 0);
 
-  /** All but the mesh's own. */
+  /** All fields but the mesh's own nodes. */
   static List<MfemField> shown(Snapshot snapshot) {
     return Stream.concat(
             Stream.of(DENSITY, VELOCITY, ENERGY, PRESSURE, MATERIAL),

@@ -1,19 +1,10 @@
 package rankine.io.output;
 
 import java.nio.file.Path;
-import rankine.comm.Communicator;
 import rankine.io.OutputFiles;
 
 /** PREFIX_STEP_mesh and a file for each field: the whole mesh, whatever the rank count. */
-public final class MfemFiles implements FieldWriter {
-  private final Path prefix;
-
-  /** Collective. */
-  public MfemFiles(Communicator comm, Path prefix) {
-    this.prefix = prefix;
-    OutputFiles.prepare(comm, "-print", file(0, "mesh"));
-  }
-
+public record MfemFiles(Path prefix) implements FieldWriter {
   private Path file(long step, String suffix) {
     return OutputFiles.suffixed(prefix, "_" + step + "_" + suffix);
   }

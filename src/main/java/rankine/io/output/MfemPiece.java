@@ -3,17 +3,17 @@ package rankine.io.output;
 import com.carrotsearch.hppc.LongIntHashMap;
 import java.io.IOException;
 import java.io.Writer;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntToDoubleFunction;
 import rankine.fem.space.Spaces;
+import rankine.io.OutputFiles;
 import rankine.io.format.CellShape;
 import rankine.io.format.MfemNodeOrder;
+import rankine.io.format.MfemText;
 import rankine.mesh.topology.RefinedMesh;
-import rankine.support.Text;
 
 /**
  * Some zones and their fields as the text of MFEM's files. Both of the solver's spaces have the
@@ -47,46 +47,33 @@ final class MfemPiece {
   }
 
   void writeMesh(Writer out) throws IOException {
-    out.write(
-        "MFEM mesh v1.0\n\ndimension\n"
-            + shape.dimension()
-            + "\n\nelements\n"
-            + zones.count()
-            + "\n");
-    List<String> boundary = new ArrayList<>();
+    List<MfemText.Cell> boundary = new ArrayList<>();
     int[] all = shape.allVertices();
     int[][] faces = shape.faces();
     int[] meshFaces = shape.meshFaces();
     for (int zone = 0; zone < zones.count(); zone++) {
-      out.write(line(1, shape, zone, all));
       for (int side = 0; side < faces.length; side++) {
         int attribute = mesh.boundaryAttribute(zones.globalZone(zone), meshFaces[side]);
         if (attribute > 0) {
-          boundary.add(line(attribute, shape.face(), zone, faces[side]));
+          boundary.add(MfemText.Cell.of(attribute, shape, vertices, zone, faces[side]));
         }
       }
     }
-    out.write("\nboundary\n" + boundary.size() + "\n" + String.join("", boundary));
-    out.write("\nvertices\n" + vertexCount + "\n\nnodes\n");
+    MfemText.writeCells(
+        out,
+        shape.dimension(),
+        zones.count(),
+        zone -> MfemText.Cell.of(1, shape, vertices, zone, all),
+        boundary,
+        vertexCount);
+    out.write("\nnodes\n");
     writeField(out, MfemField.POSITION);
-  }
-
-  private String line(int attribute, CellShape cell, int zone, int[] local) {
-    StringBuilder line =
-        new StringBuilder().append(attribute).append(' ').append(cell.mfemGeometry());
-    for (int vertex : local) {
-      line.append(' ').append(vertices[zone * shape.vertexCount() + vertex]);
-    }
-    return line.append('\n').toString();
   }
 
   void writeField(Writer out, MfemField field) throws IOException {
     ZoneField kind = field.in(zones.snapshot());
     int components = kind.components().length;
-    out.write(
-        Text.format(
-            "FiniteElementSpace\nFiniteElementCollection: %s\nVDim: %d\nOrdering: 0\n\n",
-            field.collection(zones.snapshot()), components));
+    out.write(MfemText.space(field.collection(zones.snapshot()), components, true));
     int inZones = zones.count() * kind.perZone();
     double[] values = new double[kind.continuous() ? order.count() : inZones];
     for (int c = 0; c < components; c++) {
@@ -103,13 +90,9 @@ final class MfemPiece {
 
   /** Writes the mesh and each field to the file that a function names. */
   void writeFiles(Path meshFile, Function<MfemField, Path> files) throws IOException {
-    try (Writer out = Files.newBufferedWriter(Ownership.unlinked(meshFile))) {
-      writeMesh(out);
-    }
+    OutputFiles.create(meshFile, OutputFiles.text(this::writeMesh));
     for (MfemField field : MfemField.shown(zones.snapshot())) {
-      try (Writer out = Files.newBufferedWriter(Ownership.unlinked(files.apply(field)))) {
-        writeField(out, field);
-      }
+      OutputFiles.create(files.apply(field), OutputFiles.text(out -> writeField(out, field)));
     }
   }
 }

@@ -1,7 +1,6 @@
 package rankine.io.output;
 
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import rankine.comm.Communicator;
@@ -11,26 +10,14 @@ import rankine.support.Text;
 
 /** A run changes only its own files. */
 public final class Ownership {
-  /** Throws the reason why a file with this text is not the run's own. */
-  @FunctionalInterface
-  public interface Check {
-    void of(String text) throws IOException;
-  }
 
   private Ownership() {}
 
-  /** A file that is absent or empty is anyone's. Collective. */
-  public static void require(Communicator comm, Path file, String remedy, Check check) {
-    requireBy(
-        comm,
-        file,
-        remedy,
-        () -> check.of(new String(Files.readAllBytes(file), StandardCharsets.UTF_8)));
-  }
-
-  /** The same, for a check that reads the file itself. Collective. */
-  public static void requireBy(
-      Communicator comm, Path file, String remedy, OutputFiles.Work check) {
+  /**
+   * Refuses a file for the reason that the check throws. One that is absent or empty is anyone's.
+   * Collective.
+   */
+  public static void require(Communicator comm, Path file, String remedy, OutputFiles.Work check) {
     OutputFiles.attempt(
             comm,
             () -> {
@@ -45,14 +32,6 @@ public final class Ownership {
                       "this restart cannot extend %s: %s. Give %s, or move that one away.",
                       file, reason, remedy));
             });
-  }
-
-  /** Frees a name for a new file, so that writing it cannot reach another through a link. */
-  public static Path unlinked(Path file) throws IOException {
-    if (!Files.isDirectory(file)) {
-      Files.deleteIfExists(file);
-    }
-    return file;
   }
 
   public static IOException otherTime(long step, double time) {

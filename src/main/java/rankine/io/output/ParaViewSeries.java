@@ -1,51 +1,52 @@
 package rankine.io.output;
 
 import java.io.IOException;
-import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.MatchResult;
-import java.util.regex.Matcher;
+import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import javax.xml.stream.XMLStreamException;
+import javax.xml.stream.XMLStreamReader;
+import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.text.StringEscapeUtils;
 import rankine.comm.Communicator;
 import rankine.hydro.Simulation;
 import rankine.io.OutputFiles;
 import rankine.io.checkpoint.Lineage;
+import rankine.io.format.Vtu;
+import rankine.io.format.Xml;
 import rankine.support.BadInputException;
 import rankine.support.Text;
 
 /** PREFIX.pvd, and for each step a folder with a piece from each rank that has zones. */
 public final class ParaViewSeries implements FieldWriter {
-  private static final Pattern ENTRY =
-      Pattern.compile(
-          "<DataSet timestep=\"(\\d+\\.\\d+(?:E-?\\d+)?)\" file=\"[^\"]*/(\\d{6,18})\\.pvtu\"/>");
-  private static final Pattern PIECE = Pattern.compile("<Piece Source=\"([\\d/]+\\.vtu)\"");
-  private static final Pattern CELLS = Pattern.compile("NumberOfCells=\"(\\d{1,18})\"");
+  private static final Pattern INDEX = Pattern.compile("(?s).*/(\\d{6,18})\\.pvtu");
   private static final String RUN = "<!-- run ";
 
+  /** One step of the series. */
+  private record Frame(long step, double time) {}
+
+  private final Communicator comm;
   private final Path series;
   private final Path folder;
+
+  /** The comment that names the run, by which a restart knows its own series. */
   private final String mark;
-  private final List<String> entries = new ArrayList<>();
+
+  /** On rank 0: what the series lists. */
+  private final List<Frame> frames = new ArrayList<>();
 
   /** Collective. */
-  public ParaViewSeries(Communicator comm, Path prefix) {
-    this(comm, prefix, "");
-  }
-
-  /** A series that names its run, for {@link #refuseForeign}. Collective. */
   public ParaViewSeries(Communicator comm, Path prefix, Lineage lineage) {
-    this(comm, prefix, RUN + Long.toHexString(lineage.origin()) + " -->");
-  }
-
-  private ParaViewSeries(Communicator comm, Path prefix, String mark) {
-    this.mark = mark;
+    this.comm = comm;
+    mark = RUN + Long.toHexString(lineage.origin()) + " -->";
     String name = String.valueOf(prefix.getFileName());
     if (!StringEscapeUtils.unescapeXml(StringEscapeUtils.escapeXml10(name)).equals(name)) {
       throw new BadInputException(
@@ -57,62 +58,90 @@ public final class ParaViewSeries implements FieldWriter {
     OutputFiles.prepare(comm, "--paraview", folder.resolve("step"));
   }
 
-  /**
-   * Refuses a series that {@link #write} would extend, unless it is the restarted simulation's own.
-   * No file is changed. Collective.
-   */
-  public void refuseForeign(Communicator comm, Simulation simulation, Lineage lineage) {
+  /** Takes up a restarted simulation's series, and refuses another run's. Collective. */
+  public void resume(Simulation simulation, Lineage lineage) {
     long zones = simulation.spaces().mesh().zoneCount();
-    Ownership.require(
-        comm, series, "-k another prefix", text -> checkEntries(text, zones, lineage));
+    Ownership.require(comm, series, "-k another prefix", () -> load(zones, lineage));
   }
 
-  private void checkEntries(String text, long zones, Lineage lineage) throws IOException {
-    List<MatchResult> listed = ENTRY.matcher(text).results().toList();
-    if (listed.isEmpty() || listed.size() != text.split("<DataSet", -1).length - 1) {
+  private void load(long zones, Lineage lineage) throws IOException {
+    try {
+      for (Map<String, String> entry : elements(series, "DataSet", Integer.MAX_VALUE)) {
+        String step = INDEX.matcher(entry.getOrDefault("file", "")).replaceFirst("$1");
+        frames.add(
+            new Frame(
+                Long.parseLong(step), Double.parseDouble(entry.getOrDefault("timestep", ""))));
+      }
+    } catch (NumberFormatException e) {
+      frames.clear();
+    }
+    String text = Files.readString(series, StandardCharsets.ISO_8859_1);
+    if (frames.isEmpty()) {
       throw new IOException("it is not a series as --paraview writes it");
     }
     if (text.contains(RUN) && !text.contains(mark)) {
       throw new IOException("another run wrote it, which began with other options or files");
     }
-    for (MatchResult entry : listed) {
-      long step = Long.parseLong(entry.group(2));
-      double time = Double.parseDouble(entry.group(1));
-      if (!lineage.admits(step, time, entry.equals(listed.getLast()))) {
-        throw Ownership.otherTime(step, time);
+    for (Frame frame : frames) {
+      if (!lineage.admits(frame.step(), frame.time(), frame.equals(frames.getLast()))) {
+        throw Ownership.otherTime(frame.step(), frame.time());
       }
     }
-    Path index = folder.resolve(listed.getFirst().group(2) + ".pvtu");
+    Path index = folder.resolve(name(frames.getFirst().step()) + ".pvtu");
     if (!text.contains(RUN) && Files.exists(index) && zonesOf(index) != zones) {
       throw new IOException("another run wrote it, on another mesh");
     }
   }
 
-  /** From the heads of a step's pieces. */
+  /** Counts the zones of a step from the heads of its pieces. */
   private long zonesOf(Path index) throws IOException {
     long zones = 0;
-    for (MatchResult piece : PIECE.matcher(Files.readString(index)).results().toList()) {
-      try (InputStream in = Files.newInputStream(folder.resolve(piece.group(1)))) {
-        Matcher cells = CELLS.matcher(new String(in.readNBytes(1024), StandardCharsets.UTF_8));
-        zones += cells.find() ? Long.parseLong(cells.group(1)) : 0;
+    for (Map<String, String> piece : elements(index, "Piece", Integer.MAX_VALUE)) {
+      for (Map<String, String> head :
+          elements(folder.resolve(piece.getOrDefault("Source", "")), "Piece", 1)) {
+        String count = head.getOrDefault("NumberOfCells", "");
+        zones += count.matches("\\d{1,18}") ? Long.parseLong(count) : 0;
       }
     }
     return zones;
   }
 
+  /** The attributes of the first so many elements with a name. */
+  private static List<Map<String, String>> elements(Path file, String name, int most)
+      throws IOException {
+    List<Map<String, String>> found = new ArrayList<>();
+    try (Reader in =
+        new InputStreamReader(
+            BOMInputStream.builder().setPath(file).get(), StandardCharsets.UTF_8)) {
+      for (XMLStreamReader xml = Xml.reader(in); found.size() < most && xml.hasNext(); xml.next()) {
+        if (xml.isStartElement() && xml.getLocalName().equals(name)) {
+          found.add(Xml.attributes(xml));
+        }
+      }
+    } catch (XMLStreamException e) {
+      throw new IOException("it is not a series as --paraview writes it", e);
+    }
+    return found;
+  }
+
+  @Override
+  public void cutAt(long step) {
+    frames.removeIf(frame -> frame.step() >= step);
+    OutputFiles.writeOnFirst(comm, series, frames.isEmpty() ? () -> {} : this::list);
+  }
+
   @Override
   public void write(Snapshot snapshot) {
-    Communicator comm = snapshot.comm();
-    String step = Text.format("%06d", snapshot.clock().step());
+    String step = name(snapshot.clock().step());
     long[] zones = comm.allGather(snapshot.spaces().zoneCount());
-    VtuPiece piece = new VtuPiece(snapshot);
+    Vtu piece = VtuPiece.of(snapshot);
     OutputFiles.writeOnFirst(comm, folder, () -> OutputFiles.createFolder(folder.resolve(step)));
     OutputFiles.write(
         comm,
         folder,
         () -> {
           if (zones[comm.rank()] > 0) {
-            piece.write(Ownership.unlinked(folder.resolve(pieceName(step, comm.rank()))));
+            OutputFiles.create(folder.resolve(pieceName(step, comm.rank())), piece::write);
           }
         });
     OutputFiles.writeOnFirst(
@@ -124,42 +153,43 @@ public final class ParaViewSeries implements FieldWriter {
                   .filter(rank -> zones[rank] > 0)
                   .mapToObj(rank -> pieceName(step, rank))
                   .toList();
-          Files.writeString(
-              Ownership.unlinked(folder.resolve(step + ".pvtu")), piece.index(pieces));
-          list(snapshot.clock().time(), folder.getFileName() + "/" + step + ".pvtu");
+          OutputFiles.create(folder.resolve(step + ".pvtu"), out -> piece.writeIndex(out, pieces));
+          frames.add(new Frame(snapshot.clock().step(), snapshot.clock().time()));
+          list();
         });
   }
 
+  private static String name(long step) {
+    return Text.format("%06d", step);
+  }
+
   private static String pieceName(String step, int rank) {
-    return Text.format("%s/%06d.vtu", step, rank);
+    return step + "/" + name(rank) + ".vtu";
   }
 
-  /** An XML reader would take these for spaces in an attribute. */
-  private static String keepingBlanks(String entry) {
-    return entry.replace("\n", "&#10;").replace("\r", "&#13;").replace("\t", "&#9;");
-  }
-
-  private void list(double time, String file) throws IOException {
-    if (entries.isEmpty() && time > 0 && Files.exists(series)) {
-      // A restarted run goes on with the series that led up to it.
-      ENTRY
-          .matcher(Files.readString(series))
-          .results()
-          .filter(entry -> Double.parseDouble(entry.group(1)) < time)
-          .forEach(entry -> entries.add(entry.group()));
-    }
-    entries.add(
-        "<DataSet timestep=\""
-            + time
-            + "\" file=\""
-            + StringEscapeUtils.escapeXml10(file)
-            + "\"/>");
-    String text =
-        "<?xml version=\"1.0\"?>\n"
-            + (mark.isEmpty() ? "" : mark + "\n")
-            + "<VTKFile type=\"Collection\" version=\"0.1\">\n<Collection>\n"
-            + entries.stream().map(ParaViewSeries::keepingBlanks).collect(Collectors.joining("\n"))
-            + "\n</Collection>\n</VTKFile>\n";
-    OutputFiles.replace(series, text);
+  /**
+   * StAX leaves line ends and tabs in attributes as they are, and a reader takes them for spaces.
+   */
+  private void list() throws IOException {
+    String pieces =
+        StringEscapeUtils.escapeXml10(String.valueOf(folder.getFileName()))
+            .replace("\n", "&#10;")
+            .replace("\r", "&#13;")
+            .replace("\t", "&#9;");
+    OutputFiles.replace(
+        series,
+        frames.stream()
+            .map(
+                frame ->
+                    Text.format(
+                        "<DataSet timestep=\"%s\" file=\"%s/%06d.pvtu\"/>\n",
+                        frame.time(), pieces, frame.step()))
+            .collect(
+                Collectors.joining(
+                    "",
+                    "<?xml version=\"1.0\"?>\n"
+                        + mark
+                        + "\n<VTKFile type=\"Collection\" version=\"0.1\">\n<Collection>\n",
+                    "</Collection>\n</VTKFile>\n")));
   }
 }

@@ -29,7 +29,7 @@ public final class Sampler {
     return values;
   }
 
-  /** By component and point. */
+  /** A field's values in a zone, by component and point. */
   public double[][] values(ZoneField field, int zone) {
     double[][] values = new double[field.components().length][];
     Arrays.setAll(values, component -> values(field, zone, component));

@@ -62,12 +62,12 @@ public record Snapshot(
             .toList());
   }
 
-  /** At the nodes of the energy's space. */
+  /** A zone's pressure at the nodes of the energy's space. */
   double[] nodalPressure(int zone) {
     return shownPressure(zone, field -> field.coefficients(zone, 0));
   }
 
-  /** At a sampler's points, and no lower than the zone's material can have it. */
+  /** A zone's pressure at a sampler's points, no lower than the zone's material can have it. */
   public double[] pressure(Sampler sampler, int zone) {
     return shownPressure(zone, field -> sampler.values(field, zone, 0));
   }

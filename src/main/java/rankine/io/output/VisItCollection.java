@@ -10,15 +10,7 @@ import rankine.io.OutputFiles;
 import rankine.support.Text;
 
 /** MFEM's VisIt data collection: PREFIX_STEP.mfem_root, and a domain from each rank with zones. */
-public final class VisItCollection implements FieldWriter {
-  private final Path prefix;
-
-  /** Collective. */
-  public VisItCollection(Communicator comm, Path prefix) {
-    this.prefix = prefix;
-    OutputFiles.prepare(comm, "-visit", root(0));
-  }
-
+public record VisItCollection(Path prefix) implements FieldWriter {
   private Path folder(long step) {
     return OutputFiles.suffixed(prefix, Text.format("_%06d", step));
   }

@@ -25,7 +25,7 @@ public record Axis(String name, boolean logarithmic) {
     return Double.isFinite(value) && (value > 0 || !logarithmic) ? value : Double.NaN;
   }
 
-  /** For these values; a linear axis goes beyond them by a share of their span. */
+  /** The axis for these values. A linear one goes beyond them by a share of their span. */
   ValueAxis around(DoubleStream values, double margin, int ticks) {
     if (!logarithmic) {
       Range span = Range.of(values);

@@ -48,7 +48,7 @@ public final class LinePlot extends Panel {
     this.up = up;
   }
 
-  /** In pixels; the legend adds to the height. */
+  /** Sets the size in pixels; the legend adds to the height. */
   public LinePlot sized(int wide, int high) {
     width = wide;
     plotHeight = high;

@@ -32,7 +32,7 @@ public abstract class Panel {
     }
   }
 
-  /** Its text stays text, in the viewer's sans-serif font. */
+  /** The panel as SVG. Its text stays text, in the viewer's sans-serif font. */
   public final String svg() {
     StringWriter text = new StringWriter();
     try {

@@ -41,7 +41,7 @@ record Columns(int dimension, List<String> extras) {
     return velocity() + dimension;
   }
 
-  /** That of the first extra, if there are any. */
+  /** The column of the first extra, if there are any. */
   int extra() {
     return material() + 1;
   }

@@ -47,7 +47,9 @@ final class Corners {
     return restriction.nodeRows()[restriction.batching().at(zone, nodes, node)];
   }
 
-  /** It belongs to every face that the reference point lies on. */
+  /**
+   * The corner nearest to a reference point, which belongs to every face that the point lies on.
+   */
   int nearest(int zone, double[] point) {
     int ends = 0;
     for (int axis = 0; axis < dimension; axis++) {

@@ -22,6 +22,10 @@ final class Ledger {
     latest.add(columns, row);
   }
 
+  boolean endsBefore(double time) {
+    return isBefore(lastTime, time);
+  }
+
   Ledger copy() {
     Ledger copy = new Ledger();
     copy.earlier.add(earlier);
@@ -30,7 +34,7 @@ final class Ledger {
     return copy;
   }
 
-  /** Of the rows from before a time, which is not before the last. */
+  /** The sums of the rows from before a time, which is not before the last. */
   Tally before(double now) {
     Tally tally = new Tally();
     tally.add(earlier);

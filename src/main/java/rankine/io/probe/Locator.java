@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 import rankine.comm.Communicator;
 import rankine.comm.Communicator.Reduction;
@@ -36,7 +37,10 @@ final class Locator {
   /** A GPU lists the zones near all spots, which costs less than waiting for Newton's method. */
   private final boolean searchesAhead;
 
-  /** They spare a CPU the pass over all zones, which is little beside a step of simplices. */
+  /**
+   * The zones at each corner spare a CPU the pass over all zones, which is little beside a step of
+   * simplices.
+   */
   private final @Nullable Corners corners;
 
   /** The last list of spots, and the same in the order of x. */
@@ -44,7 +48,7 @@ final class Locator {
 
   private SamplePoint[] byX = {};
 
-  /** What a GPU is asked about those, once that no longer changes from step to step. */
+  /** What a GPU is asked about those spots, once that no longer changes from step to step. */
   private @Nullable Query standing;
 
   /** The spots to seek and their places, and the zones to read wherever they are. */
@@ -134,7 +138,7 @@ final class Locator {
     return query;
   }
 
-  /** With the {@link ZoneRecord} of each. */
+  /** Asks the device for the zones of a query, with the {@link ZoneRecord} of each. */
   private Supplier<CandidateZones> around(Query query) {
     State state = simulation.readOnlyState();
     return kernels.around(
@@ -180,7 +184,9 @@ final class Locator {
     }
   }
 
-  /** On a face that it has newly reached, the zone beyond may have the better claim. */
+  /**
+   * Whether a spot keeps its zone. On a face that it has newly reached, the zone beyond may win.
+   */
   private static boolean stays(SamplePoint spot, ReferenceZone reference) {
     int before = spot.faces;
     if (!reference.follow(spot.unknowns, spot.place, spot.reference)) {
@@ -217,7 +223,11 @@ final class Locator {
         near.length,
         (part, from, to) -> {
           for (int k = from; k < to; k++) {
-            offer(sought.get(k), near[k], found, references.get(part));
+            if (sought.get(k).clings) {
+              offerNearest(sought.get(k), near[k], found, references.get(part));
+            } else {
+              offer(sought.get(k), near[k], found, references.get(part));
+            }
           }
         });
   }
@@ -245,6 +255,22 @@ final class Locator {
     }
   }
 
+  private void offerNearest(
+      SamplePoint spot, IntArrayList zones, CandidateZones found, ReferenceZone reference) {
+    for (int zone : zones.toArray()) {
+      double[] unknowns = new double[found.width()];
+      double[] point = new double[dimension];
+      found.read(zone, unknowns);
+      double gap = reference.approach(unknowns, spot.place, point);
+      if (gap < (spot.isHere() ? spot.gap : Double.POSITIVE_INFINITY)) {
+        spot.zone = zone;
+        spot.unknowns = unknowns;
+        spot.reference = point;
+        spot.gap = gap;
+      }
+    }
+  }
+
   private void enterIfInside(
       SamplePoint spot, int zone, double[] unknowns, ReferenceZone reference) {
     double[] point = new double[dimension];
@@ -263,19 +289,26 @@ final class Locator {
 
   /** After a search, leaves each spot to the rank with the best zone for it. Collective. */
   void settle(List<SamplePoint> spots) {
+    if (!spots.isEmpty() && spots.getFirst().clings) {
+      leaveToBest(spots, spot -> -spot.gap);
+    }
+    leaveToBest(spots, spot -> -(double) spaces.globalZone(spot.zone));
+  }
+
+  private void leaveToBest(List<SamplePoint> spots, ToDoubleFunction<SamplePoint> merit) {
     double[] best = new double[spots.size()];
     for (int k = 0; k < best.length; k++) {
-      best[k] = claim(spots.get(k));
+      best[k] = claim(spots.get(k), merit);
     }
     comm.allReduce(best, best.length, Reduction.MAX);
     for (int k = 0; k < best.length; k++) {
       SamplePoint spot = spots.get(k);
-      spot.zone = claim(spot) < best[k] ? SamplePoint.NOWHERE : spot.zone;
+      spot.zone = claim(spot, merit) < best[k] ? SamplePoint.NOWHERE : spot.zone;
       spot.isHeld = best[k] > Double.NEGATIVE_INFINITY;
     }
   }
 
-  private double claim(SamplePoint spot) {
-    return spot.isHere() ? -(double) spaces.globalZone(spot.zone) : Double.NEGATIVE_INFINITY;
+  private static double claim(SamplePoint spot, ToDoubleFunction<SamplePoint> merit) {
+    return spot.isHere() ? merit.applyAsDouble(spot) : Double.NEGATIVE_INFINITY;
   }
 }

@@ -13,7 +13,7 @@ import rankine.support.threads.Team;
  * may need the machine's.
  */
 final class ProbeExecutor implements Executor {
-  /** With more, waking a thread would take longer than its share of a hundred gauges. */
+  /** With more threads, waking a thread would take longer than its share of a hundred gauges. */
   private static final int MOST_BESIDE_A_GPU = 8;
 
   private final Team team;

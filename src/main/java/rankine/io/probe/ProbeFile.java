@@ -1,101 +1,35 @@
 package rankine.io.probe;
 
-import java.io.BufferedReader;
-import java.io.BufferedWriter;
 import java.io.IOException;
-import java.io.OutputStreamWriter;
-import java.io.Writer;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import rankine.io.OutputFiles;
+import java.util.Set;
+import rankine.io.format.CsvTable;
 import rankine.support.Text;
 
-/** One probe's CSV file, which only rank 0 touches. Rows wait until {@link #flush}. */
+/** One probe's table, with the sums by which a restart knows it. Only rank 0 touches the file. */
 final class ProbeFile {
-  /**
-   * A gauge's text keeps its room from flush to flush, or the collector would copy it as it grows.
-   */
-  private static final int KEPT_CHARACTERS = 1 << 17;
-
-  /** Receives a file's rows in turn. */
-  @FunctionalInterface
-  interface Visitor {
-    void visit(double[] row) throws IOException;
-  }
-
-  final Path path;
+  final CsvTable table;
   private final Columns columns;
 
-  /** The waiting rows, printed. */
-  private StringBuilder text = new StringBuilder();
-
-  /** With the waiting rows, and without them. */
+  /** The sums of all rows, and of those that no longer wait. */
   private final Ledger added = new Ledger();
 
   private Ledger written = new Ledger();
 
-  /** By column: the last number and its digits, which a gauge often needs again. */
-  private final double[] numbers;
+  /** What {@link #check} found: the latest time, and whether there are rows at the restart's. */
+  private double foundUntil = -1;
 
-  private final String[] digits;
+  private boolean foundNow;
 
   ProbeFile(Path path, Columns columns) {
-    this.path = path;
     this.columns = columns;
-    numbers = new double[columns.count()];
-    digits = new String[columns.count()];
-    Arrays.fill(digits, "0.0");
+    table = new CsvTable(path, columns.names(), Set.of(columns.material()));
   }
 
-  private String header() {
-    return String.join(",", columns.names());
-  }
-
-  /** A kill can leave half a line at the end, which is passed over. */
-  void read(Visitor visitor) throws IOException {
-    try (BufferedReader lines = Files.newBufferedReader(path, StandardCharsets.ISO_8859_1)) {
-      String first = lines.readLine();
-      if (first == null || !first.replaceAll("[\"\\s]", "").endsWith(header())) {
-        throw new IOException("it lacks the header " + header());
-      }
-      long number = 1;
-      long bad = 0;
-      for (String line = lines.readLine(); line != null; line = lines.readLine()) {
-        number++;
-        if (line.isBlank()) {
-          continue;
-        }
-        if (bad > 0) {
-          throw new IOException(
-              "its line " + bad + " is no row of " + columns.count() + " numbers");
-        }
-        Optional<double[]> row = parse(line);
-        if (row.isPresent()) {
-          visitor.visit(row.get());
-        } else {
-          bad = number;
-        }
-      }
-    }
-  }
-
-  private Optional<double[]> parse(String line) {
-    try {
-      return Optional.of(
-              Arrays.stream(line.replace("\"", "").split(",", -1))
-                  .mapToDouble(Double::parseDouble)
-                  .toArray())
-          .filter(row -> row.length == columns.count());
-    } catch (NumberFormatException notARow) {
-      return Optional.empty();
-    }
+  Path path() {
+    return table.file();
   }
 
   /**
@@ -109,13 +43,15 @@ final class ProbeFile {
     Tally before = new Tally();
     Tally atNow = new Tally();
     Tally all = new Tally();
-    read(
+    table.read(
         row -> {
           all.add(columns, row);
+          foundUntil = row[Columns.TIME];
           if (!Ledger.isBefore(now, row[Columns.TIME])) {
             (Ledger.isBefore(row[Columns.TIME], now) ? before : atNow).add(columns, row);
           }
         });
+    foundNow = atNow.rows() > 0;
     Tally own = new Tally();
     present.forEach(row -> own.add(columns, row));
     if (atNow.rows() > 0 && !atNow.agrees(own)) {
@@ -134,81 +70,49 @@ final class ProbeFile {
     }
   }
 
+  /** Whether {@link #check} found rows after a time. */
+  boolean goesBeyond(double time) {
+    return Ledger.isBefore(time, foundUntil);
+  }
+
   /**
-   * Starts the file, with the rows that it has from before now.
+   * Starts the file. A restarted run keeps its rows from before now.
    *
-   * @return whether the present rows are due, as the file had them or is new
+   * @return whether the file begins now, so that the present rows are due
    */
-  boolean begin(double now) throws IOException {
-    boolean extend = now > 0 && Files.exists(path) && Files.size(path) > 0;
-    Tally atNow = new Tally();
-    OutputFiles.replace(
-        path,
-        bytes -> {
-          Writer out = new BufferedWriter(new OutputStreamWriter(bytes, StandardCharsets.UTF_8));
-          out.write(header() + "\n");
-          if (extend) {
-            read(
-                row -> {
-                  if (Ledger.isBefore(row[Columns.TIME], now)) {
-                    out.append(print(row, new StringBuilder()));
-                    added.add(columns, row);
-                  } else if (!Ledger.isBefore(now, row[Columns.TIME])) {
-                    atNow.add(columns, row);
-                  }
-                });
-          }
-          out.flush();
-        });
+  boolean begin(double now, boolean resumed) throws IOException {
+    table.begin(resumed ? Optional.of(row -> keep(row, now)) : Optional.empty());
     written = added.copy();
-    return !extend || atNow.rows() > 0;
+    return written.before(now).rows() == 0 && (foundUntil < 0 || foundNow);
+  }
+
+  private boolean keep(double[] row, double now) {
+    boolean earlier = Ledger.isBefore(row[Columns.TIME], now);
+    if (earlier) {
+      added.add(columns, row);
+    }
+    return earlier;
   }
 
   void add(double[] row) {
     added.add(columns, row);
-    print(row, text);
+    table.add(row);
   }
 
-  private StringBuilder print(double[] row, StringBuilder out) {
-    int material = columns.material();
-    for (int column = 0; column < row.length; column++) {
-      if (column == material) {
-        out.append((int) row[column]);
-      } else {
-        if (row[column] != numbers[column]) {
-          // Adding 0 turns -0 into 0, as a sum over the ranks does.
-          numbers[column] = row[column] + 0.0;
-          digits[column] = Double.toString(numbers[column]);
-        }
-        out.append(digits[column]);
-      }
-      out.append(column + 1 < row.length ? ',' : '\n');
+  /** Writes the rows of a time, unless the file has them already. */
+  void write(double time, List<double[]> rows) throws IOException {
+    if (added.endsBefore(time)) {
+      rows.forEach(this::add);
     }
-    return out;
+    flush();
   }
 
-  /** Appends all waiting rows, or none. */
   void flush() throws IOException {
-    if (text.isEmpty()) {
-      return;
-    }
-    ByteBuffer bytes = ByteBuffer.wrap(text.toString().getBytes(StandardCharsets.UTF_8));
-    try (FileChannel out = FileChannel.open(path, StandardOpenOption.APPEND)) {
-      try {
-        while (bytes.hasRemaining()) {
-          out.write(bytes);
-        }
-      } catch (IOException e) {
-        out.truncate(out.size() - bytes.position());
-        throw e;
-      }
-    }
+    table.flush();
     written = added.copy();
-    text = text.capacity() > KEPT_CHARACTERS ? new StringBuilder() : text;
-    text.setLength(0);
   }
 
-  /** Of the rows that the file has from before a time, which is not before its last. */
+  /** The sums of the rows that the file has from before a time, which is not before its last. */
   Tally before(double now) {
     return written.before(now);
   }

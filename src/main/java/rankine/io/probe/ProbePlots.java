@@ -25,7 +25,7 @@ record ProbePlots(String title, Columns columns) {
 
   Sheet of(Gauge gauge, ProbeFile file) throws IOException {
     List<double[]> rows = new ArrayList<>();
-    file.read(rows::add);
+    file.table.read(rows::add);
     double[] times = column(rows, Columns.TIME);
     return sheet(
         Text.format(
@@ -50,7 +50,7 @@ record ProbePlots(String title, Columns columns) {
       curves.put(time, rows);
     }
     int last = lineout.points() - 1;
-    file.read(
+    file.table.read(
         row -> {
           double[][] rows = curves.get(row[Columns.TIME]);
           if (rows != null) {
@@ -81,7 +81,7 @@ record ProbePlots(String title, Columns columns) {
 
   private static double[] shownTimes(ProbeFile file) throws IOException {
     DoubleArrayList times = new DoubleArrayList();
-    file.read(
+    file.table.read(
         row -> {
           if (times.isEmpty() || times.get(times.size() - 1) != row[Columns.TIME]) {
             times.add(row[Columns.TIME]);

@@ -5,8 +5,8 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
@@ -16,23 +16,27 @@ import java.util.stream.IntStream;
 import rankine.comm.Communicator;
 import rankine.device.kernel.ZoneShape;
 import rankine.hydro.Simulation;
+import rankine.io.Backups;
 import rankine.io.OutputFiles;
 import rankine.io.cases.CaseOutput;
 import rankine.io.cases.CaseOutput.Gauge;
 import rankine.io.cases.CaseOutput.Lineout;
+import rankine.io.checkpoint.Checkpoint;
+import rankine.io.checkpoint.Lineage;
+import rankine.io.output.Output;
 import rankine.io.output.Ownership;
 import rankine.linalg.SmallMatrices;
 import rankine.support.BadInputException;
 import rankine.support.Notices;
 import rankine.support.Text;
 
-/** A run's lineouts and gauges. The methods are collective, unless they say otherwise. */
-public final class Probes {
-  /** The checkpoint's section for {@link #tallies}. */
-  public static final String SECTION = "probes";
+/** A run's lineouts and gauges. */
+public final class Probes implements Output {
+  /** The checkpoint's section with each file's {@link Tally}. */
+  private static final String SECTION = "probes";
 
-  /** The checkpoint's section for {@link #places}. */
-  public static final String PLACES = "gauges";
+  /** The checkpoint's section with the moving gauges' positions, once a run remaps. */
+  private static final String PLACES = "gauges";
 
   /** The gauges' rows wait this long, or until they are so many, as opening a file is slow. */
   private static final long WAIT_NANOS = 2_000_000_000L;
@@ -49,9 +53,12 @@ public final class Probes {
   private final Simulation simulation;
   private final CaseOutput plan;
   private final Path prefix;
+  private final boolean plots;
+  private final Notices notices;
   private final Columns columns;
   private final Readings readings;
   private final List<SamplePoint> spots;
+  private final MovingGauges moving;
 
   /** The lineouts' and then the gauges'. */
   private final List<ProbeFile> files;
@@ -64,14 +71,19 @@ public final class Probes {
   private long flushedAt = System.nanoTime();
   private int waiting;
   private volatile boolean hasFailed;
-  private long lineoutStep = -1;
+  private boolean resumed;
 
   /**
    * Finds the gauges in the mesh of t = 0, so it must precede the loading of a checkpoint. Touches
    * no file.
+   *
+   * @param plots whether each file is drawn when the run ends
    */
-  public Probes(Communicator comm, Simulation simulation, CaseOutput plan, Path prefix) {
-    this.comm = comm;
+  public Probes(
+      Simulation simulation, CaseOutput plan, Path prefix, boolean plots, Notices notices) {
+    comm = simulation.machine().comm();
+    this.plots = plots;
+    this.notices = notices;
     this.simulation = simulation;
     this.plan = plan;
     this.prefix = prefix;
@@ -92,45 +104,7 @@ public final class Probes {
                 gauge.where(), gauge.name(), SmallMatrices.text(gauge.position())));
       }
     }
-    if (!moving().isEmpty()) {
-      // A remap takes the nodes away from the material, so such gauges are sought anew after it.
-      simulation
-          .composition()
-          .ifPresent(mixed -> mixed.surround(this::notePlaces, () -> readings.seek(moving())));
-    }
-  }
-
-  private List<SamplePoint> moving() {
-    return spots.stream().filter(spot -> spot.moving).toList();
-  }
-
-  private void notePlaces() {
-    collect();
-    List<SamplePoint> moving = moving();
-    List<double[]> rows = readings.at(moving);
-    for (int k = 0; k < rows.size(); k++) {
-      if (columns.isInside(rows.get(k))) {
-        System.arraycopy(
-            rows.get(k), Columns.POSITION, moving.get(k).place, 0, columns.dimension());
-      }
-    }
-  }
-
-  /** Where the moving gauges are, which a checkpoint must say once the run has remapped. */
-  public byte[] places() {
-    notePlaces();
-    ByteBuffer bytes =
-        ByteBuffer.allocate(Double.BYTES * columns.dimension() * moving().size())
-            .order(ByteOrder.LITTLE_ENDIAN);
-    moving().forEach(spot -> Arrays.stream(spot.place).forEach(bytes::putDouble));
-    return bytes.array();
-  }
-
-  /** Puts the moving gauges at a checkpoint's {@link #places}, after its state has been loaded. */
-  public void moveTo(byte[] places) {
-    ByteBuffer bytes = ByteBuffer.wrap(places).order(ByteOrder.LITTLE_ENDIAN);
-    moving().forEach(spot -> Arrays.setAll(spot.place, _ -> bytes.getDouble()));
-    readings.seek(moving());
+    moving = new MovingGauges(simulation, plan.gauges(), spots, readings, this::collect, notices);
   }
 
   public static Path table(Path prefix, String name) {
@@ -178,27 +152,40 @@ public final class Probes {
     return rows;
   }
 
-  /** Those of a file, given the gauges'. */
+  /** The present rows of a file, given those of all gauges. */
   private List<double[]> rows(int file, List<double[]> ofGauges) {
     int gauge = file - plan.lineouts().size();
     return gauge < 0 ? rows(plan.lineouts().get(file)) : inside(List.of(ofGauges.get(gauge)));
   }
 
-  /**
-   * Refuses a file that {@link #begin} would extend, unless it is the restarted run's own. No file
-   * is changed.
-   *
-   * @param tallies from the checkpoint; empty if it has none
-   */
-  public void refuseForeign(byte[] tallies) {
-    ByteBuffer bytes = ByteBuffer.wrap(tallies).order(ByteOrder.LITTLE_ENDIAN);
+  @Override
+  public void resume(Simulation restored, Path checkpoint, Lineage lineage) {
+    resumed = true;
+    Checkpoint.section(checkpoint, PLACES).ifPresent(moving::moveTo);
+    ByteBuffer bytes =
+        ByteBuffer.wrap(Checkpoint.section(checkpoint, SECTION).orElse(new byte[0]))
+            .order(ByteOrder.LITTLE_ENDIAN);
     List<double[]> ofGauges = gaugeRows();
     for (int k = 0; k < files.size(); k++) {
       ProbeFile file = files.get(k);
       Tally expected = bytes.remaining() < Tally.BYTES ? new Tally() : Tally.read(bytes);
       List<double[]> present = rows(k, ofGauges);
-      Ownership.requireBy(
-          comm, file.path, "-k another prefix", () -> file.check(now(), expected, present));
+      Ownership.require(
+          comm, file.path(), "-k another prefix", () -> file.check(now(), expected, present));
+    }
+  }
+
+  @Override
+  public void survey(Simulation starting, Backups backups) throws IOException {
+    for (int k = 0; k < files.size(); k++) {
+      ProbeFile file = files.get(k);
+      if (!resumed) {
+        Path picture = picture(prefix, plan.names().get(k)).toAbsolutePath();
+        backups.replaced(file.path());
+        backups.displaced(picture.resolveSibling(""), picture);
+      } else if (file.goesBeyond(now() + simulation.clock().dt())) {
+        backups.cut(file.path());
+      }
     }
   }
 
@@ -206,45 +193,32 @@ public final class Probes {
     return simulation.clock().time();
   }
 
-  /** Starts the files. A restarted run keeps the rows that lead up to its checkpoint. */
-  public void begin(Notices notices) {
+  @Override
+  public void begin(Simulation starting) {
     List<double[]> ofGauges = gaugeRows();
     for (int k = 0; k < files.size(); k++) {
       ProbeFile file = files.get(k);
       List<double[]> present = rows(k, ofGauges);
       if (present.isEmpty() && now() == 0) {
         notices.warn(
-            file.path + " has no row for t = 0, as its probe lies wholly outside the mesh then.");
+            file.path() + " has no row for t = 0, as its probe lies wholly outside the mesh then.");
       }
-      boolean due = k >= plan.lineouts().size() || plan.times().includes(now());
+      boolean due = k >= plan.lineouts().size() || now() == 0 || plan.times().includes(now());
       OutputFiles.writeOnFirst(
           comm,
-          file.path,
-          () -> {
-            if (file.begin(now()) || due) {
-              present.forEach(file::add);
-              file.flush();
-            }
-          });
+          file.path(),
+          () -> file.write(now(), file.begin(now(), resumed) || due ? present : List.of()));
     }
-    lineoutStep = simulation.clock().step();
   }
 
-  /** After each attempt at a step. */
-  public void attempted(boolean accepted, boolean last) {
+  @Override
+  public void attempted(Simulation running, boolean accepted, boolean last) {
     collect();
-    if (simulation.clock().step() != lineoutStep && (last || plan.times().includes(now()))) {
-      lineoutStep = simulation.clock().step();
+    if (last || (accepted && plan.times().includes(now()))) {
       for (int k = 0; k < plan.lineouts().size(); k++) {
         ProbeFile file = files.get(k);
         List<double[]> rows = rows(plan.lineouts().get(k));
-        OutputFiles.writeOnFirst(
-            comm,
-            file.path,
-            () -> {
-              rows.forEach(file::add);
-              file.flush();
-            });
+        OutputFiles.writeOnFirst(comm, file.path(), () -> file.write(now(), rows));
       }
     }
     if (accepted && !spots.isEmpty()) {
@@ -261,10 +235,27 @@ public final class Probes {
       waiting = 0;
       flushedAt = System.nanoTime();
     }
+    if (last && plots) {
+      plot();
+    }
   }
 
-  /** Takes in the gauges' last reading. A run that stops early calls this before {@link #flush}. */
-  public void collect() {
+  @Override
+  public void stop(Simulation stopped) {
+    collect();
+  }
+
+  @Override
+  public void close() {
+    try {
+      flush();
+    } catch (IOException e) {
+      notices.warn("the probes' last rows could not be written (" + OutputFiles.reason(e) + ").");
+    }
+  }
+
+  /** Takes in the gauges' last reading. */
+  private void collect() {
     List<double[]> rows = underWay.map(Supplier::get).orElse(List.of());
     underWay = Optional.empty();
     if (comm.rank() == 0 && !rows.isEmpty()) {
@@ -285,8 +276,8 @@ public final class Probes {
         });
   }
 
-  /** Writes the rows that wait. Not collective, so it serves after any failure. */
-  public void flush() throws IOException {
+  /** Writes the rows that wait. Not collective. */
+  private void flush() throws IOException {
     printing.join();
     writeRows();
   }
@@ -310,7 +301,8 @@ public final class Probes {
   }
 
   /**
-   * The same beside a GPU's next step. After a failure the rows wait on, and the next reports it.
+   * Writes the rows beside a GPU's next step. After a failure the rows wait on, and the next
+   * reports it.
    */
   private void flushAside() throws IOException {
     if (hasFailed) {
@@ -330,11 +322,15 @@ public final class Probes {
             readings.executor);
   }
 
-  /**
-   * What a checkpoint of this moment keeps for {@link #refuseForeign}; rank 0's counts. The rows
-   * that wait are written first.
-   */
-  public byte[] tallies() {
+  @Override
+  public Map<String, byte[]> sections(Simulation saved) {
+    return simulation.composition().isPresent()
+        ? Map.of(SECTION, tallies(), PLACES, moving.places())
+        : Map.of(SECTION, tallies());
+  }
+
+  /** Writes the rows that wait, and returns the files' sums; only rank 0's count. */
+  private byte[] tallies() {
     collect();
     printing.join();
     ByteBuffer bytes =
@@ -351,8 +347,8 @@ public final class Probes {
   }
 
   /** Draws a picture of each probe's file. */
-  public void plot() {
-    ProbePlots plots = new ProbePlots(simulation.settings().problem().name(), columns);
+  private void plot() {
+    ProbePlots sheets = new ProbePlots(simulation.settings().problem().name(), columns);
     List<String> names = plan.names();
     for (int k = 0; k < files.size(); k++) {
       int number = k;
@@ -364,8 +360,8 @@ public final class Probes {
           picture,
           () ->
               (gauge < 0
-                      ? plots.of(plan.lineouts().get(number), file)
-                      : plots.of(plan.gauges().get(gauge), file))
+                      ? sheets.of(plan.lineouts().get(number), file)
+                      : sheets.of(plan.gauges().get(gauge), file))
                   .write(picture));
     }
   }

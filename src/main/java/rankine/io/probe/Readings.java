@@ -28,10 +28,19 @@ final class Readings {
     evaluator = new Evaluator(simulation, record, executor);
   }
 
-  /** Seeks the spots at their places, as if they had never been found. */
+  /**
+   * Seeks the spots at their places, as if they had never been found. A remap shifts a curved wall
+   * a little, so a spot that no zone holds then takes the nearest point of a zone beside it.
+   */
   void seek(List<SamplePoint> spots) {
     locator.forget(spots);
     var _ = at(spots);
+    List<SamplePoint> lost = spots.stream().filter(spot -> !spot.isHeld).toList();
+    if (!lost.isEmpty()) {
+      lost.forEach(spot -> spot.clings = true);
+      var _ = at(lost);
+      lost.forEach(spot -> spot.clings = false);
+    }
   }
 
   /** A row for each spot, on all ranks; see {@link Columns#isInside}. */
@@ -40,8 +49,8 @@ final class Readings {
   }
 
   /**
-   * The same, with rows that may be collected after the simulation has gone on. All ranks must do
-   * that once, before the next reading.
+   * Starts a reading whose rows may be collected after the simulation has gone on. All ranks must
+   * do that once, before the next reading.
    */
   Supplier<List<double[]>> start(List<SamplePoint> spots) {
     double time = simulation.clock().time();

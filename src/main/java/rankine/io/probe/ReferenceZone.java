@@ -105,6 +105,23 @@ final class ReferenceZone {
     return follow(zone, place, point);
   }
 
+  /**
+   * Finds a point of the zone near a place outside it, by Newton's method with each iterate put
+   * back into the zone. Returns the distance that is left.
+   */
+  double approach(double[] zone, double[] place, double[] point) {
+    System.arraycopy(nodePoints[nearestNode(zone, place)], 0, point, 0, dimension);
+    for (int k = 0; k < MOST_ITERATIONS; k++) {
+      linearise(zone, place, point);
+      var _ = step(point);
+      Arrays.setAll(point, axis -> Math.clamp(point[axis], 0, 1));
+      double sum = simplex ? Math.max(1, Arrays.stream(point).sum()) : 1;
+      Arrays.setAll(point, axis -> point[axis] / sum);
+    }
+    linearise(zone, place, point);
+    return Math.hypot(Math.hypot(system[0][0], system[1][0]), system[2][0]);
+  }
+
   /** Whether the nodes lie on both sides of a place along each axis: a cheap hint, and no proof. */
   boolean surrounds(double[] zone, double[] place) {
     for (int c = 0; c < dimension; c++) {
@@ -177,7 +194,7 @@ final class ReferenceZone {
 
   /**
    * Solves the {@link #system} by Cramer's rule, and moves the point. Returns how far. Unlike
-   * {@code Small.solve} it allocates nothing.
+   * {@code SmallMatrices.solve} it allocates nothing.
    */
   private double step(double[] point) {
     double volume = determinant(1, 2, 3);
@@ -190,7 +207,7 @@ final class ReferenceZone {
     return length;
   }
 
-  /** Of three of the system's columns. */
+  /** The determinant of three of the system's columns. */
   private double determinant(int i, int j, int k) {
     double[] x = system[0];
     double[] y = system[1];

@@ -29,7 +29,7 @@ final class ZoneDensities {
   /** What a map leaves between its factors. */
   private final double[][] between;
 
-  /** By component and axis; that of the identity beyond the dimension. */
+  /** The Jacobian by component and axis, padded with the identity beyond the dimension. */
   private final double[][][] jacobian;
 
   private final double[] atNodes;
@@ -177,7 +177,9 @@ final class ZoneDensities {
     return to;
   }
 
-  /** By conjugate gradients with the diagonal, for the right side in {@link #residual}. */
+  /**
+   * Solves by Jacobi-preconditioned conjugate gradients, for the right side in {@link #residual}.
+   */
   private void solve(double[][] solution) {
     double[] squares = new double[LANES];
     double[] goals = new double[LANES];

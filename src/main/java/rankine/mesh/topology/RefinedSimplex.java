@@ -46,7 +46,7 @@ record RefinedSimplex(BaseMesh base, long baseZone, int levels, long[][] corners
     Arrays.setAll(numbers, node -> lattice.number(point(indices[node])));
   }
 
-  /** On the lattice of degree d. */
+  /** A face's centre, on the lattice of degree d. */
   private long[] faceCentre(int face) {
     int[] index = new int[corners.length];
     Arrays.setAll(index, corner -> corner == face ? 0 : 1);

@@ -43,7 +43,7 @@ public final class SharedParts {
           part.length == 4 ? vertices[first + part[at ^ 2]] : 0);
     }
 
-    /** From 0 to below the size. */
+    /** A slot from 0 to below the size. */
     int hash(int size) {
       int mixed = ((low * 0x9E3779B1 + high) * 0x9E3779B1 + opposite) * 0x9E3779B1;
       return (int) ((Integer.toUnsignedLong(mixed) * size) >>> Integer.SIZE);
@@ -119,7 +119,7 @@ public final class SharedParts {
   }
 
   /** The number of the part with these vertices, which go round it; -1 if there is none. */
-  int find(int[] vertices) {
+  public int find(int[] vertices) {
     return slots[slot(Key.of(vertices, 0, IntStream.range(0, vertices.length).toArray()))] - 1;
   }
 }

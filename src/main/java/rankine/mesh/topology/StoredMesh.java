@@ -102,16 +102,17 @@ public abstract sealed class StoredMesh implements BaseMesh permits SimplexMesh,
     return entity(zone, dimension - 1, faceSets[face]);
   }
 
-  /** Tags the face with these vertices, which go round it; false if no zone has that face. */
-  public final boolean tagFace(int[] faceVertices, int attribute) {
+  /** The number of the face with these vertices, which go round it; -1 if no zone has it. */
+  public final int findFace(int[] faceVertices) {
     if (Arrays.stream(faceVertices).anyMatch(vertex -> vertex < 0)) {
-      return false;
+      return -1;
     }
-    int face = parts.isEmpty() ? faceVertices[0] : parts.getLast().find(faceVertices);
-    if (face >= 0) {
-      faceAttributes[face] = attribute;
-    }
-    return face >= 0;
+    return parts.isEmpty() ? faceVertices[0] : parts.getLast().find(faceVertices);
+  }
+
+  /** Sets the boundary attribute of the face with that number. */
+  public final void tagFace(int face, int attribute) {
+    faceAttributes[face] = attribute;
   }
 
   @Override

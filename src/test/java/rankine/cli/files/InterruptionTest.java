@@ -94,6 +94,43 @@ class InterruptionTest {
     assertRestartsExactly();
   }
 
+  /** A case in 1D with so many gauges, as flags. */
+  private String gauges(int count) throws IOException {
+    StringBuilder text =
+        new StringBuilder(
+            """
+        version = 2
+        mesh = { box = { low = [0], high = [1], zones = [16] } }
+        run = { final_time = 1e6 }
+        material.gas = { eos = "ideal_gas", gamma = 1.4 }
+        region = [{ material = "gas", density = 1, pressure = "1 + 0.01 * x" }]
+        boundary = [{ type = "slip" }]
+        """);
+    for (int k = 0; k < count; k++) {
+      text.append("[[gauge]]\nname = 'g" + k + "'\nposition = [0.3]\n");
+    }
+    return "--case "
+        + Files.writeString(folder.resolve("case.toml"), text)
+        + " -k "
+        + folder.resolve("k")
+        + Solution.QUICK;
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"TERM", "INT"})
+  void aGaugeKeepsEveryRowOnASignal(String signal) throws IOException, InterruptedException {
+    interrupt(signal, gauges(1), () -> {}).failed(1, "stopped by a signal");
+    assertEquals(
+        Files.readAllLines(folder.resolve("history.csv")).size(),
+        Files.readAllLines(folder.resolve("k_g0.csv")).size());
+  }
+
+  @Test
+  void aThousandProbesNeedFewFileDescriptors() throws IOException, InterruptedException {
+    Run.process(Map.of(), command("prlimit --nofile=256", gauges(1000) + " -ms 1")).succeeded();
+    assertTrue(Files.readAllLines(folder.resolve("k_g999.csv")).size() > 2);
+  }
+
   @Test
   void survivesBeingKilledWhileWriting() throws IOException, InterruptedException {
     for (int round = 0; round < 3; round++) {
@@ -109,10 +146,20 @@ class InterruptionTest {
         List.of(
             "--checkpoint " + file(),
             "--checkpoint " + link,
-            "--history " + folder.resolve("history.csv"));
+            "--history " + folder.resolve("history.csv"),
+            "-print -k " + folder.resolve("k"),
+            "-visit -k " + folder.resolve("k"),
+            "--png -k " + folder.resolve("k"),
+            "--json " + folder.resolve("run.json"));
     interrupt(
         "KILL",
-        ENDLESS + "--checkpoint " + file(),
+        ENDLESS
+            + "--checkpoint "
+            + file()
+            + " -vs 1000000 -print -k "
+            + folder.resolve("k")
+            + " --json "
+            + folder.resolve("run.json"),
         () ->
             seconds.forEach(
                 flag ->
@@ -151,7 +198,7 @@ class InterruptionTest {
             Map.of(),
             command(
                 "prlimit --fsize=" + before.length / 2,
-                ENDLESS + "-ms 9 --checkpoint-every 2 --checkpoint " + file()));
+                ENDLESS + "-ms 9 --overwrite --checkpoint-every 2 --checkpoint " + file()));
     run.failed(1, "could not write " + file());
     assertEquals(
         1, run.out().lines().filter(line -> line.startsWith("Warning: could not write")).count());

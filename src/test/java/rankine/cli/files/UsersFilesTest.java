@@ -129,7 +129,7 @@ class UsersFilesTest {
     assertRefused("--restart @branch --history @a.csv", "another run");
     assertRefused("--restart @branch --paraview -k @a", "another run");
     Files.writeString(folder.resolve("notes"), "my notes\n");
-    assertRefused("--restart @late --history @notes", "no history");
+    assertRefused("--restart @late --history @notes", "lacks the header");
   }
 
   @Test
@@ -151,7 +151,7 @@ class UsersFilesTest {
             .startsWith(Files.readString(RELEASE.resolve("run.csv"))));
     assertEquals(10, Files.readAllLines(folder.resolve("run.csv")).size());
     assertEquals(
-        Stream.of(0, 4, 5, 8).map("run_paraview/%06d.pvtu"::formatted).toList(), listed("run"));
+        Stream.of(0, 4, 8).map("run_paraview/%06d.pvtu"::formatted).toList(), listed("run"));
   }
 
   private List<String> listed(String prefix) throws Exception {
@@ -172,7 +172,7 @@ class UsersFilesTest {
     Run first = run(SOD + "-ms 7 --checkpoint @ck" + output).succeeded();
     assertTrue(first.out().contains("/a\\nb"), first.out());
     run("--restart @ck -ms 12" + output).succeeded();
-    assertEquals(5, listed(name).size());
+    assertEquals(4, listed(name).size());
     assertTrue(listed(name).stream().allMatch(file -> Files.exists(folder.resolve(file))));
     assertRefused("--paraview -k @a\1b", "control character");
   }

@@ -93,8 +93,6 @@ class SharedMeshesTest {
 
   @ParameterizedTest
   @CsvSource({
-    "star-mixed.mesh, mixed zones",
-    "beam-wedge.mesh, prisms",
     "amr-quad.mesh, hanging nodes",
     "disc-nurbs.mesh, NURBS meshes",
     "periodic-square.mesh, periodic or",

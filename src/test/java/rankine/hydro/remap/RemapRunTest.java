@@ -20,7 +20,6 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import rankine.comm.SingleProcess;
 import rankine.hydro.Cases;
 import rankine.hydro.Demands;
 import rankine.hydro.RemapDemands;
@@ -207,8 +206,8 @@ class RemapRunTest {
           simulation.composition().orElseThrow().moveTo(x);
           assertTrue(values(simulation.fields().fractions()[1]).anyMatch(a -> a * (1 - a) > 0.1));
           values(simulation.fields().pressure()).forEach(p -> assertEquals(1, p, 1e-8));
-          new Probes(new SingleProcess(), simulation, line, folder.resolve("k"))
-              .begin(Machines.SILENT);
+          new Probes(simulation, line, folder.resolve("k"), false, Machines.SILENT)
+              .begin(simulation);
           assertThrows(BadInputException.class, () -> simulation.rebuild(_ -> 1));
           return x;
         });

@@ -13,13 +13,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import rankine.io.format.CellShape;
+import rankine.io.format.ShapeFunctions;
 import rankine.io.mesh.export.MeshExport;
 import rankine.linalg.Machines;
+import rankine.linalg.SmallMatrices;
 import rankine.mesh.BaseMesh;
 import rankine.support.BadInputException;
 
@@ -36,10 +40,11 @@ class ForeignMeshTest {
     assertFalse(
         said.toString().contains("mirrored") || said.toString().contains("not joined"),
         said.toString());
-    boolean oneCell = path.getParent().endsWith("vtk");
+    boolean oneCell = path.getParent().endsWith("vtk") || path.getParent().endsWith("exodus");
+    boolean prism = path.toString().matches(".*-prism[-.].*");
     int dimension = file.shape().dimension();
     assertEquals(
-        oneCell && file.shape().isSimplex() ? 1.0 / (dimension == 2 ? 2 : 6) : 1,
+        oneCell && file.shape().isSimplex() ? 1.0 / (dimension == 2 ? 2 : 6) : prism ? 0.5 : 1,
         file.quality().volume(),
         1e-9);
     assertEquals(oneCell || path.toString().contains("two-groups") ? 7 : 1, file.zoneAttribute(0));
@@ -49,7 +54,7 @@ class ForeignMeshTest {
         double[] reference =
             random.doubles(dimension, 0, file.shape().isSimplex() ? 1.0 / dimension : 1).toArray();
         assertArrayEquals(
-            affine(file.mesh(), zone, reference), image(file.mesh(), zone, reference), 1e-9);
+            straight(file.mesh(), zone, reference), image(file.mesh(), zone, reference), 1e-9);
       }
     }
   }
@@ -59,7 +64,12 @@ class ForeignMeshTest {
       delimiter = '|',
       value = {
         "a.mesh | MeshVersionFormatted 2 | Medit's format | meshio convert",
-        "a | *Heading | Abaqus | meshio convert",
+        "a.k | *KEYWORD | LS-DYNA | Abaqus",
+        "a.geo | C Binary | EnSight | ParaView",
+        "a.inp | '12 6 0 0 0\n1 0 0 0' | AVS UCD | avsucd",
+        "a | '#v002 6 2 6 hdr' | Nek5000 | Gmsh",
+        "a.cgns | CDF\1 damaged | CGNS | ParaView",
+        "a.e | CDF\5 large | CDF-5 | nccopy",
         "a.msh | $NOD 4 | Gmsh's format 1 | gmsh FILE -0",
         "a.BDF | GRID 1 | Nastran | meshio convert",
         "a.geo | Point(1) = {0, 0, 0}; | Gmsh geometry | gmsh -2",
@@ -104,7 +114,8 @@ class ForeignMeshTest {
         MeshReader.open(
             Path.of("src/test/meshes/gmsh/quad-1-v22-two-groups.msh.gz"), Machines.SILENT);
     assertEquals(
-        List.of(new BoundaryTag(2, "", 4, 0), new BoundaryTag(9, "", 2, 0)), file.boundaryTags());
+        List.of(new BoundaryTag(2, "", 4, 0, 0), new BoundaryTag(9, "", 6, 0, 4)),
+        file.boundaryTags());
   }
 
   @ParameterizedTest
@@ -126,18 +137,34 @@ class ForeignMeshTest {
     return image;
   }
 
-  /** The affine map through a zone's first corner and its neighbours. */
-  private static double[] affine(BaseMesh mesh, int zone, double[] reference) {
-    double[] origin = image(mesh, zone, new double[reference.length]);
-    double[] point = origin.clone();
-    for (int axis = 0; axis < reference.length; axis++) {
-      double[] unit = new double[reference.length];
-      unit[axis] = 1;
-      double[] end = image(mesh, zone, unit);
-      for (int c = 0; c < point.length; c++) {
-        point[c] += reference[axis] * (end[c] - origin[c]);
-      }
+  /** The linear or multilinear map through a zone's corners. */
+  private static double[] straight(BaseMesh mesh, int zone, double[] reference) {
+    CellShape shape = CellShape.of(reference.length, mesh.isSimplicial());
+    double[] weights = new ShapeFunctions(shape, 1, false).values(reference);
+    double[][] corners = ShapeFunctions.nodes(shape, 1, false);
+    double[] point = new double[reference.length];
+    for (int corner = 0; corner < corners.length; corner++) {
+      point = SmallMatrices.plus(point, weights[corner], image(mesh, zone, corners[corner]));
     }
     return point;
+  }
+
+  static Stream<Path> withSides() throws IOException {
+    return Meshes.foreign().stream().filter(path -> path.toString().contains("-sides"));
+  }
+
+  @ParameterizedTest
+  @MethodSource("withSides")
+  void aNamedSideHoldsAllFacesOfItsPlaneAndNoOthers(Path path) {
+    MeshFile file = MeshReader.open(path, Machines.SILENT);
+    assertTrue(
+        file.boundarySets().keySet().containsAll(List.of("x0", "y0")),
+        file.boundarySets().toString());
+    // SU2 has no groups of zones.
+    assertTrue(
+        file.format().equals("SU2")
+            || file.zoneSets().get("gas").stream().anyMatch(file.zoneGroups(0)::contains));
+    Meshes.assertSidesLieInTheirPlanes(
+        file, x -> new double[] {x[0] - 0.25 * (x[1] - 0.125 * x[2]), x[1] - 0.125 * x[2], x[2]});
   }
 }

@@ -1,5 +1,6 @@
 package rankine.io.mesh;
 
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
@@ -17,6 +18,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import rankine.io.format.Unpacked;
 import rankine.linalg.Machines;
 import rankine.support.BadInputException;
 import rankine.support.Text;
@@ -37,7 +41,8 @@ class MeshFuzzTest {
         samples.add(stream.readAllBytes());
       }
     }
-    samples.removeIf(sample -> sample.length > 10_000);
+    // The netCDF library allocates what a damaged header asks for, before it fails.
+    samples.removeIf(sample -> sample.length > 10_000 || text(sample).startsWith("CDF"));
     return samples;
   }
 
@@ -63,6 +68,18 @@ class MeshFuzzTest {
       }
     }
     assertTrue(read > refused / 20 && refused > read, read + " read, " + refused + " refused");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"quad-1-sides", "hex-1-sides"})
+  void aTruncatedExodusFileIsRefused(String name) throws IOException {
+    byte[] whole =
+        Unpacked.bytes(
+            Files.readAllBytes(Path.of("src/test/meshes/exodus", name + ".e.gz")), List.of());
+    assertTrue(reads(whole));
+    for (int size = 8; size < whole.length; size += whole.length / 40) {
+      assertFalse(reads(Arrays.copyOf(whole, size)), "at " + size);
+    }
   }
 
   private static boolean reads(byte[] content) {

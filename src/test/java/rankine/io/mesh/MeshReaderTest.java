@@ -109,7 +109,7 @@ class MeshReaderTest {
     MeshFile file = open(Meshes.GMSH);
     assertEquals(Map.of(5, "gas"), file.zoneNames());
     assertEquals(
-        List.of(new BoundaryTag(1, "", 2, 0), new BoundaryTag(2, "floor # and <roof>", 4, 0)),
+        List.of(new BoundaryTag(1, "", 2, 0, 0), new BoundaryTag(2, "floor # and <roof>", 4, 0, 0)),
         file.boundaryTags());
     assertEquals(6, file.mesh().entityCount(0));
     assertArrayEquals(new double[] {2, 1}, file.mesh().bounds().high());
@@ -235,7 +235,6 @@ class MeshReaderTest {
       0 | 1 2 5 4        | 1 4 3 0                   | line 7: zone 1 overlaps zone 0
       0 | 1 2 5 4        | 1 2 6 4                   | line 7: vertex 6 is out of range
       0 | 1 2 5 4        | 1 2 -5 4                  | line 7: expected a vertex number of at least 0
-      0 | 5 3 1 2 5 4    | 5 2 1 2 5                 | line 7: mixed zones
       0 | 2 1 5 4        | 2 1 5 0                   | line 13: boundary element 3 (counting from 0) is not a face
       0 | 2.0e0          | nan                       | line 21: expected a finite number
       0 | 2.0e0          | 1e999                     | line 21: expected a finite number
@@ -251,7 +250,7 @@ class MeshReaderTest {
       1 | 3 2 1 7        | 3 2 1 8                   | a surface in 3D
       1 | $EndElements   | $EndElements $Periodic 1 1| periodic meshes are not supported
       2 | 2 3 6 5        | 2 3 7 5                   | line 11: vertex 7 is out of range: there are only 6, counting from 1
-      3 | 9 9            | 9 13                      | cell 1 (counting from 0): prisms
+      3 | 9 9            | 9 13                      | cell 1 (counting from 0): a cell of type 13 cannot have 4 points
       3 | 9 9            | 9 12                      | cell 1 (counting from 0): a cell of type 12 cannot have 4 points
       3 | 4 1 2 5 4      | 4 1 2 9 4                 | cell 1 (counting from 0): vertex 9 is out of range
       3 | POINTS 6       | POINTS 2000000000         | line 5: the rest of the file cannot hold

@@ -1,5 +1,7 @@
 package rankine.io.mesh;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
 import com.carrotsearch.hppc.DoubleArrayList;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -8,7 +10,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import rankine.io.format.CellShape;
 import rankine.mesh.topology.RefinedMesh;
 import rankine.support.Notices;
 
@@ -181,5 +185,40 @@ final class Meshes {
       values.add(image);
     }
     return values.toArray();
+  }
+
+  /**
+   * Checks each face against the groups named x0, x1, y0 and so on, in the coordinates that a map
+   * gives.
+   */
+  static void assertSidesLieInTheirPlanes(MeshFile file, UnaryOperator<double[]> map) {
+    CellShape shape = file.shape();
+    for (int zone = 0; zone < file.mesh().zoneCount(); zone++) {
+      for (int side = 0; side < shape.faces().length; side++) {
+        double[] reference = new double[shape.dimension()];
+        int[] face = shape.faces()[side];
+        Arrays.setAll(
+            reference,
+            axis ->
+                Arrays.stream(face)
+                    .map(v -> shape.vertexPoint(1, v)[axis])
+                    .average()
+                    .orElseThrow());
+        double[] centre = new double[3];
+        file.mesh().position(zone, reference, centre);
+        double[] x = map.apply(centre);
+        List<Integer> groups = file.faceGroups(zone, shape.meshFaces()[side]);
+        file.boundarySets()
+            .forEach(
+                (name, members) -> {
+                  if (name.matches("[xyz][01]")) {
+                    assertEquals(
+                        Math.abs(x[name.charAt(0) - 'x'] - (name.charAt(1) - '0')) < 1e-9,
+                        members.stream().anyMatch(groups::contains),
+                        name + " at " + Arrays.toString(x));
+                  }
+                });
+      }
+    }
   }
 }

@@ -79,4 +79,36 @@ class ProbeSearchTest {
           1e-12);
     }
   }
+
+  /** Each remap puts the wall's nodes back, which leaves material on the wall just outside it. */
+  @Tag("gpu")
+  @ParameterizedTest
+  @CsvSource({"cpu, 1", "cpu, 3", "cuda, 1", "cuda, 2"})
+  void aMovingGaugeStaysOnACurvedWallThroughRemaps(String device, int ranks) throws IOException {
+    if (device.equals("cuda")) {
+      Machines.assumeGpu();
+    }
+    String text =
+        "[mesh]\nfile = '"
+            + Path.of("meshes/disc.msh").toAbsolutePath()
+            + "'\n[run]\nfinal_time = 0.3\n[remap]\ntarget = 'initial'\nevery = 5"
+            + CaseRun.GAS
+            + CaseRun.SLIP
+            + "[[region]]\nmaterial = 'gas'\ndensity = 1\npressure = '1 + (x^2 + y^2) / 2'\nvelocity = ['-y', 'x']\n"
+            + "[[gauge]]\nname = 'mid'\nposition = [0.5, 0]\nmoving = true\n"
+            + "[[gauge]]\nname = 'rim'\nposition = [1, 0]\nmoving = true\n";
+    Run.onRanks(
+            ranks,
+            CaseRun.flag(folder, text)
+                + Solution.QUICK
+                + "-d "
+                + device
+                + " -k "
+                + folder.resolve("p"))
+        .succeeded();
+    assertEquals(rows("mid").size(), rows("rim").size());
+    for (double[] row : rows("rim")) {
+      assertEquals(0, Math.hypot(row[1] - Math.cos(row[0]), row[2] - Math.sin(row[0])), 1e-3);
+    }
+  }
 }

@@ -1,7 +1,5 @@
 package rankine.mesh.topology;
 
-import static org.junit.jupiter.api.Assertions.assertTrue;
-
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -40,14 +38,12 @@ public final class SimplexBoxes {
         new SimplexMesh(
             dimension, vertices, corners.stream().mapToInt(Integer::intValue).toArray(), null);
     for (int[] path : paths) {
-      assertTrue(
-          mesh.tagFace(
-              Arrays.copyOfRange(path, 0, dimension),
-              1 + Integer.numberOfTrailingZeros(path[dimension] ^ path[dimension - 1])));
-      assertTrue(
-          mesh.tagFace(
-              Arrays.copyOfRange(path, 1, dimension + 1),
-              1 + Integer.numberOfTrailingZeros(path[1])));
+      mesh.tagFace(
+          mesh.findFace(Arrays.copyOfRange(path, 0, dimension)),
+          1 + Integer.numberOfTrailingZeros(path[dimension] ^ path[dimension - 1]));
+      mesh.tagFace(
+          mesh.findFace(Arrays.copyOfRange(path, 1, dimension + 1)),
+          1 + Integer.numberOfTrailingZeros(path[1]));
     }
     return mesh;
   }

@@ -1,7 +1,6 @@
 package rankine.mesh.topology;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import java.math.BigInteger;
 import java.util.Arrays;
@@ -89,6 +88,6 @@ class SimplexMeshTest {
 
   @Test
   void refusesAnUnknownFace() {
-    assertFalse(SimplexBoxes.shuffled(2, 1).tagFace(new int[] {1, 2}, 1));
+    assertEquals(-1, SimplexBoxes.shuffled(2, 1).findFace(new int[] {1, 2}));
   }
 }

@@ -4,13 +4,16 @@ import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import rankine.io.format.CellShape;
 import rankine.io.format.GmshTypes;
-import rankine.io.mesh.BoundaryTag;
 import rankine.io.mesh.MeshFile;
 import rankine.support.Text;
 
-/** Writes a mesh in Gmsh's format 2.2, with attributes and tags as physical groups. */
+/**
+ * Writes a mesh in Gmsh's format 2.2, with attributes and tags as physical groups. An element is
+ * listed once for each of its groups.
+ */
 final class GmshExport {
   private GmshExport() {}
 
@@ -30,15 +33,24 @@ final class GmshExport {
     List<MeshExport.Face> faces = mesh.taggedFaces();
     int[][] sides = mesh.faceLayouts(GmshTypes.kind(shape.face(), mesh.order()));
     int[] layout = GmshTypes.kind(shape, mesh.order()).layout();
-    out.write("$EndNodes\n$Elements\n" + (faces.size() + mesh.zoneCount()) + "\n");
-    int element = 0;
+    long count =
+        faces.stream().mapToLong(face -> face.groups().size()).sum()
+            + IntStream.range(0, mesh.zoneCount())
+                .mapToLong(zone -> mesh.groups(zone).size())
+                .sum();
+    out.write("$EndNodes\n$Elements\n" + count + "\n");
+    long element = 0;
     for (MeshExport.Face face : faces) {
-      out.write(++element + " " + faceType + tags(mesh, face.zone(), face.tag()));
-      MeshExport.writeNodes(out, numbers, face.zone() * layout.length, sides[face.side()], 1);
+      for (int group : face.groups()) {
+        out.write(++element + " " + faceType + tags(mesh, face.zone(), group));
+        MeshExport.writeNodes(out, numbers, face.zone() * layout.length, sides[face.side()], 1);
+      }
     }
     for (int zone = 0; zone < mesh.zoneCount(); zone++) {
-      out.write(++element + " " + zoneType + tags(mesh, zone, mesh.attribute(zone)));
-      MeshExport.writeNodes(out, numbers, zone * layout.length, layout, 1);
+      for (int group : mesh.groups(zone)) {
+        out.write(++element + " " + zoneType + tags(mesh, zone, group));
+        MeshExport.writeNodes(out, numbers, zone * layout.length, layout, 1);
+      }
     }
     out.write("$EndElements\n");
   }
@@ -54,16 +66,8 @@ final class GmshExport {
   private static void names(MeshFile source, Writer out) throws IOException {
     int dimension = source.shape().dimension();
     List<String> lines = new ArrayList<>();
-    for (BoundaryTag tag : source.boundaryTags()) {
-      if (!tag.name().isEmpty()) {
-        lines.add(Text.format("%d %d \"%s\"%n", dimension - 1, tag.tag(), tag.name()));
-      }
-    }
-    source
-        .zoneNames()
-        .forEach(
-            (attribute, name) ->
-                lines.add(Text.format("%d %d \"%s\"%n", dimension, attribute, name)));
+    source.boundaryTags().forEach(tag -> name(lines, dimension - 1, tag.tag(), tag.name()));
+    source.zoneNames().forEach((attribute, name) -> name(lines, dimension, attribute, name));
     if (!lines.isEmpty()) {
       out.write(
           "$PhysicalNames\n"
@@ -71,6 +75,14 @@ final class GmshExport {
               + "\n"
               + String.join("", lines)
               + "$EndPhysicalNames\n");
+    }
+  }
+
+  /** The format has no way to quote a quote or a line's end. */
+  private static void name(List<String> lines, int dimension, int group, String name) {
+    if (!name.isEmpty()) {
+      lines.add(
+          Text.format("%d %d \"%s\"%n", dimension, group, name.replaceAll("[\"\\p{Cc}]", "_")));
     }
   }
 }

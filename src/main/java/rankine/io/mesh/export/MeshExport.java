@@ -1,17 +1,18 @@
 package rankine.io.mesh.export;
 
 import com.carrotsearch.hppc.LongHashSet;
-import java.io.BufferedWriter;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
-import java.io.OutputStreamWriter;
+import java.io.OutputStream;
 import java.io.Writer;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -21,6 +22,7 @@ import rankine.io.format.CellKind;
 import rankine.io.format.CellShape;
 import rankine.io.format.ShapeFunctions;
 import rankine.io.mesh.MeshFile;
+import rankine.mesh.MappedMesh;
 import rankine.mesh.partition.WholePartition;
 import rankine.mesh.topology.RefinedMesh;
 
@@ -32,13 +34,30 @@ public final class MeshExport {
   private final RefinedMesh mesh;
   private final Optional<WholePartition> partition;
 
-  /** A tagged face: its zone, and its place in {@link CellShape#faces}. */
-  record Face(int zone, int side, int tag) {}
+  /** The lists of groups that faces have. The refined mesh's tags are places in it, from 1. */
+  private final List<List<Integer>> faceGroups = new ArrayList<>();
+
+  /** A tagged face: its zone, its place in {@link CellShape#faces}, and its groups. */
+  record Face(int zone, int side, List<Integer> groups) {
+    /** The one that a format with one tag for each face keeps. */
+    int tag() {
+      return groups.getFirst();
+    }
+  }
 
   public MeshExport(MeshFile source, int levels, Optional<WholePartition> partition) {
     this.source = source;
     this.partition = partition;
-    mesh = new RefinedMesh(source.mesh(), levels);
+    Map<List<Integer>, Integer> places = new HashMap<>(Map.of(List.of(), 0));
+    MappedMesh.FaceTags tags =
+        (zone, face) ->
+            places.computeIfAbsent(
+                source.faceGroups(zone, face),
+                groups -> {
+                  faceGroups.add(groups);
+                  return faceGroups.size();
+                });
+    mesh = new RefinedMesh(new MappedMesh(source.mesh(), _ -> {}, tags), levels);
   }
 
   /** Whether a file's name tells a format that can be written. */
@@ -57,35 +76,27 @@ public final class MeshExport {
         file,
         name.group(2) != null,
         switch (format) {
-          case "mesh" -> out -> MfemMeshExport.write(this, out);
-          case "msh" -> out -> GmshExport.write(this, out);
+          case "mesh" -> OutputFiles.text(out -> MfemMeshExport.write(this, out));
+          case "msh" -> OutputFiles.text(out -> GmshExport.write(this, out));
           default -> out -> VtuExport.write(this, out);
         });
     if (!format.equals("mesh") || partition.isEmpty()) {
       return List.of(file);
     }
     Path parts = Path.of(file + ".parts");
-    replace(parts, false, out -> MfemMeshExport.writeParts(partition.get(), out));
+    replace(parts, false, OutputFiles.text(out -> MfemMeshExport.writeParts(partition.get(), out)));
     return List.of(file, parts);
   }
 
-  /** The text of a file. */
-  @FunctionalInterface
-  private interface Lines {
-    void writeTo(Writer out) throws IOException;
-  }
-
-  private static void replace(Path file, boolean gzip, Lines lines) {
+  private static void replace(Path file, boolean gzip, OutputFiles.Content content) {
     try {
       OutputFiles.replace(
           file,
           stream -> {
-            try (Writer out =
-                new BufferedWriter(
-                    new OutputStreamWriter(
-                        gzip ? new GZIPOutputStream(stream, 1 << 16) : stream,
-                        StandardCharsets.UTF_8))) {
-              lines.writeTo(out);
+            try (OutputStream out =
+                new BufferedOutputStream(
+                    gzip ? new GZIPOutputStream(stream, 1 << 16) : stream, 1 << 16)) {
+              content.writeTo(out);
             }
           });
     } catch (IOException e) {
@@ -111,6 +122,10 @@ public final class MeshExport {
 
   int attribute(int zone) {
     return source.zoneAttribute((int) mesh.baseZone(zone));
+  }
+
+  List<Integer> groups(int zone) {
+    return source.zoneGroups((int) mesh.baseZone(zone));
   }
 
   Optional<WholePartition> partition() {
@@ -155,7 +170,7 @@ public final class MeshExport {
       for (int side = 0; side < meshFaces.length; side++) {
         int tag = mesh.boundaryAttribute(zone, meshFaces[side]);
         if (tag != 0 && seen.add(mesh.faceNumber(zone, meshFaces[side]))) {
-          faces.add(new Face(zone, side, tag));
+          faces.add(new Face(zone, side, faceGroups.get(tag - 1)));
         }
       }
     }

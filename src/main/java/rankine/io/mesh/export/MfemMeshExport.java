@@ -3,11 +3,10 @@ package rankine.io.mesh.export;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.Arrays;
-import java.util.List;
 import rankine.io.format.CellShape;
 import rankine.io.format.MfemNodeOrder;
+import rankine.io.format.MfemText;
 import rankine.mesh.partition.WholePartition;
-import rankine.support.Text;
 
 /** Writes a mesh in MFEM's format v1.0, with H1 nodes if it is curved. */
 final class MfemMeshExport {
@@ -20,28 +19,25 @@ final class MfemMeshExport {
     int[] corners = mesh.nodeNumbers(1);
     int[] vertices = new int[corners.length];
     Arrays.setAll(vertices, k -> corners[k - k % size + shape.corner(k % size)]);
-    out.write(
-        "MFEM mesh v1.0\n\ndimension\n" + dimension + "\n\nelements\n" + mesh.zoneCount() + "\n");
     int[] all = shape.allVertices();
-    for (int zone = 0; zone < mesh.zoneCount(); zone++) {
-      out.write(mesh.attribute(zone) + " " + shape.mfemGeometry());
-      MeshExport.writeNodes(out, vertices, zone * size, all, 0);
-    }
-    List<MeshExport.Face> faces = mesh.taggedFaces();
     int[][] sides = shape.faces();
-    out.write("\nboundary\n" + faces.size() + "\n");
-    for (MeshExport.Face face : faces) {
-      out.write(face.tag() + " " + shape.face().mfemGeometry());
-      MeshExport.writeNodes(out, vertices, face.zone() * size, sides[face.side()], 0);
-    }
     int vertexCount = Arrays.stream(vertices).max().orElseThrow() + 1;
-    out.write("\nvertices\n" + vertexCount + "\n");
+    MfemText.writeCells(
+        out,
+        dimension,
+        mesh.zoneCount(),
+        zone -> MfemText.Cell.of(mesh.attribute(zone), shape, vertices, zone, all),
+        mesh.taggedFaces().stream()
+            .map(
+                face ->
+                    MfemText.Cell.of(face.tag(), shape, vertices, face.zone(), sides[face.side()]))
+            .toList(),
+        vertexCount);
     out.write(
         mesh.order() == 1
             ? dimension + "\n"
-            : Text.format(
-                "%nnodes%nFiniteElementSpace%nFiniteElementCollection: H1_%dD_P%d%nVDim: %d%nOrdering: 1%n%n",
-                dimension, mesh.order(), dimension));
+            : "\nnodes\n"
+                + MfemText.space("H1_" + dimension + "D_P" + mesh.order(), dimension, false));
     double[] positions =
         mesh.positions(
             MfemNodeOrder.of(shape, mesh.order(), vertexCount, vertices).numbers(), true);

@@ -1,6 +1,7 @@
 package rankine.io.mesh.export;
 
 import java.io.IOException;
+import java.io.StringWriter;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.nio.file.Files;
@@ -12,12 +13,12 @@ import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import org.apache.commons.io.function.Uncheck;
 import rankine.io.format.CellShape;
-import rankine.support.Text;
+import rankine.io.format.MfemText;
 
 /** Generates the meshes under data/: grids with walls all round, in MFEM's format. */
 public final class StandardMeshes {
-  private static final int TRIANGLE = CellShape.TRIANGLE.mfemGeometry();
 
   private StandardMeshes() {}
 
@@ -55,7 +56,7 @@ public final class StandardMeshes {
     return grid(false, even(0, 1.2, x), even(0, 1.2, y), even(0, 1.2, z));
   }
 
-  /** In decimal arithmetic, so that a third of 1.2 is written 0.4. */
+  /** Evenly spaced points, computed in decimals so that a third of 1.2 is written 0.4. */
   private static double[] even(double low, double high, int cells) {
     BigDecimal width = BigDecimal.valueOf(high).subtract(BigDecimal.valueOf(low));
     return IntStream.rangeClosed(0, cells)
@@ -76,8 +77,8 @@ public final class StandardMeshes {
     for (int axis = 0; axis < dimension; axis++) {
       strides[axis + 1] = strides[axis] * axes[axis].length;
     }
-    List<String> zones = new ArrayList<>();
-    List<String> walls = new ArrayList<>();
+    List<MfemText.Cell> zones = new ArrayList<>();
+    List<MfemText.Cell> walls = new ArrayList<>();
     List<String> vertices = new ArrayList<>();
     for (int vertex = 0; vertex < strides[dimension]; vertex++) {
       StringJoiner coordinates = new StringJoiner(" ");
@@ -92,8 +93,10 @@ public final class StandardMeshes {
       vertices.add(coordinates.toString());
       if (atHighEnd == 0 && triangles) {
         int opposite = vertex + 1 + strides[1];
-        zones.add(Text.format("1 %d %d %d %d", TRIANGLE, opposite, vertex, vertex + 1));
-        zones.add(Text.format("1 %d %d %d %d", TRIANGLE, vertex, opposite, opposite - 1));
+        zones.add(
+            new MfemText.Cell(1, CellShape.TRIANGLE, new int[] {opposite, vertex, vertex + 1}));
+        zones.add(
+            new MfemText.Cell(1, CellShape.TRIANGLE, new int[] {vertex, opposite, opposite - 1}));
       } else if (atHighEnd == 0) {
         zones.add(cell(1, vertex, Arrays.copyOf(strides, dimension), false));
       }
@@ -108,31 +111,25 @@ public final class StandardMeshes {
         }
       }
     }
-    return Text.format(
-        "MFEM mesh v1.0%n%ndimension%n%d%n%nelements%n%d%n%s%n%nboundary%n%d%n%s%n%nvertices%n%d%n%d%n%s%n",
-        dimension,
-        zones.size(),
-        String.join("\n", zones),
-        walls.size(),
-        String.join("\n", walls),
-        vertices.size(),
-        dimension,
-        String.join("\n", vertices));
+    StringWriter out = new StringWriter();
+    Uncheck.run(
+        () ->
+            MfemText.writeCells(out, dimension, zones.size(), zones::get, walls, vertices.size()));
+    return out + (dimension + "\n" + String.join("\n", vertices) + "\n");
   }
 
-  private static String cell(int attribute, int first, int[] spans, boolean mirrored) {
-    StringJoiner line =
-        new StringJoiner(" ")
-            .add(attribute + " " + CellShape.of(spans.length, false).mfemGeometry());
-    for (int vertex = 0; vertex < 1 << spans.length; vertex++) {
-      int corner = CellShape.of(spans.length, false).corner(vertex) ^ (mirrored ? 1 : 0);
-      line.add(
-          Integer.toString(
-              first
-                  + IntStream.range(0, spans.length)
-                      .map(axis -> ((corner >> axis) & 1) * spans[axis])
-                      .sum()));
-    }
-    return line.toString();
+  private static MfemText.Cell cell(int attribute, int first, int[] spans, boolean mirrored) {
+    CellShape shape = CellShape.of(spans.length, false);
+    int[] vertices =
+        Arrays.stream(shape.allVertices())
+            .map(vertex -> shape.corner(vertex) ^ (mirrored ? 1 : 0))
+            .map(
+                corner ->
+                    first
+                        + IntStream.range(0, spans.length)
+                            .map(axis -> ((corner >> axis) & 1) * spans[axis])
+                            .sum())
+            .toArray();
+    return new MfemText.Cell(attribute, shape, vertices);
   }
 }

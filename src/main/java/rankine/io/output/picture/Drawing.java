@@ -16,8 +16,8 @@ final class Drawing {
       List.of("density", "speed", "specific internal energy", "pressure");
 
   /**
-   * Those that are drawn. Several materials add their numbers, or under a remap the volume fraction
-   * of each but the first.
+   * The quantities that are drawn. Several materials add their numbers, or under a remap the volume
+   * fraction of each but the first.
    */
   final List<String> quantities;
 

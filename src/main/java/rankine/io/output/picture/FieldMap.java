@@ -177,7 +177,7 @@ final class FieldMap {
     return 0.2 * Math.min(changes, 2);
   }
 
-  /** One of {@link Drawing#quantities}. */
+  /** The map of one of {@link Drawing#quantities}. */
   Panel panel(int which) {
     return new ColourMap(names.get(which), xs, ys, width, values[which], this::paleness);
   }

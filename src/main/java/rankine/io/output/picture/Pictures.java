@@ -38,7 +38,7 @@ public final class Pictures implements FieldWriter {
   /** The density, of the distance and the time. */
   private final Optional<DoubleBinaryOperator> exact;
 
-  /** With the plane on which a 3D mesh is shown. Collective. */
+  /** Prepares the pictures; the slice is the plane on which a 3D mesh is shown. Collective. */
   public Pictures(
       Communicator comm, Path prefix, Scenario problem, int dimension, Optional<Slice> slice) {
     this.slice = slice;
@@ -54,9 +54,8 @@ public final class Pictures implements FieldWriter {
               .filter(Problems.numbered(2, 1)::equals)
               .map(sod -> new SodSolution(sod)::density);
     }
-    OutputFiles.prepare(comm, "--png", file(0));
-    Optional<String> complaint =
-        OutputFiles.attempt(comm, comm.rank() == 0 ? Headless::prepare : () -> {});
+
+    Optional<String> complaint = OutputFiles.attemptOnFirst(comm, Headless::prepare);
     if (complaint.isPresent()) {
       throw new RunFailedException("--png: " + complaint.get());
     }

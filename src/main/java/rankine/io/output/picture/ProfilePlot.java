@@ -58,7 +58,7 @@ public final class ProfilePlot {
     }
   }
 
-  /** With the exact curve over it, if there is one. */
+  /** The plot, with the exact curve over it, if there is one. */
   Panel panel(String title, Optional<DoubleUnaryOperator> exact) {
     int[] found = IntStream.range(0, width).filter(at -> Double.isFinite(highest[at])).toArray();
     double[] places = Arrays.stream(found).mapToDouble(at -> xs.at(at / (width - 1.0))).toArray();

@@ -1,4 +1,4 @@
-package rankine.cli.files;
+package rankine.io;
 
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -12,57 +12,98 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import rankine.comm.Communicator;
-import rankine.io.OutputFiles;
 import rankine.support.BadInputException;
 import rankine.support.Notices;
 import rankine.support.Text;
 
 /**
- * Keeps other runs from the files that this one extends. Those are replaced by renaming, so the
- * lock is on FILE.lock. The system drops it with the process, and a lock file left behind blocks
- * nothing.
+ * Keeps other runs from the files that this one writes, and keeps what earlier runs left there.
+ * Files are replaced by renaming, so the lock is on FILE.lock. The system drops it with the
+ * process, and a lock file left behind blocks nothing.
  */
-final class Claims implements AutoCloseable {
-  private final Communicator comm;
-  private final Notices notices;
-  private final Map<Path, FileChannel> held = new LinkedHashMap<>();
-
-  Claims(Communicator comm, Notices notices) {
-    this.comm = comm;
-    this.notices = notices;
+public final class Claims implements AutoCloseable {
+  /** Says which of the files that are there must make way. */
+  @FunctionalInterface
+  public interface Survey {
+    void list(Backups backups) throws IOException;
   }
 
-  static Path lockOf(Path place) {
-    return OutputFiles.suffixed(place, ".lock");
+  private final Communicator comm;
+  private final Notices notices;
+  private final Backups backups;
+  private final Map<Path, FileChannel> held = new LinkedHashMap<>();
+
+  public Claims(Communicator comm, Notices notices, boolean overwrites) {
+    this.comm = comm;
+    this.notices = notices;
+    backups = new Backups(overwrites);
+  }
+
+  public static Path lockOf(Path file) {
+    return OutputFiles.suffixed(OutputFiles.place(file), ".lock");
   }
 
   /** Refuses a file that another run has, or that cannot be written. Collective. */
-  void claim(String flag, Path file) {
+  public void claim(String flag, Path file) {
+    // The check clears the partial file that another run might be writing, so it needs the lock.
+    claim(flag, file, lockOf(file), () -> OutputFiles.prepare(comm, flag, file));
+  }
+
+  /**
+   * Refuses a name that another run has. Collective.
+   *
+   * @param check refuses a path that cannot be written, which is the likeliest cause of no lock
+   */
+  public void claim(String flag, Path name, Path lock, Runnable check) {
     boolean taken = false;
     Optional<IOException> failure = Optional.empty();
     try {
-      taken = comm.rank() == 0 && !lock(lockOf(FileUses.place(file)));
+      taken = comm.rank() == 0 && !lock(lock);
     } catch (IOException e) {
       failure = Optional.of(e);
     }
     if (comm.max(taken ? 1 : 0) > 0) {
       throw new BadInputException(
           Text.format(
-              "%s: %s is in use by another run. Wait for that to end, or name another file.",
-              flag, file));
+              "%s: %s is in use by another run. Wait for that to end, or give another name.",
+              flag, name));
     }
-    // Only now, as this clears the partial file that the other run might be writing.
-    OutputFiles.prepare(comm, flag, file);
+    check.run();
     failure.ifPresent(
         e ->
             notices.warn(
                 Text.format(
                     "%s cannot be locked (%s), so nothing keeps a second run from writing it too.",
-                    file, OutputFiles.reason(e))));
+                    name, OutputFiles.reason(e))));
+  }
+
+  /** Lists files for the next backup, and changes none. Collective. */
+  public void survey(Survey survey) {
+    refuseOnFailure(() -> survey.list(backups));
+  }
+
+  /** Makes the backup, once nothing can refuse the run any more. Collective. */
+  public void makeWay() {
+    refuseOnFailure(this::makeWayAlone);
+  }
+
+  /** Makes the backup on rank 0, which needs no other rank for it. */
+  public synchronized void makeWayAlone() throws IOException {
+    backups.make(notices);
+  }
+
+  private void refuseOnFailure(OutputFiles.Work work) {
+    Optional<String> complaint = OutputFiles.attemptOnFirst(comm, work);
+    if (complaint.isPresent()) {
+      throw new BadInputException(
+          Text.format(
+              "the files of an earlier run cannot be moved out of the way (%s). Name other files, or move those yourself.",
+              complaint.get()));
+    }
   }
 
   /** Whether this run now holds the lock. */
-  private boolean lock(Path file) throws IOException {
+  private synchronized boolean lock(Path file) throws IOException {
     OutputFiles.createFolder(file.resolveSibling(""));
     while (true) {
       Optional<Object> before = inode(file);
@@ -96,7 +137,7 @@ final class Claims implements AutoCloseable {
   }
 
   @Override
-  public void close() {
+  public synchronized void close() {
     held.forEach(
         (file, channel) -> {
           try (channel) {

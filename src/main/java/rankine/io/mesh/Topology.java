@@ -1,0 +1,101 @@
+package rankine.io.mesh;
+
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.stream.IntStream;
+import rankine.io.format.CellShape;
+import rankine.mesh.topology.StoredMesh;
+
+/** How a file's zones are joined: the mesh, its outer faces, and the groups of each face. */
+final class Topology {
+  final StoredMesh mesh;
+  final Boundary boundary;
+
+  /** By the mesh's number for a face: its label; see {@link Groups}. */
+  final int[] labels;
+
+  private final NodalZones zones;
+  private final int[] meshFaces;
+
+  /** The number of each point that is a vertex of a zone, and -1 for the others. */
+  private final int[] vertexOfPoint;
+
+  /** The zones must be right-handed. */
+  Topology(ParsedMesh source, NodalZones zones) {
+    this.zones = zones;
+    CellShape shape = zones.cells().shape();
+    meshFaces = shape.meshFaces();
+    vertexOfPoint = new int[zones.pointCount()];
+    int[] points = zones.cells().vertices();
+    double[] vertices = keepVertices(points);
+    int size = shape.vertexCount();
+    int[] corners = new int[points.length];
+    Arrays.setAll(corners, k -> vertexOfPoint[points[k - k % size + shape.corner(k % size)]]);
+    mesh =
+        StoredMesh.of(
+            shape.dimension(),
+            shape.isSimplex(),
+            vertices,
+            corners,
+            zones.cells().order() > 1 ? zones : null);
+    boundary = new Boundary(source, zones, mesh);
+    labels = new int[Math.toIntExact(mesh.entityCount(shape.dimension() - 1))];
+    listFacesOfPointSets(source);
+    source.ofDimension(shape.dimension() - 1).forEach(faces -> label(source, faces));
+  }
+
+  /**
+   * Numbers the points that are vertices of zones, in their order, and returns their coordinates.
+   */
+  private double[] keepVertices(int[] zoneVertices) {
+    BitSet used = new BitSet();
+    Arrays.stream(zoneVertices).forEach(used::set);
+    int[] kept = used.stream().toArray();
+    Arrays.fill(vertexOfPoint, -1);
+    for (int vertex = 0; vertex < kept.length; vertex++) {
+      vertexOfPoint[kept[vertex]] = vertex;
+    }
+    int dimension = zones.cells().shape().dimension();
+    double[] vertices = new double[kept.length * dimension];
+    Arrays.setAll(vertices, k -> zones.coordinate(kept[k / dimension], k % dimension));
+    return vertices;
+  }
+
+  private void listFacesOfPointSets(ParsedMesh source) {
+    int[][] sides = zones.cells().shape().faces();
+    source
+        .pointSets()
+        .forEach(
+            (group, points) -> {
+              for (int face : boundary.faces()) {
+                int[] side = sides[boundary.side(face)];
+                if (IntStream.range(0, side.length)
+                    .allMatch(k -> points.get(boundary.vertex(face, k)))) {
+                  source.addFace(zones.cells(), boundary.zone(face), side, group);
+                }
+              }
+            });
+    source.pointSets().clear();
+  }
+
+  private void label(ParsedMesh source, Cells faces) {
+    Groups groups = source.groups(faces.shape().dimension());
+    int[] vertices = new int[faces.shape().vertexCount()];
+    for (int cell = 0; cell < faces.count(); cell++) {
+      for (int k = 0; k < vertices.length; k++) {
+        vertices[k] = vertexOfPoint[faces.vertex(cell, k)];
+      }
+      int face = faces.shape() == zones.cells().shape().face() ? mesh.findFace(vertices) : -1;
+      if (face >= 0) {
+        labels[face] = groups.join(labels[face], faces.attribute(cell));
+      } else if (faces.attribute(cell) != 0) {
+        source.refuseStray(faces, cell);
+      }
+    }
+  }
+
+  /** The mesh's number for one of the {@link Boundary#faces}. */
+  int number(int outerFace) {
+    return mesh.face(boundary.zone(outerFace), meshFaces[boundary.side(outerFace)]);
+  }
+}

@@ -1,0 +1,91 @@
+package rankine.io.probe;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import rankine.hydro.Simulation;
+import rankine.io.cases.CaseOutput.Gauge;
+import rankine.support.Notices;
+import rankine.support.Text;
+
+/**
+ * Carries the moving gauges through remaps. A remap takes the nodes away from the material, so
+ * their positions are noted before it and sought anew after it. The methods are collective.
+ */
+final class MovingGauges {
+  private final Simulation simulation;
+  private final Readings readings;
+  private final Notices notices;
+  private final List<String> names = new ArrayList<>();
+  private final List<SamplePoint> spots = new ArrayList<>();
+
+  /** Ends the reading that may be under way. */
+  private final Runnable collect;
+
+  /** Takes all gauges with their points, and keeps those that move. */
+  MovingGauges(
+      Simulation simulation,
+      List<Gauge> gauges,
+      List<SamplePoint> points,
+      Readings readings,
+      Runnable collect,
+      Notices notices) {
+    this.simulation = simulation;
+    this.readings = readings;
+    this.collect = collect;
+    this.notices = notices;
+    for (int k = 0; k < gauges.size(); k++) {
+      if (gauges.get(k).moving()) {
+        names.add(gauges.get(k).name());
+        spots.add(points.get(k));
+      }
+    }
+    if (!spots.isEmpty()) {
+      simulation.composition().ifPresent(mixed -> mixed.surround(this::notePlaces, this::seek));
+    }
+  }
+
+  private void notePlaces() {
+    collect.run();
+    Columns columns = Columns.of(simulation);
+    List<double[]> rows = readings.at(spots);
+    for (int k = 0; k < rows.size(); k++) {
+      if (columns.isInside(rows.get(k))) {
+        System.arraycopy(rows.get(k), Columns.POSITION, spots.get(k).place, 0, columns.dimension());
+      }
+    }
+  }
+
+  private void seek() {
+    int[] held = IntStream.range(0, spots.size()).filter(k -> spots.get(k).isHeld).toArray();
+    readings.seek(spots);
+    for (int k : held) {
+      if (!spots.get(k).isHeld) {
+        notices.warn(
+            Text.format(
+                "the moving gauge %s left the mesh at t = %.8g, so its rows end there.",
+                names.get(k), simulation.clock().time()));
+      }
+    }
+  }
+
+  /** Their present coordinates, for a checkpoint. */
+  byte[] places() {
+    notePlaces();
+    ByteBuffer bytes =
+        ByteBuffer.allocate(Double.BYTES * simulation.spaces().dimension() * spots.size())
+            .order(ByteOrder.LITTLE_ENDIAN);
+    spots.forEach(spot -> Arrays.stream(spot.place).forEach(bytes::putDouble));
+    return bytes.array();
+  }
+
+  /** Puts them at a checkpoint's {@link #places}, after its state has been loaded. */
+  void moveTo(byte[] places) {
+    ByteBuffer bytes = ByteBuffer.wrap(places).order(ByteOrder.LITTLE_ENDIAN);
+    spots.forEach(spot -> Arrays.setAll(spot.place, _ -> bytes.getDouble()));
+    seek();
+  }
+}
