@@ -31,6 +31,7 @@ stage() {
   else
     say "no mpi.jar goes in, so several ranks will need the site's own. To include one, run scripts/install-native.sh first."
   fi
+  find "$tree/target/app" -name '*.jar' ! -name rankine.jar -exec "$root/scripts/licenses.sh" "$tree/licenses" {} +
   chmod -R u+w,a+rX,go-w "$tree"
 }
 

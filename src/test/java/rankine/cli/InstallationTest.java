@@ -4,9 +4,11 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -71,5 +73,18 @@ class InstallationTest {
             .succeeded()
             .out();
     assertTrue(checks.contains("1 passed, 0 failed"), checks);
+    Run.process(Map.of(), List.of(program, "mesh", "src/test/meshes/exodus/hex-1-sides.e.gz"))
+        .succeeded();
+    Path licences = prefix.resolve("lib/rankine/licenses");
+    assertTrue(
+        Files.readString(licences.resolve("mpi/Open-MPI.txt")).contains("Indiana University"));
+    try (Stream<Path> jars = Files.list(prefix.resolve("lib/rankine/target/app/lib"))) {
+      for (Path jar : jars.toList()) {
+        try (Stream<Path> texts =
+            Files.walk(licences.resolve(jar.getFileName().toString().replace(".jar", "")))) {
+          assertTrue(texts.anyMatch(Files::isRegularFile), jar.toString());
+        }
+      }
+    }
   }
 }
