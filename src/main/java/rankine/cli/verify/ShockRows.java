@@ -124,6 +124,15 @@ final class ShockRows {
               0.01);
         });
     rows.put(
+        "weak-shock",
+        trial -> {
+          double[] speeds =
+              Outcome.sorted(
+                  trial.run("weak-shock").points(), _ -> true, at -> at.velocity()[0] / 1e-3);
+          trial.under("its overshoot", speeds[speeds.length - 1] - 1, 0.01);
+          trial.under("the dip ahead of it", -speeds[0], 0.01);
+        });
+    rows.put(
         "capsule",
         trial ->
             trial.over(

@@ -1,6 +1,6 @@
 package rankine.hydro.setup;
 
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -26,7 +26,7 @@ final class FirstStateFit {
   final Map<Integer, double[][]> velocities = new ConcurrentHashMap<>();
 
   private final Spaces spaces;
-  private final Map<Scenario.Region, RegionKernel> kernels = new IdentityHashMap<>();
+  private final Map<Scenario.Region, RegionKernel> kernels = new HashMap<>();
   private final Supplier<FineSampling> sampling;
 
   /** A thread keeps its block. */
@@ -119,7 +119,7 @@ final class FirstStateFit {
     ZoneFit known = own == null ? null : own.get(kernel);
     return known != null
         ? known
-        : fits.computeIfAbsent(block, _ -> new IdentityHashMap<>())
+        : fits.computeIfAbsent(block, _ -> new HashMap<>())
             .computeIfAbsent(kernel, _ -> new ZoneFit(kernel, spaces, sampling));
   }
 

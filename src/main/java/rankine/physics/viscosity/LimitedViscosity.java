@@ -14,8 +14,11 @@ public final class LimitedViscosity {
   /** The share of the zone's largest divergence against which a jump or a slope counts. */
   private static final double SIGNAL = 0.15;
 
-  /** The shares of c / h below which a jump and a slope are noise. */
-  private static final double QUIET_JUMP = 3e-4;
+  /**
+   * The shares of c / h below which a jump and a slope are noise. With ten times the first, a shock
+   * of u = c / 1000 rings by 14%.
+   */
+  private static final double QUIET_JUMP = 3e-5;
 
   private static final double QUIET_SLOPE = 5e-3;
 
