@@ -7,11 +7,12 @@ import rankine.device.kernel.BatchKernels;
 import rankine.device.kernel.CgKernels;
 import rankine.device.kernel.CgWorkspace;
 import rankine.device.kernel.DslashKernels;
-import rankine.device.kernel.FastKernels;
 import rankine.device.kernel.FieldProgram;
 import rankine.device.kernel.HaloKernels;
 import rankine.device.kernel.HaloPlan;
 import rankine.device.kernel.LatticeShape;
+import rankine.device.kernel.LinePlan;
+import rankine.device.kernel.LineSolves;
 import rankine.device.kernel.PassKernels;
 import rankine.device.kernel.PointProgram;
 import rankine.device.kernel.ProbeKernels;
@@ -49,7 +50,13 @@ public interface Device extends AutoCloseable {
 
   CgKernels cgKernels(CgWorkspace workspace);
 
-  FastKernels fastKernels();
+  LineSolves lineSolves(LinePlan plan);
+
+  /** The mean size of lattices, in zones with that many rows each, from which line solves pay. */
+  int leastLatticeZones(int rowsPerZone);
+
+  /** What an iteration with line solves costs on a large mesh, in those of the Jacobi solver. */
+  double iterationCost(LinePlan plan);
 
   HaloKernels haloKernels(HaloPlan plan);
 

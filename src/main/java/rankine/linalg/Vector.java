@@ -9,7 +9,7 @@ public final class Vector {
   private final Layout layout;
   private final DeviceVector local;
   private final VectorKernels kernels;
-  private final double[] weights = new double[VectorKernels.MAX_TERMS];
+  private final double[][] weights = new double[1][VectorKernels.MAX_TERMS];
   private final DeviceVector[] terms = new DeviceVector[VectorKernels.MAX_TERMS];
   private int count;
 
@@ -59,7 +59,7 @@ public final class Vector {
   }
 
   private void include(double weight, Vector term) {
-    weights[count] = weight;
+    weights[0][count] = weight;
     terms[count++] = term.local;
   }
 

@@ -17,7 +17,7 @@ import rankine.device.cpu.bytecode.SimdDialect;
 import rankine.device.cpu.bytecode.VectorApi;
 import rankine.device.cpu.bytecode.Warmup;
 import rankine.device.cpu.kernels.dense.CpuBatchKernels;
-import rankine.device.cpu.kernels.fast.CpuFastKernels;
+import rankine.device.cpu.kernels.fast.CpuLineSolves;
 import rankine.device.cpu.kernels.sparse.CpuAssemblyKernels;
 import rankine.device.cpu.kernels.sparse.CpuDslashKernels;
 import rankine.device.cpu.kernels.sparse.CpuSparseKernels;
@@ -44,11 +44,12 @@ import rankine.device.kernel.BatchKernels;
 import rankine.device.kernel.CgKernels;
 import rankine.device.kernel.CgWorkspace;
 import rankine.device.kernel.DslashKernels;
-import rankine.device.kernel.FastKernels;
 import rankine.device.kernel.FieldProgram;
 import rankine.device.kernel.HaloKernels;
 import rankine.device.kernel.HaloPlan;
 import rankine.device.kernel.LatticeShape;
+import rankine.device.kernel.LinePlan;
+import rankine.device.kernel.LineSolves;
 import rankine.device.kernel.PassKernels;
 import rankine.device.kernel.PointProgram;
 import rankine.device.kernel.ProbeKernels;
@@ -127,8 +128,19 @@ public final class CpuDevice implements Device {
   }
 
   @Override
-  public FastKernels fastKernels() {
-    return new CpuFastKernels(team, simd.lanes());
+  public LineSolves lineSolves(LinePlan plan) {
+    return new CpuLineSolves(plan, team, vectorKernels.lanes());
+  }
+
+  /** Against the zone-wise preconditioner, lattices of 5 zones lose and those of 18 win. */
+  @Override
+  public int leastLatticeZones(int rowsPerZone) {
+    return 10;
+  }
+
+  @Override
+  public double iterationCost(LinePlan plan) {
+    return 2.2;
   }
 
   @Override

@@ -1,13 +1,9 @@
 package rankine.device.gpu;
 
-import java.lang.foreign.MemorySegment;
-import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.function.Supplier;
 import jcuda.driver.CUcontext;
-import jcuda.driver.CUdevice;
 import jcuda.driver.CUdevice_attribute;
 import jcuda.driver.CUevent;
 import jcuda.driver.CUevent_flags;
@@ -17,7 +13,6 @@ import jcuda.driver.CUmodule;
 import jcuda.driver.CUstream;
 import jcuda.driver.CUstreamCaptureMode;
 import jcuda.driver.CUstream_flags;
-import jcuda.driver.CUuuid;
 import jcuda.driver.JCudaDriver;
 import org.jspecify.annotations.Nullable;
 import rankine.device.Accelerator;
@@ -39,8 +34,8 @@ import rankine.device.gpu.kernels.CudaAssemblyKernels;
 import rankine.device.gpu.kernels.CudaBatchKernels;
 import rankine.device.gpu.kernels.CudaCgKernels;
 import rankine.device.gpu.kernels.CudaDslashKernels;
-import rankine.device.gpu.kernels.CudaFastKernels;
 import rankine.device.gpu.kernels.CudaHaloKernels;
+import rankine.device.gpu.kernels.CudaLineSolves;
 import rankine.device.gpu.kernels.CudaPassKernels;
 import rankine.device.gpu.kernels.CudaProbeKernels;
 import rankine.device.gpu.kernels.CudaSparseKernels;
@@ -54,11 +49,12 @@ import rankine.device.kernel.BatchKernels;
 import rankine.device.kernel.CgKernels;
 import rankine.device.kernel.CgWorkspace;
 import rankine.device.kernel.DslashKernels;
-import rankine.device.kernel.FastKernels;
 import rankine.device.kernel.FieldProgram;
 import rankine.device.kernel.HaloKernels;
 import rankine.device.kernel.HaloPlan;
 import rankine.device.kernel.LatticeShape;
+import rankine.device.kernel.LinePlan;
+import rankine.device.kernel.LineSolves;
 import rankine.device.kernel.PassKernels;
 import rankine.device.kernel.PointProgram;
 import rankine.device.kernel.ProbeKernels;
@@ -83,7 +79,7 @@ public final class CudaDevice implements Device, Accelerator {
   private static final int STATIC_SHARED_BYTES = 1024;
 
   private final int number;
-  private final CUdevice device = new CUdevice();
+
   private final CUstream stream = new CUstream();
   private final CudaMemory memory;
   private final KernelDump dump;
@@ -114,31 +110,24 @@ public final class CudaDevice implements Device, Accelerator {
     this.dump = dump;
     this.notices = notices;
     visibleCount();
-    Driver.check(JCudaDriver.cuDeviceGet(device, number));
+
     driverVersion = Driver.version();
-    capability =
-        10 * attribute(CUdevice_attribute.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)
-            + attribute(CUdevice_attribute.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+    capability = Driver.capability(number);
     if (capability < 60) {
       throw new BadInputException(
           "GPU "
               + number
               + " is too old: atomic sums of doubles need compute capability 6.0. Choose another with -dev, or use -d cpu.");
     }
-    multiprocessors = attribute(CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
+    multiprocessors =
+        Driver.attribute(number, CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
     cache = new KernelCache(Host.cacheFolder().resolve("kernels"), notices);
     CUcontext context = new CUcontext();
-    Driver.check(JCudaDriver.cuDevicePrimaryCtxRetain(context, device));
+    Driver.check(JCudaDriver.cuDevicePrimaryCtxRetain(context, Driver.device(number)));
     Driver.check(JCudaDriver.cuCtxSetCurrent(context));
     Driver.check(JCudaDriver.cuStreamCreate(stream, CUstream_flags.CU_STREAM_NON_BLOCKING));
     memory = new CudaMemory(stream, scopes);
     vectorCode = build(KernelSource::vectors);
-  }
-
-  private int attribute(int which) {
-    int[] value = {0};
-    Driver.check(JCudaDriver.cuDeviceGetAttribute(value, which, device));
-    return value[0];
   }
 
   @Override
@@ -153,19 +142,15 @@ public final class CudaDevice implements Device, Accelerator {
 
   @Override
   public String uuid() {
-    CUuuid uuid = new CUuuid();
-    Driver.check(JCudaDriver.cuDeviceGetUuid(uuid, device));
-    ByteBuffer bytes = ByteBuffer.wrap(uuid.bytes);
-    return "GPU-" + new UUID(bytes.getLong(), bytes.getLong());
+    return Driver.uuid(number);
   }
 
   @Override
   public String describe() {
-    byte[] name = new byte[256];
-    Driver.check(JCudaDriver.cuDeviceGetName(name, name.length, device));
+
     return Text.format(
         "cuda, %s, %s, sm_%d, driver for CUDA %d.%d",
-        MemorySegment.ofArray(name).getString(0),
+        Driver.name(number),
         Text.bytes((double) freeAndTotal()[1]),
         capability,
         driverVersion / 1000,
@@ -242,7 +227,8 @@ public final class CudaDevice implements Device, Accelerator {
 
   /** The shared memory that a block may ask for, in bytes. */
   public int sharedLimit() {
-    return attribute(CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)
+    return Driver.attribute(
+            number, CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)
         - STATIC_SHARED_BYTES;
   }
 
@@ -295,8 +281,20 @@ public final class CudaDevice implements Device, Accelerator {
   }
 
   @Override
-  public FastKernels fastKernels() {
-    return new CudaFastKernels(this);
+  public LineSolves lineSolves(LinePlan plan) {
+    return new CudaLineSolves(this, plan);
+  }
+
+  /** A lattice takes whole blocks of threads, which about a thousand rows keep busy. */
+  @Override
+  public int leastLatticeZones(int rowsPerZone) {
+    return Math.max(10, 1000 / rowsPerZone);
+  }
+
+  /** Long lines make a large 2D mesh, on which the Jacobi solver also needs few iterations. */
+  @Override
+  public double iterationCost(LinePlan plan) {
+    return CudaLineSolves.hasLongLines(plan) ? 8 : 3.3;
   }
 
   @Override

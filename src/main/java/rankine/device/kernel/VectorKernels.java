@@ -6,11 +6,28 @@ import rankine.device.DeviceVector;
 public interface VectorKernels {
   int MAX_TERMS = 8;
 
-  /** result = Σ weights[i] terms[i] over the first {@code count}; it may be the first term. */
-  void combine(DeviceVector result, int count, double[] weights, DeviceVector[] terms);
+  /**
+   * result_c = Σ weights[c][i] terms[i]_c over the first {@code count}; it may be any term.
+   *
+   * @param weights by component, or a single row that serves all
+   */
+  void combine(DeviceVector result, int count, double[][] weights, DeviceVector[] terms);
 
   void zero(DeviceVector vector);
 
   /** The inner product over this rank's owned rows and all components. */
   double dot(DeviceVector left, DeviceVector right);
+
+  /**
+   * products[c × count + i] = Σ weights × vector_c × others[i]_c over this rank's rows, for vectors
+   * of {@link DeviceVector#allocate}.
+   *
+   * @param weights one component, which serves all
+   */
+  void products(
+      DeviceVector vector,
+      DeviceVector weights,
+      int count,
+      DeviceVector[] others,
+      double[] products);
 }

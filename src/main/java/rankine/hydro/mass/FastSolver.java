@@ -8,8 +8,8 @@ import java.util.SplittableRandom;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import rankine.device.MemoryScope;
-import rankine.device.kernel.FastKernels;
 import rankine.device.kernel.LinePlan;
+import rankine.device.kernel.LineSolves;
 import rankine.device.kernel.WallKernels;
 import rankine.device.kernel.ZoneKernels;
 import rankine.fem.assembly.PartialAssembly;
@@ -61,7 +61,7 @@ final class FastSolver {
   /** A guess from earlier steps would keep a case's restart from repeating its bits. */
   private final boolean mayGuess;
 
-  private FastKernels.@Nullable LineSolves lines;
+  private @Nullable LineSolves lines;
   private final FastOperators operators;
   private final Layout layout;
   private final double[] diagonal;
@@ -92,10 +92,7 @@ final class FastSolver {
   }
 
   private record Scoped(
-      VelocitySolver solver,
-      Vector inverse,
-      FastKernels.@Nullable LineSolves lines,
-      MemoryScope scope)
+      VelocitySolver solver, Vector inverse, @Nullable LineSolves lines, MemoryScope scope)
       implements VelocitySolver {
     @Override
     public ConjugateGradient.Outcome solve(Vector inPlace) {
@@ -142,8 +139,7 @@ final class FastSolver {
   }
 
   VelocitySolver build(Notices notices) {
-    FastKernels kernels = machine.device().fastKernels();
-    Trial best = best(kernels);
+    Trial best = best();
     boolean guesses = mayGuess && !best.isJacobi && best.iterations > FEW_ITERATIONS;
     notices.note(
         "the fast solver uses "
@@ -156,15 +152,15 @@ final class FastSolver {
           layout, assembly.halo(), generalMass(), inverse, Optional.ofNullable(walls), stop);
     }
     return new Scoped(
-        guesses ? new SuccessiveSolver(best.cg, kernels)::solve : b -> best.cg.solve(b, b),
+        guesses ? new SuccessiveSolver(best.cg)::solve : b -> best.cg.solve(b, b),
         inverse,
         lines,
         best.scope);
   }
 
   /** A density that jumps inside zones spoils both preconditioners; only a trial shows how much. */
-  private Trial best(FastKernels kernels) {
-    Trial best = tryLines(kernels).orElse(null);
+  private Trial best() {
+    Trial best = tryLines().orElse(null);
     if (!remaps && (best == null || best.cost > UNRIVALLED_COST)) {
       Trial zoneWise =
           attempt(
@@ -181,13 +177,13 @@ final class FastSolver {
   }
 
   /** Empty where the lattices are too small. */
-  private Optional<Trial> tryLines(FastKernels kernels) {
+  private Optional<Trial> tryLines() {
     ZoneMasses lumped = remaps ? new ZoneMasses(spaces) : new ZoneMasses(spaces, masses, even);
     List<ZoneLattice> lattices = LatticeFinder.find(spaces, lumped.logMasses);
     long count = (long) machine.comm().sum(lattices.size());
     int rowsPerZone = Ints.power(spaces.orders().kinematic(), spaces.dimension());
     if (count > machine.comm().size()
-        && spaces.mesh().zoneCount() < count * kernels.leastLatticeZones(rowsPerZone)) {
+        && spaces.mesh().zoneCount() < count * machine.device().leastLatticeZones(rowsPerZone)) {
       return Optional.empty();
     }
     LinePlan plan =
@@ -196,11 +192,11 @@ final class FastSolver {
     return Optional.of(
         attempt(
             "line solves on " + Text.count(count, "lattice") + " of zones",
-            atThisSize(machine.comm().max(kernels.iterationCost(plan))),
-            () -> summed(kernels.lineSolves(plan))));
+            atThisSize(machine.comm().max(machine.device().iterationCost(plan))),
+            () -> summed(machine.device().lineSolves(plan))));
   }
 
-  private Operator summed(FastKernels.LineSolves solves) {
+  private Operator summed(LineSolves solves) {
     lines = solves;
     solves.scale(inverse.local());
     return (x, y, tally) -> {

@@ -5,8 +5,8 @@ import java.util.stream.Stream;
 import rankine.comm.Communicator;
 import rankine.device.DeviceVector;
 import rankine.device.kernel.CgWorkspace;
-import rankine.device.kernel.FastKernels;
 import rankine.device.kernel.Tally;
+import rankine.device.kernel.VectorKernels;
 import rankine.linalg.Layout;
 import rankine.linalg.Machine;
 import rankine.linalg.Operator;
@@ -22,7 +22,7 @@ final class FirstGuess {
   static final int DEPTH = 4;
 
   private final Machine machine;
-  private final FastKernels kernels;
+  private final VectorKernels kernels;
   private final Operator matrix;
   private final Subspace subspace;
   private final Tally everyComponent;
@@ -40,12 +40,12 @@ final class FirstGuess {
   private int newest;
   private int known;
 
-  FirstGuess(Equations equations, FastKernels kernels) {
-    this.kernels = kernels;
+  FirstGuess(Equations equations) {
     matrix = equations.matrix();
     subspace = equations.subspace();
     Layout layout = equations.layout();
     machine = layout.machine();
+    kernels = machine.device().vectorKernels();
     double[] wanted = new double[2 * CgWorkspace.MAX_COMPONENTS];
     Arrays.fill(wanted, 1);
     everyComponent = new Tally(machine.device().doubles(wanted), 0, CgWorkspace.MAX_COMPONENTS);

@@ -1,6 +1,5 @@
 package rankine.linalg.solver;
 
-import rankine.device.kernel.FastKernels;
 import rankine.linalg.ConjugateGradient;
 import rankine.linalg.ConjugateGradient.Outcome;
 import rankine.linalg.Vector;
@@ -19,9 +18,9 @@ public final class SuccessiveSolver {
   private final double[] thresholds;
 
   /** Works with that solver's matrix, preconditioner, walls and work vectors. */
-  public SuccessiveSolver(ConjugateGradient solver, FastKernels kernels) {
+  public SuccessiveSolver(ConjugateGradient solver) {
     this.solver = solver;
-    guess = new FirstGuess(solver.equations, kernels);
+    guess = new FirstGuess(solver.equations);
     thresholds = new double[solver.equations.layout().components()];
   }
 

@@ -75,7 +75,7 @@ class FastKernelsTest {
           for (int k = 0; k < components * rows; k++) {
             x[k / rows][k % rows] *= 1 - ((plan.fixed()[k % rows] >> (k / rows)) & 1);
           }
-          FastKernels.LineSolves solves = machine.device().fastKernels().lineSolves(plan);
+          LineSolves solves = machine.device().lineSolves(plan);
           double[] quarter = new double[rows];
           Arrays.fill(quarter, 0.25);
           solves.scale(layout.withComponents(1).vector(quarter).local());
@@ -207,7 +207,7 @@ class FastKernelsTest {
         3,
         new SingleProcess(),
         machine -> {
-          FastKernels kernels = machine.device().fastKernels();
+          VectorKernels kernels = machine.device().vectorKernels();
           Layout layout = new Layout(machine, components, rows, rows);
           List<double[][]> values =
               Stream.generate(() -> random(components, rows, 1)).limit(count).toList();

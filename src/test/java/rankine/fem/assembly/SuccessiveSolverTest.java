@@ -45,8 +45,7 @@ class SuccessiveSolverTest {
       solver =
           new SuccessiveSolver(
               new ConjugateGradient(
-                  layout, mass, onDevice, null, new ConjugateGradient.Stop(TOLERANCE, limit)),
-              bench.machine.device().fastKernels());
+                  layout, mass, onDevice, null, new ConjugateGradient.Stop(TOLERANCE, limit)));
     }
 
     double norm(double[] vector) {

@@ -6,7 +6,6 @@ import java.lang.foreign.ValueLayout;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
-import jcuda.driver.CUdevice;
 import jcuda.driver.JCudaDriver;
 import rankine.device.DoubleArray;
 import rankine.device.KernelDump;
@@ -40,18 +39,9 @@ public final class CudaProbe {
   public static String gpus() {
     StringJoiner all = new StringJoiner("; ");
     for (int number = 0; number < CudaDevice.visibleCount(); number++) {
-      CUdevice device = new CUdevice();
-      byte[] name = new byte[256];
       long[] bytes = {0};
-      Driver.check(JCudaDriver.cuDeviceGet(device, number));
-      Driver.check(JCudaDriver.cuDeviceGetName(name, name.length, device));
-      Driver.check(JCudaDriver.cuDeviceTotalMem(bytes, device));
-      all.add(
-          number
-              + ": "
-              + MemorySegment.ofArray(name).getString(0)
-              + ", "
-              + Text.bytes((double) bytes[0]));
+      Driver.check(JCudaDriver.cuDeviceTotalMem(bytes, Driver.device(number)));
+      all.add(number + ": " + Driver.name(number) + ", " + Text.bytes((double) bytes[0]));
     }
     return all.toString();
   }

@@ -1,14 +1,18 @@
 package rankine.device.gpu.cuda;
 
 import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
+import java.util.UUID;
 import java.util.stream.Stream;
 import jcuda.driver.CUdevice;
 import jcuda.driver.CUdevice_attribute;
 import jcuda.driver.CUresult;
+import jcuda.driver.CUuuid;
 import jcuda.driver.JCudaDriver;
 import org.jspecify.annotations.Nullable;
 import rankine.support.BadInputException;
@@ -106,19 +110,36 @@ public final class Driver {
     return version[0];
   }
 
+  /** The handle of a GPU. */
+  public static CUdevice device(int number) {
+    CUdevice device = new CUdevice();
+    check(JCudaDriver.cuDeviceGet(device, number));
+    return device;
+  }
+
+  public static int attribute(int number, int which) {
+    int[] value = {0};
+    check(JCudaDriver.cuDeviceGetAttribute(value, which, device(number)));
+    return value[0];
+  }
+
   /** 10 × major + minor of a GPU's compute capability. */
   public static int capability(int number) {
-    CUdevice device = new CUdevice();
-    int[] major = {0};
-    int[] minor = {0};
-    check(JCudaDriver.cuDeviceGet(device, number));
-    check(
-        JCudaDriver.cuDeviceGetAttribute(
-            major, CUdevice_attribute.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, device));
-    check(
-        JCudaDriver.cuDeviceGetAttribute(
-            minor, CUdevice_attribute.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, device));
-    return 10 * major[0] + minor[0];
+    return 10 * attribute(number, CUdevice_attribute.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)
+        + attribute(number, CUdevice_attribute.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+  }
+
+  public static String name(int number) {
+    byte[] name = new byte[256];
+    check(JCudaDriver.cuDeviceGetName(name, name.length, device(number)));
+    return MemorySegment.ofArray(name).getString(0);
+  }
+
+  public static String uuid(int number) {
+    CUuuid uuid = new CUuuid();
+    check(JCudaDriver.cuDeviceGetUuid(uuid, device(number)));
+    ByteBuffer bytes = ByteBuffer.wrap(uuid.bytes);
+    return "GPU-" + new UUID(bytes.getLong(), bytes.getLong());
   }
 
   public static void check(int status) {

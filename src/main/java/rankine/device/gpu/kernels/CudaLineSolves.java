@@ -9,12 +9,12 @@ import rankine.device.gpu.CudaDevice;
 import rankine.device.gpu.cuda.CudaArray;
 import rankine.device.gpu.cuda.CudaMemory;
 import rankine.device.gpu.cuda.Kernel;
-import rankine.device.kernel.FastKernels;
 import rankine.device.kernel.LinePlan;
+import rankine.device.kernel.LineSolves;
 import rankine.device.kernel.Tally;
 
 /** Launches the kernels of lines.cu: a gather, the solves along each axis, and a scatter. */
-final class CudaLineSolves implements FastKernels.LineSolves {
+public final class CudaLineSolves implements LineSolves {
   private static final int THREADS = 256;
 
   /** The most lines in a tile. Small tiles give every multiprocessor several. */
@@ -52,7 +52,7 @@ final class CudaLineSolves implements FastKernels.LineSolves {
 
   private final int[] tileCounts;
 
-  CudaLineSolves(CudaDevice device, LinePlan plan) {
+  public CudaLineSolves(CudaDevice device, LinePlan plan) {
     this.device = device;
     components = plan.components();
     rows = plan.rows();
@@ -99,7 +99,7 @@ final class CudaLineSolves implements FastKernels.LineSolves {
     return KernelSource.of("lines", definitions, "lines.cu");
   }
 
-  static boolean hasLongLines(LinePlan plan) {
+  public static boolean hasLongLines(LinePlan plan) {
     return plan.lines().stream()
         .flatMap(List::stream)
         .anyMatch(lines -> linesThatFit(lines) < LONG_LINES);

@@ -14,8 +14,8 @@ import rankine.device.cpu.loop.MoveLoops;
 import rankine.device.cpu.loop.Plan;
 import rankine.device.cpu.loop.Script;
 import rankine.device.cpu.loop.ScriptBuilder;
-import rankine.device.kernel.FastKernels;
 import rankine.device.kernel.LinePlan;
+import rankine.device.kernel.LineSolves;
 import rankine.device.kernel.Tally;
 import rankine.support.Ints;
 import rankine.support.threads.Team;
@@ -24,7 +24,7 @@ import rankine.support.threads.Team;
  * A gather, a pass of solves along each axis, and a scatter. Threads share out rows for the first
  * and the last, and lines in between, so no two write to one place.
  */
-final class CpuLineSolves implements FastKernels.LineSolves {
+public final class CpuLineSolves implements LineSolves {
   /** Lines that advance together: enough to hide a step's latency, and few enough for the cache. */
   private static final int GROUP = 32;
 
@@ -47,7 +47,7 @@ final class CpuLineSolves implements FastKernels.LineSolves {
   /** Each runs a script on each frame. */
   private final List<IntConsumer> phases = new ArrayList<>();
 
-  CpuLineSolves(LinePlan plan, Team team, int simdLanes) {
+  public CpuLineSolves(LinePlan plan, Team team, int simdLanes) {
     this.team = team;
     components = plan.components();
     degree = plan.degree();

@@ -56,7 +56,7 @@ public final class CpuCgKernels implements CgKernels {
 
   @Override
   public void start(DeviceVector b) {
-    vectors.combine(work.r(), 1, new double[] {1}, new DeviceVector[] {b});
+    vectors.combine(work.r(), 1, new double[][] {{1}}, new DeviceVector[] {b});
     vectors.zero(work.x());
     vectors.zero(work.p());
     vectors.zero(work.q());

@@ -1,7 +1,6 @@
 package rankine.device.cpu.kernels.vector;
 
 import java.util.Arrays;
-import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 import rankine.device.DeviceVector;
 import rankine.device.DoubleArray;
@@ -13,6 +12,7 @@ import rankine.device.cpu.loop.Plan;
 import rankine.device.cpu.loop.Region;
 import rankine.device.cpu.x86.Processor;
 import rankine.device.expr.Expr;
+import rankine.device.kernel.CgWorkspace;
 import rankine.device.kernel.VectorKernels;
 import rankine.support.Ints;
 import rankine.support.threads.Team;
@@ -25,16 +25,21 @@ public final class CpuVectorKernels implements VectorKernels {
   /** The most entries in one call of generated code. */
   private static final int BLOCK = 1 << 15;
 
-  private static final int RESULT = 1;
+  private static final double[][] NO_WEIGHTS = {{}};
+
+  private static final int VECTOR = 1;
   private static final int FIRST_TERM = 2;
+  private static final int WEIGHTS = FIRST_TERM + MAX_TERMS;
 
   private final Team team;
   private final int lanes;
   private final Frame[] frames;
-  private final double[] partials;
+  private final double[][] partials;
 
   /** By the number of terms. */
-  private final @Nullable Plan[] sums = new Plan[MAX_TERMS + 1];
+  private final @Nullable Plan[] sumPlans = new Plan[MAX_TERMS + 1];
+
+  private final @Nullable Plan[] productPlans = new Plan[MAX_TERMS + 1];
 
   public CpuVectorKernels(Team team, int simdLanes) {
     this.team = team;
@@ -42,58 +47,79 @@ public final class CpuVectorKernels implements VectorKernels {
     lanes = simdLanes <= Processor.lanes() ? simdLanes : 1;
     frames = new Frame[team.size()];
     Arrays.setAll(frames, _ -> new Frame((long) MAX_TERMS * lanes));
-    partials = new double[team.size()];
+    partials = new double[team.size()][CgWorkspace.MAX_COMPONENTS * MAX_TERMS];
+  }
+
+  /** The SIMD width of loops over whole vectors. */
+  public int lanes() {
+    return lanes;
   }
 
   private int parts(DeviceVector shape) {
     return team.partsFor((long) shape.rows() * shape.components(), GRAIN);
   }
 
-  private Plan sum(int count) {
-    Plan plan = sums[count];
+  /** scratch[i] += weight × vector × term i; or vector = Σ scratch[i] × term i. */
+  private Plan plan(int count, boolean products) {
+    @Nullable Plan[] known = products ? productPlans : sumPlans;
+    Plan plan = known[count];
     if (plan == null) {
       plan = new Plan(lanes);
       LoopBuilder loop = plan.loop(Loop.FROM_FRAME);
-      LoopBuilder.Cursor weights = loop.walk(Region.plain(Frame.SCRATCH), 0);
-      Expr sum = Expr.ZERO;
-      for (int term = 0; term < count; term++) {
-        sum = weights.load(term).fma(loop.walk(Region.plain(FIRST_TERM + term), 1).load(0), sum);
+      LoopBuilder.Cursor numbers = loop.walk(Region.plain(Frame.SCRATCH), 0);
+      LoopBuilder.Cursor vector = loop.walk(Region.plain(VECTOR), 1);
+      Expr[] terms = Expr.vector(count, i -> loop.walk(Region.plain(FIRST_TERM + i), 1).load(0));
+      if (products) {
+        Expr weighted = vector.load(0).times(loop.walk(Region.plain(WEIGHTS), 1).load(0));
+        for (int i = 0; i < count; i++) {
+          numbers.store(i, weighted.fma(terms[i], numbers.load(i)));
+        }
+      } else {
+        vector.store(0, Expr.dot(numbers.load(0, count, 1), terms));
       }
-      loop.walk(Region.plain(RESULT), 1).store(0, sum);
       loop.end();
-      sums[count] = plan;
+      known[count] = plan;
     }
     return plan;
   }
 
+  private static void bind(
+      Frame frame, int component, DeviceVector vector, int count, DeviceVector[] terms) {
+    frame.bind(VECTOR, vector.data(), component * vector.stride());
+    for (int term = 0; term < count; term++) {
+      frame.bind(FIRST_TERM + term, terms[term].data(), component * vector.stride());
+    }
+  }
+
+  /** Runs a plan over a part's share of so many SIMD vectors. */
+  private void sweep(Plan plan, int vectors, int parts, int part) {
+    int end = Ints.shareStart(vectors, parts, part + 1);
+    for (int from = Ints.shareStart(vectors, parts, part); from < end; from += BLOCK) {
+      frames[part].range(from, Math.min(end, from + BLOCK));
+      plan.run(frames[part]);
+    }
+  }
+
   @Override
-  public void combine(DeviceVector result, int count, double[] weights, DeviceVector[] terms) {
+  public void combine(DeviceVector result, int count, double[][] weights, DeviceVector[] terms) {
     for (int term = 0; term < count; term++) {
       requireRoom(terms[term].data(), result);
     }
     requireRoom(result.data(), result);
-    Plan plan = sum(count);
+    Plan plan = plan(count, false);
     int parts = parts(result);
-    int vectors = result.rows() / lanes;
-    IntConsumer job =
+    team.run(
+        parts,
         part -> {
-          Frame frame = frames[part];
-          for (int k = 0; k < count * lanes; k++) {
-            frame.scratch[CpuArray.ORIGIN + k] = weights[k / lanes];
-          }
-          int end = Ints.shareStart(vectors, parts, part + 1);
           for (int c = 0; c < result.components(); c++) {
-            frame.bind(RESULT, result.data(), c * result.stride());
-            for (int term = 0; term < count; term++) {
-              frame.bind(FIRST_TERM + term, terms[term].data(), c * result.stride());
+            double[] own = weights[c % weights.length];
+            for (int k = 0; k < count * lanes; k++) {
+              frames[part].scratch[CpuArray.ORIGIN + k] = own[k / lanes];
             }
-            for (int from = Ints.shareStart(vectors, parts, part); from < end; from += BLOCK) {
-              frame.range(from, Math.min(end, from + BLOCK));
-              plan.run(frame);
-            }
+            bind(frames[part], c, result, count, terms);
+            sweep(plan, result.rows() / lanes, parts, part);
           }
-        };
-    team.run(parts, job);
+        });
     combineLastRows(result, count, weights, terms);
   }
 
@@ -106,13 +132,14 @@ public final class CpuVectorKernels implements VectorKernels {
 
   /** Those that fill no SIMD vector; a caller's own layout may have no padding. */
   private void combineLastRows(
-      DeviceVector result, int count, double[] weights, DeviceVector[] terms) {
+      DeviceVector result, int count, double[][] weights, DeviceVector[] terms) {
     for (int c = 0; c < result.components(); c++) {
+      double[] own = weights[c % weights.length];
       for (int row = result.rows() / lanes * lanes; row < result.rows(); row++) {
         int at = CpuArray.ORIGIN + c * result.stride() + row;
-        double sum = count == 0 ? 0 : weights[0] * CpuArray.of(terms[0].data())[at];
+        double sum = count == 0 ? 0 : own[0] * CpuArray.of(terms[0].data())[at];
         for (int term = 1; term < count; term++) {
-          sum = Math.fma(weights[term], CpuArray.of(terms[term].data())[at], sum);
+          sum = Math.fma(own[term], CpuArray.of(terms[term].data())[at], sum);
         }
         CpuArray.of(result.data())[at] = sum;
       }
@@ -121,7 +148,7 @@ public final class CpuVectorKernels implements VectorKernels {
 
   @Override
   public void zero(DeviceVector vector) {
-    combine(vector, 0, new double[0], new DeviceVector[0]);
+    combine(vector, 0, NO_WEIGHTS, new DeviceVector[0]);
   }
 
   @Override
@@ -140,12 +167,44 @@ public final class CpuVectorKernels implements VectorKernels {
               sum = Math.fma(a[i], b[i], sum);
             }
           }
-          partials[part] = sum;
+          partials[part][0] = sum;
         });
     double sum = 0;
     for (int part = 0; part < parts; part++) {
-      sum += partials[part];
+      sum += partials[part][0];
     }
     return sum;
+  }
+
+  @Override
+  public void products(
+      DeviceVector vector,
+      DeviceVector weights,
+      int count,
+      DeviceVector[] others,
+      double[] products) {
+    Plan plan = plan(count, true);
+    int parts = parts(vector);
+    team.run(
+        parts,
+        part -> {
+          double[] scratch = frames[part].scratch;
+          frames[part].bind(WEIGHTS, weights.data(), 0);
+          Arrays.fill(partials[part], 0);
+          for (int c = 0; c < vector.components(); c++) {
+            Arrays.fill(scratch, 0);
+            bind(frames[part], c, vector, count, others);
+            sweep(plan, vector.stride() / lanes, parts, part);
+            for (int k = 0; k < count * lanes; k++) {
+              partials[part][c * count + k / lanes] += scratch[CpuArray.ORIGIN + k];
+            }
+          }
+        });
+    Arrays.fill(products, 0);
+    for (int part = 0; part < parts; part++) {
+      for (int k = 0; k < vector.components() * count; k++) {
+        products[k] += partials[part][k];
+      }
+    }
   }
 }
