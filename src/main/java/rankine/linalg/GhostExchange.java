@@ -2,15 +2,17 @@ package rankine.linalg;
 
 import rankine.device.DoubleArray;
 import rankine.device.kernel.HaloPlan;
+import rankine.device.kernel.NeighbourExchange;
 import rankine.linalg.exchange.GhostPlan;
-import rankine.linalg.exchange.NeighbourExchange;
 
 /** Copies owned rows to the ranks that read them, between {@link #start} and {@link #finish}. */
 public final class GhostExchange extends NeighbourExchange {
   /** For a plan with at least one neighbour. */
   public GhostExchange(Machine machine, GhostPlan plan, int components) {
     super(
-        machine,
+        machine.comm(),
+        machine.device(),
+        machine.transport(),
         new HaloPlan(plan.sent(), new int[0], new int[1], new int[0]),
         components,
         plan.neighbours(),

@@ -4,11 +4,11 @@ import java.util.Set;
 import rankine.comm.Communicator;
 import rankine.device.Device;
 import rankine.device.KernelDump;
+import rankine.device.Transport;
 import rankine.device.cpu.CpuDevice;
 import rankine.device.cpu.Simd;
 import rankine.device.gpu.CudaDevice;
 import rankine.linalg.exchange.MpiTransport;
-import rankine.linalg.exchange.Transport;
 import rankine.support.Notices;
 import rankine.support.threads.Team;
 

@@ -1,11 +1,8 @@
 package rankine.device.kernel;
 
-import java.lang.foreign.MemorySegment;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import rankine.comm.Communicator;
 import rankine.device.DeviceVector;
-import rankine.device.DoubleArray;
 
 /** An operator that repeats its sweep, with {@link RowHooks}, until it is told to stop. */
 public interface HookedSweep {
@@ -22,48 +19,18 @@ public interface HookedSweep {
     int next(double[] sums, double[] scalars);
   }
 
-  /** The way to the other ranks, for the calling thread alone. Its messages follow the plan. */
-  interface Exchange {
-    HaloPlan plan();
-
-    DoubleArray outgoing();
-
-    DoubleArray incoming();
-
-    void start();
-
-    void finish();
-
-    /** Sums a few values over the ranks. */
-    void sum(DoubleArray values, int at, int count);
-
-    /** All ranks, for a sweep that lays out its own messages. */
-    Communicator comm();
-
-    int[] neighbours();
-
-    /** Where each neighbour's entries begin in the plan, and where the last one's end. */
-    int[] starts();
-
-    /** As {@link Communicator#messages}; they are closed with this exchange. */
-    Communicator.Messages open(int[] peers, MemorySegment[] outgoing, MemorySegment[] incoming);
-
-    /** Whether the host never has to wait for the device in order to communicate. */
-    boolean staysOnDevice();
-  }
-
   /**
    * The rows of the vectors.
    *
    * @param diagonal one component, which serves all
-   * @param exchange null on a single rank
+   * @param exchange for the calling thread alone; null on a single rank
    * @param projectors that act on each product, and so couple the components; null if no rank has
    *     any
    */
   record Rows(
       int components,
       DeviceVector diagonal,
-      @Nullable Exchange exchange,
+      @Nullable NeighbourExchange exchange,
       @Nullable Projectors projectors) {}
 
   /** Takes up the operator's weights and the diagonal, after they were changed in place. */

@@ -8,13 +8,13 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import rankine.device.DeviceVector;
 import rankine.device.DoubleArray;
+import rankine.device.Transport;
 import rankine.device.expr.Expr;
 import rankine.device.kernel.HaloKernels;
 import rankine.device.kernel.HaloPlan;
 import rankine.device.kernel.PassKernels;
 import rankine.device.pass.Tensor;
 import rankine.linalg.Machine;
-import rankine.linalg.exchange.Transport;
 
 /** A {@link FaceTable} on the device, and the exchange that fills the ghosts. */
 final class Neighbours implements AutoCloseable {

@@ -7,6 +7,7 @@ import rankine.device.Accelerator;
 import rankine.device.Device;
 import rankine.device.DoubleArray;
 import rankine.device.Mailbox;
+import rankine.device.Transport;
 import rankine.device.kernel.CgWorkspace;
 
 /** Messages through MPI, from host buffers or, if MPI is CUDA-aware, from the device's own. */

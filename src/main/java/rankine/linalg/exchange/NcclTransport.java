@@ -2,6 +2,7 @@ package rankine.linalg.exchange;
 
 import rankine.comm.Communicator;
 import rankine.device.DoubleArray;
+import rankine.device.Transport;
 import rankine.device.gpu.CudaDevice;
 import rankine.device.gpu.cuda.Nccl;
 

@@ -13,6 +13,7 @@ import rankine.comm.Communicator.Parcel;
 import rankine.device.Device;
 import rankine.device.DoubleArray;
 import rankine.device.Mailbox;
+import rankine.device.Transport;
 import rankine.linalg.exchange.NcclTransport.UnusableException;
 import rankine.support.RunFailedException;
 import rankine.support.host.Host;

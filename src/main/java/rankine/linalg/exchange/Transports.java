@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import rankine.comm.Communicator;
 import rankine.device.Device;
+import rankine.device.Transport;
 import rankine.device.gpu.CudaDevice;
 import rankine.device.gpu.cuda.Nccl;
 import rankine.linalg.exchange.NcclTransport.UnusableException;

@@ -9,6 +9,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import rankine.comm.SingleProcess;
+import rankine.device.Transport;
 import rankine.device.gpu.cuda.Nccl;
 import rankine.linalg.Machines;
 

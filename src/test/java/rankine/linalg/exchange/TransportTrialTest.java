@@ -16,6 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import rankine.comm.Communicator;
 import rankine.comm.SingleProcess;
 import rankine.comm.shared.ThreadWorld;
+import rankine.device.Transport;
 import rankine.linalg.Machine;
 import rankine.linalg.Machines;
 import rankine.support.BadInputException;

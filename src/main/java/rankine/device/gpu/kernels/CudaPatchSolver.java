@@ -12,6 +12,7 @@ import rankine.device.gpu.cuda.CudaMemory;
 import rankine.device.gpu.cuda.Kernel;
 import rankine.device.kernel.HaloPlan;
 import rankine.device.kernel.HookedSweep;
+import rankine.device.kernel.NeighbourExchange;
 import rankine.device.kernel.Projectors;
 import rankine.device.kernel.ResidentSolver;
 import rankine.device.kernel.Restriction;
@@ -148,7 +149,7 @@ final class CudaPatchSolver implements ResidentSolver {
   public Result solve(DeviceVector b, DeviceVector x) {
     transfer(enter, b);
     if (ranks != null) {
-      iterate(ranks::sweep, ranks.exchange.staysOnDevice());
+      iterate(ranks::sweep, ranks.exchange.transport.staysOnDevice());
     } else if (!together || !launchTogether()) {
       iterate(number -> launch(0, patches, number), /* queues= */ true);
     }
@@ -222,7 +223,7 @@ final class CudaPatchSolver implements ResidentSolver {
 
   /** The sweeps of a rank that has others beside it. */
   private final class Ranks {
-    private final HookedSweep.Exchange exchange;
+    private final NeighbourExchange exchange;
     private final HaloPlan halo;
     private final Kernel pack = vectorKernel("pack");
     private final Kernel addIncoming = vectorKernel("addIncoming");
@@ -233,9 +234,9 @@ final class CudaPatchSolver implements ResidentSolver {
     private final long starts;
     private final long terms;
 
-    Ranks(HookedSweep.Exchange exchange, PatchPlan plan) {
+    Ranks(NeighbourExchange exchange, PatchPlan plan) {
       this.exchange = exchange;
-      halo = exchange.plan();
+      halo = exchange.plan;
       outgoing = exchange.outgoing();
       incoming = exchange.incoming();
       sent = device.memory().copyOf(MemorySegment.ofArray(plan.nodesOf(halo.sent())));
@@ -247,13 +248,14 @@ final class CudaPatchSolver implements ResidentSolver {
     private void sweep(int number) {
       launch(0, borderPatches, number);
       message(pack, sent, halo.sent().length, outgoing, number);
-      exchange.start();
+      exchange.send();
       if (borderPatches < patches) {
         launch(borderPatches, patches, number);
       }
-      exchange.finish();
+      exchange.await();
       message(addIncoming, shared, halo.rows().length, incoming, number);
-      exchange.sum(control, (3 * PROGRESS + number % 3 * SUMS) * components, SUMS * components);
+      exchange.transport.sum(
+          control, (3 * PROGRESS + number % 3 * SUMS) * components, SUMS * components);
     }
 
     private void message(Kernel kernel, long list, int count, DoubleArray message, int number) {

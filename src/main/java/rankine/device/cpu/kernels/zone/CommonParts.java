@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 import rankine.comm.Communicator;
 import rankine.comm.Placement;
 import rankine.device.kernel.HaloPlan;
-import rankine.device.kernel.HookedSweep;
+import rankine.device.kernel.NeighbourExchange;
 import rankine.support.Ints;
 
 /**
@@ -20,7 +20,7 @@ import rankine.support.Ints;
  * for that neighbour's. Every copy of a row thus adds the same parts in the same order.
  */
 final class CommonParts {
-  private final HookedSweep.Exchange exchange;
+  private final NeighbourExchange exchange;
   private final HaloPlan halo;
   private final int components;
   private final int doubles;
@@ -47,7 +47,7 @@ final class CommonParts {
    * @param writers by entry, one of those
    */
   CommonParts(
-      HookedSweep.Exchange exchange,
+      NeighbourExchange exchange,
       Placement placement,
       int components,
       int[] counts,
@@ -55,20 +55,20 @@ final class CommonParts {
     this.exchange = exchange;
     this.components = components;
     this.counts = counts;
-    halo = exchange.plan();
+    halo = exchange.plan;
     own = new int[counts.length];
     theirs = new int[counts.length];
     theirCounts = trade(counts);
-    int host = placement.hostOf(exchange.comm().rank());
-    int[] neighbours = exchange.neighbours();
+    int host = placement.hostOf(exchange.comm.rank());
+    int[] neighbours = exchange.neighbours;
     far =
         IntStream.range(0, neighbours.length)
             .filter(i -> placement.hostOf(neighbours[i]) != host)
             .toArray();
     messageStarts = new int[2 * far.length + 1];
     for (int k = 0; k < far.length; k++) {
-      int from = exchange.starts()[far[k]];
-      int to = exchange.starts()[far[k] + 1];
+      int from = exchange.starts[far[k]];
+      int to = exchange.starts[far[k] + 1];
       farEntries.set(from, to);
       messageStarts[2 * k + 1] = layOut(own, counts, from, to, messageStarts[2 * k]);
       messageStarts[2 * k + 2] = layOut(theirs, theirCounts, from, to, messageStarts[2 * k + 1]);
@@ -102,11 +102,11 @@ final class CommonParts {
 
   /** The neighbours' number for each entry. */
   private int[] trade(int[] values) {
-    int[] starts = exchange.starts();
+    int[] starts = exchange.starts;
     long[][] outgoing = new long[starts.length - 1][];
     Arrays.setAll(
         outgoing, i -> Arrays.stream(values, starts[i], starts[i + 1]).asLongStream().toArray());
-    return Arrays.stream(exchange.comm().exchange(exchange.neighbours(), outgoing))
+    return Arrays.stream(exchange.comm.exchange(exchange.neighbours, outgoing))
         .flatMapToLong(Arrays::stream)
         .mapToInt(Math::toIntExact)
         .toArray();
@@ -140,7 +140,7 @@ final class CommonParts {
                   (long) Double.BYTES * (messageStarts[k + 1] - messageStarts[k]));
     }
     return exchange.open(
-        Arrays.stream(far).map(i -> exchange.neighbours()[i]).toArray(), ways[0], ways[1]);
+        Arrays.stream(far).map(i -> exchange.neighbours[i]).toArray(), ways[0], ways[1]);
   }
 
   /**

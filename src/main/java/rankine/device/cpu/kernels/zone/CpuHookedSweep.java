@@ -18,6 +18,7 @@ import rankine.device.cpu.loop.ScriptBuilder;
 import rankine.device.cpu.x86.Processor;
 import rankine.device.kernel.HaloPlan;
 import rankine.device.kernel.HookedSweep;
+import rankine.device.kernel.NeighbourExchange;
 import rankine.support.Ints;
 import rankine.support.threads.Team;
 import rankine.support.threads.ThreadBarrier;
@@ -42,7 +43,7 @@ final class CpuHookedSweep implements HookedSweep {
   private final int lanes;
 
   /** Null on a single rank, and where the ranks share a window. */
-  private final @Nullable Exchange exchange;
+  private final @Nullable NeighbourExchange exchange;
 
   /** Whether the ranks share a window on each of several hosts. */
   private final boolean spansHosts;
@@ -66,8 +67,8 @@ final class CpuHookedSweep implements HookedSweep {
     threads = chunks.threads();
     lanes = chunks.lanes;
     diagonal = rows.diagonal();
-    Exchange ranks = rows.exchange();
-    HaloPlan halo = ranks == null ? HaloPlan.adding(new int[0], new int[0]) : ranks.plan();
+    NeighbourExchange ranks = rows.exchange();
+    HaloPlan halo = ranks == null ? HaloPlan.adding(new int[0], new int[0]) : ranks.plan;
     int[][] cuts = chunks.cuts(POINTS_PER_SENT_VALUE * plans.components * halo.sent().length);
     Window window = ranks == null ? null : join(ranks, cuts);
     SharedWindow sharedWindow = window == null ? null : window.shared;
@@ -111,16 +112,16 @@ final class CpuHookedSweep implements HookedSweep {
    *
    * @param cuts those that set an interior apart, which hides the messages between hosts
    */
-  private @Nullable Window join(Exchange ranks, int[][] cuts) {
-    Placement placement = ranks.comm().placement();
+  private @Nullable Window join(NeighbourExchange ranks, int[][] cuts) {
+    Placement placement = ranks.comm.placement();
     boolean several = placement.hostCount() > 1;
     Sharing sharing =
-        new Sharing(chunks, several ? cuts : chunks.wholeCuts(), plans.components, ranks.plan());
+        new Sharing(chunks, several ? cuts : chunks.wholeCuts(), plans.components, ranks.plan);
     CommonParts parts = sharing.commonParts(ranks, placement);
     // The Vector API's loops work on arrays alone, so a rank that uses them asks for too much.
     int doubles = lanes <= Processor.lanes() ? parts.doubles() : Integer.MAX_VALUE;
     return ranks
-        .comm()
+        .comm
         .sharedWindow(threads, doubles)
         .map(shared -> new Window(shared, sharing, parts, several, parts.settle(shared)))
         .orElse(null);
@@ -246,7 +247,7 @@ final class CpuHookedSweep implements HookedSweep {
       if (exchange != null && thread == 0) {
         barrier.meet(thread);
         fold.run(frame);
-        exchange.start();
+        exchange.send();
       } else if (farMessages != null && thread == 0) {
         barrier.meetOwn(thread);
         farMessages.start();
@@ -255,7 +256,7 @@ final class CpuHookedSweep implements HookedSweep {
       }
       scripts.sweeps[1][form].run(frame);
       if (exchange != null && thread == 0) {
-        exchange.finish();
+        exchange.await();
       } else if (farMessages != null && thread == 0) {
         farMessages.finish();
       }
@@ -277,7 +278,7 @@ final class CpuHookedSweep implements HookedSweep {
       if (exchange != null) {
         if (thread == 0) {
           rankSums.write(0, sums, sums.length);
-          exchange.sum(rankSums, 0, sums.length);
+          exchange.transport.sum(rankSums, 0, sums.length);
         }
         barrier.meet(thread);
         rankSums.read(0, sums, sums.length);

@@ -8,7 +8,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import rankine.comm.Placement;
 import rankine.device.kernel.HaloPlan;
-import rankine.device.kernel.HookedSweep;
+import rankine.device.kernel.NeighbourExchange;
 import rankine.support.Ints;
 
 /**
@@ -165,7 +165,7 @@ final class Sharing {
     return starts[row] == starts[row + 1] || sharers[starts[row]] == thread;
   }
 
-  CommonParts commonParts(HookedSweep.Exchange exchange, Placement placement) {
+  CommonParts commonParts(NeighbourExchange exchange, Placement placement) {
     int[] counts =
         Arrays.stream(halo.sent()).map(row -> Math.max(1, starts[row + 1] - starts[row])).toArray();
     return new CommonParts(exchange, placement, components, counts, writers);

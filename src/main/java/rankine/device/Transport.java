@@ -1,6 +1,4 @@
-package rankine.linalg.exchange;
-
-import rankine.device.DoubleArray;
+package rankine.device;
 
 /** How data in a device's memory travels between ranks. */
 public interface Transport extends AutoCloseable {
