@@ -42,7 +42,7 @@ public record Subspace(@Nullable WallKernels walls) {
   }
 
   /** Turns the components' inner products into the subspace's. */
-  void pool(DoubleArray scalars, int place, int components) {
+  public void pool(DoubleArray scalars, int place, int components) {
     if (walls != null) {
       walls.pool(scalars, place, components);
     }

@@ -32,7 +32,7 @@ public final class SuccessiveSolver {
     for (int c = 0; c < thresholds.length; c++) {
       thresholds[c] *= tolerance * tolerance;
     }
-    Outcome outcome = solver.iteration.solve(b, b, thresholds);
+    Outcome outcome = solver.solve(b, b, thresholds);
     if (guessed) {
       guess.complete(b, outcome.unconverged() == 0);
     }
