@@ -155,21 +155,12 @@ public final class SharedRows {
    * Collective, on the host, and meant for set-up.
    */
   public void merge(double[] values, DoubleBinaryOperator fold) {
-    long[][] outgoing = new long[neighbours.length][];
-    for (int i = 0; i < neighbours.length; i++) {
-      outgoing[i] =
-          Arrays.stream(plan.sent(), starts[i], starts[i + 1])
-              .mapToLong(row -> Double.doubleToRawLongBits(values[row]))
-              .toArray();
-    }
-    long[] incoming =
-        Arrays.stream(comm.exchange(neighbours, outgoing)).flatMapToLong(Arrays::stream).toArray();
+    double[] incoming = new GhostPlan(neighbours, plan.sent(), starts, starts).fetch(comm, values);
     for (int i = 0; i < plan.rows().length; i++) {
       double folded = 0;
       for (int k = plan.starts()[i]; k < plan.starts()[i + 1]; k++) {
         int term = plan.terms()[k];
-        double value =
-            term == HaloPlan.OWN ? values[plan.rows()[i]] : Double.longBitsToDouble(incoming[term]);
+        double value = term == HaloPlan.OWN ? values[plan.rows()[i]] : incoming[term];
         folded = k == plan.starts()[i] ? value : fold.applyAsDouble(folded, value);
       }
       values[plan.rows()[i]] = folded;

@@ -102,7 +102,15 @@ public final class Team implements AutoCloseable {
 
   /** Deals {@code items} to the threads in even ranges. */
   public void forRanges(int items, RangeBody body) {
-    int parts = partsFor(items, 1);
+    forRanges(items, partsFor(items, 1), body);
+  }
+
+  /** Deals {@code items} to so many parts in even ranges. */
+  public void forRanges(int items, int parts, RangeBody body) {
+    if (parts == 1) {
+      body.run(0, 0, items);
+      return;
+    }
     run(
         parts,
         part ->

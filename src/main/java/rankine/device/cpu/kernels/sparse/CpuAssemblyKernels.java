@@ -9,7 +9,6 @@ import rankine.device.cpu.loop.Frame;
 import rankine.device.cpu.loop.Plan;
 import rankine.device.kernel.AssemblyKernels;
 import rankine.device.kernel.Strips;
-import rankine.support.Ints;
 import rankine.support.threads.Team;
 
 /** The point function on SIMD code, and loops plain enough for the JIT compiler. */
@@ -32,16 +31,6 @@ public final class CpuAssemblyKernels implements AssemblyKernels {
     largest = new double[team.size()];
   }
 
-  private void share(int items, int parts, Team.RangeBody body) {
-    team.run(
-        parts,
-        part ->
-            body.run(
-                part,
-                Ints.shareStart(items, parts, part),
-                Ints.shareStart(items, parts, part + 1)));
-  }
-
   private static int start(Strips strips, int strip) {
     return CpuArray.ORIGIN + (int) (strips.offset() + strip * strips.stride());
   }
@@ -49,7 +38,7 @@ public final class CpuAssemblyKernels implements AssemblyKernels {
   @Override
   public Gather gather(int[] places) {
     return (first, count, strips, source, target) ->
-        share(
+        team.forRanges(
             count,
             team.partsFor((long) count * strips, CpuVectorKernels.GRAIN),
             (_, from, to) -> {
@@ -82,7 +71,7 @@ public final class CpuAssemblyKernels implements AssemblyKernels {
   @Override
   public void evaluate(int points, DoubleArray inputs, DoubleArray outputs, long outputsAt) {
     int run = PointPlan.VECTORS * plan.lanes();
-    share(
+    team.forRanges(
         Math.ceilDiv(points, run),
         team.partsFor(points, POINT_GRAIN),
         (part, from, to) -> {
@@ -118,7 +107,7 @@ public final class CpuAssemblyKernels implements AssemblyKernels {
 
   @Override
   public void largestOfRuns(int runs, int length, Strips source, Strips target, int step) {
-    share(
+    team.forRanges(
         runs,
         team.partsFor((long) runs * length, CpuVectorKernels.GRAIN),
         (_, from, to) -> {
@@ -134,7 +123,7 @@ public final class CpuAssemblyKernels implements AssemblyKernels {
   public void spread(Spread sizes, DoubleArray table, Strips coefficients, DoubleArray target) {
     int points = sizes.points();
     int rows = sizes.zones() * sizes.functions();
-    share(
+    team.forRanges(
         rows,
         team.partsFor((long) rows * sizes.terms() * points, CpuVectorKernels.GRAIN),
         (_, from, to) -> {

@@ -4,7 +4,6 @@ import rankine.bench.scaling.Table;
 import rankine.device.DeviceVector;
 import rankine.device.cpu.loop.CpuArray;
 import rankine.device.kernel.SurfaceKernel;
-import rankine.support.Ints;
 import rankine.support.threads.Team;
 
 /** The search of {@link SurfaceKernel} on the threads; surface.cu is its twin. */
@@ -16,15 +15,12 @@ public record CpuSurfaceKernel(SurfaceKernel.Table table, Team team) implements 
   public void normals(
       DeviceVector position, DeviceVector velocity, double time, double lead, DeviceVector result) {
     int count = table.queries().length / 3;
-    int parts = team.partsFor(count, GRAIN);
-    team.run(
-        parts,
-        part -> {
+    team.forRanges(
+        count,
+        team.partsFor(count, GRAIN),
+        (_, from, to) -> {
           Search search = new Search(table, position.components());
-          for (int query = Ints.shareStart(count, parts, part),
-                  end = Ints.shareStart(count, parts, part + 1);
-              query < end;
-              query++) {
+          for (int query = from; query < to; query++) {
             search.vertex = table.queries()[3 * query + 1];
             for (int ahead = 0; ahead < (lead > 0 ? 2 : 1); ahead++) {
               search.place(query, position, velocity, time, ahead * lead);

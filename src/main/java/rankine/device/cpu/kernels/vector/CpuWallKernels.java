@@ -6,7 +6,6 @@ import rankine.device.DoubleArray;
 import rankine.device.cpu.loop.CpuArray;
 import rankine.device.kernel.Projectors;
 import rankine.device.kernel.WallKernels;
-import rankine.support.Ints;
 import rankine.support.threads.Team;
 
 /**
@@ -17,13 +16,8 @@ public record CpuWallKernels(Projectors projectors, Team team) implements WallKe
   @Override
   public void project(DeviceVector vector) {
     int parts = team.partsFor((long) vector.components() * vector.rows(), CpuVectorKernels.GRAIN);
-    team.run(
-        parts,
-        part ->
-            project(
-                vector,
-                firstFrom(Ints.shareStart(vector.rows(), parts, part)),
-                firstFrom(Ints.shareStart(vector.rows(), parts, part + 1))));
+    team.forRanges(
+        vector.rows(), parts, (_, from, to) -> project(vector, firstFrom(from), firstFrom(to)));
   }
 
   private int firstFrom(int row) {

@@ -149,26 +149,26 @@ final class CommonParts {
    * @param order the thread's among those of this rank that have the row
    * @param place the row's in the thread's output
    */
-  void list(int number, int order, int place, Sharing.Steps<IntArrayList> steps) {
+  void list(int number, int order, int place, IntArrayList[] steps) {
     int[] terms =
         Arrays.copyOfRange(halo.terms(), halo.starts()[number], halo.starts()[number + 1]);
     int anyEntry = 0;
     for (int entry : terms) {
       if (entry != HaloPlan.OWN) {
-        steps.borderToOutgoing().add(own[entry] + order * components, place);
+        steps[Sharing.BORDER_TO_OUTGOING].add(own[entry] + order * components, place);
         anyEntry = entry;
       }
     }
     if (terms.length == 2 && counts[anyEntry] + theirCounts[anyEntry] == 2) {
-      steps.fromOutgoing().add(theirs[anyEntry], place);
+      steps[Sharing.FROM_OUTGOING].add(theirs[anyEntry], place);
       return;
     }
-    steps.clear().add(0, place);
+    steps[Sharing.CLEAR].add(0, place);
     for (int entry : terms) {
       int first = entry == HaloPlan.OWN ? own[anyEntry] : theirs[entry];
       int count = entry == HaloPlan.OWN ? counts[anyEntry] : theirCounts[entry];
       for (int part = 0; part < count; part++) {
-        steps.fromOutgoing().add(first + part * components, place);
+        steps[Sharing.FROM_OUTGOING].add(first + part * components, place);
       }
     }
   }

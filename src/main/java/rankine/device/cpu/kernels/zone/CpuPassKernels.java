@@ -19,7 +19,6 @@ import rankine.device.kernel.Restriction;
 import rankine.device.kernel.RowHooks;
 import rankine.device.kernel.ZonePass;
 import rankine.device.kernel.ZoneShape;
-import rankine.support.Ints;
 import rankine.support.threads.Team;
 
 /**
@@ -65,11 +64,10 @@ public record CpuPassKernels(
       @Nullable Product product) {
     int parts = team.partsFor((long) result.rows() * result.components(), ROW_GRAIN);
     double[][] products = new double[result.components()][parts];
-    team.run(
+    team.forRanges(
+        result.rows(),
         parts,
-        part -> {
-          int from = Ints.shareStart(result.rows(), parts, part);
-          int to = Ints.shareStart(result.rows(), parts, part + 1);
+        (part, from, to) -> {
           for (int c = 0; c < result.components(); c++) {
             sum(values(starts), terms, c, from, to, result);
             if (held != null) {

@@ -3,8 +3,6 @@ package rankine.device.cpu.kernels.zone;
 import com.carrotsearch.hppc.IntArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import rankine.comm.Placement;
 import rankine.device.kernel.HaloPlan;
@@ -20,40 +18,15 @@ import rankine.support.Ints;
  * the parts of the rows that go to other ranks.
  */
 final class Sharing {
-  /** The lists of pairs of a place in a buffer and a place in a worker's output. */
-  record Steps<T>(
-      T borderToOutgoing,
-      T borderToBoard,
-      T toBoard,
-      T clear,
-      T fromLowerRanks,
-      T fromOutgoing,
-      T fromBoard,
-      T fromHigherRanks) {
-    static <T> Steps<T> of(Supplier<T> fresh) {
-      return new Steps<>(
-          fresh.get(),
-          fresh.get(),
-          fresh.get(),
-          fresh.get(),
-          fresh.get(),
-          fresh.get(),
-          fresh.get(),
-          fresh.get());
-    }
-
-    <R> Steps<R> map(Function<T, R> f) {
-      return new Steps<>(
-          f.apply(borderToOutgoing),
-          f.apply(borderToBoard),
-          f.apply(toBoard),
-          f.apply(clear),
-          f.apply(fromLowerRanks),
-          f.apply(fromOutgoing),
-          f.apply(fromBoard),
-          f.apply(fromHigherRanks));
-    }
-  }
+  // The steps of a worker. Each has a list of pairs of a place in a buffer and one in its output.
+  static final int BORDER_TO_OUTGOING = 0;
+  static final int BORDER_TO_BOARD = 1;
+  static final int TO_BOARD = 2;
+  static final int CLEAR = 3;
+  static final int FROM_LOWER_RANKS = 4;
+  static final int FROM_OUTGOING = 5;
+  static final int FROM_BOARD = 6;
+  static final int FROM_HIGHER_RANKS = 7;
 
   static final int LINE_DOUBLES = 8;
 
@@ -172,8 +145,8 @@ final class Sharing {
   }
 
   /** A thread's lists; with the common parts, nothing is folded and no message is read. */
-  Steps<IntArrayList> steps(int thread, Blocks blocks, @Nullable CommonParts common) {
-    Steps<IntArrayList> steps = Steps.of(IntArrayList::new);
+  IntArrayList[] steps(int thread, Blocks blocks, @Nullable CommonParts common) {
+    IntArrayList[] steps = PairTable.lists(FROM_HIGHER_RANKS + 1);
     int[] writing = new int[threads + 1];
     Arrays.setAll(writing, reader -> sections[reader * threads + thread]);
     int[] reading = Arrays.copyOfRange(sections, thread * threads, (thread + 1) * threads);
@@ -187,18 +160,18 @@ final class Sharing {
       if (crossesRanks(row)) {
         boolean alone = starts[row] == starts[row + 1];
         if (!alone) {
-          steps.borderToBoard().add(take(writing, threads), place);
+          steps[BORDER_TO_BOARD].add(take(writing, threads), place);
         }
         acrossRanks(haloNumbers[row] - 1, alone, place, steps);
         continue;
       }
       if (reads(row, thread, thread)) {
-        steps.clear().add(0, place);
+        steps[CLEAR].add(0, place);
       }
       for (int k = starts[row]; k < starts[row + 1]; k++) {
         if (reads(row, thread, sharers[k])) {
-          steps.toBoard().add(take(writing, sharers[k]), place);
-          steps.fromBoard().add(take(reading, sharers[k]), place);
+          steps[TO_BOARD].add(take(writing, sharers[k]), place);
+          steps[FROM_BOARD].add(take(reading, sharers[k]), place);
         }
       }
     }
@@ -211,25 +184,25 @@ final class Sharing {
   }
 
   /** A row has the same entries in the outgoing messages as in the incoming ones. */
-  private void acrossRanks(int number, boolean alone, int place, Steps<IntArrayList> steps) {
+  private void acrossRanks(int number, boolean alone, int place, IntArrayList[] steps) {
     int first = halo.starts()[number];
     int end = halo.starts()[number + 1];
-    IntArrayList step = steps.fromLowerRanks();
+    IntArrayList step = steps[FROM_LOWER_RANKS];
     int anyEntry = 0;
     for (int k = first; k < end; k++) {
       if (halo.terms()[k] == HaloPlan.OWN) {
-        step = steps.fromHigherRanks();
+        step = steps[FROM_HIGHER_RANKS];
       } else {
         anyEntry = halo.terms()[k] * components;
         step.add(anyEntry, place);
         if (alone) {
-          steps.borderToOutgoing().add(anyEntry, place);
+          steps[BORDER_TO_OUTGOING].add(anyEntry, place);
         }
       }
     }
     if (!alone || end - first > 2) {
-      steps.clear().add(0, place);
-      steps.fromOutgoing().add(anyEntry, place);
+      steps[CLEAR].add(0, place);
+      steps[FROM_OUTGOING].add(anyEntry, place);
     }
   }
 

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 import rankine.device.cpu.kernels.zone.PairTable.Span;
-import rankine.device.cpu.kernels.zone.Sharing.Steps;
 import rankine.device.cpu.loop.CpuArray;
 import rankine.device.cpu.loop.MoveLoops;
 import rankine.device.cpu.loop.MoveLoops.Kind;
@@ -64,7 +63,7 @@ final class WorkerScripts {
     Span[] projected = take(table, projectedByGroup(blocks, groups.size(), given.projectors()));
     Span[] finished = take(table, finishedByGroup(blocks, groups.size()));
     counted = listCounted(blocks, sharing, thread, given.diagonal().owned());
-    Steps<Span> steps = sharing.steps(thread, blocks, common).map(table::take);
+    Span[] steps = take(table, sharing.steps(thread, blocks, common));
     Span[] callers = take(table, callerMoves(blocks));
     int[] pairs = table.toArray();
 
@@ -218,28 +217,27 @@ final class WorkerScripts {
         MoveLoops.shifts(count, at, plans.groupDoubles, 0, lanes));
   }
 
-  private void publish(ScriptBuilder script, Steps<Span> steps, boolean afterBorder) {
+  private void publish(ScriptBuilder script, Span[] steps, boolean afterBorder) {
     int[] shifts = MoveLoops.shifts(plans.components, 0, lanes, 0, 1);
     if (afterBorder) {
-      steps.borderToOutgoing().run(script, plans.fromOutput(HookPlans.OUTGOING), shifts);
+      steps[Sharing.BORDER_TO_OUTGOING].run(script, plans.fromOutput(HookPlans.OUTGOING), shifts);
     }
-    Span toBoard = afterBorder ? steps.borderToBoard() : steps.toBoard();
+    Span toBoard = afterBorder ? steps[Sharing.BORDER_TO_BOARD] : steps[Sharing.TO_BOARD];
     toBoard.run(script, plans.fromOutput(HookPlans.BOARD), shifts);
   }
 
-  private ScriptBuilder complete(Steps<Span> steps, Span sharedBlocks) {
+  private ScriptBuilder complete(Span[] steps, Span sharedBlocks) {
     ScriptBuilder script = new ScriptBuilder();
     int[] shifts = MoveLoops.shifts(plans.components, 0, 1, 0, lanes);
     ObjIntConsumer<Span> add =
         (step, source) ->
             step.run(script, plans.toOutput(Kind.ADD, plans.components, source), shifts);
-    steps
-        .clear()
-        .run(script, plans.toOutput(Kind.CLEAR, plans.components, HookPlans.BOARD), shifts);
-    add.accept(steps.fromLowerRanks(), HookPlans.INCOMING);
-    add.accept(steps.fromOutgoing(), HookPlans.OUTGOING);
-    add.accept(steps.fromBoard(), HookPlans.BOARD);
-    add.accept(steps.fromHigherRanks(), HookPlans.INCOMING);
+    steps[Sharing.CLEAR].run(
+        script, plans.toOutput(Kind.CLEAR, plans.components, HookPlans.BOARD), shifts);
+    add.accept(steps[Sharing.FROM_LOWER_RANKS], HookPlans.INCOMING);
+    add.accept(steps[Sharing.FROM_OUTGOING], HookPlans.OUTGOING);
+    add.accept(steps[Sharing.FROM_BOARD], HookPlans.BOARD);
+    add.accept(steps[Sharing.FROM_HIGHER_RANKS], HookPlans.INCOMING);
     sharedBlocks.run(script, plans.afterShared, -sharedBlocks.from() * lanes);
     return script;
   }
