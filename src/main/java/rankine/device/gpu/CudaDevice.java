@@ -22,10 +22,10 @@ import rankine.device.DoubleArray;
 import rankine.device.KernelDump;
 import rankine.device.Mailbox;
 import rankine.device.MemoryScope;
+import rankine.device.gpu.cuda.CudaArray;
 import rankine.device.gpu.cuda.CudaMailbox;
 import rankine.device.gpu.cuda.CudaMemory;
 import rankine.device.gpu.cuda.CudaScopes;
-import rankine.device.gpu.cuda.DeviceCopy;
 import rankine.device.gpu.cuda.Driver;
 import rankine.device.gpu.cuda.Kernel;
 import rankine.device.gpu.cuda.KernelCache;
@@ -166,7 +166,7 @@ public final class CudaDevice implements Device, Accelerator {
 
   @Override
   public Runnable copier(DoubleArray from, DoubleArray to) {
-    return new DeviceCopy(this, from, to);
+    return () -> memory.copy((CudaArray) from, (CudaArray) to);
   }
 
   @Override

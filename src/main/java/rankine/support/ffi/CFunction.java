@@ -13,13 +13,13 @@ import rankine.support.threads.Background;
 
 /**
  * A C function of integers and pointers. The JVM takes milliseconds to link each new signature, so
- * all share one: ten 64-bit words in, and one out. Under Linux's calling conventions for 64-bit
- * processors a function ignores the words that it does not declare, and reads an int from the low
- * half of its word. Likewise only the low half of an int result means anything.
+ * all share one: fourteen 64-bit words in, and one out. Under Linux's calling conventions for
+ * 64-bit processors a function ignores the words that it does not declare, and reads an int from
+ * the low half of its word. Likewise only the low half of an int result means anything.
  */
 @SuppressWarnings("restricted")
 public final class CFunction {
-  private static final int MAX_ARGUMENTS = 10;
+  private static final int MAX_ARGUMENTS = 14;
 
   private static final MethodHandle DOWNCALL = downcall();
 
@@ -65,7 +65,9 @@ public final class CFunction {
             };
       }
       return (long)
-          DOWNCALL.invokeExact(address, w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9]);
+          DOWNCALL.invokeExact(
+              address, w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9], w[10], w[11],
+              w[12], w[13]);
     } catch (Throwable e) {
       throw Background.unchecked(e);
     } finally {
@@ -76,7 +78,7 @@ public final class CFunction {
   /** Calls it with up to seven words, and allocates nothing. */
   public long callWords(long a, long b, long c, long d, long e, long f, long g) {
     try {
-      return (long) DOWNCALL.invokeExact(address, a, b, c, d, e, f, g, 0L, 0L, 0L);
+      return (long) DOWNCALL.invokeExact(address, a, b, c, d, e, f, g, 0L, 0L, 0L, 0L, 0L, 0L, 0L);
     } catch (Throwable failure) {
       throw Background.unchecked(failure);
     }

@@ -1,13 +1,8 @@
 package rankine.device.gpu.cuda;
 
 import java.lang.foreign.Arena;
-import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
-import java.lang.invoke.MethodHandle;
-import java.util.EnumMap;
-import java.util.Map;
-import java.util.Objects;
 import rankine.device.Precision;
 import rankine.device.dense.Block;
 import rankine.device.dense.Product;
@@ -17,16 +12,11 @@ import rankine.support.ffi.NativeLibrary;
 
 /** cuBLAS 12 or 13 with 64-bit sizes, in a device's stream. Floats keep their full precision. */
 public final class Cublas implements AutoCloseable {
-  private static final ValueLayout INT = ValueLayout.JAVA_INT;
-  private static final ValueLayout WORD = ValueLayout.JAVA_LONG;
-  private static final ValueLayout POINTER = ValueLayout.ADDRESS;
 
   private final NativeLibrary library;
   private final Arena arena = Arena.ofConfined();
-  private final MemorySegment first = arena.allocate(WORD);
-  private final MemorySegment second = arena.allocate(WORD);
-  private final Map<Precision, MethodHandle> gemm = new EnumMap<>(Precision.class);
-  private final Map<Precision, MethodHandle> geam = new EnumMap<>(Precision.class);
+  private final MemorySegment first = arena.allocate(ValueLayout.JAVA_LONG);
+  private final MemorySegment second = arena.allocate(ValueLayout.JAVA_LONG);
   private final long handle;
 
   public Cublas(CudaDevice device) {
@@ -37,33 +27,16 @@ public final class Cublas implements AutoCloseable {
             Driver.capability(device.number()),
             "products on the GPU need cuBLAS",
             "libcublas");
-    for (Precision precision : Precision.values()) {
-      String prefix = precision == Precision.DOUBLE ? "cublasD" : "cublasS";
-      gemm.put(
-          precision,
-          library.function(
-              prefix + "gemm_v2_64",
-              FunctionDescriptor.of(
-                  INT, WORD, INT, INT, WORD, WORD, WORD, POINTER, POINTER, WORD, POINTER, WORD,
-                  POINTER, POINTER, WORD)));
-      geam.put(
-          precision,
-          library.function(
-              prefix + "geam_64",
-              FunctionDescriptor.of(
-                  INT, WORD, INT, INT, WORD, WORD, POINTER, POINTER, WORD, POINTER, POINTER, WORD,
-                  POINTER, WORD)));
-    }
     check(library.call("cublasCreate_v2", first));
     handle = first.get(ValueLayout.JAVA_LONG, 0);
     check(library.call("cublasSetStream_v2", handle, Driver.address(device.stream())));
   }
 
-  private void check(Object status) {
-    if ((int) status != 0) {
+  private void check(int status) {
+    if (status != 0) {
       throw new RunFailedException(
           "cuBLAS reported: "
-              + library.describe("cublasGetStatusString", (int) status)
+              + library.describe("cublasGetStatusString", status)
               + ". Lower --max-device-memory, or use -d cpu.");
     }
   }
@@ -80,8 +53,8 @@ public final class Cublas implements AutoCloseable {
     precision.set(first, 0, p.alpha());
     precision.set(second, 0, p.beta());
     check(
-        NativeLibrary.invoke(
-            Objects.requireNonNull(gemm.get(precision)),
+        library.call(
+            precision == Precision.DOUBLE ? "cublasDgemm_v2_64" : "cublasSgemm_v2_64",
             handle,
             p.transposeA() ? 1 : 0,
             p.transposeB() ? 1 : 0,
@@ -103,8 +76,8 @@ public final class Cublas implements AutoCloseable {
     y.precision().set(first, 0, alpha);
     y.precision().set(second, 0, beta);
     check(
-        NativeLibrary.invoke(
-            Objects.requireNonNull(geam.get(y.precision())),
+        library.call(
+            y.precision() == Precision.DOUBLE ? "cublasDgeam_64" : "cublasSgeam_64",
             handle,
             0,
             0,

@@ -85,6 +85,13 @@ public final class CudaMemory {
     Driver.check(JCudaDriver.cuMemsetD8Async(pointer, (byte) 0, bytes, stream));
   }
 
+  /** Queues a copy within the GPU's memory, like a kernel. */
+  public void copy(CudaArray from, CudaArray to) {
+    Driver.check(
+        JCudaDriver.cuMemcpyDtoDAsync(
+            to.pointer(), from.pointer(), Double.BYTES * from.length(), stream));
+  }
+
   public void upload(CUdeviceptr target, MemorySegment source) {
     for (long done = 0; done < source.byteSize(); done += STAGING_BYTES) {
       long bytes = Math.min(STAGING_BYTES, source.byteSize() - done);
