@@ -37,8 +37,9 @@ public interface Communicator {
 
     void finish();
 
+    /** Frees the requests, if any are held. */
     @Override
-    void close();
+    default void close() {}
   }
 
   /** Native memory that goes to a rank, or comes from it. */

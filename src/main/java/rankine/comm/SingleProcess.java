@@ -66,11 +66,6 @@ public final class SingleProcess implements Communicator {
           incoming[i].copyFrom(outgoing[i]);
         }
       }
-
-      @Override
-      public void close() {
-        // Nothing is held.
-      }
     };
   }
 }

@@ -14,8 +14,9 @@ public interface Transport extends AutoCloseable {
     /** Makes the messages visible to later kernels. */
     void finish();
 
+    /** The buffers stay, as they are the device's to free. */
     @Override
-    void close();
+    default void close() {}
   }
 
   String name();

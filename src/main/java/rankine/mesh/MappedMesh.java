@@ -51,12 +51,10 @@ public final class MappedMesh implements BaseMesh {
     return found;
   }
 
-  /** The zones whose Jacobian, by differences at a point inside, is not positive. */
-  public long invertedZones() {
-    return invertedZones(LongStream.range(0, zoneCount()));
-  }
-
-  /** How many of these zones have a Jacobian that is not positive. */
+  /**
+   * How many of these zones have a Jacobian, by differences at a point inside, that is not
+   * positive.
+   */
   public long invertedZones(LongStream zones) {
     return zones.filter(zone -> !(jacobian(zone) > 0)).count();
   }

@@ -16,7 +16,7 @@ public final class Programs {
 
   /** A built-in problem's, with viscosity and with the fast solver's operators. */
   public static FieldProgram of(int problem, Orders orders, int dimension) {
-    ZoneShape shape = orders.shape(dimension);
+    ZoneShape shape = orders.shape(dimension, orders.linePoints());
     Problem physics = Problems.numbered(problem, 1);
     Viscosity viscosity =
         physics.viscosity() == Viscosity.NONE ? Viscosity.STANDARD : physics.viscosity();

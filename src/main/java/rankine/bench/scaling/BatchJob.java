@@ -34,13 +34,9 @@ public record BatchJob(
           "  if mpirun --version 2>&1 | grep -q HYDRA; then SLURM_MPI_TYPE=pmi2; fi",
           "fi");
 
-  /** Runs the repeats from the present working directory, and goes on after a failed one. */
-  public String text(Trial trial, Optional<List<String>> launcher, Path folder, int repeats) {
-    return text(trial, launcher, Path.of("").toAbsolutePath(), folder, repeats);
-  }
-
   /**
    * The script of a trial, which changes to that directory and writes its records into the folder.
+   * It goes on after a failed repeat.
    */
   public String text(
       Trial trial, Optional<List<String>> launcher, Path directory, Path folder, int repeats) {

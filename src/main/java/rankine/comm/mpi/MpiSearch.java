@@ -166,12 +166,7 @@ public final class MpiSearch {
   }
 
   private static String parent(String process) {
-    for (String line : Host.lines(Path.of("/proc", process, "status"))) {
-      if (line.startsWith("PPid:")) {
-        return line.substring("PPid:".length()).strip();
-      }
-    }
-    return "0";
+    return Host.field(Path.of("/proc", process, "status"), "PPid").orElse("0");
   }
 
   /** The program itself, past any links. */

@@ -12,7 +12,8 @@ import rankine.support.Ints;
 
 /**
  * Messages between the ranks of a host. Each has two slots, used in turn. A rank that has finished
- * an exchange knows that its neighbours have begun it, so they are done with the other slot.
+ * an exchange knows that its neighbours have begun it, so they are done with the other slot. The
+ * collector unmaps the memory.
  */
 final class SharedMessages implements Communicator.Messages {
   private final List<Link> links = new ArrayList<>();
@@ -111,10 +112,5 @@ final class SharedMessages implements Communicator.Messages {
       SharedMemory.await(link.theirs, slot, (double) exchanges, onLongWait);
       link.incoming.put(0, link.theirs, slot + SharedMemory.ALIGNMENT, link.incoming.capacity());
     }
-  }
-
-  @Override
-  public void close() {
-    // The collector unmaps the memory.
   }
 }

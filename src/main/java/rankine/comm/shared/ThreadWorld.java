@@ -167,11 +167,6 @@ public final class ThreadWorld implements Communicator {
           incoming[i].copyFrom(MemorySegment.ofArray((byte[]) receive(1, neighbours[i])));
         }
       }
-
-      @Override
-      public void close() {
-        // Nothing is held.
-      }
     };
   }
 }

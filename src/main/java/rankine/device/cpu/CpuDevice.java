@@ -207,7 +207,7 @@ public final class CpuDevice implements Device {
       }
 
       @Override
-      public ZoneKernels bind(Restriction restriction) {
+      public ZoneKernels bind(Restriction restriction, Supplier<long[]> curve) {
         dump(() -> plans.get().hot());
         ZoneKernels kernels =
             new CpuZoneKernels(program, plans.get(), restriction, team, CpuDevice.this::prepare);

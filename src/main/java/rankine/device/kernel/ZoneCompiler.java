@@ -7,15 +7,11 @@ import rankine.device.Batching;
 public interface ZoneCompiler {
   Batching batching();
 
-  /** Waits for the kernels, and attaches them to a mesh arranged by {@link #batching}. */
-  ZoneKernels bind(Restriction restriction);
-
   /**
-   * The same, for a device that works on groups of neighbours.
+   * Waits for the kernels, and attaches them to a mesh arranged by {@link #batching}.
    *
-   * @param curve each zone's own place on a curve, on which an aligned power of two is a box
+   * @param curve each zone's own place on a curve, on which an aligned power of two is a box; only
+   *     a device that works on groups of neighbours asks for it
    */
-  default ZoneKernels bind(Restriction restriction, Supplier<long[]> curve) {
-    return bind(restriction);
-  }
+  ZoneKernels bind(Restriction restriction, Supplier<long[]> curve);
 }

@@ -53,7 +53,7 @@ final class ForceMatrix implements AutoCloseable {
                 (node, k) -> byTerm.get(k / rule.points()).at(k % rule.points(), node)));
     localValues = algebra.upload(rule.localValues().expanded());
     localFromPoints = algebra.upload(rule.localValues().transposed().expanded());
-    CsrPattern pattern = pattern(spaces, spaces.stride(device));
+    CsrPattern pattern = pattern(spaces, spaces.stride());
     block = device.sparseKernels().block(pattern);
     toL2Dofs = block.product();
     toNodes = block.transposeProduct();

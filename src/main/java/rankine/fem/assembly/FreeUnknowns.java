@@ -42,7 +42,7 @@ public final class FreeUnknowns {
     this.halo = halo;
     int owned = spaces.continuousLayout(machine).owned();
 
-    stride = spaces.stride(machine.device());
+    stride = spaces.stride();
     places =
         IntStream.range(0, components * stride)
             .filter(at -> at % stride < owned && ((fixed[at % stride] >> (at / stride)) & 1) == 0)

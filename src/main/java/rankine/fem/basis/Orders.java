@@ -29,17 +29,12 @@ public record Orders(int kinematic, int thermo, int quadrature) {
     return new LagrangeBasis(Gauss.points(thermo + 1));
   }
 
-  /** The bases at the solver's quadrature points. */
-  public ZoneShape shape(int dimension) {
-    return shape(dimension, linePoints());
-  }
-
-  /** The same for the zones of a mesh. */
+  /** The bases of a mesh's zones at the solver's quadrature points. */
   public ZoneShape shape(BaseMesh mesh) {
     return shape(mesh.dimension(), mesh.isSimplicial(), linePoints());
   }
 
-  /** The bases at the points of another Gauss rule. */
+  /** The tensor-product bases at the points of any Gauss rule. */
   public ZoneShape shape(int dimension, int linePoints) {
     return shape(dimension, false, linePoints);
   }

@@ -76,10 +76,6 @@ public final class RowPasses {
     return pass.gather(Passes.at(inCompact, () -> compact), fields(compact.layout().components()));
   }
 
-  public Tensor scatter(PassBuilder pass, Vector compact) {
-    return pass.scatter(Passes.at(inCompact, () -> compact), fields(compact.layout().components()));
-  }
-
   /** 1 for each row that counts on this rank, and else 0. */
   public double share(int place) {
     return place < owned ? 1 : 0;

@@ -3,7 +3,6 @@ package rankine.fem.space;
 import java.util.Arrays;
 import rankine.comm.Communicator;
 import rankine.device.Batching;
-import rankine.device.Device;
 import rankine.device.DeviceVector;
 import rankine.device.kernel.Restriction;
 import rankine.device.kernel.ZoneShape;
@@ -154,8 +153,8 @@ public final class Spaces {
   }
 
   /** The distance between the components of a continuous vector. */
-  public int stride(Device device) {
-    return DeviceVector.allocate(device, 0, rows(), 0).stride();
+  public int stride() {
+    return DeviceVector.strideFor(rows());
   }
 
   public Layout continuousLayout(Machine machine) {

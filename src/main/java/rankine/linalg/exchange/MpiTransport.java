@@ -91,11 +91,6 @@ public final class MpiTransport implements Transport {
     public void finish() {
       // Later kernels are queued behind the copy.
     }
-
-    @Override
-    public void close() {
-      // The device frees the buffers.
-    }
   }
 
   private record MpiChannel(

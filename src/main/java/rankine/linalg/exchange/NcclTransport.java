@@ -103,10 +103,5 @@ public final class NcclTransport implements Transport {
     public void finish() {
       nccl.finishExchange();
     }
-
-    @Override
-    public void close() {
-      // The device frees the buffers.
-    }
   }
 }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import rankine.device.kernel.LineMatrix;
 import rankine.support.Ints;
 
 /**
@@ -90,13 +91,8 @@ public final class Simplex {
     return corners;
   }
 
-  /** A coordinate of the edge from corner 0 to corner {@code edge} + 1. */
-  @FunctionalInterface
-  public interface Edges {
-    double at(int edge, int axis);
-  }
-
-  public static double determinant(int dimension, Edges e) {
+  /** Of the matrix whose row i is the edge from corner 0 to corner i + 1. */
+  public static double determinant(int dimension, LineMatrix.Entry e) {
     if (dimension == 1) {
       return e.at(0, 0);
     }

@@ -136,7 +136,8 @@ public final class Host {
     return field(file, key).map(value -> 1024 * Long.parseLong(Text.words(value).getFirst()));
   }
 
-  private static Optional<String> field(Path file, String key) {
+  /** What follows "key:" in a system file. */
+  public static Optional<String> field(Path file, String key) {
     for (String line : lines(file)) {
       int colon = line.indexOf(':');
       if (colon > 0 && line.substring(0, colon).strip().equals(key)) {

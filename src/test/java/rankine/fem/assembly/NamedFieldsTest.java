@@ -103,7 +103,9 @@ class NamedFieldsTest {
             0,
             new Partitioning.Graph());
     Orders orders = new Orders(degree, 1, -1);
-    FieldProgram program = new FieldProgram(orders.shape(dimension), blends(dimension), List.of());
+    FieldProgram program =
+        new FieldProgram(
+            orders.shape(dimension, orders.linePoints()), blends(dimension), List.of());
     Machines.on(
         device,
         2,

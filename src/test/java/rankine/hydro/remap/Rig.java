@@ -69,7 +69,8 @@ final class Rig implements AutoCloseable {
     }
     Layout nodal = spaces.continuousLayout(machine);
     assembly =
-        new PartialAssembly(compiler.bind(spaces.restriction()), new Halo(nodal, spaces.shared()));
+        new PartialAssembly(
+            compiler.bind(spaces.restriction(), spaces::curve), new Halo(nodal, spaces.shared()));
     first = nodal.vector();
     first.write(spaces.nodePositions(machine.team()));
     state = new State(nodal.vector(), nodal.vector(), spaces.localLayout(machine).vector());

@@ -4,7 +4,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.LongStream;
 import jcuda.driver.CUmodule;
 import org.jspecify.annotations.Nullable;
 import rankine.device.Batching;
@@ -43,11 +42,6 @@ public final class CudaZoneCompiler implements ZoneCompiler {
   public Batching batching() {
     // Lanes that meet their nodes in step make the atomic sums coalesce.
     return new Batching(sources.lanes(), Math.clamp(zones / sources.lanes(), 1, 512));
-  }
-
-  @Override
-  public ZoneKernels bind(Restriction restriction) {
-    return bind(restriction, () -> LongStream.range(0, restriction.zones()).toArray());
   }
 
   @Override

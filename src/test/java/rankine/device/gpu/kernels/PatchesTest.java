@@ -36,7 +36,11 @@ class PatchesTest {
   }
 
   private static PatchShape shape(int dimension, int degree, long zones, int sharedLimit) {
-    return PatchShape.of(orders(degree).shape(dimension), zones, MULTIPROCESSORS, sharedLimit)
+    return PatchShape.of(
+            orders(degree).shape(dimension, orders(degree).linePoints()),
+            zones,
+            MULTIPROCESSORS,
+            sharedLimit)
         .orElseThrow();
   }
 
@@ -93,7 +97,7 @@ class PatchesTest {
         assertTrue(shape.zones() < 2 * Math.ceilDiv(zones, MULTIPROCESSORS));
       }
     }
-    ZoneShape huge = orders(16).shape(3);
+    ZoneShape huge = orders(16).shape(3, orders(16).linePoints());
     assertEquals(Optional.empty(), PatchShape.of(huge, 1000, MULTIPROCESSORS, sharedLimit));
   }
 
