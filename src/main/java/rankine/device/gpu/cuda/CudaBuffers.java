@@ -11,20 +11,7 @@ import rankine.device.dense.MemoryLedger;
 import rankine.device.gpu.CudaDevice;
 
 /** Counted memory on a GPU and pinned memory on its host, and copies between them. */
-public final class CudaBuffers {
-  private final CudaDevice device;
-  private final MemoryLedger host;
-  private final MemoryLedger card;
-
-  public CudaBuffers(CudaDevice device, MemoryLedger host, MemoryLedger card) {
-    this.device = device;
-    this.host = host;
-    this.card = card;
-  }
-
-  public CudaDevice device() {
-    return device;
-  }
+public record CudaBuffers(CudaDevice device, MemoryLedger host, MemoryLedger card) {
 
   static CUdeviceptr pointer(long address) {
     return new CUdeviceptr().withByteOffset(address);
