@@ -51,7 +51,7 @@ public final class DistributedMatrix implements Operator, AutoCloseable {
     domain = rows.columns().layout(machine, components);
     range = rows.rows().layout(machine, components);
     kernels = machine.device().sparseKernels();
-    local = kernels.fixed(rows.local().pattern(), rows.local().values());
+    local = kernels.fixed(rows.local().pattern(), rows.local().values(), components);
     GhostPlan plan = GhostPlan.of(machine.comm(), rows.columns(), rows.ghosts());
     nonLocal = plan.neighbours().length == 0 ? null : new NonLocal(range, rows, plan, kernels);
   }

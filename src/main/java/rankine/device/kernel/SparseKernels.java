@@ -14,7 +14,7 @@ public interface SparseKernels {
   record Fixed(BiConsumer<DeviceVector, DeviceVector> product, Runnable release) {}
 
   /** Copies a matrix, in whatever arrangement multiplies fastest here. */
-  Fixed fixed(CsrPattern pattern, double[] values);
+  Fixed fixed(CsrPattern pattern, double[] values, int components);
 
   /** The block keeps the pattern's arrays, which must not change. */
   CsrBlock block(CsrPattern pattern);

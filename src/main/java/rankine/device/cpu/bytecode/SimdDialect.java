@@ -37,10 +37,15 @@ public record SimdDialect(int lanes) implements Dialect {
 
   @Override
   public void constant(CodeBuilder code, double value) {
+    broadcast(code, () -> code.loadConstant(value));
+  }
+
+  /** Fills the lanes with the double that {@code value} leaves on the stack. */
+  public void broadcast(CodeBuilder code, Runnable value) {
     species(code);
-    code.loadConstant(value)
-        .invokestatic(
-            DOUBLES, "broadcast", MethodTypeDesc.of(DOUBLES, SPECIES, ConstantDescs.CD_double));
+    value.run();
+    code.invokestatic(
+        DOUBLES, "broadcast", MethodTypeDesc.of(DOUBLES, SPECIES, ConstantDescs.CD_double));
   }
 
   @Override

@@ -25,7 +25,7 @@ public final class CudaSparseKernels implements SparseKernels {
   }
 
   @Override
-  public Fixed fixed(CsrPattern pattern, double[] values) {
+  public Fixed fixed(CsrPattern pattern, double[] values, int components) {
     CsrBlock block = block(pattern);
     block.values().write(0, values, values.length);
     return new Fixed(

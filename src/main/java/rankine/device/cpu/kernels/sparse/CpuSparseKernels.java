@@ -18,6 +18,9 @@ public final class CpuSparseKernels implements SparseKernels {
    */
   private static final long WORTH_COMPILING = 1 << 20;
 
+  /** Likewise for the entries of a matrix that several components share. */
+  private static final int WORTH_INTERLEAVING = 1 << 16;
+
   private final Team team;
   private final int lanes;
   private final double[] partials;
@@ -34,8 +37,22 @@ public final class CpuSparseKernels implements SparseKernels {
   }
 
   @Override
-  public Fixed fixed(CsrPattern pattern, double[] values) {
+  public Fixed fixed(CsrPattern pattern, double[] values, int components) {
     int[] bounds = CpuCsrBlock.deal(pattern, team);
+    if (components > 1
+        && components <= InterleavedRows.WIDTH
+        && lanes >= InterleavedRows.WIDTH
+        && values.length >= WORTH_INTERLEAVING) {
+      SliceKernel kernel = SliceKernel.interleaved();
+      InterleavedRows[] parts = new InterleavedRows[bounds.length - 1];
+      team.run(
+          parts.length,
+          part ->
+              parts[part] = new InterleavedRows(pattern, values, bounds[part], bounds[part + 1]));
+      return new Fixed(
+          (x, y) -> team.run(parts.length, part -> parts[part].multiply(kernel, x, y)), () -> {});
+    }
+
     SlicedRows[] parts = new SlicedRows[bounds.length - 1];
     team.run(
         parts.length,

@@ -15,7 +15,9 @@ abstract class SliceKernel {
 
   static final SliceKernel SCALAR = new Scalar();
 
+  /** By lanes, and under 0 the interleaved form. */
   private static final Map<Integer, SliceKernel> READY = new ConcurrentHashMap<>();
+
   private static final int WARM_UP_LENGTHS = 32;
 
   /**
@@ -27,12 +29,21 @@ abstract class SliceKernel {
 
   /** The first call for a width waits for the JIT compiler. */
   static SliceKernel of(int lanes) {
-    return lanes == 1 ? SCALAR : READY.computeIfAbsent(lanes, SliceKernel::compile);
+    return lanes == 1
+        ? SCALAR
+        : READY.computeIfAbsent(lanes, _ -> warmed(SlicePrinter.load(lanes)));
   }
 
-  private static SliceKernel compile(int lanes) {
-    SliceKernel kernel = SlicePrinter.load(lanes);
-    int[] columns = new int[WARM_UP_LENGTHS];
+  /**
+   * The form for a row of {@link InterleavedRows}, whose lanes i are components: y[out + i] = Σ_k
+   * values[k] x[xAt + columns[k] + i].
+   */
+  static SliceKernel interleaved() {
+    return READY.computeIfAbsent(0, _ -> warmed(SlicePrinter.loadInterleaved()));
+  }
+
+  private static SliceKernel warmed(SliceKernel kernel) {
+    int[] columns = new int[WARM_UP_LENGTHS + InterleavedRows.SUMS];
     double[] zeros = new double[CpuArray.ORIGIN + HEIGHT * WARM_UP_LENGTHS];
     GeneratedKernel.warmUp(
         call -> kernel.run(columns, zeros, 0, call % WARM_UP_LENGTHS, zeros, 0, zeros, 0));

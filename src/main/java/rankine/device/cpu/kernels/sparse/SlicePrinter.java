@@ -11,10 +11,14 @@ import rankine.device.cpu.bytecode.SimdDialect;
 import rankine.device.cpu.loop.CpuArray;
 import rankine.device.expr.Op;
 
-/** Prints the SIMD form of {@link SliceKernel}. */
+/** Prints the SIMD forms of {@link SliceKernel}. */
 final class SlicePrinter {
   private static final ClassDesc INT = ConstantDescs.CD_int;
   private static final ClassDesc DOUBLES = ConstantDescs.CD_double.arrayType();
+
+  private static final MethodTypeDesc RUN =
+      MethodTypeDesc.of(
+          ConstantDescs.CD_void, INT.arrayType(), DOUBLES, INT, INT, DOUBLES, INT, DOUBLES, INT);
 
   // The local variables of the arguments.
   private static final int COLUMNS = 1;
@@ -35,11 +39,41 @@ final class SlicePrinter {
   }
 
   static SliceKernel load(int lanes) {
-    MethodTypeDesc run =
-        MethodTypeDesc.of(
-            ConstantDescs.CD_void, INT.arrayType(), DOUBLES, INT, INT, DOUBLES, INT, DOUBLES, INT);
     return GeneratedKernel.load(
-        SliceKernel.class, "SimdLoopSlice", run, code -> new SlicePrinter(lanes, code).method());
+        SliceKernel.class, "SimdLoopSlice", RUN, code -> new SlicePrinter(lanes, code).method());
+  }
+
+  static SliceKernel loadInterleaved() {
+    return GeneratedKernel.load(
+        SliceKernel.class,
+        "SimdLoopRow",
+        RUN,
+        code -> new SlicePrinter(InterleavedRows.WIDTH, code).interleaved());
+  }
+
+  private void interleaved() {
+    int[] sums = new int[InterleavedRows.SUMS];
+    for (int i = 0; i < sums.length; i++) {
+      dialect.constant(code, 0);
+      sums[i] = keep();
+    }
+    int column = code.allocateLocal(TypeKind.INT);
+    Label top = code.newBoundLabel();
+    Label done = code.newLabel();
+    code.iload(FROM).iload(TO).if_icmpge(done);
+    for (int sum : sums) {
+      code.aload(COLUMNS).iload(FROM).iaload().iload(X_AT).iadd().istore(column);
+      dialect.broadcast(code, () -> code.aload(VALUES).iload(FROM).daload());
+      dialect.operate(code, Op.FMA, new int[] {keep(), read(X, column, 0), sum});
+      code.astore(sum).iinc(FROM, 1);
+    }
+    code.goto_(top).labelBinding(done);
+    for (int i = 1; i < sums.length; i++) {
+      dialect.operate(code, Op.ADD, new int[] {sums[0], sums[i]});
+      code.astore(sums[0]);
+    }
+    dialect.store(code, address(Y, OUT, 0), sums[0]);
+    code.return_();
   }
 
   private void method() {

@@ -118,33 +118,12 @@ final class SlicedRows {
         out += HEIGHT;
         continue;
       }
-      if (components == 3) {
-        threeRows(inRows, inRows + length, x, xStride, y, out, yStride);
-      } else {
-        for (int c = 0; c < components; c++) {
-          y[out + c * yStride] = row(inRows, inRows + length, x, CpuArray.ORIGIN + c * xStride);
-        }
+      for (int c = 0; c < components; c++) {
+        y[out + c * yStride] = row(inRows, inRows + length, x, CpuArray.ORIGIN + c * xStride);
       }
       out++;
       inRows += length;
     }
-  }
-
-  /** One row for three components, whose sums overlap. */
-  private void threeRows(
-      int from, int to, double[] x, int xStride, double[] y, int out, int yStride) {
-    double first = 0;
-    double second = 0;
-    double third = 0;
-    for (int k = from; k < to; k++) {
-      int column = CpuArray.ORIGIN + rowColumns[k];
-      first = Math.fma(rowValues[k], x[column], first);
-      second = Math.fma(rowValues[k], x[column + xStride], second);
-      third = Math.fma(rowValues[k], x[column + 2 * xStride], third);
-    }
-    y[out] = first;
-    y[out + yStride] = second;
-    y[out + 2 * yStride] = third;
   }
 
   /** Four sums, as one would wait for each addition. */

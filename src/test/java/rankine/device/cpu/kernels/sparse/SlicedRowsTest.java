@@ -40,7 +40,7 @@ class SlicedRowsTest {
   @ParameterizedTest
   @ValueSource(ints = {2, 4, 8})
   void everyWidthGivesTheBitsOfTheScalarProduct(int lanes) {
-    assumeTrue(lanes <= Simd.widest().lanes(), "this processor's vectors are narrower");
+    assumeTrue(lanes <= Simd.ofVectorApi().lanes(), "this processor's vectors are narrower");
     Random random = new Random(lanes);
     CsrPattern pattern = bands(random);
     double[] values = random.doubles(pattern.entries(), -1, 1).toArray();
@@ -68,6 +68,34 @@ class SlicedRowsTest {
           assertArrayEquals(plain, scalar.read()[c], 1e-14);
           assertArrayEquals(scalar.read()[c], simd.read()[c]);
         }
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {2, 3, 4})
+  void interleavedComponentsGiveTheSameProduct(int components) {
+    assumeTrue(
+        InterleavedRows.WIDTH <= Simd.ofVectorApi().lanes(),
+        "this processor's vectors are narrower");
+    Random random = new Random(components);
+    CsrPattern pattern = bands(random);
+    double[] values = random.doubles(pattern.entries(), -1, 1).toArray();
+    try (Machine machine = Machine.onCpu(new SingleProcess(), 1, Machines.SILENT)) {
+      Vector in =
+          new Layout(machine, components, COLUMNS, COLUMNS)
+              .vector(
+                  Stream.generate(() -> random.doubles(COLUMNS, -1, 1).toArray())
+                      .limit(components)
+                      .toArray(double[][]::new));
+      Vector plain = new Layout(machine, components, ROWS, ROWS).vector();
+      Vector found = plain.layout().vector();
+      new SlicedRows(pattern, values, 5, ROWS)
+          .multiply(SliceKernel.SCALAR, in.local(), plain.local());
+      new InterleavedRows(pattern, values, 5, ROWS)
+          .multiply(SliceKernel.interleaved(), in.local(), found.local());
+      for (int c = 0; c < components; c++) {
+        assertArrayEquals(plain.read()[c], found.read()[c], 1e-14);
       }
     }
   }
