@@ -11,7 +11,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import rankine.comm.SingleProcess;
 import rankine.device.CsrPattern;
-import rankine.device.cpu.Simd;
+import rankine.device.cpu.bytecode.VectorApi;
 import rankine.linalg.Layout;
 import rankine.linalg.Machine;
 import rankine.linalg.Machines;
@@ -40,7 +40,7 @@ class SlicedRowsTest {
   @ParameterizedTest
   @ValueSource(ints = {2, 4, 8})
   void everyWidthGivesTheBitsOfTheScalarProduct(int lanes) {
-    assumeTrue(lanes <= Simd.ofVectorApi().lanes(), "this processor's vectors are narrower");
+    assumeTrue(lanes <= VectorApi.LANES, "this processor's vectors are narrower");
     Random random = new Random(lanes);
     CsrPattern pattern = bands(random);
     double[] values = random.doubles(pattern.entries(), -1, 1).toArray();
@@ -75,9 +75,7 @@ class SlicedRowsTest {
   @ParameterizedTest
   @ValueSource(ints = {2, 3, 4})
   void interleavedComponentsGiveTheSameProduct(int components) {
-    assumeTrue(
-        InterleavedRows.WIDTH <= Simd.ofVectorApi().lanes(),
-        "this processor's vectors are narrower");
+    assumeTrue(InterleavedRows.WIDTH <= VectorApi.LANES, "this processor's vectors are narrower");
     Random random = new Random(components);
     CsrPattern pattern = bands(random);
     double[] values = random.doubles(pattern.entries(), -1, 1).toArray();
