@@ -93,13 +93,9 @@ public final class Claims implements AutoCloseable {
   }
 
   private void refuseOnFailure(OutputFiles.Work work) {
-    Optional<String> complaint = OutputFiles.attemptOnFirst(comm, work);
-    if (complaint.isPresent()) {
-      throw new BadInputException(
-          Text.format(
-              "the files of an earlier run cannot be moved out of the way (%s). Name other files, or move those yourself.",
-              complaint.get()));
-    }
+    String refusal =
+        "the files of an earlier run cannot be moved out of the way (%s). Name other files, or move those yourself.";
+    OutputFiles.requireOnFirst(comm, work, cause -> Text.format(refusal, cause));
   }
 
   /** Whether this run now holds the lock. */

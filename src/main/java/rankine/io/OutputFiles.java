@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.apache.commons.io.function.IOConsumer;
 import rankine.comm.Communicator;
 import rankine.support.BadInputException;
@@ -56,6 +57,18 @@ public final class OutputFiles {
     return attempt(comm, comm.rank() == 0 ? work : () -> {});
   }
 
+  /**
+   * Does the work on rank 0 alone, and refuses the run on every rank if it failed. Collective.
+   *
+   * @param refusal makes the message from the cause
+   */
+  public static void requireOnFirst(Communicator comm, Work work, UnaryOperator<String> refusal) {
+    Optional<String> cause = attemptOnFirst(comm, work);
+    if (cause.isPresent()) {
+      throw new BadInputException(refusal.apply(cause.get()));
+    }
+  }
+
   /** Does the work, and fails on every rank if it failed on one. Collective. */
   public static void write(Communicator comm, Path file, Work work) {
     Optional<String> complaint = attempt(comm, work);
@@ -74,6 +87,12 @@ public final class OutputFiles {
     write(comm, file, comm.rank() == 0 ? work : () -> {});
   }
 
+  /** The refusal of an input file that is there, but cannot be read. */
+  public static BadInputException unreadable(String what, IOException failure) {
+    return new BadInputException(
+        "cannot read " + what + " (" + reason(failure) + "). Check its permissions.", failure);
+  }
+
   public static String reason(IOException failure) {
     return switch (failure) {
       case NoSuchFileException e -> e.getFile() + " does not exist";
@@ -85,13 +104,13 @@ public final class OutputFiles {
 
   /** Creates a file's folder, and refuses a file that could not be replaced. Collective. */
   public static void prepare(Communicator comm, String flag, Path file) {
-    Optional<String> complaint = attemptOnFirst(comm, () -> probe(file));
-    if (complaint.isPresent()) {
-      throw new BadInputException(
-          Text.format(
-              "%s cannot write %s (%s). Name a file in a writable folder.",
-              flag, file, complaint.get()));
-    }
+    requireWritable(comm, flag, file, () -> probe(file));
+  }
+
+  /** Refuses a flag's file if the probe fails on rank 0. Collective. */
+  public static void requireWritable(Communicator comm, String flag, Path file, Work probe) {
+    String refusal = "%s cannot write %s (%s). Name a file in a writable folder.";
+    requireOnFirst(comm, probe, cause -> Text.format(refusal, flag, file, cause));
   }
 
   private static void probe(Path file) throws IOException {

@@ -18,7 +18,6 @@ import rankine.hydro.settings.Options;
 import rankine.hydro.settings.Setting;
 import rankine.io.Claims;
 import rankine.io.OutputFiles;
-import rankine.support.BadInputException;
 import rankine.support.Text;
 
 /**
@@ -95,11 +94,7 @@ public final class FileUses {
   /** Collective; only rank 0 looks at the files. */
   public void refuseClashes(Communicator comm) {
     if (hasOutput()) {
-      OutputFiles.attemptOnFirst(comm, this::compare)
-          .ifPresent(
-              clash -> {
-                throw new BadInputException(clash);
-              });
+      OutputFiles.requireOnFirst(comm, this::compare, clash -> clash);
     }
   }
 

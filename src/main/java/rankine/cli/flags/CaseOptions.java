@@ -64,10 +64,8 @@ public final class CaseOptions {
       return given;
     }
     Path file =
-        TypedPath.of(given, Flags.CASE)
-            .orElseThrow(
-                () ->
-                    new BadInputException("--case is empty. Name a TOML file, or drop the flag."));
+        TypedPath.required(
+            given, Flags.CASE, "--case is empty. Name a TOML file, or drop the flag.");
     String text =
         new String(
             comm.readOnFirst(() -> CaseFile.content(file).getBytes(StandardCharsets.UTF_8)),

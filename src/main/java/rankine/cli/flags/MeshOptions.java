@@ -78,9 +78,7 @@ public final class MeshOptions {
 
   private static Path file(Options options) {
     Path file =
-        TypedPath.of(options, Flags.MESH)
-            .orElseThrow(
-                () -> new BadInputException("-m is empty. Give a mesh file, or 'default'."));
+        TypedPath.required(options, Flags.MESH, "-m is empty. Give a mesh file, or 'default'.");
     Path shipped = Installation.home().resolve("data").resolve(String.valueOf(file.getFileName()));
     if (!Files.exists(file) && Files.isRegularFile(shipped)) {
       throw new BadInputException(

@@ -68,4 +68,9 @@ public final class TypedPath {
         .filter(name -> !name.isEmpty())
         .map(name -> of(flag.name(), name));
   }
+
+  /** The path that a flag names. An empty one is refused with that complaint. */
+  public static Path required(Options options, Setting<String> flag, String complaint) {
+    return of(options, flag).orElseThrow(() -> new BadInputException(complaint));
+  }
 }

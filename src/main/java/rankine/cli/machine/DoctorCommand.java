@@ -40,8 +40,7 @@ public final class DoctorCommand {
             "rankine doctor",
             "Shows what this machine has, and how to get what it lacks. Under mpirun it also compares the hosts.%n",
             List.of());
-    if (parser.parse(arguments).get(Parser.HELP)) {
-      console.say(parser.help());
+    if (parser.parseOrHelp(arguments, console).isEmpty()) {
       return;
     }
     if (comm.rank() == 0) {

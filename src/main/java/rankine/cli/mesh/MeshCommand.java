@@ -102,11 +102,8 @@ public final class MeshCommand {
 
   private static void run(Options options, Communicator comm, Console console) {
     Path path =
-        TypedPath.of(options, FILE)
-            .orElseThrow(
-                () ->
-                    new BadInputException(
-                        "mesh needs a file, as in: rankine mesh meshes/notch.msh"));
+        TypedPath.required(
+            options, FILE, "mesh needs a file, as in: rankine mesh meshes/notch.msh");
     TypedPath.of(options, OUTPUT)
         .ifPresent(
             output -> {

@@ -21,7 +21,6 @@ import rankine.io.Claims;
 import rankine.io.OutputFiles;
 import rankine.support.BadInputException;
 import rankine.support.RunFailedException;
-import rankine.support.Text;
 
 /**
  * The file that --json names. It is written once, however the run ends, unless the run is refused
@@ -69,13 +68,7 @@ public final class RunRecord {
   }
 
   private void claim(Path path) {
-    Optional<String> complaint = OutputFiles.attemptOnFirst(comm, () -> probe(path));
-    if (complaint.isPresent()) {
-      throw new BadInputException(
-          Text.format(
-              "--json cannot write %s (%s). Name a file in a writable folder.",
-              path, complaint.get()));
-    }
+    OutputFiles.requireWritable(comm, Flags.JSON.name(), path, () -> probe(path));
     // A stream belongs to whoever opened it, even where it leads to a file.
     boolean stream =
         path.toString().matches("/dev/(std(out|err)|fd/.*)|/proc/.*")

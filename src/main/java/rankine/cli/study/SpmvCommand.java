@@ -124,9 +124,8 @@ public final class SpmvCommand {
         "--matrix fixes the matrix and its size. Drop --stencil, --size and --weak.");
     return new MatrixFile(
         MatrixMarket.open(
-            TypedPath.of(options, Study.MATRIX)
-                .orElseThrow(
-                    () -> new BadInputException("--matrix is empty. Name a Matrix Market file."))));
+            TypedPath.required(
+                options, Study.MATRIX, "--matrix is empty. Name a Matrix Market file.")));
   }
 
   private MatrixInput stencil() {

@@ -159,13 +159,7 @@ public final class CaseFile {
       throw new BadInputException(
           "the case " + file + " is not text in UTF-8. Save it with that encoding.", e);
     } catch (IOException e) {
-      throw new BadInputException(
-          "cannot read the case "
-              + file
-              + " ("
-              + OutputFiles.reason(e)
-              + "). Check its permissions.",
-          e);
+      throw OutputFiles.unreadable("the case " + file, e);
     }
   }
 

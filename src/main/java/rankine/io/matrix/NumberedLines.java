@@ -52,8 +52,7 @@ final class NumberedLines implements AutoCloseable {
     try {
       stored = Files.newInputStream(file);
     } catch (IOException e) {
-      throw new BadInputException(
-          "cannot read " + file + " (" + OutputFiles.reason(e) + "). Check its permissions.", e);
+      throw OutputFiles.unreadable(file.toString(), e);
     }
     try {
       stream = Unpacked.stream(stored, List.of(".mtx", ".mm"));

@@ -59,13 +59,7 @@ public final class MeshReader {
       }
       return Files.readAllBytes(file);
     } catch (IOException e) {
-      throw new BadInputException(
-          "cannot read the mesh "
-              + file
-              + " ("
-              + OutputFiles.reason(e)
-              + "). Check its permissions.",
-          e);
+      throw OutputFiles.unreadable("the mesh " + file, e);
     }
   }
 

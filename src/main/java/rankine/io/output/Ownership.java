@@ -5,7 +5,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import rankine.comm.Communicator;
 import rankine.io.OutputFiles;
-import rankine.support.BadInputException;
 import rankine.support.Text;
 
 /** A run changes only its own files. */
@@ -18,20 +17,15 @@ public final class Ownership {
    * Collective.
    */
   public static void require(Communicator comm, Path file, String remedy, OutputFiles.Work check) {
-    OutputFiles.attempt(
-            comm,
-            () -> {
-              if (comm.rank() == 0 && Files.exists(file) && Files.size(file) > 0) {
-                check.run();
-              }
-            })
-        .ifPresent(
-            reason -> {
-              throw new BadInputException(
-                  Text.format(
-                      "this restart cannot extend %s: %s. Give %s, or move that one away.",
-                      file, reason, remedy));
-            });
+    String refusal = "this restart cannot extend %s: %s. Give %s, or move that one away.";
+    OutputFiles.requireOnFirst(
+        comm,
+        () -> {
+          if (Files.exists(file) && Files.size(file) > 0) {
+            check.run();
+          }
+        },
+        cause -> Text.format(refusal, file, cause, remedy));
   }
 
   public static IOException otherTime(long step, double time) {
