@@ -1,6 +1,5 @@
 package rankine.hydro;
 
-import rankine.comm.Communicator;
 import rankine.hydro.lagrange.Counters;
 
 /**
@@ -29,28 +28,22 @@ public record FiguresOfMerit(
     }
   }
 
-  static FiguresOfMerit gather(Communicator comm, Sizes sizes, Counters counters, long stages) {
-    double solve = counters.seconds(Counters.Phase.VELOCITY_SOLVE);
-    double force = counters.seconds(Counters.Phase.FORCES);
-    double point = counters.seconds(Counters.Phase.UPDATE);
-    double[] seconds = {
-      solve, counters.seconds(Counters.Phase.ENERGY_SOLVE), force, point, solve + force + point
-    };
-    comm.allReduce(seconds, seconds.length, Communicator.Reduction.MAX);
+  static FiguresOfMerit of(TimerSpread timers, Sizes sizes, Counters counters, long stages) {
     double kinematic = 1e-6 * sizes.kinematicDofs().doubleValue();
     double energy = 1e-6 * sizes.energyDofs().doubleValue();
     double iterations = (double) counters.velocityIterations / sizes.dimension();
-    Rate velocitySolve = new Rate(kinematic * iterations, seconds[0]);
-    Rate forces = new Rate((double) stages * (kinematic + energy), seconds[2]);
+    Rate velocitySolve = new Rate(kinematic * iterations, timers.velocitySolve().max());
+    Rate forces = new Rate((double) stages * (kinematic + energy), timers.forces().max());
     Rate update =
-        new Rate(1e-6 * (double) counters.updates * sizes.points().doubleValue(), seconds[3]);
+        new Rate(
+            1e-6 * (double) counters.updates * sizes.points().doubleValue(), timers.update().max());
     return new FiguresOfMerit(
         velocitySolve,
-        new Rate(energy * (double) counters.energySolves, seconds[1]),
+        new Rate(energy * (double) counters.energySolves, timers.energySolve().max()),
         forces,
         update,
-        new Rate(velocitySolve.work() + forces.work() + update.work(), seconds[4]),
-        new Rate(forces.work(), seconds[4]).perSecond(),
+        new Rate(velocitySolve.work() + forces.work() + update.work(), timers.major().max()),
+        new Rate(forces.work(), timers.major().max()).perSecond(),
         iterations,
         stages,
         counters.updates);

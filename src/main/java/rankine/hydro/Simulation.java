@@ -7,7 +7,6 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
-import rankine.comm.Communicator;
 import rankine.device.MemoryScope;
 import rankine.fem.space.Spaces;
 import rankine.hydro.lagrange.Counters;
@@ -344,12 +343,8 @@ public final class Simulation implements AutoCloseable {
 
   /** Laghos's rates for the attempts since the start, or since {@link #resume}. */
   public FiguresOfMerit figuresOfMerit(Sizes sizes) {
-    Communicator comm = machine.comm();
-    return FiguresOfMerit.gather(
-        comm,
-        sizes,
-        counters,
-        (clock().attempts() - attemptsBefore) * settings.scheme().countedStages());
+    long stages = (clock().attempts() - attemptsBefore) * settings.scheme().countedStages();
+    return FiguresOfMerit.of(timerSpread(), sizes, counters, stages);
   }
 
   /** The least, mean and greatest of each timer over the ranks. Collective. */

@@ -15,6 +15,7 @@ import rankine.device.KernelDump;
 import rankine.device.cpu.CpuDevice;
 import rankine.device.cpu.Simd;
 import rankine.device.gpu.CudaDevice;
+import rankine.hydro.OverRanks;
 import rankine.hydro.settings.Options;
 import rankine.linalg.Machine;
 import rankine.linalg.exchange.Transports;
@@ -142,8 +143,8 @@ public final class Hardware implements AutoCloseable {
         new JsonRecord()
             .with("rank", near.rank())
             .with("share", alone ? 0 : clock.share())
-            .with("halo_seconds", OverRanks.of(near, alone ? 0 : clock.messageSeconds()).json())
-            .with("sum_seconds", OverRanks.of(near, alone ? 0 : clock.sumSeconds()).json());
+            .with("halo_seconds", OverRanks.of(near, alone ? 0 : clock.messageSeconds()))
+            .with("sum_seconds", OverRanks.of(near, alone ? 0 : clock.sumSeconds()));
     if (near instanceof NodeCommunicator node) {
       node.obstacle()
           .ifPresent(

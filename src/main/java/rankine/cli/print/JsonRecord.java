@@ -1,29 +1,35 @@
 package rankine.cli.print;
 
 import com.google.gson.GsonBuilder;
+import com.google.gson.JsonNull;
+import com.google.gson.JsonPrimitive;
+import com.google.gson.JsonSerializer;
 import java.util.AbstractMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** An object of the file that --json writes. Its keys keep their order. */
-public final class JsonRecord extends AbstractMap<String, @Nullable Object> {
-  private final Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+public final class JsonRecord extends AbstractMap<String, Object> {
+  private final Map<String, Object> fields = new LinkedHashMap<>();
 
-  /** Adds a field. JSON has no infinity, so such a value becomes null. */
   public JsonRecord with(String key, Object value) {
-    fields.put(key, value instanceof Double number && !Double.isFinite(number) ? null : value);
+    fields.put(key, value);
     return this;
   }
 
   @Override
-  public Set<Map.Entry<String, @Nullable Object>> entrySet() {
+  public Set<Map.Entry<String, Object>> entrySet() {
     return fields.entrySet();
   }
 
+  /** JSON has no infinity, so a number that is not finite becomes null. */
   String text() {
+    JsonSerializer<Double> finite =
+        (number, _, _) -> Double.isFinite(number) ? new JsonPrimitive(number) : JsonNull.INSTANCE;
     return new GsonBuilder()
+            .registerTypeAdapter(Double.class, finite)
+            .registerTypeAdapter(double.class, finite)
             .setPrettyPrinting()
             .disableHtmlEscaping()
             .serializeNulls()

@@ -66,6 +66,11 @@ final class LaghosLayout {
 
   private static final String HEADING =
       "| Ranks | Zones   | H1 dofs | L2 dofs | QP | N dofs   | FOM0   | FOM1   | T1   | FOM2   | T2   | FOM3   | T3   | FOM    | TT   |";
+
+  /** The columns of that table, which Rankine's own layout has too. */
+  static final List<String> COLUMNS =
+      Arrays.stream(HEADING.split("\\|", 0)).skip(1).map(String::strip).toList();
+
   private static final String ROW =
       "| %6s| %8s| %8s| %8s| %3s| %9s| %7s| %7s| %5s| %7s| %5s| %7s| %5s| %7s| %5s| ";
 

@@ -33,11 +33,6 @@ record Report(Console out) {
   /** A case whose settings let its energy drift by this share gets a warning. */
   private static final double GROSS_DRIFT = 2e-3;
 
-  private static final List<String> COLUMNS =
-      List.of(
-          "Ranks", "Zones", "H1 dofs", "L2 dofs", "QP", "N dofs", "FOM0", "FOM1", "T1", "FOM2",
-          "T2", "FOM3", "T3", "FOM", "TT");
-
   void options(Job job) {
     Options options = job.inEffect();
     List<Setting<?>> flags = new ArrayList<>(CaseOptions.applicable(options));
@@ -285,10 +280,10 @@ record Report(Console out) {
       LaghosLayout.table(cells).forEach(out::sayAsLaghos);
       return;
     }
-    for (List<String> row : List.of(COLUMNS, cells)) {
+    for (List<String> row : List.of(LaghosLayout.COLUMNS, cells)) {
       StringJoiner line = new StringJoiner(" | ", "| ", " |");
       for (int i = 0; i < row.size(); i++) {
-        int width = Math.max(COLUMNS.get(i).length(), cells.get(i).length());
+        int width = Math.max(LaghosLayout.COLUMNS.get(i).length(), cells.get(i).length());
         line.add(" ".repeat(width - row.get(i).length()) + row.get(i));
       }
       out.say(line.toString());

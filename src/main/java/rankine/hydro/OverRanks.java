@@ -1,6 +1,5 @@
-package rankine.cli.machine;
+package rankine.hydro;
 
-import rankine.cli.print.JsonRecord;
 import rankine.comm.Communicator;
 
 /** The least, the mean and the greatest of a value that each rank has. */
@@ -12,10 +11,6 @@ public record OverRanks(double min, double mean, double max) {
     double mean = comm.sum(own) / comm.size();
     return Double.isNaN(mean)
         ? new OverRanks(mean, mean, mean)
-        : new OverRanks(0 - ends[0], mean, ends[1]);
-  }
-
-  JsonRecord json() {
-    return new JsonRecord().with("min", min).with("mean", mean).with("max", max);
+        : new OverRanks(0 - ends[0], Math.clamp(mean, -ends[0], ends[1]), ends[1]);
   }
 }
