@@ -7,6 +7,7 @@ import rankine.fem.space.Spaces;
 import rankine.hydro.lagrange.Remapper;
 import rankine.hydro.lagrange.TimeLoop;
 import rankine.hydro.state.ZoneData;
+import rankine.hydro.state.ZoneField;
 import rankine.linalg.Vector;
 import rankine.physics.Material;
 
@@ -61,16 +62,10 @@ public final class Composition {
   /** For each zone, the place of the material that it has most of. */
   int[] prevailing() {
     var _ = simulation.readable();
-    double[] all = fractionData().read();
-    double[] own = new double[fractionData().perZone()];
-    int[] places = new int[spaces.zoneCount()];
-    for (int zone = 0; zone < places.length; zone++) {
-      for (int item = 0; item < own.length; item++) {
-        own[item] = all[spaces.batching().at(zone, own.length, item)];
-      }
-      places[zone] = prevailing(own, 0);
-    }
-    return places;
+    ZoneField all = ZoneField.of(spaces, fractionData());
+    return IntStream.range(0, spaces.zoneCount())
+        .map(zone -> prevailing(all.coefficients(zone), 0))
+        .toArray();
   }
 
   /**

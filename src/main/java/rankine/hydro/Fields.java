@@ -1,9 +1,11 @@
 package rankine.hydro;
 
+import java.nio.DoubleBuffer;
 import java.util.Arrays;
 import rankine.fem.evaluate.HostSweep;
 import rankine.fem.space.Spaces;
 import rankine.hydro.state.PressureProjection;
+import rankine.hydro.state.ZoneField;
 import rankine.support.BadInputException;
 
 /**
@@ -124,26 +126,18 @@ public final class Fields {
   /** Sets the specific internal energy, by zone and unknown. */
   public void setEnergy(double[][] energy) {
     Spaces spaces = simulation.spaces();
-    int l2Dofs = spaces.shape().l2Dofs();
-    check("energy", energy, spaces.zoneCount(), l2Dofs);
-    double[] batched = new double[spaces.localLayout(simulation.machine()).rows()];
+    check("energy", energy, spaces.zoneCount(), spaces.shape().l2Dofs());
+    ZoneField field =
+        ZoneField.local(spaces, new double[spaces.localLayout(simulation.machine()).rows()]);
     for (int zone = 0; zone < energy.length; zone++) {
-      for (int item = 0; item < l2Dofs; item++) {
-        batched[spaces.batching().at(zone, l2Dofs, item)] = energy[zone][item];
-      }
+      field.set(zone, DoubleBuffer.wrap(energy[zone]));
     }
-    simulation.state().energy().write(new double[][] {batched});
+    simulation.state().energy().write(field.components());
   }
 
   private double[][] byZone(double[] batched) {
-    Spaces spaces = simulation.spaces();
-    int l2Dofs = spaces.shape().l2Dofs();
-    double[][] values = new double[spaces.zoneCount()][l2Dofs];
-    for (int zone = 0; zone < values.length; zone++) {
-      for (int item = 0; item < l2Dofs; item++) {
-        values[zone][item] = batched[spaces.batching().at(zone, l2Dofs, item)];
-      }
-    }
+    double[][] values = new double[simulation.spaces().zoneCount()][];
+    Arrays.setAll(values, ZoneField.local(simulation.spaces(), batched)::coefficients);
     return values;
   }
 

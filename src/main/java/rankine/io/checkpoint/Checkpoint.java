@@ -97,8 +97,7 @@ public record Checkpoint(Clock clock, int ranks, Map<String, String> options, by
     shares.add(SectionWriter.Share.single(comm, MESH, mesh, true));
     shares.addAll(optional);
     StateSections state = new StateSections(simulation.spaces(), simulation.readOnlyState());
-    shares.addAll(state.shares(comm));
-    shares.addAll(state.shares(simulation.readout().registry().stored()));
+    shares.addAll(state.shares(comm, simulation.readout().registry().stored()));
     SectionWriter.write(comm, file, shares);
   }
 
@@ -178,9 +177,8 @@ public record Checkpoint(Clock clock, int ranks, Map<String, String> options, by
                 if (!now.clock.equals(clock) || !now.options.equals(options)) {
                   throw new IOException("another run has just replaced it");
                 }
-                StateSections state = new StateSections(simulation.spaces(), simulation.state());
-                state.load(reader);
-                potentialChange[0] = loadFields(reader, state, simulation);
+
+                potentialChange[0] = loadFields(reader, simulation);
                 simulation.resumeWork(work(reader));
               }
             });
@@ -195,13 +193,14 @@ public record Checkpoint(Clock clock, int ranks, Map<String, String> options, by
   }
 
   /** Returns what the remaps so far have added to the potential energy, if the run had any. */
-  private static OptionalDouble loadFields(
-      SectionReader reader, StateSections state, Simulation simulation) throws IOException {
+  private static OptionalDouble loadFields(SectionReader reader, Simulation simulation)
+      throws IOException {
     boolean mixed =
         reader.sections().stream().anyMatch(each -> each.name().equals(Remapper.MASSES));
     if (mixed && simulation.composition().isEmpty()) {
       throw new IOException("its zones are mixed, and this run has no remap");
     }
+    StateSections state = new StateSections(simulation.spaces(), simulation.state());
     state.load(
         reader,
         simulation.readout().registry().stored().stream()

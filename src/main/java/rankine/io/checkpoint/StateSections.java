@@ -9,6 +9,8 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import rankine.comm.Communicator;
@@ -17,7 +19,7 @@ import rankine.hydro.State;
 import rankine.hydro.lagrange.Remapper;
 import rankine.hydro.state.FieldRegistry;
 import rankine.hydro.state.ZoneData;
-import rankine.io.output.ZoneField;
+import rankine.hydro.state.ZoneField;
 import rankine.linalg.Vector;
 import rankine.mesh.Bounds;
 
@@ -47,19 +49,13 @@ final class StateSections {
   }
 
   private final Spaces spaces;
-  private final List<Stored> fields;
+  private final State state;
   private final int[] zones;
   private final long[] numbers;
 
-  private record Stored(String name, Vector vector, ZoneField host) {}
-
   StateSections(Spaces spaces, State state) {
     this.spaces = spaces;
-    fields =
-        List.of(
-            stored("position", state.position(), true),
-            stored("velocity", state.velocity(), true),
-            stored("energy", state.energy(), false));
+    this.state = state;
     zones =
         IndirectSort.mergesort(
             0,
@@ -68,8 +64,36 @@ final class StateSections {
     numbers = Arrays.stream(zones).mapToLong(spaces::globalZone).toArray();
   }
 
-  private Stored stored(String name, Vector vector, boolean continuous) {
-    return new Stored(name, vector, new ZoneField(spaces, vector.read(), continuous));
+  /**
+   * A section with a record of so many doubles for each zone.
+   *
+   * @param read copies the field to the host
+   * @param write takes that copy's components back
+   */
+  private record Stored(
+      String name, int doubles, Supplier<ZoneField> read, Consumer<double[][]> write) {}
+
+  private List<Stored> fields(List<ZoneData> registered) {
+    List<Stored> fields = new ArrayList<>();
+    fields.add(nodal("position", state.position()));
+    fields.add(nodal("velocity", state.velocity()));
+    fields.add(
+        batched(ZoneData.of("energy", state.energy().local().data(), spaces.shape().l2Dofs())));
+    registered.forEach(data -> fields.add(batched(data)));
+    return fields;
+  }
+
+  private Stored nodal(String name, Vector vector) {
+    int doubles = spaces.dimension() * spaces.shape().nodes();
+    return new Stored(name, doubles, () -> ZoneField.nodal(spaces, vector), vector::write);
+  }
+
+  private Stored batched(ZoneData data) {
+    return new Stored(
+        data.name(),
+        data.perZone(),
+        () -> ZoneField.of(spaces, data),
+        host -> data.array().write(0, host[0], host[0].length));
   }
 
   /** The reference points at which the fields are given: the velocity's, then the energy's. */
@@ -84,17 +108,14 @@ final class StateSections {
     return new Section(name, spaces.mesh().zoneCount(), doubles * Double.BYTES, true);
   }
 
-  private Section section(Stored field) {
-    return section(field.name(), field.host().components().length * field.host().perZone());
-  }
-
   private double[] landmark(int place) {
     double[] image = new double[spaces.dimension()];
     spaces.mesh().position(numbers[place], Arrays.copyOf(LANDMARK, image.length), image);
     return image;
   }
 
-  List<SectionWriter.Share> shares(Communicator comm) {
+  /** Those of the state and of these arrays. Each comes to the host only while it is written. */
+  List<SectionWriter.Share> shares(Communicator comm, List<ZoneData> registered) {
     List<SectionWriter.Share> shares = new ArrayList<>();
     byte[] nodes = new byte[Double.BYTES * nodes().length];
     ByteBuffer.wrap(nodes).order(ByteOrder.LITTLE_ENDIAN).asDoubleBuffer().put(nodes());
@@ -104,80 +125,29 @@ final class StateSections {
             section(LANDMARKS, spaces.dimension()),
             numbers,
             (place, record) -> record.asDoubleBuffer().put(landmark(place))));
-    for (Stored field : fields) {
-      shares.add(
-          new SectionWriter.Share(
-              section(field),
-              numbers,
-              (place, record) -> {
-                for (int c = 0; c < field.host().components().length; c++) {
-                  for (double value : field.host().coefficients(zones[place], c)) {
-                    record.putDouble(value);
-                  }
-                }
-              }));
+    ZoneField[] latest = new ZoneField[1];
+    for (Stored field : fields(registered)) {
+      Section.Transfer filler =
+          (place, record) -> {
+            latest[0] = place == 0 ? field.read().get() : latest[0];
+            record.asDoubleBuffer().put(latest[0].coefficients(zones[place]));
+          };
+      shares.add(new SectionWriter.Share(section(field.name(), field.doubles()), numbers, filler));
     }
     return shares;
   }
 
-  /** Each array comes to the host only while its section is written. */
-  List<SectionWriter.Share> shares(List<ZoneData> stored) {
-    double[][] latest = {{}};
-    return stored.stream()
-        .map(
-            data ->
-                new SectionWriter.Share(
-                    section(data.name(), data.perZone()),
-                    numbers,
-                    (place, record) -> {
-                      if (place == 0) {
-                        latest[0] = data.read();
-                      }
-                      for (int item = 0; item < data.perZone(); item++) {
-                        record.putDouble(latest[0][at(place, data, item)]);
-                      }
-                    }))
-        .toList();
-  }
-
-  private int at(int place, ZoneData data, int item) {
-    return spaces.batching().at(zones[place], data.perZone(), item);
-  }
-
-  /** Overwrites what the zones hold. */
-  void load(SectionReader file, List<ZoneData> stored) throws IOException {
-    for (ZoneData data : stored) {
-      // The padding stays as it is.
-      double[] values = data.read();
-      file.read(
-          section(data.name(), data.perZone()),
-          numbers,
-          (place, record) -> {
-            for (int item = 0; item < data.perZone(); item++) {
-              values[at(place, data, item)] = record.getDouble();
-            }
-          });
-      data.array().write(0, values, values.length);
-    }
-  }
-
-  /** Overwrites the simulation's state. */
-  void load(SectionReader file) throws IOException {
+  /** Overwrites the state and these arrays, but for their padding. */
+  void load(SectionReader file, List<ZoneData> registered) throws IOException {
     checkNodes(file);
     checkLandmarks(file);
-    for (Stored field : fields) {
-      ZoneField host = field.host();
+    for (Stored field : fields(registered)) {
+      ZoneField host = field.read().get();
       file.read(
-          section(field),
+          section(field.name(), field.doubles()),
           numbers,
-          (place, record) -> {
-            for (int c = 0; c < host.components().length; c++) {
-              for (int function = 0; function < host.perZone(); function++) {
-                host.set(zones[place], c, function, record.getDouble());
-              }
-            }
-          });
-      field.vector().write(host.components());
+          (place, record) -> host.set(zones[place], record.asDoubleBuffer()));
+      field.write().accept(host.components());
     }
   }
 

@@ -9,7 +9,6 @@ import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
-import rankine.comm.Communicator;
 import rankine.io.OutputFiles;
 import rankine.support.Notices;
 import rankine.support.Text;
@@ -36,18 +35,18 @@ public final class GlvisStream implements FieldWriter {
     if (lost) {
       return;
     }
-    Communicator comm = snapshot.comm();
+
     MfemPiece piece = new MfemPiece(ZoneRecords.gathered(snapshot, "-vis"));
     // A single material is not worth a window.
+    boolean several = snapshot.materials().all().size() > 1;
     List<MfemField> shown =
-        MfemField.shown(snapshot).stream()
-            .filter(
-                field -> !field.equals(MfemField.MATERIAL) || snapshot.materials().all().size() > 1)
+        piece.shown().stream()
+            .filter(field -> several || !field.suffix().equals(MfemField.MATERIAL))
             .toList();
-    OutputFiles.attempt(
-            comm,
+    OutputFiles.attemptOnFirst(
+            snapshot.comm(),
             () -> {
-              for (int window = 0; comm.rank() == 0 && window < shown.size(); window++) {
+              for (int window = 0; window < shown.size(); window++) {
                 send(piece, shown.get(window), window, snapshot.spaces().dimension());
               }
             })

@@ -1,73 +1,52 @@
 package rankine.io.output;
 
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import java.util.function.IntFunction;
 import rankine.fem.basis.Orders;
 import rankine.hydro.state.ShownField;
+import rankine.hydro.state.ZoneField;
 
 /**
  * A field in MFEM's files, by the names that Laghos gives to those that it has.
  *
- * @param extra for one of the snapshot's extras, its number from 1; else 0
+ * @param stored the field; for one that is derived, a stored one in the same space
+ * @param coefficients by zone, as {@link ZoneField#coefficients} gives them
  */
-record MfemField(String title, String suffix, int extra) {
-  static final MfemField POSITION = new MfemField("", "", 0);
-  static final MfemField MATERIAL = new MfemField("Material", "material", 0);
-  private static final MfemField DENSITY = new MfemField("Density", "rho", 0);
-  private static final MfemField VELOCITY = new MfemField("Velocity", "v", 0);
-  private static final MfemField ENERGY = new MfemField("Specific Internal Energy", "e", 0);
-  private static final MfemField PRESSURE = new MfemField("Pressure", "p", 0);
+record MfemField(
+    String title, String suffix, ZoneField stored, IntFunction<double[]> coefficients) {
+  static final String MATERIAL = "material";
 
-  /** All fields but the mesh's own nodes. */
-  static List<MfemField> shown(Snapshot snapshot) {
-    return Stream.concat(
-            Stream.of(DENSITY, VELOCITY, ENERGY, PRESSURE, MATERIAL),
-            IntStream.range(0, snapshot.extras().size())
-                .mapToObj(k -> extra(snapshot.extras().get(k).name(), k + 1)))
-        .toList();
+  private MfemField(String title, String suffix, ZoneField stored) {
+    this(title, suffix, stored, stored::coefficients);
   }
 
-  /** The field; for one that is derived, a stored one in the same space. */
-  ZoneField in(Snapshot snapshot) {
-    if (equals(POSITION)) {
-      return snapshot.position();
+  /** The mesh's own nodes, and then the fields that are shown. */
+  static List<MfemField> all(Snapshot snapshot) {
+    ZoneField energy = snapshot.energy();
+    List<MfemField> fields = new ArrayList<>();
+    fields.add(new MfemField("", "", snapshot.position()));
+    fields.add(new MfemField("Density", "rho", snapshot.density()));
+    fields.add(new MfemField("Velocity", "v", snapshot.velocity()));
+    fields.add(new MfemField("Specific Internal Energy", "e", energy));
+    fields.add(new MfemField("Pressure", "p", energy, snapshot::nodalPressure));
+    fields.add(
+        new MfemField(
+            "Material", MATERIAL, energy, zone -> snapshot.material(zone, energy.perZone())));
+    for (Snapshot.Extra extra : snapshot.extras()) {
+      String title = extra.name().replaceFirst("^" + ShownField.FRACTION, "Volume Fraction ");
+      fields.add(new MfemField(title, extra.name(), extra.values()));
     }
-    return equals(VELOCITY)
-        ? snapshot.velocity()
-        : equals(DENSITY) ? snapshot.density() : snapshot.energy();
+    return fields;
   }
 
-  double[] coefficients(Snapshot snapshot, int zone, int component) {
-    if (extra > 0) {
-      return snapshot.extras().get(extra - 1).values().coefficients(zone, 0);
-    }
-    if (equals(MATERIAL)) {
-      double[] constant = new double[in(snapshot).perZone()];
-      Arrays.fill(constant, snapshot.materials().number(zone));
-      return constant;
-    }
-    return equals(PRESSURE)
-        ? snapshot.nodalPressure(zone)
-        : in(snapshot).coefficients(zone, component);
-  }
-
-  int degree(Snapshot snapshot) {
-    Orders orders = snapshot.spaces().orders();
-    return in(snapshot).continuous() ? orders.kinematic() : orders.thermo();
+  int degree() {
+    Orders orders = stored.spaces().orders();
+    return stored.continuous() ? orders.kinematic() : orders.thermo();
   }
 
   /** MFEM's name for the field's basis. */
-  String collection(Snapshot snapshot) {
-    return (in(snapshot).continuous() ? "H1_" : "L2_")
-        + snapshot.spaces().dimension()
-        + "D_P"
-        + degree(snapshot);
-  }
-
-  private static MfemField extra(String name, int number) {
-    return new MfemField(
-        name.replaceFirst("^" + ShownField.FRACTION, "Volume Fraction "), name, number);
+  String collection() {
+    return (stored.continuous() ? "H1_" : "L2_") + stored.spaces().dimension() + "D_P" + degree();
   }
 }

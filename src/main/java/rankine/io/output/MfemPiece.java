@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntToDoubleFunction;
 import rankine.fem.space.Spaces;
+import rankine.hydro.state.ZoneField;
 import rankine.io.OutputFiles;
 import rankine.io.format.CellShape;
 import rankine.io.format.MfemNodeOrder;
@@ -29,7 +30,7 @@ final class MfemPiece {
 
   MfemPiece(ZoneRecords zones) {
     this.zones = zones;
-    Spaces spaces = zones.snapshot().spaces();
+    Spaces spaces = zones.spaces;
     mesh = spaces.mesh();
     shape = CellShape.of(spaces.dimension(), spaces.isSimplicial());
     long[] corners = new long[shape.vertexCount()];
@@ -44,6 +45,11 @@ final class MfemPiece {
     }
     vertexCount = known.size();
     order = MfemNodeOrder.of(shape, spaces.orders().kinematic(), vertexCount, vertices);
+  }
+
+  /** All fields but the mesh's own nodes. */
+  List<MfemField> shown() {
+    return zones.fields.subList(1, zones.fields.size());
   }
 
   void writeMesh(Writer out) throws IOException {
@@ -67,13 +73,13 @@ final class MfemPiece {
         boundary,
         vertexCount);
     out.write("\nnodes\n");
-    writeField(out, MfemField.POSITION);
+    writeField(out, zones.fields.getFirst());
   }
 
   void writeField(Writer out, MfemField field) throws IOException {
-    ZoneField kind = field.in(zones.snapshot());
+    ZoneField kind = field.stored();
     int components = kind.components().length;
-    out.write(MfemText.space(field.collection(zones.snapshot()), components, true));
+    out.write(MfemText.space(field.collection(), components, true));
     int inZones = zones.count() * kind.perZone();
     double[] values = new double[kind.continuous() ? order.count() : inZones];
     for (int c = 0; c < components; c++) {
@@ -91,7 +97,7 @@ final class MfemPiece {
   /** Writes the mesh and each field to the file that a function names. */
   void writeFiles(Path meshFile, Function<MfemField, Path> files) throws IOException {
     OutputFiles.create(meshFile, OutputFiles.text(this::writeMesh));
-    for (MfemField field : MfemField.shown(zones.snapshot())) {
+    for (MfemField field : shown()) {
       OutputFiles.create(files.apply(field), OutputFiles.text(out -> writeField(out, field)));
     }
   }

@@ -2,6 +2,7 @@ package rankine.io.output;
 
 import java.util.Arrays;
 import rankine.fem.space.Spaces;
+import rankine.hydro.state.ZoneField;
 
 /** Evaluates fields at the same reference points in any zone. */
 public final class Sampler {
@@ -19,7 +20,7 @@ public final class Sampler {
 
   public double[] values(ZoneField field, int zone, int component) {
     double[][] basis = field.continuous() ? continuous : local;
-    double[] coefficients = field.coefficients(zone, component);
+    double[] coefficients = field.component(component).coefficients(zone);
     double[] values = new double[basis.length];
     for (int point = 0; point < values.length; point++) {
       for (int function = 0; function < coefficients.length; function++) {

@@ -10,6 +10,7 @@ import rankine.hydro.Simulation;
 import rankine.hydro.State;
 import rankine.hydro.state.PressureProjection;
 import rankine.hydro.state.RunMaterials;
+import rankine.hydro.state.ZoneField;
 
 /**
  * The fields of one rank at one step, copied to the host for the writers.
@@ -38,18 +39,17 @@ public record Snapshot(
   public static Snapshot of(Communicator comm, Simulation simulation) {
     Spaces spaces = simulation.spaces();
     State state = simulation.readOnlyState();
-    Function<double[], ZoneField> scalar =
-        values -> new ZoneField(spaces, new double[][] {values}, false);
+
     PressureProjection.Pressures pressure = simulation.readout().pressure();
     return new Snapshot(
         comm,
         spaces,
         simulation.clock(),
-        new ZoneField(spaces, state.position().read(), true),
-        new ZoneField(spaces, state.velocity().read(), true),
-        new ZoneField(spaces, state.energy().read(), false),
-        scalar.apply(simulation.density()),
-        scalar.apply(pressure.values()),
+        ZoneField.nodal(spaces, state.position()),
+        ZoneField.nodal(spaces, state.velocity()),
+        ZoneField.local(spaces, state.energy().read()[0]),
+        ZoneField.local(spaces, simulation.density()),
+        ZoneField.local(spaces, pressure.values()),
         pressure.byZone(),
         simulation.readout().materialNumbers(),
         simulation.readout().registry().shown().stream()
@@ -58,13 +58,20 @@ public record Snapshot(
                     new Extra(
                         field.name(),
                         field.title(),
-                        scalar.apply(field.read(spaces, simulation.machine().team()))))
+                        ZoneField.local(spaces, field.read(spaces, simulation.machine().team()))))
             .toList());
+  }
+
+  /** The number of a zone's material, at each of so many points. */
+  public double[] material(int zone, int points) {
+    double[] constant = new double[points];
+    Arrays.fill(constant, materials.number(zone));
+    return constant;
   }
 
   /** A zone's pressure at the nodes of the energy's space. */
   double[] nodalPressure(int zone) {
-    return shownPressure(zone, field -> field.coefficients(zone, 0));
+    return shownPressure(zone, field -> field.coefficients(zone));
   }
 
   /** A zone's pressure at a sampler's points, no lower than the zone's material can have it. */

@@ -40,10 +40,11 @@ public record VisItCollection(Path prefix) implements FieldWriter {
     OutputFiles.writeOnFirst(
         comm,
         root(step),
-        () -> OutputFiles.replace(root(step), rootText(snapshot, Arrays.stream(busy).sum())));
+        () ->
+            OutputFiles.replace(root(step), rootText(snapshot, piece, Arrays.stream(busy).sum())));
   }
 
-  private String rootText(Snapshot snapshot, long domains) {
+  private String rootText(Snapshot snapshot, MfemPiece piece, long domains) {
     Clock clock = snapshot.clock();
     String folder = folder(clock.step()).getFileName() + "/";
     JsonObject root = new JsonObject();
@@ -59,13 +60,13 @@ public record VisItCollection(Path prefix) implements FieldWriter {
     meshTags.addProperty("topo_dim", Integer.toString(snapshot.spaces().dimension()));
     meshTags.addProperty("max_lods", "32");
     JsonObject fields = child(main, "fields");
-    for (MfemField field : MfemField.shown(snapshot)) {
+    for (MfemField field : piece.shown()) {
       JsonObject tags = tags(child(fields, field.title()), folder + field.title());
       tags.addProperty("assoc", "nodes");
-      tags.addProperty("comps", Integer.toString(field.in(snapshot).components().length));
+      tags.addProperty("comps", Integer.toString(field.stored().components().length));
       tags.addProperty("lod", Integer.toString(snapshot.spaces().orders().kinematic()));
-      tags.addProperty("basis", field.collection(snapshot));
-      tags.addProperty("order", Integer.toString(field.degree(snapshot)));
+      tags.addProperty("basis", field.collection());
+      tags.addProperty("order", Integer.toString(field.degree()));
     }
     return new GsonBuilder().setPrettyPrinting().disableHtmlEscaping().create().toJson(root) + "\n";
   }

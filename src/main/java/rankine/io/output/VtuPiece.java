@@ -1,9 +1,11 @@
 package rankine.io.output;
 
 import java.util.Arrays;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.LongStream;
 import rankine.fem.space.Spaces;
+import rankine.hydro.state.ZoneField;
 import rankine.io.format.CellShape;
 import rankine.io.format.ShapeFunctions;
 import rankine.io.format.VtkTypes;
@@ -35,17 +37,16 @@ final class VtuPiece {
             array -> LongStream.range(0, zones * each).asDoubleStream().forEach(array),
             zone -> (zone + 1) * each,
             _ -> type);
-    grid.addPointData(
-        "density", 1, field(zones, 1, zone -> sampler.values(snapshot.density(), zone)));
+    Function<ZoneField, Vtu.Values> scalar =
+        values -> field(zones, 1, zone -> sampler.values(values, zone));
+    grid.addPointData("density", 1, scalar.apply(snapshot.density()));
     grid.addPointData(
         "velocity", 3, field(zones, 3, zone -> sampler.values(snapshot.velocity(), zone)));
-    grid.addPointData(
-        "energy", 1, field(zones, 1, zone -> sampler.values(snapshot.energy(), zone)));
+    grid.addPointData("energy", 1, scalar.apply(snapshot.energy()));
     grid.addPointData(
         "pressure", 1, field(zones, 1, zone -> new double[][] {snapshot.pressure(sampler, zone)}));
     for (Snapshot.Extra extra : snapshot.extras()) {
-      grid.addPointData(
-          extra.name(), 1, field(zones, 1, zone -> sampler.values(extra.values(), zone)));
+      grid.addPointData(extra.name(), 1, scalar.apply(extra.values()));
     }
     grid.addCellData("rank", Vtu.Type.Int32, _ -> snapshot.comm().rank());
     grid.addCellData("zone", Vtu.Type.Int64, spaces::globalZone);

@@ -5,7 +5,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.IntToDoubleFunction;
-import java.util.stream.Stream;
+import rankine.fem.space.Spaces;
 import rankine.support.BadInputException;
 
 /**
@@ -16,75 +16,68 @@ final class ZoneRecords {
   /** What one message can hold. */
   private static final int MOST_LONGS = (1 << 28) - 2;
 
-  private final Snapshot snapshot;
+  final Spaces spaces;
+
+  /** As {@link MfemField#all} lists them. */
+  final List<MfemField> fields;
+
   private final List<long[]> records = new ArrayList<>();
 
-  private ZoneRecords(Snapshot snapshot, long[][] packs) {
-    this.snapshot = snapshot;
-    int length = length(snapshot);
-    for (long[] pack : packs) {
-      for (int at = 0; at < pack.length; at += length) {
-        records.add(Arrays.copyOfRange(pack, at, at + length));
-      }
-    }
-    records.sort(Comparator.comparingLong(record -> record[0]));
+  private ZoneRecords(Snapshot snapshot) {
+    spaces = snapshot.spaces();
+    fields = MfemField.all(snapshot);
   }
 
   /** This rank's zones. */
   static ZoneRecords local(Snapshot snapshot) {
-    return new ZoneRecords(snapshot, new long[][] {pack(snapshot)});
+    ZoneRecords zones = new ZoneRecords(snapshot);
+    return zones.unpack(zones.pack());
   }
 
   /** All zones on rank 0, and none elsewhere. Collective. */
   static ZoneRecords gathered(Snapshot snapshot, String flag) {
-    if ((double) snapshot.spaces().mesh().zoneCount() * length(snapshot) > MOST_LONGS) {
+    ZoneRecords zones = new ZoneRecords(snapshot);
+    if ((double) snapshot.spaces().mesh().zoneCount() * zones.length() > MOST_LONGS) {
       throw new BadInputException(
           flag
               + " gathers all fields on one rank, and these exceed 2 GB. Use -visit or --paraview, which write from each rank.");
     }
     long[][] outgoing = new long[snapshot.comm().size()][0];
-    outgoing[0] = pack(snapshot);
-    return new ZoneRecords(snapshot, snapshot.comm().allToAll(outgoing));
+    outgoing[0] = zones.pack();
+    return zones.unpack(snapshot.comm().allToAll(outgoing));
   }
 
-  private static List<MfemField> fields(Snapshot snapshot) {
-    return Stream.concat(Stream.of(MfemField.POSITION), MfemField.shown(snapshot).stream())
-        .toList();
-  }
-
-  private static int length(Snapshot snapshot) {
-    return endOf(snapshot, fields(snapshot).size());
+  private int length() {
+    return endOf(fields.size());
   }
 
   /** Where the first so many fields end in a record. */
-  private static int endOf(Snapshot snapshot, int fields) {
-    return 1
-        + fields(snapshot).stream()
-            .limit(fields)
-            .map(field -> field.in(snapshot))
-            .mapToInt(values -> values.components().length * values.perZone())
-            .sum();
+  private int endOf(int count) {
+    return 1 + fields.stream().limit(count).mapToInt(field -> field.stored().width()).sum();
   }
 
-  private static long[] pack(Snapshot snapshot) {
-    long[] packed = new long[Math.multiplyExact(snapshot.spaces().zoneCount(), length(snapshot))];
-    List<MfemField> fields = fields(snapshot);
-    for (int zone = 0, at = 0; zone < snapshot.spaces().zoneCount(); zone++) {
-      packed[at++] = snapshot.spaces().globalZone(zone);
+  private long[] pack() {
+    long[] packed = new long[Math.multiplyExact(spaces.zoneCount(), length())];
+    for (int zone = 0, at = 0; zone < spaces.zoneCount(); zone++) {
+      packed[at++] = spaces.globalZone(zone);
       for (MfemField field : fields) {
-        ZoneField values = field.in(snapshot);
-        for (int c = 0; c < values.components().length; c++) {
-          for (double value : field.coefficients(snapshot, zone, c)) {
-            packed[at++] = Double.doubleToRawLongBits(value);
-          }
+        for (double value : field.coefficients().apply(zone)) {
+          packed[at++] = Double.doubleToRawLongBits(value);
         }
       }
     }
     return packed;
   }
 
-  Snapshot snapshot() {
-    return snapshot;
+  private ZoneRecords unpack(long[]... packs) {
+    int length = length();
+    for (long[] pack : packs) {
+      for (int at = 0; at < pack.length; at += length) {
+        records.add(Arrays.copyOfRange(pack, at, at + length));
+      }
+    }
+    records.sort(Comparator.comparingLong(record -> record[0]));
+    return this;
   }
 
   int count() {
@@ -97,8 +90,8 @@ final class ZoneRecords {
 
   /** One component's coefficients, by their place in the list of each zone's in turn. */
   IntToDoubleFunction coefficients(MfemField field, int component) {
-    int perZone = field.in(snapshot).perZone();
-    int start = endOf(snapshot, fields(snapshot).indexOf(field)) + component * perZone;
+    int perZone = field.stored().perZone();
+    int start = endOf(fields.indexOf(field)) + component * perZone;
     return k -> Double.longBitsToDouble(records.get(k / perZone)[start + k % perZone]);
   }
 }

@@ -2,7 +2,6 @@ package rankine.io.output.picture;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import rankine.hydro.state.ShownField;
@@ -81,9 +80,7 @@ final class Drawing {
       default ->
           which - QUANTITIES.size() < extras.size()
               ? sampler.values(extras.get(which - QUANTITIES.size()).values(), zone, 0)
-              : DoubleStream.generate(() -> snapshot.materials().number(zone))
-                  .limit(points)
-                  .toArray();
+              : snapshot.material(zone, points);
     };
   }
 
