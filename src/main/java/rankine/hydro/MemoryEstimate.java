@@ -7,11 +7,9 @@ import rankine.device.kernel.ZoneShape;
 import rankine.fem.assembly.SimplexAssembly;
 import rankine.fem.assembly.SmoothnessIndicator;
 import rankine.hydro.boundary.BoundaryConditions;
-import rankine.hydro.mass.FastMemory;
-import rankine.hydro.mass.MatrixMemory;
 import rankine.hydro.mass.Operators;
-import rankine.hydro.mass.PatchMemory;
-import rankine.hydro.remap.Remap;
+import rankine.hydro.mass.SolverMemory;
+import rankine.hydro.remap.RemapMemory;
 import rankine.hydro.state.RunMaterials;
 import rankine.mesh.MeshPlan;
 import rankine.physics.Viscosity;
@@ -57,7 +55,8 @@ public record MemoryEstimate(
     // case.
     double saved = settings.problem().isCase() ? 0 : zones * shape.points();
     double arrays =
-        Remap.bytes(shape, materials, zones, rows, gpu) + Double.BYTES * (vectors * rows - saved);
+        RemapMemory.bytes(shape, materials, zones, rows, gpu)
+            + Double.BYTES * (vectors * rows - saved);
     // The pressure of output brings the points' offsets and laws to the host.
     double copies =
         projectsDensity
@@ -95,10 +94,7 @@ public record MemoryEstimate(
     double zoneNodes = zones * shape.nodes();
     double points = zones * shape.points();
     double l2Dofs = zones * shape.l2Dofs();
-    FastMemory fast =
-        settings.solver() == HydroSettings.Solver.FAST
-            ? FastMemory.of(shape, zones, rows)
-            : FastMemory.NONE;
+
     double gravity = !settings.physics().hasGravity() ? 0 : settings.problem().isCase() ? 2 : 1;
     int states = 2 + settings.scheme().storedRates();
 
@@ -124,11 +120,8 @@ public record MemoryEstimate(
                     + 2 * l2Dofs
                     + 10 * zones);
 
-    MatrixMemory matrices =
-        settings.fullAssembly()
-            ? MatrixMemory.of(program, settings.solver(), zones, rows, gpu, projectsDensity)
-            : MatrixMemory.NONE;
-    arrays += matrices.arrays() + fast.arrays() + (gpu ? 0 : SCRIPT_BYTES_PER_ZONE * zones);
+    SolverMemory solver = SolverMemory.of(program, settings, zones, rows, gpu, projectsDensity);
+    arrays += solver.arrays() + (gpu ? 0 : SCRIPT_BYTES_PER_ZONE * zones);
     arrays +=
         settings.physics().viscosity() == Viscosity.LIMITED
             ? SmoothnessIndicator.bytes(zoneNodes, rows)
@@ -140,25 +133,15 @@ public record MemoryEstimate(
     arrays += BoundaryConditions.bytes(settings.problem(), shape, zones);
     // The pressure of output brings the masses to the host.
     setup += projectsDensity ? Double.BYTES * points : 0;
-    PatchMemory patches =
-        gpu && fusesJacobi(settings, shape) ? PatchMemory.of(shape, zones, rows) : PatchMemory.NONE;
-
-    arrays += patches.arrays();
-    setup += matrices.setup() + fast.setup() + patches.setup();
+    setup += solver.setup();
     double indexShare =
         Math.max(
-            indexShare(program, zones, rows, gpu), matrices.longestArray() / CpuArray.MAX_LENGTH);
+            indexShare(program, zones, rows, gpu), solver.longestArray() / CpuArray.MAX_LENGTH);
     int nodeBits = plan.nodes(Math.max(2, settings.orders().kinematic())).bitLength();
-    double runtime = JVM + matrices.library();
+    double runtime = JVM + solver.library();
     return gpu
         ? new MemoryEstimate(setup, runtime + CUDA_DRIVER, arrays, indexShare, nodeBits)
         : new MemoryEstimate(setup + arrays, runtime, 0, indexShare, nodeBits);
-  }
-
-  private static boolean fusesJacobi(HydroSettings settings, ZoneShape shape) {
-    return !settings.fullAssembly()
-        && !shape.simplicial()
-        && settings.solver() != HydroSettings.Solver.FAST;
   }
 
   private static double indexShare(FieldProgram program, double zones, double rows, boolean gpu) {

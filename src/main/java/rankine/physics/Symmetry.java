@@ -43,7 +43,7 @@ public enum Symmetry {
   }
 
   /** The directions in which the solid turns. */
-  int hoops() {
+  public int hoops() {
     return this == PLANAR ? 0 : this == SPHERICAL ? 2 : 1;
   }
 }

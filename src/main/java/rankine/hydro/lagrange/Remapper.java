@@ -63,7 +63,7 @@ public final class Remapper implements AutoCloseable {
             mixture,
             (PartialAssembly) fixed.assembly(),
             fixed.symmetry(),
-            Remap.Target.valueOf(remapping.target().name()),
+            remapping.target(),
             fixed.boundaries().constraints(),
             fixed.velocitySolver());
     register(fixed.registry(), fixed.spaces());

@@ -83,9 +83,8 @@ public record Operators(Assembly assembly, VelocitySolver velocitySolver) {
           ChunkPlan.BATCHING,
           (spaces, masses, walls) -> {
             FullAssembly assembly = new FullAssembly(machine, spaces, chunking, kernels.get());
-            return new Operators(
-                assembly,
-                assembledSolver(machine, spaces, masses, assembly, walls, settings, notices));
+            Solvers solvers = new Solvers(machine, spaces, masses, walls, settings, notices);
+            return new Operators(assembly, solvers.assembled(assembly));
           });
     }
     if (plan.base().isSimplicial()) {
@@ -93,17 +92,9 @@ public record Operators(Assembly assembly, VelocitySolver velocitySolver) {
           device.passBatching(),
           (spaces, masses, walls) -> {
             SimplexAssembly assembly = new SimplexAssembly(machine, spaces, program.function());
-            Layout layout = spaces.continuousLayout(machine);
-            Vector inverse = inverse(layout, spaces.assemble(masses.zoneDiagonals()));
+            Solvers solvers = new Solvers(machine, spaces, masses, walls, settings, notices);
             return new Operators(
-                assembly,
-                JacobiSolver.of(
-                    layout,
-                    assembly.halo(),
-                    assembly.mass(masses.weights()),
-                    inverse,
-                    walls,
-                    settings.stop()));
+                assembly, solvers.jacobi(assembly.halo(), assembly.mass(masses.weights())));
           });
     }
 
@@ -115,45 +106,42 @@ public record Operators(Assembly assembly, VelocitySolver velocitySolver) {
               new PartialAssembly(
                   compiler.bind(spaces.restriction(), spaces::curve),
                   new Halo(spaces.continuousLayout(machine), spaces.shared()));
-          return new Operators(
-              assembly,
-              matrixFreeSolver(machine, spaces, masses, assembly, walls, settings, notices));
+          Solvers solvers = new Solvers(machine, spaces, masses, walls, settings, notices);
+          return new Operators(assembly, solvers.matrixFree(assembly));
         });
   }
 
-  private static VelocitySolver assembledSolver(
+  /** Makes the velocity solver that the settings name. */
+  private record Solvers(
       Machine machine,
       Spaces spaces,
       MassWeights masses,
-      FullAssembly assembly,
       Optional<WallKernels> walls,
       HydroSettings settings,
       Notices notices) {
-    if (settings.solver() == HydroSettings.Solver.JACOBI) {
-      return AssembledSolver.of(machine, spaces, assembly, masses, walls, settings.stop());
+    VelocitySolver assembled(FullAssembly assembly) {
+      if (settings.solver() == HydroSettings.Solver.JACOBI) {
+        return AssembledSolver.of(machine, spaces, assembly, masses, walls, settings.stop());
+      }
+      if (walls.isPresent()) {
+        throw new BadInputException(
+            "--solver hypre takes only slip walls along the axes, and this case has others. Drop the flag.");
+      }
+      return HypreVelocitySolver.of(machine, assembly, masses.weights(), settings, notices);
     }
-    if (walls.isPresent()) {
-      throw new BadInputException(
-          "--solver hypre takes only slip walls along the axes, and this case has others. Drop the flag.");
-    }
-    return HypreVelocitySolver.of(machine, assembly, masses.weights(), settings, notices);
-  }
 
-  private static VelocitySolver matrixFreeSolver(
-      Machine machine,
-      Spaces spaces,
-      MassWeights masses,
-      PartialAssembly assembly,
-      Optional<WallKernels> walls,
-      HydroSettings settings,
-      Notices notices) {
-    if (settings.solver() == HydroSettings.Solver.FAST) {
-      return new FastSolver(machine, spaces, masses, assembly, walls, settings).build(notices);
+    VelocitySolver matrixFree(PartialAssembly assembly) {
+      if (settings.solver() == HydroSettings.Solver.FAST) {
+        return new FastSolver(machine, spaces, masses, assembly, walls, settings).build(notices);
+      }
+      return jacobi(assembly.halo(), assembly.kernels().mass(masses.weights()));
     }
-    ZoneKernels.Sweep mass = assembly.kernels().mass(masses.weights());
-    Layout layout = spaces.continuousLayout(machine);
-    Vector inverse = inverse(layout, spaces.assemble(masses.zoneDiagonals()));
-    return JacobiSolver.of(layout, assembly.halo(), mass, inverse, walls, settings.stop());
+
+    VelocitySolver jacobi(Halo halo, ZoneKernels.Sweep mass) {
+      Layout layout = spaces.continuousLayout(machine);
+      Vector inverse = inverse(layout, spaces.assemble(masses.zoneDiagonals()));
+      return JacobiSolver.of(layout, halo, mass, inverse, walls, settings.stop());
+    }
   }
 
   /** A diagonal's inverse, as one component of that layout. */

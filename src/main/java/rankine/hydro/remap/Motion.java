@@ -44,34 +44,30 @@ record Motion(Symmetry symmetry, Expr[][] tangents, Expr radius) {
     return Expr.dot(normal(0), tangents[0]);
   }
 
-  /** W = c r^n. */
-  private int power() {
-    return symmetry == Symmetry.PLANAR ? 0 : symmetry == Symmetry.SPHERICAL ? 2 : 1;
-  }
-
+  /** c r^n, which is W for the n of {@link Symmetry#hoops}. */
   private Expr weight(int power) {
     return radius.pow(power).times(symmetry.weight(new double[] {1, 1}));
   }
 
   /** V = W det J. */
   Expr volume() {
-    return determinant().times(weight(power()));
+    return determinant().times(weight(symmetry.hoops()));
   }
 
   /** U_a = W (A u)_a, the volume that the surface ξ_a = constant sweeps. */
   Expr sweep(int axis, Expr[] u) {
-    return Expr.dot(normal(axis), u).times(weight(power()));
+    return Expr.dot(normal(axis), u).times(weight(symmetry.hoops()));
   }
 
   /** V' = W tr(A ∂u/∂ξ) + det J u_r dW/dr. */
   Expr growth(Expr[] u, Expr[][] gradients) {
     Expr planar =
         Zone.sum(Expr.vector(u.length, a -> Expr.dot(normal(a), gradients[a])))
-            .times(weight(power()));
+            .times(weight(symmetry.hoops()));
     return symmetry == Symmetry.PLANAR
         ? planar
         : determinant()
             .times(u[symmetry.radialAxis()])
-            .fma(weight(power() - 1).times(power()), planar);
+            .fma(weight(symmetry.hoops() - 1).times(symmetry.hoops()), planar);
   }
 }

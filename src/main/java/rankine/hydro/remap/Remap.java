@@ -1,9 +1,9 @@
 package rankine.hydro.remap;
 
 import java.util.Optional;
-import rankine.device.kernel.ZoneShape;
 import rankine.fem.assembly.PartialAssembly;
 import rankine.fem.space.Spaces;
+import rankine.hydro.Remapping;
 import rankine.hydro.State;
 import rankine.hydro.boundary.WallConstraints;
 import rankine.hydro.mass.VelocitySolver;
@@ -15,7 +15,7 @@ import rankine.support.BadInputException;
 /**
  * Moves the nodes to a better mesh, and lets the state follow by advection in a pseudo-time
  * (Anderson, Dobrev, Kolev, Rieben and Tomov, SIAM J. Sci. Comput. 40, 2018). It conserves each
- * material's mass and the total energy. All methods but {@link #bytes} are collective.
+ * material's mass and the total energy. All methods are collective.
  */
 public final class Remap implements AutoCloseable {
   /** After so many looks at ever shorter paths, a remap is skipped. */
@@ -38,14 +38,6 @@ public final class Remap implements AutoCloseable {
   private final Advection advection;
   private final Momentum momentum;
   private final Rebuild rebuild;
-
-  /** Where the nodes go. */
-  public enum Target {
-    /** Back to the first mesh, which makes the run Eulerian. */
-    INITIAL,
-    /** To where their displacement from the first mesh is smoother. */
-    SMOOTH
-  }
 
   /**
    * What a remap did.
@@ -70,14 +62,16 @@ public final class Remap implements AutoCloseable {
       Mixture mixture,
       PartialAssembly assembly,
       Symmetry symmetry,
-      Target target,
+      Remapping.Target target,
       WallConstraints walls,
       VelocitySolver solver) {
     refuseLongArrays(mixture);
     this.walls = walls;
     work = new Workspace(mixture, assembly, symmetry, walls.curves().isPresent());
     smoothing =
-        target == Target.SMOOTH ? Optional.of(new Smoothing(work, walls)) : Optional.empty();
+        target == Remapping.Target.SMOOTH
+            ? Optional.of(new Smoothing(work, walls))
+            : Optional.empty();
     FieldSolver fields = new FieldSolver(work);
     path = new Path(work);
     entry = new Projection(work, fields);
@@ -98,12 +92,6 @@ public final class Remap implements AutoCloseable {
       throw new BadInputException(
           "a rank has too many zones and materials for a remap. Use more ranks.");
     }
-  }
-
-  /** The device's memory for a mixture and its remap on a rank, without m_q, x0 and the solver. */
-  public static double bytes(
-      ZoneShape shape, int materials, double zones, double rows, boolean gpu) {
-    return RemapMemory.bytes(shape, materials, zones, rows, gpu);
   }
 
   /** Fills the mixture from its masses, for zones of these pure materials. The state stays. */

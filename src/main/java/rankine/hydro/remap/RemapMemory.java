@@ -3,11 +3,12 @@ package rankine.hydro.remap;
 import rankine.device.kernel.ZoneShape;
 
 /** Counts what a {@link Mixture} and its {@link Remap} allocate on the device. */
-final class RemapMemory {
+public final class RemapMemory {
   private RemapMemory() {}
 
-  /** Without the ghosts, which grow only with a rank's surface. */
-  static double bytes(ZoneShape shape, int materials, double zones, double rows, boolean gpu) {
+  /** Without m_q, x0, the solver, and the ghosts, which grow only with a rank's surface. */
+  public static double bytes(
+      ZoneShape shape, int materials, double zones, double rows, boolean gpu) {
     int dimension = shape.dimension();
     int points = shape.points();
     int l2Dofs = shape.l2Dofs();

@@ -21,6 +21,7 @@ import rankine.fem.evaluate.HostSweep;
 import rankine.fem.evaluate.ZoneBlock;
 import rankine.fem.space.Spaces;
 import rankine.hydro.Programs;
+import rankine.hydro.Remapping;
 import rankine.hydro.State;
 import rankine.hydro.boundary.WallConstraints;
 import rankine.hydro.mass.JacobiSolver;
@@ -93,7 +94,7 @@ final class Rig implements AutoCloseable {
             first.layout().withComponents(1).vector(),
             Optional.empty(),
             STOP);
-    return new Remap(mixture, assembly, trial.symmetry(), Remap.Target.SMOOTH, walls, solver);
+    return new Remap(mixture, assembly, trial.symmetry(), Remapping.Target.SMOOTH, walls, solver);
   }
 
   private static double[][] mapped(double[][] points, UnaryOperator<double[]> map) {

@@ -5,19 +5,26 @@ import rankine.device.kernel.FieldProgram;
 import rankine.device.kernel.ZoneShape;
 import rankine.fem.assembly.ChunkPlan;
 import rankine.hydro.HydroSettings;
+import rankine.linalg.solver.SuccessiveSolver;
 import rankine.mesh.topology.Simplex;
 import rankine.support.Ints;
 
 /**
- * What full assembly adds to a rank's memory, in bytes.
+ * What a velocity solver, or full assembly, adds to a rank's memory, in bytes.
  *
  * @param arrays on the device
- * @param setup on the Java heap, at the peak of the assembly
+ * @param setup on the Java heap, at the peak of the set-up
  * @param library in HYPRE
  * @param longestArray in entries
  */
-public record MatrixMemory(double arrays, double setup, double library, double longestArray) {
-  public static final MatrixMemory NONE = new MatrixMemory(0, 0, 0, 0);
+public record SolverMemory(double arrays, double setup, double library, double longestArray) {
+  /** Lattices have their own copies of the rows between them. */
+  private static final double COPIES_PER_ROW = 1.25;
+
+  /** About so many fit into a GPU block's shared memory, at any degree. */
+  private static final double ROWS_PER_PATCH = 512;
+
+  private static final int BYTES_PER_PATCH_NODE = Long.BYTES + Integer.BYTES;
 
   private static final int ENTRY_BYTES = Double.BYTES + Integer.BYTES;
 
@@ -29,7 +36,55 @@ public record MatrixMemory(double arrays, double setup, double library, double l
 
   private static final double[][] SIMPLICES = {{1, 1}, {0.5, 1.5, 1}, {1.0 / 6, 7.0 / 6, 2, 1}};
 
-  public static MatrixMemory of(
+  /** For a rank with so many zones and rows. */
+  public static SolverMemory of(
+      FieldProgram program,
+      HydroSettings settings,
+      double zones,
+      double rows,
+      boolean gpu,
+      boolean projectsDensity) {
+    ZoneShape shape = program.shape();
+    if (settings.fullAssembly()) {
+      return matrices(program, settings.solver(), zones, rows, gpu, projectsDensity);
+    } else if (settings.solver() == HydroSettings.Solver.FAST) {
+      return fast(shape, zones, rows);
+    }
+    return gpu && !shape.simplicial() ? patches(shape, zones, rows) : new SolverMemory(0, 0, 0, 0);
+  }
+
+  /**
+   * The sizes do not tell which of the fast solver's parts will pay, so this counts the first guess
+   * and the larger preconditioner.
+   */
+  private static SolverMemory fast(ZoneShape shape, double zones, double rows) {
+    int dimension = shape.dimension();
+    double zoneScales = zones * shape.nodes();
+    // A copy has its components, padded to four, a scale and two indices.
+    double lines = COPIES_PER_ROW * rows * (dimension > 2 ? 6 : dimension + 2);
+    double guess = rows * (SuccessiveSolver.VECTORS * dimension + 1);
+    // The zones' corners, faces and places in ints, and their masses; then the plan, twice.
+    double finder = zones * (6 * dimension + 2 + dimension * shape.weights().length);
+    double planner = COPIES_PER_ROW * rows * 3.5;
+    return new SolverMemory(
+        Double.BYTES * (Math.max(zoneScales, lines) + guess),
+        Double.BYTES * Math.max(zoneScales, finder + planner),
+        0,
+        0);
+  }
+
+  /** What a GPU's solver on patches takes beyond the plain CG's vectors. */
+  private static SolverMemory patches(ZoneShape shape, double zones, double rows) {
+    int dimension = shape.dimension();
+    double edge = Math.pow(ROWS_PER_PATCH, 1.0 / dimension);
+    double sharedRows = rows * (1 - Math.pow(1 - 1 / edge, dimension));
+    double tables = BYTES_PER_PATCH_NODE * rows * Math.pow(1 + 1 / edge, dimension);
+    // Copies of the diagonal and the weights, and three more vectors where patches meet.
+    double doubles = rows + zones * shape.points() + 3 * dimension * sharedRows;
+    return new SolverMemory(Double.BYTES * doubles + tables, 15 * rows + 28 * zones + tables, 0, 0);
+  }
+
+  private static SolverMemory matrices(
       FieldProgram program,
       HydroSettings.Solver solver,
       double zones,
@@ -90,7 +145,7 @@ public record MatrixMemory(double arrays, double setup, double library, double l
                 (double) chunking.workDoubles())
             .max()
             .orElseThrow();
-    return new MatrixMemory(arrays, setup, library, longest);
+    return new SolverMemory(arrays, setup, library, longest);
   }
 
   /**
