@@ -1,6 +1,5 @@
 package rankine.io.mesh;
 
-import static rankine.io.mesh.AbaqusSyntax.COMMENT;
 import static rankine.io.mesh.AbaqusSyntax.bare;
 import static rankine.io.mesh.AbaqusSyntax.fields;
 
@@ -60,15 +59,11 @@ final class AbaqusReader {
     syntax = new AbaqusSyntax(lines);
     mesh = lines.newMesh("Abaqus");
     mesh.allowStrays();
-    sets = new AbaqusSets(mesh, lines);
+    sets = new AbaqusSets(mesh);
   }
 
-  /**
-   * Whether a file is of this format, and not LS-DYNA's. It leaves the lines at the first that has
-   * a meaning.
-   */
+  /** Whether a file is of this format, and not LS-DYNA's. */
   static boolean begins(Lines lines) {
-    lines.seek(0, COMMENT);
     return lines.line().matches("(?is)\\*\\s*+(?!keyword)[a-z].*");
   }
 
@@ -82,7 +77,7 @@ final class AbaqusReader {
       parts.forEach(
           (name, start) -> {
             enter(name);
-            lines.seek(start, COMMENT);
+            lines.seek(start);
             readUntil("ENDPART");
           });
     }
@@ -124,7 +119,7 @@ final class AbaqusReader {
     if (GENERATORS.contains(keyword.word())
         || (keyword.word().equals("SYSTEM") && syntax.hasData())
         || (listsMesh && (keyword.has("INPUT") || !keyword.get("SYSTEM").matches("[Rr]?")))) {
-      throw lines.error(
+      throw mesh.error(
           place,
           "*"
               + keyword.word()
@@ -143,7 +138,7 @@ final class AbaqusReader {
 
   private void block(Keyword keyword, int place) {
     if (instance != 0) {
-      throw lines.error(
+      throw mesh.error(
           place, "a part or an instance lies inside another. Add the missing *End line.");
     }
     if (keyword.word().equals("INSTANCE")) {
@@ -165,7 +160,7 @@ final class AbaqusReader {
   private void instance(Keyword keyword, int place) {
     Integer start = parts.get(keyword.get("PART").toUpperCase(Locale.ROOT));
     if (start == null) {
-      throw lines.error(
+      throw mesh.error(
           place,
           "no *Part before this line is named '"
               + Tokens.shown(keyword.get("PART"))
@@ -177,14 +172,14 @@ final class AbaqusReader {
     int first = points.size();
     int before = sets.elements.size();
     enter(keyword.get("NAME"));
-    lines.seek(start, COMMENT);
+    lines.seek(start);
     readUntil("ENDPART");
     repeat(
         points.size()
             - first
             + 4L * (sets.elements.size() - before)
             + (lines.offset() - start) / 16);
-    lines.seek(own, COMMENT);
+    lines.seek(own);
     readUntil("ENDINSTANCE");
     instance = 0;
     for (int at = first; at < points.size(); at += 3) {
@@ -210,17 +205,10 @@ final class AbaqusReader {
     double[] arm = SmallMatrices.plus(shifted, -1, origin);
     double angle = Math.toRadians(motion.get(1)[6]);
     double along = SmallMatrices.dot(axis, arm) * (1 - Math.cos(angle));
-    double[] turned = new double[3];
     // Rodrigues's formula.
-    Arrays.setAll(
-        turned,
-        i ->
-            origin[i]
-                + arm[i] * Math.cos(angle)
-                + axis[i] * along
-                + (axis[(i + 1) % 3] * arm[(i + 2) % 3] - axis[(i + 2) % 3] * arm[(i + 1) % 3])
-                    * Math.sin(angle));
-    return turned;
+    double[] turned =
+        SmallMatrices.plus(SmallMatrices.plus(origin, Math.cos(angle), arm), along, axis);
+    return SmallMatrices.plus(turned, Math.sin(angle), SmallMatrices.cross(axis, arm));
   }
 
   /** So many numbers from a field on, of which an empty or a missing one is 0. */
@@ -261,9 +249,9 @@ final class AbaqusReader {
 
   private void elements(Keyword keyword, int place) {
     Optional<CellKind> kind =
-        AbaqusTypes.kind(bare(keyword.get("TYPE")), why -> lines.error(place, why));
+        AbaqusTypes.kind(bare(keyword.get("TYPE")), why -> mesh.error(place, why));
     LongArrayList keys = new LongArrayList();
-    for (; syntax.hasData(); lines.advance(COMMENT)) {
+    for (; syntax.hasData(); lines.advance()) {
       kind.ifPresent(known -> keys.add(element(known)));
     }
     gather(Kind.ELEMENTS, keyword.get("ELSET"), keyword.has("INTERNAL"), keys);
@@ -278,7 +266,7 @@ final class AbaqusReader {
       if (!lines.line().endsWith(",") && nodes.length < 15) {
         throw lines.unexpected("an element's number and " + nodes.length + " nodes", lines.line());
       }
-      lines.advance(COMMENT);
+      lines.advance();
       fields.addAll(fields(lines.line()));
     }
     long key = key("an element number", fields.getFirst());

@@ -43,11 +43,9 @@ final class AbaqusSets {
   final LongIntHashMap pointOfNode = new LongIntHashMap();
   private final Map<String, NamedSet> sets = new LinkedHashMap<>();
   private final ParsedMesh mesh;
-  private final Lines lines;
 
-  AbaqusSets(ParsedMesh mesh, Lines lines) {
+  AbaqusSets(ParsedMesh mesh) {
     this.mesh = mesh;
-    this.lines = lines;
   }
 
   static long key(int instance, int number) {
@@ -137,7 +135,7 @@ final class AbaqusSets {
         } else if (elements.containsKey(key)) {
           add(elements.get(key), members, set.kind(), zoneDimension, group);
         } else if (set.kind() == Kind.SURFACE) {
-          throw lines.error(
+          throw mesh.error(
               members.place(),
               "element "
                   + (int) key
@@ -172,7 +170,7 @@ final class AbaqusSets {
     } else if (!face.matches("SPOS|SNEG")) {
       int[][] faces = AbaqusTypes.faces(cells.shape());
       if (!face.matches("[SE][1-" + faces.length + "]")) {
-        throw lines.error(
+        throw mesh.error(
             members.place(),
             Text.format(
                 "%s have no face '%s'. Give S1 to S%d.",

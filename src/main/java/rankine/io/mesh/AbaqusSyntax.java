@@ -32,10 +32,10 @@ record AbaqusSyntax(Lines lines) {
           end.isEmpty() ? "a keyword" : "*END " + end.substring("END".length()), lines.line());
     }
     StringBuilder text = new StringBuilder(lines.line().substring(1));
-    lines.advance(COMMENT);
+    lines.advance();
     while (text.toString().endsWith(",") && hasData() && lines.line().contains("=")) {
       text.append(lines.line());
-      lines.advance(COMMENT);
+      lines.advance();
     }
     List<String> fields = fields(text.toString());
     Map<String, String> parameters = new HashMap<>();
@@ -72,14 +72,14 @@ record AbaqusSyntax(Lines lines) {
 
   /** Visits the fields of each line up to the next keyword. */
   void data(Consumer<List<String>> visitor) {
-    for (; hasData(); lines.advance(COMMENT)) {
+    for (; hasData(); lines.advance()) {
       visitor.accept(fields(lines.line()));
     }
   }
 
   void skipData() {
     while (hasData()) {
-      lines.advance(COMMENT);
+      lines.advance();
     }
   }
 }

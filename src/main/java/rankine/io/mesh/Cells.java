@@ -74,6 +74,18 @@ final class Cells {
     places.add(place);
   }
 
+  /** Adds a cell whose nodes are in {@link CellShape}'s order already. */
+  void add(int attribute, int place, int[] ordered) {
+    nodes.add(ordered, 0, size);
+    attributes.add(attribute);
+    places.add(place);
+  }
+
+  /** Adds a straight cell by its vertices. */
+  void addStraight(int attribute, int place, int[] vertices) {
+    add(attribute, place, vertexNodes, vertices);
+  }
+
   /** The number of the point at a cell's node. */
   int point(int cell, int node) {
     return nodes.buffer[cell * size + node];

@@ -132,7 +132,7 @@ final class InlineMeshReader {
             .toArray();
     int[][] pieces = pieces(shape);
     int[][] faces = shape.faces();
-    int[] layout = shape.vertexNodes(1);
+
     Cells zones = mesh.cells(shape, 1);
     int[] vertices = new int[shape.vertexCount()];
     for (int point = 0; point < strides[dimension]; point++) {
@@ -144,7 +144,7 @@ final class InlineMeshReader {
                     axis -> index(origin, axis) == 0 || index(origin, axis) == cells[axis] - 1);
         for (int[] piece : pieces) {
           Arrays.setAll(vertices, k -> origin + offsets[piece[k]]);
-          zones.add(1, zones.count(), layout, vertices);
+          zones.addStraight(1, zones.count(), vertices);
           for (int face = 0; outer && face < faces.length; face++) {
             tagIfOuter(Arrays.stream(faces[face]).map(k -> vertices[k]).toArray());
           }
@@ -159,8 +159,8 @@ final class InlineMeshReader {
       int axis = side / 2;
       int end = side % 2 * cells[axis];
       if (Arrays.stream(face).allMatch(point -> index(point, axis) == end)) {
-        CellShape part = shape.part(dimension - 1, face.length);
-        mesh.cells(part, 1).add(TAGS[dimension][side], 0, part.vertexNodes(1), face);
+        mesh.cells(shape.part(dimension - 1, face.length), 1)
+            .addStraight(TAGS[dimension][side], 0, face);
       }
     }
   }

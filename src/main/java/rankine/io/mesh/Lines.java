@@ -11,14 +11,22 @@ import rankine.support.BadInputException;
 final class Lines {
   private final Tokens tokens;
   private final byte[] text;
+  private final String comment;
   private int start;
   private int end;
   private String line = "";
 
-  /** Shares its file, and the naming of places, with the tokens of the same text. */
-  Lines(Tokens tokens, byte[] text) {
+  /**
+   * Starts at the first line that has a meaning. Shares its file, and the naming of places, with
+   * the tokens of the same text.
+   *
+   * @param comment how the format's comments begin
+   */
+  Lines(Tokens tokens, byte[] text, String comment) {
     this.tokens = tokens;
     this.text = text;
+    this.comment = comment;
+    advance();
   }
 
   ParsedMesh newMesh(String format) {
@@ -40,13 +48,13 @@ final class Lines {
   }
 
   /** Moves to the first line from an offset on that is neither blank nor begins like a comment. */
-  void seek(int offset, String comment) {
+  void seek(int offset) {
     end = offset;
-    advance(comment);
+    advance();
   }
 
   /** Moves to the next line that is neither blank nor begins like a comment, or with #. */
-  void advance(String comment) {
+  void advance() {
     do {
       start = end;
       while (start < text.length && isLineEnd(start)) {
@@ -69,11 +77,7 @@ final class Lines {
   }
 
   BadInputException error(String complaint) {
-    return error(start, complaint);
-  }
-
-  BadInputException error(int offset, String complaint) {
-    return new BadInputException(tokens.file() + ", " + tokens.place(offset) + ": " + complaint);
+    return new BadInputException(tokens.file() + ", " + tokens.place(start) + ": " + complaint);
   }
 
   BadInputException unexpected(String what, String found) {

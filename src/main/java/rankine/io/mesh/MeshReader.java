@@ -95,10 +95,11 @@ public final class MeshReader {
     if (ExodusReader.SIGNATURE.matcher(head).lookingAt()) {
       return ExodusReader.read(name, content, () -> ForeignFormats.complaint(name, head));
     }
-    Lines lines = new Lines(tokens, content);
+    Lines lines = new Lines(tokens, content, Su2Reader.COMMENT);
     if (Su2Reader.begins(lines)) {
       return Su2Reader.read(lines);
     }
+    lines = new Lines(tokens, content, AbaqusSyntax.COMMENT);
     if (AbaqusReader.begins(lines)) {
       return AbaqusReader.read(lines);
     }

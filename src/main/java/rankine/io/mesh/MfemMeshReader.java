@@ -3,9 +3,7 @@ package rankine.io.mesh;
 import com.carrotsearch.hppc.IntArrayList;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.ToIntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -104,7 +102,7 @@ final class MfemMeshReader {
     tokens.expect(section);
     boolean zones = cellDimension == dimension;
     int count = tokens.nextCount(zones ? "elements" : "boundary elements", zones ? 1 : 0, 3);
-    Map<CellShape, int[]> layouts = new EnumMap<>(CellShape.class);
+
     int[] vertices = new int[1 << cellDimension];
     for (int cell = 0; cell < count; cell++) {
       int attribute = tokens.nextInt("an attribute", 0, Integer.MAX_VALUE);
@@ -113,12 +111,7 @@ final class MfemMeshReader {
       for (int vertex = 0; vertex < shape.vertexCount(); vertex++) {
         vertices[vertex] = tokens.nextInt("a vertex number", 0, Integer.MAX_VALUE);
       }
-      mesh.cells(shape, 1)
-          .add(
-              attribute,
-              place,
-              layouts.computeIfAbsent(shape, _ -> shape.vertexNodes(1)),
-              vertices);
+      mesh.cells(shape, 1).addStraight(attribute, place, vertices);
       if (zones) {
         shapes.add(shape);
         zoneVertices.add(vertices, 0, shape.vertexCount());
@@ -202,7 +195,7 @@ final class MfemMeshReader {
   private void raise(int order, int[] nodes) {
     for (Cells straight : mesh.remove(dimension)) {
       Cells curved = mesh.cells(straight.shape(), order);
-      int[] layout = IntStream.range(0, curved.nodesEach()).toArray();
+
       int first = 0;
       for (CellShape shape : shapes) {
         if (shape == straight.shape()) {
@@ -210,8 +203,7 @@ final class MfemMeshReader {
           curved.add(
               straight.attribute(zone),
               straight.place(zone),
-              layout,
-              Arrays.copyOfRange(nodes, first, first + layout.length));
+              Arrays.copyOfRange(nodes, first, first + curved.nodesEach()));
         }
         first += shape.nodeCount(order);
       }

@@ -32,9 +32,8 @@ final class NetgenReader {
   private static void cell(Tokens tokens, Cells group, int attribute) {
     int place = tokens.offset();
     int[] vertices = new int[group.nodesEach()];
-    int[] layout = new int[group.nodesEach()];
+
     Arrays.setAll(vertices, _ -> tokens.nextInt("a vertex number", 1, Integer.MAX_VALUE) - 1);
-    Arrays.setAll(layout, group.shape()::corner);
-    group.add(attribute, place, layout, vertices);
+    group.addStraight(attribute, place, vertices);
   }
 }

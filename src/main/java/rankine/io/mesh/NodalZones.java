@@ -2,7 +2,6 @@ package rankine.io.mesh;
 
 import java.util.Arrays;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import rankine.io.format.CellShape;
 import rankine.io.format.ShapeFunctions;
 import rankine.mesh.ZoneGeometry;
@@ -45,10 +44,14 @@ final class NodalZones implements ZoneGeometry {
     return points[point * dimension + axis];
   }
 
+  double[] point(int point) {
+    return Arrays.copyOfRange(points, point * dimension, (point + 1) * dimension);
+  }
+
   /** "(0.5, 1)", for a message. */
   String describe(int point) {
-    return IntStream.range(0, dimension)
-        .mapToObj(axis -> Float.toString((float) coordinate(point, axis)).replaceAll("\\.0$", ""))
+    return Arrays.stream(point(point))
+        .mapToObj(x -> Float.toString((float) x).replaceAll("\\.0$", ""))
         .collect(Collectors.joining(", ", "(", ")"));
   }
 

@@ -119,7 +119,7 @@ final class ParsedMesh {
   void addFace(Cells cells, int cell, int[] local, int group) {
     CellShape face = cells.shape().part(cells.shape().dimension() - 1, local.length);
     int[] vertices = Arrays.stream(local).map(vertex -> cells.vertex(cell, vertex)).toArray();
-    cells(face, 1).add(group, cells.place(cell), face.vertexNodes(1), vertices);
+    cells(face, 1).addStraight(group, cells.place(cell), vertices);
   }
 
   /** The highest dimension of any cell. */
@@ -217,8 +217,11 @@ final class ParsedMesh {
     return new BadInputException(file + ": " + complaint);
   }
 
+  BadInputException error(int place, String complaint) {
+    return new BadInputException(file + ", " + describePlace.apply(place) + ": " + complaint);
+  }
+
   BadInputException error(Cells group, int cell, String complaint) {
-    return new BadInputException(
-        file + ", " + describePlace.apply(group.place(cell)) + ": " + complaint);
+    return error(group.place(cell), complaint);
   }
 }

@@ -128,8 +128,8 @@ final class SeamMerger {
           Math.min(
               shortest,
               distance(
-                  position(zones.cells().vertex(zone, edge[0])),
-                  position(zones.cells().vertex(zone, edge[1]))));
+                  zones.point(zones.cells().vertex(zone, edge[0])),
+                  zones.point(zones.cells().vertex(zone, edge[1]))));
     }
     return new Face(id, centre, along, NEAR * shortest);
   }
@@ -142,17 +142,11 @@ final class SeamMerger {
     for (int k = 0; k < size * size && distance(one.centre(), other.centre()) <= tolerance; k++) {
       int vertex = boundary.vertex(one.id(), k / size);
       int twin = boundary.vertex(other.id(), k % size);
-      if (distance(position(vertex), position(twin)) <= tolerance) {
+      if (distance(zones.point(vertex), zones.point(twin)) <= tolerance) {
         pairs.add(vertex, twin);
       }
     }
     return pairs.size() == 2 * size ? pairs.toArray() : new int[0];
-  }
-
-  private double[] position(int point) {
-    double[] position = new double[shape.dimension()];
-    Arrays.setAll(position, axis -> zones.coordinate(point, axis));
-    return position;
   }
 
   private static double distance(double[] one, double[] other) {

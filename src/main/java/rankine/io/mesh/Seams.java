@@ -1,10 +1,10 @@
 package rankine.io.mesh;
 
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.IntStream;
 import rankine.io.format.CellShape;
 import rankine.support.Notices;
 import rankine.support.Text;
@@ -48,10 +48,7 @@ final class Seams {
     return onBoundary.stream()
         .filter(
             point ->
-                !positions.add(
-                    IntStream.range(0, shape.dimension())
-                        .mapToObj(axis -> zones.coordinate(point, axis) + 0.0)
-                        .toList()))
+                !positions.add(Arrays.stream(zones.point(point)).mapToObj(x -> x + 0.0).toList()))
         .toArray();
   }
 

@@ -11,6 +11,7 @@ import java.util.stream.IntStream;
 import rankine.io.format.CellShape;
 import rankine.io.format.MixedParts;
 import rankine.io.format.ShapeFunctions;
+import rankine.linalg.SmallMatrices;
 
 /**
  * Splits zones of any shapes into quadrilaterals or hexahedra, one at each vertex.
@@ -82,6 +83,12 @@ final class Splitter {
     return first;
   }
 
+  private static Part[][] corners(CellShape shape) {
+    return Arrays.stream(shape.allVertices())
+        .mapToObj(v -> corners(shape, v))
+        .toArray(Part[][]::new);
+  }
+
   /** For each corner of the piece at a vertex: the part at whose centre it lies. */
   private static Part[] corners(CellShape shape, int vertex) {
     int[] ends =
@@ -110,22 +117,12 @@ final class Splitter {
   }
 
   private static boolean isRightHanded(CellShape shape, int vertex, int[] ends) {
-    int[][] e = {{}, {}, {0, 0, 1}};
+    double[][] edges = {new double[3], new double[3], {0, 0, 1}};
     for (int k = 0; k < ends.length; k++) {
       int[] end = shape.vertexPoint(1, ends[k]);
-      e[k] =
-          IntStream.range(0, 3)
-              .map(axis -> end[axis] - shape.vertexPoint(1, vertex)[axis])
-              .toArray();
+      Arrays.setAll(edges[k], axis -> end[axis] - shape.vertexPoint(1, vertex)[axis]);
     }
-    return IntStream.range(0, 3)
-            .map(
-                i ->
-                    e[0][i]
-                        * (e[1][(i + 1) % 3] * e[2][(i + 2) % 3]
-                            - e[1][(i + 2) % 3] * e[2][(i + 1) % 3]))
-            .sum()
-        > 0;
+    return SmallMatrices.dot(edges[0], SmallMatrices.cross(edges[1], edges[2])) > 0;
   }
 
   /** For each node of a piece: the weight of each of its zone's nodes. */
@@ -156,16 +153,13 @@ final class Splitter {
   private void splitZones(Cells zones) {
     CellShape shape = zones.shape();
     Cells pieces = mesh.cells(CellShape.of(dimension, false), zones.order());
-    Part[][] corners =
-        IntStream.range(0, shape.vertexCount())
-            .mapToObj(v -> corners(shape, v))
-            .toArray(Part[][]::new);
+    Part[][] corners = corners(shape);
     double[][][] weights =
         Arrays.stream(corners).map(own -> weights(zones, own)).toArray(double[][][]::new);
-    int[] layout = IntStream.range(0, pieces.nodesEach()).toArray();
+
     int[] vertexNodes = pieces.shape().vertexNodes(zones.order());
     int[][] faces = shape.faces();
-    int[] nodes = new int[layout.length];
+    int[] nodes = new int[pieces.nodesEach()];
     for (int zone = 0; zone < zones.count(); zone++) {
       refuseCutFaces(zones, zone, faces);
       int centre = newPoints(1);
@@ -182,7 +176,7 @@ final class Splitter {
           nodes[node] = nodes[node] == Cells.MISSING ? newPoints(1) : nodes[node];
           place(zones, zone, weights[vertex][node], nodes[node]);
         }
-        pieces.add(zones.attribute(zone), zones.place(zone), layout, nodes);
+        pieces.add(zones.attribute(zone), zones.place(zone), nodes);
       }
     }
   }
@@ -237,17 +231,14 @@ final class Splitter {
   private void splitFaces(Cells faces) {
     CellShape shape = faces.shape();
     Cells pieces = mesh.cells(CellShape.of(dimension - 1, false), 1);
-    Part[][] corners =
-        IntStream.range(0, shape.vertexCount())
-            .mapToObj(v -> corners(shape, v))
-            .toArray(Part[][]::new);
-    int[] layout = IntStream.range(0, pieces.nodesEach()).toArray();
+    Part[][] corners = corners(shape);
+
     for (int face = 0; face < faces.count(); face++) {
       int cell = face;
       for (Part[] own : corners) {
         int[] nodes = Arrays.stream(own).mapToInt(part -> centre(faces, cell, part)).toArray();
         if (nodes[nodes.length - 1] >= 0) {
-          pieces.add(faces.attribute(face), faces.place(face), layout, nodes);
+          pieces.add(faces.attribute(face), faces.place(face), nodes);
         } else {
           mesh.refuseStray(faces, face);
         }

@@ -17,7 +17,7 @@ import rankine.support.Text;
  * Reads SU2's native format, whose cells are VTK's straight ones. Markers become named boundaries.
  */
 final class Su2Reader {
-  private static final String COMMENT = "%";
+  static final String COMMENT = "%";
   private static final Pattern KEYWORD =
       Pattern.compile("([A-Za-z_0-9]+)\\s*=\\s*([^%]*?)\\s*(%.*)?");
 
@@ -37,9 +37,8 @@ final class Su2Reader {
     mesh = lines.newMesh("SU2");
   }
 
-  /** Whether a file is of this format. It leaves the lines at the first that has a meaning. */
+  /** Whether a file is of this format. */
   static boolean begins(Lines lines) {
-    lines.seek(0, COMMENT);
     return lines.line().matches("(?is)(NDIME|NZONE|IZONE)\\s*=.*");
   }
 
@@ -49,7 +48,7 @@ final class Su2Reader {
 
   private ParsedMesh read() {
     while (!lines.line().isEmpty() && section()) {
-      lines.advance(COMMENT);
+      lines.advance();
     }
     if (points.isEmpty() || markersLeft > 0) {
       throw lines.unexpected(points.isEmpty() ? "NPOIN" : "MARKER_TAG", lines.line());
@@ -105,7 +104,7 @@ final class Su2Reader {
 
   /** The words of the next line, of which a last one may be an index. */
   private List<String> next(String what, int least) {
-    lines.advance(COMMENT);
+    lines.advance();
     List<String> words = Text.words(lines.line());
     if (words.size() < least) {
       throw lines.unexpected(what, lines.line());
@@ -123,7 +122,7 @@ final class Su2Reader {
 
   private void marker(String name) {
     markersLeft--;
-    lines.advance(COMMENT);
+    lines.advance();
     Matcher size = keyword("MARKER_ELEMS=");
     if (name.equals("SEND_RECEIVE")) {
       throw lines.error(

@@ -10,7 +10,6 @@ import rankine.io.format.CellShape;
 import rankine.io.format.Decimals;
 import rankine.io.format.GmshTypes;
 import rankine.io.format.VtkTypes;
-import rankine.support.BadInputException;
 import rankine.support.Text;
 
 /** Turns the cells of a VTK data set, from either of VTK's formats, into a mesh's. */
@@ -38,7 +37,7 @@ final class VtkCells {
 
   /** Gathers the arrays of a data set of one of {@link VtkGrid#KINDS}. */
   VtkCells(String file, String format, String kind, VtkArrays arrays) {
-    mesh = new ParsedMesh(file, format, VtkCells::place);
+    mesh = new ParsedMesh(file, format, cell -> "cell " + cell + " (counting from 0)");
     mesh.allowStrays();
     grid = VtkGrid.of(kind, arrays, mesh);
     polygonal = kind.equals("PolyData");
@@ -59,10 +58,6 @@ final class VtkCells {
     boolean fromZero =
         key.equals(VtkArrays.OBJECT_ID) && Arrays.stream(values).anyMatch(id -> id == 0);
     return fromZero ? Arrays.stream(values).map(id -> id + 1).toArray() : values;
-  }
-
-  private static String place(int cell) {
-    return "cell " + cell + " (counting from 0)";
   }
 
   VtkGrid grid() {
@@ -127,22 +122,18 @@ final class VtkCells {
     return optional.length != 0 && optional.length != length;
   }
 
-  private BadInputException refusal(int cell, String complaint) {
-    return new BadInputException(mesh.file() + ", " + place(cell) + ": " + complaint);
-  }
-
   private int[] nodes(int cell) {
     double start = cell == 0 ? 0 : grid.ends()[cell - 1];
     double end = grid.ends()[cell];
     if (!(start >= 0 && end >= start + 1 && end <= grid.connectivity().length)) {
-      throw refusal(cell, "its offset is out of range. Export the file again.");
+      throw mesh.error(cell, "its offset is out of range. Export the file again.");
     }
     int[] nodes = new int[(int) end - (int) start];
     for (int k = 0; k < nodes.length; k++) {
       double point = grid.connectivity()[(int) start + k];
       nodes[k] = (int) point;
       if (nodes[k] < 0 || nodes[k] != point || nodes[k] >= grid.points().length / 3) {
-        throw refusal(
+        throw mesh.error(
             cell,
             Text.format(
                 "vertex %s is out of range: there are %d, counting from 0. Correct the number.",
@@ -175,7 +166,7 @@ final class VtkCells {
               ? (int) degrees[3 * cell + axis]
               : kind(cell, (int) grid.types()[cell], size).order();
       if (orders[axis] < 1 || orders[axis] > CellKind.MAX_ORDER) {
-        throw refusal(
+        throw mesh.error(
             cell,
             Text.format(
                 "an order of %d is not supported. Use orders from 1 to %d.",
@@ -185,7 +176,7 @@ final class VtkCells {
       needed *= orders[axis] + 1;
     }
     if (needed != size) {
-      throw refusal(
+      throw mesh.error(
           cell,
           Text.format(
               "it has %s, and its HigherOrderDegrees ask for %d. Export the file again.",
@@ -236,7 +227,7 @@ final class VtkCells {
         ((long) type << Integer.SIZE) | size,
         _ ->
             gmshKind(type, size)
-                .orElseGet(() -> VtkTypes.kind(type, size, false, why -> refusal(cell, why))));
+                .orElseGet(() -> VtkTypes.kind(type, size, false, why -> mesh.error(cell, why))));
   }
 
   /**
