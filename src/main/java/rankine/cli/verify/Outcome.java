@@ -68,8 +68,14 @@ record Outcome(
     return Objects.requireNonNull(errors.get(quantity));
   }
 
-  double volume() {
-    return points.stream().mapToDouble(Sample::volume).sum();
+  /** The integral of a quantity over the mesh. */
+  double integral(ToDoubleFunction<Sample> quantity) {
+    return points.stream().mapToDouble(at -> at.volume() * quantity.applyAsDouble(at)).sum();
+  }
+
+  /** The greatest value of a quantity among some samples. */
+  static double greatest(List<Sample> samples, ToDoubleFunction<Sample> quantity) {
+    return samples.stream().mapToDouble(quantity).max().orElseThrow();
   }
 
   /** The greatest x at which the density is above that. */
@@ -85,16 +91,10 @@ record Outcome(
     return Collections.max(points, Comparator.comparingDouble(Sample::density));
   }
 
-  /** A quantity of the samples that pass a test, in rising order. */
-  static double[] sorted(
-      List<Sample> samples, Predicate<Sample> test, ToDoubleFunction<Sample> quantity) {
-    return samples.stream().filter(test).mapToDouble(quantity).sorted().toArray();
-  }
-
   /** No number if no sample passes the test. */
   static double median(
       List<Sample> samples, Predicate<Sample> test, ToDoubleFunction<Sample> quantity) {
-    double[] values = sorted(samples, test, quantity);
+    double[] values = samples.stream().filter(test).mapToDouble(quantity).sorted().toArray();
     return values.length == 0 ? Double.NaN : values[values.length / 2];
   }
 

@@ -17,129 +17,96 @@ final class ShockRows {
   private ShockRows() {}
 
   static void addTo(Map<String, Consumer<Trial>> rows) {
-    addFronts(rows);
-    addImplosionsAndBlasts(rows);
-    addDrivenAndRemapped(rows);
-  }
-
-  private static void addFronts(Map<String, Consumer<Trial>> rows) {
     rows.put("sod", ShockRows::sod);
-    rows.put(
-        "leblanc",
-        trial -> {
-          trial.near("the shock on 180 zones", trial.run("leblanc").front(2e-3), 7.975, 0.07);
-          trial.near(
-              "the shock on 720 zones", trial.run("leblanc", "-rs 2").front(2e-3), 7.975, 0.02);
-        });
+    rows.put("leblanc", ShockRows::leblanc);
     rows.put("woodward-colella", ShockRows::blastWaves);
-    rows.put(
-        "shu-osher",
-        trial -> {
-          Outcome tube = trial.run("shu-osher");
-          trial.near("the shock", tube.front(2), 2.396, 0.02);
-          trial.near(
-              "the highest density of the short waves",
-              tube.densities(0.8, 2.2).getMax(),
-              4.68,
-              0.1);
-          trial.near("their lowest", tube.densities(0.8, 2.2).getMin(), 3.03, 0.1);
-        });
-    rows.put(
-        "guderley",
-        trial -> {
-          Outcome sphere = trial.run("guderley");
-          double ratio =
-              (sphere.arrival(1, 3.5) - sphere.arrival(0, 3.5))
-                  / (sphere.arrival(2, 3.5) - sphere.arrival(1, 3.5));
-          trial.near("the exponent", Math.log(2) / Math.log(ratio), 0.7172, 0.015);
-        });
-  }
-
-  private static void addImplosionsAndBlasts(Map<String, Consumer<Trial>> rows) {
-    rows.put(
-        "noh",
-        trial -> {
-          Outcome sphere = trial.run("noh-spherical");
-          trial.over("the median density (64)", plateau(sphere.points(), 0.1), 59);
-          trial.near("the shock", sphere.front(35), 0.2, 0.006);
-        });
+    rows.put("shu-osher", ShockRows::shuOsher);
+    rows.put("guderley", ShockRows::guderley);
+    rows.put("noh", ShockRows::noh);
     rows.put("noh-polar", ShockRows::polarNoh);
     rows.put("sedov", ShockRows::sedov);
-    rows.put(
-        "blast-polar",
-        trial ->
-            List.of("1", "2")
-                .forEach(
-                    number ->
-                        trial.under(
-                            "the count of steps in case " + number,
-                            (double) trial.run("polar-blast-" + number).clock().step(),
-                            2200)));
-    rows.put(
-        "blast-degrees",
-        trial ->
-            IntStream.rangeClosed(1, 8)
-                .forEach(
-                    degree ->
-                        trial.under(
-                            "the drift at degree " + degree,
-                            trial
-                                .run(
-                                    "spherical-blast",
-                                    Text.format(
-                                        "-ok %d -ot %d -nx %d", degree, degree - 1, 80 / degree))
-                                .drift(),
-                            1e-4)));
+    rows.put("blast-polar", ShockRows::polarBlasts);
+    rows.put("blast-degrees", ShockRows::blastDegrees);
+    rows.put("saltzman", ShockRows::saltzman);
+    rows.put("copper", ShockRows::copper);
+    rows.put("weak-shock", ShockRows::weakShock);
+    rows.put("capsule", ShockRows::capsule);
+    rows.put("remap", ShockRows::remaps);
   }
 
-  private static void addDrivenAndRemapped(Map<String, Consumer<Trial>> rows) {
-    rows.put(
-        "saltzman",
-        trial -> {
-          Outcome tube = trial.run("saltzman");
-          trial.under(
-              "the density's mean relative error",
-              tube.points().stream()
-                      .mapToDouble(
-                          at ->
-                              at.volume()
-                                  * Math.abs(at.density() / (at.position()[0] < 0.8 ? 4 : 1) - 1))
-                      .sum()
-                  / tube.volume(),
-              0.047);
-        });
-    rows.put(
-        "copper",
-        trial -> {
-          Outcome bar = trial.run("copper-piston");
-          double speed = 3940 + 1.49 * 500;
-          double halfway = 8930 * (1 + speed / (speed - 500)) / 2;
-          trial.near(
-              "the shock's speed over the exact one", bar.front(halfway) / 1.5e-6 / speed, 1, 0.01);
-          trial.near(
-              "the pressure over the exact one",
-              Outcome.median(bar.points(), at -> at.density() > halfway, Sample::pressure)
-                  / (8930 * speed * 500),
-              1,
-              0.01);
-        });
-    rows.put(
-        "weak-shock",
-        trial -> {
-          double[] speeds =
-              Outcome.sorted(
-                  trial.run("weak-shock").points(), _ -> true, at -> at.velocity()[0] / 1e-3);
-          trial.under("its overshoot", speeds[speeds.length - 1] - 1, 0.01);
-          trial.under("the dip ahead of it", -speeds[0], 0.01);
-        });
-    rows.put(
-        "capsule",
-        trial ->
-            trial.over(
-                "the time after 7,500 attempts",
-                trial.run("capsule", "-ms 7500").clock().time(),
-                0.19));
-    rows.put("remap", ShockRows::remaps);
+  private static void leblanc(Trial trial) {
+    trial.near("the shock on 180 zones", trial.run("leblanc").front(2e-3), 7.975, 0.07);
+    trial.near("the shock on 720 zones", trial.run("leblanc", "-rs 2").front(2e-3), 7.975, 0.02);
+  }
+
+  private static void shuOsher(Trial trial) {
+    Outcome tube = trial.run("shu-osher");
+    trial.near("the shock", tube.front(2), 2.396, 0.02);
+    trial.near(
+        "the highest density of the short waves", tube.densities(0.8, 2.2).getMax(), 4.68, 0.1);
+    trial.near("their lowest", tube.densities(0.8, 2.2).getMin(), 3.03, 0.1);
+  }
+
+  private static void guderley(Trial trial) {
+    Outcome sphere = trial.run("guderley");
+    double ratio =
+        (sphere.arrival(1, 3.5) - sphere.arrival(0, 3.5))
+            / (sphere.arrival(2, 3.5) - sphere.arrival(1, 3.5));
+    trial.near("the exponent", Math.log(2) / Math.log(ratio), 0.7172, 0.015);
+  }
+
+  private static void noh(Trial trial) {
+    Outcome sphere = trial.run("noh-spherical");
+    trial.over("the median density (64)", plateau(sphere.points(), 0.1), 59);
+    trial.near("the shock", sphere.front(35), 0.2, 0.006);
+  }
+
+  private static void polarBlasts(Trial trial) {
+    for (String number : List.of("1", "2")) {
+      Outcome blast = trial.run("polar-blast-" + number);
+      trial.under("the count of steps in case " + number, (double) blast.clock().step(), 2200);
+    }
+  }
+
+  private static void blastDegrees(Trial trial) {
+    for (int degree = 1; degree <= 8; degree++) {
+      String flags = Text.format("-ok %d -ot %d -nx %d", degree, degree - 1, 80 / degree);
+      trial.under(
+          "the drift at degree " + degree, trial.run("spherical-blast", flags).drift(), 1e-4);
+    }
+  }
+
+  private static void saltzman(Trial trial) {
+    Outcome tube = trial.run("saltzman");
+    double error =
+        tube.integral(at -> Math.abs(at.density() / (at.position()[0] < 0.8 ? 4 : 1) - 1));
+    trial.under("the density's mean relative error", error / tube.integral(_ -> 1), 0.047);
+  }
+
+  private static void copper(Trial trial) {
+    Outcome bar = trial.run("copper-piston");
+    double speed = 3940 + 1.49 * 500;
+    double halfway = 8930 * (1 + speed / (speed - 500)) / 2;
+    trial.near(
+        "the shock's speed over the exact one", bar.front(halfway) / 1.5e-6 / speed, 1, 0.01);
+    trial.near(
+        "the pressure over the exact one",
+        Outcome.median(bar.points(), at -> at.density() > halfway, Sample::pressure)
+            / (8930 * speed * 500),
+        1,
+        0.01);
+  }
+
+  private static void weakShock(Trial trial) {
+    List<Sample> points = trial.run("weak-shock").points();
+    trial.under("its overshoot", Outcome.greatest(points, at -> at.velocity()[0] / 1e-3) - 1, 0.01);
+    trial.under(
+        "the dip ahead of it", Outcome.greatest(points, at -> -at.velocity()[0] / 1e-3), 0.01);
+  }
+
+  private static void capsule(Trial trial) {
+    trial.over(
+        "the time after 7,500 attempts", trial.run("capsule", "-ms 7500").clock().time(), 0.19);
   }
 
   private static void sod(Trial trial) {
@@ -164,18 +131,17 @@ final class ShockRows {
         "the sawtooth at degree 4",
         IntStream.range(0, line.size())
             .filter(k -> Math.abs(line.get(k).position()[0] - 0.7) < 0.03)
-            .mapToDouble(
-                k ->
-                    Math.abs(
-                        line.get(k).density()
-                                / line.subList(k - 20, k + 21).stream()
-                                    .mapToDouble(Sample::density)
-                                    .average()
-                                    .orElseThrow()
-                            - 1))
+            .mapToDouble(k -> ripple(line, k))
             .max()
             .orElseThrow(),
         0.08);
+  }
+
+  /** How far the density at a point of a line is from the mean of the 41 around it, as a share. */
+  private static double ripple(List<Sample> line, int k) {
+    double mean =
+        line.subList(k - 20, k + 21).stream().mapToDouble(Sample::density).average().orElseThrow();
+    return Math.abs(line.get(k).density() / mean - 1);
   }
 
   /** The median density behind Noh's shock, from that radius on. */

@@ -1,8 +1,10 @@
 package rankine.cli.verify;
 
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import rankine.hydro.state.Sample;
 import rankine.linalg.SmallMatrices;
 
 /** The accuracy table's rows with smooth flow, instabilities, drives and first states. */
@@ -10,114 +12,95 @@ final class SmoothRows {
   private SmoothRows() {}
 
   static void addTo(Map<String, Consumer<Trial>> rows) {
-    addFlows(rows);
-    addInstabilitiesAndDrives(rows);
-  }
-
-  private static void addFlows(Map<String, Consumer<Trial>> rows) {
-    rows.put(
-        "sound",
-        trial -> {
-          double[] errors =
-              IntStream.of(8, 16, 32)
-                  .mapToDouble(
-                      zones ->
-                          trial.run("sound-wave", "-nx " + zones).error("velocity").l2()
-                              * Math.sqrt(2)
-                              / 1e-6)
-                  .toArray();
-          trial.under("the velocity's relative L2 error on 16 zones", errors[1], 1e-3);
-          trial.over(
-              "its order from 8 to 32 zones", Math.log(errors[0] / errors[2]) / Math.log(4), 2.7);
-        });
-    rows.put(
-        "kidder",
-        trial -> {
-          Outcome shell = trial.run("kidder");
-          trial.under(
-              "the density's mean relative error",
-              shell.error("density").l1()
-                  / shell.points().stream().mapToDouble(at -> at.volume() * at.density()).sum(),
-              2e-5);
-        });
+    rows.put("sound", SmoothRows::sound);
+    rows.put("kidder", SmoothRows::kidder);
     rows.put("123", trial -> converges(trial, "double-rarefaction", "density", 6e-3, 0.9));
     rows.put("vortex", SmoothRows::vortex);
     rows.put("gresho", trial -> converges(trial, "gresho", "velocity", 0.012, 1.3));
-    rows.put(
-        "cell-vortex",
-        trial ->
-            trial.between(
-                "the top speed",
-                trial.run("cell-vortex").line().stream()
-                    .mapToDouble(at -> SmallMatrices.norm(at.velocity()))
-                    .max()
-                    .orElseThrow(),
-                0.98,
-                1.03));
+    rows.put("cell-vortex", SmoothRows::cellVortex);
+    rows.put("richtmyer-meshkov", SmoothRows::richtmyerMeshkov);
+    rows.put("rayleigh-taylor", SmoothRows::rayleighTaylor);
+    rows.put("air-bubble", SmoothRows::airBubble);
+    rows.put("pulses", SmoothRows::pulses);
+    rows.put("turning-piston", SmoothRows::turningPiston);
+    rows.put("first-state", SmoothRows::firstState);
   }
 
-  private static void addInstabilitiesAndDrives(Map<String, Consumer<Trial>> rows) {
-    rows.put("richtmyer-meshkov", SmoothRows::richtmyerMeshkov);
-    rows.put(
-        "rayleigh-taylor",
-        trial -> {
-          double growth =
-              Outcome.amplitude(
-                      trial.run("rayleigh-taylor-linear").gauges().lastEntry().getValue(), 1)
-                  / 1e-4;
-          trial.near(
-              "the rate of growth over √(A k g)",
-              Math.log(growth + Math.sqrt(growth * growth - 1)) / 1.5 / Math.sqrt(2 * Math.PI / 3),
-              1,
-              0.02);
-        });
-    rows.put(
-        "air-bubble",
-        trial ->
-            trial.between(
-                "the greatest radius",
-                trial.run("air-bubble").gauges().values().stream()
-                    .mapToDouble(at -> at.getFirst().radius())
-                    .max()
-                    .orElseThrow(),
-                0.253,
-                0.256));
-    rows.put("pulses", SmoothRows::pulses);
-    rows.put(
-        "turning-piston",
-        trial -> {
-          Outcome box = trial.run("turning-piston");
-          trial.under(
-              "the wall's distance from its exact place",
-              SmallMatrices.norm(
-                  SmallMatrices.plus(
-                      box.gauges().lastEntry().getValue().getFirst().position(),
-                      -1,
-                      new double[] {Math.cos(0.5), Math.sin(0.5)})),
-              1e-3);
-          trial.under("the velocity's greatest error", box.error("velocity").maximum(), 0.01);
-        });
-    rows.put(
-        "first-state",
-        trial -> {
-          trial.under(
-              "the pressure's greatest error beside a jump",
-              trial.run("density-jump").error("pressure").maximum(),
-              1e-6);
-          trial.under(
-              "its relative one in water",
-              trial.run("water-layer").error("pressure").maximum() / 1e5,
-              1e-6);
-          trial.near(
-              "a thin layer's energy over the exact one",
-              trial.run("hot-layer").firstEnergy() / 27.475,
-              1,
-              0.01);
-          trial.under(
-              "the pressure's greatest error on curved tetrahedra",
-              trial.run("tetrahedra-at-rest").error("pressure").maximum(),
-              1e-10);
-        });
+  private static void sound(Trial trial) {
+    double[] errors =
+        IntStream.of(8, 16, 32)
+            .mapToDouble(
+                zones ->
+                    trial.run("sound-wave", "-nx " + zones).error("velocity").l2()
+                        * Math.sqrt(2)
+                        / 1e-6)
+            .toArray();
+    trial.under("the velocity's relative L2 error on 16 zones", errors[1], 1e-3);
+    trial.over("its order from 8 to 32 zones", Math.log(errors[0] / errors[2]) / Math.log(4), 2.7);
+  }
+
+  private static void kidder(Trial trial) {
+    Outcome shell = trial.run("kidder");
+    trial.under(
+        "the density's mean relative error",
+        shell.error("density").l1() / shell.integral(Sample::density),
+        2e-5);
+  }
+
+  private static void cellVortex(Trial trial) {
+    double speed =
+        Outcome.greatest(trial.run("cell-vortex").line(), at -> SmallMatrices.norm(at.velocity()));
+    trial.between("the top speed", speed, 0.98, 1.03);
+  }
+
+  private static void rayleighTaylor(Trial trial) {
+    double growth =
+        Outcome.amplitude(trial.run("rayleigh-taylor-linear").gauges().lastEntry().getValue(), 1)
+            / 1e-4;
+    trial.near(
+        "the rate of growth over √(A k g)",
+        Math.log(growth + Math.sqrt(growth * growth - 1)) / 1.5 / Math.sqrt(2 * Math.PI / 3),
+        1,
+        0.02);
+  }
+
+  private static void airBubble(Trial trial) {
+    List<Sample> wall =
+        trial.run("air-bubble").gauges().values().stream().map(List::getFirst).toList();
+    trial.between("the greatest radius", Outcome.greatest(wall, Sample::radius), 0.253, 0.256);
+  }
+
+  private static void turningPiston(Trial trial) {
+    Outcome box = trial.run("turning-piston");
+    trial.under(
+        "the wall's distance from its exact place",
+        SmallMatrices.norm(
+            SmallMatrices.plus(
+                box.gauges().lastEntry().getValue().getFirst().position(),
+                -1,
+                new double[] {Math.cos(0.5), Math.sin(0.5)})),
+        1e-3);
+    trial.under("the velocity's greatest error", box.error("velocity").maximum(), 0.01);
+  }
+
+  private static void firstState(Trial trial) {
+    trial.under(
+        "the pressure's greatest error beside a jump",
+        trial.run("density-jump").error("pressure").maximum(),
+        1e-6);
+    trial.under(
+        "its relative one in water",
+        trial.run("water-layer").error("pressure").maximum() / 1e5,
+        1e-6);
+    trial.near(
+        "a thin layer's energy over the exact one",
+        trial.run("hot-layer").firstEnergy() / 27.475,
+        1,
+        0.01);
+    trial.under(
+        "the pressure's greatest error on curved tetrahedra",
+        trial.run("tetrahedra-at-rest").error("pressure").maximum(),
+        1e-10);
   }
 
   /** For a solution with kinks, which bound the order. */
@@ -158,12 +141,10 @@ final class SmoothRows {
         trial.run("richtmyer-meshkov", "--set amplitude=1e-4").growth(1.5),
         7.8e-5,
         9e-5);
+    List<Sample> flat = trial.run("richtmyer-meshkov", "--set amplitude=0").points();
     trial.under(
         "the speed across a flat interface",
-        trial.run("richtmyer-meshkov", "--set amplitude=0").points().stream()
-            .mapToDouble(at -> Math.abs(at.velocity()[1]))
-            .max()
-            .orElseThrow(),
+        Outcome.greatest(flat, at -> Math.abs(at.velocity()[1])),
         1e-9);
   }
 
