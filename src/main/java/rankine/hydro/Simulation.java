@@ -139,11 +139,9 @@ public final class Simulation implements AutoCloseable {
 
   /**
    * Makes {@link #run} go on from that clock, with whatever has been written into {@link #state}.
-   *
-   * @param afterRejection whether the last attempt before had been rejected
    */
-  public void resume(Clock from, boolean afterRejection) {
-    open().loop().resume(from, afterRejection);
+  public void resume(Clock from) {
+    open().loop().resume(from);
     attemptsBefore = from.attempts();
   }
 

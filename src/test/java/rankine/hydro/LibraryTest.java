@@ -108,7 +108,7 @@ class LibraryTest {
                   return Cases.finish(simulation);
                 });
     assertArrayEquals(
-        afterStep3.apply(cool.andThen(self -> self.resume(self.clock(), false))),
+        afterStep3.apply(cool.andThen(self -> self.resume(self.clock()))),
         afterStep3.apply(cool),
         1e-9);
   }

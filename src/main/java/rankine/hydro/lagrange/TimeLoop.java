@@ -163,9 +163,9 @@ public final class TimeLoop {
     stale = true;
   }
 
-  public void resume(Clock from, boolean afterRejection) {
+  public void resume(Clock from) {
     clock = from;
-    rejected = afterRejection;
+    rejected = false;
     started = false;
     arrived = false;
     collapsed = false;

@@ -36,14 +36,18 @@ public record Checkpoint(Clock clock, int ranks, Map<String, String> options, by
   private static final String MESH = "mesh";
   private static final String POTENTIAL = "remap_potential_change";
 
-  /** Writes this and the simulation's state. Collective; only rank 0 needs the mesh's bytes. */
-  public void write(Communicator comm, Path file, Simulation simulation) {
-    write(comm, file, simulation, List.of());
+  /** The bytes of an optional section, if the file has it. */
+  public static Optional<byte[]> section(Path file, String name) {
+    try (SectionReader reader = new SectionReader(file)) {
+      return reader.has(name) ? Optional.of(reader.single(name)) : Optional.empty();
+    } catch (IOException e) {
+      throw refusal(file, OutputFiles.reason(e));
+    }
   }
 
   /**
-   * Writes the checkpoint with its lineage, and with more optional sections by their names.
-   * Collective; only rank 0 needs their bytes.
+   * Writes this, the simulation's state, its lineage, and more optional sections by their names.
+   * Collective; only rank 0 needs their bytes, and the mesh's.
    */
   public void write(
       Communicator comm,
@@ -51,27 +55,6 @@ public record Checkpoint(Clock clock, int ranks, Map<String, String> options, by
       Simulation simulation,
       Lineage lineage,
       Map<String, byte[]> more) {
-    List<SectionWriter.Share> optional = new ArrayList<>();
-    optional.add(SectionWriter.Share.single(comm, Lineage.SECTION, lineage.bytes(), false));
-    new TreeMap<>(more)
-        .forEach(
-            (name, bytes) -> optional.add(SectionWriter.Share.single(comm, name, bytes, false)));
-    write(comm, file, simulation, optional);
-  }
-
-  /** The bytes of an optional section, if the file has it. */
-  public static Optional<byte[]> section(Path file, String name) {
-    try (SectionReader reader = new SectionReader(file)) {
-      return reader.sections().stream().anyMatch(section -> section.name().equals(name))
-          ? Optional.of(reader.single(name))
-          : Optional.empty();
-    } catch (IOException e) {
-      throw refusal(file, OutputFiles.reason(e));
-    }
-  }
-
-  private void write(
-      Communicator comm, Path file, Simulation simulation, List<SectionWriter.Share> optional) {
     JsonObject run = new JsonObject();
     run.addProperty("step", clock.step());
     run.addProperty("attempts", clock.attempts());
@@ -95,7 +78,9 @@ public record Checkpoint(Clock clock, int ranks, Map<String, String> options, by
         SectionWriter.Share.single(
             comm, RUN, run.toString().getBytes(StandardCharsets.UTF_8), true));
     shares.add(SectionWriter.Share.single(comm, MESH, mesh, true));
-    shares.addAll(optional);
+    shares.add(SectionWriter.Share.single(comm, Lineage.SECTION, lineage.bytes(), false));
+    new TreeMap<>(more)
+        .forEach((name, bytes) -> shares.add(SectionWriter.Share.single(comm, name, bytes, false)));
     StateSections state = new StateSections(simulation.spaces(), simulation.readOnlyState());
     shares.addAll(state.shares(comm, simulation.readout().registry().stored()));
     SectionWriter.write(comm, file, shares);
@@ -189,14 +174,13 @@ public record Checkpoint(Clock clock, int ranks, Map<String, String> options, by
     if (potentialChange[0].isEmpty() && clock.step() > 0) {
       simulation.composition().ifPresent(Composition::remapFirst);
     }
-    simulation.resume(clock, false);
+    simulation.resume(clock);
   }
 
   /** Returns what the remaps so far have added to the potential energy, if the run had any. */
   private static OptionalDouble loadFields(SectionReader reader, Simulation simulation)
       throws IOException {
-    boolean mixed =
-        reader.sections().stream().anyMatch(each -> each.name().equals(Remapper.MASSES));
+    boolean mixed = reader.has(Remapper.MASSES);
     if (mixed && simulation.composition().isEmpty()) {
       throw new IOException("its zones are mixed, and this run has no remap");
     }

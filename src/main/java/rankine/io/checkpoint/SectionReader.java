@@ -83,6 +83,10 @@ final class SectionReader implements AutoCloseable {
     return sections.values().stream().map(Placed::section).toList();
   }
 
+  boolean has(String name) {
+    return sections.containsKey(name);
+  }
+
   private Placed find(String name) throws IOException {
     Placed placed = sections.get(name);
     if (placed == null) {

@@ -17,12 +17,7 @@ public record Profile(String where, ToDoubleFunction<double[]> function) {
     return function.applyAsDouble(x);
   }
 
-  /** Whether it is a {@link Formula}, as all of a case file are, and no Java code. */
-  public boolean isFormula() {
-    return function instanceof Formula;
-  }
-
-  /** For one that {@link #isFormula}. */
+  /** For one that is a {@link Formula}, as all of a case file are, and no Java code. */
   public Formula formula() {
     return (Formula) function;
   }

@@ -4,30 +4,21 @@ import java.util.List;
 import rankine.hydro.boundary.BoundaryCondition;
 import rankine.hydro.boundary.BoundaryType;
 
-/** A surface with vacuum outside. */
-public record Free() implements BoundaryCondition {
-  private static final String NAME = "free";
-
-  /** Reads it from a case. */
-  public static final class Type implements BoundaryType {
-    @Override
-    public String name() {
-      return NAME;
-    }
-
-    @Override
-    public List<String> keys() {
-      return List.of();
-    }
-
-    @Override
-    public BoundaryCondition read(Keys keys) {
-      return new Free();
-    }
-  }
+/** A surface with vacuum outside. Having no keys, it is its own type. */
+public record Free() implements BoundaryCondition, BoundaryType {
 
   @Override
   public String name() {
-    return NAME;
+    return "free";
+  }
+
+  @Override
+  public List<String> keys() {
+    return List.of();
+  }
+
+  @Override
+  public BoundaryCondition read(Keys keys) {
+    return this;
   }
 }
