@@ -50,12 +50,17 @@ public record Setting<T>(
   private static final Pattern DECIMAL =
       Pattern.compile("[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?");
 
-  public static <T> Setting<T> of(
-      String names, String label, String fallback, Function<String, T> parser, String help) {
-    return new Setting<>(
+  private Setting(
+      String names,
+      String negations,
+      String label,
+      String fallback,
+      Function<String, T> parser,
+      String help) {
+    this(
         Text.words(names),
         List.of(),
-        List.of(),
+        Text.words(negations),
         label,
         fallback,
         parser,
@@ -65,19 +70,14 @@ public record Setting<T>(
         OnRestart.FORGOTTEN);
   }
 
+  public static <T> Setting<T> of(
+      String names, String label, String fallback, Function<String, T> parser, String help) {
+    return new Setting<>(names, "", label, fallback, parser, help);
+  }
+
   public static Setting<Boolean> toggle(
       String names, String negations, boolean fallback, String help) {
-    return new Setting<>(
-        Text.words(names),
-        List.of(),
-        Text.words(negations),
-        "",
-        Boolean.toString(fallback),
-        Boolean::valueOf,
-        help,
-        "",
-        Map.of(),
-        OnRestart.FORGOTTEN);
+    return new Setting<>(names, negations, "", Boolean.toString(fallback), Boolean::valueOf, help);
   }
 
   public static Setting<Integer> integer(

@@ -8,11 +8,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -53,18 +51,6 @@ public final class CaseFile {
   private static final int VERSION = 2;
   private static final int LARGEST = 1 << 20;
   private static final int SAMPLE = 1 << 14;
-
-  private static final Map<String, Viscosity> VISCOSITIES =
-      new TreeMap<>(
-          Map.of(
-              "none",
-              Viscosity.NONE,
-              "standard",
-              Viscosity.STANDARD,
-              "vorticity_limited",
-              Viscosity.VORTICITY_LIMITED,
-              "limited",
-              Viscosity.LIMITED));
 
   private final CaseValue root;
   private final CaseValue mesh;
@@ -164,14 +150,15 @@ public final class CaseFile {
   }
 
   private Viscosity viscosity() {
-    return run.find("viscosity").map(key -> key.choice(VISCOSITIES)).orElse(Viscosity.LIMITED);
+    return run.find("viscosity")
+        .map(key -> key.choice(Viscosity.values()))
+        .orElse(Viscosity.LIMITED);
   }
 
   private Symmetry symmetry(int dimension) {
-    Map<String, Symmetry> known = new TreeMap<>();
-    Arrays.stream(Symmetry.values())
-        .forEach(each -> known.put(each.name().toLowerCase(Locale.ROOT), each));
-    Symmetry symmetry = mesh.find("symmetry").map(key -> key.choice(known)).orElse(Symmetry.PLANAR);
+
+    Symmetry symmetry =
+        mesh.find("symmetry").map(key -> key.choice(Symmetry.values())).orElse(Symmetry.PLANAR);
     if (!symmetry.fits(dimension)) {
       throw mesh.get("symmetry")
           .error(
@@ -260,24 +247,19 @@ public final class CaseFile {
 
   /** Its {@code [exact]}, for a mesh of that dimension. */
   public ExactSolution exact(int dimension) {
-    return root.find("exact")
-        .map(
-            table -> {
-              if (table.allowing(CaseKeys.EXACT).keys().isEmpty()) {
-                throw table.error(
-                    "is empty. Give a formula for density, pressure or velocity, or drop the table.");
-              }
-              Function<CaseValue, Profile> read =
-                  key -> key.profile(FormulaParser.events(dimension));
-              return new ExactSolution(
-                  table.find("density").map(read),
-                  table.find("pressure").map(read),
-                  table
-                      .find("velocity")
-                      .map(key -> key.perAxis(dimension).stream().map(read).toList())
-                      .orElse(List.of()));
-            })
-        .orElse(ExactSolution.NONE);
+    if (root.find("exact").isEmpty()) {
+      return ExactSolution.NONE;
+    }
+    CaseValue table = root.get("exact").allowing(CaseKeys.EXACT);
+    if (table.keys().isEmpty()) {
+      throw table.error(
+          "is empty. Give a formula for density, pressure or velocity, or drop the table.");
+    }
+    Function<CaseValue, Profile> read = key -> key.profile(FormulaParser.events(dimension));
+    return new ExactSolution(
+        table.find("density").map(read),
+        table.find("pressure").map(read),
+        table.perAxis("velocity", dimension).stream().map(read).toList());
   }
 
   /** The case on a box that starts at the origin, which moves to the case's low corner. */
@@ -300,7 +282,7 @@ public final class CaseFile {
   private MappedMesh mapped(BaseMesh base, double[] shift, MappedMesh.FaceTags faces) {
     int dimension = base.dimension();
     List<Formula> transform =
-        mesh.find("transform").map(key -> key.perAxis(dimension)).orElse(List.of()).stream()
+        mesh.perAxis("transform", dimension).stream()
             .map(key -> key.formula(FormulaParser.coordinates(dimension)))
             .toList();
     Consumer<double[]> move =

@@ -4,9 +4,9 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rankine.hydro.OutputTimes;
 import rankine.io.output.picture.Slice;
@@ -72,19 +72,13 @@ public record CaseOutput(
         root.tables("gauge").stream().map(table -> gauge(table, dimension, taken)).toList());
   }
 
-  /** Those that {@code [output] fields} names. */
+  /** Those that {@code [output] fields} names, each once. */
   static List<PointVariable> variables(CaseValue root) {
-    return root
-        .find("output")
+    Map<String, PointVariable> named = new LinkedHashMap<>();
+    root.find("output")
         .flatMap(table -> table.allowing(CaseKeys.OUTPUT).find("fields"))
-        .stream()
-        .flatMap(list -> list.items().stream())
-        .collect(
-            Collectors.toMap(
-                CaseValue::text, CaseOutput::variable, (one, _) -> one, LinkedHashMap::new))
-        .values()
-        .stream()
-        .toList();
+        .ifPresent(list -> list.items().forEach(name -> named.put(name.text(), variable(name))));
+    return List.copyOf(named.values());
   }
 
   private static PointVariable variable(CaseValue name) {

@@ -12,6 +12,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.tomlj.TomlTable;
 import rankine.hydro.Scenario;
+import rankine.hydro.Scenario.Extent;
 import rankine.linalg.SmallMatrices;
 import rankine.mesh.BaseMesh;
 import rankine.mesh.Bounds;
@@ -74,7 +75,7 @@ record CaseRegions(CaseValue root, CaseTags tags, BaseMesh mesh) {
       density.above(0, false);
     }
     CaseValue heat = table.either("pressure", "specific_energy");
-    Optional<Scenario.Extent> extent = extent(table);
+    Optional<Extent> extent = extent(table);
     Material material = table.get("material").choice(materials);
     return new Scenario.Region(
         table.place(),
@@ -94,58 +95,46 @@ record CaseRegions(CaseValue root, CaseTags tags, BaseMesh mesh) {
   }
 
   /** The zones that meet all the conditions given, if there are any. */
-  private Optional<Scenario.Extent> extent(CaseValue table) {
-    List<Scenario.Extent> tests = new ArrayList<>();
-    table
-        .find("attribute")
-        .ifPresent(
-            key -> {
-              Set<Integer> chosen = CaseTags.resolve(key, tags.zones(), "zone attribute");
-              tests.add((zone, _) -> chosen.contains(tags.attribute().applyAsInt(zone)));
-            });
-    table
-        .find("box")
-        .ifPresent(
-            key -> {
-              Bounds box = key.allowing("low high").box(dimension());
-              tests.add(
-                  (_, x) ->
-                      IntStream.range(0, dimension())
-                          .allMatch(
-                              c ->
-                                  Math.max(box.low()[c] - x[c], x[c] - box.high()[c]) <= slack(c)));
-            });
-    table
-        .find("sphere")
-        .ifPresent(
-            key -> {
-              double[] centre = key.allowing("center radius").get("center").vector(dimension());
-              double radius = key.get("radius").above(0, false);
-              tests.add(
-                  (_, x) ->
-                      SmallMatrices.norm(SmallMatrices.plus(x, -1, centre))
-                          <= radius + sum(this::slack));
-            });
-    table
-        .find("half_space")
-        .ifPresent(
-            key -> {
-              double[] point = key.allowing("point toward").get("point").vector(dimension());
-              double[] toward = key.get("toward").vector(dimension());
-              if (sum(c -> Math.abs(toward[c])) == 0) {
-                throw key.get("toward").error("must not be zero.");
-              }
-              tests.add(
-                  (_, x) ->
-                      sum(c -> (x[c] - point[c]) * toward[c] + slack(c) * Math.abs(toward[c]))
-                          >= 0);
-            });
-    table
-        .find("where")
-        .map(this::field)
-        .ifPresent(formula -> tests.add((_, x) -> formula.at(x) > 0));
-    return tests.stream()
+  private Optional<Extent> extent(CaseValue table) {
+    return Stream.of(
+            table.find("attribute").map(this::attribute),
+            table.find("box").map(this::box),
+            table.find("sphere").map(this::sphere),
+            table.find("half_space").map(this::halfSpace),
+            table
+                .find("where")
+                .map(this::field)
+                .<Extent>map(formula -> (_, x) -> formula.at(x) > 0))
+        .flatMap(Optional::stream)
         .reduce((one, other) -> (zone, x) -> one.holds(zone, x) && other.holds(zone, x));
+  }
+
+  private Extent attribute(CaseValue key) {
+    Set<Integer> chosen = CaseTags.resolve(key, tags.zones(), "zone attribute");
+    return (zone, _) -> chosen.contains(tags.attribute().applyAsInt(zone));
+  }
+
+  private Extent box(CaseValue key) {
+    Bounds box = key.allowing("low high").box(dimension());
+    return (_, x) ->
+        IntStream.range(0, dimension())
+            .allMatch(c -> Math.max(box.low()[c] - x[c], x[c] - box.high()[c]) <= slack(c));
+  }
+
+  private Extent sphere(CaseValue key) {
+    double[] centre = key.allowing("center radius").get("center").vector(dimension());
+    double radius = key.get("radius").above(0, false);
+    return (_, x) ->
+        SmallMatrices.norm(SmallMatrices.plus(x, -1, centre)) <= radius + sum(this::slack);
+  }
+
+  private Extent halfSpace(CaseValue key) {
+    double[] point = key.allowing("point toward").get("point").vector(dimension());
+    double[] toward = key.get("toward").vector(dimension());
+    if (sum(c -> Math.abs(toward[c])) == 0) {
+      throw key.get("toward").error("must not be zero.");
+    }
+    return (_, x) -> sum(c -> (x[c] - point[c]) * toward[c] + slack(c) * Math.abs(toward[c])) >= 0;
   }
 
   /** So that round-off, which changes with the unit of length, decides for no zone. */

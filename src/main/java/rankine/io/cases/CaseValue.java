@@ -1,10 +1,13 @@
 package rankine.io.cases;
 
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.tomlj.Toml;
 import org.tomlj.TomlArray;
@@ -166,6 +169,11 @@ record CaseValue(String file, int line, String key, Object value, Map<String, St
     return items();
   }
 
+  /** The entries of a key that has one for each axis; none if the table lacks it. */
+  List<CaseValue> perAxis(String name, int dimension) {
+    return find(name).map(list -> list.perAxis(dimension)).orElse(List.of());
+  }
+
   String text() {
     if (value instanceof String text) {
       return text;
@@ -183,6 +191,13 @@ record CaseValue(String file, int line, String key, Object value, Map<String, St
   /** What this text stands for. */
   <T> T choice(Map<String, T> known) {
     return Objects.requireNonNull(known.get(choice(known.keySet())));
+  }
+
+  /** The constant whose name this text is, in lower case. */
+  <E extends Enum<E>> E choice(E[] constants) {
+    Map<String, E> known = new TreeMap<>();
+    Arrays.stream(constants).forEach(each -> known.put(each.name().toLowerCase(Locale.ROOT), each));
+    return choice(known);
   }
 
   long whole() {
