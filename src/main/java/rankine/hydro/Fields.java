@@ -63,13 +63,9 @@ public final class Fields {
     double[][] pressure = byZone(projected.values());
     double[][] density = density();
     double[][] energy = energy();
-    for (int zone = 0; zone < pressure.length; zone++) {
-      for (int item = 0; item < pressure[zone].length; item++) {
-        pressure[zone][item] =
-            projected.byZone()[zone].shown(
-                pressure[zone][item], density[zone][item], energy[zone][item]);
-      }
-    }
+    Arrays.setAll(
+        pressure,
+        zone -> projected.byZone()[zone].shown(pressure[zone], density[zone], energy[zone]));
     return pressure;
   }
 

@@ -36,7 +36,7 @@ public final class SmallMatrices {
   }
 
   /** The rows, one after another. */
-  public static double[] flat(double[][] rows) {
+  public static double[] flat(double[]... rows) {
     return Arrays.stream(rows).flatMapToDouble(Arrays::stream).toArray();
   }
 

@@ -7,6 +7,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -88,16 +89,8 @@ final class WallNodes {
     contacts = new Contact[walls.size()][];
     List<ZoneMap> atNodes = spaces.element().face().nodeGradients();
     ZoneMap test = rule.values().transposed();
-    faces
-        .machine()
-        .team()
-        .forRanges(
-            contacts.length,
-            (_, from, to) -> {
-              for (int face = from; face < to; face++) {
-                contacts[face] = contacts(walls.get(face), rule, test, atNodes);
-              }
-            });
+    inParallel(
+        contacts.length, face -> contacts[face] = contacts(walls.get(face), rule, test, atNodes));
     double[] stills = new double[spaces.rows()];
     faces
         .where(condition -> condition.constraint() == Constraint.FIXED)
@@ -108,6 +101,13 @@ final class WallNodes {
     classify();
     sources = new double[faces.dimension()][spaces.rows()];
     findSources();
+  }
+
+  private void inParallel(int items, IntConsumer body) {
+    faces
+        .machine()
+        .team()
+        .forRanges(items, (_, from, to) -> IntStream.range(from, to).forEach(body));
   }
 
   /** A node's push is ∫ φ n dS, so that a uniform pressure moves nothing. */
@@ -161,11 +161,9 @@ final class WallNodes {
                         contact ->
                             Arrays.stream(
                                 SmallMatrices.flat(
-                                    new double[][] {
-                                      {known.indexOf(contact.condition())},
-                                      contact.normal(),
-                                      contact.push()
-                                    })))
+                                    new double[] {known.indexOf(contact.condition())},
+                                    contact.normal(),
+                                    contact.push())))
                     .toArray(),
             (row, numbers) -> {
               if (numbers.length > 0) {
@@ -178,17 +176,9 @@ final class WallNodes {
     Contact axis = new Contact(outward, outward, new Slip(0));
     faces.axis().stream().forEach(row -> at(byRow, row).add(axis));
     int[] rows = byRow.keys().toArray();
-    faces
-        .machine()
-        .team()
-        .forRanges(
-            rows.length,
-            (_, from, to) -> {
-              for (int k = from; k < to; k++) {
-                nodes[rows[k]] =
-                    fixed.get(rows[k]) ? null : WallNode.of(rows[k], byRow.get(rows[k]));
-              }
-            });
+    inParallel(
+        rows.length,
+        k -> nodes[rows[k]] = fixed.get(rows[k]) ? null : WallNode.of(rows[k], byRow.get(rows[k])));
   }
 
   private static List<Contact> at(IntObjectHashMap<List<Contact>> byRow, int row) {
@@ -219,16 +209,7 @@ final class WallNodes {
     Communicator comm = faces.machine().comm();
     int[] ofFaces = new int[walls.size()];
     List<Source> all = List.of(Source.values());
-    faces
-        .machine()
-        .team()
-        .forRanges(
-            ofFaces.length,
-            (_, from, to) -> {
-              for (int face = from; face < to; face++) {
-                ofFaces[face] = all.indexOf(ownSource(face));
-              }
-            });
+    inParallel(ofFaces.length, face -> ofFaces[face] = all.indexOf(ownSource(face)));
     if (comm.max(Arrays.stream(ofFaces).max().orElse(0)) == 0) {
       return;
     }

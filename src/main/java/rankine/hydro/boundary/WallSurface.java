@@ -75,14 +75,13 @@ final class WallSurface implements AutoCloseable {
       Arrays.setAll(
           vertices,
           at -> vertex(boundary, walls.nodes[own[at]], own[at], walls.contacts[face][at].normal()));
-      Arrays.stream(tiles)
-          .forEach(
-              tile ->
-                  facets.add(
-                      SmallMatrices.flat(
-                          Arrays.stream(tile)
-                              .mapToObj(at -> vertices[at])
-                              .toArray(double[][]::new))));
+      for (int[] tile : tiles) {
+        facets.add(
+            Arrays.stream(tile)
+                .mapToObj(at -> vertices[at])
+                .flatMapToDouble(Arrays::stream)
+                .toArray());
+      }
     }
     double[][] origins = new double[rows.rows.length][2 * dimension + 1];
     for (int place = 0; place < origins.length; place++) {
@@ -104,9 +103,7 @@ final class WallSurface implements AutoCloseable {
                   drift));
           origins[place] =
               SmallMatrices.flat(
-                  new double[][] {
-                    boundary.position(node.row()), Arrays.copyOf(drift, dimension), {1}
-                  });
+                  boundary.position(node.row()), Arrays.copyOf(drift, dimension), new double[] {1});
         }
       }
     }

@@ -66,6 +66,13 @@ public final class PressureProjection {
       double ofLaw = slack > 0 ? material.pressure(Math.max(0, density), energy) : projected;
       return Math.max(floor, Math.max(projected - slack, Math.min(projected + slack, ofLaw)));
     }
+
+    /** At several points of a zone. */
+    public double[] shown(double[] projected, double[] densities, double[] energies) {
+      double[] shown = new double[projected.length];
+      Arrays.setAll(shown, k -> shown(projected[k], densities[k], energies[k]));
+      return shown;
+    }
   }
 
   /** The values hold the present masses, and those of a remap if it has any materials. */

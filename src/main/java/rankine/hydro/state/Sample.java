@@ -2,8 +2,8 @@ package rankine.hydro.state;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
+import java.util.stream.Stream;
 import rankine.comm.Communicator;
 import rankine.linalg.SmallMatrices;
 
@@ -34,18 +34,17 @@ public record Sample(
   public static List<Sample> gather(Communicator comm, List<Sample> own, int dimension) {
     long[] packed =
         own.stream()
-            .flatMapToDouble(
+            .flatMap(
                 at ->
-                    Arrays.stream(
-                        SmallMatrices.flat(
-                            new double[][] {
-                              {at.volume, at.density, at.pressure}, at.position, at.velocity
-                            })))
+                    Stream.of(
+                        new double[] {at.volume, at.density, at.pressure},
+                        at.position,
+                        at.velocity))
+            .flatMapToDouble(Arrays::stream)
             .mapToLong(Double::doubleToRawLongBits)
             .toArray();
     List<Sample> all = new ArrayList<>();
-    for (long[] sent :
-        comm.allToAll(Collections.nCopies(comm.size(), packed).toArray(long[][]::new))) {
+    for (long[] sent : comm.allGather(packed)) {
       double[] numbers = Arrays.stream(sent).mapToDouble(Double::longBitsToDouble).toArray();
       for (int at = 3; at < numbers.length; at += 3 + 2 * dimension) {
         all.add(

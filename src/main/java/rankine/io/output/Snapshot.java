@@ -80,12 +80,7 @@ public record Snapshot(
   }
 
   private double[] shownPressure(int zone, Function<ZoneField, double[]> atPoints) {
-    double[] values = atPoints.apply(pressure);
-    double[] densities = atPoints.apply(density);
-    double[] energies = atPoints.apply(energy);
-    Arrays.setAll(
-        values,
-        point -> pressureLimits[zone].shown(values[point], densities[point], energies[point]));
-    return values;
+    return pressureLimits[zone].shown(
+        atPoints.apply(pressure), atPoints.apply(density), atPoints.apply(energy));
   }
 }

@@ -69,12 +69,8 @@ final class Locator {
   }
 
   Locator(
-      Communicator comm,
-      Simulation simulation,
-      ZoneRecord record,
-      ProbeExecutor executor,
-      boolean hasFixedGauges) {
-    this.comm = comm;
+      Simulation simulation, ZoneRecord record, ProbeExecutor executor, boolean hasFixedGauges) {
+    comm = simulation.machine().comm();
     this.executor = executor;
     this.simulation = simulation;
     spaces = simulation.spaces();

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -88,13 +87,13 @@ public final class Probes implements Output {
     this.plan = plan;
     this.prefix = prefix;
     columns = Columns.of(simulation);
-    readings = new Readings(comm, simulation, !plan.gauges().stream().allMatch(Gauge::moving));
+    readings = new Readings(simulation, !plan.gauges().stream().allMatch(Gauge::moving));
     files = plan.names().stream().map(name -> new ProbeFile(table(prefix, name), columns)).toList();
     spots =
         plan.gauges().stream()
             .map(gauge -> new SamplePoint(gauge.position(), gauge.moving()))
             .toList();
-    List<double[]> rows = gaugeRows();
+    List<double[]> rows = readings.at(spots);
     for (int k = 0; k < rows.size(); k++) {
       Gauge gauge = plan.gauges().get(k);
       if (gauge.moving() && !columns.isInside(rows.get(k))) {
@@ -131,25 +130,13 @@ public final class Probes implements Output {
         + rows * (128 + 72.0 * new Columns(dimension, List.of()).count());
   }
 
-  private List<double[]> gaugeRows() {
-    return spots.isEmpty() ? List.of() : readings.at(spots);
-  }
-
   private List<double[]> inside(List<double[]> rows) {
     return rows.stream().filter(columns::isInside).toList();
   }
 
   private List<double[]> rows(Lineout lineout) {
-    List<double[]> rows = new ArrayList<>();
-    for (int first = 0; first < lineout.points(); first += BATCH) {
-      rows.addAll(
-          inside(
-              readings.at(
-                  IntStream.range(first, Math.min(first + BATCH, lineout.points()))
-                      .mapToObj(number -> new SamplePoint(lineout.point(number), false))
-                      .toList())));
-    }
-    return rows;
+    return inside(
+        readings.at(IntStream.range(0, lineout.points()).mapToObj(lineout::point), BATCH));
   }
 
   /** The present rows of a file, given those of all gauges. */
@@ -165,7 +152,7 @@ public final class Probes implements Output {
     ByteBuffer bytes =
         ByteBuffer.wrap(Checkpoint.section(checkpoint, SECTION).orElse(new byte[0]))
             .order(ByteOrder.LITTLE_ENDIAN);
-    List<double[]> ofGauges = gaugeRows();
+    List<double[]> ofGauges = readings.at(spots);
     for (int k = 0; k < files.size(); k++) {
       ProbeFile file = files.get(k);
       Tally expected = bytes.remaining() < Tally.BYTES ? new Tally() : Tally.read(bytes);
@@ -195,7 +182,7 @@ public final class Probes implements Output {
 
   @Override
   public void begin(Simulation starting) {
-    List<double[]> ofGauges = gaugeRows();
+    List<double[]> ofGauges = readings.at(spots);
     for (int k = 0; k < files.size(); k++) {
       ProbeFile file = files.get(k);
       List<double[]> present = rows(k, ofGauges);

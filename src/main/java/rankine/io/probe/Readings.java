@@ -5,6 +5,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import java.util.stream.Gatherers;
+import java.util.stream.Stream;
 import rankine.comm.Communicator;
 import rankine.hydro.Simulation;
 
@@ -18,13 +20,13 @@ final class Readings {
 
   final ProbeExecutor executor;
 
-  Readings(Communicator comm, Simulation simulation, boolean hasFixedGauges) {
-    this.comm = comm;
+  Readings(Simulation simulation, boolean hasFixedGauges) {
+    comm = simulation.machine().comm();
     this.simulation = simulation;
     width = Columns.of(simulation).count();
     executor = new ProbeExecutor(simulation.machine());
     ZoneRecord record = new ZoneRecord(simulation);
-    locator = new Locator(comm, simulation, record, executor, hasFixedGauges);
+    locator = new Locator(simulation, record, executor, hasFixedGauges);
     evaluator = new Evaluator(simulation, record, executor);
   }
 
@@ -45,7 +47,16 @@ final class Readings {
 
   /** A row for each spot, on all ranks; see {@link Columns#isInside}. */
   List<double[]> at(List<SamplePoint> spots) {
-    return start(spots).get();
+    return spots.isEmpty() ? List.of() : start(spots).get();
+  }
+
+  /** A row for each place. So many are read together, and hold their zones meanwhile. */
+  List<double[]> at(Stream<double[]> places, int batch) {
+    return places
+        .map(place -> new SamplePoint(place, false))
+        .gather(Gatherers.windowFixed(batch))
+        .flatMap(spots -> at(spots).stream())
+        .toList();
   }
 
   /**

@@ -1,6 +1,5 @@
 package rankine.io.probe;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -22,44 +21,26 @@ public final class Sampling {
   /** The moving gauges follow the material that is at their places now, until a remap. */
   public Sampling(Simulation simulation, List<CaseOutput.Gauge> gauges) {
     columns = Columns.of(simulation);
-    readings = new Readings(simulation.machine().comm(), simulation, false);
+    readings = new Readings(simulation, false);
     this.gauges =
         gauges.stream().map(gauge -> new SamplePoint(gauge.position(), gauge.moving())).toList();
   }
 
   /** A sample for each gauge that lies in the mesh. */
   public List<Sample> gauges() {
-    return gauges.isEmpty()
-        ? List.of()
-        : readings.at(gauges).stream().flatMap(row -> sample(row).stream()).toList();
+    return readings.at(gauges).stream().flatMap(row -> sample(row).stream()).toList();
   }
 
   /** A sample without a volume for each place, unless that lies outside the mesh. */
   public List<Optional<Sample>> at(List<double[]> places) {
-    List<Optional<Sample>> samples = new ArrayList<>();
-    for (int first = 0; first < places.size(); first += BATCH) {
-      readings
-          .at(
-              places.stream()
-                  .skip(first)
-                  .limit(BATCH)
-                  .map(place -> new SamplePoint(place, false))
-                  .toList())
-          .forEach(row -> samples.add(sample(row)));
-    }
-    return samples;
+    return readings.at(places.stream(), BATCH).stream().map(this::sample).toList();
   }
 
   private Optional<Sample> sample(double[] row) {
-    return Optional.of(row)
-        .filter(columns::isInside)
-        .map(
-            _ ->
-                new Sample(
-                    columns.position(row),
-                    0,
-                    row[columns.density()],
-                    row[columns.pressure()],
-                    Arrays.copyOfRange(row, columns.velocity(), columns.material())));
+    double[] velocity = Arrays.copyOfRange(row, columns.velocity(), columns.material());
+    Sample sample =
+        new Sample(
+            columns.position(row), 0, row[columns.density()], row[columns.pressure()], velocity);
+    return columns.isInside(row) ? Optional.of(sample) : Optional.empty();
   }
 }
