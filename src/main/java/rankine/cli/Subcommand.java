@@ -83,16 +83,13 @@ public record Subcommand(String name, String summary, Action action) {
   }
 
   private static Subcommand named(String name) {
-    return all().stream()
-        .filter(tool -> tool.name.equals(name))
-        .findFirst()
-        .orElseThrow(
-            () ->
-                new BadInputException(
-                    "there is no command "
-                        + name
-                        + ". Give the solver's flags, or one of "
-                        + all().stream().map(Subcommand::name).collect(Collectors.joining(", "))
-                        + "."));
+    for (Subcommand tool : all()) {
+      if (tool.name.equals(name)) {
+        return tool;
+      }
+    }
+    String names = all().stream().map(Subcommand::name).collect(Collectors.joining(", "));
+    throw new BadInputException(
+        "there is no command " + name + ". Give the solver's flags, or one of " + names + ".");
   }
 }

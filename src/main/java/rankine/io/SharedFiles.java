@@ -20,14 +20,13 @@ public final class SharedFiles {
 
   /** Refuses a folder, which rank 0 can write, that some host does not share. Collective. */
   public static void requireFolder(Communicator comm, String flag, Path folder) {
-    strangerTo(comm, folder)
-        .ifPresent(
-            host -> {
-              throw new BadInputException(
-                  Text.format(
-                      "%s needs a folder that all hosts share, and %s does not see what %s writes in %s. Name a path on a shared file system.",
-                      flag, host, comm.placement().hostName(0), folder.toAbsolutePath()));
-            });
+    Optional<String> stranger = strangerTo(comm, folder);
+    if (stranger.isPresent()) {
+      throw new BadInputException(
+          Text.format(
+              "%s needs a folder that all hosts share, and %s does not see what %s writes in %s. Name a path on a shared file system.",
+              flag, stranger.get(), comm.placement().hostName(0), folder.toAbsolutePath()));
+    }
   }
 
   /**
@@ -81,18 +80,15 @@ public final class SharedFiles {
     int[] first = own.clone();
     comm.broadcast(first);
     boolean differs = leads && first[0] == 1 && !Arrays.equals(own, first);
-    comm.firstMessage(
-            differs
-                ? placement.hostName(comm.rank())
-                    + (own[0] == 1 ? " has another " : " cannot read ")
-                : "")
-        .ifPresent(
-            cause -> {
-              throw new BadInputException(
-                  Text.format(
-                      "%s: %s%s, and every host needs that of %s. Put it on a shared file system, or copy it anew.",
-                      flag, cause, file, placement.hostName(0)));
-            });
+    String fault = own[0] == 1 ? " has another " : " cannot read ";
+    Optional<String> cause =
+        comm.firstMessage(differs ? placement.hostName(comm.rank()) + fault : "");
+    if (cause.isPresent()) {
+      throw new BadInputException(
+          Text.format(
+              "%s: %s%s, and every host needs that of %s. Put it on a shared file system, or copy it anew.",
+              flag, cause.get(), file, placement.hostName(0)));
+    }
   }
 
   /** 1 and a checksum; or zeros if the file cannot be read. */

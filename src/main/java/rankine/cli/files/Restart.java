@@ -236,25 +236,21 @@ public record Restart(Path file, Checkpoint checkpoint) {
 
   private Map<Setting<?>, String> storedFlags() {
     Map<Setting<?>, String> flags = new HashMap<>();
-    checkpoint
-        .options()
-        .forEach(
-            (name, text) ->
-                flags.put(
-                    KEPT.stream()
-                        .filter(flag -> flag.names().contains(name))
-                        .findFirst()
-                        .orElseThrow(
-                            () ->
-                                Checkpoint.refusal(
-                                    file,
-                                    "its option " + name + " needs a later release of Rankine")),
-                    text));
+    checkpoint.options().forEach((name, text) -> flags.put(kept(name), text));
     if (flags.containsKey(CaseOptions.TEXT)
         && flags.putIfAbsent(Settings.FITS_FIRST_STATE, "false") == null) {
       // Release 0.1.0 stored this default even where the scheme is unstable with it.
       flags.remove(Settings.CFL, Settings.CFL.fallback());
     }
     return flags;
+  }
+
+  private Setting<?> kept(String name) {
+    for (Setting<?> flag : KEPT) {
+      if (flag.names().contains(name)) {
+        return flag;
+      }
+    }
+    throw Checkpoint.refusal(file, "its option " + name + " needs a later release of Rankine");
   }
 }

@@ -5,7 +5,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -65,26 +64,12 @@ public final class ScaleCommand {
             .withOperand();
     int end = arguments.contains("--") ? arguments.indexOf("--") : arguments.size();
     List<String> given = arguments.subList(Math.min(end + 1, arguments.size()), arguments.size());
-    parser
-        .parseOrHelp(arguments.subList(0, end), console)
-        .ifPresent(options -> study(parser.operand(), options, given, comm, console, tools));
-  }
-
-  private static void study(
-      String name,
-      Options options,
-      List<String> given,
-      Communicator comm,
-      Console console,
-      Consumer<List<String>> tools) {
-    Workload workload =
-        Arrays.stream(Workload.values())
-            .filter(one -> one.word().equals(name))
-            .findFirst()
-            .orElseThrow(
-                () ->
-                    new BadInputException(
-                        "scale needs a workload first: solver, spmv, dslash or gemm."));
+    Optional<Options> parsed = parser.parseOrHelp(arguments.subList(0, end), console);
+    if (parsed.isEmpty()) {
+      return;
+    }
+    Options options = parsed.get();
+    Workload workload = Workload.named(parser.operand());
     if (comm.size() > 1) {
       throw new BadInputException(
           "scale starts the ranks itself. Run it without mpirun, and give --ranks.");
@@ -97,13 +82,12 @@ public final class ScaleCommand {
   }
 
   private List<Trial> trials(List<String> given, Consumer<List<String>> parser) {
-    Workload.among(given, RESERVED)
-        .ifPresent(
-            flag -> {
-              throw new BadInputException(
-                  flag
-                      + " cannot be a flag of each run. Drop it, or put it before -- if scale --help lists it.");
-            });
+    Optional<String> reserved = Workload.among(given, RESERVED);
+    if (reserved.isPresent()) {
+      throw new BadInputException(
+          reserved.get()
+              + " cannot be a flag of each run. Drop it, or put it before -- if scale --help lists it.");
+    }
     List<Long> orders = options.get(ScaleFlags.ORDERS);
     if (!orders.isEmpty()
         && (workload != Workload.SOLVER

@@ -47,6 +47,15 @@ public enum Workload {
     this.sizeFlags = sizeFlags;
   }
 
+  static Workload named(String word) {
+    for (Workload workload : values()) {
+      if (workload.word().equals(word)) {
+        return workload;
+      }
+    }
+    throw new BadInputException("scale needs a workload first: solver, spmv, dslash or gemm.");
+  }
+
   String word() {
     return name().toLowerCase(Locale.ROOT);
   }

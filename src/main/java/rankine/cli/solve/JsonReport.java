@@ -1,6 +1,5 @@
 package rankine.cli.solve;
 
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import rankine.cli.flags.CaseOptions;
@@ -44,53 +43,33 @@ final class JsonReport {
 
   /** What Laghos attaches to a profile, under its names: the flags, the sizes and the figures. */
   static Map<String, Object> metadata(Job job, Result result) {
-    Map<String, Object> values = new LinkedHashMap<>();
+    JsonRecord values = new JsonRecord();
     Options options = job.inEffect();
     for (Setting<?> flag : CaseOptions.applicable(options)) {
       Object value = options.get(flag);
-      values.put(
+      values.with(
           flag.longName().replaceAll("^-+", ""),
           value instanceof Number || value instanceof Boolean ? value : options.text(flag));
     }
     Sizes sizes = job.sizes();
     FiguresOfMerit figures = result.figures();
-    values.putAll(
-        Map.of(
-            "jobsize",
-            job.ranks(),
-            "steps",
-            result.clock().step(),
-            "zones",
-            sizes.zones(),
-            "h1_dofs",
-            sizes.kinematicDofs(),
-            "l2_dofs",
-            sizes.energyDofs(),
-            "qp",
-            sizes.pointsPerZone(),
-            "n_dofs",
-            sizes.allDofs()));
-    values.putAll(
-        Map.of(
-            "fom0",
-            figures.fom0(),
-            "fom1",
-            figures.velocitySolve().perSecond(),
-            "t1",
-            figures.velocitySolve().seconds(),
-            "fom2",
-            figures.forces().perSecond(),
-            "t2",
-            figures.forces().seconds(),
-            "fom3",
-            figures.update().perSecond(),
-            "t3",
-            figures.update().seconds(),
-            "fom4",
-            figures.major().perSecond(),
-            "tt",
-            figures.major().seconds()));
-    return values;
+    return values
+        .with("jobsize", job.ranks())
+        .with("steps", result.clock().step())
+        .with("zones", sizes.zones())
+        .with("h1_dofs", sizes.kinematicDofs())
+        .with("l2_dofs", sizes.energyDofs())
+        .with("qp", sizes.pointsPerZone())
+        .with("n_dofs", sizes.allDofs())
+        .with("fom0", figures.fom0())
+        .with("fom1", figures.velocitySolve().perSecond())
+        .with("t1", figures.velocitySolve().seconds())
+        .with("fom2", figures.forces().perSecond())
+        .with("t2", figures.forces().seconds())
+        .with("fom3", figures.update().perSecond())
+        .with("t3", figures.update().seconds())
+        .with("fom4", figures.major().perSecond())
+        .with("tt", figures.major().seconds());
   }
 
   private static JsonRecord sizes(Sizes sizes) {

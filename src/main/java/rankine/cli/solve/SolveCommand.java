@@ -23,7 +23,6 @@ import rankine.hydro.settings.Options;
 import rankine.io.SharedFiles;
 import rankine.support.BadInputException;
 import rankine.support.Notices;
-import rankine.support.RunFailedException;
 import rankine.support.Text;
 
 /** {@code rankine [flags]}: runs the solver, or sizes the run. */
@@ -156,18 +155,6 @@ public final class SolveCommand {
       hardware.close();
       outputs.finish();
     }
-    check.ifPresent(
-        done -> {
-          if (!done.differences().isEmpty()) {
-            throw new RunFailedException(
-                "the check failed: "
-                    + String.join("; ", done.differences())
-                    + ". The values hold for "
-                    + BuiltInCheck.FLAGS
-                    + " on the unit square or cube.");
-          }
-          console.say(
-              Text.format("Checks passed: both values of |e| agree to %.1e.", done.worst()));
-        });
+    check.ifPresent(done -> done.report(console));
   }
 }

@@ -12,6 +12,9 @@ import rankine.hydro.Simulation;
 import rankine.hydro.settings.Options;
 import rankine.hydro.settings.Settings;
 import rankine.support.BadInputException;
+import rankine.support.Notices;
+import rankine.support.RunFailedException;
+import rankine.support.Text;
 
 /** The two values of |e| that Laghos checks for each problem and dimension. */
 public final class BuiltInCheck implements Observer {
@@ -65,6 +68,17 @@ public final class BuiltInCheck implements Observer {
     if (last) {
       pending.keySet().forEach(step -> differences.add("the run ended before step " + step));
     }
+  }
+
+  /** Fails the run if a value differed, and else says how well they agree. */
+  public void report(Notices notices) {
+    if (!differences.isEmpty()) {
+      throw new RunFailedException(
+          Text.format(
+              "the check failed: %s. The values hold for %s on the unit square or cube.",
+              String.join("; ", differences), FLAGS));
+    }
+    notices.say(Text.format("Checks passed: both values of |e| agree to %.1e.", worst));
   }
 
   public List<String> differences() {
