@@ -1,5 +1,6 @@
 package rankine.hydro;
 
+import rankine.comm.Communicator;
 import rankine.hydro.lagrange.Counters;
 
 /**
@@ -19,7 +20,8 @@ public record FiguresOfMerit(
     double fom0,
     double iterations,
     long stages,
-    long updates) {
+    long updates,
+    TimerSpread timers) {
 
   /** Work, in millions of dofs or points, and the seconds that it took. */
   public record Rate(double work, double seconds) {
@@ -28,7 +30,8 @@ public record FiguresOfMerit(
     }
   }
 
-  static FiguresOfMerit of(TimerSpread timers, Sizes sizes, Counters counters, long stages) {
+  static FiguresOfMerit gather(Communicator comm, Sizes sizes, Counters counters, long stages) {
+    TimerSpread timers = TimerSpread.gather(comm, counters);
     double kinematic = 1e-6 * sizes.kinematicDofs().doubleValue();
     double energy = 1e-6 * sizes.energyDofs().doubleValue();
     double iterations = (double) counters.velocityIterations / sizes.dimension();
@@ -46,6 +49,7 @@ public record FiguresOfMerit(
         new Rate(forces.work(), timers.major().max()).perSecond(),
         iterations,
         stages,
-        counters.updates);
+        counters.updates,
+        timers);
   }
 }

@@ -342,12 +342,7 @@ public final class Simulation implements AutoCloseable {
   /** Laghos's rates for the attempts since the start, or since {@link #resume}. */
   public FiguresOfMerit figuresOfMerit(Sizes sizes) {
     long stages = (clock().attempts() - attemptsBefore) * settings.scheme().countedStages();
-    return FiguresOfMerit.of(timerSpread(), sizes, counters, stages);
-  }
-
-  /** The least, mean and greatest of each timer over the ranks. Collective. */
-  public TimerSpread timerSpread() {
-    return TimerSpread.gather(machine.comm(), counters);
+    return FiguresOfMerit.gather(machine.comm(), sizes, counters, stages);
   }
 
   /**

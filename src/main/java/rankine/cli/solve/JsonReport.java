@@ -136,11 +136,11 @@ final class JsonReport {
         .with(
             "over_ranks",
             new JsonRecord()
-                .with("t1", result.timers().velocitySolve())
-                .with("t2", result.timers().forces())
-                .with("t3", result.timers().update())
-                .with("tt", result.timers().major())
-                .with("energy_solve", result.timers().energySolve()));
+                .with("t1", figures.timers().velocitySolve())
+                .with("t2", figures.timers().forces())
+                .with("t3", figures.timers().update())
+                .with("tt", figures.timers().major())
+                .with("energy_solve", figures.timers().energySolve()));
   }
 
   private static JsonRecord remaps(RemapFigures figures) {

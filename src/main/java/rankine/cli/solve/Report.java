@@ -155,7 +155,7 @@ record Report(Console out) {
             "Set-up took %.2f s and the time loop %.2f s. Rates are totals over %s.",
             result.setupSeconds(), result.loopSeconds(), Text.count(job.ranks(), "rank")));
     if (job.ranks() > 1) {
-      timers(result.timers());
+      timers(figures.timers());
     }
     departures(job);
   }

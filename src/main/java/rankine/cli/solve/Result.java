@@ -7,7 +7,6 @@ import rankine.hydro.Clock;
 import rankine.hydro.Errors;
 import rankine.hydro.FiguresOfMerit;
 import rankine.hydro.RemapFigures;
-import rankine.hydro.TimerSpread;
 import rankine.hydro.Work;
 
 /**
@@ -32,7 +31,6 @@ public record Result(
     Optional<Errors.Norms> densityError,
     Map<String, Errors.Norms> exact,
     FiguresOfMerit figures,
-    TimerSpread timers,
     Optional<RemapFigures> remaps,
     double compilerShare,
     MemoryUse peakMemory,

@@ -157,7 +157,6 @@ public final class SolverRun {
             : Optional.empty(),
         exactErrors(simulation),
         simulation.figuresOfMerit(job.sizes()),
-        simulation.timerSpread(),
         simulation.composition().map(mixed -> mixed.figures(job.sizes())),
         compilerShare,
         MemoryUse.gather(machine, Host.peakResidentBytes()),

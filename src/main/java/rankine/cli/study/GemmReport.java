@@ -18,16 +18,7 @@ import rankine.support.Text;
 import rankine.support.host.Host;
 
 /** What {@code rankine gemm} prints and records. Calls that measure are collective. */
-final class GemmReport {
-  private final StudyReport report;
-  private final Machine machine;
-  private final GemmProblem problem;
-
-  GemmReport(StudyReport report, Machine machine, GemmProblem problem) {
-    this.report = report;
-    this.machine = machine;
-    this.problem = problem;
-  }
+record GemmReport(StudyReport report, Machine machine, GemmProblem problem) {
 
   void problem(double alpha, double beta) {
     Triple sizes = problem.sizes();

@@ -6,27 +6,16 @@ import java.util.stream.Collectors;
 import rankine.bench.Repetitions;
 import rankine.cli.machine.MemoryUse;
 import rankine.cli.print.JsonRecord;
-import rankine.comm.Communicator;
 import rankine.linalg.Machine;
 import rankine.support.Text;
 import rankine.support.host.Host;
 
 /** The figures that spmv and dslash have in common. Calls are collective. */
-final class OperatorReport {
+record OperatorReport(StudyReport report, Machine machine) {
   private static final int MAX_RANK_LINES = 16;
-
-  private final StudyReport report;
-  private final Machine machine;
-  private final Communicator comm;
 
   /** How many of something this rank has, for the table of ranks. */
   record Count(String name, long value) {}
-
-  OperatorReport(StudyReport report, Machine machine) {
-    this.report = report;
-    this.machine = machine;
-    comm = machine.comm();
-  }
 
   /** The messages overlap with work in a real product, so they are timed by themselves. */
   void communication(Repetitions time) {
@@ -35,10 +24,10 @@ final class OperatorReport {
 
   /** The rates at the median time, from this rank's flops and bytes, and a line for each rank. */
   void rates(Repetitions time, long flops, long bytes, List<Count> counts) {
-    double gigaflops = comm.sum((double) flops) / time.median() * 1e-9;
-    double gigabytes = comm.sum((double) bytes) / time.median() * 1e-9;
+    double gigaflops = machine.comm().sum((double) flops) / time.median() * 1e-9;
+    double gigabytes = machine.comm().sum((double) bytes) / time.median() * 1e-9;
     boolean gpus = machine.device().accelerator().isPresent();
-    int devices = gpus ? machine.accelerators() : comm.size();
+    int devices = gpus ? machine.accelerators() : machine.comm().size();
     String line =
         Text.format(
             "Rate: %.2f GFLOP/s and %.2f GB/s in total; %.2f GFLOP/s and %.2f GB/s per %s",
@@ -50,18 +39,19 @@ final class OperatorReport {
         .with("devices", devices)
         .with("gflops_per_device", gigaflops / devices)
         .with("gbytes_per_second_per_device", gigabytes / devices);
-    rankTable(time.byRank(), comm.allGather(flops), comm.allGather(bytes), counts);
+    rankTable(
+        time.byRank(), machine.comm().allGather(flops), machine.comm().allGather(bytes), counts);
   }
 
   private void rankTable(double[] seconds, long[] flops, long[] bytes, List<Count> counts) {
-    long[][] values = comm.allGather(counts.stream().mapToLong(Count::value).toArray());
+    long[][] values = machine.comm().allGather(counts.stream().mapToLong(Count::value).toArray());
     String names =
         counts.stream()
             .map(count -> Text.format("%13s", count.name()))
             .collect(Collectors.joining());
     report.say("  rank" + names + "    median ms      GFLOP/s         GB/s");
     List<JsonRecord> entries = new ArrayList<>();
-    for (int rank = 0; rank < comm.size(); rank++) {
+    for (int rank = 0; rank < machine.comm().size(); rank++) {
       double flopRate = (double) flops[rank] / seconds[rank] * 1e-9;
       double byteRate = (double) bytes[rank] / seconds[rank] * 1e-9;
       JsonRecord entry =
@@ -81,8 +71,9 @@ final class OperatorReport {
             line + Text.format("%13.4f%13.2f%13.2f", 1e3 * seconds[rank], flopRate, byteRate));
       }
     }
-    if (comm.size() > MAX_RANK_LINES) {
-      report.say("  and " + (comm.size() - MAX_RANK_LINES) + " more; --json records every rank");
+    if (machine.comm().size() > MAX_RANK_LINES) {
+      report.say(
+          "  and " + (machine.comm().size() - MAX_RANK_LINES) + " more; --json records every rank");
     }
     report.put("per_rank", entries);
   }
@@ -92,8 +83,8 @@ final class OperatorReport {
     MemoryUse use = MemoryUse.gather(machine, Host.peakResidentBytes());
     boolean pinned =
         machine.device().accelerator().isPresent() && machine.transport().name().equals("host");
-    long pinnedMax = (long) comm.max(pinned ? (double) haloBytes : 0);
-    long pinnedSum = (long) comm.sum(pinned ? (double) haloBytes : 0);
+    long pinnedMax = (long) machine.comm().max(pinned ? (double) haloBytes : 0);
+    long pinnedSum = (long) machine.comm().sum(pinned ? (double) haloBytes : 0);
     report.say(
         Text.format(
             "Memory, largest rank / all ranks: host %s, device %s, pinned halo buffers %s",

@@ -22,7 +22,7 @@ public final class BoundaryConditions implements AutoCloseable {
   private final Communicator comm;
   private final Stage stage;
   private final WallConstraints constraints;
-  private final @Nullable MovingWalls moving;
+  private final Optional<MovingWalls> moving;
   private final List<AppliedPressure> pressures;
   private final boolean hasFormulas;
   private final DriveLimit driveLimit;
@@ -49,7 +49,7 @@ public final class BoundaryConditions implements AutoCloseable {
             .anyMatch(drive -> drive.formula().uses() != 0);
     if (!scenario.isCase()) {
       constraints = WallConstraints.none();
-      moving = null;
+      moving = Optional.empty();
       pressures = List.of();
       driveLimit = new DriveLimit();
       return;
@@ -60,7 +60,7 @@ public final class BoundaryConditions implements AutoCloseable {
     held.ifPresent(bits -> spaces.replaceWalls(bits, bits));
     setup = held.isPresent() ? null : new WallSetup(boundary, settings, stage);
     constraints = setup == null ? WallConstraints.none() : setup.constraints;
-    moving = setup == null ? null : setup.moving.orElse(null);
+    moving = setup == null ? Optional.empty() : setup.moving;
     pressures =
         scenario.conditions().stream()
             .filter(condition -> AppliedPressure.acts(condition, spaces.dimension()))
@@ -103,9 +103,7 @@ public final class BoundaryConditions implements AutoCloseable {
 
   /** Takes up the mass matrix's weights, at first and after each change. */
   public void renew(DoubleArray massWeights) {
-    if (moving != null) {
-      moving.renew(massWeights);
-    }
+    moving.ifPresent(walls -> walls.renew(massWeights));
   }
 
   /** Begins an attempt at a step from that state. */
@@ -114,9 +112,7 @@ public final class BoundaryConditions implements AutoCloseable {
     stage.velocity = from.velocity();
     stage.start = time;
     stage.length = dt;
-    if (moving != null) {
-      moving.begin();
-    }
+    moving.ifPresent(MovingWalls::begin);
   }
 
   /**
@@ -136,16 +132,12 @@ public final class BoundaryConditions implements AutoCloseable {
   /** Prepares that force for the velocity solve, whose result is to change this velocity. */
   public void applyConstraints(Vector velocity) {
     stage.velocity = velocity;
-    if (moving != null) {
-      moving.applyConstraints();
-    }
+    moving.ifPresent(MovingWalls::applyConstraints);
   }
 
   /** Completes the acceleration that the solve has left in place of the force. */
   public void complete() {
-    if (moving != null) {
-      moving.complete();
-    }
+    moving.ifPresent(MovingWalls::complete);
   }
 
   /** Counts the stage's power at this velocity, for that long. */
@@ -155,17 +147,15 @@ public final class BoundaryConditions implements AutoCloseable {
     for (AppliedPressure pressure : pressures) {
       pressure.countWork();
     }
-    if (moving != null) {
-      moving.countWork();
-    }
+    moving.ifPresent(MovingWalls::countWork);
   }
 
   /** The work that was counted since the last call. */
   public double takeWork() {
-    if (moving == null && pressures.isEmpty()) {
+    if (moving.isEmpty() && pressures.isEmpty()) {
       return 0;
     }
-    double work = moving == null ? 0 : moving.takeWork();
+    double work = moving.isEmpty() ? 0 : moving.get().takeWork();
     for (AppliedPressure pressure : pressures) {
       work += pressure.work.take();
     }
@@ -177,7 +167,7 @@ public final class BoundaryConditions implements AutoCloseable {
     if (!hasFormulas) {
       return Optional.empty();
     }
-    String complaint = moving == null ? "" : moving.faults.take();
+    String complaint = moving.isEmpty() ? "" : moving.get().faults.take();
     for (AppliedPressure pressure : pressures) {
       String own = pressure.faults.take();
       complaint = complaint.isEmpty() ? own : complaint;
@@ -188,8 +178,6 @@ public final class BoundaryConditions implements AutoCloseable {
   @Override
   public void close() {
     pressures.forEach(AppliedPressure::close);
-    if (moving != null) {
-      moving.close();
-    }
+    moving.ifPresent(MovingWalls::close);
   }
 }

@@ -54,7 +54,7 @@ final class AbaqusReader {
   private int instance;
   private long repeats;
 
-  private AbaqusReader(Lines lines) {
+  AbaqusReader(Lines lines) {
     this.lines = lines;
     syntax = new AbaqusSyntax(lines);
     mesh = lines.newMesh("Abaqus");
@@ -67,11 +67,7 @@ final class AbaqusReader {
     return lines.line().matches("(?is)\\*\\s*+(?!keyword)[a-z].*");
   }
 
-  static ParsedMesh read(Lines lines) {
-    return new AbaqusReader(lines).read();
-  }
-
-  private ParsedMesh read() {
+  ParsedMesh read() {
     readUntil("");
     if (instances.size() == 1) {
       parts.forEach(

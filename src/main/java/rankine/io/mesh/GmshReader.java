@@ -21,7 +21,8 @@ final class GmshReader {
 
   private int[] previousNodes = {};
 
-  private GmshReader(Tokens tokens) {
+  /** Starts after the word $MeshFormat. */
+  GmshReader(Tokens tokens) {
     this.tokens = tokens;
     String name = tokens.next("a version");
     version =
@@ -47,12 +48,7 @@ final class GmshReader {
     entities = new GmshEntities(numbers, mesh);
   }
 
-  /** Reads what follows the word $MeshFormat. */
-  static ParsedMesh read(Tokens tokens) {
-    return new GmshReader(tokens).read();
-  }
-
-  private ParsedMesh read() {
+  ParsedMesh read() {
     while (tokens.hasNext()) {
       String section = tokens.next("a section");
       if (!section.startsWith("$")) {

@@ -22,7 +22,7 @@ final class LegacyVtkReader {
 
   private int tuples;
 
-  private LegacyVtkReader(Tokens tokens) {
+  LegacyVtkReader(Tokens tokens) {
     this.tokens = tokens;
     boolean gmsh = false;
     String line;
@@ -34,11 +34,7 @@ final class LegacyVtkReader {
     values = new LegacyVtkValues(tokens, line.startsWith("BINARY"));
   }
 
-  static ParsedMesh read(Tokens tokens) {
-    return new LegacyVtkReader(tokens).read();
-  }
-
-  private ParsedMesh read() {
+  ParsedMesh read() {
     String kind = kind();
     while (tokens.hasNext()) {
       String heading = tokens.next("a section");

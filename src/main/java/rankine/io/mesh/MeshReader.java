@@ -85,23 +85,23 @@ public final class MeshReader {
       tokens.skipPast("$EndComments");
     }
     if (tokens.accept("$MeshFormat")) {
-      return GmshReader.read(tokens);
+      return new GmshReader(tokens).read();
     }
     String head =
         new String(content, 0, Math.min(HEAD, content.length), StandardCharsets.ISO_8859_1);
     if (Pattern.compile("(?i)#\\W*vtk\\W+DataFile").matcher(head).find()) {
-      return LegacyVtkReader.read(tokens);
+      return new LegacyVtkReader(tokens).read();
     }
     if (ExodusReader.SIGNATURE.matcher(head).lookingAt()) {
       return ExodusReader.read(name, content, () -> ForeignFormats.complaint(name, head));
     }
     Lines lines = new Lines(tokens, content, Su2Reader.COMMENT);
     if (Su2Reader.begins(lines)) {
-      return Su2Reader.read(lines);
+      return new Su2Reader(lines).read();
     }
     lines = new Lines(tokens, content, AbaqusSyntax.COMMENT);
     if (AbaqusReader.begins(lines)) {
-      return AbaqusReader.read(lines);
+      return new AbaqusReader(lines).read();
     }
     Optional<String> foreign = ForeignFormats.complaint(name, head);
     if (!tokens.hasNext()) {
@@ -112,7 +112,7 @@ public final class MeshReader {
     }
     String first = tokens.next("a format");
     if (first.startsWith("<")) {
-      return VtkXmlReader.read(name, content);
+      return new VtkXmlReader(name, content).read();
     }
     throw tokens.error(
         foreign.orElse(

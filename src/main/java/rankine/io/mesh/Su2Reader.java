@@ -32,7 +32,7 @@ final class Su2Reader {
   private int dimension;
   private int markersLeft;
 
-  private Su2Reader(Lines lines) {
+  Su2Reader(Lines lines) {
     this.lines = lines;
     mesh = lines.newMesh("SU2");
   }
@@ -42,11 +42,7 @@ final class Su2Reader {
     return lines.line().matches("(?is)(NDIME|NZONE|IZONE)\\s*=.*");
   }
 
-  static ParsedMesh read(Lines lines) {
-    return new Su2Reader(lines).read();
-  }
-
-  private ParsedMesh read() {
+  ParsedMesh read() {
     while (!lines.line().isEmpty() && section()) {
       lines.advance();
     }

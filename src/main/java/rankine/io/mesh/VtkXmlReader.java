@@ -41,7 +41,7 @@ final class VtkXmlReader {
   /** Where the appended data begins, or 0. */
   private final int appended;
 
-  private VtkXmlReader(String file, byte[] content) {
+  VtkXmlReader(String file, byte[] content) {
     this.file = file;
     this.content = content;
     text = new String(content, StandardCharsets.ISO_8859_1);
@@ -49,15 +49,11 @@ final class VtkXmlReader {
     appended = element < 0 ? 0 : text.indexOf('_', element) + 1;
   }
 
-  static ParsedMesh read(String file, byte[] content) {
-    return new VtkXmlReader(file, content).read();
-  }
-
   private BadInputException error(int line, String complaint) {
     return new BadInputException(file + ", line " + line + ": " + complaint);
   }
 
-  private ParsedMesh read() {
+  ParsedMesh read() {
     // Raw appended data is not XML, so the parser sees only what comes before it.
     int start = text.indexOf('<');
     String xml =
