@@ -44,7 +44,9 @@ public final class MeshCommand {
           "-o --output",
           "FILE",
           "",
-          MeshCommand::outputName,
+          Setting.only(
+              name -> name.isEmpty() || MeshExport.canWrite(name),
+              "a name that ends in .mesh, .msh or .vtu, with or without .gz"),
           "Write the result: .mesh for MFEM, .msh for Gmsh or .vtu for VTK; add .gz to compress it.");
 
   private static final Setting<Boolean> SPLIT =
@@ -70,14 +72,6 @@ public final class MeshCommand {
             MeshReader.content(path),
             new MeshUse(MeshUse.Boundaries.WALLS, options.get(SPLIT), Set.of()),
             console);
-  }
-
-  private static String outputName(String name) {
-    if (!name.isEmpty() && !MeshExport.canWrite(name)) {
-      throw new IllegalArgumentException(
-          "a name that ends in .mesh, .msh or .vtu, with or without .gz");
-    }
-    return name;
   }
 
   public static void run(List<String> arguments, Communicator comm, Console console) {

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Predicate;
 import rankine.bench.scaling.BatchJob;
 import rankine.bench.scaling.Scheduler;
 import rankine.bench.scaling.ShellWords;
@@ -104,17 +105,9 @@ final class ScaleFlags {
   }
 
   private static Setting<String> name(String name, String help) {
+    Predicate<String> plain = text -> text.isEmpty() || ShellWords.isPlain(text);
     return Setting.of(
-        name,
-        "NAME",
-        "",
-        text -> {
-          if (!text.isEmpty() && !ShellWords.isPlain(text)) {
-            throw new IllegalArgumentException("letters, digits and _.,:=@/+- only");
-          }
-          return text;
-        },
-        help);
+        name, "NAME", "", Setting.only(plain, "letters, digits and _.,:=@/+- only"), help);
   }
 
   /** The job scripts that the flags ask for, if they ask for any. */

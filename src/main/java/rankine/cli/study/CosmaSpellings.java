@@ -1,6 +1,7 @@
 package rankine.cli.study;
 
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import rankine.comm.Communicator;
 import rankine.hydro.settings.Options;
@@ -30,17 +31,11 @@ final class CosmaSpellings {
   private CosmaSpellings() {}
 
   private static Setting<String> pair(String names, String help) {
-    return Setting.of(
-        names,
-        "ROWS,COLUMNS",
-        "",
-        text -> {
-          if (!text.matches("[1-9]\\d{0,8},[1-9]\\d{0,8}")) {
-            throw new IllegalArgumentException("two whole numbers from 1, as in 2,4");
-          }
-          return text.replace(',', 'x');
-        },
-        help);
+    Function<String, String> two =
+        Setting.only(
+            text -> text.matches("[1-9]\\d{0,8},[1-9]\\d{0,8}"),
+            "two whole numbers from 1, as in 2,4");
+    return Setting.of(names, "ROWS,COLUMNS", "", two.andThen(text -> text.replace(',', 'x')), help);
   }
 
   private static Options meaning(Options given) {

@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.DoublePredicate;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import rankine.support.BadInputException;
 import rankine.support.Text;
@@ -119,19 +120,20 @@ public record Setting<T>(
     return real(names, fallback, value -> value > 0, "above 0", help);
   }
 
+  /** A parser that keeps a text which passes a test, and else says what it expected. */
+  public static Function<String, String> only(Predicate<String> allowed, String expected) {
+    return text -> {
+      if (!allowed.test(text)) {
+        throw new IllegalArgumentException(expected);
+      }
+      return text;
+    };
+  }
+
   public static Setting<String> choice(String names, String choices, String help) {
     List<String> allowed = Text.words(choices);
-    return of(
-        names,
-        "NAME",
-        allowed.getFirst(),
-        text -> {
-          if (!allowed.contains(text)) {
-            throw new IllegalArgumentException("one of " + String.join(", ", allowed));
-          }
-          return text;
-        },
-        help);
+    String expected = "one of " + String.join(", ", allowed);
+    return of(names, "NAME", allowed.getFirst(), only(allowed::contains, expected), help);
   }
 
   public static Setting<String> text(String names, String label, String fallback, String help) {
