@@ -7,7 +7,6 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
-import rankine.comm.Communicator;
 import rankine.device.MemoryScope;
 import rankine.fem.space.Spaces;
 import rankine.hydro.lagrange.Counters;
@@ -140,11 +139,9 @@ public final class Simulation implements AutoCloseable {
 
   /**
    * Makes {@link #run} go on from that clock, with whatever has been written into {@link #state}.
-   *
-   * @param afterRejection whether the last attempt before had been rejected
    */
-  public void resume(Clock from, boolean afterRejection) {
-    open().loop().resume(from, afterRejection);
+  public void resume(Clock from) {
+    open().loop().resume(from);
     attemptsBefore = from.attempts();
   }
 
@@ -344,17 +341,8 @@ public final class Simulation implements AutoCloseable {
 
   /** Laghos's rates for the attempts since the start, or since {@link #resume}. */
   public FiguresOfMerit figuresOfMerit(Sizes sizes) {
-    Communicator comm = machine.comm();
-    return FiguresOfMerit.gather(
-        comm,
-        sizes,
-        counters,
-        (clock().attempts() - attemptsBefore) * settings.scheme().countedStages());
-  }
-
-  /** The least, mean and greatest of each timer over the ranks. Collective. */
-  public TimerSpread timerSpread() {
-    return TimerSpread.gather(machine.comm(), counters);
+    long stages = (clock().attempts() - attemptsBefore) * settings.scheme().countedStages();
+    return FiguresOfMerit.gather(machine.comm(), sizes, counters, stages);
   }
 
   /**

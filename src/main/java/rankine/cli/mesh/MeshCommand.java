@@ -44,7 +44,9 @@ public final class MeshCommand {
           "-o --output",
           "FILE",
           "",
-          MeshCommand::outputName,
+          Setting.only(
+              name -> name.isEmpty() || MeshExport.canWrite(name),
+              "a name that ends in .mesh, .msh or .vtu, with or without .gz"),
           "Write the result: .mesh for MFEM, .msh for Gmsh or .vtu for VTK; add .gz to compress it.");
 
   private static final Setting<Boolean> SPLIT =
@@ -72,14 +74,6 @@ public final class MeshCommand {
             console);
   }
 
-  private static String outputName(String name) {
-    if (!name.isEmpty() && !MeshExport.canWrite(name)) {
-      throw new IllegalArgumentException(
-          "a name that ends in .mesh, .msh or .vtu, with or without .gz");
-    }
-    return name;
-  }
-
   public static void run(List<String> arguments, Communicator comm, Console console) {
     Parser parser =
         new Parser(
@@ -102,11 +96,8 @@ public final class MeshCommand {
 
   private static void run(Options options, Communicator comm, Console console) {
     Path path =
-        TypedPath.of(options, FILE)
-            .orElseThrow(
-                () ->
-                    new BadInputException(
-                        "mesh needs a file, as in: rankine mesh meshes/notch.msh"));
+        TypedPath.required(
+            options, FILE, "mesh needs a file, as in: rankine mesh meshes/notch.msh");
     TypedPath.of(options, OUTPUT)
         .ifPresent(
             output -> {

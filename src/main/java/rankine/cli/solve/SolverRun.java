@@ -8,12 +8,12 @@ import rankine.cli.flags.Flags;
 import rankine.cli.machine.Caliper;
 import rankine.cli.machine.Hardware;
 import rankine.cli.machine.MemoryUse;
-import rankine.cli.machine.OverRanks;
 import rankine.cli.print.Console;
 import rankine.comm.Communicator;
 import rankine.hydro.Clock;
 import rankine.hydro.Errors;
 import rankine.hydro.Observer;
+import rankine.hydro.OverRanks;
 import rankine.hydro.Scenario;
 import rankine.hydro.Simulation;
 import rankine.hydro.settings.Options;
@@ -157,7 +157,6 @@ public final class SolverRun {
             : Optional.empty(),
         exactErrors(simulation),
         simulation.figuresOfMerit(job.sizes()),
-        simulation.timerSpread(),
         simulation.composition().map(mixed -> mixed.figures(job.sizes())),
         compilerShare,
         MemoryUse.gather(machine, Host.peakResidentBytes()),
