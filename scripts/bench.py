@@ -282,8 +282,28 @@ def speed(options):
     yield from contest(options, "ns for a zone and a stage", yardstick | {name: cost(name) for name in names})
 
 
+def physics(options):
+    """What the limited viscosity, a symmetry and a formula add to the kernels, at 15 iterations in each solve."""
+    plain = (ROOT / "data/cases/cost.toml").read_text()
+    formula = 'eos = "formula"\npressure = "(1.4 - 1) * rho * e - 1.4 * 0.1"'
+    variants = {
+        "limited": plain,
+        "standard": plain.replace('"limited"', '"standard"'),
+        "axisymmetric": plain.replace('"planar"', '"axisymmetric"'),
+        "formula": re.sub(r'eos = "stiffened_gas".*?p_inf = 0.1', formula, plain, flags=re.S),
+    }
+
+    def seconds(text):
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "cost.toml").write_text(text)
+            flags = f"-rs {options.size or 6} -ms 59 --warmup 30 --solver jacobi -cgt 0 -cgm 15 -d {options.device}"
+            return record_of(f"--case {shlex.quote(folder)}/cost.toml {flags}", options.ranks)["timings"]["tt"]
+
+    yield from contest(options, "TT of 60 attempts, s", {name: lambda text=text: seconds(text) for name, text in variants.items()})
+
+
 STUDIES = {"cases": (cases, show_case), "orders": (orders, show_per_point), "sizes": (sizes, show_per_point), "cores": (cores, show_cores)}
-STUDIES |= {study.__name__: (study, show_contest) for study in (sparse, dense, gauges, speed)}
+STUDIES |= {study.__name__: (study, show_contest) for study in (sparse, dense, gauges, speed, physics)}
 
 
 def print_table(rows):
@@ -299,9 +319,9 @@ def main():
     parser.add_argument("--laghos", type=os.path.abspath, help="a Laghos binary to run beside each case, a rank to a core")
     parser.add_argument("--baseline", type=os.path.abspath, help="for speed: the launcher of another release of Rankine")
     parser.add_argument("--only", default=".*", help="a regular expression for cases (C1), orders (3d-4), cores (C1-16) or a contest's title (27pt)")
-    parser.add_argument("--turns", type=int, default=3, help="runs of each contender, in cores, sparse, dense, gauges and speed")
-    parser.add_argument("--ranks", type=int, default=1, help="for sparse, dense, gauges and speed")
-    parser.add_argument("--size", type=int, help="sparse's rows, the side of dense's square product, or speed's refinements")
+    parser.add_argument("--turns", type=int, default=3, help="runs of each contender, in all studies but cases, orders and sizes")
+    parser.add_argument("--ranks", type=int, default=1, help="for sparse, dense, gauges, speed and physics")
+    parser.add_argument("--size", type=int, help="sparse's rows, the side of dense's square product, or the refinements of speed and physics")
     parser.add_argument("--flags", help="more flags for the runs of gauges and speed, as in --flags='-rs 4 -ms 15'")
     parser.add_argument("--folder", type=Path, default=ROOT / "results", help="where the JSON goes")
     parser.add_argument("--show", action="store_true", help="print the table of the JSON in that folder, and run nothing")

@@ -1,5 +1,6 @@
 package rankine.cli.files;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -158,8 +159,16 @@ class BackupTest {
     Map<String, String> expected = files("whole");
     Map<String, String> actual = files("a");
     // The checkpoint names the options with which the run began.
-    List.of(expected, actual).forEach(files -> files.remove("ck"));
+    List.of(expected, actual)
+        .forEach(files -> files.keySet().removeAll(List.of("ck", "k_spot.csv")));
     assertEquals(expected, actual);
+    // A fixed gauge's search starts from its last point, which a restart does not have.
+    List<double[]> whole = Solution.rows(folder.resolve("whole/k_spot.csv"));
+    List<double[]> legs = Solution.rows(folder.resolve("a/k_spot.csv"));
+    assertEquals(whole.size(), legs.size());
+    for (int row = 0; row < whole.size(); row++) {
+      assertArrayEquals(whole.get(row), legs.get(row), 1e-13);
+    }
   }
 
   @Test

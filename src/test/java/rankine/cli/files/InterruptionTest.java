@@ -127,7 +127,7 @@ class InterruptionTest {
 
   @Test
   void aThousandProbesNeedFewFileDescriptors() throws IOException, InterruptedException {
-    Run.process(Map.of(), command("prlimit --nofile=256", gauges(1000) + " -ms 1")).succeeded();
+    Run.process(Map.of(), command("prlimit --nofile=256", gauges(1000) + " -ms 9")).succeeded();
     assertTrue(Files.readAllLines(folder.resolve("k_g999.csv")).size() > 2);
   }
 
