@@ -252,7 +252,8 @@ public final class RemapDemands {
     Remapped flow = run(Cases.load(folder, GASES + DROP), target);
     table.under(
         "air strikes a drop of water, " + target.word() + ": steps", (double) flow.steps(), 8000);
-    table.near("  kinetic energy", flow.kineticEnergy(), 2.9e5, 0.5e5);
+    // A mesh with 16 times the zones gives 3.94e5.
+    table.near("  kinetic energy", flow.kineticEnergy(), 3.9e5, 0.3e5);
   }
 
   public void vortex(Target target, int degree, double bound) {
