@@ -12,9 +12,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import rankine.cli.Run;
 
 /** Random cases under default settings, and what must not matter to them. */
@@ -54,8 +55,34 @@ class InvarianceTest {
     }
   }
 
+  /** A unit square or cube, in which attribute 1 is a side across x. */
+  private enum Shape {
+    QUADRILATERALS("mesh.box = { low = [0, 0], high = [1, 1], zones = [5, 4] }", false),
+    HEXAHEDRA("mesh.box = { low = [0, 0, 0], high = [1, 1, 1], zones = [4, 3, 2] }", true),
+    TRIANGLES(file("data/square01_tri.mesh") + "\nmesh.refine = 1", false),
+    TETRAHEDRA(file("meshes/cube01_tet.mesh"), true);
+
+    final String mesh;
+    final boolean solid;
+
+    Shape(String mesh, boolean solid) {
+      this.mesh = mesh;
+      this.solid = solid;
+    }
+
+    private static String file(String path) {
+      return "mesh.file = '" + Path.of(path).toAbsolutePath() + "'";
+    }
+
+    /** A vector of the plane, with that third entry where there is a third axis. */
+    String vector(String planar, String third) {
+      return solid ? planar.replaceFirst("]$", ", " + third + "]") : planar;
+    }
+  }
+
   /** The features that a seed draws. */
   private record Draw(
+      Shape shape,
       int degree,
       String scheme,
       int law,
@@ -67,9 +94,11 @@ class InvarianceTest {
       double edge) {
     static Draw of(int seed) {
       SplittableRandom random = new SplittableRandom(seed);
-      boolean remap = seed % 4 == 3;
+      Shape shape = Shape.values()[seed < 16 ? 0 : 1 + seed % 3];
+      boolean remap = seed % 4 == 3 && shape.mesh.startsWith("mesh.box");
       return new Draw(
-          1 + seed % 3,
+          shape,
+          1 + seed % (shape.solid ? 2 : 3),
           List.of("rk4", "rk2avg", "rk3").get(random.nextInt(3)),
           remap ? random.nextInt(2) : seed / 4 % 4,
           remap ? 0 : seed % 4 + 1,
@@ -78,6 +107,10 @@ class InvarianceTest {
           remap,
           List.of("", "--solver jacobi", remap ? "" : "-fa").get(random.nextInt(3)),
           random.nextDouble(0.3, 0.7));
+    }
+
+    private String velocity(View view, String x, String y) {
+      return shape.vector(view.velocity(x, y), "0");
     }
 
     private String otherLaw(View view) {
@@ -99,7 +132,7 @@ class InvarianceTest {
         case 2 ->
             "type = 'pressure', pressure = '%s * (2 + sin(9 * t / %s))'"
                 .formatted(view.pressure(), view.time);
-        default -> "type = 'piston', velocity = " + view.velocity("0.3 + t / " + view.time, "0");
+        default -> "type = 'piston', velocity = " + velocity(view, "0.3 + t / " + view.time, "0");
       };
     }
 
@@ -110,16 +143,19 @@ class InvarianceTest {
       String walls =
           view.frame == 0
               ? "type = 'slip'"
-              : "type = 'piston', velocity = " + view.velocity("0", "0");
+              : "type = 'piston', velocity = " + velocity(view, "0", "0");
       return String.join(
           "\n",
           "version = 2",
-          gravity ? "gravity = " + Arrays.toString(down) : "",
+          gravity ? "gravity = " + shape.vector(Arrays.toString(down), "0") : "",
           "parameters = { a = 'x * (%s) + y * (%s)', b = 'y * (%s) - x * (%s)' }"
               .formatted(axis[0], axis[1], axis[0], axis[1]),
-          "mesh.box = { low = [0, 0], high = [1, 1], zones = [5, 4] }",
+          shape.mesh,
           "mesh.transform = "
-              + view.vector(curved ? "x + 0.05 * sin(pi * x) * sin(3 * y)" : "x", "y", view.length),
+              + shape.vector(
+                  view.vector(
+                      curved ? "x + 0.05 * sin(pi * x) * sin(3 * y)" : "x", "y", view.length),
+                  "'z * " + view.length + "'"),
           "run = { final_time = %s, scheme = '%s', kinematic_order = %s, thermo_order = %s, cg_tolerance = 1e-14 }"
               .formatted(view.time, scheme, degree, degree - 1),
           remap ? "remap = { target = 'smooth', every = 3 }" : "",
@@ -130,13 +166,13 @@ class InvarianceTest {
               .formatted(
                   view.density,
                   view.pressure(),
-                  view.velocity("0.3 * sin(pi * a)", "0.2 * sin(pi * b) * a")),
+                  velocity(view, "0.3 * sin(pi * a)", "0.2 * sin(pi * b) * a")),
           "{ where = 'a + 0.3 * b > %s', material = 'other', density = %s, pressure = %s, velocity = %s }]"
-              .formatted(edge, 2 * view.density, 3 * view.pressure(), view.velocity("0", "0")),
+              .formatted(edge, 2 * view.density, 3 * view.pressure(), velocity(view, "0", "0")),
           "boundary = [{ "
               + walls
               + " }"
-              + (ends == 0 ? "]" : ", { attribute = 'x_low', " + end(view) + " }]"));
+              + (ends == 0 ? "]" : ", { attribute = 1, " + end(view) + " }]"));
     }
   }
 
@@ -163,8 +199,12 @@ class InvarianceTest {
     };
   }
 
+  static IntStream seeds() {
+    return IntStream.range(0, 28);
+  }
+
   @ParameterizedTest
-  @ValueSource(ints = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15})
+  @MethodSource("seeds")
   void theViewTheRanksAndARestartDoNotMatter(int seed) throws IOException {
     Draw draw = Draw.of(seed);
     double[] plain = outcome(1, flags(draw, View.PLAIN), View.PLAIN);
