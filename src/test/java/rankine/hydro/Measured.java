@@ -42,16 +42,7 @@ record Measured(List<Point> points, long attempts, double norm, double imbalance
       Sample first = before.get(k);
       Sample last = after.get(k);
       long zone = spaces.globalZone(first.zone());
-      Scenario.Region region =
-          scenario.regions().stream()
-              .filter(
-                  each ->
-                      each.extent().isEmpty()
-                          || each.extent()
-                              .get()
-                              .holds(spaces.mesh().baseZone(zone), spaces.mesh().centre(zone)))
-              .toList()
-              .getLast();
+      Scenario.Region region = scenario.regionOf(spaces.mesh(), zone).orElseThrow();
       double mass = region.density().at(first.x()) * first.volume() * symmetry.weight(first.x());
       double density = mass / (last.volume() * symmetry.weight(last.x()));
       double pressure = region.material().apply(first.x()).pressure(density, last.energy());

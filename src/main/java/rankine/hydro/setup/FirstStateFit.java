@@ -1,5 +1,6 @@
 package rankine.hydro.setup;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,17 +43,21 @@ final class FirstStateFit {
   FirstStateFit(Spaces spaces, Scenario scenario) {
     this.spaces = spaces;
     RefinedMesh mesh = spaces.mesh();
-    for (Scenario.Region region : scenario.regions()) {
-      if (RegionKernel.varies(region)) {
-        List<double[]> centres =
-            new SplittableRandom(0)
-                .longs(SAMPLED_ZONES, 0, mesh.zoneCount())
-                .filter(zone -> scenario.regionOf(mesh, zone).filter(region::equals).isPresent())
-                .mapToObj(mesh::centre)
-                .toList();
-        kernels.put(region, new RegionKernel(region, spaces.dimension(), centres));
+    Map<Scenario.Region, List<double[]>> centres = new HashMap<>();
+    scenario.regions().stream()
+        .filter(RegionKernel::varies)
+        .forEach(region -> centres.put(region, new ArrayList<>()));
+    if (!centres.isEmpty()) {
+      for (long zone :
+          new SplittableRandom(0).longs(SAMPLED_ZONES, 0, mesh.zoneCount()).toArray()) {
+        scenario
+            .regionOf(mesh, zone)
+            .map(centres::get)
+            .ifPresent(own -> own.add(mesh.centre(zone)));
       }
     }
+    centres.forEach(
+        (region, own) -> kernels.put(region, new RegionKernel(region, spaces.dimension(), own)));
 
     Map<Symmetry, FineSampling> made = new ConcurrentHashMap<>();
     sampling =

@@ -84,7 +84,7 @@ final class ZoneFit {
   }
 
   /**
-   * Fills the {@link #values} , the {@link #density} and the {@link #energy} from the {@link
+   * Fills the {@link #values}, the {@link #density} and the {@link #energy} from the {@link
    * #places}. An energy that is no number is the caller's to find.
    */
   void evaluate() {
