@@ -41,28 +41,55 @@ public final class DriveLimit {
 
   private final List<Signal> signals = new ArrayList<>();
 
-  /** A formula at one place, as a function of time. */
+  /** A formula at one place, or its upper or lower bound over a box, as a function of time. */
   private static final class Signal {
     private final Formula formula;
-    private final double[] event;
     private final Interval[] box;
+
+    /** The place and the time; empty for a box. */
+    private final double[] event;
+
+    /** The value at an instant, from the bounds over the place. */
+    private final ToDoubleFunction<Interval> edge;
+
     private final double wholeRange;
     private double allowed;
     private int boundsLeft;
 
     Signal(Formula formula, double[] place) {
+      this(formula, place, place, Interval::high);
+    }
+
+    Signal(Formula formula, double[] low, double[] high, ToDoubleFunction<Interval> edge) {
       this.formula = formula;
-      event = Arrays.copyOf(place, place.length + 1);
-      box = Arrays.stream(event).mapToObj(Interval::of).toArray(Interval[]::new);
-      wholeRange = bounds(0, Double.POSITIVE_INFINITY).width();
+      this.edge = edge;
+      event = Arrays.equals(low, high) ? Arrays.copyOf(low, low.length + 1) : new double[0];
+      box = new Interval[low.length + 1];
+      for (int c = 0; c < low.length; c++) {
+        box[c] = new Interval(low[c], high[c]);
+      }
+      wholeRange = everywhere(0, Double.POSITIVE_INFINITY).width();
     }
 
     private double at(double time) {
+      if (event.length == 0) {
+        return edge.applyAsDouble(everywhere(time, time));
+      }
+
       event[event.length - 1] = time;
       return formula.applyAsDouble(event);
     }
 
+    /** Over a box, only a pulse toward the edge's own side shows. */
     private Interval bounds(double from, double to) {
+      Interval all = everywhere(from, to);
+      return event.length > 0
+          ? all
+          : Interval.between(at(from), at(to)).hull(Interval.of(edge.applyAsDouble(all)));
+    }
+
+    private Interval everywhere(double from, double to) {
+
       box[box.length - 1] = new Interval(from, to);
       return formula.bounds(box);
     }
@@ -141,18 +168,18 @@ public final class DriveLimit {
         // A part without bounds, as in x - c t, says nothing of the formula's own time scale.
         if (drive.formula().uses() != 1 << time
             && parts.stream().anyMatch(part -> !Double.isFinite(part.wholeRange))) {
-          places(boundary, condition)
-              .forEach(place -> signals.add(new Signal(drive.formula(), place)));
+          follow(drive.formula(), boundary, condition);
         }
       }
     }
   }
 
   /**
-   * First positions of nodes that are spread over a condition's faces, whatever the rank count.
+   * Follows a formula at first positions that are spread over a condition's faces, whatever the
+   * rank count, and its bounds over all of them, which show a pulse between those places.
    * Collective.
    */
-  private static List<double[]> places(Faces boundary, BoundaryCondition condition) {
+  private void follow(Formula formula, Faces boundary, BoundaryCondition condition) {
     Communicator comm = boundary.machine().comm();
     List<double[]> own =
         boundary.where(condition::equals).stream()
@@ -189,7 +216,11 @@ public final class DriveLimit {
         places.add(place);
       }
     }
-    return places;
+    places.forEach(place -> signals.add(new Signal(formula, place)));
+    if (places.size() > 1) {
+      signals.add(new Signal(formula, low, high, Interval::high));
+      signals.add(new Signal(formula, low, high, Interval::low));
+    }
   }
 
   /** The longest step from that time that resolves all drives, up to that length. */
