@@ -109,6 +109,11 @@ public interface Device extends AutoCloseable {
   /** Whether kernels run beside the host, so that looking at a result costs a round trip. */
   boolean isAsynchronous();
 
+  /** A stopwatch with so many accounts, which runs as long as the present scope is open. */
+  default Stopwatch stopwatch(int accounts) {
+    return Stopwatch.ofHost(accounts);
+  }
+
   /** Waits for all kernels. */
   void synchronize();
 

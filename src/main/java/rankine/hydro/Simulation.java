@@ -101,7 +101,7 @@ public final class Simulation implements AutoCloseable {
     this.settings = settings;
     this.partitioning = partitioning;
     scope = machine.device().scope();
-    counters = new Counters(machine.device());
+    counters = scope.within(() -> new Counters(machine.device()));
   }
 
   /** Makes {@link #close} close the machine too. */

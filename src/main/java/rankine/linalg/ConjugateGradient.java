@@ -55,7 +55,9 @@ public final class ConjugateGradient {
    * @param iterations summed over the components
    * @param unconverged the largest factor by which a residual missed its target, or 0
    */
-  public record Outcome(int iterations, double unconverged) {}
+  public record Outcome(int iterations, double unconverged) {
+    public static final Outcome NONE = new Outcome(0, 0);
+  }
 
   /**
    * Allocates four work vectors.
@@ -114,7 +116,7 @@ public final class ConjugateGradient {
 
   /** Solves A x = b; x may be b. Walls project b in place. Collective. */
   public Outcome solve(Vector b, Vector x) {
-    subspace.enter(b);
+    subspace.enter(b.local());
     return solve(b, x, null);
   }
 

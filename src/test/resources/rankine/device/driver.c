@@ -57,6 +57,8 @@ CUresult cuStreamDestroy(CUstream stream) { return SAY("%p", stream); }
 CUresult cuEventCreate(CUevent *event, unsigned flags) { *event = HANDLE(3); return SAY("untimed=%d", flags == CU_EVENT_DISABLE_TIMING); }
 CUresult cuEventRecord(CUevent event, CUstream stream) { return SAY("%p %p", event, stream); }
 CUresult cuEventSynchronize(CUevent event) { return SAY("%p", event); }
+#undef cuEventElapsedTime
+CUresult cuEventElapsedTime(float *time, CUevent start, CUevent end) { *time = 1.5f; return SAY("%p %p", start, end); }
 CUresult cuEventDestroy(CUevent event) { return SAY("%p", event); }
 
 CUresult cuStreamBeginCapture(CUstream stream, CUstreamCaptureMode mode) { return SAY("%p local=%d", stream, mode == CU_STREAM_CAPTURE_MODE_THREAD_LOCAL); }

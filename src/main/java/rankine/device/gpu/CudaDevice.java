@@ -11,6 +11,7 @@ import rankine.device.DoubleArray;
 import rankine.device.KernelDump;
 import rankine.device.Mailbox;
 import rankine.device.MemoryScope;
+import rankine.device.Stopwatch;
 import rankine.device.gpu.cuda.CudaArray;
 import rankine.device.gpu.cuda.CudaCalls;
 import rankine.device.gpu.cuda.CudaCalls.CudaEvent;
@@ -20,6 +21,7 @@ import rankine.device.gpu.cuda.CudaCalls.CudaStream;
 import rankine.device.gpu.cuda.CudaMailbox;
 import rankine.device.gpu.cuda.CudaMemory;
 import rankine.device.gpu.cuda.CudaScopes;
+import rankine.device.gpu.cuda.CudaStopwatch;
 import rankine.device.gpu.cuda.Driver;
 import rankine.device.gpu.cuda.Kernel;
 import rankine.device.gpu.cuda.KernelCache;
@@ -246,7 +248,7 @@ public final class CudaDevice implements Device, Accelerator {
   }
 
   public CudaEvent event() {
-    CudaEvent event = calls.event();
+    CudaEvent event = calls.event(false);
     scopes.onClose(event::destroy);
     return event;
   }
@@ -363,6 +365,11 @@ public final class CudaDevice implements Device, Accelerator {
   @Override
   public boolean isAsynchronous() {
     return true;
+  }
+
+  @Override
+  public Stopwatch stopwatch(int accounts) {
+    return new CudaStopwatch(stream, scopes, accounts);
   }
 
   @Override

@@ -11,17 +11,23 @@ public interface ResidentSolver {
   double ROUND_OFF = 1e-15;
 
   /**
-   * What a solve did.
+   * What some solves did.
    *
    * @param iterations summed over the components
-   * @param norms by component, the last (r, diag⁻¹ r)
-   * @param thresholds what the norms had to reach
+   * @param excess the largest ratio of a last (r, diag⁻¹ r) to what it had to reach, among those
+   *     above 1; or 0
    */
-  record Result(int iterations, double[] norms, double[] thresholds) {}
+  record Result(int iterations, double excess) {}
 
   /** Takes up the operator's weights and the diagonal, after they were changed in place. */
   void renew();
 
-  /** Solves A x = b on the {@link Restriction#joinedRows}; x may be b. Collective. */
-  Result solve(DeviceVector b, DeviceVector x);
+  /**
+   * Solves A x = b on the {@link Restriction#joinedRows}; x may be b. Any projectors act twice on b
+   * first. Collective.
+   */
+  void solve(DeviceVector b, DeviceVector x);
+
+  /** That of the solves since the last call, for which it waits. */
+  Result take();
 }

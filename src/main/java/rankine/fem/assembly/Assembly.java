@@ -22,6 +22,13 @@ public interface Assembly extends AutoCloseable {
    */
   double update(FieldValues values);
 
+  /**
+   * As {@link #update}, but a GPU may return 0 at once, and count the rate in the next update's.
+   */
+  default double queueUpdate(FieldValues values) {
+    return update(values);
+  }
+
   /** Like {@link #update}, but returns each zone's largest rate. For diagnosis. */
   double[] zoneRates(FieldValues values);
 

@@ -53,6 +53,11 @@ public final class PartialAssembly implements Assembly {
   }
 
   @Override
+  public double queueUpdate(FieldValues values) {
+    return kernels.queueUpdate(values);
+  }
+
+  @Override
   public double[] zoneRates(FieldValues values) {
     return kernels.zoneRates(values);
   }

@@ -1,11 +1,13 @@
 package rankine.hydro.lagrange;
 
-import java.util.EnumMap;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import rankine.device.Device;
+import rankine.device.Stopwatch;
 
-/** One rank's timers and work counts. A device's work ends inside the timer that it belongs to. */
+/**
+ * One rank's timers and work counts. The timers follow the device, so the host need not wait for
+ * it.
+ */
 public final class Counters {
   /** The timed kernels. */
   public enum Phase {
@@ -20,24 +22,23 @@ public final class Counters {
   public long updates;
 
   private final Device device;
-  private final Map<Phase, long[]> nanos = new EnumMap<>(Phase.class);
-  private long started;
+  private final Stopwatch stopwatch;
   private @Nullable Region open;
 
   public Counters(Device device) {
     this.device = device;
+    stopwatch = device.stopwatch(Phase.values().length);
   }
 
   public void clear() {
     velocityIterations = 0;
     energySolves = 0;
     updates = 0;
-    nanos.clear();
+    stopwatch.clear();
   }
 
   void start() {
-    device.synchronize();
-    started = System.nanoTime();
+    lap(Stopwatch.IDLE);
   }
 
   /** Begins a region, which the next stop ends. */
@@ -48,21 +49,22 @@ public final class Counters {
 
   /** Charges the time since the last start or stop to a phase. */
   void stop(Phase phase) {
-    device.synchronize();
-    long now = System.nanoTime();
-    total(phase)[0] += now - started;
-    started = now;
+    lap(phase.ordinal());
     if (open != null) {
       open.end();
       open = null;
     }
   }
 
-  public double seconds(Phase phase) {
-    return 1e-9 * (double) total(phase)[0];
+  /** A profiler reads the host's clock, so a region must hold its own work. */
+  private void lap(int account) {
+    stopwatch.lap(account);
+    if (Region.isProfiled()) {
+      device.synchronize();
+    }
   }
 
-  private long[] total(Phase phase) {
-    return nanos.computeIfAbsent(phase, _ -> new long[1]);
+  public double seconds(Phase phase) {
+    return stopwatch.seconds(phase.ordinal());
   }
 }

@@ -2,6 +2,7 @@ package rankine.hydro.lagrange;
 
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import rankine.device.kernel.FieldValues;
 import rankine.fem.assembly.SmoothnessIndicator;
 import rankine.hydro.State;
 import rankine.linalg.ConjugateGradient;
@@ -22,6 +23,9 @@ public final class LagrangianOperator {
   private boolean warnedOfLimit;
   private boolean converged;
   private String lawFault = "";
+
+  /** Whether each stage waits for its rate, as one since the last accepted step was not finite. */
+  private boolean traces;
 
   /** The start and the length of the present attempt. */
   private double start;
@@ -66,6 +70,7 @@ public final class LagrangianOperator {
   /** Computes the stress at the attempt's end, from which the next step may start. Collective. */
   void updateTrial(State trial, double time) {
     update(trial, time, length);
+    count(discretisation().velocitySolver().takeQueued());
   }
 
   private void update(State state, double time, double elapsed) {
@@ -73,31 +78,40 @@ public final class LagrangianOperator {
     counters.mark(Region.UPDATE);
     discretisation().registry().setClock(time, elapsed);
     limit(state);
-    count(state);
+    count(state, true);
   }
 
   /** Makes the points' numbers of the last trial, which has that time, the accepted ones. */
   void accept(double time) {
+    traces = false;
     discretisation().registry().accept();
     discretisation().registry().setClock(time, 0);
   }
 
-  /** Computes the stress that share of the way through an attempt. The limiter stays as it is. */
+  /**
+   * Computes the stress that share of the way through an attempt. The limiter stays as it is. Its
+   * rate may count only with the trial's.
+   */
   void updateStage(State stage, double share) {
     counters.start();
     counters.mark(Region.UPDATE);
     discretisation().registry().setClock(start + share * length, share * length);
-    count(stage);
+    count(stage, traces);
   }
 
-  private void count(State state) {
-    double rate = evaluate(state);
+  private void count(State state, boolean waits) {
+    double rate = evaluate(state, waits);
     largestRate = Math.max(largestRate, rate);
     counters.stop(Counters.Phase.UPDATE);
     counters.updates++;
     if (rate == PointPhysics.NOT_FINITE && lawFault.isEmpty()) {
-      // Later stages spread what is not finite over the mesh, so it is traced now.
-      lawFault = ZoneState.limiting(discretisation(), state).lawFault().orElse("");
+      // Later stages spread what is not finite over the mesh, so it is traced now. A GPU may have
+      // been some stages ahead; then the next attempt finds it.
+      lawFault =
+          traces || !discretisation().machine().device().isAsynchronous()
+              ? ZoneState.limiting(discretisation(), state).lawFault().orElse("")
+              : "";
+      traces = true;
     }
   }
 
@@ -105,7 +119,7 @@ public final class LagrangianOperator {
   double refresh(State state, double time) {
     discretisation().registry().setClock(time, 0);
     limit(state);
-    double rate = evaluate(state);
+    double rate = evaluate(state, true);
     discretisation().registry().renewHistory();
     return discretisation().machine().comm().max(rate);
   }
@@ -117,10 +131,13 @@ public final class LagrangianOperator {
     }
   }
 
-  private double evaluate(State state) {
+  private double evaluate(State state, boolean waits) {
     Discretisation fixed = discretisation();
     fixed.closeMixedZones(state);
-    return Math.max(fixed.assembly().update(fixed.fields(state)), fixed.boundaries().wallRate());
+    FieldValues fields = fixed.fields(state);
+    return Math.max(
+        waits ? fixed.assembly().update(fields) : fixed.assembly().queueUpdate(fields),
+        fixed.boundaries().wallRate());
   }
 
   /** Where a material's law first failed on this rank since the last call; or nothing. */
@@ -145,11 +162,10 @@ public final class LagrangianOperator {
   }
 
   /** At a stage that lies that share of the way through a Runge-Kutta step. */
-  void rate(State state, double share, State rate) {
-    rate.position().copy(state.velocity());
-    force(state, share, rate.velocity(), rate.energy());
-    solveVelocity(state.velocity(), rate.velocity());
-    solveEnergy(rate.energy());
+  void rate(State state, double share, Vector acceleration, Vector energyRate) {
+    force(state, share, acceleration, energyRate);
+    solveVelocity(state.velocity(), acceleration);
+    solveEnergy(energyRate);
   }
 
   /** At a stage of RK2Avg, which changes the velocity of the step's start. */
@@ -194,9 +210,13 @@ public final class LagrangianOperator {
   private void solveVelocity(Vector velocity, Vector inPlace) {
     counters.mark(Region.VELOCITY_SOLVE);
     discretisation().boundaries().applyConstraints(velocity);
-    ConjugateGradient.Outcome outcome = discretisation().velocitySolver().solve(inPlace);
+    ConjugateGradient.Outcome outcome = discretisation().velocitySolver().queue(inPlace);
     discretisation().boundaries().complete();
     counters.stop(Counters.Phase.VELOCITY_SOLVE);
+    count(outcome);
+  }
+
+  private void count(ConjugateGradient.Outcome outcome) {
     converged &= outcome.unconverged() == 0 || stop.tolerance() < 1e-12;
     counters.velocityIterations += outcome.iterations();
     // A tolerance of 0 asks for a fixed count of iterations.

@@ -34,6 +34,10 @@ public enum Region {
     PROFILER.set(profiler);
   }
 
+  static boolean isProfiled() {
+    return PROFILER.get() != null;
+  }
+
   public String label(boolean partialAssembly) {
     return partialAssembly ? partial : full;
   }

@@ -195,6 +195,7 @@ public final class TimeLoop {
     double dt = Math.min(stepping.cfl() / operator.takeLargestRate(), stepping.finalTime());
     operator.begin(state, clock.time(), dt);
     integrator.step(state, dt, trial);
+    operator.updateTrial(trial, clock.time() + dt);
     operator.takeLargestRate();
     operator.takeLawFault();
     var _ = takeWork(false);

@@ -41,6 +41,20 @@ public record JacobiSolver(
   }
 
   @Override
+  public ConjugateGradient.Outcome queue(Vector inPlace) {
+    if (fused == null) {
+      return solve(inPlace);
+    }
+    fused.queue(inPlace, inPlace);
+    return ConjugateGradient.Outcome.NONE;
+  }
+
+  @Override
+  public ConjugateGradient.Outcome takeQueued() {
+    return fused == null ? ConjugateGradient.Outcome.NONE : fused.take();
+  }
+
+  @Override
   public void renew(Vector inverseDiagonal) {
     inverse.copy(inverseDiagonal);
     if (fused != null) {

@@ -10,6 +10,18 @@ public interface VelocitySolver extends AutoCloseable {
   ConjugateGradient.Outcome solve(Vector inPlace);
 
   /**
+   * As {@link #solve}, but the outcome may be left to {@link #takeQueued}, so that the host need
+   * not wait.
+   */
+  default ConjugateGradient.Outcome queue(Vector inPlace) {
+    return solve(inPlace);
+  }
+
+  default ConjugateGradient.Outcome takeQueued() {
+    return ConjugateGradient.Outcome.NONE;
+  }
+
+  /**
    * Takes up the mass matrix's weights, which a remap has changed in place. Collective.
    *
    * @param inverseDiagonal of the new matrix, as one component

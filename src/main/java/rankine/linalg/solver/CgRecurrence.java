@@ -55,6 +55,7 @@ final class CgRecurrence implements HookedSweep.Recurrence {
 
   private int sweeps;
   private int iterations;
+  private double excess;
   private boolean skippedX;
 
   /** Coupled components make one solve, with the same scalars for all. */
@@ -92,6 +93,9 @@ final class CgRecurrence implements HookedSweep.Recurrence {
     }
     skippedX = skipsX;
     sweeps = goesOn ? sweeps : 0;
+    for (int c = 0; !goesOn && c < norms.length; c++) {
+      excess = norms[c] > thresholds[c] ? Math.max(excess, norms[c] / thresholds[c]) : excess;
+    }
     return !goesOn ? HookedSweep.DONE : skipsX ? STEP_WITHOUT_X : STEP;
   }
 
@@ -110,7 +114,6 @@ final class CgRecurrence implements HookedSweep.Recurrence {
     }
     Arrays.fill(active, true);
     Arrays.fill(owed, 0);
-    iterations = 0;
     skippedX = false;
   }
 
@@ -132,9 +135,12 @@ final class CgRecurrence implements HookedSweep.Recurrence {
     scalars[c * SCALARS + BETA] = active[c] ? norms[c] / rz : 0;
   }
 
-  /** That of the last solve. */
-  ResidentSolver.Result result() {
-    return new ResidentSolver.Result(iterations, norms, thresholds);
+  /** That of the solves since the last call. */
+  ResidentSolver.Result take() {
+    ResidentSolver.Result result = new ResidentSolver.Result(iterations, excess);
+    iterations = 0;
+    excess = 0;
+    return result;
   }
 
   private static final class Hooks implements RowHooks {

@@ -26,20 +26,25 @@ public final class FusedConjugateGradient {
   private static final double LEAST_COUPLED_TOLERANCE = 2e-15;
 
   private final ResidentSolver solver;
-  private final Subspace subspace;
+
   private final Halo halo;
 
   /** Steers a sweep with hooks from the host. */
-  private record Steered(HookedSweep sweep, List<CgRecurrence> recurrences)
+  private record Steered(
+      HookedSweep sweep, List<CgRecurrence> recurrences, @Nullable WallKernels walls)
       implements ResidentSolver {
     static ResidentSolver of(
-        HookedSweep sweep, HookedSweep.Rows rows, ConjugateGradient.Stop stop) {
+        HookedSweep sweep,
+        HookedSweep.Rows rows,
+        ConjugateGradient.Stop stop,
+        @Nullable WallKernels walls) {
       return new Steered(
           sweep,
           Stream.generate(
                   () -> new CgRecurrence(stop, rows.components(), rows.projectors() != null))
               .limit(sweep.recurrences())
-              .toList());
+              .toList(),
+          walls);
     }
 
     @Override
@@ -48,16 +53,20 @@ public final class FusedConjugateGradient {
     }
 
     @Override
-    public Result solve(DeviceVector b, DeviceVector x) {
+    public void solve(DeviceVector b, DeviceVector x) {
+      new Subspace(walls).enter(b);
       sweep.iterate(b, x, recurrences);
-      return recurrences.getFirst().result();
+    }
+
+    @Override
+    public Result take() {
+      return recurrences.getFirst().take();
     }
   }
 
-  private FusedConjugateGradient(ResidentSolver solver, Subspace subspace, Halo halo) {
+  private FusedConjugateGradient(ResidentSolver solver, Halo halo) {
     this.solver = solver;
     this.halo = halo;
-    this.subspace = subspace;
   }
 
   /**
@@ -88,8 +97,10 @@ public final class FusedConjugateGradient {
         .solver(rows, stop.reachableTolerance(), stop.limit())
         .or(
             () ->
-                matrix.hooked(CgRecurrence.HOOKS, rows).map(sweep -> Steered.of(sweep, rows, stop)))
-        .map(solver -> new FusedConjugateGradient(solver, new Subspace(walls), halo));
+                matrix
+                    .hooked(CgRecurrence.HOOKS, rows)
+                    .map(sweep -> Steered.of(sweep, rows, stop, walls)))
+        .map(solver -> new FusedConjugateGradient(solver, halo));
   }
 
   /** Takes up the operator's weights and the diagonal, after they were changed in place. */
@@ -97,17 +108,22 @@ public final class FusedConjugateGradient {
     solver.renew();
   }
 
-  /** Solves A x = b; x may be b. Walls project b in place. Collective. */
+  /** Solves A x = b; x may be b. Walls may project b in place. Collective. */
   public ConjugateGradient.Outcome solve(Vector b, Vector x) {
-    subspace.enter(b);
-    ResidentSolver.Result result = solver.solve(b.local(), x.local());
+    queue(b, x);
+    return take();
+  }
+
+  /** The half of {@link #solve} that does not wait for a GPU. */
+  public void queue(Vector b, Vector x) {
+
+    solver.solve(b.local(), x.local());
     halo.copyToImages(x);
-    double worst = 0;
-    for (int c = 0; c < result.norms().length; c++) {
-      double norm = result.norms()[c];
-      double threshold = result.thresholds()[c];
-      worst = norm > threshold ? Math.max(worst, Math.sqrt(norm / threshold)) : worst;
-    }
-    return new ConjugateGradient.Outcome(result.iterations(), worst);
+  }
+
+  /** What the solves since the last call did. */
+  public ConjugateGradient.Outcome take() {
+    ResidentSolver.Result result = solver.take();
+    return new ConjugateGradient.Outcome(result.iterations(), Math.sqrt(result.excess()));
   }
 }

@@ -1,6 +1,7 @@
 package rankine.linalg.solver;
 
 import org.jspecify.annotations.Nullable;
+import rankine.device.DeviceVector;
 import rankine.device.DoubleArray;
 import rankine.device.kernel.WallKernels;
 import rankine.linalg.Operator;
@@ -30,9 +31,10 @@ public record Subspace(@Nullable WallKernels walls) {
    * Projects a right-hand side twice, as it may lie almost wholly along the normals, and leave only
    * round-off the first time.
    */
-  public void enter(Vector b) {
-    project(b);
-    project(b);
+  public void enter(DeviceVector b) {
+    for (int pass = 0; walls != null && pass < 2; pass++) {
+      walls.project(b);
+    }
   }
 
   public void project(Vector vector) {

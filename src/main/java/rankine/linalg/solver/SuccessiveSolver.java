@@ -26,7 +26,7 @@ public final class SuccessiveSolver {
 
   /** Overwrites b with the solution of A x = b. Collective. */
   public Outcome solve(Vector b) {
-    solver.equations.subspace().enter(b);
+    solver.equations.subspace().enter(b.local());
     boolean guessed = guess.reduce(b, thresholds);
     double tolerance = solver.equations.stop().reachableTolerance();
     for (int c = 0; c < thresholds.length; c++) {

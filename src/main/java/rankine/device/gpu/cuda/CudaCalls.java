@@ -75,8 +75,8 @@ public interface CudaCalls {
   /** A stream that does not wait for the default one. 0 is the usual priority, and less is more. */
   CudaStream stream(int priority);
 
-  /** An event that keeps no time. */
-  CudaEvent event();
+  /** An event that keeps its time costs more. */
+  CudaEvent event(boolean timed);
 
   CudaModule load(byte[] code);
 
@@ -112,6 +112,9 @@ public interface CudaCalls {
   /** A moment in a stream's work. */
   interface CudaEvent {
     void synchronize();
+
+    /** Both must keep their times, and have happened. */
+    float millisecondsSince(CudaEvent earlier);
 
     void destroy();
   }

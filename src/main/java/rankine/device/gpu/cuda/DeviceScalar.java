@@ -1,6 +1,6 @@
 package rankine.device.gpu.cuda;
 
-/** One double on the GPU, into which a kernel reduces. */
+/** One double on the GPU, into which kernels reduce from zero. */
 public final class DeviceScalar {
   private final CudaArray array;
   private final double[] value = {0};
@@ -9,15 +9,15 @@ public final class DeviceScalar {
     array = memory.doubles(1);
   }
 
-  /** Sets it to zero, and gives it for a kernel's argument. */
-  public CudaArray cleared() {
-    array.clear();
+  /** For a kernel's argument. */
+  public CudaArray array() {
     return array;
   }
 
-  /** Waits for the kernel. */
-  public double get() {
+  /** Waits for the kernels, and sets it to zero again. */
+  public double take() {
     array.read(0, value, 1);
+    array.clear();
     return value[0];
   }
 }

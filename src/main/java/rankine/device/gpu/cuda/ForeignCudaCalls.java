@@ -13,8 +13,8 @@ import rankine.support.ffi.NativeLibrary;
 
 /**
  * The driver through java.lang.foreign, on any 64-bit processor. A name with a suffix is the symbol
- * to which cuda.h maps the plain one, which is an older function. cuDeviceGetUuid alone is meant in
- * its first version, which JCuda calls too.
+ * to which cuda.h maps the plain one, which is an older function. cuDeviceGetUuid and
+ * cuEventElapsedTime are meant in their first versions, which every driver has and JCuda calls too.
  */
 final class ForeignCudaCalls implements CudaCalls {
   private static final int UUID_BYTES = 16;
@@ -26,6 +26,7 @@ final class ForeignCudaCalls implements CudaCalls {
   private final CFunction await;
   private final CFunction synchronizeStream;
   private final CFunction synchronizeEvent;
+  private final CFunction elapsed;
 
   ForeignCudaCalls(NativeLibrary library) {
     this.library = library;
@@ -35,6 +36,7 @@ final class ForeignCudaCalls implements CudaCalls {
     await = library.function("cuStreamWaitEvent");
     synchronizeStream = library.function("cuStreamSynchronize");
     synchronizeEvent = library.function("cuEventSynchronize");
+    elapsed = library.function("cuEventElapsedTime");
   }
 
   /** Calls a function of up to four words, and allocates nothing. */
@@ -146,8 +148,8 @@ final class ForeignCudaCalls implements CudaCalls {
   }
 
   @Override
-  public CudaEvent event() {
-    return new Event(fetch("cuEventCreate", OUT, EVENT_DISABLE_TIMING));
+  public CudaEvent event(boolean timed) {
+    return new Event(fetch("cuEventCreate", OUT, timed ? 0 : EVENT_DISABLE_TIMING));
   }
 
   @Override
@@ -230,6 +232,7 @@ final class ForeignCudaCalls implements CudaCalls {
 
   private final class Event implements CudaEvent {
     private final long event;
+    private final MemorySegment time = Arena.ofAuto().allocate(ValueLayout.JAVA_FLOAT);
 
     Event(long event) {
       this.event = event;
@@ -238,6 +241,12 @@ final class ForeignCudaCalls implements CudaCalls {
     @Override
     public void synchronize() {
       call(synchronizeEvent, event, 0, 0, 0);
+    }
+
+    @Override
+    public float millisecondsSince(CudaEvent earlier) {
+      call(elapsed, time.address(), ((Event) earlier).event, event, 0);
+      return time.get(ValueLayout.JAVA_FLOAT, 0);
     }
 
     @Override

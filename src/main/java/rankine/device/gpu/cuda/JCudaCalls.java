@@ -179,9 +179,9 @@ final class JCudaCalls implements CudaCalls {
   }
 
   @Override
-  public CudaEvent event() {
+  public CudaEvent event(boolean timed) {
     CUevent event = new CUevent();
-    check(JCudaDriver.cuEventCreate(event, EVENT_DISABLE_TIMING));
+    check(JCudaDriver.cuEventCreate(event, timed ? 0 : EVENT_DISABLE_TIMING));
     return new Event(event);
   }
 
@@ -245,6 +245,13 @@ final class JCudaCalls implements CudaCalls {
     @Override
     public void synchronize() {
       check(JCudaDriver.cuEventSynchronize(event));
+    }
+
+    @Override
+    public float millisecondsSince(CudaEvent earlier) {
+      float[] time = {0};
+      check(JCudaDriver.cuEventElapsedTime(time, ((Event) earlier).event, event));
+      return time[0];
     }
 
     @Override

@@ -158,7 +158,7 @@ public final class Nccl implements AutoCloseable {
    * queued after {@code finish} wait for them. Several transfers may be under way.
    */
   public Transfer post(List<Parcel> outgoing, List<Parcel> incoming) {
-    CudaEvent done = Driver.calls().event();
+    CudaEvent done = Driver.calls().event(false);
     startGroup();
     for (Parcel parcel : outgoing) {
       queue(send, parcel.peer(), parcel.memory().address(), parcel.memory().byteSize());

@@ -114,8 +114,8 @@ public final class CudaPassKernels implements PassKernels {
 
   @Override
   public double largest(DoubleArray array) {
-    largest.put(array).put(array.length()).put(result.cleared());
+    largest.put(array).put(array.length()).put(result.array());
     largest.launch(device.vectorBlocks(array.length()));
-    return result.get();
+    return result.take();
   }
 }

@@ -11,6 +11,7 @@ import rankine.device.DeviceVector;
 import rankine.device.DoubleArray;
 import rankine.device.Transport;
 import rankine.device.gpu.CudaDevice;
+import rankine.device.gpu.cuda.CudaArray;
 import rankine.device.gpu.cuda.CudaCalls.CudaEvent;
 import rankine.device.gpu.cuda.CudaCalls.CudaModule;
 import rankine.device.gpu.cuda.CudaCalls.CudaStream;
@@ -32,8 +33,7 @@ final class CudaPatchSolver implements ResidentSolver {
   private static final int ACTIVE = 0;
 
   private static final int ITERATIONS = 1;
-  private static final int NORM = 2;
-  private static final int THRESHOLD = 3;
+
   private static final int PROGRESS = 9;
 
   /**
@@ -41,11 +41,18 @@ final class CudaPatchSolver implements ResidentSolver {
    */
   private static final String OVERBOOKING = "rankine.cuda.overbooking";
 
+  /** A block of the kernels that pack and add messages. */
+  static final int BESIDE_THREADS = 128;
+
   private static final int SUMS = 3;
+
+  /** The members of a Totals in solve.cu. */
+  private static final int TOTALS = 2;
+
   private static final int VECTOR_THREADS = 256;
 
   /** A sweep with messages is a dozen calls, which a graph makes in one. */
-  private static final int SWEEPS_IN_GRAPH = 8;
+  private static final int SWEEPS_IN_GRAPH = Integer.getInteger("x.graph", 8);
 
   private final CudaDevice device;
   private final CudaModule module;
@@ -68,11 +75,12 @@ final class CudaPatchSolver implements ResidentSolver {
   private final DoubleArray rows;
   private final DoubleArray weights;
   private final DoubleArray control;
+  private final CudaArray totals;
   private final double[] progress;
   private final Kernel sweeps;
   private final Kernel copyWeights;
   private final Kernel copyDiagonal;
-  private final Kernel enter;
+
   private final Kernel leave;
   private final @Nullable Ranks ranks;
 
@@ -82,6 +90,9 @@ final class CudaPatchSolver implements ResidentSolver {
   /** The sweeps that the last solve took. */
   private int expected = 1;
 
+  /** The right-hand side, which only the first sweep reads. */
+  private @Nullable DeviceVector given;
+
   /** The mass operator. {@code curve} has each zone's place on a Z-curve. */
   record Matrix(Restriction restriction, long[] curve, PatchShape shape, DoubleArray weights) {}
 
@@ -89,7 +100,7 @@ final class CudaPatchSolver implements ResidentSolver {
       CudaDevice device,
       CudaModule module,
       Matrix matrix,
-      HookedSweep.Rows given,
+      HookedSweep.Rows nodal,
       double tolerance,
       int limit) {
     this.device = device;
@@ -98,15 +109,15 @@ final class CudaPatchSolver implements ResidentSolver {
     this.limit = limit;
     this.matrix = matrix;
     PatchShape shape = matrix.shape;
-    diagonal = given.diagonal();
-    components = given.components();
+    diagonal = nodal.diagonal();
+    components = nodal.components();
     Patches groups = Patches.of(matrix.restriction, matrix.curve, shape.zones());
     PatchPlan plan = new PatchPlan(matrix.restriction, shape, groups, diagonal.owned());
     patches = groups.count();
 
     nodeCount = plan.nodes.size();
     CudaMemory memory = device.memory();
-    Projectors walls = given.projectors();
+    Projectors walls = nodal.projectors();
     projectorOf = walls == null ? 0 : memory.ints(plan.project(walls.rows()));
     projectors = walls == null ? null : walls.entries();
     zones = memory.ints(groups.zones());
@@ -117,15 +128,16 @@ final class CudaPatchSolver implements ResidentSolver {
     rows = memory.doubles(plan.doubles());
     weights = memory.doubles((long) groups.zones().length * shape.zone().points());
     control = memory.doubles(controlDoubles(components));
+    totals = memory.doubles(TOTALS);
     progress = new double[components * PROGRESS];
     sweeps = sweepsIn(device.stream());
     blocks = device.multiprocessors() * Math.min(shape.blocks(), sweeps.residentBlocks());
     borderPatches = groups.border();
     copyWeights = vectorKernel("copyWeights");
     copyDiagonal = vectorKernel("copyDiagonal");
-    enter = vectorKernel("enter");
+
     leave = vectorKernel("leave");
-    ranks = given.exchange() == null ? null : new Ranks(given.exchange(), plan);
+    ranks = nodal.exchange() == null ? null : new Ranks(nodal.exchange(), plan);
     renew();
   }
 
@@ -156,12 +168,13 @@ final class CudaPatchSolver implements ResidentSolver {
         .put(vector)
         .put(vector.stride())
         .put(origins)
+        .put(totals)
         .launch(Math.ceilDiv(nodeCount, VECTOR_THREADS));
   }
 
   @Override
-  public Result solve(DeviceVector b, DeviceVector x) {
-    transfer(enter, b);
+  public void solve(DeviceVector b, DeviceVector x) {
+    given = b;
     if (ranks != null) {
       ranks.solve();
     } else if (!together || !launchTogether()) {
@@ -169,12 +182,14 @@ final class CudaPatchSolver implements ResidentSolver {
     }
 
     transfer(leave, x);
-    control.read(0, progress, progress.length);
-    int iterations = 0;
-    for (double count : member(ITERATIONS)) {
-      iterations += (int) count;
-    }
-    return new Result(iterations, member(NORM), member(THRESHOLD));
+  }
+
+  @Override
+  public Result take() {
+    double[] taken = new double[TOTALS];
+    totals.read(0, taken, TOTALS);
+    totals.clear();
+    return new Result((int) taken[0], taken[1]);
   }
 
   private boolean launchTogether() {
@@ -237,15 +252,19 @@ final class CudaPatchSolver implements ResidentSolver {
         .put(limit)
         .putReal(tolerance)
         .put(projectorOf)
-        .put(projectors);
+        .put(projectors)
+        .put(given)
+        .put(diagonal.stride())
+        .put(origins);
   }
 
   /** The sweeps of a rank that has others beside it. */
   private final class Ranks {
     private final NeighbourExchange exchange;
     private final HaloPlan halo;
-    private final Kernel pack = vectorKernel("pack");
-    private final Kernel addIncoming = vectorKernel("addIncoming");
+    private final Kernel pack = new Kernel(module, "pack", device.stream(), BESIDE_THREADS, 0);
+    private final Kernel addIncoming =
+        new Kernel(module, "addIncoming", device.stream(), BESIDE_THREADS, 0);
     private final DoubleArray outgoing;
     private final DoubleArray incoming;
     private final long sent;
@@ -279,11 +298,13 @@ final class CudaPatchSolver implements ResidentSolver {
     void solve() {
       Transport transport = exchange.transport;
       if (transport.staysOnDevice()) {
-        int whole = expected / SWEEPS_IN_GRAPH;
-        for (int k = 0; k < whole; k++) {
-          graphs.computeIfAbsent(k * SWEEPS_IN_GRAPH, this::recordAfter).run();
+        // The first sweep is no part of a graph, as its right-hand side changes.
+        sweepAndSum(1);
+        int done = 1;
+        for (; done + SWEEPS_IN_GRAPH <= expected; done += SWEEPS_IN_GRAPH) {
+          graphs.computeIfAbsent(done, this::recordAfter).run();
         }
-        iterate(whole * SWEEPS_IN_GRAPH, this::sweepAndSum);
+        iterate(done, this::sweepAndSum);
         return;
       }
       int number = 0;
@@ -318,19 +339,25 @@ final class CudaPatchSolver implements ResidentSolver {
       launch(0, borderPatches, number);
       beside.await(begun);
       if (borderPatches < patches) {
-        prepare(interior, borderPatches, patches, number, number).launch(patches - borderPatches);
+        prepare(interior, borderPatches, patches, number, number)
+            .launch(Math.min(patches - borderPatches, Integer.getInteger("x.blocks", 1 << 30)));
       }
       beside.record(swept);
       message(pack, sent, halo.sent().length, outgoing, number);
       exchange.send();
       exchange.await();
-      main.await(swept);
+      // No interior patch has these rows.
       message(addIncoming, shared, halo.rows().length, incoming, number);
+      main.await(swept);
     }
 
     private void message(Kernel kernel, long list, int count, DoubleArray message, int number) {
       kernel.put(rows).put(control).put(list).put(count).put(message).put(number);
-      kernel.put(starts).put(terms).launch(device.vectorBlocks(count));
+      kernel
+          .put(starts)
+          .put(terms)
+          .launch(
+              components * Math.min(Math.ceilDiv(count, BESIDE_THREADS), device.multiprocessors()));
     }
   }
 }

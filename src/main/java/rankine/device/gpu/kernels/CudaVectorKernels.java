@@ -62,9 +62,9 @@ public final class CudaVectorKernels implements VectorKernels {
         .put(left.components())
         .put(left.stride())
         .put(left.owned())
-        .put(total.cleared());
+        .put(total.array());
     dot.launch(device.vectorBlocks(left.owned()));
-    return total.get();
+    return total.take();
   }
 
   @Override

@@ -35,7 +35,8 @@ final class CudaZoneKernels implements ZoneKernels {
   private final List<PointField> arrays;
   private final long nodeRows;
   private final DoubleArray stored;
-  private final DeviceScalar scalar;
+  private final DeviceScalar largestRate;
+  private final DeviceScalar norm;
   private final ZoneKernel mass;
   private final ZoneKernel force;
   private final ZoneKernel update;
@@ -135,7 +136,8 @@ final class CudaZoneKernels implements ZoneKernels {
             restriction
                 .batching()
                 .length(restriction.zones(), program.shape().points() * program.storedPerPoint()));
-    scalar = new DeviceScalar(device.memory());
+    largestRate = new DeviceScalar(device.memory());
+    norm = new DeviceScalar(device.memory());
     mass = new ZoneKernel(ZoneSources.MASS, "mass");
     force = new ZoneKernel(ZoneSources.FORCE, "force");
     force.rows = ofForce;
@@ -175,11 +177,17 @@ final class CudaZoneKernels implements ZoneKernels {
 
   @Override
   public double update(FieldValues fields) {
-    return update(fields, null);
+    launchUpdate(fields, null);
+    return largestRate.take();
   }
 
-  private double update(FieldValues fields, @Nullable DoubleArray zoneRates) {
-    DoubleArray largest = scalar.cleared();
+  @Override
+  public double queueUpdate(FieldValues fields) {
+    launchUpdate(fields, null);
+    return 0;
+  }
+
+  private void launchUpdate(FieldValues fields, @Nullable DoubleArray zoneRates) {
     for (PointField field : function.written(PointField.Space.ZONE)) {
       ((CudaArray) fields.array(field)).clear();
     }
@@ -193,12 +201,11 @@ final class CudaZoneKernels implements ZoneKernels {
           for (DoubleArray memory : memories) {
             next.put(memory);
           }
-          next.put(stored).put(largest).put(zoneRates);
+          next.put(stored).put(largestRate.array()).put(zoneRates);
           for (double number : numbers) {
             next.putReal(number);
           }
         });
-    return scalar.get();
   }
 
   @Override
@@ -207,7 +214,8 @@ final class CudaZoneKernels implements ZoneKernels {
     CudaArray onDevice = keptRates == null ? device.memory().doubles(rates.length) : keptRates;
     keptRates = onDevice;
     onDevice.clear();
-    update(fields, onDevice);
+    launchUpdate(fields, onDevice);
+    largestRate.array().clear();
     onDevice.read(0, rates, rates.length);
     return rates;
   }
@@ -231,8 +239,7 @@ final class CudaZoneKernels implements ZoneKernels {
 
   @Override
   public double reportedNormSquared(DeviceVector field) {
-    DoubleArray total = scalar.cleared();
-    reportedNorm.launchAll(0, next -> next.put(field).put(total));
-    return scalar.get();
+    reportedNorm.launchAll(0, next -> next.put(field).put(norm.array()));
+    return norm.take();
   }
 }

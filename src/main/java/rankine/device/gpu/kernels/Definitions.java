@@ -5,6 +5,7 @@ import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import rankine.device.expr.Program;
 import rankine.device.kernel.LineMatrix;
+import rankine.support.Text;
 
 /** Prints constants, matrices and the point function as CUDA C. */
 final class Definitions {
@@ -22,7 +23,16 @@ final class Definitions {
   }
 
   Definitions array(String name, double[] values) {
-    text.append("__device__ const double ").append(name).append("[] = {");
+    return numbers("__device__ const double ", name, values);
+  }
+
+  /** An array in constant memory, for places that neighbouring threads share. */
+  Definitions table(String name, double[] values) {
+    return numbers("__constant__ double ", name, values);
+  }
+
+  private Definitions numbers(String type, String name, double[] values) {
+    text.append(type).append(name).append("[] = {");
     for (double value : values) {
       text.append(value).append(", ");
     }
@@ -30,17 +40,22 @@ final class Definitions {
     return this;
   }
 
-  /** A type, so that entries at constant places become immediate operands. */
+  /**
+   * A type. Its at() makes entries at constant places immediate operands, and lookUp() serves other
+   * places.
+   */
   Definitions matrix(String name, LineMatrix matrix) {
-    array(name + "_ENTRIES", matrix.entries());
-    text.append("struct ")
-        .append(name)
-        .append(" {\n  static constexpr int ROWS = ")
-        .append(matrix.rows());
-    text.append(", COLUMNS = ").append(matrix.columns()).append(", SIGN = ").append(matrix.sign());
-    text.append(";\n  static DEVICE double at(int i, int j) { return ")
-        .append(name)
-        .append("_ENTRIES[i * COLUMNS + j]; }\n};\n");
+    array(name + "_ENTRIES", matrix.entries()).table(name + "_TABLE", matrix.entries());
+    text.append(
+        Text.format(
+            """
+            struct %1$s {
+              static constexpr int ROWS = %2$d, COLUMNS = %3$d, SIGN = %4$d;
+              static DEVICE double at(int i, int j) { return %1$s_ENTRIES[i * COLUMNS + j]; }
+              static DEVICE double lookUp(int i, int j) { return %1$s_TABLE[i * COLUMNS + j]; }
+            };
+            """,
+            name, matrix.rows(), matrix.columns(), matrix.sign()));
     return this;
   }
 

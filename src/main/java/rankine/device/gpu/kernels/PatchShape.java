@@ -130,6 +130,7 @@ record PatchShape(ZoneShape zone, int zones, int threads, int blocks) {
         .integer("AXES", axes(zone))
         .integer("LINK_PAIRS", links() / 2)
         .integer("CONTROL_DOUBLES", CudaPatchSolver.controlDoubles(zone.dimension()))
+        .integer("BESIDE_THREADS", CudaPatchSolver.BESIDE_THREADS)
         .real("ROUND_OFF", ResidentSolver.ROUND_OFF);
     return KernelSource.of("solve", definitions, "zones.cuh", "patches.cuh", "solve.cu");
   }

@@ -57,7 +57,12 @@ final class ZoneSources {
     shapes.put(
         FORCE,
         LaunchShape.of(
-            FORCE, lines, work, block, lines == 1 || points > 8 ? 384 : 768, sharedLimit));
+            FORCE,
+            lines,
+            work,
+            block,
+            lines == 1 || points > 8 ? 384 : points > 4 ? 768 : 1024,
+            sharedLimit));
     shapes.put(
         LOCAL,
         LaunchShape.of(
@@ -84,15 +89,7 @@ final class ZoneSources {
             + localFields * shape.l2Dofs()
             + rows * ((fields * dimension * nodes + localFields * l2Dofs) | 1);
     int planeTasks = Math.max(2, dimension == 2 && points > 4 ? 2 * points : rows * points);
-    shapes.put(
-        UPDATE,
-        LaunchShape.of(
-            UPDATE,
-            planeTasks,
-            updateScratch,
-            160,
-            dimension == 3 && points < 6 ? 384 : 512,
-            sharedLimit));
+    shapes.put(UPDATE, LaunchShape.of(UPDATE, planeTasks, updateScratch, 160, 512, sharedLimit));
   }
 
   private void planKroneckers(int sharedLimit) {
@@ -131,11 +128,11 @@ final class ZoneSources {
   }
 
   KernelSource source(PatchShape patch, boolean coupled) {
-    return patch.source(definitions(patch.launch()).integer("COUPLED", coupled ? 1 : 0));
+    return patch.source(definitions(patch.launch(), 1).integer("COUPLED", coupled ? 1 : 0));
   }
 
   /** The constants that zones.cuh needs. */
-  private Definitions definitions(LaunchShape launch) {
+  private Definitions definitions(LaunchShape launch, int abreast) {
     return new Definitions()
         .integer("DIM", shape.dimension())
         .integer("N", shape.values().columns())
@@ -145,6 +142,7 @@ final class ZoneSources {
         .integer("FIXED_SHIFT", FIXED_SHIFT)
         .integer("Z", launch.zones())
         .integer("T", launch.threads())
+        .integer("ABREAST", abreast)
         .integer("SCRATCH", launch.scratch())
         .integer("MIN_BLOCKS", launch.minBlocks())
         .integer("GLOBAL_SCRATCH", launch.globalScratch() ? 1 : 0)
@@ -152,11 +150,14 @@ final class ZoneSources {
         .matrix("G", shape.derivatives())
         .matrix("E", shape.localValues())
         .matrix("C", shape.localToReported())
-        .array("WEIGHTS", shape.weights());
+        .table("WEIGHTS", shape.weights());
   }
 
   KernelSource source(String name) {
-    Definitions definitions = definitions(shape(name));
+    LaunchShape launch = shape(name);
+    // Two neighbours that read the same double from shared memory take one cycle, and not two.
+    boolean paired = name.equals(UPDATE) && launch.zones() <= 8 && launch.threads() % 2 == 0;
+    Definitions definitions = definitions(launch, paired ? 2 : 1);
     String file = name.replaceAll("\\d", "");
     switch (file) {
       case FORCE ->

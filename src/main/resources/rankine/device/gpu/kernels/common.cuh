@@ -5,6 +5,21 @@ typedef long long Index;
 #define UNROLL _Pragma("unroll")
 #define FOR(i, count) UNROLL for (int i = 0; i < (count); i++)
 
+// Hides a number from the compiler. If it knows that an index only fills low bits, it forms each address
+// anew, in three instructions, where it could add a constant to one pointer.
+DEVICE unsigned opaque(unsigned value) {
+#ifdef __CUDA_ARCH__
+  asm("mov.u32 %0, %0;" : "+r"(value));
+#endif
+  return value;
+}
+
+DEVICE void prefetch(const double* address) {
+#ifdef __CUDA_ARCH__
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+#endif
+}
+
 // Deals indices to all threads of the grid.
 #define EACH(i, count) \
   for (Index i = blockIdx.x * (Index)blockDim.x + threadIdx.x; i < (count); i += gridDim.x * (Index)blockDim.x)
@@ -13,23 +28,27 @@ typedef long long Index;
 // interleaving long formulas. These refine the hardware's 20-bit estimates in one cubic step. The
 // estimates take subnormal numbers for zero, so those are scaled first.
 #ifdef __CUDA_ARCH__
-DEVICE int exponentOf(double x) { return __double2hiint(x) >> 20 & 0x7ff; }
+// Read as a float, a double's high word keeps its order, and takes one instruction to compare.
+DEVICE float highWord(double x) { return __int_as_float(__double2hiint(x)); }
+DEVICE bool isTiny(double x) { return fabsf(highWord(x)) < highWord(0x1p-1022); }
 
 DEVICE double quotient(double a, double b) {
-  const double scale = exponentOf(b) == 0 ? 0x1p54 : 1, scaled = b * scale;
+  const double scale = __hiloint2double(__double2hiint(isTiny(b) ? 0x1p54 : 1.), 0), scaled = b * scale;
   double estimate;
   asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(estimate) : "d"(scaled));
   const double error = fma(-scaled, estimate, 1.), inverse = fma(estimate, fma(error, error, error), estimate);
-  return a * scale * (exponentOf(inverse) == 0x7ff ? estimate : inverse);
+  // For zero and infinity the error is no number, and the estimate is exact.
+  return a * scale * (isnan(highWord(error)) ? estimate : inverse);
 }
 
+// Zero and infinity take the estimates of finite numbers, and then come out exactly.
 DEVICE double root(double x) {
-  const double scaled = x * (exponentOf(x) == 0 ? 0x1p54 : 1);
+  const int high = isTiny(x) ? __double2hiint(fma(x, 0x1p108, 0x1p-1022)) : min(__double2hiint(x), 0x7fefffff);
   double estimate;
-  asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(estimate) : "d"(scaled));
-  const double rough = scaled * estimate, error = fma(-rough, estimate, 1.);
-  const double refined = fma(rough * error, fma(error, 0.375, 0.5), rough) * (exponentOf(x) == 0 ? 0x1p-27 : 1);
-  return exponentOf(scaled) == 0 || __double2hiint(x) == 0x7ff00000 ? x : refined;
+  asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(estimate) : "d"(__hiloint2double(high, 0)));
+  estimate = __hiloint2double(__double2hiint(estimate) + (isTiny(x) ? 54 << 20 : 0), 0);
+  const double rough = x * estimate, error = fma(-rough, estimate, 1.);
+  return fma(rough * error, fma(error, 0.375, 0.5), rough);
 }
 #else
 DEVICE double quotient(double a, double b) { return a / b; }

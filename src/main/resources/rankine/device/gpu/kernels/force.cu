@@ -15,14 +15,20 @@ struct Force {
   double *force, *work;
 };
 
+// A thread's lines of one component of the velocity.
+using Nodal = double[ROUNDS(L::FIRST)][L::N1];
+
+DEVICE void fetch(Zone& zone, const unsigned* nodeRows, const double* velocity, Nodal& nodal) {
+  TASKS(task, L::FIRST) FOR(i, L::N1) nodal[round][i] = __ldg(velocity + rowOf(__ldg(nodeRows + (round * T * L::N1 + i) * LANES)));
+}
+
 // Takes a velocity component from the nodes through all axes but the last.
-DEVICE void spread(Zone& zone, const unsigned* nodeRows, const double* velocity) {
+DEVICE void spread(Zone& zone, const Nodal& nodal) {
   TASKS(task, L::FIRST) {
-    double in[L::N1], out[L::Q1];
-    FOR(i, L::N1) in[i] = __ldg(velocity + rowOf(__ldg(nodeRows + (task * L::N1 + i) * LANES)));
-    L::enter(zone, 0, task, in);
+    double out[L::Q1];
+    L::enter(zone, 0, task, nodal[round]);
     if constexpr (DIM > 1) {
-      multiply<FirstG>(in, out);
+      multiply<FirstG>(nodal[round], out);
       zone.store(FOR_FIRST + L::first(task), 1, out);
     }
   }
@@ -69,7 +75,7 @@ DEVICE void collect(Zone& zone, const unsigned* nodeRows, double* force, int com
       multiply<Transposed<FirstG>, true>(in, out);
     }
     FOR(i, L::N1) {
-      const unsigned node = __ldg(nodeRows + (task * L::N1 + i) * LANES);
+      const unsigned node = __ldg(nodeRows + (round * T * L::N1 + i) * LANES);
       if (zone.live && !isFixed(node, component)) atomicAdd(force + rowOf(node), -out[i]);
     }
   }
@@ -106,29 +112,33 @@ DEVICE void exchangeWithValues(Zone& zone, const Force& a, int at, const double 
 
 KERNEL force(const Force a) {
   Zone zone(a.range);
-  const unsigned* nodeRows = zone.in(a.range.nodeRows, NODES);
-  const double* stored = zone.in(a.stored, STORED * POINTS);
-  const auto entry = [&](int number, int task, int k) { return __ldcs(stored + (number * POINTS + task + k * L::LAST) * LANES); };
+  const unsigned* nodeRows = zone.own(a.range.nodeRows, NODES, L::N1);
+  const double* stored = zone.own(a.stored, STORED * POINTS);
+  const auto entry = [&](int number, int round, int k) { return __ldcs(stored + (number * POINTS + round * T + k * L::LAST) * LANES); };
   double power[ROUNDS(L::LAST)][Q];
-  TASKS(task, L::LAST) FOR(k, Q) power[round][k] = STORED > DIM * TERMS ? entry(DIM * TERMS, task, k) : 0;
+  TASKS(task, L::LAST) FOR(k, Q) power[round][k] = STORED > DIM * TERMS ? entry(DIM * TERMS, round, k) : 0;
 
+  // Each component of the velocity is fetched while the one before is collected.
+  Nodal nodal;
+  if (a.work) fetch(zone, nodeRows, a.velocity, nodal);
 #pragma unroll 1
-  for (int c = 0; c < DIM; c++) {
+  for (int c = 0; c < DIM; c++, stored += TERMS * POINTS * LANES) {
     // While registers last, D is fetched before the velocity is spread, to hide its latency.
     constexpr bool EARLY = ROUNDS(L::LAST) * DIM * Q <= 24;
     double flux[ROUNDS(L::LAST)][DIM][Q];
-    if (EARLY) TASKS(task, L::LAST) FOR(b, DIM) FOR(k, Q) flux[round][b][k] = entry(c * TERMS + b, task, k);
-    if (a.work) spread(zone, nodeRows, a.velocity + c * a.range.stride);
+    if (EARLY) TASKS(task, L::LAST) FOR(b, DIM) FOR(k, Q) flux[round][b][k] = entry(b, round, k);
+    if (a.work) spread(zone, nodal);
     TASKS(task, L::LAST) FOR(b, DIM) {
-      if (!EARLY) FOR(k, Q) flux[round][b][k] = entry(c * TERMS + b, task, k);
+      if (!EARLY) FOR(k, Q) flux[round][b][k] = entry(b, round, k);
       if (b == DIM - 1 && TERMS > DIM) {
         double load[Q];
-        FOR(k, Q) load[k] = entry(c * TERMS + DIM, task, k);
+        FOR(k, Q) load[k] = entry(DIM, round, k);
         exchangeWithValues(zone, a, FOR_LAST + L::last(task), flux[round][b], load, power[round]);
       } else if (b == DIM - 1) exchange<G>(zone, a, FOR_LAST + L::last(task), flux[round][b], power[round]);
       else exchange<B>(zone, a, (b == 0 ? FOR_FIRST : FOR_MIDDLE) + L::last(task), flux[round][b], power[round]);
     }
     zone.sync();
+    if (a.work && c + 1 < DIM) fetch(zone, nodeRows, a.velocity + (c + 1) * a.range.stride, nodal);
     if (a.force) collect(zone, nodeRows, a.force + c * a.range.stride, c);
   }
   if (!a.work) return;

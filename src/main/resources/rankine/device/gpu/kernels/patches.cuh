@@ -9,24 +9,24 @@ constexpr int OUTER_POINTS = POINTS / INNER_POINTS;
 constexpr int PITCH = Z < 16 ? INNER | 1 : INNER;
 constexpr int ITEMS = PITCH * OUTER_POINTS;
 
-// A slot is item * Z + zone. Each component has them all.
-constexpr int SLOTS = ITEMS * Z;
+// A slot is item * Z + zone. Its components lie Z apart, from its place in the work space.
+constexpr int ITEM = DIM * Z;
 static_assert(SCRATCH >= DIM * ITEMS);
 
-// Deals tasks to the threads of the first `zones` zones.
-#define PATCH_TASKS(task, count) \
-  _Pragma("unroll 1") for (int task = threadIdx.x % Z < zones ? Zone::thread() : (count); task < (count); task += T)
+DEVICE unsigned placeOf(unsigned slot) { return slot + (DIM - 1) * (slot & ~(Z - 1)); }
 
-// Applies a matrix in place to LINES lines, whose entries are STEP items apart. Ends with a barrier.
-template <class A, int LINES, int STEP, int JUMP>
-DEVICE void alongLines(double* work, int zones) {
-  PATCH_TASKS(number, LINES * DIM) {
-    const unsigned c = (unsigned)number / LINES, task = (unsigned)number % LINES;
-    double* line = work + c * SLOTS + (task % INNER + task / INNER * JUMP) * Z + threadIdx.x % Z;
+// Applies a matrix in place to GROUPS of lines, which begin JUMP items apart. A group has a line for each
+// inner item and component, whose entries are STEP items apart. Ends with a barrier.
+template <class A, int GROUPS, int STEP, int JUMP>
+DEVICE void alongLines(double* work, unsigned thread) {
+  constexpr int LINES = INNER * DIM;
+#pragma unroll 1
+  for (unsigned task = thread; task < GROUPS * LINES; task += T) {
+    double* line = work + task * Z + (GROUPS > 1 ? task / LINES * (JUMP - INNER) * ITEM : 0);
     double in[A::COLUMNS], out[A::ROWS];
-    FOR(i, A::COLUMNS) in[i] = line[i * STEP * Z];
+    FOR(i, A::COLUMNS) in[i] = line[i * STEP * ITEM];
     multiply<A>(in, out);
-    FOR(i, A::ROWS) line[i * STEP * Z] = out[i];
+    FOR(i, A::ROWS) line[i * STEP * ITEM] = out[i];
   }
   __syncthreads();
 }
@@ -43,7 +43,7 @@ DEVICE void weighInRegisters(double (&u)[COUNT], const double* weights, double& 
   }
   FOR(k, Q) {
     if constexpr (LEFT > 1) weighInRegisters<LEFT - 1>(spread[k], weights + k * POINTS_BELOW * Z, energy);
-    else spread[k][0] *= __ldg(weights + k * Z);
+    else spread[k][0] *= __ldcs(weights + k * Z);
   }
   FOR(line, LINES) {
     FOR(k, Q) atPoints[k] = spread[k][line];
@@ -56,23 +56,26 @@ DEVICE void weighInRegisters(double (&u)[COUNT], const double* weights, double& 
 }
 
 // Replaces each zone's nodal values u by Bᵀ W B u, with a barrier on either side.
-DEVICE void weighPatch(double* work, const double* weights, int zones, double* energies) {
+DEVICE void weighPatch(double* shared, const double* weights, int zones, double* energies) {
   constexpr int OUTER = DIM - AXES;
+  const unsigned thread = threadIdx.x % Z < zones ? Zone::thread() : 1 << 24, zone = opaque(threadIdx.x % Z);
+  double* work = shared + zone;
   __syncthreads();
-  if constexpr (OUTER > 0) alongLines<B, INNER * (OUTER > 1 ? N : 1), PITCH, PITCH * Q>(work, zones);
-  if constexpr (OUTER > 1) alongLines<B, INNER * Q, PITCH * Q, PITCH>(work, zones);
-  PATCH_TASKS(number, OUTER_POINTS * DIM) {
-    const int c = (unsigned)number / OUTER_POINTS, task = (unsigned)number % OUTER_POINTS, zone = threadIdx.x % Z;
-    double* values = work + c * SLOTS + task * PITCH * Z + zone;
+  if constexpr (OUTER > 0) alongLines<B, (OUTER > 1 ? N : 1), PITCH, PITCH * Q>(work, thread);
+  if constexpr (OUTER > 1) alongLines<B, Q, PITCH * Q, PITCH>(work, thread);
+#pragma unroll 2
+  for (int round = 0; round < ROUNDS(OUTER_POINTS * DIM); round++) if (const unsigned number = thread + round * T; number < OUTER_POINTS * DIM) {
+    const unsigned c = T % DIM == 0 ? thread % DIM : number % DIM, task = T % DIM == 0 ? thread / DIM + round * (T / DIM) : number / DIM;
+    double* values = work + task * PITCH * ITEM + c * Z;
     double u[INNER], energy = 0;
-    FOR(i, INNER) u[i] = values[i * Z];
-    weighInRegisters<AXES>(u, weights + task * INNER_POINTS * Z + zone, energy);
-    FOR(i, INNER) values[i * Z] = u[i];
+    FOR(i, INNER) u[i] = values[i * ITEM];
+    weighInRegisters<AXES>(u, weights + zone + task * (INNER_POINTS * Z), energy);
+    FOR(i, INNER) values[i * ITEM] = u[i];
     FOR(j, DIM) if (j == c) energies[j] += energy;
   }
   __syncthreads();
-  if constexpr (OUTER > 1) alongLines<Transposed<B>, INNER * Q, PITCH * Q, PITCH>(work, zones);
-  if constexpr (OUTER > 0) alongLines<Transposed<B>, INNER * (OUTER > 1 ? N : 1), PITCH, PITCH * Q>(work, zones);
+  if constexpr (OUTER > 1) alongLines<Transposed<B>, Q, PITCH * Q, PITCH>(work, thread);
+  if constexpr (OUTER > 0) alongLines<Transposed<B>, (OUTER > 1 ? N : 1), PITCH, PITCH * Q>(work, thread);
 }
 
 struct CopyWeights {

@@ -31,15 +31,15 @@ DEVICE void cut(Zone& zone, int at, int plane, double (&line)[LENGTH]) {
     if constexpr (DIM < 3) {
       line[j] = zone[at + j * SIDE];
     } else {
-      line[j] = A::at(plane, 0) * zone[at + j * SIDE];
-      FOR(k, SIDE - 1) line[j] = fma(A::at(plane, k + 1), zone[at + ((k + 1) * SIDE + j) * SIDE], line[j]);
+      line[j] = A::lookUp(plane, 0) * zone[at + j * SIDE];
+      FOR(k, SIDE - 1) line[j] = fma(A::lookUp(plane, k + 1), zone[at + ((k + 1) * SIDE + j) * SIDE], line[j]);
     }
   }
 }
 
 DEVICE void contractPlane(Zone& zone, int plane) {
   double out[QY];
-  for (int task = zone.thread(); task < FIELDS * N; task += T) {
+  FOR(round, ROUNDS(FIELDS * N)) if (const unsigned task = zone.thread() + round * T; task < FIELDS * N) {
     const int from = task / N * NODES + task % N, to = PLANE + task / N * DIM * N + task % N;
     double values[NY], slopes[NY];
     cut<B>(zone, from, plane, values);
@@ -66,28 +66,38 @@ DEVICE void contractPlane(Zone& zone, int plane) {
 
 template <class A>
 DEVICE double alongX(Zone& zone, int at, int x) {
-  double sum = A::at(x, 0) * zone[at];
-  FOR(i, A::COLUMNS - 1) sum = fma(A::at(x, i + 1), zone[at + i + 1], sum);
+  double sum = A::lookUp(x, 0) * zone[at];
+  FOR(i, A::COLUMNS - 1) sum = fma(A::lookUp(x, i + 1), zone[at + i + 1], sum);
   return sum;
 }
 
-#define AT_POINT(array, count, c) (zone.in(a.arrays[array], count * POINTS) + (c * POINTS + point) * LANES)
+#define AT_POINT(array, count, c) (zone.in(a.arrays[array], count * POINTS) + point * LANES + c * POINTS * LANES)
 #define AT_ZONE(array, count, c) (zone.in(a.arrays[array], count) + c * LANES)
 #define READ_POINT(array, count, first) FOR(c, count) in[first + c] = __ldcs(AT_POINT(array, count, c));
+#define PREFETCH_POINT(array, count, first) FOR(c, count) prefetch(AT_POINT(array, count, c));
 #define READ_ZONE(array, count, first) FOR(c, count) in[first + c] = __ldg(AT_ZONE(array, count, c));
 #define WRITE_POINT(array, count, first) FOR(c, count) if (zone.live) __stcs(AT_POINT(array, count, c), out[first + c]);
 #define WRITE_ZONE(array, count, first) FOR(c, count) if (out[first + c] > 0) \
   atomicMax((unsigned long long*)AT_ZONE(array, count, c), (unsigned long long)__double_as_longlong(out[first + c]));
 
+// All loads leave before the first is needed. Threads past the end repeat the last item.
+DEVICE void gather(Zone& zone, const Update& a) {
+  const auto item = [&](int round, int count) { return min(zone.thread() + round * T, count - 1); };
+  unsigned rows[ROUNDS(NODES)];
+  double locals[LOCAL_FIELDS][ROUNDS(LOCALS)], values[ROUNDS(NODES)][FIELDS];
+  FOR(round, ROUNDS(NODES)) rows[round] = __ldcs(zone.in(a.range.nodeRows, NODES) + item(round, NODES) * LANES);
+  FOR(f, LOCAL_FIELDS) FOR(round, ROUNDS(LOCALS)) {
+    locals[f][round] = __ldg(zone.in(a.arrays[FIELDS / DIM + f], LOCALS) + item(round, LOCALS) * LANES);
+  }
+  for (int point = zone.thread(); point < POINTS; point += T) { POINT_INPUTS(PREFETCH_POINT) }
+  FOR(round, ROUNDS(NODES)) FOR(f, FIELDS) values[round][f] = __ldg(a.arrays[f / DIM] + f % DIM * a.range.stride + rowOf(rows[round]));
+  FOR(round, ROUNDS(NODES)) FOR(f, FIELDS) zone[f * NODES + item(round, NODES)] = values[round][f];
+  FOR(f, LOCAL_FIELDS) TASKS(i, LOCALS) zone[LOCAL + f * LOCALS + i] = locals[f][round];
+}
+
 KERNEL update(const Update a) {
   Zone zone(a.range);
-  const unsigned* nodeRows = zone.in(a.range.nodeRows, NODES);
-  TASKS(node, NODES) {
-    const Index row = rowOf(__ldcs(nodeRows + node * LANES));
-    FOR(f, FIELDS) zone[f * NODES + node] = __ldg(a.arrays[f / DIM] + f % DIM * a.range.stride + row);
-  }
-  FOR(f, LOCAL_FIELDS) TASKS(i, LOCALS) zone[LOCAL + f * LOCALS + i] = __ldg(zone.in(a.arrays[FIELDS / DIM + f], LOCALS) + i * LANES);
-
+  gather(zone, a);
   double largest = 0;
 #pragma unroll 1
   for (int plane = 0; plane < QZ; plane++) {

@@ -2,7 +2,8 @@
 //   DIM; N, M, Q      continuous nodes, local nodes and points along an axis
 //   B, G, E, C        the matrices of ZoneShape, as types;  WEIGHTS[]
 //   LANES             zones interleaved in memory
-//   Z, T              zones in a block, and threads for each; the zone runs fastest over threads
+//   Z, T              zones in a block, and threads for each
+//   ABREAST           so many neighbouring threads have one zone, and the next ones the next zone
 //   SCRATCH           doubles of work space for each zone
 // The work space is in registers if T is 1, else in shared memory; or, if GLOBAL_SCRATCH, in
 // global memory, which lets any order run on any card.
@@ -40,15 +41,19 @@ struct Zone {
     extern __shared__ double shared[];
     __builtin_assume(threadIdx.x < THREADS);
     const int block = range.backwards ? gridDim.x - 1 - blockIdx.x : blockIdx.x;
-    const int wanted = range.first + block * Z + threadIdx.x % Z;
+    const int wanted = range.first + block * Z + lane();
     live = wanted < range.end;
     number = live ? wanted : range.end - 1;
-    memory = (GLOBAL_SCRATCH ? range.scratch + (Index)block * Z * SCRATCH : shared) + threadIdx.x % Z;
+    memory = (GLOBAL_SCRATCH ? range.scratch + (Index)block * Z * SCRATCH : shared) + opaque(lane());
   }
+
+  // The zone's place in the block.
+  static DEVICE unsigned lane() { return threadIdx.x / ABREAST % Z; }
 
   // Among the zone's threads; those that only fill the last warp get a number beyond all tasks.
   static DEVICE int thread() {
-    return THREADS == Z ? 0 : THREADS == Z * T || threadIdx.x < Z * T ? threadIdx.x / Z : 1 << 24;
+    const int own = threadIdx.x / (ABREAST * Z) * ABREAST + threadIdx.x % ABREAST;
+    return THREADS == Z ? 0 : THREADS == Z * T || threadIdx.x < Z * T ? own : 1 << 24;
   }
 
   DEVICE double& operator[](int i) {
@@ -64,6 +69,12 @@ struct Zone {
   template <class V>
   DEVICE V* in(V* array, int perZone) const {
     return array + ((Index)(number / LANES) * perZone * LANES + number % LANES);
+  }
+
+  // The first item of this thread's first task. Constant steps from here cost no instruction.
+  template <class V>
+  DEVICE V* own(V* array, int perZone, int perTask = 1) const {
+    return in(array, perZone) + opaque(thread() * (unsigned)(perTask * LANES));
   }
 
   template <int SIZE>
@@ -166,8 +177,8 @@ struct Lines {
 
   // Loaded early, so that they arrive while the nodes are gathered; and only once, hence __ldcs.
   static DEVICE void loadWeights(Zone& zone, const double* all, Weights& weights) {
-    const double* mine = zone.in(all, POINTS);
-    TASKS(task, LAST) FOR(k, A::ROWS) weights[round][k] = __ldcs(mine + (task + k * LAST) * LANES);
+    const double* mine = zone.own(all, POINTS);
+    TASKS(task, LAST) FOR(k, A::ROWS) weights[round][k] = __ldcs(mine + (round * T + k * LAST) * LANES);
   }
 
   // All of Aᵀ W A between enter() and leave(). products[] gains this thread's part of x · A x.

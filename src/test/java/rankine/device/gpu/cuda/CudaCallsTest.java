@@ -41,6 +41,9 @@ class CudaCallsTest {
       cuEventRecord 0x7f0000000003 0x7f0000000002
       cuStreamWaitEvent 0x7f0000000002 0x7f0000000003 0
       cuEventSynchronize 0x7f0000000003
+      cuEventCreate untimed=0
+      cuEventElapsedTime 0x7f0000000003 0x7f0000000003
+      1.5 ms
       cuEventDestroy_v2 0x7f0000000003
       cuStreamBeginCapture_v2 0x7f0000000002 local=1
       cuMemsetD8Async 16 0 48 0x7f0000000002
@@ -125,10 +128,11 @@ class CudaCallsTest {
         System.out.println("out of memory");
       }
       stream.copy(device + 8, host, 5_000_000_000L);
-      CudaEvent event = calls.event();
+      CudaEvent event = calls.event(false);
       stream.record(event);
       stream.await(event);
       event.synchronize();
+      System.out.println(calls.event(true).millisecondsSince(event) + " ms");
       event.destroy();
       CudaGraph graph = stream.capture(() -> stream.clear(device + 16, 48));
       graph.launch();
