@@ -106,11 +106,18 @@ public record MemoryEstimate(
     double gravity = !settings.physics().hasGravity() ? 0 : settings.problem().isCase() ? 2 : 1;
     int states = 2 + settings.scheme().storedRates();
 
-    // States and rates; x0, CG's four vectors and its diagonal; point data; the named fields, with
+    // States and rates, of which the first velocity is no copy; x0, CG's four vectors and its
+    // diagonal; point data; the named fields, with
     // the state's energy among them; the restriction.
     double arrays =
         Double.BYTES
-                * (rows * (dimension * (2 * states + 5 + gravity) + 1)
+                * (rows
+                        * (dimension
+                                * (2 * states
+                                    + 5
+                                    + gravity
+                                    - (settings.scheme() == Scheme.RK2_AVERAGE ? 0 : 1))
+                            + 1)
                     + l2Dofs * (states + 1)
                     + points * (program.storedPerPoint() + (settings.problem().isCase() ? 0 : 1))
                     + (projectsDensity ? points + 2 * l2Dofs : 0)

@@ -49,9 +49,26 @@ public record DenseMatrix(int rows, int columns, double[] entries) {
       int row = item / inner % rows;
       int from = item / inner / rows * columns * inner + item % inner;
       Arrays.fill(out[item], 0);
-      for (int j = 0; j < columns; j++) {
+      int j = 0;
+      for (; j + 3 <= columns; j += 3) {
+        addThree(out[item], row * columns + j, in, from + j * inner, inner);
+      }
+      for (; j < columns; j++) {
         addScaled(out[item], at(row, j), in[from + j * inner], 0);
       }
+    }
+  }
+
+  /** Three of {@link #addScaled} in one loop, with the entries from that one on. */
+  private void addThree(double[] sum, int entry, double[][] in, int first, int step) {
+    double a = entries[entry];
+    double b = entries[entry + 1];
+    double c = entries[entry + 2];
+    double[] x = in[first];
+    double[] y = in[first + step];
+    double[] z = in[first + 2 * step];
+    for (int k = 0; k < sum.length; k++) {
+      sum[k] = Math.fma(c, z[k], Math.fma(b, y[k], Math.fma(a, x[k], sum[k])));
     }
   }
 

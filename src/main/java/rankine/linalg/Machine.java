@@ -28,7 +28,8 @@ public record Machine(Communicator comm, Device device, Transport transport, Tea
 
   /** The GPU of that number, with messages through the host's buffers. */
   public static Machine onGpu(Communicator comm, int number, Notices notices) {
-    return onHostTransport(comm, new CudaDevice(number, KernelDump.NOWHERE, notices), new Team(1));
+    Team team = new Team(1);
+    return onHostTransport(comm, new CudaDevice(number, team, KernelDump.NOWHERE, notices), team);
   }
 
   private static Machine onHostTransport(Communicator comm, Device device, Team team) {

@@ -49,11 +49,13 @@ public final class Hardware implements AutoCloseable {
             .filter(_ -> comm.rank() == 0)
             .map(KernelDump::into)
             .orElse(KernelDump.NOWHERE);
+    Team team = new Team(asked > 0 ? asked : share);
     CudaDevice gpu =
         Flags.usesGpu(options)
-            ? new CudaDevice(gpuNumber(options, placement.localRank(comm.rank())), dump, notices)
+            ? new CudaDevice(
+                gpuNumber(options, placement.localRank(comm.rank())), team, dump, notices)
             : null;
-    Team team = new Team(asked > 0 ? asked : share);
+
     int lanes = options.get(Flags.LANES);
     Device device =
         gpu != null

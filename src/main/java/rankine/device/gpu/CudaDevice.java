@@ -66,6 +66,7 @@ import rankine.support.Notices;
 import rankine.support.Text;
 import rankine.support.host.Host;
 import rankine.support.threads.Background;
+import rankine.support.threads.Team;
 
 /** One GPU with one main stream. Only the thread that made it may use it. */
 public final class CudaDevice implements Device, Accelerator {
@@ -75,6 +76,7 @@ public final class CudaDevice implements Device, Accelerator {
   private static final int STATIC_SHARED_BYTES = 1024;
 
   private final int number;
+  private final Team team;
 
   private final CudaCalls calls = Driver.calls();
   private final Runnable makeCurrent;
@@ -103,7 +105,9 @@ public final class CudaDevice implements Device, Accelerator {
     return Driver.calls().deviceCount();
   }
 
-  public CudaDevice(int number, KernelDump dump, Notices notices) {
+  /** The team makes the kernels' tables. */
+  public CudaDevice(int number, Team team, KernelDump dump, Notices notices) {
+    this.team = team;
     this.number = number;
     this.dump = dump;
     this.notices = notices;
@@ -220,6 +224,10 @@ public final class CudaDevice implements Device, Accelerator {
   public int sharedLimit() {
     return calls.attribute(number, CudaCalls.MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)
         - STATIC_SHARED_BYTES;
+  }
+
+  public Team team() {
+    return team;
   }
 
   public int multiprocessors() {

@@ -1,8 +1,6 @@
 package rankine.fem.space;
 
-import com.carrotsearch.hppc.LongIntHashMap;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.function.LongToIntFunction;
 import java.util.stream.LongStream;
 import rankine.comm.Communicator;
@@ -11,6 +9,7 @@ import rankine.fem.basis.Element;
 import rankine.linalg.exchange.SharedRows;
 import rankine.mesh.topology.RefinedMesh;
 import rankine.support.Ints;
+import rankine.support.threads.Team;
 
 /**
  * Gives a rank's nodes their rows, in the order in which kernels first touch them, the owned ones
@@ -34,13 +33,17 @@ final class NodeNumbering {
       Element element,
       Batching batching,
       Border border,
-      Communicator comm) {
+      Communicator comm,
+      Team team) {
     int nodes = element.nodePoints().length;
     nodeRows = new int[Math.toIntExact(batching.length(zones.length, nodes))];
-    LongIntHashMap known = new LongIntHashMap();
-    int count = identify(mesh, zones, degree, element, batching, known);
-    int[] rows = new int[count];
-    Arrays.fill(rows, -1);
+    NodeTable known = new Zones(mesh, zones, degree, element, batching).identify(nodeRows, team);
+    int count = 0;
+    for (int place = 0; place < nodeRows.length; place++) {
+      count += nodeRows[place] == place ? 1 : 0;
+    }
+    // By a node's name: one more than its row, or 0 until it has one.
+    int[] rows = new int[nodeRows.length];
     long[][] seamNodes = border.seamNodes();
     long[] foreign =
         LongStream.concat(
@@ -52,18 +55,23 @@ final class NodeNumbering {
             .toArray();
     owned = count - foreign.length;
     for (int i = 0; i < foreign.length; i++) {
-      rows[known.get(foreign[i])] = owned + i;
+      rows[known.nameOf(foreign[i])] = owned + i + 1;
     }
     int next = batching.runLength() > 1 ? numberWholeVectors(rows, batching.lanes()) : 0;
     firstPlaces = new int[count];
-    for (int identity : nodeRows) {
-      rows[identity] = rows[identity] < 0 ? next++ : rows[identity];
+    Arrays.fill(firstPlaces, -1);
+    for (int place = 0; place < nodeRows.length; place++) {
+      int name = nodeRows[place];
+      if (rows[name] == 0) {
+        rows[name] = ++next;
+      }
+      int row = rows[name] - 1;
+      nodeRows[place] = row;
+      if (firstPlaces[row] < 0) {
+        firstPlaces[row] = place;
+      }
     }
-    for (int place = nodeRows.length - 1; place >= 0; place--) {
-      nodeRows[place] = rows[nodeRows[place]];
-      firstPlaces[nodeRows[place]] = place;
-    }
-    LongToIntFunction rowOf = number -> rows[known.get(number)];
+    LongToIntFunction rowOf = number -> rows[known.nameOf(number)] - 1;
     shared =
         new SharedRows(
             comm,
@@ -74,43 +82,58 @@ final class NodeNumbering {
                 .toArray(int[][]::new));
   }
 
-  /** Fills {@link #nodeRows} with one small number for each distinct node; returns how many. */
-  private int identify(
-      RefinedMesh mesh,
-      long[] zones,
-      int degree,
-      Element element,
-      Batching batching,
-      LongIntHashMap known) {
-    long[] numbers = new long[element.nodePoints().length];
-    BitSet onSurface = new BitSet();
-    Arrays.stream(element.faceNodes()).flatMapToInt(Arrays::stream).forEach(onSurface::set);
-    known.ensureCapacity(
-        ((int) (zones.length * element.volume()))
-            * (Ints.power(degree, mesh.dimension()) - Ints.power(degree - 1, mesh.dimension())));
-    int count = 0;
-    for (int zone = 0; zone < nodeRows.length / numbers.length; zone++) {
-      int first = batching.at(zone, numbers.length, 0);
-      if (zone < zones.length) {
-        mesh.nodeNumbers(zones[zone], degree, numbers);
-      }
-      for (int node = 0, place = first; node < numbers.length; node++, place += batching.lanes()) {
-        if (zone >= zones.length) {
-          nodeRows[place] = nodeRows[place - 1];
-        } else if (!onSurface.get(node)) {
-          nodeRows[place] = count++;
-        } else {
-          int slot = known.indexOf(numbers[node]);
-          if (known.indexExists(slot)) {
-            nodeRows[place] = known.indexGet(slot);
-          } else {
-            known.indexInsert(slot, numbers[node], count);
-            nodeRows[place] = count++;
-          }
+  private record Zones(
+      RefinedMesh mesh, long[] zones, int degree, Element element, Batching batching) {
+    /** Gives each place the name of its node. Only those on the zones' surfaces need the table. */
+    NodeTable identify(int[] names, Team team) {
+      boolean[] onSurface = new boolean[element.nodePoints().length];
+      Arrays.stream(element.faceNodes())
+          .flatMapToInt(Arrays::stream)
+          .forEach(node -> onSurface[node] = true);
+      int perCube = Ints.power(degree, mesh.dimension()) - Ints.power(degree - 1, mesh.dimension());
+      // A thin mesh has more nodes for its zones than a thick one.
+      for (long slots =
+              (long) (1.7 * zones.length * element.volume() * perCube) + 4L * onSurface.length;
+          ;
+          slots *= 2) {
+        NodeTable table = new NodeTable(slots);
+        team.forRanges(
+            batching.batches(zones.length),
+            (_, from, to) -> {
+              long[] numbers = new long[onSurface.length];
+              for (int zone = from * batching.lanes(); zone < to * batching.lanes(); zone++) {
+                enter(zone, onSurface, numbers, table, names);
+              }
+            });
+        if (!table.isFull()) {
+          team.forRanges(
+              names.length,
+              (_, from, to) -> {
+                for (int place = from; place < to; place++) {
+                  names[place] = names[place] < 0 ? table.name(~names[place]) : names[place];
+                }
+              });
+          return table;
         }
       }
     }
-    return count;
+
+    /**
+     * Leaves the complement of its slot for a node in the table. The padding repeats the last zone.
+     */
+    private void enter(
+        int zone, boolean[] onSurface, long[] numbers, NodeTable table, int[] names) {
+      boolean pads = zone >= zones.length;
+      if (!pads) {
+        mesh.nodeNumbers(zones[zone], degree, numbers);
+      }
+      for (int node = 0, place = batching.at(zone, numbers.length, 0);
+          node < numbers.length;
+          node++, place += batching.lanes()) {
+        names[place] =
+            pads ? names[place - 1] : onSurface[node] ? ~table.enter(numbers[node], place) : place;
+      }
+    }
   }
 
   /** Where all lanes of a batch meet new nodes at once, gives those one aligned SIMD vector. */
@@ -118,14 +141,14 @@ final class NodeNumbering {
     int next = 0;
     for (int place = 0; place < nodeRows.length; place += lanes) {
       int lane = 0;
-      for (; lane < lanes && rows[nodeRows[place + lane]] < 0; lane++) {
-        rows[nodeRows[place + lane]] = next + lane;
+      for (; lane < lanes && rows[nodeRows[place + lane]] == 0; lane++) {
+        rows[nodeRows[place + lane]] = next + lane + 1;
       }
       if (lane == lanes) {
         next += lanes;
       } else {
         while (lane > 0) {
-          rows[nodeRows[place + --lane]] = -1;
+          rows[nodeRows[place + --lane]] = 0;
         }
       }
     }

@@ -38,7 +38,8 @@ public final class Spaces {
   private final Restriction restriction;
 
   /** Orders the zones for the device and numbers their nodes. Collective. */
-  public Spaces(Subdomain subdomain, Orders orders, Batching batching, Communicator comm) {
+  public Spaces(
+      Subdomain subdomain, Orders orders, Batching batching, Communicator comm, Team team) {
     this.orders = orders;
     this.comm = comm;
     mesh = subdomain.mesh();
@@ -51,7 +52,8 @@ public final class Spaces {
         !comm.hasSharedWindowFor((long) mesh.dimension() * border.sharers().size());
     ZoneOrder order = ZoneOrder.arrange(subdomain, border.zones(), batching, sendsMessages);
     zones = order.zones();
-    numbering = new NodeNumbering(mesh, zones, orders.kinematic(), element, batching, border, comm);
+    numbering =
+        new NodeNumbering(mesh, zones, orders.kinematic(), element, batching, border, comm, team);
     byte[] walls = walls(batching);
     restriction =
         new Restriction(

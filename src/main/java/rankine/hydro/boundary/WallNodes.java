@@ -7,7 +7,6 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.TreeMap;
-import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -89,8 +88,12 @@ final class WallNodes {
     contacts = new Contact[walls.size()][];
     List<ZoneMap> atNodes = spaces.element().face().nodeGradients();
     ZoneMap test = rule.values().transposed();
-    inParallel(
-        contacts.length, face -> contacts[face] = contacts(walls.get(face), rule, test, atNodes));
+    faces
+        .machine()
+        .team()
+        .forEach(
+            contacts.length,
+            face -> contacts[face] = contacts(walls.get(face), rule, test, atNodes));
     double[] stills = new double[spaces.rows()];
     faces
         .where(condition -> condition.constraint() == Constraint.FIXED)
@@ -101,13 +104,6 @@ final class WallNodes {
     classify();
     sources = new double[faces.dimension()][spaces.rows()];
     findSources();
-  }
-
-  private void inParallel(int items, IntConsumer body) {
-    faces
-        .machine()
-        .team()
-        .forRanges(items, (_, from, to) -> IntStream.range(from, to).forEach(body));
   }
 
   /** A node's push is ∫ φ n dS, so that a uniform pressure moves nothing. */
@@ -176,9 +172,14 @@ final class WallNodes {
     Contact axis = new Contact(outward, outward, new Slip(0));
     faces.axis().stream().forEach(row -> at(byRow, row).add(axis));
     int[] rows = byRow.keys().toArray();
-    inParallel(
-        rows.length,
-        k -> nodes[rows[k]] = fixed.get(rows[k]) ? null : WallNode.of(rows[k], byRow.get(rows[k])));
+    faces
+        .machine()
+        .team()
+        .forEach(
+            rows.length,
+            k ->
+                nodes[rows[k]] =
+                    fixed.get(rows[k]) ? null : WallNode.of(rows[k], byRow.get(rows[k])));
   }
 
   private static List<Contact> at(IntObjectHashMap<List<Contact>> byRow, int row) {
@@ -209,7 +210,10 @@ final class WallNodes {
     Communicator comm = faces.machine().comm();
     int[] ofFaces = new int[walls.size()];
     List<Source> all = List.of(Source.values());
-    inParallel(ofFaces.length, face -> ofFaces[face] = all.indexOf(ownSource(face)));
+    faces
+        .machine()
+        .team()
+        .forEach(ofFaces.length, face -> ofFaces[face] = all.indexOf(ownSource(face)));
     if (comm.max(Arrays.stream(ofFaces).max().orElse(0)) == 0) {
       return;
     }

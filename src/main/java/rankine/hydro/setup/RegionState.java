@@ -7,7 +7,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import rankine.comm.Communicator;
 import rankine.device.Batching;
@@ -79,10 +78,7 @@ final class RegionState implements Contents {
       Arrays.fill(regions, scenario.regions().getLast());
       return;
     }
-    machine
-        .team()
-        .forRanges(
-            regions.length, (_, from, to) -> IntStream.range(from, to).forEach(this::assign));
+    machine.team().forEach(regions.length, this::assign);
     refuseComplaints();
   }
 
@@ -145,7 +141,11 @@ final class RegionState implements Contents {
   }
 
   private double densityAt(int zone, double[] x) {
-    return checkedDensity(zone, () -> x, regions[zone].density().at(x));
+    double density = regions[zone].density().at(x);
+    // A good value makes no supplier, which would cost more than the formula.
+    return density > 0 && density <= Double.MAX_VALUE
+        ? density
+        : checkedDensity(zone, () -> x, density);
   }
 
   private double checkedDensity(int zone, Supplier<double[]> x, double density) {
@@ -171,7 +171,12 @@ final class RegionState implements Contents {
     Profile heat = regions[zone].heat();
     return scenario.isCase()
         ? checkedEnergy(zone, () -> x, regions[zone].density().at(x), heat.at(x))
-        : checked(heat, () -> x, heat.at(x), true, "finite");
+        : finite(heat, x);
+  }
+
+  private double finite(Profile field, double[] x) {
+    double value = field.at(x);
+    return Double.isFinite(value) ? value : checked(field, () -> x, value, true, "finite");
   }
 
   private double checkedEnergy(int zone, Supplier<double[]> x, double density, double given) {
@@ -305,8 +310,12 @@ final class RegionState implements Contents {
     int count = laws.parameters();
     Map<Material, double[]> byMaterial = new HashMap<>();
     double[] parameters = new double[(int) batching.length(materials.length, count)];
+    double[] own = {};
     for (int zone = 0; zone < materials.length; zone++) {
-      double[] own = byMaterial.computeIfAbsent(materials[zone], laws::parameters);
+      own =
+          zone > 0 && materials[zone].equals(materials[zone - 1])
+              ? own
+              : byMaterial.computeIfAbsent(materials[zone], laws::parameters);
       for (int item = 0; item < count; item++) {
         parameters[batching.at(zone, count, item)] = own[item];
       }
@@ -338,8 +347,7 @@ final class RegionState implements Contents {
   }
 
   private double velocityAt(Scenario.Region region, int component, double[] x) {
-    Profile field = region.velocity().get(component);
-    return checked(field, () -> x, field.at(x), true, "finite");
+    return finite(region.velocity().get(component), x);
   }
 
   private double[][] atNodes(double[][] positions, Team team) {

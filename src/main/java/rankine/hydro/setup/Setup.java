@@ -72,7 +72,7 @@ public final class Setup implements AutoCloseable {
     double energy = scenario.laghos().map(LaghosConventions::blastEnergy).orElse(0.0);
     BlastZones origin =
         new BlastZones(subdomain, energy, settings.options().get(Settings.ORIGIN_TOLERANCE), comm);
-    spaces = new Spaces(subdomain, settings.orders(), kernels.batching(), comm);
+    spaces = new Spaces(subdomain, settings.orders(), kernels.batching(), comm, machine.team());
     double[][] positions = spaces.nodePositions(machine.team());
     Layout nodal = spaces.continuousLayout(machine);
     initialPosition = nodal.vector(positions);

@@ -52,9 +52,16 @@ public record RefinedMesh(BaseMesh base, int levels) {
     return corners;
   }
 
-  /** The zone's place along an axis of its base zone. */
+  /**
+   * The zone's place along an axis of its base zone. Long.compress is slow until it is optimised.
+   */
   private long cell(long zone, int axis) {
-    return Long.compress(zone >>> axis, FIRST_AXIS[dimension()]) & ((1L << levels) - 1);
+    int dimension = dimension();
+    long cell = 0;
+    for (int level = 0; level < levels; level++) {
+      cell |= ((zone >>> (level * dimension + axis)) & 1) << level;
+    }
+    return cell;
   }
 
   /** The image of a zone's reference point, under its base zone's geometry. */
@@ -65,7 +72,7 @@ public record RefinedMesh(BaseMesh base, int levels) {
     }
     double[] inBase = new double[dimension()];
     for (int axis = 0; axis < inBase.length; axis++) {
-      inBase[axis] = Math.scalb((double) cell(zone, axis) + reference[axis], -levels);
+      inBase[axis] = ((double) cell(zone, axis) + reference[axis]) / (double) (1L << levels);
     }
     base.position(baseZone(zone), inBase, image);
   }
@@ -118,7 +125,8 @@ public record RefinedMesh(BaseMesh base, int levels) {
     if (base.isSimplicial()) {
       return RefinedSimplex.of(this, zone).boundaryAttribute(face);
     }
-    boolean onBaseFace = cell(zone, face / 2) == face % 2 * ((1L << levels) - 1);
+    long axis = (FIRST_AXIS[dimension()] & ((1L << (dimension() * levels)) - 1)) << (face / 2);
+    boolean onBaseFace = (zone & axis) == face % 2 * axis;
     return onBaseFace ? base.boundaryAttribute(baseZone(zone), face) : 0;
   }
 

@@ -105,6 +105,17 @@ public final class Team implements AutoCloseable {
     forRanges(items, partsFor(items, 1), body);
   }
 
+  /** Calls the body for each of so many items, in even ranges. */
+  public void forEach(int items, IntConsumer body) {
+    forRanges(
+        items,
+        (_, from, to) -> {
+          for (int item = from; item < to; item++) {
+            body.accept(item);
+          }
+        });
+  }
+
   /** Deals {@code items} to so many parts in even ranges. */
   public void forRanges(int items, int parts, RangeBody body) {
     if (parts == 1) {

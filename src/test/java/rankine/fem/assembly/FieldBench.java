@@ -36,13 +36,13 @@ class FieldBench {
     if (full) {
       // Several chunks, the last of them short.
       ChunkPlan chunks = new ChunkPlan(program, 4);
-      spaces = new Spaces(subdomain, orders, ChunkPlan.BATCHING, machine.comm());
+      spaces = new Spaces(subdomain, orders, ChunkPlan.BATCHING, machine.comm(), machine.team());
       assembly =
           new FullAssembly(
               machine, spaces, chunks, machine.device().compile(chunks.pointProgram(), 1).get());
     } else {
       ZoneCompiler compiler = machine.device().compile(program, plan.zones().longValue());
-      spaces = new Spaces(subdomain, orders, compiler.batching(), machine.comm());
+      spaces = new Spaces(subdomain, orders, compiler.batching(), machine.comm(), machine.team());
       assembly =
           new PartialAssembly(
               compiler.bind(spaces.restriction(), spaces::curve),

@@ -56,7 +56,8 @@ class FullAssemblyTest {
               Partitioner.partition(plan, machine.comm(), Optional::empty, Machines.SILENT),
               orders,
               ChunkPlan.BATCHING,
-              machine.comm());
+              machine.comm(),
+              machine.team());
       PointPhysics physics =
           new PointPhysics(
               Physics.of(Problems.numbered(1, 1), base.dimension()).with(Viscosity.NONE),

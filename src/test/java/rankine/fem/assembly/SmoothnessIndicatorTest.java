@@ -64,7 +64,8 @@ class SmoothnessIndicatorTest {
                     Partitioner.partition(plan, machine.comm(), Metis::find, Machines.SILENT),
                     new Orders(degree, degree - 1, -1),
                     new Batching(lanes, 1),
-                    machine.comm())));
+                    machine.comm(),
+                    machine.team())));
   }
 
   /** v = 3 x + (8 max(x - ½, 0), 0, 0), on the unit box sheared along its last axis and doubled. */

@@ -71,7 +71,8 @@ final class Rig implements AutoCloseable {
             Partitioner.partition(plan, machine.comm(), Metis::find, Machines.SILENT),
             trial.orders(),
             compiler.batching(),
-            machine.comm());
+            machine.comm(),
+            machine.team());
     if (!trial.walled()) {
       spaces.replaceWalls(new byte[spaces.rows()], new byte[spaces.rows()]);
     }

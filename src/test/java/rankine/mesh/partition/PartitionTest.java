@@ -35,6 +35,7 @@ import rankine.mesh.MeshPlan;
 import rankine.mesh.Partitioning;
 import rankine.mesh.topology.RefinedMesh;
 import rankine.support.Text;
+import rankine.support.threads.Team;
 
 class PartitionTest {
   private static BaseMesh turned() {
@@ -87,7 +88,8 @@ class PartitionTest {
             comm -> {
               Subdomain one =
                   new Subdomain(mesh, new long[] {mesh.zoneCount() - 1 - comm.rank()}, "");
-              Spaces spaces = new Spaces(one, new Orders(2, 1, -1), new Batching(4, 1), comm);
+              Spaces spaces =
+                  new Spaces(one, new Orders(2, 1, -1), new Batching(4, 1), comm, new Team(1));
               return Machines.on(
                   "cpu4", 1, comm, machine -> spaces.continuousLayout(machine).owned());
             });
@@ -152,7 +154,12 @@ class PartitionTest {
             hosts.length(),
             comm -> {
               Communicator node = NodeCommunicatorTest.over(comm, hosts);
-              return new Spaces(partOfACube(node), new Orders(1, 0, -1), new Batching(4, 1), node)
+              return new Spaces(
+                      partOfACube(node),
+                      new Orders(1, 0, -1),
+                      new Batching(4, 1),
+                      node,
+                      new Team(1))
                   .restriction();
             })) {
       assertEquals(isApart, restriction.borderZones() < restriction.zones());

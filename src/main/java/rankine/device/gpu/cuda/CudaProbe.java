@@ -14,6 +14,7 @@ import rankine.support.BadInputException;
 import rankine.support.RunFailedException;
 import rankine.support.Text;
 import rankine.support.ffi.NativeLibrary;
+import rankine.support.threads.Team;
 
 /** The versions of NVIDIA's libraries, the GPUs' names, and whether a kernel runs. */
 public final class CudaProbe {
@@ -63,7 +64,7 @@ public final class CudaProbe {
   public static String kernel() {
     int capability = Driver.capability(0);
     byte[] code = new Nvrtc(Driver.major()).compile(TRIAL, capability);
-    try (CudaDevice device = new CudaDevice(0, KernelDump.NOWHERE, _ -> {})) {
+    try (CudaDevice device = new CudaDevice(0, new Team(1), KernelDump.NOWHERE, _ -> {})) {
       // The device has begun to compile these, which must end before it closes.
       device.vectorKernels();
       double[] sum = {0};

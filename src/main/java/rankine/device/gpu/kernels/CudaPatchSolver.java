@@ -111,19 +111,20 @@ final class CudaPatchSolver implements ResidentSolver {
     PatchShape shape = matrix.shape;
     diagonal = nodal.diagonal();
     components = nodal.components();
-    Patches groups = Patches.of(matrix.restriction, matrix.curve, shape.zones());
-    PatchPlan plan = new PatchPlan(matrix.restriction, shape, groups, diagonal.owned());
+    Patches groups = Patches.of(matrix.restriction, matrix.curve, shape.zones(), device.team());
+    PatchPlan plan =
+        new PatchPlan(matrix.restriction, shape, groups, diagonal.owned(), device.team());
     patches = groups.count();
 
-    nodeCount = plan.nodes.size();
+    nodeCount = plan.nodes.length;
     CudaMemory memory = device.memory();
     Projectors walls = nodal.projectors();
-    projectorOf = walls == null ? 0 : memory.ints(plan.project(walls.rows()));
+    projectorOf = walls == null ? 0 : memory.ints(plan.project(walls.rows(), device.team()));
     projectors = walls == null ? null : walls.entries();
     zones = memory.ints(groups.zones());
     headers = memory.ints(plan.headers);
-    nodes = memory.copyOf(MemorySegment.ofArray(plan.nodes.buffer));
-    origins = memory.ints(plan.origins.buffer);
+    nodes = memory.copyOf(MemorySegment.ofArray(plan.nodes));
+    origins = memory.ints(plan.origins);
     links = memory.copyOf(MemorySegment.ofArray(plan.links()));
     rows = memory.doubles(plan.doubles());
     weights = memory.doubles((long) groups.zones().length * shape.zone().points());

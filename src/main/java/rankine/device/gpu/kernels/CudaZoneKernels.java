@@ -150,7 +150,15 @@ final class CudaZoneKernels implements ZoneKernels {
   private long nodeRows(byte[] fixed) {
     int[] rows = restriction.nodeRows();
     int[] entries = new int[rows.length];
-    Arrays.setAll(entries, at -> rows[at] | (fixed[rows[at]] << ZoneSources.FIXED_SHIFT));
+    device
+        .team()
+        .forRanges(
+            rows.length,
+            (_, from, to) -> {
+              for (int at = from; at < to; at++) {
+                entries[at] = rows[at] | (fixed[rows[at]] << ZoneSources.FIXED_SHIFT);
+              }
+            });
     return device.memory().ints(entries);
   }
 

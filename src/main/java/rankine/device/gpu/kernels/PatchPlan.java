@@ -1,14 +1,14 @@
 package rankine.device.gpu.kernels;
 
-import com.carrotsearch.hppc.IntArrayList;
-import com.carrotsearch.hppc.LongArrayList;
 import java.nio.CharBuffer;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 import rankine.device.kernel.Restriction;
 import rankine.support.Ints;
+import rankine.support.threads.Team;
 
 /**
  * The tables of solve.cu. The solver numbers rows for itself: a patch's private rows lie together,
@@ -37,10 +37,10 @@ final class PatchPlan {
   /** For each patch: its first node, its nodes, its zones and its pattern. */
   final int[] headers;
 
-  final LongArrayList nodes;
+  final long[] nodes;
 
   /** The caller's row of each node. */
-  final IntArrayList origins;
+  final int[] origins;
 
   private final Restriction restriction;
   private final PatchShape shape;
@@ -49,16 +49,15 @@ final class PatchPlan {
   private final int[] items;
   private final Map<CharBuffer, Integer> patterns = new LinkedHashMap<>();
 
-  /** By row: the last patch that has it, and how many have, up to 255. */
+  /** By row: the first and the last patch that has it, and how many have, up to 127. */
+  private final int[] firstPatch;
+
   private final int[] lastPatch;
 
   private final byte[] sharers;
 
-  /** By row: its node's bits without a slot, as its writer has them; 0 until it is placed. */
+  /** By row: its node's bits without a slot, as its writer has them. */
   private final long[] placed;
-
-  /** By row: one more than the last slot that was linked to it, or 0 between patches. */
-  private final char[] tails;
 
   private final Region privateRows;
   private final Region sharedRows;
@@ -88,30 +87,108 @@ final class PatchPlan {
     }
   }
 
-  /** The first {@code owned} rows count in this rank's sums. */
-  PatchPlan(Restriction restriction, PatchShape shape, Patches patches, int owned) {
+  /**
+   * The first {@code owned} rows count in this rank's sums. Only the steps that span patches are
+   * serial.
+   */
+  PatchPlan(Restriction restriction, PatchShape shape, Patches patches, int owned, Team team) {
     this.restriction = restriction;
     this.shape = shape;
     this.patches = patches;
     this.owned = owned;
     int rows = restriction.fixed().length;
     items = IntStream.range(0, shape.zone().nodes()).map(shape::item).toArray();
+    firstPatch = new int[rows];
     lastPatch = new int[rows];
     sharers = new byte[rows];
     placed = new long[rows];
-    tails = new char[rows];
     privateRows = new Region(PRIVATE_VECTORS);
     sharedRows = new Region(SHARED_VECTORS);
     headers = new int[4 * patches.count()];
-    int[] slotRows = new int[items.length * patches.size()];
+    long[][] lists = new long[patches.count()][];
+    team.forRanges(
+        lists.length,
+        (_, from, to) -> {
+          Linker linker = new Linker();
+          for (int patch = from; patch < to; patch++) {
+            lists[patch] = linker.link(patch);
+          }
+        });
     int count = 0;
-    for (int patch = 0; patch < patches.count(); patch++) {
-      count += countSharers(patch, slotRows, gather(patch, slotRows) * items.length);
+    for (int patch = 0; patch < lists.length; count += lists[patch++].length) {
+      headers[4 * patch] = count;
+      headers[4 * patch + 1] = lists[patch].length;
+      headers[4 * patch + 2] = patches.zonesIn(patch);
+      countSharers(patch, lists[patch]);
     }
-    nodes = new LongArrayList(count);
-    origins = new IntArrayList(count);
-    for (int patch = 0; patch < patches.count(); patch++) {
-      describe(patch, slotRows);
+    nodes = new long[count];
+    origins = new int[count];
+    team.forEach(lists.length, patch -> sortFresh(patch, lists[patch]));
+    for (int patch = 0; patch < lists.length; patch++) {
+      place(patch, lists[patch]);
+    }
+    team.forEach(lists.length, patch -> describe(patch, lists[patch]));
+  }
+
+  /** Chains the slots of each row of a patch. It serves one thread. */
+  private final class Linker {
+    private final char[] links = new char[shape.links()];
+    private final long[] list = new long[items.length * patches.size()];
+
+    /** A hash table of the patch's rows: each one plus 1, and its last slot so far. */
+    private final int[] keys = new int[4 * Integer.highestOneBit(list.length)];
+
+    private final char[] tails = new char[keys.length];
+    private char[] lastLinks = {};
+    private int pattern;
+
+    /** Sets the patch's pattern, and returns each of its rows above the row's first slot. */
+    long[] link(int patch) {
+      int[] starts = new int[patches.zonesIn(patch)];
+      for (int zone = 0; zone < starts.length; zone++) {
+        starts[zone] =
+            restriction
+                .batching()
+                .at(patches.zones()[patch * patches.size() + zone], items.length, 0);
+      }
+      Arrays.fill(links, NO_SLOT);
+      Arrays.fill(keys, 0);
+      int[] nodeRows = restriction.joinedRows();
+      int count = 0;
+      for (int node = 0; node < items.length; node++) {
+        for (int zone = 0; zone < starts.length; zone++) {
+          count =
+              add(
+                  nodeRows[starts[zone] + node * restriction.batching().lanes()],
+                  (char) (items[node] * patches.size() + zone),
+                  count);
+        }
+      }
+      if (!Arrays.equals(links, lastLinks)) {
+        lastLinks = links.clone();
+        synchronized (patterns) {
+          pattern = patterns.computeIfAbsent(CharBuffer.wrap(lastLinks), _ -> patterns.size());
+        }
+      }
+      headers[4 * patch + 3] = pattern;
+      return Arrays.copyOf(list, count);
+    }
+
+    /** Returns the new count of rows. */
+    private int add(int row, char slot, int count) {
+      int at = (row * 0x9E3779B1) >>> Integer.numberOfLeadingZeros(keys.length - 1);
+      while (keys[at] != 0 && keys[at] != row + 1) {
+        at = (at + 1) & (keys.length - 1);
+      }
+      boolean isNew = keys[at] == 0;
+      if (isNew) {
+        keys[at] = row + 1;
+        list[count] = (long) row << Character.SIZE | slot;
+      } else {
+        links[tails[at]] = slot;
+      }
+      tails[at] = slot;
+      return isNew ? count + 1 : count;
     }
   }
 
@@ -127,107 +204,86 @@ final class PatchPlan {
         .integer("NO_SLOT", NO_SLOT);
   }
 
-  /** Lists the patch's rows by node and zone; returns its zones. */
-  private int gather(int patch, int[] slotRows) {
-    int zones = patches.zonesIn(patch);
-    int lanes = restriction.batching().lanes();
-    int[] nodeRows = restriction.joinedRows();
-    for (int zone = 0; zone < zones; zone++) {
-      int at =
-          restriction
-              .batching()
-              .at(patches.zones()[patch * patches.size() + zone], items.length, 0);
-      for (int node = 0; node < items.length; node++) {
-        slotRows[node * zones + zone] = nodeRows[at + node * lanes];
-      }
-    }
-    return zones;
+  private static int row(long entry) {
+    return (int) (entry >> Character.SIZE);
   }
 
-  /** Returns the patch's distinct rows. */
-  private int countSharers(int patch, int[] slotRows, int slots) {
-    int distinct = 0;
-    for (int i = 0; i < slots; i++) {
-      int row = slotRows[i];
-      if (sharers[row] == 0 || lastPatch[row] != patch) {
-        lastPatch[row] = patch;
-        sharers[row] = (byte) Math.min(Byte.MAX_VALUE, sharers[row] + 1);
-        distinct++;
-      }
+  private void countSharers(int patch, long[] list) {
+    for (long entry : list) {
+      int row = row(entry);
+      firstPatch[row] = sharers[row] == 0 ? patch : firstPatch[row];
+      lastPatch[row] = patch;
+      sharers[row] = (byte) Math.min(Byte.MAX_VALUE, sharers[row] + 1);
     }
-    return distinct;
   }
 
-  private void describe(int patch, int[] slotRows) {
-    int zones = gather(patch, slotRows);
-    char[] links = new char[shape.links()];
-    int[] rowAt = new int[links.length];
-    long[] order = new long[items.length * zones];
-    int count = link(slotRows, zones, links, rowAt, order);
-    Arrays.sort(order, 0, count);
-    headers[4 * patch] = nodes.size();
-    headers[4 * patch + 1] = count;
-    headers[4 * patch + 2] = zones;
-    headers[4 * patch + 3] = patterns.computeIfAbsent(CharBuffer.wrap(links), _ -> patterns.size());
+  /**
+   * Private rows come first; then the shared ones that this patch writes, by who shares them; then
+   * the others.
+   */
+  private void sortFresh(int patch, long[] list) {
+    sort(
+        list,
+        0,
+        row ->
+            firstPatch[row] != patch
+                ? 1L << SLOT_SHIFT
+                : sharers[row] == 1 ? 0 : (long) lastPatch[row] << Byte.SIZE | sharers[row]);
+  }
+
+  /**
+   * Sorts the entries from that one on by a key of their rows, and keeps the order of equal ones.
+   */
+  private static void sort(long[] list, int from, IntToLongFunction key) {
+    long[] order = new long[list.length - from];
+    for (int k = 0; k < order.length; k++) {
+      order[k] = key.applyAsLong(row(list[from + k])) << Character.SIZE | (from + k);
+    }
+    Arrays.sort(order);
+    for (int k = 0; k < order.length; k++) {
+      order[k] = list[(char) order[k]];
+    }
+    System.arraycopy(order, 0, list, from, order.length);
+  }
+
+  private void place(int patch, long[] list) {
     // Whole cache lines of private rows, and whole sectors of shared ones.
     privateRows.align(shape.zones() * items.length < 512 ? 4 : 16);
     sharedRows.align(4);
-    for (int i = 0; i < count; i++) {
-      char slot = (char) order[i];
-      add(rowAt[slot], slot);
-    }
-  }
-
-  /** Chains the slots of each row, and gives each row a sort key that ends in its first slot. */
-  private int link(int[] slotRows, int zones, char[] links, int[] rowAt, long[] order) {
-    Arrays.fill(links, NO_SLOT);
-    int count = 0;
-    for (int node = 0; node < items.length; node++) {
-      for (int zone = 0; zone < zones; zone++) {
-        int row = slotRows[node * zones + zone];
-        int slot = items[node] * patches.size() + zone;
-        if (tails[row] == 0) {
-          rowAt[slot] = row;
-          order[count++] = key(row) << Character.SIZE | slot;
-        } else {
-          links[tails[row] - 1] = (char) slot;
-        }
-        tails[row] = (char) (slot + 1);
-      }
-    }
-    return count;
-  }
-
-  /** Private rows; then new shared ones, by who shares them; then the others, in memory's order. */
-  private long key(int row) {
-    if (placed[row] != 0) {
-      return 1L << (SLOT_SHIFT + 1) | (placed[row] & ((1L << SLOT_SHIFT) - 1));
-    }
-    return sharers[row] == 1 ? 0 : (long) lastPatch[row] << Byte.SIZE | sharers[row];
-  }
-
-  private void add(int row, char slot) {
-    long bits = placed[row] & ~(1L << WRITES_BIT | 1L << COUNTED_BIT);
-    if (placed[row] == 0) {
-      bits =
+    for (int k = 0; k < list.length && firstPatch[row(list[k])] == patch; k++) {
+      int row = row(list[k]);
+      placed[row] =
           (sharers[row] == 1 ? privateRows.next() : sharedRows.next() | 1L << SHARED_BIT)
               | (long) restriction.fixed()[row] << FIXED_BIT
               | 1L << WRITES_BIT
               | (row < owned ? 1L << COUNTED_BIT : 0);
-      placed[row] = bits;
     }
-    tails[row] = 0;
-    nodes.add(bits | (long) slot << SLOT_SHIFT);
-    origins.add(row);
+  }
+
+  /** The rows that earlier patches write follow in memory's order. */
+  private void describe(int patch, long[] list) {
+    int fresh = list.length;
+    while (fresh > 0 && firstPatch[row(list[fresh - 1])] != patch) {
+      fresh--;
+    }
+    sort(list, fresh, row -> placed[row] & ((1L << SLOT_SHIFT) - 1));
+    for (int k = 0, node = headers[4 * patch]; k < list.length; k++, node++) {
+      origins[node] = row(list[k]);
+      nodes[node] =
+          (placed[origins[node]] & (k < fresh ? -1 : ~(1L << WRITES_BIT | 1L << COUNTED_BIT)))
+              | (long) (char) list[k] << SLOT_SHIFT;
+    }
   }
 
   /** Marks the nodes of these rising rows, and returns each node's place among them. */
-  int[] project(int[] rows) {
-    int[] places = new int[nodes.size()];
-    for (int node = 0; node < places.length; node++) {
-      places[node] = Arrays.binarySearch(rows, origins.buffer[node]);
-      nodes.buffer[node] |= places[node] < 0 ? 0 : 1L << PROJECTED_BIT;
-    }
+  int[] project(int[] rows, Team team) {
+    int[] places = new int[nodes.length];
+    team.forEach(
+        places.length,
+        node -> {
+          places[node] = Arrays.binarySearch(rows, origins[node]);
+          nodes[node] |= places[node] < 0 ? 0 : 1L << PROJECTED_BIT;
+        });
     return places;
   }
 

@@ -4,6 +4,7 @@ import com.carrotsearch.hppc.IntArrayList;
 import java.util.Arrays;
 import rankine.device.kernel.Restriction;
 import rankine.support.Ints;
+import rankine.support.threads.Team;
 
 /**
  * A rank's zones in groups of neighbours.
@@ -16,22 +17,21 @@ record Patches(int size, int[] zones, int border) {
   static final int NONE = -1;
 
   /** Groups the zones into patches, by their places on a Z-curve. */
-  static Patches of(Restriction restriction, long[] curve, int size) {
+  static Patches of(Restriction restriction, long[] curve, int size, Team team) {
     IntArrayList zones = new IntArrayList(curve.length + 2 * size);
-    group(curve, 0, restriction.borderZones(), size, zones);
+    group(curve, 0, restriction.borderZones(), size, zones, team);
     int border = zones.size() / size;
-    group(curve, restriction.borderZones(), restriction.zones(), size, zones);
+    group(curve, restriction.borderZones(), restriction.zones(), size, zones, team);
     return new Patches(size, zones.toArray(), border);
   }
 
   /** Whole boxes have the least surface, so they come first; the rest follow along the curve. */
-  private static void group(long[] curve, int from, int to, int size, IntArrayList zones) {
+  private static void group(
+      long[] curve, int from, int to, int size, IntArrayList zones, Team team) {
     long[] sorted = Arrays.copyOfRange(curve, from, to);
     Arrays.sort(sorted);
     int[] along = new int[sorted.length];
-    for (int zone = from; zone < to; zone++) {
-      along[Arrays.binarySearch(sorted, curve[zone])] = zone;
-    }
+    team.forEach(along.length, k -> along[Arrays.binarySearch(sorted, curve[from + k])] = from + k);
     IntArrayList rest = new IntArrayList();
     for (int i = 0; i < along.length; ) {
       if (i + size <= along.length

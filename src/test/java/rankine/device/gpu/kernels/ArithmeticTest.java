@@ -10,6 +10,7 @@ import rankine.device.KernelDump;
 import rankine.device.gpu.CudaDevice;
 import rankine.device.gpu.cuda.Kernel;
 import rankine.linalg.Machines;
+import rankine.support.threads.Team;
 
 /** The branch-free division and square root of common.cuh, against Java's. */
 class ArithmeticTest {
@@ -35,7 +36,7 @@ class ArithmeticTest {
             + ("  EACH(i, " + PAIRS + ") { double a = p.a[i], b = p.b[i]; p.a[i] = ")
             + (formula + "; }\n}\n");
     double[] found = new double[PAIRS];
-    try (CudaDevice device = new CudaDevice(0, KernelDump.NOWHERE, _ -> {})) {
+    try (CudaDevice device = new CudaDevice(0, new Team(1), KernelDump.NOWHERE, _ -> {})) {
       // The device has begun to compile these, which must end before it closes.
       device.vectorKernels();
       byte[] code = device.build(() -> new KernelSource("pairs", text)).get();

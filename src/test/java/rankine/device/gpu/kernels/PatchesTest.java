@@ -30,6 +30,7 @@ import rankine.mesh.MeshPlan;
 import rankine.mesh.Partitioning;
 import rankine.mesh.partition.Partitioner;
 import rankine.support.ffi.NativeLibrary;
+import rankine.support.threads.Team;
 
 /** The host's half of the patch solver, which needs no GPU. */
 class PatchesTest {
@@ -67,8 +68,9 @@ class PatchesTest {
                   Partitioner.partition(plan, comm, Optional::empty, Machines.SILENT),
                   orders(2),
                   new Batching(8, 4),
-                  comm);
-          Patches patches = Patches.of(spaces.restriction(), spaces.curve(), size);
+                  comm,
+                  new Team(1));
+          Patches patches = Patches.of(spaces.restriction(), spaces.curve(), size, new Team(1));
           assertArrayEquals(
               IntStream.range(0, spaces.zoneCount()).toArray(),
               Arrays.stream(patches.zones()).filter(z -> z != Patches.NONE).sorted().toArray());
@@ -80,7 +82,8 @@ class PatchesTest {
                         == (i / size < patches.border()));
           }
           PatchShape shape = new PatchShape(spaces.shape(), size, 1, 1);
-          PatchPlan tables = new PatchPlan(spaces.restriction(), shape, patches, spaces.rows());
+          PatchPlan tables =
+              new PatchPlan(spaces.restriction(), shape, patches, spaces.rows(), new Team(1));
           long[] writers = tables.nodesOf(IntStream.range(0, spaces.rows()).toArray());
           assertEquals(spaces.rows(), Arrays.stream(writers).distinct().count());
           for (int patch = 0; patch < patches.count() && ranks == 1; patch++) {
@@ -104,7 +107,8 @@ class PatchesTest {
             Partitioner.partition(plan, comm, Optional::empty, Machines.SILENT),
             orders(2),
             new Batching(lanes, runLength),
-            comm);
+            comm,
+            new Team(1));
     Restriction restriction = spaces.restriction();
     assertEquals(65536 - 62 * 30 * 30, restriction.borderZones(), lanes);
     BitSet sent = spaces.shared().rows();
@@ -120,7 +124,7 @@ class PatchesTest {
                         .allMatch(lane -> rows[k * lanes + lane] == rows[k * lanes] + lane))
             .count();
     assertTrue(4 * whole * lanes > 3L * rows.length, whole + " vectors");
-    Patches patches = Patches.of(restriction, spaces.curve(), 64);
+    Patches patches = Patches.of(restriction, spaces.curve(), 64, new Team(1));
     assertTrue(4 * patches.border() <= patches.count(), patches.border() + " patches");
   }
 
