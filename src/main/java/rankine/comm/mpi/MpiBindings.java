@@ -36,7 +36,8 @@ final class MpiBindings {
     this.jar = jar;
     try {
       loader =
-          new URLClassLoader(new URL[] {jar.toUri().toURL()}) {
+          new URLClassLoader(
+              new URL[] {jar.toUri().toURL()}, ClassLoader.getPlatformClassLoader()) {
             @Override
             protected String findLibrary(String name) {
               return nativeHalf.toAbsolutePath().toString();
@@ -93,7 +94,7 @@ final class MpiBindings {
     return jar;
   }
 
-  Class<?> type(String name) {
+  private Class<?> type(String name) {
     try {
       return Class.forName("mpi." + name, true, loader);
     } catch (ClassNotFoundException e) {
@@ -110,7 +111,7 @@ final class MpiBindings {
   }
 
   /** The public method of that name and arity, which together identify each one in use. */
-  Method method(String type, String name, int arity) {
+  private Method method(String type, String name, int arity) {
     Method known = methods.get(name);
     if (known != null) {
       return known;
@@ -124,17 +125,14 @@ final class MpiBindings {
     throw new BadInputException("the jar has no " + type + "." + name);
   }
 
-  static Object invoke(Method method, @Nullable Object target, Object... arguments) {
+  /** A null or void result comes back as {@code false}. */
+  Object call(String type, String name, @Nullable Object target, Object... arguments) {
     try {
-      return Objects.requireNonNullElse(method.invoke(target, arguments), false);
+      Object result = method(type, name, arguments.length).invoke(target, arguments);
+      return Objects.requireNonNullElse(result, false);
     } catch (ReflectiveOperationException e) {
       Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
-      throw new RunFailedException("MPI's " + method.getName() + " failed: " + cause, e);
+      throw new RunFailedException("MPI's " + name + " failed: " + cause, e);
     }
-  }
-
-  /** Calls a method off the hot path; a null or void result comes back as {@code false}. */
-  Object call(String type, String name, @Nullable Object target, Object... arguments) {
-    return invoke(method(type, name, arguments.length), target, arguments);
   }
 }

@@ -1,5 +1,6 @@
 package rankine.comm.mpi;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,6 +48,9 @@ public final class MpiProcess {
       library.requireGpuLayer(noLayer);
       if (library.isOpenMpi()) {
         launch.checkWiring(System.getenv());
+        if (needsNoFabric(System.getenv(), Path.of("/sys/class"))) {
+          NativeEnvironment.set("OMPI_MCA_mtl", "^psm,psm2,ofi");
+        }
       }
       Optional<MpiBindings> bindings =
           search.isOverridden() || library.isStarted() ? Optional.empty() : MpiBindings.of(library);
@@ -56,6 +60,24 @@ public final class MpiProcess {
       checkSize(launch, joined);
       return joined;
     }
+  }
+
+  /**
+   * Whether the job has one host, that has no card of a fast network, and the user has chosen no
+   * transport. Open MPI would still load the libraries of PSM to find that out, which sleep 0.2 s.
+   */
+  static boolean needsNoFabric(Map<String, String> environment, Path deviceClasses) {
+    for (String kind : List.of("infiniband", "cxi")) {
+      String[] cards = deviceClasses.resolve(kind).toFile().list();
+      if (cards != null && cards.length > 0) {
+        return false;
+      }
+    }
+    return !environment.containsKey("OMPI_MCA_pml")
+        && !environment.containsKey("OMPI_MCA_mtl")
+        && environment
+            .getOrDefault("OMPI_COMM_WORLD_LOCAL_SIZE", "")
+            .equals(environment.get("OMPI_COMM_WORLD_SIZE"));
   }
 
   private static MpiLibrary open(MpiSearch search, Launch launch, SignalGuard signals) {
@@ -74,13 +96,13 @@ public final class MpiProcess {
     String remark = "";
     if (bindings.isPresent()) {
       try {
-        MpiCalls calls = new BindingCalls(bindings.get());
+        MpiCalls calls = BindingCalls.start(library, bindings.get());
         return new Joined(library, calls, calls.access());
       } catch (BadInputException | RunFailedException | LinkageError e) {
         remark = " (" + bindings.get().jar() + " does not work: " + e.getMessage() + ")";
       }
     }
-    MpiCalls calls = new ForeignCalls(library);
+    MpiCalls calls = new MpiCalls(library);
     return new Joined(library, calls, calls.access() + remark);
   }
 
