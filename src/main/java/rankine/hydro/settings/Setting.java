@@ -7,6 +7,7 @@ import java.util.function.DoublePredicate;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import rankine.support.BadInputException;
 import rankine.support.Text;
 
@@ -203,5 +204,18 @@ public record Setting<T>(
 
   public boolean repeats() {
     return label.endsWith("...");
+  }
+
+  /** Each is declared once. A record's own comparison would be generated at every start. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Setting<?> setting
+        && names.equals(setting.names)
+        && help.equals(setting.help);
+  }
+
+  @Override
+  public int hashCode() {
+    return names.hashCode();
   }
 }
