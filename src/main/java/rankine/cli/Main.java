@@ -13,10 +13,12 @@ import rankine.comm.Launch;
 import rankine.comm.Loopback;
 import rankine.comm.Mpi;
 import rankine.comm.SingleProcess;
+import rankine.device.cpu.x86.Processor;
 import rankine.support.AllocationException;
 import rankine.support.BadInputException;
 import rankine.support.RunFailedException;
 import rankine.support.host.Host;
+import rankine.support.threads.Background;
 
 /** The entry point: joins the MPI job if there is one, and turns a failure into one message. */
 public final class Main {
@@ -32,10 +34,14 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
-    System.exit(Boolean.getBoolean(Rehearsal.PROPERTY) ? Rehearsal.run() : run(List.of(arguments)));
+    int status = Boolean.getBoolean(Rehearsal.PROPERTY) ? Rehearsal.run() : run(List.of(arguments));
+    // System.exit opens every jar in search of a logger. All other threads are daemons.
+    if (status != 0) {
+      System.exit(status);
+    }
   }
 
-  private static int run(List<String> arguments) {
+  static int run(List<String> arguments) {
     long began = System.nanoTime();
     Optional<Launch> launch =
         Launch.detect(System.getenv(), arguments.contains(Loopback.FLAG) ? 1 : 2);
@@ -43,6 +49,10 @@ public final class Main {
     Console console = new Console(System.out, System.err, first, Host.standardErrorIsTerminal());
     if (launch.isPresent() && arguments.stream().anyMatch(ANSWERED_ALONE::contains)) {
       return first ? runAlone(arguments, console, began) : 0;
+    }
+    if (launch.isEmpty() && !arguments.contains("cuda")) {
+      // Linking the calls into machine code takes as long as reading the flags and the case.
+      var _ = new Background<>("linker", Processor::lanes);
     }
     int status =
         launch.isEmpty()

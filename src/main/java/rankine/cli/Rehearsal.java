@@ -49,6 +49,9 @@ final class Rehearsal {
       boundary = [{ type = "slip" }]
       """;
 
+  private static final String MPI_CLASSES =
+      "Mpi Watchdog mpi.MpiProcess mpi.MpiSearch mpi.MpiLibrary mpi.MpiAbi mpi.MpiCalls mpi.MpiBindings mpi.BindingCalls mpi.SignalGuard mpi.NativeEnvironment mpi.CrayGpuLayer";
+
   private static final int GAUGES = 50;
 
   private Rehearsal() {}
@@ -74,17 +77,35 @@ final class Rehearsal {
         new Placement(
             List.of("", ""),
             List.of(BitSet.valueOf(new long[] {1}), BitSet.valueOf(new long[] {2})));
-    for (int ofRank :
-        ThreadWorld.run(
-            2,
-            comm ->
-                solve(
-                    NodeCommunicator.over(comm, apart, System.out::println),
-                    List.of("-m", mesh),
-                    "-rs 2 -ms 60 -cgm 2 --threads 2"))) {
-      status = Math.max(status, ofRank);
+    for (String transport : List.of("auto", "host")) {
+      for (int ofRank :
+          ThreadWorld.run(
+              2,
+              comm ->
+                  solve(
+                      transport.equals("auto")
+                          ? NodeCommunicator.over(comm, apart, System.out::println)
+                          : comm,
+                      List.of("-m", mesh),
+                      "-rs 2 -ms 60 -cgm 2 --threads 2 --transport " + transport))) {
+        status = Math.max(status, ofRank);
+      }
     }
-    return status;
+    loadMpiClasses();
+    return Math.max(status, Main.run(List.of("--version")));
+  }
+
+  /** No MPI is started, as it may be missing or abort outside a job. */
+  private static void loadMpiClasses() {
+    for (String name : Text.words(MPI_CLASSES)) {
+      try {
+        var _ =
+            Class.forName("rankine.comm." + name, false, Rehearsal.class.getClassLoader())
+                .getNestMembers();
+      } catch (ClassNotFoundException e) {
+        throw new IllegalStateException(e);
+      }
+    }
   }
 
   private static int solveWithGauges() {

@@ -17,7 +17,8 @@ public final class Text {
 
   @SuppressWarnings("AnnotateFormatMethod") // The annotation would be a run-time dependency.
   public static String format(String pattern, @Nullable Object... values) {
-    return String.format(Locale.ROOT, pattern, values);
+    // Without a locale, numbers are written as under the root one, whose data would have to load.
+    return String.format((Locale) null, pattern, values);
   }
 
   /** A size in binary units: 1 MB is 2^20 bytes. */

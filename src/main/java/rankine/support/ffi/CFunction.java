@@ -76,13 +76,14 @@ public final class CFunction {
     private PreparedCall(Object[] arguments) {
       this.arguments = arguments;
       for (int i = 0; i < arguments.length; i++) {
-        w[i] =
-            switch (arguments[i]) {
-              case Integer number -> number;
-              case Long number -> number;
-              case MemorySegment memory when memory.isNative() -> memory.address();
-              default -> throw new IllegalArgumentException("C cannot take " + arguments[i]);
-            };
+        // A switch on types would generate a class at every start.
+        if (arguments[i] instanceof Integer || arguments[i] instanceof Long) {
+          w[i] = ((Number) arguments[i]).longValue();
+        } else if (arguments[i] instanceof MemorySegment memory && memory.isNative()) {
+          w[i] = memory.address();
+        } else {
+          throw new IllegalArgumentException("C cannot take " + arguments[i]);
+        }
       }
     }
 
