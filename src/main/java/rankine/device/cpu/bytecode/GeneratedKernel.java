@@ -9,6 +9,7 @@ import java.lang.constant.MethodTypeDesc;
 import java.lang.invoke.MethodHandles;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
@@ -26,19 +27,30 @@ public final class GeneratedKernel {
    */
   static byte[] print(
       Class<?> parent, String name, MethodTypeDesc run, Consumer<CodeBuilder> body) {
+    return print(parent, List.of(), name, "run", run, body);
+  }
+
+  static byte[] print(
+      Class<?> parent,
+      List<ClassDesc> interfaces,
+      String name,
+      String method,
+      MethodTypeDesc signature,
+      Consumer<CodeBuilder> body) {
     ClassDesc superclass = ClassDesc.of(parent.getName());
     return ClassFile.of()
         .build(
             ClassDesc.of(parent.getPackageName(), name),
             type ->
                 type.withSuperclass(superclass)
+                    .withInterfaceSymbols(interfaces)
                     .withFlags(ClassFile.ACC_PUBLIC | ClassFile.ACC_FINAL)
                     .withMethodBody(
                         ConstantDescs.INIT_NAME,
                         ConstantDescs.MTD_void,
                         ClassFile.ACC_PUBLIC,
                         code -> constructor(code, superclass))
-                    .withMethodBody("run", run, ClassFile.ACC_PUBLIC, body));
+                    .withMethodBody(method, signature, ClassFile.ACC_PUBLIC, body));
   }
 
   public static <T> T load(

@@ -1,5 +1,6 @@
 package rankine.device.cpu.bytecode;
 
+import com.carrotsearch.hppc.IntArrayList;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.Label;
 import java.lang.classfile.TypeKind;
@@ -133,28 +134,51 @@ public final class LoopPrinter {
         });
   }
 
-  /** Stores each result as soon as it exists, which frees its register; mere copies go last. */
+  /**
+   * Stores each result as soon as it exists, which frees its register; mere copies go last. Local
+   * variables are used again, as the JIT compiler copies all of them at each call that it inlines.
+   */
   private void body(int[] starts) {
     List<Program.Step> steps = loop.body().steps();
-    int[] l2Dofs = new int[steps.size()];
-    for (int i = 0; i < l2Dofs.length; i++) {
+    int[] lastUses = new int[steps.size()];
+    for (int i = 0; i < lastUses.length; i++) {
+      lastUses[i] = i;
+      for (int operand : steps.get(i).operands()) {
+        lastUses[operand] = i;
+      }
+    }
+    for (int output : loop.body().outputs()) {
+      lastUses[output] = steps.get(output).isLeaf() ? steps.size() : lastUses[output];
+    }
+    int[] locals = new int[steps.size()];
+    IntArrayList free = new IntArrayList();
+    for (int i = 0; i < locals.length; i++) {
       Program.Step step = steps.get(i);
+      int[] operands = new int[step.operands().size()];
+      for (int k = 0; k < operands.length; k++) {
+        int operand = step.operands().get(k);
+        operands[k] = locals[operand];
+        if (lastUses[operand] == i && !free.contains(operands[k])) {
+          free.add(operands[k]);
+        }
+      }
       switch (step.op()) {
         case CONSTANT -> dialect.constant(code, step.value());
         case INPUT -> dialect.load(code, () -> address(loop.loads().get(step.input()), starts));
-        default ->
-            dialect.operate(
-                code, step.op(), step.operands().stream().mapToInt(k -> l2Dofs[k]).toArray());
+        default -> dialect.operate(code, step.op(), operands);
       }
-      l2Dofs[i] = code.allocateLocal(dialect.kind());
-      code.storeLocal(dialect.kind(), l2Dofs[i]);
+      locals[i] = free.isEmpty() ? code.allocateLocal(dialect.kind()) : free.removeLast();
+      code.storeLocal(dialect.kind(), locals[i]);
       if (!step.isLeaf()) {
-        store(i, l2Dofs[i], starts);
+        store(i, locals[i], starts);
+      }
+      if (lastUses[i] == i) {
+        free.add(locals[i]);
       }
     }
-    for (int i = 0; i < l2Dofs.length; i++) {
+    for (int i = 0; i < locals.length; i++) {
       if (steps.get(i).isLeaf()) {
-        store(i, l2Dofs[i], starts);
+        store(i, locals[i], starts);
       }
     }
   }

@@ -12,7 +12,7 @@ import rankine.device.expr.Op;
 public record SimdDialect(int lanes) implements Dialect {
   private static final ClassDesc DOUBLES = ClassDesc.of(VectorApi.MODULE, "DoubleVector");
   private static final ClassDesc VECTOR = ClassDesc.of(VectorApi.MODULE, "Vector");
-  private static final ClassDesc SPECIES = ClassDesc.of(VectorApi.MODULE, "VectorSpecies");
+  static final ClassDesc SPECIES = ClassDesc.of(VectorApi.MODULE, "VectorSpecies");
   private static final ClassDesc MASK = ClassDesc.of(VectorApi.MODULE, "VectorMask");
   private static final ClassDesc LONGS = ClassDesc.of(VectorApi.MODULE, "LongVector");
   private static final ClassDesc OPERATORS = ClassDesc.of(VectorApi.MODULE, "VectorOperators");
@@ -34,7 +34,7 @@ public record SimdDialect(int lanes) implements Dialect {
     return 1;
   }
 
-  private void species(CodeBuilder code) {
+  void species(CodeBuilder code) {
     code.getstatic(DOUBLES, "SPECIES_" + Double.SIZE * lanes, SPECIES);
   }
 
@@ -55,7 +55,12 @@ public record SimdDialect(int lanes) implements Dialect {
   public void load(CodeBuilder code, Runnable address) {
     species(code);
     address.run();
-    code.invokestatic(
+    fromArray(code);
+  }
+
+  /** Takes a species, an array and an index from the stack. */
+  static CodeBuilder fromArray(CodeBuilder code) {
+    return code.invokestatic(
         DOUBLES, "fromArray", MethodTypeDesc.of(DOUBLES, SPECIES, ARRAY, ConstantDescs.CD_int));
   }
 

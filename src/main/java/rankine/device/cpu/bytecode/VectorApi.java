@@ -4,6 +4,9 @@ package rankine.device.cpu.bytecode;
 public final class VectorApi {
   public static final String MODULE = "jdk.incubator.vector";
 
+  /** The package of java.base with the intrinsics behind it. */
+  static final String INTRINSICS = "jdk.internal.vm.vector";
+
   /** The doubles in its widest vectors, up to 8; or 0 if the module cannot be loaded. */
   public static final int LANES = load();
 
@@ -23,6 +26,38 @@ public final class VectorApi {
           8, (int) Class.forName(MODULE + ".VectorSpecies").getMethod("length").invoke(species));
     } catch (ReflectiveOperationException e) {
       return 0;
+    }
+  }
+
+  /**
+   * Opens the {@link #INTRINSICS} to generated code, if they are Java 25's and the JVM allows it.
+   */
+  static boolean exportsIntrinsics() {
+    try {
+      Class.forName("jdk.internal.module.Modules")
+          .getMethod("addExports", Module.class, String.class, Module.class)
+          .invoke(null, Object.class.getModule(), INTRINSICS, VectorApi.class.getModule());
+      return Runtime.version().feature() == 25;
+    } catch (ReflectiveOperationException e) {
+      return false;
+    }
+  }
+
+  /** The class of the vectors of so many doubles. */
+  static Class<?> type(int lanes) {
+    try {
+      return Class.forName(MODULE + ".Double" + Double.SIZE * lanes + "Vector");
+    } catch (ClassNotFoundException e) {
+      throw new LinkageError("the Vector API lacks a class", e);
+    }
+  }
+
+  /** What lies before the first value of an array of doubles. */
+  static long arrayHeaderBytes() {
+    try {
+      return Class.forName("sun.misc.Unsafe").getField("ARRAY_DOUBLE_BASE_OFFSET").getLong(null);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("the JVM does not tell where an array's values start", e);
     }
   }
 }

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
@@ -120,10 +121,17 @@ public final class Warmup {
       return true;
     }
 
+    Optional<LoopCode> code = compiled(loop, stop);
+    code.ifPresent(stage::promote);
+    return code.isPresent();
+  }
+
+  /** The loop's SIMD form, once the JVM has compiled it; nothing if it does not, or on a stop. */
+  public static Optional<LoopCode> compiled(Loop loop, BooleanSupplier stop) {
     Frame frame = new Frame((long) loop.extent(FRAME_TRIPS) * loop.lanes());
     frame.table = new int[2 * FRAME_TRIPS];
     int[] starts = new int[loop.walks().size()];
-    LoopCode code = LoopPrinter.load(loop, new SimdDialect(loop.lanes()));
+    LoopCode code = LoopPrinter.load(loop, IntrinsicDialect.orApi(loop.lanes()));
     IntPredicate exercise =
         call -> {
           // Empty and short ranges must be seen too, or their first use would discard compiled
@@ -133,10 +141,6 @@ public final class Warmup {
           code.run(frame, starts, 0);
           return trips > 0;
         };
-    boolean compiled = GeneratedKernel.compiles(exercise, stop);
-    if (compiled) {
-      stage.promote(code);
-    }
-    return compiled;
+    return GeneratedKernel.compiles(exercise, stop) ? Optional.of(code) : Optional.empty();
   }
 }

@@ -1,6 +1,7 @@
 package rankine.device.cpu.loop;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -11,13 +12,17 @@ import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import rankine.device.cpu.bytecode.Dialect;
+import rankine.device.cpu.bytecode.IntrinsicDialect;
+import rankine.device.cpu.bytecode.LoopCode;
 import rankine.device.cpu.bytecode.LoopPrinter;
 import rankine.device.cpu.bytecode.ScalarDialect;
 import rankine.device.cpu.bytecode.SimdDialect;
 import rankine.device.cpu.bytecode.VectorApi;
+import rankine.device.cpu.bytecode.Warmup;
 import rankine.device.cpu.kernels.vector.VectorPlans;
 import rankine.device.cpu.kernels.zone.ZonePlans;
 import rankine.device.cpu.x86.Processor;
@@ -40,6 +45,25 @@ class DialectsTest {
           printed(stage.loop(), new ScalarDialect()),
           printed(stage.loop(), new SimdDialect(lanes)),
           stage.loop().signature());
+    }
+  }
+
+  /**
+   * Only compiled code uses the intrinsics' own arguments, and only interpreted code their last.
+   */
+  @Test
+  void theIntrinsicsBeforeAndAfterTheyAreCompiled() {
+    int lanes = VectorApi.LANES;
+    assumeTrue(lanes > 1, "the Vector API is not available");
+    Dialect intrinsics = assertInstanceOf(IntrinsicDialect.class, IntrinsicDialect.orApi(lanes));
+    for (CompiledLoop stage :
+        solverStages(lanes).stream().filter(s -> s.loop().lanes() > 1).toList()) {
+      Loop loop = stage.loop();
+      double[] expected = printed(loop, new ScalarDialect());
+      assertArrayEquals(expected, printed(loop, intrinsics), loop.signature());
+      LoopCode compiled = Warmup.compiled(loop, () -> false).orElseThrow();
+      assertArrayEquals(
+          expected, run(loop, (frame, starts) -> compiled.run(frame, starts, 0)), loop.signature());
     }
   }
 
