@@ -3,6 +3,7 @@ package rankine.comm.mpi;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
 import java.nio.LongBuffer;
+import rankine.comm.mpi.MpiAbi.Constant;
 
 /**
  * Open MPI's Java bindings start and end MPI, and carry the collectives of set-up and output. The
@@ -25,7 +26,7 @@ final class BindingCalls extends MpiCalls {
 
   /** Collective. */
   static BindingCalls start(MpiLibrary library, MpiBindings mpi) {
-    mpi.call("MPI", "InitThread", null, new String[0], mpi.constant("THREAD_FUNNELED"));
+    mpi.call("MPI", "InitThread", null, new String[0], (int) library.constant(Constant.ONE_CALLER));
     return new BindingCalls(library, mpi);
   }
 

@@ -31,7 +31,14 @@ enum MpiAbi {
     STATUS_IGNORE(0, 1, 0),
     STATUSES_IGNORE(0, 1, 0),
     ANY_SOURCE(-1, -2, -1),
-    THREAD_FUNNELED(1, 1, 1024),
+
+    /**
+     * MPI_THREAD_FUNNELED; but MPI_THREAD_SINGLE under Open MPI, as its own Java bindings ask by
+     * default. Its version 4 locks each message at any higher level, which one caller does not
+     * need.
+     */
+    ONE_CALLER(0, 1, 1024),
+
     THREAD_SERIALIZED(2, 2, 2048);
 
     private final String openMpiSymbol;

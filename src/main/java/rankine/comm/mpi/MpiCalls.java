@@ -4,6 +4,8 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.ref.Reference;
+import java.nio.ByteOrder;
+import java.nio.DoubleBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
@@ -61,14 +63,16 @@ public sealed class MpiCalls permits BindingCalls {
   /** The request of a sum that sleeps while it waits; null if the ranks have cores of their own. */
   private @Nullable Requests pendingSum;
 
-  /** Holds the values of a sum. */
-  private MemorySegment scratch = Arena.ofAuto().allocate(ValueLayout.JAVA_DOUBLE, 64);
+  /** Holds the values of a sum. For a few, a loop over a buffer is quicker than any bulk copy. */
+  private DoubleBuffer scratch = DoubleBuffer.allocate(0);
+
+  private long scratchAddress;
 
   /** Starts MPI, unless the program has. Collective. */
   MpiCalls(MpiLibrary mpi) {
     this.mpi = mpi;
     if (!mpi.isStarted()) {
-      mpi.start(Constant.THREAD_FUNNELED);
+      mpi.start(Constant.ONE_CALLER);
     }
     world = mpi.constant(Constant.COMM_WORLD);
     emergency = mpi.ask("MPI_Comm_dup", world);
@@ -124,12 +128,16 @@ public sealed class MpiCalls permits BindingCalls {
   }
 
   private void allReduce(long ranks, double[] values, int count, Reduction reduction) {
-    if (scratch.byteSize() < (long) Double.BYTES * count) {
-      scratch = Arena.ofAuto().allocate(ValueLayout.JAVA_DOUBLE, count);
+    if (scratch.capacity() <= count) {
+      MemorySegment memory = Arena.ofAuto().allocate(ValueLayout.JAVA_DOUBLE, count + 1L);
+      scratch = memory.asByteBuffer().order(ByteOrder.nativeOrder()).asDoubleBuffer();
+      scratchAddress = memory.address();
     }
-    MemorySegment.copy(values, 0, scratch, ValueLayout.JAVA_DOUBLE, 0, count);
+    for (int k = 0; k < count; k++) {
+      scratch.put(k, values[k]);
+    }
     long operation = reduction == Reduction.SUM ? sum : max;
-    long buffer = scratch.address();
+    long buffer = scratchAddress;
     if (pendingSum == null) {
       MpiLibrary.check(
           "MPI_Allreduce",
@@ -141,7 +149,9 @@ public sealed class MpiCalls permits BindingCalls {
           startAllReduce.callWords(inPlace, buffer, count, doubles, operation, ranks, request));
       pendingSum.await();
     }
-    MemorySegment.copy(scratch, ValueLayout.JAVA_DOUBLE, 0, values, 0, count);
+    for (int k = 0; k < count; k++) {
+      values[k] = scratch.get(k);
+    }
   }
 
   public void broadcast(int[] values) {

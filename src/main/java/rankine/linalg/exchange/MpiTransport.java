@@ -28,7 +28,7 @@ public final class MpiTransport implements Transport {
 
   private final double[] summed = new double[MOST_SCALARS];
 
-  /** Null if nothing is sent. */
+  /** Null if nothing is sent, or if the host writes the scalars itself. */
   private final @Nullable WayBack wayBack;
 
   /**
@@ -50,7 +50,7 @@ public final class MpiTransport implements Transport {
     this.deviceBuffers = deviceBuffers;
     // The plan's one row has a component for each scalar, and becomes the one incoming entry.
     wayBack =
-        !comm.sendsMessages()
+        !comm.sendsMessages() || !device.isAsynchronous()
             ? null
             : new WayBack(
                 device.mailbox(MOST_SCALARS, false),
@@ -80,10 +80,15 @@ public final class MpiTransport implements Transport {
 
   @Override
   public void sum(DoubleArray scalars, int at, int count) {
-    if (wayBack != null) {
-      scalars.read(0, leading, at + count);
-      System.arraycopy(leading, at, summed, 0, count);
-      comm.allReduce(summed, count, Communicator.Reduction.SUM);
+    if (!comm.sendsMessages()) {
+      return;
+    }
+    scalars.read(0, leading, at + count);
+    System.arraycopy(leading, at, summed, 0, count);
+    comm.allReduce(summed, count, Communicator.Reduction.SUM);
+    if (wayBack == null) {
+      scalars.write(at, summed, count);
+    } else {
       System.arraycopy(summed, 0, leading, at, count);
       wayBack.write(leading, at + count, scalars);
     }
@@ -91,10 +96,10 @@ public final class MpiTransport implements Transport {
 
   @Override
   public void sumAndRead(DoubleArray scalars, int at, int count, double[] first) {
+    sum(scalars, at, count);
     if (wayBack == null) {
       scalars.read(0, first, first.length);
     } else {
-      sum(scalars, at, count);
       System.arraycopy(leading, 0, first, 0, first.length);
     }
   }
