@@ -104,9 +104,6 @@ public interface Communicator {
   /** Every rank's values, by rank. The lengths may differ. */
   long[][] allGather(long[] values);
 
-  /** Sends {@code outgoing[r]} to rank r, and returns what each rank sent here. */
-  long[][] allToAll(long[][] outgoing);
-
   /** Overwrites {@code values} with those of rank 0. */
   void broadcast(int[] values);
 

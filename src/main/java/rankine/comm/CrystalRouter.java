@@ -1,9 +1,13 @@
 package rankine.comm;
 
 import com.carrotsearch.hppc.LongArrayList;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
 
 /**
  * Delivers short records to ranks that do not expect them, as a crystal router does. The ranks are
@@ -71,5 +75,43 @@ public final class CrystalRouter {
     }
     held = kept;
     return others.toArray();
+  }
+
+  /**
+   * Sends long messages to ranks that do not expect them. Only the senders' numbers are routed, and
+   * the words go straight there. Collective.
+   *
+   * @param outgoing by rank
+   * @return by rank, in order, what each has sent here; nothing from one that was only written to
+   */
+  public static SortedMap<Integer, long[]> send(Communicator comm, Map<Integer, long[]> outgoing) {
+    CrystalRouter router = new CrystalRouter(comm);
+    outgoing.keySet().forEach(rank -> router.add(rank, comm.rank()));
+    SortedMap<Integer, long[]> messages = new TreeMap<>(outgoing);
+    router.deliver().forEach(sender -> messages.putIfAbsent((int) sender[0], new long[0]));
+    int[] peers =
+        messages.keySet().stream()
+            .mapToInt(rank -> rank)
+            .filter(rank -> rank != comm.rank())
+            .toArray();
+    long[][] incoming =
+        comm.exchange(peers, Arrays.stream(peers).mapToObj(messages::get).toArray(long[][]::new));
+    for (int i = 0; i < peers.length; i++) {
+      messages.put(peers[i], incoming[i]);
+    }
+    return messages;
+  }
+
+  /** Every rank's text, by rank, on rank 0; none elsewhere. Collective. */
+  public static List<String> gatherOnFirst(Communicator comm, String text) {
+    CrystalRouter router = new CrystalRouter(comm);
+    router.add(0, Words.of((comm.rank() + " " + text).getBytes(StandardCharsets.UTF_8)));
+    List<long[]> records = router.deliver();
+    String[] texts = new String[records.size()];
+    for (long[] record : records) {
+      String[] rankAndText = Words.text(record).split(" ", 2);
+      texts[Integer.parseInt(rankAndText[0])] = rankAndText[1];
+    }
+    return List.of(texts);
   }
 }

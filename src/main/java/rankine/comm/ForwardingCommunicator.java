@@ -38,11 +38,6 @@ public interface ForwardingCommunicator extends Communicator {
   }
 
   @Override
-  default long[][] allToAll(long[][] outgoing) {
-    return inner().allToAll(outgoing);
-  }
-
-  @Override
   default void broadcast(int[] values) {
     inner().broadcast(values);
   }

@@ -147,19 +147,8 @@ public final class Mpi implements Communicator {
   private long[][] gather(long[] values) {
     try (Arena arena = Arena.ofConfined()) {
       Parts received = allocate(arena, calls.allGather(values.length));
-      calls.allGather(pack(arena, new long[][] {values}).memory(), values.length, received);
-      return unpack(received);
-    }
-  }
-
-  @Override
-  public long[][] allToAll(long[][] outgoing) {
-    try (Arena arena = Arena.ofConfined()) {
-      Parts sent = pack(arena, outgoing);
-      watchdog.enter(Watchdog.EVERYONE);
-      Parts received = allocate(arena, calls.allToAll(sent.counts()));
-      calls.allToAll(sent, received);
-      watchdog.leave();
+      MemorySegment sent = allocate(arena, new int[] {values.length}).memory();
+      calls.allGather(sent.copyFrom(MemorySegment.ofArray(values)), values.length, received);
       return unpack(received);
     }
   }
@@ -173,19 +162,6 @@ public final class Mpi implements Communicator {
     // The spare value keeps two empty buffers apart: MPI refuses one that is both sent and filled.
     MemorySegment memory = arena.allocate(ValueLayout.JAVA_LONG, starts[counts.length] + 1L);
     return new Parts(memory, counts, starts);
-  }
-
-  private static Parts pack(Arena arena, long[][] byRank) {
-    int[] counts = new int[byRank.length];
-    for (int i = 0; i < counts.length; i++) {
-      counts[i] = byRank[i].length;
-    }
-    Parts parts = allocate(arena, counts);
-    for (int i = 0; i < counts.length; i++) {
-      long at = (long) Long.BYTES * parts.starts()[i];
-      MemorySegment.copy(byRank[i], 0, parts.memory(), ValueLayout.JAVA_LONG, at, counts[i]);
-    }
-    return parts;
   }
 
   private static long[][] unpack(Parts parts) {

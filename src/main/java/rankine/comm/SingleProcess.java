@@ -26,11 +26,6 @@ public final class SingleProcess implements Communicator {
   }
 
   @Override
-  public long[][] allToAll(long[][] outgoing) {
-    return outgoing;
-  }
-
-  @Override
   public void broadcast(int[] values) {
     // This is rank 0.
   }

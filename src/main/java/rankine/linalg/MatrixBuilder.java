@@ -1,11 +1,13 @@
 package rankine.linalg;
 
+import com.carrotsearch.hppc.IntObjectHashMap;
 import com.carrotsearch.hppc.LongArrayList;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Stream;
+import rankine.comm.CrystalRouter;
 import rankine.device.cpu.loop.CpuArray;
 import rankine.support.RunFailedException;
 
@@ -22,8 +24,8 @@ public final class MatrixBuilder {
   private final Machine machine;
   private final List<Chunk> chunks = new ArrayList<>();
 
-  /** For each other rank: row, column and the value's bits. */
-  private final LongArrayList[] foreign;
+  /** For each other rank that has entries here: row, column and the value's bits. */
+  private final IntObjectHashMap<LongArrayList> foreign = new IntObjectHashMap<>();
 
   private Chunk last = new Chunk();
   private int size;
@@ -38,17 +40,17 @@ public final class MatrixBuilder {
     this.machine = machine;
     this.rows = rows;
     this.columns = columns;
-    foreign =
-        Stream.generate(LongArrayList::new)
-            .limit(machine.comm().size())
-            .toArray(LongArrayList[]::new);
   }
 
   /** Adds to the entry of a global row and column. */
   public void add(long row, long column, double value) {
     Objects.checkIndex(column, columns.total());
     if (!rows.owns(row)) {
-      foreign[rows.owner(row)].add(row, column, Double.doubleToRawLongBits(value));
+      int owner = rows.owner(row);
+      if (!foreign.containsKey(owner)) {
+        foreign.put(owner, new LongArrayList());
+      }
+      foreign.get(owner).add(row, column, Double.doubleToRawLongBits(value));
       return;
     }
     int at = size % CHUNK;
@@ -68,9 +70,11 @@ public final class MatrixBuilder {
 
   /** Sends entries to their rows' owners, sums them, and leaves the builder empty. Collective. */
   public MatrixRows build() {
-    long[][] outgoing = Arrays.stream(foreign).map(LongArrayList::toArray).toArray(long[][]::new);
-    Arrays.stream(foreign).forEach(LongArrayList::release);
-    for (long[] received : machine.comm().allToAll(outgoing)) {
+    Map<Integer, long[]> outgoing = new HashMap<>();
+    for (int owner : foreign.keys().toArray()) {
+      outgoing.put(owner, foreign.remove(owner).toArray());
+    }
+    for (long[] received : CrystalRouter.send(machine.comm(), outgoing).values()) {
       for (int k = 0; k < received.length; k += 3) {
         add(received[k], received[k + 1], Double.longBitsToDouble(received[k + 2]));
       }

@@ -5,10 +5,14 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -61,8 +65,43 @@ class CrystalRouterTest {
     }
   }
 
+  /** Each even rank writes to the next but one, and to itself. */
+  @ParameterizedTest
+  @ValueSource(ints = {1, 3, 6, 7})
+  void longMessagesReachOnlyTheirPeersAndTextsOnlyTheFirst(int size) {
+    var _ =
+        ThreadWorld.run(
+            size,
+            comm -> {
+              int rank = comm.rank();
+              Map<Integer, long[]> outgoing = new HashMap<>();
+              Map<Integer, String> expected = new TreeMap<>();
+              if (rank % 2 == 0) {
+                outgoing.put(rank, new long[] {-1});
+                expected.put(rank, "[-1]");
+                if (rank + 2 < size) {
+                  outgoing.put(rank + 2, new long[] {rank, 7});
+                  expected.put(rank + 2, "[]");
+                }
+                if (rank >= 2) {
+                  expected.put(rank - 2, "[" + (rank - 2) + ", 7]");
+                }
+              }
+              Map<Integer, String> arrived = new LinkedHashMap<>();
+              CrystalRouter.send(comm, outgoing)
+                  .forEach((from, words) -> arrived.put(from, Arrays.toString(words)));
+              assertEquals(expected.toString(), arrived.toString());
+              assertEquals(
+                  IntStream.range(0, rank == 0 ? size : 0)
+                      .mapToObj(from -> " é".repeat(from))
+                      .toList(),
+                  CrystalRouter.gatherOnFirst(comm, " é".repeat(rank)));
+              return rank;
+            });
+  }
+
   @Test
-  void theDirectoryOfAMillionRanksTakesTwentyPartnersAndNoAllToAll() {
+  void theDirectoryOfAMillionRanksTakesTwentyPartners() {
     Counting comm = new Counting(LoneRank.of(1_000_000, 4), new HashSet<>());
     assertTrue(Directory.sharers(comm, LongStream.range(0, 10_000).toArray()).isEmpty());
     assertEquals(20, comm.partners.size());
@@ -74,11 +113,6 @@ class CrystalRouterTest {
     public long[][] exchange(int[] neighbours, long[][] outgoing) {
       Arrays.stream(neighbours).forEach(partners::add);
       return new long[neighbours.length][0];
-    }
-
-    @Override
-    public long[][] allToAll(long[][] outgoing) {
-      throw new AssertionError("an all-to-all");
     }
 
     @Override

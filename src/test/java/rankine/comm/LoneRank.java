@@ -46,11 +46,6 @@ public record LoneRank(int size, Placement placement) implements Communicator {
   }
 
   @Override
-  public long[][] allToAll(long[][] outgoing) {
-    return new long[size][0];
-  }
-
-  @Override
   public long[][] gatherAmong(int[] ranks, long... values) {
     return Stream.generate(values::clone).limit(ranks.length).toArray(long[][]::new);
   }

@@ -8,6 +8,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import rankine.comm.Communicator.Parcel;
@@ -69,13 +70,19 @@ public final class MpiExercise {
     assertArrayEquals(byRank(comm, from -> letter(from, 0)), comm.allGather(letter(rank, 0)));
     assertArrayEquals(
         byRank(comm, from -> letter(from, rank)),
-        comm.allToAll(byRank(comm, to -> letter(rank, to))));
+        CrystalRouter.send(
+                comm,
+                IntStream.range(0, comm.size())
+                    .boxed()
+                    .collect(Collectors.toMap(to -> to, to -> letter(rank, to))))
+            .values()
+            .toArray(long[][]::new));
     assertArrayEquals(
         byRank(comm, from -> letter(from, rank)),
         comm.exchange(
             IntStream.range(0, comm.size()).toArray(), byRank(comm, to -> letter(rank, to))));
     long[][] nothing = new long[comm.size()][0];
-    assertArrayEquals(nothing, comm.allToAll(nothing));
+    assertArrayEquals(nothing, comm.allGather(new long[0]));
   }
 
   private static void messages(Communicator comm) {

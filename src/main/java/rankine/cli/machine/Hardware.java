@@ -30,7 +30,10 @@ public final class Hardware implements AutoCloseable {
 
   private final Machine machine;
   private final Communicator near;
+
+  /** Empty but on rank 0. */
   private final List<RankMap.Entry> map;
+
   private final int hosts;
 
   private final CommunicationClock clock = new CommunicationClock(System::nanoTime);
@@ -70,7 +73,7 @@ public final class Hardware implements AutoCloseable {
     notices.say("Device configuration: " + device.describe());
     comm.library().ifPresent(mpi -> notices.say("MPI library: " + mpi.describe()));
     RankMap.describe(map).forEach(notices::say);
-    Optional<String> sharing = RankMap.sharing(map);
+    Optional<String> sharing = comm.firstMessage(RankMap.sharing(map).orElse(""));
     sharing.ifPresent(notices::warn);
     RankMap.crowding(comm, placement, team.size()).ifPresent(notices::warn);
     RankVariables.mismatch(comm, System.getenv()).ifPresent(notices::warn);
@@ -164,7 +167,7 @@ public final class Hardware implements AutoCloseable {
         .with("java", System.getProperty("java.vm.name") + " " + Runtime.version())
         .with("os", System.getProperty("os.name") + " " + System.getProperty("os.version"))
         .with("nodes", hosts)
-        .with("ranks", map.size())
+        .with("ranks", near.size())
         .with("mpi", machine.comm().library().map(Hardware::facts).orElseGet(JsonRecord::new))
         .with("transport", machine.transport().name())
         .with("communication", communication)

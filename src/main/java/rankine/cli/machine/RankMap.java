@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import rankine.comm.Communicator;
+import rankine.comm.CrystalRouter;
 import rankine.comm.Placement;
 import rankine.support.Text;
 
@@ -21,10 +22,10 @@ public final class RankMap {
 
   private RankMap() {}
 
-  /** Every rank's entry, from this one's threads and GPU. Collective. */
+  /** Every rank's entry on rank 0, from this one's threads and GPU. Collective. */
   static List<Entry> gather(
       Communicator comm, Placement placement, int threads, int gpu, String uuid) {
-    List<String> told = comm.allGather(threads + " " + gpu + " " + uuid);
+    List<String> told = CrystalRouter.gatherOnFirst(comm, threads + " " + gpu + " " + uuid);
     List<Entry> map = new ArrayList<>();
     for (int rank = 0; rank < told.size(); rank++) {
       String[] words = told.get(rank).split(" ", 3);

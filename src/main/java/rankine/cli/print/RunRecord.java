@@ -14,6 +14,7 @@ import rankine.cli.flags.Flags;
 import rankine.cli.flags.Installation;
 import rankine.cli.flags.TypedPath;
 import rankine.comm.Communicator;
+import rankine.comm.CrystalRouter;
 import rankine.hydro.Scheme;
 import rankine.hydro.settings.Options;
 import rankine.hydro.settings.Setting;
@@ -169,7 +170,7 @@ public final class RunRecord {
   }
 
   private List<String> warningsOfAllRanks() {
-    return comm.allGather(String.join("\0", console.warnings())).stream()
+    return CrystalRouter.gatherOnFirst(comm, String.join("\0", console.warnings())).stream()
         .flatMap(own -> Stream.of(own.split("\0", -1)))
         .filter(warning -> !warning.isEmpty())
         .distinct()

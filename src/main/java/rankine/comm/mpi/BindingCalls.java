@@ -52,13 +52,6 @@ final class BindingCalls extends MpiCalls {
   }
 
   @Override
-  public int[] allToAll(int[] values) {
-    int[] received = new int[size()];
-    onWorld("allToAll", values, 1, ints, received, 1, ints);
-    return received;
-  }
-
-  @Override
   public void allGather(MemorySegment sent, int count, Parts received) {
     LongBuffer all = asLongs(received.memory());
     onWorld(
@@ -67,20 +60,6 @@ final class BindingCalls extends MpiCalls {
         count,
         longs,
         all,
-        received.counts(),
-        received.starts(),
-        longs);
-  }
-
-  @Override
-  public void allToAll(Parts sent, Parts received) {
-    onWorld(
-        "allToAllv",
-        asLongs(sent.memory()),
-        sent.counts(),
-        sent.starts(),
-        longs,
-        asLongs(received.memory()),
         received.counts(),
         received.starts(),
         longs);

@@ -163,17 +163,9 @@ public sealed class MpiCalls permits BindingCalls {
   }
 
   public int[] allGather(int value) {
-    return oneFromEach("MPI_Allgather", new int[] {value});
-  }
-
-  public int[] allToAll(int[] values) {
-    return oneFromEach("MPI_Alltoall", values);
-  }
-
-  private int[] oneFromEach(String function, int[] sent) {
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment received = arena.allocate(ValueLayout.JAVA_INT, size);
-      mpi.call(function, copy(arena, sent), 1, ints, received, 1, ints, world);
+      mpi.call("MPI_Allgather", copy(arena, new int[] {value}), 1, ints, received, 1, ints, world);
       return received.toArray(ValueLayout.JAVA_INT);
     }
   }
@@ -184,22 +176,6 @@ public sealed class MpiCalls permits BindingCalls {
       MemorySegment starts = copy(arena, received.starts());
       mpi.call(
           "MPI_Allgatherv", sent, count, longs, received.memory(), counts, starts, longs, world);
-    }
-  }
-
-  public void allToAll(Parts sent, Parts received) {
-    try (Arena arena = Arena.ofConfined()) {
-      mpi.call(
-          "MPI_Alltoallv",
-          sent.memory(),
-          copy(arena, sent.counts()),
-          copy(arena, sent.starts()),
-          longs,
-          received.memory(),
-          copy(arena, received.counts()),
-          copy(arena, received.starts()),
-          longs,
-          world);
     }
   }
 

@@ -4,7 +4,6 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -90,18 +89,13 @@ public final class ThreadWorld implements Communicator {
   }
 
   @Override
-  public long[][] allToAll(long[][] outgoing) {
+  public long[][] allGather(long[] values) {
     for (int to = 0; to < size; to++) {
-      queue(0, rank, to).add(outgoing[to].clone());
+      queue(0, rank, to).add(values.clone());
     }
     return IntStream.range(0, size)
         .mapToObj(from -> (long[]) receive(0, from))
         .toArray(long[][]::new);
-  }
-
-  @Override
-  public long[][] allGather(long[] values) {
-    return allToAll(Collections.nCopies(size, values).toArray(long[][]::new));
   }
 
   @Override

@@ -4,7 +4,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntToDoubleFunction;
+import rankine.comm.CrystalRouter;
 import rankine.fem.space.Spaces;
 import rankine.support.BadInputException;
 
@@ -42,9 +44,10 @@ final class ZoneRecords {
           flag
               + " gathers all fields on one rank, and these exceed 2 GB. Use -visit or --paraview, which write from each rank.");
     }
-    long[][] outgoing = new long[snapshot.comm().size()][0];
-    outgoing[0] = zones.pack();
-    return zones.unpack(snapshot.comm().allToAll(outgoing));
+    return zones.unpack(
+        CrystalRouter.send(snapshot.comm(), Map.of(0, zones.pack()))
+            .values()
+            .toArray(long[][]::new));
   }
 
   private int length() {

@@ -1,8 +1,11 @@
 package rankine.linalg.exchange;
 
 import java.util.Arrays;
-import java.util.stream.IntStream;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.SortedMap;
 import rankine.comm.Communicator;
+import rankine.comm.CrystalRouter;
 import rankine.linalg.RowPartition;
 
 /**
@@ -15,21 +18,18 @@ import rankine.linalg.RowPartition;
 public record GhostPlan(int[] neighbours, int[] sent, int[] sendStarts, int[] receiveStarts) {
   /** Tells the owners which global rows, in ascending order, this rank needs. Collective. */
   public static GhostPlan of(Communicator comm, RowPartition rows, long[] ghosts) {
-    long[][] wanted = new long[comm.size()][0];
+    Map<Integer, long[]> wanted = new HashMap<>();
     for (int from = 0, to = 0; from < ghosts.length; from = to) {
       int owner = rows.owner(ghosts[from]);
       while (to < ghosts.length && rows.owner(ghosts[to]) == owner) {
         to++;
       }
-      wanted[owner] = Arrays.copyOfRange(ghosts, from, to);
+      wanted.put(owner, Arrays.copyOfRange(ghosts, from, to));
     }
-    long[][] asked = comm.allToAll(wanted);
-    int[] neighbours =
-        IntStream.range(0, comm.size())
-            .filter(rank -> wanted[rank].length + asked[rank].length > 0)
-            .toArray();
+    SortedMap<Integer, long[]> asked = CrystalRouter.send(comm, wanted);
+    int[] neighbours = asked.keySet().stream().mapToInt(rank -> rank).toArray();
     int[] sent =
-        Arrays.stream(asked)
+        asked.values().stream()
             .flatMapToLong(Arrays::stream)
             .mapToInt(row -> (int) (row - rows.first()))
             .toArray();
@@ -51,10 +51,10 @@ public record GhostPlan(int[] neighbours, int[] sent, int[] sendStarts, int[] re
         .toArray();
   }
 
-  private static int[] starts(int[] neighbours, long[][] byRank) {
+  private static int[] starts(int[] neighbours, Map<Integer, long[]> byRank) {
     int[] starts = new int[neighbours.length + 1];
     for (int i = 0; i < neighbours.length; i++) {
-      starts[i + 1] = starts[i] + byRank[neighbours[i]].length;
+      starts[i + 1] = starts[i] + byRank.getOrDefault(neighbours[i], new long[0]).length;
     }
     return starts;
   }
