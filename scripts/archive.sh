@@ -10,7 +10,7 @@ is_archived() { [[ -f $app/archived && $(<"$app/archived") == "$archive_key" ]];
 # The methods of set-up and the probes go to the quick one at their second call: left out, they would count
 # their calls and branches for the other, and threads that share such counters slow each other tenfold.
 archive() {
-  local classes early=()
+  local classes early=(-XX:Tier0InvokeNotifyFreqLog=7 -XX:Tier0BackedgeNotifyFreqLog=10)
   for classes in fem mesh physics linalg.SmallMatrices hydro.setup hydro.boundary hydro.mass device.cpu.kernels.zone device.cpu.kernels.vector.CpuProbe io.probe; do
     early+=("-XX:CompileCommand=CompileThresholdScaling,rankine.$classes*::*,0.01")
   done

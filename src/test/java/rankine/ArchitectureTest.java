@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import rankine.support.Text;
 
@@ -72,6 +73,12 @@ class ArchitectureTest {
   void theCompilerOptionsNameClassesThatExist() throws IOException {
     String archive = Files.readString(Path.of("scripts/archive.sh"));
     String prefixes = archive.replaceFirst("(?s).*for classes in ([^;]*);.*", "$1");
+    prefixes +=
+        Files.readString(Path.of("scripts/jvm.options"))
+            .lines()
+            .filter(line -> line.contains(",rankine."))
+            .map(line -> line.replaceAll(".*,rankine.|\\*::.*", " "))
+            .collect(Collectors.joining());
     for (String prefix : Text.words(prefixes)) {
       assertTrue(
           CLASSES.stream().anyMatch(type -> type.getName().startsWith("rankine." + prefix)),

@@ -36,7 +36,7 @@ public final class MachineCode {
   private static final MemorySegment ENTRY = installControl();
 
   /** Each array in a call costs some nanoseconds, and the most frequent calls have few. */
-  private static final int FEW = 6;
+  private static final int FEW = 7;
 
   private static final MethodHandle CALL_WITH_FEW = callHandle(FEW);
   private static final MethodHandle CALL_WITH_ALL = callHandle(Frame.SLOTS);
@@ -133,7 +133,8 @@ public final class MachineCode {
             a[2],
             a[3],
             a[4],
-            a[5]);
+            a[5],
+            a[6]);
       } else {
         CALL_WITH_ALL.invokeExact(
             ENTRY,
