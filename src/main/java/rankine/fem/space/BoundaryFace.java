@@ -119,4 +119,28 @@ public record BoundaryFace(int tag, int zone, int number, int[] rows, double out
     }
     return normals;
   }
+
+  /** The points, segments or triangles between a face's nodes, turning as the face does. */
+  public static int[][] facets(Spaces spaces) {
+    int degree = spaces.orders().kinematic();
+    if (spaces.dimension() < 3) {
+      return spaces.dimension() == 1
+          ? new int[][] {{0}}
+          : IntStream.range(0, degree)
+              .mapToObj(node -> new int[] {node, node + 1})
+              .toArray(int[][]::new);
+    }
+    List<int[]> triangles = new ArrayList<>();
+    for (int j = 0, row = 0; j < degree; j++) {
+      int length = degree + 1 - (spaces.isSimplicial() ? j : 0);
+      for (int node = row; node < row + length - 1; node++) {
+        triangles.add(new int[] {node, node + 1, node + length});
+        if (!spaces.isSimplicial() || node < row + length - 2) {
+          triangles.add(new int[] {node + 1, node + length + 1, node + length});
+        }
+      }
+      row += length;
+    }
+    return triangles.toArray(int[][]::new);
+  }
 }

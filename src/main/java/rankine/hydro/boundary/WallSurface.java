@@ -6,9 +6,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rankine.device.DeviceVector;
 import rankine.device.DoubleArray;
@@ -19,12 +17,10 @@ import rankine.device.kernel.SurfaceKernel;
 import rankine.device.pass.PassBuilder;
 import rankine.device.pass.Tensor;
 import rankine.fem.pass.RowPasses;
-import rankine.fem.space.Spaces;
+import rankine.fem.space.BoundaryFace;
 import rankine.linalg.Machine;
 import rankine.linalg.SmallMatrices;
 import rankine.linalg.Vector;
-import rankine.mesh.topology.Simplex;
-import rankine.support.Ints;
 
 /**
  * The curved walls as they lay at t = 0: segments or triangles between the nodes, with the nodes'
@@ -69,7 +65,7 @@ final class WallSurface implements AutoCloseable {
     dimension = boundary.dimension();
     normals = rows.compact(2 * dimension * sides);
     slots = sides * normals.local().stride();
-    int[][] tiles = tiles(boundary.spaces());
+    int[][] tiles = BoundaryFace.facets(boundary.spaces());
     fetchesMore = machine.comm().size() > 1 || !boundary.spaces().periods().isEmpty();
     List<double[]> facets = new ArrayList<>();
     for (int face : walls.turningFaces()) {
@@ -124,35 +120,6 @@ final class WallSurface implements AutoCloseable {
             : rows.passes.add("reach", pass -> measureReach(pass, rows, origins));
     scope = machine.device().scope();
     search = fetch(0);
-  }
-
-  /**
-   * The segments or triangles between the nodes of a face: any d of them that are all neighbours.
-   */
-  private static int[][] tiles(Spaces spaces) {
-    int side = spaces.orders().kinematic() + 1;
-    int[][] lattice =
-        spaces.isSimplicial() && spaces.dimension() == 3
-            ? Simplex.indices(2, side - 1)
-            : IntStream.range(0, Ints.power(side, spaces.dimension() - 1))
-                .mapToObj(node -> new int[] {node % side, node / side, -node % side - node / side})
-                .toArray(int[][]::new);
-    BiPredicate<Integer, Integer> adjacent =
-        (a, b) ->
-            IntStream.range(0, 3).map(k -> Math.abs(lattice[a][k] - lattice[b][k])).sum() == 2;
-    Stream<int[]> cliques = IntStream.range(0, lattice.length).mapToObj(node -> new int[] {node});
-    for (int size = 1; size < spaces.dimension(); size++) {
-      cliques =
-          cliques.flatMap(
-              some ->
-                  IntStream.range(some[some.length - 1] + 1, lattice.length)
-                      .filter(
-                          next -> Arrays.stream(some).allMatch(node -> adjacent.test(node, next)))
-                      .mapToObj(
-                          next ->
-                              IntStream.concat(Arrays.stream(some), IntStream.of(next)).toArray()));
-    }
-    return cliques.toArray(int[][]::new);
   }
 
   /** A node's copies on several faces and ranks have the same bits, and so are one vertex. */

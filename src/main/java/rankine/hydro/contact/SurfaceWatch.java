@@ -92,35 +92,11 @@ public final class SurfaceWatch {
     for (int face = 0; face < corners.length; face++) {
       spaces.mesh().nodeNumbers(spaces.globalZone(faces.get(face).zone()), 1, corners[face]);
     }
-    facets = facets(spaces);
+    facets = BoundaryFace.facets(spaces);
     deepest =
         nodes == null || walls.isEmpty()
             ? 0
             : SUNK * comm.max(nodes.largestZone(nodes.read(first)));
-  }
-
-  /** The points, segments or triangles between a face's nodes, turning as the face does. */
-  private static int[][] facets(Spaces spaces) {
-    int degree = spaces.orders().kinematic();
-    if (spaces.dimension() < 3) {
-      return spaces.dimension() == 1
-          ? new int[][] {{0}}
-          : IntStream.range(0, degree)
-              .mapToObj(node -> new int[] {node, node + 1})
-              .toArray(int[][]::new);
-    }
-    List<int[]> triangles = new ArrayList<>();
-    for (int j = 0, row = 0; j < degree; j++) {
-      int length = degree + 1 - (spaces.isSimplicial() ? j : 0);
-      for (int node = row; node < row + length - 1; node++) {
-        triangles.add(new int[] {node, node + 1, node + length});
-        if (!spaces.isSimplicial() || node < row + length - 2) {
-          triangles.add(new int[] {node + 1, node + length + 1, node + length});
-        }
-      }
-      row += length;
-    }
-    return triangles.toArray(int[][]::new);
   }
 
   /** Whether a look has found a fault. Not collective. */
