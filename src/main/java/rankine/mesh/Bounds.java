@@ -2,6 +2,7 @@ package rankine.mesh;
 
 import java.util.Arrays;
 import java.util.stream.Stream;
+import rankine.comm.Communicator;
 import rankine.linalg.SmallMatrices;
 
 /** A box with sides along the axes. */
@@ -57,5 +58,18 @@ public record Bounds(double[] low, double[] high) {
     double[] widths = SmallMatrices.plus(high, -1, low);
     return new Bounds(
         SmallMatrices.plus(low, -0.25, widths), SmallMatrices.plus(high, 0.25, widths));
+  }
+
+  public Bounds shifted(double[] shift) {
+    return new Bounds(SmallMatrices.plus(low, 1, shift), SmallMatrices.plus(high, 1, shift));
+  }
+
+  /** The box round those of all ranks. Collective. */
+  public Bounds overRanks(Communicator comm) {
+    double[] ends = SmallMatrices.flat(SmallMatrices.scaled(-1, low), high);
+    comm.allReduce(ends, ends.length, Communicator.Reduction.MAX);
+    return new Bounds(
+        SmallMatrices.scaled(-1, Arrays.copyOf(ends, low.length)),
+        Arrays.copyOfRange(ends, low.length, ends.length));
   }
 }

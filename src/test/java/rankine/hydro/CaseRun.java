@@ -8,6 +8,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import rankine.cli.Run;
@@ -47,6 +48,12 @@ public record CaseRun(
 
   /** A warning of the solver's fails the test. */
   static CaseRun on(String device, Communicator comm, String flags) {
+    return built(device, comm, flags, CaseRun::finish);
+  }
+
+  /** Hands a case's simulation, before its first step, to a body. */
+  public static <T> T built(
+      String device, Communicator comm, String flags, Function<Simulation, T> body) {
     Job job =
         Job.of(
             CaseOptions.expand(SolveCommand.parser().parse(Run.split(flags))),
@@ -61,24 +68,28 @@ public record CaseRun(
               job.builder()
                   .notices(line -> assertFalse(line.contains("-cgm"), line))
                   .build(machine)) {
-            double initial = simulation.totalEnergy();
-            simulation.run(Observer.NONE);
-            State state = simulation.state();
-            return new CaseRun(
-                simulation.clock().step(),
-                simulation.energyNorm(),
-                simulation.totalEnergy() - initial,
-                simulation.totalEnergy(),
-                simulation.work(),
-                new Solution(
-                    simulation.spaces(),
-                    state.position().read(),
-                    state.velocity().read(),
-                    simulation.density(),
-                    state.energy().read()[0],
-                    simulation.materials()));
+            return body.apply(simulation);
           }
         });
+  }
+
+  private static CaseRun finish(Simulation simulation) {
+    double initial = simulation.totalEnergy();
+    simulation.run(Observer.NONE);
+    State state = simulation.state();
+    return new CaseRun(
+        simulation.clock().step(),
+        simulation.energyNorm(),
+        simulation.totalEnergy() - initial,
+        simulation.totalEnergy(),
+        simulation.work(),
+        new Solution(
+            simulation.spaces(),
+            state.position().read(),
+            state.velocity().read(),
+            simulation.density(),
+            state.energy().read()[0],
+            simulation.materials()));
   }
 
   void assertMatches(CaseRun other, double tolerance) {

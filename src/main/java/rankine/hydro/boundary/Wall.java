@@ -15,7 +15,8 @@ public record Wall(String where, double[] point, double[] normal) {
     return SmallMatrices.dot(SmallMatrices.plus(point, -1, place), normal);
   }
 
-  Expr depth(Expr[] place) {
+  /** The same, for a kernel. */
+  public Expr depth(Expr[] place) {
     return Expr.dot(
         Expr.vector(place.length, c -> Expr.of(point[c]).minus(place[c])),
         Expr.vector(place.length, c -> Expr.of(normal[c])));

@@ -4,89 +4,111 @@ import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Objects;
-import rankine.device.Batching;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import rankine.device.DoubleArray;
+import rankine.device.expr.Expr;
+import rankine.device.expr.Matrix;
+import rankine.device.kernel.PassKernels;
+import rankine.device.pass.Iteration;
+import rankine.device.pass.PassBuilder;
+import rankine.device.pass.Tensor;
+import rankine.fem.pass.Passes;
 import rankine.fem.pass.RowPasses;
 import rankine.fem.space.BoundaryFace;
 import rankine.fem.space.Spaces;
 import rankine.hydro.Scenario;
-import rankine.hydro.state.ZoneData;
+import rankine.hydro.boundary.Wall;
+import rankine.linalg.Machine;
 import rankine.linalg.Vector;
+import rankine.mesh.topology.RefinedMesh;
 
-/** Brings the nodes of the zones at free surfaces to the host, without the rest of the mesh. */
+/**
+ * Keeps the nodes of the zones at free surfaces on the device: as they are now, as they were at the
+ * look before, and at the last search. A pass tells whether any face has strayed far enough from
+ * that search to need another.
+ */
 final class SurfaceNodes {
-  final List<BoundaryFace> faces;
+  /** The angle by which a facet may turn. */
+  static final double TURN = 0.25;
+
+  /** A wall has failed if a surface lies this many times the largest first zone inside it. */
+  private static final double SUNK = 4;
+
+  /** How far a surface may lie inside a wall. */
+  final double deepest;
 
   private final int dimension;
-  private final Batching batching;
-  private final int count;
-  private final ZoneData copy;
-  private final Runnable fetch;
+  private final List<BoundaryFace> faces;
+  private final int[][] facets;
+  private final long[][] corners;
 
   /** By face: the places of its own nodes among those, and of its zone's. */
   private final int[][] ofFace;
 
   private final int[][] ofZone;
+  private final Passes passes;
+  private final Runnable fetch;
+  private final Runnable check;
+  private final DoubleArray leeways;
+  private final DoubleArray strayed;
+  private final Vector searched;
+  private Vector before;
+  private Vector now;
   private Vector position;
+  private double[] drift;
 
   /** Collective. */
-  SurfaceNodes(Spaces spaces, Scenario scenario, Vector any) {
-    position = any;
+  SurfaceNodes(Spaces spaces, Scenario scenario, Vector first) {
+    Machine machine = first.layout().machine();
+    position = first;
     dimension = spaces.dimension();
-    batching = spaces.batching();
+    drift = new double[dimension];
+    facets = BoundaryFace.facets(spaces);
     faces =
         BoundaryFace.all(spaces).stream()
             .filter(
                 face -> Objects.requireNonNull(scenario.boundaries().get(face.tag())).isSurface())
             .toList();
+    corners = new long[faces.size()][spaces.isSimplicial() ? dimension + 1 : 1 << dimension];
+    RefinedMesh joined = spaces.mesh().joined();
+    for (int face = 0; face < corners.length; face++) {
+      joined.nodeNumbers(spaces.globalZone(faces.get(face).zone()), 1, corners[face]);
+    }
     RowPasses rows =
         new RowPasses(
-            any.layout().machine(),
+            machine,
             spaces,
             faces.stream().flatMapToInt(face -> Arrays.stream(spaces.nodeRows(face.zone()))));
-    count = rows.rows.length;
     ofFace = faces.stream().map(face -> rows.places(face.rows())).toArray(int[][]::new);
     ofZone =
         faces.stream().map(face -> rows.places(spaces.nodeRows(face.zone()))).toArray(int[][]::new);
-    copy = ZoneData.of("surface nodes", rows.passes.array(dimension), dimension);
+    searched = rows.compact(dimension);
+    before = rows.compact(dimension);
+    now = rows.compact(dimension);
     int[] shape = RowPasses.fields(dimension);
+    PassKernels.Indices places = rows.indices(place -> place);
     fetch =
         rows.passes.add(
             "surface-nodes",
             pass ->
                 pass.copy(
-                    pass.gather(rows.of(() -> position), shape), pass.array(copy.array(), shape)));
+                    pass.gather(rows.of(() -> position), shape),
+                    pass.scatter(Passes.at(places, () -> now), shape)));
     rows.passes.await();
-  }
-
-  /** Their positions, batched. */
-  double[] read(Vector now) {
-    position = now;
-    fetch.run();
-    return count == 0 ? new double[0] : copy.read();
-  }
-
-  /** One face's {@link SweptFace#points} at those positions. Any thread may call it. */
-  double[][] points(double[][] positions, int face) {
-    double[][] points = new double[2 * ofFace[face].length][dimension];
-    SweptFace.place(positions, ofFace[face], ofZone[face], points);
-    return points;
-  }
-
-  /** The box round each face's points, as a {@link FaceTree} takes them. Any thread may call it. */
-  double[] boxes(double[][] positions) {
-    double[] boxes = new double[2 * dimension * faces.size()];
-    double[][] points = new double[faces.isEmpty() ? 0 : 2 * ofFace[0].length][dimension];
-    for (int face = 0; face < faces.size(); face++) {
-      SweptFace.place(positions, ofFace[face], ofZone[face], points);
-      SweptFace.enclose(points, boxes, 2 * dimension * face);
-    }
-    return boxes;
+    deepest = scenario.walls().isEmpty() ? 0 : SUNK * machine.comm().max(largestZone(first));
+    passes = new Passes(machine, spaces.batching(), faces.size());
+    leeways = passes.array(1);
+    strayed = passes.array(1);
+    check = passes.add("surface-check", pass -> check(pass, scenario.walls()));
+    passes.await();
   }
 
   /** The longest side of a box round any of the zones. */
-  double largestZone(double[] batched) {
+  private double largestZone(Vector first) {
+    take(first);
     double largest = 0;
-    for (double[] along : byComponent(batched)) {
+    for (double[] along : faces.isEmpty() ? new double[0][] : now.read()) {
       for (int[] places : ofZone) {
         DoubleSummaryStatistics range =
             Arrays.stream(places).mapToDouble(place -> along[place]).summaryStatistics();
@@ -96,14 +118,119 @@ final class SurfaceNodes {
     return largest;
   }
 
-  /** What was read, by component. Any thread may call it. */
-  double[][] byComponent(double[] batched) {
-    double[][] positions = new double[dimension][count];
+  /** Marks the faces of which a facet has turned, left its leeway, or sunk into a wall. */
+  private void check(PassBuilder pass, List<Wall> walls) {
+    int count = facets.length * dimension;
+    PassKernels.Indices places =
+        passes.kernels.indices(
+            passes.places(
+                count,
+                face ->
+                    Arrays.stream(facets)
+                        .flatMapToInt(Arrays::stream)
+                        .map(node -> ofFace[face][node])
+                        .toArray()));
+    int[] shape = {dimension, facets.length, 1, dimension};
+    Tensor start = pass.gather(Passes.at(places, () -> searched), shape);
+    Tensor end = pass.gather(Passes.at(places, () -> now), shape);
+    Tensor leeway = pass.array(leeways, RowPasses.fields(1));
+    List<Tensor> common =
+        IntStream.range(0, dimension).mapToObj(c -> pass.scalar(() -> drift[c])).toList();
+    Tensor marks =
+        pass.map(
+            at -> {
+              Expr[][] from = vertices(at, start);
+              Expr[][] to = vertices(at, end);
+              Expr mark =
+                  Expr.ifLess(cosine(from, to), Expr.of(Math.cos(TURN)), Expr.ONE, Expr.ZERO);
+              for (int vertex = 0; vertex < dimension; vertex++) {
+                Expr[] moved = Expr.axpy(Expr.of(-1), from[vertex], to[vertex]);
+                Expr[] way = Expr.vector(dimension, c -> moved[c].minus(at.get(common.get(c))));
+                mark = Expr.ifLess(at.get(leeway).squared(), Expr.dot(way, way), Expr.ONE, mark);
+                for (Wall wall : walls) {
+                  mark = Expr.ifLess(Expr.of(deepest), wall.depth(to[vertex]), Expr.ONE, mark);
+                }
+              }
+              return mark;
+            });
+    pass.copy(pass.fold(marks, Expr::max), pass.array(strayed, RowPasses.fields(1)));
+  }
+
+  private Expr[][] vertices(Iteration at, Tensor ofFacets) {
+    return IntStream.range(0, dimension)
+        .mapToObj(vertex -> at.fields(ofFacets.part(0, vertex, 1)))
+        .toArray(Expr[][]::new);
+  }
+
+  /** Of the angle between two facets. */
+  private static Expr cosine(Expr[][] one, Expr[][] other) {
+    Expr[] a = normal(one);
+    Expr[] b = normal(other);
+    return Expr.dot(a, b).over(Expr.dot(a, a).sqrt().times(Expr.dot(b, b).sqrt()));
+  }
+
+  private static Expr[] normal(Expr[][] vertices) {
+    Matrix edges = Matrix.of(vertices.length, (i, c) -> vertices[i][c].minus(vertices[0][c]));
+    return Expr.vector(vertices.length, c -> edges.cofactor(0, c));
+  }
+
+  /** Begins a look. */
+  void take(Vector present) {
+    Vector spare = before;
+    before = now;
+    now = spare;
+    position = present;
+    fetch.run();
+  }
+
+  /** Whether any of this rank's faces needs a search, if all may move by that vector together. */
+  boolean haveStrayed(double[] together) {
+    drift = together;
+    check.run();
+    return !faces.isEmpty() && passes.kernels.largest(strayed) > 0;
+  }
+
+  /**
+   * Begins a search, and gives the faces in the last so many of these states: at the search before,
+   * at the look before, and now.
+   */
+  List<SweptFace> sweep(int states) {
+    if (faces.isEmpty()) {
+      return List.of();
+    }
+    List<double[][]> positions =
+        Stream.of(searched, before, now).skip(3 - states).map(Vector::read).toList();
+    searched.copy(now);
+    return IntStream.range(0, faces.size())
+        .mapToObj(
+            face ->
+                new SweptFace(
+                    facets,
+                    corners[face],
+                    faces.get(face).outward(),
+                    positions.stream().map(each -> points(each, face)).toArray(double[][]::new)))
+        .toList();
+  }
+
+  private double[] points(double[][] positions, int face) {
+    int nodes = ofFace[face].length;
+    double[] points = new double[(nodes + 2) * dimension];
     for (int c = 0; c < dimension; c++) {
-      for (int place = 0; place < count; place++) {
-        positions[c][place] = batched[batching.at(place, dimension, c)];
+      for (int node = 0; node < nodes; node++) {
+        points[node * dimension + c] = positions[c][ofFace[face][node]];
+        points[nodes * dimension + c] += points[node * dimension + c] / nodes;
+      }
+      for (int place : ofZone[face]) {
+        points[(nodes + 1) * dimension + c] += positions[c][place] / ofZone[face].length;
       }
     }
-    return positions;
+    return points;
+  }
+
+  /** Sets how far each face may go from where the last search had it. */
+  void allow(double[] ofFaces) {
+    if (!faces.isEmpty()) {
+      leeways.write(0, ofFaces, ofFaces.length);
+    }
   }
 }

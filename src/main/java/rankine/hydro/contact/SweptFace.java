@@ -4,17 +4,17 @@ import java.nio.LongBuffer;
 import java.util.Arrays;
 import java.util.function.Consumer;
 import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import rankine.linalg.SmallMatrices;
+import rankine.mesh.Bounds;
 
 /**
- * A free face at two times, between which its nodes are taken to move straight.
- *
- * @param corners the global numbers of its zone's corners
- * @param outward the sign that makes the cross product of its tangents point out of the zone
- * @param points by time, point and axis: its nodes, and then as many probes just inside its zone
+ * A free face in a few states, between which its nodes are taken to move straight. Each node has a
+ * probe just inside the zone.
  */
-record SweptFace(long[] corners, double outward, double[][][] points) {
+final class SweptFace {
   /** A probe lies this share of the way to its zone's middle, so surfaces may touch and slide. */
   private static final double DEPTH = 0.1;
 
@@ -24,64 +24,86 @@ record SweptFace(long[] corners, double outward, double[][][] points) {
   /** A probe may miss a facet by this share of its size, so that none slips between two. */
   private static final double SLACK = 1e-6;
 
+  /**
+   * Of the normals in a notch of 45°, which two turns by {@link SurfaceNodes#TURN} cannot close.
+   */
+  private static final double NARROW = -0.7;
+
   private static final int BISECTIONS = 40;
 
-  /** A probe's entry through another face, at that share of the way between the two times. */
-  record Crossing(double share, double[] place) {
-    /** Later than any. */
-    static final Crossing NONE = new Crossing(2, new double[0]);
+  final SweptBox box;
+
+  private final int[][] facets;
+  private final long[] corners;
+  private final double outward;
+  private final double[][] points;
+  private final int dimension;
+  private final int nodes;
+
+  /** By state, of unit length. */
+  private final double[][] normals;
+
+  /** A probe's entry through another face. The moment counts the states, from 0. */
+  record Crossing(double moment, double[] place) {
+    static final Crossing NONE = new Crossing(Double.POSITIVE_INFINITY, new double[0]);
   }
 
-  /** By time, the box round its points, as a {@link FaceTree} has it. */
-  double[][] boxes() {
-    int dimension = points[0][0].length;
-    double[][] boxes = new double[points.length][2 * dimension];
-    for (int time = 0; time < boxes.length; time++) {
-      enclose(points[time], boxes[time], 0);
-    }
-    return boxes;
-  }
-
-  /** Writes the box round some points at that place of an array. */
-  static void enclose(double[][] points, double[] boxes, int at) {
-    int dimension = points[0].length;
-    for (int c = 0; c < dimension; c++) {
-      double least = Double.POSITIVE_INFINITY;
-      double most = Double.NEGATIVE_INFINITY;
-      for (double[] point : points) {
-        least = Math.min(least, point[c]);
-        most = Math.max(most, point[c]);
+  /**
+   * Takes the arrays over.
+   *
+   * @param facets the nodes of its flat pieces
+   * @param corners the global numbers of its zone's corners, alike on both sides of a seam
+   * @param outward the sign that makes the cross product of its tangents point out of the zone
+   * @param points by state, one after the other: its nodes, their mean, and the mean of its zone's
+   *     nodes
+   */
+  SweptFace(int[][] facets, long[] corners, double outward, double[][] points) {
+    this.facets = facets;
+    this.corners = corners;
+    this.outward = outward;
+    this.points = points;
+    dimension = facets[0].length;
+    nodes = points[0].length / dimension - 2;
+    normals = new double[points.length][];
+    Bounds all = Bounds.empty((points.length + 1) * dimension);
+    for (int state = 0; state < points.length; state++) {
+      double[] sum = new double[dimension];
+      for (int[] facet : facets) {
+        sum = SmallMatrices.plus(sum, 1, normal(facet, state));
       }
-      boxes[at + c] = least;
-      boxes[at + dimension + c] = most;
-    }
-  }
-
-  /** Fills in a face's nodes and probes, for positions by component and row. */
-  static void place(double[][] positions, int[] faceRows, int[] zoneRows, double[][] points) {
-    for (int c = 0; c < positions.length; c++) {
-      double middle = mean(positions[c], faceRows);
-      double inward = DEPTH * (mean(positions[c], zoneRows) - middle);
-      for (int node = 0; node < faceRows.length; node++) {
-        double own = positions[c][faceRows[node]];
-        points[node][c] = own;
-        points[faceRows.length + node][c] = own + inward + INSET * (middle - own);
+      normals[state] = SmallMatrices.unit(sum);
+      for (int node = 0; node < nodes; node++) {
+        include(all, state, at(node, state));
+        include(all, state, probe(node, state));
       }
     }
+    include(all, points.length, normals[points.length - 1]);
+    box = new SweptBox(dimension, points.length, all.low(), all.high());
   }
 
-  private static double mean(double[] values, int[] rows) {
-    double sum = 0;
-    for (int row : rows) {
-      sum += values[row];
+  private static void include(Bounds all, int state, double[] point) {
+    for (int c = 0, axis = state * point.length; c < point.length; c++, axis++) {
+      all.low()[axis] = Math.min(all.low()[axis], point[c]);
+      all.high()[axis] = Math.max(all.high()[axis], point[c]);
     }
-    return sum / rows.length;
   }
 
-  /** As words for a message. */
-  LongStream packed() {
+  /** Its nodes in the last state. */
+  Stream<double[]> nodes() {
+    return IntStream.range(0, nodes).mapToObj(node -> at(node, points.length - 1));
+  }
+
+  double[] middle(int state) {
+    return at(nodes, state);
+  }
+
+  /** Its image under a translation, as words for a message. */
+  LongStream packed(double[] shift) {
     DoubleStream numbers =
-        Arrays.stream(points).flatMap(Arrays::stream).flatMapToDouble(Arrays::stream);
+        Arrays.stream(points)
+            .flatMapToDouble(
+                all ->
+                    IntStream.range(0, all.length).mapToDouble(k -> all[k] + shift[k % dimension]));
     return LongStream.concat(
         Arrays.stream(corners),
         DoubleStream.concat(DoubleStream.of(outward), numbers)
@@ -93,19 +115,17 @@ record SweptFace(long[] corners, double outward, double[][][] points) {
     long[] numbers = new long[corners.length];
     words.get(numbers);
     double sign = Double.longBitsToDouble(words.get());
-    double[][][] places = new double[points.length][points[0].length][points[0][0].length];
-    for (double[][] atTime : places) {
-      for (double[] point : atTime) {
-        Arrays.setAll(point, _ -> Double.longBitsToDouble(words.get()));
-      }
+    double[][] places = new double[points.length][points[0].length];
+    for (double[] ofState : places) {
+      Arrays.setAll(ofState, _ -> Double.longBitsToDouble(words.get()));
     }
-    return new SweptFace(numbers, sign, places);
+    return new SweptFace(facets, numbers, sign, places);
   }
 
-  /** Whether two zones share a corner. */
-  static boolean adjoin(long[] corners, long[] others) {
+  /** Whether their zones share a corner. */
+  private boolean adjoins(SweptFace other) {
     for (long own : corners) {
-      for (long theirs : others) {
+      for (long theirs : other.corners) {
         if (own == theirs) {
           return true;
         }
@@ -114,18 +134,41 @@ record SweptFace(long[] corners, double outward, double[][][] points) {
     return false;
   }
 
-  /** Each entry of one of its probes into the other, whose flat facets have these nodes. */
-  void enter(SweptFace other, int[][] facets, Consumer<Crossing> found) {
-    int nodes = points[0].length / 2;
+  private double cosine(SweptFace other, int state) {
+    return SmallMatrices.dot(normals[state], other.normals[state]);
+  }
+
+  /** Whether they look at each other in the last state, so that they could meet by small turns. */
+  boolean faces(SweptFace other) {
+    int last = points.length - 1;
+    return cosine(other, last) < (adjoins(other) ? NARROW : SweptBox.ALIKE)
+        && height(at(nodes + 1, last), other.middle(last), other.normals[last]) > 0
+        && height(other.at(nodes + 1, last), middle(last), normals[last]) > 0;
+  }
+
+  /**
+   * Each entry of one of its probes into the other, on the way from that state to the next.
+   *
+   * <p>A skewed zone's probe may stray through the face beside it and come back. So between zones
+   * that share a corner only the two sides of a notch count: their normals are opposed, and the
+   * middle of the probe's zone is still outside, which it is not at a sharp edge.
+   */
+  void enter(SweptFace other, int state, Consumer<Crossing> found) {
+    boolean adjoins = adjoins(other);
+    if (adjoins && Math.min(cosine(other, state), cosine(other, state + 1)) > NARROW) {
+      return;
+    }
+    double[][] from = probes(state);
+    double[][] to = probes(state + 1);
     for (int[] facet : facets) {
-      double[] first = other.normal(facet, 0);
-      double[] last = other.normal(facet, 1);
-      for (int probe = nodes; probe < 2 * nodes; probe++) {
-        if (height(points[0][probe], other.points[0][facet[0]], first) > 0
-            && height(points[1][probe], other.points[1][facet[0]], last) <= 0) {
-          double share = arrival(probe, other, facet);
-          if (other.covers(facet, share, at(probe, share))) {
-            found.accept(new Crossing(share, at(probe, share)));
+      double[][] first = {other.at(facet[0], state), other.normal(facet, state)};
+      double[][] last = {other.at(facet[0], state + 1), other.normal(facet, state + 1)};
+      for (int node = 0; node < nodes; node++) {
+        if (height(from[node], first[0], first[1]) > 0 && height(to[node], last[0], last[1]) <= 0) {
+          double moment = arrival(node, other, facet, state);
+          if (other.covers(facet, moment, probe(node, moment))
+              && (!adjoins || other.height(facet, moment, at(nodes + 1, moment)) > 0)) {
+            found.accept(new Crossing(moment, probe(node, moment)));
           }
         }
       }
@@ -140,39 +183,70 @@ record SweptFace(long[] corners, double outward, double[][][] points) {
     return height;
   }
 
-  private double arrival(int probe, SweptFace other, int[] facet) {
-    double outside = 0;
-    double inside = 1;
+  private double height(int[] facet, double moment, double[] place) {
+    return height(place, at(facet[0], moment), normal(facet, moment));
+  }
+
+  private double arrival(int node, SweptFace other, int[] facet, int state) {
+    double outside = state;
+    double inside = state + 1;
     for (int bisection = 0; bisection < BISECTIONS; bisection++) {
-      double share = (outside + inside) / 2;
-      if (height(at(probe, share), other.at(facet[0], share), other.normal(facet, share)) > 0) {
-        outside = share;
+      double moment = (outside + inside) / 2;
+      if (other.height(facet, moment, probe(node, moment)) > 0) {
+        outside = moment;
       } else {
-        inside = share;
+        inside = moment;
       }
     }
     return inside;
   }
 
-  private double[] at(int point, double share) {
-    return SmallMatrices.plus(
-        SmallMatrices.scaled(1 - share, points[0][point]), share, points[1][point]);
+  private double coordinate(int point, int c, double moment) {
+    int state = (int) moment;
+    double first = points[state][point * dimension + c];
+    return moment == state
+        ? first
+        : first + (moment - state) * (points[state + 1][point * dimension + c] - first);
   }
 
-  private double[][] tangents(int[] facet, double share) {
+  private double[] at(int point, double moment) {
+    double[] place = new double[dimension];
+    for (int c = 0; c < dimension; c++) {
+      place[c] = coordinate(point, c, moment);
+    }
+    return place;
+  }
+
+  private double[][] probes(int state) {
+    double[][] probes = new double[nodes][];
+    Arrays.setAll(probes, node -> probe(node, state));
+    return probes;
+  }
+
+  private double[] probe(int node, double moment) {
+    double[] probe = at(node, moment);
+    for (int c = 0; c < dimension; c++) {
+      double middle = coordinate(nodes, c, moment);
+      probe[c] += DEPTH * (coordinate(nodes + 1, c, moment) - middle) + INSET * (middle - probe[c]);
+    }
+    return probe;
+  }
+
+  private double[][] tangents(int[] facet, double moment) {
     double[][] tangents = new double[facet.length - 1][];
-    Arrays.setAll(
-        tangents, t -> SmallMatrices.plus(at(facet[t + 1], share), -1, at(facet[0], share)));
+    for (int t = 0; t < tangents.length; t++) {
+      tangents[t] = SmallMatrices.plus(at(facet[t + 1], moment), -1, at(facet[0], moment));
+    }
     return tangents;
   }
 
-  private double[] normal(int[] facet, double share) {
-    return SmallMatrices.scaled(outward, SmallMatrices.cross(tangents(facet, share)));
+  private double[] normal(int[] facet, double moment) {
+    return SmallMatrices.scaled(outward, SmallMatrices.cross(tangents(facet, moment)));
   }
 
   /** Whether a place in a facet's plane lies within the facet. */
-  private boolean covers(int[] facet, double share, double[] place) {
-    double[][] tangents = tangents(facet, share);
+  private boolean covers(int[] facet, double moment, double[] place) {
+    double[][] tangents = tangents(facet, moment);
     if (tangents.length == 0) {
       return true;
     }
@@ -180,7 +254,7 @@ record SweptFace(long[] corners, double outward, double[][][] points) {
         SmallMatrices.solve(
             SmallMatrices.matrix(
                 tangents.length, (i, j) -> SmallMatrices.dot(tangents[i], tangents[j])),
-            SmallMatrices.times(tangents, SmallMatrices.plus(place, -1, at(facet[0], share))));
+            SmallMatrices.times(tangents, SmallMatrices.plus(place, -1, at(facet[0], moment))));
     return Arrays.stream(weights).allMatch(weight -> weight > -SLACK)
         && Arrays.stream(weights).sum() < 1 + SLACK;
   }

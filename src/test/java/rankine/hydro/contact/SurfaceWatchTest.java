@@ -1,10 +1,13 @@
 package rankine.hydro.contact;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -12,9 +15,14 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import rankine.cli.Run;
+import rankine.comm.SingleProcess;
+import rankine.comm.shared.ThreadWorld;
 import rankine.hydro.CaseRun;
+import rankine.hydro.Clock;
 import rankine.hydro.Solution;
 import rankine.linalg.Machines;
+import rankine.linalg.Vector;
+import rankine.support.RunFailedException;
 
 /** Free surfaces that cross end a run, and those that only touch, turn or part do not. */
 class SurfaceWatchTest {
@@ -119,12 +127,165 @@ class SurfaceWatchTest {
     assertEquals(0.11, time(Run.onRanks(2, flags)), 0.01);
   }
 
+  /** Quadrilaterals, each as x and y of its corners in turn. In 3D they are one unit thick. */
+  private String quads(int dimension, String rest, double[]... quads) throws IOException {
+    List<String> vertices = new ArrayList<>();
+    StringBuilder zones = new StringBuilder();
+    for (double[] quad : quads) {
+      zones.append("1 ").append(2 * dimension - 1);
+      for (int corner = 0; corner < 1 << dimension; corner++) {
+        String vertex =
+            quad[corner % 4 * 2]
+                + " "
+                + quad[corner % 4 * 2 + 1]
+                + (dimension == 3 ? " " + corner / 4 : "");
+        if (!vertices.contains(vertex)) {
+          vertices.add(vertex);
+        }
+        zones.append(' ').append(vertices.indexOf(vertex));
+      }
+      zones.append('\n');
+    }
+    Path mesh =
+        Files.writeString(
+            Files.createTempFile(folder, "quads", ".mesh"),
+            "MFEM mesh v1.0\ndimension\n%d\nelements\n%d\n%sboundary\n0\nvertices\n%d\n%d\n%s\n"
+                .formatted(
+                    dimension,
+                    quads.length,
+                    zones,
+                    vertices.size(),
+                    dimension,
+                    String.join("\n", vertices)));
+    return CaseRun.flag(folder, METAL + "mesh.file = '" + mesh + "'\n" + rest) + Solution.QUICK;
+  }
+
+  private static String moving(int dimension, double end, String alongX, String alongY) {
+    return "run.final_time = %s\nregion = [{ material = 'metal', density = 1, pressure = 0, velocity = ['%s', '%s'%s] }]\n"
+        .formatted(end, alongX, alongY, dimension == 3 ? ", 0" : "");
+  }
+
+  private static double[] rectangle(double x, double y, double width) {
+    return new double[] {x, y, x + width, y, x + width, y + 1, x, y + 1};
+  }
+
+  /** Over a floor with the period 6 fly two blocks, which are 2 apart both ways. */
+  private String overAFloor(int dimension, String alongX) throws IOException {
+    return quads(
+            dimension,
+            moving(dimension, 3, alongX, "0"),
+            rectangle(0, 0, 3),
+            rectangle(3, 0, 3),
+            rectangle(1, 2, 1),
+            rectangle(4, 2, 1))
+        + " --periodic x -rs 1";
+  }
+
+  /** In the last row, all has moved on by several periods when they meet. */
+  @ParameterizedTest
+  @CsvSource({"2, 1, 0", "2, 4, 0", "3, 1, 0", "3, 3, 0", "2, 2, 10"})
+  void blocksThatCollideThroughASeamEndTheRun(int dimension, int ranks, double wind)
+      throws IOException {
+    String flags = overAFloor(dimension, wind + " - (y > 1.5) * (x < 3)");
+    assertEquals(2.015, time(Run.onRanks(ranks, flags)), 0.02);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 3})
+  void blocksMayPassASeamTogether(int ranks) throws IOException {
+    Run.onRanks(ranks, overAFloor(2, "5 * (y > 1.5)")).succeeded();
+  }
+
+  /** Four zones round a point, with a notch of 0.2 between two of them. Its jaws are unlike. */
+  private String notch(int dimension, double speed) throws IOException {
+    return quads(
+        dimension,
+        moving(dimension, 0.06, "0", speed + " * max(x, 0) * (1 - 2 * (y > 0))"),
+        new double[] {0, 0, 1, 0.1, 1, 1, 0, 1},
+        new double[] {0, 0, 0, -1, 0.8, -1, 0.8, -0.08},
+        rectangle(-1, 0, 1),
+        rectangle(-1, -1, 1));
+  }
+
+  /** The jaws meet at t = 0.1 / 4, and the probes, 0.045 deep, at about 0.032. */
+  @ParameterizedTest
+  @CsvSource({"2, 1, 2", "2, 4, 2", "2, 1, 3", "3, 1, 2", "3, 4, 2"})
+  void aNotchThatClosesLikeAHingeEndsTheRun(int dimension, int ranks, int degree)
+      throws IOException {
+    String flags = notch(dimension, 4) + " -ok " + degree + " -ot " + (degree - 1);
+    assertEquals(0.032, time(Run.onRanks(ranks, flags)), 0.003);
+  }
+
+  @ParameterizedTest
+  @ValueSource(doubles = {-4, 1.5})
+  void aNotchMayOpenOrNarrow(double speed) throws IOException {
+    Run.of(notch(2, speed)).succeeded();
+  }
+
+  /** Slow faces across a narrow gap use up their leeway long before any other would. */
+  @ParameterizedTest
+  @CsvSource({"1, 0", "3, 0", "2, 0.7"})
+  void aRunEndsWithinALookOfItsCrossing(int ranks, double shift) throws IOException {
+    String flags = blocks(2, 0.002, shift, "[0.001, 0]") + " -tf 40";
+    Clock end =
+        ThreadWorld.run(
+                ranks,
+                comm ->
+                    CaseRun.built(
+                        "cpu1",
+                        comm,
+                        flags,
+                        simulation -> {
+                          assertThrows(RunFailedException.class, simulation::run);
+                          return simulation.clock();
+                        }))
+            .getFirst();
+    // The gap closes at t = 2, and the probes at the corners lie 0.0025 deep.
+    assertEquals(4.5 + 12.5 * end.dt(), end.time(), 13 * end.dt());
+  }
+
+  /** The searches of a run, as a share of its looks. */
+  private static double searchShare(String device, String flags) {
+    return CaseRun.built(
+        device,
+        new SingleProcess(),
+        flags,
+        simulation -> {
+          Vector position = simulation.state().position();
+          SurfaceWatch watch =
+              new SurfaceWatch(simulation.spaces(), simulation.settings().problem(), position);
+          simulation.run(
+              (_, _, _) ->
+                  watch.demandApart(
+                      simulation.readOnlyState().position(), simulation.clock(), false));
+          return 25.0 * watch.searches() / simulation.clock().step();
+        });
+  }
+
+  /** It rings while it flies a hundred times its length. */
+  private String flyingBlock() {
+    return CaseRun.flag(
+        folder,
+        METAL
+            + "mesh.box = { low = [0, 0], high = [1, 1], zones = [3, 3] }\n"
+            + moving(2, 20, "5 + 0.03 * x", "0.03 * y"));
+  }
+
+  @Test
+  void theHostRarelySearchesWhereNothingIsNear() {
+    assertEquals(0, searchShare("cpu1", flyingBlock()), 0.15);
+  }
+
   @Tag("gpu")
   @Test
-  void aGpuFindsTheCrossingToo() throws IOException {
+  void aGpuFindsTheCrossingsToo() throws IOException {
     Machines.assumeGpu();
     String flags = blocks(3, 0.5, 0, "[0.5, 0, 0]").replace(Solution.QUICK, " -d cuda -tf 20");
     assertEquals(1.05, time(Run.of(flags)), 0.05);
+    flags = overAFloor(3, "-(y > 1.5) * (x < 3)").replace(Solution.QUICK, " -d cuda ");
+    assertEquals(2.015, time(Run.of(flags)), 0.02);
+    assertEquals(0.032, time(Run.of(notch(2, 4).replace(Solution.QUICK, " -d cuda "))), 0.003);
+    assertEquals(0, searchShare("cuda", flyingBlock()), 0.15);
   }
 
   @Test
