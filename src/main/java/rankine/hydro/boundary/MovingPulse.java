@@ -1,6 +1,10 @@
 package rankine.hydro.boundary;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import rankine.mesh.Bounds;
 import rankine.physics.formula.Formula;
@@ -11,6 +15,9 @@ import rankine.physics.formula.Interval;
  * Bisection on interval bounds finds the places of the formula's extremes in the step. There its
  * values at the step's start, middle and end, which the stages see, must span nearly all that it
  * does. A jump that sweeps past hides nothing, and so costs no steps.
+ *
+ * <p>That takes about a thousand bounds. So stretches of many steps are tried first, and
+ * remembered. They lie on a fixed grid of times, so that a restart takes the same steps.
  */
 final class MovingPulse {
   /** The share of the formula's whole range that may hide between those three values. */
@@ -24,9 +31,19 @@ final class MovingPulse {
 
   private static final int MOST_CUTS = 30;
 
+  /** Stretches are so many doublings longer than the step. */
+  private static final int FEWEST_DOUBLINGS = 3;
+
+  private static final int MOST_DOUBLINGS = 9;
+
+  /** The last that was tried of each length, by its exponent. */
+  private final Map<Integer, Stretch> stretches = new HashMap<>();
+
   private final Formula formula;
   private final Interval[] box;
   private final double allowed;
+
+  private record Stretch(double start, boolean isCalm) {}
 
   private MovingPulse(Formula formula, Interval[] box) {
     this.formula = formula;
@@ -51,6 +68,11 @@ final class MovingPulse {
 
   /** The longest step from that time, up to that length. */
   double longest(double time, double dt) {
+    for (int doublings = MOST_DOUBLINGS; doublings >= FEWEST_DOUBLINGS; doublings--) {
+      if (isCalm(time, Math.getExponent(dt) + doublings)) {
+        return dt;
+      }
+    }
     double step = dt;
     for (int cuts = 0; cuts < MOST_CUTS && isNear(time, step); cuts++) {
       step *= CUT;
@@ -58,8 +80,47 @@ final class MovingPulse {
     return step;
   }
 
+  /**
+   * Whether nothing hides in two spans round the stretch with that time, nor therefore in a step
+   * from there. They share no stage's time, so a brief pulse that one happens to see hides in the
+   * other.
+   */
+  private boolean isCalm(double time, int exponent) {
+    double length = Math.scalb(1.0, exponent);
+    double start = Math.floor(time / length) * length;
+    Stretch known = stretches.get(exponent);
+    if (known == null || known.start != start) {
+      known =
+          new Stretch(
+              start,
+              shows(start - 0.2 * length, 1.7 * length)
+                  && shows(start - 0.3 * length, 2.1 * length));
+      stretches.put(exponent, known);
+    }
+    return known.isCalm;
+  }
+
+  /** Bisection can go astray in a long span, so the values that it finds must reach the bounds. */
+  private boolean shows(double time, double span) {
+    Interval whole = bounds(box, time, time + span);
+    if (whole.width() <= allowed) {
+      return true;
+    }
+    List<Interval> found = new ArrayList<>();
+    for (int sign = -1; sign <= 1; sign += 2) {
+      for (double[] shares : new double[][] {{0, 1}, {0.25, 0.25}, {0.75, 0.75}}) {
+        Interval[] place = extreme(sign, time + shares[0] * span, time + shares[1] * span);
+        if (hidesAt(place, time, span)) {
+          return false;
+        }
+        found.add(seen(place, time, span));
+      }
+    }
+    return whole.excess(found.stream().reduce(Interval::hull).orElseThrow()) <= allowed;
+  }
+
   /** A long step must not end or start on a brief pulse either, which it would then prolong. */
-  private boolean isNear(double time, double dt) {
+  boolean isNear(double time, double dt) {
     return hides(time, dt)
         || hides(time + 0.75 * dt, dt)
         || hides(Math.max(0, time - 0.75 * dt), dt);
@@ -104,11 +165,14 @@ final class MovingPulse {
   }
 
   private boolean hidesAt(Interval[] place, double time, double dt) {
-    Interval seen =
-        bounds(place, time, time)
-            .hull(bounds(place, time + dt / 2, time + dt / 2))
-            .hull(bounds(place, time + dt, time + dt));
-    return exceeds(place, seen, time, time + dt, HALVINGS / 2);
+    return exceeds(place, seen(place, time, dt), time, time + dt, HALVINGS / 2);
+  }
+
+  /** What the stages see at a place. */
+  private Interval seen(Interval[] place, double time, double dt) {
+    return bounds(place, time, time)
+        .hull(bounds(place, time + dt / 2, time + dt / 2))
+        .hull(bounds(place, time + dt, time + dt));
   }
 
   /** Bounds can be loose, so a piece is halved until a value shows it, or they are tight. */
