@@ -55,9 +55,14 @@ public record Bounds(double[] low, double[] high) {
 
   /** With a margin all round, which holds what curved zones bulge beyond their nodes. */
   public Bounds widened() {
+    return widened(0.25);
+  }
+
+  /** With a margin of that share of its width on each side. */
+  public Bounds widened(double share) {
     double[] widths = SmallMatrices.plus(high, -1, low);
     return new Bounds(
-        SmallMatrices.plus(low, -0.25, widths), SmallMatrices.plus(high, 0.25, widths));
+        SmallMatrices.plus(low, -share, widths), SmallMatrices.plus(high, share, widths));
   }
 
   public Bounds shifted(double[] shift) {

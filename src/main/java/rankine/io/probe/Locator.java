@@ -202,20 +202,20 @@ final class Locator {
     return (spot.faces & ~before) == 0;
   }
 
-  /** The spots that no rank still holds in their last zones. Collective. */
+  /**
+   * The spots that no rank still holds in their last zones, but for images of those that one does.
+   * Collective.
+   */
   private List<SamplePoint> strayed() {
     double[] held = new double[byX.length];
     for (int k = 0; k < held.length; k++) {
       held[k] = byX[k].isHere() ? 1 : 0;
     }
     comm.allReduce(held, held.length, Reduction.MAX);
-    List<SamplePoint> strayed = new ArrayList<>();
     for (int k = 0; k < held.length; k++) {
-      if (held[k] == 0) {
-        strayed.add(byX[k]);
-      }
+      byX[k].isHeld = held[k] > 0;
     }
-    return strayed;
+    return Arrays.stream(byX).filter(spot -> !spot.isHeld && !spot.original.isHeld).toList();
   }
 
   /** Offers each spot that has no zone those near it. */

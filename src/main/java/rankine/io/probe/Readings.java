@@ -2,15 +2,15 @@ package rankine.io.probe;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.DoubleSummaryStatistics;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.Gatherers;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import rankine.comm.Communicator;
 import rankine.hydro.Simulation;
-import rankine.mesh.Bounds;
 
 /** Reads the present fields at spots. The methods are collective. */
 final class Readings {
@@ -19,6 +19,9 @@ final class Readings {
   private final int width;
   private final Locator locator;
   private final Evaluator evaluator;
+
+  /** On a periodic mesh. */
+  private final Optional<SpotImages> images;
 
   final ProbeExecutor executor;
 
@@ -30,6 +33,10 @@ final class Readings {
     ZoneRecord record = new ZoneRecord(simulation);
     locator = new Locator(simulation, record, executor, hasFixedGauges);
     evaluator = new Evaluator(simulation, record, executor);
+    images =
+        simulation.spaces().periods().isEmpty()
+            ? Optional.empty()
+            : Optional.of(new SpotImages(simulation));
   }
 
   /**
@@ -38,6 +45,7 @@ final class Readings {
    */
   void seek(List<SamplePoint> spots) {
     locator.forget(spots);
+    images.ifPresent(SpotImages::forget);
     var _ = at(spots);
     List<SamplePoint> lost = spots.stream().filter(spot -> !spot.isHeld).toList();
     if (!lost.isEmpty()) {
@@ -66,83 +74,27 @@ final class Readings {
    * do that once, before the next reading.
    */
   Supplier<List<double[]>> start(List<SamplePoint> spots) {
-    Supplier<List<double[]>> reading = startInPlace(spots);
-    if (simulation.spaces().periods().isEmpty()) {
-      return reading;
-    }
-    // The mesh may have moved on past a spot, whose images must be sought in this same state.
-    List<double[]> rows = reading.get();
-    List<SamplePoint> found = findImages(spots.stream().filter(spot -> !spot.isHeld).toList());
-    if (found.isEmpty()) {
-      return () -> rows;
-    }
-    locator.forget(found);
-    List<double[]> again = startInPlace(spots).get();
-    return () -> again;
-  }
-
-  /**
-   * Moves each of these spots to its nearest image in the mesh, and returns those that have one.
-   */
-  private List<SamplePoint> findImages(List<SamplePoint> lost) {
-    if (lost.isEmpty()) {
-      return lost;
-    }
-    Bounds box = meshBounds().widened();
-    List<List<SamplePoint>> images = new ArrayList<>();
-    for (SamplePoint spot : lost) {
-      images.add(
-          simulation.spaces().periods().between(new Bounds(spot.origin, spot.origin), box).stream()
-              .map(spot::image)
-              .toList());
-    }
-    List<SamplePoint> all = images.stream().flatMap(List::stream).toList();
-    if (!all.isEmpty()) {
-      var _ = startInPlace(all).get();
-    }
-    List<SamplePoint> found = new ArrayList<>();
-    for (int k = 0; k < lost.size(); k++) {
-      SamplePoint spot = lost.get(k);
-      images.get(k).stream()
-          .filter(image -> image.isHeld)
-          .findFirst()
-          .ifPresent(
-              image -> {
-                spot.moveTo(spot.origin, image.shift);
-                found.add(spot);
-              });
-    }
-    return found;
-  }
-
-  private Bounds meshBounds() {
-    double[][] position = simulation.readOnlyState().position().read();
-    double[] least = new double[position.length];
-    double[] most = new double[position.length];
-    for (int c = 0; c < position.length; c++) {
-      DoubleSummaryStatistics range = Arrays.stream(position[c]).summaryStatistics();
-      least[c] = -comm.max(-range.getMin());
-      most[c] = comm.max(range.getMax());
-    }
-    return new Bounds(least, most);
-  }
-
-  private Supplier<List<double[]>> startInPlace(List<SamplePoint> spots) {
+    List<SamplePoint> sought = images.map(each -> each.with(spots)).orElse(spots);
     double time = simulation.clock().time();
-    Runnable search = locator.start(spots);
+    Runnable search = locator.start(sought);
     CompletableFuture<double[]> own =
         CompletableFuture.supplyAsync(
             () -> {
               search.run();
-              return evaluator.rows(time, spots);
+              return evaluator.rows(time, sought);
             },
             executor);
     return () -> {
-      double[] all = own.join();
-      locator.settle(spots);
+      double[] found = own.join();
+      locator.settle(sought);
+      int[] sources =
+          images
+              .map(each -> each.adopt(spots))
+              .orElseGet(() -> IntStream.range(0, spots.size()).toArray());
+      double[] all = new double[spots.size() * width];
       for (int k = 0; k < spots.size(); k++) {
-        if (!spots.get(k).isHere()) {
-          Arrays.fill(all, k * width, (k + 1) * width, 0);
+        if (spots.get(k).isHere()) {
+          System.arraycopy(found, sources[k] * width, all, k * width, width);
         }
       }
       comm.allReduce(all, all.length, Communicator.Reduction.SUM);

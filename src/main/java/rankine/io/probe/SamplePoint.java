@@ -21,6 +21,9 @@ final class SamplePoint {
   /** Whether it keeps its zone and its reference point, and so moves with the material. */
   final boolean moving;
 
+  /** The point of which it is an image; else itself. */
+  SamplePoint original = this;
+
   int zone = NOWHERE;
   double[] reference = {};
 
@@ -60,7 +63,18 @@ final class SamplePoint {
   SamplePoint image(double[] translation) {
     SamplePoint image = new SamplePoint(origin, false);
     image.moveTo(origin, translation);
+    image.original = this;
     return image;
+  }
+
+  /** Takes over the place of one of its images, and where that was found. */
+  void become(SamplePoint image) {
+    moveTo(origin, image.shift);
+    zone = image.zone;
+    reference = image.reference;
+    unknowns = image.unknowns;
+    faces = image.faces;
+    isHeld = true;
   }
 
   /** Whether this rank has a zone for it. */
