@@ -58,7 +58,7 @@ docs: ## Write the manual's tables of flags and case keys again, from the code
 	$(MAVEN) -q test -Dtest=ReferencePagesTest -Drankine.docs=true
 
 meshes: build ## Write the standard meshes under data/ again
-	bash -c 'source scripts/toolchain.sh && find_jdk && "$$JAVA_HOME/bin/java" -cp target/app/rankine.jar rankine.io.mesh.export.StandardMeshes data'
+	bash -c 'source scripts/toolchain.sh && find_jdk && "$$JAVA_HOME/bin/java" -cp target/app/rankine.jar src/test/java/rankine/io/mesh/export/StandardMeshes.java data'
 
 dist: ## An archive under target/ with its own Java runtime
 	@scripts/package.sh dist
