@@ -20,17 +20,13 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.zip.GZIPInputStream;
-import java.util.zip.InflaterInputStream;
 import org.apache.commons.compress.archivers.ArchiveException;
 import org.apache.commons.compress.archivers.ArchiveStreamFactory;
 import org.apache.commons.compress.compressors.CompressorException;
 import org.apache.commons.compress.compressors.CompressorStreamFactory;
-import org.apache.commons.compress.compressors.lz4.BlockLZ4CompressorInputStream;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.ReaderInputStream;
-import org.tukaani.xz.BasicArrayCache;
-import org.tukaani.xz.XZInputStream;
 import rankine.support.Text;
 
 /**
@@ -41,14 +37,7 @@ public final class Unpacked {
   private static final int BUFFER = 1 << 16;
 
   /** The memory that a decompressor may ask for, in KB; xz -9 needs a quarter of it. */
-  private static final int MOST_KB = 1 << 18;
-
-  /** The codings of the blocks inside a binary file. */
-  public enum Coding {
-    ZLIB,
-    LZ4,
-    XZ
-  }
+  public static final int MOST_KB = 1 << 18;
 
   /** A file that may be sound, but is not unpacked. The message has the cause and the remedy. */
   static final class Refusal extends IOException {
@@ -90,17 +79,6 @@ public final class Unpacked {
           .decode(ByteBuffer.wrap(utf8(stored).readAllBytes()))
           .toString();
     }
-  }
-
-  /** One compressed block, which has no signature to tell its coding. */
-  public static InputStream block(Coding coding, byte[] packed) throws IOException {
-    InputStream stream = new ByteArrayInputStream(packed);
-    return switch (coding) {
-      case ZLIB -> new InflaterInputStream(stream);
-      case LZ4 -> new BlockLZ4CompressorInputStream(stream);
-      // Without the cache each block of 32 KB would clear a dictionary of some MB.
-      case XZ -> new XZInputStream(stream, MOST_KB, BasicArrayCache.getInstance());
-    };
   }
 
   /** The most bytes that a file may unpack to: 1 GB, or an eighth of the heap. */

@@ -3,7 +3,9 @@ package rankine.io.mesh;
 import com.carrotsearch.hppc.LongArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.List;
 import java.util.stream.IntStream;
+import rankine.linalg.SmallMatrices;
 import rankine.mesh.topology.StoredMesh;
 import rankine.support.BadInputException;
 import rankine.support.Text;
@@ -15,20 +17,23 @@ final class Boundary {
 
   private static final int UNSEEN = -1;
 
-  private final ParsedMesh source;
   private final NodalZones zones;
   private final Cells cells;
   private final int[][] localFaces;
+  private final int[][] faceNodes;
 
   /** Each as its zone times the faces of a zone, plus its place in {@link CellShape#faces}. */
   private int[] faces;
 
   /** The zones must be right-handed. Refuses zones that overlap, and hanging nodes. */
-  Boundary(ParsedMesh source, NodalZones zones, StoredMesh mesh) {
-    this.source = source;
+  Boundary(NodalZones zones, StoredMesh mesh) {
     this.zones = zones;
-    cells = zones.cells();
+    cells = zones.cells;
     localFaces = cells.shape().faces();
+    faceNodes =
+        Arrays.stream(localFaces)
+            .map(face -> cells.shape().nodesOn(cells.order(), mesh.dimension() - 1, face))
+            .toArray(int[][]::new);
     int[] meshFaces = cells.shape().meshFaces();
     // By the mesh's number for a face: its first mention.
     int[] firsts = new int[Math.toIntExact(mesh.entityCount(mesh.dimension() - 1))];
@@ -57,8 +62,7 @@ final class Boundary {
   }
 
   private BadInputException overlap(int face, int first) {
-    return source.error(
-        cells,
+    return zones.error(
         zone(face),
         Text.format(
             "zone %d overlaps zone %d (counting from 0) or its neighbour, at %s: the mesh is tangled, or lists a zone twice. Check their vertices.",
@@ -86,6 +90,23 @@ final class Boundary {
   int vertex(int face, int index) {
     int[] local = localFaces[side(face)];
     return cells.vertex(zone(face), local[index % local.length]);
+  }
+
+  /** The points that go round a face. */
+  IntStream vertices(int face) {
+    return Arrays.stream(localFaces[side(face)]).map(local -> cells.vertex(zone(face), local));
+  }
+
+  /** Those of all faces in turn. */
+  IntStream vertices() {
+    return Arrays.stream(faces).flatMap(this::vertices);
+  }
+
+  /** The positions of all nodes on a face. */
+  List<double[]> nodes(int face) {
+    return Arrays.stream(faceNodes[side(face)])
+        .mapToObj(node -> zones.point(cells.point(zone(face), node)))
+        .toList();
   }
 
   /** Which way round its zone sees a face. Neighbours see it opposite ways. */
@@ -129,8 +150,7 @@ final class Boundary {
         int one = end((int) sorted[i], size);
         int other = end((int) sorted[j], size);
         if (liesInside(one, from, other) || liesInside(other, from, one)) {
-          throw source.error(
-              cells,
+          throw zones.error(
               zone((int) sorted[i] / size),
               "hanging nodes are not supported, and there is one next to "
                   + zones.describe(from)
@@ -145,18 +165,12 @@ final class Boundary {
   }
 
   private boolean liesInside(int point, int from, int to) {
-    double along = 0;
-    double edge = 0;
-    double reach = 0;
-    for (int axis = 0; axis < cells.shape().dimension(); axis++) {
-      double toPoint = zones.coordinate(point, axis) - zones.coordinate(from, axis);
-      double toEnd = zones.coordinate(to, axis) - zones.coordinate(from, axis);
-      along += toPoint * toEnd;
-      edge += toEnd * toEnd;
-      reach += toPoint * toPoint;
-    }
+    double[] toPoint = SmallMatrices.plus(zones.point(point), -1, zones.point(from));
+    double[] toEnd = SmallMatrices.plus(zones.point(to), -1, zones.point(from));
+    double along = SmallMatrices.dot(toPoint, toEnd);
+    double edge = SmallMatrices.dot(toEnd, toEnd);
     return along > 0.1 * edge
         && along < 0.9 * edge
-        && reach - along * along / edge < ON_EDGE * ON_EDGE * edge;
+        && SmallMatrices.dot(toPoint, toPoint) - along * along / edge < ON_EDGE * ON_EDGE * edge;
   }
 }

@@ -6,10 +6,11 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import rankine.io.format.CellShape;
 import rankine.linalg.SmallMatrices;
 import rankine.mesh.Periods;
+import rankine.support.DisjointSets;
 
 /** Finds the outer faces that coincide, as they lie or after a translation. */
 final class FaceMatcher {
@@ -26,39 +27,28 @@ final class FaceMatcher {
    * Two of the {@link Boundary#faces}.
    *
    * @param vertices the points that go round the first
-   * @param twins for each of those, its place among the vertices of the second
+   * @param images the second's point at each of those
+   * @param isOpposite whether the two zones would lie on either side of the face, and not overlap
    */
-  record Match(int one, int other, int[] vertices, int[] twins) {
-    /** Whether the two zones would lie on either side of the face, and not overlap. */
-    boolean isOpposite(Boundary boundary) {
-      return switch (twins.length) {
-        case 1 -> boundary.side(one) != boundary.side(other);
-        case 2 -> twins[0] == 1;
-        default -> (twins[1] + 1) % twins.length == twins[0];
-      };
-    }
-
-    /** The points at the twins. */
-    int[] images(Boundary boundary) {
-      return Arrays.stream(twins).map(place -> boundary.vertex(other, place)).toArray();
+  record Match(int one, int other, int[] vertices, int[] images, boolean isOpposite) {
+    /** Puts each vertex into one set with its image. */
+    void join(DisjointSets points) {
+      IntStream.range(0, images.length).forEach(k -> points.join(vertices[k], images[k]));
     }
   }
 
   private final NodalZones zones;
   private final Boundary boundary;
-  private final CellShape shape;
+
   private final int[][] edges;
-  private final int[][] faceNodes;
 
   /** In the order of {@link Periods#along}. */
   private final List<Face> faces;
 
-  FaceMatcher(NodalZones zones, Boundary boundary) {
-    this.zones = zones;
-    this.boundary = boundary;
-    shape = zones.cells().shape();
-    edges = shape.edges();
-    faceNodes = zones.faceNodes();
+  FaceMatcher(Topology topology) {
+    zones = topology.zones;
+    boundary = topology.boundary;
+    edges = zones.shape.edges();
     faces =
         Arrays.stream(boundary.faces())
             .mapToObj(this::face)
@@ -85,23 +75,18 @@ final class FaceMatcher {
   }
 
   private Face face(int id) {
-    int zone = boundary.zone(id);
-    int[] nodes = faceNodes[boundary.side(id)];
-    double[] centre = new double[shape.dimension()];
-    for (int axis = 0; axis < centre.length; axis++) {
-      for (int node : nodes) {
-        centre[axis] += zones.coordinate(zones.cells().point(zone, node), axis) / nodes.length;
-      }
+    List<double[]> nodes = boundary.nodes(id);
+    double[] centre = new double[zones.dimension];
+    for (double[] node : nodes) {
+      Arrays.setAll(centre, axis -> centre[axis] + node[axis] / nodes.size());
     }
-    double shortest = Double.POSITIVE_INFINITY;
-    for (int[] edge : edges) {
-      shortest =
-          Math.min(
-              shortest,
-              distance(
-                  zones.point(zones.cells().vertex(zone, edge[0])),
-                  zones.point(zones.cells().vertex(zone, edge[1]))));
-    }
+    IntFunction<double[]> corner =
+        vertex -> zones.point(zones.cells.vertex(boundary.zone(id), vertex));
+    double shortest =
+        Arrays.stream(edges)
+            .mapToDouble(edge -> distance(corner.apply(edge[0]), corner.apply(edge[1])))
+            .min()
+            .orElseThrow();
     return new Face(id, centre, Periods.along(centre), NEAR * shortest);
   }
 
@@ -110,18 +95,27 @@ final class FaceMatcher {
     if (distance(SmallMatrices.plus(one.centre(), 1, shift), other.centre()) > tolerance) {
       return Optional.empty();
     }
-    int size = shape.face().vertexCount();
-    int[] vertices = IntStream.range(0, size).map(k -> boundary.vertex(one.id(), k)).toArray();
+    int[] vertices = boundary.vertices(one.id()).toArray();
+    int[] theirs = boundary.vertices(other.id()).toArray();
+    int size = vertices.length;
     IntArrayList twins = new IntArrayList();
     for (int k = 0; k < size * size; k++) {
       double[] moved = SmallMatrices.plus(zones.point(vertices[k / size]), 1, shift);
-      if (distance(moved, zones.point(boundary.vertex(other.id(), k % size))) <= tolerance) {
+      if (distance(moved, zones.point(theirs[k % size])) <= tolerance) {
         twins.add(k % size);
       }
     }
-    return twins.size() == size
-        ? Optional.of(new Match(one.id(), other.id(), vertices, twins.toArray()))
-        : Optional.empty();
+    if (twins.size() != size) {
+      return Optional.empty();
+    }
+    boolean isOpposite =
+        switch (size) {
+          case 1 -> boundary.side(one.id()) != boundary.side(other.id());
+          case 2 -> twins.get(0) == 1;
+          default -> (twins.get(1) + 1) % size == twins.get(0);
+        };
+    int[] images = Arrays.stream(twins.toArray()).map(place -> theirs[place]).toArray();
+    return Optional.of(new Match(one.id(), other.id(), vertices, images, isOpposite));
   }
 
   private static double distance(double[] one, double[] other) {

@@ -42,16 +42,10 @@ final class LegacyVtkReader {
         data(heading);
       }
     }
-    VtkCells cells =
-        new VtkCells(
-            tokens.file(),
-            "VTK legacy" + (values.binary() ? ", binary" : ""),
-            kind,
-            key -> Optional.ofNullable(arrays.get(key)));
-    if (byGmsh) {
-      cells.allowGmshCells();
-    }
-    return cells.toMesh();
+    String format = "VTK legacy" + (values.binary() ? ", binary" : "");
+    return new VtkCells(
+            tokens.file(), format, kind, byGmsh, key -> Optional.ofNullable(arrays.get(key)))
+        .toMesh();
   }
 
   private String kind() {

@@ -34,31 +34,29 @@ public final class MeshFile {
     faceGroups = source.groups(dimension - 1);
     overlaps = use.boundaries() != MeshUse.Boundaries.STORED_CASE;
     source.setPoints(flatten(source), dimension);
-    source
-        .zones()
-        .forEach(
-            cells -> source.setPoints(Serendipity.complete(cells, source.points()), dimension));
+    for (Cells cells : source.zones()) {
+      source.setPoints(Serendipity.complete(cells, source.points()), dimension);
+    }
     // A refusal is the only line, so all remarks wait for the last check.
     List<String> remarks = new ArrayList<>();
     int filePoints = source.points().length / dimension;
     boolean split = split(source, use, remarks::add);
-    zones = new NodalZones(source.zones().getFirst(), source.points(), source.lobatto());
-    int mirrored = zones.turnRight(source);
-    Topology topology = new Topology(source, zones);
-    if (use.boundaries() == MeshUse.Boundaries.CASE
-        && new SeamMerger(source, zones, topology, use.named()).merge(remarks::add)) {
-      topology = new Topology(source, zones);
+    zones = new NodalZones(source);
+    int mirrored = zones.turnRight();
+    Topology topology = new Topology(zones, null);
+    if (use.boundaries() == MeshUse.Boundaries.CASE) {
+      topology = Seams.merge(topology, use.named(), remarks::add);
     }
-    topology = PeriodicSides.join(source, zones, topology, use.periodic(), filePoints);
+    topology = PeriodicSides.join(topology, use.periodic(), filePoints);
     remarks.forEach(notices::say);
     // Formats disagree on which way a prism turns, and a piece is no zone of the file.
     if (mirrored > 0 && !split) {
       notices.note(
           source.file() + " has " + Text.count(mirrored, "mirrored zone") + ", now turned right.");
     }
-    Seams.warn(source, zones, topology.boundary, notices);
+    Seams.warn(topology, notices);
     boolean walls = use.boundaries() == MeshUse.Boundaries.WALLS;
-    boundaryTags = new Walls(source, zones, topology, walls ? notices : _ -> {}).apply(walls);
+    boundaryTags = new Walls(topology, walls ? notices : _ -> {}).apply(walls);
     mesh = topology.mesh;
     faceLabels = topology.labels;
     outerLabels =
@@ -142,24 +140,24 @@ public final class MeshFile {
   }
 
   public CellShape shape() {
-    return zones.cells().shape();
+    return zones.shape;
   }
 
   /** The degree of the zones' geometry; 1 if they are straight. */
   public int order() {
-    return zones.cells().order();
+    return zones.cells.order();
   }
 
   /** The lowest of a zone's {@link #zoneGroups}. */
   public int zoneAttribute(int zone) {
-    return Math.max(1, zoneGroups.lowest(zones.cells().attribute(zone)));
+    return Math.max(1, zoneGroups.lowest(zones.cells.attribute(zone)));
   }
 
   /**
    * A zone's attributes, blocks or physical groups, in ascending order; 1 if the file gives none.
    */
   public List<Integer> zoneGroups(int zone) {
-    int label = zones.cells().attribute(zone);
+    int label = zones.cells.attribute(zone);
     return overlaps && label < 0 ? zoneGroups.members(label) : List.of(zoneAttribute(zone));
   }
 

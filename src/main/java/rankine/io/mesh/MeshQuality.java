@@ -23,7 +23,7 @@ public record MeshQuality(
     double meanShape,
     int worstZone) {
   static MeshQuality of(NodalZones zones) {
-    Cells cells = zones.cells();
+    Cells cells = zones.cells;
     CellShape shape = cells.shape();
     double[][] rule = rule(shape, (cells.order() * shape.dimension() + 1) / 2);
     double[][][] atRule = zones.gradients(rule);

@@ -5,6 +5,7 @@ import java.util.stream.Collectors;
 import rankine.io.format.CellShape;
 import rankine.io.format.ShapeFunctions;
 import rankine.mesh.ZoneGeometry;
+import rankine.support.BadInputException;
 import rankine.support.Text;
 
 /** Zones as polynomial images of their reference cell, through the positions of their nodes. */
@@ -12,28 +13,28 @@ final class NodalZones implements ZoneGeometry {
   /** A Jacobian is singular if its determinant is below this share of its columns' product. */
   private static final double FLAT = 1e-12;
 
-  private final Cells cells;
-  private final int dimension;
+  final ParsedMesh source;
+  final Cells cells;
+  final CellShape shape;
+  final int dimension;
   private final double[] points;
   private final ShapeFunctions functions;
 
-  /** The points have as many coordinates as the zones have dimensions. */
-  NodalZones(Cells cells, double[] points, boolean lobatto) {
-    this.cells = cells;
-    this.points = points;
-    dimension = cells.shape().dimension();
-    functions = new ShapeFunctions(cells.shape(), cells.order(), lobatto);
+  /**
+   * The source has zones of one shape, and points with as many coordinates as those have
+   * dimensions.
+   */
+  NodalZones(ParsedMesh source) {
+    this.source = source;
+    cells = source.zones().getFirst();
+    shape = cells.shape();
+    points = source.points();
+    dimension = shape.dimension();
+    functions = new ShapeFunctions(shape, cells.order(), source.lobatto());
   }
 
-  Cells cells() {
-    return cells;
-  }
-
-  /** The nodes on each of a zone's {@link CellShape#faces}. */
-  int[][] faceNodes() {
-    return Arrays.stream(cells.shape().faces())
-        .map(face -> cells.shape().nodesOn(cells.order(), dimension - 1, face))
-        .toArray(int[][]::new);
+  BadInputException error(int zone, String complaint) {
+    return source.error(cells, zone, complaint);
   }
 
   int pointCount() {
@@ -78,7 +79,7 @@ final class NodalZones implements ZoneGeometry {
    */
   double[][][] sampleGradients() {
     return gradients(
-        ShapeFunctions.nodes(cells.shape(), cells.order() == 1 ? 1 : cells.order() + 1, false));
+        ShapeFunctions.nodes(shape, cells.order() == 1 ? 1 : cells.order() + 1, false));
   }
 
   /** Fills in a zone's nodes relative to its first, with three coordinates each. */
@@ -119,7 +120,7 @@ final class NodalZones implements ZoneGeometry {
   /**
    * Mirrors the left-handed zones and counts them; refuses a zone whose Jacobian has no one sign.
    */
-  int turnRight(ParsedMesh source) {
+  int turnRight() {
     double[][][] samples = sampleGradients();
     int[] mirror = mirror();
     double[] jacobian = new double[9];
@@ -136,8 +137,7 @@ final class NodalZones implements ZoneGeometry {
         negative |= determinant < -noise;
       }
       if (positive == negative) {
-        throw source.error(
-            cells,
+        throw error(
             zone,
             Text.format(
                 "zone %d (counting from 0), with a vertex at %s, is tangled or flat. Check the order and the coordinates of its %s.",
@@ -159,7 +159,7 @@ final class NodalZones implements ZoneGeometry {
 
   /** The permutation of nodes that reverses the first axis, or on a simplex swaps the first two. */
   private int[] mirror() {
-    CellShape shape = cells.shape();
+
     return Arrays.stream(shape.lattice(cells.order()))
         .map(
             p ->

@@ -9,6 +9,7 @@ import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import rankine.linalg.SmallMatrices;
 import rankine.mesh.Periods;
 import rankine.support.BadInputException;
@@ -34,11 +35,11 @@ final class PeriodicSides {
   private final IntHashSet pairedFaces = new IntHashSet();
   private final BitSet pairedPoints = new BitSet();
 
-  private PeriodicSides(ParsedMesh source, NodalZones zones, Boundary boundary) {
-    this.source = source;
-    this.zones = zones;
-    this.boundary = boundary;
-    matcher = new FaceMatcher(zones, boundary);
+  private PeriodicSides(Topology cut) {
+    source = cut.source;
+    zones = cut.zones;
+    boundary = cut.boundary;
+    matcher = new FaceMatcher(cut);
   }
 
   /**
@@ -47,13 +48,12 @@ final class PeriodicSides {
    * @param axes as {@link MeshUse#periodic}
    * @param filePoints how many points the file had before its zones were split
    */
-  static Topology join(
-      ParsedMesh source, NodalZones zones, Topology cut, int axes, int filePoints) {
-    int dimension = source.dimension();
-    if (source.links().isEmpty() && Periods.checkedAxes(axes, dimension) == 0) {
+  static Topology join(Topology cut, int axes, int filePoints) {
+    int dimension = cut.zones.dimension;
+    if (cut.source.links().isEmpty() && Periods.checkedAxes(axes, dimension) == 0) {
       return cut;
     }
-    PeriodicSides sides = new PeriodicSides(source, zones, cut.boundary);
+    PeriodicSides sides = new PeriodicSides(cut);
     sides.followLinks(filePoints);
     for (int axis = 0; axis < dimension; axis++) {
       if (((Periods.checkedAxes(axes, dimension) >> axis) & 1) != 0) {
@@ -63,18 +63,9 @@ final class PeriodicSides {
     return sides.matches.isEmpty() ? cut : sides.joined();
   }
 
-  private IntStream vertices(int face) {
-    return IntStream.range(0, zones.cells().shape().face().vertexCount())
-        .map(k -> boundary.vertex(face, k));
-  }
-
-  private IntStream outerVertices() {
-    return Arrays.stream(boundary.faces()).flatMap(this::vertices);
-  }
-
   private void followLinks(int filePoints) {
     BitSet outer = new BitSet();
-    outerVertices().forEach(outer::set);
+    boundary.vertices().forEach(outer::set);
     BitSet linked = new BitSet();
     List<Periods.Period> distinct = new ArrayList<>();
     for (ParsedMesh.Link link : source.links()) {
@@ -95,12 +86,12 @@ final class PeriodicSides {
     // them.
     BitSet walled = new BitSet();
     for (int face : boundary.faces()) {
-      if (vertices(face).anyMatch(point -> point < filePoints && !linked.get(point))) {
-        vertices(face).filter(point -> !linked.get(point)).forEach(walled::set);
+      if (boundary.vertices(face).anyMatch(point -> point < filePoints && !linked.get(point))) {
+        boundary.vertices(face).filter(point -> !linked.get(point)).forEach(walled::set);
       }
     }
     for (Periods.Period period : distinct) {
-      pair(period, face -> vertices(face).noneMatch(walled::get));
+      pair(period, face -> boundary.vertices(face).noneMatch(walled::get));
     }
     linked.andNot(pairedPoints);
     if (!linked.isEmpty()) {
@@ -127,14 +118,15 @@ final class PeriodicSides {
 
   private void pairAcross(int axis) {
     DoubleSummaryStatistics range =
-        outerVertices().mapToDouble(point -> zones.coordinate(point, axis)).summaryStatistics();
+        boundary.vertices().mapToDouble(point -> zones.coordinate(point, axis)).summaryStatistics();
     double[] shift = new double[source.dimension()];
     shift[axis] = range.getMax() - range.getMin();
     pair(new Periods.Period(new double[shift.length], shift), _ -> true);
     int found = 0;
     for (int face : boundary.faces()) {
       for (double side : new double[] {range.getMin(), range.getMax()}) {
-        if (vertices(face)
+        if (boundary
+            .vertices(face)
             .allMatch(
                 point ->
                     Math.abs(zones.coordinate(point, axis) - side)
@@ -162,12 +154,14 @@ final class PeriodicSides {
   private void pair(Periods.Period period, IntPredicate allowed) {
     int before = matches.size();
     for (FaceMatcher.Match match : matcher.matches(period.vector())) {
-      if (match.isOpposite(boundary)
+      if (match.isOpposite()
           && IntStream.of(match.one(), match.other())
               .allMatch(allowed.and(face -> !pairedFaces.contains(face)))) {
         matches.add(match);
         pairedFaces.addAll(match.one(), match.other());
-        IntStream.concat(vertices(match.one()), vertices(match.other())).forEach(pairedPoints::set);
+        Stream.of(match.vertices(), match.images())
+            .flatMapToInt(Arrays::stream)
+            .forEach(pairedPoints::set);
       }
     }
     if (matches.size() > before) {
@@ -185,16 +179,14 @@ final class PeriodicSides {
     DisjointSets pieces = Seams.pieces(zones);
     DisjointSets images = new DisjointSets(zones.pointCount());
     for (FaceMatcher.Match match : matches) {
-      int[] twins = match.images(boundary);
-      if (pieces.root(match.vertices()[0]) != pieces.root(twins[0])) {
-        throw unmatched(twins[0]);
+      if (pieces.root(match.vertices()[0]) != pieces.root(match.images()[0])) {
+        throw unmatched(match.images()[0]);
       }
-      IntStream.range(0, twins.length).forEach(k -> images.join(match.vertices()[k], twins[k]));
+      match.join(images);
     }
     int[] sets = images.numbers();
     Topology topology =
         new Topology(
-            source,
             zones,
             Comparator.<Integer>comparingInt(point -> sets[point])
                 .thenComparingDouble(point -> Periods.along(zones.point(point))));

@@ -1,27 +1,90 @@
 package rankine.io.mesh;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import rankine.io.format.CellShape;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 import rankine.support.DisjointSets;
 import rankine.support.Notices;
 import rankine.support.Text;
 
-/** Warns of zones that look joined and are not, as when shapes are meshed one by one. */
+/** Zones that look joined and are not, as when shapes are meshed one by one. */
 final class Seams {
   private Seams() {}
 
-  static void warn(ParsedMesh source, NodalZones zones, Boundary boundary, Notices notices) {
-    String remedy = source.isGmsh() ? " (in Gmsh, with Coherence or BooleanFragments)" : "";
-    int[] doubles = doubledVertices(zones, boundary);
+  /**
+   * Joins zones whose outer faces coincide: it gives the cells one point for each set of merged
+   * vertices.
+   *
+   * @param named the names or numbers of the groups whose faces stay apart
+   */
+  static Topology merge(Topology cut, Set<String> named, Notices notices) {
+    Set<Integer> groups = new HashSet<>();
+    for (String word : named) {
+      groups.addAll(
+          cut.groups
+              .sets()
+              .getOrDefault(
+                  word, word.matches("\\d{1,9}") ? Set.of(Integer.valueOf(word)) : Set.of()));
+    }
+    IntPredicate isNamed =
+        face -> !Collections.disjoint(groups, cut.groups.members(cut.labels[cut.number(face)]));
+    List<FaceMatcher.Match> kept = new ArrayList<>();
+    List<FaceMatcher.Match> seam = new ArrayList<>();
+    for (FaceMatcher.Match match : new FaceMatcher(cut).matches(new double[cut.zones.dimension])) {
+      (isNamed.test(match.one()) || isNamed.test(match.other()) ? kept : seam).add(match);
+    }
+    if (seam.isEmpty()) {
+      return cut;
+    }
+    DisjointSets merged = new DisjointSets(cut.zones.pointCount());
+    seam.forEach(match -> match.join(merged));
+    for (FaceMatcher.Match match : kept) {
+      if (IntStream.range(0, match.images().length)
+          .allMatch(k -> merged.root(match.vertices()[k]) == merged.root(match.images()[k]))) {
+        throw cut.source.error(
+            "the named boundary at "
+                + cut.zones.describe(match.vertices()[0])
+                + " lies within a seam and is only one face wide, so merging would close it. Give it two faces or more.");
+      }
+    }
+    cut.source.renumber(merged::root);
+    notices.note(
+        Text.format(
+            "%s has %s of coinciding faces, the first at %s, now merged. To keep a wall there, name those faces in a [[boundary]].",
+            cut.source.file(),
+            Text.count(seam.size(), "pair"),
+            cut.zones.describe(seam.getFirst().vertices()[0])));
+    return new Topology(cut.zones, null);
+  }
+
+  /** Warns of those that are left. */
+  static void warn(Topology topology, Notices notices) {
+    NodalZones zones = topology.zones;
+    String remedy = zones.source.isGmsh() ? " (in Gmsh, with Coherence or BooleanFragments)" : "";
+    Set<List<Double>> positions = new HashSet<>();
+    // Adding 0 makes -0 equal to 0.
+    int[] doubles =
+        topology
+            .boundary
+            .vertices()
+            .sorted()
+            .distinct()
+            .filter(
+                point ->
+                    !positions.add(
+                        Arrays.stream(zones.point(point)).mapToObj(x -> x + 0.0).toList()))
+            .toArray();
     if (doubles.length > 0) {
       notices.warn(
           Text.format(
               "%s has %s at the position of another, the first at %s. The zones there are not joined; merge the vertices%s unless that is meant.",
-              source.file(),
+              zones.source.file(),
               doubles.length == 1 ? "1 vertex" : doubles.length + " vertices",
               zones.describe(doubles[0]),
               remedy));
@@ -32,30 +95,13 @@ final class Seams {
       notices.warn(
           Text.format(
               "%s is in %d pieces that share no vertex, one of them at %s. They do not act on each other; join them%s unless that is meant.",
-              source.file(), pieces.length, zones.describe(pieces[1]), remedy));
+              zones.source.file(), pieces.length, zones.describe(pieces[1]), remedy));
     }
-  }
-
-  private static int[] doubledVertices(NodalZones zones, Boundary boundary) {
-    CellShape shape = zones.cells().shape();
-    BitSet onBoundary = new BitSet();
-    for (int face : boundary.faces()) {
-      for (int k = 0; k < shape.face().vertexCount(); k++) {
-        onBoundary.set(boundary.vertex(face, k));
-      }
-    }
-    Set<List<Double>> positions = new HashSet<>();
-    // Adding 0 makes -0 equal to 0.
-    return onBoundary.stream()
-        .filter(
-            point ->
-                !positions.add(Arrays.stream(zones.point(point)).mapToObj(x -> x + 0.0).toList()))
-        .toArray();
   }
 
   /** The sets of vertices that zones connect. */
   static DisjointSets pieces(NodalZones zones) {
-    Cells cells = zones.cells();
+    Cells cells = zones.cells;
     DisjointSets joined = new DisjointSets(zones.pointCount());
     for (int zone = 0; zone < cells.count(); zone++) {
       for (int vertex = 1; vertex < cells.shape().vertexCount(); vertex++) {
@@ -69,8 +115,8 @@ final class Seams {
   private static int[] firstVertices(NodalZones zones) {
     DisjointSets pieces = pieces(zones);
     BitSet firsts = new BitSet();
-    for (int zone = 0; zone < zones.cells().count(); zone++) {
-      firsts.set(pieces.root(zones.cells().vertex(zone, 0)));
+    for (int zone = 0; zone < zones.cells.count(); zone++) {
+      firsts.set(pieces.root(zones.cells.vertex(zone, 0)));
     }
     return firsts.stream().toArray();
   }

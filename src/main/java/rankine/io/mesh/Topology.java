@@ -5,7 +5,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import rankine.io.format.CellShape;
 import rankine.mesh.Periods;
@@ -13,30 +13,34 @@ import rankine.mesh.topology.StoredMesh;
 
 /** How a file's zones are joined: the mesh, its outer faces, and the groups of each face. */
 final class Topology {
+  final ParsedMesh source;
+  final NodalZones zones;
   final StoredMesh mesh;
   final Boundary boundary;
 
-  /** By the mesh's number for a face: its label; see {@link Groups}. */
+  /** Those of the faces. */
+  final Groups groups;
+
+  /** By the mesh's number for a face: its label in those groups. */
   final int[] labels;
 
-  private final NodalZones zones;
   private final int[] meshFaces;
 
   /** The number of each point that is a vertex of a zone, and -1 for the others. */
   private final int[] vertexOfPoint;
 
-  /** The zones must be right-handed. */
-  Topology(ParsedMesh source, NodalZones zones) {
-    this(source, zones, null);
-  }
-
-  /** Numbers the vertices in that order of their points, or else in the file's. */
-  Topology(ParsedMesh source, NodalZones zones, @Nullable Comparator<Integer> order) {
+  /**
+   * Numbers the vertices in that order of their points, or else in the file's. The zones must be
+   * right-handed.
+   */
+  Topology(NodalZones zones, @Nullable Comparator<Integer> order) {
     this.zones = zones;
-    CellShape shape = zones.cells().shape();
+    source = zones.source;
+    CellShape shape = zones.shape;
+    groups = source.groups(zones.dimension - 1);
     meshFaces = shape.meshFaces();
     vertexOfPoint = new int[zones.pointCount()];
-    int[] points = zones.cells().vertices();
+    int[] points = zones.cells.vertices();
     double[] vertices = keepVertices(points, order);
     int size = shape.vertexCount();
     int[] corners = new int[points.length];
@@ -47,11 +51,11 @@ final class Topology {
             shape.isSimplex(),
             vertices,
             corners,
-            zones.cells().order() > 1 ? zones : null);
-    boundary = new Boundary(source, zones, mesh);
+            zones.cells.order() > 1 ? zones : null);
+    boundary = new Boundary(zones, mesh);
     labels = new int[Math.toIntExact(mesh.entityCount(shape.dimension() - 1))];
-    listFacesOfPointSets(source);
-    source.ofDimension(shape.dimension() - 1).forEach(faces -> label(source, faces));
+    listFacesOfPointSets();
+    source.ofDimension(shape.dimension() - 1).forEach(this::label);
   }
 
   /** Numbers the points that are vertices of zones, and returns their coordinates. */
@@ -67,37 +71,32 @@ final class Topology {
     for (int vertex = 0; vertex < kept.length; vertex++) {
       vertexOfPoint[kept[vertex]] = vertex;
     }
-    int dimension = zones.cells().shape().dimension();
+    int dimension = zones.dimension;
     double[] vertices = new double[kept.length * dimension];
     Arrays.setAll(vertices, k -> zones.coordinate(kept[k / dimension], k % dimension));
     return vertices;
   }
 
-  private void listFacesOfPointSets(ParsedMesh source) {
-    int[][] sides = zones.cells().shape().faces();
-    source
-        .pointSets()
-        .forEach(
-            (group, points) -> {
-              for (int face : boundary.faces()) {
-                int[] side = sides[boundary.side(face)];
-                if (IntStream.range(0, side.length)
-                    .allMatch(k -> points.get(boundary.vertex(face, k)))) {
-                  source.addFace(zones.cells(), boundary.zone(face), side, group);
-                }
-              }
-            });
+  private void listFacesOfPointSets() {
+    int[][] sides = zones.shape.faces();
+    for (Map.Entry<Integer, BitSet> set : source.pointSets().entrySet()) {
+      for (int face : boundary.faces()) {
+        if (boundary.vertices(face).allMatch(set.getValue()::get)) {
+          source.addFace(
+              zones.cells, boundary.zone(face), sides[boundary.side(face)], set.getKey());
+        }
+      }
+    }
     source.pointSets().clear();
   }
 
-  private void label(ParsedMesh source, Cells faces) {
-    Groups groups = source.groups(faces.shape().dimension());
+  private void label(Cells faces) {
     int[] vertices = new int[faces.shape().vertexCount()];
     for (int cell = 0; cell < faces.count(); cell++) {
       for (int k = 0; k < vertices.length; k++) {
         vertices[k] = vertexOfPoint[faces.vertex(cell, k)];
       }
-      int face = faces.shape() == zones.cells().shape().face() ? mesh.findFace(vertices) : -1;
+      int face = faces.shape() == zones.shape.face() ? mesh.findFace(vertices) : -1;
       if (face >= 0) {
         labels[face] = groups.join(labels[face], faces.attribute(cell));
       } else if (faces.attribute(cell) != 0) {
@@ -111,8 +110,7 @@ final class Topology {
     List<StoredMesh.FacePair> pairs = new ArrayList<>();
     BitSet joined = new BitSet();
     for (FaceMatcher.Match match : matches) {
-      pairs.add(
-          new StoredMesh.FacePair(vertices(match.vertices()), vertices(match.images(boundary))));
+      pairs.add(new StoredMesh.FacePair(vertices(match.vertices()), vertices(match.images())));
       for (int face : new int[] {match.one(), match.other()}) {
         joined.set(face);
         labels[number(face)] = 0;

@@ -2,18 +2,21 @@ package rankine.io.mesh;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import rankine.support.Text;
 
 /**
  * The numbers of a VTK file in either format, by their place in the XML format, as in "Points/",
  * "Cells/offsets", "CellData/material" or "ImageData/Origin".
+ *
+ * @param mesh which the arrays are to fill
  */
-@FunctionalInterface
-interface VtkArrays {
+record VtkArrays(ParsedMesh mesh, Function<String, Optional<double[]>> source) {
   /** The block numbers that VTK gives the cells of an Exodus II file. */
-  String OBJECT_ID = "CellData/ObjectId";
+  static final String OBJECT_ID = "CellData/ObjectId";
 
   /** The cell arrays that hold attributes, as MFEM, Gmsh, meshio and VTK name them. */
-  List<String> ATTRIBUTES =
+  static final List<String> ATTRIBUTES =
       List.of(
           "CellData/material",
           "CellData/attribute",
@@ -22,15 +25,34 @@ interface VtkArrays {
           OBJECT_ID);
 
   /** A Lagrange cell's order along each of three axes. */
-  String DEGREES = "CellData/HigherOrderDegrees";
+  static final String DEGREES = "CellData/HigherOrderDegrees";
 
-  String CELL_FLAGS = "CellData/vtkGhostType";
-  String POINT_FLAGS = "PointData/vtkGhostType";
+  static final String CELL_FLAGS = "CellData/vtkGhostType";
+  static final String POINT_FLAGS = "PointData/vtkGhostType";
 
-  Optional<double[]> find(String key);
+  /** An array's values, or the usual ones if the file lacks it. */
+  double[] get(String key, double... usual) {
+    return source.apply(key).orElse(usual);
+  }
 
-  /** An array's values; none if the file lacks it. */
-  default double[] orEmpty(String key) {
-    return find(key).orElse(new double[0]);
+  double[] needed(String key) {
+    return source
+        .apply(key)
+        .orElseThrow(
+            () ->
+                mesh.error(
+                    "it has no array for " + key.replaceAll("/$", "") + ". Export it again."));
+  }
+
+  /** An array of so many values, which the file may lack only if there are usual ones. */
+  double[] sized(String key, double size, double... usual) {
+    double[] values = usual.length > 0 ? get(key, usual) : needed(key);
+    if (values.length != size) {
+      throw mesh.error(
+          Text.format(
+              "%s has %s, but the grid needs %.0f. It is truncated, or a count is wrong.",
+              key.replaceAll("^ImageData/|/$", ""), Text.count(values.length, "number"), size));
+    }
+    return values;
   }
 }

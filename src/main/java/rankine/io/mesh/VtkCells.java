@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import rankine.io.format.CellKind;
 import rankine.io.format.CellShape;
 import rankine.io.format.Decimals;
@@ -33,24 +34,33 @@ final class VtkCells {
   private final Map<Long, CellKind> kinds = new HashMap<>();
   private final Map<Integer, LagrangeBox> boxes = new HashMap<>();
   private final boolean polygonal;
-  private boolean byGmsh;
+
+  /** Gmsh gives some curved cells the type of a straight one, and lists their nodes its own way. */
+  private final boolean byGmsh;
 
   /** Gathers the arrays of a data set of one of {@link VtkGrid#KINDS}. */
-  VtkCells(String file, String format, String kind, VtkArrays arrays) {
+  VtkCells(
+      String file,
+      String format,
+      String kind,
+      boolean byGmsh,
+      Function<String, Optional<double[]>> source) {
+    this.byGmsh = byGmsh;
     mesh = new ParsedMesh(file, format, cell -> "cell " + cell + " (counting from 0)");
     mesh.allowStrays();
-    grid = VtkGrid.of(kind, arrays, mesh);
+    VtkArrays arrays = new VtkArrays(mesh, source);
+    grid = VtkGrid.of(kind, arrays);
     polygonal = kind.equals("PolyData");
     points = DoubleArrayList.from(grid.points());
     attributes =
         VtkArrays.ATTRIBUTES.stream()
-            .flatMap(key -> arrays.find(key).map(values -> counted(key, values)).stream())
+            .flatMap(key -> source.apply(key).map(values -> counted(key, values)).stream())
             .findFirst()
             .orElse(new double[0]);
 
-    degrees = arrays.orEmpty(VtkArrays.DEGREES);
-    cellFlags = arrays.orEmpty(VtkArrays.CELL_FLAGS);
-    pointFlags = arrays.orEmpty(VtkArrays.POINT_FLAGS);
+    degrees = arrays.get(VtkArrays.DEGREES);
+    cellFlags = arrays.get(VtkArrays.CELL_FLAGS);
+    pointFlags = arrays.get(VtkArrays.POINT_FLAGS);
   }
 
   /** meshio numbers blocks from 0, which is no attribute. */
@@ -62,11 +72,6 @@ final class VtkCells {
 
   VtkGrid grid() {
     return grid;
-  }
-
-  /** Gmsh gives some curved cells the type of a straight one, and lists their nodes its own way. */
-  void allowGmshCells() {
-    byGmsh = true;
   }
 
   ParsedMesh toMesh() {

@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.stream.IntStream;
 import rankine.io.format.CellShape;
 import rankine.io.format.VtkTypes;
-import rankine.support.Text;
 
 /**
  * Any of VTK's data sets as an unstructured grid, with its cells in the order of its cell arrays.
@@ -28,27 +27,17 @@ record VtkGrid(double[] points, double[] connectivity, double[] ends, double[] t
 
   private static final int[] POLY_TYPES = {POLY_VERTEX, POLY_LINE, POLYGON, STRIP};
 
-  /** {@code mesh} only names the file in complaints. */
-  static VtkGrid of(String kind, VtkArrays arrays, ParsedMesh mesh) {
+  static VtkGrid of(String kind, VtkArrays arrays) {
     return switch (kind) {
       case "UnstructuredGrid" ->
           new VtkGrid(
-              needed("Points/", arrays, mesh),
-              needed("Cells/connectivity", arrays, mesh),
-              needed("Cells/offsets", arrays, mesh),
-              needed("Cells/types", arrays, mesh));
-      case "PolyData" -> polygonal(arrays, needed("Points/", arrays, mesh));
-      default -> structured(kind, arrays, mesh);
+              arrays.needed("Points/"),
+              arrays.needed("Cells/connectivity"),
+              arrays.needed("Cells/offsets"),
+              arrays.needed("Cells/types"));
+      case "PolyData" -> polygonal(arrays, arrays.needed("Points/"));
+      default -> structured(kind, arrays);
     };
-  }
-
-  private static double[] needed(String key, VtkArrays arrays, ParsedMesh mesh) {
-    return arrays
-        .find(key)
-        .orElseThrow(
-            () ->
-                mesh.error(
-                    "it has no array for " + key.replaceAll("/$", "") + ". Export it again."));
   }
 
   private static VtkGrid polygonal(VtkArrays arrays, double[] points) {
@@ -56,37 +45,33 @@ record VtkGrid(double[] points, double[] connectivity, double[] ends, double[] t
     DoubleArrayList ends = new DoubleArrayList();
     DoubleArrayList types = new DoubleArrayList();
     for (int list = 0; list < POLY_TYPES.length; list++) {
-      for (double end : arrays.orEmpty(POLY_LISTS.get(list) + "/offsets")) {
+      for (double end : arrays.get(POLY_LISTS.get(list) + "/offsets")) {
         ends.add(connectivity.size() + end);
         types.add(POLY_TYPES[list]);
       }
-      connectivity.add(arrays.orEmpty(POLY_LISTS.get(list) + "/connectivity"));
+      connectivity.add(arrays.get(POLY_LISTS.get(list) + "/connectivity"));
     }
     return new VtkGrid(points, connectivity.toArray(), ends.toArray(), types.toArray());
   }
 
   /** Points and cells both run fastest along the first axis. An axis may have one point only. */
-  private static VtkGrid structured(String kind, VtkArrays arrays, ParsedMesh mesh) {
-    double[] extent = sized("Piece/Extent", needed("Piece/Extent", arrays, mesh), 6, mesh);
+  private static VtkGrid structured(String kind, VtkArrays arrays) {
+    double[] extent = arrays.sized("Piece/Extent", 6);
     int[] counts = new int[3];
     Arrays.setAll(counts, axis -> (int) (extent[2 * axis + 1] - extent[2 * axis] + 1));
     if (Arrays.stream(counts).anyMatch(count -> count < 1)) {
-      throw mesh.error("its extent holds no points. Export it again.");
+      throw arrays.mesh().error("its extent holds no points. Export it again.");
     }
     int[] axes = IntStream.range(0, 3).filter(axis -> counts[axis] > 1).toArray();
     double zones = Arrays.stream(axes).mapToDouble(a -> counts[a] - 1).reduce(1, (a, b) -> a * b);
     boolean listed = kind.equals("StructuredGrid");
     if (!listed && zones > InlineMeshReader.MAX_ZONES) {
-      throw mesh.error(InlineMeshReader.tooMany(zones, "a grid that lists no points"));
+      throw arrays.mesh().error(InlineMeshReader.tooMany(zones, "a grid that lists no points"));
     }
     double[] points =
         listed
-            ? sized(
-                "Points",
-                needed("Points/", arrays, mesh),
-                3.0 * counts[0] * counts[1] * counts[2],
-                mesh)
-            : lattice(kind, arrays, extent, counts, mesh);
+            ? arrays.sized("Points/", 3.0 * counts[0] * counts[1] * counts[2])
+            : lattice(kind, arrays, extent, counts);
     int[] strides = {1, counts[0], counts[0] * counts[1]};
     CellShape shape = CellShape.of(axes.length, false);
     int size = shape.vertexCount();
@@ -105,40 +90,25 @@ record VtkGrid(double[] points, double[] connectivity, double[] ends, double[] t
   }
 
   /** Point (i, j, k) is origin + direction (x_i, y_j, z_k). */
-  private static double[] lattice(
-      String kind, VtkArrays arrays, double[] extent, int[] counts, ParsedMesh mesh) {
-    double[] origin = image("Origin", arrays, mesh, 0, 0, 0);
-    double[] spacing = image("Spacing", arrays, mesh, 1, 1, 1);
-    double[] direction = image("Direction", arrays, mesh, 1, 0, 0, 0, 1, 0, 0, 0, 1);
+  private static double[] lattice(String kind, VtkArrays arrays, double[] extent, int[] counts) {
+    double[] origin = arrays.sized("ImageData/Origin", 3, 0, 0, 0);
+    double[] spacing = arrays.sized("ImageData/Spacing", 3, 1, 1, 1);
+    double[] direction = arrays.sized("ImageData/Direction", 9, 1, 0, 0, 0, 1, 0, 0, 0, 1);
     double[] points = new double[3 * counts[0] * counts[1] * counts[2]];
     for (int axis = 0, stride = 1; axis < 3; stride *= counts[axis++]) {
       int along = axis;
-      String key = "Coordinates/" + axis;
+
       double[] line =
           kind.equals("ImageData")
               ? IntStream.range(0, counts[axis])
                   .mapToDouble(i -> (extent[2 * along] + i) * spacing[along])
                   .toArray()
-              : sized(key, needed(key, arrays, mesh), counts[axis], mesh);
+              : arrays.sized("Coordinates/" + axis, counts[axis]);
       for (int k = 0; k < points.length; k++) {
         points[k] += direction[3 * (k % 3) + axis] * line[k / 3 / stride % line.length];
       }
     }
     Arrays.setAll(points, k -> origin[k % 3] + points[k]);
     return points;
-  }
-
-  private static double[] image(String name, VtkArrays arrays, ParsedMesh mesh, double... usual) {
-    return sized(name, arrays.find("ImageData/" + name).orElse(usual), usual.length, mesh);
-  }
-
-  private static double[] sized(String name, double[] values, double size, ParsedMesh mesh) {
-    if (values.length != size) {
-      throw mesh.error(
-          Text.format(
-              "%s has %s, but the grid needs %.0f. It is truncated, or a count is wrong.",
-              name, Text.count(values.length, "number"), size));
-    }
-    return values;
   }
 }

@@ -1,5 +1,6 @@
 package rankine.io.mesh;
 
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -7,7 +8,13 @@ import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Base64;
-import java.util.Optional;
+import java.util.Map;
+import java.util.Objects;
+import java.util.zip.InflaterInputStream;
+import org.apache.commons.compress.compressors.lz4.BlockLZ4CompressorInputStream;
+import org.apache.commons.io.function.IOFunction;
+import org.tukaani.xz.BasicArrayCache;
+import org.tukaani.xz.XZInputStream;
 import rankine.io.format.Unpacked;
 
 /**
@@ -16,7 +23,22 @@ import rankine.io.format.Unpacked;
  *
  * @param size the type of the header's numbers
  */
-record VtkXmlBlocks(VtkNumber size, ByteOrder order, Optional<Unpacked.Coding> coding) {
+record VtkXmlBlocks(VtkNumber size, ByteOrder order, String compressor) {
+  private static final Map<String, IOFunction<InputStream, InputStream>> CODINGS =
+      Map.of(
+          "vtkZLibDataCompressor",
+          InflaterInputStream::new,
+          "vtkLZ4DataCompressor",
+          BlockLZ4CompressorInputStream::new,
+          // Without the cache each block of 32 KB would clear a dictionary of some MB.
+          "vtkLZMADataCompressor",
+          packed -> new XZInputStream(packed, Unpacked.MOST_KB, BasicArrayCache.getInstance()));
+
+  /** Whether a compressor is known. An empty name stands for none. */
+  static boolean decodes(String compressor) {
+    return compressor.isEmpty() || CODINGS.containsKey(compressor);
+  }
+
   /** The bytes of base64 text. The header and the data may each have their own padding. */
   static byte[] base64(String text) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
@@ -35,7 +57,7 @@ record VtkXmlBlocks(VtkNumber size, ByteOrder order, Optional<Unpacked.Coding> c
   /** The array that begins at the buffer's position. Memory grows only as data really comes. */
   ByteBuffer decode(ByteBuffer data) throws IOException {
     data.order(order);
-    if (coding.isEmpty()) {
+    if (compressor.isEmpty()) {
       int length = nextSize(data, data.remaining() - size.bytes());
       return data.slice(data.position(), length).order(order);
     }
@@ -52,7 +74,8 @@ record VtkXmlBlocks(VtkNumber size, ByteOrder order, Optional<Unpacked.Coding> c
       }
       byte[] packed = new byte[length];
       data.get(packed);
-      try (InputStream block = Unpacked.block(coding.get(), packed)) {
+      try (InputStream block =
+          Objects.requireNonNull(CODINGS.get(compressor)).apply(new ByteArrayInputStream(packed))) {
         whole.writeBytes(Unpacked.readAll(block, whole.size()));
       }
     }

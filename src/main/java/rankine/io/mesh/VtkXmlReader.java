@@ -70,7 +70,8 @@ final class VtkXmlReader {
     }
     String kind = settings.getOrDefault("type", "");
     boolean unstructured = kind.equals("UnstructuredGrid");
-    VtkCells cells = new VtkCells(file, unstructured ? "VTU" : "VTK XML " + kind, kind, this::find);
+    VtkCells cells =
+        new VtkCells(file, unstructured ? "VTU" : "VTK XML " + kind, kind, false, this::find);
     if (unstructured || kind.equals("PolyData")) {
       checkCount("NumberOfPoints", cells.grid().points().length, 3);
     }
@@ -187,24 +188,18 @@ final class VtkXmlReader {
 
   private VtkXmlBlocks blocks(Array array) {
     String compressor = settings.getOrDefault("compressor", "");
-    Optional<Unpacked.Coding> coding =
-        switch (compressor) {
-          case "" -> Optional.empty();
-          case "vtkZLibDataCompressor" -> Optional.of(Unpacked.Coding.ZLIB);
-          case "vtkLZ4DataCompressor" -> Optional.of(Unpacked.Coding.LZ4);
-          case "vtkLZMADataCompressor" -> Optional.of(Unpacked.Coding.XZ);
-          default ->
-              throw error(
-                  array.line(),
-                  Tokens.shown(compressor)
-                      + " is not supported. Save the file with ZLib, LZ4, LZMA or no compression.");
-        };
+    if (!VtkXmlBlocks.decodes(compressor)) {
+      throw error(
+          array.line(),
+          Tokens.shown(compressor)
+              + " is not supported. Save the file with ZLib, LZ4, LZMA or no compression.");
+    }
     return new VtkXmlBlocks(
         number(array, settings.getOrDefault("header_type", "UInt32")),
         "BigEndian".equals(settings.get("byte_order"))
             ? ByteOrder.BIG_ENDIAN
             : ByteOrder.LITTLE_ENDIAN,
-        coding);
+        compressor);
   }
 
   /** Where in the file an appended array begins; -1 if it gives no offset. */

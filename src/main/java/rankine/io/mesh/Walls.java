@@ -1,11 +1,11 @@
 package rankine.io.mesh;
 
 import com.carrotsearch.hppc.IntArrayList;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import rankine.io.format.CellShape;
 import rankine.support.Notices;
 import rankine.support.Text;
 
@@ -25,24 +25,18 @@ final class Walls {
     private int point;
   }
 
-  private final ParsedMesh source;
   private final NodalZones zones;
   private final Topology topology;
   private final Boundary boundary;
   private final Groups groups;
   private final Notices notices;
-  private final CellShape shape;
-  private final int[][] faceNodes;
 
-  Walls(ParsedMesh source, NodalZones zones, Topology topology, Notices notices) {
-    this.source = source;
-    this.zones = zones;
+  Walls(Topology topology, Notices notices) {
     this.topology = topology;
-    boundary = topology.boundary;
-    groups = source.groups(source.dimension() - 1);
     this.notices = notices;
-    shape = zones.cells().shape();
-    faceNodes = zones.faceNodes();
+    zones = topology.zones;
+    boundary = topology.boundary;
+    groups = topology.groups;
   }
 
   /**
@@ -81,22 +75,17 @@ final class Walls {
       }
     }
     warn(byTag, free, tagged);
-    return byTag.entrySet().stream()
-        .map(
-            entry ->
-                new BoundaryTag(
-                    entry.getKey(),
-                    !tagged && isWall(entry.getKey())
-                        ? ""
-                        : groups.names().getOrDefault(entry.getKey(), ""),
-                    entry.getValue().faces,
-                    entry.getValue().askew,
-                    entry.getValue().held))
-        .toList();
+    List<BoundaryTag> tags = new ArrayList<>();
+    byTag.forEach(
+        (tag, census) -> {
+          String name = !tagged && isWall(tag) ? "" : groups.names().getOrDefault(tag, "");
+          tags.add(new BoundaryTag(tag, name, census.faces, census.askew, census.held));
+        });
+    return tags;
   }
 
   private boolean isWall(int tag) {
-    return tag >= 1 && tag <= shape.dimension();
+    return tag >= 1 && tag <= zones.dimension;
   }
 
   private void tagByNormals(boolean named) {
@@ -113,7 +102,7 @@ final class Walls {
     notices.note(
         Text.format(
             "%s has no %s, so faces whose normal follows an axis become walls: %d of %d.",
-            source.file(),
+            zones.source.file(),
             named ? "numbered boundary tags" : "boundary tags",
             walls,
             boundary.faces().length));
@@ -121,26 +110,16 @@ final class Walls {
 
   /** The axis to which a face is perpendicular, or -1. */
   private int normalAxis(int face) {
-    double[] extents = new double[shape.dimension()];
-    double size = 0;
-    int[] nodes = faceNodes[boundary.side(face)];
-    for (int axis = 0; axis < extents.length; axis++) {
-      double first = zones.coordinate(boundary.vertex(face, 0), axis);
-      for (int node : nodes) {
-        extents[axis] =
-            Math.max(
-                extents[axis],
-                Math.abs(
-                    zones.coordinate(zones.cells().point(boundary.zone(face), node), axis)
-                        - first));
-      }
-      size = Math.max(size, extents[axis]);
+    double[] first = zones.point(boundary.vertex(face, 0));
+    double[] extents = new double[first.length];
+    for (double[] node : boundary.nodes(face)) {
+      Arrays.setAll(extents, axis -> Math.max(extents[axis], Math.abs(node[axis] - first[axis])));
     }
     int thinnest = 0;
     for (int axis = 1; axis < extents.length; axis++) {
       thinnest = extents[axis] < extents[thinnest] ? axis : thinnest;
     }
-    return extents[thinnest] <= THIN * size ? thinnest : -1;
+    return extents[thinnest] <= THIN * Arrays.stream(extents).max().orElseThrow() ? thinnest : -1;
   }
 
   private void warn(Map<Integer, Census> byTag, IntArrayList free, boolean tagged) {
@@ -149,7 +128,7 @@ final class Walls {
                 "Tag 1 makes a wall.",
                 "Tag walls across x with 1 and across y with 2.",
                 "Tag walls across x with 1, across y with 2 and across z with 3.")
-            .get(shape.dimension() - 1);
+            .get(zones.dimension - 1);
 
     for (Map.Entry<Integer, Census> entry : byTag.entrySet()) {
       Census census = entry.getValue();
@@ -158,7 +137,7 @@ final class Walls {
         notices.warn(
             Text.format(
                 "%s has %s with tag %d not perpendicular to the %c axis, the first at %s. The tag holds only the %c velocity at zero, so gas moves the boundary there. %s",
-                source.file(),
+                zones.source.file(),
                 Text.count(census.askew, "face"),
                 entry.getKey(),
                 axis,
@@ -171,7 +150,7 @@ final class Walls {
       notices.warn(
           Text.format(
               "%s has %s left free, the first at %s. Nothing holds the gas there. %s",
-              source.file(),
+              zones.source.file(),
               Text.count(free.size(), "boundary face"),
               zones.describe(free.get(0)),
               tagged ? convention : "A wall must be perpendicular to an axis."));
