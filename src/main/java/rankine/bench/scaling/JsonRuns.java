@@ -6,6 +6,7 @@ import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -31,6 +32,7 @@ final class JsonRuns {
       if (!record.find("error").isJsonNull()) {
         throw new IllegalArgumentException("it failed (" + record.text("error") + ")");
       }
+      record.take(Measurement.NODES, "hardware.nodes", 1);
       return List.of(record.text("program").equals("rankine") ? record.solver() : record.study());
     } catch (JsonParseException | IllegalStateException | UnsupportedOperationException e) {
       throw new IllegalArgumentException("its JSON is malformed or cut short", e);
@@ -75,68 +77,36 @@ final class JsonRuns {
             count("sizes.points_per_zone"),
             required("options.partial-assembly").getAsBoolean(),
             optional("input_checksum"));
-    return measurement(options.program(), setting, count("sizes.zones"));
+    return new Measurement(
+        options.program(), setting, ranks(), threads(), count("sizes.zones"), figures);
   }
 
   private Measurement study() {
-    take(Measurement.GFLOPS, "rates.gflops", 1);
-    take(Measurement.TIME, "seconds.median", 1);
-    take(
-        Measurement.COMMUNICATION,
-        "communication_seconds.median",
-        100 / required("seconds.median").getAsDouble());
-    String device = Measurement.deviceName(text("options.device"));
-    return switch (text("program")) {
-      case "rankine spmv" ->
-          measurement(
-              "spmv",
-              StudySettings.spmv(
-                  device
-                      + " "
-                      + (text("options.matrix").isEmpty() ? text("options.stencil") : "file")
-                      + backend(),
-                  text("options.matrix")),
-              count("matrix.rows"));
-      case "rankine dslash" ->
-          measurement(
-              "dslash",
-              StudySettings.dslash(
-                  device + " " + text("options.prec"),
-                  joined("lattice.global", "x"),
-                  joined("lattice.grid", "x"),
-                  joined("lattice.halos", "")),
-              StudySettings.volume(joined("lattice.global", "x")));
-      case "rankine gemm" -> {
-        take(Measurement.COMMUNICATION, "hardware.communication.share", 100);
-        String shape = text("problem.m") + "x" + text("problem.n") + "x" + text("problem.k");
-        yield measurement(
-            "gemm",
-            StudySettings.gemm(
-                device + " " + text("options.type") + backend(),
-                shape,
-                text("options.transpose").replace('C', 'T'),
-                required("options.beta").getAsDouble(),
-                optional("plan.strategy").orElse(""),
-                optional("plan.layout").or(() -> optional("layout")).orElse("")),
-            StudySettings.volume(shape));
-      }
-      default -> throw new IllegalArgumentException("it is of another program");
-    };
+    StudyRun study =
+        new StudyRun(
+            fact ->
+                Arrays.stream(fact.path.split("\\|", -1))
+                    .flatMap(path -> optional(path).stream())
+                    .findFirst());
+    if (!text("program").matches("rankine (spmv|dslash|gemm)")) {
+      throw new IllegalArgumentException("it is of another program");
+    }
+    figures.putAll(study.figures(1));
+    if (text("program").endsWith("gemm")) {
+      take(Measurement.COMMUNICATION, "hardware.communication.share", 100);
+    }
+    return study.measurement(ranks(), threads(), figures);
   }
 
-  private String backend() {
-    return text("options.backend").equals("rankine") ? "" : " " + text("options.backend");
+  private int ranks() {
+    return required("hardware.ranks").getAsInt();
   }
 
-  private Measurement measurement(String program, String setting, long size) {
-    int threads =
-        required("hardware.map").getAsJsonArray().asList().stream()
-            .mapToInt(rank -> new JsonRuns(rank).required("threads").getAsInt())
-            .max()
-            .orElse(1);
-    take(Measurement.NODES, "hardware.nodes", 1);
-    return new Measurement(
-        program, setting, required("hardware.ranks").getAsInt(), threads, size, figures);
+  private int threads() {
+    return required("hardware.map").getAsJsonArray().asList().stream()
+        .mapToInt(rank -> new JsonRuns(rank).required("threads").getAsInt())
+        .max()
+        .orElse(1);
   }
 
   private void take(String column, String path, double factor) {
@@ -151,15 +121,15 @@ final class JsonRuns {
 
   /** A list comes with a space between its items, as it was typed. */
   private Optional<String> optional(String path) {
-    return find(path).isJsonNull()
-        ? Optional.empty()
-        : Optional.of(find(path).isJsonArray() ? joined(path, " ") : text(path));
-  }
-
-  private String joined(String path, String separator) {
-    return required(path).getAsJsonArray().asList().stream()
-        .map(JsonElement::getAsString)
-        .collect(Collectors.joining(separator));
+    return switch (find(path)) {
+      case JsonNull _ -> Optional.empty();
+      case JsonArray list ->
+          Optional.of(
+              list.asList().stream()
+                  .map(JsonElement::getAsString)
+                  .collect(Collectors.joining(" ")));
+      default -> Optional.of(text(path));
+    };
   }
 
   private long count(String path) {

@@ -21,7 +21,7 @@ public final class SavedRuns {
       }
       String text =
           new String(Files.readAllBytes(file), StandardCharsets.UTF_8).replace("\uFEFF", "");
-      return text.stripLeading().startsWith("{") ? JsonRuns.read(text) : LogRuns.read(text);
+      return text.stripLeading().startsWith("{") ? JsonRuns.read(text) : Log.read(text);
     } catch (IOException e) {
       throw new BadInputException(
           "cannot read " + file + " (" + e + "). Name a JSON file or a log.", e);

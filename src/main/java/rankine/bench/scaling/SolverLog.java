@@ -115,7 +115,9 @@ final class SolverLog {
   }
 
   private long required(String pattern, String what) {
-    return Long.parseLong(log.required(pattern, what));
+    return log.find(pattern)
+        .map(Long::valueOf)
+        .orElseThrow(() -> new IllegalArgumentException("it has no " + what));
   }
 
   private long zones(int dimension) {

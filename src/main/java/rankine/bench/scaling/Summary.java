@@ -47,36 +47,33 @@ public record Summary(Scaling scaling, List<Measurement> runs, List<String> fail
     return scaling.series(StudySetting.distinguish(runs)).stream().map(Point::of).toList();
   }
 
-  private List<Map<String, Object>> rows() {
-    List<Point> points = series().stream().flatMap(List::stream).toList();
+  private List<Point> points() {
+    return series().stream().flatMap(List::stream).toList();
+  }
+
+  /** A row whose cells keep the order of these columns. */
+  private static Map<String, Object> row(Measurement run, List<String> columns) {
+    Map<String, Object> row = new TreeMap<>(Comparator.comparingInt(columns::indexOf));
+    row.putAll(Map.of(CASE, run.label(), "Ranks", run.ranks(), "Size", run.size()));
+    return row;
+  }
+
+  private Table results() {
+    List<Point> points = points();
     List<Map<String, Object>> rows = new ArrayList<>();
     for (Point point : points) {
       Measurement run = point.median();
-      Map<String, Object> row = new TreeMap<>(Comparator.comparingInt(COLUMNS::indexOf));
-      run.figures()
-          .forEach(
-              (column, value) -> {
-                if (COLUMNS.contains(column) && Double.isFinite(value)) {
-                  row.put(
-                      column, column.equals(Measurement.NODES) ? (Object) value.intValue() : value);
-                }
-              });
-      row.putAll(
-          Map.of(
-              CASE,
-              run.label(),
-              "Ranks",
-              run.ranks(),
-              "Size",
-              run.size(),
-              "Runs",
-              point.repeats(),
-              "Spread %",
-              100 * point.spread(),
-              "Speed-up",
-              point.speedUp(),
-              "Efficiency %",
-              100 * point.efficiency()));
+      Map<String, Object> row = row(run, COLUMNS);
+      for (String column : COLUMNS) {
+        Double value = run.figures().get(column);
+        if (value != null && Double.isFinite(value)) {
+          row.put(column, column.equals(Measurement.NODES) ? (Object) value.intValue() : value);
+        }
+      }
+      row.put("Runs", point.repeats());
+      row.put("Spread %", 100 * point.spread());
+      row.put("Speed-up", point.speedUp());
+      row.put("Efficiency %", 100 * point.efficiency());
       points.stream()
           .map(Point::median)
           .filter(other -> isPeer(run, other))
@@ -84,7 +81,7 @@ public record Summary(Scaling scaling, List<Measurement> runs, List<String> fail
           .ifPresent(peer -> row.put("x Laghos", run.rate() / peer.rate()));
       rows.add(row);
     }
-    return rows;
+    return new Table(COLUMNS, rows);
   }
 
   /** Whether Laghos solved the same problem on as many cores, or on as many GPUs. */
@@ -100,13 +97,11 @@ public record Summary(Scaling scaling, List<Measurement> runs, List<String> fail
   /** Where the time goes, for the runs of the solver. */
   private Table times() {
     List<Map<String, Object>> rows = new ArrayList<>();
-    for (Point point : series().stream().flatMap(List::stream).toList()) {
-      Measurement run = point.median();
-      Map<String, Object> row = new TreeMap<>(Comparator.comparingInt(TIME_COLUMNS::indexOf));
-      row.putAll(TimeShares.of(run));
-      if (!row.isEmpty()) {
-        row.putAll(Map.of(CASE, run.label(), "Ranks", run.ranks(), "Size", run.size()));
-        rows.add(row);
+    for (Point point : points()) {
+      Map<String, Double> shares = TimeShares.of(point.median());
+      if (!shares.isEmpty()) {
+        rows.add(row(point.median(), TIME_COLUMNS));
+        rows.getLast().putAll(shares);
       }
     }
     return new Table(TIME_COLUMNS, rows);
@@ -116,7 +111,7 @@ public record Summary(Scaling scaling, List<Measurement> runs, List<String> fail
   public String table() {
     return (scaling == Scaling.STRONG ? "Strong" : "Weak")
         + " scaling\n\n"
-        + new Table(COLUMNS, rows()).markdown()
+        + results().markdown()
         + failures.stream()
             .map(failure -> "\nFAILED " + Table.literal(failure) + "\n")
             .collect(Collectors.joining());
@@ -125,7 +120,7 @@ public record Summary(Scaling scaling, List<Measurement> runs, List<String> fail
   private String json() {
     Map<String, Object> record = new LinkedHashMap<>();
     record.put("scaling", scaling.word());
-    record.put("rows", rows());
+    record.put("rows", results().rows());
     record.put("time_shares", times().rows());
     record.put("failures", failures);
     record.put("runs", runs);
@@ -142,7 +137,7 @@ public record Summary(Scaling scaling, List<Measurement> runs, List<String> fail
   public void write(Path folder) {
     try {
       Files.writeString(folder.resolve("results.md"), table());
-      Files.writeString(folder.resolve("results.csv"), new Table(COLUMNS, rows()).csv());
+      Files.writeString(folder.resolve("results.csv"), results().csv());
       Files.writeString(folder.resolve("time.md"), times().markdown());
       Files.writeString(folder.resolve("time.csv"), times().csv());
       Files.writeString(folder.resolve("results.json"), json());

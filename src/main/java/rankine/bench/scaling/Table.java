@@ -23,7 +23,7 @@ public record Table(List<String> columns, List<Map<String, Object>> rows) {
   }
 
   /** The header and the rows, with each cell made from its column's name and its value. */
-  private <T> List<List<T>> cells(BiFunction<String, Object, T> format, T absent) {
+  private <T> List<List<T>> cells(BiFunction<String, Object, T> format, String absent) {
     List<String> used =
         columns.stream()
             .filter(column -> rows.stream().anyMatch(row -> row.containsKey(column)))
@@ -32,9 +32,7 @@ public record Table(List<String> columns, List<Map<String, Object>> rows) {
     cells.add(used.stream().map(column -> format.apply(column, column)).toList());
     for (Map<String, Object> row : rows) {
       cells.add(
-          used.stream()
-              .map(name -> row.containsKey(name) ? format.apply(name, row.get(name)) : absent)
-              .toList());
+          used.stream().map(name -> format.apply(name, row.getOrDefault(name, absent))).toList());
     }
     return cells;
   }

@@ -1,7 +1,6 @@
 package rankine.bench.spmv;
 
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import rankine.linalg.ConjugateGradient;
 import rankine.linalg.DistributedMatrix;
@@ -44,16 +43,14 @@ public final class CoreBackend implements SpmvBackend {
   }
 
   @Override
-  public void withSolver(
-      ConjugateGradient.Stop stop, Consumer<Function<double[], ConjugateGradient.Outcome>> use) {
+  public Function<double[], ConjugateGradient.Outcome> solver(ConjugateGradient.Stop stop) {
     ConjugateGradient solver = matrix.solver(rows.diagonal(), stop);
-    use.accept(
-        values -> {
-          write(values);
-          ConjugateGradient.Outcome outcome = solver.solve(x, x);
-          x.local().data().read(0, values, values.length);
-          return outcome;
-        });
+    return values -> {
+      write(values);
+      ConjugateGradient.Outcome outcome = solver.solve(x, x);
+      x.local().data().read(0, values, values.length);
+      return outcome;
+    };
   }
 
   @Override

@@ -1,7 +1,8 @@
 package rankine.bench.spmv;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import rankine.comm.Communicator;
 import rankine.linalg.ConjugateGradient;
@@ -18,6 +19,7 @@ public final class HypreBackend implements SpmvBackend {
   private final HypreMatrix matrix;
   private final HypreVector x;
   private final HypreVector y;
+  private final List<HypreSolver> solvers = new ArrayList<>();
 
   public HypreBackend(
       Communicator comm, MatrixRows rows, HypreSolver.Preconditioner preconditioner) {
@@ -50,11 +52,9 @@ public final class HypreBackend implements SpmvBackend {
   }
 
   @Override
-  public void withSolver(
-      ConjugateGradient.Stop stop, Consumer<Function<double[], ConjugateGradient.Outcome>> use) {
-    try (HypreSolver solver = new HypreSolver(comm, rows, preconditioner, stop)) {
-      use.accept(solver::solve);
-    }
+  public Function<double[], ConjugateGradient.Outcome> solver(ConjugateGradient.Stop stop) {
+    solvers.add(new HypreSolver(comm, rows, preconditioner, stop));
+    return solvers.getLast()::solve;
   }
 
   @Override
@@ -64,6 +64,7 @@ public final class HypreBackend implements SpmvBackend {
 
   @Override
   public void close() {
+    solvers.forEach(HypreSolver::close);
     y.close();
     x.close();
     matrix.close();

@@ -1,7 +1,6 @@
 package rankine.bench.spmv;
 
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import rankine.linalg.ConjugateGradient;
 
@@ -22,10 +21,10 @@ public interface SpmvBackend extends AutoCloseable {
   long haloBytes();
 
   /**
-   * Sets a solver up and hands it to {@code use}; it replaces a right-hand side by the solution.
+   * Sets a solver up, which lasts until {@link #close}. It replaces a right-hand side by the
+   * solution.
    */
-  void withSolver(
-      ConjugateGradient.Stop stop, Consumer<Function<double[], ConjugateGradient.Outcome>> use);
+  Function<double[], ConjugateGradient.Outcome> solver(ConjugateGradient.Stop stop);
 
   @Override
   void close();

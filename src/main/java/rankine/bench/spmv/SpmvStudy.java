@@ -1,9 +1,8 @@
 package rankine.bench.spmv;
 
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import rankine.bench.RankNeeds;
 import rankine.bench.Seeded;
@@ -129,24 +128,15 @@ public final class SpmvStudy {
   /** Takes the last product as the right-hand side, and overwrites both vectors. Collective. */
   public Solve solve(ConjugateGradient.Stop stop) {
     double[] b = backend.read();
-    List<Solve> result = new ArrayList<>();
-    backend.withSolver(
-        stop,
-        solver -> {
-          double[] x = b.clone();
-          comm.max(0); // A barrier.
-          long start = System.nanoTime();
-          ConjugateGradient.Outcome outcome = solver.apply(x);
-          double seconds = comm.max((double) (System.nanoTime() - start) * 1e-9);
-          double residual = residual(x, b);
-          result.add(
-              new Solve(
-                  outcome.iterations(),
-                  outcome.unconverged() == 0 && residual <= 2 * stop.tolerance() + DRIFT,
-                  seconds,
-                  residual));
-        });
-    return result.getFirst();
+    Function<double[], ConjugateGradient.Outcome> solver = backend.solver(stop);
+    double[] x = b.clone();
+    comm.max(0); // A barrier.
+    long start = System.nanoTime();
+    ConjugateGradient.Outcome outcome = solver.apply(x);
+    double seconds = comm.max((double) (System.nanoTime() - start) * 1e-9);
+    double residual = residual(x, b);
+    boolean converged = outcome.unconverged() == 0 && residual <= 2 * stop.tolerance() + DRIFT;
+    return new Solve(outcome.iterations(), converged, seconds, residual);
   }
 
   private double residual(double[] x, double[] b) {
