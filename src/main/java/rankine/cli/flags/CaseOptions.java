@@ -133,8 +133,8 @@ public final class CaseOptions {
     return new CaseFile(options.get(Flags.CASE), options.get(TEXT), options.get(Flags.PARAMETERS));
   }
 
-  public static CaseFile.Placed place(Options options, byte[] meshContent, Notices notices) {
-    CaseFile file = file(options);
+  public static CaseFile.Placed place(
+      CaseFile file, Options options, byte[] meshContent, Notices notices) {
     file.noteRemap(options, notices);
     // Only release 0.1.0 left this off. Its checkpoints hold no masses, so their meshes must not
     // change.

@@ -97,17 +97,8 @@ public final class Parser {
     flags.put(option, flag);
   }
 
-  /** Accepts arguments that are not flags, for {@link #operands}. */
-  public Parser withOperands() {
-    return withOperands("0..*");
-  }
-
-  /** Accepts one argument that is not a flag, for {@link #operand}. */
-  public Parser withOperand() {
-    return withOperands("0");
-  }
-
-  private Parser withOperands(String places) {
+  /** Accepts arguments that are not flags at these places, "0" or "0..*", for {@link #operands}. */
+  public Parser withOperands(String places) {
     commandLine
         .getCommandSpec()
         .addPositional(
@@ -126,11 +117,6 @@ public final class Parser {
         .distinct()
         .flatMap(operand -> operand.stringValues().stream())
         .toList();
-  }
-
-  /** The first of the {@link #operands}; empty if there was none. */
-  public String operand() {
-    return commandLine.getParseResult().hasMatchedPositional(0) ? operands().getFirst() : "";
   }
 
   /** Tells these flags from slips of the pen. */

@@ -80,7 +80,7 @@ public final class MeshCommand {
                 "rankine mesh FILE [flags]",
                 "Reports a mesh's zones, bounds, boundary tags and quality; refines, partitions and converts it.%n",
                 List.of(FILE, SPLIT, REFINE, PARTS, OUTPUT, Flags.OVERWRITE))
-            .withOperands();
+            .withOperands("0..*");
     parser
         .parseOrHelp(arguments, console)
         .ifPresent(options -> run(withFile(options, parser.operands()), comm, console));

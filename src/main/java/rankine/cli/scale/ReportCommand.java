@@ -38,7 +38,7 @@ public final class ReportCommand {
                 "rankine report [flags] FILE...",
                 "Tabulates and plots --json records and logs, Laghos's too, side by side.%n",
                 List.of(OUT, STRONG, WEAK))
-            .withOperands();
+            .withOperands("0..*");
     parser
         .parseOrHelp(arguments, console)
         .ifPresent(options -> report(options, parser.operands(), comm, console));

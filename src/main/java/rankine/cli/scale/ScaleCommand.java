@@ -61,7 +61,7 @@ public final class ScaleCommand {
                 "rankine scale solver|spmv|dslash|gemm [flags] [-- flags of each run]",
                 "Runs a strong or weak scaling study, and writes its table, CSV, JSON and plot.%n",
                 ScaleFlags.ALL)
-            .withOperand();
+            .withOperands("0");
     int end = arguments.contains("--") ? arguments.indexOf("--") : arguments.size();
     List<String> given = arguments.subList(Math.min(end + 1, arguments.size()), arguments.size());
     Optional<Options> parsed = parser.parseOrHelp(arguments.subList(0, end), console);
@@ -69,7 +69,7 @@ public final class ScaleCommand {
       return;
     }
     Options options = parsed.get();
-    Workload workload = Workload.named(parser.operand());
+    Workload workload = Workload.named(String.join(" ", parser.operands()));
     if (comm.size() > 1) {
       throw new BadInputException(
           "scale starts the ranks itself. Run it without mpirun, and give --ranks.");

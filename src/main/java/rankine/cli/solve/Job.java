@@ -53,16 +53,17 @@ public record Job(
 
   /** The job of these options, with these bytes in place of the file that -m names. */
   public static Job of(Options options, byte[] meshContent, int ranks, Notices notices) {
+    Optional<CaseFile> file =
+        Optional.of(options).filter(_ -> options.has(CaseOptions.TEXT)).map(CaseOptions::file);
     Optional<CaseFile.Placed> placed =
-        options.has(CaseOptions.TEXT)
-            ? Optional.of(CaseOptions.place(options, meshContent, notices))
-            : Optional.empty();
+        file.map(source -> CaseOptions.place(source, options, meshContent, notices));
     MeshPlan mesh =
         placed.isPresent()
             ? MeshOptions.plan(options, placed.get().mesh(), ranks, notices)
             : MeshOptions.plan(options, meshContent, ranks, notices);
+    int dimension = mesh.dimension();
     Scenario problem =
-        placed.isPresent() ? placed.get().scenario() : numbered(options, mesh.dimension());
+        placed.map(CaseFile.Placed::scenario).orElseGet(() -> numbered(options, dimension));
     if (options.has(Settings.REMAP_EVERY) && !options.has(Settings.REMAP)) {
       throw new BadInputException("--remap-every needs a target. Add --remap smooth, or drop it.");
     }
@@ -81,23 +82,12 @@ public record Job(
     CRC32C content = new CRC32C();
     content.update(meshContent);
     content.update(options.get(CaseOptions.TEXT).getBytes(StandardCharsets.UTF_8));
-    content.update(
-        options.has(Flags.PARAMETERS)
-            ? options.get(Flags.PARAMETERS).toString().getBytes(StandardCharsets.UTF_8)
-            : new byte[0]);
-    CaseOutput output =
-        placed.isPresent() ? CaseOptions.file(options).output(mesh.dimension()) : CaseOutput.NONE;
-    Job job =
-        new Job(
-            options,
-            mesh,
-            settings,
-            ranks,
-            content.getValue(),
-            output,
-            placed.isPresent()
-                ? CaseOptions.file(options).exact(mesh.dimension())
-                : ExactSolution.NONE);
+    if (options.has(Flags.PARAMETERS)) {
+      content.update(options.get(Flags.PARAMETERS).toString().getBytes(StandardCharsets.UTF_8));
+    }
+    CaseOutput output = file.map(source -> source.output(dimension)).orElse(CaseOutput.NONE);
+    ExactSolution exact = file.map(source -> source.exact(dimension)).orElse(ExactSolution.NONE);
+    Job job = new Job(options, mesh, settings, ranks, content.getValue(), output, exact);
     if (options.get(Flags.EXACT_ERROR)) {
       // With a limit on steps, the time that the run will reach is not known yet.
       job.exactSolution(settings.stepping().maxSteps() < 0 ? settings.stepping().finalTime() : 0);

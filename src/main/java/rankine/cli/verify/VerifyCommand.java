@@ -88,10 +88,13 @@ public final class VerifyCommand {
                     Settings.AMG,
                     Flags.THREADS,
                     Flags.LANES))
-            .withOperand();
+            .withOperands("0");
     parser
         .parseOrHelp(arguments, console)
-        .ifPresent(options -> new VerifyCommand(options, comm, console).verify(parser.operand()));
+        .ifPresent(
+            options ->
+                new VerifyCommand(options, comm, console)
+                    .verify(String.join(" ", parser.operands())));
   }
 
   private void verify(String table) {
