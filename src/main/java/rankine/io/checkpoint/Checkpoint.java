@@ -1,19 +1,21 @@
 package rankine.io.checkpoint;
 
-import com.google.gson.JsonElement;
+import com.google.gson.FieldNamingPolicy;
+import com.google.gson.GsonBuilder;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import rankine.comm.Communicator;
 import rankine.device.cpu.loop.CpuArray;
@@ -39,9 +41,44 @@ import rankine.support.BadInputException;
 public record Checkpoint(Clock clock, int ranks, Map<String, String> options, byte[] mesh) {
   private static final String RUN = "run";
   private static final String MESH = "mesh";
-  private static final String POTENTIAL = "remap_potential_change";
-  private static final String REMAP_TIME = "remap_time";
-  private static final String MASS = "remap_mass_gained";
+
+  /** The section {@link #RUN} as it is read. A number that a run leaves out is 0. */
+  private record Run(
+      long step,
+      long attempts,
+      double time,
+      double dt,
+      int ranks,
+      double boundaryWork,
+      double gravityWork,
+      double heating,
+      double remapPotentialChange,
+      double remapTime,
+      double remapMassGained,
+      Map<String, String> options) {
+    static Run read(SectionReader reader) throws IOException {
+      try {
+        JsonObject run =
+            JsonParser.parseString(new String(reader.single(RUN), StandardCharsets.UTF_8))
+                .getAsJsonObject();
+        for (String key : List.of("step", "attempts", "time", "dt", "options", "ranks")) {
+          if (!run.has(key) || run.get(key).isJsonNull()) {
+            throw new IOException("it is damaged: section 'run' lacks '" + key + "'");
+          }
+        }
+        return new GsonBuilder()
+            .setFieldNamingPolicy(FieldNamingPolicy.LOWER_CASE_WITH_UNDERSCORES)
+            .create()
+            .fromJson(run, Run.class);
+      } catch (JsonParseException | IllegalStateException | NumberFormatException e) {
+        throw new IOException("it is damaged: section 'run' is not valid", e);
+      }
+    }
+
+    Clock clock() {
+      return new Clock(step, attempts, time, dt);
+    }
+  }
 
   /** The bytes of an optional section, if the file has it. */
   public static Optional<byte[]> section(Path file, String name) {
@@ -50,6 +87,21 @@ public record Checkpoint(Clock clock, int ranks, Map<String, String> options, by
     } catch (IOException e) {
       throw refusal(file, OutputFiles.reason(e));
     }
+  }
+
+  /** The doubles of an optional section; none if the file lacks it. */
+  public static double[] numbers(Path file, String name) {
+    ByteBuffer bytes =
+        ByteBuffer.wrap(section(file, name).orElse(new byte[0])).order(ByteOrder.LITTLE_ENDIAN);
+    return DoubleStream.generate(bytes::getDouble).limit(bytes.capacity() / Double.BYTES).toArray();
+  }
+
+  /** A section of doubles. */
+  public static byte[] bytes(DoubleStream numbers) {
+    double[] all = numbers.toArray();
+    ByteBuffer bytes = Section.buffer(Double.BYTES * all.length);
+    bytes.asDoubleBuffer().put(all);
+    return bytes.array();
   }
 
   /**
@@ -79,9 +131,9 @@ public record Checkpoint(Clock clock, int ranks, Map<String, String> options, by
         .map(Composition::ledger)
         .ifPresent(
             ledger -> {
-              run.addProperty(POTENTIAL, ledger.potentialChange());
-              run.addProperty(REMAP_TIME, ledger.time());
-              run.addProperty(MASS, ledger.mass());
+              run.addProperty("remap_potential_change", ledger.potentialChange());
+              run.addProperty("remap_time", ledger.time());
+              run.addProperty("remap_mass_gained", ledger.mass());
             });
 
     JsonObject flags = new JsonObject();
@@ -103,68 +155,21 @@ public record Checkpoint(Clock clock, int ranks, Map<String, String> options, by
   /** Reads all but the fields. */
   public static Checkpoint read(Path file) {
     try (SectionReader reader = new SectionReader(file)) {
-      return read(reader);
+
+      for (Section section : reader.sections()) {
+        String name = section.name();
+        if (section.required()
+            && !name.equals(RUN)
+            && !name.equals(MESH)
+            && !StateSections.knows(name)) {
+          throw new IOException("its section '" + name + "' needs a later release of Rankine");
+        }
+      }
+      Run run = Run.read(reader);
+      return new Checkpoint(run.clock(), run.ranks, run.options, reader.single(MESH));
     } catch (IOException e) {
       throw refusal(file, OutputFiles.reason(e));
     }
-  }
-
-  private static Checkpoint read(SectionReader reader) throws IOException {
-    for (Section section : reader.sections()) {
-      String name = section.name();
-      if (section.required()
-          && !name.equals(RUN)
-          && !name.equals(MESH)
-          && !StateSections.knows(name)) {
-        throw new IOException("its section '" + name + "' needs a later release of Rankine");
-      }
-    }
-    try {
-      JsonObject run = run(reader);
-      Clock clock =
-          new Clock(
-              member(run, "step").getAsLong(),
-              member(run, "attempts").getAsLong(),
-              member(run, "time").getAsDouble(),
-              member(run, "dt").getAsDouble());
-      Map<String, String> options = new TreeMap<>();
-      member(run, "options")
-          .getAsJsonObject()
-          .asMap()
-          .forEach((name, value) -> options.put(name, value.getAsString()));
-      return new Checkpoint(clock, member(run, "ranks").getAsInt(), options, reader.single(MESH));
-    } catch (JsonParseException
-        | IllegalStateException
-        | UnsupportedOperationException
-        | NumberFormatException e) {
-      throw new IOException("it is damaged: section 'run' is not valid", e);
-    }
-  }
-
-  private static JsonObject run(SectionReader reader) throws IOException {
-    return JsonParser.parseString(new String(reader.single(RUN), StandardCharsets.UTF_8))
-        .getAsJsonObject();
-  }
-
-  private static Work work(SectionReader reader) throws IOException {
-    JsonObject run = run(reader);
-    return run.has("boundary_work")
-        ? new Work(
-            member(run, "boundary_work").getAsDouble(),
-            member(run, "gravity_work").getAsDouble(),
-            orZero(run, "heating"))
-        : Work.NONE;
-  }
-
-  private static double orZero(JsonObject run, String name) {
-    return run.has(name) ? run.get(name).getAsDouble() : 0;
-  }
-
-  private static JsonElement member(JsonObject run, String name) throws IOException {
-    if (!run.has(name)) {
-      throw new IOException("it is damaged: section 'run' lacks '" + name + "'");
-    }
-    return run.get(name);
   }
 
   /**
@@ -172,26 +177,15 @@ public record Checkpoint(Clock clock, int ranks, Map<String, String> options, by
    * remap, which then comes before the first step, but not drop one. Collective.
    */
   public void restore(Communicator comm, Path file, Simulation simulation) {
-    AtomicReference<Optional<RemapLedger>> ledger = new AtomicReference<>(Optional.empty());
+    List<RemapLedger> soFar = new ArrayList<>();
     Optional<String> complaint =
-        OutputFiles.attempt(
-            comm,
-            () -> {
-              try (SectionReader reader = new SectionReader(file)) {
-                Checkpoint now = read(reader);
-                if (!now.clock.equals(clock) || !now.options.equals(options)) {
-                  throw new IOException("another run has just replaced it");
-                }
-
-                ledger.set(loadFields(reader, simulation));
-                simulation.resumeWork(work(reader));
-              }
-            });
+        OutputFiles.attempt(comm, () -> load(file, simulation).ifPresent(soFar::add));
     if (complaint.isPresent()) {
       throw refusal(file, complaint.get());
     }
-    Optional<RemapLedger> soFar = Objects.requireNonNull(ledger.get());
-    simulation.composition().ifPresent(mixed -> mixed.resume(soFar.orElse(RemapLedger.NONE)));
+    simulation
+        .composition()
+        .ifPresent(mixed -> mixed.resume(soFar.isEmpty() ? RemapLedger.NONE : soFar.getFirst()));
     if (soFar.isEmpty() && clock.step() > 0) {
       simulation.composition().ifPresent(Composition::remapFirst);
     }
@@ -199,30 +193,31 @@ public record Checkpoint(Clock clock, int ranks, Map<String, String> options, by
   }
 
   /** Returns what the remaps so far have done, if the run had any. */
-  private static Optional<RemapLedger> loadFields(SectionReader reader, Simulation simulation)
-      throws IOException {
-    boolean mixed = reader.has(Remapper.MASSES);
-    if (mixed && simulation.composition().isEmpty()) {
-      throw new IOException("its zones are mixed, and this run has no remap");
+  private Optional<RemapLedger> load(Path file, Simulation simulation) throws IOException {
+    try (SectionReader reader = new SectionReader(file)) {
+      Run run = Run.read(reader);
+      if (!run.clock().equals(clock) || !run.options.equals(options)) {
+        throw new IOException("another run has just replaced it");
+      }
+      boolean mixed = reader.has(Remapper.MASSES);
+      if (mixed && simulation.composition().isEmpty()) {
+        throw new IOException("its zones are mixed, and this run has no remap");
+      }
+      StateSections state = new StateSections(simulation.spaces(), simulation.state());
+      if (reader.has(StateSections.FRACTIONS)) {
+        convertMixedGases(reader, state, simulation);
+      } else {
+        state.load(
+            reader,
+            simulation.readout().registry().stored().stream()
+                .filter(data -> mixed || data.name().startsWith(FieldRegistry.VARIABLE))
+                .toList());
+      }
+      simulation.resumeWork(new Work(run.boundaryWork, run.gravityWork, run.heating));
+      return Optional.of(
+              new RemapLedger(run.remapTime, run.remapPotentialChange, run.remapMassGained))
+          .filter(_ -> mixed);
     }
-    StateSections state = new StateSections(simulation.spaces(), simulation.state());
-    List<ZoneData> registered = simulation.readout().registry().stored();
-    if (reader.has(StateSections.FRACTIONS)) {
-      convertMixedGases(reader, state, simulation);
-    } else {
-      state.load(
-          reader,
-          registered.stream()
-              .filter(data -> mixed || data.name().startsWith(FieldRegistry.VARIABLE))
-              .toList());
-    }
-    JsonObject run = run(reader);
-
-    return mixed
-        ? Optional.of(
-            new RemapLedger(
-                orZero(run, REMAP_TIME), member(run, POTENTIAL).getAsDouble(), orZero(run, MASS)))
-        : Optional.empty();
   }
 
   /**

@@ -126,9 +126,8 @@ final class StateSections {
   /** Those of the state and of these arrays. Each comes to the host only while it is written. */
   List<SectionWriter.Share> shares(Communicator comm, List<ZoneData> registered) {
     List<SectionWriter.Share> shares = new ArrayList<>();
-    byte[] nodes = new byte[Double.BYTES * nodes().length];
-    ByteBuffer.wrap(nodes).order(ByteOrder.LITTLE_ENDIAN).asDoubleBuffer().put(nodes());
-    shares.add(SectionWriter.Share.single(comm, NODES, nodes, true));
+    shares.add(
+        SectionWriter.Share.single(comm, NODES, Checkpoint.bytes(Arrays.stream(nodes())), true));
     shares.add(
         new SectionWriter.Share(
             section(LANDMARKS, spaces.dimension()),

@@ -1,6 +1,8 @@
 package rankine.io.probe;
 
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import rankine.fem.basis.PointBasis;
 import rankine.fem.space.Spaces;
@@ -29,7 +31,9 @@ final class Evaluator {
   private final int nodes;
   private final int l2Dofs;
   private final @Nullable Composition composition;
-  private final PerPart<Worker> workers;
+
+  /** By the part of a job; each is made when that part first needs it. */
+  private final Map<Integer, Worker> workers = new ConcurrentHashMap<>();
 
   /** Collective. */
   Evaluator(Simulation simulation, ZoneRecord record, ProbeExecutor executor) {
@@ -44,7 +48,6 @@ final class Evaluator {
     columns = Columns.of(simulation);
     nodes = spaces.shape().nodes();
     l2Dofs = spaces.shape().l2Dofs();
-    workers = new PerPart<>(executor, Worker::new);
   }
 
   /** The spots' rows, one after another; zeros for those that this rank does not hold. */
@@ -64,7 +67,7 @@ final class Evaluator {
     executor.forRanges(
         Math.ceilDiv(end, LANES),
         (part, from, to) -> {
-          Worker worker = workers.get(part);
+          Worker worker = workers.computeIfAbsent(part, _ -> new Worker());
           for (int first = from * LANES; first < to * LANES; first += LANES) {
             // The last zone fills the lanes that are left over.
             for (int lane = 0; lane < LANES; lane++) {

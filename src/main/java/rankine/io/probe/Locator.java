@@ -11,6 +11,7 @@ import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rankine.comm.Communicator;
 import rankine.comm.Communicator.Reduction;
@@ -35,7 +36,7 @@ final class Locator {
   private final ProbeKernels kernels;
   private final ProbeExecutor executor;
   private final int dimension;
-  private final PerPart<ReferenceZone> references;
+  private final List<ReferenceZone> references;
 
   private final ZoneRecord record;
 
@@ -91,7 +92,7 @@ final class Locator {
     corners =
         hasFixedGauges && !searchesAhead && !spaces.isSimplicial() ? new Corners(spaces) : null;
     kernels = device.probeKernels(spaces.restriction(), spaces.shape().nodes());
-    references = new PerPart<>(executor, () -> new ReferenceZone(spaces));
+    references = Stream.generate(() -> new ReferenceZone(spaces)).limit(executor.size()).toList();
   }
 
   /** Makes the next search seek the spots at their places, which may have changed. */

@@ -1,14 +1,12 @@
 package rankine.io.probe;
 
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import rankine.hydro.Simulation;
 import rankine.io.cases.CaseOutput.Gauge;
+import rankine.io.checkpoint.Checkpoint;
 import rankine.support.Notices;
 import rankine.support.Text;
 
@@ -76,21 +74,21 @@ final class MovingGauges {
   /** Their present coordinates, for a checkpoint. */
   byte[] places() {
     notePlaces();
-    ByteBuffer bytes =
-        ByteBuffer.allocate(Double.BYTES * simulation.spaces().dimension() * spots.size())
-            .order(ByteOrder.LITTLE_ENDIAN);
-    spots.forEach(spot -> Arrays.stream(spot.origin).forEach(bytes::putDouble));
-    return bytes.array();
+    return Checkpoint.bytes(spots.stream().flatMapToDouble(spot -> Arrays.stream(spot.origin)));
   }
 
-  /** Puts them at a checkpoint's {@link #places}, after its state has been loaded. */
-  void moveTo(byte[] places) {
-    ByteBuffer bytes = ByteBuffer.wrap(places).order(ByteOrder.LITTLE_ENDIAN);
-    spots.forEach(
-        spot ->
-            spot.moveTo(
-                DoubleStream.generate(bytes::getDouble).limit(spot.origin.length).toArray(),
-                spot.shift));
-    seek();
+  /**
+   * Puts them at a checkpoint's {@link #places}, if it has any, after its state has been loaded.
+   */
+  void moveTo(double[] places) {
+    if (places.length > 0) {
+      int size = simulation.spaces().dimension();
+      for (int k = 0; k < spots.size(); k++) {
+        spots
+            .get(k)
+            .moveTo(Arrays.copyOfRange(places, k * size, (k + 1) * size), spots.get(k).shift);
+      }
+      seek();
+    }
   }
 }

@@ -14,9 +14,9 @@ final class ProbeFile {
   private final Columns columns;
 
   /** The sums of all rows, and of those that no longer wait. */
-  private final Ledger added = new Ledger();
+  private Ledger added = Ledger.EMPTY;
 
-  private Ledger written = new Ledger();
+  private Ledger written = Ledger.EMPTY;
 
   /** What {@link #check} found: the latest time, and whether there are rows at the restart's. */
   private double foundUntil = -1;
@@ -28,10 +28,6 @@ final class ProbeFile {
     table = new CsvTable(path, columns.names(), Set.of(columns.material()));
   }
 
-  Path path() {
-    return table.file();
-  }
-
   /**
    * Throws the reason why the file is not that of a run which has been restarted now. Changes
    * nothing.
@@ -40,26 +36,28 @@ final class ProbeFile {
    * @param present the rows that the restored state gives
    */
   void check(double now, Tally expected, List<double[]> present) throws IOException {
-    Tally before = new Tally();
-    Tally atNow = new Tally();
-    Tally all = new Tally();
+    // The rows before now, and those at that time.
+    Tally[] found = {Tally.NONE, Tally.NONE};
     table.read(
         row -> {
-          all.add(columns, row);
           foundUntil = row[Columns.TIME];
-          if (!Ledger.isBefore(now, row[Columns.TIME])) {
-            (Ledger.isBefore(row[Columns.TIME], now) ? before : atNow).add(columns, row);
+          if (!Ledger.isBefore(now, foundUntil)) {
+            int which = Ledger.isBefore(foundUntil, now) ? 0 : 1;
+            found[which] = found[which].plus(columns, row);
           }
         });
-    foundNow = atNow.rows() > 0;
-    Tally own = new Tally();
-    present.forEach(row -> own.add(columns, row));
-    if (atNow.rows() > 0 && !atNow.agrees(own)) {
+    Tally before = found[0];
+    foundNow = found[1].rows() > 0;
+    Tally own = Tally.NONE;
+    for (double[] row : present) {
+      own = own.plus(columns, row);
+    }
+    if (foundNow && !found[1].agrees(own)) {
       throw new IOException(
           Text.format("another run wrote it, with other values at t = %.8g", now));
     }
     // An earlier restart from the same checkpoint may have begun the file.
-    boolean beginsNow = before.rows() == 0 && (atNow.rows() > 0 || all.rows() == 0);
+    boolean beginsNow = before.rows() == 0 && (foundNow || foundUntil < 0);
     if (!beginsNow && !before.agrees(expected)) {
       throw new IOException(
           before.rows() == expected.rows()
@@ -82,26 +80,26 @@ final class ProbeFile {
    */
   boolean begin(double now, boolean resumed) throws IOException {
     table.begin(resumed ? Optional.of(row -> keep(row, now)) : Optional.empty());
-    written = added.copy();
+    written = added;
     return written.before(now).rows() == 0 && (foundUntil < 0 || foundNow);
   }
 
   private boolean keep(double[] row, double now) {
     boolean earlier = Ledger.isBefore(row[Columns.TIME], now);
     if (earlier) {
-      added.add(columns, row);
+      added = added.plus(columns, row);
     }
     return earlier;
   }
 
   void add(double[] row) {
-    added.add(columns, row);
+    added = added.plus(columns, row);
     table.add(row);
   }
 
   /** Writes the rows of a time, unless the file has them already. */
   void write(double time, List<double[]> rows) throws IOException {
-    if (added.endsBefore(time)) {
+    if (Ledger.isBefore(added.lastTime(), time)) {
       rows.forEach(this::add);
     }
     flush();
@@ -109,11 +107,15 @@ final class ProbeFile {
 
   void flush() throws IOException {
     table.flush();
-    written = added.copy();
+    written = added;
   }
 
   /** The sums of the rows that the file has from before a time, which is not before its last. */
   Tally before(double now) {
     return written.before(now);
+  }
+
+  Path path() {
+    return table.file();
   }
 }

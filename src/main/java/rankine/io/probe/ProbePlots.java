@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.stream.Gatherers;
 import java.util.stream.IntStream;
 import rankine.io.cases.CaseOutput.Gauge;
 import rankine.io.cases.CaseOutput.Lineout;
@@ -111,7 +112,7 @@ record ProbePlots(String title, Columns columns) {
   /** A plot for each column from the density on, but for the material's number. */
   private Sheet sheet(String subject, String abscissa, BiConsumer<LinePlot, Integer> fill) {
     int perRow = columns.dimension() == 1 ? 2 : 3;
-    List<List<Panel>> rows = new ArrayList<>();
+    List<Panel> plots = new ArrayList<>();
     for (int column = columns.density(); column < columns.count(); column++) {
       if (column == columns.material()) {
         continue;
@@ -120,11 +121,9 @@ record ProbePlots(String title, Columns columns) {
           new LinePlot(columns.names().get(column), Axis.linear(abscissa), Axis.linear(""))
               .sized(perRow == 2 ? 560 : 440, 310);
       fill.accept(plot, column);
-      if (rows.isEmpty() || rows.getLast().size() == perRow) {
-        rows.add(new ArrayList<>());
-      }
-      rows.getLast().add(plot);
+      plots.add(plot);
     }
-    return new Sheet(title + ", " + subject, rows);
+    return new Sheet(
+        title + ", " + subject, plots.stream().gather(Gatherers.windowFixed(perRow)).toList());
   }
 }

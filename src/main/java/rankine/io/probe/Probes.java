@@ -1,9 +1,8 @@
 package rankine.io.probe;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -148,14 +147,13 @@ public final class Probes implements Output {
   @Override
   public void resume(Simulation restored, Path checkpoint, Lineage lineage) {
     resumed = true;
-    Checkpoint.section(checkpoint, PLACES).ifPresent(moving::moveTo);
-    ByteBuffer bytes =
-        ByteBuffer.wrap(Checkpoint.section(checkpoint, SECTION).orElse(new byte[0]))
-            .order(ByteOrder.LITTLE_ENDIAN);
+    moving.moveTo(Checkpoint.numbers(checkpoint, PLACES));
+    double[] sums =
+        Arrays.copyOf(Checkpoint.numbers(checkpoint, SECTION), Tally.SUMS * files.size());
     List<double[]> ofGauges = readings.at(spots);
     for (int k = 0; k < files.size(); k++) {
       ProbeFile file = files.get(k);
-      Tally expected = bytes.remaining() < Tally.BYTES ? new Tally() : Tally.read(bytes);
+      Tally expected = new Tally(Arrays.copyOfRange(sums, k * Tally.SUMS, (k + 1) * Tally.SUMS));
       List<double[]> present = rows(k, ofGauges);
       Ownership.require(
           comm, file.path(), "-k another prefix", () -> file.check(now(), expected, present));
@@ -320,17 +318,16 @@ public final class Probes implements Output {
   private byte[] tallies() {
     collect();
     printing.join();
-    ByteBuffer bytes =
-        ByteBuffer.allocate(Tally.BYTES * files.size()).order(ByteOrder.LITTLE_ENDIAN);
+
     for (ProbeFile file : files) {
       try {
         file.flush();
       } catch (IOException e) {
         // This must not cost the checkpoint. The rows wait on, and the next flush reports it.
       }
-      file.before(now()).write(bytes);
     }
-    return bytes.array();
+    return Checkpoint.bytes(
+        files.stream().flatMapToDouble(file -> Arrays.stream(file.before(now()).sums())));
   }
 
   /** Draws a picture of each probe's file. */

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.IntFunction;
+import java.util.stream.Gatherers;
 import java.util.stream.IntStream;
 import rankine.comm.Communicator;
 import rankine.hydro.Clock;
@@ -73,12 +74,10 @@ public final class Pictures implements FieldWriter {
 
   /** A panel for each quantity. */
   private static List<List<Panel>> rows(Drawing drawing, int perRow, IntFunction<Panel> panel) {
-    List<List<Panel>> rows = new ArrayList<>();
-    int count = drawing.quantities.size();
-    for (int first = 0; first < count; first += perRow) {
-      rows.add(IntStream.range(first, Math.min(first + perRow, count)).mapToObj(panel).toList());
-    }
-    return rows;
+    return IntStream.range(0, drawing.quantities.size())
+        .mapToObj(panel)
+        .gather(Gatherers.windowFixed(perRow))
+        .toList();
   }
 
   private Optional<DoubleUnaryOperator> exactNow(Drawing drawing) {
@@ -128,7 +127,7 @@ public final class Pictures implements FieldWriter {
     }
     FieldMap map = new FieldMap(drawing, plane, problem.symmetry() == Symmetry.AXISYMMETRIC);
     List<List<Panel>> rows =
-        rows(drawing, map.width < 200 ? drawing.quantities.size() : 2, map::panel);
+        new ArrayList<>(rows(drawing, map.width < 200 ? drawing.quantities.size() : 2, map::panel));
     if (exact.isPresent()) {
       rows.add(
           List.of(
