@@ -16,17 +16,22 @@ import rankine.support.Text;
 /**
  * What to solve, and how: a problem and its {@link Settings}, checked against each other and the
  * mesh.
+ *
+ * @param options the given ones, with the solver and the CFL number that are in effect
+ * @param solver the one in effect, which is never {@link Solver#DEFAULT}
+ * @param stop when a velocity solve ends
+ * @param fullAssembly whether the operators are matrices
  */
-public final class HydroSettings {
-  private final Scenario problem;
-  private final Options options;
-  private final Orders orders;
-  private final Scheme scheme;
-  private final Stepping stepping;
-  private final Solver solver;
-  private final ConjugateGradient.Stop stop;
-  private final Remapping remapping;
-  private final boolean fullAssembly;
+public record HydroSettings(
+    Scenario problem,
+    Options options,
+    Orders orders,
+    Scheme scheme,
+    Stepping stepping,
+    Solver solver,
+    ConjugateGradient.Stop stop,
+    Remapping remapping,
+    boolean fullAssembly) {
 
   /** The velocity solver. */
   public enum Solver {
@@ -61,32 +66,35 @@ public final class HydroSettings {
    *
    * @throws BadInputException if the settings cannot run, with the cause and the remedy
    */
-  HydroSettings(Scenario problem, BaseMesh mesh, Options given, Notices notices) {
-    this.problem = problem;
-    orders = checkedOrders(given);
-    scheme = given.get(Settings.SCHEME);
-    remapping = Settings.remapping(given);
-    fullAssembly = !given.get(Settings.PARTIAL_ASSEMBLY);
-    solver = allowedSolver(given, mesh, notices);
+  static HydroSettings of(Scenario problem, BaseMesh mesh, Options given, Notices notices) {
+    Orders orders = checkedOrders(given);
+    Scheme scheme = given.get(Settings.SCHEME);
+    Solver solver = allowedSolver(problem, given, mesh, notices);
     // A built-in problem's log names Laghos's solver as the default.
     Options resolved =
         given.with(
             Settings.SOLVER,
             (solver == Solver.JACOBI && !problem.isCase() ? Solver.DEFAULT : solver).word());
     double stable = scheme.stableCfl(orders.kinematic());
-    options =
+    Options options =
         problem.isCase() && !given.has(Settings.CFL) && stable < given.get(Settings.CFL)
             ? resolved.with(Settings.CFL, stable)
             : resolved;
-    stepping =
+    return new HydroSettings(
+        problem,
+        options,
+        orders,
+        scheme,
         new Stepping(
             options.get(Settings.FINAL_TIME),
             options.get(Settings.CFL),
             options.get(Settings.MIN_STEP),
-            options.get(Settings.MAX_STEPS));
-    stop =
+            options.get(Settings.MAX_STEPS)),
+        solver,
         new ConjugateGradient.Stop(
-            options.get(Settings.CG_TOLERANCE), options.get(Settings.CG_LIMIT));
+            options.get(Settings.CG_TOLERANCE), options.get(Settings.CG_LIMIT)),
+        Settings.remapping(options),
+        !options.get(Settings.PARTIAL_ASSEMBLY));
   }
 
   private static Orders checkedOrders(Options given) {
@@ -110,7 +118,10 @@ public final class HydroSettings {
     return orders;
   }
 
-  private Solver allowedSolver(Options given, BaseMesh mesh, Notices notices) {
+  private static Solver allowedSolver(
+      Scenario problem, Options given, BaseMesh mesh, Notices notices) {
+    Remapping remapping = Settings.remapping(given);
+    boolean fullAssembly = !given.get(Settings.PARTIAL_ASSEMBLY);
     Solver named = Solver.valueOf(given.get(Settings.SOLVER).toUpperCase(Locale.ROOT));
     if (named == Solver.HYPRE) {
       if (remapping.isOn() || !fullAssembly) {
@@ -146,51 +157,11 @@ public final class HydroSettings {
     }
   }
 
-  public Scenario problem() {
-    return problem;
-  }
-
   /** The problem's, with the standard viscosity where that is imposed. */
   public Physics physics() {
     Physics own = problem.physics();
     return options.get(Settings.IMPOSE_VISCOSITY) && own.viscosity() == Viscosity.NONE
         ? own.with(Viscosity.STANDARD)
         : own;
-  }
-
-  /** The given options, with the solver and the CFL number that are in effect. */
-  public Options options() {
-    return options;
-  }
-
-  public Orders orders() {
-    return orders;
-  }
-
-  public Scheme scheme() {
-    return scheme;
-  }
-
-  public Stepping stepping() {
-    return stepping;
-  }
-
-  /** The one in effect, which is never {@link Solver#DEFAULT}. */
-  public Solver solver() {
-    return solver;
-  }
-
-  /** When a velocity solve ends. */
-  public ConjugateGradient.Stop stop() {
-    return stop;
-  }
-
-  public Remapping remapping() {
-    return remapping;
-  }
-
-  /** Whether the operators are matrices. */
-  public boolean fullAssembly() {
-    return fullAssembly;
   }
 }

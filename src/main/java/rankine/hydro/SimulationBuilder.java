@@ -226,7 +226,7 @@ public final class SimulationBuilder {
   }
 
   private HydroSettings settings(Notices out) {
-    HydroSettings settings = new HydroSettings(problem.apply(mesh.dimension()), mesh, options, out);
+    HydroSettings settings = HydroSettings.of(problem.apply(mesh.dimension()), mesh, options, out);
     SolidLimits.check(settings);
     RemapLimits.check(settings, mesh);
     return settings;

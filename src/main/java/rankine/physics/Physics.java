@@ -26,24 +26,6 @@ public record Physics(
     List<PointVariable> variables,
     ProgrammedBurn burn,
     Solids solids) {
-  /** That of plain fluids. */
-  public Physics(
-      Symmetry symmetry,
-      Viscosity viscosity,
-      ZoneLaws laws,
-      double[] gravity,
-      Function<Expr[], Expr> energySource,
-      List<PointVariable> variables) {
-    this(
-        symmetry,
-        viscosity,
-        laws,
-        gravity,
-        energySource,
-        variables,
-        ProgrammedBurn.NONE,
-        Solids.NONE);
-  }
 
   /** That of a problem, on a mesh of that dimension. */
   public static Physics of(Problem problem, int dimension) {
@@ -53,7 +35,9 @@ public record Physics(
         problem.laws(),
         IntStream.range(0, dimension).mapToDouble(problem::gravity).toArray(),
         problem::energySource,
-        List.of());
+        List.of(),
+        ProgrammedBurn.NONE,
+        Solids.NONE);
   }
 
   public int dimension() {

@@ -43,7 +43,7 @@ public final class MeshOptions {
             ? MeshReader.open(
                     options.get(Flags.MESH),
                     content,
-                    MeshUse.WALLS.periodicAlong(Settings.periodicAxes(options)),
+                    MeshUse.walls(false, Settings.periodicAxes(options)),
                     notices)
                 .mesh()
             : box(options),

@@ -5,7 +5,6 @@ import java.util.Arrays;
 import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import rankine.cli.files.FileUses;
 import rankine.cli.flags.Flags;
 import rankine.cli.flags.Parser;
@@ -70,7 +69,7 @@ public final class MeshCommand {
         MeshReader.open(
             path.toString(),
             MeshReader.content(path),
-            new MeshUse(MeshUse.Boundaries.WALLS, options.get(SPLIT), Set.of()),
+            MeshUse.walls(options.get(SPLIT), 0),
             console);
   }
 

@@ -101,14 +101,7 @@ record CaseBoundaries(
 
   /** The one-sided walls. Each is spelled out in a kernel. */
   static List<Wall> walls(CaseValue root, int dimension) {
-    List<CaseValue> tables = root.tables("wall");
-    if (tables.size() > MOST_WALLS) {
-      throw tables
-          .get(MOST_WALLS)
-          .error("is one more than the " + MOST_WALLS + " that a case may have.");
-    }
-    return tables.stream()
-        .map(table -> table.allowing(CaseKeys.WALL))
+    return root.tables("wall", CaseKeys.WALL, MOST_WALLS).stream()
         .map(
             table ->
                 new Wall(

@@ -46,19 +46,20 @@ final class CaseExplosives {
 
   /** The specific energy of a region of an explosive, which gives none itself. */
   static Profile energy(CaseValue region, Explosive unlit) {
-    Optional<CaseValue> given = region.find("pressure").or(() -> region.find("specific_energy"));
-    if (given.isPresent()) {
-      throw given
-          .get()
-          .error(
-              "has no meaning for an explosive, which starts without pressure and with its detonation_energy. Drop it.");
+    for (String key : List.of("pressure", "specific_energy")) {
+      if (region.find(key).isPresent()) {
+        throw region
+            .get(key)
+            .error(
+                "has no meaning for an explosive, which starts without pressure and with its detonation_energy. Drop it.");
+      }
     }
     return Profile.of(region.place() + ": its material's " + ENERGY, unlit.energy());
   }
 
   /** For the materials that the regions have. */
   static ProgrammedBurn burn(CaseValue root, List<Material> materials, int dimension) {
-    List<CaseValue> tables = root.tables("detonator");
+    List<CaseValue> tables = root.tables("detonator", CaseKeys.DETONATOR, MOST_DETONATORS);
     Optional<Explosive> any =
         materials.stream().flatMap(material -> material.explosive().stream()).findFirst();
     if (tables.isEmpty() && any.isPresent()) {
@@ -68,16 +69,12 @@ final class CaseExplosives {
       throw root.get("detonator")
           .error(
               "has nothing to light. Give a region a material with eos = 'jwl', a detonation_speed and a detonation_energy.");
-    } else if (tables.size() > MOST_DETONATORS) {
-      throw tables
-          .get(MOST_DETONATORS)
-          .error("is one more than the " + MOST_DETONATORS + " that a case may have.");
     }
     return new ProgrammedBurn(tables.stream().map(table -> detonator(table, dimension)).toList());
   }
 
   private static Detonator detonator(CaseValue table, int dimension) {
-    CaseValue position = table.allowing(CaseKeys.DETONATOR).get("position");
+    CaseValue position = table.get("position");
     return new Detonator(
         position.place(),
         position.vector(dimension),

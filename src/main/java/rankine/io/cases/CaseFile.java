@@ -157,12 +157,6 @@ public final class CaseFile {
     }
   }
 
-  private Viscosity viscosity() {
-    return run.find("viscosity")
-        .map(key -> key.choice(Viscosity.values()))
-        .orElse(Viscosity.LIMITED);
-  }
-
   private Symmetry symmetry(int dimension) {
 
     Symmetry symmetry =
@@ -281,7 +275,11 @@ public final class CaseFile {
           }
         };
     MappedMesh mapped = new MappedMesh(base, move, faces);
-    long[] sample = sample(base.zoneCount());
+    // All zones of a small mesh. A large one may not even fit, and set-up checks every zone of it.
+    long[] sample =
+        base.zoneCount() <= SAMPLE
+            ? LongStream.range(0, base.zoneCount()).toArray()
+            : new SplittableRandom(0).longs(SAMPLE, 0, base.zoneCount()).toArray();
     Bounds bounds = mapped.bounds(Arrays.stream(sample));
     if (IntStream.range(0, dimension).anyMatch(axis -> !Double.isFinite(bounds.width(axis)))) {
       throw mesh.find("transform").orElse(mesh).error("must give finite coordinates everywhere.");
@@ -297,15 +295,6 @@ public final class CaseFile {
                   sample.length < base.zoneCount() ? " that were tried" : ""));
     }
     return mapped;
-  }
-
-  /**
-   * All zones of a small mesh. A large one may not even fit, and set-up checks every zone of it.
-   */
-  private static long[] sample(long zones) {
-    return zones <= SAMPLE
-        ? LongStream.range(0, zones).toArray()
-        : new SplittableRandom(0).longs(SAMPLE, 0, zones).toArray();
   }
 
   private Placed on(BaseMesh base, double[] shift, MappedMesh.FaceTags faces, CaseTags tags) {
@@ -336,7 +325,9 @@ public final class CaseFile {
     Physics physics =
         new Physics(
             symmetry,
-            viscosity(),
+            run.find("viscosity")
+                .map(key -> key.choice(Viscosity.values()))
+                .orElse(Viscosity.LIMITED),
             new ZoneLaws(materials.stream().map(Material::law).distinct().toList()),
             sources.constantGravity(),
             _ -> Expr.ZERO,

@@ -128,7 +128,7 @@ record CaseRegions(CaseValue root, CaseTags tags, BaseMesh mesh) {
   }
 
   private Extent attribute(CaseValue key) {
-    Set<Integer> chosen = CaseTags.resolve(key, tags.zones(), "zone attribute");
+    Set<Integer> chosen = CaseTags.resolve(key, tags.zones(), "zone attribute", "");
     return (zone, _) -> chosen.contains(tags.attribute().applyAsInt(zone));
   }
 
@@ -152,10 +152,7 @@ record CaseRegions(CaseValue root, CaseTags tags, BaseMesh mesh) {
 
   private Extent halfSpace(CaseValue key) {
     double[] point = key.allowing("point toward").get("point").vector(dimension());
-    double[] toward = key.get("toward").vector(dimension());
-    if (sum(c -> Math.abs(toward[c])) == 0) {
-      throw key.get("toward").error("must not be zero.");
-    }
+    double[] toward = key.get("toward").direction(dimension());
     double slack = sum(c -> slack(c) * Math.abs(toward[c]));
     return (_, x) -> SmallMatrices.dot(SmallMatrices.plus(x, -1, point), toward) + slack >= 0;
   }

@@ -158,11 +158,7 @@ record CaseTags(Parts zones, LongToIntFunction attribute, Parts boundaries, bool
   }
 
   /** The tags that a number, a name or a list of them stands for. */
-  static Set<Integer> resolve(CaseValue list, Parts parts, String noun) {
-    return resolve(list, parts, noun, "");
-  }
-
-  private static Set<Integer> resolve(CaseValue list, Parts parts, String noun, String hint) {
+  static Set<Integer> resolve(CaseValue list, Parts parts, String noun, String hint) {
     if (list.items().isEmpty()) {
       throw list.error("is empty. Name a " + noun + ", or drop the key.");
     }

@@ -158,6 +158,15 @@ record CaseValue(String file, int line, String key, Object value, Map<String, St
     return list.map(CaseValue::items).orElse(List.of());
   }
 
+  /** Those tables, of which there may be so many, with no other keys than these. */
+  List<CaseValue> tables(String name, List<String> known, int most) {
+    List<CaseValue> tables = tables(name);
+    if (tables.size() > most) {
+      throw tables.get(most).error("is one more than the " + most + " that a case may have.");
+    }
+    return tables.stream().map(table -> table.allowing(known)).toList();
+  }
+
   List<CaseValue> perAxis(int dimension) {
     if (!(value instanceof TomlArray array) || array.size() != dimension) {
       throw error(

@@ -28,15 +28,10 @@ public final class MeshReader {
   private MeshReader() {}
 
   public static MeshFile open(Path file, Notices notices) {
-    return open(file.toString(), content(file), notices);
+    return open(file.toString(), content(file), MeshUse.walls(false, 0), notices);
   }
 
   /** Reads the bytes of a file; {@code name} stands for it in messages. */
-  public static MeshFile open(String name, byte[] content, Notices notices) {
-    return open(name, content, MeshUse.WALLS, notices);
-  }
-
-  /** Reads the bytes of a file for a case, or to be split. */
   public static MeshFile open(String name, byte[] content, MeshUse use, Notices notices) {
     return new MeshFile(parse(name, unpack(name, content)), use, notices);
   }

@@ -11,16 +11,10 @@ import java.util.Set;
  *     file joins
  */
 public record MeshUse(Boundaries boundaries, boolean splits, Set<String> named, int periodic) {
-  /** A run of a built-in problem. */
-  public static final MeshUse WALLS = new MeshUse(Boundaries.WALLS, false, Set.of());
 
-  /** With no periodic sides but the file's own. */
-  public MeshUse(Boundaries boundaries, boolean splits, Set<String> named) {
-    this(boundaries, splits, named, 0);
-  }
-
-  public MeshUse periodicAlong(int axes) {
-    return new MeshUse(boundaries, splits, named, axes);
+  /** That of a built-in problem. */
+  public static MeshUse walls(boolean splits, int periodic) {
+    return new MeshUse(Boundaries.WALLS, splits, Set.of(), periodic);
   }
 
   /** Where the boundary conditions come from. */

@@ -40,8 +40,10 @@ import rankine.physics.Material;
 import rankine.physics.Physics;
 import rankine.physics.Viscosity;
 import rankine.physics.ZoneLaws;
+import rankine.physics.burn.ProgrammedBurn;
 import rankine.physics.eos.StiffenedGas;
 import rankine.physics.mixture.MixedFields;
+import rankine.physics.strength.Solids;
 
 /** A rank's remap with a state on a bent mesh, which it sets up and reads in plain arithmetic. */
 final class Rig implements AutoCloseable {
@@ -98,7 +100,9 @@ final class Rig implements AutoCloseable {
             laws,
             new double[plan.dimension()],
             _ -> Expr.ZERO,
-            List.of());
+            List.of(),
+            ProgrammedBurn.NONE,
+            Solids.NONE);
     fields.put(
         laws.field(),
         machine.device().doubles(spaces.batching().length(spaces.zoneCount(), laws.parameters())));

@@ -27,7 +27,7 @@ class AbaqusTest {
     return MeshReader.open(
         "a.inp",
         Meshes.bytes(text),
-        new MeshUse(MeshUse.Boundaries.CASE, false, Set.of(named)),
+        new MeshUse(MeshUse.Boundaries.CASE, false, Set.of(named), 0),
         Machines.SILENT);
   }
 

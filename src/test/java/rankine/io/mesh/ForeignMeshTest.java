@@ -84,7 +84,8 @@ class ForeignMeshTest {
   private static String refusal(String name, String text) {
     return assertThrows(
             BadInputException.class,
-            () -> MeshReader.open(name, Meshes.bytes(text), Machines.SILENT))
+            () ->
+                MeshReader.open(name, Meshes.bytes(text), MeshUse.walls(false, 0), Machines.SILENT))
         .getMessage();
   }
 

@@ -84,7 +84,7 @@ class MeshFuzzTest {
 
   private static boolean reads(byte[] content) {
     try {
-      MeshFile file = MeshReader.open("fuzz", content, Machines.SILENT);
+      MeshFile file = MeshReader.open("fuzz", content, MeshUse.walls(false, 0), Machines.SILENT);
       assertTrue(
           Arrays.stream(Meshes.fingerprint(file, 0)).noneMatch(Double::isNaN), () -> text(content));
       return true;

@@ -73,7 +73,12 @@ class MeshReaderTest {
       assertArrayEquals(
           fingerprint(text),
           Meshes.fingerprint(
-              MeshReader.open("any.name", Meshes.gzip(Meshes.bytes(text)), Machines.SILENT), 0));
+              MeshReader.open(
+                  "any.name",
+                  Meshes.gzip(Meshes.bytes(text)),
+                  MeshUse.walls(false, 0),
+                  Machines.SILENT),
+              0));
     }
   }
 

@@ -160,7 +160,7 @@ final class Meshes {
   }
 
   static MeshFile open(String text, Notices notices) {
-    return MeshReader.open("test.mesh", bytes(text), notices);
+    return MeshReader.open("test.mesh", bytes(text), MeshUse.walls(false, 0), notices);
   }
 
   static byte[] gzip(byte[] content) throws IOException {

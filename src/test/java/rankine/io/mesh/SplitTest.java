@@ -7,7 +7,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -26,11 +25,7 @@ class SplitTest {
     MeshFile whole = MeshReader.open(path, Machines.SILENT);
     List<String> said = new ArrayList<>();
     MeshFile split =
-        MeshReader.open(
-            "m",
-            MeshReader.content(path),
-            new MeshUse(MeshUse.Boundaries.WALLS, true, Set.of()),
-            said::add);
+        MeshReader.open("m", MeshReader.content(path), MeshUse.walls(true, 0), said::add);
     assertTrue(
         said.getFirst().contains("now split into " + pieces * whole.mesh().zoneCount()),
         said.toString());
