@@ -12,6 +12,7 @@ import rankine.hydro.remap.MixedZones;
 import rankine.hydro.remap.Mixture;
 import rankine.hydro.state.ZoneData;
 import rankine.hydro.state.ZoneField;
+import rankine.hydro.state.ZonePoints;
 import rankine.linalg.Vector;
 import rankine.physics.Material;
 import rankine.physics.Symmetry;
@@ -66,12 +67,7 @@ public final class Composition {
         .run(
             block -> {
               double[][] inverse =
-                  block.reciprocals(
-                      block.volumes(
-                          spaces.rule(),
-                          block.gather(position),
-                          symmetry::weight,
-                          symmetry != Symmetry.PLANAR));
+                  block.reciprocals(ZonePoints.volumes(block, spaces.rule(), symmetry, position));
               double[][] all = block.read(masses, densities.length * points);
               for (int l = 0; l < densities.length; l++) {
                 double[][] own = Arrays.copyOfRange(all, l * points, (l + 1) * points);

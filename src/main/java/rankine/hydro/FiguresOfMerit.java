@@ -1,5 +1,7 @@
 package rankine.hydro;
 
+import java.util.LinkedHashMap;
+import java.util.Map;
 import rankine.comm.Communicator;
 import rankine.hydro.lagrange.Counters;
 
@@ -9,7 +11,6 @@ import rankine.hydro.lagrange.Counters;
  * @param major the velocity solve, the forces and the update together
  * @param iterations of the velocity solves, as the mean over the components
  * @param stages the attempts times the scheme's counted stages
- * @param fom0 millions of dofs times stages in a second of {@code major}
  */
 public record FiguresOfMerit(
     Rate velocitySolve,
@@ -17,39 +18,58 @@ public record FiguresOfMerit(
     Rate forces,
     Rate update,
     Rate major,
-    double fom0,
     double iterations,
     long stages,
-    long updates,
-    TimerSpread timers) {
+    long updates) {
+  /**
+   * Work, in millions of dofs or points, and the ranks' seconds for it. A timer includes the wait
+   * for other ranks, so uneven work shows best in the update, which has no messages.
+   */
+  public record Rate(double work, OverRanks timer) {
+    public double seconds() {
+      return timer.max();
+    }
 
-  /** Work, in millions of dofs or points, and the seconds that it took. */
-  public record Rate(double work, double seconds) {
     public double perSecond() {
-      return seconds > 0 ? work / seconds : 0;
+      return seconds() > 0 ? work / seconds() : 0;
     }
   }
 
   static FiguresOfMerit gather(Communicator comm, Sizes sizes, Counters counters, long stages) {
-    TimerSpread timers = TimerSpread.gather(comm, counters);
     double kinematic = 1e-6 * sizes.kinematicDofs().doubleValue();
     double energy = 1e-6 * sizes.energyDofs().doubleValue();
     double iterations = (double) counters.velocityIterations / sizes.dimension();
-    Rate velocitySolve = new Rate(kinematic * iterations, timers.velocitySolve().max());
-    Rate forces = new Rate((double) stages * (kinematic + energy), timers.forces().max());
-    Rate update =
-        new Rate(
-            1e-6 * (double) counters.updates * sizes.points().doubleValue(), timers.update().max());
+    double solveTime = counters.seconds(Counters.Phase.VELOCITY_SOLVE);
+    double forceTime = counters.seconds(Counters.Phase.FORCES);
+    double updateTime = counters.seconds(Counters.Phase.UPDATE);
+    double energyTime = counters.seconds(Counters.Phase.ENERGY_SOLVE);
+    double solve = kinematic * iterations;
+    double force = (double) stages * (kinematic + energy);
+    double update = 1e-6 * (double) counters.updates * sizes.points().doubleValue();
     return new FiguresOfMerit(
-        velocitySolve,
-        new Rate(energy * (double) counters.energySolves, timers.energySolve().max()),
-        forces,
-        update,
-        new Rate(velocitySolve.work() + forces.work() + update.work(), timers.major().max()),
-        new Rate(forces.work(), timers.major().max()).perSecond(),
+        new Rate(solve, OverRanks.of(comm, solveTime)),
+        new Rate(energy * (double) counters.energySolves, OverRanks.of(comm, energyTime)),
+        new Rate(force, OverRanks.of(comm, forceTime)),
+        new Rate(update, OverRanks.of(comm, updateTime)),
+        new Rate(solve + force + update, OverRanks.of(comm, solveTime + forceTime + updateTime)),
         iterations,
         stages,
-        counters.updates,
-        timers);
+        counters.updates);
+  }
+
+  /** Millions of dofs times stages in a second of the major kernels. */
+  public double fom0() {
+    return new Rate(forces.work, major.timer).perSecond();
+  }
+
+  /** The timers by their names in a record, in the order of the printed line. */
+  public Map<String, OverRanks> timers() {
+    Map<String, OverRanks> timers = new LinkedHashMap<>();
+    timers.put("t1", velocitySolve.timer);
+    timers.put("t2", forces.timer);
+    timers.put("t3", update.timer);
+    timers.put("tt", major.timer);
+    timers.put("energy_solve", energySolve.timer);
+    return timers;
   }
 }

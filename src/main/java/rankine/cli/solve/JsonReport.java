@@ -9,6 +9,7 @@ import rankine.cli.print.RunRecord;
 import rankine.hydro.Clock;
 import rankine.hydro.Errors;
 import rankine.hydro.FiguresOfMerit;
+import rankine.hydro.OverRanks;
 import rankine.hydro.RemapFigures;
 import rankine.hydro.Sizes;
 import rankine.hydro.settings.Options;
@@ -122,23 +123,13 @@ final class JsonReport {
   }
 
   private static JsonRecord timings(Result result) {
-    FiguresOfMerit figures = result.figures();
-    return new JsonRecord()
-        .with("setup", result.setupSeconds())
-        .with("time_loop", result.loopSeconds())
-        .with("t1", figures.velocitySolve().seconds())
-        .with("t2", figures.forces().seconds())
-        .with("t3", figures.update().seconds())
-        .with("tt", figures.major().seconds())
-        .with("energy_solve", figures.energySolve().seconds())
-        .with(
-            "over_ranks",
-            new JsonRecord()
-                .with("t1", figures.timers().velocitySolve())
-                .with("t2", figures.timers().forces())
-                .with("t3", figures.timers().update())
-                .with("tt", figures.timers().major())
-                .with("energy_solve", figures.timers().energySolve()));
+    Map<String, OverRanks> timers = result.figures().timers();
+    JsonRecord timings =
+        new JsonRecord()
+            .with("setup", result.setupSeconds())
+            .with("time_loop", result.loopSeconds());
+    timers.forEach((name, timer) -> timings.with(name, timer.max()));
+    return timings.with("over_ranks", timers);
   }
 
   private static JsonRecord remaps(RemapFigures figures) {

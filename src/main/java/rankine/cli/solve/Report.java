@@ -2,6 +2,7 @@ package rankine.cli.solve;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
@@ -12,9 +13,9 @@ import rankine.cli.print.Console;
 import rankine.hydro.Clock;
 import rankine.hydro.FiguresOfMerit;
 import rankine.hydro.MemoryEstimate;
+import rankine.hydro.OverRanks;
 import rankine.hydro.RemapFigures;
 import rankine.hydro.Sizes;
-import rankine.hydro.TimerSpread;
 import rankine.hydro.settings.Options;
 import rankine.hydro.settings.Setting;
 import rankine.hydro.settings.Settings;
@@ -230,16 +231,11 @@ record Report(Console out) {
   /**
    * Prints each timer's spread over the ranks, by its name in the table; L2 is the energy solve.
    */
-  private void timers(TimerSpread timers) {
+  private void timers(Map<String, OverRanks> timers) {
     out.say(
         Text.format(
             "Seconds over the ranks, min/mean/max: T1 %s, T2 %s, T3 %s, TT %s, L2 %s",
-            Stream.of(
-                    timers.velocitySolve(),
-                    timers.forces(),
-                    timers.update(),
-                    timers.major(),
-                    timers.energySolve())
+            timers.values().stream()
                 .map(timer -> Text.format("%.4f/%.4f/%.4f", timer.min(), timer.mean(), timer.max()))
                 .toArray()));
   }

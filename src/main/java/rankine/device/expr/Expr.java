@@ -219,6 +219,10 @@ public final class Expr {
     return vector(x.length, i -> x[i].fma(scale, y[i]));
   }
 
+  public static Expr sum(Expr... terms) {
+    return Arrays.stream(terms).reduce(ZERO, Expr::plus);
+  }
+
   public static Expr dot(Expr[] left, Expr[] right) {
     Expr sum = ZERO;
     for (int i = 0; i < left.length; i++) {

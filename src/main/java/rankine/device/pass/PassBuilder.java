@@ -123,6 +123,11 @@ public final class PassBuilder {
         });
   }
 
+  /** Gives each item of a tensor its value. */
+  public void set(Tensor target, Function<Iteration, Expr> value) {
+    each(at -> at.set(target, value.apply(at)));
+  }
+
   public void copy(Tensor source, Tensor target) {
     each(trip -> trip.set(target, trip.get(source)));
   }

@@ -214,16 +214,6 @@ public final class ZoneBlock {
     }
   }
 
-  /**
-   * The {@link #volumes} of a solid of revolution with that weight at each place, if the mesh
-   * stands for one.
-   */
-  public double[][] volumes(
-      Rule rule, double[][][] nodePositions, ToDoubleFunction<double[]> weight, boolean revolves) {
-    double[][] plain = volumes(rule, nodePositions);
-    return revolves ? product(plain, evaluate(apply(rule.values(), nodePositions), weight)) : plain;
-  }
-
   /** One zone's entries. */
   public static double[] column(double[][] table, int zone) {
     double[] values = new double[table.length];

@@ -11,7 +11,6 @@ import rankine.fem.pass.Maps;
 import rankine.fem.pass.Meter;
 import rankine.fem.pass.RowPasses;
 import rankine.fem.pass.RowSums;
-import rankine.fem.space.BoundaryFace;
 import rankine.linalg.Vector;
 import rankine.physics.formula.Profile;
 
@@ -36,17 +35,16 @@ final class AppliedPressure implements AutoCloseable {
         FacePasses faces,
         Function<Iteration, BoundaryCondition.Point> point,
         Tensor areas);
-
-    /** Runs before the pass at each stage. */
-    default void prepare() {}
   }
 
   /** That of one condition. Collective. */
   static AppliedPressure of(Faces boundary, BoundaryCondition condition, Stage stage) {
+    Load load = (pass, _, point, _) -> pass.map(at -> condition.pressure(point.apply(at)));
     return new AppliedPressure(
         boundary,
-        boundary.where(condition::equals),
-        (pass, _, point, _) -> pass.map(at -> condition.pressure(point.apply(at))),
+        new FacePasses(boundary, boundary.where(condition::equals)),
+        terms(load, stage),
+        () -> {},
         condition.drives(),
         stage);
   }
@@ -57,18 +55,6 @@ final class AppliedPressure implements AutoCloseable {
     return !condition.pressure(new BoundaryCondition.Point(any, any, any, any[0])).is(0);
   }
 
-  /** A value that is not finite is blamed on one of the drives. Collective. */
-  AppliedPressure(
-      Faces boundary, List<BoundaryFace> loaded, Load load, List<Profile> drives, Stage stage) {
-    this(
-        boundary,
-        new FacePasses(boundary, loaded),
-        (pass, faces, faults) -> integrate(pass, faces, load, faults, stage),
-        load::prepare,
-        drives,
-        stage);
-  }
-
   /** Any force on some faces, which gives its terms at their nodes. */
   @FunctionalInterface
   interface Terms {
@@ -76,8 +62,8 @@ final class AppliedPressure implements AutoCloseable {
   }
 
   /**
-   * For a force that need not be a pressure. The preparation runs before it at each stage.
-   * Collective.
+   * The preparation runs before the force at each stage. A value that is not finite is blamed on
+   * one of the drives. Collective.
    */
   AppliedPressure(
       Faces boundary,
@@ -117,7 +103,7 @@ final class AppliedPressure implements AutoCloseable {
               Tensor free =
                   rows.mask(pass, boundary.spaces().restriction().forceFixed(), dimension);
               Tensor after = pass.scatter(rows.of(() -> stage.result), RowPasses.fields(dimension));
-              pass.each(at -> at.set(after, at.get(own).fma(at.get(free), at.get(before))));
+              pass.set(after, at -> at.get(own).fma(at.get(free), at.get(before)));
             });
     count =
         rows.passes.add(
@@ -133,6 +119,11 @@ final class AppliedPressure implements AutoCloseable {
             });
     faces.passes.await();
     rows.passes.await();
+  }
+
+  /** Those of a pressure. */
+  static Terms terms(Load load, Stage stage) {
+    return (pass, faces, faults) -> integrate(pass, faces, load, faults, stage);
   }
 
   private static Tensor integrate(

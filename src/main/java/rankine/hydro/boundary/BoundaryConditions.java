@@ -84,11 +84,7 @@ public final class BoundaryConditions implements AutoCloseable {
     scenario.conditions().stream()
         .filter(condition -> AppliedPressure.acts(condition, spaces.dimension()))
         .forEach(condition -> pressures.add(AppliedPressure.of(boundary, condition, stage)));
-    openings.ifPresent(
-        open ->
-            pressures.add(
-                new AppliedPressure(
-                    boundary, open.faces, outside.orElseThrow(), open.formulas(), stage)));
+    outside.ifPresent(open -> pressures.add(open.force));
     springs =
         scenario.walls().isEmpty()
             ? Optional.empty()

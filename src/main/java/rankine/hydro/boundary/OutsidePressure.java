@@ -28,7 +28,9 @@ import rankine.physics.mixture.MixedFields;
  * the flow leaves faster than sound, the outside has no say, and the face takes its zone's mean
  * pressure.
  */
-final class OutsidePressure implements AppliedPressure.Load {
+final class OutsidePressure {
+  final AppliedPressure force;
+
   private final Openings openings;
   private final Spaces spaces;
   private final Stage stage;
@@ -39,8 +41,6 @@ final class OutsidePressure implements AppliedPressure.Load {
 
   /** By face: the largest rate of its damping in the attempt. */
   private final DoubleArray rates;
-
-  private final Runnable survey;
 
   /** The fields are those of the last update. */
   OutsidePressure(
@@ -55,12 +55,20 @@ final class OutsidePressure implements AppliedPressure.Load {
     DoubleArray marks = zones.passes.table(1, zone -> new double[] {open.get(zone) ? 1 : 0});
     means = zones.passes.array(3);
     rates = openings.passes.array(1);
-    survey =
+    Runnable survey =
         open.isEmpty()
             ? () -> {}
             : zones.passes.add(
                 "inside", pass -> survey(pass, zones, marks, boundary.scenario(), fields));
     zones.passes.await();
+    force =
+        new AppliedPressure(
+            boundary,
+            new FacePasses(boundary, openings.faces),
+            AppliedPressure.terms(this::pressure, stage),
+            survey,
+            openings.formulas(),
+            stage);
   }
 
   private void survey(
@@ -112,13 +120,7 @@ final class OutsidePressure implements AppliedPressure.Load {
         });
   }
 
-  @Override
-  public void prepare() {
-    survey.run();
-  }
-
-  @Override
-  public Tensor pressure(
+  private Tensor pressure(
       PassBuilder pass,
       FacePasses faces,
       Function<Iteration, BoundaryCondition.Point> point,
@@ -168,8 +170,7 @@ final class OutsidePressure implements AppliedPressure.Load {
     Tensor rate = pass.array(rates, RowPasses.fields(1));
     double factor = Math.pow(spaces.orders().kinematic() + 1, 2) / 4;
     Tensor keeps = pass.scalar(() -> stage.share > 0 ? 1 : 0);
-    pass.each(
-        at -> at.set(rate, at.get(rate).times(at.get(keeps)).max(at.get(damping).times(factor))));
+    pass.set(rate, at -> at.get(rate).times(at.get(keeps)).max(at.get(damping).times(factor)));
     return both.field(0);
   }
 

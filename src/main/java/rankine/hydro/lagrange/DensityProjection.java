@@ -8,8 +8,8 @@ import rankine.fem.basis.ZoneMap;
 import rankine.fem.evaluate.HostSweep;
 import rankine.fem.space.Spaces;
 import rankine.hydro.State;
+import rankine.hydro.state.ZonePoints;
 import rankine.linalg.Vector;
-import rankine.physics.Symmetry;
 
 /**
  * The density in the energy's space on the current mesh. Its arrays are made on first use, and
@@ -61,11 +61,7 @@ public final class DensityProjection {
     sweep.run(
         block -> {
           double[][] volumes =
-              block.volumes(
-                  spaces.rule(),
-                  block.gather(positions),
-                  fixed.symmetry()::weight,
-                  fixed.symmetry() != Symmetry.PLANAR);
+              ZonePoints.volumes(block, spaces.rule(), fixed.symmetry(), positions);
           weights.put(block, volumes);
           inverseDiagonal.put(block, block.reciprocals(block.apply(squares, volumes)));
         });

@@ -9,6 +9,7 @@ import rankine.fem.basis.LagrangeBasis;
 import rankine.fem.basis.ZoneMap;
 import rankine.hydro.FiguresOfMerit;
 import rankine.hydro.HydroSettings;
+import rankine.hydro.OverRanks;
 import rankine.hydro.RemapFigures;
 import rankine.hydro.RemapLedger;
 import rankine.hydro.Remapping;
@@ -223,7 +224,7 @@ public final class Remapper implements AutoCloseable {
 
   /** For so many velocity and energy dofs. Collective. */
   public RemapFigures figures(double dofs) {
-    double seconds = fixed.machine().comm().max(1e-9 * (double) nanos);
+    OverRanks seconds = OverRanks.of(fixed.machine().comm(), 1e-9 * (double) nanos);
     return new RemapFigures(
         remaps,
         substeps,

@@ -95,21 +95,20 @@ final class Advection {
       parts.add(zone.testFaces(flux, axis));
     }
     Tensor raw = layout.chosen(zone, () -> work.raw, () -> material, layout.kinds());
-    pass.each(at -> at.set(raw, Zone.sum(at, parts)));
+    pass.set(raw, at -> Zone.sum(at, parts));
   }
 
   /** Adds to what the earlier materials have left, if there are any. */
   private void addMass(
       PassBuilder pass, Tensor earlier, Tensor sum, Function<Iteration, Expr> own) {
-    pass.each(
+    pass.set(
+        sum,
         at ->
-            at.set(
-                sum,
-                own.apply(at)
-                    .plus(
-                        layout.isMixed()
-                            ? Expr.ifLess(Expr.ZERO, at.get(earlier), at.get(sum), Expr.ZERO)
-                            : Expr.ZERO)));
+            own.apply(at)
+                .plus(
+                    layout.isMixed()
+                        ? Expr.ifLess(Expr.ZERO, at.get(earlier), at.get(sum), Expr.ZERO)
+                        : Expr.ZERO));
   }
 
   /** S Ŷ at the points of the faces across an axis, and what the creep exchanges there. */

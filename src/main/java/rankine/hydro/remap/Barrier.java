@@ -3,9 +3,11 @@ package rankine.hydro.remap;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import rankine.device.DoubleArray;
 import rankine.device.expr.Expr;
 import rankine.device.kernel.LineMatrix;
+import rankine.device.pass.Iteration;
 import rankine.device.pass.PassBuilder;
 import rankine.device.pass.Tensor;
 
@@ -57,11 +59,11 @@ final class Barrier {
   private void survey(Zone zone) {
     PassBuilder pass = zone.pass;
     Tensor first = work.firstDeterminants(zone);
-    Zone.Gradients mesh = zone.gradients(work.position(zone), Zone.INSIDE, false);
+    Function<Iteration, Motion> mesh = zone.planarMesh(work.position(zone));
     Tensor both =
         pass.mapFields(
             at -> {
-              Expr ratio = work.zones.motion(at, mesh).determinant().over(at.get(first)).abs();
+              Expr ratio = mesh.apply(at).determinant().over(at.get(first)).abs();
               return new Expr[] {ratio, Expr.ONE.over(ratio)};
             });
     Tensor greatest = pass.fold(both, Expr::max);
@@ -75,12 +77,12 @@ final class Barrier {
     int dimension = zone.dimension;
     double strength = STRENGTH * Math.pow(work.spaces.orders().kinematic(), dimension - 1);
     Tensor weights = zone.weights(Zone.INSIDE);
-    Zone.Gradients initial =
-        zone.gradients(zone.gather(work.mixture.initialPosition), Zone.INSIDE, false);
+    Function<Iteration, Motion> initial =
+        zone.planarMesh(zone.gather(work.mixture.initialPosition));
     Tensor first =
         pass.mapFields(
             at -> {
-              Motion motion = work.zones.motion(at, initial);
+              Motion motion = initial.apply(at);
               Expr[] all =
                   Arrays.stream(motion.tangents()).flatMap(Arrays::stream).toArray(Expr[]::new);
               Expr size = Expr.dot(all, all).times(1.0 / dimension).sqrt();
@@ -91,13 +93,13 @@ final class Barrier {
             });
     Tensor position = work.position(zone);
     Tensor shift = zone.gather(work.shift);
-    Zone.Gradients mesh =
-        zone.gradients(pass.map(at -> at.get(position).plus(at.get(shift))), Zone.INSIDE, false);
+    Function<Iteration, Motion> mesh =
+        zone.planarMesh(pass.map(at -> at.get(position).plus(at.get(shift))));
     Tensor threshold = pass.scalar(() -> onset);
     Tensor byAxis =
         pass.mapFields(
             at -> {
-              Motion motion = work.zones.motion(at, mesh);
+              Motion motion = mesh.apply(at);
               Expr critical = at.get(threshold).times(at.get(first.field(0)));
               Expr determinant = motion.determinant().max(critical.times(DEEPEST));
               Expr squeeze = critical.over(determinant);
@@ -134,7 +136,7 @@ final class Barrier {
       forces.add(force);
       diagonals.add(diagonal);
     }
-    zone.pass.each(at -> at.set(forces.getFirst(), Zone.sum(at, forces)));
-    zone.pass.each(at -> at.set(diagonals.getFirst(), Zone.sum(at, diagonals)));
+    zone.pass.set(forces.getFirst(), at -> Zone.sum(at, forces));
+    zone.pass.set(diagonals.getFirst(), at -> Zone.sum(at, diagonals));
   }
 }

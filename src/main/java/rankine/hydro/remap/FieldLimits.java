@@ -57,7 +57,7 @@ record FieldLimits(Zone zone, FieldLayout layout, Limiter limiter) {
               pass.map(at -> at.get(high).max(at.get(own))),
               at -> at.get(scale));
       Tensor target = layout.of(kind, result);
-      pass.each(at -> at.set(target, present(at, share, limited, mean)));
+      pass.set(target, at -> present(at, share, limited, mean));
     }
     pass.copy(fractions, layout.of(FieldLayout.FRACTION, result));
   }

@@ -11,6 +11,7 @@ import rankine.fem.evaluate.ZoneBlock;
 import rankine.fem.space.Spaces;
 import rankine.hydro.State;
 import rankine.hydro.state.ZoneData;
+import rankine.hydro.state.ZonePoints;
 import rankine.linalg.SmallMatrices;
 import rankine.physics.Material;
 import rankine.physics.Symmetry;
@@ -83,12 +84,7 @@ public final class Filler {
         mixture,
         (block, masses, parts, total) -> {
           int points = total.length;
-          double[][] volumes =
-              block.volumes(
-                  spaces.rule(),
-                  block.gather(position),
-                  symmetry::weight,
-                  symmetry != Symmetry.PLANAR);
+          double[][] volumes = ZonePoints.volumes(block, spaces.rule(), symmetry, position);
           double[][] e =
               block.apply(spaces.rule().localValues(), block.read(energy, spaces.shape().l2Dofs()));
           double[][] delta = block.read(offsets, points);

@@ -77,7 +77,7 @@ final class Heating {
               Expr whole = Expr.dot(p, p).over(at.get(mass)).fma(0.5, at.get(stirring));
               return at.get(kinetic).minus(whole).over(at.get(mass));
             });
-    pass.each(at -> at.set(kinetic, at.get(stirring).over(at.get(mass))));
+    pass.set(kinetic, at -> at.get(stirring).over(at.get(mass)));
     Tensor unpaid =
         pass.map(
             at -> {
@@ -95,7 +95,7 @@ final class Heating {
             });
     Tensor debt = pass.sum(unpaid);
     debts.add(pass, at -> at.get(debt));
-    Tensor spare = pass.sum(pass.map(at -> Zone.sum(spare(at, points, kinetic))));
+    Tensor spare = pass.sum(pass.map(at -> Expr.sum(spare(at, points, kinetic))));
     spares.add(pass, at -> at.get(spare));
   }
 

@@ -224,8 +224,7 @@ final class Inflow implements AutoCloseable {
       Tensor bound = FieldLimits.bound(pass, layout, fields, end == 1);
       Tensor target = bounds.part(0, end, 1);
       Expr none = Expr.of(end == 1 ? -FieldLimits.UNBOUNDED : FieldLimits.UNBOUNDED);
-      pass.each(
-          at -> at.set(target, Expr.ifLess(Expr.ZERO, at.get(entering), at.get(bound), none)));
+      pass.set(target, at -> Expr.ifLess(Expr.ZERO, at.get(entering), at.get(bound), none));
     }
   }
 
@@ -235,7 +234,7 @@ final class Inflow implements AutoCloseable {
     return Maps.apply(
         pass,
         onFace(Bases.of(work.spaces).bernstein()),
-        pass.mapFields(at -> Expr.vector(2, kind -> Zone.sum(at.fields(layout.of(kind, fields))))));
+        pass.mapFields(at -> Expr.vector(2, kind -> Expr.sum(at.fields(layout.of(kind, fields))))));
   }
 
   private void cross(PassBuilder pass) {

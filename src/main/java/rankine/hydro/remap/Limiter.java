@@ -58,7 +58,7 @@ record Limiter(PassBuilder pass, Tensor volumes) {
 
   /** α_li ← (α_li + r_l (T - T_i)) / T, with T_i = Σ_l α_li, its maximum T and the means r_l. */
   Tensor summingToOne(Tensor fractions) {
-    Tensor sums = pass.map(at -> Zone.sum(at.fields(fractions)));
+    Tensor sums = pass.map(at -> Expr.sum(at.fields(fractions)));
     Tensor most = pass.fold(sums, Expr::max);
     Tensor means = mean(fractions, _ -> Expr.ONE);
     return pass.map(

@@ -239,7 +239,7 @@ public final class MixedZones {
             most = most.max(shares[l]);
           }
           Expr present =
-              Zone.sum(
+              Expr.sum(
                   Expr.vector(
                       count, l -> Expr.ifLess(Expr.of(PURE), shares[l], Expr.ONE, Expr.ZERO)));
           at.setLine(chosen, Tensor.FIELD, own);
@@ -247,7 +247,7 @@ public final class MixedZones {
         });
     Tensor speed =
         pass.array(results, zone.points(MixedFields.STATE.count())).field(MixedFields.SOUND_SPEED);
-    pass.each(at -> at.set(speed, Expr.of(-1)));
+    pass.set(speed, at -> Expr.of(-1));
   }
 
   /** The accepted state only shares out its energy, so that a restart finds the same bits. */
@@ -255,7 +255,9 @@ public final class MixedZones {
     PassBuilder pass = zone.pass;
     Tensor mark = pass.onlyWhere(marks);
     Tensor moves = pass.scalar(() -> isAtRest() ? 0 : 1);
-    Tensor volumes = zones.volumes(zone, () -> evaluated().position());
+    Tensor volumes =
+        zone.volumes(
+            zone.mesh(zone.gather(() -> evaluated().position(), zone.dimension), Zone.INSIDE));
     View before = view(zone);
     Tensor after = tensor(zone, () -> next);
     Tensor length = pass.scalar(() -> elapsed);

@@ -131,11 +131,8 @@ final class Momentum {
   private void gain(Zone zone, Tensor atNodes, Function<Iteration, Expr> flux) {
     Tensor lasting = sweeps.lasting(zone.pass);
     Tensor kinetic = work.kinetic(zone);
-    zone.pass.each(
-        at ->
-            at.set(
-                kinetic,
-                at.get(atNodes).plus(flux.apply(at)).fma(at.get(lasting), at.get(kinetic))));
+    zone.pass.set(
+        kinetic, at -> at.get(atNodes).plus(flux.apply(at)).fma(at.get(lasting), at.get(kinetic)));
     work.reactions.add(zone.pass, at -> at.get(atNodes).times(at.get(lasting)));
   }
 
@@ -182,7 +179,7 @@ final class Momentum {
     Tensor both =
         zone.evaluate(
             zone.pass.mapFields(
-                at -> new Expr[] {Zone.sum(at.fields(limited)), Zone.sum(at.fields(raw))}));
+                at -> new Expr[] {Expr.sum(at.fields(limited)), Expr.sum(at.fields(raw))}));
     return zone.pass.map(at -> at.get(both).times(at.get(volumes)));
   }
 

@@ -62,7 +62,7 @@ record Motion(Symmetry symmetry, Expr[][] tangents, Expr radius) {
   /** V' = W tr(A ∂u/∂ξ) + det J u_r dW/dr. */
   Expr growth(Expr[] u, Expr[][] gradients) {
     Expr planar =
-        Zone.sum(Expr.vector(u.length, a -> Expr.dot(normal(a), gradients[a])))
+        Expr.sum(Expr.vector(u.length, a -> Expr.dot(normal(a), gradients[a])))
             .times(weight(symmetry.hoops()));
     return symmetry == Symmetry.PLANAR
         ? planar

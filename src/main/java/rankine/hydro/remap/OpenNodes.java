@@ -57,7 +57,7 @@ final class OpenNodes {
               Tensor home = pass.gather(rows.of(() -> work.mixture.initialPosition), shape);
               Tensor moves = rows.mask(pass, stays, dimension);
               Tensor shift = pass.scatter(rows.of(() -> work.shift), shape);
-              pass.each(at -> at.set(shift, at.get(home).minus(at.get(x)).times(at.get(moves))));
+              pass.set(shift, at -> at.get(home).minus(at.get(x)).times(at.get(moves)));
             });
     rows.passes.await();
     return back;

@@ -1,9 +1,11 @@
 package rankine.hydro.remap;
 
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import rankine.device.DoubleArray;
 import rankine.device.expr.Expr;
+import rankine.device.pass.Iteration;
 import rankine.device.pass.PassBuilder;
 import rankine.device.pass.Tensor;
 import rankine.fem.basis.Orders;
@@ -45,7 +47,7 @@ final class Path {
         IntStream.range(0, work.hasCurves ? dimension : 0)
             .mapToObj(axis -> liftSoFar(zone, axis, position, shift))
             .toList();
-    Zone.Gradients mesh = zone.gradients(position, Zone.INSIDE, work.zones.hasRadius());
+    Function<Iteration, Motion> mesh = zone.mesh(position, Zone.INSIDE);
     Zone.Gradients moves = zone.gradients(shift, Zone.INSIDE, true);
     Tensor weights = zone.weights(Zone.INSIDE);
     Orders orders = work.spaces.orders();
@@ -53,14 +55,14 @@ final class Path {
     Tensor atPoints =
         pass.map(
             at -> {
-              Motion start = work.zones.motion(at, mesh);
+              Motion start = mesh.apply(at);
               Expr[] u = at.fields(moves.value().orElseThrow());
               Expr[][] gradients = moves.at(at, dimension);
               Expr floor = start.determinant().min(at.get(firstDeterminant)).times(0.25);
               Expr largest = Expr.ZERO;
               for (int step = 0; step <= STEPS; step++) {
                 Motion motion = start.after((double) step / STEPS, u, gradients);
-                Expr swept = Zone.sum(Expr.vector(dimension, a -> motion.sweep(a, u).abs()));
+                Expr swept = Expr.sum(Expr.vector(dimension, a -> motion.sweep(a, u).abs()));
                 Expr volume = motion.volume();
                 for (Tensor lift : lifts) {
                   volume = volume.minus(at.get(lift.field(step)).over(at.get(weights)));
@@ -78,13 +80,13 @@ final class Path {
 
   /** ∫ L dτ of the walls across an axis by the trapezoidal rule, with a field for each look. */
   private Tensor liftSoFar(Zone zone, int across, Tensor position, Tensor shift) {
-    Zone.Gradients mesh = zone.gradients(position, across, work.zones.hasRadius());
+    Function<Iteration, Motion> mesh = zone.mesh(position, across);
     Zone.Gradients moves = zone.gradients(shift, across, true);
     Tensor weights = zone.weights(across);
     Tensor swept =
         zone.pass.mapFields(
             at -> {
-              Motion start = work.zones.motion(at, mesh);
+              Motion start = mesh.apply(at);
               Expr[] u = at.fields(moves.value().orElseThrow());
               Expr[][] gradients = moves.at(at, zone.dimension);
               Expr[] rates =

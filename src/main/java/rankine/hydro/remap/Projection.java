@@ -3,8 +3,10 @@ package rankine.hydro.remap;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import rankine.device.expr.Expr;
+import rankine.device.pass.Iteration;
 import rankine.device.pass.PassBuilder;
 import rankine.device.pass.Tensor;
 import rankine.physics.mixture.Closure;
@@ -36,16 +38,15 @@ final class Projection {
   }
 
   private void measure(Zone zone) {
-    Zone.Gradients mesh = zone.gradients(work.position(zone), Zone.INSIDE, work.zones.hasRadius());
+    Function<Iteration, Motion> mesh = zone.mesh(work.position(zone), Zone.INSIDE);
     Tensor weights = zone.weights(Zone.INSIDE);
-    Tensor volume =
-        zone.pass.map(at -> work.zones.motion(at, mesh).volume().times(at.get(weights)));
+    Tensor volume = zone.volumes(mesh);
     zone.pass.copy(volume, zone.pass.array(work.volumes, zone.points(1)));
     Tensor shift = zone.interpolate(zone.gather(work.shift));
     Tensor swept =
         zone.pass.mapFields(
             at -> {
-              Motion motion = work.zones.motion(at, mesh);
+              Motion motion = mesh.apply(at);
               Expr[] u = at.fields(shift);
               return Expr.vector(u.length, a -> motion.sweep(a, u).abs().times(at.get(weights)));
             });

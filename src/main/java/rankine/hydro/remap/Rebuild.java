@@ -75,7 +75,7 @@ final class Rebuild {
     for (int c = 0; c < zone.dimension; c++) {
       int component = c;
       Tensor pull = pass.scalar(() -> gravity[component]);
-      pass.each(at -> at.set(terms.field(component), at.get(masses).times(at.get(pull))));
+      pass.set(terms.field(component), at -> at.get(masses).times(at.get(pull)));
     }
   }
 
@@ -103,12 +103,12 @@ final class Rebuild {
     Heating.Points points = points(zone, masses, pass.array(mixture.offsets, zone.points(1)));
     Tensor fields = layout.view(zone, () -> work.current).coefficients();
     Tensor densities = zone.evaluate(layout.of(FieldLayout.DENSITY, fields));
-    pass.each(at -> at.set(points.masses(), at.get(densities).times(at.get(points.volumes()))));
+    pass.set(points.masses(), at -> at.get(densities).times(at.get(points.volumes())));
     Tensor energies = zone.evaluate(layout.of(FieldLayout.ENERGY, fields));
-    pass.each(at -> at.set(points.energies(), at.get(energies).times(at.get(points.volumes()))));
+    pass.set(points.energies(), at -> at.get(energies).times(at.get(points.volumes())));
     if (points.fractions().isPresent()) {
       pass.copy(zone.evaluate(layout.of(FieldLayout.FRACTION, fields)), points.fractions().get());
-      pass.each(at -> at.set(masses, Zone.sum(at.fields(points.masses()))));
+      pass.set(masses, at -> Expr.sum(at.fields(points.masses())));
     }
     residual.restore(zone, fields, points);
     heating.heat(zone, points, masses);
@@ -134,7 +134,7 @@ final class Rebuild {
     Tensor offsets = pass.array(mixture.offsets, zone.points(1));
     Heating.Points points = points(zone, masses, offsets);
     heating.pay(zone, points);
-    Tensor specific = pass.map(at -> Zone.sum(at.fields(points.energies())).over(at.get(masses)));
+    Tensor specific = pass.map(at -> Expr.sum(at.fields(points.energies())).over(at.get(masses)));
     Limiter limiter = new Limiter(pass, zone.apply(zone.bases.bernstein().transposed(), masses));
     Tensor plain = zone.project(specific);
     Tensor held = limiter.content(at -> at.get(plain));
@@ -156,6 +156,6 @@ final class Rebuild {
     Tensor energy = zone.unknowns(() -> work.state().energy());
     pass.copy(zone.apply(zone.bases.atNodes(), limited), energy);
     Tensor atPoints = zone.apply(zone.shape.localValues(), energy);
-    pass.each(at -> at.set(offsets, at.get(specific).minus(at.get(atPoints))));
+    pass.set(offsets, at -> at.get(specific).minus(at.get(atPoints)));
   }
 }

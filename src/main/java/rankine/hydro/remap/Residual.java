@@ -36,7 +36,7 @@ final class Residual {
     Tensor purity = purity(zone, fields);
     Tensor held =
         zone.evaluate(
-            pass.map(at -> Zone.sum(at.fields(work.layout.of(FieldLayout.ENERGY, fields)))));
+            pass.map(at -> Expr.sum(at.fields(work.layout.of(FieldLayout.ENERGY, fields)))));
     Tensor whole = work.mixture.energies(zone, work::state);
     Tensor volumes = pass.array(work.volumes, zone.points(1));
     Tensor volume = pass.sum(volumes);
@@ -44,17 +44,14 @@ final class Residual {
     Tensor share =
         pass.map(
             at ->
-                Zone.sum(at.fields(speed))
+                Expr.sum(at.fields(speed))
                     .over(at.get(volume))
                     .fma(-2, Expr.ONE)
                     .max(Expr.ZERO)
                     .times(at.get(purity)));
     Tensor kept = pass.array(energies, zone.points(1));
-    pass.each(
-        at ->
-            at.set(
-                kept,
-                at.get(whole).minus(at.get(volumes).times(at.get(held))).times(at.get(share))));
+    pass.set(
+        kept, at -> at.get(whole).minus(at.get(volumes).times(at.get(held))).times(at.get(share)));
   }
 
   /** 1 in a pure zone, and 0 in a mixed one. */

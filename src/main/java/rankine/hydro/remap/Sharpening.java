@@ -55,7 +55,7 @@ final class Sharpening {
                           new Expr[] {
                             slope[a]
                                 .times(scale)
-                                .times(Zone.sum(along).min(along[a].times(SIDEWAYS)).times(SPEED))
+                                .times(Expr.sum(along).min(along[a].times(SIDEWAYS)).times(SPEED))
                           })
                   .toList();
             });
@@ -68,13 +68,12 @@ final class Sharpening {
       shape[axis] = line.length;
       places.add(pass.constant(line, shape));
     }
-    pass.each(
+    pass.set(
+        layout.of(FieldLayout.CREEP, fields),
         at ->
-            at.set(
-                layout.of(FieldLayout.CREEP, fields),
-                Zone.sum(
-                    Expr.vector(
-                        zone.dimension, a -> at.get(creep.get(a)).times(at.get(places.get(a)))))));
+            Expr.sum(
+                Expr.vector(
+                    zone.dimension, a -> at.get(creep.get(a)).times(at.get(places.get(a))))));
   }
 
   /** From the first item along an axis to the last. */

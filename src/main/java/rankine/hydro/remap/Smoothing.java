@@ -77,7 +77,7 @@ final class Smoothing {
   private void scale(Zone zone) {
     Tensor factors = zone.gather(scales);
     Tensor pulls = work.terms(zone).part(Tensor.FIELD, 0, zone.dimension);
-    zone.pass.each(at -> at.set(pulls, at.get(pulls).times(at.get(factors))));
+    zone.pass.set(pulls, at -> at.get(pulls).times(at.get(factors)));
   }
 
   /** Σ_j ω_ij (s_j - s_i) with s = x - x0 + u, and in the last field Σ_j ω_ij. */
@@ -109,8 +109,8 @@ final class Smoothing {
               .getFirst());
     }
     Tensor terms = work.terms(zone);
-    pass.each(at -> at.set(terms.part(Tensor.FIELD, 0, dimension), Zone.sum(at, pulls)));
-    pass.each(at -> at.set(terms.field(dimension), Zone.sum(at, weights)));
+    pass.set(terms.part(Tensor.FIELD, 0, dimension), at -> Zone.sum(at, pulls));
+    pass.set(terms.field(dimension), at -> Zone.sum(at, weights));
   }
 
   private static Tensor linkWeights(PassBuilder pass, Tensor first, int axis) {

@@ -128,14 +128,14 @@ final class SweptVolumes {
     Tensor x = pass.map(at -> at.get(shift).fma(at.get(tau), at.get(position)));
     Tensor u = pass.map(at -> at.get(shift).times(at.get(factor)));
     List<Tensor> lifts = sweepFaces(zone, x, u);
-    Zone.Gradients mesh = zone.gradients(x, Zone.INSIDE, work.zones.hasRadius());
+    Function<Iteration, Motion> mesh = zone.mesh(x, Zone.INSIDE);
     Zone.Gradients moves = zone.gradients(u, Zone.INSIDE, true);
     Tensor weights = zone.weights(Zone.INSIDE);
     Tensor swept = inside(zone);
     Tensor growth =
         pass.map(
             at -> {
-              Motion motion = work.zones.motion(at, mesh);
+              Motion motion = mesh.apply(at);
               Expr[] step = at.fields(moves.value().orElseThrow());
               Expr weight = at.get(weights);
               for (int axis = 0; axis < zone.dimension; axis++) {
@@ -167,13 +167,13 @@ final class SweptVolumes {
     List<Tensor> lifts = new ArrayList<>();
     for (int axis = 0; axis < zone.dimension; axis++) {
       int across = axis;
-      Zone.Gradients mesh = zone.gradients(x, across, work.zones.hasRadius());
+      Function<Iteration, Motion> mesh = zone.mesh(x, across);
       Tensor step = zone.apply(zone.shape.values(), u.ends(across), across);
       Tensor weights = zone.weights(across);
       Tensor signs = work.neighbours.signs(zone, across);
       Function<Iteration, Expr> forwards =
-          at -> work.zones.motion(at, mesh).sweep(across, at.fields(step)).times(at.get(weights));
-      zone.pass.each(at -> at.set(swept.get(across), forwards.apply(at).times(at.get(signs))));
+          at -> mesh.apply(at).sweep(across, at.fields(step)).times(at.get(weights));
+      zone.pass.set(swept.get(across), at -> forwards.apply(at).times(at.get(signs)));
       if (work.hasCurves) {
         lifts.add(lift(zone, across, signs, zone.pass.map(forwards)));
       }

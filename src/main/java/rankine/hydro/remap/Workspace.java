@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,7 @@ import rankine.device.expr.Expr;
 import rankine.device.kernel.PassKernels;
 import rankine.device.kernel.ZoneKernels;
 import rankine.device.kernel.ZoneShape;
+import rankine.device.pass.Iteration;
 import rankine.device.pass.Tensor;
 import rankine.fem.assembly.PartialAssembly;
 import rankine.fem.pass.Meter;
@@ -160,8 +162,8 @@ final class Workspace implements AutoCloseable {
 
   /** det J0 at the points. */
   Tensor firstDeterminants(Zone zone) {
-    Zone.Gradients first = zone.gradients(zone.gather(mixture.initialPosition), Zone.INSIDE, false);
-    return zone.pass.map(at -> zones.motion(at, first).determinant());
+    Function<Iteration, Motion> first = zone.planarMesh(zone.gather(mixture.initialPosition));
+    return zone.pass.map(at -> first.apply(at).determinant());
   }
 
   /** Of numbers that are not negative, over all ranks. Collective. */

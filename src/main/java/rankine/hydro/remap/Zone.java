@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -18,6 +19,7 @@ import rankine.device.pass.PassBuilder;
 import rankine.device.pass.Tensor;
 import rankine.fem.pass.Passes;
 import rankine.linalg.Vector;
+import rankine.physics.Symmetry;
 
 /** A zone as a pass sees it: the shapes of its tensors, and sum factorisation between them. */
 final class Zone {
@@ -28,6 +30,7 @@ final class Zone {
   final Bases bases;
   final ZoneShape shape;
   final int dimension;
+  private final Symmetry symmetry;
   private final PassKernels.Indices nodeRows;
 
   /** A field's derivative along each axis, and its value. Across a face there is no derivative. */
@@ -40,7 +43,8 @@ final class Zone {
     }
   }
 
-  Zone(PassBuilder pass, Bases bases, PassKernels.Indices nodeRows) {
+  Zone(PassBuilder pass, Bases bases, Symmetry symmetry, PassKernels.Indices nodeRows) {
+    this.symmetry = symmetry;
     this.pass = pass;
     this.bases = bases;
     this.nodeRows = nodeRows;
@@ -187,6 +191,30 @@ final class Zone {
     return new Gradients(gradients, withValue ? Optional.of(value) : Optional.empty());
   }
 
+  /** The mesh with its nodes at that position, inside or on the two faces across an axis. */
+  Function<Iteration, Motion> mesh(Tensor position, int across) {
+    return motion(gradients(position, across, symmetry != Symmetry.PLANAR));
+  }
+
+  /** The mesh inside, for what needs no radius. */
+  Function<Iteration, Motion> planarMesh(Tensor position) {
+    return motion(gradients(position, INSIDE, false));
+  }
+
+  private Function<Iteration, Motion> motion(Gradients position) {
+    return at ->
+        new Motion(
+            symmetry,
+            position.at(at, dimension),
+            position.value().map(x -> at.get(x.field(symmetry.radialAxis()))).orElse(Expr.ONE));
+  }
+
+  /** V at the points. */
+  Tensor volumes(Function<Iteration, Motion> mesh) {
+    Tensor weights = weights(INSIDE);
+    return pass.map(at -> mesh.apply(at).volume().times(at.get(weights)));
+  }
+
   /** Σ f ψ for each function of the energy's basis. */
   Tensor test(Tensor atPoints) {
     return apply(shape.localValues().transposed(), atPoints);
@@ -230,14 +258,10 @@ final class Zone {
   void invertDiagonal(Tensor weights, DoubleArray inverse) {
     Tensor diagonal = apply(shape.localValues().transposed().squared(), weights);
     Tensor target = pass.array(inverse, l2Dofs(1));
-    pass.each(at -> at.set(target, Expr.ONE.over(at.get(diagonal))));
-  }
-
-  static Expr sum(Expr... terms) {
-    return Arrays.stream(terms).reduce(Expr.ZERO, Expr::plus);
+    pass.set(target, at -> Expr.ONE.over(at.get(diagonal)));
   }
 
   static Expr sum(Iteration at, List<Tensor> terms) {
-    return sum(terms.stream().map(at::get).toArray(Expr[]::new));
+    return Expr.sum(terms.stream().map(at::get).toArray(Expr[]::new));
   }
 }

@@ -254,12 +254,7 @@ public final class PressureProjection {
             block -> {
               Projector worker = new Projector();
               Receiver receiver = receivers.apply(block);
-              double[][] volumes =
-                  block.volumes(
-                      spaces.rule(),
-                      block.gather(positions),
-                      symmetry::weight,
-                      symmetry != Symmetry.PLANAR);
+              double[][] volumes = ZonePoints.volumes(block, spaces.rule(), symmetry, positions);
               double[][] table =
                   IntStream.range(0, inputs.size())
                       .mapToObj(k -> block.read(data.get(k), inputs.get(k).perZone()))

@@ -14,6 +14,7 @@ import rankine.device.pass.PassBuilder;
 import rankine.device.pass.Tensor;
 import rankine.fem.basis.Rule;
 import rankine.fem.basis.ZoneMap;
+import rankine.fem.evaluate.ZoneBlock;
 import rankine.fem.pass.Maps;
 import rankine.fem.pass.Passes;
 import rankine.fem.pass.RowPasses;
@@ -66,6 +67,16 @@ public final class ZonePoints {
                 .determinant()
                 .times(at.get(weights))
                 .times(symmetry.weight(radius.map(at::get).orElse(Expr.ONE))));
+  }
+
+  /** w W det J on the host, for a block of zones. */
+  public static double[][] volumes(
+      ZoneBlock block, Rule rule, Symmetry symmetry, double[][] positions) {
+    double[][][] nodes = block.gather(positions);
+    double[][] plain = block.volumes(rule, nodes);
+    return symmetry == Symmetry.PLANAR
+        ? plain
+        : block.product(plain, block.evaluate(block.apply(rule.values(), nodes), symmetry::weight));
   }
 
   /** A field of the point function that is no vector: at the points, or once for the zone. */

@@ -1,6 +1,5 @@
 package rankine.physics.mixture;
 
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
 import rankine.device.expr.Expr;
@@ -51,16 +50,12 @@ public record Closure(List<Material> materials, Expr burnFraction) {
 
     /** Wood's c² = 1 / (ρ Σ C), the speed of long waves, which the viscosity takes. */
     public Expr woodSpeed(Parts parts) {
-      return specificVolume(parts).over(sum(compliances)).sqrt();
+      return specificVolume(parts).over(Expr.sum(compliances)).sqrt();
     }
 
     private static Expr specificVolume(Parts parts) {
-      return parts.volume.over(sum(parts.masses));
+      return parts.volume.over(Expr.sum(parts.masses));
     }
-  }
-
-  private static Expr sum(Expr[] terms) {
-    return Arrays.stream(terms).reduce(Expr.ZERO, Expr::plus);
   }
 
   private Expr[] each(IntFunction<Expr> ofMaterial) {
@@ -98,7 +93,10 @@ public record Closure(List<Material> materials, Expr burnFraction) {
     Expr[] compliances =
         each(l -> present[l].over(pressures[l].minus(mean).abs().fma(2, moduli[l].plus(floor))));
     return new Response(
-        pressures, moduli, compliances, Expr.dot(compliances, pressures).over(sum(compliances)));
+        pressures,
+        moduli,
+        compliances,
+        Expr.dot(compliances, pressures).over(Expr.sum(compliances)));
   }
 
   /** From the state at a step's start to that volume, along the isentropes. */
@@ -106,7 +104,7 @@ public record Closure(List<Material> materials, Expr burnFraction) {
     Response before = response(start);
     Expr ratio = start.volume.over(volume);
     Expr strain = volume.over(start.volume).plus(-1);
-    Expr target = before.pressure.minus(strain.over(sum(before.compliances)));
+    Expr target = before.pressure.minus(strain.over(Expr.sum(before.compliances)));
     Expr[] changes =
         balanced(
             each(
@@ -142,8 +140,8 @@ public record Closure(List<Material> materials, Expr burnFraction) {
 
   /** Scales down the positive or the negative changes, so that they sum to zero. */
   private Expr[] balanced(Expr[] changes) {
-    Expr up = sum(each(l -> changes[l].max(Expr.ZERO)));
-    Expr down = sum(each(l -> changes[l].negate().max(Expr.ZERO)));
+    Expr up = Expr.sum(each(l -> changes[l].max(Expr.ZERO)));
+    Expr down = Expr.sum(each(l -> changes[l].negate().max(Expr.ZERO)));
     Expr rising = up.min(down).over(up.max(TINY));
     Expr falling = up.min(down).over(down.max(TINY));
     return each(l -> changes[l].times(Expr.ifLess(Expr.ZERO, changes[l], rising, falling)));
@@ -151,9 +149,9 @@ public record Closure(List<Material> materials, Expr burnFraction) {
 
   /** The materials' energies, after they have shared by mass what their sum lacks of that one. */
   public static Expr[] summingTo(Expr energy, Expr[] masses, Expr[] energies) {
-    Expr rest = energy.minus(sum(energies));
-    Expr noise = sum(Expr.vector(energies.length, l -> energies[l].abs())).times(ROUND_OFF);
+    Expr rest = energy.minus(Expr.sum(energies));
+    Expr noise = Expr.sum(Expr.vector(energies.length, l -> energies[l].abs())).times(ROUND_OFF);
     return Expr.axpy(
-        Expr.ifLess(rest.abs(), noise, Expr.ZERO, rest).over(sum(masses)), masses, energies);
+        Expr.ifLess(rest.abs(), noise, Expr.ZERO, rest).over(Expr.sum(masses)), masses, energies);
   }
 }
