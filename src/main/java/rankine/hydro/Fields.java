@@ -170,13 +170,8 @@ public final class Fields {
                     row -> row.length == columns && Arrays.stream(row).allMatch(Double::isFinite));
     if (simulation.machine().comm().max(good ? 0 : 1) > 0) {
       throw new BadInputException(
-          "the "
-              + name
-              + " must be finite on every rank, and have the shape in which it is read: here ["
-              + rows
-              + "]["
-              + columns
-              + "].");
+          "the %s must be finite on every rank, and have the shape in which it is read: here [%s][%s].",
+          name, rows, columns);
     }
   }
 }

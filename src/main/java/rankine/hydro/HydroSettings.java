@@ -11,7 +11,6 @@ import rankine.physics.Physics;
 import rankine.physics.Viscosity;
 import rankine.support.BadInputException;
 import rankine.support.Notices;
-import rankine.support.Text;
 
 /**
  * What to solve, and how: a problem and its {@link Settings}, checked against each other and the
@@ -105,15 +104,13 @@ public record HydroSettings(
             given.get(Settings.QUADRATURE_ORDER));
     if (orders.thermo() > orders.kinematic()) {
       throw new BadInputException(
-          Text.format(
-              "-ot %d is above -ok %d. Give -ot from 0 to -ok; one below it is usual.",
-              orders.thermo(), orders.kinematic()));
+          "-ot %d is above -ok %d. Give -ot from 0 to -ok; one below it is usual.",
+          orders.thermo(), orders.kinematic());
     }
     if (orders.linePoints() <= orders.kinematic()) {
       throw new BadInputException(
-          Text.format(
-              "-oq %d has too few points for -ok %d: the mass matrix would be singular. Give at least -oq %d.",
-              orders.quadrature(), orders.kinematic(), 2 * orders.kinematic()));
+          "-oq %d has too few points for -ok %d: the mass matrix would be singular. Give at least -oq %d.",
+          orders.quadrature(), orders.kinematic(), 2 * orders.kinematic());
     }
     return orders;
   }
@@ -151,9 +148,8 @@ public record HydroSettings(
     // The slack admits the number as it is printed.
     if (physics().viscosity() != Viscosity.NONE && stepping.cfl() > 1.005 * stable) {
       notices.warn(
-          Text.format(
-              "rk2avg (-s 7) with viscosity may be unstable at -cfl %s and -ok %d. Give -cfl %.3g or less.",
-              stepping.cfl(), orders.kinematic(), stable));
+          "rk2avg (-s 7) with viscosity may be unstable at -cfl %s and -ok %d. Give -cfl %.3g or less.",
+          stepping.cfl(), orders.kinematic(), stable);
     }
   }
 

@@ -65,10 +65,8 @@ public record LaghosConventions(
     String where = where(problem);
     if (!problem.existsIn(dimension)) {
       throw new BadInputException(
-          where
-              + " does not exist in "
-              + dimension
-              + "D. Use a mesh of another dimension, or -p 1 or -p 2.");
+          "%s does not exist in %sD. Use a mesh of another dimension, or -p 1 or -p 2.",
+          where, dimension);
     }
     return new Scenario.Region(
         where,

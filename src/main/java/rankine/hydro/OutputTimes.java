@@ -21,9 +21,7 @@ public final class OutputTimes {
   public static OutputTimes of(double... times) {
     if (!Arrays.stream(times).allMatch(time -> time >= 0 && Double.isFinite(time))) {
       throw new BadInputException(
-          "the output times are "
-              + Arrays.toString(times)
-              + ", but must be finite and at least 0.");
+          "the output times are %s, but must be finite and at least 0.", Arrays.toString(times));
     }
     return new OutputTimes(Arrays.stream(times).sorted().distinct().toArray(), 0);
   }

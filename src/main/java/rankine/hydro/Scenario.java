@@ -15,7 +15,6 @@ import rankine.physics.Sources;
 import rankine.physics.Symmetry;
 import rankine.physics.formula.Profile;
 import rankine.support.BadInputException;
-import rankine.support.Text;
 
 /**
  * The one model of a problem: a case file and a {@link Problem} both become this. Each {@code
@@ -138,9 +137,8 @@ public record Scenario(
   Scenario on(int dimension) {
     if (physics.dimension() != dimension || !symmetry().fits(dimension)) {
       throw new BadInputException(
-          Text.format(
-              "%s: the axes or the symmetry of the case do not fit this %dD mesh. Give it its own mesh.",
-              where, dimension));
+          "%s: the axes or the symmetry of the case do not fit this %dD mesh. Give it its own mesh.",
+          where, dimension);
     }
     return this;
   }

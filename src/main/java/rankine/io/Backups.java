@@ -17,7 +17,6 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.commons.io.file.PathUtils;
 import rankine.support.Notices;
-import rankine.support.Text;
 
 /**
  * Moves the files that a run would replace into a folder backup.N beside them. They keep their
@@ -87,12 +86,11 @@ public final class Backups {
     if (!listed.isEmpty()) {
       Path here = Path.of("").toRealPath();
       notices.note(
-          Text.format(
-              "what this run would replace is kept in %s. --overwrite keeps no backups.",
-              folders.values().stream()
-                  .map(folder -> folder.startsWith(here) ? here.relativize(folder) : folder)
-                  .map(folder -> folder.toString().replaceAll("\\p{Cc}", "?"))
-                  .collect(Collectors.joining(" and "))));
+          "what this run would replace is kept in %s. --overwrite keeps no backups.",
+          folders.values().stream()
+              .map(folder -> folder.startsWith(here) ? here.relativize(folder) : folder)
+              .map(folder -> folder.toString().replaceAll("\\p{Cc}", "?"))
+              .collect(Collectors.joining(" and ")));
     }
   }
 

@@ -64,17 +64,15 @@ public final class Claims implements AutoCloseable {
     }
     if (comm.max(taken ? 1 : 0) > 0) {
       throw new BadInputException(
-          Text.format(
-              "%s: %s is in use by another run. Wait for that to end, or give another name.",
-              flag, name));
+          "%s: %s is in use by another run. Wait for that to end, or give another name.",
+          flag, name);
     }
     check.run();
     failure.ifPresent(
         e ->
             notices.warn(
-                Text.format(
-                    "%s cannot be locked (%s), so nothing keeps a second run from writing it too.",
-                    name, OutputFiles.reason(e))));
+                "%s cannot be locked (%s), so nothing keeps a second run from writing it too.",
+                name, OutputFiles.reason(e)));
   }
 
   /** Lists files for the next backup, and changes none. Collective. */

@@ -12,7 +12,6 @@ import java.util.zip.CRC32C;
 import rankine.comm.Communicator;
 import rankine.comm.Placement;
 import rankine.support.BadInputException;
-import rankine.support.Text;
 
 /** Finds out, before a run relies on it, whether all its hosts see the same files. */
 public final class SharedFiles {
@@ -23,9 +22,8 @@ public final class SharedFiles {
     Optional<String> stranger = strangerTo(comm, folder);
     if (stranger.isPresent()) {
       throw new BadInputException(
-          Text.format(
-              "%s needs a folder that all hosts share, and %s does not see what %s writes in %s. Name a path on a shared file system.",
-              flag, stranger.get(), comm.placement().hostName(0), folder.toAbsolutePath()));
+          "%s needs a folder that all hosts share, and %s does not see what %s writes in %s. Name a path on a shared file system.",
+          flag, stranger.get(), comm.placement().hostName(0), folder.toAbsolutePath());
     }
   }
 
@@ -85,9 +83,8 @@ public final class SharedFiles {
         comm.firstMessage(differs ? placement.hostName(comm.rank()) + fault : "");
     if (cause.isPresent()) {
       throw new BadInputException(
-          Text.format(
-              "%s: %s%s, and every host needs that of %s. Put it on a shared file system, or copy it anew.",
-              flag, cause.get(), file, placement.hostName(0)));
+          "%s: %s%s, and every host needs that of %s. Put it on a shared file system, or copy it anew.",
+          flag, cause.get(), file, placement.hostName(0));
     }
   }
 

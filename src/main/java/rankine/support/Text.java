@@ -20,6 +20,11 @@ public final class Text {
     return String.format(Locale.ROOT, pattern, values);
   }
 
+  /** A message: as {@link #format} makes it, or without any values the text as it stands. */
+  public static String message(String text, @Nullable Object... values) {
+    return values.length == 0 ? text : format(text, values);
+  }
+
   /** A size in binary units: 1 MB is 2^20 bytes. */
   public static String bytes(double bytes) {
     double value = bytes / (1 << 20);

@@ -30,9 +30,8 @@ public final class PeriodicLattice {
       origin[mu] = rest % grid[mu] * extents[mu];
       if (isPartitioned(mu) && extents[mu] < DEPTH) {
         throw new BadInputException(
-            Text.format(
-                "direction %1$c is partitioned, and its halo is %2$d sites deep. Give --%1$cdim %2$d or more.",
-                "xyzt".charAt(mu), DEPTH));
+            "direction %1$c is partitioned, and its halo is %2$d sites deep. Give --%1$cdim %2$d or more.",
+            "xyzt".charAt(mu), DEPTH);
       }
     }
   }
@@ -44,9 +43,8 @@ public final class PeriodicLattice {
     int[] free = IntStream.of(3, 2, 1, 0).filter(mu -> given[mu] == 0).toArray();
     if (ranks % fixed != 0 || (free.length == 0 && ranks != fixed)) {
       throw new BadInputException(
-          Text.format(
-              "the grid sizes multiply to %.0f, which does not fit %s. Change them, or the number of ranks.",
-              fixed, Text.count(ranks, "rank")));
+          "the grid sizes multiply to %.0f, which does not fit %s. Change them, or the number of ranks.",
+          fixed, Text.count(ranks, "rank"));
     }
     for (int left = (int) (ranks / fixed), factor = 2; left > 1; ) {
       if (left % factor == 0) {

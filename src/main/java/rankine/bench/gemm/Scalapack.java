@@ -50,17 +50,15 @@ public final class Scalapack implements AutoCloseable {
     rank = comm.rank();
     if (layout.ranks() > comm.size()) {
       throw new BadInputException(
-          "ScaLAPACK needs a rank for each place in its grid. Start it with mpirun -np "
-              + layout.ranks()
-              + ".");
+          "ScaLAPACK needs a rank for each place in its grid. Start it with mpirun -np %s.",
+          layout.ranks());
     }
     for (Operand operand : Operand.values()) {
       long extent = Math.max(problem.rows(operand), problem.columns(operand));
       if (Math.max(extent, layout.share(problem, operand, 0).entries()) > Integer.MAX_VALUE) {
         throw new BadInputException(
-            "ScaLAPACK counts with 32 bits, and "
-                + operand
-                + " is too large for that. Use more ranks, or --backend rankine.");
+            "ScaLAPACK counts with 32 bits, and %s is too large for that. Use more ranks, or --backend rankine.",
+            operand);
       }
     }
     library = open(comm);

@@ -118,9 +118,8 @@ public final class SpmvStudy {
     for (long row : comm.allGather(own)) {
       if (row > 0) {
         throw new BadInputException(
-            "--solve needs a symmetric positive definite matrix, and the diagonal of row "
-                + row
-                + " is not positive. Drop --solve.");
+            "--solve needs a symmetric positive definite matrix, and the diagonal of row %s is not positive. Drop --solve.",
+            row);
       }
     }
   }

@@ -130,28 +130,24 @@ public record Restart(Path file, Checkpoint checkpoint) {
     if (Settings.remapping(new Options(storedFlags())).isOn()
         && !Settings.remapping(options).isOn()) {
       throw new BadInputException(
-          Text.format(
-              "--remap off cannot go on from %s, whose zones may be mixed. Drop the flag; a large --remap-every ends the remaps.",
-              file));
+          "--remap off cannot go on from %s, whose zones may be mixed. Drop the flag; a large --remap-every ends the remaps.",
+          file);
     }
     Clock clock = checkpoint.clock();
     if (options.get(Settings.FINAL_TIME) <= clock.time()) {
-      throw new BadInputException(
-          Text.format("%s is at t = %s already. Give a later -tf.", file, clock.time()));
+      throw new BadInputException("%s is at t = %s already. Give a later -tf.", file, clock.time());
     }
     if (options.get(Settings.MAX_STEPS) >= 0
         && options.get(Settings.MAX_STEPS) < clock.attempts()) {
       throw new BadInputException(
-          Text.format(
-              "-ms counts from the start of the first run, and %s has made %d attempts. Give at least that, or -ms -1.",
-              file, clock.attempts()));
+          "-ms counts from the start of the first run, and %s has made %d attempts. Give at least that, or -ms -1.",
+          file, clock.attempts());
     }
     if (options.get(Flags.CHECKS)) {
       throw new BadInputException(
           "-chk compares early steps, so it needs a run from the start. Drop it or --restart.");
     }
-    notices.say(
-        Text.format("Restarting from %s at step %d, t = %.8g", file, clock.step(), clock.time()));
+    notices.say("Restarting from %s at step %d, t = %.8g", file, clock.step(), clock.time());
     return Job.of(options, checkpoint.mesh(), ranks, notices);
   }
 
@@ -191,11 +187,8 @@ public record Restart(Path file, Checkpoint checkpoint) {
       boolean bothFiles = FILES.contains(flag) && namesFile(given, flag) && namesFile(before, flag);
       if (given.has(flag) && !bothFiles && !given.get(flag).equals(before.get(flag))) {
         throw new BadInputException(
-            Text.format(
-                "%s cannot change in a restart: %s has %s. Drop the flag.",
-                flag.name(),
-                file,
-                before.has(flag) ? flag.name() + " " + before.text(flag) : "none"));
+            "%s cannot change in a restart: %s has %s. Drop the flag.",
+            flag.name(), file, before.has(flag) ? flag.name() + " " + before.text(flag) : "none");
       }
     }
     boolean sameSplit =

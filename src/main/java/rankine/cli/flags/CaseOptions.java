@@ -18,7 +18,6 @@ import rankine.io.cases.CaseFile;
 import rankine.io.mesh.MeshUse;
 import rankine.support.BadInputException;
 import rankine.support.Notices;
-import rankine.support.Text;
 
 /** Turns --case into flags, a mesh and a problem. */
 public final class CaseOptions {
@@ -96,16 +95,14 @@ public final class CaseOptions {
                 comm.rank() == 0 && !Files.isRegularFile(Path.of(options.get(Flags.MESH))) ? 1 : 0)
             > 0) {
       throw new BadInputException(
-          Text.format(
-              "%s names %s, which does not exist or is no file. Give a path from the case's folder.",
-              places.get(Flags.MESH), options.get(Flags.MESH)));
+          "%s names %s, which does not exist or is no file. Give a path from the case's folder.",
+          places.get(Flags.MESH), options.get(Flags.MESH));
     }
     if (places.containsKey(Settings.THERMO_ORDER)
         && options.get(Settings.THERMO_ORDER) > options.get(Settings.KINEMATIC_ORDER)) {
       throw new BadInputException(
-          Text.format(
-              "%s is above the kinematic order, %d. One below it is usual.",
-              places.get(Settings.THERMO_ORDER), options.get(Settings.KINEMATIC_ORDER)));
+          "%s is above the kinematic order, %d. One below it is usual.",
+          places.get(Settings.THERMO_ORDER), options.get(Settings.KINEMATIC_ORDER));
     }
     return options;
   }

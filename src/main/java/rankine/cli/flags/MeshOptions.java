@@ -71,9 +71,8 @@ public final class MeshOptions {
     }
     if (!clashing.isEmpty()) {
       throw new BadInputException(
-          "-epm makes, refines and divides its own box, so it cannot go with "
-              + clashing.getFirst().name()
-              + ". Drop one of the two.");
+          "-epm makes, refines and divides its own box, so it cannot go with %s. Drop one of the two.",
+          clashing.getFirst().name());
     }
     if ((double) ranks * options.get(Flags.ZONES_PER_RANK) > 1e17) {
       throw new BadInputException(
@@ -89,10 +88,8 @@ public final class MeshOptions {
     Path shipped = Installation.home().resolve("data").resolve(String.valueOf(file.getFileName()));
     if (!Files.exists(file) && Files.isRegularFile(shipped)) {
       throw new BadInputException(
-          "the mesh "
-              + file
-              + " does not exist. For the standard mesh of that name, give -m "
-              + shipped);
+          "the mesh %s does not exist. For the standard mesh of that name, give -m %s",
+          file, shipped);
     }
     return file;
   }
@@ -118,14 +115,13 @@ public final class MeshOptions {
                 .mapToObj(Integer::toString)
                 .collect(Collectors.joining(" "));
         throw new BadInputException(
-            Text.format(
-                "-c '%s' does not match a %dD mesh on %s: it needs %s whose product is %d, such as -c '%s'.",
-                options.text(Flags.SLABS),
-                dimension,
-                Text.count(ranks, "rank"),
-                Text.count(dimension, "number"),
-                ranks,
-                fitting));
+            "-c '%s' does not match a %dD mesh on %s: it needs %s whose product is %d, such as -c '%s'.",
+            options.text(Flags.SLABS),
+            dimension,
+            Text.count(ranks, "rank"),
+            Text.count(dimension, "number"),
+            ranks,
+            fitting);
       }
       return new Partitioning.Cartesian(slabs);
     }
@@ -136,9 +132,8 @@ public final class MeshOptions {
     int[] ratio = Integer.toString(code).chars().map(digit -> digit - '0').toArray();
     if (ratio.length != dimension || product(ratio) == 0) {
       throw new BadInputException(
-          Text.format(
-              "-pt %d does not match a %dD mesh: give a digit from 1 to 9 for each axis, such as %s, or 0 for METIS.",
-              code, dimension, "1".repeat(dimension)));
+          "-pt %d does not match a %dD mesh: give a digit from 1 to 9 for each axis, such as %s, or 0 for METIS.",
+          code, dimension, "1".repeat(dimension));
     }
     int unit =
         (int) Math.round(Math.pow((double) ranks / (double) product(ratio), 1.0 / dimension));
@@ -147,11 +142,8 @@ public final class MeshOptions {
       return new Partitioning.Cartesian(scaled);
     }
     notices.note(
-        "no split of "
-            + Text.count(ranks, "rank")
-            + " has the ratio -pt "
-            + code
-            + ", so the default partitioner is used.");
+        "no split of %s has the ratio -pt %s, so the default partitioner is used.",
+        Text.count(ranks, "rank"), code);
     return new Partitioning.Graph();
   }
 

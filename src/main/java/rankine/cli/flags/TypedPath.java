@@ -56,10 +56,8 @@ public final class TypedPath {
 
   private static BadInputException unreadable(String what) {
     return new BadInputException(
-        what
-            + " has a name that is not valid "
-            + System.getProperty("sun.jnu.encoding")
-            + ". Rename it.");
+        "%s has a name that is not valid %s. Rename it.",
+        what, System.getProperty("sun.jnu.encoding"));
   }
 
   /** The path that a flag names, unless it is empty. */

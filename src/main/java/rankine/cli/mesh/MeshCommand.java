@@ -120,13 +120,8 @@ public final class MeshCommand {
     MeshPlan plan = new MeshPlan(file.mesh(), levels, 0, new Partitioning.Graph());
     if (levels > 0) {
       console.say(
-          "Refined "
-              + Text.count(levels, "time")
-              + ": "
-              + plan.zones()
-              + " zones, "
-              + plan.distinctNodes(1)
-              + " vertices");
+          "Refined %s: %s zones, %s vertices",
+          Text.count(levels, "time"), plan.zones(), plan.distinctNodes(1));
     }
     Optional<Path> output = TypedPath.of(options, OUTPUT);
     if (output.isEmpty() && !options.has(PARTS)) {
@@ -168,22 +163,18 @@ public final class MeshCommand {
     int parts = options.get(PARTS);
     if (parts > mesh.zoneCount()) {
       throw new BadInputException(
-          "--parts "
-              + parts
-              + " is more than the "
-              + Text.count(mesh.zoneCount(), "zone")
-              + ". Ask for fewer, or refine with -r.");
+          "--parts %s is more than the %s. Ask for fewer, or refine with -r.",
+          parts, Text.count(mesh.zoneCount(), "zone"));
     }
     WholePartition partition = WholePartition.of(mesh, parts, Metis.find());
     IntSummaryStatistics sizes = Arrays.stream(partition.sizes()).summaryStatistics();
     console.say(
-        Text.format(
-            "Partition (%s): %s of %d to %d zones, %s cut",
-            partition.method(),
-            Text.count(parts, "part"),
-            sizes.getMin(),
-            sizes.getMax(),
-            Text.count(partition.cutFaces(), "face")));
+        "Partition (%s): %s of %d to %d zones, %s cut",
+        partition.method(),
+        Text.count(parts, "part"),
+        sizes.getMin(),
+        sizes.getMax(),
+        Text.count(partition.cutFaces(), "face"));
     return partition;
   }
 }

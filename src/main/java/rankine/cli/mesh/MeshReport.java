@@ -20,11 +20,10 @@ record MeshReport(MeshFile file, Console console) {
     BaseMesh mesh = file.mesh();
     console.say("Format: " + file.format());
     console.say(
-        Text.format(
-            "Zones: %d, %s, %s",
-            mesh.zoneCount(),
-            file.shape().plural(),
-            file.order() == 1 ? "straight" : "curved, of order " + file.order()));
+        "Zones: %d, %s, %s",
+        mesh.zoneCount(),
+        file.shape().plural(),
+        file.order() == 1 ? "straight" : "curved, of order " + file.order());
     console.say("Vertices: " + mesh.joinedCount(0));
     Bounds bounds = mesh.bounds();
     console.say(
@@ -61,28 +60,26 @@ record MeshReport(MeshFile file, Console console) {
         .forEach(
             (attribute, count) ->
                 console.say(
-                    "Attribute "
-                        + label(attribute, file.zoneNames().getOrDefault(attribute, ""))
-                        + ": "
-                        + Text.count(count, "zone")));
+                    "Attribute %s: %s",
+                    label(attribute, file.zoneNames().getOrDefault(attribute, "")),
+                    Text.count(count, "zone")));
   }
 
   private void boundaries() {
     for (BoundaryTag tag : file.boundaryTags()) {
       boolean wall = tag.tag() >= 1 && tag.tag() <= file.mesh().dimension();
       console.say(
-          Text.format(
-              "Boundary %s: %s, %s%s",
-              tag.tag() == 0 ? "with no tag" : "tag " + label(tag.tag(), tag.name()),
-              Text.count(tag.faces(), "face"),
-              wall
-                  ? "wall across " + "xyz".charAt(tag.tag() - 1)
-                  : tag.held() == 0
-                      ? "free"
-                      : tag.held() == tag.faces()
-                          ? "all in walls"
-                          : tag.held() + " in walls and the others free",
-              tag.askew() > 0 ? ", " + tag.askew() + " not perpendicular to it" : ""));
+          "Boundary %s: %s, %s%s",
+          tag.tag() == 0 ? "with no tag" : "tag " + label(tag.tag(), tag.name()),
+          Text.count(tag.faces(), "face"),
+          wall
+              ? "wall across " + "xyz".charAt(tag.tag() - 1)
+              : tag.held() == 0
+                  ? "free"
+                  : tag.held() == tag.faces()
+                      ? "all in walls"
+                      : tag.held() + " in walls and the others free",
+          tag.askew() > 0 ? ", " + tag.askew() + " not perpendicular to it" : "");
     }
   }
 
@@ -90,21 +87,19 @@ record MeshReport(MeshFile file, Console console) {
     BaseMesh mesh = file.mesh();
     MeshQuality quality = file.quality();
     console.say(
-        Text.format(
-            "%s: %s in all, from %s to %s a zone",
-            List.of("Length", "Area", "Volume").get(mesh.dimension() - 1),
-            number(quality.volume()),
-            number(quality.smallest()),
-            number(quality.largest())));
+        "%s: %s in all, from %s to %s a zone",
+        List.of("Length", "Area", "Volume").get(mesh.dimension() - 1),
+        number(quality.volume()),
+        number(quality.smallest()),
+        number(quality.largest()));
     double[] worst = new RefinedMesh(mesh, 0).centre(quality.worstZone());
     console.say(
-        Text.format(
-            "Shape quality (1 is ideal, 0 is flat): mean %.3f, worst %.3f at (%s)",
-            quality.meanShape(),
-            quality.worstShape(),
-            IntStream.range(0, worst.length)
-                .mapToObj(axis -> coordinate(worst, axis))
-                .collect(Collectors.joining(", "))));
+        "Shape quality (1 is ideal, 0 is flat): mean %.3f, worst %.3f at (%s)",
+        quality.meanShape(),
+        quality.worstShape(),
+        IntStream.range(0, worst.length)
+            .mapToObj(axis -> coordinate(worst, axis))
+            .collect(Collectors.joining(", ")));
   }
 
   private static String label(int number, String name) {

@@ -4,6 +4,7 @@ import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.List;
 import rankine.support.Notices;
+import rankine.support.Text;
 
 /** Standard output of rank 0, and a progress line on a terminal that never mixes with it. */
 public final class Console implements Notices {
@@ -45,8 +46,8 @@ public final class Console implements Notices {
   }
 
   /** A line that Laghos prints too. */
-  public synchronized void sayAsLaghos(String line) {
-    print(out, line);
+  public synchronized void sayAsLaghos(String line, Object... values) {
+    print(out, Text.message(line, values));
   }
 
   private void print(PrintStream stream, String line) {

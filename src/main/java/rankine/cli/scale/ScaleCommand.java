@@ -166,9 +166,8 @@ public final class ScaleCommand {
         .ifPresent(
             cores ->
                 console.warn(
-                    "some runs have more threads than "
-                        + cores
-                        + ", and will not scale. No run is bound to cores."));
+                    "some runs have more threads than %s, and will not scale. No run is bound to cores.",
+                    cores));
     List<String> launcher =
         mpirun.forwarding(
             launcher().orElse(mpirun.placing(threads, hosts.crowded().isEmpty())),
@@ -226,10 +225,9 @@ public final class ScaleCommand {
       console.say("  " + jobs.scheduler().submission(script.toString()));
     }
     console.say(
-        Text.format(
-            "Then:%n  rankine report --%s --out %s %s/*.json",
-            scaling.word(),
-            ShellWords.quote(folder.toString()),
-            ShellWords.quote(runFolder.toString())));
+        "Then:%n  rankine report --%s --out %s %s/*.json",
+        scaling.word(),
+        ShellWords.quote(folder.toString()),
+        ShellWords.quote(runFolder.toString()));
   }
 }

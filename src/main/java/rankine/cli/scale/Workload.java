@@ -87,9 +87,8 @@ public enum Workload {
           Text.words(sized(given, scaling == Scaling.WEAK, size.orElse(defaultSize), ranks)));
     } else if (size.isPresent() || !scalingsOf(given).contains(scaling)) {
       throw new BadInputException(
-          Text.format(
-              "%s sets the size itself, which does not go with %s. Drop it, and give the size with --sizes.",
-              own.get(), size.isPresent() ? "--sizes" : scaling.word() + " scaling"));
+          "%s sets the size itself, which does not go with %s. Drop it, and give the size with --sizes.",
+          own.get(), size.isPresent() ? "--sizes" : scaling.word() + " scaling");
     }
     if (this == SPMV && scaling == Scaling.WEAK) {
       arguments.add("--weak");
@@ -113,9 +112,8 @@ public enum Workload {
     int levels = Integer.numberOfTrailingZeros(ranks) / dimension;
     if (ranks != 1 << (levels * dimension)) {
       throw new BadInputException(
-          Text.format(
-              "a weak study refines its case, which gives %1$d times the zones each time. Give --ranks powers of %1$d.",
-              1 << dimension));
+          "a weak study refines its case, which gives %1$d times the zones each time. Give --ranks powers of %1$d.",
+          1 << dimension);
     }
     return List.of("-rs", Integer.toString(options.get(Settings.SERIAL_LEVELS) + levels));
   }
@@ -177,9 +175,8 @@ public enum Workload {
     for (int axis = 0; axis < grid.length; axis++) {
       if (side % grid[axis] != 0) {
         throw new BadInputException(
-            Text.format(
-                "a lattice of side %d does not divide among %s. Give --sizes a multiple of %d.",
-                side, Text.count(ranks, "rank"), grid[axis]));
+            "a lattice of side %d does not divide among %s. Give --sizes a multiple of %d.",
+            side, Text.count(ranks, "rank"), grid[axis]);
       }
       flags.append(Text.format(" --%sdim %d", LATTICE_AXES.get(axis), side / grid[axis]));
     }

@@ -149,12 +149,11 @@ public final class ConvergeCommand {
             .build(machine, job.memoryCheck(MemoryCheck.pools(machine)))) {
       simulation.run();
       console.say(
-          Text.format(
-              "-rs %d: %s zones, %s to t = %.8g",
-              job.mesh().serialLevels(),
-              job.sizes().zones(),
-              Text.count(simulation.clock().step(), "step"),
-              simulation.clock().time()));
+          "-rs %d: %s zones, %s to t = %.8g",
+          job.mesh().serialLevels(),
+          job.sizes().zones(),
+          Text.count(simulation.clock().step(), "step"),
+          simulation.clock().time());
       if (!job.exact().isEmpty()) {
         errors.add(simulation.readout().errors(job.exact()));
       } else if (kept.size() + 1 < options.get(LEVELS)) {

@@ -32,7 +32,6 @@ import rankine.physics.exact.ExactSolution;
 import rankine.physics.exact.SedovSolution;
 import rankine.support.BadInputException;
 import rankine.support.Notices;
-import rankine.support.Text;
 
 /**
  * A run of the solver as the flags describe it, checked as far as can be without building it.
@@ -100,9 +99,8 @@ public record Job(
         Problems.numbered(options.get(Flags.PROBLEM), options.get(Flags.BLAST_ENERGY));
     if (!problem.existsIn(dimension)) {
       throw new BadInputException(
-          Text.format(
-              "problem %s (%s) does not exist in 1D. Use -p 1 or -p 2, or a 2D or 3D mesh.",
-              options.text(Flags.PROBLEM), problem.name()));
+          "problem %s (%s) does not exist in 1D. Use -p 1 or -p 2, or a 2D or 3D mesh.",
+          options.text(Flags.PROBLEM), problem.name());
     }
     return Scenario.of(problem, dimension);
   }
@@ -191,9 +189,8 @@ public record Job(
             .orElse(0);
     if (exact.shockRadius(time) > wall) {
       throw new BadInputException(
-          Text.format(
-              "-err has no exact solution at t = %.4g: the shock meets a wall at t = %.4g. Give a smaller -tf or -E0, or a larger mesh.",
-              time, exact.arrivalTime(wall)));
+          "-err has no exact solution at t = %.4g: the shock meets a wall at t = %.4g. Give a smaller -tf or -E0, or a larger mesh.",
+          time, exact.arrivalTime(wall));
     }
     return exact;
   }

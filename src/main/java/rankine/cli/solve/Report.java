@@ -76,11 +76,11 @@ record Report(Console out) {
   void memoryEstimate(Job job) {
     MemoryEstimate estimate = job.memory(job.ranks());
     out.say(
-        "Memory per rank, estimated: host "
-            + Text.bytes(estimate.host())
-            + (Flags.usesGpu(job.options())
-                ? ", device " + Text.bytes(estimate.device() + MemoryEstimate.DEVICE_CONTEXT)
-                : ""));
+        "Memory per rank, estimated: host %s%s",
+        Text.bytes(estimate.host()),
+        Flags.usesGpu(job.options())
+            ? ", device " + Text.bytes(estimate.device() + MemoryEstimate.DEVICE_CONTEXT)
+            : "");
   }
 
   void step(Job job, Clock clock, double energyNorm, Optional<MemoryUse> memory) {
@@ -136,25 +136,21 @@ record Report(Console out) {
         .velocityError()
         .ifPresent(
             norms -> {
-              out.sayAsLaghos(Text.format("L_inf  error: %.2e", norms.maximum()));
-              out.sayAsLaghos(Text.format("L_1    error: %.2e", norms.l1()));
-              out.sayAsLaghos(Text.format("L_2    error: %.2e", norms.l2()));
+              out.sayAsLaghos("L_inf  error: %.2e", norms.maximum());
+              out.sayAsLaghos("L_1    error: %.2e", norms.l1());
+              out.sayAsLaghos("L_2    error: %.2e", norms.l2());
             });
-    result
-        .densityError()
-        .ifPresent(norms -> out.sayAsLaghos(Text.format("Density L2 error: %.2e", norms.l2())));
+    result.densityError().ifPresent(norms -> out.sayAsLaghos("Density L2 error: %.2e", norms.l2()));
     result
         .exact()
         .forEach(
             (quantity, norms) ->
                 out.say(
-                    Text.format(
-                        "Error of the %s: L1 %.4e, L2 %.4e, greatest %.4e",
-                        quantity, norms.l1(), norms.l2(), norms.maximum())));
+                    "Error of the %s: L1 %.4e, L2 %.4e, greatest %.4e",
+                    quantity, norms.l1(), norms.l2(), norms.maximum()));
     out.say(
-        Text.format(
-            "Set-up took %.2f s and the time loop %.2f s. Rates are totals over %s.",
-            result.setupSeconds(), result.loopSeconds(), Text.count(job.ranks(), "rank")));
+        "Set-up took %.2f s and the time loop %.2f s. Rates are totals over %s.",
+        result.setupSeconds(), result.loopSeconds(), Text.count(job.ranks(), "rank"));
     if (job.ranks() > 1) {
       timers(figures.timers());
     }
@@ -167,24 +163,22 @@ record Report(Console out) {
         .ifPresent(
             work ->
                 out.say(
-                    Text.format(
-                        "Energy: %.10e at first, %.10e at last; work of boundaries %.10e, of gravity %.10e%s",
-                        result.initialEnergy(),
-                        result.finalEnergy(),
-                        work.boundaries(),
-                        work.gravity(),
-                        job.settings().problem().sources().heating().isEmpty()
-                            ? ""
-                            : Text.format("; heating %.10e", work.heating()))));
-    out.sayAsLaghos(Text.format("Energy  diff: %.2e", result.energyDifference()));
+                    "Energy: %.10e at first, %.10e at last; work of boundaries %.10e, of gravity %.10e%s",
+                    result.initialEnergy(),
+                    result.finalEnergy(),
+                    work.boundaries(),
+                    work.gravity(),
+                    job.settings().problem().sources().heating().isEmpty()
+                        ? ""
+                        : Text.format("; heating %.10e", work.heating())));
+    out.sayAsLaghos("Energy  diff: %.2e", result.energyDifference());
     double drift =
         result.energyDifference()
             / Math.max(Math.abs(result.initialEnergy()), Math.abs(result.finalEnergy()));
     if (job.settings().problem().isCase() && drift > GROSS_DRIFT) {
       out.warn(
-          Text.format(
-              "the energy has drifted by %.2g%% of itself. Take the default scheme, viscosity and -cgt, which keep it.",
-              100 * drift));
+          "the energy has drifted by %.2g%% of itself. Take the default scheme, viscosity and -cgt, which keep it.",
+          100 * drift);
     }
   }
 
@@ -197,9 +191,8 @@ record Report(Console out) {
         .ifPresent(
             solver ->
                 out.say(
-                    "Not comparable with Laghos: "
-                        + solver
-                        + " does other work in the velocity solve."));
+                    "Not comparable with Laghos: %s does other work in the velocity solve.",
+                    solver));
     if (Settings.remapping(job.options()).isOn()) {
       out.say("Not comparable with Laghos: --remap changes the mesh and the masses.");
     }
@@ -207,24 +200,19 @@ record Report(Console out) {
 
   private void remaps(Job job, RemapFigures figures) {
     out.say("");
+    out.say("Remap total time, outside the major kernels: %.10f", figures.rate().seconds());
+    out.say("Remap rate (megadofs x substeps / second): %.10f", figures.rate().perSecond());
     out.say(
-        Text.format(
-            "Remap total time, outside the major kernels: %.10f", figures.rate().seconds()));
-    out.say(
-        Text.format(
-            "Remap rate (megadofs x substeps / second): %.10f", figures.rate().perSecond()));
-    out.say(
-        Text.format(
-            "Remaps: %d, with %s and %s; %d skipped",
-            figures.remaps(),
-            Text.count(figures.substeps(), "substep"),
-            Text.count(figures.halvings(), "halving"),
-            figures.skipped()));
+        "Remaps: %d, with %s and %s; %d skipped",
+        figures.remaps(),
+        Text.count(figures.substeps(), "substep"),
+        Text.count(figures.halvings(), "halving"),
+        figures.skipped());
     if (job.settings().problem().isOpen()) {
-      out.say(Text.format("Mass gained through open boundaries: %.10e", figures.massGained()));
+      out.say("Mass gained through open boundaries: %.10e", figures.massGained());
     }
     if (job.settings().physics().hasGravity()) {
-      out.say(Text.format("Potential energy added by remaps: %.10e", figures.potentialChange()));
+      out.say("Potential energy added by remaps: %.10e", figures.potentialChange());
     }
   }
 
@@ -233,11 +221,10 @@ record Report(Console out) {
    */
   private void timers(Map<String, OverRanks> timers) {
     out.say(
-        Text.format(
-            "Seconds over the ranks, min/mean/max: T1 %s, T2 %s, T3 %s, TT %s, L2 %s",
-            timers.values().stream()
-                .map(timer -> Text.format("%.4f/%.4f/%.4f", timer.min(), timer.mean(), timer.max()))
-                .toArray()));
+        "Seconds over the ranks, min/mean/max: T1 %s, T2 %s, T3 %s, TT %s, L2 %s",
+        timers.values().stream()
+            .map(timer -> Text.format("%.4f/%.4f/%.4f", timer.min(), timer.mean(), timer.max()))
+            .toArray());
   }
 
   /** The flag of a solver that does not do Laghos's work. */
@@ -249,8 +236,8 @@ record Report(Console out) {
 
   private void rate(String timeLabel, String rateLabel, FiguresOfMerit.Rate rate) {
     out.sayAsLaghos("");
-    out.sayAsLaghos(Text.format("%s: %.10f", timeLabel, rate.seconds()));
-    out.sayAsLaghos(Text.format("%s: %.10f", rateLabel, rate.perSecond()));
+    out.sayAsLaghos("%s: %.10f", timeLabel, rate.seconds());
+    out.sayAsLaghos("%s: %.10f", rateLabel, rate.perSecond());
   }
 
   private void table(Job job, FiguresOfMerit figures) {

@@ -102,19 +102,16 @@ public final class SolveCommand {
     Report report = new Report(console);
     Sizes sizes = job.sizes();
     console.say(
-        "Dry run for "
-            + Text.count(job.ranks(), "rank")
-            + " on "
-            + (Flags.usesGpu(options) ? "cuda" : "cpu"));
+        "Dry run for %s on %s",
+        Text.count(job.ranks(), "rank"), Flags.usesGpu(options) ? "cuda" : "cpu");
     report.serialZones(job);
     report.dofs(sizes);
     BigInteger zones = job.mesh().zonesPerRank(job.ranks());
     console.say(
-        Text.format(
-            "Per rank, at most: %d zones, about %d kinematic dofs, %d energy dofs",
-            zones,
-            sizes.kinematicDofs().multiply(zones).divide(sizes.zones()),
-            sizes.energyDofs().multiply(zones).divide(sizes.zones())));
+        "Per rank, at most: %d zones, about %d kinematic dofs, %d energy dofs",
+        zones,
+        sizes.kinematicDofs().multiply(zones).divide(sizes.zones()),
+        sizes.energyDofs().multiply(zones).divide(sizes.zones()));
     report.memoryEstimate(job);
     if (job.mesh().serialZones().compareTo(BigInteger.valueOf(job.ranks())) < 0) {
       console.warn(

@@ -85,7 +85,7 @@ public final class SolverRun {
     OverRanks zones = OverRanks.of(comm, simulation.spaces().zoneCount());
     OverRanks dofs =
         OverRanks.of(comm, (double) simulation.spaces().rows() * job.mesh().dimension());
-    console.sayAsLaghos(Text.format("Zones min/max: %.0f %.0f", zones.min(), zones.max()));
+    console.sayAsLaghos("Zones min/max: %.0f %.0f", zones.min(), zones.max());
     report.dofs(job.sizes());
     if (comm.size() > 1) {
       console.say("Partitioning: " + simulation.partitioning());
@@ -95,26 +95,23 @@ public final class SolverRun {
     }
     if (zones.max() > Partitioner.EVEN * zones.mean()) {
       console.note(
-          Text.format(
-              "the parts are uneven: the largest has %.1f%% more zones than their mean.",
-              100 * (zones.max() / zones.mean() - 1)));
+          "the parts are uneven: the largest has %.1f%% more zones than their mean.",
+          100 * (zones.max() / zones.mean() - 1));
     }
     console.say(
-        Text.format(
-            "Kinematic dofs per rank, shared ones included, min/max: %.0f %.0f",
-            dofs.min(), dofs.max()));
+        "Kinematic dofs per rank, shared ones included, min/max: %.0f %.0f",
+        dofs.min(), dofs.max());
     report.memoryEstimate(job);
     long enough = Flags.usesGpu(options) ? DOFS_TO_SCALE_ON_GPU : DOFS_TO_SCALE_ON_CPU;
     if (comm.size() > 1 && dofs.min() < (double) enough) {
       console.warn(
-          Text.format(
-              "too few zones per rank to scale: a rank has %s and %d kinematic dofs, and needs about %d dofs. Use fewer ranks or a finer mesh%s.",
-              Text.count((long) zones.min(), "zone"),
-              (long) dofs.min(),
-              enough,
-              job.mesh().parallelLevels() > 0 && zones.min() < zones.max()
-                  ? ", or move a level from -rp to -rs"
-                  : ""));
+          "too few zones per rank to scale: a rank has %s and %d kinematic dofs, and needs about %d dofs. Use fewer ranks or a finer mesh%s.",
+          Text.count((long) zones.min(), "zone"),
+          (long) dofs.min(),
+          enough,
+          job.mesh().parallelLevels() > 0 && zones.min() < zones.max()
+              ? ", or move a level from -rp to -rs"
+              : "");
     }
   }
 

@@ -66,10 +66,7 @@ final class CosmaSpellings {
     String megabytes = comm.allGather(Host.variable(MEMORY).orElse("").strip()).getFirst();
     if (!megabytes.matches("\\d{0,12}")) {
       throw new BadInputException(
-          MEMORY
-              + " is '"
-              + megabytes
-              + "', but must be a whole number of MB. Correct or unset it.");
+          "%s is '%s', but must be a whole number of MB. Correct or unset it.", MEMORY, megabytes);
     }
     return megabytes.isEmpty() ? "" : megabytes + "M";
   }

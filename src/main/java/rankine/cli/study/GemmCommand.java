@@ -125,10 +125,8 @@ public final class GemmCommand {
     long asked = GemmFlags.budget(limits.get(flag), problem.operandBytes() / ranks);
     if (asked != Resources.UNLIMITED && asked > free) {
       notices.note(
-          flag.name()
-              + " is more than the "
-              + ByteCounts.text((double) free)
-              + " that are free for each rank, so the plan keeps to those.");
+          "%s is more than the %s that are free for each rank, so the plan keeps to those.",
+          flag.name(), ByteCounts.text((double) free));
     }
     return Math.min(asked, free);
   }

@@ -200,10 +200,8 @@ final class GemmFlags {
         Flags.DRY_RUN);
     if (!backend.equals("rankine") && Flags.usesGpu(options) != backend.equals("cublas")) {
       throw new BadInputException(
-          "--backend "
-              + backend
-              + " does not run on this device. Use -d "
-              + (Flags.usesGpu(options) ? "cpu." : "cuda."));
+          "--backend %s does not run on this device. Use -d %s",
+          backend, Flags.usesGpu(options) ? "cpu." : "cuda.");
     }
     if (options.get(TYPE).equals("float")
         && Math.max(Math.abs(options.get(ALPHA)), Math.abs(options.get(BETA))) > Float.MAX_VALUE) {

@@ -86,11 +86,10 @@ record OperatorReport(StudyReport report, Machine machine) {
     long pinnedMax = (long) machine.comm().max(pinned ? (double) haloBytes : 0);
     long pinnedSum = (long) machine.comm().sum(pinned ? (double) haloBytes : 0);
     report.say(
-        Text.format(
-            "Memory, largest rank / all ranks: host %s, device %s, pinned halo buffers %s",
-            pair(use.hostMax(), use.hostSum()),
-            pair(use.deviceMax(), use.deviceSum()),
-            pair(pinnedMax, pinnedSum)));
+        "Memory, largest rank / all ranks: host %s, device %s, pinned halo buffers %s",
+        pair(use.hostMax(), use.hostSum()),
+        pair(use.deviceMax(), use.deviceSum()),
+        pair(pinnedMax, pinnedSum));
     report.put(
         "memory_bytes", use.json().with("pinned_max", pinnedMax).with("pinned_sum", pinnedSum));
   }

@@ -62,10 +62,8 @@ record Study(
     static Options set(Options options, Setting<?> spelling, Setting<?> own, Object value) {
       if (options.has(own) && !own.parse(value.toString()).equals(options.get(own))) {
         throw new BadInputException(
-            spelling.name()
-                + " sets "
-                + own.name()
-                + ", which has another value already. Give only one.");
+            "%s sets %s, which has another value already. Give only one.",
+            spelling.name(), own.name());
       }
       return options.with(own, value);
     }

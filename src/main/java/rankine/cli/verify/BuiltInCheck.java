@@ -14,7 +14,6 @@ import rankine.hydro.settings.Settings;
 import rankine.support.BadInputException;
 import rankine.support.Notices;
 import rankine.support.RunFailedException;
-import rankine.support.Text;
 
 /** The two values of |e| that Laghos checks for each problem and dimension. */
 public final class BuiltInCheck implements Observer {
@@ -44,9 +43,8 @@ public final class BuiltInCheck implements Observer {
                 .allMatch(flag -> options.get(flag).equals(flag.parse(flag.fallback())));
     if (!standard) {
       throw new BadInputException(
-          "-chk has values only for the unrefined unit square or cube, with the default orders, -s, -tf and -cfl. Use -chk -p N -dim D "
-              + FLAGS
-              + ".");
+          "-chk has values only for the unrefined unit square or cube, with the default orders, -s, -tf and -cfl. Use -chk -p N -dim D %s.",
+          FLAGS);
     }
     for (String[] cells : Baseline.cells("checks")) {
       if (Integer.parseInt(cells[0]) == job.mesh().dimension()
@@ -74,11 +72,10 @@ public final class BuiltInCheck implements Observer {
   public void report(Notices notices) {
     if (!differences.isEmpty()) {
       throw new RunFailedException(
-          Text.format(
-              "the check failed: %s. The values hold for %s on the unit square or cube.",
-              String.join("; ", differences), FLAGS));
+          "the check failed: %s. The values hold for %s on the unit square or cube.",
+          String.join("; ", differences), FLAGS);
     }
-    notices.say(Text.format("Checks passed: both values of |e| agree to %.1e.", worst));
+    notices.say("Checks passed: both values of |e| agree to %.1e.", worst);
   }
 
   public List<String> differences() {

@@ -212,7 +212,7 @@ public final class VerifyCommand {
             marked ? ", full assembly" : "");
     if (verdict.differences().isEmpty()) {
       passed++;
-      console.say(Text.format("OK: %s, |e| within %.1e", label, verdict.error()));
+      console.say("OK: %s, |e| within %.1e", label, verdict.error());
     } else {
       failed++;
       console.say("KO: " + label + ": " + String.join("; ", verdict.differences()));

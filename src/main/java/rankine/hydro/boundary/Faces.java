@@ -15,7 +15,6 @@ import rankine.hydro.boundary.BoundaryCondition.Constraint;
 import rankine.linalg.Machine;
 import rankine.physics.Symmetry;
 import rankine.support.BadInputException;
-import rankine.support.Text;
 
 /**
  * A rank's boundary faces with their conditions, at t = 0.
@@ -49,9 +48,8 @@ record Faces(
     double least = -comm.max(-Arrays.stream(radii).min().orElse(0));
     if (least < -Math.abs(slack)) {
       throw new BadInputException(
-          Text.format(
-              "%s: the mesh reaches %s = %.5g, but under its symmetry that is the radius, which cannot be negative. Move or cut the mesh.",
-              scenario.where(), radial == 0 ? "x" : "y", least));
+          "%s: the mesh reaches %s = %.5g, but under its symmetry that is the radius, which cannot be negative. Move or cut the mesh.",
+          scenario.where(), radial == 0 ? "x" : "y", least);
     }
     IntStream.range(0, radii.length).filter(row -> radii[row] <= slack).forEach(axis::set);
     List<BoundaryFace> kept =

@@ -7,7 +7,6 @@ import rankine.mesh.Periods;
 import rankine.physics.Symmetry;
 import rankine.physics.formula.Profile;
 import rankine.support.BadInputException;
-import rankine.support.Text;
 
 /** Refuses the cases whose symmetry or pistons would tear a periodic mesh at its seams. */
 final class SeamLimits {
@@ -29,9 +28,8 @@ final class SeamLimits {
     if (scenario.symmetry() != Symmetry.PLANAR
         && periods.movesAlong(scenario.symmetry().radialAxis())) {
       throw new BadInputException(
-          Text.format(
-              "%s: the mesh is periodic along %c, but under its symmetry that is the radius. Drop one of the two.",
-              scenario.where(), "xy".charAt(scenario.symmetry().radialAxis())));
+          "%s: the mesh is periodic along %c, but under its symmetry that is the radius. Drop one of the two.",
+          scenario.where(), "xy".charAt(scenario.symmetry().radialAxis()));
     }
     for (BoundaryCondition condition : scenario.conditions()) {
       for (int c = 0; c < condition.velocity().size(); c++) {
@@ -71,9 +69,8 @@ final class SeamLimits {
     boundary.machine().comm().allReduce(largest, largest.length, Communicator.Reduction.MAX);
     if (largest[1] > ALIKE * largest[0]) {
       throw new BadInputException(
-          Text.format(
-              "%s differs by %.3g between the mesh's periodic sides, which would tear them apart. Give it the mesh's period.",
-              velocity.where(), largest[1]));
+          "%s differs by %.3g between the mesh's periodic sides, which would tear them apart. Give it the mesh's period.",
+          velocity.where(), largest[1]);
     }
   }
 }

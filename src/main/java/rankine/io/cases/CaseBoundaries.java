@@ -21,7 +21,6 @@ import rankine.physics.Symmetry;
 import rankine.physics.formula.Profile;
 import rankine.support.BadInputException;
 import rankine.support.Services;
-import rankine.support.Text;
 
 /** Reads a case's boundary conditions. */
 record CaseBoundaries(
@@ -115,9 +114,8 @@ record CaseBoundaries(
     return root.find("boundary")
         .orElse(root)
         .error(
-            "gives no condition for "
-                + parts
-                + ". Name each in a [[boundary]], or begin with one that has no attribute, which covers all.");
+            "gives no condition for %s. Name each in a [[boundary]], or begin with one that has no attribute, which covers all.",
+            parts);
   }
 
   private BoundaryCondition condition(CaseValue table) {
@@ -125,9 +123,8 @@ record CaseBoundaries(
     if (name.text().toLowerCase(Locale.ROOT).matches("(in|out)(flow|let)")
         && !types().containsKey(name.text())) {
       throw name.error(
-          "is "
-              + name.text()
-              + ", but one type serves both ways: type = 'open', with the material, density, pressure and velocity outside. A key that is left out takes the first state just inside.");
+          "is %s, but one type serves both ways: type = 'open', with the material, density, pressure and velocity outside. A key that is left out takes the first state just inside.",
+          name.text());
     }
     BoundaryType type = name.choice(types());
     for (String key : table.keys()) {
@@ -175,11 +172,10 @@ record CaseBoundaries(
         throw table
             .get(key)
             .error(
-                Text.format(
-                    "is %s, but must be from %s to %s.",
-                    number,
-                    BigDecimal.valueOf(least).stripTrailingZeros().toPlainString(),
-                    BigDecimal.valueOf(most).stripTrailingZeros().toPlainString()));
+                "is %s, but must be from %s to %s.",
+                number,
+                BigDecimal.valueOf(least).stripTrailingZeros().toPlainString(),
+                BigDecimal.valueOf(most).stripTrailingZeros().toPlainString());
       }
       return number;
     }

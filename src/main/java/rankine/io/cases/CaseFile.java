@@ -89,11 +89,7 @@ public final class CaseFile {
             .orElseThrow(() -> plain.error("has no version. Begin it with: version = " + VERSION));
     if (version.whole() < 1 || version.whole() > VERSION) {
       throw version.error(
-          "is "
-              + version.whole()
-              + ", but this release of Rankine reads versions 1 to "
-              + VERSION
-              + ".");
+          "is %s, but this release of Rankine reads versions 1 to %s.", version.whole(), VERSION);
     }
     root = plain.with(CaseParameters.read(plain.allowing(CaseKeys.TOP), overrides));
     mesh = root.get("mesh").allowing(CaseKeys.MESH);
@@ -143,10 +139,8 @@ public final class CaseFile {
     try {
       if (!Files.isRegularFile(file) || Files.size(file) > LARGEST) {
         throw new BadInputException(
-            "the case "
-                + file
-                + (Files.exists(file) ? " is not a file of at most 1 MB" : " does not exist")
-                + ". Give the path of a TOML file.");
+            "the case %s%s. Give the path of a TOML file.",
+            file, Files.exists(file) ? " is not a file of at most 1 MB" : " does not exist");
       }
       return Unpacked.text(file);
     } catch (CharacterCodingException e) {
@@ -164,9 +158,8 @@ public final class CaseFile {
     if (!symmetry.fits(dimension)) {
       throw mesh.get("symmetry")
           .error(
-              Text.format(
-                  "needs a %dD mesh, but this one is %dD. A 1D mesh can be cylindrical or spherical, and a 2D mesh axisymmetric.",
-                  symmetry.radialAxis() + 1, dimension));
+              "needs a %dD mesh, but this one is %dD. A 1D mesh can be cylindrical or spherical, and a 2D mesh axisymmetric.",
+              symmetry.radialAxis() + 1, dimension);
     }
     return symmetry;
   }
@@ -183,9 +176,8 @@ public final class CaseFile {
         .ifPresent(
             entry ->
                 notices.note(
-                    "an open boundary needs a remap, and the case names none, so it gets --remap "
-                        + entry.text()
-                        + "."));
+                    "an open boundary needs a remap, and the case names none, so it gets --remap %s.",
+                    entry.text()));
   }
 
   private CaseValue meshKey() {
@@ -288,11 +280,8 @@ public final class CaseFile {
     if (inverted > 0) {
       throw mesh.get("transform")
           .error(
-              Text.format(
-                  "mirrors or flattens %d of %d zones%s. It must not fold the mesh; if it mirrors all, swap two of its formulas or change the sign of one.",
-                  inverted,
-                  sample.length,
-                  sample.length < base.zoneCount() ? " that were tried" : ""));
+              "mirrors or flattens %d of %d zones%s. It must not fold the mesh; if it mirrors all, swap two of its formulas or change the sign of one.",
+              inverted, sample.length, sample.length < base.zoneCount() ? " that were tried" : "");
     }
     return mapped;
   }

@@ -13,7 +13,6 @@ import rankine.io.output.picture.Slice;
 import rankine.linalg.SmallMatrices;
 import rankine.physics.PointVariable;
 import rankine.support.Services;
-import rankine.support.Text;
 
 /** What a case asks to have written; docs/reference/probes.md gives the keys. */
 public record CaseOutput(
@@ -86,9 +85,8 @@ public record CaseOutput(
         name.choice(Services.byName(PointVariable.class, PointVariable::name, "a field"));
     if (!variable.name().matches("[a-z][a-z0-9_]*") || variable.name().matches(BUILT_IN_NAMES)) {
       throw name.error(
-          "cannot name a column or a file of its own. Have "
-              + variable.getClass().getName()
-              + " take a name of a-z, 0-9 and _ that no built-in output has.");
+          "cannot name a column or a file of its own. Have %s take a name of a-z, 0-9 and _ that no built-in output has.",
+          variable.getClass().getName());
     }
     return variable;
   }
@@ -130,9 +128,7 @@ public record CaseOutput(
     }
     long points = table.get("points").whole();
     if (points < 2 || points > MOST_POINTS) {
-      throw table
-          .get("points")
-          .error(Text.format("is %d, but must be from 2 to %d.", points, MOST_POINTS));
+      throw table.get("points").error("is %d, but must be from 2 to %d.", points, MOST_POINTS);
     }
     return new Lineout(name, from, to, (int) points);
   }

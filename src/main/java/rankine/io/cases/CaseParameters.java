@@ -33,9 +33,8 @@ final class CaseParameters {
     for (String name : overrides.keySet()) {
       if (!names.contains(name)) {
         throw new BadInputException(
-            Text.format(
-                "--set names %s, which is not among the [parameters] of %s. %s",
-                name, root.file(), CaseKeys.suggestion(name, names)));
+            "--set names %s, which is not among the [parameters] of %s. %s",
+            name, root.file(), CaseKeys.suggestion(name, names));
       }
     }
     if (entries.size() > MOST) {

@@ -6,7 +6,6 @@ import rankine.hydro.Scenario;
 import rankine.physics.Material;
 import rankine.physics.formula.Formula;
 import rankine.physics.strength.Strength;
-import rankine.support.Text;
 
 /** Reads the strength of a case's material. */
 final class CaseStrength {
@@ -59,9 +58,8 @@ final class CaseStrength {
       throw material
           .get(YIELD)
           .error(
-              Text.format(
-                  "is %.5g at rest, with rho = %.5g and e = %.5g, but must be at least 0. Mind that plastic_strain and strain_rate start at 0.",
-                  stress, density, energy));
+              "is %.5g at rest, with rho = %.5g and e = %.5g, but must be at least 0. Mind that plastic_strain and strain_rate start at 0.",
+              stress, density, energy);
     }
   }
 }

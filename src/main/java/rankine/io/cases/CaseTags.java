@@ -171,13 +171,8 @@ record CaseTags(Parts zones, LongToIntFunction attribute, Parts boundaries, bool
           parts.holding(named != null ? named::contains : group -> typed.equals(group.toString()));
       if (found.isEmpty()) {
         throw item.error(
-            "names the "
-                + noun
-                + " '"
-                + typed
-                + "', which the mesh does not have. "
-                + hint
-                + CaseKeys.suggestion(typed, parts.choices()));
+            "names the %s '%s', which the mesh does not have. %s%s",
+            noun, typed, hint, CaseKeys.suggestion(typed, parts.choices()));
       }
       tags.addAll(found);
     }

@@ -35,12 +35,11 @@ record CaseValue(String file, int line, String key, Object value, Map<String, St
     if (result.hasErrors()) {
       TomlParseError first = result.errors().getFirst();
       throw new BadInputException(
-          Text.format(
-              "%s, line %d: this is not valid TOML: %s. %s",
-              file,
-              first.position().line(),
-              String.valueOf(first.getMessage()).replaceAll("\\s+", " "),
-              remedy(lines, first.position())));
+          "%s, line %d: this is not valid TOML: %s. %s",
+          file,
+          first.position().line(),
+          String.valueOf(first.getMessage()).replaceAll("\\s+", " "),
+          remedy(lines, first.position()));
     }
     return new CaseValue(file, 1, "the case", result, Map.of());
   }
@@ -74,8 +73,9 @@ record CaseValue(String file, int line, String key, Object value, Map<String, St
   }
 
   /** The complaint follows the key, as in "must be a number". */
-  BadInputException error(String complaint) {
-    return new BadInputException((where() + " " + complaint).replaceAll("\\R", " "));
+  BadInputException error(String complaint, Object... values) {
+    return new BadInputException(
+        (where() + " " + Text.message(complaint, values)).replaceAll("\\R", " "));
   }
 
   private TomlTable table() {
@@ -170,11 +170,8 @@ record CaseValue(String file, int line, String key, Object value, Map<String, St
   List<CaseValue> perAxis(int dimension) {
     if (!(value instanceof TomlArray array) || array.size() != dimension) {
       throw error(
-          "must be a list of "
-              + Text.count(dimension, "value")
-              + " in brackets, one for each axis of this "
-              + dimension
-              + "D mesh.");
+          "must be a list of %s in brackets, one for each axis of this %sD mesh.",
+          Text.count(dimension, "value"), dimension);
     }
     return items();
   }

@@ -240,10 +240,7 @@ public record Checkpoint(Clock clock, int ranks, Map<String, String> options, by
 
   public static BadInputException refusal(Path file, String cause) {
     return new BadInputException(
-        "cannot restart from "
-            + file
-            + ": "
-            + cause
-            + ". Give --restart another checkpoint, or start the run anew.");
+        "cannot restart from %s: %s. Give --restart another checkpoint, or start the run anew.",
+        file, cause);
   }
 }

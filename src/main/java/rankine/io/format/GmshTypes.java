@@ -83,11 +83,7 @@ public final class GmshTypes {
     List<Integer> types = Objects.requireNonNull(COMPLETE.get(shape));
     if (shape != CellShape.POINT && order > types.size()) {
       throw new BadInputException(
-          "Gmsh has no "
-              + shape.plural()
-              + " of order "
-              + order
-              + ". Write a .mesh or a .vtu file.");
+          "Gmsh has no %s of order %s. Write a .mesh or a .vtu file.", shape.plural(), order);
     }
     return types.get(Math.min(order, types.size()) - 1);
   }

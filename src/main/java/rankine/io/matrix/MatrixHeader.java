@@ -89,14 +89,12 @@ record MatrixHeader(MatrixMarket matrix, boolean array) {
       format = "Harwell-Boeing or Rutherford-Boeing format";
     } else {
       return lines.refusal(
-          "a Matrix Market file begins like '%%MatrixMarket matrix coordinate real general', and this one with '"
-              + lines.word(0)
-              + "'. Add that line, or convert the matrix, as with scipy.io.mmwrite.");
+          "a Matrix Market file begins like '%%%%MatrixMarket matrix coordinate real general', and this one with '%s'. Add that line, or convert the matrix, as with scipy.io.mmwrite.",
+          lines.word(0));
     }
     return lines.refusal(
-        "this is "
-            + format
-            + ", which is not supported. Convert it to Matrix Market, as with scipy.io.mmwrite, or download that form.");
+        "this is %s, which is not supported. Convert it to Matrix Market, as with scipy.io.mmwrite, or download that form.",
+        format);
   }
 
   private static Field field(String word, NumberedLines lines) {

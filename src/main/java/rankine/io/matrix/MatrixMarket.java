@@ -93,9 +93,8 @@ public record MatrixMarket(
         // With both triangles listed, every entry would count twice.
         if (triangle == -Long.signum(row - column)) {
           throw lines.error(
-              "a "
-                  + (symmetry == Symmetry.SYMMETRIC ? "" : "skew-")
-                  + "symmetric matrix lists one triangle, and this entry is in the other");
+              "a %ssymmetric matrix lists one triangle, and this entry is in the other",
+              symmetry == Symmetry.SYMMETRIC ? "" : "skew-");
         }
         triangle = Long.signum(row - column);
       } else if (symmetry == Symmetry.SKEW_SYMMETRIC && value != 0) {
@@ -119,10 +118,8 @@ public record MatrixMarket(
     boolean whole = field == Field.INTEGER;
     if (!Double.isFinite(value) || (whole && value != Math.rint(value))) {
       throw lines.error(
-          "the value is '"
-              + lines.word(place)
-              + "', but must be a "
-              + (whole ? "whole number" : "finite number, such as -1.5e3"));
+          "the value is '%s', but must be a %s",
+          lines.word(place), whole ? "whole number" : "finite number, such as -1.5e3");
     }
     return value;
   }

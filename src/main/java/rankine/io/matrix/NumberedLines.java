@@ -113,9 +113,8 @@ final class NumberedLines implements AutoCloseable {
   private boolean refill() {
     if (allowance < 0) {
       throw refusal(
-          Text.format(
-              "blank and comment lines and padding pass the limit of %s, plus %d bytes for each entry. Remove them.",
-              Text.bytes(SPARE_BYTES), BYTES_PER_DATA_LINE));
+          "blank and comment lines and padding pass the limit of %s, plus %d bytes for each entry. Remove them.",
+          Text.bytes(SPARE_BYTES), BYTES_PER_DATA_LINE);
     }
     try {
       at = 0;
@@ -160,21 +159,20 @@ final class NumberedLines implements AutoCloseable {
     double value = value(place);
     if (!Decimals.isWhole(value) || (long) value < least || (long) value > most) {
       throw error(
-          Text.format(
-              "%s is '%s', but must be a whole number from %d to %d",
-              what, word(place), least, most));
+          "%s is '%s', but must be a whole number from %d to %d", what, word(place), least, most);
     }
     return (long) value;
   }
 
   /** The refusal of a file that breaks the format. */
-  BadInputException error(String cause) {
-    return refusal(cause + ". Correct the file.");
+  BadInputException error(String cause, Object... values) {
+    return refusal(Text.message(cause, values) + ". Correct the file.");
   }
 
   /** The refusal of a file that may be valid; the complaint has its own remedy. */
-  BadInputException refusal(String complaint) {
-    return new BadInputException(file + ", line " + number + ": " + complaint);
+  BadInputException refusal(String complaint, Object... values) {
+    return new BadInputException(
+        file + ", line " + number + ": " + Text.message(complaint, values));
   }
 
   @Override

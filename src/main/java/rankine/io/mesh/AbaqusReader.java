@@ -117,10 +117,9 @@ final class AbaqusReader {
         || (listsMesh && (keyword.has("INPUT") || !keyword.get("SYSTEM").matches("[Rr]?")))) {
       throw mesh.error(
           place,
-          "*"
-              + keyword.word()
-              + (listsMesh ? " with INPUT or SYSTEM" : "")
-              + " is not supported. Give one file that lists all nodes, in x, y and z, and all elements.");
+          "*%s%s is not supported. Give one file that lists all nodes, in x, y and z, and all elements.",
+          keyword.word(),
+          listsMesh ? " with INPUT or SYSTEM" : "");
     }
   }
 
@@ -158,9 +157,8 @@ final class AbaqusReader {
     if (start == null) {
       throw mesh.error(
           place,
-          "no *Part before this line is named '"
-              + Tokens.shown(keyword.get("PART"))
-              + "'. Correct the name.");
+          "no *Part before this line is named '%s'. Correct the name.",
+          Tokens.shown(keyword.get("PART")));
     }
     List<double[]> motion = new ArrayList<>();
     syntax.data(fields -> motion.add(reals(fields, 0, 7)));

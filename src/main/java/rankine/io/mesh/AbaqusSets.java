@@ -13,7 +13,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntUnaryOperator;
-import rankine.support.Text;
 
 /**
  * The elements, nodes, sets and surfaces of an Abaqus file, which become a mesh's groups.
@@ -137,9 +136,8 @@ final class AbaqusSets {
         } else if (set.kind() == Kind.SURFACE) {
           throw mesh.error(
               members.place(),
-              "element "
-                  + (int) key
-                  + " is out of range: no *Element lists it. Correct the number.");
+              "element %s is out of range: no *Element lists it. Correct the number.",
+              (int) key);
         }
       }
     }
@@ -172,9 +170,10 @@ final class AbaqusSets {
       if (!face.matches("[SE][1-" + faces.length + "]")) {
         throw mesh.error(
             members.place(),
-            Text.format(
-                "%s have no face '%s'. Give S1 to S%d.",
-                cells.shape().plural(), Tokens.shown(face), faces.length));
+            "%s have no face '%s'. Give S1 to S%d.",
+            cells.shape().plural(),
+            Tokens.shown(face),
+            faces.length);
       }
       mesh.addFace(
           cells, element.cell(), faces[face.charAt(1) - '1'], group.applyAsInt(dimension - 1));

@@ -8,7 +8,6 @@ import java.util.stream.IntStream;
 import rankine.linalg.SmallMatrices;
 import rankine.mesh.topology.StoredMesh;
 import rankine.support.BadInputException;
-import rankine.support.Text;
 
 /** The faces that have a zone on one side only, and the checks that the zones fit together. */
 final class Boundary {
@@ -64,9 +63,10 @@ final class Boundary {
   private BadInputException overlap(int face, int first) {
     return zones.error(
         zone(face),
-        Text.format(
-            "zone %d overlaps zone %d (counting from 0) or its neighbour, at %s: the mesh is tangled, or lists a zone twice. Check their vertices.",
-            zone(face), zone(first), zones.describe(vertex(face, 0))));
+        "zone %d overlaps zone %d (counting from 0) or its neighbour, at %s: the mesh is tangled, or lists a zone twice. Check their vertices.",
+        zone(face),
+        zone(first),
+        zones.describe(vertex(face, 0)));
   }
 
   int[] faces() {
@@ -152,9 +152,8 @@ final class Boundary {
         if (liesInside(one, from, other) || liesInside(other, from, one)) {
           throw zones.error(
               zone((int) sorted[i] / size),
-              "hanging nodes are not supported, and there is one next to "
-                  + zones.describe(from)
-                  + ". Use a conforming mesh.");
+              "hanging nodes are not supported, and there is one next to %s. Use a conforming mesh.",
+              zones.describe(from));
         }
       }
     }

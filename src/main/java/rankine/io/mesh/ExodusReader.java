@@ -155,11 +155,8 @@ final class ExodusReader {
     room -= variable.getSize();
     if (room < 0 || variable.getSize() < 0) {
       throw mesh.error(
-          "its variable "
-              + name
-              + " is too large. It is truncated, or unpacks to more than "
-              + Text.bytes(Unpacked.limit())
-              + ".");
+          "its variable %s is too large. It is truncated, or unpacks to more than %s.",
+          name, Text.bytes(Unpacked.limit()));
     }
     return variable;
   }
@@ -174,11 +171,8 @@ final class ExodusReader {
     int shift = Arrays.stream(ids).anyMatch(id -> id == 0) ? 1 : 0;
     if (ids.length != count || Arrays.stream(ids).anyMatch(id -> !(id >= 0 && id < 1e9))) {
       throw mesh.error(
-          "the numbers in "
-              + name
-              + " are not "
-              + count
-              + " from 0 to 999999999. Number the blocks and sets again.");
+          "the numbers in %s are not %s from 0 to 999999999. Number the blocks and sets again.",
+          name, count);
     }
     return Arrays.stream(ids).mapToInt(id -> (int) id + shift).toArray();
   }
@@ -261,9 +255,8 @@ final class ExodusReader {
       }
       if (home == null || sides[k] < 1 || sides[k] > own.length) {
         throw mesh.error(
-            Text.format(
-                "side set %d has side %d of element %d, which is out of range. Export the file again.",
-                id, (long) sides[k], (long) elements[k]));
+            "side set %d has side %d of element %d, which is out of range. Export the file again.",
+            id, (long) sides[k], (long) elements[k]);
       }
       int[] local = own[(int) sides[k] - 1];
       if (local.length > 0) {

@@ -36,9 +36,8 @@ final class GmshReader {
           case "4.1" -> GmshVersion.V41;
           default ->
               throw tokens.error(
-                  "Gmsh format '"
-                      + Tokens.shown(name)
-                      + "' is not supported. Save the mesh with -format msh41 or msh22.");
+                  "Gmsh format '%s' is not supported. Save the mesh with -format msh41 or msh22.",
+                  Tokens.shown(name));
         };
     numbers = new GmshNumbers(tokens, version);
 

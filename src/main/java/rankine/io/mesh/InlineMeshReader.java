@@ -72,8 +72,7 @@ final class InlineMeshReader {
     double zones = pieces(shape).length * (shape == CellShape.PRISM ? 6 : 1);
     for (int axis = 0; axis < shape.dimension(); axis++) {
       if (cells[axis] == 0 || widths[axis] <= 0) {
-        throw tokens.error(
-            Text.format("n%c and s%<c must both be given, and above 0.", "xyz".charAt(axis)));
+        throw tokens.error("n%c and s%<c must both be given, and above 0.", "xyz".charAt(axis));
       }
       zones *= cells[axis];
     }

@@ -62,9 +62,8 @@ final class LegacyVtkReader {
       case "STRUCTURED_POINTS" -> "ImageData";
       default ->
           throw tokens.error(
-              "a VTK "
-                  + Tokens.shown(name)
-                  + " is not supported. Save the mesh as one unstructured grid (in ParaView, after Merge Blocks).");
+              "a VTK %s is not supported. Save the mesh as one unstructured grid (in ParaView, after Merge Blocks).",
+              Tokens.shown(name));
     };
   }
 
@@ -165,9 +164,8 @@ final class LegacyVtkReader {
       int at = kept + cell;
       if (at >= size || !(entries[at] >= 0 && entries[at] < size - at)) {
         throw tokens.error(
-            "cell "
-                + cell
-                + " (counting from 0) runs past the end of its list. Correct its number of points, or the counts.");
+            "cell %s (counting from 0) runs past the end of its list. Correct its number of points, or the counts.",
+            cell);
       }
       int length = (int) entries[at];
       System.arraycopy(entries, at + 1, entries, kept, length);

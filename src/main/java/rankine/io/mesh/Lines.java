@@ -3,6 +3,7 @@ package rankine.io.mesh;
 import java.nio.charset.StandardCharsets;
 import rankine.io.format.Decimals;
 import rankine.support.BadInputException;
+import rankine.support.Text;
 
 /**
  * The lines of a text whose format gives them a meaning. Every complaint names the file and the
@@ -76,8 +77,9 @@ final class Lines {
     return text[offset] == '\n' || text[offset] == '\r';
   }
 
-  BadInputException error(String complaint) {
-    return new BadInputException(tokens.file() + ", " + tokens.place(start) + ": " + complaint);
+  BadInputException error(String complaint, Object... values) {
+    return new BadInputException(
+        tokens.file() + ", " + tokens.place(start) + ": " + Text.message(complaint, values));
   }
 
   BadInputException unexpected(String what, String found) {

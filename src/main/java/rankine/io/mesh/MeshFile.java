@@ -81,9 +81,8 @@ public final class MeshFile {
     Splitter.split(source);
     Cells pieces = source.zones().getFirst();
     notices.note(
-        Text.format(
-            "%s has %s, now split into %s.",
-            source.file(), before, pieces.shape().counted(pieces.count())));
+        "%s has %s, now split into %s.",
+        source.file(), before, pieces.shape().counted(pieces.count()));
     return true;
   }
 
@@ -97,9 +96,8 @@ public final class MeshFile {
     }
     if (each < dimension) {
       throw source.error(
-          Text.format(
-              "its zones have %d dimensions, but its points only %d. Correct the dimension.",
-              dimension, each));
+          "its zones have %d dimensions, but its points only %d. Correct the dimension.",
+          dimension, each);
     }
     double[] extents = new double[each];
     int first = source.zones().getFirst().point(0, 0);

@@ -41,16 +41,13 @@ public final class MeshReader {
     try {
       if (!Files.isRegularFile(file)) {
         throw new BadInputException(
-            "the mesh "
-                + file
-                + (Files.exists(file) ? " is not a file" : " does not exist")
-                + ". Give the path of a mesh file.");
+            "the mesh %s%s. Give the path of a mesh file.",
+            file, Files.exists(file) ? " is not a file" : " does not exist");
       }
       if (Files.size(file) > LARGEST_ARRAY) {
         throw new BadInputException(
-            "the mesh "
-                + file
-                + " is larger than 2 GB. Give a coarser one, and refine it with -rs and -rp.");
+            "the mesh %s is larger than 2 GB. Give a coarser one, and refine it with -rs and -rp.",
+            file);
       }
       return Files.readAllBytes(file);
     } catch (IOException e) {

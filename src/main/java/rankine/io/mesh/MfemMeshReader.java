@@ -12,7 +12,6 @@ import rankine.io.format.CellKind;
 import rankine.io.format.CellShape;
 import rankine.io.format.MfemNodeOrder;
 import rankine.support.BadInputException;
-import rankine.support.Text;
 
 /** Reads MFEM's conforming meshes, versions 1.0 to 1.3, with vertices or with curved nodes. */
 final class MfemMeshReader {
@@ -50,9 +49,8 @@ final class MfemMeshReader {
     String version = tokens.next("a version");
     if (!version.matches("v1\\.[0-3]")) {
       throw tokens.error(
-          "MFEM format '"
-              + Tokens.shown(version)
-              + "' is not supported. Save the mesh as v1.0 or v1.2.");
+          "MFEM format '%s' is not supported. Save the mesh as v1.0 or v1.2.",
+          Tokens.shown(version));
     }
     return new MfemMeshReader(tokens, version).read();
   }
@@ -127,9 +125,8 @@ final class MfemMeshReader {
     CellShape shape = CellShape.ofMfemGeometry(geometry);
     if (shape.dimension() != cellDimension) {
       throw tokens.error(
-          Text.format(
-              "geometry %d (%s) is not of dimension %d, as these elements must be. Correct it, or the mesh's dimension.",
-              geometry, shape.plural(), cellDimension));
+          "geometry %d (%s) is not of dimension %d, as these elements must be. Correct it, or the mesh's dimension.",
+          geometry, shape.plural(), cellDimension);
     }
     return shape;
   }
@@ -241,9 +238,8 @@ final class MfemMeshReader {
     }
     String kind = collection.startsWith("NURBS") ? "NURBS meshes" : "these curved zones";
     throw tokens.error(
-        Text.format(
-            "%s (%s nodes) are not supported. Give vertices, or H1 or L2_T1 nodes of order 1 to %d.",
-            kind, Tokens.shown(collection), CellKind.MAX_ORDER));
+        "%s (%s nodes) are not supported. Give vertices, or H1 or L2_T1 nodes of order 1 to %d.",
+        kind, Tokens.shown(collection), CellKind.MAX_ORDER);
   }
 
   private int components() {

@@ -6,7 +6,6 @@ import rankine.io.format.CellShape;
 import rankine.io.format.ShapeFunctions;
 import rankine.mesh.ZoneGeometry;
 import rankine.support.BadInputException;
-import rankine.support.Text;
 
 /** Zones as polynomial images of their reference cell, through the positions of their nodes. */
 final class NodalZones implements ZoneGeometry {
@@ -33,8 +32,8 @@ final class NodalZones implements ZoneGeometry {
     functions = new ShapeFunctions(shape, cells.order(), source.lobatto());
   }
 
-  BadInputException error(int zone, String complaint) {
-    return source.error(cells, zone, complaint);
+  BadInputException error(int zone, String complaint, Object... values) {
+    return source.error(cells, zone, complaint, values);
   }
 
   int pointCount() {
@@ -139,11 +138,10 @@ final class NodalZones implements ZoneGeometry {
       if (positive == negative) {
         throw error(
             zone,
-            Text.format(
-                "zone %d (counting from 0), with a vertex at %s, is tangled or flat. Check the order and the coordinates of its %s.",
-                zone,
-                describe(cells.point(zone, 0)),
-                cells.order() == 1 ? "vertices" : "nodes, or untangle them (gmsh -optimize_ho)"));
+            "zone %d (counting from 0), with a vertex at %s, is tangled or flat. Check the order and the coordinates of its %s.",
+            zone,
+            describe(cells.point(zone, 0)),
+            cells.order() == 1 ? "vertices" : "nodes, or untangle them (gmsh -optimize_ho)");
       }
       if (negative) {
         cells.permute(zone, mirror);

@@ -87,9 +87,8 @@ final class ParsedMesh {
       throw error(
           faces,
           cell,
-          "boundary element "
-              + cell
-              + " (counting from 0) is not a face of any zone. Check its vertices.");
+          "boundary element %s (counting from 0) is not a face of any zone. Check its vertices.",
+          cell);
     }
   }
 
@@ -148,9 +147,9 @@ final class ParsedMesh {
         throw error(
             other,
             0,
-            Text.format(
-                "zones of mixed orders (%s and %s) are not supported. Give all zones one order.",
-                kind(found.getFirst()), kind(other)));
+            "zones of mixed orders (%s and %s) are not supported. Give all zones one order.",
+            kind(found.getFirst()),
+            kind(other));
       }
     }
     return found;
@@ -195,9 +194,10 @@ final class ParsedMesh {
             throw error(
                 group,
                 cell,
-                Text.format(
-                    "vertex %d is out of range: there are only %d, counting from %d. Correct the number.",
-                    group.point(cell, node) + first, pointCount, first));
+                "vertex %d is out of range: there are only %d, counting from %d. Correct the number.",
+                group.point(cell, node) + first,
+                pointCount,
+                first);
           }
         }
       }
@@ -213,24 +213,24 @@ final class ParsedMesh {
             throw error(
                 zones,
                 zone,
-                "zone "
-                    + zone
-                    + " (counting from 0) is tangled or flat: it has one vertex twice. Correct its vertices.");
+                "zone %s (counting from 0) is tangled or flat: it has one vertex twice. Correct its vertices.",
+                zone);
           }
         }
       }
     }
   }
 
-  BadInputException error(String complaint) {
-    return new BadInputException(file + ": " + complaint);
+  BadInputException error(String complaint, Object... values) {
+    return new BadInputException(file + ": " + Text.message(complaint, values));
   }
 
-  BadInputException error(int place, String complaint) {
-    return new BadInputException(file + ", " + describePlace.apply(place) + ": " + complaint);
+  BadInputException error(int place, String complaint, Object... values) {
+    return new BadInputException(
+        file + ", " + describePlace.apply(place) + ": " + Text.message(complaint, values));
   }
 
-  BadInputException error(Cells group, int cell, String complaint) {
-    return error(group.place(cell), complaint);
+  BadInputException error(Cells group, int cell, String complaint, Object... values) {
+    return error(group.place(cell), complaint, values);
   }
 }

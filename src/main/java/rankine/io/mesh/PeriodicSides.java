@@ -14,7 +14,6 @@ import rankine.linalg.SmallMatrices;
 import rankine.mesh.Periods;
 import rankine.support.BadInputException;
 import rankine.support.DisjointSets;
-import rankine.support.Text;
 
 /**
  * Pairs the outer faces that are images of each other: those whose points the file links, and those
@@ -108,12 +107,11 @@ final class PeriodicSides {
 
   private BadInputException unmatched(int point) {
     return source.error(
-        "the mesh is torn, or periodic by other than a translation, at "
-            + zones.describe(point)
-            + ". Only sides that are shifted copies of each other can be joined. "
-            + (source.isGmsh()
-                ? "To have walls there, remove the $Periodic section."
-                : "Save the mesh before MakePeriodic, or give its zones the same vertices."));
+        "the mesh is torn, or periodic by other than a translation, at %s. Only sides that are shifted copies of each other can be joined. %s",
+        zones.describe(point),
+        source.isGmsh()
+            ? "To have walls there, remove the $Periodic section."
+            : "Save the mesh before MakePeriodic, or give its zones the same vertices.");
   }
 
   private void pairAcross(int axis) {
@@ -134,20 +132,18 @@ final class PeriodicSides {
           found++;
           if (!pairedFaces.contains(face)) {
             throw source.error(
-                Text.format(
-                    "it cannot be periodic along %c, as the face at %s has no twin on the opposite side. Mesh both sides alike%s.",
-                    "xyz".charAt(axis),
-                    zones.describe(boundary.vertex(face, 0)),
-                    source.isGmsh() ? ", with Gmsh's Periodic" : ""));
+                "it cannot be periodic along %c, as the face at %s has no twin on the opposite side. Mesh both sides alike%s.",
+                "xyz".charAt(axis),
+                zones.describe(boundary.vertex(face, 0)),
+                source.isGmsh() ? ", with Gmsh's Periodic" : "");
           }
         }
       }
     }
     if (found == 0) {
       throw source.error(
-          Text.format(
-              "it cannot be periodic along %c, as it has no flat sides across that axis. Drop the axis, or link the sides in the mesh's file.",
-              "xyz".charAt(axis)));
+          "it cannot be periodic along %c, as it has no flat sides across that axis. Drop the axis, or link the sides in the mesh's file.",
+          "xyz".charAt(axis));
     }
   }
 

@@ -48,18 +48,16 @@ final class Seams {
       if (IntStream.range(0, match.images().length)
           .allMatch(k -> merged.root(match.vertices()[k]) == merged.root(match.images()[k]))) {
         throw cut.source.error(
-            "the named boundary at "
-                + cut.zones.describe(match.vertices()[0])
-                + " lies within a seam and is only one face wide, so merging would close it. Give it two faces or more.");
+            "the named boundary at %s lies within a seam and is only one face wide, so merging would close it. Give it two faces or more.",
+            cut.zones.describe(match.vertices()[0]));
       }
     }
     cut.source.renumber(merged::root);
     notices.note(
-        Text.format(
-            "%s has %s of coinciding faces, the first at %s, now merged. To keep a wall there, name those faces in a [[boundary]].",
-            cut.source.file(),
-            Text.count(seam.size(), "pair"),
-            cut.zones.describe(seam.getFirst().vertices()[0])));
+        "%s has %s of coinciding faces, the first at %s, now merged. To keep a wall there, name those faces in a [[boundary]].",
+        cut.source.file(),
+        Text.count(seam.size(), "pair"),
+        cut.zones.describe(seam.getFirst().vertices()[0]));
     return new Topology(cut.zones, null);
   }
 
@@ -82,20 +80,18 @@ final class Seams {
             .toArray();
     if (doubles.length > 0) {
       notices.warn(
-          Text.format(
-              "%s has %s at the position of another, the first at %s. The zones there are not joined; merge the vertices%s unless that is meant.",
-              zones.source.file(),
-              doubles.length == 1 ? "1 vertex" : doubles.length + " vertices",
-              zones.describe(doubles[0]),
-              remedy));
+          "%s has %s at the position of another, the first at %s. The zones there are not joined; merge the vertices%s unless that is meant.",
+          zones.source.file(),
+          doubles.length == 1 ? "1 vertex" : doubles.length + " vertices",
+          zones.describe(doubles[0]),
+          remedy);
       return;
     }
     int[] pieces = firstVertices(zones);
     if (pieces.length > 1) {
       notices.warn(
-          Text.format(
-              "%s is in %d pieces that share no vertex, one of them at %s. They do not act on each other; join them%s unless that is meant.",
-              zones.source.file(), pieces.length, zones.describe(pieces[1]), remedy));
+          "%s is in %d pieces that share no vertex, one of them at %s. They do not act on each other; join them%s unless that is meant.",
+          zones.source.file(), pieces.length, zones.describe(pieces[1]), remedy);
     }
   }
 

@@ -8,6 +8,7 @@ import rankine.io.format.Blanks;
 import rankine.io.format.Decimals;
 import rankine.io.format.Unpacked;
 import rankine.support.BadInputException;
+import rankine.support.Text;
 
 /**
  * The words of a file, with comments dropped, and the binary blocks between them. Every complaint
@@ -46,8 +47,8 @@ final class Tokens {
     return "line " + line;
   }
 
-  BadInputException error(String complaint) {
-    return new BadInputException(file + ", " + place(at) + ": " + complaint);
+  BadInputException error(String complaint, Object... values) {
+    return new BadInputException(file + ", " + place(at) + ": " + Text.message(complaint, values));
   }
 
   BadInputException unexpected(String what, String found) {
@@ -232,11 +233,8 @@ final class Tokens {
   int fitting(String items, long count, int bytesEach) {
     if (count < 0 || count > (text.length - at) / bytesEach) {
       throw error(
-          "the rest of the file cannot hold "
-              + count
-              + " "
-              + items
-              + ". It is truncated, or the count is wrong.");
+          "the rest of the file cannot hold %s %s. It is truncated, or the count is wrong.",
+          count, items);
     }
     return (int) count;
   }

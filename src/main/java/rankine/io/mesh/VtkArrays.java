@@ -49,9 +49,8 @@ record VtkArrays(ParsedMesh mesh, Function<String, Optional<double[]>> source) {
     double[] values = usual.length > 0 ? get(key, usual) : needed(key);
     if (values.length != size) {
       throw mesh.error(
-          Text.format(
-              "%s has %s, but the grid needs %.0f. It is truncated, or a count is wrong.",
-              key.replaceAll("^ImageData/|/$", ""), Text.count(values.length, "number"), size));
+          "%s has %s, but the grid needs %.0f. It is truncated, or a count is wrong.",
+          key.replaceAll("^ImageData/|/$", ""), Text.count(values.length, "number"), size);
     }
     return values;
   }

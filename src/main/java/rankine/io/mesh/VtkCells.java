@@ -116,9 +116,8 @@ final class VtkCells {
     for (int k = 0; k < points.size(); k++) {
       if (!Double.isFinite(points.get(k))) {
         throw mesh.error(
-            "point "
-                + k / 3
-                + " (counting from 0) has a coordinate that is not a finite number. Correct it.");
+            "point %s (counting from 0) has a coordinate that is not a finite number. Correct it.",
+            k / 3);
       }
     }
   }
@@ -140,10 +139,9 @@ final class VtkCells {
       if (nodes[k] < 0 || nodes[k] != point || nodes[k] >= grid.points().length / 3) {
         throw mesh.error(
             cell,
-            Text.format(
-                "vertex %s is out of range: there are %d, counting from 0. Correct the number.",
-                Decimals.isWhole(point) ? Long.toString((long) point) : Double.toString(point),
-                grid.points().length / 3));
+            "vertex %s is out of range: there are %d, counting from 0. Correct the number.",
+            Decimals.isWhole(point) ? Long.toString((long) point) : Double.toString(point),
+            grid.points().length / 3);
       }
     }
     return nodes;
@@ -173,9 +171,9 @@ final class VtkCells {
       if (orders[axis] < 1 || orders[axis] > CellKind.MAX_ORDER) {
         throw mesh.error(
             cell,
-            Text.format(
-                "an order of %d is not supported. Use orders from 1 to %d.",
-                orders[axis], CellKind.MAX_ORDER));
+            "an order of %d is not supported. Use orders from 1 to %d.",
+            orders[axis],
+            CellKind.MAX_ORDER);
       }
       key = key * (CellKind.MAX_ORDER + 1) + orders[axis];
       needed *= orders[axis] + 1;
@@ -183,9 +181,9 @@ final class VtkCells {
     if (needed != size) {
       throw mesh.error(
           cell,
-          Text.format(
-              "it has %s, and its HigherOrderDegrees ask for %d. Export the file again.",
-              Text.count(size, "point"), needed));
+          "it has %s, and its HigherOrderDegrees ask for %d. Export the file again.",
+          Text.count(size, "point"),
+          needed);
     }
     return boxes.computeIfAbsent(key, _ -> new LagrangeBox(orders));
   }

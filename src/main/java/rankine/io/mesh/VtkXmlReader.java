@@ -49,8 +49,8 @@ final class VtkXmlReader {
     appended = element < 0 ? 0 : text.indexOf('_', element) + 1;
   }
 
-  private BadInputException error(int line, String complaint) {
-    return new BadInputException(file + ", line " + line + ": " + complaint);
+  private BadInputException error(int line, String complaint, Object... values) {
+    return new BadInputException(file + ", line " + line + ": " + Text.message(complaint, values));
   }
 
   ParsedMesh read() {
@@ -92,9 +92,8 @@ final class VtkXmlReader {
     String declared = settings.getOrDefault(setting, "").strip();
     if (values % each != 0 || !declared.equals(Integer.toString(values / each))) {
       throw new BadInputException(
-          Text.format(
-              "%s: %s is '%s', but the file holds %d. It is truncated, or the count is wrong.",
-              file, setting, Tokens.shown(declared), values / each));
+          "%s: %s is '%s', but the file holds %d. It is truncated, or the count is wrong.",
+          file, setting, Tokens.shown(declared), values / each);
     }
   }
 
@@ -138,9 +137,8 @@ final class VtkXmlReader {
     if (!VtkGrid.KINDS.contains(settings.getOrDefault("type", ""))) {
       throw error(
           line,
-          "XML of type '"
-              + Tokens.shown(settings.getOrDefault("type", element))
-              + "' is not supported. Save the mesh as one VTK unstructured grid (.vtu), in ParaView after Merge Blocks.");
+          "XML of type '%s' is not supported. Save the mesh as one VTK unstructured grid (.vtu), in ParaView after Merge Blocks.",
+          Tokens.shown(settings.getOrDefault("type", element)));
     }
   }
 

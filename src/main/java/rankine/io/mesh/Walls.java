@@ -100,12 +100,11 @@ final class Walls {
       walls += Integer.signum(tag);
     }
     notices.note(
-        Text.format(
-            "%s has no %s, so faces whose normal follows an axis become walls: %d of %d.",
-            zones.source.file(),
-            named ? "numbered boundary tags" : "boundary tags",
-            walls,
-            boundary.faces().length));
+        "%s has no %s, so faces whose normal follows an axis become walls: %d of %d.",
+        zones.source.file(),
+        named ? "numbered boundary tags" : "boundary tags",
+        walls,
+        boundary.faces().length);
   }
 
   /** The axis to which a face is perpendicular, or -1. */
@@ -135,25 +134,23 @@ final class Walls {
       if (census.askew > 0) {
         char axis = "xyz".charAt(entry.getKey() - 1);
         notices.warn(
-            Text.format(
-                "%s has %s with tag %d not perpendicular to the %c axis, the first at %s. The tag holds only the %c velocity at zero, so gas moves the boundary there. %s",
-                zones.source.file(),
-                Text.count(census.askew, "face"),
-                entry.getKey(),
-                axis,
-                zones.describe(census.point),
-                axis,
-                convention));
+            "%s has %s with tag %d not perpendicular to the %c axis, the first at %s. The tag holds only the %c velocity at zero, so gas moves the boundary there. %s",
+            zones.source.file(),
+            Text.count(census.askew, "face"),
+            entry.getKey(),
+            axis,
+            zones.describe(census.point),
+            axis,
+            convention);
       }
     }
     if (!free.isEmpty()) {
       notices.warn(
-          Text.format(
-              "%s has %s left free, the first at %s. Nothing holds the gas there. %s",
-              zones.source.file(),
-              Text.count(free.size(), "boundary face"),
-              zones.describe(free.get(0)),
-              tagged ? convention : "A wall must be perpendicular to an axis."));
+          "%s has %s left free, the first at %s. Nothing holds the gas there. %s",
+          zones.source.file(),
+          Text.count(free.size(), "boundary face"),
+          zones.describe(free.get(0)),
+          tagged ? convention : "A wall must be perpendicular to an axis.");
     }
   }
 }

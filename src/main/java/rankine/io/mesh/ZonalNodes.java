@@ -12,7 +12,6 @@ import java.util.stream.Stream;
 import rankine.fem.basis.Gauss;
 import rankine.io.format.CellShape;
 import rankine.io.format.ShapeFunctions;
-import rankine.support.Text;
 
 /**
  * Joins the zones of an MFEM mesh whose nodes are stored by zone, in a discontinuous (L2) space. In
@@ -101,9 +100,8 @@ final class ZonalNodes {
     }
     if (known.size() == MOST_IMAGES) {
       throw mesh.error(
-          Text.format(
-              "the mesh is torn: its zones give vertex %d more than %d positions. Give them the same vertices.",
-              vertex, MOST_IMAGES));
+          "the mesh is torn: its zones give vertex %d more than %d positions. Give them the same vertices.",
+          vertex, MOST_IMAGES);
     }
     known.forEach(point -> mesh.links().add(new ParsedMesh.Link(point, spare)));
     images.put(vertex, Stream.concat(known.stream(), Stream.of(spare)).toList());

@@ -55,9 +55,8 @@ public final class GlvisStream implements FieldWriter {
               lost = true;
               close();
               notices.warn(
-                  Text.format(
-                      "GLVis does not answer at %s:%d (%s), so the run goes on without it. Start glvis first, or set --vis-host and --vis-port.",
-                      host, port, complaint));
+                  "GLVis does not answer at %s:%d (%s), so the run goes on without it. Start glvis first, or set --vis-host and --vis-port.",
+                  host, port, complaint);
             });
   }
 

@@ -8,7 +8,6 @@ import rankine.hydro.Simulation;
 import rankine.io.cases.CaseOutput.Gauge;
 import rankine.io.checkpoint.Checkpoint;
 import rankine.support.Notices;
-import rankine.support.Text;
 
 /**
  * Carries the moving gauges through remaps. A remap takes the nodes away from the material, so
@@ -64,9 +63,8 @@ final class MovingGauges {
     for (int k : held) {
       if (!spots.get(k).isHeld) {
         notices.warn(
-            Text.format(
-                "the moving gauge %s left the mesh at t = %.8g, so its rows end there.",
-                names.get(k), simulation.clock().time()));
+            "the moving gauge %s left the mesh at t = %.8g, so its rows end there.",
+            names.get(k), simulation.clock().time());
       }
     }
   }

@@ -26,7 +26,6 @@ import rankine.io.output.Ownership;
 import rankine.linalg.SmallMatrices;
 import rankine.support.BadInputException;
 import rankine.support.Notices;
-import rankine.support.Text;
 
 /** A run's lineouts and gauges. */
 public final class Probes implements Output {
@@ -97,9 +96,8 @@ public final class Probes implements Output {
       Gauge gauge = plan.gauges().get(k);
       if (gauge.moving() && !columns.isInside(rows.get(k))) {
         throw new BadInputException(
-            Text.format(
-                "%s: the moving gauge %s starts outside the mesh, at %s, so it has no material to follow. Move it inside.",
-                gauge.where(), gauge.name(), SmallMatrices.text(gauge.position())));
+            "%s: the moving gauge %s starts outside the mesh, at %s, so it has no material to follow. Move it inside.",
+            gauge.where(), gauge.name(), SmallMatrices.text(gauge.position()));
       }
     }
     moving = new MovingGauges(simulation, plan.gauges(), spots, readings, this::collect, notices);

@@ -54,9 +54,8 @@ public final class GemmPlanner {
                 (double) cyclic.map(BlockCyclic::ranks).orElse(1L));
     if (wanted > resources.ranks()) {
       throw new BadInputException(
-          Text.format(
-              "the parallel steps or the block-cyclic grid need %d ranks, and the run has %d. Start more, or ask for fewer.",
-              wanted, resources.ranks()));
+          "the parallel steps or the block-cyclic grid need %d ranks, and the run has %d. Start more, or ask for fewer.",
+          wanted, resources.ranks());
     }
     for (Residence residence : residences(resources)) {
       Optional<GemmPlan> plan = cheapest(starts(resources, residence));

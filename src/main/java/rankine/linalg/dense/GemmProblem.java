@@ -11,9 +11,8 @@ public record GemmProblem(
   public GemmProblem {
     if (sizes.m() < 0 || sizes.n() < 0 || sizes.k() < 0 || entries(sizes) > MOST_ENTRIES) {
       throw new BadInputException(
-          "a product of "
-              + sizes
-              + " is not possible. Give sizes from 0 up, with at most 2^56 entries in all.");
+          "a product of %s is not possible. Give sizes from 0 up, with at most 2^56 entries in all.",
+          sizes);
     }
   }
 

@@ -98,11 +98,8 @@ public final class HypreLibrary {
   public Pointer communicator(Communicator comm, long extent) {
     if (!wideIndices && extent > Integer.MAX_VALUE) {
       throw new BadInputException(
-          "this HYPRE has 32-bit indices, too few for "
-              + extent
-              + " rows. Install libhypre64m-dev, and set "
-              + VARIABLE
-              + " to its library.");
+          "this HYPRE has 32-bit indices, too few for %s rows. Install libhypre64m-dev, and set %s to its library.",
+          extent, VARIABLE);
     }
     if (comm.size() == 1) {
       return library.self();
@@ -121,10 +118,8 @@ public final class HypreLibrary {
     }
     if ((status & ~NOT_CONVERGED) != 0) {
       throw new RunFailedException(
-          function
-              + " failed with HYPRE's error "
-              + status
-              + ". Check that the matrix is finite and that memory is free, or run without HYPRE.");
+          "%s failed with HYPRE's error %s. Check that the matrix is finite and that memory is free, or run without HYPRE.",
+          function, status);
     }
   }
 
