@@ -45,7 +45,7 @@ public record BatchJob(
     List<String> lines = new ArrayList<>(List.of("#!/bin/bash"));
     directives(trial, perNode)
         .filter(option -> !option.isEmpty())
-        .forEach(option -> lines.add(scheduler.directive(option)));
+        .forEach(option -> lines.add(scheduler.prefix + option));
     lines.addAll(
         List.of("", "cd " + ShellWords.quote(directory.toString()) + " || exit", "status=0"));
     if (Mpirun.isNamedBy(start)) {
@@ -90,49 +90,40 @@ public record BatchJob(
 
   private Stream<String> directives(Trial trial, int perNode) {
     return switch (scheduler) {
-      case SLURM -> slurmDirectives(trial, perNode);
-      case LSF -> lsfDirectives(trial, perNode);
-      case FLUX -> fluxDirectives(trial);
+      case SLURM ->
+          Stream.of(
+              "--job-name=" + trial.name(),
+              "--nodes=" + nodes(trial),
+              "--ntasks=" + trial.ranks(),
+              "--ntasks-per-node=" + perNode,
+              "--cpus-per-task=" + threads,
+              gpus ? "--gpus-per-node=" + perNode : "",
+              "--exclusive",
+              // Whole nodes come with all their cores, but with only the default share of memory.
+              "--mem=0",
+              "--time=" + minutes,
+              given("--account=", account),
+              given("--partition=", queue));
+      case LSF ->
+          Stream.of(
+              "-J " + trial.name(),
+              "-o " + trial.name() + ".%J.out",
+              "-n " + (long) trial.ranks() * threads,
+              "-R \"span[ptile=" + (long) perNode * threads + "]\"",
+              gpus ? "-gpu \"num=" + perNode + ":mode=shared:j_exclusive=yes\"" : "",
+              "-x",
+              "-W " + minutes,
+              given("-P ", account),
+              given("-q ", queue));
+      case FLUX ->
+          Stream.of(
+              "--job-name=" + trial.name(),
+              "--nodes=" + nodes(trial),
+              "--exclusive",
+              "--time-limit=" + minutes + "m",
+              given("--bank=", account),
+              given("--queue=", queue));
     };
-  }
-
-  private Stream<String> slurmDirectives(Trial trial, int perNode) {
-    return Stream.of(
-        "--job-name=" + trial.name(),
-        "--nodes=" + nodes(trial),
-        "--ntasks=" + trial.ranks(),
-        "--ntasks-per-node=" + perNode,
-        "--cpus-per-task=" + threads,
-        gpus ? "--gpus-per-node=" + perNode : "",
-        "--exclusive",
-        // Whole nodes come with all their cores, but with only the default share of memory.
-        "--mem=0",
-        "--time=" + minutes,
-        given("--account=", account),
-        given("--partition=", queue));
-  }
-
-  private Stream<String> lsfDirectives(Trial trial, int perNode) {
-    return Stream.of(
-        "-J " + trial.name(),
-        "-o " + trial.name() + ".%J.out",
-        "-n " + (long) trial.ranks() * threads,
-        "-R \"span[ptile=" + (long) perNode * threads + "]\"",
-        gpus ? "-gpu \"num=" + perNode + ":mode=shared:j_exclusive=yes\"" : "",
-        "-x",
-        "-W " + minutes,
-        given("-P ", account),
-        given("-q ", queue));
-  }
-
-  private Stream<String> fluxDirectives(Trial trial) {
-    return Stream.of(
-        "--job-name=" + trial.name(),
-        "--nodes=" + nodes(trial),
-        "--exclusive",
-        "--time-limit=" + minutes + "m",
-        given("--bank=", account),
-        given("--queue=", queue));
   }
 
   private int nodes(Trial trial) {

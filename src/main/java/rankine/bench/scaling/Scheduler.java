@@ -6,7 +6,9 @@ public enum Scheduler {
   LSF("#BSUB ", ".lsf", "bsub < "),
   FLUX("#flux: ", ".flux", "flux batch ");
 
-  private final String prefix;
+  /** Begins each directive. */
+  final String prefix;
+
   private final String ending;
   private final String command;
 
@@ -14,10 +16,6 @@ public enum Scheduler {
     this.prefix = prefix;
     this.ending = ending;
     this.command = command;
-  }
-
-  String directive(String option) {
-    return prefix + option;
   }
 
   /** The name of a trial's script. */

@@ -145,14 +145,14 @@ final class AbaqusSets {
 
   private void addPoint(int group, int point) {
     if (point >= 0) {
-      mesh.pointSets().computeIfAbsent(group, _ -> new BitSet()).set(point);
+      mesh.pointSets.computeIfAbsent(group, _ -> new BitSet()).set(point);
     }
   }
 
   private void add(
       Element element, Members members, Kind kind, int zoneDimension, IntUnaryOperator group) {
     Cells cells = element.cells();
-    int dimension = cells.shape().dimension();
+    int dimension = cells.shape.dimension();
     String face = members.face();
     if (kind == Kind.ELEMENTS || dimension < zoneDimension) {
       cells.setAttribute(
@@ -161,17 +161,17 @@ final class AbaqusSets {
               .join(cells.attribute(element.cell()), group.applyAsInt(dimension)));
     } else if (face.isEmpty() || face.equals("EDGE")) {
       // With no face named, the surface is the element's free faces.
-      Arrays.stream(cells.shape().allVertices())
+      Arrays.stream(cells.shape.allVertices())
           .forEach(
               vertex ->
                   addPoint(group.applyAsInt(dimension - 1), cells.vertex(element.cell(), vertex)));
     } else if (!face.matches("SPOS|SNEG")) {
-      int[][] faces = AbaqusTypes.faces(cells.shape());
+      int[][] faces = AbaqusTypes.faces(cells.shape);
       if (!face.matches("[SE][1-" + faces.length + "]")) {
         throw mesh.error(
             members.place(),
             "%s have no face '%s'. Give S1 to S%d.",
-            cells.shape().plural(),
+            cells.shape.plural(),
             Tokens.shown(face),
             faces.length);
       }

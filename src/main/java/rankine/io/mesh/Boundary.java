@@ -28,12 +28,12 @@ final class Boundary {
   Boundary(NodalZones zones, StoredMesh mesh) {
     this.zones = zones;
     cells = zones.cells;
-    localFaces = cells.shape().faces();
+    localFaces = cells.shape.faces();
     faceNodes =
         Arrays.stream(localFaces)
-            .map(face -> cells.shape().nodesOn(cells.order(), mesh.dimension() - 1, face))
+            .map(face -> cells.shape.nodesOn(cells.order, mesh.dimension() - 1, face))
             .toArray(int[][]::new);
-    int[] meshFaces = cells.shape().meshFaces();
+    int[] meshFaces = cells.shape.meshFaces();
     // By the mesh's number for a face: its first mention.
     int[] firsts = new int[Math.toIntExact(mesh.entityCount(mesh.dimension() - 1))];
     Arrays.fill(firsts, UNSEEN);

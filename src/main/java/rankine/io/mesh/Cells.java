@@ -9,9 +9,9 @@ final class Cells {
   /** In place of a node off the edges, which an incomplete cell leaves out. */
   static final int MISSING = -1;
 
-  private final CellShape shape;
-  private final int order;
-  private final int size;
+  final CellShape shape;
+  final int order;
+  final int nodesEach;
   private final int[] vertexNodes;
   private final IntArrayList nodes = new IntArrayList();
   private final IntArrayList attributes = new IntArrayList();
@@ -21,24 +21,12 @@ final class Cells {
   Cells(CellShape shape, int order) {
     this.shape = shape;
     this.order = order;
-    size = shape.nodeCount(order);
+    nodesEach = shape.nodeCount(order);
     vertexNodes = shape.vertexNodes(order);
-  }
-
-  CellShape shape() {
-    return shape;
-  }
-
-  int order() {
-    return order;
   }
 
   int count() {
     return attributes.size();
-  }
-
-  int nodesEach() {
-    return size;
   }
 
   /** Whether a cell came with {@link #MISSING} nodes. */
@@ -63,20 +51,20 @@ final class Cells {
   /** Adds a cell; {@code given[k]} becomes its node {@code layout[k]}. */
   void add(int attribute, int place, int[] layout, int[] given) {
     int first = nodes.size();
-    for (int node = 0; node < size; node++) {
+    for (int node = 0; node < nodesEach; node++) {
       nodes.add(MISSING);
     }
     for (int k = 0; k < layout.length; k++) {
       nodes.set(first + layout[k], given[k]);
     }
-    lacksNodes |= layout.length < size;
+    lacksNodes |= layout.length < nodesEach;
     attributes.add(attribute);
     places.add(place);
   }
 
   /** Adds a cell whose nodes are in {@link CellShape}'s order already. */
   void add(int attribute, int place, int[] ordered) {
-    nodes.add(ordered, 0, size);
+    nodes.add(ordered, 0, nodesEach);
     attributes.add(attribute);
     places.add(place);
   }
@@ -88,11 +76,11 @@ final class Cells {
 
   /** The number of the point at a cell's node. */
   int point(int cell, int node) {
-    return nodes.buffer[cell * size + node];
+    return nodes.buffer[cell * nodesEach + node];
   }
 
   void setPoint(int cell, int node, int point) {
-    nodes.buffer[cell * size + node] = point;
+    nodes.buffer[cell * nodesEach + node] = point;
   }
 
   int vertex(int cell, int vertex) {
@@ -109,8 +97,8 @@ final class Cells {
 
   /** Node k takes the point of node {@code from[k]}. */
   void permute(int cell, int[] from) {
-    int[] before = Arrays.copyOfRange(nodes.buffer, cell * size, (cell + 1) * size);
-    for (int node = 0; node < size; node++) {
+    int[] before = Arrays.copyOfRange(nodes.buffer, cell * nodesEach, (cell + 1) * nodesEach);
+    for (int node = 0; node < nodesEach; node++) {
       setPoint(cell, node, before[from[node]]);
     }
   }

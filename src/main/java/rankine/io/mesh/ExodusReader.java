@@ -124,7 +124,7 @@ final class ExodusReader {
     mesh.checkNumbers(size("num_nodes"), 1);
     int dimension = mesh.dimension();
     for (Block block : blocks.values()) {
-      if (block.cells().shape().dimension() == dimension) {
+      if (block.cells().shape.dimension() == dimension) {
         mesh.groups(dimension).name(block.id(), block.name());
       }
     }
@@ -248,9 +248,8 @@ final class ExodusReader {
               ? new int[0][]
               : faces.computeIfAbsent(
                   home.getValue(),
-                  block ->
-                      ExodusTypes.sides(block.type(), block.cells().shape(), mesh.components()));
-      if (home != null && home.getValue().cells().shape().dimension() < dimension) {
+                  block -> ExodusTypes.sides(block.type(), block.cells().shape, mesh.components()));
+      if (home != null && home.getValue().cells().shape.dimension() < dimension) {
         continue;
       }
       if (home == null || sides[k] < 1 || sides[k] > own.length) {
@@ -283,7 +282,7 @@ final class ExodusReader {
         Arrays.stream(values("node_ns" + (k + 1)))
             .filter(node -> node >= 1 && node <= nodes)
             .forEach(node -> points.set((int) node - 1));
-        mesh.pointSets().put(groups.invent(name, Groups.FIRST_FREE_TAG), points);
+        mesh.pointSets.put(groups.invent(name, Groups.FIRST_FREE_TAG), points);
       }
     }
   }

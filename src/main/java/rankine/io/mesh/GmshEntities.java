@@ -55,7 +55,7 @@ final class GmshEntities {
         int entity = numbers.integer("an entity's number");
         // A cut between parts may inherit the group of what it cuts, and is no boundary.
         boolean cut = partitioned && isCut(dimension);
-        numbers.skipReals(dimension == 0 && numbers.version() == GmshVersion.V41 ? 3 : 6);
+        numbers.skipReals(dimension == 0 && numbers.version == GmshVersion.V41 ? 3 : 6);
         int group =
             Arrays.stream(integers("physical groups"))
                 .map(GmshEntities::unsigned)

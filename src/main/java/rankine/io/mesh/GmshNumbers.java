@@ -6,8 +6,8 @@ import java.nio.ByteOrder;
 /** The numbers in the sections of a Gmsh file, as text or in binary. */
 final class GmshNumbers {
   private final Tokens tokens;
-  private final GmshVersion version;
-  private final boolean binary;
+  final GmshVersion version;
+  final boolean binary;
   private final int sizeBytes;
   private final ByteOrder order;
 
@@ -46,14 +46,6 @@ final class GmshNumbers {
   /** For a section that is text in a binary file too. */
   GmshNumbers asText() {
     return new GmshNumbers(this);
-  }
-
-  GmshVersion version() {
-    return version;
-  }
-
-  boolean binary() {
-    return binary;
   }
 
   /** Binary data begins on the line after a heading. */

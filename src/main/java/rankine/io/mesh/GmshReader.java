@@ -44,8 +44,8 @@ final class GmshReader {
     tokens.expect("$EndMeshFormat");
     mesh =
         new ParsedMesh(
-            tokens.file(),
-            "Gmsh " + (name.equals("4") ? "4.0" : name) + (numbers.binary() ? ", binary" : ""),
+            tokens.file,
+            "Gmsh " + (name.equals("4") ? "4.0" : name) + (numbers.binary ? ", binary" : ""),
             tokens::place);
     mesh.allowStrays();
     entities = new GmshEntities(numbers, mesh);
@@ -68,10 +68,9 @@ final class GmshReader {
     for (int k = 0; k < linkedNodes.size(); k += 2) {
       if (pointOfNode.containsKey(linkedNodes.get(k))
           && pointOfNode.containsKey(linkedNodes.get(k + 1))) {
-        mesh.links()
-            .add(
-                new ParsedMesh.Link(
-                    pointOfNode.get(linkedNodes.get(k + 1)), pointOfNode.get(linkedNodes.get(k))));
+        mesh.links.add(
+            new ParsedMesh.Link(
+                pointOfNode.get(linkedNodes.get(k + 1)), pointOfNode.get(linkedNodes.get(k))));
       }
     }
     mesh.setPoints(points.toArray(), 3);
@@ -121,7 +120,7 @@ final class GmshReader {
    * has them as text in any file.
    */
   private void periodicLinks() {
-    if (version == GmshVersion.V40 && numbers.binary()) {
+    if (version == GmshVersion.V40 && numbers.binary) {
       throw tokens.error(
           "periodic meshes in the binary format 4.0 are not supported. Save the mesh with -format msh41.");
     }
@@ -242,19 +241,19 @@ final class GmshReader {
     numbers.beginData();
     while (left > 0) {
       // In binary, elements come in runs that share a type and a number of tags.
-      if (!numbers.binary()) {
+      if (!numbers.binary) {
         numbers.label("an element number");
       }
       CellKind kind = kind();
       int run =
-          numbers.binary()
+          numbers.binary
               ? (int)
                   tokens.within(
                       "a number of elements", numbers.integer("a number of elements"), 1, left)
               : 1;
       int tags = numbers.count("tags", 1);
       for (int k = 0; k < run; k++) {
-        if (numbers.binary()) {
+        if (numbers.binary) {
           numbers.label("an element number");
         }
         int group = tags > 0 ? GmshEntities.unsigned(numbers.integer("a physical group")) : 0;

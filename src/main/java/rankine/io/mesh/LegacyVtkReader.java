@@ -44,7 +44,7 @@ final class LegacyVtkReader {
     }
     String format = "VTK legacy" + (values.binary() ? ", binary" : "");
     return new VtkCells(
-            tokens.file(), format, kind, byGmsh, key -> Optional.ofNullable(arrays.get(key)))
+            tokens.file, format, kind, byGmsh, key -> Optional.ofNullable(arrays.get(key)))
         .toMesh();
   }
 

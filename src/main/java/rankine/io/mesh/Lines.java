@@ -31,7 +31,7 @@ final class Lines {
   }
 
   ParsedMesh newMesh(String format) {
-    return new ParsedMesh(tokens.file(), format, tokens::place);
+    return new ParsedMesh(tokens.file, format, tokens::place);
   }
 
   int size() {
@@ -79,7 +79,7 @@ final class Lines {
 
   BadInputException error(String complaint, Object... values) {
     return new BadInputException(
-        tokens.file() + ", " + tokens.place(start) + ": " + Text.message(complaint, values));
+        tokens.file + ", " + tokens.place(start) + ": " + Text.message(complaint, values));
   }
 
   BadInputException unexpected(String what, String found) {

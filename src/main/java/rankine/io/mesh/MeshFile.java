@@ -28,7 +28,7 @@ public final class MeshFile {
   private final List<BoundaryTag> boundaryTags;
 
   MeshFile(ParsedMesh source, MeshUse use, Notices notices) {
-    format = source.format();
+    format = source.format;
     int dimension = source.dimension();
     zoneGroups = source.groups(dimension);
     faceGroups = source.groups(dimension - 1);
@@ -52,7 +52,7 @@ public final class MeshFile {
     // Formats disagree on which way a prism turns, and a piece is no zone of the file.
     if (mirrored > 0 && !split) {
       notices.note(
-          source.file() + " has " + Text.count(mirrored, "mirrored zone") + ", now turned right.");
+          source.file + " has " + Text.count(mirrored, "mirrored zone") + ", now turned right.");
     }
     Seams.warn(topology, notices);
     boolean walls = use.boundaries() == MeshUse.Boundaries.WALLS;
@@ -70,19 +70,18 @@ public final class MeshFile {
   /** Splits the zones if no solver takes them as they are, or if that is asked for. */
   private static boolean split(ParsedMesh source, MeshUse use, Notices notices) {
     List<Cells> kinds = source.zones();
-    CellShape shape = kinds.getFirst().shape();
+    CellShape shape = kinds.getFirst().shape;
     if (kinds.size() == 1 && shape != CellShape.PRISM && !(use.splits() && shape.isSimplex())) {
       return false;
     }
     String before =
         kinds.stream()
-            .map(cells -> cells.shape().counted(cells.count()))
+            .map(cells -> cells.shape.counted(cells.count()))
             .collect(Collectors.joining(" and "));
     Splitter.split(source);
     Cells pieces = source.zones().getFirst();
     notices.note(
-        "%s has %s, now split into %s.",
-        source.file(), before, pieces.shape().counted(pieces.count()));
+        "%s has %s, now split into %s.", source.file, before, pieces.shape.counted(pieces.count()));
     return true;
   }
 
@@ -102,8 +101,8 @@ public final class MeshFile {
     double[] extents = new double[each];
     int first = source.zones().getFirst().point(0, 0);
     for (Cells cells : source.zones()) {
-      for (int k = 0; k < cells.count() * cells.nodesEach(); k++) {
-        int point = cells.point(k / cells.nodesEach(), k % cells.nodesEach());
+      for (int k = 0; k < cells.count() * cells.nodesEach; k++) {
+        int point = cells.point(k / cells.nodesEach, k % cells.nodesEach);
         for (int axis = 0; point != Cells.MISSING && axis < each; axis++) {
           extents[axis] =
               Math.max(
@@ -143,7 +142,7 @@ public final class MeshFile {
 
   /** The degree of the zones' geometry; 1 if they are straight. */
   public int order() {
-    return zones.cells.order();
+    return zones.cells.order;
   }
 
   /** The lowest of a zone's {@link #zoneGroups}. */

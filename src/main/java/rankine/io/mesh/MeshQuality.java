@@ -24,14 +24,14 @@ public record MeshQuality(
     int worstZone) {
   static MeshQuality of(NodalZones zones) {
     Cells cells = zones.cells;
-    CellShape shape = cells.shape();
-    double[][] rule = rule(shape, (cells.order() * shape.dimension() + 1) / 2);
+    CellShape shape = cells.shape;
+    double[][] rule = rule(shape, (cells.order * shape.dimension() + 1) / 2);
     double[][][] atRule = zones.gradients(rule);
     double[][][] samples = zones.sampleGradients();
     double[] jacobian = new double[9];
     DoubleSummaryStatistics volumes = new DoubleSummaryStatistics();
     DoubleSummaryStatistics shapes = new DoubleSummaryStatistics();
-    double[] nodes = new double[3 * cells.nodesEach()];
+    double[] nodes = new double[3 * cells.nodesEach];
     int worstZone = 0;
     for (int zone = 0; zone < cells.count(); zone++) {
       zones.gather(zone, nodes);

@@ -31,7 +31,7 @@ final class MfemMeshReader {
 
   private MfemMeshReader(Tokens tokens, String version) {
     this.tokens = tokens;
-    mesh = new ParsedMesh(tokens.file(), "MFEM " + version, tokens::place);
+    mesh = new ParsedMesh(tokens.file, "MFEM " + version, tokens::place);
     tokens.expect("dimension");
     dimension = tokens.nextInt("a dimension", 1, 3);
   }
@@ -184,23 +184,23 @@ final class MfemMeshReader {
   /** Adds up a count that depends on a zone's shape. */
   private long sum(ToIntFunction<CellShape> each) {
     return mesh.zones().stream()
-        .mapToLong(zones -> (long) zones.count() * each.applyAsInt(zones.shape()))
+        .mapToLong(zones -> (long) zones.count() * each.applyAsInt(zones.shape))
         .sum();
   }
 
   /** Gives the zones, so far known by their vertices, these nodes. */
   private void raise(int order, int[] nodes) {
     for (Cells straight : mesh.remove(dimension)) {
-      Cells curved = mesh.cells(straight.shape(), order);
+      Cells curved = mesh.cells(straight.shape, order);
 
       int first = 0;
       for (CellShape shape : shapes) {
-        if (shape == straight.shape()) {
+        if (shape == straight.shape) {
           int zone = curved.count();
           curved.add(
               straight.attribute(zone),
               straight.place(zone),
-              Arrays.copyOfRange(nodes, first, first + curved.nodesEach()));
+              Arrays.copyOfRange(nodes, first, first + curved.nodesEach));
         }
         first += shape.nodeCount(order);
       }
@@ -209,10 +209,10 @@ final class MfemMeshReader {
 
   /** In the Cubic collection a hexahedron's eight inner nodes go round, as its vertices do. */
   private static void straightenInteriors(Cells zones) {
-    int[] inner = zones.shape().nodesInside(3, 3, zones.shape().allVertices());
-    int[] from = IntStream.range(0, zones.nodesEach()).toArray();
+    int[] inner = zones.shape.nodesInside(3, 3, zones.shape.allVertices());
+    int[] from = IntStream.range(0, zones.nodesEach).toArray();
     for (int k = 0; k < inner.length; k++) {
-      from[inner[k]] = inner[zones.shape().corner(k)];
+      from[inner[k]] = inner[zones.shape.corner(k)];
     }
     for (int zone = 0; zone < zones.count(); zone++) {
       zones.permute(zone, from);

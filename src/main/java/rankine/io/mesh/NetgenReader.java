@@ -9,7 +9,7 @@ final class NetgenReader {
 
   /** Reads what follows the word areamesh2. */
   static ParsedMesh read(Tokens tokens) {
-    ParsedMesh mesh = new ParsedMesh(tokens.file(), "Netgen areamesh2", tokens::place);
+    ParsedMesh mesh = new ParsedMesh(tokens.file, "Netgen areamesh2", tokens::place);
     for (int left = tokens.nextCount("boundary segments", 0, 3); left > 0; left--) {
       int tag = tokens.nextInt("a boundary tag", 0, Integer.MAX_VALUE);
       cell(tokens, mesh.cells(CellShape.SEGMENT, 1), tag);
@@ -31,7 +31,7 @@ final class NetgenReader {
 
   private static void cell(Tokens tokens, Cells group, int attribute) {
     int place = tokens.offset();
-    int[] vertices = new int[group.nodesEach()];
+    int[] vertices = new int[group.nodesEach];
 
     Arrays.setAll(vertices, _ -> tokens.nextInt("a vertex number", 1, Integer.MAX_VALUE) - 1);
     group.addStraight(attribute, place, vertices);

@@ -26,10 +26,10 @@ final class NodalZones implements ZoneGeometry {
   NodalZones(ParsedMesh source) {
     this.source = source;
     cells = source.zones().getFirst();
-    shape = cells.shape();
+    shape = cells.shape;
     points = source.points();
     dimension = shape.dimension();
-    functions = new ShapeFunctions(shape, cells.order(), source.lobatto());
+    functions = new ShapeFunctions(shape, cells.order, source.lobatto());
   }
 
   BadInputException error(int zone, String complaint, Object... values) {
@@ -77,14 +77,13 @@ final class NodalZones implements ZoneGeometry {
    * curved one.
    */
   double[][][] sampleGradients() {
-    return gradients(
-        ShapeFunctions.nodes(shape, cells.order() == 1 ? 1 : cells.order() + 1, false));
+    return gradients(ShapeFunctions.nodes(shape, cells.order == 1 ? 1 : cells.order + 1, false));
   }
 
   /** Fills in a zone's nodes relative to its first, with three coordinates each. */
   void gather(int zone, double[] nodes) {
     int origin = cells.point(zone, 0);
-    for (int node = 0; node < cells.nodesEach(); node++) {
+    for (int node = 0; node < cells.nodesEach; node++) {
       int point = cells.point(zone, node);
       for (int axis = 0; axis < dimension; axis++) {
         nodes[3 * node + axis] = coordinate(point, axis) - coordinate(origin, axis);
@@ -123,7 +122,7 @@ final class NodalZones implements ZoneGeometry {
     double[][][] samples = sampleGradients();
     int[] mirror = mirror();
     double[] jacobian = new double[9];
-    double[] nodes = new double[3 * cells.nodesEach()];
+    double[] nodes = new double[3 * cells.nodesEach];
     int mirrored = 0;
     for (int zone = 0; zone < cells.count(); zone++) {
       gather(zone, nodes);
@@ -141,7 +140,7 @@ final class NodalZones implements ZoneGeometry {
             "zone %d (counting from 0), with a vertex at %s, is tangled or flat. Check the order and the coordinates of its %s.",
             zone,
             describe(cells.point(zone, 0)),
-            cells.order() == 1 ? "vertices" : "nodes, or untangle them (gmsh -optimize_ho)");
+            cells.order == 1 ? "vertices" : "nodes, or untangle them (gmsh -optimize_ho)");
       }
       if (negative) {
         cells.permute(zone, mirror);
@@ -158,13 +157,13 @@ final class NodalZones implements ZoneGeometry {
   /** The permutation of nodes that reverses the first axis, or on a simplex swaps the first two. */
   private int[] mirror() {
 
-    return Arrays.stream(shape.lattice(cells.order()))
+    return Arrays.stream(shape.lattice(cells.order))
         .map(
             p ->
                 shape.isSimplex()
                     ? new int[] {p[1], p[0], p[2]}
-                    : new int[] {cells.order() - p[0], p[1], p[2]})
-        .mapToInt(p -> shape.node(cells.order(), p))
+                    : new int[] {cells.order - p[0], p[1], p[2]})
+        .mapToInt(p -> shape.node(cells.order, p))
         .toArray();
   }
 }

@@ -16,16 +16,16 @@ import rankine.support.Text;
 /** What a reader finds in a file: points, and cells of any dimension that name them. */
 final class ParsedMesh {
 
-  private final String file;
-  private final String format;
+  final String file;
+  final String format;
   private final IntFunction<String> describePlace;
   private final List<Cells> kinds = new ArrayList<>();
   private final List<Groups> groupings = Stream.generate(Groups::new).limit(4).toList();
 
   /** By group: the points of a set that stands for the outer faces between them. */
-  private final Map<Integer, BitSet> pointSets = new TreeMap<>();
+  final Map<Integer, BitSet> pointSets = new TreeMap<>();
 
-  private final List<Link> links = new ArrayList<>();
+  final List<Link> links = new ArrayList<>();
   private double[] points = {};
   private int components = 3;
   private boolean lobatto;
@@ -38,14 +38,6 @@ final class ParsedMesh {
     this.file = file;
     this.format = format;
     this.describePlace = describePlace;
-  }
-
-  String file() {
-    return file;
-  }
-
-  String format() {
-    return format;
   }
 
   /** Whether advice can name Gmsh's commands. */
@@ -97,18 +89,10 @@ final class ParsedMesh {
     return groupings.get(dimension);
   }
 
-  Map<Integer, BitSet> pointSets() {
-    return pointSets;
-  }
-
-  List<Link> links() {
-    return links;
-  }
-
   /** The list of the cells of that shape and order. */
   Cells cells(CellShape shape, int order) {
     for (Cells group : kinds) {
-      if (group.shape() == shape && group.order() == order) {
+      if (group.shape == shape && group.order == order) {
         return group;
       }
     }
@@ -118,13 +102,13 @@ final class ParsedMesh {
 
   List<Cells> ofDimension(int dimension) {
     return kinds.stream()
-        .filter(group -> group.shape().dimension() == dimension && group.count() > 0)
+        .filter(group -> group.shape.dimension() == dimension && group.count() > 0)
         .toList();
   }
 
   /** Adds a face of a cell, with these of its vertices, to a group. */
   void addFace(Cells cells, int cell, int[] local, int group) {
-    CellShape face = cells.shape().part(cells.shape().dimension() - 1, local.length);
+    CellShape face = cells.shape.part(cells.shape.dimension() - 1, local.length);
     int[] vertices = Arrays.stream(local).map(vertex -> cells.vertex(cell, vertex)).toArray();
     cells(face, 1).addStraight(group, cells.place(cell), vertices);
   }
@@ -143,7 +127,7 @@ final class ParsedMesh {
   List<Cells> zones() {
     List<Cells> found = ofDimension(dimension());
     for (Cells other : found) {
-      if (other.order() != found.getFirst().order()) {
+      if (other.order != found.getFirst().order) {
         throw error(
             other,
             0,
@@ -156,13 +140,13 @@ final class ParsedMesh {
   }
 
   private static String kind(Cells cells) {
-    return cells.shape().plural() + " of order " + cells.order();
+    return cells.shape.plural() + " of order " + cells.order;
   }
 
   /** Takes the cells of a dimension out of the mesh. */
   List<Cells> remove(int dimension) {
     List<Cells> removed = ofDimension(dimension);
-    kinds.removeIf(cells -> cells.shape().dimension() == dimension);
+    kinds.removeIf(cells -> cells.shape.dimension() == dimension);
     return removed;
   }
 
@@ -171,7 +155,7 @@ final class ParsedMesh {
     links.replaceAll(link -> new Link(point.applyAsInt(link.point), point.applyAsInt(link.image)));
     for (Cells cells : kinds) {
       for (int cell = 0; cell < cells.count(); cell++) {
-        for (int node = 0; node < cells.nodesEach(); node++) {
+        for (int node = 0; node < cells.nodesEach; node++) {
           if (cells.point(cell, node) != Cells.MISSING) {
             cells.setPoint(cell, node, point.applyAsInt(cells.point(cell, node)));
           }
@@ -189,7 +173,7 @@ final class ParsedMesh {
     List<Cells> zones = zones();
     for (Cells group : kinds) {
       for (int cell = 0; cell < group.count(); cell++) {
-        for (int node = 0; node < group.nodesEach(); node++) {
+        for (int node = 0; node < group.nodesEach; node++) {
           if (group.point(cell, node) >= pointCount) {
             throw error(
                 group,
@@ -207,7 +191,7 @@ final class ParsedMesh {
 
   private void refuseRepeatedVertices(Cells zones) {
     for (int zone = 0; zone < zones.count(); zone++) {
-      for (int vertex = 1; vertex < zones.shape().vertexCount(); vertex++) {
+      for (int vertex = 1; vertex < zones.shape.vertexCount(); vertex++) {
         for (int earlier = 0; earlier < vertex; earlier++) {
           if (zones.vertex(zone, vertex) == zones.vertex(zone, earlier)) {
             throw error(

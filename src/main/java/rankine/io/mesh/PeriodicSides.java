@@ -49,7 +49,7 @@ final class PeriodicSides {
    */
   static Topology join(Topology cut, int axes, int filePoints) {
     int dimension = cut.zones.dimension;
-    if (cut.source.links().isEmpty() && Periods.checkedAxes(axes, dimension) == 0) {
+    if (cut.source.links.isEmpty() && Periods.checkedAxes(axes, dimension) == 0) {
       return cut;
     }
     PeriodicSides sides = new PeriodicSides(cut);
@@ -67,7 +67,7 @@ final class PeriodicSides {
     boundary.vertices().forEach(outer::set);
     BitSet linked = new BitSet();
     List<Periods.Period> distinct = new ArrayList<>();
-    for (ParsedMesh.Link link : source.links()) {
+    for (ParsedMesh.Link link : source.links) {
       Periods.Period period =
           new Periods.Period(zones.point(link.point()), zones.point(link.image()));
       if (outer.get(link.point()) && outer.get(link.image()) && link.point() != link.image()) {

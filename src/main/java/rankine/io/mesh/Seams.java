@@ -55,7 +55,7 @@ final class Seams {
     cut.source.renumber(merged::root);
     notices.note(
         "%s has %s of coinciding faces, the first at %s, now merged. To keep a wall there, name those faces in a [[boundary]].",
-        cut.source.file(),
+        cut.source.file,
         Text.count(seam.size(), "pair"),
         cut.zones.describe(seam.getFirst().vertices()[0]));
     return new Topology(cut.zones, null);
@@ -81,7 +81,7 @@ final class Seams {
     if (doubles.length > 0) {
       notices.warn(
           "%s has %s at the position of another, the first at %s. The zones there are not joined; merge the vertices%s unless that is meant.",
-          zones.source.file(),
+          zones.source.file,
           doubles.length == 1 ? "1 vertex" : doubles.length + " vertices",
           zones.describe(doubles[0]),
           remedy);
@@ -91,7 +91,7 @@ final class Seams {
     if (pieces.length > 1) {
       notices.warn(
           "%s is in %d pieces that share no vertex, one of them at %s. They do not act on each other; join them%s unless that is meant.",
-          zones.source.file(), pieces.length, zones.describe(pieces[1]), remedy);
+          zones.source.file, pieces.length, zones.describe(pieces[1]), remedy);
     }
   }
 
@@ -100,7 +100,7 @@ final class Seams {
     Cells cells = zones.cells;
     DisjointSets joined = new DisjointSets(zones.pointCount());
     for (int zone = 0; zone < cells.count(); zone++) {
-      for (int vertex = 1; vertex < cells.shape().vertexCount(); vertex++) {
+      for (int vertex = 1; vertex < cells.shape.vertexCount(); vertex++) {
         joined.join(cells.vertex(zone, 0), cells.vertex(zone, vertex));
       }
     }

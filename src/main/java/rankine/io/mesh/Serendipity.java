@@ -22,15 +22,15 @@ final class Serendipity {
     if (!zones.lacksNodes()) {
       return points;
     }
-    int dimension = zones.shape().dimension();
-    double[][] references = ShapeFunctions.nodes(zones.shape(), zones.order(), false);
+    int dimension = zones.shape.dimension();
+    double[][] references = ShapeFunctions.nodes(zones.shape, zones.order, false);
     double[][] weights = new double[references.length][];
     DoubleArrayList all = DoubleArrayList.from(points);
     for (int zone = 0; zone < zones.count(); zone++) {
       for (int node = 0; node < references.length; node++) {
         if (zones.point(zone, node) == Cells.MISSING) {
           if (weights[node] == null) {
-            weights[node] = weights(zones.shape(), zones.order(), references[node]);
+            weights[node] = weights(zones.shape, zones.order, references[node]);
           }
           double[] position = new double[dimension];
           for (int known = 0; known < references.length; known++) {

@@ -42,7 +42,7 @@ final class Splitter {
     List<CellShape> shapes = new ArrayList<>();
     IntArrayList vertices = new IntArrayList();
     for (Cells zones : mesh.zones()) {
-      shapes.addAll(Collections.nCopies(zones.count(), zones.shape()));
+      shapes.addAll(Collections.nCopies(zones.count(), zones.shape));
       vertices.add(zones.vertices());
     }
     int given = points.size() / dimension;
@@ -62,8 +62,8 @@ final class Splitter {
             .mapToLong(
                 zones ->
                     (long) zones.count()
-                        * zones.shape().vertexCount()
-                        * CellShape.of(mesh.dimension(), false).nodeCount(zones.order()))
+                        * zones.shape.vertexCount()
+                        * CellShape.of(mesh.dimension(), false).nodeCount(zones.order))
             .sum();
     if (nodes > Math.min(Integer.MAX_VALUE / 8, Runtime.getRuntime().maxMemory() / 100)) {
       throw mesh.error(
@@ -129,8 +129,8 @@ final class Splitter {
   private double[][] weights(Cells zones, Part[] corners) {
     CellShape box = CellShape.of(dimension, false);
     ShapeFunctions multilinear = new ShapeFunctions(box, 1, false);
-    ShapeFunctions functions = new ShapeFunctions(zones.shape(), zones.order(), mesh.lobatto());
-    return Arrays.stream(ShapeFunctions.nodes(box, zones.order(), mesh.lobatto()))
+    ShapeFunctions functions = new ShapeFunctions(zones.shape, zones.order, mesh.lobatto());
+    return Arrays.stream(ShapeFunctions.nodes(box, zones.order, mesh.lobatto()))
         .map(multilinear::values)
         .map(
             shares -> {
@@ -140,7 +140,7 @@ final class Splitter {
                   for (int axis = 0; axis < dimension; axis++) {
                     reference[axis] +=
                         shares[corner]
-                            * zones.shape().vertexPoint(1, vertex)[axis]
+                            * zones.shape.vertexPoint(1, vertex)[axis]
                             / corners[corner].vertices().length;
                   }
                 }
@@ -151,22 +151,22 @@ final class Splitter {
   }
 
   private void splitZones(Cells zones) {
-    CellShape shape = zones.shape();
-    Cells pieces = mesh.cells(CellShape.of(dimension, false), zones.order());
+    CellShape shape = zones.shape;
+    Cells pieces = mesh.cells(CellShape.of(dimension, false), zones.order);
     Part[][] corners = corners(shape);
     double[][][] weights =
         Arrays.stream(corners).map(own -> weights(zones, own)).toArray(double[][][]::new);
 
-    int[] vertexNodes = pieces.shape().vertexNodes(zones.order());
+    int[] vertexNodes = pieces.shape.vertexNodes(zones.order);
     int[][] faces = shape.faces();
-    int[] nodes = new int[pieces.nodesEach()];
+    int[] nodes = new int[pieces.nodesEach];
     for (int zone = 0; zone < zones.count(); zone++) {
       refuseCutFaces(zones, zone, faces);
       int centre = newPoints(1);
       for (int vertex = 0; vertex < corners.length; vertex++) {
         Arrays.fill(nodes, Cells.MISSING);
         for (int k = 0; k < vertexNodes.length; k++) {
-          Part part = corners[vertex][pieces.shape().corner(k)];
+          Part part = corners[vertex][pieces.shape.corner(k)];
           nodes[vertexNodes[k]] =
               part.dimension() == dimension ? centre : centre(zones, zone, part);
           joinSets(zones, zone, part, nodes[vertexNodes[k]]);
@@ -209,7 +209,7 @@ final class Splitter {
 
   /** A centre belongs to each set of points that holds all of its part's vertices. */
   private void joinSets(Cells zones, int zone, Part part, int centre) {
-    for (BitSet set : mesh.pointSets().values()) {
+    for (BitSet set : mesh.pointSets.values()) {
       if (Arrays.stream(part.vertices()).allMatch(vertex -> set.get(zones.vertex(zone, vertex)))) {
         set.set(centre);
       }
@@ -229,7 +229,7 @@ final class Splitter {
   }
 
   private void splitFaces(Cells faces) {
-    CellShape shape = faces.shape();
+    CellShape shape = faces.shape;
     Cells pieces = mesh.cells(CellShape.of(dimension - 1, false), 1);
     Part[][] corners = corners(shape);
 

@@ -17,7 +17,7 @@ import rankine.support.Text;
 final class Tokens {
   private static final int LONGEST_WORD = 1000;
 
-  private final String file;
+  final String file;
   private final byte[] text;
   private int at;
   private boolean binary;
@@ -25,10 +25,6 @@ final class Tokens {
   Tokens(String file, byte[] text) {
     this.file = file;
     this.text = text;
-  }
-
-  String file() {
-    return file;
   }
 
   int offset() {

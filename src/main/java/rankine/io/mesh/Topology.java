@@ -51,7 +51,7 @@ final class Topology {
             shape.isSimplex(),
             vertices,
             corners,
-            zones.cells.order() > 1 ? zones : null);
+            zones.cells.order > 1 ? zones : null);
     boundary = new Boundary(zones, mesh);
     labels = new int[Math.toIntExact(mesh.entityCount(shape.dimension() - 1))];
     listFacesOfPointSets();
@@ -79,7 +79,7 @@ final class Topology {
 
   private void listFacesOfPointSets() {
     int[][] sides = zones.shape.faces();
-    for (Map.Entry<Integer, BitSet> set : source.pointSets().entrySet()) {
+    for (Map.Entry<Integer, BitSet> set : source.pointSets.entrySet()) {
       for (int face : boundary.faces()) {
         if (boundary.vertices(face).allMatch(set.getValue()::get)) {
           source.addFace(
@@ -87,16 +87,16 @@ final class Topology {
         }
       }
     }
-    source.pointSets().clear();
+    source.pointSets.clear();
   }
 
   private void label(Cells faces) {
-    int[] vertices = new int[faces.shape().vertexCount()];
+    int[] vertices = new int[faces.shape.vertexCount()];
     for (int cell = 0; cell < faces.count(); cell++) {
       for (int k = 0; k < vertices.length; k++) {
         vertices[k] = vertexOfPoint[faces.vertex(cell, k)];
       }
-      int face = faces.shape() == zones.shape.face() ? mesh.findFace(vertices) : -1;
+      int face = faces.shape == zones.shape.face() ? mesh.findFace(vertices) : -1;
       if (face >= 0) {
         labels[face] = groups.join(labels[face], faces.attribute(cell));
       } else if (faces.attribute(cell) != 0) {

@@ -25,7 +25,7 @@ final class VtkCells {
   private static final int HIDDEN_CELL = 32;
 
   private final ParsedMesh mesh;
-  private final VtkGrid grid;
+  final VtkGrid grid;
   private final DoubleArrayList points;
   private final double[] attributes;
   private final double[] degrees;
@@ -68,10 +68,6 @@ final class VtkCells {
     boolean fromZero =
         key.equals(VtkArrays.OBJECT_ID) && Arrays.stream(values).anyMatch(id -> id == 0);
     return fromZero ? Arrays.stream(values).map(id -> id + 1).toArray() : values;
-  }
-
-  VtkGrid grid() {
-    return grid;
   }
 
   ParsedMesh toMesh() {

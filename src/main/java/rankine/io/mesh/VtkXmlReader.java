@@ -73,10 +73,10 @@ final class VtkXmlReader {
     VtkCells cells =
         new VtkCells(file, unstructured ? "VTU" : "VTK XML " + kind, kind, false, this::find);
     if (unstructured || kind.equals("PolyData")) {
-      checkCount("NumberOfPoints", cells.grid().points().length, 3);
+      checkCount("NumberOfPoints", cells.grid.points().length, 3);
     }
     if (unstructured) {
-      checkCount("NumberOfCells", cells.grid().ends().length, 1);
+      checkCount("NumberOfCells", cells.grid.ends().length, 1);
     }
     return cells.toMesh();
   }

@@ -101,7 +101,7 @@ final class Walls {
     }
     notices.note(
         "%s has no %s, so faces whose normal follows an axis become walls: %d of %d.",
-        zones.source.file(),
+        zones.source.file,
         named ? "numbered boundary tags" : "boundary tags",
         walls,
         boundary.faces().length);
@@ -135,7 +135,7 @@ final class Walls {
         char axis = "xyz".charAt(entry.getKey() - 1);
         notices.warn(
             "%s has %s with tag %d not perpendicular to the %c axis, the first at %s. The tag holds only the %c velocity at zero, so gas moves the boundary there. %s",
-            zones.source.file(),
+            zones.source.file,
             Text.count(census.askew, "face"),
             entry.getKey(),
             axis,
@@ -147,7 +147,7 @@ final class Walls {
     if (!free.isEmpty()) {
       notices.warn(
           "%s has %s left free, the first at %s. Nothing holds the gas there. %s",
-          zones.source.file(),
+          zones.source.file,
           Text.count(free.size(), "boundary face"),
           zones.describe(free.get(0)),
           tagged ? convention : "A wall must be perpendicular to an axis.");

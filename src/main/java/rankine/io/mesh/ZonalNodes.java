@@ -103,7 +103,7 @@ final class ZonalNodes {
           "the mesh is torn: its zones give vertex %d more than %d positions. Give them the same vertices.",
           vertex, MOST_IMAGES);
     }
-    known.forEach(point -> mesh.links().add(new ParsedMesh.Link(point, spare)));
+    known.forEach(point -> mesh.links.add(new ParsedMesh.Link(point, spare)));
     images.put(vertex, Stream.concat(known.stream(), Stream.of(spare)).toList());
     return spare;
   }
@@ -128,7 +128,7 @@ final class ZonalNodes {
       for (int cell = 0; cell < faces.count(); cell++) {
         int own = cell;
         List<Integer> given =
-            IntStream.range(0, faces.nodesEach()).mapToObj(node -> faces.point(own, node)).toList();
+            IntStream.range(0, faces.nodesEach).mapToObj(node -> faces.point(own, node)).toList();
         Map<Integer, Integer> points = byFace.getOrDefault(Set.copyOf(given), Map.of());
         for (int node = 0; node < given.size(); node++) {
           faces.setPoint(cell, node, points.getOrDefault(given.get(node), given.get(node)));
