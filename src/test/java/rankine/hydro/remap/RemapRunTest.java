@@ -21,6 +21,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import rankine.hydro.Cases;
+import rankine.hydro.Composition;
 import rankine.hydro.Demands;
 import rankine.hydro.RemapDemands;
 import rankine.hydro.Remapped;
@@ -105,6 +106,27 @@ class RemapRunTest {
     Remapped run = Remapped.of(brief(VORTEX + BOX + more + "\nboundary = [" + boundary + "]"));
     assertEquals(0, run.drift(), 1e-11);
     assertTrue(run.greatest(at -> at.fractions()[0] * at.fractions()[1]) > 1e-3);
+  }
+
+  /**
+   * Gases at rest and at one pressure keep their own densities, 1 and 3, however a remap mixes
+   * them.
+   */
+  @Test
+  void aPartialDensityIsTheMaterialsOwnTimesItsFraction() {
+    String atRest = VORTEX.replace("'0.5 - y', 'x - 0.5'", "0, 0").replace("1.5", "1");
+    try (Simulation simulation = brief(atRest + BOX + SLIP).build()) {
+      Composition composition = simulation.composition().orElseThrow();
+      double[][] position = simulation.fields().position();
+      Arrays.setAll(position[0], node -> position[0][node] * (1.2 - 0.2 * position[0][node]));
+      composition.moveTo(position);
+      double[][] fractions = composition.fractions();
+      double[][] densities = composition.partialDensities();
+      assertTrue(Arrays.stream(fractions[0]).anyMatch(share -> share > 0.05 && share < 0.95));
+      assertArrayEquals(fractions[0], densities[0], 1e-10);
+      assertArrayEquals(
+          Arrays.stream(fractions[1]).map(share -> 3 * share).toArray(), densities[1], 1e-10);
+    }
   }
 
   @Test
