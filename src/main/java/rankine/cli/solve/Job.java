@@ -32,7 +32,6 @@ import rankine.physics.exact.ExactSolution;
 import rankine.physics.exact.SedovSolution;
 import rankine.support.BadInputException;
 import rankine.support.Notices;
-import rankine.support.Text;
 
 /**
  * A run of the solver as the flags describe it, checked as far as can be without building it.
@@ -53,16 +52,17 @@ public record Job(
 
   /** The job of these options, with these bytes in place of the file that -m names. */
   public static Job of(Options options, byte[] meshContent, int ranks, Notices notices) {
+    Optional<CaseFile> file =
+        Optional.of(options).filter(_ -> options.has(CaseOptions.TEXT)).map(CaseOptions::file);
     Optional<CaseFile.Placed> placed =
-        options.has(CaseOptions.TEXT)
-            ? Optional.of(CaseOptions.place(options, meshContent, notices))
-            : Optional.empty();
+        file.map(source -> CaseOptions.place(source, options, meshContent, notices));
     MeshPlan mesh =
         placed.isPresent()
             ? MeshOptions.plan(options, placed.get().mesh(), ranks, notices)
             : MeshOptions.plan(options, meshContent, ranks, notices);
+    int dimension = mesh.dimension();
     Scenario problem =
-        placed.isPresent() ? placed.get().scenario() : numbered(options, mesh.dimension());
+        placed.map(CaseFile.Placed::scenario).orElseGet(() -> numbered(options, dimension));
     if (options.has(Settings.REMAP_EVERY) && !options.has(Settings.REMAP)) {
       throw new BadInputException("--remap-every needs a target. Add --remap smooth, or drop it.");
     }
@@ -81,23 +81,12 @@ public record Job(
     CRC32C content = new CRC32C();
     content.update(meshContent);
     content.update(options.get(CaseOptions.TEXT).getBytes(StandardCharsets.UTF_8));
-    content.update(
-        options.has(Flags.PARAMETERS)
-            ? options.get(Flags.PARAMETERS).toString().getBytes(StandardCharsets.UTF_8)
-            : new byte[0]);
-    CaseOutput output =
-        placed.isPresent() ? CaseOptions.file(options).output(mesh.dimension()) : CaseOutput.NONE;
-    Job job =
-        new Job(
-            options,
-            mesh,
-            settings,
-            ranks,
-            content.getValue(),
-            output,
-            placed.isPresent()
-                ? CaseOptions.file(options).exact(mesh.dimension())
-                : ExactSolution.NONE);
+    if (options.has(Flags.PARAMETERS)) {
+      content.update(options.get(Flags.PARAMETERS).toString().getBytes(StandardCharsets.UTF_8));
+    }
+    CaseOutput output = file.map(source -> source.output(dimension)).orElse(CaseOutput.NONE);
+    ExactSolution exact = file.map(source -> source.exact(dimension)).orElse(ExactSolution.NONE);
+    Job job = new Job(options, mesh, settings, ranks, content.getValue(), output, exact);
     if (options.get(Flags.EXACT_ERROR)) {
       // With a limit on steps, the time that the run will reach is not known yet.
       job.exactSolution(settings.stepping().maxSteps() < 0 ? settings.stepping().finalTime() : 0);
@@ -110,9 +99,8 @@ public record Job(
         Problems.numbered(options.get(Flags.PROBLEM), options.get(Flags.BLAST_ENERGY));
     if (!problem.existsIn(dimension)) {
       throw new BadInputException(
-          Text.format(
-              "problem %s (%s) does not exist in 1D. Use -p 1 or -p 2, or a 2D or 3D mesh.",
-              options.text(Flags.PROBLEM), problem.name()));
+          "problem %s (%s) does not exist in 1D. Use -p 1 or -p 2, or a 2D or 3D mesh.",
+          options.text(Flags.PROBLEM), problem.name());
     }
     return Scenario.of(problem, dimension);
   }
@@ -201,9 +189,8 @@ public record Job(
             .orElse(0);
     if (exact.shockRadius(time) > wall) {
       throw new BadInputException(
-          Text.format(
-              "-err has no exact solution at t = %.4g: the shock meets a wall at t = %.4g. Give a smaller -tf or -E0, or a larger mesh.",
-              time, exact.arrivalTime(wall)));
+          "-err has no exact solution at t = %.4g: the shock meets a wall at t = %.4g. Give a smaller -tf or -E0, or a larger mesh.",
+          time, exact.arrivalTime(wall));
     }
     return exact;
   }

@@ -88,10 +88,13 @@ public final class VerifyCommand {
                     Settings.AMG,
                     Flags.THREADS,
                     Flags.LANES))
-            .withOperand();
+            .withOperands("0");
     parser
         .parseOrHelp(arguments, console)
-        .ifPresent(options -> new VerifyCommand(options, comm, console).verify(parser.operand()));
+        .ifPresent(
+            options ->
+                new VerifyCommand(options, comm, console)
+                    .verify(String.join(" ", parser.operands())));
   }
 
   private void verify(String table) {
@@ -209,7 +212,7 @@ public final class VerifyCommand {
             marked ? ", full assembly" : "");
     if (verdict.differences().isEmpty()) {
       passed++;
-      console.say(Text.format("OK: %s, |e| within %.1e", label, verdict.error()));
+      console.say("OK: %s, |e| within %.1e", label, verdict.error());
     } else {
       failed++;
       console.say("KO: " + label + ": " + String.join("; ", verdict.differences()));

@@ -89,11 +89,7 @@ public final class CaseFile {
             .orElseThrow(() -> plain.error("has no version. Begin it with: version = " + VERSION));
     if (version.whole() < 1 || version.whole() > VERSION) {
       throw version.error(
-          "is "
-              + version.whole()
-              + ", but this release of Rankine reads versions 1 to "
-              + VERSION
-              + ".");
+          "is %s, but this release of Rankine reads versions 1 to %s.", version.whole(), VERSION);
     }
     root = plain.with(CaseParameters.read(plain.allowing(CaseKeys.TOP), overrides));
     mesh = root.get("mesh").allowing(CaseKeys.MESH);
@@ -143,10 +139,8 @@ public final class CaseFile {
     try {
       if (!Files.isRegularFile(file) || Files.size(file) > LARGEST) {
         throw new BadInputException(
-            "the case "
-                + file
-                + (Files.exists(file) ? " is not a file of at most 1 MB" : " does not exist")
-                + ". Give the path of a TOML file.");
+            "the case %s%s. Give the path of a TOML file.",
+            file, Files.exists(file) ? " is not a file of at most 1 MB" : " does not exist");
       }
       return Unpacked.text(file);
     } catch (CharacterCodingException e) {
@@ -157,12 +151,6 @@ public final class CaseFile {
     }
   }
 
-  private Viscosity viscosity() {
-    return run.find("viscosity")
-        .map(key -> key.choice(Viscosity.values()))
-        .orElse(Viscosity.LIMITED);
-  }
-
   private Symmetry symmetry(int dimension) {
 
     Symmetry symmetry =
@@ -170,9 +158,8 @@ public final class CaseFile {
     if (!symmetry.fits(dimension)) {
       throw mesh.get("symmetry")
           .error(
-              Text.format(
-                  "needs a %dD mesh, but this one is %dD. A 1D mesh can be cylindrical or spherical, and a 2D mesh axisymmetric.",
-                  symmetry.radialAxis() + 1, dimension));
+              "needs a %dD mesh, but this one is %dD. A 1D mesh can be cylindrical or spherical, and a 2D mesh axisymmetric.",
+              symmetry.radialAxis() + 1, dimension);
     }
     return symmetry;
   }
@@ -189,9 +176,8 @@ public final class CaseFile {
         .ifPresent(
             entry ->
                 notices.note(
-                    "an open boundary needs a remap, and the case names none, so it gets --remap "
-                        + entry.text()
-                        + "."));
+                    "an open boundary needs a remap, and the case names none, so it gets --remap %s.",
+                    entry.text()));
   }
 
   private CaseValue meshKey() {
@@ -281,7 +267,11 @@ public final class CaseFile {
           }
         };
     MappedMesh mapped = new MappedMesh(base, move, faces);
-    long[] sample = sample(base.zoneCount());
+    // All zones of a small mesh. A large one may not even fit, and set-up checks every zone of it.
+    long[] sample =
+        base.zoneCount() <= SAMPLE
+            ? LongStream.range(0, base.zoneCount()).toArray()
+            : new SplittableRandom(0).longs(SAMPLE, 0, base.zoneCount()).toArray();
     Bounds bounds = mapped.bounds(Arrays.stream(sample));
     if (IntStream.range(0, dimension).anyMatch(axis -> !Double.isFinite(bounds.width(axis)))) {
       throw mesh.find("transform").orElse(mesh).error("must give finite coordinates everywhere.");
@@ -290,22 +280,10 @@ public final class CaseFile {
     if (inverted > 0) {
       throw mesh.get("transform")
           .error(
-              Text.format(
-                  "mirrors or flattens %d of %d zones%s. It must not fold the mesh; if it mirrors all, swap two of its formulas or change the sign of one.",
-                  inverted,
-                  sample.length,
-                  sample.length < base.zoneCount() ? " that were tried" : ""));
+              "mirrors or flattens %d of %d zones%s. It must not fold the mesh; if it mirrors all, swap two of its formulas or change the sign of one.",
+              inverted, sample.length, sample.length < base.zoneCount() ? " that were tried" : "");
     }
     return mapped;
-  }
-
-  /**
-   * All zones of a small mesh. A large one may not even fit, and set-up checks every zone of it.
-   */
-  private static long[] sample(long zones) {
-    return zones <= SAMPLE
-        ? LongStream.range(0, zones).toArray()
-        : new SplittableRandom(0).longs(SAMPLE, 0, zones).toArray();
   }
 
   private Placed on(BaseMesh base, double[] shift, MappedMesh.FaceTags faces, CaseTags tags) {
@@ -336,7 +314,9 @@ public final class CaseFile {
     Physics physics =
         new Physics(
             symmetry,
-            viscosity(),
+            run.find("viscosity")
+                .map(key -> key.choice(Viscosity.values()))
+                .orElse(Viscosity.LIMITED),
             new ZoneLaws(materials.stream().map(Material::law).distinct().toList()),
             sources.constantGravity(),
             _ -> Expr.ZERO,

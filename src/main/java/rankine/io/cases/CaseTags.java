@@ -158,11 +158,7 @@ record CaseTags(Parts zones, LongToIntFunction attribute, Parts boundaries, bool
   }
 
   /** The tags that a number, a name or a list of them stands for. */
-  static Set<Integer> resolve(CaseValue list, Parts parts, String noun) {
-    return resolve(list, parts, noun, "");
-  }
-
-  private static Set<Integer> resolve(CaseValue list, Parts parts, String noun, String hint) {
+  static Set<Integer> resolve(CaseValue list, Parts parts, String noun, String hint) {
     if (list.items().isEmpty()) {
       throw list.error("is empty. Name a " + noun + ", or drop the key.");
     }
@@ -175,13 +171,8 @@ record CaseTags(Parts zones, LongToIntFunction attribute, Parts boundaries, bool
           parts.holding(named != null ? named::contains : group -> typed.equals(group.toString()));
       if (found.isEmpty()) {
         throw item.error(
-            "names the "
-                + noun
-                + " '"
-                + typed
-                + "', which the mesh does not have. "
-                + hint
-                + CaseKeys.suggestion(typed, parts.choices()));
+            "names the %s '%s', which the mesh does not have. %s%s",
+            noun, typed, hint, CaseKeys.suggestion(typed, parts.choices()));
       }
       tags.addAll(found);
     }

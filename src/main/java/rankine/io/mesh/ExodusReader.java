@@ -124,7 +124,7 @@ final class ExodusReader {
     mesh.checkNumbers(size("num_nodes"), 1);
     int dimension = mesh.dimension();
     for (Block block : blocks.values()) {
-      if (block.cells().shape().dimension() == dimension) {
+      if (block.cells().shape.dimension() == dimension) {
         mesh.groups(dimension).name(block.id(), block.name());
       }
     }
@@ -155,11 +155,8 @@ final class ExodusReader {
     room -= variable.getSize();
     if (room < 0 || variable.getSize() < 0) {
       throw mesh.error(
-          "its variable "
-              + name
-              + " is too large. It is truncated, or unpacks to more than "
-              + Text.bytes(Unpacked.limit())
-              + ".");
+          "its variable %s is too large. It is truncated, or unpacks to more than %s.",
+          name, Text.bytes(Unpacked.limit()));
     }
     return variable;
   }
@@ -174,11 +171,8 @@ final class ExodusReader {
     int shift = Arrays.stream(ids).anyMatch(id -> id == 0) ? 1 : 0;
     if (ids.length != count || Arrays.stream(ids).anyMatch(id -> !(id >= 0 && id < 1e9))) {
       throw mesh.error(
-          "the numbers in "
-              + name
-              + " are not "
-              + count
-              + " from 0 to 999999999. Number the blocks and sets again.");
+          "the numbers in %s are not %s from 0 to 999999999. Number the blocks and sets again.",
+          name, count);
     }
     return Arrays.stream(ids).mapToInt(id -> (int) id + shift).toArray();
   }
@@ -254,16 +248,14 @@ final class ExodusReader {
               ? new int[0][]
               : faces.computeIfAbsent(
                   home.getValue(),
-                  block ->
-                      ExodusTypes.sides(block.type(), block.cells().shape(), mesh.components()));
-      if (home != null && home.getValue().cells().shape().dimension() < dimension) {
+                  block -> ExodusTypes.sides(block.type(), block.cells().shape, mesh.components()));
+      if (home != null && home.getValue().cells().shape.dimension() < dimension) {
         continue;
       }
       if (home == null || sides[k] < 1 || sides[k] > own.length) {
         throw mesh.error(
-            Text.format(
-                "side set %d has side %d of element %d, which is out of range. Export the file again.",
-                id, (long) sides[k], (long) elements[k]));
+            "side set %d has side %d of element %d, which is out of range. Export the file again.",
+            id, (long) sides[k], (long) elements[k]);
       }
       int[] local = own[(int) sides[k] - 1];
       if (local.length > 0) {
@@ -290,7 +282,7 @@ final class ExodusReader {
         Arrays.stream(values("node_ns" + (k + 1)))
             .filter(node -> node >= 1 && node <= nodes)
             .forEach(node -> points.set((int) node - 1));
-        mesh.pointSets().put(groups.invent(name, Groups.FIRST_FREE_TAG), points);
+        mesh.pointSets.put(groups.invent(name, Groups.FIRST_FREE_TAG), points);
       }
     }
   }

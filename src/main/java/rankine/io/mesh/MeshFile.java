@@ -28,37 +28,35 @@ public final class MeshFile {
   private final List<BoundaryTag> boundaryTags;
 
   MeshFile(ParsedMesh source, MeshUse use, Notices notices) {
-    format = source.format();
+    format = source.format;
     int dimension = source.dimension();
     zoneGroups = source.groups(dimension);
     faceGroups = source.groups(dimension - 1);
     overlaps = use.boundaries() != MeshUse.Boundaries.STORED_CASE;
     source.setPoints(flatten(source), dimension);
-    source
-        .zones()
-        .forEach(
-            cells -> source.setPoints(Serendipity.complete(cells, source.points()), dimension));
+    for (Cells cells : source.zones()) {
+      source.setPoints(Serendipity.complete(cells, source.points()), dimension);
+    }
     // A refusal is the only line, so all remarks wait for the last check.
     List<String> remarks = new ArrayList<>();
     int filePoints = source.points().length / dimension;
     boolean split = split(source, use, remarks::add);
-    zones = new NodalZones(source.zones().getFirst(), source.points(), source.lobatto());
-    int mirrored = zones.turnRight(source);
-    Topology topology = new Topology(source, zones);
-    if (use.boundaries() == MeshUse.Boundaries.CASE
-        && new SeamMerger(source, zones, topology, use.named()).merge(remarks::add)) {
-      topology = new Topology(source, zones);
+    zones = new NodalZones(source);
+    int mirrored = zones.turnRight();
+    Topology topology = new Topology(zones, null);
+    if (use.boundaries() == MeshUse.Boundaries.CASE) {
+      topology = Seams.merge(topology, use.named(), remarks::add);
     }
-    topology = PeriodicSides.join(source, zones, topology, use.periodic(), filePoints);
+    topology = PeriodicSides.join(topology, use.periodic(), filePoints);
     remarks.forEach(notices::say);
     // Formats disagree on which way a prism turns, and a piece is no zone of the file.
     if (mirrored > 0 && !split) {
       notices.note(
-          source.file() + " has " + Text.count(mirrored, "mirrored zone") + ", now turned right.");
+          source.file + " has " + Text.count(mirrored, "mirrored zone") + ", now turned right.");
     }
-    Seams.warn(source, zones, topology.boundary, notices);
+    Seams.warn(topology, notices);
     boolean walls = use.boundaries() == MeshUse.Boundaries.WALLS;
-    boundaryTags = new Walls(source, zones, topology, walls ? notices : _ -> {}).apply(walls);
+    boundaryTags = new Walls(topology, walls ? notices : _ -> {}).apply(walls);
     mesh = topology.mesh;
     faceLabels = topology.labels;
     outerLabels =
@@ -72,20 +70,18 @@ public final class MeshFile {
   /** Splits the zones if no solver takes them as they are, or if that is asked for. */
   private static boolean split(ParsedMesh source, MeshUse use, Notices notices) {
     List<Cells> kinds = source.zones();
-    CellShape shape = kinds.getFirst().shape();
+    CellShape shape = kinds.getFirst().shape;
     if (kinds.size() == 1 && shape != CellShape.PRISM && !(use.splits() && shape.isSimplex())) {
       return false;
     }
     String before =
         kinds.stream()
-            .map(cells -> cells.shape().counted(cells.count()))
+            .map(cells -> cells.shape.counted(cells.count()))
             .collect(Collectors.joining(" and "));
     Splitter.split(source);
     Cells pieces = source.zones().getFirst();
     notices.note(
-        Text.format(
-            "%s has %s, now split into %s.",
-            source.file(), before, pieces.shape().counted(pieces.count())));
+        "%s has %s, now split into %s.", source.file, before, pieces.shape.counted(pieces.count()));
     return true;
   }
 
@@ -99,15 +95,14 @@ public final class MeshFile {
     }
     if (each < dimension) {
       throw source.error(
-          Text.format(
-              "its zones have %d dimensions, but its points only %d. Correct the dimension.",
-              dimension, each));
+          "its zones have %d dimensions, but its points only %d. Correct the dimension.",
+          dimension, each);
     }
     double[] extents = new double[each];
     int first = source.zones().getFirst().point(0, 0);
     for (Cells cells : source.zones()) {
-      for (int k = 0; k < cells.count() * cells.nodesEach(); k++) {
-        int point = cells.point(k / cells.nodesEach(), k % cells.nodesEach());
+      for (int k = 0; k < cells.count() * cells.nodesEach; k++) {
+        int point = cells.point(k / cells.nodesEach, k % cells.nodesEach);
         for (int axis = 0; point != Cells.MISSING && axis < each; axis++) {
           extents[axis] =
               Math.max(
@@ -142,24 +137,24 @@ public final class MeshFile {
   }
 
   public CellShape shape() {
-    return zones.cells().shape();
+    return zones.shape;
   }
 
   /** The degree of the zones' geometry; 1 if they are straight. */
   public int order() {
-    return zones.cells().order();
+    return zones.cells.order;
   }
 
   /** The lowest of a zone's {@link #zoneGroups}. */
   public int zoneAttribute(int zone) {
-    return Math.max(1, zoneGroups.lowest(zones.cells().attribute(zone)));
+    return Math.max(1, zoneGroups.lowest(zones.cells.attribute(zone)));
   }
 
   /**
    * A zone's attributes, blocks or physical groups, in ascending order; 1 if the file gives none.
    */
   public List<Integer> zoneGroups(int zone) {
-    int label = zones.cells().attribute(zone);
+    int label = zones.cells.attribute(zone);
     return overlaps && label < 0 ? zoneGroups.members(label) : List.of(zoneAttribute(zone));
   }
 

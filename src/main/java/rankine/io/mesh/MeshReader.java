@@ -28,15 +28,10 @@ public final class MeshReader {
   private MeshReader() {}
 
   public static MeshFile open(Path file, Notices notices) {
-    return open(file.toString(), content(file), notices);
+    return open(file.toString(), content(file), MeshUse.walls(false, 0), notices);
   }
 
   /** Reads the bytes of a file; {@code name} stands for it in messages. */
-  public static MeshFile open(String name, byte[] content, Notices notices) {
-    return open(name, content, MeshUse.WALLS, notices);
-  }
-
-  /** Reads the bytes of a file for a case, or to be split. */
   public static MeshFile open(String name, byte[] content, MeshUse use, Notices notices) {
     return new MeshFile(parse(name, unpack(name, content)), use, notices);
   }
@@ -46,16 +41,13 @@ public final class MeshReader {
     try {
       if (!Files.isRegularFile(file)) {
         throw new BadInputException(
-            "the mesh "
-                + file
-                + (Files.exists(file) ? " is not a file" : " does not exist")
-                + ". Give the path of a mesh file.");
+            "the mesh %s%s. Give the path of a mesh file.",
+            file, Files.exists(file) ? " is not a file" : " does not exist");
       }
       if (Files.size(file) > LARGEST_ARRAY) {
         throw new BadInputException(
-            "the mesh "
-                + file
-                + " is larger than 2 GB. Give a coarser one, and refine it with -rs and -rp.");
+            "the mesh %s is larger than 2 GB. Give a coarser one, and refine it with -rs and -rp.",
+            file);
       }
       return Files.readAllBytes(file);
     } catch (IOException e) {

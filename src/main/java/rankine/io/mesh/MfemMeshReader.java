@@ -12,7 +12,6 @@ import rankine.io.format.CellKind;
 import rankine.io.format.CellShape;
 import rankine.io.format.MfemNodeOrder;
 import rankine.support.BadInputException;
-import rankine.support.Text;
 
 /** Reads MFEM's conforming meshes, versions 1.0 to 1.3, with vertices or with curved nodes. */
 final class MfemMeshReader {
@@ -32,7 +31,7 @@ final class MfemMeshReader {
 
   private MfemMeshReader(Tokens tokens, String version) {
     this.tokens = tokens;
-    mesh = new ParsedMesh(tokens.file(), "MFEM " + version, tokens::place);
+    mesh = new ParsedMesh(tokens.file, "MFEM " + version, tokens::place);
     tokens.expect("dimension");
     dimension = tokens.nextInt("a dimension", 1, 3);
   }
@@ -50,9 +49,8 @@ final class MfemMeshReader {
     String version = tokens.next("a version");
     if (!version.matches("v1\\.[0-3]")) {
       throw tokens.error(
-          "MFEM format '"
-              + Tokens.shown(version)
-              + "' is not supported. Save the mesh as v1.0 or v1.2.");
+          "MFEM format '%s' is not supported. Save the mesh as v1.0 or v1.2.",
+          Tokens.shown(version));
     }
     return new MfemMeshReader(tokens, version).read();
   }
@@ -127,9 +125,8 @@ final class MfemMeshReader {
     CellShape shape = CellShape.ofMfemGeometry(geometry);
     if (shape.dimension() != cellDimension) {
       throw tokens.error(
-          Text.format(
-              "geometry %d (%s) is not of dimension %d, as these elements must be. Correct it, or the mesh's dimension.",
-              geometry, shape.plural(), cellDimension));
+          "geometry %d (%s) is not of dimension %d, as these elements must be. Correct it, or the mesh's dimension.",
+          geometry, shape.plural(), cellDimension);
     }
     return shape;
   }
@@ -187,23 +184,23 @@ final class MfemMeshReader {
   /** Adds up a count that depends on a zone's shape. */
   private long sum(ToIntFunction<CellShape> each) {
     return mesh.zones().stream()
-        .mapToLong(zones -> (long) zones.count() * each.applyAsInt(zones.shape()))
+        .mapToLong(zones -> (long) zones.count() * each.applyAsInt(zones.shape))
         .sum();
   }
 
   /** Gives the zones, so far known by their vertices, these nodes. */
   private void raise(int order, int[] nodes) {
     for (Cells straight : mesh.remove(dimension)) {
-      Cells curved = mesh.cells(straight.shape(), order);
+      Cells curved = mesh.cells(straight.shape, order);
 
       int first = 0;
       for (CellShape shape : shapes) {
-        if (shape == straight.shape()) {
+        if (shape == straight.shape) {
           int zone = curved.count();
           curved.add(
               straight.attribute(zone),
               straight.place(zone),
-              Arrays.copyOfRange(nodes, first, first + curved.nodesEach()));
+              Arrays.copyOfRange(nodes, first, first + curved.nodesEach));
         }
         first += shape.nodeCount(order);
       }
@@ -212,10 +209,10 @@ final class MfemMeshReader {
 
   /** In the Cubic collection a hexahedron's eight inner nodes go round, as its vertices do. */
   private static void straightenInteriors(Cells zones) {
-    int[] inner = zones.shape().nodesInside(3, 3, zones.shape().allVertices());
-    int[] from = IntStream.range(0, zones.nodesEach()).toArray();
+    int[] inner = zones.shape.nodesInside(3, 3, zones.shape.allVertices());
+    int[] from = IntStream.range(0, zones.nodesEach).toArray();
     for (int k = 0; k < inner.length; k++) {
-      from[inner[k]] = inner[zones.shape().corner(k)];
+      from[inner[k]] = inner[zones.shape.corner(k)];
     }
     for (int zone = 0; zone < zones.count(); zone++) {
       zones.permute(zone, from);
@@ -241,9 +238,8 @@ final class MfemMeshReader {
     }
     String kind = collection.startsWith("NURBS") ? "NURBS meshes" : "these curved zones";
     throw tokens.error(
-        Text.format(
-            "%s (%s nodes) are not supported. Give vertices, or H1 or L2_T1 nodes of order 1 to %d.",
-            kind, Tokens.shown(collection), CellKind.MAX_ORDER));
+        "%s (%s nodes) are not supported. Give vertices, or H1 or L2_T1 nodes of order 1 to %d.",
+        kind, Tokens.shown(collection), CellKind.MAX_ORDER);
   }
 
   private int components() {

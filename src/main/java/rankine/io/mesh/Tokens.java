@@ -8,6 +8,7 @@ import rankine.io.format.Blanks;
 import rankine.io.format.Decimals;
 import rankine.io.format.Unpacked;
 import rankine.support.BadInputException;
+import rankine.support.Text;
 
 /**
  * The words of a file, with comments dropped, and the binary blocks between them. Every complaint
@@ -16,7 +17,7 @@ import rankine.support.BadInputException;
 final class Tokens {
   private static final int LONGEST_WORD = 1000;
 
-  private final String file;
+  final String file;
   private final byte[] text;
   private int at;
   private boolean binary;
@@ -24,10 +25,6 @@ final class Tokens {
   Tokens(String file, byte[] text) {
     this.file = file;
     this.text = text;
-  }
-
-  String file() {
-    return file;
   }
 
   int offset() {
@@ -46,8 +43,8 @@ final class Tokens {
     return "line " + line;
   }
 
-  BadInputException error(String complaint) {
-    return new BadInputException(file + ", " + place(at) + ": " + complaint);
+  BadInputException error(String complaint, Object... values) {
+    return new BadInputException(file + ", " + place(at) + ": " + Text.message(complaint, values));
   }
 
   BadInputException unexpected(String what, String found) {
@@ -232,11 +229,8 @@ final class Tokens {
   int fitting(String items, long count, int bytesEach) {
     if (count < 0 || count > (text.length - at) / bytesEach) {
       throw error(
-          "the rest of the file cannot hold "
-              + count
-              + " "
-              + items
-              + ". It is truncated, or the count is wrong.");
+          "the rest of the file cannot hold %s %s. It is truncated, or the count is wrong.",
+          count, items);
     }
     return (int) count;
   }

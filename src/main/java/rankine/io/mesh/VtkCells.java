@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import rankine.io.format.CellKind;
 import rankine.io.format.CellShape;
 import rankine.io.format.Decimals;
@@ -24,7 +25,7 @@ final class VtkCells {
   private static final int HIDDEN_CELL = 32;
 
   private final ParsedMesh mesh;
-  private final VtkGrid grid;
+  final VtkGrid grid;
   private final DoubleArrayList points;
   private final double[] attributes;
   private final double[] degrees;
@@ -33,24 +34,33 @@ final class VtkCells {
   private final Map<Long, CellKind> kinds = new HashMap<>();
   private final Map<Integer, LagrangeBox> boxes = new HashMap<>();
   private final boolean polygonal;
-  private boolean byGmsh;
+
+  /** Gmsh gives some curved cells the type of a straight one, and lists their nodes its own way. */
+  private final boolean byGmsh;
 
   /** Gathers the arrays of a data set of one of {@link VtkGrid#KINDS}. */
-  VtkCells(String file, String format, String kind, VtkArrays arrays) {
+  VtkCells(
+      String file,
+      String format,
+      String kind,
+      boolean byGmsh,
+      Function<String, Optional<double[]>> source) {
+    this.byGmsh = byGmsh;
     mesh = new ParsedMesh(file, format, cell -> "cell " + cell + " (counting from 0)");
     mesh.allowStrays();
-    grid = VtkGrid.of(kind, arrays, mesh);
+    VtkArrays arrays = new VtkArrays(mesh, source);
+    grid = VtkGrid.of(kind, arrays);
     polygonal = kind.equals("PolyData");
     points = DoubleArrayList.from(grid.points());
     attributes =
         VtkArrays.ATTRIBUTES.stream()
-            .flatMap(key -> arrays.find(key).map(values -> counted(key, values)).stream())
+            .flatMap(key -> source.apply(key).map(values -> counted(key, values)).stream())
             .findFirst()
             .orElse(new double[0]);
 
-    degrees = arrays.orEmpty(VtkArrays.DEGREES);
-    cellFlags = arrays.orEmpty(VtkArrays.CELL_FLAGS);
-    pointFlags = arrays.orEmpty(VtkArrays.POINT_FLAGS);
+    degrees = arrays.get(VtkArrays.DEGREES);
+    cellFlags = arrays.get(VtkArrays.CELL_FLAGS);
+    pointFlags = arrays.get(VtkArrays.POINT_FLAGS);
   }
 
   /** meshio numbers blocks from 0, which is no attribute. */
@@ -58,15 +68,6 @@ final class VtkCells {
     boolean fromZero =
         key.equals(VtkArrays.OBJECT_ID) && Arrays.stream(values).anyMatch(id -> id == 0);
     return fromZero ? Arrays.stream(values).map(id -> id + 1).toArray() : values;
-  }
-
-  VtkGrid grid() {
-    return grid;
-  }
-
-  /** Gmsh gives some curved cells the type of a straight one, and lists their nodes its own way. */
-  void allowGmshCells() {
-    byGmsh = true;
   }
 
   ParsedMesh toMesh() {
@@ -111,9 +112,8 @@ final class VtkCells {
     for (int k = 0; k < points.size(); k++) {
       if (!Double.isFinite(points.get(k))) {
         throw mesh.error(
-            "point "
-                + k / 3
-                + " (counting from 0) has a coordinate that is not a finite number. Correct it.");
+            "point %s (counting from 0) has a coordinate that is not a finite number. Correct it.",
+            k / 3);
       }
     }
   }
@@ -135,10 +135,9 @@ final class VtkCells {
       if (nodes[k] < 0 || nodes[k] != point || nodes[k] >= grid.points().length / 3) {
         throw mesh.error(
             cell,
-            Text.format(
-                "vertex %s is out of range: there are %d, counting from 0. Correct the number.",
-                Decimals.isWhole(point) ? Long.toString((long) point) : Double.toString(point),
-                grid.points().length / 3));
+            "vertex %s is out of range: there are %d, counting from 0. Correct the number.",
+            Decimals.isWhole(point) ? Long.toString((long) point) : Double.toString(point),
+            grid.points().length / 3);
       }
     }
     return nodes;
@@ -168,9 +167,9 @@ final class VtkCells {
       if (orders[axis] < 1 || orders[axis] > CellKind.MAX_ORDER) {
         throw mesh.error(
             cell,
-            Text.format(
-                "an order of %d is not supported. Use orders from 1 to %d.",
-                orders[axis], CellKind.MAX_ORDER));
+            "an order of %d is not supported. Use orders from 1 to %d.",
+            orders[axis],
+            CellKind.MAX_ORDER);
       }
       key = key * (CellKind.MAX_ORDER + 1) + orders[axis];
       needed *= orders[axis] + 1;
@@ -178,9 +177,9 @@ final class VtkCells {
     if (needed != size) {
       throw mesh.error(
           cell,
-          Text.format(
-              "it has %s, and its HigherOrderDegrees ask for %d. Export the file again.",
-              Text.count(size, "point"), needed));
+          "it has %s, and its HigherOrderDegrees ask for %d. Export the file again.",
+          Text.count(size, "point"),
+          needed);
     }
     return boxes.computeIfAbsent(key, _ -> new LagrangeBox(orders));
   }

@@ -49,8 +49,8 @@ final class VtkXmlReader {
     appended = element < 0 ? 0 : text.indexOf('_', element) + 1;
   }
 
-  private BadInputException error(int line, String complaint) {
-    return new BadInputException(file + ", line " + line + ": " + complaint);
+  private BadInputException error(int line, String complaint, Object... values) {
+    return new BadInputException(file + ", line " + line + ": " + Text.message(complaint, values));
   }
 
   ParsedMesh read() {
@@ -70,12 +70,13 @@ final class VtkXmlReader {
     }
     String kind = settings.getOrDefault("type", "");
     boolean unstructured = kind.equals("UnstructuredGrid");
-    VtkCells cells = new VtkCells(file, unstructured ? "VTU" : "VTK XML " + kind, kind, this::find);
+    VtkCells cells =
+        new VtkCells(file, unstructured ? "VTU" : "VTK XML " + kind, kind, false, this::find);
     if (unstructured || kind.equals("PolyData")) {
-      checkCount("NumberOfPoints", cells.grid().points().length, 3);
+      checkCount("NumberOfPoints", cells.grid.points().length, 3);
     }
     if (unstructured) {
-      checkCount("NumberOfCells", cells.grid().ends().length, 1);
+      checkCount("NumberOfCells", cells.grid.ends().length, 1);
     }
     return cells.toMesh();
   }
@@ -91,9 +92,8 @@ final class VtkXmlReader {
     String declared = settings.getOrDefault(setting, "").strip();
     if (values % each != 0 || !declared.equals(Integer.toString(values / each))) {
       throw new BadInputException(
-          Text.format(
-              "%s: %s is '%s', but the file holds %d. It is truncated, or the count is wrong.",
-              file, setting, Tokens.shown(declared), values / each));
+          "%s: %s is '%s', but the file holds %d. It is truncated, or the count is wrong.",
+          file, setting, Tokens.shown(declared), values / each);
     }
   }
 
@@ -137,9 +137,8 @@ final class VtkXmlReader {
     if (!VtkGrid.KINDS.contains(settings.getOrDefault("type", ""))) {
       throw error(
           line,
-          "XML of type '"
-              + Tokens.shown(settings.getOrDefault("type", element))
-              + "' is not supported. Save the mesh as one VTK unstructured grid (.vtu), in ParaView after Merge Blocks.");
+          "XML of type '%s' is not supported. Save the mesh as one VTK unstructured grid (.vtu), in ParaView after Merge Blocks.",
+          Tokens.shown(settings.getOrDefault("type", element)));
     }
   }
 
@@ -187,24 +186,18 @@ final class VtkXmlReader {
 
   private VtkXmlBlocks blocks(Array array) {
     String compressor = settings.getOrDefault("compressor", "");
-    Optional<Unpacked.Coding> coding =
-        switch (compressor) {
-          case "" -> Optional.empty();
-          case "vtkZLibDataCompressor" -> Optional.of(Unpacked.Coding.ZLIB);
-          case "vtkLZ4DataCompressor" -> Optional.of(Unpacked.Coding.LZ4);
-          case "vtkLZMADataCompressor" -> Optional.of(Unpacked.Coding.XZ);
-          default ->
-              throw error(
-                  array.line(),
-                  Tokens.shown(compressor)
-                      + " is not supported. Save the file with ZLib, LZ4, LZMA or no compression.");
-        };
+    if (!VtkXmlBlocks.decodes(compressor)) {
+      throw error(
+          array.line(),
+          Tokens.shown(compressor)
+              + " is not supported. Save the file with ZLib, LZ4, LZMA or no compression.");
+    }
     return new VtkXmlBlocks(
         number(array, settings.getOrDefault("header_type", "UInt32")),
         "BigEndian".equals(settings.get("byte_order"))
             ? ByteOrder.BIG_ENDIAN
             : ByteOrder.LITTLE_ENDIAN,
-        coding);
+        compressor);
   }
 
   /** Where in the file an appended array begins; -1 if it gives no offset. */
