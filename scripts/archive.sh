@@ -11,7 +11,7 @@ is_archived() { [[ -f $app/archived && $(<"$app/archived") == "$archive_key" ]];
 # their calls and branches for the other, and threads that share such counters slow each other tenfold.
 archive() {
   local classes early=(-XX:Tier0InvokeNotifyFreqLog=7 -XX:Tier0BackedgeNotifyFreqLog=10)
-  for classes in fem mesh physics linalg.SmallMatrices hydro.setup hydro.boundary hydro.mass device.cpu.kernels.zone device.cpu.kernels.vector.CpuProbe io.probe; do
+  for classes in fem mesh physics linalg.SmallMatrices hydro.setup hydro.boundary hydro.mass device.gpu device.cpu.kernels.zone device.cpu.kernels.vector.CpuProbe io.probe; do
     early+=("-XX:CompileCommand=CompileThresholdScaling,rankine.$classes*::*,0.01")
   done
   rm -f "$app/rankine.aot"

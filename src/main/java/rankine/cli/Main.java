@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiConsumer;
+import rankine.cli.flags.Flags;
 import rankine.cli.print.Console;
 import rankine.comm.Communicator;
 import rankine.comm.Launch;
@@ -14,6 +15,7 @@ import rankine.comm.Loopback;
 import rankine.comm.Mpi;
 import rankine.comm.SingleProcess;
 import rankine.device.cpu.x86.Processor;
+import rankine.device.gpu.CudaDevice;
 import rankine.support.AllocationException;
 import rankine.support.BadInputException;
 import rankine.support.RunFailedException;
@@ -50,9 +52,11 @@ public final class Main {
     if (launch.isPresent() && arguments.stream().anyMatch(ANSWERED_ALONE::contains)) {
       return first ? runAlone(arguments, console, began) : 0;
     }
+    // Either takes at least as long as reading the flags and the case.
     if (launch.isEmpty() && !arguments.contains("cuda")) {
-      // Linking the calls into machine code takes as long as reading the flags and the case.
       var _ = new Background<>("linker", Processor::lanes);
+    } else if (launch.isEmpty() && !arguments.contains(Flags.DRY_RUN.name())) {
+      CudaDevice.loadInBackground();
     }
     int status =
         launch.isEmpty()

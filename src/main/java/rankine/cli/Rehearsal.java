@@ -6,8 +6,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 import rankine.cli.flags.Installation;
 import rankine.cli.print.Console;
 import rankine.comm.Communicator;
@@ -16,7 +19,12 @@ import rankine.comm.SingleProcess;
 import rankine.comm.shared.NodeCommunicator;
 import rankine.comm.shared.ThreadWorld;
 import rankine.device.cpu.x86.Processor;
+import rankine.device.gpu.kernels.CudaZoneCompiler;
+import rankine.fem.space.Spaces;
+import rankine.hydro.Simulation;
+import rankine.hydro.mass.Operators;
 import rankine.physics.Problems;
+import rankine.physics.Sedov;
 import rankine.support.Text;
 
 /**
@@ -49,8 +57,8 @@ final class Rehearsal {
       boundary = [{ type = "slip" }]
       """;
 
-  private static final String MPI_CLASSES =
-      "Mpi Watchdog mpi.MpiProcess mpi.MpiSearch mpi.MpiLibrary mpi.MpiAbi mpi.MpiCalls mpi.MpiBindings mpi.BindingCalls mpi.SignalGuard mpi.NativeEnvironment mpi.CrayGpuLayer";
+  /** The folders of the classes that no rehearsal can run, as MPI or a GPU may be missing. */
+  private static final List<String> NOT_RUN = List.of("rankine/comm/", "rankine/device/gpu/");
 
   private static final int GAUGES = 50;
 
@@ -91,20 +99,37 @@ final class Rehearsal {
         status = Math.max(status, ofRank);
       }
     }
-    loadMpiClasses();
+    planForGpu();
+    loadTheRest();
     return Math.max(status, Main.run(List.of("--version")));
   }
 
-  /** No MPI is started, as it may be missing or abort outside a job. */
-  private static void loadMpiClasses() {
-    for (String name : Text.words(MPI_CLASSES)) {
-      try {
-        var _ =
-            Class.forName("rankine.comm." + name, false, Rehearsal.class.getClassLoader())
-                .getNestMembers();
-      } catch (ClassNotFoundException e) {
-        throw new IllegalStateException(e);
+  private static void loadTheRest() {
+    try (ZipFile jar =
+        new ZipFile(Installation.home().resolve("target/app/rankine.jar").toFile())) {
+      for (ZipEntry entry : Collections.list(jar.entries())) {
+        String name = entry.getName();
+        if (name.endsWith(".class") && NOT_RUN.stream().anyMatch(name::startsWith)) {
+          var _ =
+              Class.forName(
+                  name.replace(".class", "").replace('/', '.'),
+                  false,
+                  Rehearsal.class.getClassLoader());
+        }
       }
+    } catch (IOException | ClassNotFoundException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private static void planForGpu() {
+    try (Simulation run = Simulation.builder(new Sedov(1)).refine(3).notices(_ -> {}).build()) {
+      Spaces spaces = run.spaces();
+      CudaZoneCompiler.rehearse(
+          Operators.program(run.settings(), spaces.mesh().base(), 0),
+          spaces.restriction(),
+          spaces.curve(),
+          run.machine().team());
     }
   }
 

@@ -35,6 +35,7 @@ public final class SmoothnessIndicator implements AutoCloseable {
   private final DoubleArray result;
   private final Runnable diverge;
   private final Runnable compare;
+  private final Runnable count;
   private Vector position;
   private Vector velocity;
 
@@ -47,22 +48,22 @@ public final class SmoothnessIndicator implements AutoCloseable {
     int nodes = spaces.shape().nodes();
     nodeRows = zones.kernels.indices(rows);
     divergences = new RowSums(zones, nodes, 1, rows, spaces.rows(), spaces.shared());
-    double[] counts = new double[spaces.rows()];
-    for (int zone = 0; zone < spaces.zoneCount(); zone++) {
-      for (int row : spaces.nodeRows(zone)) {
-        counts[row]++;
-      }
-    }
-    spaces.shared().merge(counts, Double::sum);
-    Arrays.setAll(counts, row -> 1 / counts[row]);
+
     Layout scalar = spaces.continuousLayout(machine).withComponents(1);
-    shares = scalar.vector(counts);
+    shares = scalar.vector();
     sums = scalar.vector();
     position = sums;
     velocity = sums;
     result = zones.array(StateFields.smoothness(dimension).count());
     diverge = zones.add("divergence", this::diverge);
     compare = zones.add("smoothness", this::compare);
+    count =
+        zones.add(
+            "count",
+            pass -> {
+              Tensor terms = divergences.terms(pass, nodes(1));
+              pass.each(at -> at.set(terms, Expr.ONE));
+            });
   }
 
   /** The device's memory for so many nodes of zones, and rows. */
@@ -130,7 +131,7 @@ public final class SmoothnessIndicator implements AutoCloseable {
                                         b -> at.get(slopes.get(a)).times(at.get(slopes.get(b)))))
                         .toArray(Expr[]::new)));
     Tensor out = pass.array(result, RowPasses.fields(StateFields.smoothness(dimension).count()));
-    int count = gradients.getFirst().rows();
+    int nodes = gradients.getFirst().rows();
     pass.each(
         at -> {
           Expr[] values = Arrays.copyOf(at.fields(largest), out.size(Tensor.FIELD));
@@ -144,9 +145,9 @@ public final class SmoothnessIndicator implements AutoCloseable {
               IntStream.range(0, dimension)
                   .mapToObj(a -> values[StateFields.direction(a, a)])
                   .reduce(Expr.ZERO, Expr::plus);
-          Expr even = values[0].squared().fma(ISOTROPIC * count, Expr.of(Double.MIN_NORMAL));
+          Expr even = values[0].squared().fma(ISOTROPIC * nodes, Expr.of(Double.MIN_NORMAL));
           Expr scale = Expr.ONE.over(even.fma(dimension, trace));
-          values[2] = trace.times(1.0 / count).sqrt();
+          values[2] = trace.times(1.0 / nodes).sqrt();
           for (int a = 0; a < dimension; a++) {
             for (int b = 0; b <= a; b++) {
               int entry = StateFields.direction(a, b);
@@ -157,9 +158,12 @@ public final class SmoothnessIndicator implements AutoCloseable {
         });
   }
 
-  /** Waits for its passes, which {@link #measure} needs. */
+  /** Waits for its passes, which {@link #measure} needs. Collective. */
   public void await() {
     zones.await();
+    count.run();
+    divergences.sum(0, null, shares);
+    zones.kernels.invert(shares.local());
   }
 
   /** That of the last state that was measured, batched. */

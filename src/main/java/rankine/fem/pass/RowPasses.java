@@ -1,5 +1,6 @@
 package rankine.fem.pass;
 
+import com.carrotsearch.hppc.IntArrayList;
 import java.util.Arrays;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Supplier;
@@ -35,7 +36,13 @@ public final class RowPasses {
     double[] marks = new double[spaces.rows()];
     marked.forEach(row -> marks[row] = 1);
     spaces.shared().merge(marks, Math::max);
-    rows = IntStream.range(0, marks.length).filter(row -> marks[row] > 0).toArray();
+    IntArrayList found = new IntArrayList();
+    for (int row = 0; row < marks.length; row++) {
+      if (marks[row] > 0) {
+        found.add(row);
+      }
+    }
+    rows = found.toArray();
     shared = spaces.shared().among(rows);
     int end = Arrays.binarySearch(rows, spaces.continuousLayout(machine).owned());
     owned = end < 0 ? -end - 1 : end;

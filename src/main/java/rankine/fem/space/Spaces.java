@@ -285,8 +285,10 @@ public final class Spaces {
   /** Sets the components whose bits are set to zero. */
   public void constrain(double[][] field, byte[] held) {
     for (int c = 0; c < field.length; c++) {
-      for (int row = 0; row < rows(); row++) {
-        field[c][row] = ((held[row] >> c) & 1) == 0 ? field[c][row] : 0;
+      for (int row = 0; row < held.length; row++) {
+        if (((held[row] >> c) & 1) != 0) {
+          field[c][row] = 0;
+        }
       }
     }
   }

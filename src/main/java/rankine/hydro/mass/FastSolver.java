@@ -1,6 +1,5 @@
 package rankine.hydro.mass;
 
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -24,6 +23,7 @@ import rankine.linalg.solver.SuccessiveSolver;
 import rankine.support.Ints;
 import rankine.support.Notices;
 import rankine.support.Text;
+import rankine.support.threads.Background;
 
 /**
  * Puts the fast solver together, from the parts that pay on this mesh. The choice rests on counts
@@ -67,6 +67,9 @@ final class FastSolver {
   private final Vector inverse;
   private final boolean even;
   private final Operator mass;
+
+  /** One component of the trials' right-hand side. */
+  private final double[] noise;
 
   /**
    * A solver that has been tried.
@@ -131,6 +134,7 @@ final class FastSolver {
     inverse = Operators.inverse(layout, diagonal);
     even = !remaps && operators.isEven(stop.tolerance());
     mass = assembly.operator(even ? operators.mass() : generalMass());
+    noise = noise();
   }
 
   /** A guess from earlier steps would keep a case's restart from repeating its bits. */
@@ -182,8 +186,10 @@ final class FastSolver {
 
   /** Empty where the lattices are too small. */
   private Optional<Trial> tryLines() {
-    ZoneMasses lumped = remaps ? new ZoneMasses(spaces) : new ZoneMasses(spaces, masses, even);
-    List<ZoneLattice> lattices = LatticeFinder.find(spaces, lumped.logMasses);
+    Background<ZoneFaces> faces = new Background<>("faces", () -> new ZoneFaces(spaces));
+    ZoneMasses lumped =
+        remaps ? new ZoneMasses(spaces) : new ZoneMasses(spaces, masses, even, machine.team());
+    List<ZoneLattice> lattices = LatticeFinder.find(faces.get(), lumped.logMasses);
     long count = (long) machine.comm().sum(lattices.size());
     int rowsPerZone = Ints.power(spaces.orders().kinematic(), spaces.dimension());
     if (count > machine.comm().size()
@@ -226,7 +232,7 @@ final class FastSolver {
                     stop,
                     walls));
     try (MemoryScope brief = machine.device().scope()) {
-      Vector b = brief.within(this::noise);
+      Vector b = brief.within(this::rightHandSide);
       ConjugateGradient.Outcome outcome = cg.solve(b, b);
       double iterations = (double) outcome.iterations() / layout.components();
       double reached = Math.max(stop.tolerance(), 1e-120) * Math.max(1, outcome.unconverged());
@@ -247,17 +253,27 @@ final class FastSolver {
     return largeCost + (smallCost - largeCost) / (1 + points / LAUNCH_POINTS);
   }
 
-  /** A seeded right-hand side, with a part along every eigenvector. */
-  private Vector noise() {
+  /** Seeded, and with a part along every eigenvector. */
+  private double[] noise() {
     SplittableRandom random = new SplittableRandom(1);
-    double[] noise = new double[diagonal.length];
-    for (int row = 0; row < noise.length; row++) {
-      noise[row] = (random.nextDouble() - 0.5) * Math.sqrt(diagonal[row]);
+    double[] values = new double[diagonal.length];
+    for (int row = 0; row < values.length; row++) {
+      values[row] = (random.nextDouble() - 0.5) * Math.sqrt(diagonal[row]);
     }
-    spaces.shared().merge(noise, (lowest, _) -> lowest);
-    double[][] components = new double[layout.components()][];
-    Arrays.setAll(components, _ -> noise.clone());
-    spaces.constrain(components);
-    return layout.vector(components);
+    spaces.shared().merge(values, (lowest, _) -> lowest);
+    return values;
+  }
+
+  private Vector rightHandSide() {
+    Vector b = layout.vector();
+    byte[] held = spaces.restriction().fixed();
+    double[] free = new double[noise.length];
+    for (int c = 0; c < layout.components(); c++) {
+      for (int row = 0; row < free.length; row++) {
+        free[row] = ((held[row] >> c) & 1) == 0 ? noise[row] : 0;
+      }
+      b.local().data().write((long) c * b.local().stride(), free, free.length);
+    }
+    return b;
   }
 }

@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
-import rankine.fem.space.Spaces;
 
 /**
  * Divides a rank's zones into lattices. Each grows from one zone, by a layer in each direction in
@@ -36,10 +35,10 @@ final class LatticeFinder {
   private final int[] ends;
   private int number;
 
-  private LatticeFinder(Spaces spaces, double[] logMasses) {
+  private LatticeFinder(ZoneFaces faces, double[] logMasses) {
     this.logMasses = logMasses;
-    faces = new ZoneFaces(spaces);
-    dimension = spaces.dimension();
+    this.faces = faces;
+    dimension = faces.dimension;
     owners = new int[logMasses.length];
     orientations = new int[owners.length];
     places = new int[owners.length * dimension];
@@ -48,8 +47,8 @@ final class LatticeFinder {
     ends = new int[fronts.length];
   }
 
-  static List<ZoneLattice> find(Spaces spaces, double[] logMasses) {
-    LatticeFinder finder = new LatticeFinder(spaces, logMasses);
+  static List<ZoneLattice> find(ZoneFaces faces, double[] logMasses) {
+    LatticeFinder finder = new LatticeFinder(faces, logMasses);
     List<ZoneLattice> lattices = new ArrayList<>();
     // The zones on a rank's ragged border come first, and would cut the rest into small pieces.
     for (int zone = logMasses.length - 1; zone >= 0; zone--) {

@@ -15,7 +15,7 @@ final class ZoneFaces {
   /** The orientation of a zone whose axes are the lattice's. */
   static final int UPRIGHT = (2 << 3) | (4 << 6);
 
-  private final int dimension;
+  final int dimension;
   private final int faces;
 
   /** By zone and corner. Corner c is at the high end of axis a if bit a is set. */

@@ -3,11 +3,13 @@ package rankine.hydro.mass;
 import java.util.Arrays;
 import rankine.device.Batching;
 import rankine.fem.space.Spaces;
+import rankine.support.Ints;
+import rankine.support.threads.Team;
 
 /** Each zone's mass, and how it is spread along each of the zone's axes. */
 final class ZoneMasses {
   /** The point weights that are fetched from the device at a time. */
-  private static final int CHUNK = 1 << 16;
+  private static final int CHUNK = 1 << 19;
 
   final double[] logMasses;
   private final int dimension;
@@ -25,7 +27,7 @@ final class ZoneMasses {
   }
 
   /** A zone is even if ρ0 det J0 is constant in it. */
-  ZoneMasses(Spaces spaces, MassWeights masses, boolean allEven) {
+  ZoneMasses(Spaces spaces, MassWeights masses, boolean allEven, Team team) {
     dimension = spaces.dimension();
     weights = spaces.shape().weights();
     int zones = spaces.zoneCount();
@@ -37,14 +39,15 @@ final class ZoneMasses {
     }
     Batching batching = spaces.batching();
     int points = spaces.shape().points();
-    int step = batching.lanes() * Math.ceilDiv(CHUNK, batching.lanes() * points);
+    int step = Ints.roundUp(Math.min(zones, Math.ceilDiv(CHUNK, points)), batching.lanes());
     double[] chunk = new double[step * points];
     for (int first = 0; first < zones; first += step) {
       int count = Math.min(step, zones - first);
       masses.weights().read((long) first * points, chunk, (int) batching.length(count, points));
-      for (int zone = 0; zone < count; zone++) {
-        measure(first + zone, chunk, batching.at(zone, points, 0), batching.lanes());
-      }
+      int start = first;
+      team.forEach(
+          count,
+          zone -> measure(start + zone, chunk, batching.at(zone, points, 0), batching.lanes()));
     }
   }
 

@@ -1,6 +1,5 @@
 package rankine.hydro.setup;
 
-import java.util.Arrays;
 import rankine.device.kernel.StateFields;
 import rankine.fem.assembly.SmoothnessIndicator;
 import rankine.hydro.Scenario;
@@ -36,8 +35,13 @@ final class TimeScale {
     }
     // With a scale of 0, the viscosity's switch is on everywhere.
     double sound = fixed.assembly().update(fixed.fields(state).put(StateFields.TIME_SCALE, 0.0));
-    double flow =
-        Arrays.stream(velocities).flatMapToDouble(Arrays::stream).map(Math::abs).max().orElse(0);
+    double flow = 0;
+    for (double[] component :
+        scenario.moves() || scenario.hasPistons() ? velocities : new double[0][]) {
+      for (double value : component) {
+        flow = Math.max(flow, Math.abs(value));
+      }
+    }
     double pressure =
         scenario.conditions().stream()
             .filter(condition -> condition.velocity().isEmpty())

@@ -64,7 +64,17 @@ public record Interval(double low, double high) {
   }
 
   Interval times(Interval other) {
-    return map(other, (a, b) -> a == 0 || b == 0 ? 0 : a * b);
+    double a = product(low, other.low);
+    double b = product(low, other.high);
+    double c = product(high, other.low);
+    double d = product(high, other.high);
+    return new Interval(
+        Math.min(Math.min(a, b), Math.min(c, d)), Math.max(Math.max(a, b), Math.max(c, d)));
+  }
+
+  /** Zero times an infinite end is zero. */
+  private static double product(double a, double b) {
+    return a == 0 || b == 0 ? 0 : a * b;
   }
 
   Interval over(Interval other) {
@@ -79,7 +89,8 @@ public record Interval(double low, double high) {
     if (exponent.width() > 0 || n != Math.rint(n)) {
       return clamped(0, Double.POSITIVE_INFINITY).map(exponent, Math::pow);
     }
-    Interval power = (n % 2 == 0 ? abs() : this).map(base -> Math.pow(base, Math.abs(n)));
+    Interval base = Math.rint(n / 2) == n / 2 ? abs() : this;
+    Interval power = between(Math.pow(base.low, Math.abs(n)), Math.pow(base.high, Math.abs(n)));
     return n < 0 ? of(1).over(power) : power;
   }
 

@@ -1,6 +1,5 @@
 package rankine.physics.formula;
 
-import java.util.function.DoubleUnaryOperator;
 import rankine.device.expr.Expr;
 import rankine.device.expr.Trigonometry;
 
@@ -97,23 +96,28 @@ public enum Operation {
 
   /** Bounds on the results for all arguments within these. */
   Interval apply(Interval a, Interval b, Interval c) {
-    DoubleUnaryOperator ofOne = x -> apply(x, 0, 0);
+
     return switch (this) {
-      case PLUS, NEGATE, ATAN, EXP, FLOOR, SINH, TANH -> a.map(ofOne);
-      case ADD, SUBTRACT, LESS, AT_MOST, GREATER, AT_LEAST, MIN, MAX ->
-          a.map(b, (x, y) -> apply(x, y, 0));
+      case PLUS, NEGATE, ATAN, EXP, FLOOR, SINH, TANH -> onEnds(a);
+      case ADD -> new Interval(a.low() + b.low(), a.high() + b.high());
+      case SUBTRACT -> new Interval(a.low() - b.high(), a.high() - b.low());
+      case LESS, AT_MOST, GREATER, AT_LEAST, MIN, MAX -> a.map(b, (x, y) -> apply(x, y, 0));
       case MULTIPLY -> a.times(b);
       case DIVIDE -> a.over(b);
       case POWER -> a.pow(b);
       case IF -> !a.contains(0) ? b : a.width() == 0 ? c : b.hull(c);
       case ATAN2 -> a.atan2(b);
-      case ABS, COSH -> a.abs().map(ofOne);
-      case ACOS, ASIN -> a.clamped(-1, 1).map(ofOne);
-      case LOG, SQRT -> a.clamped(0, Double.POSITIVE_INFINITY).map(ofOne);
+      case ABS, COSH -> onEnds(a.abs());
+      case ACOS, ASIN -> onEnds(a.clamped(-1, 1));
+      case LOG, SQRT -> onEnds(a.clamped(0, Double.POSITIVE_INFINITY));
       case COS -> a.cos(0);
       case SIN -> a.cos(Math.PI / 2);
-      case TAN -> a.cos(0).contains(0) ? Interval.ALL : a.map(ofOne);
+      case TAN -> a.cos(0).contains(0) ? Interval.ALL : onEnds(a);
     };
+  }
+
+  private Interval onEnds(Interval a) {
+    return Interval.between(apply(a.low(), 0, 0), apply(a.high(), 0, 0));
   }
 
   /**
