@@ -9,11 +9,14 @@ is_archived() { [[ -f $app/archived && $(<"$app/archived") == "$archive_key" ]];
 # a rank's only core while all others wait; the solver's arithmetic is machine code anyway.
 # The methods of set-up and the probes go to the quick one at their second call: left out, they would count
 # their calls and branches for the other, and threads that share such counters slow each other tenfold.
+# The archive cannot do that for a lambda, so a loop that all threads run calls none for each point.
 archive() {
   local classes early=(-XX:Tier0InvokeNotifyFreqLog=7 -XX:Tier0BackedgeNotifyFreqLog=10)
-  for classes in fem mesh physics linalg.SmallMatrices hydro.setup hydro.boundary hydro.mass device.gpu device.cpu.kernels.zone device.cpu.kernels.vector.CpuProbe io.probe; do
+  for classes in fem mesh physics linalg.SmallMatrices support.threads.Team hydro.setup hydro.boundary hydro.mass hydro.Laghos \
+    device.gpu device.cpu.kernels.zone device.cpu.kernels.vector.CpuProbe io.probe; do
     early+=("-XX:CompileCommand=CompileThresholdScaling,rankine.$classes*::*,0.01")
   done
+  early+=(-XX:CompileCommand=CompileThresholdScaling,java.{lang.FdLibm,util.Arrays,util.DualPivot,util.concurrent.atomic}'*::*,0.01')
   rm -f "$app/rankine.aot"
   env -i PATH="$PATH" ${RANKINE_METIS:+"RANKINE_METIS=$RANKINE_METIS"} "${jvm[@]}" -XX:TieredStopAtLevel=1 "${early[@]}" \
     -Drankine.rehearsal=true "-XX:AOTCacheOutput=$app/new.aot" -jar "$app/rankine.jar" >"$root/target/archive.log" 2>&1 &&

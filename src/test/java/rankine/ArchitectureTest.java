@@ -72,7 +72,8 @@ class ArchitectureTest {
   @Test
   void theCompilerOptionsNameClassesThatExist() throws IOException {
     String archive = Files.readString(Path.of("scripts/archive.sh"));
-    String prefixes = archive.replaceFirst("(?s).*for classes in ([^;]*);.*", "$1");
+    String prefixes =
+        archive.replaceFirst("(?s).*for classes in ([^;]*);.*", "$1").replace("\\\n", "");
     prefixes +=
         Files.readString(Path.of("scripts/jvm.options"))
             .lines()

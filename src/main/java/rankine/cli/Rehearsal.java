@@ -68,7 +68,11 @@ final class Rehearsal {
   static int run() {
     // Enough steps for what runs once in a step, and enough zones for two threads on each rank.
     List<String> alone =
-        new ArrayList<>(List.of("-rs 1 -ms 300 -cfl 0.05", "-rs 2 -ms 1 --solver fast"));
+        new ArrayList<>(
+            List.of(
+                "-rs 1 -ms 300 -cfl 0.05",
+                "-rs 2 -ms 1 --solver fast",
+                "-nx 3 -rs 0 -ms 1 --solver fast"));
     for (int problem = 0; problem < Problems.COUNT; problem++) {
       alone.add("-dim 2 -rs 3 -ms 0 -p " + problem);
     }

@@ -8,6 +8,9 @@ public interface Accelerator {
   /** What tells it from all others, whatever number a scheduler gives it. */
   String uuid();
 
+  /** Unlike {@link #freeBytes}, this does not wait for the device to start. */
+  long totalBytes();
+
   long freeBytes();
 
   /** Each run queues a copy of one array into the other, like a kernel. */

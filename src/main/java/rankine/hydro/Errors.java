@@ -106,9 +106,9 @@ public final class Errors {
                       .toArray(double[][][]::new);
               double[][] errors = block.evaluate(arguments, error);
               double[][] weighted = block.product(errors, block.volumes(rule, nodes));
-              block.fold(errors, Math::max, byZone[0]);
-              block.fold(weighted, Double::sum, byZone[1]);
-              block.fold(block.product(weighted, errors), Double::sum, byZone[2]);
+              block.fold(errors, ZoneBlock.Fold.GREATEST, byZone[0]);
+              block.fold(weighted, ZoneBlock.Fold.SUM, byZone[1]);
+              block.fold(block.product(weighted, errors), ZoneBlock.Fold.SUM, byZone[2]);
             });
     return Norms.of(machine.comm(), byZone);
   }

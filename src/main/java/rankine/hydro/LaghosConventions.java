@@ -7,6 +7,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import rankine.physics.Material;
 import rankine.physics.Problem;
@@ -72,12 +73,33 @@ public record LaghosConventions(
         where,
         Optional.empty(),
         sharedMaterials(problem),
-        new Profile(where + ": its density", problem::density),
-        new Profile(where + ": its specific energy", problem::specificEnergy),
+        new Profile(where + ": its density", new Density(problem)),
+        new Profile(where + ": its specific energy", new Energy(problem)),
         false,
         IntStream.range(0, dimension)
-            .mapToObj(c -> new Profile(where + ": its velocity", x -> problem.velocity(x, c)))
+            .mapToObj(c -> new Profile(where + ": its velocity", new Velocity(problem, c)))
             .toList());
+  }
+
+  private record Density(Problem problem) implements ToDoubleFunction<double[]> {
+    @Override
+    public double applyAsDouble(double[] x) {
+      return problem.density(x);
+    }
+  }
+
+  private record Energy(Problem problem) implements ToDoubleFunction<double[]> {
+    @Override
+    public double applyAsDouble(double[] x) {
+      return problem.specificEnergy(x);
+    }
+  }
+
+  private record Velocity(Problem problem, int component) implements ToDoubleFunction<double[]> {
+    @Override
+    public double applyAsDouble(double[] x) {
+      return problem.velocity(x, component);
+    }
   }
 
   /** The problem's materials, with one object for all that are alike. */

@@ -17,6 +17,7 @@ import rankine.hydro.lagrange.TimeLoop;
 import rankine.hydro.mass.Kernels;
 import rankine.hydro.mass.Operators;
 import rankine.hydro.remap.MixedZones;
+import rankine.hydro.setup.MemoryCheck;
 import rankine.hydro.setup.Setup;
 import rankine.hydro.state.RunMaterials;
 import rankine.linalg.Machine;
@@ -70,12 +71,17 @@ public final class Simulation implements AutoCloseable {
   }
 
   /** Builds this rank's part of the mesh and the initial state, while the kernels compile. */
-  static Simulation of(Machine machine, MeshPlan plan, HydroSettings settings, Notices notices) {
+  static Simulation of(
+      Machine machine, MeshPlan plan, MemoryCheck memory, HydroSettings settings, Notices notices) {
     Kernels kernels =
         new Kernels(
             count -> Operators.compile(machine, plan, settings, count, notices),
             RunMaterials.expected(settings, plan));
     Subdomain subdomain = Partitioner.partition(plan, machine.comm(), Metis::find, notices);
+    Spaces spaces =
+        new Spaces(
+            subdomain, settings.orders(), kernels.batching(), machine.comm(), machine.team());
+    memory.demandRoomOnDevice(machine);
     Simulation simulation = new Simulation(machine, settings, subdomain.method());
     MemoryScope first = machine.device().scope();
     try {
@@ -83,7 +89,7 @@ public final class Simulation implements AutoCloseable {
           simulation.scope.within(
               () ->
                   RunResources.of(
-                      new Setup(machine, subdomain, settings, kernels, first, notices),
+                      new Setup(machine, spaces, settings, kernels, first, notices),
                       settings,
                       simulation.counters,
                       notices));

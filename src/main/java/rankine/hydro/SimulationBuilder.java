@@ -276,7 +276,7 @@ public final class SimulationBuilder {
     checkSplit(machine.comm().size());
     MemoryCheck.refuseTogether(machine.comm(), memory.complaint());
     settings.advise(out);
-    Simulation simulation = Simulation.of(machine, plan(), settings, out);
+    Simulation simulation = Simulation.of(machine, plan(), memory, settings, out);
     simulation.landOn(landings);
     return simulation;
   }

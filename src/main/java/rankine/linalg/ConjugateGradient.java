@@ -136,10 +136,18 @@ public final class ConjugateGradient {
     int done =
         machine.device().isAsynchronous() && machine.transport().staysOnDevice() ? expected : 1;
     opening(done).run();
+    // A GPU gives the solution on trust, and need not wait for the host's verdict.
+    boolean trusts = machine.device().isAsynchronous();
+    if (trusts) {
+      kernels.finish(done, x.local());
+    }
     while (unconverged(done) > 0 && done < limit) {
       iterate(done++);
+      trusts = false;
     }
-    kernels.finish(x.local());
+    if (!trusts) {
+      kernels.finish(done, x.local());
+    }
     int total = 0;
     expected = 1;
     for (int c = 0; c < components; c++) {

@@ -3,6 +3,7 @@ package rankine.linalg;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import rankine.comm.Communicator;
 import rankine.device.Accelerator;
@@ -26,6 +27,11 @@ public record MemoryPool(String name, Kind kind, double free, long ranks) {
 
   /** This rank's GPU, host, control groups and heap, as they are now. Collective. */
   public static List<MemoryPool> gather(Machine machine) {
+    return gather(machine, Accelerator::freeBytes);
+  }
+
+  /** As {@link #gather(Machine)}, with that measure of a GPU. */
+  public static List<MemoryPool> gather(Machine machine, ToLongFunction<Accelerator> room) {
     Communicator comm = machine.comm();
     int[] mates = comm.placement().hostMates(comm.rank());
     List<MemoryPool> pools = new ArrayList<>();
@@ -35,7 +41,7 @@ public record MemoryPool(String name, Kind kind, double free, long ranks) {
           new MemoryPool(
               "GPU " + gpu.number() + " of " + Host.name(),
               Kind.DEVICE,
-              (double) gpu.freeBytes(),
+              (double) room.applyAsLong(gpu),
               Collections.frequency(comm.gatherAmong(mates, gpu.uuid()), gpu.uuid())));
     }
 

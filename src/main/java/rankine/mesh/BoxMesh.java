@@ -94,14 +94,18 @@ public record BoxMesh(long[] cells, double[] widths, int periodic) implements Ba
       strides[axis] = axis == 0 ? 1 : strides[axis - 1] * (cells[axis - 1] * intervals + 1);
       corner += cell(zone, axis) * intervals * strides[axis];
     }
-    long first = corner;
-    return point -> {
+    return new Strided(corner, strides);
+  }
+
+  private record Strided(long first, long[] strides) implements Lattice {
+    @Override
+    public long number(long[] point) {
       long number = first;
       for (int axis = 0; axis < strides.length; axis++) {
         number += point[axis] * strides[axis];
       }
       return number;
-    };
+    }
   }
 
   @Override

@@ -79,9 +79,7 @@ public final class CudaDevice implements Device, Accelerator {
   private final Team team;
 
   private final CudaCalls calls = Driver.calls();
-  private final Runnable makeCurrent;
-  private final CudaStream stream;
-  private final CudaMemory memory;
+  private final Background<Runnable> starting;
   private final KernelDump dump;
   private final Notices notices;
   private final KernelCache cache;
@@ -93,7 +91,10 @@ public final class CudaDevice implements Device, Accelerator {
   private @Nullable CudaModule vectorModule;
   private @Nullable CudaVectorKernels vectorKernels;
   private @Nullable Nvrtc nvrtc;
+  private @Nullable Context context;
   private boolean backwards;
+
+  private record Context(CudaStream stream, CudaMemory memory) {}
 
   /** Starts to load the driver, which takes long enough to be worth doing beside other set-up. */
   public static void loadInBackground() {
@@ -121,11 +122,26 @@ public final class CudaDevice implements Device, Accelerator {
     }
     multiprocessors = calls.attribute(number, CudaCalls.MULTIPROCESSOR_COUNT);
     cache = new KernelCache(Host.cacheFolder().resolve("kernels"), notices);
-    makeCurrent = calls.context(number);
-    makeCurrent.run();
-    stream = calls.stream(-1);
-    memory = new CudaMemory(stream, scopes);
+    starting = new Background<>("cuda context", () -> calls.context(number));
     vectorCode = build(KernelSource::vectors);
+  }
+
+  /**
+   * The driver takes over 0.1 s to make a context, so only the first use of the GPU waits for it.
+   */
+  private Context context() {
+    if (context == null) {
+      makeCurrent();
+      CudaStream stream = calls.stream(-1);
+      context = new Context(stream, scopes.lasting(() -> new CudaMemory(stream, scopes)));
+    }
+    return context;
+  }
+
+  /** The driver's calls, with the context current. */
+  private CudaCalls started() {
+    var _ = context();
+    return calls;
   }
 
   @Override
@@ -148,7 +164,7 @@ public final class CudaDevice implements Device, Accelerator {
     return Text.format(
         "cuda, %s, %s, sm_%d, driver for CUDA %d.%d, through %s",
         Driver.name(number),
-        Text.bytes((double) calls.freeMemory().total()),
+        Text.bytes((double) totalBytes()),
         capability,
         driverVersion / 1000,
         driverVersion % 1000 / 10,
@@ -157,23 +173,28 @@ public final class CudaDevice implements Device, Accelerator {
 
   /** Lets the calling thread use the GPU, while the thread that made this device waits. */
   public void makeCurrent() {
-    makeCurrent.run();
+    starting.get().run();
   }
 
   @Override
   public Runnable copier(DoubleArray from, DoubleArray to) {
-    return () -> memory.copy((CudaArray) from, (CudaArray) to);
+    return () -> memory().copy((CudaArray) from, (CudaArray) to);
+  }
+
+  @Override
+  public long totalBytes() {
+    return calls.totalBytes(number);
   }
 
   @Override
   public long freeBytes() {
-    return calls.freeMemory().bytes();
+    return started().freeMemory().bytes();
   }
 
   /** As Laghos counts: all that is taken on the card, the driver's share included. */
   @Override
   public long usedBytes() {
-    CudaCalls.FreeMemory free = calls.freeMemory();
+    CudaCalls.FreeMemory free = started().freeMemory();
     return free.total() - free.bytes();
   }
 
@@ -203,7 +224,7 @@ public final class CudaDevice implements Device, Accelerator {
   }
 
   public CudaModule load(byte[] code) {
-    CudaModule module = calls.load(code);
+    CudaModule module = started().load(code);
     scopes.onClose(module::unload);
     return module;
   }
@@ -212,7 +233,7 @@ public final class CudaDevice implements Device, Accelerator {
     if (vectorModule == null) {
       vectorModule = scopes.lasting(() -> load(vectorCode.get()));
     }
-    return new Kernel(vectorModule, name, stream, VECTOR_THREADS, 0);
+    return new Kernel(vectorModule, name, stream(), VECTOR_THREADS, 0);
   }
 
   /** The blocks for a vector kernel: no more than run at once, each striding over the rest. */
@@ -241,29 +262,29 @@ public final class CudaDevice implements Device, Accelerator {
   }
 
   public CudaStream stream() {
-    return stream;
+    return context().stream;
   }
 
   /** A new stream, whose blocks start only when the {@link #stream} has none that wait. */
   public CudaStream yieldingStream() {
-    CudaStream other = calls.stream(0);
+    CudaStream other = started().stream(0);
     scopes.onClose(other::destroy);
     return other;
   }
 
   public CudaMemory memory() {
-    return memory;
+    return context().memory;
   }
 
   public CudaEvent event() {
-    CudaEvent event = calls.event(false);
+    CudaEvent event = started().event(false);
     scopes.onClose(event::destroy);
     return event;
   }
 
   @Override
   public DoubleArray doubles(long length) {
-    return memory.doubles(length);
+    return memory().doubles(length);
   }
 
   @Override
@@ -349,7 +370,9 @@ public final class CudaDevice implements Device, Accelerator {
   @Override
   public Mailbox mailbox(int length, boolean inDeviceMemory) {
     return new CudaMailbox(
-        inDeviceMemory ? memory.doubles(length) : memory.pinnedDoubles(length), stream, event());
+        inDeviceMemory ? memory().doubles(length) : memory().pinnedDoubles(length),
+        stream(),
+        event());
   }
 
   @Override
@@ -365,7 +388,7 @@ public final class CudaDevice implements Device, Accelerator {
 
   @Override
   public Runnable record(Runnable work) {
-    CudaGraph graph = stream.capture(work);
+    CudaGraph graph = stream().capture(work);
     scopes.onClose(graph::destroy);
     return graph::launch;
   }
@@ -377,18 +400,18 @@ public final class CudaDevice implements Device, Accelerator {
 
   @Override
   public Stopwatch stopwatch(int accounts) {
-    return new CudaStopwatch(stream, scopes, accounts);
+    return new CudaStopwatch(stream(), scopes, accounts);
   }
 
   @Override
   public void synchronize() {
-    stream.synchronize();
+    stream().synchronize();
   }
 
   @Override
   public void close() {
     scopes.closeAll();
-    stream.destroy();
+    stream().destroy();
   }
 
   public Notices notices() {

@@ -3,7 +3,6 @@ package rankine.fem.evaluate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.DoubleBinaryOperator;
 import java.util.function.ToDoubleFunction;
 import rankine.fem.basis.Rule;
 import rankine.fem.basis.ZoneMap;
@@ -204,12 +203,26 @@ public final class ZoneBlock {
     return table;
   }
 
+  /** The ways to fold numbers into one. */
+  public enum Fold {
+    SUM,
+    LEAST,
+    GREATEST
+  }
+
   /** Folds each zone's entries into its place in an array over the rank's zones. */
-  public void fold(double[][] table, DoubleBinaryOperator operator, double[] byZone) {
+  public void fold(double[][] table, Fold way, double[] byZone) {
     System.arraycopy(table[0], 0, byZone, first, count);
     for (int item = 1; item < table.length; item++) {
+      double[] values = table[item];
       for (int zone = 0; zone < count; zone++) {
-        byZone[first + zone] = operator.applyAsDouble(byZone[first + zone], table[item][zone]);
+        double sofar = byZone[first + zone];
+        double value = values[zone];
+        if (way == Fold.SUM) {
+          byZone[first + zone] = sofar + value;
+        } else if (!(way == Fold.LEAST ? value >= sofar : value <= sofar) && !Double.isNaN(sofar)) {
+          byZone[first + zone] = value;
+        }
       }
     }
   }

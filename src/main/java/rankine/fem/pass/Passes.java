@@ -17,6 +17,9 @@ import rankine.linalg.Vector;
  * Passes over one list of items, which may be zones, faces or rows. They are compiled side by side.
  */
 public final class Passes {
+  /** The places that are worth a thread. */
+  private static final int GRAIN = 1 << 15;
+
   public final Machine machine;
   public final PassKernels kernels;
   public final Batching batching;
@@ -66,15 +69,27 @@ public final class Passes {
     return machine.device().doubles(values);
   }
 
-  /** Each item's places, batched. The padding repeats the last item. */
+  /**
+   * Each item's places, batched. The padding repeats the last item. Several threads call the
+   * function.
+   */
   public int[] places(int perItem, IntFunction<int[]> ofItem) {
     int[] places = new int[Math.toIntExact(batching.length(count, perItem))];
-    for (int item = 0; item < batching.length(count, 1); item++) {
-      int[] own = ofItem.apply(Math.min(item, count - 1));
-      for (int k = 0; k < perItem; k++) {
-        places[batching.at(item, perItem, k)] = own[k];
-      }
-    }
+    machine
+        .team()
+        .forRanges(
+            (int) batching.length(count, 1),
+            machine.team().partsFor(places.length, GRAIN),
+            (_, from, to) -> {
+              for (int item = from; item < to; item++) {
+                int[] own = ofItem.apply(Math.min(item, count - 1));
+                for (int k = 0, at = batching.at(item, perItem, 0);
+                    k < perItem;
+                    k++, at += batching.lanes()) {
+                  places[at] = own[k];
+                }
+              }
+            });
     return places;
   }
 

@@ -62,7 +62,11 @@ public final class RowPasses {
   }
 
   public int[] places(int[] some) {
-    return Arrays.stream(some).map(this::place).toArray();
+    int[] places = new int[some.length];
+    for (int k = 0; k < some.length; k++) {
+      places[k] = place(some[k]);
+    }
+    return places;
   }
 
   /** One index for each listed row, by its place. */

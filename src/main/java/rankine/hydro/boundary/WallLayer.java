@@ -1,7 +1,6 @@
 package rankine.hydro.boundary;
 
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.stream.IntStream;
 import rankine.device.DoubleArray;
 import rankine.device.expr.Expr;
@@ -109,15 +108,6 @@ final class WallLayer implements AutoCloseable {
     rows.passes.await();
   }
 
-  private static boolean touches(int[] rows, BitSet listed) {
-    for (int row : rows) {
-      if (listed.get(row)) {
-        return true;
-      }
-    }
-    return false;
-  }
-
   private Tensor massTimes(PassBuilder pass, DoubleArray weights, Tensor nodal) {
     Tensor atPoints = Maps.apply(pass, values, nodal);
     Tensor masses = pass.array(weights, Maps.rows(values, 1));
@@ -163,17 +153,32 @@ final class WallLayer implements AutoCloseable {
     return passes.kernels.indices(
         passes.places(
             points,
-            k ->
-                IntStream.range(0, points)
-                    .map(q -> spaces.batching().at(zones[k], points, q))
-                    .toArray()));
+            k -> {
+              int[] places = new int[points];
+              for (int q = 0; q < points; q++) {
+                places[q] = spaces.batching().at(zones[k], points, q);
+              }
+              return places;
+            }));
   }
 
   private static int[] zonesAt(RowPasses walls, Spaces spaces) {
-    BitSet listed = new BitSet();
-    Arrays.stream(walls.rows).forEach(listed::set);
-    return IntStream.range(0, spaces.zoneCount())
-        .filter(zone -> touches(spaces.nodeRows(zone), listed))
-        .toArray();
+    boolean[] listed = new boolean[spaces.rows()];
+    Arrays.stream(walls.rows).forEach(row -> listed[row] = true);
+    boolean[] touches = new boolean[spaces.zoneCount()];
+    walls
+        .passes
+        .machine
+        .team()
+        .forRanges(
+            touches.length,
+            (_, from, to) -> {
+              for (int zone = from; zone < to; zone++) {
+                for (int row : spaces.nodeRows(zone)) {
+                  touches[zone] |= listed[row];
+                }
+              }
+            });
+    return IntStream.range(0, touches.length).filter(zone -> touches[zone]).toArray();
   }
 }

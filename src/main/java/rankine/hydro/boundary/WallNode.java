@@ -16,7 +16,7 @@ import rankine.linalg.SmallMatrices;
  * A node of a wall. It has a side for each direction in which it is held: one on a smooth wall, two
  * on an edge in 3D, and one for each axis in a corner.
  */
-record WallNode(int row, List<Side> sides) {
+record WallNode(int row, List<Side> sides, boolean isCorner, boolean isDriven) {
   /** Normals that are independent by less than this count as parallel. */
   private static final double PARALLEL = 1e-3;
 
@@ -54,6 +54,19 @@ record WallNode(int row, List<Side> sides) {
       }
       return false;
     }
+  }
+
+  private WallNode(int row, List<Side> sides) {
+    this(row, sides, sides.size() == sides.getFirst().normal.length, anyDriven(sides));
+  }
+
+  private static boolean anyDriven(List<Side> sides) {
+    for (Side side : sides) {
+      if (side.isDriven()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   static WallNode of(int row, List<Contact> contacts) {
@@ -174,19 +187,6 @@ record WallNode(int row, List<Side> sides) {
       rest = SmallMatrices.plus(rest, -SmallMatrices.dot(rest, unit), unit);
     }
     return rest;
-  }
-
-  boolean isCorner() {
-    return sides.size() == sides.getFirst().normal.length;
-  }
-
-  boolean isDriven() {
-    for (Side side : sides) {
-      if (side.isDriven()) {
-        return true;
-      }
-    }
-    return false;
   }
 
   /** The side on which a face with this normal lies. */

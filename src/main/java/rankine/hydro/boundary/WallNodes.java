@@ -66,6 +66,9 @@ final class WallNodes {
 
   private final Faces faces;
 
+  /** The rows that have a node. */
+  private final int[] listed;
+
   /** By row and side: the place of its source among all. */
   private final double[][] sources;
 
@@ -99,9 +102,13 @@ final class WallNodes {
         .where(condition -> condition.constraint() == Constraint.FIXED)
         .forEach(face -> Arrays.stream(face.rows()).forEach(row -> stills[row] = 1));
     spaces.shared().merge(stills, Math::max);
-    IntStream.range(0, stills.length).filter(row -> stills[row] > 0).forEach(fixed::set);
+    for (int row = 0; row < stills.length; row++) {
+      if (stills[row] > 0) {
+        fixed.set(row);
+      }
+    }
     nodes = new WallNode[spaces.rows()];
-    classify();
+    listed = classify();
     sources = new double[faces.dimension()][spaces.rows()];
     findSources();
   }
@@ -135,10 +142,10 @@ final class WallNodes {
   }
 
   /**
-   * All ranks of a row see the same contacts in the same order, and so find the same bits.
-   * Collective.
+   * All ranks of a row see the same contacts in the same order, and so find the same bits. Returns
+   * the nodes' rows. Collective.
    */
-  private void classify() {
+  private int[] classify() {
     IntObjectHashMap<List<Contact>> byRow = new IntObjectHashMap<>();
     for (int face = 0; face < contacts.length; face++) {
       for (int node = 0; node < contacts[face].length; node++) {
@@ -171,15 +178,13 @@ final class WallNodes {
     // A wall that meets the axis at any angle makes a corner with it.
     Contact axis = new Contact(outward, outward, new Slip(0));
     faces.axis().stream().forEach(row -> at(byRow, row).add(axis));
-    int[] rows = byRow.keys().toArray();
+    int[] rows =
+        Arrays.stream(byRow.keys().toArray()).filter(row -> !fixed.get(row)).sorted().toArray();
     faces
         .machine()
         .team()
-        .forEach(
-            rows.length,
-            k ->
-                nodes[rows[k]] =
-                    fixed.get(rows[k]) ? null : WallNode.of(rows[k], byRow.get(rows[k])));
+        .forEach(rows.length, k -> nodes[rows[k]] = WallNode.of(rows[k], byRow.get(rows[k])));
+    return rows;
   }
 
   private static List<Contact> at(IntObjectHashMap<List<Contact>> byRow, int row) {
@@ -217,13 +222,26 @@ final class WallNodes {
     if (comm.max(Arrays.stream(ofFaces).max().orElse(0)) == 0) {
       return;
     }
+    int[][] sides = new int[ofFaces.length][];
+    faces.machine().team().forEach(sides.length, face -> sides[face] = sidesOf(face));
     for (boolean changed = true; changed; ) {
       do {
-        changed = spread(ofFaces);
+        changed = spread(ofFaces, sides);
       } while (changed);
       Arrays.stream(sources).forEach(side -> faces.spaces().shared().merge(side, Math::max));
-      changed = comm.max(spread(ofFaces) ? 1 : 0) > 0;
+      changed = comm.max(spread(ofFaces, sides) ? 1 : 0) > 0;
     }
+  }
+
+  /** The side on which a face lies at each of its nodes. */
+  private int[] sidesOf(int face) {
+    int[] rows = walls.get(face).rows();
+    int[] sides = new int[rows.length];
+    for (int at = 0; at < rows.length; at++) {
+      WallNode node = nodes[rows[at]];
+      sides[at] = node == null ? 0 : node.sideOf(contacts[face][at].normal());
+    }
+    return sides;
   }
 
   private Source ownSource(int face) {
@@ -250,7 +268,7 @@ final class WallNodes {
   }
 
   /** One sweep over the faces each way. Returns whether a face or a side has gained. */
-  private boolean spread(int[] ofFaces) {
+  private boolean spread(int[] ofFaces, int[][] sides) {
     boolean changed = false;
     for (int k = 0; k < 2 * ofFaces.length; k++) {
       int face = Math.min(k, 2 * ofFaces.length - 1 - k);
@@ -259,7 +277,7 @@ final class WallNodes {
         WallNode node = nodes[rows[at]];
         // A corner passes nothing on, and needs no source unless a piston moves it.
         if (node != null && (!node.isCorner() || node.isDriven())) {
-          double[] ofSide = sources[node.sideOf(contacts[face][at].normal())];
+          double[] ofSide = sources[sides[face][at]];
           int larger = Math.max(ofFaces[face], (int) ofSide[rows[at]]);
           changed |= ofSide[rows[at]] < larger || (!node.isCorner() && ofFaces[face] < larger);
           ofSide[rows[at]] = larger;
@@ -304,7 +322,8 @@ final class WallNodes {
         .toArray();
   }
 
+  /** In the order of their rows. */
   Stream<WallNode> stream() {
-    return Arrays.stream(nodes).filter(Objects::nonNull);
+    return Arrays.stream(listed).mapToObj(row -> Objects.requireNonNull(nodes[row]));
   }
 }

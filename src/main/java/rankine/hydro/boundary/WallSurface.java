@@ -67,21 +67,27 @@ final class WallSurface implements AutoCloseable {
     slots = sides * normals.local().stride();
     int[][] tiles = BoundaryFace.facets(boundary.spaces());
     fetchesMore = machine.comm().size() > 1 || !boundary.spaces().periods().isEmpty();
-    List<double[]> facets = new ArrayList<>();
-    for (int face : walls.turningFaces()) {
-      int[] own = walls.walls.get(face).rows();
-      double[][] vertices = new double[own.length][];
-      Arrays.setAll(
-          vertices,
-          at -> vertex(boundary, walls.nodes[own[at]], own[at], walls.contacts[face][at].normal()));
-      for (int[] tile : tiles) {
-        facets.add(
-            Arrays.stream(tile)
-                .mapToObj(at -> vertices[at])
-                .flatMapToDouble(Arrays::stream)
-                .toArray());
-      }
-    }
+    int[] turning = walls.turningFaces();
+    double[][] facets = new double[turning.length * tiles.length][];
+    machine
+        .team()
+        .forEach(
+            turning.length,
+            k -> {
+              double[][] vertices = vertices(boundary, walls, turning[k]);
+              for (int tile = 0; tile < tiles.length; tile++) {
+                double[] facet = new double[tiles[tile].length * SurfaceKernel.VERTEX];
+                for (int corner = 0; corner < tiles[tile].length; corner++) {
+                  System.arraycopy(
+                      vertices[tiles[tile][corner]],
+                      0,
+                      facet,
+                      corner * SurfaceKernel.VERTEX,
+                      SurfaceKernel.VERTEX);
+                }
+                facets[k * tiles.length + tile] = facet;
+              }
+            });
     double[][] origins = new double[rows.rows.length][2 * dimension + 1];
     for (int place = 0; place < origins.length; place++) {
       WallNode node = Objects.requireNonNull(walls.nodes[rows.rows[place]]);
@@ -110,7 +116,7 @@ final class WallSurface implements AutoCloseable {
         new NearFacets(
             machine.comm(),
             FacetImages.of(boundary),
-            facets,
+            List.of(facets),
             queries.stream().map(Query::vertex).toList());
     kernels = rows.passes.kernels;
     reaches = rows.passes.array(1);
@@ -120,6 +126,16 @@ final class WallSurface implements AutoCloseable {
             : rows.passes.add("reach", pass -> measureReach(pass, rows, origins));
     scope = machine.device().scope();
     search = fetch(0);
+  }
+
+  private static double[][] vertices(Faces boundary, WallNodes walls, int face) {
+    int[] rows = walls.walls.get(face).rows();
+    double[][] vertices = new double[rows.length][];
+    for (int at = 0; at < rows.length; at++) {
+      vertices[at] =
+          vertex(boundary, walls.nodes[rows[at]], rows[at], walls.contacts[face][at].normal());
+    }
+    return vertices;
   }
 
   /** A node's copies on several faces and ranks have the same bits, and so are one vertex. */
@@ -207,16 +223,28 @@ final class WallSurface implements AutoCloseable {
         int at = Math.min(corner, dimension - 1) * SurfaceKernel.VERTEX;
         DoubleArrayList vertex =
             DoubleArrayList.from(Arrays.copyOfRange(facet, at, at + SurfaceKernel.VERTEX));
-        if (!numbers.containsKey(vertex)) {
-          numbers.put(vertex, numbers.size());
-          vertices.addAll(vertex);
+        int slot = numbers.indexOf(vertex);
+        corners[3 * k + corner] =
+            numbers.indexExists(slot) ? numbers.indexGet(slot) : numbers.size();
+        if (!numbers.indexExists(slot)) {
+          numbers.indexInsert(slot, vertex, numbers.size());
+          vertices.add(vertex.buffer);
         }
-        corners[3 * k + corner] = numbers.get(vertex);
       }
-      System.arraycopy(
-          gradients(facet), 0, gradients, SurfaceKernel.FACET * k, SurfaceKernel.FACET);
-      order[k] = (long) Arrays.hashCode(facet) << Integer.SIZE | k;
     }
+    machine
+        .team()
+        .forEach(
+            count,
+            k -> {
+              System.arraycopy(
+                  gradients(facets.get(k)),
+                  0,
+                  gradients,
+                  SurfaceKernel.FACET * k,
+                  SurfaceKernel.FACET);
+              order[k] = (long) Arrays.hashCode(facets.get(k)) << Integer.SIZE | k;
+            });
     Arrays.sort(order);
     int[] starts = new int[numbers.size() + 1];
     int[] rings = new int[dimension * count];

@@ -1,6 +1,5 @@
 package rankine.hydro.mass;
 
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -147,7 +146,9 @@ public record Operators(Assembly assembly, VelocitySolver velocitySolver) {
   /** A diagonal's inverse, as one component of that layout. */
   static Vector inverse(Layout layout, double[] diagonal) {
     double[] inverse = new double[diagonal.length];
-    Arrays.setAll(inverse, row -> 1 / diagonal[row]);
+    for (int row = 0; row < inverse.length; row++) {
+      inverse[row] = 1 / diagonal[row];
+    }
     return layout.withComponents(1).vector(inverse);
   }
 }

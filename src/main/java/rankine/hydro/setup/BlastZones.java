@@ -1,11 +1,11 @@
 package rankine.hydro.setup;
 
+import com.carrotsearch.hppc.LongHashSet;
 import com.carrotsearch.hppc.LongIntHashMap;
 import java.util.Map;
 import java.util.TreeMap;
 import rankine.comm.Communicator;
 import rankine.fem.space.Spaces;
-import rankine.mesh.partition.Subdomain;
 import rankine.mesh.topology.RefinedMesh;
 import rankine.support.BadInputException;
 
@@ -27,9 +27,9 @@ final class BlastZones {
   /** How many of those images are vertices. Each has an orthant of the blast. */
   private int orthants;
 
-  /** Searches the subdomain's base zones, descending only where the origin is near. Collective. */
-  BlastZones(Subdomain subdomain, double blastEnergy, double tolerance, Communicator comm) {
-    mesh = subdomain.mesh();
+  /** Searches the rank's base zones, descending only where the origin is near. Collective. */
+  BlastZones(Spaces spaces, double blastEnergy, double tolerance, Communicator comm) {
+    mesh = spaces.mesh();
     this.blastEnergy = blastEnergy;
     this.tolerance = tolerance;
     if (blastEnergy == 0) {
@@ -37,12 +37,10 @@ final class BlastZones {
     }
     for (double[] origin : mesh.base().images(new double[mesh.dimension()])) {
       boolean found = false;
-      long searched = -1;
-      for (long zone : subdomain.zones()) {
-        if (mesh.baseZone(zone) != searched) {
-          searched = mesh.baseZone(zone);
-          found |= search(searched, 0, origin);
-        }
+      LongHashSet searched = new LongHashSet();
+      for (int zone = 0; zone < spaces.zoneCount(); zone++) {
+        long base = mesh.baseZone(spaces.globalZone(zone));
+        found |= searched.add(base) && search(base, 0, origin);
       }
       orthants += (int) comm.max(found ? 1 : 0);
     }

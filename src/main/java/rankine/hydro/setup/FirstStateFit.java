@@ -3,6 +3,7 @@ package rankine.hydro.setup;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -36,7 +37,7 @@ final class FirstStateFit {
   private final Map<Integer, double[]> carried = new ConcurrentHashMap<>();
 
   private final Spaces spaces;
-  private final Map<Scenario.Region, RegionKernel> kernels = new HashMap<>();
+  private final Map<Scenario.Region, RegionKernel> kernels = new IdentityHashMap<>();
   private final Supplier<FineSampling> sampling;
 
   /** A thread keeps its block. */

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import rankine.comm.Communicator;
+import rankine.device.Accelerator;
 import rankine.hydro.MemoryEstimate;
 import rankine.linalg.Machine;
 import rankine.linalg.MemoryPool;
@@ -27,11 +28,11 @@ public record MemoryCheck(
     boolean perRank,
     BiFunction<MeshPlan, Integer, MemoryEstimate> estimator,
     List<MemoryPool> pools) {
-  /** Measures what is free now. Collective. */
+  /** Measures what is free now. A GPU that is still starting counts whole. Collective. */
   public static List<MemoryPool> pools(Machine machine) {
     // The process already holds part of what the estimate counts.
     double held = (double) Host.residentBytes();
-    return MemoryPool.gather(machine).stream()
+    return MemoryPool.gather(machine, Accelerator::totalBytes).stream()
         .map(pool -> pool.kind() == MemoryPool.Kind.HOST ? pool.refunded(held) : pool)
         .toList();
   }
@@ -42,6 +43,31 @@ public record MemoryCheck(
     if (complaint.isPresent()) {
       throw new RunFailedException("this run does not fit: " + complaint.get());
     }
+  }
+
+  /** Refuses a run that does not fit beside what is on its GPU already. Collective. */
+  public void demandRoomOnDevice(Machine machine) {
+    machine
+        .device()
+        .accelerator()
+        .ifPresent(
+            gpu -> {
+              List<MemoryPool> now =
+                  pools.stream()
+                      .map(
+                          pool ->
+                              pool.kind() == MemoryPool.Kind.DEVICE
+                                  ? new MemoryPool(
+                                      pool.name(),
+                                      pool.kind(),
+                                      (double) gpu.freeBytes(),
+                                      pool.ranks())
+                                  : pool)
+                      .toList();
+              refuseTogether(
+                  machine.comm(),
+                  new MemoryCheck(mesh, ranks, perRank, estimator, now).complaint());
+            });
   }
 
   /** Why the run does not fit, with the remedy. */

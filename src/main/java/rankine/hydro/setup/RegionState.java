@@ -47,10 +47,6 @@ final class RegionState implements Contents {
   /** Threads and ranks note a bad value here, so that all ranks can refuse together. */
   private final AtomicReference<String> complaint = new AtomicReference<>("");
 
-  private interface Quantity {
-    double at(int zone, double[] x);
-  }
-
   /** Refuses a zone in no region. Collective. */
   RegionState(Machine machine, Spaces spaces, HydroSettings settings) {
     this.spaces = spaces;
@@ -217,7 +213,8 @@ final class RegionState implements Contents {
         "finite, and high enough for the material to have a real speed of sound");
   }
 
-  private double[][] evaluate(ZoneBlock block, double[][][] points, Quantity quantity) {
+  /** One of a {@link RegionKernel}'s formulas, with the specific energy for the heat. */
+  private double[][] evaluate(ZoneBlock block, double[][][] points, int formula) {
     double[][] values = block.table(points[0].length);
     double[] x = new double[points.length];
     for (int item = 0; item < values.length; item++) {
@@ -225,15 +222,26 @@ final class RegionState implements Contents {
         for (int c = 0; c < x.length; c++) {
           x[c] = points[c][item][zone];
         }
-        values[item][zone] = quantity.at(block.first() + zone, x);
+        values[item][zone] = valueAt(block.first() + zone, formula, x);
       }
     }
     return values;
   }
 
+  private double valueAt(int zone, int formula, double[] x) {
+    return switch (formula) {
+      case RegionKernel.DENSITY -> densityAt(zone, x);
+      case RegionKernel.HEAT -> energyAt(zone, x);
+      default ->
+          fit != null && fit.velocities.containsKey(zone)
+              ? 0
+              : velocityAt(regions[zone], formula - RegionKernel.VELOCITY, x);
+    };
+  }
+
   @Override
   public double[][] density(ZoneBlock block, double[][][] points) {
-    return evaluate(block, points, this::densityAt);
+    return evaluate(block, points, RegionKernel.DENSITY);
   }
 
   @Override
@@ -260,7 +268,7 @@ final class RegionState implements Contents {
     }
     // A material that was objected to may be impossible to evaluate.
     if (Objects.requireNonNull(complaint.get()).isEmpty()) {
-      block.write(evaluate(block, zones.energyNodes(), this::energyAt), energy, 0);
+      block.write(evaluate(block, zones.energyNodes(), RegionKernel.HEAT), energy, 0);
     }
     return density(block, zones.points());
   }
@@ -375,8 +383,7 @@ final class RegionState implements Contents {
     for (int c = 0; c < velocities.length; c++) {
       int component = c;
       Map<Integer, double[][]> own = fit == null ? Map.of() : fit.velocities;
-      Quantity velocity =
-          (zone, x) -> own.containsKey(zone) ? 0 : velocityAt(regions[zone], component, x);
+
       double[] momenta = new double[masses.length];
       new HostSweep(spaces, team)
           .run(
@@ -384,7 +391,8 @@ final class RegionState implements Contents {
                   block.write(
                       block.product(
                           block.read(masses, spaces.shape().nodes()),
-                          evaluate(block, block.gather(positions), velocity)),
+                          evaluate(
+                              block, block.gather(positions), RegionKernel.VELOCITY + component)),
                       momenta,
                       0));
       own.forEach(

@@ -29,7 +29,6 @@ import rankine.hydro.state.RunMaterials;
 import rankine.linalg.Layout;
 import rankine.linalg.Machine;
 import rankine.linalg.Vector;
-import rankine.mesh.partition.Subdomain;
 import rankine.physics.Material;
 import rankine.physics.Viscosity;
 import rankine.support.BadInputException;
@@ -60,7 +59,7 @@ public final class Setup implements AutoCloseable {
    */
   public Setup(
       Machine machine,
-      Subdomain subdomain,
+      Spaces spaces,
       HydroSettings settings,
       Kernels kernels,
       MemoryScope scope,
@@ -71,8 +70,8 @@ public final class Setup implements AutoCloseable {
     Scenario scenario = settings.problem();
     double energy = scenario.laghos().map(LaghosConventions::blastEnergy).orElse(0.0);
     BlastZones origin =
-        new BlastZones(subdomain, energy, settings.options().get(Settings.ORIGIN_TOLERANCE), comm);
-    spaces = new Spaces(subdomain, settings.orders(), kernels.batching(), comm, machine.team());
+        new BlastZones(spaces, energy, settings.options().get(Settings.ORIGIN_TOLERANCE), comm);
+    this.spaces = spaces;
     double[][] positions = spaces.nodePositions(machine.team());
     Layout nodal = spaces.continuousLayout(machine);
     initialPosition = nodal.vector(positions);

@@ -123,8 +123,8 @@ public final class ZoneSurvey {
     Rule rule = spaces.rule();
     double[][][] nodes = block.gather(positions);
     double[][] volume = block.volumes(rule, nodes);
-    block.fold(volume, Double::sum, volumes);
-    block.fold(volume, Math::min, leastVolumes);
+    block.fold(volume, ZoneBlock.Fold.SUM, volumes);
+    block.fold(volume, ZoneBlock.Fold.LEAST, leastVolumes);
 
     double[][][] energyNodes = block.apply(toEnergyNodes, nodes);
 
@@ -132,8 +132,8 @@ public final class ZoneSurvey {
     double[][][] points = block.apply(rule.values(), nodes);
     if (symmetry != Symmetry.PLANAR) {
       volume = block.product(volume, block.evaluate(points, symmetry::weight));
-      block.fold(volume, Double::sum, solidVolumes);
-      block.fold(volume, Math::min, leastVolumes);
+      block.fold(volume, ZoneBlock.Fold.SUM, solidVolumes);
+      block.fold(volume, ZoneBlock.Fold.LEAST, leastVolumes);
     }
     double[][] weights =
         block.product(
@@ -146,7 +146,7 @@ public final class ZoneSurvey {
             : weights;
     weights = weighsByMass ? masses : weights;
     pointMassOutput.put(block, masses);
-    block.fold(masses, Math::min, leastPointMasses);
+    block.fold(masses, ZoneBlock.Fold.LEAST, leastPointMasses);
     block.write(block.apply(localFromPoints, masses), moments, 0);
     if (!weighsByMass) {
       weightOutput.put(block, weights);
@@ -162,8 +162,8 @@ public final class ZoneSurvey {
           weights[point][zone] /= rule.weights()[point];
         }
       }
-      block.fold(weights, Math::min, leastDensities);
-      block.fold(weights, Math::max, greatestDensities);
+      block.fold(weights, ZoneBlock.Fold.LEAST, leastDensities);
+      block.fold(weights, ZoneBlock.Fold.GREATEST, greatestDensities);
     }
   }
 

@@ -256,17 +256,8 @@ public final class CaseFile {
         mesh.perAxis("transform", dimension).stream()
             .map(key -> key.formula(FormulaParser.coordinates(dimension)))
             .toList();
-    Consumer<double[]> move =
-        point -> {
-          for (int axis = 0; axis < dimension; axis++) {
-            point[axis] += shift[axis];
-          }
-          double[] before = transform.isEmpty() ? point : point.clone();
-          for (int axis = 0; axis < transform.size(); axis++) {
-            point[axis] = transform.get(axis).applyAsDouble(before);
-          }
-        };
-    MappedMesh mapped = new MappedMesh(base, move, faces);
+
+    MappedMesh mapped = new MappedMesh(base, new Move(shift, transform), faces);
     // All zones of a small mesh. A large one may not even fit, and set-up checks every zone of it.
     long[] sample =
         base.zoneCount() <= SAMPLE
@@ -336,5 +327,18 @@ public final class CaseFile {
             CaseBoundaries.walls(root, dimension),
             sources.sources(materials),
             Optional.empty()));
+  }
+
+  private record Move(double[] shift, List<Formula> transform) implements Consumer<double[]> {
+    @Override
+    public void accept(double[] point) {
+      for (int axis = 0; axis < point.length; axis++) {
+        point[axis] += shift[axis];
+      }
+      double[] before = transform.isEmpty() ? point : point.clone();
+      for (int axis = 0; axis < transform.size(); axis++) {
+        point[axis] = transform.get(axis).applyAsDouble(before);
+      }
+    }
   }
 }

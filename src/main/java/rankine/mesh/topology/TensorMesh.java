@@ -45,7 +45,15 @@ final class TensorMesh extends StoredMesh {
 
   @Override
   Lattice lattice(int zone, long intervals, boolean joined) {
-    return point -> latticeNumber(zone, intervals, point, joined);
+    return new InZone(this, zone, intervals, joined);
+  }
+
+  private record InZone(TensorMesh mesh, int zone, long intervals, boolean joined)
+      implements Lattice {
+    @Override
+    public long number(long[] point) {
+      return mesh.latticeNumber(zone, intervals, point, joined);
+    }
   }
 
   /**

@@ -59,7 +59,7 @@ public record Interval(double low, double high) {
   }
 
   Interval abs() {
-    Interval ends = map(Math::abs);
+    Interval ends = between(Math.abs(low), Math.abs(high));
     return contains(0) ? new Interval(0, ends.high) : ends;
   }
 

@@ -27,6 +27,7 @@ import rankine.device.kernel.PointTerm;
 import rankine.fem.basis.Orders;
 import rankine.fem.basis.Rule;
 import rankine.fem.basis.ZoneMap;
+import rankine.fem.evaluate.ZoneBlock;
 import rankine.linalg.Machines;
 import rankine.linalg.Vector;
 import rankine.mesh.BoxMesh;
@@ -183,7 +184,8 @@ class NamedFieldsTest {
           outputs[function.firstOutput(AT_POINTS) + c],
           Arrays.copyOfRange(noted, c * points, (c + 1) * points),
           1e-12);
-      bench.block.fold(outputs[function.firstOutput(IN_ZONES) + c], Math::max, largest[c]);
+      bench.block.fold(
+          outputs[function.firstOutput(IN_ZONES) + c], ZoneBlock.Fold.GREATEST, largest[c]);
     }
     Workbench.assertClose(largest, read(bench, values.array(IN_ZONES), 2), 1e-12);
 

@@ -178,7 +178,7 @@ class ZoneKernelsTest {
             .toArray(double[][][]::new);
     double[][][] outputs = bench.evaluate(function.program(), inputs);
     double[] rates = new double[bench.spaces.zoneCount()];
-    bench.block.fold(outputs[0], Math::max, rates);
+    bench.block.fold(outputs[0], ZoneBlock.Fold.GREATEST, rates);
     Workbench.assertClose(
         new double[][] {rates}, new double[][] {bench.kernels.zoneRates(given)}, 1e-10);
     assertEquals(1, bench.kernels.update(given) / Arrays.stream(rates).max().orElseThrow(), 1e-10);

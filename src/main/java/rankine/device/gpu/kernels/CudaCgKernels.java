@@ -41,10 +41,7 @@ public final class CudaCgKernels implements CgKernels {
         .put(x.owned())
         .put(work.jacobi())
         .putReal(work.tolerance());
-    kernel
-        .put(iteration == 0)
-        .put(CgWorkspace.norm(iteration))
-        .put(CgWorkspace.norm(iteration + 1));
+    kernel.put(iteration).put(CgWorkspace.norm(iteration)).put(CgWorkspace.norm(iteration + 1));
     kernel.put(device.turnAround()).put(other).launch(device.vectorBlocks(x.stride() / 2));
   }
 
@@ -65,7 +62,7 @@ public final class CudaCgKernels implements CgKernels {
   }
 
   @Override
-  public void finish(DeviceVector solution) {
-    launch(finish, 0, solution);
+  public void finish(int iterations, DeviceVector solution) {
+    launch(finish, iterations, solution);
   }
 }

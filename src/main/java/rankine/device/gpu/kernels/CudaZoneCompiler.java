@@ -59,7 +59,8 @@ public final class CudaZoneCompiler implements ZoneCompiler {
   @Override
   public Batching batching() {
     // Lanes that meet their nodes in step make the atomic sums coalesce.
-    return new Batching(sources.lanes(), Math.clamp(zones / sources.lanes(), 1, 512));
+    return new Batching(
+        sources.lanes(), Math.clamp(zones / sources.lanes(), 1, Integer.getInteger("x.run", 512)));
   }
 
   @Override

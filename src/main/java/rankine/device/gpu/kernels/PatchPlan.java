@@ -4,7 +4,6 @@ import java.nio.CharBuffer;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 import rankine.device.kernel.Restriction;
 import rankine.support.Ints;
@@ -222,28 +221,30 @@ final class PatchPlan {
    * the others.
    */
   private void sortFresh(int patch, long[] list) {
-    sort(
-        list,
-        0,
-        row ->
-            firstPatch[row] != patch
-                ? 1L << SLOT_SHIFT
-                : sharers[row] == 1 ? 0 : (long) lastPatch[row] << Byte.SIZE | sharers[row]);
+    long[] keys = new long[list.length];
+    for (int k = 0; k < keys.length; k++) {
+      int row = row(list[k]);
+      keys[k] =
+          firstPatch[row] != patch
+              ? 1L << SLOT_SHIFT
+              : sharers[row] == 1 ? 0 : (long) lastPatch[row] << Byte.SIZE | sharers[row];
+    }
+    sortEnd(list, keys);
   }
 
   /**
-   * Sorts the entries from that one on by a key of their rows, and keeps the order of equal ones.
+   * Sorts a list's last entries by their keys, which it overwrites. Equal ones keep their order.
    */
-  private static void sort(long[] list, int from, IntToLongFunction key) {
-    long[] order = new long[list.length - from];
-    for (int k = 0; k < order.length; k++) {
-      order[k] = key.applyAsLong(row(list[from + k])) << Character.SIZE | (from + k);
+  private static void sortEnd(long[] list, long[] keys) {
+    int from = list.length - keys.length;
+    for (int k = 0; k < keys.length; k++) {
+      keys[k] = keys[k] << Character.SIZE | (from + k);
     }
-    Arrays.sort(order);
-    for (int k = 0; k < order.length; k++) {
-      order[k] = list[(char) order[k]];
+    Arrays.sort(keys);
+    for (int k = 0; k < keys.length; k++) {
+      keys[k] = list[(char) keys[k]];
     }
-    System.arraycopy(order, 0, list, from, order.length);
+    System.arraycopy(keys, 0, list, from, keys.length);
   }
 
   private void place(int patch, long[] list) {
@@ -266,7 +267,11 @@ final class PatchPlan {
     while (fresh > 0 && firstPatch[row(list[fresh - 1])] != patch) {
       fresh--;
     }
-    sort(list, fresh, row -> placed[row] & ((1L << SLOT_SHIFT) - 1));
+    long[] keys = new long[list.length - fresh];
+    for (int k = 0; k < keys.length; k++) {
+      keys[k] = placed[row(list[fresh + k])] & ((1L << SLOT_SHIFT) - 1);
+    }
+    sortEnd(list, keys);
     for (int k = 0, node = headers[4 * patch]; k < list.length; k++, node++) {
       origins[node] = row(list[k]);
       nodes[node] =
@@ -278,11 +283,13 @@ final class PatchPlan {
   /** Marks the nodes of these rising rows, and returns each node's place among them. */
   int[] project(int[] rows, Team team) {
     int[] places = new int[nodes.length];
-    team.forEach(
+    team.forRanges(
         places.length,
-        node -> {
-          places[node] = Arrays.binarySearch(rows, origins[node]);
-          nodes[node] |= places[node] < 0 ? 0 : 1L << PROJECTED_BIT;
+        (_, from, to) -> {
+          for (int node = from; node < to; node++) {
+            places[node] = Arrays.binarySearch(rows, origins[node]);
+            nodes[node] |= places[node] < 0 ? 0 : 1L << PROJECTED_BIT;
+          }
         });
     return places;
   }

@@ -31,7 +31,13 @@ record Patches(int size, int[] zones, int border) {
     long[] sorted = Arrays.copyOfRange(curve, from, to);
     Arrays.sort(sorted);
     int[] along = new int[sorted.length];
-    team.forEach(along.length, k -> along[Arrays.binarySearch(sorted, curve[from + k])] = from + k);
+    team.forRanges(
+        along.length,
+        (_, first, end) -> {
+          for (int zone = from + first; zone < from + end; zone++) {
+            along[Arrays.binarySearch(sorted, curve[zone])] = zone;
+          }
+        });
     IntArrayList rest = new IntArrayList();
     for (int i = 0; i < along.length; ) {
       if (i + size <= along.length

@@ -78,7 +78,8 @@ DEVICE double total(const double* sums, int component) {
 
 // Sets a component's α and β from the sums of that sweep.
 DEVICE void judge(Progress& at, const double* sums, int c, unsigned sweep, const Sweeps& a) {
-  const double rz = total(sums + RZ, c), alpha = rz / total(sums + PQ, c), grown = alpha * alpha * total(sums + QDQ, c);
+  const double rz = total(sums + RZ, c), alpha = quotient(rz, total(sums + PQ, c)), grown = alpha * alpha * total(sums + QDQ, c);
+  if (!at.active) return;
   if (sweep == 1) at.threshold = a.tolerance * a.tolerance * rz;
   const bool steps = rz > at.threshold && isfinite(alpha);
   at.lastSweep = sweep;
@@ -87,7 +88,7 @@ DEVICE void judge(Progress& at, const double* sums, int c, unsigned sweep, const
   at.iterations += steps;
   at.alpha = steps ? alpha : 0;
   at.norm = steps ? fmax(0., grown - rz) + ROUND_OFF * (rz + grown) : rz;
-  at.beta = at.norm / rz;
+  at.beta = quotient(at.norm, rz);
   at.active = steps && at.norm > at.threshold && sweep < a.limit;
 }
 
@@ -226,7 +227,7 @@ KERNEL sweeps(const Sweeps a) {
   for (unsigned sweep = a.firstSweep;; sweep++) {
     if (thread < DIM) {
       Progress& at = progress[thread];
-      if (sweep > 1 && at.active) judge(at, a.control->sums[(sweep - 1) % 3], thread, sweep - 1, a);
+      if (sweep > 1) judge(at, a.control->sums[(sweep - 1) % 3], thread, sweep - 1, a);
       steps[thread] = {at.alpha, at.beta, at.alphaBefore, at.betaBefore};
       if (blockIdx.x == 0) {
         a.control->latest[thread] = at;

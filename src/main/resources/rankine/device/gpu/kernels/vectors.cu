@@ -111,13 +111,14 @@ extern "C" __global__ void pool(const Pool a) {
 }
 
 // A thread takes two rows of all components. No kernel depends on a scalar that it also writes.
+// x is first stored in the second iteration, and p in the first; many solves have no more.
 struct Cg {
   double2 *x, *r, *p, *q;
   const double2* inverseDiagonal;
   double* scalars;
   Index components, pairs, owned, jacobi;
   double tolerance;
-  Index first, norm, nextNorm, backwards;
+  Index iteration, norm, nextNorm, backwards;
   double2* other;
 };
 
@@ -141,7 +142,7 @@ extern "C" __global__ void cgStart(const Cg a) {
       const Index at = c * a.pairs + i;
       const double2 b = a.other[at];
       a.r[at] = b;
-      a.x[at] = a.p[at] = a.q[at] = make_double2(0, 0);
+      a.q[at] = make_double2(0, 0);
       sums[c] = addNorm(sums[c], b, weights);
     }
   }
@@ -152,19 +153,20 @@ extern "C" __global__ void cgStart(const Cg a) {
 extern "C" __global__ void __launch_bounds__(256, 4) cgDirection(const Cg a) {
   __shared__ double alpha[MAX_COMPONENTS], beta[MAX_COMPONENTS];
   __shared__ bool busy[MAX_COMPONENTS];
+  const bool first = a.iteration == 0;
   if (const int c = threadIdx.x; c < MAX_COMPONENTS) {
     double* s = a.scalars + c;
     const double norm = s[a.norm], step = s[ALPHA], previous = s[PREVIOUS];
     const double rz = s[a.jacobi ? a.norm : a.norm + RZ_AFTER_NORM];
     // The host may have set the threshold. Whether block 0 has stored it yet makes no difference.
     const double given = s[THRESHOLD];
-    const double threshold = a.first && given == 0 ? a.tolerance * a.tolerance * norm : given;
+    const double threshold = first && given == 0 ? a.tolerance * a.tolerance * norm : given;
     const bool active = c < a.components && norm > threshold;
     alpha[c] = step;
-    beta[c] = active && !a.first ? rz / previous : 0;
-    busy[c] = active || step != 0;
+    beta[c] = active && !first ? rz / previous : 0;
+    busy[c] = active || step != 0 || (c < a.components && a.iteration < 2);
     if (blockIdx.x == 0) {
-      if (a.first) s[THRESHOLD] = threshold;
+      if (first) s[THRESHOLD] = threshold;
       s[CURRENT] = active ? rz : 0;
       s[CURVATURE] = s[a.nextNorm] = s[a.nextNorm + RZ_AFTER_NORM] = 0;
       s[ITERATIONS] += active;
@@ -178,8 +180,8 @@ extern "C" __global__ void __launch_bounds__(256, 4) cgDirection(const Cg a) {
     FOR(c, MAX_COMPONENTS) if (busy[c]) {
       const Index at = c * a.pairs + i;
       // x is not needed again in this iteration, so it should not displace the others from L2.
-      const double2 x = __ldcs(a.x + at), p = a.p[at], source = (a.jacobi ? a.r : a.q)[at];
-      __stcs(a.x + at, addScaled(x, alpha[c], p));
+      const double2 zero = make_double2(0, 0), p = first ? zero : a.p[at], source = (a.jacobi ? a.r : a.q)[at];
+      if (!first) __stcs(a.x + at, addScaled(a.iteration > 1 ? __ldcs(a.x + at) : zero, alpha[c], p));
       a.p[at] = addScaled(times(source, inverse), beta[c], p);
       if (!a.jacobi) a.q[at] = make_double2(0, 0);
     }
@@ -217,6 +219,6 @@ extern "C" __global__ void __launch_bounds__(256, 4) cgResidual(const Cg a) {
 extern "C" __global__ void cgFinish(const Cg a) {
   for (int c = 0; c < a.components; c++) {
     const double alpha = a.scalars[ALPHA + c];
-    EACH(i, a.pairs) a.other[c * a.pairs + i] = addScaled(a.x[c * a.pairs + i], alpha, a.p[c * a.pairs + i]);
+    EACH(i, a.pairs) a.other[c * a.pairs + i] = addScaled(a.iteration > 1 ? a.x[c * a.pairs + i] : make_double2(0, 0), alpha, a.p[c * a.pairs + i]);
   }
 }

@@ -177,7 +177,7 @@ public final class CpuCgKernels implements CgKernels {
   }
 
   @Override
-  public void finish(DeviceVector solution) {
+  public void finish(int iterations, DeviceVector solution) {
     double[] x = CpuArray.of(work.x().data());
     double[] p = CpuArray.of(work.p().data());
     double[] out = CpuArray.of(solution.data());
