@@ -68,15 +68,15 @@ final class Rehearsal {
   static int run() {
     // Enough steps for what runs once in a step, and enough zones for two threads on each rank.
     List<String> alone =
-        new ArrayList<>(
-            List.of(
-                "-rs 1 -ms 300 -cfl 0.05",
-                "-rs 2 -ms 1 --solver fast",
-                "-nx 3 -rs 0 -ms 1 --solver fast"));
+        new ArrayList<>(List.of("-rs 1 -ms 300 -cfl 0.05", "-rs 2 -ms 1 --solver fast"));
     for (int problem = 0; problem < Problems.COUNT; problem++) {
       alone.add("-dim 2 -rs 3 -ms 0 -p " + problem);
     }
     int status = Math.max(solveWithGauges(), solveCase(CURVED, "-rs 2 -ms 0"));
+    status =
+        Math.max(
+            status,
+            solveCase(CURVED.replace("cylinder", "obstacles").replace("z", "x"), "-rs 1 -ms 40"));
     String box =
         CURVED.replaceFirst(
             "mesh.file.*", "mesh.box = { low = [0, 0, 0], high = [1, 1, 1], zones = [8, 8, 8] }");

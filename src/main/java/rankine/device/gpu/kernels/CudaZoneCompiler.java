@@ -1,8 +1,10 @@
 package rankine.device.gpu.kernels;
 
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SplittableRandom;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import rankine.device.Batching;
@@ -19,7 +21,7 @@ import rankine.support.threads.Team;
 public final class CudaZoneCompiler implements ZoneCompiler {
   private final CudaDevice device;
   private final FieldProgram program;
-  private final long zones;
+
   private final ZoneSources sources;
   private final Map<String, Background<byte[]>> codes = new HashMap<>();
   private final @Nullable PatchCode patchCode;
@@ -30,7 +32,7 @@ public final class CudaZoneCompiler implements ZoneCompiler {
   public CudaZoneCompiler(CudaDevice device, FieldProgram program, long zones, int sharedLimit) {
     this.device = device;
     this.program = program;
-    this.zones = zones;
+
     sources = new ZoneSources(program, sharedLimit);
     sources.names().forEach(name -> codes.put(name, device.build(() -> sources.source(name))));
     patchCode =
@@ -48,6 +50,8 @@ public final class CudaZoneCompiler implements ZoneCompiler {
     sources.names().forEach(sources::source);
     sources.source(shape, false);
     KernelSource.vectors();
+    // The patches of a small mesh are too nearly sorted to reach all of the sort.
+    Arrays.sort(new SplittableRandom(0).longs(1 << 14).toArray());
     PatchPlan plan =
         new PatchPlan(
             restriction, shape, Patches.of(restriction, curve, shape.zones(), team), 0, team);
@@ -58,9 +62,10 @@ public final class CudaZoneCompiler implements ZoneCompiler {
 
   @Override
   public Batching batching() {
-    // Lanes that meet their nodes in step make the atomic sums coalesce.
-    return new Batching(
-        sources.lanes(), Math.clamp(zones / sources.lanes(), 1, Integer.getInteger("x.run", 512)));
+    // Lanes that meet their nodes in step make the atomic sums coalesce. Together they cover one
+    // patch, so that its rows lie close in the solver's vectors too.
+    int patch = patchCode == null ? 1 : patchCode.shape.zones();
+    return new Batching(sources.lanes(), Math.max(1, patch / sources.lanes()));
   }
 
   @Override
