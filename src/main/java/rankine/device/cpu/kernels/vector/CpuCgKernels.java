@@ -3,9 +3,11 @@ package rankine.device.cpu.kernels.vector;
 import java.util.Arrays;
 import java.util.function.IntConsumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import rankine.device.DeviceVector;
 import rankine.device.cpu.loop.CpuArray;
 import rankine.device.cpu.loop.Frame;
+import rankine.device.cpu.loop.Plan;
 import rankine.device.kernel.CgKernels;
 import rankine.device.kernel.CgWorkspace;
 import rankine.device.kernel.VectorKernels;
@@ -33,6 +35,11 @@ public final class CpuCgKernels implements CgKernels {
   private final IntConsumer directionJob = this::directionPart;
   private final IntConsumer residualJob = this::residualPart;
 
+  /** The right-hand side, while a solve starts. */
+  private @Nullable DeviceVector given;
+
+  private Plan direction;
+
   public CpuCgKernels(CgWorkspace work, VectorPlans plans, VectorKernels vectors, Team team) {
     this.work = work;
     this.plans = plans;
@@ -40,6 +47,7 @@ public final class CpuCgKernels implements CgKernels {
     this.team = team;
     scalars = CpuArray.of(work.scalars());
     lanes = plans.residual.lanes();
+    direction = plans.direction;
     components = work.x().components();
     parts = team.partsFor((long) components * work.x().rows(), CpuVectorKernels.GRAIN);
     frames = Stream.generate(() -> new Frame(3L * lanes)).limit(parts).toArray(Frame[]::new);
@@ -56,17 +64,19 @@ public final class CpuCgKernels implements CgKernels {
 
   @Override
   public void start(DeviceVector b) {
-    vectors.combine(work.r(), 1, new double[][] {{1}}, new DeviceVector[] {b});
-    vectors.zero(work.x());
-    vectors.zero(work.p());
-    vectors.zero(work.q());
+    // Machine code checks no index.
+    if (b.data().length() < work.r().data().length()) {
+      throw new IllegalArgumentException(
+          "the right-hand side is shorter than the solver's vectors");
+    }
+    given = b;
     Arrays.fill(scalars, 0);
     for (int c = 0; c < components; c++) {
       set(CgWorkspace.CURRENT, c, 1);
-      alphas[c] = 0;
       busy[c] = true;
     }
     sweepResidual(CgWorkspace.norm(0));
+    given = null;
   }
 
   @Override
@@ -80,11 +90,15 @@ public final class CpuCgKernels implements CgKernels {
       double rz = active ? get(work.jacobi() ? norm : norm + CgWorkspace.RZ_AFTER_NORM, c) : 0;
       alphas[c] = get(CgWorkspace.ALPHA, c);
       betas[c] = active && iteration > 0 ? rz / get(CgWorkspace.PREVIOUS, c) : 0;
-      busy[c] = active || alphas[c] != 0;
+      busy[c] = active || alphas[c] != 0 || iteration == 0;
       set(CgWorkspace.CURRENT, c, rz);
       set(CgWorkspace.CURVATURE, c, 0);
       set(CgWorkspace.ITERATIONS, c, get(CgWorkspace.ITERATIONS, c) + (active ? 1 : 0));
     }
+    direction =
+        work.jacobi()
+            ? iteration == 0 ? plans.firstJacobiDirection : plans.jacobiDirection
+            : iteration == 0 ? plans.firstDirection : plans.direction;
     team.run(parts, directionJob);
   }
 
@@ -95,7 +109,7 @@ public final class CpuCgKernels implements CgKernels {
         if (busy[c]) {
           bind(frame, c);
           frame.range(from / lanes, Math.min(end, from + BLOCK) / lanes);
-          (work.jacobi() ? plans.jacobiDirection : plans.direction).run(frame);
+          direction.run(frame);
         }
       }
     }
@@ -148,7 +162,7 @@ public final class CpuCgKernels implements CgKernels {
         if (busy[c]) {
           bind(frame, c);
           frame.range(from / trip, to / trip);
-          plans.residual.run(frame);
+          (given == null ? plans.residual : plans.start).run(frame);
           for (int lane = 0; counts && lane < lanes; lane++) {
             partials[part][c] += frame.scratch[sum + lane];
           }
@@ -164,7 +178,7 @@ public final class CpuCgKernels implements CgKernels {
 
   private void bind(Frame frame, int component) {
     int at = component * work.x().stride();
-    frame.bind(VectorPlans.X, work.x().data(), at);
+    frame.bind(VectorPlans.X, (given == null ? work.x() : given).data(), at);
     frame.bind(VectorPlans.R, work.r().data(), at);
     frame.bind(VectorPlans.P, work.p().data(), at);
     frame.bind(VectorPlans.Q, work.q().data(), at);
@@ -178,19 +192,8 @@ public final class CpuCgKernels implements CgKernels {
 
   @Override
   public void finish(int iterations, DeviceVector solution) {
-    double[] x = CpuArray.of(work.x().data());
-    double[] p = CpuArray.of(work.p().data());
-    double[] out = CpuArray.of(solution.data());
-    team.run(
-        parts,
-        part -> {
-          for (int c = 0; c < components; c++) {
-            int origin = CpuArray.ORIGIN + c * solution.stride();
-            double alpha = get(CgWorkspace.ALPHA, c);
-            for (int i = origin + start(part), end = origin + start(part + 1); i < end; i++) {
-              out[i] = Math.fma(alpha, p[i], x[i]);
-            }
-          }
-        });
+    double[][] weights = new double[components][];
+    Arrays.setAll(weights, c -> new double[] {1, get(CgWorkspace.ALPHA, c)});
+    vectors.combine(solution, 2, weights, new DeviceVector[] {work.x(), work.p()});
   }
 }

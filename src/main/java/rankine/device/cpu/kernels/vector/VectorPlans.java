@@ -25,6 +25,14 @@ public final class VectorPlans {
   static final int BETA = 1;
   static final int SUM = 2;
 
+  /** r = b, which lies in the slot of x; q = 0; sum += r diag⁻¹ r. */
+  final Plan start;
+
+  /** The first directions, in which x and p count as zero. */
+  final Plan firstJacobiDirection;
+
+  final Plan firstDirection;
+
   /** x += α p; p = diag⁻¹ r + β p. */
   final Plan jacobiDirection;
 
@@ -35,45 +43,50 @@ public final class VectorPlans {
   final Plan residual;
 
   public VectorPlans(int lanes) {
-    jacobiDirection = direction(lanes, true);
-    direction = direction(lanes, false);
-    residual = residual(lanes);
+    start = residual(lanes, true);
+    firstJacobiDirection = direction(lanes, true, true);
+    firstDirection = direction(lanes, false, true);
+    jacobiDirection = direction(lanes, true, false);
+    direction = direction(lanes, false, false);
+    residual = residual(lanes, false);
   }
 
   public List<Plan> all() {
-    return List.of(jacobiDirection, direction, residual);
+    return List.of(
+        start, firstJacobiDirection, firstDirection, jacobiDirection, direction, residual);
   }
 
-  private static Plan direction(int lanes, boolean jacobi) {
+  private static Plan direction(int lanes, boolean jacobi, boolean first) {
     Plan plan = new Plan(lanes);
     LoopBuilder loop = plan.loop(Loop.FROM_FRAME);
     LoopBuilder.Cursor scalars = loop.walk(Region.plain(Frame.SCRATCH), 0);
     LoopBuilder.Cursor x = loop.walk(Region.plain(X), 1);
     LoopBuilder.Cursor p = loop.walk(Region.plain(P), 1);
     LoopBuilder.Cursor source = loop.walk(Region.plain(jacobi ? R : Q), 1);
-    x.store(0, p.load(0).fma(scalars.load(ALPHA), x.load(0)));
+    x.store(0, first ? Expr.ZERO : p.load(0).fma(scalars.load(ALPHA), x.load(0)));
     Expr z = source.load(0);
     if (jacobi) {
       z = z.times(loop.walk(Region.plain(INVERSE_DIAGONAL), 1).load(0));
     } else {
       source.store(0, Expr.ZERO);
     }
-    p.store(0, p.load(0).fma(scalars.load(BETA), z));
+    p.store(0, first ? z : p.load(0).fma(scalars.load(BETA), z));
     loop.end();
     return plan;
   }
 
-  private static Plan residual(int lanes) {
+  private static Plan residual(int lanes, boolean first) {
     Plan plan = new Plan(lanes);
     LoopBuilder loop = plan.loop(Loop.FROM_FRAME);
     LoopBuilder.Cursor scalars = loop.walk(Region.plain(Frame.SCRATCH), 0);
     LoopBuilder.Cursor r = loop.walk(Region.plain(R), UNROLL);
     LoopBuilder.Cursor q = loop.walk(Region.plain(Q), UNROLL);
     LoopBuilder.Cursor inverse = loop.walk(Region.plain(INVERSE_DIAGONAL), UNROLL);
+    LoopBuilder.Cursor b = first ? loop.walk(Region.plain(X), UNROLL) : r;
     Expr step = scalars.load(ALPHA).negate();
     Expr sum = Expr.ZERO;
     for (int i = 0; i < UNROLL; i++) {
-      Expr next = q.load(i).fma(step, r.load(i));
+      Expr next = first ? b.load(i) : q.load(i).fma(step, r.load(i));
       r.store(i, next);
       q.store(i, Expr.ZERO);
       sum = next.times(inverse.load(i)).fma(next, sum);

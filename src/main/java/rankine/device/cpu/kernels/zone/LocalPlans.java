@@ -1,6 +1,7 @@
 package rankine.device.cpu.kernels.zone;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import rankine.device.cpu.loop.LoopBuilder;
 import rankine.device.cpu.loop.Plan;
@@ -41,6 +42,9 @@ final class LocalPlans {
 
   final Plan mass;
 
+  /** Takes the place of all the others, where the blocks are small. */
+  final Optional<Plan> direct;
+
   /** x = diag⁻¹ b, which is the answer where the weights vary at most linearly. */
   final Plan guess;
 
@@ -69,6 +73,7 @@ final class LocalPlans {
   LocalPlans(ZoneShape shape, int lanes) {
     size = shape.l2Dofs();
     mass = ZoneOperatorPlan.mass(lanes, shape.dimension(), shape.localValues());
+    direct = SmallBlocks.plan(shape, lanes);
     guess = guess(new Plan(lanes));
     check = check(new Plan(lanes));
     direction = direction(new Plan(lanes));
@@ -76,7 +81,7 @@ final class LocalPlans {
   }
 
   List<Plan> all() {
-    return List.of(mass, guess, check, direction, step);
+    return direct.map(List::of).orElse(List.of(mass, guess, check, direction, step));
   }
 
   /** The vectors in the slot {@link #OWN}. */

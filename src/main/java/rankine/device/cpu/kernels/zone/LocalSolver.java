@@ -22,14 +22,21 @@ final class LocalSolver {
   LocalSolver(LocalPlans plans, Chunks chunks) {
     this.chunks = chunks;
     lanes = chunks.lanes;
-    own = CpuArray.ORIGIN + plans.mass.scratchDoubles();
+    own = CpuArray.ORIGIN + plans.direct.orElse(plans.mass).scratchDoubles();
     frames = chunks.frames(own + plans.ownVectors() * lanes);
     for (Frame frame : frames) {
       frame.bindScratch(LocalPlans.OWN, own);
       frame.bindScratch(ZoneOperatorPlan.FIELD, own + LocalPlans.FIELD * lanes);
       frame.bindScratch(ZoneOperatorPlan.PRODUCT, own + LocalPlans.CURVATURE * lanes);
     }
-    start = new ScriptBuilder().call(plans.guess).call(plans.mass).call(plans.check).build();
+    // A direct solve leaves every lane's excess at zero.
+    start =
+        plans
+            .direct
+            .map(plan -> new ScriptBuilder().call(plan))
+            .orElseGet(
+                () -> new ScriptBuilder().call(plans.guess).call(plans.mass).call(plans.check))
+            .build();
     iteration = new ScriptBuilder().call(plans.direction).call(plans.mass).call(plans.step).build();
   }
 
