@@ -99,8 +99,8 @@ public record Checkpoint(Clock clock, int ranks, Map<String, String> options, by
   /** A section of doubles. */
   public static byte[] bytes(DoubleStream numbers) {
     double[] all = numbers.toArray();
-    ByteBuffer bytes = Section.buffer(Double.BYTES * all.length);
-    bytes.asDoubleBuffer().put(all);
+    ByteBuffer bytes = ByteBuffer.allocate(Double.BYTES * all.length);
+    bytes.order(ByteOrder.LITTLE_ENDIAN).asDoubleBuffer().put(all);
     return bytes.array();
   }
 

@@ -83,7 +83,9 @@ final class SectionWriter {
     ByteBuffer head = Section.buffer(Section.PREAMBLE + index.length + Integer.BYTES);
     head.putLong(Section.MAGIC).putInt(Section.VERSION).putInt(index.length).put(index);
     head.putInt(Section.checksum(head.slice(0, head.position())));
-    return head.array();
+    byte[] bytes = new byte[head.capacity()];
+    head.get(0, bytes);
+    return bytes;
   }
 
   private static void write(FileChannel channel, long start, Share share) throws IOException {
