@@ -9,4 +9,11 @@ public interface DoubleArray {
 
   /** Copies {@code count} values, from {@code at} on, to the start of {@code values}. */
   void read(long at, double[] values, int count);
+
+  /** A copy of the whole on the host. */
+  default double[] read() {
+    double[] values = new double[Math.toIntExact(length())];
+    read(0, values, values.length);
+    return values;
+  }
 }

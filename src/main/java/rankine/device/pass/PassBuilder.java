@@ -48,6 +48,14 @@ public final class PassBuilder {
     return array(() -> array, shape);
   }
 
+  /**
+   * A batched array that holds just this tensor for each zone, and may be another one in each run.
+   */
+  public Tensor current(Supplier<DoubleArray> data, int[] shape) {
+    int perZone = Tensor.count(shape);
+    return array(() -> new PassKernels.Array(data.get(), perZone, 0), shape);
+  }
+
   /** No other array of a pass may overlap one that it writes. */
   public Tensor array(Supplier<PassKernels.Array> array, int[] shape) {
     arrays.add(array);

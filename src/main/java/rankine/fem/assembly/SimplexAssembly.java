@@ -116,8 +116,7 @@ public final class SimplexAssembly implements Assembly {
   }
 
   private Tensor unknowns(PassBuilder pass) {
-    return pass.array(
-        () -> new PassKernels.Array(local.local().data(), spaces.shape().l2Dofs(), 0), l2Dofs());
+    return pass.current(() -> local.local().data(), l2Dofs());
   }
 
   /** What the force's terms are tested against: the derivatives, and then perhaps the values. */

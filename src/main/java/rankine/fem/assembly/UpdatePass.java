@@ -75,9 +75,8 @@ final class UpdatePass {
 
   private Tensor array(PointField field) {
     int perZone = field.inZone(spaces.shape());
-    return pass.array(
-        () -> new PassKernels.Array(fields.get().array(field), perZone, 0),
-        new int[] {perZone / field.count(), 1, 1, field.count()});
+    return pass.current(
+        () -> fields.get().array(field), new int[] {perZone / field.count(), 1, 1, field.count()});
   }
 
   private Tensor tensor(PointTerm term) {

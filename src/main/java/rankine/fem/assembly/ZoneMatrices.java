@@ -53,8 +53,7 @@ final class ZoneMatrices {
 
   /** Forms them on the host, with these weights at the points. */
   void form(DoubleArray weights, boolean inverts) {
-    double[] all = new double[Math.toIntExact(weights.length())];
-    weights.read(0, all, all.length);
+    double[] all = weights.read();
     HostSweep sweep = new HostSweep(spaces, machine.team());
     HostSweep.Output output = sweep.output(entries, entries(size));
     sweep.run(

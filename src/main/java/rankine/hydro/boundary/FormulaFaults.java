@@ -84,10 +84,8 @@ final class FormulaFaults {
     if (passes.count == 0 || !canFail() || passes.kernels.largest(flags) == 0) {
       return "";
     }
-    double[] raised = new double[(int) flags.length()];
-    double[] noted = new double[(int) events.length()];
-    flags.read(0, raised, raised.length);
-    events.read(0, noted, noted.length);
+    double[] raised = flags.read();
+    double[] noted = events.read();
     flags.write(0, new double[raised.length], raised.length);
     Batching batching = passes.batching;
     return IntStream.range(0, passes.count * points)

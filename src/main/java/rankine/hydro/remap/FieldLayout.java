@@ -46,10 +46,7 @@ record FieldLayout(int materials, boolean sharpens, int l2Dofs) {
   record View(Tensor coefficients, Tensor least, Tensor greatest) {}
 
   View view(Zone zone, Supplier<DoubleArray> array) {
-    Tensor all =
-        zone.pass.array(
-            () -> new PassKernels.Array(array.get(), perZone(), 0),
-            new int[] {perField(), 1, 1, count()});
+    Tensor all = zone.pass.current(array, new int[] {perField(), 1, 1, count()});
     return new View(
         all.within(0, zone.l2Dofs(1)),
         all.within(l2Dofs, zone.whole(1)),

@@ -79,7 +79,7 @@ public final class Filler {
         gases.stream().mapToDouble(gas -> 1 / (gas.constants().getFirst() - 1)).toArray();
     double[][] position = state.position().read();
     double[] energy = state.energy().read()[0];
-    double[] offsets = ZoneData.of("", mixture.offsets, 0).read();
+    double[] offsets = mixture.offsets.read();
     fill(
         mixture,
         (block, masses, parts, total) -> {
@@ -131,7 +131,7 @@ public final class Filler {
     Spaces spaces = mixture.zones.spaces;
     ZoneData masses = mixture.mixed.get().masses();
     ZoneData parts = mixture.mixed.get().parts();
-    double[] total = ZoneData.of("", mixture.masses, 0).read();
+    double[] total = mixture.masses.read();
     HostSweep sweep = new HostSweep(spaces, mixture.zones.passes.machine.team());
     HostSweep.Output massOutput = sweep.output(masses.array(), masses.perZone());
     HostSweep.Output partOutput = sweep.output(parts.array(), parts.perZone());

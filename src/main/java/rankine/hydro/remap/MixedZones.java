@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 import rankine.device.DoubleArray;
 import rankine.device.expr.Expr;
 import rankine.device.kernel.FieldValues;
-import rankine.device.kernel.PassKernels;
 import rankine.device.kernel.StateFields;
 import rankine.device.kernel.ZoneShape;
 import rankine.device.pass.Iteration;
@@ -163,8 +162,7 @@ public final class MixedZones {
   }
 
   private Tensor tensor(Zone zone, Supplier<DoubleArray> array) {
-    return zone.pass.array(
-        () -> new PassKernels.Array(array.get(), partsPerZone(), 0), zone.points(2 * count + 1));
+    return zone.pass.current(array, zone.points(2 * count + 1));
   }
 
   /** Takes up what has been written into the masses and the parts, for that state. */

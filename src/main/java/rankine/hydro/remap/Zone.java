@@ -103,8 +103,7 @@ final class Zone {
 
   /** A discontinuous vector's unknowns. */
   Tensor unknowns(Supplier<Vector> vector) {
-    return pass.array(
-        () -> new PassKernels.Array(vector.get().local().data(), shape.l2Dofs(), 0), l2Dofs(1));
+    return pass.current(() -> vector.get().local().data(), l2Dofs(1));
   }
 
   /** The quadrature's, inside or on a face across that axis. */

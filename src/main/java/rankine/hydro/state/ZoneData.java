@@ -19,8 +19,6 @@ public record ZoneData(String name, Supplier<DoubleArray> source, int perZone) {
 
   /** A copy on the host. */
   public double[] read() {
-    double[] values = new double[Math.toIntExact(array().length())];
-    array().read(0, values, values.length);
-    return values;
+    return array().read();
   }
 }

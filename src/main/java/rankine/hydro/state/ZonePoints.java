@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import rankine.device.DoubleArray;
 import rankine.device.expr.Expr;
 import rankine.device.expr.Matrix;
 import rankine.device.kernel.FieldValues;
@@ -81,22 +82,18 @@ public final class ZonePoints {
 
   /** A field of the point function that is no vector: at the points, or once for the zone. */
   public Tensor field(PassBuilder pass, FieldValues values, PointField field) {
-    int perZone = field.inZone(spaces.shape());
-    Supplier<PassKernels.Array> array =
-        () -> new PassKernels.Array(values.array(field), perZone, 0);
+    Supplier<DoubleArray> array = () -> values.array(field);
     ZoneMap local = spaces.rule().localValues();
     return switch (field.space()) {
-      case DISCONTINUOUS -> Maps.apply(pass, local, pass.array(array, Maps.columns(local, 1)));
-      case POINT -> pass.array(array, points(field.count()));
-      default -> pass.array(array, RowPasses.fields(field.count()));
+      case DISCONTINUOUS -> Maps.apply(pass, local, pass.current(array, Maps.columns(local, 1)));
+      case POINT -> pass.current(array, points(field.count()));
+      default -> pass.current(array, RowPasses.fields(field.count()));
     };
   }
 
   /** Data with some numbers at each point. */
   public Tensor data(PassBuilder pass, ZoneData data) {
-    return pass.array(
-        () -> new PassKernels.Array(data.array(), data.perZone(), 0),
-        points(data.perZone() / spaces.shape().points()));
+    return pass.current(data.source(), points(data.perZone() / spaces.shape().points()));
   }
 
   /** J at the points, of the positions at the nodes. */
