@@ -15,17 +15,10 @@ import rankine.hydro.lagrange.DensityProjection;
 import rankine.hydro.lagrange.Discretisation;
 import rankine.hydro.lagrange.TimeLoop;
 import rankine.hydro.mass.Kernels;
-import rankine.hydro.mass.Operators;
 import rankine.hydro.remap.MixedZones;
-import rankine.hydro.setup.MemoryCheck;
 import rankine.hydro.setup.Setup;
-import rankine.hydro.state.RunMaterials;
 import rankine.linalg.Machine;
 import rankine.linalg.Vector;
-import rankine.mesh.MeshPlan;
-import rankine.mesh.partition.Metis;
-import rankine.mesh.partition.Partitioner;
-import rankine.mesh.partition.Subdomain;
 import rankine.physics.Material;
 import rankine.physics.Problem;
 import rankine.support.Notices;
@@ -70,19 +63,15 @@ public final class Simulation implements AutoCloseable {
     return new SimulationBuilder(scenario::on);
   }
 
-  /** Builds this rank's part of the mesh and the initial state, while the kernels compile. */
+  /** Builds this rank's initial state, while the kernels compile. */
   static Simulation of(
-      Machine machine, MeshPlan plan, MemoryCheck memory, HydroSettings settings, Notices notices) {
-    Kernels kernels =
-        new Kernels(
-            count -> Operators.compile(machine, plan, settings, count, notices),
-            RunMaterials.expected(settings, plan));
-    Subdomain subdomain = Partitioner.partition(plan, machine.comm(), Metis::find, notices);
-    Spaces spaces =
-        new Spaces(
-            subdomain, settings.orders(), kernels.batching(), machine.comm(), machine.team());
-    memory.demandRoomOnDevice(machine);
-    Simulation simulation = new Simulation(machine, settings, subdomain.method());
+      Machine machine,
+      Spaces spaces,
+      String partitioning,
+      Kernels kernels,
+      HydroSettings settings,
+      Notices notices) {
+    Simulation simulation = new Simulation(machine, settings, partitioning);
     MemoryScope first = machine.device().scope();
     try {
       simulation.parts =

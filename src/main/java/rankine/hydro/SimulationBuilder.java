@@ -4,19 +4,26 @@ import java.util.Arrays;
 import java.util.function.IntFunction;
 import rankine.comm.Communicator;
 import rankine.comm.SingleProcess;
+import rankine.fem.space.Spaces;
 import rankine.hydro.HydroSettings.Solver;
+import rankine.hydro.mass.Kernels;
+import rankine.hydro.mass.Operators;
 import rankine.hydro.material.SolidLimits;
 import rankine.hydro.settings.Options;
 import rankine.hydro.settings.Setting;
 import rankine.hydro.settings.Settings;
 import rankine.hydro.setup.MemoryCheck;
 import rankine.hydro.setup.RemapLimits;
+import rankine.hydro.state.RunMaterials;
 import rankine.linalg.Machine;
 import rankine.mesh.BaseMesh;
 import rankine.mesh.BoxMesh;
 import rankine.mesh.MeshPlan;
 import rankine.mesh.Partitioning;
 import rankine.mesh.Periods;
+import rankine.mesh.partition.Metis;
+import rankine.mesh.partition.Partitioner;
+import rankine.mesh.partition.Subdomain;
 import rankine.support.BadInputException;
 import rankine.support.Notices;
 import rankine.support.RunFailedException;
@@ -276,7 +283,18 @@ public final class SimulationBuilder {
     checkSplit(machine.comm().size());
     MemoryCheck.refuseTogether(machine.comm(), memory.complaint());
     settings.advise(out);
-    Simulation simulation = Simulation.of(machine, plan(), memory, settings, out);
+    MeshPlan plan = plan();
+    Kernels kernels =
+        new Kernels(
+            count -> Operators.compile(machine, plan, settings, count, out),
+            RunMaterials.expected(settings, plan));
+    Subdomain subdomain = Partitioner.partition(plan, machine.comm(), Metis::find, out);
+    Spaces spaces =
+        new Spaces(
+            subdomain, settings.orders(), kernels.batching(), machine.comm(), machine.team());
+    memory.demandRoomOnDevice(machine);
+    Simulation simulation =
+        Simulation.of(machine, spaces, subdomain.method(), kernels, settings, out);
     simulation.landOn(landings);
     return simulation;
   }

@@ -1,9 +1,12 @@
 package rankine.physics;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import rankine.device.Batching;
 import rankine.device.expr.Expr;
 import rankine.device.kernel.PointField;
 import rankine.device.kernel.StateFields;
@@ -33,6 +36,20 @@ public record ZoneLaws(List<EquationOfState> laws) {
   /** How many parameters a zone carries. */
   public int parameters() {
     return mostConstants() + (laws.size() > 1 ? 1 : 0);
+  }
+
+  /** Those of zones with these materials, batched. */
+  public double[] parameters(List<Material> materials, Batching batching) {
+    int count = parameters();
+    Map<Material, double[]> byMaterial = new HashMap<>();
+    double[] all = new double[(int) batching.length(materials.size(), count)];
+    for (int zone = 0; zone < materials.size(); zone++) {
+      double[] own = byMaterial.computeIfAbsent(materials.get(zone), this::parameters);
+      for (int item = 0; item < count; item++) {
+        all[batching.at(zone, count, item)] = own[item];
+      }
+    }
+    return all;
   }
 
   /** The field that holds them. */

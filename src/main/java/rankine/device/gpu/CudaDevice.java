@@ -1,6 +1,5 @@
 package rankine.device.gpu;
 
-import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -24,8 +23,7 @@ import rankine.device.gpu.cuda.CudaScopes;
 import rankine.device.gpu.cuda.CudaStopwatch;
 import rankine.device.gpu.cuda.Driver;
 import rankine.device.gpu.cuda.Kernel;
-import rankine.device.gpu.cuda.KernelCache;
-import rankine.device.gpu.cuda.Nvrtc;
+import rankine.device.gpu.cuda.KernelBuilder;
 import rankine.device.gpu.kernels.CudaAssemblyKernels;
 import rankine.device.gpu.kernels.CudaBatchKernels;
 import rankine.device.gpu.kernels.CudaCgKernels;
@@ -64,7 +62,6 @@ import rankine.device.kernel.ZoneCompiler;
 import rankine.support.BadInputException;
 import rankine.support.Notices;
 import rankine.support.Text;
-import rankine.support.host.Host;
 import rankine.support.threads.Background;
 import rankine.support.threads.Team;
 
@@ -80,9 +77,9 @@ public final class CudaDevice implements Device, Accelerator {
 
   private final CudaCalls calls = Driver.calls();
   private final Background<Runnable> starting;
-  private final KernelDump dump;
+
   private final Notices notices;
-  private final KernelCache cache;
+  private final KernelBuilder builder;
   private final int capability;
   private final int driverVersion;
   private final int multiprocessors;
@@ -90,7 +87,7 @@ public final class CudaDevice implements Device, Accelerator {
   private final CudaScopes scopes = new CudaScopes(this::synchronize);
   private @Nullable CudaModule vectorModule;
   private @Nullable CudaVectorKernels vectorKernels;
-  private @Nullable Nvrtc nvrtc;
+
   private @Nullable Context context;
   private boolean backwards;
 
@@ -110,7 +107,7 @@ public final class CudaDevice implements Device, Accelerator {
   public CudaDevice(int number, Team team, KernelDump dump, Notices notices) {
     this.team = team;
     this.number = number;
-    this.dump = dump;
+
     this.notices = notices;
     driverVersion = calls.version();
     capability = Driver.capability(number);
@@ -121,7 +118,7 @@ public final class CudaDevice implements Device, Accelerator {
               + " is too old: atomic sums of doubles need compute capability 6.0. Choose another with -dev, or use -d cpu.");
     }
     multiprocessors = calls.attribute(number, CudaCalls.MULTIPROCESSOR_COUNT);
-    cache = new KernelCache(Host.cacheFolder().resolve("kernels"), notices);
+    builder = new KernelBuilder(capability, driverVersion, dump, notices);
     starting = new Background<>("cuda context", () -> calls.context(number));
     vectorCode = build(KernelSource::vectors);
   }
@@ -200,27 +197,7 @@ public final class CudaDevice implements Device, Accelerator {
 
   /** Compiles a source, or finds it in the cache, in the background. */
   public Background<byte[]> build(Supplier<KernelSource> printer) {
-    return new Background<>(
-        "nvrtc",
-        () -> {
-          KernelSource source = printer.get();
-          dump.write(source.name() + ".cu", () -> source.text().getBytes(StandardCharsets.UTF_8));
-          return cache.get(
-              source.name(),
-              capability + " " + driverVersion + source.text(),
-              () -> compiler().compile(source, capability));
-        });
-  }
-
-  private synchronized Nvrtc compiler() {
-    if (nvrtc == null) {
-      nvrtc = new Nvrtc(driverVersion / 1000);
-      notices.note(
-          "compiling CUDA kernels, which takes some seconds; later runs find them in "
-              + Host.cacheFolder()
-              + ".");
-    }
-    return nvrtc;
+    return new Background<>("nvrtc", () -> builder.build(printer.get()));
   }
 
   public CudaModule load(byte[] code) {

@@ -11,10 +11,16 @@ import rankine.device.Stopwatch;
 public final class Counters {
   /** The timed kernels. */
   public enum Phase {
-    VELOCITY_SOLVE,
-    ENERGY_SOLVE,
-    FORCES,
-    UPDATE
+    VELOCITY_SOLVE(0),
+    ENERGY_SOLVE(1),
+    FORCES(2),
+    UPDATE(3);
+
+    private final int account;
+
+    Phase(int account) {
+      this.account = account;
+    }
   }
 
   public long velocityIterations;
@@ -49,7 +55,7 @@ public final class Counters {
 
   /** Charges the time since the last start or stop to a phase. */
   void stop(Phase phase) {
-    lap(phase.ordinal());
+    lap(phase.account);
     if (open != null) {
       open.end();
       open = null;
@@ -65,6 +71,6 @@ public final class Counters {
   }
 
   public double seconds(Phase phase) {
-    return stopwatch.seconds(phase.ordinal());
+    return stopwatch.seconds(phase.account);
   }
 }

@@ -37,7 +37,7 @@ final class FirstStateFit {
   private final Map<Integer, double[]> carried = new ConcurrentHashMap<>();
 
   private final Spaces spaces;
-  private final Map<Scenario.Region, RegionKernel> kernels = new IdentityHashMap<>();
+  private final IdentityHashMap<Scenario.Region, RegionKernel> kernels = new IdentityHashMap<>();
   private final Supplier<FineSampling> sampling;
 
   /** A thread keeps its block. */

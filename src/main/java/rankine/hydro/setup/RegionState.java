@@ -1,7 +1,6 @@
 package rankine.hydro.setup;
 
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -9,7 +8,6 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import rankine.comm.Communicator;
-import rankine.device.Batching;
 import rankine.fem.basis.ZoneMap;
 import rankine.fem.evaluate.HostSweep;
 import rankine.fem.evaluate.ZoneBlock;
@@ -310,25 +308,6 @@ final class RegionState implements Contents {
   private Material admitted(Material material) {
     laws.objection(material).ifPresent(text -> complain(() -> scenario.where() + ": " + text));
     return material;
-  }
-
-  /** Each zone's parameters for the point function, batched. */
-  double[] zoneParameters() {
-    Batching batching = spaces.batching();
-    int count = laws.parameters();
-    Map<Material, double[]> byMaterial = new HashMap<>();
-    double[] parameters = new double[(int) batching.length(materials.length, count)];
-    double[] own = {};
-    for (int zone = 0; zone < materials.length; zone++) {
-      own =
-          zone > 0 && materials[zone].equals(materials[zone - 1])
-              ? own
-              : byMaterial.computeIfAbsent(materials[zone], laws::parameters);
-      for (int item = 0; item < count; item++) {
-        parameters[batching.at(zone, count, item)] = own[item];
-      }
-    }
-    return parameters;
   }
 
   /**

@@ -96,7 +96,7 @@ public final class Setup implements AutoCloseable {
             spaces.localLayout(machine).vector(regions.energy));
     materials = List.of(regions.materials);
     double length = initialLength(survey.volume(comm));
-    materialFields = register(regions, length, notices);
+    materialFields = register(length, notices);
     Optional<RunMaterials> mixed =
         settings.remapping().isOn()
             ? Optional.of(RunMaterials.of(comm, scenario, materials))
@@ -167,12 +167,16 @@ public final class Setup implements AutoCloseable {
     }
   }
 
-  private MaterialFields register(RegionState regions, double length, Notices notices) {
+  private MaterialFields register(double length, Notices notices) {
     registry
         .supplied
         .put(StateFields.INITIAL_POSITION, initialPosition.local())
         .put(StateFields.LENGTH, length)
-        .put(settings.physics().laws().field(), machine.device().doubles(regions.zoneParameters()));
+        .put(
+            settings.physics().laws().field(),
+            machine
+                .device()
+                .doubles(settings.physics().laws().parameters(materials, spaces.batching())));
     if (smoothness != null) {
       registry.supplied.put(StateFields.smoothness(spaces.dimension()), smoothness.result());
     }

@@ -52,7 +52,7 @@ final class CudaPatchSolver implements ResidentSolver {
   private static final int VECTOR_THREADS = 256;
 
   /** A sweep with messages is a dozen calls, which a graph makes in one. */
-  private static final int SWEEPS_IN_GRAPH = Integer.getInteger("x.graph", 8);
+  private static final int SWEEPS_IN_GRAPH = 8;
 
   private final CudaDevice device;
   private final CudaModule module;
@@ -340,8 +340,7 @@ final class CudaPatchSolver implements ResidentSolver {
       launch(0, borderPatches, number);
       beside.await(begun);
       if (borderPatches < patches) {
-        prepare(interior, borderPatches, patches, number, number)
-            .launch(Math.min(patches - borderPatches, Integer.getInteger("x.blocks", 1 << 30)));
+        prepare(interior, borderPatches, patches, number, number).launch(patches - borderPatches);
       }
       beside.record(swept);
       message(pack, sent, halo.sent().length, outgoing, number);
