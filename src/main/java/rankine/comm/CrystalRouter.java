@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedMap;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 
 /**
@@ -84,10 +84,11 @@ public final class CrystalRouter {
    * @param outgoing by rank
    * @return by rank, in order, what each has sent here; nothing from one that was only written to
    */
-  public static SortedMap<Integer, long[]> send(Communicator comm, Map<Integer, long[]> outgoing) {
+  public static NavigableMap<Integer, long[]> send(
+      Communicator comm, Map<Integer, long[]> outgoing) {
     CrystalRouter router = new CrystalRouter(comm);
     outgoing.keySet().forEach(rank -> router.add(rank, comm.rank()));
-    SortedMap<Integer, long[]> messages = new TreeMap<>(outgoing);
+    NavigableMap<Integer, long[]> messages = new TreeMap<>(outgoing);
     router.deliver().forEach(sender -> messages.putIfAbsent((int) sender[0], new long[0]));
     int[] peers =
         messages.keySet().stream()

@@ -3,7 +3,7 @@ package rankine.linalg.exchange;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.SortedMap;
+import java.util.NavigableMap;
 import rankine.comm.Communicator;
 import rankine.comm.CrystalRouter;
 import rankine.linalg.RowPartition;
@@ -26,7 +26,7 @@ public record GhostPlan(int[] neighbours, int[] sent, int[] sendStarts, int[] re
       }
       wanted.put(owner, Arrays.copyOfRange(ghosts, from, to));
     }
-    SortedMap<Integer, long[]> asked = CrystalRouter.send(comm, wanted);
+    NavigableMap<Integer, long[]> asked = CrystalRouter.send(comm, wanted);
     int[] neighbours = asked.keySet().stream().mapToInt(rank -> rank).toArray();
     int[] sent =
         asked.values().stream()
