@@ -1,5 +1,6 @@
 package rankine.io.checkpoint;
 
+import com.carrotsearch.hppc.LongArrayList;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -8,9 +9,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import rankine.comm.Communicator;
+import rankine.comm.CrystalRouter;
 import rankine.io.OutputFiles;
 import rankine.support.RunFailedException;
 
@@ -33,6 +37,8 @@ final class SectionWriter {
     }
   }
 
+  private static final int PIECE_BYTES = 1 << 22;
+
   private SectionWriter() {}
 
   /** Collective. After a failure or a kill at any moment, the file is the old one or the new. */
@@ -46,16 +52,16 @@ final class SectionWriter {
             Files.deleteIfExists(partial(file));
             Files.write(partial(file), head, StandardOpenOption.CREATE_NEW);
           });
+      long start = head.length;
+      for (Share share : shares) {
+        write(comm, file, start, share);
+        start += share.section().bytes();
+      }
       OutputFiles.write(
           comm,
           file,
           () -> {
             try (FileChannel channel = FileChannel.open(partial(file), StandardOpenOption.WRITE)) {
-              long start = head.length;
-              for (Share share : shares) {
-                write(channel, start, share);
-                start += share.section().bytes();
-              }
               channel.force(true);
             }
           });
@@ -86,22 +92,71 @@ final class SectionWriter {
     return head.array();
   }
 
-  private static void write(FileChannel channel, long start, Share share) throws IOException {
+  /**
+   * A rank's zones may lie all over a section. So each rank writes an equal stretch of it, a few
+   * megabytes at a time, and the others send it their records for those.
+   */
+  private static void write(Communicator comm, Path file, long start, Share share) {
+    Section section = share.section();
+    long stretch = Math.ceilDiv(section.records(), comm.size());
+    int perPiece = Math.max(1, PIECE_BYTES / section.stride());
+    for (long done = 0; done < stretch; done += perPiece) {
+      long first = comm.rank() * stretch + done;
+      long length = Math.min(perPiece, stretch - done);
+      ByteBuffer piece =
+          Section.buffer(Math.clamp(section.records() - first, 0, (int) length) * section.stride());
+      collect(comm, share, stretch, done, length, piece);
+      for (int i = 0, at = 0; at < piece.capacity(); i++, at += section.stride()) {
+        piece.putInt(at + section.size(), Section.checksum(first + i, section.record(piece, i)));
+      }
+      OutputFiles.write(
+          comm,
+          file,
+          () -> {
+            if (piece.hasRemaining()) {
+              try (FileChannel channel =
+                  FileChannel.open(partial(file), StandardOpenOption.WRITE)) {
+                while (piece.hasRemaining()) {
+                  channel.write(piece, start + first * section.stride() + piece.position());
+                }
+              }
+            }
+          });
+    }
+  }
+
+  /** Fills this rank's piece: so many records, from that far into its stretch. Collective. */
+  private static void collect(
+      Communicator comm, Share share, long stretch, long done, long length, ByteBuffer piece) {
     Section section = share.section();
     long[] numbers = share.numbers();
-    for (int from = 0; from < numbers.length; ) {
-      int length = section.chunkLength(numbers, from);
-      ByteBuffer chunk = Section.buffer(length * section.stride());
-      for (int i = 0; i < length; i++) {
-        ByteBuffer record = section.record(chunk, i);
-        share.filler().of(from + i, record);
-        chunk.putInt(
-            i * section.stride() + section.size(), Section.checksum(numbers[from + i], record));
+    // Only records of doubles travel, each as its place in the piece and its words.
+    int width = section.size() / Long.BYTES;
+    Map<Integer, LongArrayList> lists = new HashMap<>();
+    for (int place = 0; place < numbers.length; place++) {
+      int writer = (int) (numbers[place] / stretch);
+      long index = numbers[place] % stretch - done;
+      if (index < 0 || index >= length) {
+        continue;
       }
-      while (chunk.hasRemaining()) {
-        channel.write(chunk, start + numbers[from] * section.stride() + chunk.position());
+      if (writer == comm.rank()) {
+        share.filler().of(place, section.record(piece, (int) index));
+      } else {
+        ByteBuffer record = Section.buffer(section.size());
+        share.filler().of(place, record);
+        LongArrayList list = lists.computeIfAbsent(writer, _ -> new LongArrayList());
+        list.add(index);
+        for (int k = 0; k < width; k++) {
+          list.add(record.getLong(k * Long.BYTES));
+        }
       }
-      from += length;
+    }
+    Map<Integer, long[]> outgoing = new HashMap<>();
+    lists.forEach((writer, list) -> outgoing.put(writer, list.toArray()));
+    for (long[] sent : CrystalRouter.send(comm, outgoing).values()) {
+      for (int at = 0; at < sent.length; at += 1 + width) {
+        section.record(piece, (int) sent[at]).asLongBuffer().put(sent, at + 1, width);
+      }
     }
   }
 }

@@ -7,7 +7,9 @@ import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -133,12 +135,13 @@ final class StateSections {
             section(LANDMARKS, spaces.dimension()),
             numbers,
             (place, record) -> record.asDoubleBuffer().put(landmark(place))));
-    ZoneField[] latest = new ZoneField[1];
+    Map<String, ZoneField> latest = new HashMap<>();
     for (Stored field : fields(registered)) {
       Section.Transfer filler =
           (place, record) -> {
-            latest[0] = place == 0 ? field.read().get() : latest[0];
-            record.asDoubleBuffer().put(latest[0].coefficients(zones[place]));
+            latest.keySet().removeIf(name -> !name.equals(field.name()));
+            ZoneField host = latest.computeIfAbsent(field.name(), _ -> field.read().get());
+            record.asDoubleBuffer().put(host.coefficients(zones[place]));
           };
       shares.add(new SectionWriter.Share(section(field.name(), field.doubles()), numbers, filler));
     }
