@@ -1,5 +1,7 @@
 package rankine.comm;
 
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.nio.charset.StandardCharsets;
 
 /** Bytes and doubles as the longs that a communicator carries. */
@@ -7,12 +9,10 @@ public final class Words {
   private Words() {}
 
   /** The count of the bytes, and then eight to a word. */
-  static long[] of(byte[] bytes) {
+  public static long[] of(byte[] bytes) {
     long[] words = new long[1 + Math.ceilDiv(bytes.length, Long.BYTES)];
     words[0] = bytes.length;
-    for (int i = 0; i < bytes.length; i++) {
-      words[1 + i / Long.BYTES] |= (bytes[i] & 0xffL) << (i % Long.BYTES * Byte.SIZE);
-    }
+    MemorySegment.ofArray(words).asSlice(Long.BYTES).copyFrom(MemorySegment.ofArray(bytes));
     return words;
   }
 
@@ -31,11 +31,13 @@ public final class Words {
     }
   }
 
+  public static byte[] bytes(long[] words) {
+    return MemorySegment.ofArray(words)
+        .asSlice(Long.BYTES, words[0])
+        .toArray(ValueLayout.JAVA_BYTE);
+  }
+
   static String text(long[] words) {
-    byte[] bytes = new byte[(int) words[0]];
-    for (int i = 0; i < bytes.length; i++) {
-      bytes[i] = (byte) (words[1 + i / Long.BYTES] >>> (i % Long.BYTES * Byte.SIZE));
-    }
-    return new String(bytes, StandardCharsets.UTF_8);
+    return new String(bytes(words), StandardCharsets.UTF_8);
   }
 }

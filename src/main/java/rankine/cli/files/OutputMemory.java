@@ -68,7 +68,8 @@ public record OutputMemory(Options options, MeshPlan mesh, Orders orders, CaseOu
     } else if (options.get(Flags.VISIT)) {
       writer = 2 * share * records;
     } else if (options.get(Flags.PARAVIEW)) {
-      writer = 3 * share * nodes;
+      // A host's first rank holds the array of the others too.
+      writer = (ranks > 1 ? 6 : 3) * share * nodes;
     }
     if (Settings.remapping(options).isOn()) {
       // A checkpoint brings one array of the points at a time to the host.

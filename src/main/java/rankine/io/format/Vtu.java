@@ -2,21 +2,17 @@ package rankine.io.format;
 
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Base64;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.DoubleConsumer;
 import java.util.function.IntToLongFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
-import java.util.zip.Deflater;
 import javax.xml.stream.XMLOutputFactory;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
-import org.apache.commons.io.output.CloseShieldOutputStream;
+import rankine.comm.SingleProcess;
 import rankine.support.Text;
 
 /**
@@ -28,10 +24,16 @@ import rankine.support.Text;
 public final class Vtu {
   /** The types of numbers, by VTK's names. */
   public enum Type {
-    UInt8,
-    Int32,
-    Int64,
-    Float64
+    UInt8(1),
+    Int32(4),
+    Int64(8),
+    Float64(8);
+
+    final int bytes;
+
+    Type(int bytes) {
+      this.bytes = bytes;
+    }
   }
 
   /** Gives an array's values in turn. Whole numbers must be below 2^53. */
@@ -44,12 +46,16 @@ public final class Vtu {
 
   private static final String ENCODING =
       " version 1.0 byte_order LittleEndian header_type UInt64 compressor vtkZLibDataCompressor";
-  private static final int BLOCK = 1 << 16;
+
   private static final List<String> GROUPS = List.of("PointData", "CellData", "Points", "Cells");
 
   private final long points;
   private final int cells;
   private final List<Array> arrays = new ArrayList<>();
+  private VtuBlocks makers;
+
+  /** How many arrays have been gathered. */
+  private int gathered;
 
   /** Starts a grid whose points have three coordinates each. */
   public Vtu(
@@ -61,6 +67,7 @@ public final class Vtu {
       IntUnaryOperator type) {
     this.points = points;
     this.cells = cells;
+    makers = new VtuBlocks(new SingleProcess(), new int[1], 0, cells);
     arrays.add(new Array("Points", "position", Type.Float64, 3, positions));
     arrays.add(new Array("Cells", "connectivity", Type.Int64, 1, connectivity));
     byCell("Cells", "offsets", Type.Int64, end);
@@ -86,6 +93,29 @@ public final class Vtu {
             array -> IntStream.range(0, cells).mapToLong(value).asDoubleStream().forEach(array)));
   }
 
+  /**
+   * Makes these cells a share of a piece. All cells must have equally many points, which are
+   * numbered over the piece. The first rank writes it, and then each calls {@link #passOn}.
+   */
+  public void shareWith(VtuBlocks all) {
+    makers = all;
+  }
+
+  /** Takes part in gathering the arrays that have not been written, also after a failure. */
+  public void passOn() {
+    while (gathered < arrays.size()) {
+      var _ = gatherNext();
+    }
+  }
+
+  private VtuBlocks.Packed gatherNext() {
+    arrays.sort(Comparator.comparingInt(array -> GROUPS.indexOf(array.group())));
+    Array array = arrays.get(gathered++);
+    boolean byPoint = array.group().startsWith("Point") || array.name().equals("connectivity");
+    long perCell = byPoint ? array.components() * points / Math.max(1, cells) : 1;
+    return makers.gather(array.type(), perCell, array.values());
+  }
+
   public void write(OutputStream out) throws IOException {
     document(out, "", List.of());
   }
@@ -105,7 +135,8 @@ public final class Vtu {
       open(xml, "VTKFile", Text.words("type " + type + ENCODING).toArray());
       open(xml, type);
       if (prefix.isEmpty()) {
-        open(xml, "Piece", "NumberOfPoints", points, "NumberOfCells", cells);
+        long allPoints = points + (makers.cells() - cells) * (points / Math.max(1, cells));
+        open(xml, "Piece", "NumberOfPoints", allPoints, "NumberOfCells", makers.cells());
       }
       for (String group : prefix.isEmpty() ? GROUPS : GROUPS.subList(0, 3)) {
         boolean shown = group.equals("PointData");
@@ -132,7 +163,7 @@ public final class Vtu {
               "binary");
           if (prefix.isEmpty()) {
             xml.flush();
-            encode(array, out);
+            gatherNext().write(out);
           }
           xml.writeEndElement();
         }
@@ -170,48 +201,5 @@ public final class Vtu {
       }
     }
     xml.writeCharacters("\n");
-  }
-
-  /** Writes a table of the compressed blocks' sizes and then the blocks, each part in Base64. */
-  private static void encode(Array array, OutputStream out) throws IOException {
-    ByteBuffer block = ByteBuffer.allocate(BLOCK).order(ByteOrder.LITTLE_ENDIAN);
-    List<byte[]> packed = new ArrayList<>();
-    array
-        .values()
-        .putInto(
-            value -> {
-              if (!block.hasRemaining()) {
-                packed.add(pack(block));
-              }
-              switch (array.type()) {
-                case UInt8 -> block.put((byte) value);
-                case Int32 -> block.putInt((int) value);
-                case Int64 -> block.putLong((long) value);
-                case Float64 -> block.putDouble(value);
-              }
-            });
-    int lastSize = block.position();
-    packed.add(pack(block));
-    ByteBuffer table =
-        ByteBuffer.allocate(Long.BYTES * (3 + packed.size())).order(ByteOrder.LITTLE_ENDIAN);
-    table.putLong(packed.size()).putLong(BLOCK).putLong(lastSize);
-    packed.forEach(bytes -> table.putLong(bytes.length));
-    out.write(Base64.getEncoder().encode(table.array()));
-    try (OutputStream text = Base64.getEncoder().wrap(CloseShieldOutputStream.wrap(out))) {
-      for (byte[] bytes : packed) {
-        text.write(bytes);
-      }
-    }
-  }
-
-  private static byte[] pack(ByteBuffer block) {
-    try (Deflater deflater = new Deflater(Deflater.BEST_SPEED)) {
-      deflater.setInput(block.flip());
-      deflater.finish();
-      byte[] room = new byte[2 * BLOCK];
-      int size = deflater.deflate(room);
-      block.clear();
-      return Arrays.copyOf(room, size);
-    }
   }
 }

@@ -7,8 +7,10 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -17,15 +19,17 @@ import javax.xml.stream.XMLStreamReader;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.text.StringEscapeUtils;
 import rankine.comm.Communicator;
+import rankine.comm.Placement;
 import rankine.hydro.Simulation;
 import rankine.io.OutputFiles;
 import rankine.io.checkpoint.Lineage;
 import rankine.io.format.Vtu;
+import rankine.io.format.VtuBlocks;
 import rankine.io.format.Xml;
 import rankine.support.BadInputException;
 import rankine.support.Text;
 
-/** PREFIX.pvd, and for each step a folder with a piece from each rank that has zones. */
+/** PREFIX.pvd, and for each step a folder with a piece from each host that has zones. */
 public final class ParaViewSeries implements FieldWriter {
   private static final Pattern INDEX = Pattern.compile("(?s).*/(\\d{6,18})\\.pvtu");
   private static final String RUN = "<!-- run ";
@@ -134,14 +138,30 @@ public final class ParaViewSeries implements FieldWriter {
   public void write(Snapshot snapshot) {
     String step = name(snapshot.clock().step());
     long[] zones = comm.allGather(snapshot.spaces().zoneCount());
-    Vtu piece = VtuPiece.of(snapshot);
+    Placement placement = comm.placement();
+    IntFunction<int[]> busyOn =
+        host -> Arrays.stream(placement.ranksOn(host)).filter(rank -> zones[rank] > 0).toArray();
+    int[] mates = busyOn.apply(placement.hostOf(comm.rank()));
+    long before =
+        Arrays.stream(mates)
+            .filter(rank -> rank < comm.rank())
+            .mapToLong(rank -> zones[rank])
+            .sum();
+    long all = Arrays.stream(mates).mapToLong(rank -> zones[rank]).sum();
+    Vtu piece = VtuPiece.of(snapshot, new VtuBlocks(comm, mates, before, all));
     OutputFiles.writeOnFirst(comm, folder, () -> OutputFiles.createFolder(folder.resolve(step)));
     OutputFiles.write(
         comm,
         folder,
         () -> {
           if (zones[comm.rank()] > 0) {
-            OutputFiles.create(folder.resolve(pieceName(step, comm.rank())), piece::write);
+            try {
+              if (before == 0) {
+                OutputFiles.create(folder.resolve(pieceName(step, comm.rank())), piece::write);
+              }
+            } finally {
+              piece.passOn();
+            }
           }
         });
     OutputFiles.writeOnFirst(
@@ -149,9 +169,10 @@ public final class ParaViewSeries implements FieldWriter {
         series,
         () -> {
           List<String> pieces =
-              IntStream.range(0, zones.length)
-                  .filter(rank -> zones[rank] > 0)
-                  .mapToObj(rank -> pieceName(step, rank))
+              IntStream.range(0, placement.hostCount())
+                  .mapToObj(busyOn)
+                  .filter(ranks -> ranks.length > 0)
+                  .map(ranks -> pieceName(step, ranks[0]))
                   .toList();
           OutputFiles.create(folder.resolve(step + ".pvtu"), out -> piece.writeIndex(out, pieces));
           frames.add(new Frame(snapshot.clock().step(), snapshot.clock().time()));

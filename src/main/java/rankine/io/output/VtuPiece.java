@@ -10,12 +10,14 @@ import rankine.io.format.CellShape;
 import rankine.io.format.ShapeFunctions;
 import rankine.io.format.VtkTypes;
 import rankine.io.format.Vtu;
+import rankine.io.format.VtuBlocks;
 
-/** One rank's zones as a .vtu file. Each zone has its own points, so jumps between zones show. */
+/** A rank's share of a .vtu file. Each zone has its own points, so jumps between zones show. */
 final class VtuPiece {
   private VtuPiece() {}
 
-  static Vtu of(Snapshot snapshot) {
+  static Vtu of(Snapshot snapshot, VtuBlocks makers) {
+    long before = makers.cellsBefore();
     Spaces spaces = snapshot.spaces();
     CellShape shape = CellShape.of(spaces.dimension(), spaces.isSimplicial());
     int order = spaces.orders().kinematic();
@@ -34,8 +36,11 @@ final class VtuPiece {
             zones * each,
             field(zones, 3, zone -> sampler.values(snapshot.position(), zone)),
             zones,
-            array -> LongStream.range(0, zones * each).asDoubleStream().forEach(array),
-            zone -> (zone + 1) * each,
+            array ->
+                LongStream.range(before * each, (before + zones) * each)
+                    .asDoubleStream()
+                    .forEach(array),
+            zone -> (before + zone + 1) * each,
             _ -> type);
     Function<ZoneField, Vtu.Values> scalar =
         values -> field(zones, 1, zone -> sampler.values(values, zone));
@@ -51,6 +56,7 @@ final class VtuPiece {
     grid.addCellData("rank", Vtu.Type.Int32, _ -> snapshot.comm().rank());
     grid.addCellData("zone", Vtu.Type.Int64, spaces::globalZone);
     grid.addCellData("material", Vtu.Type.Int32, snapshot.materials()::number);
+    grid.shareWith(makers);
     return grid;
   }
 
