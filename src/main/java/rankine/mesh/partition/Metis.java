@@ -32,20 +32,25 @@ public final class Metis {
   /** The library that RANKINE_METIS names, or else the system's if there is one. */
   public static Optional<Metis> find() {
     Optional<String> named = Host.variable("RANKINE_METIS");
-    for (String name : named.map(List::of).orElse(List.of("libmetis.so.5", "metis"))) {
-      try {
-        return Optional.of(new Metis(NativeLibrary.getInstance(name)));
-      } catch (UnsatisfiedLinkError e) {
-        if (named.isPresent()) {
-          throw new BadInputException(
-              "RANKINE_METIS names "
-                  + name
-                  + ", which does not load as METIS 5. Give the path of libmetis.so, or unset it.",
-              e);
-        }
+    // JNA takes long to start, and longer to search in vain, while all other ranks wait.
+    Optional<String> name =
+        named.or(
+            () ->
+                rankine.support.ffi.NativeLibrary.open(
+                        List.of("libmetis.so.5", System.mapLibraryName("metis")))
+                    .map(found -> found.name()));
+    try {
+      return name.map(file -> new Metis(NativeLibrary.getInstance(file)));
+    } catch (UnsatisfiedLinkError e) {
+      if (named.isEmpty()) {
+        return Optional.empty();
       }
+      throw new BadInputException(
+          "RANKINE_METIS names "
+              + named.get()
+              + ", which does not load as METIS 5. Give the path of libmetis.so, or unset it.",
+          e);
     }
-    return Optional.empty();
   }
 
   /** Each of those zones' part. One part, or parts of under two zones, are cut along their list. */
