@@ -12,6 +12,8 @@ public final class CpuArray implements DoubleArray {
    */
   public static final int ORIGIN = 6;
 
+  public static final int LINE_DOUBLES = 8;
+
   /** Leaves room for a loop's offsets, so that the JIT compiler knows that no index overflows. */
   public static final int MAX_INDEX = Integer.MAX_VALUE - (1 << 26);
 

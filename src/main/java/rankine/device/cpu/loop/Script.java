@@ -25,7 +25,17 @@ public final class Script {
   public static final int CALL = 3;
 
   public static final int RETURN = 4;
-  public static final int FIRST_STAGE = 5;
+
+  /**
+   * Slot, index, lines: asks for so many cache lines that another core has written. Bytecode
+   * cannot.
+   */
+  public static final int FETCH = 5;
+
+  /** The same for lines that others have read, and that this core will write. */
+  public static final int CLAIM = 6;
+
+  public static final int FIRST_STAGE = 7;
 
   private final int[] words;
   private final int[] passages;
@@ -81,6 +91,7 @@ public final class Script {
           at = words[at + 1];
         }
         case RETURN -> at = back;
+        case FETCH, CLAIM -> at += 4;
         default -> at = CompiledLoop.named(words[at]).run(frame, words, at + 1);
       }
     }

@@ -35,6 +35,16 @@ public final class ScriptBuilder {
     return this;
   }
 
+  /**
+   * Asks for cache lines of a slot, from that index on, without waiting for them.
+   *
+   * @param word {@link Script#FETCH} or {@link Script#CLAIM}
+   */
+  public void prefetch(int word, int slot, int index, int lines) {
+    words.add(word, slot);
+    words.add(index, lines);
+  }
+
   public ScriptBuilder call(Plan plan) {
     return call(plan, UNMOVED, 1);
   }

@@ -168,6 +168,13 @@ final class Assembler {
     legacy(false, 0x0F18, 2, place);
   }
 
+  /**
+   * Asks for a line that no other core may keep. Processors without this instruction pass over it.
+   */
+  void prefetchToWrite(Place place) {
+    legacy(false, 0x0F0D, 1, place);
+  }
+
   void jump(Place target) {
     legacy(false, 0xFF, 4, target);
   }

@@ -80,9 +80,30 @@ final class ControlRoutines {
         code.general(General.LOAD, RSI, CallBlock.RETURN);
         CallBlock.next(code, 2);
       }
+      case Script.FETCH, Script.CLAIM -> prefetch(code, word == Script.CLAIM);
       default -> throw new IllegalArgumentException("no word of control: " + word);
     }
     return code.finish();
+  }
+
+  private static void prefetch(Assembler code, boolean toWrite) {
+    code.general(General.LOAD_INT, RAX, CallBlock.word(1));
+    code.general(General.LOAD, RDX, new Place.Memory(RBP, RAX, CallBlock.array(0).offset()));
+    code.multiply(RAX, new Place.Register(RAX), Integer.BYTES);
+    code.general(General.ADD, RAX, CallBlock.ORIGINS);
+    code.general(General.LOAD_INT, RAX, new Place.Memory(RAX, 0));
+    code.general(General.ADD_INT, RAX, CallBlock.word(2));
+    code.general(General.LOAD_INT, RCX, CallBlock.word(3));
+    int top = code.position();
+    Place line = new Place.Memory(RDX, RAX, 0);
+    if (toWrite) {
+      code.prefetchToWrite(line);
+    } else {
+      code.prefetch(line);
+    }
+    code.add(new Place.Register(RDX), Assembler.LINE);
+    code.repeat(new Place.Register(RCX), top);
+    CallBlock.next(code, 4);
   }
 
   private static void stop(Assembler code) {

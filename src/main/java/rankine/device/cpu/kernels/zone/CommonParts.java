@@ -8,6 +8,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import rankine.comm.Communicator;
 import rankine.comm.Placement;
+import rankine.device.cpu.loop.CpuArray;
 import rankine.device.kernel.HaloPlan;
 import rankine.device.kernel.NeighbourExchange;
 import rankine.support.Ints;
@@ -79,7 +80,7 @@ final class CommonParts {
       cursors[writers[entry] + 1] += farEntries.get(entry) ? 0 : counts[entry] * components;
     }
     for (int k = 1; k < cursors.length; k++) {
-      cursors[k] = cursors[k - 1] + Ints.roundUp(cursors[k], Sharing.LINE_DOUBLES);
+      cursors[k] = cursors[k - 1] + Ints.roundUp(cursors[k], CpuArray.LINE_DOUBLES);
     }
     doubles = cursors[cursors.length - 1];
     for (int entry = farEntries.nextClearBit(0);
@@ -97,7 +98,7 @@ final class CommonParts {
       places[entry] = next;
       next += parts[entry] * components;
     }
-    return Ints.roundUp(next, Sharing.LINE_DOUBLES);
+    return Ints.roundUp(next, CpuArray.LINE_DOUBLES);
   }
 
   /** The neighbours' number for each entry. */

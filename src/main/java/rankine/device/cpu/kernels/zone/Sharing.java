@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 import rankine.comm.Placement;
+import rankine.device.cpu.loop.CpuArray;
 import rankine.device.kernel.HaloPlan;
 import rankine.device.kernel.NeighbourExchange;
 import rankine.support.Ints;
@@ -27,8 +28,6 @@ final class Sharing {
   static final int FROM_OUTGOING = 5;
   static final int FROM_BOARD = 6;
   static final int FROM_HIGHER_RANKS = 7;
-
-  static final int LINE_DOUBLES = 8;
 
   final BitSet rows = new BitSet();
 
@@ -72,7 +71,7 @@ final class Sharing {
       countEntries(row);
     }
     for (int k = 1; k < sections.length; k++) {
-      sections[k] = sections[k - 1] + Ints.roundUp(sections[k], LINE_DOUBLES);
+      sections[k] = sections[k - 1] + Ints.roundUp(sections[k], CpuArray.LINE_DOUBLES);
     }
   }
 

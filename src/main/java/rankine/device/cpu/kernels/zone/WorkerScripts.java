@@ -4,6 +4,7 @@ import com.carrotsearch.hppc.IntArrayList;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntConsumer;
 import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 import rankine.device.cpu.kernels.zone.PairTable.Span;
@@ -63,7 +64,11 @@ final class WorkerScripts {
     Span[] projected = take(table, projectedByGroup(blocks, groups.size(), given.projectors()));
     Span[] finished = take(table, finishedByGroup(blocks, groups.size()));
     counted = listCounted(blocks, sharing, thread, given.diagonal().owned());
-    Span[] steps = take(table, sharing.steps(thread, blocks, common));
+    IntArrayList[] moves = sharing.steps(thread, blocks, common);
+    SharedLines[] written =
+        lines(moves, Sharing.BORDER_TO_OUTGOING, Sharing.TO_BOARD, common != null);
+    SharedLines[] read = lines(moves, Sharing.FROM_OUTGOING, Sharing.FROM_BOARD, common != null);
+    Span[] steps = take(table, moves);
     Span[] callers = take(table, callerMoves(blocks));
     int[] pairs = table.toArray();
 
@@ -73,8 +78,20 @@ final class WorkerScripts {
     for (int k = 0; k < sweeps.length * plans.before.length; k++) {
       int part = k / plans.before.length;
       ScriptBuilder script = new ScriptBuilder();
+      int first = sharing.cuts[part][thread];
+      int batches = sharing.cuts[part][thread + 1] - first;
+      boolean isLast = partStarts[part + 1] == groups.size();
+      IntConsumer claim =
+          batch -> {
+            if (part == 0) {
+              written[0].claim(script, batch - first, batches);
+            }
+            if (isLast) {
+              written[1].claim(script, batch - first, batches);
+            }
+          };
       for (int number = partStarts[part]; number < partStarts[part + 1]; number++) {
-        sweep(script, plans.before[k % plans.before.length], groups.get(number));
+        sweep(script, plans.before[k % plans.before.length], groups.get(number), claim);
         fixed[number].run(script, clear);
         projected[number].run(script, project);
         finished[number].run(script, plans.after);
@@ -82,12 +99,21 @@ final class WorkerScripts {
       publish(script, steps, part == 0);
       sweeps[part][k % plans.before.length] = script.build(pairs);
     }
-    completion = complete(steps, finished[groups.size()]).build(pairs);
+    completion = complete(steps, finished[groups.size()], read).build(pairs);
     int[] shifts = MoveLoops.shifts(plans.components, 0, chunks.stride, 0, lanes);
     enter = move(new ScriptBuilder(), plans.enter, callers[0], callers[1], shifts).build(pairs);
     shifts = MoveLoops.shifts(plans.components, 0, lanes, 0, chunks.stride);
     ScriptBuilder result = new ScriptBuilder().run(plans.result, 0, blocks.count());
     leave = move(result, plans.leave, callers[0], callers[1], shifts).build(pairs);
+  }
+
+  /** Those of a step in the ranks' window, if there is one, and of a step on the threads' board. */
+  private SharedLines[] lines(IntArrayList[] moves, int inWindow, int onBoard, boolean hasWindow) {
+    return new SharedLines[] {
+      SharedLines.of(
+          HookPlans.OUTGOING, hasWindow ? moves[inWindow] : new IntArrayList(), plans.components),
+      SharedLines.of(HookPlans.BOARD, moves[onBoard], plans.components)
+    };
   }
 
   private static Span[] take(PairTable table, IntArrayList[] lists) {
@@ -191,7 +217,7 @@ final class WorkerScripts {
     return script;
   }
 
-  private void sweep(ScriptBuilder script, Plan before, Group group) {
+  private void sweep(ScriptBuilder script, Plan before, Group group, IntConsumer beforeBatch) {
     int count = plans.components;
     int at = plans.group.offset() * lanes;
     script.run(before, group.firstBlock, group.endBlock);
@@ -202,6 +228,7 @@ final class WorkerScripts {
         group.loose,
         MoveLoops.shifts(count, 0, lanes, at, plans.groupDoubles));
     for (int batch = group.from; batch < group.to; batch++) {
+      beforeBatch.accept(batch);
       script
           .seek(ZoneOperatorPlan.DATA, CpuArray.ORIGIN + batch * plans.perZone * lanes)
           .seek(
@@ -226,8 +253,11 @@ final class WorkerScripts {
     toBoard.run(script, plans.fromOutput(HookPlans.BOARD), shifts);
   }
 
-  private ScriptBuilder complete(Span[] steps, Span sharedBlocks) {
+  private ScriptBuilder complete(Span[] steps, Span sharedBlocks, SharedLines[] read) {
     ScriptBuilder script = new ScriptBuilder();
+    for (SharedLines lines : read) {
+      lines.fetch(script);
+    }
     int[] shifts = MoveLoops.shifts(plans.components, 0, 1, 0, lanes);
     ObjIntConsumer<Span> add =
         (step, source) ->
