@@ -14,6 +14,6 @@ public record ExactSolution(
       new ExactSolution(Optional.empty(), Optional.empty(), List.of());
 
   public boolean isEmpty() {
-    return equals(NONE);
+    return density.isEmpty() && pressure.isEmpty() && velocity.isEmpty();
   }
 }
