@@ -3,6 +3,7 @@ package rankine.cli;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
@@ -49,7 +50,7 @@ public final class Main {
         Launch.detect(System.getenv(), arguments.contains(Loopback.FLAG) ? 1 : 2);
     boolean first = launch.map(Launch::rank).orElse(0) == 0;
     Console console = new Console(System.out, System.err, first, Host.standardErrorIsTerminal());
-    if (launch.isPresent() && arguments.stream().anyMatch(ANSWERED_ALONE::contains)) {
+    if (launch.isPresent() && !Collections.disjoint(arguments, ANSWERED_ALONE)) {
       return first ? runAlone(arguments, console, began) : 0;
     }
     // Either takes at least as long as reading the flags and the case.

@@ -12,7 +12,6 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import rankine.device.cpu.loop.CompiledLoop;
-import rankine.device.cpu.loop.CpuArray;
 import rankine.device.cpu.loop.Frame;
 import rankine.device.cpu.loop.Script;
 import rankine.support.RunFailedException;
@@ -35,20 +34,18 @@ public final class MachineCode {
   private static final BitSet INSTALLED = new BitSet();
   private static final MemorySegment ENTRY = installControl();
 
-  /** Each array in a call costs some nanoseconds, and the most frequent calls have few. */
-  private static final int FEW = 7;
+  /** Each array in a call costs some nanoseconds, and a plain run's calls have at most so many. */
+  private static final int FEW = 10;
 
   private static final MethodHandle CALL_WITH_FEW = callHandle(FEW);
-  private static final MethodHandle CALL_WITH_ALL = callHandle(Frame.SLOTS);
+
+  private static final MemorySegment NOTHING = MemorySegment.ofArray(new int[] {Script.STOP});
 
   // A handle's first call initialises its stub. Code that is compiled before that would try again
   // in every call, with an atomic write for which all threads contend.
   static {
-    Frame frame = new Frame(0);
-    MemorySegment nothing = MemorySegment.ofArray(new int[] {Script.STOP});
-    for (int slot = 1; slot <= FEW && isAllowed(); slot++) {
-      frame.bind(slot, new CpuArray(0), 0);
-      run(nothing, 0, nothing, frame);
+    if (isAllowed()) {
+      run(NOTHING, 0, NOTHING, new Frame(0));
     }
   }
 
@@ -115,32 +112,52 @@ public final class MachineCode {
 
   /** Runs a script, whose stages are installed, from that word to the next stop. */
   public static void run(MemorySegment script, int first, MemorySegment table, Frame frame) {
-    MemorySegment[] a = frame.segments;
-    MemorySegment origins = frame.originsSegment;
     long at = (long) first * Integer.BYTES;
+    if (frame.segmentCount() > FEW) {
+      Wide.run(script, at, table, frame);
+      return;
+    }
+    MemorySegment[] a = frame.segments;
     try {
-      if (frame.segmentCount() <= FEW) {
-        CALL_WITH_FEW.invokeExact(
+      CALL_WITH_FEW.invokeExact(
+          ENTRY,
+          script,
+          at,
+          frame.originsSegment,
+          table,
+          ROUTINES_ADDRESS,
+          0L,
+          a[0],
+          a[1],
+          a[2],
+          a[3],
+          a[4],
+          a[5],
+          a[6],
+          a[7],
+          a[8],
+          a[9]);
+    } catch (Throwable e) {
+      throw Background.unchecked(e);
+    }
+  }
+
+  /** The call with all arrays. Linking it takes 20 ms, and waits for its first use. */
+  private static final class Wide {
+    private static final MethodHandle CALL = callHandle(Frame.SLOTS);
+
+    static {
+      run(NOTHING, 0, NOTHING, new Frame(0));
+    }
+
+    static void run(MemorySegment script, long at, MemorySegment table, Frame frame) {
+      MemorySegment[] a = frame.segments;
+      try {
+        CALL.invokeExact(
             ENTRY,
             script,
             at,
-            origins,
-            table,
-            ROUTINES_ADDRESS,
-            0L,
-            a[0],
-            a[1],
-            a[2],
-            a[3],
-            a[4],
-            a[5],
-            a[6]);
-      } else {
-        CALL_WITH_ALL.invokeExact(
-            ENTRY,
-            script,
-            at,
-            origins,
+            frame.originsSegment,
             table,
             ROUTINES_ADDRESS,
             0L,
@@ -164,9 +181,9 @@ public final class MachineCode {
             a[17],
             a[18],
             a[19]);
+      } catch (Throwable e) {
+        throw Background.unchecked(e);
       }
-    } catch (Throwable e) {
-      throw Background.unchecked(e);
     }
   }
 }
