@@ -210,11 +210,12 @@ public final class ThreadBarrier {
     await(first, first + turnDoubles, all[turnDoubles]);
     if (count > 0) {
       slots.get(first, all, 0, turnDoubles);
-      System.arraycopy(all, 1, values, 0, count);
-      for (int at = SLOT + 1; at < turnDoubles; at += SLOT) {
-        for (int k = 0; k < count; k++) {
-          values[k] = sums ? values[k] + all[at + k] : Math.max(values[k], all[at + k]);
+      for (int k = 0, end = turnDoubles; k < count; k++) {
+        double result = all[1 + k];
+        for (int at = SLOT + 1 + k; at < end; at += SLOT) {
+          result = sums ? result + all[at] : Math.max(result, all[at]);
         }
+        values[k] = result;
       }
     }
   }

@@ -235,7 +235,7 @@ final class CpuHookedSweep implements HookedSweep {
         sweep(form);
         sum();
         form = recurrence.next(sums, scalars);
-        spreadScalars();
+        System.arraycopy(scalars, 0, frame.scratch, plans.numbers, scalars.length);
       }
       // Every copy of a shared row writes the same bits.
       frame.bind(HookPlans.CALLER, chunks.data(x, plans.components), 0);
@@ -265,15 +265,7 @@ final class CpuHookedSweep implements HookedSweep {
     }
 
     private void sum() {
-      double[] scratch = frame.scratch;
-      for (int k = 0, at = plans.totals.scratchIndex(0, lanes); k < sums.length; k++) {
-        double sum = 0;
-        for (int end = at + lanes; at < end; at++) {
-          sum += scratch[at];
-          scratch[at] = 0;
-        }
-        sums[k] = sum;
-      }
+      System.arraycopy(frame.scratch, plans.numbers, sums, 0, sums.length);
       barrier.sum(thread, sums, sums.length);
       if (exchange != null) {
         if (thread == 0) {
@@ -282,15 +274,6 @@ final class CpuHookedSweep implements HookedSweep {
         }
         barrier.meet(thread);
         rankSums.read(0, sums, sums.length);
-      }
-    }
-
-    private void spreadScalars() {
-      double[] scratch = frame.scratch;
-      for (int k = 0, at = plans.scalars.scratchIndex(0, lanes); k < scalars.length; k++) {
-        for (int end = at + lanes; at < end; at++) {
-          scratch[at] = scalars[k];
-        }
       }
     }
   }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
+import rankine.device.cpu.loop.Frame;
 import rankine.device.cpu.loop.Loop;
 import rankine.device.cpu.loop.LoopBuilder;
 import rankine.device.cpu.loop.MoveLoops;
@@ -50,9 +51,16 @@ final class HookPlans {
   final int groupDoubles;
 
   final Plan mass;
-  final Region scalars;
-  final Region totals;
   final Region group;
+
+  /** The index in the scratch array at which a sweep leaves its sums, and finds its scalars. */
+  final int numbers;
+
+  /** Adds up the lanes of the totals, and clears them. */
+  final Plan sumLanes;
+
+  /** Gives each scalar to all lanes. */
+  final Plan spread;
 
   final Plan[] before;
   final Plan after;
@@ -63,6 +71,9 @@ final class HookPlans {
   final ZoneMoves scatter;
   final ZoneMoves enter;
   final ZoneMoves leave;
+
+  private final Region scalars;
+  private final Region totals;
 
   /**
    * Plans the sweep of a zone operator.
@@ -92,6 +103,10 @@ final class HookPlans {
     mass = operator.apply(groupVectors);
     scalars = mass.scratch(components * hooks.scalars());
     totals = mass.scratch(components * sums);
+    Region single = mass.scratch(Math.ceilDiv(components * Math.max(sums, hooks.scalars()), lanes));
+    numbers = single.scratchIndex(0, lanes);
+    sumLanes = acrossLanes(totals, single, components * sums, true);
+    spread = acrossLanes(scalars, single, components * hooks.scalars(), false);
     group = mass.scratch(components * groupVectors);
     before = new Plan[hooks.forms()];
     Arrays.setAll(before, this::before);
@@ -112,6 +127,25 @@ final class HookPlans {
       plans.addAll(moves.plans());
     }
     return plans;
+  }
+
+  /** Goes through so many vectors, and a single double for each. */
+  private Plan acrossLanes(Region vectors, Region singles, int count, boolean adds) {
+    Plan plan = new Plan(1);
+    LoopBuilder loop = plan.loop(count);
+    Region doubles = Region.plain(Frame.SCRATCH);
+    LoopBuilder.Cursor vector = loop.walk(doubles.from(vectors.offset() * lanes), lanes);
+    LoopBuilder.Cursor single = loop.walk(doubles.from(singles.offset() * lanes), 1);
+    Expr sum = Expr.ZERO;
+    for (int lane = 0; lane < lanes; lane++) {
+      sum = adds ? sum.plus(vector.load(lane)) : sum;
+      vector.store(lane, adds ? Expr.ZERO : single.load(0));
+    }
+    if (adds) {
+      single.store(0, sum);
+    }
+    loop.end();
+    return plan;
   }
 
   /** Moves single doubles from a slot, at the first column, to the output at the second. */

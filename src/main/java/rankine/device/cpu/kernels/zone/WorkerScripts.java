@@ -78,6 +78,9 @@ final class WorkerScripts {
     for (int k = 0; k < sweeps.length * plans.before.length; k++) {
       int part = k / plans.before.length;
       ScriptBuilder script = new ScriptBuilder();
+      if (part == 0) {
+        script.call(plans.spread);
+      }
       int first = sharing.cuts[part][thread];
       int batches = sharing.cuts[part][thread + 1] - first;
       boolean isLast = partStarts[part + 1] == groups.size();
@@ -103,7 +106,8 @@ final class WorkerScripts {
     int[] shifts = MoveLoops.shifts(plans.components, 0, chunks.stride, 0, lanes);
     enter = move(new ScriptBuilder(), plans.enter, callers[0], callers[1], shifts).build(pairs);
     shifts = MoveLoops.shifts(plans.components, 0, lanes, 0, chunks.stride);
-    ScriptBuilder result = new ScriptBuilder().run(plans.result, 0, blocks.count());
+    ScriptBuilder result =
+        new ScriptBuilder().call(plans.spread).run(plans.result, 0, blocks.count());
     leave = move(result, plans.leave, callers[0], callers[1], shifts).build(pairs);
   }
 
@@ -269,6 +273,6 @@ final class WorkerScripts {
     add.accept(steps[Sharing.FROM_BOARD], HookPlans.BOARD);
     add.accept(steps[Sharing.FROM_HIGHER_RANKS], HookPlans.INCOMING);
     sharedBlocks.run(script, plans.afterShared, -sharedBlocks.from() * lanes);
-    return script;
+    return script.call(plans.sumLanes);
   }
 }
