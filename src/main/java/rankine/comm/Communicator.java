@@ -32,15 +32,8 @@ public interface Communicator {
   }
 
   /** A fixed set of non-blocking messages, to be sent again and again. */
-  interface Messages extends AutoCloseable {
+  interface Messages extends Transfer, AutoCloseable {
     void start();
-
-    /** Lets them advance without waiting, and says whether further calls would gain nothing. */
-    default boolean advance() {
-      return true;
-    }
-
-    void finish();
 
     /** Frees the requests, if any are held. */
     @Override
@@ -52,8 +45,12 @@ public interface Communicator {
 
   /** Parcels on their way. Their memory must be left alone until {@link #finish} returns. */
   interface Transfer {
-    /** Lets the parcels advance without waiting, and says whether {@link #finish} is due. */
-    boolean advance();
+    /**
+     * Lets the parcels advance without waiting, and says whether further calls would gain nothing.
+     */
+    default boolean advance() {
+      return true;
+    }
 
     void finish();
   }

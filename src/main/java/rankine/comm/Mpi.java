@@ -5,6 +5,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
@@ -12,7 +13,6 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.LongStream;
 import rankine.comm.mpi.MpiCalls;
 import rankine.comm.mpi.MpiCalls.Context;
-import rankine.comm.mpi.MpiCalls.Parts;
 import rankine.comm.mpi.MpiCalls.Requests;
 import rankine.comm.mpi.MpiProcess;
 import rankine.support.host.Host;
@@ -144,34 +144,26 @@ public final class Mpi implements Communicator {
     return all;
   }
 
+  /**
+   * Each rank sends its length and its values, padded to the longest. The memory is native for the
+   * bindings too, which overrun their own copy of a large heap array.
+   */
   private long[][] gather(long[] values) {
+    double[] longest = {values.length};
+    calls.allReduce(longest, 1, Reduction.MAX);
+    long[] row = Arrays.copyOf(values, (int) longest[0] + 1);
+    row[row.length - 1] = values.length;
     try (Arena arena = Arena.ofConfined()) {
-      Parts received = allocate(arena, calls.allGather(values.length));
-      MemorySegment sent = allocate(arena, new int[] {values.length}).memory();
-      calls.allGather(sent.copyFrom(MemorySegment.ofArray(values)), values.length, received);
-      return unpack(received);
+      MemorySegment received = arena.allocate(ValueLayout.JAVA_LONG, (long) size * row.length);
+      calls.allGather(arena.allocateFrom(ValueLayout.JAVA_LONG, row), row.length, received);
+      long[][] byRank = new long[size][];
+      for (int from = 0; from < size; from++) {
+        long at = (long) Long.BYTES * from * row.length;
+        MemorySegment.copy(received, ValueLayout.JAVA_LONG, at, row, 0, row.length);
+        byRank[from] = Arrays.copyOf(row, (int) row[row.length - 1]);
+      }
+      return byRank;
     }
-  }
-
-  /** Native for the bindings too, which overrun their own copy of a large heap array. */
-  private static Parts allocate(Arena arena, int[] counts) {
-    int[] starts = new int[counts.length + 1];
-    for (int i = 0; i < counts.length; i++) {
-      starts[i + 1] = Math.addExact(starts[i], counts[i]);
-    }
-    // The spare value keeps two empty buffers apart: MPI refuses one that is both sent and filled.
-    MemorySegment memory = arena.allocate(ValueLayout.JAVA_LONG, starts[counts.length] + 1L);
-    return new Parts(memory, counts, starts);
-  }
-
-  private static long[][] unpack(Parts parts) {
-    long[][] byRank = new long[parts.counts().length][];
-    for (int i = 0; i < byRank.length; i++) {
-      byRank[i] = new long[parts.counts()[i]];
-      long at = (long) Long.BYTES * parts.starts()[i];
-      MemorySegment.copy(parts.memory(), ValueLayout.JAVA_LONG, at, byRank[i], 0, byRank[i].length);
-    }
-    return byRank;
   }
 
   @Override

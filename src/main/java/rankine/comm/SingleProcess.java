@@ -32,17 +32,9 @@ public final class SingleProcess implements Communicator {
 
   @Override
   public Transfer post(List<Parcel> outgoing, List<Parcel> incoming) {
-    return new Transfer() {
-      @Override
-      public boolean advance() {
-        return true;
-      }
-
-      @Override
-      public void finish() {
-        for (int i = 0; i < incoming.size(); i++) {
-          incoming.get(i).memory().copyFrom(outgoing.get(i).memory());
-        }
+    return () -> {
+      for (int i = 0; i < incoming.size(); i++) {
+        incoming.get(i).memory().copyFrom(outgoing.get(i).memory());
       }
     };
   }

@@ -45,24 +45,8 @@ final class BindingCalls extends MpiCalls {
   }
 
   @Override
-  public int[] allGather(int value) {
-    int[] all = new int[size()];
-    onWorld("allGather", new int[] {value}, 1, ints, all, 1, ints);
-    return all;
-  }
-
-  @Override
-  public void allGather(MemorySegment sent, int count, Parts received) {
-    LongBuffer all = asLongs(received.memory());
-    onWorld(
-        "allGatherv",
-        asLongs(sent),
-        count,
-        longs,
-        all,
-        received.counts(),
-        received.starts(),
-        longs);
+  public void allGather(MemorySegment sent, int count, MemorySegment received) {
+    onWorld("allGather", asLongs(sent), count, longs, asLongs(received), count, longs);
   }
 
   private static LongBuffer asLongs(MemorySegment memory) {

@@ -6,9 +6,7 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -28,9 +26,6 @@ final class MpiBindings {
 
   private final Path jar;
   private final ClassLoader loader;
-
-  /** By name alone, as no two that are in use share one. */
-  private final Map<String, Method> methods = new HashMap<>();
 
   private MpiBindings(Path jar, Path nativeHalf) {
     this.jar = jar;
@@ -112,13 +107,10 @@ final class MpiBindings {
 
   /** The public method of that name and arity, which together identify each one in use. */
   private Method method(String type, String name, int arity) {
-    Method known = methods.get(name);
-    if (known != null) {
-      return known;
-    }
+
     for (Method method : type(type).getMethods()) {
       if (method.getName().equals(name) && method.getParameterCount() == arity) {
-        methods.put(name, method);
+
         return method;
       }
     }

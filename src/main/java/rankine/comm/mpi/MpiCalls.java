@@ -29,9 +29,6 @@ public sealed class MpiCalls permits BindingCalls {
     EMERGENCY
   }
 
-  /** Longs in native memory, of which rank r has {@code counts[r]} from {@code starts[r]} on. */
-  public record Parts(MemorySegment memory, int[] counts, int[] starts) {}
-
   /** How long a rank that shares its core polls, before it begins to sleep between polls. */
   private static final long SPIN_NANOS = 20_000;
 
@@ -156,31 +153,15 @@ public sealed class MpiCalls permits BindingCalls {
 
   public void broadcast(int[] values) {
     try (Arena arena = Arena.ofConfined()) {
-      MemorySegment buffer = copy(arena, values);
+      MemorySegment buffer = arena.allocateFrom(ValueLayout.JAVA_INT, values);
       mpi.call("MPI_Bcast", buffer, values.length, ints, 0, world);
       MemorySegment.copy(buffer, ValueLayout.JAVA_INT, 0, values, 0, values.length);
     }
   }
 
-  public int[] allGather(int value) {
-    try (Arena arena = Arena.ofConfined()) {
-      MemorySegment received = arena.allocate(ValueLayout.JAVA_INT, size);
-      mpi.call("MPI_Allgather", copy(arena, new int[] {value}), 1, ints, received, 1, ints, world);
-      return received.toArray(ValueLayout.JAVA_INT);
-    }
-  }
-
-  public void allGather(MemorySegment sent, int count, Parts received) {
-    try (Arena arena = Arena.ofConfined()) {
-      MemorySegment counts = copy(arena, received.counts());
-      MemorySegment starts = copy(arena, received.starts());
-      mpi.call(
-          "MPI_Allgatherv", sent, count, longs, received.memory(), counts, starts, longs, world);
-    }
-  }
-
-  private static MemorySegment copy(Arena arena, int[] values) {
-    return arena.allocateFrom(ValueLayout.JAVA_INT, values);
+  /** So many longs from each rank. */
+  public void allGather(MemorySegment sent, int count, MemorySegment received) {
+    mpi.call("MPI_Allgather", sent, count, longs, received, count, longs, world);
   }
 
   /** Requests that wait to be started. No parcel may reach 2 GB, here and in {@link #post}. */

@@ -9,7 +9,6 @@ import static java.lang.constant.ConstantDescs.CD_long;
 import static java.lang.constant.ConstantDescs.CD_void;
 
 import java.lang.classfile.CodeBuilder;
-import java.lang.classfile.TypeKind;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.ConstantDescs;
 import java.lang.constant.MethodTypeDesc;
@@ -25,75 +24,46 @@ import rankine.device.expr.Op;
  * methods, whose inlining is over half of the JIT compiler's work on a loop. An intrinsic's last
  * argument does its work until the loop is compiled, and here calls the Vector API.
  */
-public record IntrinsicDialect(SimdDialect api) implements Dialect {
+public final class IntrinsicDialect extends SimdDialect {
   private static final ClassDesc SUPPORT = ClassDesc.of(VectorApi.INTRINSICS, "VectorSupport");
   private static final ClassDesc PAYLOAD = SUPPORT.nested("VectorPayload");
   private static final ClassDesc VECTOR = SUPPORT.nested("Vector");
   private static final ClassDesc MASK = SUPPORT.nested("VectorMask");
-  private static final ClassDesc SPECIES = SUPPORT.nested("VectorSpecies");
-  private static final ClassDesc DOUBLES = ClassDesc.of(VectorApi.MODULE, "DoubleVector");
+  private static final ClassDesc ANY_SPECIES = SUPPORT.nested("VectorSpecies");
+
   private static final ClassDesc CONSTANTS = ClassDesc.of(Constants.class.getName());
 
+  private static final MethodTypeDesc MEMORY =
+      MethodTypeDesc.of(PAYLOAD, CD_Class, CD_Class, CD_int, CD_Object, CD_long, CD_boolean);
   private static final MethodTypeDesc LOAD =
-      MethodTypeDesc.of(
-          PAYLOAD,
-          CD_Class,
-          CD_Class,
-          CD_int,
-          CD_Object,
-          CD_long,
-          CD_boolean,
-          CD_Object,
-          CD_long,
-          SPECIES,
-          SUPPORT.nested("LoadOperation"));
+      MEMORY.insertParameterTypes(
+          6, CD_Object, CD_long, ANY_SPECIES, SUPPORT.nested("LoadOperation"));
   private static final MethodTypeDesc STORE =
-      MethodTypeDesc.of(
-          CD_void,
-          CD_Class,
-          CD_Class,
-          CD_int,
-          CD_Object,
-          CD_long,
-          CD_boolean,
-          PAYLOAD,
-          CD_Object,
-          CD_long,
-          SUPPORT.nested("StoreVectorOperation"));
+      MEMORY
+          .changeReturnType(CD_void)
+          .insertParameterTypes(
+              6, PAYLOAD, CD_Object, CD_long, SUPPORT.nested("StoreVectorOperation"));
+  private static final MethodTypeDesc ON_LANES =
+      MethodTypeDesc.of(PAYLOAD, CD_int, CD_Class, CD_Class, CD_Class, CD_int);
   private static final MethodTypeDesc BINARY =
-      MethodTypeDesc.of(
-          PAYLOAD,
-          CD_int,
-          CD_Class,
-          CD_Class,
-          CD_Class,
-          CD_int,
-          PAYLOAD,
-          PAYLOAD,
-          MASK,
-          SUPPORT.nested("BinaryOperation"));
+      ON_LANES.insertParameterTypes(5, PAYLOAD, PAYLOAD, MASK, SUPPORT.nested("BinaryOperation"));
   private static final MethodTypeDesc TERNARY =
-      MethodTypeDesc.of(
-          VECTOR,
-          CD_int,
-          CD_Class,
-          CD_Class,
-          CD_Class,
-          CD_int,
-          VECTOR,
-          VECTOR,
-          VECTOR,
-          MASK,
-          SUPPORT.nested("TernaryOperation"));
+      ON_LANES
+          .changeReturnType(VECTOR)
+          .insertParameterTypes(
+              5, VECTOR, VECTOR, VECTOR, MASK, SUPPORT.nested("TernaryOperation"));
 
   /** Each operation's number in VectorSupport. */
   private static final Map<Op, Integer> NUMBERS =
       Map.of(Op.ADD, 4, Op.SUBTRACT, 5, Op.MULTIPLY, 6, Op.DIVIDE, 7, Op.FMA, 13);
 
+  private IntrinsicDialect(int lanes) {
+    super(lanes);
+  }
+
   /** The quickest dialect to compile. Without the launcher's export, that is the API itself. */
   public static Dialect orApi(int lanes) {
-    SimdDialect api = new SimdDialect(lanes);
-    return VectorApi.exportsIntrinsics() ? new IntrinsicDialect(api) : api;
+    return VectorApi.exportsIntrinsics() ? new IntrinsicDialect(lanes) : new SimdDialect(lanes);
   }
 
   /** The parent of the intrinsics' last arguments. */
@@ -114,9 +84,9 @@ public record IntrinsicDialect(SimdDialect api) implements Dialect {
         implement(
             "LoadOperation",
             "load",
-            MethodTypeDesc.of(PAYLOAD, CD_Object, CD_long, SPECIES),
+            MethodTypeDesc.of(PAYLOAD, CD_Object, CD_long, ANY_SPECIES),
             code -> {
-              code.aload(4).checkcast(SimdDialect.SPECIES);
+              code.aload(4).checkcast(SPECIES);
               SimdDialect.fromArray(place(code)).areturn();
             });
     static final Object STORE =
@@ -161,33 +131,13 @@ public record IntrinsicDialect(SimdDialect api) implements Dialect {
     }
   }
 
-  @Override
-  public String className() {
-    return api.className();
-  }
-
-  @Override
-  public TypeKind kind() {
-    return api.kind();
-  }
-
-  @Override
-  public int passes(int lanes) {
-    return api.passes(lanes);
-  }
-
-  @Override
-  public void constant(CodeBuilder code, double value) {
-    api.constant(code, value);
-  }
-
   private CodeBuilder type(CodeBuilder code) {
-    return code.getstatic(CONSTANTS, "TYPE_" + api.lanes(), CD_Class);
+    return code.getstatic(CONSTANTS, "TYPE_" + lanes(), CD_Class);
   }
 
   /** Pushes the vector's kind, its array, its offset in bytes, and that it is no segment's. */
   private void memory(CodeBuilder code, Runnable address) {
-    type(code).getstatic(ConstantDescs.CD_Double, "TYPE", CD_Class).loadConstant(api.lanes());
+    type(code).getstatic(ConstantDescs.CD_Double, "TYPE", CD_Class).loadConstant(lanes());
     address.run();
     code.i2l().loadConstant(3).lshl().loadConstant(Constants.HEADER_BYTES).ladd().iconst_0();
   }
@@ -196,8 +146,8 @@ public record IntrinsicDialect(SimdDialect api) implements Dialect {
   public void load(CodeBuilder code, Runnable address) {
     memory(code, address);
     address.run();
-    api.species(code.i2l());
-    code.checkcast(SPECIES)
+    species(code.i2l());
+    code.checkcast(ANY_SPECIES)
         .getstatic(CONSTANTS, "LOAD", CD_Object)
         .invokestatic(SUPPORT, "load", LOAD)
         .checkcast(DOUBLES);
@@ -215,11 +165,11 @@ public record IntrinsicDialect(SimdDialect api) implements Dialect {
   public void operate(CodeBuilder code, Op op, int[] operands) {
     Integer number = NUMBERS.get(op);
     if (number == null) {
-      api.operate(code, op, operands);
+      super.operate(code, op, operands);
       return;
     }
     type(code.loadConstant(number)).aconst_null();
-    code.getstatic(ConstantDescs.CD_Double, "TYPE", CD_Class).loadConstant(api.lanes());
+    code.getstatic(ConstantDescs.CD_Double, "TYPE", CD_Class).loadConstant(lanes());
     for (int operand : operands) {
       code.aload(operand);
     }

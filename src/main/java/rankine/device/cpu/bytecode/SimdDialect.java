@@ -9,8 +9,8 @@ import java.util.Collections;
 import rankine.device.expr.Op;
 
 /** The Vector API, with a constant species. */
-public record SimdDialect(int lanes) implements Dialect {
-  private static final ClassDesc DOUBLES = ClassDesc.of(VectorApi.MODULE, "DoubleVector");
+public sealed class SimdDialect implements Dialect permits IntrinsicDialect {
+  static final ClassDesc DOUBLES = ClassDesc.of(VectorApi.MODULE, "DoubleVector");
   private static final ClassDesc VECTOR = ClassDesc.of(VectorApi.MODULE, "Vector");
   static final ClassDesc SPECIES = ClassDesc.of(VectorApi.MODULE, "VectorSpecies");
   private static final ClassDesc MASK = ClassDesc.of(VectorApi.MODULE, "VectorMask");
@@ -18,6 +18,16 @@ public record SimdDialect(int lanes) implements Dialect {
   private static final ClassDesc OPERATORS = ClassDesc.of(VectorApi.MODULE, "VectorOperators");
   private static final ClassDesc BINARY = OPERATORS.nested("Binary");
   private static final ClassDesc ARRAY = ConstantDescs.CD_double.arrayType();
+
+  private final int lanes;
+
+  public SimdDialect(int lanes) {
+    this.lanes = lanes;
+  }
+
+  public int lanes() {
+    return lanes;
+  }
 
   @Override
   public String className() {
