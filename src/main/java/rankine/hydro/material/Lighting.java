@@ -175,7 +175,8 @@ final class Lighting {
   }
 
   /**
-   * Refuses a detonator outside the explosive, and warns of constants that do not fit. Collective.
+   * Refuses a detonator outside the explosive or rays that leave it, and warns of constants that do
+   * not fit. Collective.
    */
   void check(Scenario scenario, Notices notices) {
     double[][] positions = position.read();
@@ -197,6 +198,12 @@ final class Lighting {
       }
     }
     refuseOpenings(zones, scenario);
+    new Shadows(
+            zones.spaces(),
+            scenario.physics().burn(),
+            positions,
+            zone -> speeds.coefficients(zone)[0])
+        .refuse(zones.machine().comm());
     for (Material material : scenario.materials()) {
       material
           .explosive()

@@ -79,6 +79,7 @@ final class CaseExplosives {
         position.place(),
         position.vector(dimension),
         table.find("time").map(key -> key.above(0, true)).orElse(0.0),
-        table.find("normal").map(key -> key.direction(dimension)));
+        table.find("normal").map(key -> key.direction(dimension)),
+        table.isTrue("through"));
   }
 }

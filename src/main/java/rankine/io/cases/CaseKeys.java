@@ -24,7 +24,7 @@ final class CaseKeys {
       Text.words(
           "attribute box sphere half_space where material density pressure specific_energy velocity");
   static final List<String> BLAST = Text.words("position energy");
-  static final List<String> DETONATOR = Text.words("position time normal");
+  static final List<String> DETONATOR = Text.words("position time normal through");
   static final List<String> WALL = Text.words("point toward");
   static final List<String> EXACT = Text.words("density pressure velocity");
   static final List<String> OUTPUT = Text.words("times interval slice fields");

@@ -9,8 +9,11 @@ import rankine.device.expr.Expr;
  *
  * @param where its place in the case file, for messages
  * @param normal of unit length, for a plane
+ * @param through whether its rays may leave the explosive on their way
  */
-public record Detonator(String where, double[] position, double time, Optional<double[]> normal) {
+public record Detonator(
+    String where, double[] position, double time, Optional<double[]> normal, boolean through) {
+
   /** The shortest way from it to a place. On a periodic mesh, an offset has a nearest image. */
   Expr[] ray(Expr[] place, UnaryOperator<Expr[]> nearestImage) {
     Expr[] offset = nearestImage.apply(Expr.vector(place.length, c -> place[c].plus(-position[c])));
