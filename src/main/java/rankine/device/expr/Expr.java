@@ -131,7 +131,7 @@ public final class Expr {
   }
 
   public Expr abs() {
-    return apply(Op.ABS, this);
+    return op == Op.CONSTANT ? of(Math.abs(value)) : apply(Op.ABS, this);
   }
 
   public Expr sqrt() {
@@ -205,6 +205,9 @@ public final class Expr {
   }
 
   public static Expr ifLess(Expr left, Expr right, Expr then, Expr otherwise) {
+    if (left.op == Op.CONSTANT && right.op == Op.CONSTANT) {
+      return left.value < right.value ? then : otherwise;
+    }
     return apply(Op.IF_LESS, left, right, then, otherwise);
   }
 

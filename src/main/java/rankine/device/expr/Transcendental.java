@@ -13,7 +13,7 @@ final class Transcendental {
   private static final double EXP_RANGE = 750;
 
   /** Added to a whole number, this leaves the number's biased exponent in the lowest bits. */
-  private static final double BIAS = 0x1.8p52 + Double.MAX_EXPONENT;
+  static final double BIAS = 0x1.8p52 + Double.MAX_EXPONENT;
 
   private static final Expr INFINITY = Expr.of(Double.POSITIVE_INFINITY);
   private static final Expr NOT_A_NUMBER = Expr.of(Double.NaN);

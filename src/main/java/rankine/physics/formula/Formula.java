@@ -176,17 +176,27 @@ public final class Formula implements ToDoubleFunction<double[]> {
 
   /** Its value as the kernels compute it. */
   public Expr expr(Expr... variables) {
+    return expr(false, variables);
+  }
+
+  /** The same to about 13 digits, for a formula that each point evaluates several times. */
+  public Expr roughExpr(Expr... variables) {
+    return expr(true, variables);
+  }
+
+  private Expr expr(boolean isRough, Expr[] variables) {
     Expr[] values = new Expr[steps.length];
     for (int k = 0; k < values.length; k++) {
       Step step = steps[k];
-      values[k] =
-          step.operation != null
-              ? step.operation.apply(
-                  values[step.a],
-                  values[step.b],
-                  values[step.c],
-                  steps[step.b].uses == 0 ? steps[step.b].constant : Double.NaN)
-              : step.variable == NONE ? Expr.of(step.constant) : variables[step.variable];
+      double known = steps[step.b].uses == 0 ? steps[step.b].constant : Double.NaN;
+      if (step.operation == null) {
+        values[k] = step.variable == NONE ? Expr.of(step.constant) : variables[step.variable];
+      } else if (isRough) {
+        values[k] =
+            step.operation.applyRoughly(values[step.a], values[step.b], values[step.c], known);
+      } else {
+        values[k] = step.operation.apply(values[step.a], values[step.b], values[step.c], known);
+      }
     }
     return values[values.length - 1];
   }

@@ -1,6 +1,7 @@
 package rankine.physics.formula;
 
 import rankine.device.expr.Expr;
+import rankine.device.expr.Rough;
 import rankine.device.expr.Trigonometry;
 
 /** What a formula can do, on numbers, on intervals and in the kernels. */
@@ -160,6 +161,21 @@ public enum Operation {
       case TAN -> Trigonometry.sin(a).over(Trigonometry.cos(a));
       case TANH -> tanh(a);
     };
+  }
+
+  /** The same to about 13 digits, with cheaper powers, logarithms and divisions. */
+  Expr applyRoughly(Expr a, Expr b, Expr c, double known) {
+    if (this == LOG) {
+      return Rough.log(a);
+    } else if (this == POWER
+        && Double.isFinite(known)
+        && known != Math.rint(known)
+        && known != 0.5) {
+      return Rough.pow(a, known);
+    } else if (this == DIVIDE && Math.abs(Math.getExponent(known)) < Double.MAX_EXPONENT) {
+      return a.times(1 / known);
+    }
+    return apply(a, b, c, known);
   }
 
   /** An expression's min and max would hide a second argument that is no number. */

@@ -44,7 +44,8 @@ record RadialReturn(
    */
   private Expr improved(Expr guess, Expr atRest, Expr excess) {
     Expr gain = guess.times(compliance);
-    Expr stress = yieldStress.apply(strain.plus(gain), gain.over(elapsed)).max(Expr.ZERO);
+    Expr stress =
+        yieldStress.apply(strain.plus(gain), gain.times(Expr.ONE.over(elapsed))).max(Expr.ZERO);
     Expr hardening = stress.minus(atRest);
     Expr share =
         stress.derivative(guess).times(guess).over(hardening).max(Expr.of(1e-6)).min(Expr.ONE);

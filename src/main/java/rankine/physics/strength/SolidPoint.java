@@ -89,7 +89,7 @@ public final class SolidPoint {
     Expr gain = relief.times(zone(Solids.COMPLIANCE));
     var _ = advance(PointHistory.PLASTIC_STRAIN, gain::plus);
     if (hasRate) {
-      var _ = advance(PointHistory.PLASTIC_RATE, _ -> gain.over(elapsed));
+      var _ = advance(PointHistory.PLASTIC_RATE, _ -> gain.times(Expr.ONE.over(elapsed)));
     }
     Expr scale =
         unlessFailed(
@@ -125,7 +125,7 @@ public final class SolidPoint {
     for (int law = 0; law < laws.size(); law++) {
       Expr own =
           laws.get(law)
-              .expr(
+              .roughExpr(
                   strain,
                   rate,
                   point.value(Solids.PRESSURE),

@@ -65,6 +65,34 @@ class ExprTest {
     }
   }
 
+  @Test
+  void theRoughFunctionsHaveThirteenDigitsAndTheSameSlopes() {
+    for (double y : new double[] {0.31, 1.09, -0.7, 2.5}) {
+      Program program =
+          Program.of(
+              List.of(
+                  Rough.pow(X, y),
+                  Rough.log(X),
+                  Rough.pow(X, y).derivative(X),
+                  Rough.log(X).derivative(X)));
+      for (int trial = 0; trial < TRIALS; trial++) {
+        double x = Math.scalb(random.nextDouble(1, 2), trial % 2 * random.nextInt(-100, 100) - 1);
+        double[] expected = {Math.pow(x, y), Math.log(x), y * Math.pow(x, y - 1), 1 / x};
+        double[] found = program.evaluate(x);
+        for (int k = 0; k < found.length; k++) {
+          assertEquals(expected[k], found[k], 2e-13 * Math.abs(expected[k]), k + " at " + x);
+        }
+      }
+      for (double x : new double[] {0, 1, -1, Double.POSITIVE_INFINITY, Double.NaN}) {
+        assertEquals(Math.pow(x, y), program.evaluate(x)[0], 0, "at " + x);
+        assertEquals(Math.log(x), program.evaluate(x)[1], 0, "at " + x);
+      }
+    }
+    Program steep = Program.of(List.of(Rough.pow(X, 7.5)));
+    assertEquals(0, steep.evaluate(1e-200)[0], 1e-300);
+    assertTrue(steep.evaluate(1e200)[0] > 1e300);
+  }
+
   /** By squaring, to 50 digits. StrictMath is off by hundreds of ulps from exponents of 2^31 on. */
   private static double wholePower(double base, long exponent) {
     MathContext digits = new MathContext(50);

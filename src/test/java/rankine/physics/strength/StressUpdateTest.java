@@ -15,6 +15,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import rankine.device.expr.Expr;
 import rankine.device.expr.Matrix;
 import rankine.device.expr.Program;
+import rankine.device.expr.Rough;
 import rankine.linalg.DenseMatrix;
 import rankine.linalg.SmallMatrices;
 
@@ -88,13 +89,13 @@ class StressUpdateTest {
   private static BinaryOperator<Expr> law(String name) {
     return switch (name) {
       case "linear" -> (strain, _) -> strain.fma(100, Expr.of(0.4));
-      case "power" -> (strain, _) -> strain.pow(0.31).fma(0.292, Expr.of(0.09));
+      case "power" -> (strain, _) -> Rough.pow(strain, 0.31).fma(0.292, Expr.of(0.09));
       case "softening" -> (strain, _) -> strain.fma(-2, Expr.of(0.4));
       default ->
           (strain, rate) ->
               law("power")
                   .apply(strain, rate)
-                  .times(rate.times(1e6).max(Expr.ONE).log().fma(0.025, Expr.ONE));
+                  .times(Rough.log(rate.times(1e6).max(Expr.ONE)).fma(0.025, Expr.ONE));
     };
   }
 
