@@ -16,7 +16,7 @@ archive() {
     device.gpu device.cpu.kernels.zone device.cpu.kernels.vector.CpuProbe io.probe; do
     early+=("-XX:CompileCommand=CompileThresholdScaling,rankine.$classes*::*,0.01")
   done
-  early+=(-XX:CompileCommand=CompileThresholdScaling,java.{lang.FdLibm,util.Arrays,util.DualPivot,util.concurrent.atomic}'*::*,0.01')
+  early+=(-XX:CompileCommand=CompileThresholdScaling,java.{lang.FdLibm,util.Arrays,util.concurrent.atomic}'*::*,0.01')
   # The passes' plain loops are the exception: they are short, and the optimising compiler halves their time.
   early+=(-XX:CompileCommand=exclude,rankine.device.cpu.kernels.zone.{CpuPass::gather,CpuPass::scatter,CpuPassKernels::sum})
   rm -f "$app/rankine.aot"

@@ -1,7 +1,9 @@
 package rankine.cli;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -19,12 +21,8 @@ import rankine.comm.SingleProcess;
 import rankine.comm.shared.NodeCommunicator;
 import rankine.comm.shared.ThreadWorld;
 import rankine.device.cpu.x86.Processor;
-import rankine.device.gpu.kernels.CudaZoneCompiler;
-import rankine.fem.space.Spaces;
-import rankine.hydro.Simulation;
-import rankine.hydro.mass.Operators;
+import rankine.device.gpu.cuda.Driver;
 import rankine.physics.Problems;
-import rankine.physics.Sedov;
 import rankine.support.Text;
 
 /**
@@ -56,9 +54,6 @@ final class Rehearsal {
       region = [{ material = "gas", density = "1 + x * y + (z > 0.9)", pressure = "1 + 4 * exp(-30 * (x^2 + y^2 + z^2))" }]
       boundary = [{ type = "slip" }]
       """;
-
-  /** The folders of the classes that no rehearsal can run, as MPI or a GPU may be missing. */
-  private static final List<String> NOT_RUN = List.of("rankine/comm/", "rankine/device/gpu/");
 
   private static final int GAUGES = 50;
 
@@ -103,38 +98,46 @@ final class Rehearsal {
         status = Math.max(status, ofRank);
       }
     }
-    planForGpu();
-    loadTheRest();
+    status = Math.max(status, solveOnIdleGpu());
+    load(Rehearsal.class.getName(), "rankine/(comm|device/gpu)/.*");
+    load("jcuda.Pointer", "jcuda/(driver/)?");
     return Math.max(status, Main.run(List.of("--version")));
   }
 
-  private static void loadTheRest() {
+  /**
+   * Loads the classes of some folders in that class's jar, which cannot all run without MPI or a
+   * GPU.
+   */
+  private static void load(String member, String folders) {
+    ClassLoader loader = Rehearsal.class.getClassLoader();
     try (ZipFile jar =
-        new ZipFile(Installation.home().resolve("target/app/rankine.jar").toFile())) {
+        new ZipFile(
+            new File(
+                Class.forName(member, false, loader)
+                    .getProtectionDomain()
+                    .getCodeSource()
+                    .getLocation()
+                    .toURI()))) {
       for (ZipEntry entry : Collections.list(jar.entries())) {
-        String name = entry.getName();
-        if (name.endsWith(".class") && NOT_RUN.stream().anyMatch(name::startsWith)) {
+        if (entry.getName().matches("(" + folders + ")[^/]*\\.class")) {
           var _ =
-              Class.forName(
-                  name.replace(".class", "").replace('/', '.'),
-                  false,
-                  Rehearsal.class.getClassLoader());
+              Class.forName(entry.getName().replace(".class", "").replace('/', '.'), false, loader);
         }
       }
-    } catch (IOException | ClassNotFoundException e) {
+    } catch (IOException | URISyntaxException | ClassNotFoundException e) {
       throw new IllegalStateException(e);
     }
   }
 
-  private static void planForGpu() {
-    try (Simulation run = Simulation.builder(new Sedov(1)).refine(3).notices(_ -> {}).build()) {
-      Spaces spaces = run.spaces();
-      CudaZoneCompiler.rehearse(
-          Operators.program(run.settings(), spaces.mesh().base(), 0),
-          spaces.restriction(),
-          spaces.curve(),
-          run.machine().team());
+  /** What these runs print means nothing. */
+  private static int solveOnIdleGpu() {
+    Driver.idle();
+    int status = solveCase(CURVED, "-rs 2 -d cuda");
+    for (String flags : List.of("-rs 3", "-rs 2 --solver fast", "-dim 2 -rs 4")) {
+      status =
+          Math.max(status, solve(new SingleProcess(), List.of(), flags + " -d cuda --warmup 20"));
     }
+    return status;
   }
 
   private static int solveWithGauges() {

@@ -21,7 +21,7 @@ public record BoundaryFace(int tag, int zone, int number, int[] rows, double out
     for (int face = 0; face < spaces.mesh().facesPerZone(); face++) {
       BoundaryFace reference = reference(spaces, face);
       for (int zone = 0; zone < spaces.zoneCount(); zone++) {
-        int tag = spaces.mesh().boundaryAttribute(spaces.globalZone(zone), face);
+        int tag = spaces.boundaryAttribute(zone, face);
         if (tag != 0) {
           int[] rows = new int[reference.rows.length];
           for (int node = 0; node < rows.length; node++) {

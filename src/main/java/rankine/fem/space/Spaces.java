@@ -37,6 +37,9 @@ public final class Spaces {
   private final NodeNumbering numbering;
   private final Restriction restriction;
 
+  /** By zone, a bit for each face that has a boundary attribute. */
+  private final byte[] tagged;
+
   /** Orders the zones for the device and numbers their nodes. Collective. */
   public Spaces(
       Subdomain subdomain, Orders orders, Batching batching, Communicator comm, Team team) {
@@ -54,6 +57,8 @@ public final class Spaces {
     zones = order.zones();
     numbering =
         new NodeNumbering(mesh, zones, orders.kinematic(), element, batching, border, comm, team);
+    tagged = new byte[zones.length];
+    team.forRanges(zones.length, (_, from, to) -> findTags(from, to));
     byte[] walls = walls(batching);
     restriction =
         new Restriction(
@@ -66,13 +71,26 @@ public final class Spaces {
             walls.clone());
   }
 
+  private void findTags(int from, int to) {
+    for (int zone = from, faces = mesh.facesPerZone(); zone < to; zone++) {
+      for (int face = 0; face < faces; face++) {
+        tagged[zone] |= (byte) (mesh.boundaryAttribute(zones[zone], face) == 0 ? 0 : 1 << face);
+      }
+    }
+  }
+
+  /** The boundary attribute of a zone's face, or 0. */
+  int boundaryAttribute(int zone, int face) {
+    return ((tagged[zone] >> face) & 1) == 0 ? 0 : mesh.boundaryAttribute(zones[zone], face);
+  }
+
   /** Boundary attribute a + 1 holds component a at zero. */
   private byte[] walls(Batching batching) {
     int[][] faceNodes = element.faceNodes();
     double[] masks = new double[rows()];
     for (int zone = 0; zone < zones.length; zone++) {
       for (int face = 0; face < faceNodes.length; face++) {
-        int attribute = mesh.boundaryAttribute(zones[zone], face);
+        int attribute = boundaryAttribute(zone, face);
         if (attribute >= 1 && attribute <= dimension()) {
           for (int node : faceNodes[face]) {
             int row = numbering.nodeRows[batching.at(zone, shape.nodes(), node)];

@@ -36,9 +36,6 @@ public interface CudaCalls {
   /** The way in which the calls are made, such as "JCuda". */
   String access();
 
-  /** The status of starting the driver. */
-  int init();
-
   /** 1000 × major + 10 × minor of the newest CUDA that the driver supports. */
   int version();
 

@@ -23,7 +23,19 @@ public final class Driver {
   private static final int NAME_BYTES = 256;
   private static @Nullable Background<CudaCalls> loading;
 
+  private static boolean idle;
+
   private Driver() {}
+
+  /** Puts {@link IdleCalls} in the driver's place, for the rest of this process. */
+  public static synchronized void idle() {
+    idle = true;
+    loading = new Background<>("cuda driver", () -> IdleCalls.of(CudaCalls.class));
+  }
+
+  static synchronized boolean isIdle() {
+    return idle;
+  }
 
   /** The calls of a driver that sees at least one GPU. Loading starts at the first call. */
   public static synchronized Background<CudaCalls> loading() {
@@ -64,8 +76,12 @@ public final class Driver {
                     new BadInputException(
                         "-d cuda needs the NVIDIA driver, and libcuda.so.1 was not found. Run on a machine with a GPU and its driver"
                             + USE_CPU));
-    CudaCalls calls = jcuda ? new JCudaCalls() : new ForeignCudaCalls(library);
-    int status = calls.init();
+    // JCuda unpacks its library while the driver starts.
+    Background<CudaCalls> bound =
+        new Background<>(
+            "cuda calls", () -> jcuda ? new JCudaCalls() : new ForeignCudaCalls(library));
+    int status = library.call("cuInit", 0);
+    CudaCalls calls = bound.get();
     if (status != CudaCalls.SUCCESS || calls.deviceCount() == 0) {
       throw new BadInputException(
           "-d cuda found no usable GPU ("

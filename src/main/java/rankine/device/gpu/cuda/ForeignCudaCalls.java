@@ -58,11 +58,6 @@ final class ForeignCudaCalls implements CudaCalls {
   }
 
   @Override
-  public int init() {
-    return library.call("cuInit", 0);
-  }
-
-  @Override
   public int version() {
     return (int) fetch("cuDriverGetVersion", OUT);
   }

@@ -82,11 +82,6 @@ final class JCudaCalls implements CudaCalls {
   }
 
   @Override
-  public int init() {
-    return JCudaDriver.cuInit(0);
-  }
-
-  @Override
   public int version() {
     int[] version = {0};
     check(JCudaDriver.cuDriverGetVersion(version));

@@ -27,10 +27,12 @@ public final class KernelBuilder {
   /** Several threads may call it at once. */
   public byte[] build(KernelSource source) {
     dump.write(source.name() + ".cu", () -> source.text().getBytes(StandardCharsets.UTF_8));
-    return cache.get(
-        source.name(),
-        capability + " " + driverVersion + source.text(),
-        () -> compiler().compile(source, capability));
+    return Driver.isIdle()
+        ? new byte[0]
+        : cache.get(
+            source.name(),
+            capability + " " + driverVersion + source.text(),
+            () -> compiler().compile(source, capability));
   }
 
   private synchronized Nvrtc compiler() {

@@ -1,10 +1,8 @@
 package rankine.device.gpu.kernels;
 
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.SplittableRandom;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import rankine.device.Batching;
@@ -15,7 +13,6 @@ import rankine.device.kernel.Restriction;
 import rankine.device.kernel.ZoneCompiler;
 import rankine.device.kernel.ZoneKernels;
 import rankine.support.threads.Background;
-import rankine.support.threads.Team;
 
 /** Compiles a program's zone kernels, each on a thread of its own. */
 public final class CudaZoneCompiler implements ZoneCompiler {
@@ -39,25 +36,6 @@ public final class CudaZoneCompiler implements ZoneCompiler {
         PatchShape.of(program.shape(), zones, device.multiprocessors(), sharedLimit)
             .map(shape -> new PatchCode(shape, device.build(() -> sources.source(shape, false))))
             .orElse(null);
-  }
-
-  /** Does the host's part of the work without a GPU, for the start-up archive. */
-  public static void rehearse(
-      FieldProgram program, Restriction restriction, long[] curve, Team team) {
-    int sharedLimit = 1 << 17;
-    ZoneSources sources = new ZoneSources(program, sharedLimit);
-    PatchShape shape = PatchShape.of(program.shape(), curve.length, 1, sharedLimit).orElseThrow();
-    sources.names().forEach(sources::source);
-    sources.source(shape, false);
-    KernelSource.vectors();
-    // The patches of a small mesh are too nearly sorted to reach all of the sort.
-    Arrays.sort(new SplittableRandom(0).longs(1 << 14).toArray());
-    PatchPlan plan =
-        new PatchPlan(
-            restriction, shape, Patches.of(restriction, curve, shape.zones(), team), 0, team);
-    plan.project(new int[1], team);
-    plan.links();
-    CudaZoneKernels.entries(restriction.nodeRows(), restriction.fixed(), team);
   }
 
   @Override

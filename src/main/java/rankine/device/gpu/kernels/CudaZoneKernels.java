@@ -23,7 +23,6 @@ import rankine.device.kernel.ResidentSolver;
 import rankine.device.kernel.Restriction;
 import rankine.device.kernel.Tally;
 import rankine.device.kernel.ZoneKernels;
-import rankine.support.threads.Team;
 
 /** Launches the zone kernels. */
 final class CudaZoneKernels implements ZoneKernels {
@@ -147,21 +146,20 @@ final class CudaZoneKernels implements ZoneKernels {
     reportedNorm = new ZoneKernel(ZoneSources.LOCAL, "reportedNorm");
   }
 
+  /** Each zone's rows on the GPU, with these bits beside them. */
   private long nodeRows(byte[] fixed) {
-    return device.memory().ints(entries(restriction.nodeRows(), fixed, device.team()));
-  }
-
-  /** Each zone's rows, with these bits beside them. */
-  static int[] entries(int[] rows, byte[] fixed, Team team) {
+    int[] rows = restriction.nodeRows();
     int[] entries = new int[rows.length];
-    team.forRanges(
-        rows.length,
-        (_, from, to) -> {
-          for (int at = from; at < to; at++) {
-            entries[at] = rows[at] | (fixed[rows[at]] << ZoneSources.FIXED_SHIFT);
-          }
-        });
-    return entries;
+    device
+        .team()
+        .forRanges(
+            rows.length,
+            (_, from, to) -> {
+              for (int at = from; at < to; at++) {
+                entries[at] = rows[at] | (fixed[rows[at]] << ZoneSources.FIXED_SHIFT);
+              }
+            });
+    return device.memory().ints(entries);
   }
 
   @Override

@@ -240,7 +240,17 @@ final class PatchPlan {
     for (int k = 0; k < keys.length; k++) {
       keys[k] = keys[k] << Character.SIZE | (from + k);
     }
-    Arrays.sort(keys);
+    // Shell's sort. That of Arrays calls lambdas, whose counters all threads would share.
+    for (int gap = keys.length / 2; gap > 0; gap = gap == 1 ? 0 : (gap + 1) / 3) {
+      for (int k = gap; k < keys.length; k++) {
+        long key = keys[k];
+        int place = k;
+        for (; place >= gap && keys[place - gap] > key; place -= gap) {
+          keys[place] = keys[place - gap];
+        }
+        keys[place] = key;
+      }
+    }
     for (int k = 0; k < keys.length; k++) {
       keys[k] = list[(char) keys[k]];
     }
