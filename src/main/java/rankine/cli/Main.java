@@ -1,13 +1,12 @@
 package rankine.cli;
 
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiConsumer;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import rankine.cli.flags.Flags;
 import rankine.cli.print.Console;
 import rankine.comm.Communicator;
@@ -143,8 +142,7 @@ public final class Main {
           + failure.getMessage()
           + "). Use a coarser mesh file, or free some memory.";
     }
-    StringWriter trace = new StringWriter();
-    failure.printStackTrace(new PrintWriter(trace));
-    return "internal error; please report it with the command line.\n" + trace;
+    return "internal error; please report it with the command line.\n"
+        + ExceptionUtils.getStackTrace(failure);
   }
 }

@@ -6,10 +6,10 @@ import java.io.UncheckedIOException;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
@@ -57,51 +57,41 @@ final class Rehearsal {
 
   private static final int GAUGES = 50;
 
+  /** The worst of the runs so far. */
+  private final AtomicInteger status = new AtomicInteger();
+
   private Rehearsal() {}
 
   /** Makes the runs, and returns the exit status. */
   static int run() {
+    Rehearsal rehearsal = new Rehearsal();
+    rehearsal.solveCases();
+    rehearsal.solveBuiltIn();
+    rehearsal.solveOnIdleGpu();
+    load(Rehearsal.class.getName(), "rankine/(comm|device/gpu)/.*");
+    load("jcuda.Pointer", "jcuda/(driver/)?");
+    return Math.max(rehearsal.status.get(), Main.run(List.of("--version")));
+  }
+
+  private void solveBuiltIn() {
     // Enough steps for what runs once in a step, and enough zones for two threads on each rank.
-    List<String> alone =
-        new ArrayList<>(List.of("-rs 1 -ms 300 -cfl 0.05", "-rs 2 -ms 1 --solver fast"));
+    solve("-rs 1 -ms 300 -cfl 0.05 --threads 1");
+    solve("-rs 2 -ms 1 --solver fast --threads 1");
     for (int problem = 0; problem < Problems.COUNT; problem++) {
-      alone.add("-dim 2 -rs 3 -ms 0 -p " + problem);
+      solve("-dim 2 -rs 3 -ms 0 --threads 1 -p " + problem);
     }
-    int status = Math.max(solveWithGauges(), solveCase(CURVED, "-rs 2 -ms 0"));
-    status =
-        Math.max(
-            status,
-            solveCase(CURVED.replace("cylinder", "obstacles").replace("z", "x"), "-rs 1 -ms 40"));
-    String box =
-        CURVED.replaceFirst(
-            "mesh.file.*", "mesh.box = { low = [0, 0, 0], high = [1, 1, 1], zones = [8, 8, 8] }");
-    status = Math.max(status, solveCase(box, "-ms 0"));
-    for (String flags : alone) {
-      status = Math.max(status, solve(new SingleProcess(), List.of(), flags + " --threads 1"));
-    }
-    String mesh = Installation.home().resolve("data/cube01_hex.mesh").toString();
+    List<String> mesh =
+        List.of("-m", Installation.home().resolve("data/cube01_hex.mesh").toString());
     Placement apart =
         new Placement(
             List.of("", ""),
             List.of(BitSet.valueOf(new long[] {1}), BitSet.valueOf(new long[] {2})));
-    for (String transport : List.of("auto", "host")) {
-      for (int ofRank :
-          ThreadWorld.run(
-              2,
-              comm ->
-                  solve(
-                      transport.equals("auto")
-                          ? NodeCommunicator.over(comm, apart, System.out::println)
-                          : comm,
-                      List.of("-m", mesh),
-                      "-rs 2 -ms 60 -cgm 2 --threads 2 --transport " + transport))) {
-        status = Math.max(status, ofRank);
-      }
-    }
-    status = Math.max(status, solveOnIdleGpu());
-    load(Rehearsal.class.getName(), "rankine/(comm|device/gpu)/.*");
-    load("jcuda.Pointer", "jcuda/(driver/)?");
-    return Math.max(status, Main.run(List.of("--version")));
+    String flags = "-rs 2 -ms 60 -cgm 2 --threads 2 --transport ";
+    ThreadWorld.run(
+        2,
+        comm ->
+            solve(NodeCommunicator.over(comm, apart, System.out::println), mesh, flags + "auto"));
+    ThreadWorld.run(2, comm -> solve(comm, mesh, flags + "host"));
   }
 
   /**
@@ -130,27 +120,29 @@ final class Rehearsal {
   }
 
   /** What these runs print means nothing. */
-  private static int solveOnIdleGpu() {
+  private void solveOnIdleGpu() {
     Driver.idle();
-    int status = solveCase(CURVED, "-rs 2 -d cuda");
+    solveCase(CURVED, "-rs 2 -d cuda");
     for (String flags : List.of("-rs 3", "-rs 2 --solver fast", "-dim 2 -rs 4")) {
-      status =
-          Math.max(status, solve(new SingleProcess(), List.of(), flags + " -d cuda --warmup 20"));
+      solve(flags + " -d cuda --warmup 20");
     }
-    return status;
   }
 
-  private static int solveWithGauges() {
+  private void solveCases() {
     StringBuilder text = new StringBuilder(CASE);
     for (int k = 1; k <= GAUGES; k++) {
       text.append(
           Text.format("[[gauge]]\nname = 'g%d'\nposition = [%de-2, %de-2]\n", k, k, 7 * k % 50));
     }
-    return solveCase(text.toString(), "-cfl 0.02");
+    solveCase(text.toString(), "-cfl 0.02");
+    solveCase(CURVED, "-rs 2 -ms 0");
+    solveCase(CURVED.replace("cylinder", "obstacles").replace("z", "x"), "-rs 1 -ms 40");
+    String box = "mesh.box = { low = [0, 0, 0], high = [1, 1, 1], zones = [8, 8, 8] }";
+    solveCase(CURVED.replaceFirst("mesh.file.*", box), "-ms 0");
   }
 
   /** Its files stay in the build's folder. */
-  private static int solveCase(String text, String flags) {
+  private void solveCase(String text, String flags) {
     Path file = Installation.home().resolve("target/rehearsal/case.toml");
     try {
       Files.createDirectories(file.getParent());
@@ -158,21 +150,23 @@ final class Rehearsal {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return solve(
+    solve(
         new SingleProcess(),
         List.of("--case", file.toString(), "-k", file.resolveSibling("run").toString()),
         flags + " --threads 1 --overwrite");
   }
 
-  private static int solve(Communicator comm, List<String> files, String flags) {
+  private void solve(String flags) {
+    solve(new SingleProcess(), List.of(), flags);
+  }
+
+  private int solve(Communicator comm, List<String> files, String flags) {
     // The Vector API would wait a minute in each run for the optimising compiler, which is off
     // here.
     String common = Processor.lanes() > 0 ? "-f -mb " : "-f -mb --simd-lanes 1 ";
-    return Main.run(
-        Stream.concat(files.stream(), Text.words(common + flags).stream()).toList(),
-        comm,
-        new Console(System.out, System.err, comm.rank() == 0, false),
-        System.nanoTime(),
-        (_, report) -> report.run());
+    List<String> line = Stream.concat(files.stream(), Text.words(common + flags).stream()).toList();
+    Console console = new Console(System.out, System.err, comm.rank() == 0, false);
+    return status.accumulateAndGet(
+        Main.run(line, comm, console, System.nanoTime(), (_, report) -> report.run()), Math::max);
   }
 }

@@ -68,8 +68,10 @@ public record Subcommand(String name, String summary, Action action) {
       SolveCommand.parser()
           .withFooter(
               arguments.stream().anyMatch(Parser.HELP.names()::contains) ? list() : List.of())
-          .parseOrHelp(arguments, console)
-          .ifPresent(options -> SolveCommand.run(options, arguments, comm, console, began));
+          .run(
+              arguments,
+              console,
+              (given, _) -> SolveCommand.run(given, arguments, comm, console, began));
     } else {
       named(first).action.run(arguments.subList(1, arguments.size()), comm, console);
     }

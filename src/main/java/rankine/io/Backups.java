@@ -54,6 +54,11 @@ public final class Backups {
     }
   }
 
+  /** Lists a file that must not stay beside the new ones. */
+  public void displaced(Path file) throws IOException {
+    displaced(OutputFiles.folder(file), file.toAbsolutePath());
+  }
+
   /** Lists a member of a series that lies under a folder. It must not stay among the new ones. */
   public void displaced(Path folder, Path member) throws IOException {
     if (overwrites) {

@@ -11,6 +11,8 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.commons.io.function.IOConsumer;
+import org.apache.commons.io.function.IORunnable;
 import rankine.comm.Communicator;
 import rankine.support.BadInputException;
 import rankine.support.Notices;
@@ -22,11 +24,6 @@ import rankine.support.Text;
  * process, and a lock file left behind blocks nothing.
  */
 public final class Claims implements AutoCloseable {
-  /** Says which of the files that are there must make way. */
-  @FunctionalInterface
-  public interface Survey {
-    void list(Backups backups) throws IOException;
-  }
 
   private final Communicator comm;
   private final Notices notices;
@@ -76,8 +73,8 @@ public final class Claims implements AutoCloseable {
   }
 
   /** Lists files for the next backup, and changes none. Collective. */
-  public void survey(Survey survey) {
-    refuseOnFailure(() -> survey.list(backups));
+  public void survey(IOConsumer<Backups> survey) {
+    refuseOnFailure(() -> survey.accept(backups));
   }
 
   /** Makes the backup, once nothing can refuse the run any more. Collective. */
@@ -90,7 +87,7 @@ public final class Claims implements AutoCloseable {
     backups.make(notices);
   }
 
-  private void refuseOnFailure(OutputFiles.Work work) {
+  private void refuseOnFailure(IORunnable work) {
     String refusal =
         "the files of an earlier run cannot be moved out of the way (%s). Name other files, or move those yourself.";
     OutputFiles.requireOnFirst(comm, work, cause -> Text.format(refusal, cause));

@@ -17,6 +17,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.apache.commons.io.function.IOConsumer;
+import org.apache.commons.io.function.IORunnable;
 import rankine.comm.Communicator;
 import rankine.support.BadInputException;
 import rankine.support.RunFailedException;
@@ -24,17 +25,6 @@ import rankine.support.Text;
 
 /** File work that all ranks take part in, and whose failure all must hear of. */
 public final class OutputFiles {
-  /** One rank's share of the work. */
-  @FunctionalInterface
-  public interface Work {
-    void run() throws IOException;
-  }
-
-  /** The bytes of a file. */
-  @FunctionalInterface
-  public interface Content {
-    void writeTo(OutputStream out) throws IOException;
-  }
 
   /** The longest chain of links that Linux follows. */
   private static final int MOST_LINKS = 40;
@@ -42,7 +32,7 @@ public final class OutputFiles {
   private OutputFiles() {}
 
   /** Does the work, and returns the lowest failing rank's complaint on every rank. Collective. */
-  public static Optional<String> attempt(Communicator comm, Work work) {
+  public static Optional<String> attempt(Communicator comm, IORunnable work) {
     String complaint = "";
     try {
       work.run();
@@ -53,7 +43,7 @@ public final class OutputFiles {
   }
 
   /** Does the work on rank 0 alone, and returns its complaint on every rank. Collective. */
-  public static Optional<String> attemptOnFirst(Communicator comm, Work work) {
+  public static Optional<String> attemptOnFirst(Communicator comm, IORunnable work) {
     return attempt(comm, comm.rank() == 0 ? work : () -> {});
   }
 
@@ -62,7 +52,8 @@ public final class OutputFiles {
    *
    * @param refusal makes the message from the cause
    */
-  public static void requireOnFirst(Communicator comm, Work work, UnaryOperator<String> refusal) {
+  public static void requireOnFirst(
+      Communicator comm, IORunnable work, UnaryOperator<String> refusal) {
     Optional<String> cause = attemptOnFirst(comm, work);
     if (cause.isPresent()) {
       throw new BadInputException(refusal.apply(cause.get()));
@@ -70,7 +61,7 @@ public final class OutputFiles {
   }
 
   /** Does the work, and fails on every rank if it failed on one. Collective. */
-  public static void write(Communicator comm, Path file, Work work) {
+  public static void write(Communicator comm, Path file, IORunnable work) {
     Optional<String> complaint = attempt(comm, work);
     if (complaint.isPresent()) {
       throw failure(file, complaint.get());
@@ -83,7 +74,7 @@ public final class OutputFiles {
   }
 
   /** Does the work on rank 0 alone, and fails on every rank if it failed. Collective. */
-  public static void writeOnFirst(Communicator comm, Path file, Work work) {
+  public static void writeOnFirst(Communicator comm, Path file, IORunnable work) {
     write(comm, file, comm.rank() == 0 ? work : () -> {});
   }
 
@@ -108,7 +99,7 @@ public final class OutputFiles {
   }
 
   /** Refuses a flag's file if the probe fails on rank 0. Collective. */
-  public static void requireWritable(Communicator comm, String flag, Path file, Work probe) {
+  public static void requireWritable(Communicator comm, String flag, Path file, IORunnable probe) {
     String refusal = "%s cannot write %s (%s). Name a file in a writable folder.";
     requireOnFirst(comm, probe, cause -> Text.format(refusal, flag, file, cause));
   }
@@ -129,7 +120,8 @@ public final class OutputFiles {
     }
   }
 
-  private static Path folder(Path file) {
+  /** The absolute folder that holds a file. */
+  public static Path folder(Path file) {
     return file.toAbsolutePath().resolveSibling("");
   }
 
@@ -158,11 +150,11 @@ public final class OutputFiles {
    * Replaces a file in one step, so that a reader never meets half of it and a failure leaves the
    * old one.
    */
-  public static void replace(Path file, Content content) throws IOException {
+  public static void replace(Path file, IOConsumer<OutputStream> content) throws IOException {
     Path target = target(file);
     try {
       try (OutputStream out = Files.newOutputStream(partial(target))) {
-        content.writeTo(out);
+        content.accept(out);
       }
       Files.move(partial(target), target, StandardCopyOption.ATOMIC_MOVE);
     } finally {
@@ -192,17 +184,17 @@ public final class OutputFiles {
   }
 
   /** Writes a new file, and never another one through a link that has its name. */
-  public static void create(Path file, Content content) throws IOException {
+  public static void create(Path file, IOConsumer<OutputStream> content) throws IOException {
     if (!Files.isDirectory(file)) {
       Files.deleteIfExists(file);
     }
     try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file), 1 << 16)) {
-      content.writeTo(out);
+      content.accept(out);
     }
   }
 
   /** The bytes of a text in UTF-8. */
-  public static Content text(IOConsumer<Writer> lines) {
+  public static IOConsumer<OutputStream> text(IOConsumer<Writer> lines) {
     return bytes -> {
       Writer out = new BufferedWriter(new OutputStreamWriter(bytes, StandardCharsets.UTF_8));
       lines.accept(out);

@@ -12,23 +12,25 @@ import java.util.zip.CRC32C;
 import rankine.comm.Communicator;
 import rankine.comm.Placement;
 import rankine.support.BadInputException;
+import rankine.support.Text;
 
 /** Finds out, before a run relies on it, whether all its hosts see the same files. */
 public final class SharedFiles {
   private SharedFiles() {}
 
-  /** Refuses a folder, which rank 0 can write, that some host does not share. Collective. */
-  public static void requireFolder(Communicator comm, String flag, Path folder) {
+  /** Refuses a file whose folder rank 0 can write, but some host does not share. Collective. */
+  public static void requireFolder(Communicator comm, String flag, Path file) {
+    Path folder = OutputFiles.folder(file);
     Optional<String> stranger = strangerTo(comm, folder);
     if (stranger.isPresent()) {
       throw new BadInputException(
           "%s needs a folder that all hosts share, and %s does not see what %s writes in %s. Name a path on a shared file system.",
-          flag, stranger.get(), comm.placement().hostName(0), folder.toAbsolutePath());
+          flag, stranger.get(), comm.placement().hostName(0), folder);
     }
   }
 
   /**
-   * The first host that does not see a file which rank 0 makes in the folder. Collective.
+   * The first host that does not see a file which rank 0 makes in an absolute folder. Collective.
    *
    * @throws BadInputException if rank 0 cannot make one
    */
@@ -49,15 +51,12 @@ public final class SharedFiles {
 
   private static byte[] makeToken(Path folder) {
     try {
-      Path token = Files.createTempFile(folder.toAbsolutePath(), ".rankine", ".tmp");
+      Path token = Files.createTempFile(folder, ".rankine", ".tmp");
       return String.valueOf(token.getFileName()).getBytes(StandardCharsets.UTF_8);
     } catch (IOException e) {
       throw new BadInputException(
-          "cannot write in "
-              + folder.toAbsolutePath()
-              + " ("
-              + OutputFiles.reason(e)
-              + "). Name a writable folder.",
+          Text.format(
+              "cannot write in %s (%s). Name a writable folder.", folder, OutputFiles.reason(e)),
           e);
     }
   }
@@ -78,14 +77,11 @@ public final class SharedFiles {
     int[] first = own.clone();
     comm.broadcast(first);
     boolean differs = leads && first[0] == 1 && !Arrays.equals(own, first);
-    String fault = own[0] == 1 ? " has another " : " cannot read ";
-    Optional<String> cause =
-        comm.firstMessage(differs ? placement.hostName(comm.rank()) + fault : "");
-    if (cause.isPresent()) {
-      throw new BadInputException(
-          "%s: %s%s, and every host needs that of %s. Put it on a shared file system, or copy it anew.",
-          flag, cause.get(), file, placement.hostName(0));
-    }
+    String fault =
+        placement.hostName(comm.rank()) + (own[0] == 1 ? " has another" : " cannot read");
+    String refusal =
+        "%s: %s %s, and every host needs that of %s. Put it on a shared file system, or copy it anew.";
+    comm.refuse(differs ? Text.format(refusal, flag, fault, file, placement.hostName(0)) : "");
   }
 
   /** 1 and a checksum; or zeros if the file cannot be read. */

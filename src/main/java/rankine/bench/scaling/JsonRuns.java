@@ -42,8 +42,8 @@ final class JsonRuns {
   private Measurement summarised() {
     required("figures")
         .getAsJsonObject()
-        .asMap()
-        .forEach((name, value) -> figures.put(name, value.getAsDouble()));
+        .keySet()
+        .forEach(name -> take(name, "figures." + name, 1));
     return new Measurement(
         text("program"),
         text("setting"),

@@ -1,18 +1,18 @@
 package rankine.bench.scaling;
 
-import com.google.gson.GsonBuilder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import rankine.io.format.JsonRecord;
 import rankine.support.RunFailedException;
+import rankine.support.Text;
 
 /**
  * The table of a study, and its files.
@@ -118,19 +118,13 @@ public record Summary(Scaling scaling, List<Measurement> runs, List<String> fail
   }
 
   private String json() {
-    Map<String, Object> record = new LinkedHashMap<>();
-    record.put("scaling", scaling.word());
-    record.put("rows", results().rows());
-    record.put("time_shares", times().rows());
-    record.put("failures", failures);
-    record.put("runs", runs);
-    return new GsonBuilder()
-            .setPrettyPrinting()
-            .disableHtmlEscaping()
-            .serializeSpecialFloatingPointValues()
-            .create()
-            .toJson(record)
-        + "\n";
+    return new JsonRecord()
+        .with("scaling", scaling.word())
+        .with("rows", results().rows())
+        .with("time_shares", times().rows())
+        .with("failures", failures)
+        .with("runs", runs)
+        .text();
   }
 
   /** Writes the tables and the plots into a folder that exists. */
@@ -146,11 +140,8 @@ public record Summary(Scaling scaling, List<Measurement> runs, List<String> fail
       Files.writeString(folder.resolve("time.svg"), Plot.time(series()));
     } catch (IOException e) {
       throw new RunFailedException(
-          "could not write into "
-              + folder
-              + " ("
-              + e
-              + "). Free some space, or give another --out.",
+          Text.format(
+              "could not write into %s (%s). Free some space, or give another --out.", folder, e),
           e);
     }
   }

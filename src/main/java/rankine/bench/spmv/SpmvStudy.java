@@ -1,21 +1,20 @@
 package rankine.bench.spmv;
 
 import java.util.Arrays;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import rankine.bench.RankNeeds;
 import rankine.bench.Seeded;
 import rankine.comm.Communicator;
 import rankine.linalg.ConjugateGradient;
-import rankine.linalg.HypreSolver;
 import rankine.linalg.MatrixRows;
-import rankine.support.BadInputException;
+import rankine.support.Text;
 
 /**
  * The product of a matrix with a seeded vector: its cost, its check, and a solve for that vector.
  */
-public final class SpmvStudy {
+public record SpmvStudy(
+    Communicator comm, MatrixInput input, MatrixRows rows, SpmvBackend backend) {
   /** The largest error of a correct product, relative to Σ |a x| of its row. */
   public static final double TOLERANCE = 1e-12;
 
@@ -25,11 +24,6 @@ public final class SpmvStudy {
   /** What BoomerAMG's set-up takes for each row, as measured on the stencils. */
   private static final double MULTIGRID_BYTES = 500;
 
-  private final Communicator comm;
-  private final MatrixInput input;
-  private final MatrixRows rows;
-  private final SpmvBackend backend;
-
   /**
    * What CG did for b = A x.
    *
@@ -37,11 +31,7 @@ public final class SpmvStudy {
    */
   public record Solve(int iterations, boolean converged, double seconds, double residual) {}
 
-  public SpmvStudy(Communicator comm, MatrixInput input, MatrixRows rows, SpmvBackend backend) {
-    this.comm = comm;
-    this.input = input;
-    this.rows = rows;
-    this.backend = backend;
+  public SpmvStudy {
     double[] x = new double[rows.columns().count()];
     Arrays.setAll(x, i -> seeded(rows.columns().first() + i));
     backend.write(x);
@@ -51,19 +41,14 @@ public final class SpmvStudy {
     return Seeded.at(1, column);
   }
 
-  /**
-   * Collective.
-   *
-   * @param solver the preconditioner, if there is to be a solve
-   */
+  /** Collective. */
   public static RankNeeds needs(
       MatrixInput input,
       Communicator comm,
       boolean gpu,
       boolean hypre,
-      Optional<HypreSolver.Preconditioner> solver) {
-    boolean solve = solver.isPresent();
-    boolean multigrid = solver.equals(Optional.of(HypreSolver.Preconditioner.BOOMER_AMG));
+      boolean solve,
+      boolean multigrid) {
     double entries = input.entriesPerRank(comm);
     double rows = (double) Math.ceilDiv(input.rows(), comm.size());
     double columns = (double) Math.ceilDiv(input.columns(), comm.size());
@@ -109,19 +94,14 @@ public final class SpmvStudy {
   /** Refuses a matrix that diagonal scaling cannot serve. Collective. */
   public static void requirePositiveDiagonal(Communicator comm, MatrixRows rows) {
     double[] diagonal = rows.diagonal();
-    long own =
+    int own =
         IntStream.range(0, diagonal.length)
             .filter(row -> diagonal[row] <= 0)
-            .mapToLong(row -> rows.rows().first() + row + 1)
             .findFirst()
-            .orElse(0);
-    for (long row : comm.allGather(own)) {
-      if (row > 0) {
-        throw new BadInputException(
-            "--solve needs a symmetric positive definite matrix, and the diagonal of row %s is not positive. Drop --solve.",
-            row);
-      }
-    }
+            .orElse(-1);
+    String refusal =
+        "--solve needs a symmetric positive definite matrix, and the diagonal of row %s is not positive. Drop --solve.";
+    comm.refuse(own < 0 ? "" : Text.format(refusal, rows.rows().first() + own + 1));
   }
 
   /** Takes the last product as the right-hand side, and overwrites both vectors. Collective. */

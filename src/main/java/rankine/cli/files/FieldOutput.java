@@ -14,6 +14,7 @@ import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.commons.io.file.PathUtils;
 import rankine.cli.flags.Flags;
@@ -28,7 +29,6 @@ import rankine.io.Backups;
 import rankine.io.OutputFiles;
 import rankine.io.checkpoint.Checkpoint;
 import rankine.io.checkpoint.Lineage;
-import rankine.io.output.FieldWriter;
 import rankine.io.output.GlvisStream;
 import rankine.io.output.MfemFiles;
 import rankine.io.output.Output;
@@ -52,7 +52,7 @@ final class FieldOutput implements Output {
   private final Notices notices;
   private final OutputTimes times;
   private final int every;
-  private final Map<Series, FieldWriter> writers = new EnumMap<>(Series.class);
+  private final Map<Series, Consumer<Snapshot>> writers = new EnumMap<>(Series.class);
   private final Optional<GlvisStream> stream;
 
   /** The series that have the present step. */
@@ -154,7 +154,7 @@ final class FieldOutput implements Output {
   private void displace(Map<Long, List<Path>> frames, Backups backups) throws IOException {
     for (List<Path> frame : frames.values()) {
       for (Path member : frame) {
-        backups.displaced(prefix.toAbsolutePath().resolveSibling(""), member);
+        backups.displaced(OutputFiles.folder(prefix), member);
       }
     }
   }
@@ -203,7 +203,9 @@ final class FieldOutput implements Output {
             Path folder = series.folder(prefix);
             OutputFiles.write(comm, folder, () -> PathUtils.isEmptyDirectory(folder));
           }
-          writer.cutAt(simulation.clock().step());
+          if (writer instanceof ParaViewSeries listed) {
+            listed.cutAt(simulation.clock().step());
+          }
           if (isDue(simulation.clock()) || comm.max(extended.contains(series) ? 1 : 0) == 0) {
             due.add(series);
           }
@@ -242,10 +244,10 @@ final class FieldOutput implements Output {
     Snapshot snapshot = Snapshot.of(comm, simulation);
     for (Series series : wanted) {
       if (written.add(series)) {
-        Objects.requireNonNull(writers.get(series)).write(snapshot);
+        Objects.requireNonNull(writers.get(series)).accept(snapshot);
       }
     }
-    stream.filter(_ -> isNew).ifPresent(glvis -> glvis.write(snapshot));
+    stream.filter(_ -> isNew).ifPresent(glvis -> glvis.accept(snapshot));
   }
 
   @Override

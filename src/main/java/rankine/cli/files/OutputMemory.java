@@ -1,6 +1,5 @@
 package rankine.cli.files;
 
-import java.util.stream.Stream;
 import rankine.cli.flags.Flags;
 import rankine.cli.flags.TypedPath;
 import rankine.device.kernel.ZoneShape;
@@ -17,8 +16,7 @@ import rankine.mesh.MeshPlan;
 public record OutputMemory(Options options, MeshPlan mesh, Orders orders, CaseOutput output) {
 
   public boolean writesFields() {
-    return Stream.of(Flags.PARAVIEW, Flags.PRINT, Flags.VISIT, Flags.GLVIS, Flags.PNG)
-        .anyMatch(options::get);
+    return options.get(Flags.GLVIS) || !Series.chosen(options).isEmpty();
   }
 
   /** On a GPU, the probes' search has its own list of the zones' nodes. */

@@ -74,17 +74,12 @@ public final class Outputs implements AutoCloseable {
 
   /** Every host writes its part of these files. */
   private void requireSharedFolders() {
-    TypedPath.of(options, Flags.CHECKPOINT)
-        .ifPresent(
-            file ->
-                SharedFiles.requireFolder(
-                    comm, Flags.CHECKPOINT.name(), OutputFiles.place(file).resolveSibling("")));
+    Optional<Path> checkpoint = TypedPath.of(options, Flags.CHECKPOINT).map(OutputFiles::place);
+    checkpoint.ifPresent(file -> SharedFiles.requireFolder(comm, Flags.CHECKPOINT.name(), file));
     Stream.of(Flags.PARAVIEW, Flags.VISIT)
         .filter(options::get)
         .findFirst()
-        .ifPresent(
-            flag ->
-                SharedFiles.requireFolder(comm, flag.name(), prefix(options).resolveSibling("")));
+        .ifPresent(flag -> SharedFiles.requireFolder(comm, flag.name(), prefix(options)));
   }
 
   private boolean hasProbes() {
@@ -129,11 +124,9 @@ public final class Outputs implements AutoCloseable {
         lock,
         () -> {
           files.forEach((file, user) -> OutputFiles.prepare(comm, user, file));
-          Series.chosen(options)
-              .forEach(
-                  series ->
-                      OutputFiles.prepare(
-                          comm, series.flag().name(), OutputFiles.suffixed(prefix, "_0")));
+          for (Series series : Series.chosen(options)) {
+            OutputFiles.prepare(comm, series.flag.name(), OutputFiles.suffixed(prefix, "_0"));
+          }
         });
   }
 
@@ -158,9 +151,7 @@ public final class Outputs implements AutoCloseable {
         .ifPresent(folder -> uses.writes(Flags.DUMP.name(), folder, "[^/]*\\.(class|x86|cu)"));
     for (Series series : Series.chosen(given)) {
       uses.writes(
-          series.flag().name(),
-          series.folder(prefix(given)),
-          series.names(prefix(given), List.of()));
+          series.flag.name(), series.folder(prefix(given)), series.names(prefix(given), List.of()));
     }
     if (given.get(Flags.PARAVIEW)) {
       uses.writes(Flags.PARAVIEW.name(), OutputFiles.suffixed(prefix(given), ".pvd"));

@@ -21,13 +21,16 @@ import rankine.io.OutputFiles;
 
 /** The kinds of files that a flag writes for each step, under the prefix -k. */
 enum Series {
-  PARAVIEW(0, "(\\d{6,18})(\\.pvtu|/\\d{6,}\\.vtu)?"),
-  PRINT(2, "_(\\d{1,18})_(mesh|rho|v|e|p|material|fraction_\\d+%s)"),
-  VISIT(4, "_(\\d{6,18})(\\.mfem_root(\\.partial)?|/[^/]+\\.\\d{6,})?"),
-  PNG(6, "_(\\d{6,18})(\\.png(\\.partial)?)");
+  PARAVIEW(Flags.PARAVIEW, 0, "(\\d{6,18})(\\.pvtu|/\\d{6,}\\.vtu)?"),
+  PRINT(Flags.PRINT, 2, "_(\\d{1,18})_(mesh|rho|v|e|p|material|fraction_\\d+%s)"),
+  VISIT(Flags.VISIT, 4, "_(\\d{6,18})(\\.mfem_root(\\.partial)?|/[^/]+\\.\\d{6,})?"),
+  PNG(Flags.PNG, 6, "_(\\d{6,18})(\\.png(\\.partial)?)");
 
   /** So many bytes of each file tell one run's frame from another's. */
   private static final int HEAD = 1 << 16;
+
+  @SuppressWarnings("ImmutableEnumChecker")
+  final Setting<Boolean> flag;
 
   /** Where a checkpoint's section has its two numbers. */
   final int slot;
@@ -38,22 +41,14 @@ enum Series {
    */
   private final String ending;
 
-  Series(int slot, String ending) {
+  Series(Setting<Boolean> flag, int slot, String ending) {
+    this.flag = flag;
     this.slot = slot;
     this.ending = ending;
   }
 
-  Setting<Boolean> flag() {
-    return switch (this) {
-      case PARAVIEW -> Flags.PARAVIEW;
-      case PRINT -> Flags.PRINT;
-      case VISIT -> Flags.VISIT;
-      case PNG -> Flags.PNG;
-    };
-  }
-
   static List<Series> chosen(Options options) {
-    return Arrays.stream(values()).filter(series -> options.get(series.flag())).toList();
+    return Arrays.stream(values()).filter(series -> options.get(series.flag)).toList();
   }
 
   Path folder(Path prefix) {

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import rankine.comm.Communicator;
@@ -76,14 +77,13 @@ public final class CaseOptions {
       values.put(entry.setting(), entry.text());
       places.put(entry.setting(), entry.where());
     }
-    source
-        .meshPath(file)
-        .ifPresentOrElse(
-            path -> {
-              values.put(Flags.MESH, path.toString());
-              places.put(Flags.MESH, source.whereMesh());
-            },
-            () -> values.put(Flags.DIMENSION, Integer.toString(source.boxDimension())));
+    Optional<Path> mesh = source.meshPath(file);
+    if (mesh.isPresent()) {
+      values.put(Flags.MESH, mesh.get().toString());
+      places.put(Flags.MESH, source.whereMesh());
+    } else {
+      values.put(Flags.DIMENSION, Integer.toString(source.boxDimension()));
+    }
     Options options = new Options(values).overriddenBy(given);
     if (!given.has(Flags.MESH)) {
       refuseIdleBoxFlags(given, places.keySet());

@@ -1,8 +1,10 @@
 package rankine.cli.flags;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import rankine.comm.Loopback;
 import rankine.hydro.settings.Options;
@@ -317,6 +319,15 @@ public final class Flags {
 
   public static List<Setting<?>> all() {
     return List.copyOf(DECLARED);
+  }
+
+  /** The flags of these names, in this order. */
+  public static List<Setting<?>> named(String names) {
+    Map<String, Setting<?>> byName = new HashMap<>();
+    DECLARED.forEach(flag -> byName.put(flag.name(), flag));
+    return Text.words(names).stream()
+        .<Setting<?>>map(name -> Objects.requireNonNull(byName.get(name), name))
+        .toList();
   }
 
   private static <T> Setting<T> add(Setting<T> flag) {

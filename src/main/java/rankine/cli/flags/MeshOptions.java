@@ -37,18 +37,12 @@ public final class MeshOptions {
     if (options.get(Flags.ZONES_PER_RANK) > 0) {
       return perRank(options, ranks);
     }
-    return plan(
-        options,
+    MeshUse use = MeshUse.walls(false, Settings.periodicAxes(options));
+    BaseMesh base =
         namesFile(options)
-            ? MeshReader.open(
-                    options.get(Flags.MESH),
-                    content,
-                    MeshUse.walls(false, Settings.periodicAxes(options)),
-                    notices)
-                .mesh()
-            : box(options),
-        ranks,
-        notices);
+            ? MeshReader.open(options.get(Flags.MESH), content, use, notices).mesh()
+            : box(options);
+    return plan(options, base, ranks, notices);
   }
 
   public static MeshPlan plan(Options options, BaseMesh base, int ranks, Notices notices) {

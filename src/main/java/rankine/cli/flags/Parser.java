@@ -3,12 +3,10 @@ package rankine.cli.flags;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
+import java.util.function.BiConsumer;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
@@ -27,7 +25,6 @@ public final class Parser {
       Setting.toggle("-h --help", "", false, "Show this help.");
 
   private final CommandLine commandLine;
-  private final IdentityHashMap<OptionSpec, Setting<?>> flags = new IdentityHashMap<>();
 
   /** The flags of other programs that this command lacks. */
   private List<Unsupported> unsupported = List.of();
@@ -76,7 +73,8 @@ public final class Parser {
   }
 
   private void add(CommandSpec spec, Setting<?> flag, List<String> names, String help) {
-    OptionSpec.Builder builder = OptionSpec.builder(names.toArray(String[]::new)).description(help);
+    OptionSpec.Builder builder =
+        OptionSpec.builder(names.toArray(String[]::new)).description(help).userObject(flag);
     int values = flag.label().startsWith("'") ? 1 : Text.words(flag.label()).size();
     if (flag.repeats()) {
       builder.type(String[].class).paramLabel(flag.label().replace("...", "")).arity("1");
@@ -92,12 +90,10 @@ public final class Parser {
           .paramLabel(flag.label().replaceAll("[\\[\\]]", ""))
           .arity(flag.label().startsWith("[") ? "0..1" : "1");
     }
-    OptionSpec option = builder.build();
-    spec.addOption(option);
-    flags.put(option, flag);
+    spec.addOption(builder.build());
   }
 
-  /** Accepts arguments that are not flags at these places, "0" or "0..*", for {@link #operands}. */
+  /** Accepts arguments that are not flags at these places, "0" or "0..*", for {@link #run}. */
   public Parser withOperands(String places) {
     commandLine
         .getCommandSpec()
@@ -109,14 +105,6 @@ public final class Parser {
                 .hidden(true)
                 .build());
     return this;
-  }
-
-  /** The arguments of the last {@link #parse} that were not flags. */
-  public List<String> operands() {
-    return commandLine.getParseResult().matchedPositionals().stream()
-        .distinct()
-        .flatMap(operand -> operand.stringValues().stream())
-        .toList();
   }
 
   /** Tells these flags from slips of the pen. */
@@ -131,14 +119,19 @@ public final class Parser {
     return this;
   }
 
-  /** The options to act on; nothing if they ask for the help, which is then printed. */
-  public Optional<Options> parseOrHelp(List<String> arguments, Notices out) {
+  /** Gives a command its options and the arguments that are not flags, or prints the help. */
+  public void run(List<String> arguments, Notices out, BiConsumer<Options, List<String>> command) {
     Options options = parse(arguments);
     if (options.get(HELP)) {
       out.say(help());
-      return Optional.empty();
+      return;
     }
-    return Optional.of(options);
+    command.accept(
+        options,
+        commandLine.getParseResult().matchedPositionals().stream()
+            .distinct()
+            .flatMap(operand -> operand.stringValues().stream())
+            .toList());
   }
 
   public String help() {
@@ -153,7 +146,7 @@ public final class Parser {
               .setSeparator("=")
               .parseArgs(arguments.toArray(String[]::new))
               .matchedOptions()) {
-        Setting<?> flag = Objects.requireNonNull(flags.get(option));
+        Setting<?> flag = (Setting<?>) option.userObject();
         String text = text(flag, option);
         flag.parse(text);
         given.put(flag, text);
@@ -193,10 +186,9 @@ public final class Parser {
     String typed = bare(argument.replaceAll("=.*", ""));
     for (Unsupported foreign : unsupported) {
       if (typed.matches(foreign.names())) {
-        return argument
-            + " is not supported: it belongs to "
-            + foreign.whose()
-            + ". Drop it; --help lists the flags that there are.";
+        return Text.format(
+            "%s is not supported: it belongs to %s. Drop it; --help lists the flags that there are.",
+            argument, foreign.whose());
       }
     }
     LevenshteinDistance distance = LevenshteinDistance.getDefaultInstance();
@@ -212,11 +204,8 @@ public final class Parser {
                                 ? 0
                                 : distance.apply(typed, bare(name))))
             .orElseThrow();
-    return "there is no flag "
-        + argument
-        + ". Did you mean "
-        + nearest
-        + "? --help lists them all.";
+    return Text.format(
+        "there is no flag %s. Did you mean %s? --help lists them all.", argument, nearest);
   }
 
   private static String bare(String name) {

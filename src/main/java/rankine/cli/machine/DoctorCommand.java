@@ -21,33 +21,23 @@ import rankine.support.host.Host;
 import rankine.support.host.Subprocess;
 
 /** {@code rankine doctor}: looks for each dependency in the way that a run does. */
-public final class DoctorCommand {
+public record DoctorCommand(Communicator comm, Console console) {
   private static final String DRIVER =
       "Run on a GPU node, or install NVIDIA's driver for CUDA 12 or 13: apt-get install nvidia-driver";
 
-  private final Console console;
-
-  private final Communicator comm;
-
-  private DoctorCommand(Communicator comm, Console console) {
-    this.comm = comm;
-    this.console = console;
-  }
-
   public static void run(List<String> arguments, Communicator comm, Console console) {
-    Parser parser =
-        new Parser(
+    new Parser(
             "rankine doctor",
             "Shows what this machine has, and how to get what it lacks. Under mpirun it also compares the hosts.%n",
-            List.of());
-    if (parser.parseOrHelp(arguments, console).isEmpty()) {
-      return;
-    }
+            List.of())
+        .run(arguments, console, (_, _) -> new DoctorCommand(comm, console).examine());
+  }
+
+  private void examine() {
     if (comm.rank() == 0) {
-      DoctorCommand doctor = new DoctorCommand(comm, console);
-      doctor.machine();
-      doctor.libraries();
-      doctor.gpus();
+      machine();
+      libraries();
+      gpus();
       console.say("One rank on the CPU needs none of MPI, METIS, HYPRE, BLAS and CUDA.");
     }
     if (comm.size() > 1) {

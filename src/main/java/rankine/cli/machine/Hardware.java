@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.Optional;
 import rankine.cli.flags.Flags;
 import rankine.cli.flags.TypedPath;
-import rankine.cli.print.JsonRecord;
 import rankine.comm.CommunicationClock;
 import rankine.comm.Communicator;
 import rankine.comm.Placement;
@@ -17,6 +16,7 @@ import rankine.device.cpu.Simd;
 import rankine.device.gpu.CudaDevice;
 import rankine.hydro.OverRanks;
 import rankine.hydro.settings.Options;
+import rankine.io.format.JsonRecord;
 import rankine.linalg.Machine;
 import rankine.linalg.exchange.Transports;
 import rankine.support.BadInputException;
@@ -108,9 +108,8 @@ public final class Hardware implements AutoCloseable {
     int asked = options.get(Flags.GPU);
     if (asked >= visible) {
       throw new BadInputException(
-          Text.format(
-              "-dev %d does not exist: this rank sees %s, numbered from 0. Drop -dev to choose by local rank.",
-              asked, Text.count(visible, "GPU")));
+          "-dev %d does not exist: this rank sees %s, numbered from 0. Drop -dev to choose by local rank.",
+          asked, Text.count(visible, "GPU"));
     }
     return asked >= 0 ? asked : localRank % visible;
   }
@@ -119,9 +118,8 @@ public final class Hardware implements AutoCloseable {
     String name = options.get(Flags.TRANSPORT);
     if (options.get(Flags.GPU_AWARE) && !name.matches("auto|gpu-aware")) {
       throw new BadInputException(
-          "-gam means --transport gpu-aware, so it cannot go with --transport "
-              + name
-              + ". Drop one of the two.");
+          "-gam means --transport gpu-aware, so it cannot go with --transport %s. Drop one of the two.",
+          name);
     }
     if (!options.get(Flags.GPU_AWARE)) {
       return name;
@@ -151,13 +149,9 @@ public final class Hardware implements AutoCloseable {
             .with("halo_seconds", OverRanks.of(near, alone ? 0 : clock.messageSeconds()))
             .with("sum_seconds", OverRanks.of(near, alone ? 0 : clock.sumSeconds()));
     if (near instanceof NodeCommunicator node) {
-      node.obstacle()
-          .ifPresent(
-              reason ->
-                  notices.note(
-                      "some messages went through MPI, as their ranks could not share more memory ("
-                          + reason
-                          + ")."));
+      String note =
+          "some messages went through MPI, as their ranks could not share more memory (%s).";
+      node.obstacle().ifPresent(reason -> notices.note(note, reason));
     }
   }
 
@@ -173,18 +167,7 @@ public final class Hardware implements AutoCloseable {
         .with("mpi", machine.comm().library().map(Hardware::facts).orElseGet(JsonRecord::new))
         .with("transport", machine.transport().name())
         .with("communication", communication)
-        .with(
-            "map",
-            map.stream()
-                .map(
-                    entry ->
-                        new JsonRecord()
-                            .with("rank", entry.rank())
-                            .with("host", entry.host())
-                            .with("threads", entry.threads())
-                            .with("gpu", entry.gpu())
-                            .with("gpu_uuid", entry.uuid()))
-                .toList());
+        .with("map", map);
   }
 
   private static JsonRecord facts(Communicator.Library mpi) {

@@ -1,7 +1,7 @@
 package rankine.cli.machine;
 
-import rankine.cli.print.JsonRecord;
 import rankine.comm.Communicator;
+import rankine.io.format.JsonRecord;
 import rankine.linalg.Machine;
 import rankine.support.Text;
 

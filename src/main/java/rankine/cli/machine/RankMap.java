@@ -18,7 +18,7 @@ public final class RankMap {
   private static final int MAX_LINES = 8;
 
   /** One rank; without a GPU its number is -1 and its UUID empty. */
-  public record Entry(int rank, String host, int threads, int gpu, String uuid) {}
+  public record Entry(int rank, String host, int threads, int gpu, String gpuUuid) {}
 
   private RankMap() {}
 
@@ -58,7 +58,7 @@ public final class RankMap {
 
   public static List<String> describe(List<Entry> map) {
     Map<String, List<Entry>> byHost = group(map, Entry::host);
-    long gpus = map.stream().map(Entry::uuid).filter(uuid -> !uuid.isEmpty()).distinct().count();
+    long gpus = map.stream().map(Entry::gpuUuid).filter(uuid -> !uuid.isEmpty()).distinct().count();
     List<String> lines = new ArrayList<>();
     lines.add(
         Text.format(
@@ -71,39 +71,23 @@ public final class RankMap {
         map.size() <= MAX_LINES && gpus > 0 ? map.stream().map(List::of).toList() : byHost.values();
     groups.stream().limit(MAX_LINES).map(RankMap::line).forEach(lines::add);
     if (groups.size() > MAX_LINES) {
-      lines.add(
-          "   and "
-              + Text.count(groups.size() - (long) MAX_LINES, "more host")
-              + "; --json records every rank");
+      String more = Text.count(groups.size() - (long) MAX_LINES, "more host");
+      lines.add("   and " + more + "; --json records every rank");
     }
     return lines;
   }
 
   private static String line(List<Entry> group) {
     Entry first = group.getFirst();
-    String line =
-        (group.size() == 1 ? "   rank " : "   ranks ") + ranges(group) + " -> " + first.host();
+    boolean alone = group.size() == 1;
+    String line = (alone ? "   rank " : "   ranks ") + ranges(group) + " -> " + first.host();
     if (first.gpu() < 0) {
-      return line
-          + ", "
-          + Text.count(first.threads(), "thread")
-          + (group.size() == 1 ? "" : " each");
-    }
-    if (group.size() == 1) {
-      return line + " -> GPU " + first.gpu() + " (" + first.uuid() + ")";
+      return line + ", " + Text.count(first.threads(), "thread") + (alone ? "" : " each");
     }
     String numbers =
-        group.stream()
-            .limit(16)
-            .map(entry -> Integer.toString(entry.gpu()))
-            .collect(Collectors.joining(" "));
-    return line
-        + " -> GPU "
-        + numbers
-        + (group.size() > 16 ? " ..." : "")
-        + " ("
-        + group(group, Entry::uuid).size()
-        + " distinct)";
+        group.stream().limit(16).map(entry -> " " + entry.gpu()).collect(Collectors.joining());
+    String which = alone ? first.gpuUuid() : group(group, Entry::gpuUuid).size() + " distinct";
+    return line + " -> GPU" + numbers + (group.size() > 16 ? " ... (" : " (") + which + ")";
   }
 
   private static String ranges(List<Entry> entries) {
@@ -129,16 +113,13 @@ public final class RankMap {
         .collect(Collectors.groupingBy(key, LinkedHashMap::new, Collectors.toList()));
   }
 
-  /** UUIDs decide: where a scheduler shows each rank one GPU, all are number 0. */
-  private static List<List<Entry>> sharedGpus(List<Entry> map) {
-    return group(map, Entry::uuid).values().stream()
-        .filter(group -> group.size() > 1 && group.getFirst().gpu() >= 0)
-        .toList();
-  }
-
   /** The warning for ranks that share a GPU, if any do. */
   public static Optional<String> sharing(List<Entry> map) {
-    List<List<Entry>> shared = sharedGpus(map);
+    // UUIDs decide: where a scheduler shows each rank one GPU, all are number 0.
+    List<List<Entry>> shared =
+        group(map, Entry::gpuUuid).values().stream()
+            .filter(group -> group.size() > 1 && group.getFirst().gpu() >= 0)
+            .toList();
     return shared.stream()
         .findFirst()
         .map(

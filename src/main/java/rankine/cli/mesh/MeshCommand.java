@@ -29,7 +29,7 @@ import rankine.support.BadInputException;
 import rankine.support.Text;
 
 /** {@code rankine mesh FILE}: describes a mesh, and refines, partitions and converts it. */
-public final class MeshCommand {
+public record MeshCommand(Options options, MeshFile file, Console console) {
   private static final Setting<String> FILE =
       Setting.text("-m --mesh", "FILE", "", "The same as FILE.");
   private static final Setting<Integer> REFINE =
@@ -58,31 +58,13 @@ public final class MeshCommand {
   /** An upper estimate for writing or partitioning, for each node of each zone. */
   private static final int BYTES_PER_NODE = 48;
 
-  private final Options options;
-  private final Console console;
-  private final MeshFile file;
-
-  private MeshCommand(Options options, Path path, Console console) {
-    this.options = options;
-    this.console = console;
-    file =
-        MeshReader.open(
-            path.toString(),
-            MeshReader.content(path),
-            MeshUse.walls(options.get(SPLIT), 0),
-            console);
-  }
-
   public static void run(List<String> arguments, Communicator comm, Console console) {
-    Parser parser =
-        new Parser(
-                "rankine mesh FILE [flags]",
-                "Reports a mesh's zones, bounds, boundary tags and quality; refines, partitions and converts it.%n",
-                List.of(FILE, SPLIT, REFINE, PARTS, OUTPUT, Flags.OVERWRITE))
-            .withOperands("0..*");
-    parser
-        .parseOrHelp(arguments, console)
-        .ifPresent(options -> run(withFile(options, parser.operands()), comm, console));
+    new Parser(
+            "rankine mesh FILE [flags]",
+            "Reports a mesh's zones, bounds, boundary tags and quality; refines, partitions and converts it.%n",
+            List.of(FILE, SPLIT, REFINE, PARTS, OUTPUT, Flags.OVERWRITE))
+        .withOperands("0..*")
+        .run(arguments, console, (options, files) -> run(withFile(options, files), comm, console));
   }
 
   private static Options withFile(Options options, List<String> operands) {
@@ -97,21 +79,20 @@ public final class MeshCommand {
     Path path =
         TypedPath.required(
             options, FILE, "mesh needs a file, as in: rankine mesh meshes/notch.msh");
-    TypedPath.of(options, OUTPUT)
-        .ifPresent(
-            output -> {
-              // A partition may add a file beside the output.
-              new FileUses()
-                  .reads("the mesh", path)
-                  .writes(OUTPUT.name(), output)
-                  .writes(OUTPUT.name(), OutputFiles.suffixed(output, ".parts"))
-                  .refuseClashes(comm);
-              OutputFiles.prepare(comm, OUTPUT.name(), output);
-            });
-    MeshCommand command = new MeshCommand(options, path, console);
+    Path output = TypedPath.of(options, OUTPUT).orElse(null);
+    if (output != null) {
+      new FileUses()
+          .reads("the mesh", path)
+          .writes(OUTPUT.name(), output)
+          .writes(OUTPUT.name(), MeshExport.parts(output))
+          .refuseClashes(comm);
+      OutputFiles.prepare(comm, OUTPUT.name(), output);
+    }
+    MeshUse use = MeshUse.walls(options.get(SPLIT), 0);
+    MeshFile file = MeshReader.open(path.toString(), MeshReader.content(path), use, console);
     if (comm.rank() == 0) {
-      new MeshReport(command.file, console).print();
-      command.transform();
+      new MeshReport(file, console).print();
+      new MeshCommand(options, file, console).transform();
     }
   }
 
@@ -138,25 +119,23 @@ public final class MeshCommand {
         options.has(PARTS)
             ? Optional.of(partition(new RefinedMesh(file.mesh(), levels)))
             : Optional.empty();
-    output.ifPresent(
-        path -> {
-          Claims claims = new Claims(new SingleProcess(), console, options.get(Flags.OVERWRITE));
-          claims.survey(
-              backups -> {
-                Path parts = OutputFiles.suffixed(path, ".parts").toAbsolutePath();
-                backups.replaced(path);
-                backups.displaced(parts.resolveSibling(""), parts);
-              });
-          claims.makeWay();
-          new MeshExport(file, levels, partition)
-              .write(path)
-              .forEach(written -> console.say("Wrote " + written));
-          if (!file.mesh().periods().isEmpty()) {
-            console.warn(
-                path
-                    + " has the mesh cut open at its periodic seams. If they lie across the axes, --periodic joins them again.");
-          }
+    output.ifPresent(path -> write(new MeshExport(file, levels, partition), path));
+  }
+
+  private void write(MeshExport export, Path path) {
+    Claims claims = new Claims(new SingleProcess(), console, options.get(Flags.OVERWRITE));
+    claims.survey(
+        backups -> {
+          backups.replaced(path);
+          backups.displaced(MeshExport.parts(path));
         });
+    claims.makeWay();
+    export.write(path).forEach(written -> console.say("Wrote " + written));
+    if (!file.mesh().periods().isEmpty()) {
+      console.warn(
+          "%s has the mesh cut open at its periodic seams. If they lie across the axes, --periodic joins them again.",
+          path);
+    }
   }
 
   private WholePartition partition(RefinedMesh mesh) {

@@ -20,8 +20,10 @@ import rankine.hydro.settings.Options;
 import rankine.hydro.settings.Setting;
 import rankine.io.Claims;
 import rankine.io.OutputFiles;
+import rankine.io.format.JsonRecord;
 import rankine.support.BadInputException;
 import rankine.support.RunFailedException;
+import rankine.support.Text;
 
 /**
  * The file that --json names. It is written once, however the run ends, unless the run is refused
@@ -88,7 +90,7 @@ public final class RunRecord {
   /** A pipe or a device will do, as the record is written in place. */
   private static void probe(Path file) throws IOException {
     if (!Files.exists(file)) {
-      Path folder = OutputFiles.target(file).toAbsolutePath().resolveSibling("");
+      Path folder = OutputFiles.folder(OutputFiles.target(file));
       OutputFiles.createFolder(folder);
       Files.delete(Files.createTempFile(folder, ".rankine", ".tmp"));
     } else if (Files.isDirectory(file) || !Files.isWritable(file)) {
@@ -204,13 +206,9 @@ public final class RunRecord {
       fields.with("status", status).with("warnings", warnings).with("notes", console.notes());
       Files.writeString(file.orElseThrow(), fields.text());
     } catch (IOException e) {
+      String message = "could not write %s (%s). The printed results stand; free some space.";
       throw new RunFailedException(
-          "could not write "
-              + file.orElseThrow()
-              + " ("
-              + OutputFiles.reason(e)
-              + "). The printed results stand; free some space.",
-          e);
+          Text.format(message, file.orElseThrow(), OutputFiles.reason(e)), e);
     }
   }
 }

@@ -1,7 +1,6 @@
 package rankine.cli.scale;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,6 +15,7 @@ import rankine.cli.print.Console;
 import rankine.comm.Communicator;
 import rankine.hydro.settings.Options;
 import rankine.hydro.settings.Setting;
+import rankine.io.OutputFiles;
 import rankine.support.BadInputException;
 import rankine.support.RunFailedException;
 import rankine.support.Text;
@@ -33,15 +33,12 @@ public final class ReportCommand {
   private ReportCommand() {}
 
   public static void run(List<String> arguments, Communicator comm, Console console) {
-    Parser parser =
-        new Parser(
-                "rankine report [flags] FILE...",
-                "Tabulates and plots --json records and logs, Laghos's too, side by side.%n",
-                List.of(OUT, STRONG, WEAK))
-            .withOperands("0..*");
-    parser
-        .parseOrHelp(arguments, console)
-        .ifPresent(options -> report(options, parser.operands(), comm, console));
+    new Parser(
+            "rankine report [flags] FILE...",
+            "Tabulates and plots --json records and logs, Laghos's too, side by side.%n",
+            List.of(OUT, STRONG, WEAK))
+        .withOperands("0..*")
+        .run(arguments, console, (options, files) -> report(options, files, comm, console));
   }
 
   private static void report(
@@ -77,12 +74,12 @@ public final class ReportCommand {
             failures);
     uses.refuseClashes(comm);
     summary.write(create(folder));
-    show(summary, folder, console);
-    if (!failures.isEmpty()) {
-      throw new RunFailedException(
-          Text.count(failures.size(), "file")
-              + " gave no result; see the FAILED lines. The others are in the table.");
-    }
+    show(
+        summary,
+        folder,
+        console,
+        "file",
+        " gave no result; see the FAILED lines. The others are in the table.");
   }
 
   /** The files of a {@link Summary}. */
@@ -91,17 +88,19 @@ public final class ReportCommand {
         .writes(OUT.name(), folder, "(results|time|efficiency)\\.(md|csv|json|svg)");
   }
 
-  static void show(Summary summary, Path folder, Console console) {
+  /** Prints the table, and fails with that complaint if the summary has failures. */
+  static void show(Summary summary, Path folder, Console console, String noun, String complaint) {
     console.say("\n" + summary.table());
     console.say("Wrote results.md, results.csv, results.json and results.svg in " + folder);
     console.say("See also efficiency.svg, and time.md, time.csv and time.svg, there.");
+    if (!summary.failures().isEmpty()) {
+      throw new RunFailedException(Text.count(summary.failures().size(), noun) + complaint);
+    }
   }
 
   static Path create(Path folder) {
     try {
-      if (!Files.isDirectory(folder)) {
-        Files.createDirectories(folder);
-      }
+      OutputFiles.createFolder(folder);
       return folder;
     } catch (IOException e) {
       throw new BadInputException(

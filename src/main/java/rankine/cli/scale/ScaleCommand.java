@@ -56,29 +56,29 @@ public final class ScaleCommand {
   /** Runs the study. {@code tools} runs a command line of any tool, with its output muted. */
   public static void run(
       List<String> arguments, Communicator comm, Console console, Consumer<List<String>> tools) {
-    Parser parser =
-        new Parser(
-                "rankine scale solver|spmv|dslash|gemm [flags] [-- flags of each run]",
-                "Runs a strong or weak scaling study, and writes its table, CSV, JSON and plot.%n",
-                ScaleFlags.ALL)
-            .withOperands("0");
     int end = arguments.contains("--") ? arguments.indexOf("--") : arguments.size();
     List<String> given = arguments.subList(Math.min(end + 1, arguments.size()), arguments.size());
-    Optional<Options> parsed = parser.parseOrHelp(arguments.subList(0, end), console);
-    if (parsed.isEmpty()) {
-      return;
-    }
-    Options options = parsed.get();
-    Workload workload = Workload.named(String.join(" ", parser.operands()));
+    new Parser(
+            "rankine scale solver|spmv|dslash|gemm [flags] [-- flags of each run]",
+            "Runs a strong or weak scaling study, and writes its table, CSV, JSON and plot.%n",
+            ScaleFlags.ALL)
+        .withOperands("0")
+        .run(
+            arguments.subList(0, end),
+            console,
+            (options, words) ->
+                new ScaleCommand(Workload.named(String.join(" ", words)), options, console)
+                    .study(given, comm, tools));
+  }
+
+  private void study(List<String> given, Communicator comm, Consumer<List<String>> tools) {
     if (comm.size() > 1) {
       throw new BadInputException(
           "scale starts the ranks itself. Run it without mpirun, and give --ranks.");
     }
-    ScaleCommand command = new ScaleCommand(workload, options, console);
-    List<Trial> trials = command.trials(given, tools);
-    command.uses(trials, given).refuseClashes(comm);
-    ScaleFlags.jobs(options)
-        .ifPresentOrElse(jobs -> command.write(jobs, trials), () -> command.launch(trials));
+    List<Trial> trials = trials(given, tools);
+    uses(trials, given).refuseClashes(comm);
+    ScaleFlags.jobs(options).ifPresentOrElse(jobs -> write(jobs, trials), () -> launch(trials));
   }
 
   private List<Trial> trials(List<String> given, Consumer<List<String>> parser) {
@@ -195,12 +195,12 @@ public final class ScaleCommand {
         summary.write(folder);
       }
     }
-    ReportCommand.show(summary, folder, console);
-    if (!failures.isEmpty()) {
-      throw new RunFailedException(
-          Text.count(failures.size(), "run")
-              + " failed; see the FAILED lines. The other results are kept.");
-    }
+    ReportCommand.show(
+        summary,
+        folder,
+        console,
+        "run",
+        " failed; see the FAILED lines. The other results are kept.");
   }
 
   private void write(BatchJob jobs, List<Trial> trials) {

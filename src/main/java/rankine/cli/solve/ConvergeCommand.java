@@ -2,22 +2,18 @@ package rankine.cli.solve;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import rankine.cli.files.Outputs;
 import rankine.cli.flags.CaseOptions;
 import rankine.cli.flags.Flags;
 import rankine.cli.flags.Parser;
 import rankine.cli.machine.Hardware;
 import rankine.cli.print.Console;
-import rankine.cli.print.JsonRecord;
 import rankine.cli.print.RunRecord;
 import rankine.comm.Communicator;
 import rankine.hydro.Errors;
@@ -28,6 +24,7 @@ import rankine.hydro.settings.Settings;
 import rankine.hydro.setup.MemoryCheck;
 import rankine.hydro.state.Sample;
 import rankine.io.OutputFiles;
+import rankine.io.format.JsonRecord;
 import rankine.io.plot.Axis;
 import rankine.io.plot.LinePlot;
 import rankine.io.plot.Panel;
@@ -54,7 +51,15 @@ public final class ConvergeCommand {
   /** A level is compared with the finest at about so many of its points. */
   private static final int MOST_POINTS = 20_000;
 
-  private final Options options;
+  /** A norm, with its name in the table. */
+  private record Norm(String name, ToDoubleFunction<Errors.Norms> of) {}
+
+  private static final List<Norm> NORMS =
+      List.of(
+          new Norm("L1", Errors.Norms::l1),
+          new Norm("L2", Errors.Norms::l2),
+          new Norm("greatest", Errors.Norms::maximum));
+
   private final Hardware hardware;
   private final Console console;
   private final List<Job> jobs;
@@ -65,8 +70,8 @@ public final class ConvergeCommand {
   /** By level, for a case without an exact solution. */
   private final List<List<Sample>> kept = new ArrayList<>();
 
-  private ConvergeCommand(Options options, List<Job> jobs, Hardware hardware, Console console) {
-    this.options = options;
+  private ConvergeCommand(List<Job> jobs, Hardware hardware, Console console) {
+
     this.jobs = jobs;
     this.hardware = hardware;
     this.console = console;
@@ -93,9 +98,10 @@ public final class ConvergeCommand {
             "rankine converge --case FILE [--levels N] [flags]",
             "Prints and plots a case's errors on ever finer meshes, against its [exact] or else the finest mesh.%n",
             flags)
-        .parseOrHelp(arguments, console)
-        .ifPresent(
-            given -> {
+        .run(
+            arguments,
+            console,
+            (given, _) -> {
               if (!given.has(Flags.CASE)) {
                 throw new BadInputException("converge needs a case. Add --case FILE.");
               }
@@ -109,22 +115,18 @@ public final class ConvergeCommand {
   }
 
   private static void study(Options options, RunRecord record, Communicator comm, Console console) {
-    List<Job> jobs =
-        IntStream.range(0, options.get(LEVELS))
-            .mapToObj(
-                level ->
-                    Job.of(
-                        options.with(
-                            Settings.SERIAL_LEVELS, options.get(Settings.SERIAL_LEVELS) + level),
-                        comm.size(),
-                        level == 0 ? console : _ -> {}))
-            .toList();
+    List<Job> jobs = new ArrayList<>();
+    for (int level = 0; level < options.get(LEVELS); level++) {
+      Options finer =
+          options.with(Settings.SERIAL_LEVELS, options.get(Settings.SERIAL_LEVELS) + level);
+      jobs.add(Job.of(finer, comm.size(), level == 0 ? console : _ -> {}));
+    }
     Path picture = OutputFiles.suffixed(Outputs.prefix(options), "_convergence.png");
     record.claims().claim(Flags.OUTPUT.name(), picture);
     Hardware hardware = new Hardware(options, comm, console);
     MemoryCheck.refuseTogether(
         comm, jobs.getLast().memoryCheck(MemoryCheck.pools(hardware.machine())).complaint());
-    ConvergeCommand study = new ConvergeCommand(options, jobs, hardware, console);
+    ConvergeCommand study = new ConvergeCommand(jobs, hardware, console);
     jobs.forEach(study::solve);
     hardware.close();
     study.print();
@@ -156,7 +158,7 @@ public final class ConvergeCommand {
           simulation.clock().time());
       if (!job.exact().isEmpty()) {
         errors.add(simulation.readout().errors(job.exact()));
-      } else if (kept.size() + 1 < options.get(LEVELS)) {
+      } else if (kept.size() + 1 < jobs.size()) {
         kept.add(sample(simulation, job));
       } else {
         Sampling finest = new Sampling(simulation, List.of());
@@ -200,24 +202,15 @@ public final class ConvergeCommand {
     return norms;
   }
 
-  /** The norms, by their names in the table. */
-  private static Map<String, ToDoubleFunction<Errors.Norms>> norms() {
-    Map<String, ToDoubleFunction<Errors.Norms>> norms = new LinkedHashMap<>();
-    norms.put("L1", Errors.Norms::l1);
-    norms.put("L2", Errors.Norms::l2);
-    norms.put("greatest", Errors.Norms::maximum);
-    return norms;
+  private double[] series(String quantity, Norm norm) {
+    return errors.stream().map(level -> level.get(quantity)).mapToDouble(norm.of()).toArray();
   }
 
-  private double[] series(String quantity, ToDoubleFunction<Errors.Norms> norm) {
-    return errors.stream().mapToDouble(level -> norm.applyAsDouble(level.get(quantity))).toArray();
-  }
-
-  /** From the level before to that one; no number where there is none. */
-  private static double order(double[] series, int level) {
-    return level == 0 || !(series[level] > 0 && series[level - 1] > 0)
-        ? Double.NaN
-        : Math.log(series[level - 1] / series[level]) / Math.log(2);
+  /** From the level before to that one; a dash where there is none. */
+  private static String order(double[] series, int level) {
+    return level > 0 && series[level] > 0 && series[level - 1] > 0
+        ? Text.format("%.2f", Math.log(series[level - 1] / series[level]) / Math.log(2))
+        : "-";
   }
 
   private String reference() {
@@ -231,23 +224,16 @@ public final class ConvergeCommand {
       console.say("");
       console.say("Error of the " + quantity + ", against " + reference() + ":");
       console.say(
-          Text.format("%4s %10s", "-rs", "zones")
-              + norms().keySet().stream()
-                  .map(name -> Text.format(" %11s %6s", name, "order"))
-                  .collect(Collectors.joining()));
+          " -rs      zones" + " %11s  order".repeat(NORMS.size()),
+          NORMS.stream().map(Norm::name).toArray());
       for (int level = 0; level < errors.size(); level++) {
+        Job job = jobs.get(level);
         StringBuilder line =
             new StringBuilder(
-                Text.format(
-                    "%4d %10s",
-                    jobs.get(level).mesh().serialLevels(), jobs.get(level).sizes().zones()));
-        for (ToDoubleFunction<Errors.Norms> norm : norms().values()) {
+                Text.format("%4d %10s", job.mesh().serialLevels(), job.sizes().zones()));
+        for (Norm norm : NORMS) {
           double[] series = series(quantity, norm);
-          double order = order(series, level);
-          line.append(
-              Text.format(
-                  " %11.4e %6s",
-                  series[level], Double.isNaN(order) ? "-" : Text.format("%.2f", order)));
+          line.append(Text.format(" %11.4e %6s", series[level], order(series, level)));
         }
         console.say(line.toString());
       }
@@ -261,29 +247,23 @@ public final class ConvergeCommand {
           new JsonRecord()
               .with("refine", jobs.get(level).mesh().serialLevels())
               .with("zones", jobs.get(level).sizes().zones());
-      errors.get(level).forEach((quantity, norms) -> entry.with(quantity, JsonReport.norms(norms)));
-      levels.add(entry);
+      levels.add(JsonReport.errors(entry, errors.get(level)));
     }
     return levels;
   }
 
   private Sheet plot() {
+    double[] zones =
+        jobs.stream()
+            .limit(errors.size())
+            .mapToDouble(job -> job.sizes().zones().doubleValue())
+            .toArray();
     List<Panel> panels = new ArrayList<>();
     for (String quantity : errors.getFirst().keySet()) {
       LinePlot plot = new LinePlot(quantity, Axis.log("zones"), Axis.log("error")).sized(440, 340);
-      norms()
-          .forEach(
-              (name, norm) -> {
-                double[] series = series(quantity, norm);
-                int[] shown =
-                    IntStream.range(0, series.length).filter(level -> series[level] > 0).toArray();
-                plot.points(
-                    name,
-                    Arrays.stream(shown)
-                        .mapToDouble(level -> jobs.get(level).sizes().zones().doubleValue())
-                        .toArray(),
-                    Arrays.stream(shown).mapToDouble(level -> series[level]).toArray());
-              });
+      for (Norm norm : NORMS) {
+        plot.points(norm.name(), zones, series(quantity, norm));
+      }
       panels.add(plot);
     }
     return new Sheet(

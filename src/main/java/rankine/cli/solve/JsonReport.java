@@ -1,10 +1,11 @@
 package rankine.cli.solve;
 
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import rankine.cli.flags.CaseOptions;
 import rankine.cli.machine.Hardware;
-import rankine.cli.print.JsonRecord;
 import rankine.cli.print.RunRecord;
 import rankine.hydro.Clock;
 import rankine.hydro.Errors;
@@ -12,8 +13,11 @@ import rankine.hydro.FiguresOfMerit;
 import rankine.hydro.OverRanks;
 import rankine.hydro.RemapFigures;
 import rankine.hydro.Sizes;
+import rankine.hydro.Work;
 import rankine.hydro.settings.Options;
 import rankine.hydro.settings.Setting;
+import rankine.io.format.JsonRecord;
+import rankine.support.Text;
 
 /** What --json records of a run of the solver, at full precision. */
 final class JsonReport {
@@ -49,25 +53,11 @@ final class JsonReport {
           flag.longName().replaceAll("^-+", ""),
           value instanceof Number || value instanceof Boolean ? value : options.text(flag));
     }
-    Sizes sizes = job.sizes();
-    FiguresOfMerit figures = result.figures();
-    return values
-        .with("jobsize", job.ranks())
-        .with("steps", result.clock().step())
-        .with("zones", sizes.zones())
-        .with("h1_dofs", sizes.kinematicDofs())
-        .with("l2_dofs", sizes.energyDofs())
-        .with("qp", sizes.pointsPerZone())
-        .with("n_dofs", sizes.allDofs())
-        .with("fom0", figures.fom0())
-        .with("fom1", figures.velocitySolve().perSecond())
-        .with("t1", figures.velocitySolve().seconds())
-        .with("fom2", figures.forces().perSecond())
-        .with("t2", figures.forces().seconds())
-        .with("fom3", figures.update().perSecond())
-        .with("t3", figures.update().seconds())
-        .with("fom4", figures.major().perSecond())
-        .with("tt", figures.major().seconds());
+    List<String> names =
+        Text.words("jobsize zones h1_dofs l2_dofs qp n_dofs fom0 fom1 t1 fom2 t2 fom3 t3 fom4 tt");
+    Iterator<Number> merits = Report.merits(job, result.figures()).iterator();
+    names.forEach(name -> values.with(name, merits.next()));
+    return values.with("steps", result.clock().step());
   }
 
   private static JsonRecord sizes(Sizes sizes) {
@@ -82,40 +72,32 @@ final class JsonReport {
 
   private static JsonRecord results(Result result) {
     Clock clock = result.clock();
-    JsonRecord results =
-        new JsonRecord()
-            .with("step", clock.step())
-            .with("attempts", clock.attempts())
-            .with("t", clock.time())
-            .with("dt", clock.dt())
-            .with("e_norm", result.energyNorm())
-            .with("initial_energy", result.initialEnergy())
-            .with("final_energy", result.finalEnergy())
-            .with("energy_diff", result.energyDifference());
-    result
-        .work()
-        .ifPresent(
-            work ->
-                results
-                    .with("boundary_work", work.boundaries())
-                    .with("gravity_work", work.gravity())
-                    .with("heating", work.heating()));
-    result
-        .velocityError()
-        .map(JsonReport::norms)
-        .ifPresent(norms -> results.with("velocity_error", norms));
-    result
-        .densityError()
-        .ifPresent(norms -> results.with("density_error", new JsonRecord().with("l2", norms.l2())));
-    if (!result.exact().isEmpty()) {
-      JsonRecord exact = new JsonRecord();
-      result.exact().forEach((quantity, norms) -> exact.with(quantity, norms(norms)));
-      results.with("exact", exact);
-    }
-    return results;
+    return new JsonRecord()
+        .with("step", clock.step())
+        .with("attempts", clock.attempts())
+        .with("t", clock.time())
+        .with("dt", clock.dt())
+        .with("e_norm", result.energyNorm())
+        .with("initial_energy", result.initialEnergy())
+        .with("final_energy", result.finalEnergy())
+        .with("energy_diff", result.energyDifference())
+        .with("boundary_work", result.work().map(Work::boundaries))
+        .with("gravity_work", result.work().map(Work::gravity))
+        .with("heating", result.work().map(Work::heating))
+        .with("velocity_error", result.velocityError().map(JsonReport::norms))
+        .with("density_error", result.densityError().map(norms -> Map.of("l2", norms.l2())))
+        .with(
+            "exact",
+            Optional.of(errors(new JsonRecord(), result.exact())).filter(all -> !all.isEmpty()));
   }
 
-  static JsonRecord norms(Errors.Norms norms) {
+  /** Adds the norms of each quantity to a record. */
+  static JsonRecord errors(JsonRecord record, Map<String, Errors.Norms> errors) {
+    errors.forEach((quantity, norms) -> record.with(quantity, norms(norms)));
+    return record;
+  }
+
+  private static JsonRecord norms(Errors.Norms norms) {
     return new JsonRecord()
         .with("linf", norms.maximum())
         .with("l1", norms.l1())

@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import rankine.cli.flags.CaseOptions;
 import rankine.cli.flags.Flags;
 import rankine.hydro.Scheme;
@@ -21,44 +20,9 @@ import rankine.support.Text;
 final class LaghosLayout {
   /** Laghos's options, in the order in which it lists them. */
   static final List<Setting<?>> FLAGS =
-      Stream.<List<? extends Setting<?>>>of(
-              List.of(Flags.DIMENSION, Flags.MESH, Flags.ZONES_PER_RANK),
-              Settings.CELLS,
-              List.of(Flags.BLAST_ENERGY),
-              Settings.WIDTHS,
-              List.of(
-                  Settings.SERIAL_LEVELS,
-                  Settings.PARALLEL_LEVELS,
-                  Flags.PROBLEM,
-                  Settings.KINEMATIC_ORDER,
-                  Settings.THERMO_ORDER,
-                  Settings.QUADRATURE_ORDER,
-                  Settings.SCHEME,
-                  Settings.FINAL_TIME,
-                  Settings.CFL,
-                  Settings.CG_TOLERANCE,
-                  Flags.FLUSH_TOLERANCE,
-                  Settings.ORIGIN_TOLERANCE,
-                  Settings.CG_LIMIT,
-                  Settings.MAX_STEPS,
-                  Settings.PARTIAL_ASSEMBLY,
-                  Settings.IMPOSE_VISCOSITY,
-                  Flags.GLVIS,
-                  Flags.PRINT_EVERY,
-                  Flags.VISIT,
-                  Flags.PRINT,
-                  Flags.OUTPUT,
-                  Flags.DEVICE,
-                  Flags.CHECKS,
-                  Flags.EXACT_ERROR,
-                  Flags.MEMORY,
-                  Flags.FOM,
-                  Flags.GPU_AWARE,
-                  Flags.POOL,
-                  Flags.NONCONFORMING,
-                  Flags.GPU))
-          .<Setting<?>>flatMap(List::stream)
-          .toList();
+      Flags.named(
+          "-dim -m -epm -nx -ny -nz -E0 -Sx -Sy -Sz -rs -rp -p -ok -ot -oq -s -tf -cfl -cgt -ftz"
+              + " -dtol -cgm -ms -pa -iv -vis -vs -visit -print -k -d -chk -err -mb -f -gam -pool -nc -dev");
 
   /** The defaults in which Laghos differs from Rankine. */
   static final Options DEFAULTS =

@@ -187,12 +187,8 @@ record Report(Console out) {
     if (job.settings().problem().isCase()) {
       return;
     }
-    otherSolver(job)
-        .ifPresent(
-            solver ->
-                out.say(
-                    "Not comparable with Laghos: %s does other work in the velocity solve.",
-                    solver));
+    String other = "Not comparable with Laghos: %s does other work in the velocity solve.";
+    otherSolver(job).ifPresent(solver -> out.say(other, solver));
     if (Settings.remapping(job.options()).isOn()) {
       out.say("Not comparable with Laghos: --remap changes the mesh and the masses.");
     }
@@ -240,23 +236,23 @@ record Report(Console out) {
     out.sayAsLaghos("%s: %.10f", rateLabel, rate.perSecond());
   }
 
-  private void table(Job job, FiguresOfMerit figures) {
+  /** The numbers in Laghos's table, in the order of {@link LaghosLayout#COLUMNS}. */
+  static List<Number> merits(Job job, FiguresOfMerit figures) {
     Sizes sizes = job.sizes();
-    List<String> cells = new ArrayList<>();
-    Stream.of(
-            job.ranks(),
-            sizes.zones(),
-            sizes.kinematicDofs(),
-            sizes.energyDofs(),
-            sizes.pointsPerZone(),
-            sizes.allDofs())
-        .forEach(count -> cells.add(count.toString()));
-    cells.add(Text.format("%.3f", figures.fom0()));
-    for (FiguresOfMerit.Rate rate :
-        List.of(figures.velocitySolve(), figures.forces(), figures.update(), figures.major())) {
-      cells.add(Text.format("%.3f", rate.perSecond()));
-      cells.add(Text.format("%.3f", rate.seconds()));
-    }
+    List<Number> merits =
+        new ArrayList<>(
+            List.of(job.ranks(), sizes.zones(), sizes.kinematicDofs(), sizes.energyDofs()));
+    merits.addAll(List.of(sizes.pointsPerZone(), sizes.allDofs(), figures.fom0()));
+    Stream.of(figures.velocitySolve(), figures.forces(), figures.update(), figures.major())
+        .forEach(rate -> merits.addAll(List.of(rate.perSecond(), rate.seconds())));
+    return merits;
+  }
+
+  private void table(Job job, FiguresOfMerit figures) {
+    List<String> cells =
+        merits(job, figures).stream()
+            .map(number -> Text.format(number instanceof Double ? "%.3f" : "%d", number))
+            .toList();
     out.sayAsLaghos("");
     List<String> departures = new ArrayList<>(otherSolver(job).stream().toList());
     if (Settings.remapping(job.options()).isOn()) {

@@ -17,8 +17,8 @@ import rankine.hydro.Work;
  * @param densityError under -err
  * @param exact by quantity, for a case with {@code [exact]}
  * @param remaps under --remap
- * @param compilerShare the JIT compiler's seconds over the time loop's, on the rank with the most;
- *     0 if they were not watched
+ * @param slowedByCompiler whether the JIT compiler was watched, and took enough of some rank's time
+ *     loop to show in the rates
  * @param setupSeconds from the start of the process, or of the run within one
  */
 public record Result(
@@ -32,14 +32,10 @@ public record Result(
     Map<String, Errors.Norms> exact,
     FiguresOfMerit figures,
     Optional<RemapFigures> remaps,
-    double compilerShare,
+    boolean slowedByCompiler,
     MemoryUse peakMemory,
     double setupSeconds,
     double loopSeconds) {
-  /** Whether the compiler took enough of the time loop to show in the rates. */
-  boolean slowedByCompiler() {
-    return compilerShare > 0.1;
-  }
 
   /** The change of energy that no counted work explains. */
   public double energyDifference() {

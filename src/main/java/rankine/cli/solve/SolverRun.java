@@ -151,10 +151,9 @@ public final class SolverRun {
     double loopSeconds = 1e-9 * (double) (System.nanoTime() - loopStart);
     profile.ifPresent(Caliper::endLoop);
     hardware.endTiming(console);
-    double compilerShare =
+    boolean slowedByCompiler =
         watchesCompiler
-            ? machine.comm().max((compiling + Host.compilerSeconds()) / loopSeconds)
-            : 0;
+            && machine.comm().max(compiling + Host.compilerSeconds() - 0.1 * loopSeconds) > 0;
     Scenario problem = job.settings().problem();
     return new Result(
         simulation.clock(),
@@ -172,7 +171,7 @@ public final class SolverRun {
         exactErrors(simulation),
         simulation.figuresOfMerit(job.sizes()),
         simulation.composition().map(mixed -> mixed.figures(job.sizes())),
-        compilerShare,
+        slowedByCompiler,
         MemoryUse.gather(machine, Host.peakResidentBytes()),
         1e-9 * (double) (loopStart - began),
         loopSeconds);

@@ -26,7 +26,8 @@ final class CosmaSpellings {
   static final Study.Spellings ALL =
       new Study.Spellings(
           Stream.<Setting<?>>concat(BLOCKS.stream(), Stream.of(GRID, ALGORITHM)).toList(),
-          CosmaSpellings::meaning);
+          CosmaSpellings::meaning,
+          List.of());
 
   private CosmaSpellings() {}
 

@@ -23,31 +23,13 @@ import rankine.support.Text;
 /**
  * {@code rankine dslash}: scaling of a matrix-free operator with a deep halo, with QUDA's flags.
  */
-public final class DslashCommand {
+public record DslashCommand(Options options, PeriodicLattice lattice) {
   private static final List<String> AXES = List.of("x", "y", "z", "t");
 
   static final List<Setting<Integer>> EXTENTS =
-      AXES.stream()
-          .map(
-              axis ->
-                  Setting.integer(
-                      "--" + axis + "dim",
-                      16,
-                      1,
-                      1 << 14,
-                      "Sites along " + axis + " on each rank."))
-          .toList();
+      perAxis("--%sdim", 16, 1, 1 << 14, "Sites along %s on each rank.");
   static final List<Setting<Integer>> GRID =
-      AXES.stream()
-          .map(
-              axis ->
-                  Setting.integer(
-                      "--" + axis + "gridsize",
-                      0,
-                      0,
-                      1 << 16,
-                      "Ranks along " + axis + "; 0 takes a share of those left over."))
-          .toList();
+      perAxis("--%sgridsize", 0, 0, 1 << 16, "Ranks along %s; 0 takes a share of those left over.");
   private static final Setting<String> PRECISION =
       Setting.choice("--prec", "double single", "double or single.");
   private static final Setting<Integer> PARTITION =
@@ -72,39 +54,46 @@ public final class DslashCommand {
               .toList(),
           QudaSpellings.ALL);
 
-  private final Options options;
-  private final PeriodicLattice lattice;
+  private static List<Setting<Integer>> perAxis(
+      String name, int usual, int least, int most, String help) {
+    return AXES.stream()
+        .map(
+            axis ->
+                Setting.integer(
+                    Text.format(name, axis), usual, least, most, Text.format(help, axis)))
+        .toList();
+  }
 
-  private DslashCommand(Options options, Communicator comm) {
-    this.options = options;
-    int[] grid = PeriodicLattice.completeGrid(values(GRID), comm.size());
-    lattice = new PeriodicLattice(values(EXTENTS), grid, options.get(PARTITION), comm.rank());
+  private static DslashCommand of(Options options, Communicator comm) {
+    int[] grid =
+        PeriodicLattice.completeGrid(GRID.stream().mapToInt(options::get).toArray(), comm.size());
+    int[] extents = EXTENTS.stream().mapToInt(options::get).toArray();
+    return new DslashCommand(
+        options, new PeriodicLattice(extents, grid, options.get(PARTITION), comm.rank()));
   }
 
   public static void run(List<String> arguments, Communicator comm, Console console) {
-    STUDY.run(arguments, comm, console, options -> new DslashCommand(options, comm)::study);
+    STUDY.run(arguments, comm, console, options -> of(options, comm)::study);
   }
 
-  private int[] values(List<Setting<Integer>> flags) {
-    return flags.stream().mapToInt(options::get).toArray();
-  }
-
-  private void study(Machine machine, StudyReport report) {
+  private void study(StudyReport report) {
+    Machine machine = report.machine();
     boolean single = options.get(PRECISION).equals("single");
     StudyMemory.refuseIfShort(
         machine,
         Dslash.needs(lattice, single, Flags.usesGpu(options)),
         "Lower --xdim, --ydim, --zdim or --tdim, which count one rank's sites.");
-    describe(machine, report);
+    describe(report);
     List<LatticeField> links = LatticeField.seededLinks();
     LatticeField source = LatticeField.seeded(1);
-    OperatorReport figures = new OperatorReport(report, machine);
+    OperatorReport figures =
+        new OperatorReport(report, machine, options.get(Study.WARMUP), options.get(ITERATIONS));
     try (Dslash dslash = new Dslash(machine, lattice, single, links)) {
       Vector field = dslash.field(source);
       Vector result = dslash.field();
-      Repetitions time = measure(machine, () -> dslash.apply(field, result));
-      report.time("seconds", "Time per application", time);
-      figures.communication(measure(machine, () -> dslash.exchange(field)));
+      Repetitions time =
+          figures.time("seconds", "Time per application", () -> dslash.apply(field, result));
+      figures.communication(() -> dslash.exchange(field));
       figures.rates(
           time,
           Dslash.FLOPS_PER_SITE * lattice.sites(),
@@ -118,15 +107,13 @@ public final class DslashCommand {
     }
   }
 
-  private Repetitions measure(Machine machine, Runnable job) {
-    return Repetitions.measure(machine, options.get(Study.WARMUP), options.get(ITERATIONS), job);
-  }
-
-  private void describe(Machine machine, StudyReport report) {
+  private void describe(StudyReport report) {
+    String transport = report.machine().transport().name();
     List<String> halos =
         IntStream.range(0, AXES.size()).filter(lattice::isPartitioned).mapToObj(AXES::get).toList();
-    String line =
-        Text.format(
+    report
+        .section(
+            "lattice",
             "Lattice: %s in all, %s on each rank; process grid %s; %s precision; %s",
             product(lattice.globalExtents()),
             product(lattice.extents()),
@@ -134,12 +121,7 @@ public final class DslashCommand {
             options.get(PRECISION),
             halos.isEmpty()
                 ? "no halo"
-                : "halos in "
-                    + String.join(", ", halos)
-                    + " by transport "
-                    + machine.transport().name());
-    report
-        .section("lattice", line)
+                : "halos in " + String.join(", ", halos) + " by transport " + transport)
         .with("global", lattice.globalExtents())
         .with("local", lattice.extents())
         .with("grid", lattice.grid())

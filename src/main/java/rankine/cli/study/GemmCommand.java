@@ -51,10 +51,10 @@ public final class GemmCommand {
   private final double alpha;
   private final double beta;
 
-  private GemmCommand(Options options, GemmProblem problem, Machine machine, StudyReport output) {
+  private GemmCommand(Options options, GemmProblem problem, StudyReport output) {
     this.options = options;
     this.problem = problem;
-    this.machine = machine;
+    machine = output.machine();
     notices = output;
     report = new GemmReport(output, machine, problem);
     alpha = options.get(GemmFlags.ALPHA);
@@ -69,7 +69,7 @@ public final class GemmCommand {
         options -> {
           GemmFlags.checkTogether(options);
           GemmProblem problem = GemmFlags.problem(options);
-          return (machine, output) -> new GemmCommand(options, problem, machine, output).run();
+          return output -> new GemmCommand(options, problem, output).run();
         });
   }
 

@@ -22,8 +22,9 @@ record GemmReport(StudyReport report, Machine machine, GemmProblem problem) {
 
   void problem(double alpha, double beta) {
     Triple sizes = problem.sizes();
-    String line =
-        Text.format(
+    report
+        .section(
+            "problem",
             "Product: m x n x k = %s, %s%s, %s, alpha %s, beta %s; operands %s",
             sizes,
             problem.transposeA() ? "T" : "N",
@@ -31,9 +32,7 @@ record GemmReport(StudyReport report, Machine machine, GemmProblem problem) {
             problem.precision().name().toLowerCase(Locale.ROOT),
             alpha,
             beta,
-            ByteCounts.text(problem.operandBytes()));
-    report
-        .section("problem", line)
+            ByteCounts.text(problem.operandBytes()))
         .with("m", sizes.m())
         .with("n", sizes.n())
         .with("k", sizes.k())
@@ -50,8 +49,9 @@ record GemmReport(StudyReport report, Machine machine, GemmProblem problem) {
           case DEVICE -> ", on the GPU";
           case STREAMED -> ", on the host and streamed through the GPU";
         };
-    String lines =
-        Text.format(
+    report
+        .section(
+            "plan",
             "Plan: %s; grid %s on %d of %s, steps %s, tiles of %s%nLayout: %s%s",
             split,
             split.grid(),
@@ -60,9 +60,7 @@ record GemmReport(StudyReport report, Machine machine, GemmProblem problem) {
             split.steps(),
             split.tile(problem),
             layout,
-            residence);
-    report
-        .section("plan", lines)
+            residence)
         .with("strategy", split.toString())
         .with("grid", split.grid())
         .with("steps", split.steps())
@@ -83,15 +81,14 @@ record GemmReport(StudyReport report, Machine machine, GemmProblem problem) {
         plan.cyclic().isPresent()
             ? " and " + ByteCounts.text(plan.redistributedBytes()) + " in redistribution"
             : "";
-    String line =
-        Text.format(
+    report
+        .section(
+            "planned_bytes_moved",
             "Data moved per rank: at most %s%s; lower bound at this memory %s; SUMMA %s",
             ByteCounts.text(plan.movedBytes()),
             redistribution,
             ByteCounts.text(bound),
-            ByteCounts.text(summa));
-    report
-        .section("planned_bytes_moved", line)
+            ByteCounts.text(summa))
         .with("steps", plan.movedBytes())
         .with("redistribution", plan.redistributedBytes())
         .with("lower_bound", bound)
@@ -132,34 +129,39 @@ record GemmReport(StudyReport report, Machine machine, GemmProblem problem) {
   }
 
   void check(GemmCheck.Verdict verdict) {
-    String line =
-        Text.format(
-            "Test %s: the largest error is %.2g of what rounding allows (%d entries singly, and a signed sum of all)",
-            verdict.passed() ? "passed" : "FAILED", verdict.worst(), verdict.compared());
     report
-        .section("test", line)
+        .section(
+            "test",
+            "Test %s: the largest error is %.2g of what rounding allows (%d entries singly, and a signed sum of all)",
+            verdict.passed() ? "passed" : "FAILED",
+            verdict.worst(),
+            verdict.compared())
         .with("passed", verdict.passed())
         .with("error_over_tolerance", verdict.worst())
         .with("entries_compared", verdict.compared());
     if (!verdict.passed()) {
-      report.fail(
-          "--test failed: the product differs from the reference. Check --alpha and --beta for overflow and underflow; otherwise please report it.");
+      report
+          .failures()
+          .add(
+              "--test failed: the product differs from the reference. Check --alpha and --beta for overflow and underflow; otherwise please report it.");
     }
   }
 
   void times(Repetitions first, Repetitions timed, double flops) {
-    String opening = Text.format("First product, with its allocations: %.4f ms", 1e3 * first.min());
-    report.section("first_seconds", opening).with("time", first.min());
+    report
+        .section("first_seconds", "First product, with its allocations: %.4f ms", 1e3 * first.min())
+        .with("time", first.min());
     report.time("seconds", "Time", timed);
     double rate = 1e-9 * flops / timed.median();
     double best = 1e-9 * flops / timed.min();
     int ranks = machine.comm().size();
-    String line =
-        Text.format(
-            "Rate: %.2f GFLOP/s in total and %.2f per rank at the median; best %.2f in total",
-            rate, rate / ranks, best);
     report
-        .section("rates", line)
+        .section(
+            "rates",
+            "Rate: %.2f GFLOP/s in total and %.2f per rank at the median; best %.2f in total",
+            rate,
+            rate / ranks,
+            best)
         .with("gflops", rate)
         .with("gflops_per_rank", rate / ranks)
         .with("best_gflops", best)

@@ -2,24 +2,30 @@ package rankine.cli.study;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
 import rankine.bench.Repetitions;
 import rankine.cli.machine.MemoryUse;
-import rankine.cli.print.JsonRecord;
+import rankine.io.format.JsonRecord;
 import rankine.linalg.Machine;
 import rankine.support.Text;
 import rankine.support.host.Host;
 
 /** The figures that spmv and dslash have in common. Calls are collective. */
-record OperatorReport(StudyReport report, Machine machine) {
+record OperatorReport(StudyReport report, Machine machine, int warmup, int runs) {
   private static final int MAX_RANK_LINES = 16;
 
   /** How many of something this rank has, for the table of ranks. */
   record Count(String name, long value) {}
 
+  /** Times a job, and reports that under this name and label. */
+  Repetitions time(String name, String label, Runnable job) {
+    Repetitions time = Repetitions.measure(machine, warmup, runs, job);
+    report.time(name, label, time);
+    return time;
+  }
+
   /** The messages overlap with work in a real product, so they are timed by themselves. */
-  void communication(Repetitions time) {
-    report.time("communication_seconds", "Communication alone", time);
+  void communication(Runnable exchange) {
+    var _ = time("communication_seconds", "Communication alone", exchange);
   }
 
   /** The rates at the median time, from this rank's flops and bytes, and a line for each rank. */
@@ -28,12 +34,15 @@ record OperatorReport(StudyReport report, Machine machine) {
     double gigabytes = machine.comm().sum((double) bytes) / time.median() * 1e-9;
     boolean gpus = machine.device().accelerator().isPresent();
     int devices = gpus ? machine.accelerators() : machine.comm().size();
-    String line =
-        Text.format(
-            "Rate: %.2f GFLOP/s and %.2f GB/s in total; %.2f GFLOP/s and %.2f GB/s per %s",
-            gigaflops, gigabytes, gigaflops / devices, gigabytes / devices, gpus ? "GPU" : "rank");
     report
-        .section("rates", line)
+        .section(
+            "rates",
+            "Rate: %.2f GFLOP/s and %.2f GB/s in total; %.2f GFLOP/s and %.2f GB/s per %s",
+            gigaflops,
+            gigabytes,
+            gigaflops / devices,
+            gigabytes / devices,
+            gpus ? "GPU" : "rank")
         .with("gflops", gigaflops)
         .with("gbytes_per_second", gigabytes)
         .with("devices", devices)
@@ -45,11 +54,9 @@ record OperatorReport(StudyReport report, Machine machine) {
 
   private void rankTable(double[] seconds, long[] flops, long[] bytes, List<Count> counts) {
     long[][] values = machine.comm().allGather(counts.stream().mapToLong(Count::value).toArray());
-    String names =
-        counts.stream()
-            .map(count -> Text.format("%13s", count.name()))
-            .collect(Collectors.joining());
-    report.say("  rank" + names + "    median ms      GFLOP/s         GB/s");
+    report.say(
+        "  rank" + "%13s".repeat(counts.size()) + "    median ms      GFLOP/s         GB/s",
+        counts.stream().map(Count::name).toArray());
     List<JsonRecord> entries = new ArrayList<>();
     for (int rank = 0; rank < machine.comm().size(); rank++) {
       double flopRate = (double) flops[rank] / seconds[rank] * 1e-9;
@@ -83,15 +90,15 @@ record OperatorReport(StudyReport report, Machine machine) {
     MemoryUse use = MemoryUse.gather(machine, Host.peakResidentBytes());
     boolean pinned =
         machine.device().accelerator().isPresent() && machine.transport().name().equals("host");
-    long pinnedMax = (long) machine.comm().max(pinned ? (double) haloBytes : 0);
-    long pinnedSum = (long) machine.comm().sum(pinned ? (double) haloBytes : 0);
+    MemoryUse buffers = MemoryUse.gather(machine, pinned ? haloBytes : 0);
     report.say(
         "Memory, largest rank / all ranks: host %s, device %s, pinned halo buffers %s",
         pair(use.hostMax(), use.hostSum()),
         pair(use.deviceMax(), use.deviceSum()),
-        pair(pinnedMax, pinnedSum));
+        pair(buffers.hostMax(), buffers.hostSum()));
     report.put(
-        "memory_bytes", use.json().with("pinned_max", pinnedMax).with("pinned_sum", pinnedSum));
+        "memory_bytes",
+        use.json().with("pinned_max", buffers.hostMax()).with("pinned_sum", buffers.hostSum()));
   }
 
   private static String pair(long largest, long sum) {
@@ -100,18 +107,21 @@ record OperatorReport(StudyReport report, Machine machine) {
 
   void check(double error, double tolerance) {
     boolean passed = error <= tolerance;
-    String line =
-        Text.format(
-            "Check %s: largest relative error %.1e, allowed %.0e",
-            passed ? "passed" : "FAILED", error, tolerance);
     report
-        .section("check", line)
+        .section(
+            "check",
+            "Check %s: largest relative error %.1e, allowed %.0e",
+            passed ? "passed" : "FAILED",
+            error,
+            tolerance)
         .with("passed", passed)
         .with("error", error)
         .with("tolerance", tolerance);
     if (!passed) {
-      report.fail(
-          "--check failed: the result differs from the reference. Check the input for overflow; otherwise please report it.");
+      report
+          .failures()
+          .add(
+              "--check failed: the result differs from the reference. Check the input for overflow; otherwise please report it.");
     }
   }
 }

@@ -2,7 +2,6 @@ package rankine.cli.study;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import rankine.bench.Repetitions;
 import rankine.bench.spmv.CoreBackend;
 import rankine.bench.spmv.HypreBackend;
@@ -144,11 +143,7 @@ public final class SpmvCommand {
     StudyMemory.refuseIfShort(
         machine,
         SpmvStudy.needs(
-            input,
-            comm,
-            Flags.usesGpu(options),
-            hypre,
-            Optional.of(preconditioner()).filter(_ -> options.get(SOLVE))),
+            input, comm, Flags.usesGpu(options), hypre, options.get(SOLVE), options.get(AMG)),
         options.get(STRONG)
             ? "Use a smaller matrix, or spread more ranks over more memory."
             : "Under --weak more ranks do not shrink a rank's share: lower --size.");
@@ -165,17 +160,16 @@ public final class SpmvCommand {
 
   private void describe(MatrixRows rows, StudyReport report) {
     long entries = Arrays.stream(comm.allGather(rows.entries())).sum();
-    String line =
-        Text.format(
+    report
+        .section(
+            "matrix",
             "Matrix: %s; %d rows, %d columns, %d nonzeros; %s scaling; product by %s",
             input.describe(),
             input.rows(),
             input.columns(),
             entries,
             options.get(STRONG) ? "strong" : "weak",
-            library);
-    report
-        .section("matrix", line)
+            library)
         .with("source", input.describe())
         .with("rows", input.rows())
         .with("columns", input.columns())
@@ -183,22 +177,21 @@ public final class SpmvCommand {
         .with("library", library);
   }
 
-  private void study(Machine machine, StudyReport report) {
+  private void study(StudyReport report) {
+    Machine machine = report.machine();
     MatrixRows rows = build(machine);
     describe(rows, report);
-    SpmvBackend backend = backend(machine, rows);
+    SpmvBackend backend =
+        hypre ? new HypreBackend(comm, rows, preconditioner()) : new CoreBackend(machine, rows);
     SpmvStudy study = new SpmvStudy(comm, input, rows, backend);
-    OperatorReport figures = new OperatorReport(report, machine);
-    Repetitions time = measure(machine, backend::multiply);
-    report.time("seconds", "Time per product", time);
+    OperatorReport figures =
+        new OperatorReport(report, machine, options.get(Study.WARMUP), options.get(REPETITIONS));
+    Repetitions time = figures.time("seconds", "Time per product", backend::multiply);
+    String unmeasured = "Communication alone: not measured, as HYPRE does not offer it by itself";
     backend
         .exchange()
         .ifPresentOrElse(
-            exchange -> figures.communication(measure(machine, exchange)),
-            () ->
-                report.section(
-                    "communication_seconds",
-                    "Communication alone: not measured, as HYPRE does not offer it by itself"));
+            figures::communication, () -> report.section("communication_seconds", unmeasured));
     figures.rates(
         time,
         2 * rows.entries(),
@@ -217,39 +210,32 @@ public final class SpmvCommand {
     backend.close();
   }
 
-  private SpmvBackend backend(Machine machine, MatrixRows rows) {
-    return hypre ? new HypreBackend(comm, rows, preconditioner()) : new CoreBackend(machine, rows);
-  }
-
   private HypreSolver.Preconditioner preconditioner() {
     return options.get(AMG)
         ? HypreSolver.Preconditioner.BOOMER_AMG
         : HypreSolver.Preconditioner.DIAGONAL;
   }
 
-  private Repetitions measure(Machine machine, Runnable job) {
-    return Repetitions.measure(machine, options.get(Study.WARMUP), options.get(REPETITIONS), job);
-  }
-
   private void solve(SpmvStudy study, StudyReport report) {
     SpmvStudy.Solve solve =
         study.solve(new ConjugateGradient.Stop(options.get(TOLERANCE), options.get(LIMIT)));
-    String line =
-        Text.format(
+    report
+        .section(
+            "solve",
             "Solve %s: %s in %.4f s, relative residual %.1e",
             solve.converged() ? "converged" : "FAILED",
             Text.count(solve.iterations(), "iteration"),
             solve.seconds(),
-            solve.residual());
-    report
-        .section("solve", line)
+            solve.residual())
         .with("converged", solve.converged())
         .with("iterations", solve.iterations())
         .with("seconds", solve.seconds())
         .with("residual", solve.residual());
     if (!solve.converged()) {
-      report.fail(
-          "CG did not converge. Raise -cgm or -cgt, and check that the matrix is symmetric positive definite, with entries whose squares a double can hold.");
+      report
+          .failures()
+          .add(
+              "CG did not converge. Raise -cgm or -cgt, and check that the matrix is symmetric positive definite, with entries whose squares a double can hold.");
     }
   }
 }

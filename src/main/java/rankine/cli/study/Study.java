@@ -1,8 +1,9 @@
 package rankine.cli.study;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -17,8 +18,8 @@ import rankine.comm.Communicator;
 import rankine.hydro.settings.Options;
 import rankine.hydro.settings.Setting;
 import rankine.io.SharedFiles;
-import rankine.linalg.Machine;
 import rankine.support.BadInputException;
+import rankine.support.RunFailedException;
 
 /**
  * A command that times one operation of the shared core: spmv, dslash or gemm.
@@ -52,11 +53,8 @@ record Study(
    */
   record Spellings(
       List<Setting<?>> flags, UnaryOperator<Options> meaning, List<Parser.Unsupported> lacking) {
-    Spellings(List<Setting<?>> flags, UnaryOperator<Options> meaning) {
-      this(flags, meaning, List.of());
-    }
 
-    static final Spellings NONE = new Spellings(List.of(), options -> options);
+    static final Spellings NONE = new Spellings(List.of(), options -> options, List.of());
 
     /** Sets a flag, unless it has been given too. */
     static Options set(Options options, Setting<?> spelling, Setting<?> own, Object value) {
@@ -69,49 +67,54 @@ record Study(
     }
   }
 
-  /** The work that a checked command line asks for. Collective. */
-  @FunctionalInterface
-  interface Work {
-    void run(Machine machine, StudyReport report);
-  }
-
-  /** Runs the command; {@code check} refuses bad options before any hardware is opened. */
+  /**
+   * Runs the command. {@code check} refuses bad options before any hardware is opened, and returns
+   * the collective work.
+   */
   void run(
-      List<String> arguments, Communicator comm, Console console, Function<Options, Work> check) {
+      List<String> arguments,
+      Communicator comm,
+      Console console,
+      Function<Options, Consumer<StudyReport>> check) {
     List<Setting<?>> flags = Stream.concat(ownFlags.stream(), COMMON_FLAGS.stream()).toList();
-    Parser parser =
-        new Parser(
-                "rankine " + name + " " + usage,
-                description + "%n",
-                Stream.concat(flags.stream(), spellings.flags().stream()).toList())
-            .lacking(spellings.lacking());
-    Optional<Options> parsed = parser.parseOrHelp(arguments, console).map(spellings.meaning());
-    if (parsed.isEmpty()) {
-      return;
-    }
-    Options options = parsed.get();
-    TypedPath.of(options, MATRIX)
-        .ifPresent(file -> SharedFiles.requireSame(comm, MATRIX.name(), file, Long.MAX_VALUE));
-    Work work = check.apply(options);
-    new FileUses().reads(options, MATRIX).records(options).refuseClashes(comm);
-    RunRecord record = new RunRecord(List.of(name), arguments, options, comm, console);
-    record.putOptions(flags, options);
-    record.around(() -> measure(work, options, record, comm, console));
+    List<Setting<?>> accepted = Stream.concat(flags.stream(), spellings.flags().stream()).toList();
+    new Parser("rankine " + name + " " + usage, description + "%n", accepted)
+        .lacking(spellings.lacking())
+        .run(
+            arguments,
+            console,
+            (given, _) -> {
+              Options options = spellings.meaning().apply(given);
+              TypedPath.of(options, MATRIX)
+                  .ifPresent(
+                      file -> SharedFiles.requireSame(comm, MATRIX.name(), file, Long.MAX_VALUE));
+              Consumer<StudyReport> work = check.apply(options);
+              new FileUses().reads(options, MATRIX).records(options).refuseClashes(comm);
+              RunRecord record = new RunRecord(List.of(name), arguments, options, comm, console);
+              record.putOptions(flags, options);
+              record.around(() -> measure(work, options, record, comm, console));
+            });
   }
 
   private static void measure(
-      Work work, Options options, RunRecord record, Communicator comm, Console console) {
+      Consumer<StudyReport> work,
+      Options options,
+      RunRecord record,
+      Communicator comm,
+      Console console) {
     Flags.noteDevice(options, console);
     Hardware hardware = open(options, comm, console);
     record.put("hardware", hardware::facts);
-    StudyReport report = new StudyReport(record, console);
-    work.run(hardware.machine(), report);
+    StudyReport report = new StudyReport(hardware.machine(), record, console, new ArrayList<>());
+    work.accept(report);
     hardware.endTiming(console);
     // Again, as the times of communication are known only now.
     record.put("hardware", hardware::facts);
     // Not after a failure: closing NCCL would wait for ranks that may never come.
     hardware.close();
-    report.finish();
+    if (!report.failures().isEmpty()) {
+      throw new RunFailedException(report.failures().getFirst());
+    }
   }
 
   /** A plan for other ranks needs no GPU here, and does not wait for the Vector API to load. */

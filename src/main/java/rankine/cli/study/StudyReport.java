@@ -1,25 +1,21 @@
 package rankine.cli.study;
 
-import java.util.ArrayList;
 import java.util.List;
 import rankine.bench.Repetitions;
 import rankine.cli.print.Console;
-import rankine.cli.print.JsonRecord;
 import rankine.cli.print.RunRecord;
+import rankine.io.format.JsonRecord;
+import rankine.linalg.Machine;
 import rankine.support.Notices;
-import rankine.support.RunFailedException;
 import rankine.support.Text;
 
-/** The lines that a {@link Study} prints, and the same figures for --json. */
-final class StudyReport implements Notices {
-  private final RunRecord record;
-  private final Console console;
-  private final List<String> failures = new ArrayList<>();
-
-  StudyReport(RunRecord record, Console console) {
-    this.record = record;
-    this.console = console;
-  }
+/**
+ * The lines that a {@link Study} prints, and the same figures for --json.
+ *
+ * @param failures the first of these ends the run, once all is reported
+ */
+record StudyReport(Machine machine, RunRecord record, Console console, List<String> failures)
+    implements Notices {
 
   @Override
   public void say(String line) {
@@ -32,36 +28,24 @@ final class StudyReport implements Notices {
   }
 
   /** Prints a line, and returns the record for its figures. */
-  JsonRecord section(String name, String line) {
-    say(line);
+  JsonRecord section(String name, String line, Object... values) {
+    say(line, values);
     JsonRecord figures = new JsonRecord();
     put(name, figures);
     return figures;
   }
 
   void time(String name, String label, Repetitions time) {
-    String line =
-        Text.format(
+    section(
+            name,
             "%s: min %.4f, median %.4f, max %.4f ms over %s",
             label,
             1e3 * time.min(),
             1e3 * time.median(),
             1e3 * time.max(),
-            Text.count(time.slowest().length, "run"));
-    section(name, line)
+            Text.count(time.slowest().length, "run"))
         .with("min", time.min())
         .with("median", time.median())
         .with("max", time.max());
-  }
-
-  /** Ends the run as failed, once all is reported. */
-  void fail(String message) {
-    failures.add(message);
-  }
-
-  void finish() {
-    if (!failures.isEmpty()) {
-      throw new RunFailedException(failures.getFirst());
-    }
   }
 }

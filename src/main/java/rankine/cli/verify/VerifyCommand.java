@@ -72,29 +72,27 @@ public final class VerifyCommand {
   }
 
   public static void run(List<String> arguments, Communicator comm, Console console) {
-    Parser parser =
-        new Parser(
-                "rankine verify checks|published|solver|accuracy [flags]",
-                "Compares with Laghos's built-in checks, its published runs, or runs over many settings; or, for accuracy, runs cases against their exact answers.%nWithout -pa or -fa, the checks run under both, and other rows as their table says.%n",
-                List.of(
-                    ONLY,
-                    CARTESIAN,
-                    MOVE,
-                    Flags.DEVICE,
-                    Flags.GPU,
-                    Flags.TRANSPORT,
-                    Settings.PARTIAL_ASSEMBLY,
-                    Settings.SOLVER,
-                    Settings.AMG,
-                    Flags.THREADS,
-                    Flags.LANES))
-            .withOperands("0");
-    parser
-        .parseOrHelp(arguments, console)
-        .ifPresent(
-            options ->
-                new VerifyCommand(options, comm, console)
-                    .verify(String.join(" ", parser.operands())));
+    new Parser(
+            "rankine verify checks|published|solver|accuracy [flags]",
+            "Compares with Laghos's built-in checks, its published runs, or runs over many settings; or, for accuracy, runs cases against their exact answers.%nWithout -pa or -fa, the checks run under both, and other rows as their table says.%n",
+            List.of(
+                ONLY,
+                CARTESIAN,
+                MOVE,
+                Flags.DEVICE,
+                Flags.GPU,
+                Flags.TRANSPORT,
+                Settings.PARTIAL_ASSEMBLY,
+                Settings.SOLVER,
+                Settings.AMG,
+                Flags.THREADS,
+                Flags.LANES))
+        .withOperands("0")
+        .run(
+            arguments,
+            console,
+            (options, words) ->
+                new VerifyCommand(options, comm, console).verify(String.join(" ", words)));
   }
 
   private void verify(String table) {
@@ -181,11 +179,9 @@ public final class VerifyCommand {
     }
     Trial trial = new Trial(line -> Outcome.of(job(line), hardware.machine()));
     row.accept(trial);
-    trial
-        .figures()
-        .forEach(
-            figure ->
-                console.say((figure.isMet() ? "OK: " : "KO: ") + name + ": " + figure.text()));
+    for (Trial.Figure figure : trial.figures()) {
+      console.say("%s: %s: %s", figure.isMet() ? "OK" : "KO", name, figure.text());
+    }
     if (trial.figures().stream().allMatch(Trial.Figure::isMet)) {
       passed++;
     } else {

@@ -9,12 +9,13 @@ import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import rankine.io.OutputFiles;
 import rankine.support.Notices;
 import rankine.support.Text;
 
 /** Sends each field to its own window of a GLVis server. The run goes on if there is none. */
-public final class GlvisStream implements FieldWriter {
+public final class GlvisStream implements Consumer<Snapshot> {
   private static final int CONNECT_MILLIS = 3000;
   private static final int WINDOW = 400;
 
@@ -31,7 +32,7 @@ public final class GlvisStream implements FieldWriter {
   }
 
   @Override
-  public void write(Snapshot snapshot) {
+  public void accept(Snapshot snapshot) {
     if (lost) {
       return;
     }

@@ -3,6 +3,7 @@ package rankine.io.output;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.apache.commons.io.function.IORunnable;
 import rankine.comm.Communicator;
 import rankine.io.OutputFiles;
 import rankine.support.Text;
@@ -16,7 +17,7 @@ public final class Ownership {
    * Refuses a file for the reason that the check throws. One that is absent or empty is anyone's.
    * Collective.
    */
-  public static void require(Communicator comm, Path file, String remedy, OutputFiles.Work check) {
+  public static void require(Communicator comm, Path file, String remedy, IORunnable check) {
     String refusal = "this restart cannot extend %s: %s. Give %s, or move that one away.";
     OutputFiles.requireOnFirst(
         comm,

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -30,7 +31,7 @@ import rankine.support.BadInputException;
 import rankine.support.Text;
 
 /** PREFIX.pvd, and for each step a folder with a piece from each host that has zones. */
-public final class ParaViewSeries implements FieldWriter {
+public final class ParaViewSeries implements Consumer<Snapshot> {
   private static final Pattern INDEX = Pattern.compile("(?s).*/(\\d{6,18})\\.pvtu");
   private static final String RUN = "<!-- run ";
 
@@ -128,14 +129,14 @@ public final class ParaViewSeries implements FieldWriter {
     return found;
   }
 
-  @Override
+  /** Drops a restarted series' entries from this step on. Collective. */
   public void cutAt(long step) {
     frames.removeIf(frame -> frame.step() >= step);
     OutputFiles.writeOnFirst(comm, series, frames.isEmpty() ? () -> {} : this::list);
   }
 
   @Override
-  public void write(Snapshot snapshot) {
+  public void accept(Snapshot snapshot) {
     String step = name(snapshot.clock().step());
     long[] zones = comm.allGather(snapshot.spaces().zoneCount());
     Placement placement = comm.placement();

@@ -1,16 +1,17 @@
 package rankine.io.output;
 
-import com.google.gson.GsonBuilder;
-import com.google.gson.JsonObject;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Map;
+import java.util.function.Consumer;
 import rankine.comm.Communicator;
 import rankine.hydro.Clock;
 import rankine.io.OutputFiles;
+import rankine.io.format.JsonRecord;
 import rankine.support.Text;
 
 /** MFEM's VisIt data collection: PREFIX_STEP.mfem_root, and a domain from each rank with zones. */
-public record VisItCollection(Path prefix) implements FieldWriter {
+public record VisItCollection(Path prefix) implements Consumer<Snapshot> {
   private Path folder(long step) {
     return OutputFiles.suffixed(prefix, Text.format("_%06d", step));
   }
@@ -20,7 +21,7 @@ public record VisItCollection(Path prefix) implements FieldWriter {
   }
 
   @Override
-  public void write(Snapshot snapshot) {
+  public void accept(Snapshot snapshot) {
     Communicator comm = snapshot.comm();
     long step = snapshot.clock().step();
     Path folder = folder(step);
@@ -47,39 +48,36 @@ public record VisItCollection(Path prefix) implements FieldWriter {
   private String rootText(Snapshot snapshot, MfemPiece piece, long domains) {
     Clock clock = snapshot.clock();
     String folder = folder(clock.step()).getFileName() + "/";
-    JsonObject root = new JsonObject();
-    JsonObject main = child(child(root, "dsets"), "main");
-    main.addProperty("cycle", clock.step());
-    main.addProperty("time", clock.time());
-    main.addProperty("time_step", clock.dt());
-    main.addProperty("domains", domains);
-    JsonObject mesh = child(main, "mesh");
-    mesh.addProperty("format", "0");
-    JsonObject meshTags = tags(mesh, folder + "mesh");
-    meshTags.addProperty("spatial_dim", Integer.toString(snapshot.spaces().dimension()));
-    meshTags.addProperty("topo_dim", Integer.toString(snapshot.spaces().dimension()));
-    meshTags.addProperty("max_lods", "32");
-    JsonObject fields = child(main, "fields");
+    String dimension = Integer.toString(snapshot.spaces().dimension());
+    JsonRecord fields = new JsonRecord();
     for (MfemField field : piece.shown()) {
-      JsonObject tags = tags(child(fields, field.title()), folder + field.title());
-      tags.addProperty("assoc", "nodes");
-      tags.addProperty("comps", Integer.toString(field.stored().components().length));
-      tags.addProperty("lod", Integer.toString(snapshot.spaces().orders().kinematic()));
-      tags.addProperty("basis", field.collection());
-      tags.addProperty("order", Integer.toString(field.degree()));
+      JsonRecord tags =
+          new JsonRecord()
+              .with("assoc", "nodes")
+              .with("comps", Integer.toString(field.stored().components().length))
+              .with("lod", Integer.toString(snapshot.spaces().orders().kinematic()))
+              .with("basis", field.collection())
+              .with("order", Integer.toString(field.degree()));
+      fields.with(field.title(), entry(new JsonRecord(), folder + field.title(), tags));
     }
-    return new GsonBuilder().setPrettyPrinting().disableHtmlEscaping().create().toJson(root) + "\n";
+    JsonRecord tags =
+        new JsonRecord()
+            .with("spatial_dim", dimension)
+            .with("topo_dim", dimension)
+            .with("max_lods", "32");
+    JsonRecord main =
+        new JsonRecord()
+            .with("cycle", clock.step())
+            .with("time", clock.time())
+            .with("time_step", clock.dt())
+            .with("domains", domains)
+            .with("mesh", entry(new JsonRecord().with("format", "0"), folder + "mesh", tags))
+            .with("fields", fields);
+    return new JsonRecord().with("dsets", Map.of("main", main)).text();
   }
 
-  /** Gives the mesh or a field the pattern of its domains' files, and returns its empty tags. */
-  private static JsonObject tags(JsonObject entry, String files) {
-    entry.addProperty("path", files + ".%06d");
-    return child(entry, "tags");
-  }
-
-  private static JsonObject child(JsonObject parent, String name) {
-    JsonObject child = new JsonObject();
-    parent.add(name, child);
-    return child;
+  /** Gives the mesh or a field the pattern of its domains' files, and its tags. */
+  private static JsonRecord entry(JsonRecord entry, String files, JsonRecord tags) {
+    return entry.with("path", files + ".%06d").with("tags", tags);
   }
 }

@@ -163,9 +163,9 @@ public final class Probes implements Output {
     for (int k = 0; k < files.size(); k++) {
       ProbeFile file = files.get(k);
       if (!resumed) {
-        Path picture = picture(prefix, plan.names().get(k)).toAbsolutePath();
+
         backups.replaced(file.path());
-        backups.displaced(picture.resolveSibling(""), picture);
+        backups.displaced(picture(prefix, plan.names().get(k)));
       } else if (file.goesBeyond(now() + simulation.clock().dt())) {
         backups.cut(file.path());
       }

@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.zip.GZIPOutputStream;
+import org.apache.commons.io.function.IOConsumer;
 import rankine.io.OutputFiles;
 import rankine.io.format.CellKind;
 import rankine.io.format.CellShape;
@@ -83,12 +84,19 @@ public final class MeshExport {
     if (!format.equals("mesh") || partition.isEmpty()) {
       return List.of(file);
     }
-    Path parts = Path.of(file + ".parts");
-    replace(parts, false, OutputFiles.text(out -> MfemMeshExport.writeParts(partition.get(), out)));
-    return List.of(file, parts);
+    replace(
+        parts(file),
+        false,
+        OutputFiles.text(out -> MfemMeshExport.writeParts(partition.get(), out)));
+    return List.of(file, parts(file));
   }
 
-  private static void replace(Path file, boolean gzip, OutputFiles.Content content) {
+  /** Where the partition of an MFEM mesh goes. */
+  public static Path parts(Path file) {
+    return OutputFiles.suffixed(file, ".parts");
+  }
+
+  private static void replace(Path file, boolean gzip, IOConsumer<OutputStream> content) {
     try {
       OutputFiles.replace(
           file,
@@ -96,7 +104,7 @@ public final class MeshExport {
             try (OutputStream out =
                 new BufferedOutputStream(
                     gzip ? new GZIPOutputStream(stream, 1 << 16) : stream, 1 << 16)) {
-              content.writeTo(out);
+              content.accept(out);
             }
           });
     } catch (IOException e) {

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.IntFunction;
@@ -15,7 +16,6 @@ import rankine.hydro.Clock;
 import rankine.hydro.LaghosConventions;
 import rankine.hydro.Scenario;
 import rankine.io.OutputFiles;
-import rankine.io.output.FieldWriter;
 import rankine.io.output.Snapshot;
 import rankine.io.plot.Headless;
 import rankine.io.plot.Panel;
@@ -26,7 +26,7 @@ import rankine.support.RunFailedException;
 import rankine.support.Text;
 
 /** PREFIX_STEP.png: the fields, and the density's profile where the exact one is known. */
-public final class Pictures implements FieldWriter {
+public final class Pictures implements Consumer<Snapshot> {
   private static final int PLOT_WIDTH = 560;
 
   private final Path prefix;
@@ -60,7 +60,7 @@ public final class Pictures implements FieldWriter {
   }
 
   @Override
-  public void write(Snapshot snapshot) {
+  public void accept(Snapshot snapshot) {
     Drawing drawing = new Drawing(snapshot);
     Sheet sheet = snapshot.spaces().dimension() == 1 ? plots(drawing) : maps(drawing);
     Path file = file(snapshot.clock().step());

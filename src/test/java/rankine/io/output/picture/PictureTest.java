@@ -104,7 +104,7 @@ class PictureTest {
               folder.resolve("p"),
               simulation.settings().problem().withSymmetry(Symmetry.AXISYMMETRIC),
               Optional.empty())
-          .write(Snapshot.of(comm, simulation));
+          .accept(Snapshot.of(comm, simulation));
     }
     int[][] pixels = pixels(folder.resolve("p_000000.png"));
     for (double up : new double[] {0.1, 0.3, 0.6, 0.95}) {

@@ -1,5 +1,6 @@
-package rankine.cli.print;
+package rankine.io.format;
 
+import com.google.gson.FieldNamingPolicy;
 import com.google.gson.GsonBuilder;
 import com.google.gson.JsonNull;
 import com.google.gson.JsonPrimitive;
@@ -7,9 +8,13 @@ import com.google.gson.JsonSerializer;
 import java.util.AbstractMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
-/** An object of the file that --json writes. Its keys keep their order. */
+/**
+ * An object of a JSON file. Its keys keep their order, and a record's components are written in
+ * snake case.
+ */
 public final class JsonRecord extends AbstractMap<String, Object> {
   private final Map<String, Object> fields = new LinkedHashMap<>();
 
@@ -18,18 +23,24 @@ public final class JsonRecord extends AbstractMap<String, Object> {
     return this;
   }
 
+  /** Leaves the key out if there is no value. */
+  public JsonRecord with(String key, Optional<?> value) {
+    return value.isPresent() ? with(key, value.get()) : this;
+  }
+
   @Override
   public Set<Map.Entry<String, Object>> entrySet() {
     return fields.entrySet();
   }
 
   /** JSON has no infinity, so a number that is not finite becomes null. */
-  String text() {
+  public String text() {
     JsonSerializer<Double> finite =
         (number, _, _) -> Double.isFinite(number) ? new JsonPrimitive(number) : JsonNull.INSTANCE;
     return new GsonBuilder()
             .registerTypeAdapter(Double.class, finite)
             .registerTypeAdapter(double.class, finite)
+            .setFieldNamingPolicy(FieldNamingPolicy.LOWER_CASE_WITH_UNDERSCORES)
             .setPrettyPrinting()
             .disableHtmlEscaping()
             .serializeNulls()
