@@ -1,8 +1,9 @@
 package rankine.cli.mesh;
 
-import java.util.Arrays;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.TreeMap;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import rankine.cli.print.Console;
@@ -10,7 +11,6 @@ import rankine.io.mesh.BoundaryTag;
 import rankine.io.mesh.MeshFile;
 import rankine.io.mesh.MeshQuality;
 import rankine.mesh.BaseMesh;
-import rankine.mesh.Bounds;
 import rankine.mesh.topology.RefinedMesh;
 import rankine.support.Text;
 
@@ -25,26 +25,17 @@ record MeshReport(MeshFile file, Console console) {
         file.shape().plural(),
         file.order() == 1 ? "straight" : "curved, of order " + file.order());
     console.say("Vertices: " + mesh.joinedCount(0));
-    Bounds bounds = mesh.bounds();
-    console.say(
-        IntStream.range(0, mesh.dimension())
-            .mapToObj(
-                axis ->
-                    "xyz".charAt(axis)
-                        + " from "
-                        + coordinate(bounds.low(), axis)
-                        + " to "
-                        + coordinate(bounds.high(), axis))
-            .collect(Collectors.joining(", ", "Bounds: ", "")));
-    if (!mesh.periods().isEmpty()) {
-      console.say(
-          mesh.periods().vectors().stream()
-              .map(
-                  period ->
-                      Arrays.stream(period)
-                          .mapToObj(MeshReport::number)
-                          .collect(Collectors.joining(", ", "(", ")")))
-              .collect(Collectors.joining(", ", "Periods: ", "")));
+    StringJoiner bounds = new StringJoiner(", ", "Bounds: ", "");
+    for (int axis = 0; axis < mesh.dimension(); axis++) {
+      String low = coordinate(mesh.bounds().low(), axis);
+      bounds.add(
+          "xyz".charAt(axis) + " from " + low + " to " + coordinate(mesh.bounds().high(), axis));
+    }
+    console.say(bounds.toString());
+    StringJoiner periods = new StringJoiner(", ");
+    mesh.periods().vectors().forEach(period -> periods.add(tuple(axis -> number(period[axis]))));
+    if (periods.length() > 0) {
+      console.say("Periods: " + periods);
     }
     attributes();
     boundaries();
@@ -94,12 +85,14 @@ record MeshReport(MeshFile file, Console console) {
         number(quality.largest()));
     double[] worst = new RefinedMesh(mesh, 0).centre(quality.worstZone());
     console.say(
-        "Shape quality (1 is ideal, 0 is flat): mean %.3f, worst %.3f at (%s)",
-        quality.meanShape(),
-        quality.worstShape(),
-        IntStream.range(0, worst.length)
-            .mapToObj(axis -> coordinate(worst, axis))
-            .collect(Collectors.joining(", ")));
+        "Shape quality (1 is ideal, 0 is flat): mean %.3f, worst %.3f at %s",
+        quality.meanShape(), quality.worstShape(), tuple(axis -> coordinate(worst, axis)));
+  }
+
+  private String tuple(IntFunction<String> byAxis) {
+    return IntStream.range(0, file.mesh().dimension())
+        .mapToObj(byAxis)
+        .collect(Collectors.joining(", ", "(", ")"));
   }
 
   private static String label(int number, String name) {

@@ -37,14 +37,10 @@ final class ArchiveMember extends ProxyInputStream {
     this.suffixes = suffixes;
     archive = new ArchiveStreamFactory().createArchiveInputStream(format, stored);
     setReference(archive);
+    String refusal =
+        "this %s archive holds no main file whose name ends in %s. Unpack it, and give the file that you mean.";
     name =
-        nextWanted()
-            .orElseThrow(
-                () ->
-                    new Refusal(
-                        Text.format(
-                            "this %s archive holds no main file whose name ends in %s. Unpack it, and give the file that you mean.",
-                            format, String.join(" or ", suffixes))));
+        nextWanted().orElseThrow(() -> new Refusal(refusal, format, String.join(" or ", suffixes)));
   }
 
   private Optional<String> nextWanted() throws IOException {
@@ -62,9 +58,8 @@ final class ArchiveMember extends ProxyInputStream {
     passed += 4096 + IOUtils.skip(rest, MOST_PASSED - passed);
     if (passed >= MOST_PASSED) {
       throw new Refusal(
-          "this archive holds more than "
-              + Text.bytes(MOST_PASSED)
-              + " of other files. Unpack it, and give the file that you mean.");
+          "this archive holds more than %s of other files. Unpack it, and give the file that you mean.",
+          Text.bytes(MOST_PASSED));
     }
   }
 
@@ -77,9 +72,8 @@ final class ArchiveMember extends ProxyInputStream {
     Optional<String> other = nextWanted();
     if (other.isPresent()) {
       throw new Refusal(
-          Text.format(
-              "this archive holds both %s and %s. Unpack it, and give the file that you mean.",
-              name, other.get()));
+          "this archive holds both %s and %s. Unpack it, and give the file that you mean.",
+          name, other.get());
     }
     pass(stored); // The checksum of a compressed archive comes last.
   }

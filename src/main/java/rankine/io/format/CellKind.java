@@ -71,13 +71,7 @@ public record CellKind(CellShape shape, int order, int[] layout) {
       layout.add(shape.nodesInside(order, 1, edge));
     }
     for (int[] face : CellShape.lists(shape.dimension() == 3 ? faces : "")) {
-      addNested(
-          layout,
-          shape.nodesInside(order, 2, face),
-          shape.part(2, face.length),
-          order,
-          edges,
-          faces);
+      layout.add(nestedInside(shape, order, 2, face, edges, faces));
     }
     if (shape == CellShape.PRISM && order > 2) {
       // A column along the third axis stands on each node inside the triangle.
@@ -88,23 +82,18 @@ public record CellKind(CellShape shape, int order, int[] layout) {
         }
       }
     } else if (shape != CellShape.PRISM && shape.dimension() > 1) {
-      addNested(
-          layout,
-          shape.nodesInside(order, shape.dimension(), shape.allVertices()),
-          shape,
-          order,
-          edges,
-          faces);
+      layout.add(nestedInside(shape, order, shape.dimension(), shape.allVertices(), edges, faces));
     }
     return layout.toArray();
   }
 
-  private static void addNested(
-      IntArrayList layout, int[] inside, CellShape part, int order, String edges, String faces) {
-    for (int node :
-        nestedLayout(part, order - (part.isSimplex() ? part.dimension() + 1 : 2), edges, faces)) {
-      layout.add(inside[node]);
-    }
+  /** The nodes inside a face or the cell, listed as those of a smaller one. */
+  private static int[] nestedInside(
+      CellShape shape, int order, int dimension, int[] vertices, String edges, String faces) {
+    CellShape part = shape.part(dimension, vertices.length);
+    int[] inside = shape.nodesInside(order, dimension, vertices);
+    int smaller = order - (part.isSimplex() ? dimension + 1 : 2);
+    return Arrays.stream(nestedLayout(part, smaller, edges, faces)).map(k -> inside[k]).toArray();
   }
 
   /**

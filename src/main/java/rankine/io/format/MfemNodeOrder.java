@@ -21,11 +21,8 @@ import java.util.Map;
 public record MfemNodeOrder(int[] numbers, int count) {
   /** Numbers the nodes of a mesh whose zones all have one shape. */
   public static MfemNodeOrder of(CellShape shape, int order, int vertexCount, int[] zoneVertices) {
-    return of(
-        Collections.nCopies(zoneVertices.length / shape.vertexCount(), shape),
-        order,
-        vertexCount,
-        zoneVertices);
+    int zones = zoneVertices.length / shape.vertexCount();
+    return of(Collections.nCopies(zones, shape), order, vertexCount, zoneVertices);
   }
 
   /**

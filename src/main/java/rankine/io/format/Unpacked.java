@@ -43,8 +43,8 @@ public final class Unpacked {
   static final class Refusal extends IOException {
     private static final long serialVersionUID = 1L;
 
-    Refusal(String message) {
-      super(message);
+    Refusal(String message, Object... values) {
+      super(Text.message(message, values));
     }
   }
 

@@ -10,6 +10,9 @@ public final class VtkTypes {
   private static final int LAGRANGE_CURVE = 68;
   private static final String PRISM_NODES = "01 12 20 34 45 53 03 14 25 0143 1254 2035";
 
+  private static final String ODD_PRISM =
+      "a Lagrange prism with %s is not supported. Save prisms of order 1 or 2, or a .msh file.";
+
   private VtkTypes() {}
 
   /** VTK's type for a straight cell of a shape, or for a Lagrange cell. */
@@ -70,11 +73,7 @@ public final class VtkTypes {
           case 73 ->
               CellKind.ofSize(CellShape.PRISM, PRISM_NODES, size)
                   .orElseThrow(
-                      () ->
-                          refusal.apply(
-                              "a Lagrange prism with "
-                                  + Text.count(size, "point")
-                                  + " is not supported. Save prisms of order 1 or 2, or a .msh file."));
+                      () -> refusal.apply(Text.format(ODD_PRISM, Text.count(size, "point"))));
           case 8 -> new CellKind(CellShape.QUADRILATERAL, 1, CellShape.QUADRILATERAL.allVertices());
           case 11 -> new CellKind(CellShape.HEXAHEDRON, 1, CellShape.HEXAHEDRON.allVertices());
           case 68, 69, 70, 71, 72 ->

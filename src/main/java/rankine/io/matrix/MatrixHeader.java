@@ -8,15 +8,13 @@ import rankine.io.matrix.MatrixMarket.Field;
 import rankine.io.matrix.MatrixMarket.Symmetry;
 import rankine.support.BadInputException;
 
-/**
- * The banner and the line of sizes of a Matrix Market file.
- *
- * @param array whether the file lists values alone, column by column
- */
-record MatrixHeader(MatrixMarket matrix, boolean array) {
+/** Reads the banner and the line of sizes of a Matrix Market file. */
+final class MatrixHeader {
   private static final long MAX_EXTENT = 1L << 48;
 
-  static MatrixHeader read(Path file, NumberedLines lines) {
+  private MatrixHeader() {}
+
+  static MatrixMarket read(Path file, NumberedLines lines) {
     List<String> banner = banner(file, lines);
     boolean array =
         switch (banner.get(2)) {
@@ -46,7 +44,7 @@ record MatrixHeader(MatrixMarket matrix, boolean array) {
               case SKEW_SYMMETRIC -> rows * (rows - 1) / 2;
             }
             : lines.whole(2, "the number of entries", 0, MAX_EXTENT);
-    return new MatrixHeader(new MatrixMarket(file, field, symmetry, rows, columns, stored), array);
+    return new MatrixMarket(file, array, field, symmetry, rows, columns, stored);
   }
 
   /**

@@ -6,10 +6,17 @@ import java.nio.file.Path;
  * A real matrix in a Matrix Market file, which may be compressed or in an archive. Its entries are
  * streamed from the file, so that each rank can keep only its own.
  *
+ * @param array whether the file lists values alone, column by column
  * @param stored the entries that the file lists; in the array format, zeros too
  */
 public record MatrixMarket(
-    Path file, Field field, Symmetry symmetry, long rows, long columns, long stored) {
+    Path file,
+    boolean array,
+    Field field,
+    Symmetry symmetry,
+    long rows,
+    long columns,
+    long stored) {
   /** What follows an entry's row and column; a pattern's entries are 1. */
   public enum Field {
     REAL,
@@ -33,7 +40,7 @@ public record MatrixMarket(
   /** Reads the header only. */
   public static MatrixMarket open(Path file) {
     try (NumberedLines lines = new NumberedLines(file)) {
-      return MatrixHeader.read(file, lines).matrix();
+      return MatrixHeader.read(file, lines);
     }
   }
 
@@ -45,11 +52,10 @@ public record MatrixMarket(
   /** Gives every entry, and the mirror images that the symmetry implies, but no array's zeros. */
   public void read(Sink sink) {
     try (NumberedLines lines = new NumberedLines(file)) {
-      MatrixHeader header = MatrixHeader.read(file, lines);
-      if (!header.matrix().equals(this)) {
+      if (!MatrixHeader.read(file, lines).equals(this)) {
         throw lines.refusal("the file changed while it was in use. Run again.");
       }
-      if (header.array()) {
+      if (array) {
         readArray(lines, sink);
       } else {
         readCoordinates(lines, sink);

@@ -58,7 +58,7 @@ final class AbaqusReader {
     this.lines = lines;
     syntax = new AbaqusSyntax(lines);
     mesh = lines.newMesh("Abaqus");
-    mesh.allowStrays();
+    mesh.allowsStrays = true;
     sets = new AbaqusSets(mesh);
   }
 
@@ -125,7 +125,7 @@ final class AbaqusReader {
 
   private void repeat(long count) {
     repeats += count;
-    if (repeats > MOST_REPEATS + 16L * lines.size()) {
+    if (repeats > MOST_REPEATS + 16L * lines.size) {
       throw lines.error(
           "its instances and sets are too large for a file of this size. Correct the numbers, or write a flat file.");
     }
@@ -328,9 +328,7 @@ final class AbaqusReader {
     Optional<AbaqusSets.NamedSet> set = sets.find(kind, instances.get(owner), field);
     if (set.isPresent()) {
       set.get().members().forEach(members -> repeat(members.keys().length));
-      return set.get().members().stream()
-          .flatMapToLong(members -> Arrays.stream(members.keys()))
-          .toArray();
+      return set.get().keys().toArray();
     }
     int dot = field.indexOf('.');
     if (dot < 0 || owner != 0) {
@@ -349,23 +347,17 @@ final class AbaqusReader {
       syntax.skipData();
       return;
     }
+    Kind kind = ofNodes ? Kind.NODES : Kind.SURFACE;
     AbaqusSets.NamedSet surface =
-        sets.open(
-            ofNodes ? Kind.NODES : Kind.SURFACE,
-            instances.get(instance),
-            keyword.get("NAME"),
-            keyword.has("INTERNAL"));
+        sets.open(kind, instances.get(instance), keyword.get("NAME"), keyword.has("INTERNAL"));
     syntax.data(
-        fields ->
-            surface
-                .members()
-                .add(
-                    new AbaqusSets.Members(
-                        fields.getFirst().isEmpty()
-                            ? sets.elements.keys().toArray()
-                            : members(
-                                ofNodes ? Kind.NODES : Kind.ELEMENTS, instance, fields.getFirst()),
-                        fields.size() > 1 ? bare(fields.get(1)) : "",
-                        lines.offset())));
+        fields -> {
+          long[] keys =
+              fields.getFirst().isEmpty()
+                  ? sets.elements.keys().toArray()
+                  : members(ofNodes ? Kind.NODES : Kind.ELEMENTS, instance, fields.getFirst());
+          String face = fields.size() > 1 ? bare(fields.get(1)) : "";
+          surface.members().add(new AbaqusSets.Members(keys, face, lines.offset()));
+        });
   }
 }

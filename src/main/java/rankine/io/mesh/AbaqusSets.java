@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.LongStream;
 
 /**
  * The elements, nodes, sets and surfaces of an Abaqus file, which become a mesh's groups.
@@ -36,7 +37,11 @@ final class AbaqusSets {
   record Members(long[] keys, String face, int place) {}
 
   /** A set, under the name that it has in its instance. One that is hidden serves only others. */
-  record NamedSet(Kind kind, String instance, String name, boolean hidden, List<Members> members) {}
+  record NamedSet(Kind kind, String instance, String name, boolean hidden, List<Members> members) {
+    LongStream keys() {
+      return members.stream().flatMapToLong(some -> Arrays.stream(some.keys()));
+    }
+  }
 
   final LongObjectHashMap<Element> elements = new LongObjectHashMap<>();
   final LongIntHashMap pointOfNode = new LongIntHashMap();
@@ -103,30 +108,13 @@ final class AbaqusSets {
 
   /** Such a set, like Cubit's ALLNODES, names no boundary. */
   private boolean holdsAllNodes(NamedSet set) {
-    return set.kind() == Kind.NODES
-        && set.members().stream()
-                .flatMapToLong(members -> Arrays.stream(members.keys()))
-                .distinct()
-                .count()
-            >= pointOfNode.size();
+    return set.kind() == Kind.NODES && set.keys().distinct().count() >= pointOfNode.size();
   }
 
   private void apply(NamedSet set, int zoneDimension, boolean qualifies) {
     Map<Integer, Integer> groups = new HashMap<>();
     IntUnaryOperator group =
-        dimension ->
-            groups.computeIfAbsent(
-                dimension,
-                _ -> {
-                  Groups all = mesh.groups(dimension);
-                  String whole = qualified(set.instance(), set.name());
-                  int number =
-                      all.invent(
-                          qualifies ? whole : set.name(),
-                          dimension == zoneDimension ? 1 : Groups.FIRST_FREE_TAG);
-                  List.of(whole, set.name()).forEach(name -> all.alias(name, number));
-                  return number;
-                });
+        dimension -> groups.computeIfAbsent(dimension, _ -> invent(set, dimension, qualifies));
     for (Members members : set.members()) {
       for (long key : members.keys()) {
         if (set.kind() == Kind.NODES) {
@@ -143,6 +131,15 @@ final class AbaqusSets {
     }
   }
 
+  private int invent(NamedSet set, int dimension, boolean qualifies) {
+    Groups all = mesh.groups(dimension);
+    String whole = qualified(set.instance(), set.name());
+    int least = dimension == mesh.dimension() ? 1 : Groups.FIRST_FREE_TAG;
+    int number = all.invent(qualifies ? whole : set.name(), least);
+    List.of(whole, set.name()).forEach(name -> all.alias(name, number));
+    return number;
+  }
+
   private void addPoint(int group, int point) {
     if (point >= 0) {
       mesh.pointSets.computeIfAbsent(group, _ -> new BitSet()).set(point);
@@ -155,16 +152,12 @@ final class AbaqusSets {
     int dimension = cells.shape.dimension();
     String face = members.face();
     if (kind == Kind.ELEMENTS || dimension < zoneDimension) {
-      cells.setAttribute(
-          element.cell(),
-          mesh.groups(dimension)
-              .join(cells.attribute(element.cell()), group.applyAsInt(dimension)));
+      mesh.addToGroup(cells, element.cell(), group.applyAsInt(dimension));
     } else if (face.isEmpty() || face.equals("EDGE")) {
       // With no face named, the surface is the element's free faces.
-      Arrays.stream(cells.shape.allVertices())
-          .forEach(
-              vertex ->
-                  addPoint(group.applyAsInt(dimension - 1), cells.vertex(element.cell(), vertex)));
+      for (int vertex : cells.shape.allVertices()) {
+        addPoint(group.applyAsInt(dimension - 1), cells.vertex(element.cell(), vertex));
+      }
     } else if (!face.matches("SPOS|SNEG")) {
       int[][] faces = AbaqusTypes.faces(cells.shape);
       if (!face.matches("[SE][1-" + faces.length + "]")) {

@@ -2,6 +2,7 @@ package rankine.io.mesh;
 
 import com.carrotsearch.hppc.IntArrayList;
 import java.util.Arrays;
+import java.util.function.IntUnaryOperator;
 import rankine.io.format.CellShape;
 
 /** The cells of one shape and order in a file, with their nodes in {@link CellShape}'s order. */
@@ -81,6 +82,16 @@ final class Cells {
 
   void setPoint(int cell, int node, int point) {
     nodes.buffer[cell * nodesEach + node] = point;
+  }
+
+  /** Gives every node another point in place of the one that it has. */
+  void renumber(IntUnaryOperator point) {
+    Arrays.setAll(
+        nodes.buffer,
+        k ->
+            k >= nodes.size() || nodes.get(k) == MISSING
+                ? MISSING
+                : point.applyAsInt(nodes.get(k)));
   }
 
   int vertex(int cell, int vertex) {

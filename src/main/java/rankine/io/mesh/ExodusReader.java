@@ -13,7 +13,6 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import rankine.io.format.CellKind;
@@ -60,31 +59,24 @@ final class ExodusReader {
    *
    * @param foreign the complaint about another format that the file's name shows
    */
-  static ParsedMesh read(String name, byte[] content, Supplier<Optional<String>> foreign) {
+  static ParsedMesh read(String name, byte[] content, Optional<String> foreign) {
     boolean classic = content[0] == 'C';
     ParsedMesh mesh =
         new ParsedMesh(
             name, classic ? "Exodus II" : "Exodus II, HDF5", element -> "element " + element);
-    mesh.allowStrays();
+    mesh.allowsStrays = true;
     if (classic && content[3] == 5) {
       throw mesh.error(
           "netCDF's CDF-5 format is not supported. Convert it with 'nccopy -k nc4 FILE new.e'.");
     }
     try (NetcdfFile file = NetcdfFile.openInMemory("mesh", content)) {
       if (file.getRootGroup().findDimension("num_dim") == null) {
-        throw mesh.error(
-            foreign
-                .get()
-                .orElse(
-                    "this is "
-                        + (classic ? "netCDF" : "HDF5")
-                        + ", but no Exodus II mesh. Open it in ParaView, merge its blocks, and save a .vtu."));
+        String other =
+            "this is %s, but no Exodus II mesh. Open it in ParaView, merge its blocks, and save a .vtu.";
+        throw mesh.error(foreign.orElse(Text.format(other, classic ? "netCDF" : "HDF5")));
       }
-      new ExodusReader(
-              file.getRootGroup(),
-              mesh,
-              classic ? content.length : Unpacked.limit() / Integer.BYTES)
-          .read();
+      long room = classic ? content.length : Unpacked.limit() / Integer.BYTES;
+      new ExodusReader(file.getRootGroup(), mesh, room).read();
       return mesh;
     } catch (BadInputException e) {
       throw e;
@@ -95,17 +87,12 @@ final class ExodusReader {
         | AssertionError
         | LinkageError e) {
       // The library trusts a file's header, so damage shows as a failure of any kind.
-      throw new BadInputException(
-          name
-              + ": "
-              + foreign
-                  .get()
-                  .orElse(
-                      "it is damaged or cut short. Copy or export it again"
-                          + (classic
-                              ? "."
-                              : "; or, if other programs read it, convert it with 'nccopy -k 64-bit-offset FILE new.e'.")),
-          e);
+      String remedy =
+          classic
+              ? "."
+              : "; or, if other programs read it, convert it with 'nccopy -k 64-bit-offset FILE new.e'.";
+      String damaged = "it is damaged or cut short. Copy or export it again" + remedy;
+      throw new BadInputException(name + ": " + foreign.orElse(damaged), e);
     }
   }
 
@@ -248,7 +235,7 @@ final class ExodusReader {
               ? new int[0][]
               : faces.computeIfAbsent(
                   home.getValue(),
-                  block -> ExodusTypes.sides(block.type(), block.cells().shape, mesh.components()));
+                  block -> ExodusTypes.sides(block.type(), block.cells().shape, mesh.components));
       if (home != null && home.getValue().cells().shape.dimension() < dimension) {
         continue;
       }

@@ -42,14 +42,11 @@ final class ExodusTypes {
           case HEXAHEDRON -> size == 9 ? 8 : size;
           default -> size;
         };
+    String complaint =
+        "%s with %s are not supported in Exodus II. Export elements of order 1 or 2.";
     return CellKind.ofSize(shape, centres(shape), used)
         .orElseThrow(
-            () ->
-                refusal.apply(
-                    shape.plural()
-                        + " with "
-                        + Text.count(size, "node")
-                        + " are not supported in Exodus II. Export elements of order 1 or 2."));
+            () -> refusal.apply(Text.format(complaint, shape.plural(), Text.count(size, "node"))));
   }
 
   /** The parts at whose centres a quadratic cell's nodes lie, after those at its vertices. */

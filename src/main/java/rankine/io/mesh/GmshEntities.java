@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import rankine.io.mesh.GmshNumbers.Version;
 
 /** The points, curves, surfaces and volumes to which Gmsh's format 4 ties its elements. */
 final class GmshEntities {
@@ -17,8 +18,6 @@ final class GmshEntities {
 
   /** The parts that have entities in this file, not counting where they meet other parts. */
   private final Set<Integer> parts = new HashSet<>();
-
-  private long partCount;
 
   GmshEntities(GmshNumbers numbers, ParsedMesh mesh) {
     this.mesh = mesh;
@@ -34,16 +33,11 @@ final class GmshEntities {
     return groups.getOrDefault(List.of(dimension, entity), 0);
   }
 
-  /** Whether Gmsh wrote each part into a file of its own. */
-  boolean isOnePartOfSeveral() {
-    return partCount > 1 && parts.size() == 1;
-  }
-
   /** Reads $Entities, or $PartitionedEntities, each of which is a piece of one of those. */
   void read(boolean partitioned) {
     numbers.beginData();
+    long partCount = partitioned ? numbers.size("a number of parts") : 1;
     if (partitioned) {
-      partCount = numbers.size("a number of parts");
       for (int left = 2 * numbers.count("ghost entities", 2); left > 0; left--) {
         numbers.integer("a ghost entity or its part");
       }
@@ -55,7 +49,7 @@ final class GmshEntities {
         int entity = numbers.integer("an entity's number");
         // A cut between parts may inherit the group of what it cuts, and is no boundary.
         boolean cut = partitioned && isCut(dimension);
-        numbers.skipReals(dimension == 0 && numbers.version == GmshVersion.V41 ? 3 : 6);
+        numbers.skipReals(dimension == 0 && numbers.version() == Version.V41 ? 3 : 6);
         int group =
             Arrays.stream(integers("physical groups"))
                 .map(GmshEntities::unsigned)
@@ -65,6 +59,12 @@ final class GmshEntities {
           integers("bounding entities");
         }
       }
+    }
+    if (partCount > 1 && parts.size() == 1) {
+      throw numbers
+          .tokens()
+          .error(
+              "one part of a partitioned mesh is not supported. Save all parts in one file (Mesh.PartitionSplitMeshFiles = 0).");
     }
   }
 

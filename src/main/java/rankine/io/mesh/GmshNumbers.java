@@ -4,48 +4,41 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
 /** The numbers in the sections of a Gmsh file, as text or in binary. */
-final class GmshNumbers {
-  private final Tokens tokens;
-  final GmshVersion version;
-  final boolean binary;
-  private final int sizeBytes;
-  private final ByteOrder order;
+record GmshNumbers(Tokens tokens, Version version, boolean binary, int sizeBytes, ByteOrder order) {
+  /** The layouts of a Gmsh file. */
+  enum Version {
+    /** Lists of nodes and elements. */
+    V2,
+    /** Blocks by entity; a node's number stands with its position, and has 32 bits. */
+    V40,
+    /** Blocks by entity; a block's numbers come before its positions. */
+    V41
+  }
 
   /** Reads the rest of $MeshFormat, after the version. */
-  GmshNumbers(Tokens tokens, GmshVersion version) {
-    this.tokens = tokens;
-    this.version = version;
-    binary = tokens.nextInt("a file type", 0, 1) == 1;
-    int dataSize = tokens.nextInt("a data size", 4, 8);
-    if (binary
-        && dataSize != Long.BYTES
-        && !(version == GmshVersion.V41 && dataSize == Integer.BYTES)) {
-      throw tokens.unexpected("a data size of 8", Integer.toString(dataSize));
+  static GmshNumbers read(Tokens tokens, Version version) {
+    boolean binary = tokens.nextInt("a file type", 0, 1) == 1;
+    int size = tokens.nextInt("a data size", 4, 8);
+    int one = 1;
+    if (binary) {
+      if (size != Long.BYTES && !(version == Version.V41 && size == Integer.BYTES)) {
+        throw tokens.unexpected("a data size of 8", Integer.toString(size));
+      }
+      tokens.restOfLine("binary data");
+      one = tokens.nextBytes("the number 1", Integer.BYTES, ByteOrder.LITTLE_ENDIAN).getInt();
     }
-    sizeBytes = version == GmshVersion.V2 ? Integer.BYTES : dataSize;
-    beginData();
-    int one =
-        binary
-            ? tokens.nextBytes("the number 1", Integer.BYTES, ByteOrder.LITTLE_ENDIAN).getInt()
-            : 1;
     if (one != 1 && Integer.reverseBytes(one) != 1) {
       throw tokens.error(
           "the binary data is damaged, perhaps by a copy as text. Copy or export the file again.");
     }
-    order = one == 1 ? ByteOrder.LITTLE_ENDIAN : ByteOrder.BIG_ENDIAN;
-  }
-
-  private GmshNumbers(GmshNumbers other) {
-    tokens = other.tokens;
-    version = other.version;
-    binary = false;
-    sizeBytes = other.sizeBytes;
-    order = other.order;
+    ByteOrder order = one == 1 ? ByteOrder.LITTLE_ENDIAN : ByteOrder.BIG_ENDIAN;
+    return new GmshNumbers(
+        tokens, version, binary, version == Version.V2 ? Integer.BYTES : size, order);
   }
 
   /** For a section that is text in a binary file too. */
   GmshNumbers asText() {
-    return new GmshNumbers(this);
+    return new GmshNumbers(tokens, version, false, sizeBytes, order);
   }
 
   /** Binary data begins on the line after a heading. */
@@ -61,9 +54,13 @@ final class GmshNumbers {
         : tokens.nextInt(what, Integer.MIN_VALUE, Integer.MAX_VALUE);
   }
 
+  int integer(String what, int least, int most) {
+    return (int) tokens.within(what, integer(what), least, most);
+  }
+
   /** The number of a node or an element. */
   long label(String what) {
-    return unsigned(what, version == GmshVersion.V40 ? Integer.BYTES : sizeBytes);
+    return unsigned(what, version == Version.V40 ? Integer.BYTES : sizeBytes);
   }
 
   long size(String what) {

@@ -8,13 +8,14 @@ import java.util.HashMap;
 import java.util.Map;
 import rankine.io.format.CellKind;
 import rankine.io.format.GmshTypes;
+import rankine.io.mesh.GmshNumbers.Version;
 
 /** Reads Gmsh's formats 2, 4.0 and 4.1. Physical groups become attributes and boundary tags. */
 final class GmshReader {
   private static final int AFFINE_ENTRIES = 16;
 
   private final Tokens tokens;
-  private final GmshVersion version;
+  private final Version version;
   private final GmshNumbers numbers;
   private final ParsedMesh mesh;
   private final DoubleArrayList points = new DoubleArrayList();
@@ -31,23 +32,23 @@ final class GmshReader {
     String name = tokens.next("a version");
     version =
         switch (name) {
-          case "2", "2.0", "2.1", "2.2" -> GmshVersion.V2;
-          case "4", "4.0" -> GmshVersion.V40;
-          case "4.1" -> GmshVersion.V41;
+          case "2", "2.0", "2.1", "2.2" -> Version.V2;
+          case "4", "4.0" -> Version.V40;
+          case "4.1" -> Version.V41;
           default ->
               throw tokens.error(
                   "Gmsh format '%s' is not supported. Save the mesh with -format msh41 or msh22.",
                   Tokens.shown(name));
         };
-    numbers = new GmshNumbers(tokens, version);
+    numbers = GmshNumbers.read(tokens, version);
 
     tokens.expect("$EndMeshFormat");
     mesh =
         new ParsedMesh(
             tokens.file,
-            "Gmsh " + (name.equals("4") ? "4.0" : name) + (numbers.binary ? ", binary" : ""),
+            "Gmsh " + (name.equals("4") ? "4.0" : name) + (numbers.binary() ? ", binary" : ""),
             tokens::place);
-    mesh.allowStrays();
+    mesh.allowsStrays = true;
     entities = new GmshEntities(numbers, mesh);
   }
 
@@ -57,20 +58,14 @@ final class GmshReader {
       if (!section.startsWith("$")) {
         throw tokens.unexpected("a section, such as $Nodes", section);
       }
-      String end = "$End" + section.substring(1);
-      if (readSection(section)) {
-        tokens.expect(end);
-      } else {
-        tokens.skipPast(end);
-      }
+      read(section, "$End" + section.substring(1));
     }
     // The links may name nodes of entities that were not saved.
     for (int k = 0; k < linkedNodes.size(); k += 2) {
-      if (pointOfNode.containsKey(linkedNodes.get(k))
-          && pointOfNode.containsKey(linkedNodes.get(k + 1))) {
-        mesh.links.add(
-            new ParsedMesh.Link(
-                pointOfNode.get(linkedNodes.get(k + 1)), pointOfNode.get(linkedNodes.get(k))));
+      int image = pointOfNode.getOrDefault(linkedNodes.get(k), -1);
+      int point = pointOfNode.getOrDefault(linkedNodes.get(k + 1), -1);
+      if (point >= 0 && image >= 0) {
+        mesh.links.add(new ParsedMesh.Link(point, image));
       }
     }
     mesh.setPoints(points.toArray(), 3);
@@ -78,22 +73,22 @@ final class GmshReader {
     return mesh;
   }
 
-  /** Reads a section that describes the mesh; false for any other. */
-  private boolean readSection(String section) {
+  /** Reads a section that describes the mesh, and passes over any other. */
+  private void read(String section, String end) {
     switch (section) {
       case "$PhysicalNames" -> names();
       case "$Entities" -> entities.read(false);
-      case "$PartitionedEntities" -> partitionedEntities();
+      case "$PartitionedEntities" -> entities.read(true);
       case "$ParametricNodes" -> nodeList(true);
       case "$Nodes" -> {
-        if (version == GmshVersion.V2) {
+        if (version == Version.V2) {
           nodeList(false);
         } else {
           nodeBlocks();
         }
       }
       case "$Elements" -> {
-        if (version == GmshVersion.V2) {
+        if (version == Version.V2) {
           elementList();
         } else {
           elementBlocks();
@@ -101,18 +96,11 @@ final class GmshReader {
       }
       case "$Periodic" -> periodicLinks();
       default -> {
-        return false;
+        tokens.skipPast(end);
+        return;
       }
     }
-    return true;
-  }
-
-  private void partitionedEntities() {
-    entities.read(true);
-    if (entities.isOnePartOfSeveral()) {
-      throw tokens.error(
-          "one part of a partitioned mesh is not supported. Save all parts in one file (Mesh.PartitionSplitMeshFiles = 0).");
-    }
+    tokens.expect(end);
   }
 
   /**
@@ -120,18 +108,18 @@ final class GmshReader {
    * has them as text in any file.
    */
   private void periodicLinks() {
-    if (version == GmshVersion.V40 && numbers.binary) {
+    if (version == Version.V40 && numbers.binary()) {
       throw tokens.error(
           "periodic meshes in the binary format 4.0 are not supported. Save the mesh with -format msh41.");
     }
-    GmshNumbers fields = version == GmshVersion.V2 ? numbers.asText() : numbers;
+    GmshNumbers fields = version == Version.V2 ? numbers.asText() : numbers;
     fields.beginData();
     for (int left = fields.count("periodic links", 4); left > 0; left--) {
       fields.integer("a dimension");
       fields.integer("an entity's number");
       fields.integer("an entity's number");
       fields.skipReals(
-          version == GmshVersion.V41
+          version == Version.V41
               ? fields.count("entries of a map", 1)
               : tokens.accept("Affine") ? AFFINE_ENTRIES : 0);
       for (int pairs = fields.count("pairs of nodes", 2); pairs > 0; pairs--) {
@@ -168,7 +156,7 @@ final class GmshReader {
       nodeNumber();
       position();
       if (parametric) {
-        int dimension = entityDimension();
+        int dimension = numbers.integer("a dimension", 0, 3);
         numbers.integer("an entity's number");
         numbers.skipReals(dimension < 3 ? dimension : 0);
       }
@@ -180,25 +168,22 @@ final class GmshReader {
     numbers.beginData();
     int blocks = numbers.count("blocks", 4);
     numbers.count(items, 2);
-    if (version == GmshVersion.V41) {
+    if (version == Version.V41) {
       numbers.size("the lowest number");
       numbers.size("the highest number");
     }
     return blocks;
   }
 
-  private int entityDimension() {
-    return (int) tokens.within("a dimension", numbers.integer("a dimension"), 0, 3);
-  }
-
   private record Entity(int dimension, int number) {}
 
   private Entity blockEntity() {
-    if (version == GmshVersion.V41) {
-      return new Entity(entityDimension(), numbers.integer("an entity's number"));
+    if (version == Version.V41) {
+      return new Entity(
+          numbers.integer("a dimension", 0, 3), numbers.integer("an entity's number"));
     }
     int number = numbers.integer("an entity's number");
-    return new Entity(entityDimension(), number);
+    return new Entity(numbers.integer("a dimension", 0, 3), number);
   }
 
   private void nodeBlocks() {
@@ -206,11 +191,11 @@ final class GmshReader {
       int dimension = blockEntity().dimension();
       boolean parametric = numbers.integer("0 or 1, for parametric nodes") != 0;
       int count = numbers.count("nodes", 4);
-      for (int k = 0; version == GmshVersion.V41 && k < count; k++) {
+      for (int k = 0; version == Version.V41 && k < count; k++) {
         nodeNumber();
       }
       for (int k = 0; k < count; k++) {
-        if (version == GmshVersion.V40) {
+        if (version == Version.V40) {
           nodeNumber();
         }
         position();
@@ -241,19 +226,14 @@ final class GmshReader {
     numbers.beginData();
     while (left > 0) {
       // In binary, elements come in runs that share a type and a number of tags.
-      if (!numbers.binary) {
+      if (!numbers.binary()) {
         numbers.label("an element number");
       }
       CellKind kind = kind();
-      int run =
-          numbers.binary
-              ? (int)
-                  tokens.within(
-                      "a number of elements", numbers.integer("a number of elements"), 1, left)
-              : 1;
+      int run = numbers.binary() ? numbers.integer("a number of elements", 1, left) : 1;
       int tags = numbers.count("tags", 1);
       for (int k = 0; k < run; k++) {
-        if (numbers.binary) {
+        if (numbers.binary()) {
           numbers.label("an element number");
         }
         int group = tags > 0 ? GmshEntities.unsigned(numbers.integer("a physical group")) : 0;
@@ -279,10 +259,8 @@ final class GmshReader {
     }
     Cells cells = mesh.cells(kind.shape(), kind.order());
     // Format 2.2 repeats an element for each of its groups.
-    if (version == GmshVersion.V2 && cells.count() > 0 && Arrays.equals(nodes, previousNodes)) {
-      cells.setAttribute(
-          cells.count() - 1,
-          mesh.groups(kind.shape().dimension()).join(group, cells.attribute(cells.count() - 1)));
+    if (version == Version.V2 && cells.count() > 0 && Arrays.equals(nodes, previousNodes)) {
+      mesh.addToGroup(cells, cells.count() - 1, group);
     } else {
       cells.add(group, place, kind.layout(), nodes);
     }

@@ -1,8 +1,6 @@
 package rankine.io.mesh;
 
 import java.util.Arrays;
-import java.util.Map;
-import java.util.Optional;
 import java.util.stream.IntStream;
 import rankine.io.format.CellShape;
 import rankine.support.Text;
@@ -14,21 +12,6 @@ final class InlineMeshReader {
 
   /** MFEM's tags by dimension, for the low and the high end of each axis. */
   private static final int[][] TAGS = {{}, {1, 2}, {4, 2, 1, 3}, {5, 3, 2, 4, 1, 6}};
-
-  private static final Map<String, CellShape> TYPES =
-      Map.of(
-          "segment",
-          CellShape.SEGMENT,
-          "tri",
-          CellShape.TRIANGLE,
-          "quad",
-          CellShape.QUADRILATERAL,
-          "tet",
-          CellShape.TETRAHEDRON,
-          "hex",
-          CellShape.HEXAHEDRON,
-          "wedge",
-          CellShape.PRISM);
 
   private final CellShape shape;
   private final int dimension;
@@ -90,11 +73,16 @@ final class InlineMeshReader {
 
   private static CellShape shape(Tokens tokens) {
     String type = tokens.next("a type");
-    if (type.equals("pyramid")) {
-      throw tokens.error(CellShape.unsupported("pyramids"));
-    }
-    return Optional.ofNullable(TYPES.get(type))
-        .orElseThrow(() -> tokens.unexpected("segment, tri, quad, tet, wedge or hex", type));
+    return switch (type) {
+      case "segment" -> CellShape.SEGMENT;
+      case "tri" -> CellShape.TRIANGLE;
+      case "quad" -> CellShape.QUADRILATERAL;
+      case "tet" -> CellShape.TETRAHEDRON;
+      case "hex" -> CellShape.HEXAHEDRON;
+      case "wedge" -> CellShape.PRISM;
+      case "pyramid" -> throw tokens.error(CellShape.unsupported("pyramids"));
+      default -> throw tokens.unexpected("segment, tri, quad, tet, wedge or hex", type);
+    };
   }
 
   /** The zones of one cell of the grid, by the cell's vertices. */
@@ -107,28 +95,24 @@ final class InlineMeshReader {
     };
   }
 
+  private int point(int[] indices) {
+    return IntStream.range(0, dimension).map(axis -> indices[axis] * strides[axis]).sum();
+  }
+
   private int index(int point, int axis) {
     return point / strides[axis] % (cells[axis] + 1);
   }
 
   private ParsedMesh build(double[] widths) {
     double[] points = new double[strides[dimension] * dimension];
-    Arrays.setAll(
-        points,
-        k ->
-            (double) index(k / dimension, k % dimension)
-                / cells[k % dimension]
-                * widths[k % dimension]);
+    for (int k = 0; k < points.length; k++) {
+      int axis = k % dimension;
+      points[k] = (double) index(k / dimension, axis) / cells[axis] * widths[axis];
+    }
     mesh.setPoints(points, dimension);
     CellShape box = CellShape.of(dimension, false);
-    int[] offsets =
-        Arrays.stream(box.allVertices())
-            .map(
-                vertex ->
-                    IntStream.range(0, dimension)
-                        .map(axis -> box.vertexPoint(1, vertex)[axis] * strides[axis])
-                        .sum())
-            .toArray();
+    int[] offsets = new int[box.vertexCount()];
+    Arrays.setAll(offsets, vertex -> point(box.vertexPoint(1, vertex)));
     int[][] pieces = pieces(shape);
     int[][] faces = shape.faces();
 

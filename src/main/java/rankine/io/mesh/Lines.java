@@ -11,31 +11,23 @@ import rankine.support.Text;
  */
 final class Lines {
   private final Tokens tokens;
-  private final byte[] text;
+
+  final int size;
   private final String comment;
   private int start;
-  private int end;
+
   private String line = "";
 
-  /**
-   * Starts at the first line that has a meaning. Shares its file, and the naming of places, with
-   * the tokens of the same text.
-   *
-   * @param comment how the format's comments begin
-   */
-  Lines(Tokens tokens, byte[] text, String comment) {
-    this.tokens = tokens;
-    this.text = text;
+  /** Starts at the first line that has a meaning, in a format whose comments begin so. */
+  Lines(String file, byte[] text, String comment) {
+    tokens = new Tokens(file, text);
+    size = text.length;
     this.comment = comment;
     advance();
   }
 
   ParsedMesh newMesh(String format) {
     return new ParsedMesh(tokens.file, format, tokens::place);
-  }
-
-  int size() {
-    return text.length;
   }
 
   /** The present line, stripped; empty at the end of the file. */
@@ -50,31 +42,17 @@ final class Lines {
 
   /** Moves to the first line from an offset on that is neither blank nor begins like a comment. */
   void seek(int offset) {
-    end = offset;
+    tokens.seek(offset);
     advance();
   }
 
   /** Moves to the next line that is neither blank nor begins like a comment, or with #. */
   void advance() {
     do {
-      start = end;
-      while (start < text.length && isLineEnd(start)) {
-        start++;
-      }
-      end = start;
-      while (end < text.length && !isLineEnd(end)) {
-        end++;
-      }
-      line =
-          new String(text, start, end - start, StandardCharsets.UTF_8)
-              .replace('\u00A0', ' ')
-              .strip();
-    } while (start < text.length
-        && (line.isEmpty() || line.startsWith(comment) || line.startsWith("#")));
-  }
-
-  private boolean isLineEnd(int offset) {
-    return text[offset] == '\n' || text[offset] == '\r';
+      boolean more = tokens.hasNext();
+      start = tokens.offset();
+      line = more ? tokens.restOfLine("a line") : "";
+    } while (start < size && (line.isEmpty() || line.startsWith(comment)));
   }
 
   BadInputException error(String complaint, Object... values) {
@@ -83,12 +61,9 @@ final class Lines {
   }
 
   BadInputException unexpected(String what, String found) {
-    return error(
-        line.isEmpty()
-            ? "the file ends where "
-                + what
-                + " should be. It is truncated; copy or export it again."
-            : "expected " + what + ", found '" + Tokens.shown(found) + "'. Correct the line.");
+    return line.isEmpty()
+        ? tokens.truncated(what)
+        : error("expected %s, found '%s'. Correct the line.", what, Tokens.shown(found));
   }
 
   /** The value of a word; NaN if it is no number. */

@@ -35,11 +35,11 @@ public final class MeshFile {
     overlaps = use.boundaries() != MeshUse.Boundaries.STORED_CASE;
     source.setPoints(flatten(source), dimension);
     for (Cells cells : source.zones()) {
-      source.setPoints(Serendipity.complete(cells, source.points()), dimension);
+      source.setPoints(Serendipity.complete(cells, source.points), dimension);
     }
     // A refusal is the only line, so all remarks wait for the last check.
     List<String> remarks = new ArrayList<>();
-    int filePoints = source.points().length / dimension;
+    int filePoints = source.points.length / dimension;
     boolean split = split(source, use, remarks::add);
     zones = new NodalZones(source);
     int mirrored = zones.turnRight();
@@ -88,8 +88,8 @@ public final class MeshFile {
   /** The points without the coordinates beyond the zones' dimension, which must be constant. */
   private static double[] flatten(ParsedMesh source) {
     int dimension = source.dimension();
-    int each = source.components();
-    double[] given = source.points();
+    int each = source.components;
+    double[] given = source.points;
     if (each == dimension) {
       return given;
     }
@@ -112,15 +112,13 @@ public final class MeshFile {
     }
     if (Arrays.stream(extents, dimension, each).max().orElseThrow()
         > PLANAR * Arrays.stream(extents).max().orElseThrow()) {
-      throw source.error(
-          (dimension == 2
-                  ? "a surface in 3D is not supported. A 2D mesh must lie in a plane of constant z."
-                  : "a curve is not supported. A 1D mesh must lie along x.")
-              + (source.isGmsh()
-                  ? Text.format(
-                      " If this is only the boundary, run gmsh -%d; and once there are physical groups, the interior needs one too.",
-                      dimension + 1)
-                  : ""));
+      String cause =
+          dimension == 2
+              ? "a surface in 3D is not supported. A 2D mesh must lie in a plane of constant z."
+              : "a curve is not supported. A 1D mesh must lie along x.";
+      String inGmsh =
+          " If this is only the boundary, run gmsh -%d; and once there are physical groups, the interior needs one too.";
+      throw source.error(source.isGmsh() ? cause + inGmsh : cause, dimension + 1);
     }
     double[] points = new double[given.length / each * dimension];
     Arrays.setAll(points, k -> given[k / dimension * each + k % dimension]);

@@ -84,18 +84,18 @@ public final class MeshReader {
     if (Pattern.compile("(?i)#\\W*vtk\\W+DataFile").matcher(head).find()) {
       return new LegacyVtkReader(tokens).read();
     }
+    Optional<String> foreign = ForeignFormats.complaint(name, head);
     if (ExodusReader.SIGNATURE.matcher(head).lookingAt()) {
-      return ExodusReader.read(name, content, () -> ForeignFormats.complaint(name, head));
+      return ExodusReader.read(name, content, foreign);
     }
-    Lines lines = new Lines(tokens, content, Su2Reader.COMMENT);
+    Lines lines = new Lines(name, content, Su2Reader.COMMENT);
     if (Su2Reader.begins(lines)) {
       return new Su2Reader(lines).read();
     }
-    lines = new Lines(tokens, content, AbaqusSyntax.COMMENT);
+    lines = new Lines(name, content, AbaqusSyntax.COMMENT);
     if (AbaqusReader.begins(lines)) {
       return new AbaqusReader(lines).read();
     }
-    Optional<String> foreign = ForeignFormats.complaint(name, head);
     if (!tokens.hasNext()) {
       throw tokens.error(
           foreign

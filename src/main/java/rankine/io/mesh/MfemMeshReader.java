@@ -232,7 +232,7 @@ final class MfemMeshReader {
     Matcher h1 = H1.matcher(collection);
     if (h1.matches() && Integer.parseInt(h1.group(2)) <= CellKind.MAX_ORDER) {
       if (!"@U".equals(h1.group(1))) {
-        mesh.useLobattoNodes();
+        mesh.lobatto = true;
       }
       return Integer.parseInt(h1.group(2));
     }

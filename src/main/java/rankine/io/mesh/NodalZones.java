@@ -27,9 +27,9 @@ final class NodalZones implements ZoneGeometry {
     this.source = source;
     cells = source.zones().getFirst();
     shape = cells.shape;
-    points = source.points();
+    points = source.points;
     dimension = shape.dimension();
-    functions = new ShapeFunctions(shape, cells.order, source.lobatto());
+    functions = new ShapeFunctions(shape, cells.order, source.lobatto);
   }
 
   BadInputException error(int zone, String complaint, Object... values) {

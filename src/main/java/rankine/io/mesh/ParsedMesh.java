@@ -26,10 +26,17 @@ final class ParsedMesh {
   final Map<Integer, BitSet> pointSets = new TreeMap<>();
 
   final List<Link> links = new ArrayList<>();
-  private double[] points = {};
-  private int components = 3;
-  private boolean lobatto;
-  private boolean straysAllowed;
+
+  /** The coordinates of each point in turn, with so many components each. */
+  double[] points = {};
+
+  int components = 3;
+
+  /** Whether nodes lie at Gauss-Lobatto points, not evenly. */
+  boolean lobatto;
+
+  /** Whether the file may hold cells that are neither zones nor their faces. */
+  boolean allowsStrays;
 
   /** Two points that a periodic mesh takes for one. */
   record Link(int point, int image) {}
@@ -45,37 +52,14 @@ final class ParsedMesh {
     return format.startsWith("Gmsh");
   }
 
-  /** The coordinates of each point in turn. */
-  double[] points() {
-    return points;
-  }
-
-  int components() {
-    return components;
-  }
-
   void setPoints(double[] coordinates, int each) {
     points = coordinates;
     components = each;
   }
 
-  /** Whether nodes lie at Gauss-Lobatto points, not evenly. */
-  boolean lobatto() {
-    return lobatto;
-  }
-
-  void useLobattoNodes() {
-    lobatto = true;
-  }
-
-  /** Lets the file hold cells that are neither zones nor their faces. */
-  void allowStrays() {
-    straysAllowed = true;
-  }
-
   /** Refuses a tagged cell that is no face of any zone, unless the format allows such cells. */
   void refuseStray(Cells faces, int cell) {
-    if (!straysAllowed) {
+    if (!allowsStrays) {
       throw error(
           faces,
           cell,
@@ -104,6 +88,10 @@ final class ParsedMesh {
     return kinds.stream()
         .filter(group -> group.shape.dimension() == dimension && group.count() > 0)
         .toList();
+  }
+
+  void addToGroup(Cells cells, int cell, int group) {
+    cells.setAttribute(cell, groups(cells.shape.dimension()).join(cells.attribute(cell), group));
   }
 
   /** Adds a face of a cell, with these of its vertices, to a group. */
@@ -153,15 +141,7 @@ final class ParsedMesh {
   /** Gives every cell other points in place of those that it has. */
   void renumber(IntUnaryOperator point) {
     links.replaceAll(link -> new Link(point.applyAsInt(link.point), point.applyAsInt(link.image)));
-    for (Cells cells : kinds) {
-      for (int cell = 0; cell < cells.count(); cell++) {
-        for (int node = 0; node < cells.nodesEach; node++) {
-          if (cells.point(cell, node) != Cells.MISSING) {
-            cells.setPoint(cell, node, point.applyAsInt(cells.point(cell, node)));
-          }
-        }
-      }
-    }
+    kinds.forEach(cells -> cells.renumber(point));
   }
 
   /**

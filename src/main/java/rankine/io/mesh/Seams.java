@@ -2,7 +2,6 @@ package rankine.io.mesh;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -26,11 +25,8 @@ final class Seams {
   static Topology merge(Topology cut, Set<String> named, Notices notices) {
     Set<Integer> groups = new HashSet<>();
     for (String word : named) {
-      groups.addAll(
-          cut.groups
-              .sets()
-              .getOrDefault(
-                  word, word.matches("\\d{1,9}") ? Set.of(Integer.valueOf(word)) : Set.of()));
+      Set<Integer> number = word.matches("\\d{1,9}") ? Set.of(Integer.valueOf(word)) : Set.of();
+      groups.addAll(cut.groups.sets().getOrDefault(word, number));
     }
     IntPredicate isNamed =
         face -> !Collections.disjoint(groups, cut.groups.members(cut.labels[cut.number(face)]));
@@ -67,17 +63,10 @@ final class Seams {
     String remedy = zones.source.isGmsh() ? " (in Gmsh, with Coherence or BooleanFragments)" : "";
     Set<List<Double>> positions = new HashSet<>();
     // Adding 0 makes -0 equal to 0.
+    IntPredicate isNew =
+        point -> positions.add(Arrays.stream(zones.point(point)).mapToObj(x -> x + 0.0).toList());
     int[] doubles =
-        topology
-            .boundary
-            .vertices()
-            .sorted()
-            .distinct()
-            .filter(
-                point ->
-                    !positions.add(
-                        Arrays.stream(zones.point(point)).mapToObj(x -> x + 0.0).toList()))
-            .toArray();
+        topology.boundary.vertices().sorted().distinct().filter(isNew.negate()).toArray();
     if (doubles.length > 0) {
       notices.warn(
           "%s has %s at the position of another, the first at %s. The zones there are not joined; merge the vertices%s unless that is meant.",
@@ -87,7 +76,12 @@ final class Seams {
           remedy);
       return;
     }
-    int[] pieces = firstVertices(zones);
+    int[] pieces =
+        Arrays.stream(zones.cells.vertices())
+            .map(pieces(zones)::root)
+            .distinct()
+            .sorted()
+            .toArray();
     if (pieces.length > 1) {
       notices.warn(
           "%s is in %d pieces that share no vertex, one of them at %s. They do not act on each other; join them%s unless that is meant.",
@@ -105,15 +99,5 @@ final class Seams {
       }
     }
     return joined;
-  }
-
-  /** A vertex of each connected piece. */
-  private static int[] firstVertices(NodalZones zones) {
-    DisjointSets pieces = pieces(zones);
-    BitSet firsts = new BitSet();
-    for (int zone = 0; zone < zones.cells.count(); zone++) {
-      firsts.set(pieces.root(zones.cells.vertex(zone, 0)));
-    }
-    return firsts.stream().toArray();
   }
 }

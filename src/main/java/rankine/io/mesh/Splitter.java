@@ -38,7 +38,7 @@ final class Splitter {
   private Splitter(ParsedMesh mesh) {
     this.mesh = mesh;
     dimension = mesh.dimension();
-    points = DoubleArrayList.from(mesh.points());
+    points = DoubleArrayList.from(mesh.points);
     List<CellShape> shapes = new ArrayList<>();
     IntArrayList vertices = new IntArrayList();
     for (Cells zones : mesh.zones()) {
@@ -129,8 +129,8 @@ final class Splitter {
   private double[][] weights(Cells zones, Part[] corners) {
     CellShape box = CellShape.of(dimension, false);
     ShapeFunctions multilinear = new ShapeFunctions(box, 1, false);
-    ShapeFunctions functions = new ShapeFunctions(zones.shape, zones.order, mesh.lobatto());
-    return Arrays.stream(ShapeFunctions.nodes(box, zones.order, mesh.lobatto()))
+    ShapeFunctions functions = new ShapeFunctions(zones.shape, zones.order, mesh.lobatto);
+    return Arrays.stream(ShapeFunctions.nodes(box, zones.order, mesh.lobatto))
         .map(multilinear::values)
         .map(
             shares -> {

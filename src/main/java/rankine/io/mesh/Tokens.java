@@ -31,6 +31,10 @@ final class Tokens {
     return at;
   }
 
+  void seek(int offset) {
+    at = offset;
+  }
+
   /** "line 12", for an offset. It counts the lines, so it is for complaints only. */
   String place(int offset) {
     if (binary) {
@@ -52,7 +56,7 @@ final class Tokens {
         "expected " + what + ", found '" + shown(found) + "'. Correct it, or the count before it.");
   }
 
-  private BadInputException truncated(String what) {
+  BadInputException truncated(String what) {
     return error(
         "the file ends where " + what + " should be. It is truncated; copy or export it again.");
   }
@@ -166,7 +170,8 @@ final class Tokens {
     while (at < text.length && !isLineEnd(text[at])) {
       at++;
     }
-    String rest = since(start).replace('\u00A0', ' ').strip();
+    String rest =
+        new String(text, start, at - start, StandardCharsets.UTF_8).replace('\u00A0', ' ').strip();
     boolean twoBytes = at + 1 < text.length && text[at] == '\r' && text[at + 1] == '\n';
     at = Math.min(text.length, at + (twoBytes ? 2 : 1));
     return rest;

@@ -47,7 +47,7 @@ final class VtkCells {
       Function<String, Optional<double[]>> source) {
     this.byGmsh = byGmsh;
     mesh = new ParsedMesh(file, format, cell -> "cell " + cell + " (counting from 0)");
-    mesh.allowStrays();
+    mesh.allowsStrays = true;
     VtkArrays arrays = new VtkArrays(mesh, source);
     grid = VtkGrid.of(kind, arrays);
     polygonal = kind.equals("PolyData");

@@ -42,10 +42,10 @@ final class ZonalNodes {
     this.mesh = mesh;
     this.collection = collection;
     this.order = order;
-    each = mesh.components();
-    given = mesh.points();
+    each = mesh.components;
+    given = mesh.points;
     if (collection.startsWith("L2_T1")) {
-      mesh.useLobattoNodes();
+      mesh.lobatto = true;
     }
   }
 

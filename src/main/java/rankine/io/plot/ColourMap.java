@@ -11,8 +11,15 @@ import org.jfree.chart.axis.AxisSpace;
 import org.jfree.chart.plot.XYPlot;
 import org.jfree.chart.ui.RectangleInsets;
 
-/** Values on a grid of pixels as colours, with axes and a colour bar. */
-public final class ColourMap extends Panel {
+/**
+ * Values on a grid of pixels as colours, with axes and a colour bar.
+ *
+ * @param values row by row, from the top; one that is not finite leaves its pixel white
+ * @param paleness by pixel, the share of white in its colour, which shows lines over the field
+ */
+public record ColourMap(
+    String title, Range xs, Range ys, int columns, double[] values, IntToDoubleFunction paleness)
+    implements Panel {
   /** The place of the first pixel. */
   public static final int LEFT = 70;
 
@@ -32,34 +39,6 @@ public final class ColourMap extends Panel {
   private static final int[] STOPS = {
     0x440154, 0x472d7b, 0x3b528b, 0x2c728e, 0x21918c, 0x28ae80, 0x5ec962, 0xaddc30, 0xfde725
   };
-
-  private final String title;
-  private final Range xs;
-  private final Range ys;
-  private final int columns;
-  private final double[] values;
-  private final IntToDoubleFunction paleness;
-
-  /**
-   * A value that is not finite leaves its pixel white.
-   *
-   * @param values row by row, from the top
-   * @param paleness by pixel, the share of white in its colour, which shows lines over the field
-   */
-  public ColourMap(
-      String title,
-      Range xs,
-      Range ys,
-      int columns,
-      double[] values,
-      IntToDoubleFunction paleness) {
-    this.title = title;
-    this.xs = xs;
-    this.ys = ys;
-    this.columns = columns;
-    this.values = values;
-    this.paleness = paleness;
-  }
 
   /** The colour, as RGB, of a share from 0 to 1 of the span of values. */
   public static int rgb(double share, double paleness) {
@@ -84,7 +63,7 @@ public final class ColourMap extends Panel {
   }
 
   @Override
-  void draw(Graphics2D graphics) {
+  public void draw(Graphics2D graphics) {
     Range span = Range.of(Arrays.stream(values));
     int[] pixels = new int[values.length];
     Arrays.setAll(

@@ -22,10 +22,10 @@ import org.jfree.data.xy.XYDataset;
  *
  * <pre>{@code
  * new LinePlot("Efficiency", Axis.log("Ranks"), Axis.linear("%")).points("strong", ranks, shares)
- *     .write(folder.resolve("efficiency.svg"));
+ *     .svg();
  * }</pre>
  */
-public final class LinePlot extends Panel {
+public final class LinePlot implements Panel {
   private enum Mark {
     LINE,
     POINTS,
@@ -104,7 +104,7 @@ public final class LinePlot extends Panel {
   }
 
   @Override
-  void draw(Graphics2D graphics) {
+  public void draw(Graphics2D graphics) {
     boolean dotted = series.stream().anyMatch(one -> one.mark() == Mark.POINTS);
     XYPlot plot = new XYPlot();
     plot.setDomainAxis(

@@ -13,27 +13,22 @@ import rankine.io.OutputFiles;
 import rankine.support.RunFailedException;
 
 /** A plot of a known size in pixels. It touches Java's graphics only when it is drawn. */
-public abstract class Panel {
-  Panel() {}
+public interface Panel {
 
-  public abstract int width();
+  int width();
 
-  public abstract int height();
+  int height();
 
   /** Draws from the origin, on white. */
-  abstract void draw(Graphics2D graphics);
+  void draw(Graphics2D graphics);
 
-  /** Replaces the file with SVG if its name ends in .svg, and otherwise with PNG. */
-  public final void write(Path file) throws IOException {
-    if (file.toString().endsWith(".svg")) {
-      OutputFiles.replace(file, svg());
-    } else {
-      OutputFiles.replace(file, this::png);
-    }
+  /** Replaces the file with a PNG of the panel. */
+  default void write(Path file) throws IOException {
+    OutputFiles.replace(file, this::png);
   }
 
   /** The panel as SVG. Its text stays text, in the viewer's sans-serif font. */
-  public final String svg() {
+  default String svg() {
     StringWriter text = new StringWriter();
     try {
       Headless.prepare();

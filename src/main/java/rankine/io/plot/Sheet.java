@@ -4,17 +4,9 @@ import java.awt.Graphics2D;
 import java.util.List;
 
 /** Rows of panels under a heading. */
-public final class Sheet extends Panel {
+public record Sheet(String heading, List<List<Panel>> rows) implements Panel {
   /** The height above the first row. */
   public static final int HEADING = 44;
-
-  private final String heading;
-  private final List<List<Panel>> rows;
-
-  public Sheet(String heading, List<List<Panel>> rows) {
-    this.heading = heading;
-    this.rows = rows;
-  }
 
   private static int heightOf(List<Panel> row) {
     return row.stream().mapToInt(Panel::height).max().orElse(0);
@@ -31,7 +23,7 @@ public final class Sheet extends Panel {
   }
 
   @Override
-  void draw(Graphics2D graphics) {
+  public void draw(Graphics2D graphics) {
     Style.text(graphics, heading, Style.HEADING, ColourMap.LEFT, HEADING - 12);
     int top = HEADING;
     for (List<Panel> row : rows) {

@@ -22,7 +22,7 @@ import org.jfree.data.category.DefaultCategoryDataset;
  *     .part("solve", 8, 4.5).part("forces", 2, 1).write(folder.resolve("time.svg"));
  * }</pre>
  */
-public final class StackedBars extends Panel {
+public final class StackedBars implements Panel {
   /** The library tells bars and parts apart by key, and two may have one name. */
   private record Key(int place, String name) implements Comparable<Key> {
     @Override
@@ -71,7 +71,7 @@ public final class StackedBars extends Panel {
   }
 
   @Override
-  void draw(Graphics2D graphics) {
+  public void draw(Graphics2D graphics) {
     DefaultCategoryDataset dataset = new DefaultCategoryDataset();
     StackedBarRenderer renderer = new StackedBarRenderer();
     renderer.setBarPainter(new StandardBarPainter());
