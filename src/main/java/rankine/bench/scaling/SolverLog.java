@@ -12,26 +12,16 @@ import java.util.stream.IntStream;
  * figure; without it, or in an older Laghos's shorter one, the lines above it give the same.
  */
 final class SolverLog {
-  private static final Map<String, String> LINES =
-      Map.of(
-          "T1",
-          "CG \\(H1\\) total time",
-          "FOM1",
-          "CG \\(H1\\) rate",
-          "T2",
-          "Forces total time",
-          "FOM2",
-          "Forces rate",
-          "T3",
-          "UpdateQuadData total time",
-          "FOM3",
-          "UpdateQuadData rate",
-          "TT",
-          "Major kernels total time",
-          Measurement.FOM,
-          "Major kernels total rate",
-          Measurement.ENERGY,
-          "CG \\(L2\\) total time");
+
+  /** A kernel's label in a log, with the columns of its time and its rate. */
+  private record Kernel(String label, String time, String rate) {}
+
+  private static final List<Kernel> KERNELS =
+      List.of(
+          new Kernel("CG \\(H1\\)", "T1", "FOM1"),
+          new Kernel("Forces", "T2", "FOM2"),
+          new Kernel("UpdateQuadData", "T3", "FOM3"),
+          new Kernel("Major kernels", "TT", Measurement.FOM));
 
   private final Log log;
   private final SolverOptions options;
@@ -63,7 +53,12 @@ final class SolverLog {
   }
 
   Measurement measurement() {
-    LINES.forEach((name, label) -> take(name, "^" + label + "[^:\\n]*: *(\\S+)"));
+    String value = "[^:\\n]*: *(\\S+)";
+    for (Kernel kernel : KERNELS) {
+      take(kernel.time(), "^" + kernel.label() + " total time" + value);
+      take(kernel.rate(), "^" + kernel.label() + " (?:total )?rate" + value);
+    }
+    take(Measurement.ENERGY, "^CG \\(L2\\) total time" + value);
     for (String name : Measurement.MERITS) {
       // The table's three decimals can round a small figure to 0.
       Optional.ofNullable(table.get(name))

@@ -1,12 +1,12 @@
 package rankine.bench.scaling;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -83,31 +83,25 @@ record StudySetting(String name, Map<String, String> details) {
     Map<List<Object>, Set<Optional<String>>> values = new HashMap<>();
     for (Measurement run : runs) {
       Map<String, String> details = of(run).details;
-      keys.stream()
-          .filter(key -> details.containsKey(key) || !key.equals(CHECKSUM))
-          .forEach(
-              key ->
-                  values
-                      .computeIfAbsent(peers(run, key), _ -> new HashSet<>())
-                      .add(Optional.ofNullable(details.get(key))));
+      for (String key : keys) {
+        Optional<String> value = Optional.ofNullable(details.get(key));
+        if (value.isPresent() || !key.equals(CHECKSUM)) {
+          values.computeIfAbsent(peers(run, key), _ -> new HashSet<>()).add(value);
+        }
+      }
     }
-    return runs.stream()
-        .map(
-            run -> {
-              StudySetting shown = of(run);
-              shown
-                  .details
-                  .keySet()
-                  .removeIf(key -> Objects.requireNonNull(values.get(peers(run, key))).size() == 1);
-              return new Measurement(
-                  run.program(),
-                  shown.text(),
-                  run.ranks(),
-                  run.threads(),
-                  run.size(),
-                  run.figures());
-            })
-        .toList();
+    List<Measurement> result = new ArrayList<>();
+    for (Measurement run : runs) {
+      StudySetting shown = of(run);
+      shown
+          .details
+          .keySet()
+          .removeIf(key -> values.getOrDefault(peers(run, key), Set.of()).size() == 1);
+      result.add(
+          new Measurement(
+              run.program(), shown.text(), run.ranks(), run.threads(), run.size(), run.figures()));
+    }
+    return result;
   }
 
   /** Equal for the runs among which a difference in that detail counts. */

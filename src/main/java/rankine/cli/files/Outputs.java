@@ -63,7 +63,7 @@ public final class Outputs implements AutoCloseable {
                 file ->
                     new Checkpoints(
                         job, file, meshContent(), lineage(), this::sections, comm, notices));
-    TypedPath.of(options, Flags.HISTORY).ifPresent(file -> outputs.add(new History(comm, file)));
+
     if (usesPrefix || checkpoints.isPresent() || restart.isPresent() || options.get(Flags.GLVIS)) {
       outputs.add(
           new FieldOutput(
@@ -187,12 +187,13 @@ public final class Outputs implements AutoCloseable {
    * starts from.
    */
   public void begin(Simulation simulation) {
+    // The fields come last, as a failure to write them must not cost the other rows.
     if (hasProbes()) {
-      // The fields come last, as a failure to write them must not cost the other rows.
-      outputs.add(
-          outputs.size() - 1,
+      outputs.addFirst(
           new Probes(simulation, job.output(), prefix(options), options.get(Flags.PNG), notices));
     }
+    TypedPath.of(options, Flags.HISTORY)
+        .ifPresent(file -> outputs.addFirst(new History(simulation, file)));
     if (restart.isPresent()) {
       Path file = restart.get().file();
       restart.get().checkpoint().restore(comm, file, simulation);

@@ -16,7 +16,6 @@ import rankine.hydro.settings.Setting;
 import rankine.hydro.settings.Setting.OnRestart;
 import rankine.hydro.settings.Settings;
 import rankine.io.cases.CaseFile;
-import rankine.io.mesh.MeshUse;
 import rankine.support.BadInputException;
 import rankine.support.Notices;
 
@@ -27,14 +26,7 @@ public final class CaseOptions {
       Setting.text("case-text", "TOML", "", "").restarts(OnRestart.FIXED);
 
   private static final List<Setting<?>> BUILT_IN_ONLY =
-      List.of(
-          Flags.PROBLEM,
-          Flags.BLAST_ENERGY,
-          Settings.ORIGIN_TOLERANCE,
-          Flags.ZONES_PER_RANK,
-          Flags.DIMENSION,
-          Flags.CHECKS,
-          Flags.EXACT_ERROR);
+      Flags.named("-p -E0 -dtol -epm -dim -chk -err");
 
   private CaseOptions() {}
 
@@ -133,19 +125,9 @@ public final class CaseOptions {
   public static CaseFile.Placed place(
       CaseFile file, Options options, byte[] meshContent, Notices notices) {
     file.noteRemap(options, notices);
-    // Only release 0.1.0 left this off. Its checkpoints hold no masses, so their meshes must not
-    // change.
-    MeshUse.Boundaries boundaries =
-        options.get(Settings.FITS_FIRST_STATE)
-            ? MeshUse.Boundaries.CASE
-            : MeshUse.Boundaries.STORED_CASE;
+
     return MeshOptions.namesFile(options)
-        ? file.on(
-            options.get(Flags.MESH),
-            meshContent,
-            boundaries,
-            Settings.periodicAxes(options),
-            notices)
+        ? file.on(options.get(Flags.MESH), meshContent, options, notices)
         : file.on(MeshOptions.box(options));
   }
 }

@@ -18,7 +18,6 @@ import rankine.hydro.Simulation;
 import rankine.hydro.lagrange.Region;
 import rankine.support.BadInputException;
 import rankine.support.Notices;
-import rankine.support.Text;
 import rankine.support.ffi.CFunction;
 import rankine.support.ffi.NativeLibrary;
 import rankine.support.host.Host;
@@ -65,11 +64,8 @@ public final class Caliper implements Region.Profiler, Observer {
       library.call("cali_ConfigManager_error_msg_bufferify", manager, message);
       long text = message.getAtIndex(ValueLayout.JAVA_LONG, 2);
       throw new BadInputException(
-          "Caliper refuses "
-              + CONFIG
-              + " ("
-              + (text == 0 ? config : CFunction.text(text).strip())
-              + "). Correct it, or unset it.");
+          "Caliper refuses %s (%s). Correct it, or unset it.",
+          CONFIG, text == 0 ? config : CFunction.text(text).strip());
     }
     library.call("cali_ConfigManager_start", manager);
     beginRegion.call("main");
@@ -92,16 +88,14 @@ public final class Caliper implements Region.Profiler, Observer {
             library.isPresent() ? "" : names.getFirst() + " did not load on " + Host.name());
     if (lack.isPresent()) {
       notices.warn(
-          Text.format(
-              "%s is set, but %s, so no profile is made. Add Caliper's folder to LD_LIBRARY_PATH, or set %s to its library.",
-              CONFIG, lack.get(), LIBRARY));
+          "%s is set, but %s, so no profile is made. Add Caliper's folder to LD_LIBRARY_PATH, or set %s to its library.",
+          CONFIG, lack.get(), LIBRARY);
       return Optional.empty();
     }
     if (comm.size() > 1 && !library.orElseThrow().has("MPI_Init")) {
       throw new BadInputException(
-          "this Caliper was built without MPI, so the ranks' profiles would overwrite each other. Use one built with MPI, or unset "
-              + CONFIG
-              + ".");
+          "this Caliper was built without MPI, so the ranks' profiles would overwrite each other. Use one built with MPI, or unset %s.",
+          CONFIG);
     }
     return Optional.of(new Caliper(library.orElseThrow(), config.get(), partialAssembly));
   }

@@ -41,7 +41,7 @@ public record DoctorCommand(Communicator comm, Console console) {
       console.say("One rank on the CPU needs none of MPI, METIS, HYPRE, BLAS and CUDA.");
     }
     if (comm.size() > 1) {
-      new HostSurvey(comm, console).run();
+      new HostSurvey(comm, comm.placement(), console).run();
     }
   }
 

@@ -25,28 +25,15 @@ import rankine.support.Text;
 import rankine.support.host.Host;
 
 /** The doctor's comparison of a job's hosts: what each has, its binding, folder and latency. */
-final class HostSurvey {
+record HostSurvey(Communicator comm, Placement placement, Notices notices) {
   private static final int MOST_LISTED = 8;
   private static final int EXCHANGES = 101;
-
-  private final Communicator comm;
-  private final Placement placement;
-  private final Notices notices;
-  private final boolean leads;
-
-  HostSurvey(Communicator comm, Notices notices) {
-    this.comm = comm;
-    this.notices = notices;
-    placement = comm.placement();
-    leads = placement.localRank(comm.rank()) == 0;
-  }
 
   /** Collective. */
   void run() {
     notices.say(
-        Text.format(
-            "%nThe job has %s on %s.",
-            Text.count(comm.size(), "rank"), Text.count(placement.hostCount(), "host")));
+        "%nThe job has %s on %s.",
+        Text.count(comm.size(), "rank"), Text.count(placement.hostCount(), "host"));
     binding();
     RankVariables.mismatch(comm, System.getenv()).ifPresent(notices::warn);
     if (placement.hostCount() > 1) {
@@ -61,8 +48,8 @@ final class HostSurvey {
     }
   }
 
-  private void line(String name, String verdict, String facts) {
-    notices.say(Text.format("%-13s %-8s %s", name, verdict, facts));
+  private void line(String name, String verdict, String facts, Object... values) {
+    notices.say("%-13s %-8s %s", name, verdict, Text.message(facts, values));
   }
 
   private void binding() {
@@ -75,13 +62,12 @@ final class HostSurvey {
       line(
           "Binding",
           "found",
-          Text.format(
-              "%s: %s, on processors %s",
-              placement.hostName(ranks[0]),
-              Text.count(ranks.length, "rank"),
-              ranks.length > 1 && Set.copyOf(sets).size() == 1
-                  ? sets.getFirst() + " in common"
-                  : Text.few(sets, MOST_LISTED, " | ")));
+          "%s: %s, on processors %s",
+          placement.hostName(ranks[0]),
+          Text.count(ranks.length, "rank"),
+          ranks.length > 1 && Set.copyOf(sets).size() == 1
+              ? sets.getFirst() + " in common"
+              : Text.few(sets, MOST_LISTED, " | "));
     }
     RankMap.crowding(comm, placement, 1).ifPresent(notices::warn);
   }
@@ -89,7 +75,7 @@ final class HostSurvey {
   private void compare(String name, Supplier<String> fact) {
     String own;
     try {
-      own = leads ? fact.get() : "";
+      own = placement.localRank(comm.rank()) == 0 ? fact.get() : "";
     } catch (BadInputException e) {
       own = String.valueOf(e.getMessage());
     }
@@ -111,17 +97,12 @@ final class HostSurvey {
     Path folder = Path.of("").toAbsolutePath();
     try {
       Optional<String> stranger = SharedFiles.strangerTo(comm, folder);
-      line(
-          "Folder",
-          stranger.isEmpty() ? "same" : "DIFFERS",
-          stranger
-              .map(
-                  host ->
-                      host
-                          + " does not share "
-                          + folder
-                          + ", so checkpoints and field files need another")
-              .orElse("all hosts share " + folder));
+      if (stranger.isEmpty()) {
+        line("Folder", "same", "all hosts share " + folder);
+      } else {
+        String gap = "%s does not share %s, so checkpoints and field files need another";
+        line("Folder", "DIFFERS", gap, stranger.get(), folder);
+      }
     } catch (BadInputException e) {
       line("Folder", "unknown", String.valueOf(e.getMessage()));
     }

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import rankine.comm.Communicator;
+import rankine.support.Text;
 
 /** Finds ranks that miss the user's settings: Open MPI's mpirun sends none to other nodes. */
 final class RankVariables {
@@ -40,13 +41,11 @@ final class RankVariables {
         uneven.add(NAMES.get(i));
       }
     }
+    String warning =
+        "only some ranks have %s. Open MPI's mpirun passes a variable to other nodes only if told: add -x %s.";
     return uneven.isEmpty()
         ? Optional.empty()
         : Optional.of(
-            "only some ranks have "
-                + String.join(" and ", uneven)
-                + ". Open MPI's mpirun passes a variable to other nodes only if told: add -x "
-                + String.join(" -x ", uneven)
-                + ".");
+            Text.format(warning, String.join(" and ", uneven), String.join(" -x ", uneven)));
   }
 }

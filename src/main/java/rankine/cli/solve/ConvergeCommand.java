@@ -78,19 +78,8 @@ public final class ConvergeCommand {
   }
 
   public static void run(List<String> arguments, Communicator comm, Console console) {
-    List<Setting<?>> flags =
-        new ArrayList<>(
-            List.of(
-                Flags.CASE,
-                LEVELS,
-                Flags.PARAMETERS,
-                Flags.OUTPUT,
-                Flags.JSON,
-                Flags.OVERWRITE,
-                Flags.DEVICE,
-                Flags.GPU,
-                Flags.TRANSPORT,
-                Flags.THREADS));
+    List<Setting<?>> flags = new ArrayList<>(List.of(Flags.CASE, LEVELS));
+    flags.addAll(Flags.named("--set -k --json --overwrite -d -dev --transport --threads"));
     Settings.all().stream()
         .filter(flag -> !List.of(Settings.MAX_STEPS, Settings.ORIGIN_TOLERANCE).contains(flag))
         .forEach(flags::add);

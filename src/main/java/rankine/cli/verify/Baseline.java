@@ -38,9 +38,7 @@ public record Baseline(
     for (String[] cells : cells(name)) {
       Map<String, Double> also = new LinkedHashMap<>();
       for (String pair : Text.words(cells[6].equals("-") ? "" : cells[6])) {
-        also.put(
-            pair.substring(0, pair.indexOf('=')),
-            Double.valueOf(pair.substring(pair.indexOf('=') + 1)));
+        also.put(pair.split("=", 2)[0], Double.valueOf(pair.split("=", 2)[1]));
       }
       rows.add(
           new Baseline(
@@ -75,14 +73,11 @@ public record Baseline(
       differences.add("step " + result.clock().step() + " is not " + step.get());
     }
     // The last dt is what was left of the time, so it carries the round-off of all steps before.
-    dt.ifPresent(
-        last ->
-            compare(
-                differences,
-                "dt",
-                result.clock().dt(),
-                last.doubleValue(),
-                Math.max(1e-7, last.ulp().doubleValue() / last.doubleValue())));
+    if (dt.isPresent()) {
+      double last = dt.get().doubleValue();
+      double allowed = Math.max(1e-7, dt.get().ulp().doubleValue() / last);
+      compare(differences, "dt", result.clock().dt(), last, allowed);
+    }
     compare(differences, "|e|", result.energyNorm(), energyNorm, tolerance);
     also.forEach(
         (key, expected) -> {

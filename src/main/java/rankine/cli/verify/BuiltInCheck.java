@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import rankine.cli.flags.Flags;
 import rankine.cli.solve.Job;
 import rankine.hydro.Observer;
@@ -34,12 +33,7 @@ public final class BuiltInCheck implements Observer {
     boolean standard =
         job.mesh().levels() == 0
             && job.mesh().dimension() > 1
-            && Stream.of(
-                    Settings.KINEMATIC_ORDER,
-                    Settings.THERMO_ORDER,
-                    Settings.SCHEME,
-                    Settings.FINAL_TIME,
-                    Settings.CFL)
+            && Flags.named("-ok -ot -s -tf -cfl").stream()
                 .allMatch(flag -> options.get(flag).equals(flag.parse(flag.fallback())));
     if (!standard) {
       throw new BadInputException(

@@ -67,25 +67,21 @@ final class ExplosiveRows {
   }
 
   private static void plane(Trial trial, String where, Outcome tube, double peak, double atRest) {
-    trial.near(
-        "the peak pressure" + where,
-        Outcome.greatest(tube.points(), Sample::pressure),
-        peak,
-        0.1 * peak);
-    trial.near("the pressure at rest" + where, atRest(tube), atRest, 0.005 * atRest);
+    trial.within("the peak pressure" + where, tube.greatest(Sample::pressure), peak, 0.1);
+    trial.within("the pressure at rest" + where, atRest(tube), atRest, 0.005);
     trial.near("the front" + where, front(tube), 80, 0.5);
   }
 
   private static void point(Trial trial) {
     Outcome sphere = trial.run("detonation-point");
-    trial.near("the pressure at rest", atRest(sphere), 5.717, 0.09 * 5.717);
+    trial.within("the pressure at rest", atRest(sphere), 5.717, 0.09);
     trial.near("the front", front(sphere), 80, 1);
   }
 
   /** Gurney's v = √(2E) / √(M/C + ½), with √(2E) = 2.44 mm/µs for TNT. */
   private static void gurney(Trial trial) {
     double ratio = 8.93 * (15.3 * 15.3 - 12.7 * 12.7) / (1.63 * 12.7 * 12.7);
-    double speed = trial.run("gurney").gauges().lastEntry().getValue().getFirst().velocity()[1];
+    double speed = trial.run("gurney").lastGauges().getFirst().velocity()[1];
     trial.near("the tube's speed over Gurney's", speed * Math.sqrt(ratio + 0.5) / 2.44, 1, 0.1);
   }
 
@@ -95,7 +91,7 @@ final class ExplosiveRows {
 
   /** The greatest radius at which the pressure is above half its peak. */
   private static double front(Outcome outcome) {
-    double peak = Outcome.greatest(outcome.points(), Sample::pressure);
-    return Outcome.greatest(outcome.points(), at -> 2 * at.pressure() > peak ? at.radius() : 0);
+    double peak = outcome.greatest(Sample::pressure);
+    return outcome.greatest(at -> 2 * at.pressure() > peak ? at.radius() : 0);
   }
 }

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.IntStream;
 import rankine.hydro.state.Sample;
 import rankine.linalg.SmallMatrices;
 
@@ -16,6 +15,10 @@ import rankine.linalg.SmallMatrices;
  * reference.
  */
 final class MixtureRows {
+  /** Orders the entries of {@link Outcome#volumes} by the second material's. */
+  private static final Comparator<Map.Entry<Double, double[]>> BY_VOLUME =
+      Comparator.comparingDouble(at -> at.getValue()[1]);
+
   private MixtureRows() {}
 
   static void addTo(Map<String, Consumer<Trial>> rows) {
@@ -40,19 +43,13 @@ final class MixtureRows {
 
   /** The radius of the second material's ball, at its greatest and then at its least. */
   static void pulsation(Trial trial, Outcome bubble, double radius, double period, double share) {
-    Comparator<Map.Entry<Double, double[]>> byVolume =
-        Comparator.comparingDouble(at -> at.getValue()[1]);
-    Map.Entry<Double, double[]> top = Collections.max(bubble.volumes().entrySet(), byVolume);
-    trial.near(
-        "the greatest radius",
-        Math.cbrt(top.getValue()[1] * 0.75 / Math.PI),
-        radius,
-        share * radius);
-    trial.near(
-        "the period in ms",
-        1e3 * Collections.min(bubble.volumes().tailMap(top.getKey()).entrySet(), byVolume).getKey(),
-        period,
-        share * period);
+
+    Map.Entry<Double, double[]> top = Collections.max(bubble.volumes().entrySet(), BY_VOLUME);
+    double bottom =
+        Collections.min(bubble.volumes().tailMap(top.getKey()).entrySet(), BY_VOLUME).getKey();
+    trial.within(
+        "the greatest radius", Math.cbrt(top.getValue()[1] * 0.75 / Math.PI), radius, share);
+    trial.within("the period in ms", 1e3 * bottom, period, share);
   }
 
   private static void airBubble(Trial trial) {
@@ -106,15 +103,9 @@ final class MixtureRows {
 
   /** The largest relative difference of a quantity between two runs on one mesh. */
   private static double difference(Outcome one, Outcome other, ToDoubleFunction<Sample> quantity) {
-    return IntStream.range(0, one.points().size())
-        .mapToDouble(
-            k ->
-                Math.abs(
-                    quantity.applyAsDouble(one.points().get(k))
-                            / quantity.applyAsDouble(other.points().get(k))
-                        - 1))
-        .max()
-        .orElseThrow();
+    double[] found = one.points().stream().mapToDouble(quantity).toArray();
+    Arrays.setAll(found, k -> found[k] / quantity.applyAsDouble(other.points().get(k)) - 1);
+    return Arrays.stream(found).map(Math::abs).max().orElseThrow();
   }
 
   private static void dye(Trial trial) {
@@ -174,7 +165,7 @@ final class MixtureRows {
         misplaced);
     trial.under(
         "the pressure's relative error",
-        Outcome.greatest(end.points(), at -> Math.abs(at.pressure() / 0.1 - 1)),
+        end.greatest(at -> Math.abs(at.pressure() / 0.1 - 1)),
         1e-6);
   }
 
@@ -194,19 +185,15 @@ final class MixtureRows {
 
   private static void vacuum(Trial trial) {
     Outcome burst = trial.run("near-vacuum");
-    trial.over(
-        "the least p / ρ",
-        -Outcome.greatest(burst.points(), at -> -at.pressure() / at.density()),
-        1e-3);
+    trial.over("the least p / ρ", -burst.greatest(at -> -at.pressure() / at.density()), 1e-3);
   }
 
   private static void implosion(Trial trial) {
-    Comparator<Map.Entry<Double, double[]>> byFuel =
-        Comparator.comparingDouble(at -> at.getValue()[1]);
+
     Outcome disc = trial.run("implosion");
-    Map.Entry<Double, double[]> found = Collections.min(disc.volumes().entrySet(), byFuel);
+    Map.Entry<Double, double[]> found = Collections.min(disc.volumes().entrySet(), BY_VOLUME);
     Map.Entry<Double, double[]> exact =
-        Collections.min(trial.run("implosion-cylinder").volumes().entrySet(), byFuel);
+        Collections.min(trial.run("implosion-cylinder").volumes().entrySet(), BY_VOLUME);
     trial.near("the time of the bounce over that in 1D", found.getKey() / exact.getKey(), 1, 0.03);
     trial.near(
         "the fuel's least radius over that in 1D",

@@ -60,8 +60,7 @@ final class OpenRows {
 
   /** The greatest x, near that height, at which the gas has been shocked. */
   private static double shock(Outcome flow, double height) {
-    return Outcome.greatest(
-        flow.points(),
+    return flow.greatest(
         at ->
             Math.abs(at.position()[1] - height) < 0.03 && at.density() > 4.7
                 ? at.position()[0] - (at.position()[1] - height) / Math.sqrt(3)
@@ -84,7 +83,7 @@ final class OpenRows {
     Outcome flow = trial.run(Trial.SHIPPED + "forward-step", "-rs 1 -tf 2.5");
     trial.near(
         "the pressure at the foot of the step",
-        flow.gauges().lastEntry().getValue().getFirst().pressure(),
+        flow.lastGauges().getFirst().pressure(),
         12.06,
         0.12);
   }

@@ -92,6 +92,15 @@ record Outcome(
     return points.stream().filter(test).mapToDouble(quantity).average().orElse(Double.NaN);
   }
 
+  List<Sample> lastGauges() {
+    return gauges.lastEntry().getValue();
+  }
+
+  /** The greatest value of a quantity at the points. */
+  double greatest(ToDoubleFunction<Sample> quantity) {
+    return greatest(points, quantity);
+  }
+
   /** The greatest value of a quantity among some samples. */
   static double greatest(List<Sample> samples, ToDoubleFunction<Sample> quantity) {
     return samples.stream().mapToDouble(quantity).max().orElseThrow();
@@ -99,11 +108,7 @@ record Outcome(
 
   /** The greatest x at which the density is above that. */
   double front(double density) {
-    return points.stream()
-        .filter(at -> at.density() > density)
-        .mapToDouble(at -> at.position()[0])
-        .max()
-        .orElse(Double.NaN);
+    return greatest(at -> at.density() > density ? at.position()[0] : Double.NEGATIVE_INFINITY);
   }
 
   Sample densest() {
@@ -128,11 +133,6 @@ record Outcome(
   /** Half the distance from the second gauge to the first along an axis. */
   static double amplitude(List<Sample> pair, int axis) {
     return (pair.getFirst().position()[axis] - pair.getLast().position()[axis]) / 2;
-  }
-
-  /** The least-squares slope of the {@link #amplitude} along x, from that time on. */
-  double growth(double from) {
-    return slope(from, pair -> amplitude(pair, 0));
   }
 
   /** The least-squares slope of a function of the gauges, from that time on. */

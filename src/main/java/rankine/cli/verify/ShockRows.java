@@ -4,6 +4,7 @@ import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import rankine.hydro.state.Sample;
@@ -98,10 +99,9 @@ final class ShockRows {
   }
 
   private static void weakShock(Trial trial) {
-    List<Sample> points = trial.run("weak-shock").points();
-    trial.under("its overshoot", Outcome.greatest(points, at -> at.velocity()[0] / 1e-3) - 1, 0.01);
-    trial.under(
-        "the dip ahead of it", Outcome.greatest(points, at -> -at.velocity()[0] / 1e-3), 0.01);
+    Outcome tube = trial.run("weak-shock");
+    trial.under("its overshoot", tube.greatest(at -> at.velocity()[0] / 1e-3) - 1, 0.01);
+    trial.under("the dip ahead of it", tube.greatest(at -> -at.velocity()[0] / 1e-3), 0.01);
   }
 
   private static void capsule(Trial trial) {
@@ -171,18 +171,15 @@ final class ShockRows {
     trial.over("the axisymmetric peak density (6)", sphere.densest().density(), 4.7);
     trial.near("its radius", sphere.densest().radius(), 0.945, 0.03);
     DoubleSummaryStatistics shell =
-        DoubleStream.of(0.1, 0.785, 1.47)
-            .map(
-                angle ->
-                    Outcome.median(
-                        sphere.points(),
-                        at ->
-                            at.density() > 3
-                                && Math.abs(Math.atan2(at.position()[1], at.position()[0]) - angle)
-                                    < 0.15,
-                        Sample::radius))
-            .summaryStatistics();
+        DoubleStream.of(0.1, 0.785, 1.47).map(angle -> shell(sphere, angle)).summaryStatistics();
     trial.under("the spread of its shell's radius", shell.getMax() / shell.getMin() - 1, 0.02);
+  }
+
+  /** The median radius of the dense gas near that angle. */
+  private static double shell(Outcome blast, double angle) {
+    Predicate<Sample> near =
+        at -> Math.abs(Math.atan2(at.position()[1], at.position()[0]) - angle) < 0.15;
+    return Outcome.median(blast.points(), near.and(at -> at.density() > 3), Sample::radius);
   }
 
   private static void remaps(Trial trial) {

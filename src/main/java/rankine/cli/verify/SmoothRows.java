@@ -3,8 +3,8 @@ package rankine.cli.verify;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.IntToDoubleFunction;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.IntStream;
 import rankine.hydro.state.Sample;
 import rankine.linalg.SmallMatrices;
 
@@ -30,16 +30,12 @@ final class SmoothRows {
   }
 
   private static void sound(Trial trial) {
-    double[] errors =
-        IntStream.of(8, 16, 32)
-            .mapToDouble(
-                zones ->
-                    trial.run("sound-wave", "-nx " + zones).error("velocity").l2()
-                        * Math.sqrt(2)
-                        / 1e-6)
-            .toArray();
-    trial.under("the velocity's relative L2 error on 16 zones", errors[1], 1e-3);
-    trial.over("its order from 8 to 32 zones", Math.log(errors[0] / errors[2]) / Math.log(4), 2.7);
+    IntToDoubleFunction error =
+        zones ->
+            trial.run("sound-wave", "-nx " + zones).error("velocity").l2() * Math.sqrt(2) / 1e-6;
+    trial.under("the velocity's relative L2 error on 16 zones", error.applyAsDouble(16), 1e-3);
+    double order = Math.log(error.applyAsDouble(8) / error.applyAsDouble(32)) / Math.log(4);
+    trial.over("its order from 8 to 32 zones", order, 2.7);
   }
 
   private static void kidder(Trial trial) {
@@ -57,9 +53,7 @@ final class SmoothRows {
   }
 
   private static void rayleighTaylor(Trial trial) {
-    double growth =
-        Outcome.amplitude(trial.run("rayleigh-taylor-linear").gauges().lastEntry().getValue(), 1)
-            / 1e-4;
+    double growth = Outcome.amplitude(trial.run("rayleigh-taylor-linear").lastGauges(), 1) / 1e-4;
     trial.near(
         "the rate of growth over √(A k g)",
         Math.log(growth + Math.sqrt(growth * growth - 1)) / 1.5 / Math.sqrt(2 * Math.PI / 3),
@@ -75,14 +69,9 @@ final class SmoothRows {
 
   private static void turningPiston(Trial trial) {
     Outcome box = trial.run("turning-piston");
-    trial.under(
-        "the wall's distance from its exact place",
-        SmallMatrices.norm(
-            SmallMatrices.plus(
-                box.gauges().lastEntry().getValue().getFirst().position(),
-                -1,
-                new double[] {Math.cos(0.5), Math.sin(0.5)})),
-        1e-3);
+    double[] wall = box.lastGauges().getFirst().position();
+    double distance = Math.hypot(wall[0] - Math.cos(0.5), wall[1] - Math.sin(0.5));
+    trial.under("the wall's distance from its exact place", distance, 1e-3);
     trial.under("the velocity's greatest error", box.error("velocity").maximum(), 0.01);
   }
 
@@ -152,63 +141,39 @@ final class SmoothRows {
     double order = Math.log(coarse / fine) / Math.log(2);
     trial.under("that error after crossing a fixed mesh at -rs 1", fine, 0.4);
     trial.over("its order", order, 2);
-    trial.over(
-        "that order over the one at rest",
-        order
-            * Math.log(2)
-            / Math.log(
-                error.applyAsDouble("--set speed=0") / error.applyAsDouble("--set speed=0 -rs 1")),
-        0.85);
+    double atRest =
+        error.applyAsDouble("--set speed=0") / error.applyAsDouble("--set speed=0 -rs 1");
+    trial.over("that order over the one at rest", order * Math.log(2) / Math.log(atRest), 0.85);
   }
 
   /** The exact rate is the eigenvalue of the equation that the case states. */
   private static void kelvinHelmholtz(Trial trial) {
-    double rate =
-        trial
-            .run(Trial.SHIPPED + "kelvin-helmholtz-periodic", "-tf 30")
-            .slope(
-                10,
-                pair ->
-                    Math.log(
-                        Math.hypot(pair.getFirst().velocity()[1], pair.getLast().velocity()[1])));
+    ToDoubleFunction<List<Sample>> size =
+        pair -> Math.log(Math.hypot(pair.getFirst().velocity()[1], pair.getLast().velocity()[1]));
+    double rate = trial.run(Trial.SHIPPED + "kelvin-helmholtz-periodic", "-tf 30").slope(10, size);
     trial.near("the rate of growth over that of linear theory", rate / 0.14102, 1, 0.02);
   }
 
   private static void richtmyerMeshkov(Trial trial) {
-    trial.between("the rate of growth", trial.run("richtmyer-meshkov").growth(1.5), 0.0079, 0.009);
-    trial.between(
-        "that of a hundredth of the ripple",
-        trial.run("richtmyer-meshkov", "--set amplitude=1e-4").growth(1.5),
-        7.8e-5,
-        9e-5);
-    List<Sample> flat = trial.run("richtmyer-meshkov", "--set amplitude=0").points();
+    ToDoubleFunction<String> growth =
+        flags -> trial.run("richtmyer-meshkov", flags).slope(1.5, at -> Outcome.amplitude(at, 0));
+    trial.between("the rate of growth", growth.applyAsDouble(""), 0.0079, 0.009);
+    double faint = growth.applyAsDouble("--set amplitude=1e-4");
+    trial.between("that of a hundredth of the ripple", faint, 7.8e-5, 9e-5);
+    Outcome flat = trial.run("richtmyer-meshkov", "--set amplitude=0");
     trial.under(
-        "the speed across a flat interface",
-        Outcome.greatest(flat, at -> Math.abs(at.velocity()[1])),
-        1e-9);
+        "the speed across a flat interface", flat.greatest(at -> Math.abs(at.velocity()[1])), 1e-9);
   }
 
   /** The references come from runs with a -cfl of 0.005 or less. */
   private static void pulses(Trial trial) {
-    trial.near(
-        "a jolt's work over the resolved one",
-        trial.run("piston-jolt").work() / 2.1686e-3,
-        1,
-        0.02);
-    trial.near(
-        "that of one of 1e-4 of the run",
-        trial.run("piston-jolt", "--set length=1e-4").work() / 5.589e-5,
-        1,
-        0.02);
-    trial.near(
-        "a pressure pulse's work over the resolved one",
-        trial.run("pressure-pulse").work() / 8.566e-4,
-        1,
-        0.02);
-    trial.near(
-        "that of one of 1e-4 of the run",
-        trial.run("pressure-pulse", "--set length=1e-4").work() / 3.143e-5,
-        1,
-        0.02);
+    pulse(trial, "a jolt", "piston-jolt", 2.1686e-3, 5.589e-5);
+    pulse(trial, "a pressure pulse", "pressure-pulse", 8.566e-4, 3.143e-5);
+  }
+
+  private static void pulse(Trial trial, String kind, String name, double work, double ofBrief) {
+    trial.near(kind + "'s work over the resolved one", trial.run(name).work() / work, 1, 0.02);
+    Outcome brief = trial.run(name, "--set length=1e-4");
+    trial.near("that of one of 1e-4 of the run", brief.work() / ofBrief, 1, 0.02);
   }
 }

@@ -48,7 +48,7 @@ final class SolidRows {
     double[] stress = outcome.onLine("stress_xx");
     return IntStream.range(0, stress.length)
         .filter(k -> -stress[k] > level)
-        .mapToDouble(k -> outcome.line().get(k).position()[0])
+        .mapToDouble(k -> x(outcome, k))
         .summaryStatistics();
   }
 
@@ -56,39 +56,31 @@ final class SolidRows {
   private static double[] compression(Outcome outcome, double from, double to) {
     double[] stress = outcome.onLine("stress_xx");
     return IntStream.range(0, stress.length)
-        .filter(
-            k ->
-                outcome.line().get(k).position()[0] > from
-                    && outcome.line().get(k).position()[0] < to)
+        .filter(k -> x(outcome, k) > from && x(outcome, k) < to)
         .mapToDouble(k -> -stress[k])
         .toArray();
+  }
+
+  private static double x(Outcome outcome, int point) {
+    return outcome.line().get(point).position()[0];
   }
 
   private static double mean(double[] values) {
     return Arrays.stream(values).average().orElse(Double.NaN);
   }
 
-  private static void within(Trial trial, String name, double value, double exact, double share) {
-    trial.near(name, value, exact, share * exact);
-  }
-
   private static void piston(Trial trial, String name) {
     Outcome bar = trial.run(name);
-    within(trial, "the precursor's stress", mean(compression(bar, 11.72, 12.33)), 0.5380, 0.005);
-    within(trial, "the plastic shock's", mean(compression(bar, 2.2, 9.36)), 1.6188, 0.005);
-    within(trial, "the precursor's speed", pressed(bar, 0.5380 / 2).getMax() / 2, 6.521, 0.015);
-    within(
-        trial,
-        "the plastic shock's",
-        pressed(bar, (0.5380 + 1.6188) / 2).getMax() / 2,
-        5.505,
-        0.015);
+    trial.within("the precursor's stress", mean(compression(bar, 11.72, 12.33)), 0.5380, 0.005);
+    trial.within("the plastic shock's", mean(compression(bar, 2.2, 9.36)), 1.6188, 0.005);
+    trial.within("the precursor's speed", pressed(bar, 0.5380 / 2).getMax() / 2, 6.521, 0.015);
+    trial.within(
+        "the plastic shock's", pressed(bar, (0.5380 + 1.6188) / 2).getMax() / 2, 5.505, 0.015);
   }
 
   private static void wilkins(Trial trial) {
     Outcome plate = trial.run("wilkins");
-    within(
-        trial,
+    trial.within(
         "the peak stress",
         Arrays.stream(compression(plate, 0, 50)).max().orElseThrow(),
         6.636,
@@ -100,7 +92,7 @@ final class SolidRows {
   private static void skewed(Trial trial) {
     double[] stress = compression(trial.run("skewed-solid"), 2.5, 7);
     double mean = mean(stress);
-    within(trial, "the stress", mean, 44.58, 0.005);
+    trial.within("the stress", mean, 44.58, 0.005);
     trial.under(
         "its scatter",
         Math.sqrt(mean(Arrays.stream(stress).map(each -> Math.pow(each / mean - 1, 2)).toArray())),
@@ -124,17 +116,16 @@ final class SolidRows {
 
   private static void johnsonCook(Trial trial) {
     Outcome block = trial.run("johnson-cook");
-    within(trial, "von Mises's stress", mean(block.onLine("von_mises")), 0.209919, 0.001);
-    within(trial, "the plastic strain", mean(block.onLine("plastic_strain")), 0.068719, 0.001);
-  }
-
-  private static List<Sample> last(Outcome outcome) {
-    return outcome.gauges().lastEntry().getValue();
+    trial.within("von Mises's stress", mean(block.onLine("von_mises")), 0.209919, 0.001);
+    trial.within("the plastic strain", mean(block.onLine("plastic_strain")), 0.068719, 0.001);
   }
 
   private static void verney(Trial trial, String shape) {
     trial.near(
-        "the inner radius", last(trial.run("verney-" + shape)).getFirst().radius(), 50, 0.25);
+        "the inner radius",
+        trial.run("verney-" + shape).lastGauges().getFirst().radius(),
+        50,
+        0.25);
   }
 
   /** The times at which a quantity of the gauges changes its sign. */
@@ -163,7 +154,7 @@ final class SolidRows {
                 .mapToDouble(k -> gauges.get(k).position()[1] * first.get(k).velocity()[1])
                 .sum();
     List<Double> zeros = zeros(plate, mode);
-    within(trial, "the period", zeros.get(2) - zeros.get(0), 25.219, 0.003);
+    trial.within("the period", zeros.get(2) - zeros.get(0), 25.219, 0.003);
     double[] swings =
         DoubleStream.of(0, 25.219)
             .map(
@@ -177,15 +168,15 @@ final class SolidRows {
   }
 
   private static void taylor(Trial trial) {
-    List<Sample> rod = last(trial.run("taylor-rod"));
+    List<Sample> rod = trial.run("taylor-rod").lastGauges();
     trial.between("the length", rod.getFirst().position()[0], 21.35, 21.75);
     trial.between("the foot's radius", rod.getLast().position()[1], 6.95, 7.3);
   }
 
   /** Both stop early, as the flattened foot makes the later steps short. */
   private static void taylorInSpace(Trial trial) {
-    List<Sample> turned = last(trial.run("taylor-rod", "-ny 2 -tf 25"));
-    List<Sample> quarter = last(trial.run("taylor-rod-3d", "-tf 25"));
+    List<Sample> turned = trial.run("taylor-rod", "-ny 2 -tf 25").lastGauges();
+    List<Sample> quarter = trial.run("taylor-rod-3d", "-tf 25").lastGauges();
     trial.near(
         "the length over the axisymmetric one",
         quarter.getFirst().position()[0] / turned.getFirst().position()[0],
@@ -213,8 +204,7 @@ final class SolidRows {
         plateau[plateau.length / 2] - speeds(back.tailMap(1.2))[0],
         0.19,
         0.24);
-    within(
-        trial,
+    trial.within(
         "that of a stretched plate",
         0.18 - speeds(trial.run("spall-stretch").gauges())[0],
         0.135,
@@ -232,7 +222,7 @@ final class SolidRows {
   private static void bounce(Trial trial) {
     Outcome plate = trial.run("bounce");
     List<Double> touches = zeros(plate, gauges -> gauges.getFirst().position()[0]);
-    within(trial, "the time of contact", touches.get(1) - touches.get(0), 20 / LONGITUDINAL, 0.02);
+    trial.within("the time of contact", touches.get(1) - touches.get(0), 20 / LONGITUDINAL, 0.02);
     trial.between(
         "the rebound over the first speed",
         plate.integral(at -> at.density() * at.velocity()[0])

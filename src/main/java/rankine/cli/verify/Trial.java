@@ -1,5 +1,6 @@
 package rankine.cli.verify;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -46,10 +47,8 @@ final class Trial {
 
   /** Runs the case of that name under data/cases, with these flags. */
   Outcome run(String name, String flags) {
-    List<String> line =
-        new ArrayList<>(
-            List.of(
-                "--case", Installation.home().resolve("data/cases/" + name + ".toml").toString()));
+    Path file = Installation.home().resolve("data/cases/" + name + ".toml");
+    List<String> line = new ArrayList<>(List.of("--case", file.toString()));
     line.addAll(Text.words(flags));
     Outcome outcome = runner.apply(line);
     drift = Math.max(drift, outcome.drift());
@@ -72,16 +71,18 @@ final class Trial {
     between(name, value, exact - distance, exact + distance);
   }
 
+  /** Within a share of the exact value. */
+  void within(String name, double value, double exact, double share) {
+    near(name, value, exact, share * exact);
+  }
+
   void between(String name, double value, double least, double most) {
     figures.add(new Figure(name, value, least, most));
   }
 
   /** With the worst drift of energy in its runs. */
   List<Figure> figures() {
-    return Stream.concat(
-            figures.stream(),
-            Stream.of(
-                new Figure("the energy's drift", drift, Double.NEGATIVE_INFINITY, MOST_DRIFT)))
-        .toList();
+    Figure kept = new Figure("the energy's drift", drift, Double.NEGATIVE_INFINITY, MOST_DRIFT);
+    return Stream.concat(figures.stream(), Stream.of(kept)).toList();
   }
 }

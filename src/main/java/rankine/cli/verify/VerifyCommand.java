@@ -1,5 +1,7 @@
 package rankine.cli.verify;
 
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -54,8 +56,9 @@ public final class VerifyCommand {
   private final Communicator comm;
   private final Console console;
   private final Parser rowParser = SolveCommand.parser();
-  private int passed;
-  private int failed;
+
+  /** Whether each row so far has passed. */
+  private final List<Boolean> results = new ArrayList<>();
 
   private VerifyCommand(Options options, Communicator comm, Console console) {
     this.options = options;
@@ -72,21 +75,12 @@ public final class VerifyCommand {
   }
 
   public static void run(List<String> arguments, Communicator comm, Console console) {
+    List<Setting<?>> flags = new ArrayList<>(List.of(ONLY, CARTESIAN, MOVE));
+    flags.addAll(Flags.named("-d -dev --transport -pa --solver --amg --threads --simd-lanes"));
     new Parser(
             "rankine verify checks|published|solver|accuracy [flags]",
             "Compares with Laghos's built-in checks, its published runs, or runs over many settings; or, for accuracy, runs cases against their exact answers.%nWithout -pa or -fa, the checks run under both, and other rows as their table says.%n",
-            List.of(
-                ONLY,
-                CARTESIAN,
-                MOVE,
-                Flags.DEVICE,
-                Flags.GPU,
-                Flags.TRANSPORT,
-                Settings.PARTIAL_ASSEMBLY,
-                Settings.SOLVER,
-                Settings.AMG,
-                Flags.THREADS,
-                Flags.LANES))
+            flags)
         .withOperands("0")
         .run(
             arguments,
@@ -123,11 +117,12 @@ public final class VerifyCommand {
       Baseline.table(table).forEach(row -> compare(hardware, row));
     }
     hardware.close();
-    if (passed + failed == 0) {
+    int failed = Collections.frequency(results, false);
+    if (results.isEmpty()) {
       throw new BadInputException(
           "--only matches no row of " + table + ". Run without it to see the names.");
     }
-    console.say(passed + " passed, " + failed + " failed");
+    console.say("%d passed, %d failed", results.size() - failed, failed);
     if (failed > 0) {
       throw new RunFailedException(
           Text.count(failed, "row")
@@ -182,11 +177,7 @@ public final class VerifyCommand {
     for (Trial.Figure figure : trial.figures()) {
       console.say("%s: %s: %s", figure.isMet() ? "OK" : "KO", name, figure.text());
     }
-    if (trial.figures().stream().allMatch(Trial.Figure::isMet)) {
-      passed++;
-    } else {
-      failed++;
-    }
+    results.add(trial.figures().stream().allMatch(Trial.Figure::isMet));
   }
 
   private record Verdict(List<String> differences, double error) {}
@@ -199,18 +190,14 @@ public final class VerifyCommand {
     Verdict verdict = run.apply(job);
     // The names of the checks say their assembly already.
     boolean marked = job.settings().fullAssembly() && !name.endsWith("-fa");
+    String device = Flags.usesGpu(options) ? ", cuda, " : ", cpu, ";
     String label =
-        Text.format(
-            "%s, %s, %s%s",
-            name,
-            Flags.usesGpu(options) ? "cuda" : "cpu",
-            Text.count(comm.size(), "rank"),
-            marked ? ", full assembly" : "");
-    if (verdict.differences().isEmpty()) {
-      passed++;
+        name + device + Text.count(comm.size(), "rank") + (marked ? ", full assembly" : "");
+    results.add(verdict.differences().isEmpty());
+    if (results.getLast()) {
       console.say("OK: %s, |e| within %.1e", label, verdict.error());
     } else {
-      failed++;
+
       console.say("KO: " + label + ": " + String.join("; ", verdict.differences()));
     }
   }

@@ -120,12 +120,7 @@ public final class CaseFile {
 
     Placed placed =
         path.isPresent()
-            ? source.on(
-                path.get().toString(),
-                MeshReader.content(path.get()),
-                MeshUse.Boundaries.CASE,
-                Settings.periodicAxes(options),
-                notices)
+            ? source.on(path.get().toString(), MeshReader.content(path.get()), options, notices)
             : source.on(Settings.box(options, source.boxDimension()));
     return Simulation.builder(placed.scenario())
         .mesh(placed.mesh())
@@ -171,13 +166,12 @@ public final class CaseFile {
 
   /** Says so if the run's remap is the one that its open boundaries have brought. */
   public void noteRemap(Options options, Notices notices) {
-    CaseBoundaries.remap(root)
-        .filter(entry -> entry.text().equals(options.get(Settings.REMAP)))
-        .ifPresent(
-            entry ->
-                notices.note(
-                    "an open boundary needs a remap, and the case names none, so it gets --remap %s.",
-                    entry.text()));
+    String target = options.get(Settings.REMAP);
+    if (CaseBoundaries.remap(root).filter(entry -> entry.text().equals(target)).isPresent()) {
+      notices.note(
+          "an open boundary needs a remap, and the case names none, so it gets --remap %s.",
+          target);
+    }
   }
 
   private CaseValue meshKey() {
@@ -237,12 +231,15 @@ public final class CaseFile {
     return on(box, low, MappedMesh.sides(box), CaseTags.of(box));
   }
 
-  /**
-   * The case on the mesh of a file with that name and content, and these axes as {@link
-   * MeshUse#periodic}.
-   */
-  public Placed on(
-      String name, byte[] content, MeshUse.Boundaries boundaries, int periodic, Notices notices) {
+  /** The case on the mesh of a file with that name and content. */
+  public Placed on(String name, byte[] content, Options options, Notices notices) {
+    // Only release 0.1.0 left this off. Its checkpoints hold no masses, so their meshes must not
+    // change.
+    MeshUse.Boundaries boundaries =
+        options.get(Settings.FITS_FIRST_STATE)
+            ? MeshUse.Boundaries.CASE
+            : MeshUse.Boundaries.STORED_CASE;
+    int periodic = Settings.periodicAxes(options);
     MeshUse use =
         new MeshUse(boundaries, mesh.isTrue("split"), CaseBoundaries.named(root), periodic);
     MeshFile file = MeshReader.open(name, content, use, notices);
@@ -280,14 +277,7 @@ public final class CaseFile {
   private Placed on(BaseMesh base, double[] shift, MappedMesh.FaceTags faces, CaseTags tags) {
     int dimension = base.dimension();
     List<Scenario.Blast> blasts =
-        root.tables("blast").stream()
-            .map(
-                blast ->
-                    new Scenario.Blast(
-                        blast.allowing(CaseKeys.BLAST).get("position").place(),
-                        blast.get("position").vector(dimension),
-                        blast.get("energy").above(0, false)))
-            .toList();
+        root.tables("blast").stream().map(table -> blast(table, dimension)).toList();
     Symmetry symmetry = symmetry(dimension);
     MappedMesh mapped = mapped(base, shift, faces);
     Map<String, Material> named = CaseRegions.materials(root);
@@ -327,6 +317,12 @@ public final class CaseFile {
             CaseBoundaries.walls(root, dimension),
             sources.sources(materials),
             Optional.empty()));
+  }
+
+  private static Scenario.Blast blast(CaseValue table, int dimension) {
+    CaseValue position = table.allowing(CaseKeys.BLAST).get("position");
+    return new Scenario.Blast(
+        position.place(), position.vector(dimension), table.get("energy").above(0, false));
   }
 
   private record Move(double[] shift, List<Formula> transform) implements Consumer<double[]> {

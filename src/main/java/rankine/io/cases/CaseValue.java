@@ -111,17 +111,13 @@ record CaseValue(String file, int line, String key, Object value, Map<String, St
 
   Optional<CaseValue> find(String name) {
     List<String> path = List.of(name);
-    return Optional.ofNullable(table().get(path))
-        .map(
-            found ->
-                new CaseValue(
-                    file,
-                    Optional.ofNullable(table().inputPositionOf(path))
-                        .map(TomlPosition::line)
-                        .orElse(line),
-                    name,
-                    found,
-                    parameters));
+    TomlPosition position = table().inputPositionOf(path);
+    int at = position == null ? line : position.line();
+    return Optional.ofNullable(table().get(path)).map(found -> part(at, name, found));
+  }
+
+  private CaseValue part(int at, String name, Object own) {
+    return new CaseValue(file, at, name, own, parameters);
   }
 
   CaseValue get(String name) {
@@ -140,10 +136,7 @@ record CaseValue(String file, int line, String key, Object value, Map<String, St
   List<CaseValue> items() {
     if (value instanceof TomlArray array) {
       return IntStream.range(0, array.size())
-          .mapToObj(
-              i ->
-                  new CaseValue(
-                      file, array.inputPositionOf(i).line(), key, array.get(i), parameters))
+          .mapToObj(i -> part(array.inputPositionOf(i).line(), key, array.get(i)))
           .toList();
     }
     return List.of(this);

@@ -126,18 +126,17 @@ final class FormulaParser {
     return switch (node.getToken().getType()) {
       case NUMBER_LITERAL -> builder.constant(number(word));
       case VARIABLE_OR_CONSTANT -> variable(word);
-      default ->
-          builder.apply(
-              Arrays.stream(Operation.values())
-                  .filter(
-                      known -> known.symbol().equals(word) && known.arguments() == arguments.length)
-                  .findFirst()
-                  .orElseThrow(
-                      () ->
-                          new IllegalArgumentException(
-                              "'" + word + "' cannot be used so" + known())),
-              arguments);
+      default -> builder.apply(operation(word, arguments.length), arguments);
     };
+  }
+
+  private static Operation operation(String symbol, int arguments) {
+    for (Operation operation : Operation.values()) {
+      if (operation.symbol().equals(symbol) && operation.arguments() == arguments) {
+        return operation;
+      }
+    }
+    throw new IllegalArgumentException("'" + symbol + "' cannot be used so" + known());
   }
 
   private static boolean isComparison(ASTNode node) {

@@ -89,9 +89,7 @@ final class SectionWriter {
     ByteBuffer head = Section.buffer(Section.PREAMBLE + index.length + Integer.BYTES);
     head.putLong(Section.MAGIC).putInt(Section.VERSION).putInt(index.length).put(index);
     head.putInt(Section.checksum(head.slice(0, head.position())));
-    byte[] bytes = new byte[head.capacity()];
-    head.get(0, bytes);
-    return bytes;
+    return head.array();
   }
 
   /**
@@ -111,19 +109,16 @@ final class SectionWriter {
       for (int i = 0, at = 0; at < piece.capacity(); i++, at += section.stride()) {
         piece.putInt(at + section.size(), Section.checksum(first + i, section.record(piece, i)));
       }
-      OutputFiles.write(
-          comm,
-          file,
-          () -> {
-            if (piece.hasRemaining()) {
-              try (FileChannel channel =
-                  FileChannel.open(partial(file), StandardOpenOption.WRITE)) {
-                while (piece.hasRemaining()) {
-                  channel.write(piece, start + first * section.stride() + piece.position());
-                }
-              }
-            }
-          });
+      long offset = start + first * section.stride();
+      OutputFiles.write(comm, file, () -> put(partial(file), offset, piece));
+    }
+  }
+
+  private static void put(Path file, long offset, ByteBuffer piece) throws IOException {
+    while (piece.hasRemaining()) {
+      try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
+        channel.write(piece, offset + piece.position());
+      }
     }
   }
 

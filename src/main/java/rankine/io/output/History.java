@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import rankine.comm.Communicator;
@@ -32,8 +33,9 @@ public final class History implements Output {
 
   private final Communicator comm;
   private final Path file;
+  private final int materials;
   private CsvTable table;
-  private int materials = -1;
+
   private long iterationsBefore;
   private boolean resumed;
 
@@ -42,10 +44,11 @@ public final class History implements Output {
 
   private double lastStep;
 
-  public History(Communicator comm, Path file) {
-    this.comm = comm;
+  public History(Simulation simulation, Path file) {
+    comm = simulation.machine().comm();
     this.file = file;
-    table = table(0);
+    materials = simulation.readout().materialNumbers().all().size();
+    table = table(materials > 1 ? materials : 0);
   }
 
   /** With the volumes of so many materials. */
@@ -59,7 +62,7 @@ public final class History implements Output {
   public void resume(Simulation simulation, Path checkpoint, Lineage lineage) {
     resumed = true;
     double[] now = row(simulation);
-    Ownership.require(comm, table.file(), "--history another file", () -> check(now, lineage));
+    Ownership.require(comm, file, "--history another file", () -> check(now, lineage));
   }
 
   private void check(double[] now, Lineage lineage) throws IOException {
@@ -103,28 +106,26 @@ public final class History implements Output {
   @Override
   public void survey(Simulation simulation, Backups backups) throws IOException {
     if (!resumed) {
-      backups.replaced(table.file());
+      backups.replaced(file);
     } else if (lastStep > simulation.clock().step() + 1) {
-      backups.cut(table.file());
+      backups.cut(file);
     }
   }
 
   @Override
   public void begin(Simulation simulation) {
     double[] first = row(simulation);
-    OutputFiles.writeOnFirst(
-        comm,
-        table.file(),
-        () ->
-            table.begin(resumed ? Optional.of(row -> row[STEP] <= first[STEP]) : Optional.empty()));
-    OutputFiles.writeOnFirst(comm, table.file(), hasFirstRow ? () -> {} : () -> append(first));
+    Optional<Predicate<double[]>> kept =
+        resumed ? Optional.of(row -> row[STEP] <= first[STEP]) : Optional.empty();
+    OutputFiles.writeOnFirst(comm, file, () -> table.begin(kept));
+    OutputFiles.writeOnFirst(comm, file, hasFirstRow ? () -> {} : () -> append(first));
   }
 
   @Override
   public void attempted(Simulation simulation, boolean accepted, boolean last) {
     if (accepted) {
       double[] row = row(simulation);
-      OutputFiles.writeOnFirst(comm, table.file(), () -> append(row));
+      OutputFiles.writeOnFirst(comm, file, () -> append(row));
     }
   }
 
@@ -134,10 +135,7 @@ public final class History implements Output {
   }
 
   private double[] row(Simulation simulation) {
-    if (materials < 0) {
-      materials = simulation.readout().materialNumbers().all().size();
-      table = table(materials > 1 ? materials : 0);
-    }
+
     long iterations = simulation.velocityIterations() - iterationsBefore;
     iterationsBefore += iterations;
     Clock clock = simulation.clock();

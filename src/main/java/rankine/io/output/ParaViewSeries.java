@@ -13,7 +13,6 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
@@ -198,20 +197,10 @@ public final class ParaViewSeries implements Consumer<Snapshot> {
             .replace("\n", "&#10;")
             .replace("\r", "&#13;")
             .replace("\t", "&#9;");
-    OutputFiles.replace(
-        series,
-        frames.stream()
-            .map(
-                frame ->
-                    Text.format(
-                        "<DataSet timestep=\"%s\" file=\"%s/%06d.pvtu\"/>\n",
-                        frame.time(), pieces, frame.step()))
-            .collect(
-                Collectors.joining(
-                    "",
-                    "<?xml version=\"1.0\"?>\n"
-                        + mark
-                        + "\n<VTKFile type=\"Collection\" version=\"0.1\">\n<Collection>\n",
-                    "</Collection>\n</VTKFile>\n")));
+    StringBuilder text = new StringBuilder("<?xml version=\"1.0\"?>\n" + mark);
+    text.append("\n<VTKFile type=\"Collection\" version=\"0.1\">\n<Collection>\n");
+    String entry = "<DataSet timestep=\"%s\" file=\"%s/%06d.pvtu\"/>\n";
+    frames.forEach(frame -> text.append(Text.format(entry, frame.time(), pieces, frame.step())));
+    OutputFiles.replace(series, text + "</Collection>\n</VTKFile>\n");
   }
 }

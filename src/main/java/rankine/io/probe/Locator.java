@@ -5,11 +5,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +29,7 @@ final class Locator {
   private final Communicator comm;
   private final Simulation simulation;
   private final Spaces spaces;
-  private final Set<Integer> openTags;
+
   private final ProbeKernels kernels;
   private final ProbeExecutor executor;
   private final int dimension;
@@ -80,11 +77,7 @@ final class Locator {
     this.executor = executor;
     this.simulation = simulation;
     spaces = simulation.spaces();
-    openTags =
-        simulation.settings().problem().boundaries().entrySet().stream()
-            .filter(each -> each.getValue().outside().isPresent())
-            .map(Map.Entry::getKey)
-            .collect(Collectors.toSet());
+
     dimension = spaces.dimension();
     this.record = record;
     Device device = simulation.machine().device();
@@ -266,9 +259,9 @@ final class Locator {
   private boolean isOnOpenFace(int zone, double[] point) {
     return IntStream.range(0, 2 * dimension)
         .filter(face -> Math.abs(point[face / 2] - face % 2) < 1e-9)
-        .anyMatch(
-            face ->
-                openTags.contains(spaces.mesh().boundaryAttribute(spaces.globalZone(zone), face)));
+        .mapToObj(face -> spaces.mesh().boundaryAttribute(spaces.globalZone(zone), face))
+        .map(simulation.settings().problem().boundaries()::get)
+        .anyMatch(condition -> condition != null && condition.outside().isPresent());
   }
 
   private void offerNearest(

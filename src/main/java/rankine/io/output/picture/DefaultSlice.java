@@ -18,11 +18,8 @@ final class DefaultSlice {
     Range zs = drawing.extent(2);
     double origin = Math.clamp(0.0, zs.low(), zs.high());
     if (!scenario.isCase()) {
-      return new Slice(
-          2,
-          scenario.laghos().flatMap(LaghosConventions::blastWave).isPresent()
-              ? origin
-              : zs.at(0.5));
+      boolean blast = scenario.laghos().flatMap(LaghosConventions::blastWave).isPresent();
+      return new Slice(2, blast ? origin : zs.at(0.5));
     }
     if (!scenario.blasts().isEmpty()) {
       return new Slice(

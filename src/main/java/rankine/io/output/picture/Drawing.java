@@ -74,14 +74,9 @@ final class Drawing {
             Arrays.stream(extents).mapToDouble(Range::high).toArray());
     for (int zone = 0; !periods.isEmpty() && zone < snapshot.spaces().zoneCount(); zone++) {
       double[][] x = sampler.values(snapshot.position(), zone);
-      Bounds own =
-          new Bounds(
-              Arrays.stream(x)
-                  .mapToDouble(along -> Arrays.stream(along).min().orElseThrow())
-                  .toArray(),
-              Arrays.stream(x)
-                  .mapToDouble(along -> Arrays.stream(along).max().orElseThrow())
-                  .toArray());
+      Bounds own = Bounds.empty(dimension);
+      Arrays.setAll(own.low(), axis -> Arrays.stream(x[axis]).min().orElseThrow());
+      Arrays.setAll(own.high(), axis -> Arrays.stream(x[axis]).max().orElseThrow());
       for (double[] shift : periods.between(own, frame)) {
         images.add(new Image(zone, shift));
       }

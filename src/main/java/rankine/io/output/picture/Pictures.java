@@ -9,6 +9,7 @@ import java.util.function.Consumer;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.IntFunction;
+import java.util.stream.DoubleStream;
 import java.util.stream.Gatherers;
 import java.util.stream.IntStream;
 import rankine.comm.Communicator;
@@ -88,14 +89,9 @@ public final class Pictures implements Consumer<Snapshot> {
   private Panel profile(Drawing drawing, String title, boolean byRadius, int which, int width) {
     IntFunction<double[]> abscissa =
         byRadius ? drawing::radius : tile -> drawing.coordinate(tile, 0);
-    Range xs =
-        byRadius
-            ? Range.over(
-                drawing.snapshot.comm(),
-                IntStream.range(0, drawing.tiles())
-                    .mapToObj(abscissa)
-                    .flatMapToDouble(Arrays::stream))
-            : drawing.extent(0);
+    DoubleStream places =
+        IntStream.range(0, drawing.tiles()).mapToObj(abscissa).flatMapToDouble(Arrays::stream);
+    Range xs = byRadius ? Range.over(drawing.snapshot.comm(), places) : drawing.extent(0);
     return new ProfilePlot(drawing, xs, abscissa, tile -> drawing.quantity(tile, which), width)
         .panel(title, which == 0 ? exactNow(drawing) : Optional.empty());
   }
@@ -129,14 +125,9 @@ public final class Pictures implements Consumer<Snapshot> {
     List<List<Panel>> rows =
         new ArrayList<>(rows(drawing, map.width < 200 ? drawing.quantities.size() : 2, map::panel));
     if (exact.isPresent()) {
-      rows.add(
-          List.of(
-              profile(
-                  drawing,
-                  "density against " + (radial ? "radius" : "x"),
-                  radial,
-                  0,
-                  rows.getFirst().stream().mapToInt(Panel::width).sum())));
+      int width = rows.getFirst().stream().mapToInt(Panel::width).sum();
+      String title = "density against " + (radial ? "radius" : "x");
+      rows.add(List.of(profile(drawing, title, radial, 0, width)));
     }
     return new Sheet(heading(drawing) + remark, rows);
   }
