@@ -14,7 +14,6 @@ import java.util.Optional;
 import org.apache.commons.io.function.IOConsumer;
 import org.apache.commons.io.function.IORunnable;
 import rankine.comm.Communicator;
-import rankine.support.BadInputException;
 import rankine.support.Notices;
 import rankine.support.Text;
 
@@ -59,11 +58,8 @@ public final class Claims implements AutoCloseable {
     } catch (IOException e) {
       failure = Optional.of(e);
     }
-    if (comm.max(taken ? 1 : 0) > 0) {
-      throw new BadInputException(
-          "%s: %s is in use by another run. Wait for that to end, or give another name.",
-          flag, name);
-    }
+    String refusal = "%s: %s is in use by another run. Wait for that to end, or give another name.";
+    comm.refuse(taken ? Text.format(refusal, flag, name) : "");
     check.run();
     failure.ifPresent(
         e ->

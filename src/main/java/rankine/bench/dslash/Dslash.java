@@ -3,7 +3,6 @@ package rankine.bench.dslash;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import rankine.bench.RankNeeds;
 import rankine.device.DoubleArray;
@@ -153,19 +152,15 @@ public final class Dslash implements AutoCloseable {
   /** The six reals of a field, each by site. */
   public double[][] read(Vector field) {
     double[][] words = field.read();
-    return !shape.single()
-        ? words
-        : IntStream.range(0, LatticeField.COLOUR_REALS)
-            .mapToObj(
-                i ->
-                    Arrays.stream(words[i / 2])
-                        .map(
-                            word ->
-                                i % 2 == 0
-                                    ? PackedComplex.real(word)
-                                    : PackedComplex.imaginary(word))
-                        .toArray())
-            .toArray(double[][]::new);
+    if (!shape.single()) {
+      return words;
+    }
+    double[][] reals = new double[LatticeField.COLOUR_REALS][];
+    for (int c = 0; c < words.length; c++) {
+      reals[2 * c] = Arrays.stream(words[c]).map(PackedComplex::real).toArray();
+      reals[2 * c + 1] = Arrays.stream(words[c]).map(PackedComplex::imaginary).toArray();
+    }
+    return reals;
   }
 
   /** result = D field, for two different fields. Collective. */

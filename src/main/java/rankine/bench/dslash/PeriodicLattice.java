@@ -1,6 +1,7 @@
 package rankine.bench.dslash;
 
 import java.util.Arrays;
+import java.util.function.IntBinaryOperator;
 import java.util.stream.IntStream;
 import rankine.device.kernel.LatticeShape;
 import rankine.linalg.exchange.GhostPlan;
@@ -48,11 +49,8 @@ public final class PeriodicLattice {
     }
     for (int left = (int) (ranks / fixed), factor = 2; left > 1; ) {
       if (left % factor == 0) {
-        grid[
-                Arrays.stream(free)
-                    .reduce((best, mu) -> grid[mu] < grid[best] ? mu : best)
-                    .orElseThrow()] *=
-            factor;
+        IntBinaryOperator shorter = (best, mu) -> grid[mu] < grid[best] ? mu : best;
+        grid[Arrays.stream(free).reduce(shorter).orElseThrow()] *= factor;
         left /= factor;
       } else {
         factor++;

@@ -1,7 +1,9 @@
 package rankine.bench.scaling;
 
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.SequencedMap;
 import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
@@ -72,19 +74,18 @@ final class Plot {
             .filter(run -> !TimeShares.of(run).isEmpty())
             .toList();
     boolean one = series.size() == 1;
-    StackedBars bars =
-        new StackedBars(
-            "Where the time goes",
-            one ? "Ranks" : "Row of time.md",
-            "% of the time loop",
-            IntStream.range(0, runs.size())
-                .mapToObj(row -> Integer.toString(one ? runs.get(row).ranks() : row + 1))
-                .toList());
+    List<String> labels =
+        IntStream.range(0, runs.size())
+            .mapToObj(row -> Integer.toString(one ? runs.get(row).ranks() : row + 1))
+            .toList();
+    SequencedMap<String, double[]> parts = new LinkedHashMap<>();
     for (String part : TimeShares.PARTS) {
-      bars.part(
+      parts.put(
           part.replace(" %", ""), values(runs, run -> TimeShares.of(run).getOrDefault(part, 0.0)));
     }
-    return bars.svg();
+    String across = one ? "Ranks" : "Row of time.md";
+    return new StackedBars("Where the time goes", across, "% of the time loop", labels, parts)
+        .svg();
   }
 
   private static String name(Scaling scaling, Measurement run) {

@@ -43,11 +43,8 @@ record StudyRun(Function<Fact, Optional<String>> facts) {
   }
 
   private String required(Fact fact) {
-    return facts
-        .apply(fact)
-        .orElseThrow(
-            () ->
-                new IllegalArgumentException("it has no " + fact.name().toLowerCase(Locale.ROOT)));
+    String name = fact.name().toLowerCase(Locale.ROOT);
+    return facts.apply(fact).orElseThrow(() -> new IllegalArgumentException("it has no " + name));
   }
 
   private String orEmpty(Fact fact) {

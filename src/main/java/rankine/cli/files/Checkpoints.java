@@ -25,7 +25,6 @@ final class Checkpoints {
   private final Lineage lineage;
   private final Communicator comm;
   private final Notices notices;
-  private final long every;
 
   /** Gives the optional sections of a checkpoint. */
   private final Function<Simulation, Map<String, byte[]>> sections;
@@ -52,7 +51,6 @@ final class Checkpoints {
     this.lineage = lineage;
     this.comm = comm;
     this.notices = notices;
-    every = job.options().get(Flags.CHECKPOINT_EVERY);
   }
 
   void begin(Simulation simulation) {
@@ -73,8 +71,8 @@ final class Checkpoints {
     if (savedBeforeCut) {
       return;
     }
-    if (last) {
-      // This run has used up its -ms, which must not stop the next.
+    int every = job.options().get(Flags.CHECKPOINT_EVERY);
+    if (last) { // This run has used up its -ms, which must not stop the next.
       save(simulation, job.options().with(Settings.MAX_STEPS, -1));
     } else if (accepted
         && !saveBeforeCut(simulation)

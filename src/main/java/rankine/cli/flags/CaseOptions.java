@@ -7,8 +7,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Stream;
 import rankine.comm.Communicator;
 import rankine.comm.SingleProcess;
 import rankine.hydro.settings.Options;
@@ -18,6 +16,7 @@ import rankine.hydro.settings.Settings;
 import rankine.io.cases.CaseFile;
 import rankine.support.BadInputException;
 import rankine.support.Notices;
+import rankine.support.Text;
 
 /** Turns --case into flags, a mesh and a problem. */
 public final class CaseOptions {
@@ -27,6 +26,8 @@ public final class CaseOptions {
 
   private static final List<Setting<?>> BUILT_IN_ONLY =
       Flags.named("-p -E0 -dtol -epm -dim -chk -err");
+
+  private static final List<Setting<?>> BOX = Flags.named("-nx -ny -nz -Sx -Sy -Sz");
 
   private CaseOptions() {}
 
@@ -45,12 +46,10 @@ public final class CaseOptions {
       return given;
     }
 
-    for (Setting<?> flag : BUILT_IN_ONLY) {
-      if (given.has(flag)) {
-        throw new BadInputException(
-            flag.name() + " is for the built-in problems, so it cannot go with --case. Drop it.");
-      }
-    }
+    Flags.refuse(
+        given,
+        BUILT_IN_ONLY,
+        "is for the built-in problems, so it cannot go with --case. Drop it.");
     if (given.has(Flags.RESTART)) {
       // The checkpoint has the case's settings, as the first run's flags left them.
       return given;
@@ -72,23 +71,24 @@ public final class CaseOptions {
     Optional<Path> mesh = source.meshPath(file);
     if (mesh.isPresent()) {
       values.put(Flags.MESH, mesh.get().toString());
-      places.put(Flags.MESH, source.whereMesh());
+
     } else {
       values.put(Flags.DIMENSION, Integer.toString(source.boxDimension()));
     }
     Options options = new Options(values).overriddenBy(given);
     if (!given.has(Flags.MESH)) {
-      refuseIdleBoxFlags(given, places.keySet());
+      Flags.refuse(
+          given,
+          BOX.stream().filter(flag -> !places.containsKey(flag)).toList(),
+          "would change nothing, as the case's mesh is not a box with that axis. Drop it, or refine with -rs.");
     }
     // From here on, a complaint blames a line only for what no flag has overridden.
     places.keySet().removeIf(given::has);
-    if (places.containsKey(Flags.MESH)
-        && comm.max(
-                comm.rank() == 0 && !Files.isRegularFile(Path.of(options.get(Flags.MESH))) ? 1 : 0)
-            > 0) {
-      throw new BadInputException(
-          "%s names %s, which does not exist or is no file. Give a path from the case's folder.",
-          places.get(Flags.MESH), options.get(Flags.MESH));
+    if (mesh.isPresent() && !given.has(Flags.MESH)) {
+      String refusal =
+          "%s names %s, which does not exist or is no file. Give a path from the case's folder.";
+      boolean lacks = comm.rank() == 0 && !Files.isRegularFile(mesh.orElseThrow());
+      comm.refuse(lacks ? Text.format(refusal, source.whereMesh(), mesh.orElseThrow()) : "");
     }
     if (places.containsKey(Settings.THERMO_ORDER)
         && options.get(Settings.THERMO_ORDER) > options.get(Settings.KINEMATIC_ORDER)) {
@@ -97,17 +97,6 @@ public final class CaseOptions {
           places.get(Settings.THERMO_ORDER), options.get(Settings.KINEMATIC_ORDER));
     }
     return options;
-  }
-
-  private static void refuseIdleBoxFlags(Options given, Set<Setting<?>> ofCase) {
-    for (Setting<?> flag :
-        Stream.concat(Settings.CELLS.stream(), Settings.WIDTHS.stream()).toList()) {
-      if (given.has(flag) && !ofCase.contains(flag)) {
-        throw new BadInputException(
-            flag.name()
-                + " would change nothing, as the case's mesh is not a box with that axis. Drop it, or refine with -rs.");
-      }
-    }
   }
 
   /** The flags that have a meaning in a run with these options. */

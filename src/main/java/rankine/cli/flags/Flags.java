@@ -12,6 +12,7 @@ import rankine.hydro.settings.Setting;
 import rankine.hydro.settings.Setting.OnRestart;
 import rankine.hydro.settings.Settings;
 import rankine.physics.Problems;
+import rankine.support.BadInputException;
 import rankine.support.Notices;
 import rankine.support.Text;
 
@@ -328,6 +329,15 @@ public final class Flags {
     return Text.words(names).stream()
         .<Setting<?>>map(name -> Objects.requireNonNull(byName.get(name), name))
         .toList();
+  }
+
+  /** Refuses the first of these flags that was given. The complaint follows its name. */
+  public static void refuse(Options options, List<? extends Setting<?>> flags, String complaint) {
+    for (Setting<?> flag : flags) {
+      if (options.has(flag)) {
+        throw new BadInputException(flag.name() + " " + complaint);
+      }
+    }
   }
 
   private static <T> Setting<T> add(Setting<T> flag) {

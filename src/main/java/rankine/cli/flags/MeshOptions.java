@@ -54,8 +54,7 @@ public final class MeshOptions {
   }
 
   private static MeshPlan perRank(Options options, int ranks) {
-    List<Setting<?>> clashing = new ArrayList<>(Settings.CELLS);
-    clashing.addAll(List.of(Settings.SERIAL_LEVELS, Settings.PARALLEL_LEVELS, Flags.SLABS));
+    List<Setting<?>> clashing = new ArrayList<>(Flags.named("-nx -ny -nz -rs -rp -c"));
     clashing.removeIf(flag -> !options.has(flag));
     if (namesFile(options)) {
       clashing.add(Flags.MESH);
@@ -72,8 +71,11 @@ public final class MeshOptions {
       throw new BadInputException(
           "-epm on that many ranks gives more zones than 64 bits can number. Lower -epm or the ranks.");
     }
-    return MeshPlan.perRank(widths(options), options.get(Flags.ZONES_PER_RANK), ranks)
-        .periodicAlong(box(options).periodic());
+    BoxMesh box = box(options);
+    double[] widths =
+        Settings.WIDTHS.stream().limit(box.dimension()).mapToDouble(options::get).toArray();
+    return MeshPlan.perRank(widths, options.get(Flags.ZONES_PER_RANK), ranks)
+        .periodicAlong(box.periodic());
   }
 
   private static Path file(Options options) {
@@ -90,13 +92,6 @@ public final class MeshOptions {
 
   static BoxMesh box(Options options) {
     return Settings.box(options, options.get(Flags.DIMENSION));
-  }
-
-  private static double[] widths(Options options) {
-    return Settings.WIDTHS.stream()
-        .limit(options.get(Flags.DIMENSION))
-        .mapToDouble(options::get)
-        .toArray();
   }
 
   private static Partitioning partitioning(

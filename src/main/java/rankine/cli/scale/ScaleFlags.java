@@ -113,12 +113,8 @@ final class ScaleFlags {
   /** The job scripts that the flags ask for, if they ask for any. */
   static Optional<BatchJob> jobs(Options options) {
     if (options.get(SCHEDULER).equals("none")) {
-      for (Setting<?> flag : List.of(PER_NODE, ACCOUNT, QUEUE)) {
-        if (options.has(flag)) {
-          throw new BadInputException(
-              flag.name() + " is for job scripts. Add --scheduler slurm, lsf or flux, or drop it.");
-        }
-      }
+      String idle = "is for job scripts. Add --scheduler slurm, lsf or flux, or drop it.";
+      Flags.refuse(options, List.of(PER_NODE, ACCOUNT, QUEUE), idle);
       return Optional.empty();
     }
     if (options.get(PER_NODE) == 0) {

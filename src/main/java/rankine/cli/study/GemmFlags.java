@@ -145,13 +145,10 @@ final class GemmFlags {
     if (text.matches("\\d+(\\.\\d+)?x")) {
       return (long) (Double.parseDouble(text.substring(0, text.length() - 1)) * share);
     }
+    String expected = "a size such as 800M or 2G, or a multiple of the operands such as 1.5x";
     return text.isEmpty()
         ? Resources.UNLIMITED
-        : ByteCounts.parse(text)
-            .orElseThrow(
-                () ->
-                    new IllegalArgumentException(
-                        "a size such as 800M or 2G, or a multiple of the operands such as 1.5x"));
+        : ByteCounts.parse(text).orElseThrow(() -> new IllegalArgumentException(expected));
   }
 
   static GemmProblem problem(Options options) {
@@ -175,15 +172,12 @@ final class GemmFlags {
   static void checkTogether(Options options) {
     String backend = options.get(BACKEND);
     boolean dry = options.get(Flags.DRY_RUN);
+    boolean gpu = Flags.usesGpu(options);
     refuse(options, !dry, "without --dry-run", Flags.RANKS);
     refuse(options, dry, "with --dry-run", TEST);
-    refuse(options, !Flags.usesGpu(options), "without -d cuda", DEVICE_MEMORY);
-    refuse(
-        options,
-        options.has(Flags.RANKS) && !Flags.usesGpu(options),
-        "without -d cuda",
-        Flags.TRANSPORT);
-    refuse(options, Flags.usesGpu(options), "with -d cuda", KERNEL);
+    refuse(options, !gpu, "without -d cuda", DEVICE_MEMORY);
+    refuse(options, options.has(Flags.RANKS) && !gpu, "without -d cuda", Flags.TRANSPORT);
+    refuse(options, gpu, "with -d cuda", KERNEL);
     refuse(
         options,
         !options.has(CYCLIC) && !backend.equals("scalapack"),
@@ -198,10 +192,9 @@ final class GemmFlags {
         DEVICE_MEMORY,
         KERNEL,
         Flags.DRY_RUN);
-    if (!backend.equals("rankine") && Flags.usesGpu(options) != backend.equals("cublas")) {
+    if (!backend.equals("rankine") && gpu != backend.equals("cublas")) {
       throw new BadInputException(
-          "--backend %s does not run on this device. Use -d %s",
-          backend, Flags.usesGpu(options) ? "cpu." : "cuda.");
+          "--backend %s does not run on this device. Use -d %s", backend, gpu ? "cpu." : "cuda.");
     }
     if (options.get(TYPE).equals("float")
         && Math.max(Math.abs(options.get(ALPHA)), Math.abs(options.get(BETA))) > Float.MAX_VALUE) {
@@ -212,11 +205,9 @@ final class GemmFlags {
 
   private static void refuse(
       Options options, boolean applies, String circumstance, Setting<?>... flags) {
-    for (Setting<?> flag : flags) {
-      if (applies && options.has(flag)) {
-        throw new BadInputException(
-            flag.name() + " has no effect " + circumstance + ". Change one of the two.");
-      }
+    if (applies) {
+      Flags.refuse(
+          options, List.of(flags), "has no effect " + circumstance + ". Change one of the two.");
     }
   }
 }

@@ -60,15 +60,11 @@ record CaseRegions(CaseValue root, CaseTags tags, BaseMesh mesh) {
     table.allowing(keys);
     EquationOfState law =
         table.find(PressureFloor.KEY).isPresent() ? new PressureFloor(plain) : plain;
-    Material fluid =
-        new Material(
-            table.key(),
-            law,
-            law.constants().stream()
-                .mapToDouble(
-                    constant ->
-                        table.get(constant.key()).above(constant.bound(), constant.mayEqualBound()))
-                .toArray());
+    double[] constants =
+        law.constants().stream()
+            .mapToDouble(each -> table.get(each.key()).above(each.bound(), each.mayEqualBound()))
+            .toArray();
+    Material fluid = new Material(table.key(), law, constants);
     return CaseExplosives.explosive(table, fluid).with(CaseStrength.read(table));
   }
 

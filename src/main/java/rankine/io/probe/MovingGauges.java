@@ -82,9 +82,8 @@ final class MovingGauges {
     if (places.length > 0) {
       int size = simulation.spaces().dimension();
       for (int k = 0; k < spots.size(); k++) {
-        spots
-            .get(k)
-            .moveTo(Arrays.copyOfRange(places, k * size, (k + 1) * size), spots.get(k).shift);
+        SamplePoint spot = spots.get(k);
+        spot.moveTo(Arrays.copyOfRange(places, k * size, (k + 1) * size), spot.shift);
       }
       seek();
     }

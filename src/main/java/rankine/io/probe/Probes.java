@@ -3,6 +3,7 @@ package rankine.io.probe;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -11,6 +12,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.apache.commons.io.function.IOSupplier;
 import rankine.comm.Communicator;
 import rankine.device.kernel.ZoneShape;
 import rankine.hydro.Simulation;
@@ -23,6 +25,7 @@ import rankine.io.checkpoint.Checkpoint;
 import rankine.io.checkpoint.Lineage;
 import rankine.io.output.Output;
 import rankine.io.output.Ownership;
+import rankine.io.plot.Sheet;
 import rankine.linalg.SmallMatrices;
 import rankine.support.BadInputException;
 import rankine.support.Notices;
@@ -331,20 +334,13 @@ public final class Probes implements Output {
   /** Draws a picture of each probe's file. */
   private void plot() {
     ProbePlots sheets = new ProbePlots(simulation.settings().problem().name(), columns);
-    List<String> names = plan.names();
-    for (int k = 0; k < files.size(); k++) {
-      int number = k;
-      int gauge = k - plan.lineouts().size();
-      ProbeFile file = files.get(k);
-      Path picture = picture(prefix, names.get(k));
-      OutputFiles.writeOnFirst(
-          comm,
-          picture,
-          () ->
-              (gauge < 0
-                      ? sheets.of(plan.lineouts().get(number), file)
-                      : sheets.of(plan.gauges().get(gauge), file))
-                  .write(picture));
-    }
+    Iterator<ProbeFile> next = files.iterator();
+    plan.lineouts().forEach(line -> plot(line.name(), () -> sheets.of(line, next.next())));
+    plan.gauges().forEach(gauge -> plot(gauge.name(), () -> sheets.of(gauge, next.next())));
+  }
+
+  private void plot(String name, IOSupplier<Sheet> sheet) {
+    Path picture = picture(prefix, name);
+    OutputFiles.writeOnFirst(comm, picture, () -> sheet.get().write(picture));
   }
 }

@@ -68,6 +68,14 @@ public class ReportCommandTest {
   }
 
   @Test
+  void aFigureThatIsNoNumberLeavesTheRecordValidJson() throws IOException {
+    Run run = report(log("", 1, 64, 10).replace("| 0.5|", "| NaN|")).succeeded();
+    String record = Files.readString(folder.resolve("results.json"));
+    assertTrue(record.contains("\"FOM0\": null"), record);
+    assertEquals(run.out(), report(record).out());
+  }
+
+  @Test
   void sizesThatGrowWithTheRanksAreAWeakStudy() throws IOException {
     assertTrue(report(log("", 1, 64, 10), log("", 4, 256, 20)).out().contains("Weak scaling"));
     assertEquals(List.of(100.0, 50.0), column(folder, "Efficiency %"));

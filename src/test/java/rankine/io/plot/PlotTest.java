@@ -9,8 +9,10 @@ import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.SequencedMap;
 import java.util.stream.IntStream;
 import javax.imageio.ImageIO;
 import javax.xml.parsers.DocumentBuilderFactory;
@@ -81,10 +83,10 @@ class PlotTest {
   @Test
   void aBarsPartsHaveTheirShares(@TempDir Path folder) throws IOException {
     Path file = folder.resolve("bars.png");
-    new StackedBars("Time", "Ranks", "Seconds", List.of("1", "1"))
-        .part("solve", 4, 2)
-        .part("forces", 2, Double.NaN)
-        .write(file);
+    SequencedMap<String, double[]> parts = new LinkedHashMap<>();
+    parts.put("solve", new double[] {4, 2});
+    parts.put("forces", new double[] {2, Double.NaN});
+    new StackedBars("Time", "Ranks", "Seconds", List.of("1", "1"), parts).write(file);
     BufferedImage image = ImageIO.read(file.toFile());
     int[] pixels = image.getRGB(0, 0, image.getWidth(), image.getHeight(), null, 0, 720);
     double first = (double) Arrays.stream(pixels).filter(rgb -> rgb == 0xff0072b2).count();

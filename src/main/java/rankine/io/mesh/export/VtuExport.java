@@ -43,11 +43,10 @@ final class VtuExport {
         "attribute",
         Vtu.Type.Int32,
         cell -> cell < zones ? mesh.attribute(cell) : faces.get(cell - zones).tag());
-    mesh.partition()
-        .ifPresent(
-            split ->
-                grid.addCellData(
-                    "part", Vtu.Type.Int32, cell -> split.parts()[zone.applyAsInt(cell)]));
+    if (mesh.partition().isPresent()) {
+      int[] parts = mesh.partition().get().parts();
+      grid.addCellData("part", Vtu.Type.Int32, cell -> parts[zone.applyAsInt(cell)]);
+    }
     grid.write(out);
   }
 }
