@@ -3,6 +3,7 @@ package rankine.io.checkpoint;
 import com.carrotsearch.hppc.LongArrayList;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -86,10 +87,11 @@ final class SectionWriter {
             .map(share -> share.section().line())
             .collect(Collectors.joining())
             .getBytes(StandardCharsets.UTF_8);
-    ByteBuffer head = Section.buffer(Section.PREAMBLE + index.length + Integer.BYTES);
+    byte[] bytes = new byte[Section.PREAMBLE + index.length + Integer.BYTES];
+    ByteBuffer head = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
     head.putLong(Section.MAGIC).putInt(Section.VERSION).putInt(index.length).put(index);
     head.putInt(Section.checksum(head.slice(0, head.position())));
-    return head.array();
+    return bytes;
   }
 
   /**
