@@ -3,12 +3,12 @@ package rankine.comm;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -136,6 +136,13 @@ public interface Communicator {
     return incoming;
   }
 
+  /** An {@link #exchange(int[], long[][])} of doubles. */
+  default double[][] exchange(int[] neighbours, IntFunction<double[]> outgoing) {
+    long[][] words = new long[neighbours.length][];
+    Arrays.setAll(words, i -> Words.of(outgoing.apply(i)));
+    return Arrays.stream(exchange(neighbours, words)).map(Words::doubles).toArray(double[][]::new);
+  }
+
   /**
    * The values of each of those ranks, in their order. Only they take part, and the first of them
    * passes all on.
@@ -167,9 +174,7 @@ public interface Communicator {
 
   /** The text of each of those ranks, in their order. Only they take part. */
   default List<String> gatherAmong(int[] ranks, String text) {
-    return Arrays.stream(gatherAmong(ranks, Words.of(text.getBytes(StandardCharsets.UTF_8))))
-        .map(Words::text)
-        .toList();
+    return Arrays.stream(gatherAmong(ranks, Words.of(text))).map(Words::text).toList();
   }
 
   private void trade(int[] neighbours, long[][] outgoing, long[][] incoming) {
@@ -196,11 +201,9 @@ public interface Communicator {
   default Reducer among(boolean member) {
     long[] flags = allGather(member ? 1 : 0);
     int[] members = IntStream.range(0, flags.length).filter(rank -> flags[rank] == 1).toArray();
-    return (values, count, reduction) -> {
-      long[] bits =
-          Arrays.stream(values, 0, count).mapToLong(Double::doubleToRawLongBits).toArray();
-      Words.reduce(gatherAmong(members, bits), values, reduction);
-    };
+    return (values, count, reduction) ->
+        Words.reduce(
+            gatherAmong(members, Words.of(Arrays.copyOf(values, count))), values, reduction);
   }
 
   /**
@@ -255,9 +258,7 @@ public interface Communicator {
 
   /** Every rank's text, by rank. */
   default List<String> allGather(String text) {
-    return Arrays.stream(allGather(Words.of(text.getBytes(StandardCharsets.UTF_8))))
-        .map(Words::text)
-        .toList();
+    return Arrays.stream(allGather(Words.of(text))).map(Words::text).toList();
   }
 
   /** The message of the lowest rank that has one. A rank with none gives an empty text. */

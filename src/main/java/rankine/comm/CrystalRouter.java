@@ -1,7 +1,6 @@
 package rankine.comm;
 
 import com.carrotsearch.hppc.LongArrayList;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -106,7 +105,7 @@ public final class CrystalRouter {
   /** Every rank's text, by rank, on rank 0; none elsewhere. Collective. */
   public static List<String> gatherOnFirst(Communicator comm, String text) {
     CrystalRouter router = new CrystalRouter(comm);
-    router.add(0, Words.of((comm.rank() + " " + text).getBytes(StandardCharsets.UTF_8)));
+    router.add(0, Words.of(comm.rank() + " " + text));
     List<long[]> records = router.deliver();
     String[] texts = new String[records.size()];
     for (long[] record : records) {

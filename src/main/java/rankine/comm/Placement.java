@@ -1,6 +1,5 @@
 package rankine.comm;
 
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -54,7 +53,7 @@ public final class Placement {
   static Placement gather(Function<long[], long[][]> allGather) {
     // The mask's words, the name's bytes, and the count of those words.
     long[] mask = Host.affinity().toLongArray();
-    long[] name = Words.of(Host.name().getBytes(StandardCharsets.UTF_8));
+    long[] name = Words.of(Host.name());
     long[] own = Arrays.copyOf(mask, mask.length + name.length + 1);
     System.arraycopy(name, 0, own, mask.length, name.length);
     own[own.length - 1] = mask.length;

@@ -3,6 +3,6 @@
  *
  * <p>{@link rankine.comm.Launch} tells whether a launcher started this process, and {@link
  * rankine.comm.Mpi} joins its job. MpiSearch finds the launcher's library, and Mpi reaches it
- * through MpiCalls: Open MPI's Java bindings (BindingCalls) or the C functions (ForeignCalls).
+ * through its C functions (MpiCalls), or in part through Open MPI's Java bindings (BindingCalls).
  */
 package rankine.comm;

@@ -2,6 +2,7 @@ package rankine.hydro;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -127,6 +128,11 @@ public record Scenario(
   /** The distinct conditions, in the order of their first tags. */
   public List<BoundaryCondition> conditions() {
     return new TreeMap<>(boundaries).values().stream().distinct().toList();
+  }
+
+  /** A case's condition on the faces with that tag. */
+  public BoundaryCondition conditionOf(int tag) {
+    return Objects.requireNonNull(boundaries.get(tag));
   }
 
   public Symmetry symmetry() {

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import rankine.device.kernel.LineMatrix;
+import rankine.support.Ints;
 import rankine.support.Text;
 
 /** Vectors and matrices of up to three dimensions, for set-up and boundaries. */
@@ -38,6 +39,26 @@ public final class SmallMatrices {
   /** The rows, one after another. */
   public static double[] flat(double[]... rows) {
     return Arrays.stream(rows).flatMapToDouble(Arrays::stream).toArray();
+  }
+
+  /** The entry of each row at that place. */
+  public static double[] column(double[][] rows, int place) {
+    double[] values = new double[rows.length];
+    for (int row = 0; row < values.length; row++) {
+      values[row] = rows[row][place];
+    }
+    return values;
+  }
+
+  /** All points with their coordinates among those of a line, the first axis running fastest. */
+  public static double[][] grid(double[] line, int dimension) {
+    double[][] points = new double[Ints.power(line.length, dimension)][dimension];
+    for (int item = 0; item < points.length; item++) {
+      for (int axis = 0, rest = item; axis < dimension; axis++, rest /= line.length) {
+        points[item][axis] = line[rest % line.length];
+      }
+    }
+    return points;
   }
 
   /** The vector scaled to the length 1, or zero if it is zero. */

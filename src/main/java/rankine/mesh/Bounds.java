@@ -1,7 +1,6 @@
 package rankine.mesh;
 
 import java.util.Arrays;
-import java.util.stream.Stream;
 import rankine.comm.Communicator;
 import rankine.linalg.SmallMatrices;
 
@@ -15,20 +14,16 @@ public record Bounds(double[] low, double[] high) {
     return box;
   }
 
-  /** The inverse of {@link #bits}. */
-  public static Bounds ofBits(long[] bits) {
-    double[] both = Arrays.stream(bits).mapToDouble(Double::longBitsToDouble).toArray();
+  /** The inverse of {@link #corners}. */
+  public static Bounds ofCorners(double[] both) {
     return new Bounds(
         Arrays.copyOf(both, both.length / 2),
         Arrays.copyOfRange(both, both.length / 2, both.length));
   }
 
   /** The two corners, as a message carries them. */
-  public long[] bits() {
-    return Stream.of(low, high)
-        .flatMapToDouble(Arrays::stream)
-        .mapToLong(Double::doubleToLongBits)
-        .toArray();
+  public double[] corners() {
+    return SmallMatrices.flat(low, high);
   }
 
   /** Whether the boxes have a point in common. */
@@ -53,6 +48,35 @@ public record Bounds(double[] low, double[] high) {
     return high[axis] - low[axis];
   }
 
+  public double longestSide() {
+    double longest = 0;
+    for (int axis = 0; axis < low.length; axis++) {
+      longest = Math.max(longest, width(axis));
+    }
+    return longest;
+  }
+
+  /** How far a point lies outside it, along the axis where that is furthest. */
+  public double distance(double[] point) {
+    double distance = 0;
+    for (int axis = 0; axis < low.length; axis++) {
+      distance = Math.max(distance, Math.max(low[axis] - point[axis], point[axis] - high[axis]));
+    }
+    return distance;
+  }
+
+  /** The box round some rows of a field, which is given by component. */
+  public static Bounds around(double[][] field, int[] rows) {
+    Bounds box = empty(field.length);
+    for (int axis = 0; axis < field.length; axis++) {
+      for (int row : rows) {
+        box.low[axis] = Math.min(box.low[axis], field[axis][row]);
+        box.high[axis] = Math.max(box.high[axis], field[axis][row]);
+      }
+    }
+    return box;
+  }
+
   /** With a margin all round, which holds what curved zones bulge beyond their nodes. */
   public Bounds widened() {
     return widened(0.25);
@@ -73,8 +97,7 @@ public record Bounds(double[] low, double[] high) {
   public Bounds overRanks(Communicator comm) {
     double[] ends = SmallMatrices.flat(SmallMatrices.scaled(-1, low), high);
     comm.allReduce(ends, ends.length, Communicator.Reduction.MAX);
-    return new Bounds(
-        SmallMatrices.scaled(-1, Arrays.copyOf(ends, low.length)),
-        Arrays.copyOfRange(ends, low.length, ends.length));
+    Bounds all = ofCorners(ends);
+    return new Bounds(SmallMatrices.scaled(-1, all.low), all.high);
   }
 }

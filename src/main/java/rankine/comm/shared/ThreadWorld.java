@@ -100,9 +100,7 @@ public final class ThreadWorld implements Communicator {
 
   @Override
   public void allReduce(double[] values, int count, Reduction reduction) {
-    long[][] all =
-        allGather(Arrays.stream(values, 0, count).mapToLong(Double::doubleToRawLongBits).toArray());
-    Words.reduce(all, values, reduction);
+    Words.reduce(allGather(Words.of(Arrays.copyOf(values, count))), values, reduction);
   }
 
   @Override

@@ -3,6 +3,7 @@ package rankine.fem.basis;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import rankine.mesh.topology.Simplex;
 import rankine.support.Ints;
 
 /** The unit right triangle or tetrahedron. */
@@ -75,11 +76,9 @@ final class SimplexElement implements Element {
         int i = point / Ints.power(n, axis) % n;
         weights[point] *= line.weights()[i];
         points[point][axis] = line.points()[i];
-        for (int lower = 0; lower < axis; lower++) {
-          points[point][lower] *= 1 - line.points()[i];
-        }
       }
     }
+    Arrays.stream(points).forEach(Simplex::collapse);
     return new Rule(
         weights,
         continuous.toPoints(points),

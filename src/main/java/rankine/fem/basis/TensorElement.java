@@ -7,30 +7,21 @@ import java.util.stream.IntStream;
 import rankine.device.kernel.LineMatrix;
 import rankine.device.kernel.ZoneShape;
 import rankine.linalg.DenseMatrix;
-import rankine.support.Ints;
+import rankine.linalg.SmallMatrices;
 
 /**
  * The segment, square or cube: products of one-dimensional bases, the first axis running fastest.
  */
 record TensorElement(int dimension, Orders orders) implements Element {
-  private double[][] grid(double[] line) {
-    double[][] points = new double[Ints.power(line.length, dimension)][dimension];
-    for (int item = 0; item < points.length; item++) {
-      for (int axis = 0, rest = item; axis < dimension; axis++, rest /= line.length) {
-        points[item][axis] = line[rest % line.length];
-      }
-    }
-    return points;
-  }
 
   @Override
   public double[][] nodePoints() {
-    return grid(orders.kinematicBasis().nodes());
+    return SmallMatrices.grid(orders.kinematicBasis().nodes(), dimension);
   }
 
   @Override
   public double[][] localPoints() {
-    return grid(orders.thermoBasis().nodes());
+    return SmallMatrices.grid(orders.thermoBasis().nodes(), dimension);
   }
 
   @Override

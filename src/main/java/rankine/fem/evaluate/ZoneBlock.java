@@ -227,15 +227,7 @@ public final class ZoneBlock {
     }
   }
 
-  /** One zone's entries. */
-  public static double[] column(double[][] table, int zone) {
-    double[] values = new double[table.length];
-    for (int item = 0; item < values.length; item++) {
-      values[item] = table[item][zone];
-    }
-    return values;
-  }
-
+  /** Sets one zone's entries. */
   public static void setColumn(double[][] table, int zone, double[] values) {
     for (int item = 0; item < values.length; item++) {
       table[item][zone] = values[item];

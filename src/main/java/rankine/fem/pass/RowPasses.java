@@ -1,6 +1,5 @@
 package rankine.fem.pass;
 
-import com.carrotsearch.hppc.IntArrayList;
 import java.util.Arrays;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Supplier;
@@ -33,16 +32,7 @@ public final class RowPasses {
 
   /** For the rows that any rank has marked. Collective. */
   public RowPasses(Machine machine, Spaces spaces, IntStream marked) {
-    double[] marks = new double[spaces.rows()];
-    marked.forEach(row -> marks[row] = 1);
-    spaces.shared().merge(marks, Math::max);
-    IntArrayList found = new IntArrayList();
-    for (int row = 0; row < marks.length; row++) {
-      if (marks[row] > 0) {
-        found.add(row);
-      }
-    }
-    rows = found.toArray();
+    rows = spaces.shared().union(marked, spaces.rows()).stream().toArray();
     shared = spaces.shared().among(rows);
     int end = Arrays.binarySearch(rows, spaces.continuousLayout(machine).owned());
     owned = end < 0 ? -end - 1 : end;

@@ -35,6 +35,11 @@ public record BoundaryFace(int tag, int zone, int number, int[] rows, double out
     return faces;
   }
 
+  /** The rows of all these faces, with repeats. */
+  public static IntStream rows(List<BoundaryFace> faces) {
+    return faces.stream().flatMapToInt(face -> Arrays.stream(face.rows));
+  }
+
   /** A face of the reference zone, with the zone's nodes for rows. */
   private static BoundaryFace reference(Spaces spaces, int face) {
     boolean simplex = spaces.isSimplicial();

@@ -233,7 +233,7 @@ public final class Spaces {
     }
     String complaint = "";
     for (IntObjectCursor<double[]> first : firstImages(positions)) {
-      double[] own = at(positions, first.key);
+      double[] own = SmallMatrices.column(positions, first.key);
       double[] offset = SmallMatrices.plus(own, -1, first.value);
       if (complaint.isEmpty() && !periods.isTranslation(offset)) {
         complaint =
@@ -257,7 +257,7 @@ public final class Spaces {
     IntObjectHashMap<double[]> firsts = new IntObjectHashMap<>();
     int size = positions.length;
     numbering.shared.gather(
-        row -> at(positions, row),
+        row -> SmallMatrices.column(positions, row),
         (row, all) ->
             firsts.put(
                 row,
@@ -266,10 +266,6 @@ public final class Spaces {
                     .min(Comparator.comparingDouble(Periods::along))
                     .orElseThrow()));
     return firsts;
-  }
-
-  private static double[] at(double[][] field, int row) {
-    return Arrays.stream(field).mapToDouble(component -> component[row]).toArray();
   }
 
   public Periods periods() {

@@ -1,6 +1,5 @@
 package rankine.hydro.boundary;
 
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import rankine.device.expr.Expr;
@@ -11,6 +10,7 @@ import rankine.fem.pass.Maps;
 import rankine.fem.pass.Meter;
 import rankine.fem.pass.RowPasses;
 import rankine.fem.pass.RowSums;
+import rankine.fem.space.BoundaryFace;
 import rankine.linalg.Vector;
 import rankine.physics.formula.Profile;
 
@@ -75,10 +75,7 @@ final class AppliedPressure implements AutoCloseable {
     this.prepare = prepare;
     int dimension = boundary.dimension();
     RowPasses rows =
-        new RowPasses(
-            boundary.machine(),
-            boundary.spaces(),
-            faces.faces.stream().flatMapToInt(face -> Arrays.stream(face.rows())));
+        new RowPasses(boundary.machine(), boundary.spaces(), BoundaryFace.rows(faces.faces));
     sums =
         new RowSums(
             faces.passes,

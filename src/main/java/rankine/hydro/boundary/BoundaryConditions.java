@@ -1,10 +1,8 @@
 package rankine.hydro.boundary;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import rankine.comm.Communicator;
 import rankine.device.DoubleArray;
@@ -91,23 +89,9 @@ public final class BoundaryConditions implements AutoCloseable {
             : Optional.of(new WallSprings(boundary, stage));
     springs.ifPresent(walls -> pressures.add(walls.force));
     if (settings.remapping().isOn()) {
-      pinSurfaces(boundary);
+      // The nodes of a free surface stay with the material, so nothing crosses it.
+      constraints.pinned().or(boundary.allRowsWhere(BoundaryCondition::isSurface));
     }
-  }
-
-  /**
-   * The nodes of a free surface stay with the material in a remap, so nothing crosses it.
-   * Collective.
-   */
-  private void pinSurfaces(Faces boundary) {
-    double[] marks = new double[boundary.spaces().rows()];
-    boundary
-        .where(BoundaryCondition::isSurface)
-        .forEach(face -> Arrays.stream(face.rows()).forEach(row -> marks[row] = 1));
-    boundary.spaces().shared().merge(marks, Math::max);
-    IntStream.range(0, marks.length)
-        .filter(row -> marks[row] > 0)
-        .forEach(constraints.pinned()::set);
   }
 
   /** In a case that has open boundaries. */

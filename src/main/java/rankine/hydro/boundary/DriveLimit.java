@@ -8,6 +8,7 @@ import java.util.function.DoubleUnaryOperator;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import rankine.comm.Communicator;
+import rankine.fem.space.BoundaryFace;
 import rankine.hydro.Scenario;
 import rankine.linalg.SmallMatrices;
 import rankine.mesh.Bounds;
@@ -143,13 +144,7 @@ public final class DriveLimit {
         Formula formula = drive.formula();
         boolean isBounded = addParts(formula, time);
         if (formula.uses() > 1 << time) {
-          List<double[]> own =
-              boundary.where(condition::equals).stream()
-                  .flatMapToInt(face -> Arrays.stream(face.rows()))
-                  .distinct()
-                  .mapToObj(boundary::position)
-                  .toList();
-          follow(formula, isBounded, own, boundary.machine().comm(), time);
+          follow(formula, isBounded, boundary, condition);
         }
       }
     }
@@ -174,25 +169,24 @@ public final class DriveLimit {
    * those places, which do not depend on the rank count. Collective.
    */
   private void follow(
-      Formula formula, boolean isBounded, List<double[]> own, Communicator comm, int dimension) {
-    ToDoubleFunction<ToDoubleFunction<double[]>> largest =
-        of -> comm.max(own.stream().mapToDouble(of).max().orElse(Double.NEGATIVE_INFINITY));
-    double[] low =
-        IntStream.range(0, dimension)
-            .mapToDouble(c -> -largest.applyAsDouble(x -> -x[c]))
-            .toArray();
-    double[] high =
-        IntStream.range(0, dimension).mapToDouble(c -> largest.applyAsDouble(x -> x[c])).toArray();
-    if (low[0] > high[0]) {
+      Formula formula, boolean isBounded, Faces boundary, BoundaryCondition condition) {
+    int[] rows = BoundaryFace.rows(boundary.where(condition::equals)).distinct().toArray();
+    Communicator comm = boundary.machine().comm();
+    int dimension = boundary.dimension();
+    Bounds box = Bounds.around(boundary.positions(), rows).overRanks(comm);
+    if (box.width(0) < 0) {
       return;
     }
-    MovingPulse.in(formula, new Bounds(low, high)).forEach(pulses::add);
+    MovingPulse.in(formula, box).forEach(pulses::add);
+    List<double[]> own = Arrays.stream(rows).mapToObj(boundary::position).toList();
+    ToDoubleFunction<ToDoubleFunction<double[]>> largest =
+        of -> comm.max(own.stream().mapToDouble(of).max().orElse(Double.NEGATIVE_INFINITY));
     SplittableRandom random = new SplittableRandom(0);
     List<double[]> places = new ArrayList<>();
     for (int k = 0; k < PLACES && !isBounded; k++) {
       double[] target =
           IntStream.range(0, dimension)
-              .mapToDouble(c -> low[c] + random.nextDouble() * (high[c] - low[c]))
+              .mapToDouble(c -> box.low()[c] + random.nextDouble() * box.width(c))
               .toArray();
       ToDoubleFunction<double[]> nearness =
           x -> -SmallMatrices.norm(SmallMatrices.plus(x, -1, target));

@@ -3,7 +3,6 @@ package rankine.hydro.boundary;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import rankine.comm.Communicator;
@@ -13,6 +12,7 @@ import rankine.fem.space.Spaces;
 import rankine.hydro.Scenario;
 import rankine.hydro.boundary.BoundaryCondition.Constraint;
 import rankine.linalg.Machine;
+import rankine.linalg.SmallMatrices;
 import rankine.physics.Symmetry;
 import rankine.support.BadInputException;
 
@@ -64,15 +64,16 @@ record Faces(
   }
 
   BoundaryCondition on(BoundaryFace face) {
-    return on(face.tag());
-  }
-
-  BoundaryCondition on(int tag) {
-    return Objects.requireNonNull(scenario.boundaries().get(tag));
+    return scenario.conditionOf(face.tag());
   }
 
   List<BoundaryFace> where(Predicate<BoundaryCondition> chosen) {
     return all.stream().filter(face -> chosen.test(on(face))).toList();
+  }
+
+  /** The rows at which any rank has a face with such a condition. Collective. */
+  BitSet allRowsWhere(Predicate<BoundaryCondition> chosen) {
+    return spaces.shared().union(BoundaryFace.rows(where(chosen)), spaces.rows());
   }
 
   int dimension() {
@@ -80,11 +81,7 @@ record Faces(
   }
 
   double[] position(int row) {
-    double[] x = new double[positions.length];
-    for (int c = 0; c < x.length; c++) {
-      x[c] = positions[c][row];
-    }
-    return x;
+    return SmallMatrices.column(positions, row);
   }
 
   /**

@@ -57,13 +57,7 @@ final class FacetImages {
   List<Bounds> sources(Bounds box) {
     return isEmpty()
         ? List.of(box)
-        : periods.between(box, mesh).stream()
-            .map(
-                shift ->
-                    new Bounds(
-                        SmallMatrices.plus(box.low(), 1, shift),
-                        SmallMatrices.plus(box.high(), 1, shift)))
-            .toList();
+        : periods.between(box, mesh).stream().map(box::shifted).toList();
   }
 
   /**

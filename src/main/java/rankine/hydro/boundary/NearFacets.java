@@ -2,7 +2,6 @@ package rankine.hydro.boundary;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import rankine.comm.Communicator;
 import rankine.device.kernel.SurfaceKernel;
@@ -59,33 +58,23 @@ final class NearFacets {
             comm,
             facets.isEmpty() ? List.of() : List.of(facetBox),
             asks ? images.sources(wanted) : List.of());
-    long[][] outgoing =
-        Arrays.stream(
-                comm.exchange(
-                    partners,
-                    Collections.nCopies(partners.length, wanted.bits()).toArray(long[][]::new)))
-            .map(theirs -> pack(Bounds.ofBits(theirs)))
-            .toArray(long[][]::new);
+    double[][] boxes = comm.exchange(partners, _ -> wanted.corners());
     List<double[]> near = new ArrayList<>();
-    for (long[] arrived : comm.exchange(partners, outgoing)) {
-      for (int at = 0; at < arrived.length; ) {
-        double[] facet = new double[dimension * SurfaceKernel.VERTEX];
-        for (int i = 0; i < facet.length; i++) {
-          facet[i] = Double.longBitsToDouble(arrived[at++]);
-        }
-        near.add(facet);
+    int size = dimension * SurfaceKernel.VERTEX;
+    for (double[] arrived : comm.exchange(partners, k -> pack(Bounds.ofCorners(boxes[k])))) {
+      for (int at = 0; at < arrived.length; at += size) {
+        near.add(Arrays.copyOfRange(arrived, at, at + size));
       }
     }
     return near;
   }
 
-  /** The bits of this rank's facets, or of their images, that reach into a box. */
-  private long[] pack(Bounds box) {
+  /** This rank's facets, or their images, that reach into a box. */
+  private double[] pack(Bounds box) {
     return images
         .near(facets, facetBox, box)
         .filter(facet -> boxOf(List.of(facet)).meets(box))
         .flatMapToDouble(Arrays::stream)
-        .mapToLong(Double::doubleToLongBits)
         .toArray();
   }
 
@@ -93,10 +82,7 @@ final class NearFacets {
   private double longest(List<double[]> some) {
     double longest = 0;
     for (double[] facet : some) {
-      Bounds box = boxOf(List.of(facet));
-      for (int axis = 0; axis < dimension; axis++) {
-        longest = Math.max(longest, box.width(axis));
-      }
+      longest = Math.max(longest, boxOf(List.of(facet)).longestSide());
     }
     return longest;
   }

@@ -2,6 +2,7 @@ package rankine.hydro.boundary;
 
 import java.util.Arrays;
 import rankine.comm.Communicator;
+import rankine.fem.space.BoundaryFace;
 import rankine.hydro.Scenario;
 import rankine.mesh.Periods;
 import rankine.physics.Symmetry;
@@ -43,11 +44,7 @@ final class SeamLimits {
 
   private static void compareImages(
       Faces boundary, BoundaryCondition piston, Profile velocity, double finalTime) {
-    int[] rows =
-        boundary.where(piston::equals).stream()
-            .flatMapToInt(face -> Arrays.stream(face.rows()))
-            .distinct()
-            .toArray();
+    int[] rows = BoundaryFace.rows(boundary.where(piston::equals)).distinct().toArray();
     // The top speed, and the greatest difference.
     double[] largest = new double[2];
     for (int k = 0; k < TIMES; k++) {

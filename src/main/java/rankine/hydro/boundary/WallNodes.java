@@ -53,7 +53,7 @@ final class WallNodes {
   /** By row; null for one that is on no wall, or is fixed. */
   final @Nullable WallNode[] nodes;
 
-  final BitSet fixed = new BitSet();
+  final BitSet fixed;
 
   /**
    * By node of a face: the sign of ∫ φ dS, or 0 if that is next to nothing, as at the vertices of a
@@ -97,16 +97,7 @@ final class WallNodes {
         .forEach(
             contacts.length,
             face -> contacts[face] = contacts(walls.get(face), rule, test, atNodes));
-    double[] stills = new double[spaces.rows()];
-    faces
-        .where(condition -> condition.constraint() == Constraint.FIXED)
-        .forEach(face -> Arrays.stream(face.rows()).forEach(row -> stills[row] = 1));
-    spaces.shared().merge(stills, Math::max);
-    for (int row = 0; row < stills.length; row++) {
-      if (stills[row] > 0) {
-        fixed.set(row);
-      }
-    }
+    fixed = faces.allRowsWhere(condition -> condition.constraint() == Constraint.FIXED);
     nodes = new WallNode[spaces.rows()];
     listed = classify();
     sources = new double[faces.dimension()][spaces.rows()];

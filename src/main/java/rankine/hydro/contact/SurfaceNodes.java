@@ -1,9 +1,7 @@
 package rankine.hydro.contact;
 
 import java.util.Arrays;
-import java.util.DoubleSummaryStatistics;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import rankine.device.DoubleArray;
@@ -21,6 +19,7 @@ import rankine.hydro.Scenario;
 import rankine.hydro.boundary.Wall;
 import rankine.linalg.Machine;
 import rankine.linalg.Vector;
+import rankine.mesh.Bounds;
 import rankine.mesh.topology.RefinedMesh;
 
 /**
@@ -67,8 +66,7 @@ final class SurfaceNodes {
     facets = BoundaryFace.facets(spaces);
     faces =
         BoundaryFace.all(spaces).stream()
-            .filter(
-                face -> Objects.requireNonNull(scenario.boundaries().get(face.tag())).isSurface())
+            .filter(face -> scenario.conditionOf(face.tag()).isSurface())
             .toList();
     corners = new long[faces.size()][spaces.isSimplicial() ? dimension + 1 : 1 << dimension];
     RefinedMesh joined = spaces.mesh().joined();
@@ -107,15 +105,11 @@ final class SurfaceNodes {
   /** The longest side of a box round any of the zones. */
   private double largestZone(Vector first) {
     take(first);
-    double largest = 0;
-    for (double[] along : faces.isEmpty() ? new double[0][] : now.read()) {
-      for (int[] places : ofZone) {
-        DoubleSummaryStatistics range =
-            Arrays.stream(places).mapToDouble(place -> along[place]).summaryStatistics();
-        largest = Math.max(largest, range.getMax() - range.getMin());
-      }
-    }
-    return largest;
+    double[][] nodes = faces.isEmpty() ? new double[0][] : now.read();
+    return Arrays.stream(ofZone)
+        .mapToDouble(places -> Bounds.around(nodes, places).longestSide())
+        .max()
+        .orElse(0);
   }
 
   /** Marks the faces of which a facet has turned, left its leeway, or sunk into a wall. */

@@ -2,7 +2,6 @@ package rankine.hydro.contact;
 
 import java.nio.LongBuffer;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -75,12 +74,10 @@ final class SurfaceSearch {
   }
 
   private void fetch(int[] partners, SweptBox box) {
-    long[][] boxes =
-        comm.exchange(
-            partners, Collections.nCopies(partners.length, box.bits()).toArray(long[][]::new));
+    double[][] boxes = comm.exchange(partners, _ -> box.all().corners());
     long[][] outgoing = new long[partners.length][];
     for (int k = 0; k < partners.length; k++) {
-      SweptBox theirs = box.another(boxes[k]);
+      SweptBox theirs = new SweptBox(box.dimension(), box.states(), Bounds.ofCorners(boxes[k]));
       boolean isOwn = partners[k] == comm.rank();
       outgoing[k] =
           periods.between(box.hull(centres, mostLeeway), theirs.hull(centres, mostLeeway)).stream()

@@ -3,7 +3,6 @@ package rankine.hydro.contact;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
-import rankine.linalg.SmallMatrices;
 import rankine.mesh.Bounds;
 
 /**
@@ -14,19 +13,16 @@ record SweptBox(int dimension, int states, double[] low, double[] high) {
   /** Normals with a larger product, within 11°, are those of one smooth surface. */
   static final double ALIKE = 0.98;
 
+  SweptBox(int dimension, int states, Bounds all) {
+    this(dimension, states, all.low(), all.high());
+  }
+
+  Bounds all() {
+    return new Bounds(low, high);
+  }
+
   double width(int axis) {
     return high[axis] - low[axis];
-  }
-
-  /** The two corners, as a message carries them. */
-  long[] bits() {
-    return new Bounds(low, high).bits();
-  }
-
-  /** Reads the {@link #bits} of a box of this one's shape. */
-  SweptBox another(long[] bits) {
-    Bounds read = Bounds.ofBits(bits);
-    return new SweptBox(dimension, states, read.low(), read.high());
   }
 
   /** The axis along which to halve the faces. It parts the two sides of a sheet first. */
@@ -116,8 +112,7 @@ record SweptBox(int dimension, int states, double[] low, double[] high) {
   SweptBox shifted(double[] shift) {
     double[] all = new double[low.length];
     Arrays.setAll(all, axis -> axis < states * dimension ? shift[axis % dimension] : 0);
-    return new SweptBox(
-        dimension, states, SmallMatrices.plus(low, 1, all), SmallMatrices.plus(high, 1, all));
+    return new SweptBox(dimension, states, all().shifted(all));
   }
 
   /** For at least one face. */
@@ -128,6 +123,6 @@ record SweptBox(int dimension, int states, double[] low, double[] high) {
       all.include(face.box.low, 0);
       all.include(face.box.high, 0);
     }
-    return new SweptBox(first.dimension, first.states, all.low(), all.high());
+    return new SweptBox(first.dimension, first.states, all);
   }
 }

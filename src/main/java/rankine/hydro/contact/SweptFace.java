@@ -78,7 +78,7 @@ final class SweptFace {
       }
     }
     include(all, points.length, normals[points.length - 1]);
-    box = new SweptBox(dimension, points.length, all.low(), all.high());
+    box = new SweptBox(dimension, points.length, all);
   }
 
   private static void include(Bounds all, int state, double[] point) {

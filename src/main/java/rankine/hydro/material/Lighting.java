@@ -1,9 +1,7 @@
 package rankine.hydro.material;
 
 import java.util.Arrays;
-import java.util.DoubleSummaryStatistics;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -24,6 +22,7 @@ import rankine.hydro.state.ZoneField;
 import rankine.linalg.DenseMatrix;
 import rankine.linalg.SmallMatrices;
 import rankine.linalg.Vector;
+import rankine.mesh.Bounds;
 import rankine.mesh.Periods;
 import rankine.physics.Material;
 import rankine.physics.burn.Detonator;
@@ -188,8 +187,8 @@ final class Lighting {
       boolean isInside =
           IntStream.range(0, zones.spaces().zoneCount())
               .filter(zone -> speeds.coefficients(zone)[0] > 0)
-              .anyMatch(
-                  zone -> holds(zones.spaces().nodeRows(zone), positions, detonator.position()));
+              .mapToObj(zone -> Bounds.around(positions, zones.spaces().nodeRows(zone)))
+              .anyMatch(box -> box.distance(detonator.position()) <= NEAR * box.longestSide());
       if (zones.machine().comm().max(isInside ? 1 : 0) == 0) {
         throw new BadInputException(
             Text.format(
@@ -232,7 +231,7 @@ final class Lighting {
         BoundaryFace.all(zones.spaces()).stream()
             .flatMap(
                 face ->
-                    Objects.requireNonNull(scenario.boundaries().get(face.tag())).outside().stream()
+                    scenario.conditionOf(face.tag()).outside().stream()
                         .map(
                             outside ->
                                 outside.material().orElse(zones.materials().get(face.zone()))))
@@ -244,18 +243,5 @@ final class Lighting {
             .findFirst()
             .orElse("");
     zones.machine().comm().refuse(complaint);
-  }
-
-  private static boolean holds(int[] rows, double[][] positions, double[] point) {
-    double size = 0;
-    double distance = 0;
-    for (int c = 0; c < point.length; c++) {
-      double[] along = positions[c];
-      DoubleSummaryStatistics range =
-          Arrays.stream(rows).mapToDouble(row -> along[row]).summaryStatistics();
-      size = Math.max(size, range.getMax() - range.getMin());
-      distance = Math.max(distance, Math.max(range.getMin() - point[c], point[c] - range.getMax()));
-    }
-    return distance <= NEAR * size;
   }
 }

@@ -123,10 +123,6 @@ final class Shadows {
     }
   }
 
-  private double[] place(int row) {
-    return Arrays.stream(positions).mapToDouble(along -> along[row]).toArray();
-  }
-
   private double[] way(int from, int to) {
     double[] way = new double[positions.length];
     for (int c = 0; c < way.length; c++) {
@@ -137,7 +133,7 @@ final class Shadows {
 
   /** Times count as the lengths that the front runs in them. */
   private Arrival arrival(ProgrammedBurn burn, int row) {
-    double[] place = place(row);
+    double[] place = SmallMatrices.column(positions, row);
     Detonator source = burn.detonators().getFirst();
     double[] ray = place;
     double first = Double.POSITIVE_INFINITY;
@@ -200,7 +196,8 @@ final class Shadows {
                 row ->
                     at(row).source.where()
                         + ": the front from this detonator "
-                        + Text.format(fault, SmallMatrices.text(place(row)))
+                        + Text.format(
+                            fault, SmallMatrices.text(SmallMatrices.column(positions, row)))
                         + ", or accept such rays with through = true in this [[detonator]].")
             .findFirst()
             .orElse(""));

@@ -1,6 +1,5 @@
 package rankine.hydro.remap;
 
-import java.util.Arrays;
 import rankine.device.pass.Tensor;
 import rankine.fem.pass.RowPasses;
 import rankine.fem.space.BoundaryFace;
@@ -43,11 +42,7 @@ final class OpenNodes {
         held[row] |= (byte) (across[c][row] > 0 ? 1 << c : 0);
       }
     }
-    RowPasses rows =
-        new RowPasses(
-            work.passes.machine,
-            spaces,
-            openings.faces.stream().flatMapToInt(face -> Arrays.stream(face.rows())));
+    RowPasses rows = new RowPasses(work.passes.machine, spaces, BoundaryFace.rows(openings.faces));
     int[] shape = RowPasses.fields(dimension);
     Runnable back =
         rows.passes.add(

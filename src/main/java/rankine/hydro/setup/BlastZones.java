@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import rankine.comm.Communicator;
 import rankine.fem.space.Spaces;
+import rankine.mesh.Bounds;
 import rankine.mesh.topology.RefinedMesh;
 import rankine.support.BadInputException;
 
@@ -57,18 +58,15 @@ final class BlastZones {
     RefinedMesh here = new RefinedMesh(mesh.base(), level);
     double[][] references = mesh.referenceCorners();
     double[] image = new double[dimension];
-    double[] low = new double[dimension];
-    double[] high = new double[dimension];
+    Bounds box = Bounds.empty(dimension);
     double nearest = Double.POSITIVE_INFINITY;
     int nearestCorner = 0;
     for (int corner = 0; corner < references.length; corner++) {
       here.position(zone, references[corner], image);
+      box.include(image, 0);
       double squared = 0;
       for (int axis = 0; axis < dimension; axis++) {
-        image[axis] -= origin[axis];
-        squared += image[axis] * image[axis];
-        low[axis] = corner == 0 ? image[axis] : Math.min(low[axis], image[axis]);
-        high[axis] = corner == 0 ? image[axis] : Math.max(high[axis], image[axis]);
+        squared += (image[axis] - origin[axis]) * (image[axis] - origin[axis]);
       }
       nearestCorner = squared < nearest ? corner : nearestCorner;
       nearest = Math.min(nearest, squared);
@@ -76,22 +74,13 @@ final class BlastZones {
     boolean found = level == mesh.levels() && Math.sqrt(nearest) <= tolerance;
     if (found) {
       corners.put(zone, corners.get(zone) | (1 << nearestCorner));
-    } else if (level < mesh.levels() && mayHoldOrigin(low, high)) {
+    } else if (level < mesh.levels()
+        && box.distance(origin) <= tolerance + BULGE * box.longestSide()) {
       for (int child = 0; child < 1 << dimension; child++) {
         found |= search((zone << dimension) | child, level + 1, origin);
       }
     }
     return found;
-  }
-
-  private boolean mayHoldOrigin(double[] low, double[] high) {
-    double longest = 0;
-    double distance = 0;
-    for (int axis = 0; axis < low.length; axis++) {
-      longest = Math.max(longest, high[axis] - low[axis]);
-      distance = Math.max(distance, Math.max(low[axis], -high[axis]));
-    }
-    return distance <= tolerance + BULGE * longest;
   }
 
   /**

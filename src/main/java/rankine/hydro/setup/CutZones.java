@@ -63,7 +63,7 @@ final class CutZones {
       int number = scenario.regions().indexOf(own[zone]);
       if (shares.isCut(probes, column, baseZone, number)) {
         double[][] nodes = columns(zones.nodes(), column);
-        double[] volumes = ZoneBlock.column(zones.volumes(), column);
+        double[] volumes = SmallMatrices.column(zones.volumes(), column);
         Zone mixed = new Zone(nodes, columns(zones.points(), column), volumes);
         shares.of(nodes, volumes, baseZone, number).forEach(mixed::add);
         double[] energy = new double[energies.length];
@@ -78,7 +78,7 @@ final class CutZones {
 
   private static double[][] columns(double[][][] tables, int zone) {
     return Arrays.stream(tables)
-        .map(table -> ZoneBlock.column(table, zone))
+        .map(table -> SmallMatrices.column(table, zone))
         .toArray(double[][]::new);
   }
 
@@ -122,7 +122,7 @@ final class CutZones {
       int first = scenario.materials().indexOf(material) * volumes.length;
       double total = 0;
       for (int q = 0; q < volumes.length; q++) {
-        double[] x = ZoneBlock.column(points, q);
+        double[] x = SmallMatrices.column(points, q);
         double density = region.density().at(x);
         double heat = region.heat().at(x);
         double specific = region.isPressure() ? material.energy(density, heat) : heat;
@@ -141,7 +141,8 @@ final class CutZones {
       }
       for (int k = 0; k < nodes.length * nodes[0].length; k++) {
         int c = k % nodes.length;
-        double velocity = region.velocity().get(c).at(ZoneBlock.column(nodes, k / nodes.length));
+        double velocity =
+            region.velocity().get(c).at(SmallMatrices.column(nodes, k / nodes.length));
         momenta[c][k / nodes.length] +=
             total * (Double.isFinite(velocity) ? velocity : inside[2 + c]);
       }

@@ -9,8 +9,8 @@ import rankine.device.cpu.HostProgram;
 import rankine.fem.basis.ZoneMap;
 import rankine.fem.space.Spaces;
 import rankine.linalg.SmallMatrices;
+import rankine.mesh.topology.Simplex;
 import rankine.physics.Symmetry;
-import rankine.support.Ints;
 import rankine.support.Text;
 
 /**
@@ -54,15 +54,10 @@ final class FineSampling {
     this.symmetry = symmetry;
     dimension = spaces.dimension();
     collapsed = spaces.isSimplicial();
-    double[][] vertices = new double[Ints.power(CELLS + 1, dimension)][dimension];
-    for (int vertex = 0; vertex < vertices.length; vertex++) {
-      for (int axis = 0; axis < dimension; axis++) {
-        double along = (double) (vertex / Ints.power(CELLS + 1, axis) % (CELLS + 1)) / CELLS;
-        vertices[vertex][axis] = along;
-        for (int lower = 0; collapsed && lower < axis; lower++) {
-          vertices[vertex][lower] *= 1 - along;
-        }
-      }
+    double[] line = IntStream.rangeClosed(0, CELLS).mapToDouble(k -> (double) k / CELLS).toArray();
+    double[][] vertices = SmallMatrices.grid(line, dimension);
+    if (collapsed) {
+      Arrays.stream(vertices).forEach(Simplex::collapse);
     }
     toVertices = spaces.element().continuousBasis().toPoints(vertices);
 

@@ -19,6 +19,7 @@ import rankine.fem.basis.ZoneMap;
 import rankine.fem.evaluate.ZoneBlock;
 import rankine.fem.space.Spaces;
 import rankine.hydro.Scenario;
+import rankine.linalg.SmallMatrices;
 import rankine.mesh.topology.RefinedMesh;
 import rankine.physics.Symmetry;
 
@@ -109,7 +110,7 @@ final class FirstStateFit {
         energy[node] =
             check.energy(
                 number,
-                () -> ZoneBlock.column(fit.places, place),
+                () -> SmallMatrices.column(fit.places, place),
                 fit.values[RegionKernel.DENSITY][place],
                 fit.values[RegionKernel.HEAT][place]);
         finite &= Double.isFinite(energy[node]);
@@ -117,11 +118,11 @@ final class FirstStateFit {
     }
     for (int q = 0; q < densities.length; q++) {
       if (!(fit.density[q] > 0 && Double.isFinite(fit.density[q]))) {
-        return Optional.of(ZoneBlock.column(fit.places, q));
+        return Optional.of(SmallMatrices.column(fit.places, q));
       }
     }
     if (finite) {
-      fit.fit(ZoneBlock.column(geometry.volumes(), zone))
+      fit.fit(SmallMatrices.column(geometry.volumes(), zone))
           .ifPresent(own -> velocities.put(number, own));
       if (fit.carried.length > 0) {
         carried.put(number, fit.carried);

@@ -10,7 +10,6 @@ import rankine.fem.evaluate.ZoneBlock;
 import rankine.fem.space.Spaces;
 import rankine.hydro.Scenario;
 import rankine.linalg.SmallMatrices;
-import rankine.support.Ints;
 
 /**
  * Finds the share that each region has at the points of a zone which their surfaces cut. The shares
@@ -48,23 +47,19 @@ final class RegionShares {
     this.scenario = scenario;
     sampling = new FineSampling(spaces, scenario.symmetry());
     int dimension = spaces.dimension();
-    double[] lattice = {MARGIN, 0.5, 1 - MARGIN};
-    int corners = Ints.power(lattice.length, dimension);
-    double[][] probes = new double[corners + ACROSS * dimension][dimension];
-    for (int k = 0; k < probes.length; k++) {
-      for (int axis = 0; axis < dimension; axis++) {
-        double along =
-            (k - corners) / ACROSS == axis ? ((k - corners) % ACROSS + 0.5) / ACROSS : 0.5;
-        probes[k][axis] = k < corners ? lattice[k / Ints.power(3, axis) % 3] : along;
-      }
+    List<double[]> probes =
+        new ArrayList<>(
+            List.of(SmallMatrices.grid(new double[] {MARGIN, 0.5, 1 - MARGIN}, dimension)));
+    for (int k = 0; k < ACROSS * dimension; k++) {
+      double[] probe = new double[dimension];
+      Arrays.fill(probe, 0.5);
+      probe[k / ACROSS] = (k % ACROSS + 0.5) / ACROSS;
+      probes.add(probe);
     }
-    toProbes = spaces.element().continuousBasis().toPoints(probes);
-    double[] line = Gauss.points(spaces.shape().weights().length);
-    points = new double[dimension][spaces.shape().points()];
-    for (int axis = 0; axis < dimension; axis++) {
-      int step = Ints.power(line.length, axis);
-      Arrays.setAll(points[axis], q -> line[q / step % line.length]);
-    }
+    toProbes = spaces.element().continuousBasis().toPoints(probes.toArray(double[][]::new));
+    double[][] grid = SmallMatrices.grid(Gauss.points(spaces.shape().weights().length), dimension);
+    points = new double[dimension][];
+    Arrays.setAll(points, axis -> SmallMatrices.column(grid, axis));
   }
 
   /** The places at which {@link #isCut} looks, by component. */

@@ -19,6 +19,7 @@ import rankine.fem.basis.ZoneMap;
 import rankine.fem.evaluate.HostSweep;
 import rankine.fem.evaluate.ZoneBlock;
 import rankine.fem.space.Spaces;
+import rankine.linalg.SmallMatrices;
 import rankine.physics.Material;
 import rankine.physics.Physics;
 import rankine.physics.Symmetry;
@@ -268,7 +269,7 @@ public final class PressureProjection {
                     worker,
                     worker.project(
                         q -> volumes[q][own],
-                        ZoneBlock.column(table, zone),
+                        SmallMatrices.column(table, zone),
                         0,
                         materials.get(block.first() + zone)));
               }

@@ -9,6 +9,7 @@ import java.util.SplittableRandom;
 import java.util.TreeSet;
 import java.util.stream.LongStream;
 import rankine.comm.Communicator;
+import rankine.comm.Words;
 import rankine.hydro.HydroSettings;
 import rankine.hydro.Scenario;
 import rankine.mesh.MeshPlan;
@@ -50,13 +51,9 @@ public record RunMaterials(List<Material> all, int[] ofZones) {
     for (long[] sent : comm.allGather(own)) {
       for (int at = 0; at < sent.length; ) {
         EquationOfState law = laws.get((int) sent[at++]);
-        distinct.add(
-            new Material(
-                law,
-                Arrays.stream(sent, at, at + law.constants().size())
-                    .mapToDouble(Double::longBitsToDouble)
-                    .toArray()));
-        at += law.constants().size();
+        long[] constants = Arrays.copyOfRange(sent, at, at + law.constants().size());
+        distinct.add(new Material(law, Words.doubles(constants)));
+        at += constants.length;
       }
     }
     List<Material> all = List.copyOf(distinct);

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import rankine.comm.Communicator;
+import rankine.comm.Words;
 import rankine.linalg.SmallMatrices;
 
 /**
@@ -32,7 +33,7 @@ public record Sample(
 
   /** All ranks' samples, on each. Collective. */
   public static List<Sample> gather(Communicator comm, List<Sample> own, int dimension) {
-    long[] packed =
+    double[] packed =
         own.stream()
             .flatMap(
                 at ->
@@ -41,11 +42,10 @@ public record Sample(
                         at.position,
                         at.velocity))
             .flatMapToDouble(Arrays::stream)
-            .mapToLong(Double::doubleToRawLongBits)
             .toArray();
     List<Sample> all = new ArrayList<>();
-    for (long[] sent : comm.allGather(packed)) {
-      double[] numbers = Arrays.stream(sent).mapToDouble(Double::longBitsToDouble).toArray();
+    for (long[] sent : comm.allGather(Words.of(packed))) {
+      double[] numbers = Words.doubles(sent);
       for (int at = 3; at < numbers.length; at += 3 + 2 * dimension) {
         all.add(
             new Sample(

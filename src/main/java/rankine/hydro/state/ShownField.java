@@ -8,6 +8,7 @@ import rankine.fem.basis.ZoneMap;
 import rankine.fem.evaluate.HostSweep;
 import rankine.fem.evaluate.ZoneBlock;
 import rankine.fem.space.Spaces;
+import rankine.linalg.SmallMatrices;
 import rankine.support.threads.Team;
 
 /**
@@ -99,7 +100,7 @@ public record ShownField(
               double[][] table = block.read(stored, data.perZone());
               double[][] result = block.table(map.rows());
               for (int zone = 0; zone < block.count(); zone++) {
-                ZoneBlock.setColumn(result, zone, inZone(ZoneBlock.column(table, zone), 0));
+                ZoneBlock.setColumn(result, zone, inZone(SmallMatrices.column(table, zone), 0));
               }
               block.write(result, values, 0);
             });

@@ -7,6 +7,7 @@ import java.util.NavigableMap;
 import rankine.comm.Communicator;
 import rankine.comm.CrystalRouter;
 import rankine.linalg.RowPartition;
+import rankine.linalg.SmallMatrices;
 
 /**
  * Who sends which rows to whom, so that each rank gets copies (ghosts) of other ranks' rows.
@@ -38,17 +39,9 @@ public record GhostPlan(int[] neighbours, int[] sent, int[] sendStarts, int[] re
 
   /** The ghosts of one value for each row. Collective, on the host, and meant for set-up. */
   public double[] fetch(Communicator comm, double[] values) {
-    long[][] outgoing = new long[neighbours.length][];
-    for (int i = 0; i < neighbours.length; i++) {
-      outgoing[i] =
-          Arrays.stream(sent, sendStarts[i], sendStarts[i + 1])
-              .mapToLong(row -> Double.doubleToRawLongBits(values[row]))
-              .toArray();
-    }
-    return Arrays.stream(comm.exchange(neighbours, outgoing))
-        .flatMapToLong(Arrays::stream)
-        .mapToDouble(Double::longBitsToDouble)
-        .toArray();
+    double[] own = Arrays.stream(sent).mapToDouble(row -> values[row]).toArray();
+    return SmallMatrices.flat(
+        comm.exchange(neighbours, i -> Arrays.copyOfRange(own, sendStarts[i], sendStarts[i + 1])));
   }
 
   private static int[] starts(int[] neighbours, Map<Integer, long[]> byRank) {

@@ -37,8 +37,7 @@ public final class Halo extends NeighbourExchange {
         shared.starts(),
         shared.starts());
     int[][] images = shared.images();
-    BitSet sent = new BitSet();
-    Arrays.stream(plan.rows()).forEach(sent::set);
+    BitSet sent = shared.rows();
     int[][] crossing =
         Arrays.stream(images).filter(rows -> sent.get(rows[0])).toArray(int[][]::new);
     fold = local(layout, crossing, (image, count) -> image == 0 ? count : 0);

@@ -1,8 +1,8 @@
 package rankine.linalg.exchange;
 
+import com.carrotsearch.hppc.DoubleArrayList;
 import com.carrotsearch.hppc.IntIntHashMap;
 import com.carrotsearch.hppc.IntObjectHashMap;
-import com.carrotsearch.hppc.LongArrayList;
 import com.carrotsearch.hppc.LongObjectHashMap;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -175,23 +175,10 @@ public final class SharedRows {
   }
 
   private void gatherOverRanks(IntFunction<double[]> own, BiConsumer<Integer, double[]> receiver) {
-    long[][] outgoing = new long[neighbours.length][];
-    for (int i = 0; i < neighbours.length; i++) {
-      LongArrayList message = new LongArrayList();
-      for (int entry = starts[i]; entry < starts[i + 1]; entry++) {
-        double[] values = own.apply(plan.sent()[entry]);
-        message.add(values.length);
-        Arrays.stream(values).forEach(value -> message.add(Double.doubleToRawLongBits(value)));
-      }
-      outgoing[i] = message.toArray();
-    }
     List<double[]> entries = new ArrayList<>();
-    for (long[] message : comm.exchange(neighbours, outgoing)) {
+    for (double[] message : comm.exchange(neighbours, i -> message(i, own))) {
       for (int at = 0; at < message.length; at += 1 + (int) message[at]) {
-        entries.add(
-            Arrays.stream(message, at + 1, at + 1 + (int) message[at])
-                .mapToDouble(Double::longBitsToDouble)
-                .toArray());
+        entries.add(Arrays.copyOfRange(message, at + 1, at + 1 + (int) message[at]));
       }
     }
     for (int i = 0; i < plan.rows().length; i++) {
@@ -203,6 +190,17 @@ public final class SharedRows {
               .flatMapToDouble(Arrays::stream)
               .toArray());
     }
+  }
+
+  /** For each row that goes to a neighbour, the count of its numbers and then those. */
+  private double[] message(int neighbour, IntFunction<double[]> own) {
+    DoubleArrayList message = new DoubleArrayList();
+    for (int entry = starts[neighbour]; entry < starts[neighbour + 1]; entry++) {
+      double[] values = own.apply(plan.sent()[entry]);
+      message.add(values.length);
+      message.add(values);
+    }
+    return message.toArray();
   }
 
   /**
@@ -230,5 +228,19 @@ public final class SharedRows {
         values[row] = values[all[0]];
       }
     }
+  }
+
+  /** The rows, below that count, of which any rank has marked a copy or an image. Collective. */
+  public BitSet union(IntStream marked, int count) {
+    double[] marks = new double[count];
+    marked.forEach(row -> marks[row] = 1);
+    merge(marks, Math::max);
+    BitSet found = new BitSet();
+    for (int row = 0; row < count; row++) {
+      if (marks[row] > 0) {
+        found.set(row);
+      }
+    }
+    return found;
   }
 }

@@ -4,11 +4,11 @@ import com.carrotsearch.hppc.BitMixer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import rankine.comm.Communicator;
 import rankine.comm.CrystalRouter;
+import rankine.comm.Words;
 import rankine.mesh.Bounds;
 
 /**
@@ -67,14 +67,12 @@ public final class BoxDirectory {
 
   /** The exponent of the smallest cubes that are wider than the box. */
   private static int level(Bounds box) {
-    return 1
-        + Math.getExponent(
-            IntStream.range(0, box.low().length).mapToDouble(box::width).max().orElse(0));
+    return 1 + Math.getExponent(box.longestSide());
   }
 
   private void register(Bounds box, int flags) {
     int fitted = Math.max(level(box), top - MOST_LEVELS);
-    long[] corners = box.bits();
+    long[] corners = Words.of(box.corners());
     for (int level = fitted; level <= top; level++) {
       long[] keys = {level};
       for (int axis = 0; axis < box.low().length; axis++) {
@@ -110,6 +108,6 @@ public final class BoxDirectory {
   }
 
   private static Bounds box(long[] record) {
-    return Bounds.ofBits(Arrays.copyOfRange(record, HEAD, record.length));
+    return Bounds.ofCorners(Words.doubles(Arrays.copyOfRange(record, HEAD, record.length)));
   }
 }

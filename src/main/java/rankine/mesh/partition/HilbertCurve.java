@@ -1,7 +1,6 @@
 package rankine.mesh.partition;
 
 import java.util.Arrays;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import rankine.mesh.BaseMesh;
 import rankine.mesh.Bounds;
@@ -23,7 +22,7 @@ final class HilbertCurve {
         (Long.SIZE - 1 - (Integer.SIZE - Integer.numberOfLeadingZeros(zones.length))) / dimension;
     int indexBits = Long.SIZE - 1 - bits * dimension;
     Bounds bounds = mesh.bounds();
-    double widest = IntStream.range(0, dimension).mapToDouble(bounds::width).max().orElseThrow();
+    double widest = bounds.longestSide();
     RefinedMesh unrefined = new RefinedMesh(mesh, 0);
     long[] keys = new long[zones.length];
     long[] cell = new long[dimension];

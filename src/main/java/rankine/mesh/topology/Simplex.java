@@ -61,6 +61,15 @@ public final class Simplex {
     return indices.toArray(int[][]::new);
   }
 
+  /** Moves a point of the unit cube to its image when the cube is collapsed onto the simplex. */
+  public static void collapse(double[] point) {
+    for (int axis = 0; axis < point.length; axis++) {
+      for (int lower = 0; lower < axis; lower++) {
+        point[lower] *= 1 - point[axis];
+      }
+    }
+  }
+
   /**
    * The corners of a descendant, right-handed, on the lattice of 2^levels intervals.
    *

@@ -5,17 +5,17 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import rankine.linalg.SmallMatrices;
 import rankine.mesh.BaseMesh;
 import rankine.mesh.Bounds;
 import rankine.mesh.Periods;
 import rankine.mesh.ZoneGeometry;
 import rankine.support.DisjointSets;
-import rankine.support.Ints;
 
 /** A mesh given by its vertices, straight-sided or curved, with its edges and faces numbered. */
 public abstract sealed class StoredMesh implements BaseMesh permits SimplexMesh, TensorMesh {
-  /** The bounds of a curved mesh come from a lattice of this many intervals on its outer faces. */
-  private static final int SAMPLES = 4;
+  /** The bounds of a curved mesh come from a lattice with these coordinates on its outer faces. */
+  private static final double[] SAMPLES = {0, 0.25, 0.5, 0.75, 1};
 
   private final int dimension;
   private final double[] vertices;
@@ -272,15 +272,7 @@ public abstract sealed class StoredMesh implements BaseMesh permits SimplexMesh,
   }
 
   private List<double[]> samplesOn(int face) {
-    return IntStream.range(0, Ints.power(SAMPLES + 1, dimension))
-        .mapToObj(
-            point ->
-                IntStream.range(0, dimension)
-                    .mapToDouble(
-                        axis ->
-                            (double) (point / Ints.power(SAMPLES + 1, axis) % (SAMPLES + 1))
-                                / SAMPLES)
-                    .toArray())
+    return Arrays.stream(SmallMatrices.grid(SAMPLES, dimension))
         .filter(reference -> isOnFace(reference, face))
         .toList();
   }

@@ -22,7 +22,6 @@ import rankine.device.kernel.Projectors;
 import rankine.device.kernel.WallKernels;
 import rankine.device.kernel.ZoneKernels;
 import rankine.fem.basis.Orders;
-import rankine.fem.evaluate.ZoneBlock;
 import rankine.linalg.ConjugateGradient;
 import rankine.linalg.Layout;
 import rankine.linalg.Machines;
@@ -80,7 +79,7 @@ class FusedConjugateGradientTest {
         double[] normal =
             SmallMatrices.unit(
                 SmallMatrices.plus(
-                    ZoneBlock.column(x, rows[k / size / size]),
+                    SmallMatrices.column(x, rows[k / size / size]),
                     1,
                     Arrays.copyOf(new double[] {0.3, -0.6, 0.2}, size)));
         entries[k] =
