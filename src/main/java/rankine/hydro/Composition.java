@@ -3,19 +3,14 @@ package rankine.hydro;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
-import rankine.fem.evaluate.HostSweep;
 import rankine.fem.space.Spaces;
 import rankine.hydro.lagrange.Remapper;
 import rankine.hydro.lagrange.TimeLoop;
 import rankine.hydro.remap.Filler;
-import rankine.hydro.remap.MixedZones;
-import rankine.hydro.remap.Mixture;
 import rankine.hydro.state.ZoneData;
 import rankine.hydro.state.ZoneField;
-import rankine.hydro.state.ZonePoints;
 import rankine.linalg.Vector;
 import rankine.physics.Material;
-import rankine.physics.Symmetry;
 
 /**
  * What the zones of a run with a remap hold, on this rank. All ranks must make the same calls.
@@ -48,36 +43,6 @@ public final class Composition {
     double[] ones = new double[spaces.localLayout(simulation.machine()).rows()];
     Arrays.fill(ones, 1);
     return new double[][] {ones};
-  }
-
-  /** The mass of each material in a unit of volume, by material. */
-  public double[][] partialDensities() {
-    Mixture mixture = remapper.mixture();
-    int points = spaces.shape().points();
-    double[][] position = simulation.readOnlyState().position().read();
-    double[] masses =
-        mixture
-            .mixed
-            .map(MixedZones::masses)
-            .orElse(ZoneData.of("", mixture.masses, points))
-            .read();
-    Symmetry symmetry = simulation.settings().physics().symmetry();
-    double[][] densities = new double[materials().size()][mixture.moments.layout().rows()];
-    new HostSweep(spaces, simulation.machine().team())
-        .run(
-            block -> {
-              double[][] inverse =
-                  block.reciprocals(ZonePoints.volumes(block, spaces.rule(), symmetry, position));
-              double[][] all = block.read(masses, densities.length * points);
-              for (int l = 0; l < densities.length; l++) {
-                double[][] own = Arrays.copyOfRange(all, l * points, (l + 1) * points);
-                block.write(
-                    block.apply(spaces.element().fromPoints(), block.product(own, inverse)),
-                    densities[l],
-                    0);
-              }
-            });
-    return densities;
   }
 
   /** For each zone, the place of the material that it has most of. */

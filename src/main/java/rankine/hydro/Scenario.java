@@ -61,7 +61,12 @@ public record Scenario(
       Profile density,
       Profile heat,
       boolean isPressure,
-      List<Profile> velocity) {}
+      List<Profile> velocity) {
+    /** Whether a case's region starts with a velocity. */
+    public boolean moves() {
+      return !velocity.stream().allMatch(Profile::isZero);
+    }
+  }
 
   /** Energy that the gas gains at a point. */
   public record Blast(String where, double[] position, double energy) {}
@@ -91,26 +96,9 @@ public record Scenario(
     return laghos.isEmpty();
   }
 
-  /** The same case on a mesh that stands for a solid of revolution, or for itself. */
-  public Scenario withSymmetry(Symmetry symmetry) {
-    return new Scenario(
-        name,
-        where,
-        physics.with(symmetry),
-        materials,
-        regions,
-        blasts,
-        boundaries,
-        walls,
-        sources,
-        laghos);
-  }
-
   /** Whether any region of a case starts with a velocity. */
   public boolean moves() {
-    return regions.stream()
-        .flatMap(region -> region.velocity().stream())
-        .anyMatch(each -> each.formula().uses() != 0 || each.at(new double[0]) != 0);
+    return regions.stream().anyMatch(Region::moves);
   }
 
   /** Whether material may cross any boundary. */
@@ -120,9 +108,9 @@ public record Scenario(
 
   /** Whether any wall moves. */
   public boolean hasPistons() {
-    return conditions().stream()
-        .flatMap(condition -> condition.velocity().stream())
-        .anyMatch(each -> each.formula().uses() != 0 || each.at(new double[0]) != 0);
+    return !conditions().stream()
+        .flatMap(each -> each.velocity().stream())
+        .allMatch(Profile::isZero);
   }
 
   /** The distinct conditions, in the order of their first tags. */

@@ -87,7 +87,10 @@ public record BoxMesh(long[] cells, double[] widths, int periodic) implements Ba
   }
 
   @Override
-  public Lattice lattice(long zone, long intervals) {
+  public Lattice lattice(long zone, long intervals, boolean joined) {
+    if (joined) {
+      return joinedLattice(zone, intervals);
+    }
     long[] strides = new long[cells.length];
     long corner = 0;
     for (int axis = 0; axis < cells.length; axis++) {
@@ -108,8 +111,7 @@ public record BoxMesh(long[] cells, double[] widths, int periodic) implements Ba
     }
   }
 
-  @Override
-  public Lattice joinedLattice(long zone, long intervals) {
+  private Lattice joinedLattice(long zone, long intervals) {
     long[] first = new long[cells.length];
     Arrays.setAll(first, axis -> cell(zone, axis) * intervals);
     return point -> {

@@ -13,7 +13,7 @@ public final class MappedMesh implements BaseMesh {
   private final BaseMesh base;
   private final Consumer<double[]> move;
   private final FaceTags tags;
-  private volatile @Nullable Bounds bounds;
+  private @Nullable Bounds bounds;
 
   /** The tag of a face on the boundary, and 0 for every other. */
   @FunctionalInterface
@@ -78,7 +78,7 @@ public final class MappedMesh implements BaseMesh {
 
   /** The mesh's own tags on its true boundary, and {@code untagged} where it has none. */
   public static FaceTags outerTags(BaseMesh mesh, int untagged) {
-    RefinedMesh whole = new RefinedMesh(mesh.joined(), 0);
+    RefinedMesh whole = new RefinedMesh(mesh, 0).joined();
     int[] across = whole.neighbours(LongStream.range(0, mesh.zoneCount()).toArray());
     int faces = whole.facesPerZone();
     return (zone, face) -> {
@@ -109,18 +109,11 @@ public final class MappedMesh implements BaseMesh {
 
   /** The mesh's bounds. The first call walks all zones. */
   @Override
-  public Bounds bounds() {
-    Bounds known = bounds;
-    return known == null ? findBounds() : known;
-  }
-
-  private synchronized Bounds findBounds() {
-    Bounds known = bounds;
-    if (known == null) {
-      known = bounds(LongStream.range(0, zoneCount()));
-      bounds = known;
+  public synchronized Bounds bounds() {
+    if (bounds == null) {
+      bounds = bounds(LongStream.range(0, zoneCount()));
     }
-    return known;
+    return bounds;
   }
 
   @Override
@@ -130,18 +123,13 @@ public final class MappedMesh implements BaseMesh {
   }
 
   @Override
-  public Lattice lattice(long zone, long intervals) {
-    return base.lattice(zone, intervals);
+  public Lattice lattice(long zone, long intervals, boolean joined) {
+    return base.lattice(zone, intervals, joined);
   }
 
   @Override
   public Periods periods() {
     return base.periods().mapped(move);
-  }
-
-  @Override
-  public Lattice joinedLattice(long zone, long intervals) {
-    return base.joinedLattice(zone, intervals);
   }
 
   @Override

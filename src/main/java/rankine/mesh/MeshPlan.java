@@ -2,6 +2,7 @@ package rankine.mesh;
 
 import java.math.BigInteger;
 import java.util.Arrays;
+import java.util.function.IntToLongFunction;
 
 /**
  * A mesh before it is built: a base, its refinements before and after partitioning, and a split.
@@ -66,31 +67,44 @@ public record MeshPlan(
 
   /** The nodes of the continuous space of that degree, of which those on a seam count once. */
   public BigInteger distinctNodes(int degree) {
-    return base.joined().latticeSize(BigInteger.valueOf(degree).shiftLeft(levels()));
+    return nodes(degree, base::joinedCount);
   }
 
   /** The nodes that are stored for that space, with each image of those on a seam. */
   public BigInteger nodes(int degree) {
-    return base.latticeSize(BigInteger.valueOf(degree).shiftLeft(levels()));
+    return nodes(degree, base::entityCount);
+  }
+
+  /** With so many of the base's vertices, edges, faces and cells, by their dimension. */
+  private BigInteger nodes(int degree, IntToLongFunction entities) {
+    BigInteger intervals = BigInteger.valueOf(degree).shiftLeft(levels());
+    BigInteger size = BigInteger.ZERO;
+    BigInteger inside = BigInteger.ONE;
+    for (int entity = 0; entity <= dimension(); entity++) {
+      size = size.add(inside.multiply(BigInteger.valueOf(entities.applyAsLong(entity))));
+      // An entity of dimension k has (n - 1)^k points inside, or on a simplex (n - 1) choose k.
+      BigInteger step = BigInteger.valueOf(base.isSimplicial() ? entity + 1 : 1);
+      inside = inside.multiply(intervals.subtract(step)).divide(step);
+    }
+    return size;
   }
 
   /** The zones of the busiest rank, if the serial zones are dealt as evenly as the split allows. */
   public BigInteger zonesPerRank(int ranks) {
-    BigInteger count = BigInteger.valueOf(ranks);
-    BigInteger even = serialZones().add(count).subtract(BigInteger.ONE).divide(count);
+    BigInteger even = ceilDiv(serialZones(), ranks);
     if (partitioning instanceof Partitioning.Cartesian(int[] slabs)
         && base instanceof BoxMesh box
         && Arrays.stream(slabs).reduce(1, Math::multiplyExact) == ranks) {
       even = BigInteger.ONE;
       for (int axis = 0; axis < slabs.length; axis++) {
         BigInteger cells = BigInteger.valueOf(box.cells()[axis]).shiftLeft(serialLevels);
-        even =
-            even.multiply(
-                cells
-                    .add(BigInteger.valueOf(slabs[axis] - 1L))
-                    .divide(BigInteger.valueOf(slabs[axis])));
+        even = even.multiply(ceilDiv(cells, slabs[axis]));
       }
     }
     return even.shiftLeft(dimension() * parallelLevels);
+  }
+
+  private static BigInteger ceilDiv(BigInteger total, int parts) {
+    return total.add(BigInteger.valueOf(parts - 1L)).divide(BigInteger.valueOf(parts));
   }
 }

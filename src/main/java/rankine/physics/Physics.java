@@ -51,8 +51,4 @@ public record Physics(
   public Physics with(Viscosity other) {
     return new Physics(symmetry, other, laws, gravity, energySource, variables, burn, solids);
   }
-
-  public Physics with(Symmetry other) {
-    return new Physics(other, viscosity, laws, gravity, energySource, variables, burn, solids);
-  }
 }

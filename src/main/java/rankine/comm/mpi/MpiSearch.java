@@ -17,8 +17,10 @@ import rankine.support.host.Host;
 /**
  * Finds the MPI library that belongs to a launcher. Another one would start each process as a job
  * of its own, or abort.
+ *
+ * @param launcher as {@link Launch} names it, or empty to look for any MPI
  */
-public final class MpiSearch {
+public record MpiSearch(Map<String, String> environment, String launcher) {
   static final String VARIABLE = "RANKINE_MPI";
 
   private static final List<String> OPEN_MPI_FILES = List.of("libmpi.so.40", "libmpi_ibm.so");
@@ -33,17 +35,6 @@ public final class MpiSearch {
   /** Variables in which the modules of Open MPI, Intel, Cray and IBM name their installation. */
   private static final List<String> PREFIX_VARIABLES =
       List.of("OPAL_PREFIX", "I_MPI_ROOT", "CRAY_MPICH_DIR", "MPI_ROOT");
-
-  private final Map<String, String> environment;
-  private final String launcher;
-
-  /**
-   * @param launcher as {@link Launch} names it, or empty to look for any MPI
-   */
-  public MpiSearch(Map<String, String> environment, String launcher) {
-    this.environment = environment;
-    this.launcher = launcher;
-  }
 
   /** Whether the user has named the library, which is then called without Java bindings. */
   boolean isOverridden() {

@@ -2,7 +2,6 @@ package rankine.fem.assembly;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Stream;
 import rankine.device.CsrBlock;
 import rankine.device.CsrPattern;
 import rankine.device.Device;
@@ -41,8 +40,7 @@ final class ForceMatrix implements AutoCloseable {
     dimension = spaces.dimension();
     Rule rule = spaces.rule();
     List<DenseMatrix> byTerm =
-        Stream.concat(rule.gradients().stream(), Stream.of(rule.values()))
-            .limit(chunking.program().function().forceTerms())
+        rule.tests(chunking.program().function().forceTerms()).stream()
             .map(ZoneMap::expanded)
             .toList();
     gradients =

@@ -3,7 +3,6 @@ package rankine.fem.assembly;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rankine.device.DeviceVector;
 import rankine.device.DoubleArray;
@@ -119,20 +118,13 @@ public final class SimplexAssembly implements Assembly {
     return pass.current(() -> local.local().data(), l2Dofs());
   }
 
-  /** What the force's terms are tested against: the derivatives, and then perhaps the values. */
-  private List<ZoneMap> tests() {
-    return Stream.concat(spaces.rule().gradients().stream(), Stream.of(spaces.rule().values()))
-        .limit(function.forceTerms())
-        .toList();
-  }
-
   private Tensor stored(PassBuilder pass) {
     return pass.array(stored, Maps.rows(spaces.rule().values(), function.stored()));
   }
 
   private void push(PassBuilder pass) {
     Tensor all = stored(pass);
-    List<ZoneMap> tests = tests();
+    List<ZoneMap> tests = spaces.rule().tests(function.forceTerms());
     List<Tensor> parts =
         IntStream.range(0, tests.size())
             .mapToObj(
@@ -149,7 +141,8 @@ public final class SimplexAssembly implements Assembly {
   private void heat(PassBuilder pass) {
     Tensor velocity = gather(pass);
     Tensor all = stored(pass);
-    List<Tensor> tables = tests().stream().map(map -> Maps.table(pass, map.expanded())).toList();
+    List<ZoneMap> tests = spaces.rule().tests(function.forceTerms());
+    List<Tensor> tables = tests.stream().map(map -> Maps.table(pass, map.expanded())).toList();
     Tensor power =
         pass.map(
             at -> {

@@ -1,6 +1,7 @@
 package rankine.fem.basis;
 
 import java.util.List;
+import java.util.stream.Stream;
 import rankine.linalg.DenseMatrix;
 
 /**
@@ -13,6 +14,11 @@ import rankine.linalg.DenseMatrix;
 public record Rule(double[] weights, ZoneMap values, List<ZoneMap> gradients, ZoneMap localValues) {
   public int points() {
     return weights.length;
+  }
+
+  /** What so many terms of a force are tested against: the derivatives, and then the values. */
+  public List<ZoneMap> tests(int terms) {
+    return Stream.concat(gradients.stream(), Stream.of(values)).limit(terms).toList();
   }
 
   /** (Eᵀ W E)⁻¹ Eᵀ W, for the discontinuous basis E. */

@@ -93,6 +93,11 @@ public final class Passes {
     return places;
   }
 
+  /** Those {@link #places} on the device. */
+  public PassKernels.Indices indices(int perItem, IntFunction<int[]> ofItem) {
+    return kernels.indices(places(perItem, ofItem));
+  }
+
   /** The components of a vector at these places. */
   public static Supplier<PassKernels.Source> at(
       PassKernels.Indices places, Supplier<Vector> vector) {

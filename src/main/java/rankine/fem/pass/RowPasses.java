@@ -26,6 +26,7 @@ public final class RowPasses {
   /** Those that other ranks have too, by their places in the list. */
   public final SharedRows shared;
 
+  private final int dimension;
   private final int owned;
   private final PassKernels.Indices inWhole;
   private final PassKernels.Indices inCompact;
@@ -34,6 +35,7 @@ public final class RowPasses {
   public RowPasses(Machine machine, Spaces spaces, IntStream marked) {
     rows = spaces.shared().union(marked, spaces.rows()).stream().toArray();
     shared = spaces.shared().among(rows);
+    dimension = spaces.dimension();
     int end = Arrays.binarySearch(rows, spaces.continuousLayout(machine).owned());
     owned = end < 0 ? -end - 1 : end;
     passes = new Passes(machine, spaces.batching(), rows.length);
@@ -61,16 +63,20 @@ public final class RowPasses {
 
   /** One index for each listed row, by its place. */
   public PassKernels.Indices indices(IntUnaryOperator ofPlace) {
-    return passes.kernels.indices(passes.places(1, place -> new int[] {ofPlace.applyAsInt(place)}));
+    return passes.indices(1, place -> new int[] {ofPlace.applyAsInt(place)});
   }
 
   public Vector compact(int components) {
     return new Layout(passes.machine, components, rows.length, owned).vector();
   }
 
-  /** The listed rows of a vector of the whole space. */
-  public Supplier<PassKernels.Source> of(Supplier<Vector> whole) {
-    return Passes.at(inWhole, whole);
+  /** The listed rows of a vector of the whole space, with a component for each axis. */
+  public Tensor gatherWhole(PassBuilder pass, Supplier<Vector> whole) {
+    return pass.gather(Passes.at(inWhole, whole), fields(dimension));
+  }
+
+  public Tensor scatterWhole(PassBuilder pass, Supplier<Vector> whole) {
+    return pass.scatter(Passes.at(inWhole, whole), fields(dimension));
   }
 
   public Tensor gather(PassBuilder pass, Vector compact) {
@@ -83,14 +89,14 @@ public final class RowPasses {
   }
 
   /** For each component: 0 where its bit is set, and else 1. */
-  public Tensor mask(PassBuilder pass, byte[] held, int components) {
+  public Tensor mask(PassBuilder pass, byte[] held) {
     return pass.array(
         passes.table(
-            components,
+            dimension,
             place ->
-                IntStream.range(0, components)
+                IntStream.range(0, dimension)
                     .mapToDouble(c -> 1 - ((held[rows[place]] >> c) & 1))
                     .toArray()),
-        fields(components));
+        fields(dimension));
   }
 }

@@ -158,13 +158,20 @@ public final class Spaces {
 
   /** The row of each of a zone's nodes. */
   public int[] nodeRows(int zone) {
-    int[] rows = new int[shape.nodes()];
-    for (int node = 0, at = batching().at(zone, rows.length, 0);
-        node < rows.length;
-        node++, at += batching().lanes()) {
-      rows[node] = numbering.nodeRows[at];
+    int[] rows = places(zone, shape.nodes());
+    for (int node = 0; node < rows.length; node++) {
+      rows[node] = numbering.nodeRows[rows[node]];
     }
     return rows;
+  }
+
+  /** Where a zone's items lie in a batched array with so many for each zone. */
+  public int[] places(int zone, int perZone) {
+    int[] places = new int[perZone];
+    for (int item = 0, at = batching().at(zone, perZone, 0); item < perZone; item++) {
+      places[item] = at + item * batching().lanes();
+    }
+    return places;
   }
 
   public Batching batching() {

@@ -95,19 +95,17 @@ final class AppliedPressure implements AutoCloseable {
         rows.passes.add(
             "press",
             pass -> {
-              Tensor before = pass.gather(rows.of(() -> stage.result), RowPasses.fields(dimension));
+              Tensor before = rows.gatherWhole(pass, () -> stage.result);
               Tensor own = rows.gather(pass, force);
-              Tensor free =
-                  rows.mask(pass, boundary.spaces().restriction().forceFixed(), dimension);
-              Tensor after = pass.scatter(rows.of(() -> stage.result), RowPasses.fields(dimension));
+              Tensor free = rows.mask(pass, boundary.spaces().restriction().forceFixed());
+              Tensor after = rows.scatterWhole(pass, () -> stage.result);
               pass.set(after, at -> at.get(own).fma(at.get(free), at.get(before)));
             });
     count =
         rows.passes.add(
             "pressure-work",
             pass -> {
-              Tensor velocity =
-                  pass.gather(rows.of(() -> stage.velocity), RowPasses.fields(dimension));
+              Tensor velocity = rows.gatherWhole(pass, () -> stage.velocity);
               Tensor own = rows.gather(pass, force);
               work.integrate(
                   pass,

@@ -14,6 +14,7 @@ import rankine.hydro.Scenario;
 import rankine.hydro.State;
 import rankine.linalg.Machine;
 import rankine.linalg.Vector;
+import rankine.physics.formula.Profile;
 
 /**
  * What acts on a case's gas at its boundary, and the work that it does. That work is integrated
@@ -56,7 +57,7 @@ public final class BoundaryConditions implements AutoCloseable {
     hasFormulas =
         scenario.conditions().stream()
             .flatMap(condition -> condition.drives().stream())
-            .anyMatch(drive -> drive.formula().uses() != 0);
+            .anyMatch(Profile::varies);
     if (!scenario.isCase()) {
       constraints = WallConstraints.none();
       moving = Optional.empty();

@@ -1,6 +1,5 @@
 package rankine.hydro.boundary;
 
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntFunction;
@@ -69,14 +68,11 @@ final class FacePasses {
     Tensor sign = pass.array(outward, RowPasses.fields(1));
     return pass.mapFields(
         at -> {
-          Expr[][] rows = new Expr[dimension][];
-          Arrays.setAll(
-              rows,
-              row ->
-                  row == 0
-                      ? Expr.vector(dimension, _ -> Expr.ZERO)
-                      : at.fields(tangents.get(row - 1)));
-          return Expr.vector(dimension, c -> new Matrix(rows).cofactor(0, c).times(at.get(sign)));
+          Matrix rows =
+              Matrix.of(
+                  dimension,
+                  (row, c) -> row == 0 ? Expr.ZERO : at.get(tangents.get(row - 1).field(c)));
+          return Expr.vector(dimension, c -> rows.cofactor(0, c).times(at.get(sign)));
         });
   }
 

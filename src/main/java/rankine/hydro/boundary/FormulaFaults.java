@@ -39,7 +39,7 @@ final class FormulaFaults {
   }
 
   private boolean canFail() {
-    return drives.stream().anyMatch(drive -> drive.formula().uses() != 0);
+    return drives.stream().anyMatch(Profile::varies);
   }
 
   /**

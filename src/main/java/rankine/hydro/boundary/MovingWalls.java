@@ -129,9 +129,9 @@ final class MovingWalls implements WallConstraints.Curves, AutoCloseable {
         rows.passes.add(
             "accelerate",
             pass -> {
-              Tensor before = pass.gather(rows.of(() -> stage.result), vector());
+              Tensor before = rows.gatherWhole(pass, () -> stage.result);
               Tensor normal = pass.gather(Passes.at(inLayer, () -> layer.acceleration), vector());
-              Tensor after = pass.scatter(rows.of(() -> stage.result), vector());
+              Tensor after = rows.scatterWhole(pass, () -> stage.result);
               pass.each(at -> at.set(after, at.get(before).plus(at.get(normal))));
             });
     count = rows.passes.add("wall-work", this::count);
@@ -152,9 +152,9 @@ final class MovingWalls implements WallConstraints.Curves, AutoCloseable {
    * gets N · a = 2 g / dt at the step's middle, so that its mean velocity follows the wall.
    */
   private void constrain(PassBuilder pass, Optional<Vector> weightlessPushes) {
-    Tensor x = pass.gather(rows.of(() -> stage.position), vector());
-    Tensor v = pass.gather(rows.of(() -> stage.velocity), vector());
-    Tensor force = pass.gather(rows.of(() -> stage.result), vector());
+    Tensor x = rows.gatherWhole(pass, () -> stage.position);
+    Tensor v = rows.gatherWhole(pass, () -> stage.velocity);
+    Tensor force = rows.gatherWhole(pass, () -> stage.result);
     Optional<Tensor> unborne = weightlessPushes.map(vector -> rows.gather(pass, vector));
     WallNormals.View view = normals.new View(pass);
     Tensor own = pass.array(shares, RowPasses.fields(normals.sides * pistons.size()));
@@ -174,7 +174,7 @@ final class MovingWalls implements WallConstraints.Curves, AutoCloseable {
                 pass.scalar(() -> stage.share + LEAD));
     Tensor matrix = pass.scatter(projectors, RowPasses.fields(dimension * dimension));
     Tensor acceleration = pass.scatter(Passes.at(inLayer, () -> layer.acceleration), vector());
-    Tensor left = pass.scatter(rows.of(() -> stage.result), vector());
+    Tensor left = rows.scatterWhole(pass, () -> stage.result);
     Tensor forWork = pass.array(kept, RowPasses.fields((normals.sides + 2) * dimension));
     pass.each(
         at -> {
@@ -274,7 +274,7 @@ final class MovingWalls implements WallConstraints.Curves, AutoCloseable {
 
   /** The power is v · R + w · (Mv a - f), for the reaction R and the force f that it leaves. */
   private void count(PassBuilder pass) {
-    Tensor v = pass.gather(rows.of(() -> stage.velocity), vector());
+    Tensor v = rows.gatherWhole(pass, () -> stage.velocity);
     Tensor forWork = pass.array(kept, RowPasses.fields((normals.sides + 2) * dimension));
     Tensor normal = pass.scatter(Passes.at(inLayer, () -> layer.velocity), vector());
     work.integrate(
@@ -316,8 +316,8 @@ final class MovingWalls implements WallConstraints.Curves, AutoCloseable {
                           entries[k])));
         });
     if (projects) {
-      Tensor before = pass.gather(rows.of(() -> stage.result), vector());
-      Tensor after = pass.scatter(rows.of(() -> stage.result), vector());
+      Tensor before = rows.gatherWhole(pass, () -> stage.result);
+      Tensor after = rows.scatterWhole(pass, () -> stage.result);
       pass.each(
           at -> {
             Expr[] given = at.fields(before);

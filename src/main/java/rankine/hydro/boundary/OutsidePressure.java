@@ -127,9 +127,8 @@ final class OutsidePressure {
       Tensor areas) {
     Batching batching = spaces.batching();
     PassKernels.Indices ofZones =
-        faces.passes.kernels.indices(
-            faces.passes.places(
-                1, face -> new int[] {batching.at(faces.faces.get(face).zone(), 3, 0)}));
+        faces.passes.indices(
+            1, face -> new int[] {batching.at(faces.faces.get(face).zone(), 3, 0)});
     Tensor inside =
         pass.gather(
             () -> new PassKernels.Source(ofZones, means, 0, batching.lanes()), RowPasses.fields(3));

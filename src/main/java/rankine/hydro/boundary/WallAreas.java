@@ -162,12 +162,12 @@ final class WallAreas implements AutoCloseable {
                     (node, at) ->
                         walls.turns(node) && !node.isCorner() ? Math.abs(walls.signs[at]) : 0));
     PassKernels.Indices places =
-        faces.passes.kernels.indices(
-            faces.places(
-                face ->
-                    Arrays.stream(rows.places(faces.faces.get(face).rows()))
-                        .map(place -> Math.max(0, place))
-                        .toArray()));
+        faces.passes.indices(
+            faces.nodes(),
+            face ->
+                Arrays.stream(rows.places(faces.faces.get(face).rows()))
+                    .map(place -> Math.max(0, place))
+                    .toArray());
     Runnable estimate =
         faces.passes.add(
             "weightless",

@@ -15,6 +15,7 @@ import rankine.fem.pass.RowPasses;
 import rankine.fem.pass.RowSums;
 import rankine.fem.space.Spaces;
 import rankine.linalg.Vector;
+import rankine.support.threads.Team;
 
 /**
  * The zones at the walls whose nodes have a prescribed normal motion. The mass matrix couples that
@@ -65,7 +66,7 @@ final class WallLayer implements AutoCloseable {
     massWeights = weights;
     int[] atPoints = Maps.rows(values, 1);
     int[] atNodes = Maps.columns(values, dimension);
-    PassKernels.Indices ownPoints = pointsOf(zones, spaces, passes);
+    PassKernels.Indices ownPoints = passes.indices(points, k -> spaces.places(zones[k], points));
     weigh =
         passes.add(
             "layer-masses",
@@ -92,7 +93,7 @@ final class WallLayer implements AutoCloseable {
                 "layer-work",
                 pass -> {
                   PassKernels.Indices inWhole =
-                      passes.kernels.indices(passes.places(nodes, k -> spaces.nodeRows(zones[k])));
+                      passes.indices(nodes, k -> spaces.nodeRows(zones[k]));
                   Tensor whole = pass.gather(Passes.at(inWhole, () -> stage.result), atNodes);
                   Tensor momentum =
                       massTimes(
@@ -139,46 +140,28 @@ final class WallLayer implements AutoCloseable {
   }
 
   private void subtract(PassBuilder pass, Spaces spaces, Stage stage) {
-    int[] vector = RowPasses.fields(spaces.dimension());
-    Tensor before = pass.gather(rows.of(() -> stage.result), vector);
-    Tensor own = rows.gather(pass, inertia);
-    Tensor free = rows.mask(pass, spaces.restriction().fixed(), spaces.dimension());
-    Tensor after = pass.scatter(rows.of(() -> stage.result), vector);
-    pass.each(at -> at.set(after, at.get(before).minus(at.get(own)).times(at.get(free))));
-  }
 
-  /** Where the points of these zones lie in an array over all zones. */
-  private static PassKernels.Indices pointsOf(int[] zones, Spaces spaces, Passes passes) {
-    int points = spaces.shape().points();
-    return passes.kernels.indices(
-        passes.places(
-            points,
-            k -> {
-              int[] places = new int[points];
-              for (int q = 0; q < points; q++) {
-                places[q] = spaces.batching().at(zones[k], points, q);
-              }
-              return places;
-            }));
+    Tensor before = rows.gatherWhole(pass, () -> stage.result);
+    Tensor own = rows.gather(pass, inertia);
+    Tensor free = rows.mask(pass, spaces.restriction().fixed());
+    Tensor after = rows.scatterWhole(pass, () -> stage.result);
+    pass.each(at -> at.set(after, at.get(before).minus(at.get(own)).times(at.get(free))));
   }
 
   private static int[] zonesAt(RowPasses walls, Spaces spaces) {
     boolean[] listed = new boolean[spaces.rows()];
     Arrays.stream(walls.rows).forEach(row -> listed[row] = true);
     boolean[] touches = new boolean[spaces.zoneCount()];
-    walls
-        .passes
-        .machine
-        .team()
-        .forRanges(
-            touches.length,
-            (_, from, to) -> {
-              for (int zone = from; zone < to; zone++) {
-                for (int row : spaces.nodeRows(zone)) {
-                  touches[zone] |= listed[row];
-                }
-              }
-            });
+    Team team = walls.passes.machine.team();
+    team.forRanges(
+        touches.length,
+        (_, from, to) -> {
+          for (int zone = from; zone < to; zone++) {
+            for (int row : spaces.nodeRows(zone)) {
+              touches[zone] |= listed[row];
+            }
+          }
+        });
     return IntStream.range(0, touches.length).filter(zone -> touches[zone]).toArray();
   }
 }

@@ -287,7 +287,7 @@ final class WallNodes {
             && own.isDriven()
             && (own.share(own.contacts().getFirst().condition()) < 1
                 || own.contacts().getFirst().condition().velocity().stream()
-                    .anyMatch(each -> each.formula().uses() != 0))
+                    .anyMatch(Profile::varies))
         ? Source.MESH
         : found;
   }

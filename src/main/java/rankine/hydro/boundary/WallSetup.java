@@ -153,7 +153,7 @@ final class WallSetup {
     return node.sides().stream()
         .flatMap(side -> side.contacts().stream())
         .flatMap(contact -> contact.condition().velocity().stream())
-        .anyMatch(each -> each.formula().uses() != 0);
+        .anyMatch(Profile::varies);
   }
 
   /**

@@ -157,8 +157,8 @@ final class WallSurface implements AutoCloseable {
 
   /** How far each node is from its first place on the wall, and may get in the attempt. */
   private void measureReach(PassBuilder pass, RowPasses rows, double[][] origins) {
-    Tensor x = pass.gather(rows.of(() -> stage.position), RowPasses.fields(dimension));
-    Tensor v = pass.gather(rows.of(() -> stage.velocity), RowPasses.fields(dimension));
+    Tensor x = rows.gatherWhole(pass, () -> stage.position);
+    Tensor v = rows.gatherWhole(pass, () -> stage.velocity);
     Tensor first =
         pass.array(
             rows.passes.table(2 * dimension + 1, place -> origins[place]),

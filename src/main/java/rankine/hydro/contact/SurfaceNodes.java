@@ -91,7 +91,7 @@ final class SurfaceNodes {
             "surface-nodes",
             pass ->
                 pass.copy(
-                    pass.gather(rows.of(() -> position), shape),
+                    rows.gatherWhole(pass, () -> position),
                     pass.scatter(Passes.at(places, () -> now), shape)));
     rows.passes.await();
     deepest = scenario.walls().isEmpty() ? 0 : SUNK * machine.comm().max(largestZone(first));
@@ -116,14 +116,13 @@ final class SurfaceNodes {
   private void check(PassBuilder pass, List<Wall> walls) {
     int count = facets.length * dimension;
     PassKernels.Indices places =
-        passes.kernels.indices(
-            passes.places(
-                count,
-                face ->
-                    Arrays.stream(facets)
-                        .flatMapToInt(Arrays::stream)
-                        .map(node -> ofFace[face][node])
-                        .toArray()));
+        passes.indices(
+            count,
+            face ->
+                Arrays.stream(facets)
+                    .flatMapToInt(Arrays::stream)
+                    .map(node -> ofFace[face][node])
+                    .toArray());
     int[] shape = {dimension, facets.length, 1, dimension};
     Tensor start = pass.gather(Passes.at(places, () -> searched), shape);
     Tensor end = pass.gather(Passes.at(places, () -> now), shape);

@@ -32,8 +32,8 @@ final class Advection {
     this.solver = solver;
     layout = work.layout;
     ZoneShape shape = work.spaces.shape();
-    massInside = work.zoneArray(shape.dimension() * shape.points());
-    massOnFaces = work.zoneArray(shape.dimension() * SweptVolumes.facePoints(shape));
+    massInside = work.passes.array(shape.dimension() * shape.points());
+    massOnFaces = work.passes.array(shape.dimension() * SweptVolumes.facePoints(shape));
     advect = work.add("advect", this::advect);
     limit = work.add("limit", this::limit);
   }

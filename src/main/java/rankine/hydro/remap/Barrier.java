@@ -38,8 +38,8 @@ final class Barrier {
 
   Barrier(Workspace work) {
     this.work = work;
-    greatestRatios = work.zoneArray(1);
-    greatestInverses = work.zoneArray(1);
+    greatestRatios = work.passes.array(1);
+    greatestInverses = work.passes.array(1);
     survey = work.add("survey", this::survey);
     press = work.add("press", this::press);
   }

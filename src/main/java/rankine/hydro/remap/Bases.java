@@ -19,7 +19,6 @@ import rankine.fem.space.Spaces;
  * @param lift from 0 and 1 to weights at the points, which give any field's value at that end
  */
 record Bases(
-    ZoneShape shape,
     LineMatrix bernstein,
     LineMatrix atNodes,
     LineMatrix fromPoints,
@@ -33,32 +32,21 @@ record Bases(
     ZoneShape shape = spaces.shape();
     LineMatrix values = shape.localValues();
     double[] norms = Gauss.weights(values.columns());
+    double[] weights = shape.weights();
+    // w_q Σ_i ψ_i(ξ_q) ψ_i(end) / ∫ ψ_i², as the energy's basis is orthogonal.
+    LineMatrix.Entry lift =
+        (q, end) ->
+            weights[q]
+                * IntStream.range(0, norms.length)
+                    .mapToDouble(i -> values.at(q, i) * ends.at(end, i) / norms[i])
+                    .sum();
     return new Bases(
-        shape,
         test.bernsteinValues(points),
         test.bernsteinValues(test.nodes()),
         LineMatrix.of(
-            norms.length,
-            points.length,
-            1,
-            (i, q) -> shape.weights()[q] * values.at(q, i) / norms[i]),
+            norms.length, points.length, 1, (i, q) -> weights[q] * values.at(q, i) / norms[i]),
         test.derivatives(points),
         ends,
-        lift(shape, ends));
-  }
-
-  /** w_q Σ_i ψ_i(ξ_q) ψ_i(end) / ∫ ψ_i², as the energy's basis is orthogonal. */
-  private static LineMatrix lift(ZoneShape shape, LineMatrix ends) {
-    LineMatrix values = shape.localValues();
-    double[] norms = Gauss.weights(values.columns());
-    return LineMatrix.of(
-        values.rows(),
-        2,
-        1,
-        (q, end) ->
-            shape.weights()[q]
-                * IntStream.range(0, norms.length)
-                    .mapToDouble(i -> values.at(q, i) * ends.at(end, i) / norms[i])
-                    .sum());
+        LineMatrix.of(points.length, 2, 1, lift));
   }
 }

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import rankine.device.Batching;
 import rankine.device.expr.Expr;
 import rankine.device.kernel.LineMatrix;
 import rankine.device.kernel.PassKernels;
@@ -74,20 +75,7 @@ final class Inflow implements AutoCloseable {
     ghostPlaces = indices(coefficients, table::behind);
     boundPlaces =
         indices(2, face -> Arrays.copyOfRange(table.behind(face), coefficients, coefficients + 2));
-    pointPlaces =
-        indices(
-            points,
-            face ->
-                Arrays.stream(FaceTable.onFace(face.number(), shape.weights().length, points))
-                    .map(
-                        item ->
-                            spaces
-                                .batching()
-                                .at(
-                                    face.zone(),
-                                    2 * points * dimension,
-                                    face.number() / 2 * 2 * points + item))
-                    .toArray());
+    pointPlaces = indices(points, face -> pointsOf(face, points));
     pushes =
         new RowSums(
             passes,
@@ -120,6 +108,16 @@ final class Inflow implements AutoCloseable {
 
   private PassKernels.Indices indices(int count, Function<BoundaryFace, int[]> ofFace) {
     return passes.kernels.indices(places(count, ofFace));
+  }
+
+  /** Where so many points of a face lie in {@link SweptVolumes#onFaces}. */
+  private int[] pointsOf(BoundaryFace face, int points) {
+    Batching batching = work.spaces.batching();
+    int first = face.number() / 2 * 2 * points;
+    return Arrays.stream(
+            FaceTable.onFace(face.number(), work.spaces.shape().weights().length, points))
+        .map(item -> batching.at(face.zone(), 2 * points * dimension, first + item))
+        .toArray();
   }
 
   /** For a remap at that time, so long after the last. */

@@ -18,6 +18,7 @@ import rankine.device.pass.PassBuilder;
 import rankine.device.pass.Tensor;
 import rankine.hydro.State;
 import rankine.hydro.state.ZoneData;
+import rankine.hydro.state.ZonePoints;
 import rankine.physics.Material;
 import rankine.physics.ZoneLaws;
 import rankine.physics.burn.ProgrammedBurn;
@@ -33,7 +34,7 @@ public final class MixedZones {
   /** A zone is pure if all but one material together have no more of its volume than this. */
   private static final double PURE = 1e-15;
 
-  private final ZonePasses zones;
+  private final ZonePoints zones;
   private final List<Material> materials;
   private final FieldValues fields;
   private final int count;
@@ -74,7 +75,7 @@ public final class MixedZones {
 
   /** The energies are m_q (e + δ) of a state. */
   MixedZones(
-      ZonePasses zones,
+      ZonePoints zones,
       List<Material> materials,
       ZoneLaws laws,
       boolean isHeated,
@@ -95,9 +96,10 @@ public final class MixedZones {
     coefficients = zones.passes.array(count * shape.l2Dofs());
     fields.put(MixedFields.STATE, results);
     DoubleArray parameters = fields.array(laws.field());
-    classify = zones.add("classify", zone -> classify(zone, laws, parameters));
-    close = zones.add("close", zone -> close(zone, energies.apply(zone, this::evaluated)));
-    show = zones.add("show", this::show);
+    classify = Zone.addPass(zones, "classify", zone -> classify(zone, laws, parameters));
+    close =
+        Zone.addPass(zones, "close", zone -> close(zone, energies.apply(zone, this::evaluated)));
+    show = Zone.addPass(zones, "show", this::show);
   }
 
   /** The numbers that a zone keeps for so many materials. */

@@ -8,6 +8,7 @@ import rankine.device.kernel.FieldValues;
 import rankine.device.pass.Tensor;
 import rankine.fem.space.Spaces;
 import rankine.hydro.State;
+import rankine.hydro.state.ZonePoints;
 import rankine.linalg.Machine;
 import rankine.linalg.Vector;
 import rankine.physics.Material;
@@ -40,7 +41,7 @@ public final class Mixture {
   public final Optional<MixedZones> mixed;
 
   final Vector initialPosition;
-  final ZonePasses zones;
+  final ZonePoints zones;
 
   /**
    * Allocates all but the first mesh and the masses, as zeros.
@@ -59,7 +60,7 @@ public final class Mixture {
     this.initialPosition = initialPosition;
     this.masses = masses;
     Machine machine = initialPosition.layout().machine();
-    zones = new ZonePasses(machine, spaces, physics.symmetry());
+    zones = new ZonePoints(machine, spaces, physics.symmetry());
     offsets = zones.passes.array(spaces.shape().points());
     moments = spaces.localLayout(machine).vector();
     localInverseDiagonal = zones.passes.array(spaces.shape().l2Dofs());
@@ -69,22 +70,12 @@ public final class Mixture {
         materials.size() > 1
             ? Optional.of(
                 new MixedZones(
-                    zones,
-                    this.materials,
-                    physics.laws(),
-                    isHeated,
-                    fields,
-                    (zone, state) -> energies(zone, state, masses, offsets)))
+                    zones, this.materials, physics.laws(), isHeated, fields, this::energies))
             : Optional.empty();
   }
 
   /** m_q (e + δ). */
   Tensor energies(Zone zone, Supplier<State> state) {
-    return energies(zone, state, masses, offsets);
-  }
-
-  private static Tensor energies(
-      Zone zone, Supplier<State> state, DoubleArray masses, DoubleArray offsets) {
     Tensor energy = zone.apply(zone.shape.localValues(), zone.unknowns(() -> state.get().energy()));
     Tensor mass = zone.pass.array(masses, zone.points(1));
     Tensor offset = zone.pass.array(offsets, zone.points(1));

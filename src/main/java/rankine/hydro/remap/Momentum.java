@@ -36,7 +36,7 @@ final class Momentum {
     this.sweeps = sweeps;
     this.solver = solver;
     layout = work.layout;
-    startMasses = work.zoneArray(work.spaces.shape().points());
+    startMasses = work.passes.array(work.spaces.shape().points());
     this.advection = advection;
     startVelocity = work.shift.layout().vector();
     keep = work.add("keep", this::keep);

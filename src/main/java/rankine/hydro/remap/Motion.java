@@ -2,6 +2,7 @@ package rankine.hydro.remap;
 
 import java.util.Arrays;
 import rankine.device.expr.Expr;
+import rankine.device.expr.Matrix;
 import rankine.physics.Symmetry;
 
 /**
@@ -26,18 +27,7 @@ record Motion(Symmetry symmetry, Expr[][] tangents, Expr radius) {
 
   /** A row of A, which needs only the other axes' tangents. */
   Expr[] normal(int axis) {
-    if (tangents.length == 1) {
-      return new Expr[] {Expr.ONE};
-    } else if (tangents.length == 2) {
-      Expr[] other = tangents[1 - axis];
-      return axis == 0
-          ? new Expr[] {other[1], other[0].negate()}
-          : new Expr[] {other[1].negate(), other[0]};
-    }
-    Expr[] s = tangents[(axis + 1) % 3];
-    Expr[] t = tangents[(axis + 2) % 3];
-    return Expr.vector(
-        3, c -> s[(c + 1) % 3].times(t[(c + 2) % 3]).minus(s[(c + 2) % 3].times(t[(c + 1) % 3])));
+    return Expr.vector(tangents.length, c -> new Matrix(tangents).cofactor(axis, c));
   }
 
   Expr determinant() {

@@ -5,47 +5,48 @@ import java.util.List;
 import java.util.function.IntSupplier;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 import rankine.device.DeviceVector;
 import rankine.device.DoubleArray;
-import rankine.device.Transport;
 import rankine.device.expr.Expr;
-import rankine.device.kernel.HaloKernels;
 import rankine.device.kernel.HaloPlan;
+import rankine.device.kernel.NeighbourExchange;
 import rankine.device.kernel.PassKernels;
 import rankine.device.pass.Tensor;
 import rankine.linalg.Machine;
 
 /** A {@link FaceTable} on the device, and the exchange that fills the ghosts. */
-final class Neighbours implements AutoCloseable {
+final class Neighbours extends NeighbourExchange {
   private final FieldLayout layout;
   private final int lanes;
   private final List<PassKernels.Indices> traces;
   private final PassKernels.Indices bounds;
   private final DoubleArray signs;
-  private final HaloKernels packer;
-  private final Transport.@Nullable Channel channel;
 
   Neighbours(Machine machine, PassKernels kernels, FaceTable table, FieldLayout layout, int lanes) {
+    super(
+        machine.comm(),
+        machine.device(),
+        machine.transport(),
+        plan(table),
+        layout.count(),
+        table.ranks.toArray(),
+        table.starts.toArray(),
+        table.starts.toArray());
     this.layout = layout;
     this.lanes = lanes;
     traces = Arrays.stream(table.traces).map(kernels::indices).toList();
     bounds = kernels.indices(table.bounds);
     signs = machine.device().doubles(table.signs);
+  }
+
+  /** A ghost's entry is a sum of one incoming term. */
+  private static HaloPlan plan(FaceTable table) {
     int entries = table.sent.size();
-    // A ghost's entry is a sum of one incoming term.
-    packer =
-        machine
-            .device()
-            .haloKernels(
-                new HaloPlan(
-                    table.sent.toArray(),
-                    table.received.toArray(),
-                    IntStream.rangeClosed(0, entries).toArray(),
-                    IntStream.range(0, entries).toArray()));
-    int[] starts =
-        Arrays.stream(table.starts.toArray()).map(entry -> entry * layout.count()).toArray();
-    channel = entries == 0 ? null : machine.transport().open(table.ranks.toArray(), starts);
+    return new HaloPlan(
+        table.sent.toArray(),
+        table.received.toArray(),
+        IntStream.rangeClosed(0, entries).toArray(),
+        IntStream.range(0, entries).toArray());
   }
 
   private int fieldStride() {
@@ -58,17 +59,11 @@ final class Neighbours implements AutoCloseable {
 
   /** Sends the traces and bounds of all fields. */
   void start(DoubleArray fields) {
-    if (channel != null) {
-      packer.pack(asVector(fields), channel.outgoing());
-      channel.start();
-    }
+    start(asVector(fields));
   }
 
   void finish(DoubleArray fields) {
-    if (channel != null) {
-      channel.finish();
-      packer.sum(channel.incoming(), asVector(fields));
-    }
+    finish(asVector(fields));
   }
 
   /** The sign of the outward direction on the faces across an axis; zero on the boundary. */
@@ -97,12 +92,5 @@ final class Neighbours implements AutoCloseable {
             () -> new PassKernels.Source(bounds, array.get(), greatest ? lanes : 0, fieldStride()),
             new int[] {2 * zone.dimension + 1, 1, 1, layout.count()});
     return zone.pass.fold(all, greatest ? Expr::max : Expr::min);
-  }
-
-  @Override
-  public void close() {
-    if (channel != null) {
-      channel.close();
-    }
   }
 }

@@ -43,15 +43,15 @@ final class OpenNodes {
       }
     }
     RowPasses rows = new RowPasses(work.passes.machine, spaces, BoundaryFace.rows(openings.faces));
-    int[] shape = RowPasses.fields(dimension);
+
     Runnable back =
         rows.passes.add(
             "back",
             pass -> {
-              Tensor x = pass.gather(rows.of(() -> work.state().position()), shape);
-              Tensor home = pass.gather(rows.of(() -> work.mixture.initialPosition), shape);
-              Tensor moves = rows.mask(pass, stays, dimension);
-              Tensor shift = pass.scatter(rows.of(() -> work.shift), shape);
+              Tensor x = rows.gatherWhole(pass, () -> work.state().position());
+              Tensor home = rows.gatherWhole(pass, () -> work.mixture.initialPosition);
+              Tensor moves = rows.mask(pass, stays);
+              Tensor shift = rows.scatterWhole(pass, () -> work.shift);
               pass.set(shift, at -> at.get(home).minus(at.get(x)).times(at.get(moves)));
             });
     rows.passes.await();

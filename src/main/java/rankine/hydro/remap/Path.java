@@ -27,7 +27,7 @@ final class Path {
 
   Path(Workspace work) {
     this.work = work;
-    rates = work.zoneArray(1);
+    rates = work.passes.array(1);
     look = work.add("path", this::look);
   }
 

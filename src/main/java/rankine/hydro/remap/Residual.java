@@ -21,7 +21,7 @@ final class Residual {
 
   Residual(Workspace work) {
     this.work = work;
-    energies = work.zoneArray(work.spaces.shape().points());
+    energies = work.passes.array(work.spaces.shape().points());
     note = work.add("residual", this::note);
   }
 

@@ -56,10 +56,10 @@ final class SweptVolumes {
   SweptVolumes(Workspace work) {
     this.work = work;
     ZoneShape shape = work.spaces.shape();
-    inside = work.zoneArray(shape.dimension() * shape.points());
-    onFaces = work.zoneArray(shape.dimension() * facePoints(shape));
-    growths = work.zoneArray(shape.points());
-    startVolumes = work.zoneArray(shape.points());
+    inside = work.passes.array(shape.dimension() * shape.points());
+    onFaces = work.passes.array(shape.dimension() * facePoints(shape));
+    growths = work.passes.array(shape.points());
+    startVolumes = work.passes.array(shape.points());
     sweep = work.add("sweep", this::sweep);
   }
 

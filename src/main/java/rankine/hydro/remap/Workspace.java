@@ -29,7 +29,7 @@ import rankine.linalg.Vector;
 final class Workspace implements AutoCloseable {
   final Mixture mixture;
   final Spaces spaces;
-  final ZonePasses zones;
+
   final boolean hasCurves;
   final ZoneKernels zoneKernels;
   final FieldLayout layout;
@@ -83,9 +83,8 @@ final class Workspace implements AutoCloseable {
       boolean hasCurves) {
     this.mixture = mixture;
     this.hasCurves = hasCurves;
-    zones = mixture.zones;
-    spaces = zones.spaces;
-    passes = zones.passes;
+    spaces = mixture.zones.spaces;
+    passes = mixture.zones.passes;
     zoneKernels = assembly.kernels();
     this.layout = layout;
     Machine machine = passes.machine;
@@ -101,16 +100,16 @@ final class Workspace implements AutoCloseable {
             spaces.rows(),
             spaces.shared());
     held = nodeSums.held(spaces.restriction().fixed());
-    volumes = zoneArray(spaces.shape().points());
-    localVolumes = zoneArray(layout.l2Dofs());
-    localInverseDiagonal = zoneArray(layout.l2Dofs());
+    volumes = passes.array(spaces.shape().points());
+    localVolumes = passes.array(layout.l2Dofs());
+    localInverseDiagonal = passes.array(layout.l2Dofs());
     int padded = Math.toIntExact(spaces.batching().length(spaces.zoneCount(), 1));
     kinetic = new Layout(machine, 1, padded, padded).vector();
-    speeds = zoneArray(spaces.dimension());
+    speeds = passes.array(spaces.dimension());
     reactions = new Meter(passes);
     shift = nodal.vector();
     scratch = nodal.vector();
-    raw = zoneArray(layout.perZone());
+    raw = passes.array(layout.perZone());
     fields = Stream.generate(() -> machine.device().doubles(faces.arrayLength())).limit(3).toList();
     start = fields.get(0);
     current = fields.get(0);
@@ -126,7 +125,7 @@ final class Workspace implements AutoCloseable {
 
   /** Starts to compile a pass over the zones; see {@link Passes#add}. */
   Runnable add(String name, Consumer<Zone> author) {
-    return zones.add(name, author);
+    return Zone.addPass(mixture.zones, name, author);
   }
 
   /** Where a pass leaves what is summed into rows: a field for each axis, and one more. */
@@ -138,10 +137,6 @@ final class Workspace implements AutoCloseable {
   void sumAndInvert(Vector result) {
     nodeSums.sum(spaces.dimension(), null, result);
     passes.kernels.invert(result.local());
-  }
-
-  DoubleArray zoneArray(int perZone) {
-    return passes.array(perZone);
   }
 
   void workOn(State given) {

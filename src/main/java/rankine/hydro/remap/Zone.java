@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
@@ -18,6 +19,7 @@ import rankine.device.pass.Iteration;
 import rankine.device.pass.PassBuilder;
 import rankine.device.pass.Tensor;
 import rankine.fem.pass.Passes;
+import rankine.hydro.state.ZonePoints;
 import rankine.linalg.Vector;
 import rankine.physics.Symmetry;
 
@@ -43,13 +45,20 @@ final class Zone {
     }
   }
 
-  Zone(PassBuilder pass, Bases bases, Symmetry symmetry, PassKernels.Indices nodeRows) {
-    this.symmetry = symmetry;
+  private Zone(PassBuilder pass, ZonePoints zones) {
     this.pass = pass;
-    this.bases = bases;
-    this.nodeRows = nodeRows;
-    shape = bases.shape();
+    symmetry = zones.symmetry;
+    nodeRows = zones.nodeRows;
+    bases = Bases.of(zones.spaces);
+    shape = zones.spaces.shape();
     dimension = shape.dimension();
+  }
+
+  /**
+   * Starts to compile a pass over segments, quadrilaterals or hexahedra; see {@link Passes#add}.
+   */
+  static Runnable addPass(ZonePoints zones, String name, Consumer<Zone> author) {
+    return zones.passes.add(name, pass -> author.accept(new Zone(pass, zones)));
   }
 
   /** So many along each axis, but both ends along the one given. */

@@ -1,5 +1,6 @@
 package rankine.hydro.setup;
 
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -47,27 +48,18 @@ public record MemoryCheck(
 
   /** Refuses a run that does not fit beside what is on its GPU already. Collective. */
   public void demandRoomOnDevice(Machine machine) {
-    machine
-        .device()
-        .accelerator()
-        .ifPresent(
-            gpu -> {
-              List<MemoryPool> now =
-                  pools.stream()
-                      .map(
-                          pool ->
-                              pool.kind() == MemoryPool.Kind.DEVICE
-                                  ? new MemoryPool(
-                                      pool.name(),
-                                      pool.kind(),
-                                      (double) gpu.freeBytes(),
-                                      pool.ranks())
-                                  : pool)
-                      .toList();
-              refuseTogether(
-                  machine.comm(),
-                  new MemoryCheck(mesh, ranks, perRank, estimator, now).complaint());
-            });
+    Optional<Accelerator> gpu = machine.device().accelerator();
+    if (gpu.isPresent()) {
+      List<MemoryPool> now = new ArrayList<>(pools);
+      now.replaceAll(
+          pool ->
+              pool.kind() == MemoryPool.Kind.DEVICE
+                  ? new MemoryPool(
+                      pool.name(), pool.kind(), (double) gpu.get().freeBytes(), pool.ranks())
+                  : pool);
+      refuseTogether(
+          machine.comm(), new MemoryCheck(mesh, ranks, perRank, estimator, now).complaint());
+    }
   }
 
   /** Why the run does not fit, with the remedy. */

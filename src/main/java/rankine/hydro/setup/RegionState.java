@@ -3,8 +3,7 @@ package rankine.hydro.setup;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import rankine.comm.Communicator;
@@ -43,7 +42,7 @@ final class RegionState implements Contents {
   private final @Nullable CutZones cuts;
 
   /** Threads and ranks note a bad value here, so that all ranks can refuse together. */
-  private final AtomicReference<String> complaint = new AtomicReference<>("");
+  private volatile String complaint = "";
 
   /** Refuses a zone in no region. Collective. */
   RegionState(Machine machine, Spaces spaces, HydroSettings settings) {
@@ -98,27 +97,20 @@ final class RegionState implements Contents {
 
   private void assign(int zone) {
     long number = spaces.globalZone(zone);
-    scenario
-        .regionOf(spaces.mesh(), number)
-        .ifPresentOrElse(
-            region -> regions[zone] = region,
-            () ->
-                complain(
-                    () ->
-                        Text.format(
-                            "%s: the zone with its centre at %s is in no region. Widen one, or begin with a region that has no shape, which holds all zones.",
-                            scenario.where(), SmallMatrices.text(spaces.mesh().centre(number)))));
-  }
-
-  private void complain(Supplier<String> text) {
-    if (Objects.requireNonNull(complaint.get()).isEmpty()) {
-      complaint.compareAndSet("", text.get());
+    Optional<Scenario.Region> region = scenario.regionOf(spaces.mesh(), number);
+    if (region.isPresent()) {
+      regions[zone] = region.get();
+    } else if (complaint.isEmpty()) {
+      complaint =
+          Text.format(
+              "%s: the zone with its centre at %s is in no region. Widen one, or begin with a region that has no shape, which holds all zones.",
+              scenario.where(), SmallMatrices.text(spaces.mesh().centre(number)));
     }
   }
 
   /** Collective. */
   void refuseComplaints() {
-    comm.refuse(Objects.requireNonNull(complaint.get()));
+    comm.refuse(complaint);
   }
 
   private double checked(
@@ -126,11 +118,13 @@ final class RegionState implements Contents {
     if (good && Double.isFinite(value)) {
       return value;
     }
-    complain(
-        () ->
-            Text.format(
-                "%s is %.5g at %s, but must be %s.",
-                field.where(), field.at(place.get()), SmallMatrices.text(place.get()), demand));
+    if (complaint.isEmpty()) {
+      double[] x = place.get();
+      complaint =
+          Text.format(
+              "%s is %.5g at %s, but must be %s.",
+              field.where(), field.at(x), SmallMatrices.text(x), demand);
+    }
     return Double.NaN;
   }
 
@@ -139,11 +133,7 @@ final class RegionState implements Contents {
     // A good value makes no supplier, which would cost more than the formula.
     return density > 0 && density <= Double.MAX_VALUE
         ? density
-        : checkedDensity(zone, () -> x, density);
-  }
-
-  private double checkedDensity(int zone, Supplier<double[]> x, double density) {
-    return checkedDensity(regions[zone], x, density);
+        : checkedDensity(regions[zone], () -> x, density);
   }
 
   private double[] stateAt(Scenario.Region region, double[] x) {
@@ -190,15 +180,14 @@ final class RegionState implements Contents {
     // A law without a least energy may fail anywhere, so it is tried.
     if (least == Double.NEGATIVE_INFINITY && density > 0 && Double.isFinite(given)) {
 
-      material
-          .fault(density, Double.isFinite(specific) ? specific : given / density)
-          .ifPresent(
-              fault ->
-                  complain(
-                      () ->
-                          Text.format(
-                              "%s: at %s, %s. Change its law or this state.",
-                              region.where(), SmallMatrices.text(x.get()), fault)));
+      Optional<String> fault =
+          material.fault(density, Double.isFinite(specific) ? specific : given / density);
+      if (fault.isPresent() && complaint.isEmpty()) {
+        complaint =
+            Text.format(
+                "%s: at %s, %s. Change its law or this state.",
+                region.where(), SmallMatrices.text(x.get()), fault.get());
+      }
     }
     if (Double.isFinite(given) && !Double.isFinite(specific)) {
       return checked(heat, x, specific, false, "one that the material can have at its density");
@@ -265,7 +254,7 @@ final class RegionState implements Contents {
       return fitted(fit, zones);
     }
     // A material that was objected to may be impossible to evaluate.
-    if (Objects.requireNonNull(complaint.get()).isEmpty()) {
+    if (complaint.isEmpty()) {
       block.write(evaluate(block, zones.energyNodes(), RegionKernel.HEAT), energy, 0);
     }
     return density(block, zones.points());
@@ -280,7 +269,7 @@ final class RegionState implements Contents {
       if (fitter.varies(regions[zone])) {
         fitter
             .fill(zones, column, regions[zone], this::checkedEnergy, densities, energies)
-            .ifPresent(place -> checkedDensity(zone, () -> place, 0));
+            .ifPresent(place -> checkedDensity(regions[zone], () -> place, 0));
       } else {
         boolean repeats = column > 0 && regions[zone].equals(regions[zone - 1]);
         int own = column;
@@ -292,7 +281,7 @@ final class RegionState implements Contents {
         fillColumn(energies, column, repeats ? energies[0][column - 1] : energyAt(zone, x));
       }
     }
-    if (cuts != null && Objects.requireNonNull(complaint.get()).isEmpty()) {
+    if (cuts != null && complaint.isEmpty()) {
       cuts.fill(zones, regions, densities, energies, fitter.velocities);
     }
     block.write(energies, energy, 0);
@@ -306,7 +295,9 @@ final class RegionState implements Contents {
   }
 
   private Material admitted(Material material) {
-    laws.objection(material).ifPresent(text -> complain(() -> scenario.where() + ": " + text));
+    if (complaint.isEmpty()) {
+      laws.objection(material).ifPresent(text -> complaint = scenario.where() + ": " + text);
+    }
     return material;
   }
 

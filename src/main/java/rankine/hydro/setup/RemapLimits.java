@@ -98,8 +98,10 @@ public final class RemapLimits {
     if (scenario.physics().solids().isOn()) {
       return clash("a solid", "Drop its strength");
     }
+    double[] origin = new double[scenario.physics().dimension()];
     if (scenario.regions().stream()
-        .anyMatch(region -> hasMovingExplosive(region, scenario.physics().dimension()))) {
+        .anyMatch(
+            region -> region.material().apply(origin).explosive().isPresent() && region.moves())) {
       return clash(
           "an explosive that starts in motion, as it lights each point by its present place",
           "Write the case in the explosive's frame");
@@ -111,13 +113,6 @@ public final class RemapLimits {
             variable ->
                 clash(
                     "the field " + variable.name() + ", which it cannot carry", "Drop that field"));
-  }
-
-  private static boolean hasMovingExplosive(Scenario.Region region, int dimension) {
-    double[] origin = new double[dimension];
-    return region.material().apply(origin).explosive().isPresent()
-        && region.velocity().stream()
-            .anyMatch(each -> each.formula().uses() != 0 || each.at(origin) != 0);
   }
 
   private static boolean hasUntaggedBoundary(BaseMesh mesh) {
@@ -139,7 +134,15 @@ public final class RemapLimits {
     if (!scenario.isCase()) {
       checkAttributes(comm, spaces, positions);
     }
-    checkMasses(comm, survey);
+    long zones = survey.zonesWithoutMass(comm);
+    if (zones > 0) {
+      refuse(
+          clash(
+              "a density that interpolates to zero or below, as in "
+                  + Text.count(zones, "zone")
+                  + " here, where a jump cuts through",
+              "Put zone faces on the jump, lower -ot"));
+    }
   }
 
   /** Under Laghos's conventions, each face of the boundary must be a flat wall. */
@@ -170,22 +173,6 @@ public final class RemapLimits {
                 normal ->
                     Arrays.stream(normal).map(Math::abs).sum() - Math.abs(normal[face.tag() - 1])
                         < ACROSS);
-  }
-
-  private static void checkMasses(Communicator comm, ZoneSurvey survey) {
-    long zones =
-        (long)
-            comm.sum(
-                (double)
-                    Arrays.stream(survey.leastPointMasses).filter(least -> !(least > 0)).count());
-    if (zones > 0) {
-      refuse(
-          clash(
-              "a density that interpolates to zero or below, as in "
-                  + Text.count(zones, "zone")
-                  + " here, where a jump cuts through",
-              "Put zone faces on the jump, lower -ot"));
-    }
   }
 
   private static Optional<String> clash(String what, String remedy) {

@@ -46,7 +46,7 @@ final class TimeScale {
         scenario.conditions().stream()
             .filter(condition -> condition.velocity().isEmpty())
             .flatMap(condition -> condition.drives().stream())
-            .filter(drive -> drive.formula().uses() == 0)
+            .filter(drive -> !drive.varies())
             .mapToDouble(drive -> Math.abs(drive.at(new double[0])))
             .max()
             .orElse(0);

@@ -2,6 +2,7 @@ package rankine.hydro.setup;
 
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
+import java.util.function.DoublePredicate;
 import java.util.stream.IntStream;
 import rankine.comm.Communicator;
 import rankine.device.DoubleArray;
@@ -169,8 +170,7 @@ public final class ZoneSurvey {
 
   /** Collective. */
   void refuseTangles(Communicator comm) {
-    long tangled =
-        (long) comm.sum((double) Arrays.stream(leastVolumes).filter(least -> !(least > 0)).count());
+    long tangled = count(comm, leastVolumes, least -> !(least > 0));
     if (tangled > 0) {
       throw new BadInputException(
           "the mesh has "
@@ -181,9 +181,7 @@ public final class ZoneSurvey {
 
   /** Collective. */
   void warnOfNegativeMass(Communicator comm, Notices notices) {
-    long negative =
-        (long)
-            comm.sum((double) Arrays.stream(leastPointMasses).filter(least -> least < 0).count());
+    long negative = count(comm, leastPointMasses, least -> least < 0);
     if (negative > 0) {
       notices.warn(
           "the initial density interpolates to below zero in "
@@ -192,10 +190,18 @@ public final class ZoneSurvey {
     }
   }
 
+  /** The zones of all ranks that have a point whose mass is not positive. Collective. */
+  long zonesWithoutMass(Communicator comm) {
+    return count(comm, leastPointMasses, least -> !(least > 0));
+  }
+
+  private static long count(Communicator comm, double[] byZone, DoublePredicate test) {
+    return (long) comm.sum((double) Arrays.stream(byZone).filter(test).count());
+  }
+
   /** Refuses a point without a finite, positive mass. Collective. */
   void demandMass(Communicator comm) {
-    boolean good = Arrays.stream(leastPointMasses).allMatch(least -> least > 0);
-    if (comm.max(good ? 0 : 1) > 0 || !Double.isFinite(mass(comm))) {
+    if (zonesWithoutMass(comm) > 0 || !Double.isFinite(mass(comm))) {
       throw new BadInputException("the density must be finite and above 0 at every point.");
     }
   }

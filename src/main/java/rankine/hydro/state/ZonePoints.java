@@ -30,9 +30,9 @@ import rankine.physics.Symmetry;
  */
 public final class ZonePoints {
   public final Passes passes;
-  private final Spaces spaces;
-  private final Symmetry symmetry;
-  private final PassKernels.Indices nodeRows;
+  public final Spaces spaces;
+  public final Symmetry symmetry;
+  public final PassKernels.Indices nodeRows;
 
   public ZonePoints(Machine machine, Spaces spaces, Symmetry symmetry) {
     this.spaces = spaces;

@@ -6,18 +6,7 @@ import rankine.comm.Communicator;
 import rankine.comm.Communicator.Parcel;
 
 /** Moves matrices between two layouts through a buffer of fixed size, a pair of ranks at a time. */
-final class Redistribution {
-  private final Communicator comm;
-  private final GemmProblem problem;
-  private final MemorySegment outbox;
-  private final MemorySegment inbox;
-
-  Redistribution(Communicator comm, GemmProblem problem, MemorySegment staging) {
-    this.comm = comm;
-    this.problem = problem;
-    outbox = staging.asSlice(0, staging.byteSize() / 2);
-    inbox = staging.asSlice(staging.byteSize() / 2);
-  }
+record Redistribution(Communicator comm, GemmProblem problem, MemorySegment staging) {
 
   /** Collective: target ← source + β target. Returns the bytes that came from other ranks. */
   long move(
@@ -27,6 +16,8 @@ final class Redistribution {
       Distribution to,
       GemmMatrix target,
       double beta) {
+    MemorySegment outbox = staging.asSlice(0, staging.byteSize() / 2);
+    MemorySegment inbox = staging.asSlice(staging.byteSize() / 2);
     long received = 0;
     for (int shift = 0; shift < comm.size(); shift++) {
       int ahead = (comm.rank() + shift) % comm.size();

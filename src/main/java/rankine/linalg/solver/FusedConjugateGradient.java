@@ -2,6 +2,8 @@ package rankine.linalg.solver;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rankine.device.DeviceVector;
@@ -33,19 +35,6 @@ public final class FusedConjugateGradient {
   private record Steered(
       HookedSweep sweep, List<CgRecurrence> recurrences, @Nullable WallKernels walls)
       implements ResidentSolver {
-    static ResidentSolver of(
-        HookedSweep sweep,
-        HookedSweep.Rows rows,
-        ConjugateGradient.Stop stop,
-        @Nullable WallKernels walls) {
-      return new Steered(
-          sweep,
-          Stream.generate(
-                  () -> new CgRecurrence(stop, rows.components(), rows.projectors() != null))
-              .limit(sweep.recurrences())
-              .toList(),
-          walls);
-    }
 
     @Override
     public void renew() {
@@ -93,13 +82,15 @@ public final class FusedConjugateGradient {
             inverseDiagonal.local(),
             layout.machine().comm().sendsMessages() ? halo : null,
             walls == null ? null : walls.projectors());
+    Supplier<CgRecurrence> recurrence =
+        () -> new CgRecurrence(stop, rows.components(), rows.projectors() != null);
+    Function<HookedSweep, ResidentSolver> steered =
+        sweep ->
+            new Steered(
+                sweep, Stream.generate(recurrence).limit(sweep.recurrences()).toList(), walls);
     return matrix
         .solver(rows, stop.reachableTolerance(), stop.limit())
-        .or(
-            () ->
-                matrix
-                    .hooked(CgRecurrence.HOOKS, rows)
-                    .map(sweep -> Steered.of(sweep, rows, stop, walls)))
+        .or(() -> matrix.hooked(CgRecurrence.HOOKS, rows).map(steered))
         .map(solver -> new FusedConjugateGradient(solver, halo));
   }
 

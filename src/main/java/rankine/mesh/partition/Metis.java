@@ -55,12 +55,17 @@ public final class Metis {
 
   /** Each of those zones' part. One part, or parts of under two zones, are cut along their list. */
   int[] partition(RefinedMesh mesh, long[] zones, int parts) {
-    if (parts == 1 || zones.length < 2L * parts) {
-      return IntStream.range(0, zones.length)
-          .map(i -> (int) ((long) i * parts / zones.length))
-          .toArray();
-    }
-    return partition(mesh.neighbours(zones), mesh.facesPerZone(), parts);
+    return suits(zones.length, parts)
+        ? partition(mesh.neighbours(zones), mesh.facesPerZone(), parts)
+        : alongList(zones.length, parts);
+  }
+
+  static boolean suits(int zones, int parts) {
+    return parts > 1 && zones >= 2L * parts;
+  }
+
+  static int[] alongList(int zones, int parts) {
+    return IntStream.range(0, zones).map(i -> (int) ((long) i * parts / zones)).toArray();
   }
 
   /**

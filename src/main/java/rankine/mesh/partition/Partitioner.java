@@ -149,8 +149,7 @@ public final class Partitioner {
   /** The coarsest with that many zones for each rank, or else the serial mesh's. */
   private int levelWith(int perRank) {
     int level = 0;
-    while (level < plan.serialLevels()
-        && plan.base().zoneCount() << (dimension * level) < (long) perRank * comm.size()) {
+    while (level < plan.serialLevels() && zonesAt(level) < (long) perRank * comm.size()) {
       level++;
     }
     return level;

@@ -16,15 +16,11 @@ public record WholePartition(int count, int[] parts, long cutFaces, String metho
     long[] zones = mesh.descendants(HilbertCurve.sort(mesh.base()), 0);
     int[] neighbours = mesh.neighbours(zones);
     int faces = mesh.facesPerZone();
-    Optional<Metis> usable = metis.filter(_ -> count > 1 && zones.length >= 2L * count);
+    Optional<Metis> usable = metis.filter(_ -> Metis.suits(zones.length, count));
     int[] along =
         usable
             .map(library -> library.partition(neighbours, faces, count))
-            .orElseGet(
-                () ->
-                    IntStream.range(0, zones.length)
-                        .map(i -> (int) ((long) i * count / zones.length))
-                        .toArray());
+            .orElseGet(() -> Metis.alongList(zones.length, count));
     int[] parts = new int[zones.length];
     for (int i = 0; i < zones.length; i++) {
       parts[(int) zones[i]] = along[i];

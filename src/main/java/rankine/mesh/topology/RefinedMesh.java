@@ -7,10 +7,16 @@ import rankine.mesh.BaseMesh;
 /**
  * A base mesh with each zone halved {@code levels} times along every edge. A zone's number is its
  * base zone's, followed by d bits for each halving, so descendants are numbered consecutively.
+ *
+ * @param isJoined whether all images of a node or a face on a periodic seam have one number
  */
-public record RefinedMesh(BaseMesh base, int levels) {
+public record RefinedMesh(BaseMesh base, int levels, boolean isJoined) {
   /** By dimension: the bits of a zone's number that belong to the first axis. */
   private static final long[] FIRST_AXIS = {0, -1L, 0x5555555555555555L, 0x1249249249249249L};
+
+  public RefinedMesh(BaseMesh base, int levels) {
+    this(base, levels, false);
+  }
 
   public int dimension() {
     return base.dimension();
@@ -18,7 +24,7 @@ public record RefinedMesh(BaseMesh base, int levels) {
 
   /** The same zones, with one number for all images of a node or a face on a periodic seam. */
   public RefinedMesh joined() {
-    return new RefinedMesh(base.joined(), levels);
+    return new RefinedMesh(base, levels, !base.periods().isEmpty());
   }
 
   public long zoneCount() {
@@ -88,10 +94,10 @@ public record RefinedMesh(BaseMesh base, int levels) {
   /** The global numbers of a zone's nodes, the first axis running fastest. */
   public void nodeNumbers(long zone, int degree, long[] numbers) {
     if (base.isSimplicial()) {
-      RefinedSimplex.of(this, zone).nodeNumbers(degree, numbers);
+      RefinedSimplex.of(this, zone).nodeNumbers(degree, isJoined, numbers);
       return;
     }
-    BaseMesh.Lattice lattice = base.lattice(baseZone(zone), (long) degree << levels);
+    BaseMesh.Lattice lattice = base.lattice(baseZone(zone), (long) degree << levels, isJoined);
     long[] first = new long[dimension()];
     for (int axis = 0; axis < first.length; axis++) {
       first[axis] = cell(zone, axis) * degree;
@@ -111,13 +117,13 @@ public record RefinedMesh(BaseMesh base, int levels) {
    */
   public long faceNumber(long zone, int face) {
     if (base.isSimplicial()) {
-      return RefinedSimplex.of(this, zone).faceNumber(face);
+      return RefinedSimplex.of(this, zone).faceNumber(face, isJoined);
     }
     long[] point = new long[dimension()];
     for (int axis = 0; axis < point.length; axis++) {
       point[axis] = 2 * cell(zone, axis) + (axis == face / 2 ? face % 2 * 2 : 1);
     }
-    return base.lattice(baseZone(zone), 2L << levels).number(point);
+    return base.lattice(baseZone(zone), 2L << levels, isJoined).number(point);
   }
 
   /** A face's boundary attribute, or 0. */

@@ -40,8 +40,8 @@ record RefinedSimplex(BaseMesh base, long baseZone, int levels, long[][] corners
     return point;
   }
 
-  void nodeNumbers(int degree, long[] numbers) {
-    BaseMesh.Lattice lattice = base.lattice(baseZone, (long) degree << levels);
+  void nodeNumbers(int degree, boolean joined, long[] numbers) {
+    BaseMesh.Lattice lattice = base.lattice(baseZone, (long) degree << levels, joined);
     int[][] indices = Simplex.indices(base.dimension(), degree);
     Arrays.setAll(numbers, node -> lattice.number(point(indices[node])));
   }
@@ -53,8 +53,9 @@ record RefinedSimplex(BaseMesh base, long baseZone, int levels, long[][] corners
     return point(index);
   }
 
-  long faceNumber(int face) {
-    return base.lattice(baseZone, (long) base.dimension() << levels).number(faceCentre(face));
+  long faceNumber(int face, boolean joined) {
+    return base.lattice(baseZone, (long) base.dimension() << levels, joined)
+        .number(faceCentre(face));
   }
 
   int boundaryAttribute(int face) {

@@ -59,7 +59,8 @@ final class SimplexMesh extends StoredMesh {
    * count by the combinatorial number system, over its vertices in ascending order.
    */
   @Override
-  Lattice lattice(int zone, long intervals, boolean joined) {
+  public Lattice lattice(long number, long intervals, boolean joined) {
+    int zone = (int) number;
     int[] ascending = ascendingCorners(zone);
     return point -> {
       long atOrigin = intervals;

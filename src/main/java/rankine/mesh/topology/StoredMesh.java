@@ -147,18 +147,6 @@ public abstract sealed class StoredMesh implements BaseMesh permits SimplexMesh,
         : entityCount(entityDimension);
   }
 
-  @Override
-  public final Lattice lattice(long zone, long intervals) {
-    return lattice((int) zone, intervals, false);
-  }
-
-  @Override
-  public final Lattice joinedLattice(long zone, long intervals) {
-    return lattice((int) zone, intervals, true);
-  }
-
-  abstract Lattice lattice(int zone, long intervals, boolean joined);
-
   final long count(int entityDimension, boolean joined) {
     return joined ? joinedCount(entityDimension) : entityCount(entityDimension);
   }

@@ -44,8 +44,8 @@ final class TensorMesh extends StoredMesh {
   }
 
   @Override
-  Lattice lattice(int zone, long intervals, boolean joined) {
-    return new InZone(this, zone, intervals, joined);
+  public Lattice lattice(long zone, long intervals, boolean joined) {
+    return new InZone(this, (int) zone, intervals, joined);
   }
 
   private record InZone(TensorMesh mesh, int zone, long intervals, boolean joined)

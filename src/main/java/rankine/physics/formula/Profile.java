@@ -21,4 +21,13 @@ public record Profile(String where, ToDoubleFunction<double[]> function) {
   public Formula formula() {
     return (Formula) function;
   }
+
+  /** Whether a {@link #formula} depends on the place or the time. */
+  public boolean varies() {
+    return formula().uses() != 0;
+  }
+
+  public boolean isZero() {
+    return !varies() && at(new double[0]) == 0;
+  }
 }

@@ -18,7 +18,7 @@ import rankine.support.threads.Background;
  * A C library, opened by the system's loader itself. Unlike the JDK's look-up, that says why a
  * library did not load and where it lies, and can show its symbols to those that are loaded later.
  */
-public final class NativeLibrary {
+public record NativeLibrary(String name, long handle) {
   public static final int RTLD_LAZY = 1;
   private static final int RTLD_GLOBAL = 0x100;
 
@@ -31,14 +31,6 @@ public final class NativeLibrary {
   private static final CFunction DLOPEN = CFunction.standard("dlopen");
   private static final CFunction DLERROR = CFunction.standard("dlerror");
   private static final CFunction DLSYM = CFunction.standard("dlsym");
-
-  private final String name;
-  private final long handle;
-
-  private NativeLibrary(String name, long handle) {
-    this.name = name;
-    this.handle = handle;
-  }
 
   /**
    * Opens a path, or a bare name wherever the loader finds it.
@@ -78,10 +70,6 @@ public final class NativeLibrary {
   /** The symbols that the program, the libraries that it preloads and the global ones define. */
   public static NativeLibrary ofProcess() {
     return new NativeLibrary("this process", DLOPEN.call(0, RTLD_LAZY));
-  }
-
-  public String name() {
-    return name;
   }
 
   /** The address of a symbol in the library or in those that it needs; 0 if there is none. */

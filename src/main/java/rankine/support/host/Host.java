@@ -36,20 +36,14 @@ public final class Host {
    * The cores that this process may use, each counted once however many hardware threads it has.
    */
   public static int physicalCores() {
-    long distinct =
-        affinity().stream()
-            .mapToObj(
-                cpu ->
-                    lines(
-                            Path.of(
-                                "/sys/devices/system/cpu/cpu" + cpu,
-                                "topology/thread_siblings_list"))
-                        .stream()
-                        .findFirst()
-                        .orElse(Integer.toString(cpu)))
-            .distinct()
-            .count();
+    long distinct = affinity().stream().mapToObj(Host::coreOf).distinct().count();
     return (int) Math.min(distinct, Runtime.getRuntime().availableProcessors());
+  }
+
+  /** The hardware threads of a processor's core, as a list. */
+  private static String coreOf(int cpu) {
+    Path siblings = Path.of("/sys/devices/system/cpu/cpu" + cpu, "topology/thread_siblings_list");
+    return lines(siblings).stream().findFirst().orElse(Integer.toString(cpu));
   }
 
   /** Parses the kernel's list form, such as "0-3,8". */

@@ -32,6 +32,7 @@ import rankine.io.cases.CaseFile;
 import rankine.io.cases.CaseOutput;
 import rankine.io.probe.Probes;
 import rankine.linalg.Machines;
+import rankine.linalg.SmallMatrices;
 import rankine.physics.Problem;
 import rankine.support.BadInputException;
 
@@ -113,7 +114,7 @@ class RemapRunTest {
    * them.
    */
   @Test
-  void aPartialDensityIsTheMaterialsOwnTimesItsFraction() {
+  void aMixedZoneHasItsMaterialsDensitiesTimesTheirFractions() {
     String atRest = VORTEX.replace("'0.5 - y', 'x - 0.5'", "0, 0").replace("1.5", "1");
     try (Simulation simulation = brief(atRest + BOX + SLIP).build()) {
       Composition composition = simulation.composition().orElseThrow();
@@ -121,11 +122,10 @@ class RemapRunTest {
       Arrays.setAll(position[0], node -> position[0][node] * (1.2 - 0.2 * position[0][node]));
       composition.moveTo(position);
       double[][] fractions = composition.fractions();
-      double[][] densities = composition.partialDensities();
+
       assertTrue(Arrays.stream(fractions[0]).anyMatch(share -> share > 0.05 && share < 0.95));
-      assertArrayEquals(fractions[0], densities[0], 1e-10);
       assertArrayEquals(
-          Arrays.stream(fractions[1]).map(share -> 3 * share).toArray(), densities[1], 1e-10);
+          SmallMatrices.plus(fractions[0], 3, fractions[1]), simulation.density(), 1e-10);
     }
   }
 

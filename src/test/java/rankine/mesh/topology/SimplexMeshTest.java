@@ -13,6 +13,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import rankine.mesh.BaseMesh;
 import rankine.mesh.MappedMesh;
+import rankine.mesh.MeshPlan;
+import rankine.mesh.Partitioning;
 import rankine.support.Ints;
 
 class SimplexMeshTest {
@@ -52,7 +54,8 @@ class SimplexMeshTest {
     assertEquals(expected, places.size());
     assertEquals(List.of(0L, expected - 1L), List.of(places.firstKey(), places.lastKey()));
     assertEquals(
-        BigInteger.valueOf(expected), mesh.base().latticeSize(BigInteger.valueOf(intervals)));
+        BigInteger.valueOf(expected),
+        new MeshPlan(mesh.base(), 0, 0, new Partitioning.Graph()).nodes((int) intervals));
   }
 
   @ParameterizedTest
@@ -83,7 +86,8 @@ class SimplexMeshTest {
     BaseMesh base = SimplexBoxes.shuffled(3, 1);
     assertEquals(
         BigInteger.valueOf(64),
-        new MappedMesh(base, _ -> {}, (_, _) -> 0).latticeSize(BigInteger.valueOf(3)));
+        new MeshPlan(new MappedMesh(base, _ -> {}, (_, _) -> 0), 0, 0, new Partitioning.Graph())
+            .nodes(3));
   }
 
   @Test

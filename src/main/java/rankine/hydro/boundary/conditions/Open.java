@@ -46,6 +46,6 @@ public record Open(Outside beyond) implements BoundaryCondition {
 
   @Override
   public List<Profile> drives() {
-    return beyond.formulas().filter(each -> each.formula().uses() != 0).toList();
+    return beyond.formulas().filter(Profile::varies).toList();
   }
 }

@@ -28,7 +28,6 @@ import rankine.io.output.Snapshot;
 import rankine.io.plot.ColourMap;
 import rankine.io.plot.Sheet;
 import rankine.linalg.Machines;
-import rankine.physics.Symmetry;
 import rankine.support.Text;
 
 /** Pictures, decoded again. */
@@ -96,14 +95,11 @@ class PictureTest {
         cube("1 + y")
             .replace("0, 0, 0", "0, 0")
             .replace("1, 1, 1", "2, 1")
-            .replace("4, 4, 4", "4, 4");
+            .replace("4, 4, 4", "4, 4")
+            .replace("[mesh]", "[mesh]\nsymmetry = 'axisymmetric'");
     Path file = Files.writeString(folder.resolve("c.toml"), "version = 1\n" + text);
     try (Simulation simulation = CaseFile.load(file, Machines.SILENT).build()) {
-      new Pictures(
-              comm,
-              folder.resolve("p"),
-              simulation.settings().problem().withSymmetry(Symmetry.AXISYMMETRIC),
-              Optional.empty())
+      new Pictures(comm, folder.resolve("p"), simulation.settings().problem(), Optional.empty())
           .write(Snapshot.of(comm, simulation));
     }
     int[][] pixels = pixels(folder.resolve("p_000000.png"));
