@@ -13,10 +13,8 @@ public record Loopback(Communicator inner) implements ForwardingCommunicator {
   public Loopback {
     if (inner.size() > 1) {
       throw new BadInputException(
-          FLAG
-              + " lets one rank stand in for many, but this run has "
-              + inner.size()
-              + ". Start one rank, or drop the flag.");
+          "%s lets one rank stand in for many, but this run has %d. Start one rank, or drop the flag.",
+          FLAG, inner.size());
     }
   }
 

@@ -12,18 +12,13 @@ import rankine.fem.evaluate.HostSweep;
 import rankine.fem.evaluate.ZoneBlock;
 import rankine.fem.space.Spaces;
 import rankine.hydro.lagrange.DensityProjection;
-import rankine.hydro.lagrange.Discretisation;
 import rankine.linalg.Machine;
 import rankine.physics.exact.SedovSolution;
 import rankine.physics.formula.Profile;
 
 /** Distances from exact solutions, on the current mesh. The methods are collective. */
-public final class Errors {
-  private final DensityProjection projection;
-  private final Spaces spaces;
-  private final Machine machine;
-  private final State state;
-  private final double time;
+public record Errors(
+    Machine machine, Spaces spaces, DensityProjection projection, State state, double time) {
 
   /** Norms of the length of an error. */
   public record Norms(double maximum, double l1, double l2) {
@@ -34,14 +29,6 @@ public final class Errors {
           comm.sum(Arrays.stream(byZone[1]).sum()),
           Math.sqrt(comm.sum(Arrays.stream(byZone[2]).sum())));
     }
-  }
-
-  Errors(Discretisation fixed, DensityProjection projection, State state, double time) {
-    this.projection = projection;
-    this.state = state;
-    this.time = time;
-    spaces = fixed.spaces();
-    machine = fixed.machine();
   }
 
   /** v - v0(x), for a steady problem. */

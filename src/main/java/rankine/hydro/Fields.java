@@ -100,7 +100,10 @@ public final class Fields {
 
   /** Sets the velocity, but for the parts that a wall, a piston or a fixed boundary holds. */
   public void setVelocity(double[][] velocity) {
-    double[][] wanted = agreed("velocity", velocity);
+    double[][] wanted = checkedCopy("velocity", velocity);
+    for (double[] component : wanted) {
+      simulation.spaces().shared().merge(component, (lowest, _) -> lowest);
+    }
     double[][] change = velocity();
     for (int c = 0; c < change.length; c++) {
       for (int node = 0; node < change[c].length; node++) {
@@ -139,15 +142,6 @@ public final class Fields {
     double[][] values = new double[simulation.spaces().zoneCount()][];
     Arrays.setAll(values, ZoneField.local(simulation.spaces(), batched)::coefficients);
     return values;
-  }
-
-  /** A copy in which all ranks have the same values at the nodes that they share. */
-  double[][] agreed(String name, double[][] field) {
-    double[][] copy = checkedCopy(name, field);
-    for (double[] component : copy) {
-      simulation.spaces().shared().merge(component, (lowest, _) -> lowest);
-    }
-    return copy;
   }
 
   /** A copy of positions on which all ranks agree, with a seam's images whole periods apart. */

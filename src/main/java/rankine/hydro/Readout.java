@@ -189,11 +189,8 @@ public final class Readout {
         complaint.compareAndSet(
             "",
             Text.format(
-                "%s is %s at %s and t = %.8g, but must be finite. Mend the formula.",
-                formulas.get(c).where(),
-                exact,
-                SmallMatrices.text(Arrays.copyOf(event, event.length - 1)),
-                event[event.length - 1]));
+                "%s is %s at %s, but must be finite. Mend the formula.",
+                formulas.get(c).where(), exact, SmallMatrices.eventText(event)));
       }
       square += (found[c] - exact) * (found[c] - exact);
     }

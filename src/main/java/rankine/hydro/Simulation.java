@@ -354,7 +354,7 @@ public final class Simulation implements AutoCloseable {
 
   /** The distances of the present state from exact solutions. */
   public Errors errors() {
-    return new Errors(discretisation(), readable().projection(), readOnlyState(), clock().time());
+    return new Errors(machine, spaces(), readable().projection(), readOnlyState(), clock().time());
   }
 
   /** Laghos's rates for the attempts since the start, or since {@link #resume}. */

@@ -305,9 +305,8 @@ public final class SimulationBuilder {
             || Arrays.stream(slabs).asDoubleStream().reduce(1, (a, b) -> a * Math.max(b, 0))
                 != ranks)) {
       throw new BadInputException(
-          Text.format(
-              "the split (-c) %s needs %s whose product is the number of ranks, %d.",
-              Arrays.toString(slabs), Text.count(mesh.dimension(), "number"), ranks));
+          "the split (-c) %s needs %s whose product is the number of ranks, %d.",
+          Arrays.toString(slabs), Text.count(mesh.dimension(), "number"), ranks);
     }
   }
 }

@@ -130,4 +130,10 @@ public final class SmallMatrices {
         .mapToObj(x -> Text.format("%.5g", x))
         .collect(Collectors.joining(", ", "(", ")"));
   }
+
+  /** A place, followed by a time. */
+  public static String eventText(double[] event) {
+    int time = event.length - 1;
+    return Text.format("%s and t = %.8g", text(Arrays.copyOf(event, time)), event[time]);
+  }
 }

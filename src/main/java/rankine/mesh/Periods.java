@@ -10,7 +10,6 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import rankine.linalg.SmallMatrices;
 import rankine.support.BadInputException;
-import rankine.support.Text;
 
 /**
  * The translations under which a periodic mesh repeats: all sums of whole multiples of its periods.
@@ -76,9 +75,8 @@ public final class Periods {
   public static int checkedAxes(int axes, int dimension) {
     if (axes >> dimension != 0) {
       throw new BadInputException(
-          Text.format(
-              "a %dD mesh cannot be periodic along %s. Drop that axis from --periodic, or from the case's periodic.",
-              dimension, axes >> 2 != 0 ? "z" : "y"));
+          "a %dD mesh cannot be periodic along %s. Drop that axis from --periodic, or from the case's periodic.",
+          dimension, axes >> 2 != 0 ? "z" : "y");
     }
     return axes;
   }

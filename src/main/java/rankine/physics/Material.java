@@ -130,6 +130,10 @@ public final class Material {
     return Arrays.stream(constants).mapToObj(Expr::of).toArray(Expr[]::new);
   }
 
+  private EquationOfState unfloored() {
+    return law instanceof PressureFloor floored ? floored.law() : law;
+  }
+
   /** As the kernels compute it. */
   public Expr pressure(Expr density, Expr specificEnergy) {
     return law.pressure(density, specificEnergy, constantValues());
@@ -149,8 +153,7 @@ public final class Material {
   /** As the kernels compute it; no number if there is none. A formula takes Newton's method. */
   public Expr energy(Expr density, Expr atPressure) {
     Expr energy = law.energy(density, atPressure, constantValues());
-    if (!((law instanceof PressureFloor floored ? floored.law() : law)
-        instanceof FormulaLaw plain)) {
+    if (!(unfloored() instanceof FormulaLaw plain)) {
       return energy;
     }
     Expr miss = Expr.ZERO;
@@ -190,8 +193,7 @@ public final class Material {
   /** The specific internal energy that gives a pressure; no number if there is none. */
   public double energy(double density, double atPressure) {
     double energy = programs().energy().evaluate(density, atPressure)[0];
-    EquationOfState plain = law instanceof PressureFloor floored ? floored.law() : law;
-    if (!(plain instanceof FormulaLaw)) {
+    if (!(unfloored() instanceof FormulaLaw)) {
       return energy;
     }
     Found found = latest;
@@ -212,7 +214,7 @@ public final class Material {
 
   /** The pressure below which the law never goes, as far as that is known. */
   public double leastPressure() {
-    EquationOfState plain = law instanceof PressureFloor floored ? floored.law() : law;
+    EquationOfState plain = unfloored();
     double own =
         plain instanceof IdealGas || plain instanceof Jwl
             ? 0

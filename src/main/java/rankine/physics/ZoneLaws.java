@@ -10,6 +10,7 @@ import rankine.device.Batching;
 import rankine.device.expr.Expr;
 import rankine.device.kernel.PointField;
 import rankine.device.kernel.StateFields;
+import rankine.support.Text;
 
 /**
  * The equations of state of one run, and their place among the zone parameters: a law's constants
@@ -92,13 +93,11 @@ public record ZoneLaws(List<EquationOfState> laws) {
     }
     if (material.constants().size() != law.constants().size()) {
       return Optional.of(
-          "the law "
-              + law.name()
-              + " needs the constants "
-              + law.constants().stream().map(EquationOfState.Constant::key).toList()
-              + ", but a material has "
-              + material.constants()
-              + ". Give them all; in a Problem, override material().");
+          Text.format(
+              "the law %s needs the constants %s, but a material has %s. Give them all; in a Problem, override material().",
+              law.name(),
+              law.constants().stream().map(EquationOfState.Constant::key).toList(),
+              material.constants()));
     }
     return Optional.empty();
   }

@@ -24,9 +24,8 @@ public final class Services {
         T other = found.put(name.apply(one), one);
         if (other != null) {
           throw new BadInputException(
-              Text.format(
-                  "%s and %s both call themselves '%s'. Rename one, or take it off the class path.",
-                  other.getClass().getName(), one.getClass().getName(), name.apply(one)));
+              "%s and %s both call themselves '%s'. Rename one, or take it off the class path.",
+              other.getClass().getName(), one.getClass().getName(), name.apply(one));
         }
       }
     } catch (ServiceConfigurationError e) {

@@ -64,6 +64,8 @@ enum MpiAbi {
 
   /** Tells a library's interface from its symbols, before MPI has started. */
   static MpiAbi of(NativeLibrary library) {
+    // Refuses a library that is no MPI.
+    library.function(MpiLibrary.START);
     String query = "MPI_Abi_get_version";
     if (library.has(query)) {
       try (Arena arena = Arena.ofConfined()) {

@@ -74,13 +74,8 @@ final class MpiBindings {
     }
     if (named.isPresent()) {
       throw new BadInputException(
-          "cannot read "
-              + named.get()
-              + ". Unset "
-              + JAR_VARIABLE
-              + " and "
-              + FOLDER_VARIABLE
-              + ", as Open MPI's Java bindings are optional, or run scripts/install-native.sh.");
+          "cannot read %s. Unset %s and %s, as Open MPI's Java bindings are optional, or run scripts/install-native.sh.",
+          named.get(), JAR_VARIABLE, FOLDER_VARIABLE);
     }
     return Optional.empty();
   }

@@ -118,9 +118,8 @@ public final class MpiClient {
     MpiLibrary running = MpiProcess.running().orElse(linked);
     if (!running.isSame(linked)) {
       throw new BadInputException(
-          Text.format(
-              "%s was built for another MPI than this job's: it uses %s, and the job %s",
-              symbols.fileOf(function), linked.file(), running.file()));
+          "%s was built for another MPI than this job's: it uses %s, and the job %s",
+          symbols.fileOf(function), linked.file(), running.file());
     }
     return running;
   }

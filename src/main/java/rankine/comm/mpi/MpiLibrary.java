@@ -16,24 +16,15 @@ import rankine.support.ffi.CFunction;
 import rankine.support.ffi.NativeLibrary;
 
 /** An MPI's C library, loaded under a {@link SignalGuard}. */
-public final class MpiLibrary {
-  private static final String START = "MPI_Init_thread";
+public record MpiLibrary(NativeLibrary symbols, MpiAbi abi) {
+  static final String START = "MPI_Init_thread";
 
   /** The largest MPI_MAX_LIBRARY_VERSION_STRING of the three interfaces. */
   private static final int VERSION_BYTES = 8192;
 
-  private final NativeLibrary symbols;
-  private final MpiAbi abi;
-
   /** From the library itself, or from one that is linked to it. */
   MpiLibrary(NativeLibrary symbols) {
-    this.symbols = symbols;
-    symbols.function(START);
-    abi = MpiAbi.of(symbols);
-  }
-
-  MpiAbi abi() {
-    return abi;
+    this(symbols, MpiAbi.of(symbols));
   }
 
   /** Under the standard ABI only the name tells. */

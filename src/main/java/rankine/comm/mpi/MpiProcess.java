@@ -112,13 +112,12 @@ public final class MpiProcess {
     if (launch.size() == 0 ? launch.rank() >= size : launch.size() != size) {
       finishAtExit(joined.library());
       throw new BadInputException(
-          Text.format(
-              "%s started %s processes, but %s sees %d. Set %s to the library that belongs to the launcher; under srun, choose the --mpi= that this MPI was built for.",
-              launch.launcher(),
-              launch.size() == 0 ? "several" : launch.size(),
-              joined.library().file(),
-              size,
-              MpiSearch.VARIABLE));
+          "%s started %s processes, but %s sees %d. Set %s to the library that belongs to the launcher; under srun, choose the --mpi= that this MPI was built for.",
+          launch.launcher(),
+          launch.size() == 0 ? "several" : launch.size(),
+          joined.library().file(),
+          size,
+          MpiSearch.VARIABLE);
     }
   }
 

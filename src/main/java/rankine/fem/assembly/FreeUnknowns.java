@@ -16,7 +16,7 @@ import rankine.linalg.exchange.Halo;
  * assembled mass matrix. A rank numbers its own component by component.
  */
 public final class FreeUnknowns {
-  private final RowPartition partition;
+  final RowPartition partition;
   private final Layout layout;
   private final Halo halo;
 
@@ -65,10 +65,6 @@ public final class FreeUnknowns {
     }
     fromNodes = kernels.gather(places);
     toNodes = kernels.gather(unknowns);
-  }
-
-  RowPartition partition() {
-    return partition;
   }
 
   public Layout layout() {

@@ -77,8 +77,8 @@ public final class FullAssembly implements Assembly {
             (first, count, matrices) ->
                 System.arraycopy(matrices, 0, zoneMatrices, first * entries, count * entries));
     return MatrixRows.of(
-        unknowns.partition(),
-        unknowns.partition(),
+        unknowns.partition,
+        unknowns.partition,
         new MassRows(machine, spaces, unknowns, zoneMatrices),
         machine.team());
   }

@@ -38,7 +38,7 @@ final class MassRows implements RowSource {
       nextPlace[place] = firstPlace[nodeRows[place]];
       firstPlace[nodeRows[place]] = place;
     }
-    MatrixBuilder builder = new MatrixBuilder(machine, unknowns.partition(), unknowns.partition());
+    MatrixBuilder builder = new MatrixBuilder(machine, unknowns.partition, unknowns.partition);
     SparseRow entries = new SparseRow();
     for (long[] numbers : unknowns.numbers) {
       for (int node = spaces.continuousLayout(machine).owned(); node < numbers.length; node++) {
@@ -66,7 +66,7 @@ final class MassRows implements RowSource {
 
   @Override
   public void fill(long row, SparseRow entries) {
-    int place = unknowns.places[(int) (row - unknowns.partition().first())];
+    int place = unknowns.places[(int) (row - unknowns.partition.first())];
     addZones(unknowns.numbers[place / unknowns.stride], place % unknowns.stride, entries);
     received.fill(row, entries);
   }

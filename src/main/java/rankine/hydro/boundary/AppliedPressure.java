@@ -43,7 +43,7 @@ final class AppliedPressure implements AutoCloseable {
     return new AppliedPressure(
         boundary,
         new FacePasses(boundary, boundary.where(condition::equals)),
-        terms(load, stage),
+        (pass, faces, faults) -> terms(pass, faces, faults, load, stage),
         () -> {},
         condition.drives(),
         stage);
@@ -116,13 +116,9 @@ final class AppliedPressure implements AutoCloseable {
     rows.passes.await();
   }
 
-  /** Those of a pressure. */
-  static Terms terms(Load load, Stage stage) {
-    return (pass, faces, faults) -> integrate(pass, faces, load, faults, stage);
-  }
-
-  private static Tensor integrate(
-      PassBuilder pass, FacePasses faces, Load load, FormulaFaults faults, Stage stage) {
+  /** The {@link Terms} of a pressure. */
+  static Tensor terms(
+      PassBuilder pass, FacePasses faces, FormulaFaults faults, Load load, Stage stage) {
     Tensor position = faces.gather(pass, () -> stage.position);
     Tensor velocity =
         Maps.apply(pass, faces.rule.values(), faces.gather(pass, () -> stage.velocity));

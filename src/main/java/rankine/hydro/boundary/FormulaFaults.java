@@ -110,17 +110,12 @@ final class FormulaFaults {
         drives.stream().filter(each -> !Double.isFinite(each.at(event))).findFirst();
     if (failed.isEmpty()) {
       return Text.format(
-          "%s: this boundary has no valid state at %s and t = %.8g. Keep its density above 0, and its pressure within the material's law.",
-          drives.getFirst().where(),
-          SmallMatrices.text(Arrays.copyOf(event, event.length - 1)),
-          event[event.length - 1]);
+          "%s: this boundary has no valid state at %s. Keep its density above 0, and its pressure within the material's law.",
+          drives.getFirst().where(), SmallMatrices.eventText(event));
     }
     Profile drive = failed.get();
     return Text.format(
-        "%s is %s at %s and t = %.8g, but must be finite. Mend the formula, or end the run earlier.",
-        drive.where(),
-        drive.at(event),
-        SmallMatrices.text(Arrays.copyOf(event, event.length - 1)),
-        event[event.length - 1]);
+        "%s is %s at %s, but must be finite. Mend the formula, or end the run earlier.",
+        drive.where(), drive.at(event), SmallMatrices.eventText(event));
   }
 }

@@ -65,7 +65,8 @@ final class OutsidePressure {
         new AppliedPressure(
             boundary,
             new FacePasses(boundary, openings.faces),
-            AppliedPressure.terms(this::pressure, stage),
+            (pass, faces, faults) ->
+                AppliedPressure.terms(pass, faces, faults, this::pressure, stage),
             survey,
             openings.formulas(),
             stage);

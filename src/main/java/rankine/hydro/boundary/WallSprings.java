@@ -17,7 +17,6 @@ import rankine.linalg.SmallMatrices;
 import rankine.mesh.Periods;
 import rankine.physics.Symmetry;
 import rankine.support.BadInputException;
-import rankine.support.Text;
 
 /**
  * Pushes the free surfaces out of the {@link Wall}s. A point of a face that lies δ inside one gets
@@ -86,9 +85,8 @@ final class WallSprings {
                   .orElse(0));
       if (depth > NEAR * size) {
         throw new BadInputException(
-            Text.format(
-                "%s: the mesh starts %.5g beyond this wall. Move the wall, or let 'toward' point to the mesh's side.",
-                wall.where(), depth));
+            "%s: the mesh starts %.5g beyond this wall. Move the wall, or let 'toward' point to the mesh's side.",
+            wall.where(), depth);
       }
     }
   }

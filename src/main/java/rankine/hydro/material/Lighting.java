@@ -29,7 +29,6 @@ import rankine.physics.burn.Detonator;
 import rankine.physics.burn.ProgrammedBurn;
 import rankine.support.BadInputException;
 import rankine.support.Notices;
-import rankine.support.Text;
 
 /** Finds when each point of an explosive is lit, on the device. */
 final class Lighting {
@@ -191,9 +190,8 @@ final class Lighting {
               .anyMatch(box -> box.distance(detonator.position()) <= NEAR * box.longestSide());
       if (zones.machine().comm().max(isInside ? 1 : 0) == 0) {
         throw new BadInputException(
-            Text.format(
-                "%s: the detonator at %s lies outside the explosive. Move it into the explosive, or onto its surface.",
-                detonator.where(), SmallMatrices.text(detonator.position())));
+            "%s: the detonator at %s lies outside the explosive. Move it into the explosive, or onto its surface.",
+            detonator.where(), SmallMatrices.text(detonator.position()));
       }
     }
     refuseOpenings(zones, scenario);

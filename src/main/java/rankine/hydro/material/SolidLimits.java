@@ -25,12 +25,11 @@ public final class SolidLimits {
       }
       if (objection.isPresent()) {
         throw new BadInputException(
-            Text.format(
-                "%s: the %s of '%s' cannot go with %s.",
-                strength.where(),
-                strength.hasShear() ? "shear_modulus" : "spall_strength",
-                material.name(),
-                objection.get()));
+            "%s: the %s of '%s' cannot go with %s.",
+            strength.where(),
+            strength.hasShear() ? "shear_modulus" : "spall_strength",
+            material.name(),
+            objection.get());
       }
     }
   }

@@ -23,6 +23,7 @@ import rankine.physics.Physics;
 import rankine.physics.PointHistory;
 import rankine.physics.ZoneLaws;
 import rankine.physics.strength.Solids;
+import rankine.support.threads.Team;
 
 /**
  * Before each update, finds a solid's specific volume and pressure at the energy's nodes, and the
@@ -98,20 +99,14 @@ final class VolumeProjection {
     ZoneField result = ZoneField.of(spaces, ZoneData.of("inverses", inverses, size * size));
     DenseMatrix basis = spaces.rule().localValues().expanded();
 
-    zones
-        .machine()
-        .team()
-        .forRanges(
-            spaces.zoneCount(),
-            (_, from, to) -> {
-              for (int zone = from; zone < to; zone++) {
-                double[] own = masses.coefficients(zone);
-                DenseMatrix tested =
-                    DenseMatrix.of(size, own.length, (i, q) -> basis.at(q, i) * own[q]);
-
-                result.set(zone, DoubleBuffer.wrap(tested.times(basis).inverse().entries()));
-              }
-            });
+    Team team = zones.machine().team();
+    team.forEach(
+        spaces.zoneCount(),
+        zone -> {
+          double[] own = masses.coefficients(zone);
+          DenseMatrix tested = DenseMatrix.of(size, own.length, (i, q) -> basis.at(q, i) * own[q]);
+          result.set(zone, DoubleBuffer.wrap(tested.times(basis).inverse().entries()));
+        });
     inverses.write(0, result.components()[0], result.components()[0].length);
   }
 
@@ -134,10 +129,7 @@ final class VolumeProjection {
     Tensor volumes = zones.points().volumes(pass, zones.points().gather(pass, () -> position));
     Tensor moments = Maps.apply(pass, basis.transposed(), volumes);
     Tensor inverse = pass.array(inverses, Maps.columns(basis, isDense ? basis.columns() : 1));
-    Tensor energy =
-        pass.array(
-            () -> new PassKernels.Array(supplied.array(StateFields.ENERGY), basis.columns(), 0),
-            shape);
+    Tensor energy = pass.current(() -> supplied.array(StateFields.ENERGY), shape);
     Tensor parameters = zones.points().field(pass, supplied, laws.field());
     Tensor volumeOut = pass.array(volume.local().data(), shape);
     Tensor pressureOut = pass.array(pressure.local().data(), shape);

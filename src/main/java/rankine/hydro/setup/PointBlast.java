@@ -49,10 +49,8 @@ record PointBlast(Spaces spaces, double[][] positions, Scenario.Blast blast) {
                 .sum());
     if (!(integral > 0)) {
       throw new BadInputException(
-          blast.where()
-              + ": the blast at "
-              + SmallMatrices.text(blast.position())
-              + " lies outside the mesh. Move it inside.");
+          "%s: the blast at %s lies outside the mesh. Move it inside.",
+          blast.where(), SmallMatrices.text(blast.position()));
     }
     profile.forEach((at, value) -> energy[at] += blast.energy() / integral * value);
   }

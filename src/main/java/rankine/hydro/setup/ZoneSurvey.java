@@ -224,9 +224,8 @@ public final class ZoneSurvey {
     double greatest = Math.pow(comm.max(range.getMax()) / mean, 1.0 / spaces.dimension());
     if (least < 1 / GRADED || greatest > GRADED) {
       notices.warn(
-          Text.format(
-              "the zones are from %.2g to %.2g times the mean size, but the standard viscosity takes that mean in all, so it smears shocks in the small ones and is too weak in the large ones. %s",
-              least, greatest, remedy));
+          "the zones are from %.2g to %.2g times the mean size, but the standard viscosity takes that mean in all, so it smears shocks in the small ones and is too weak in the large ones. %s",
+          least, greatest, remedy);
     }
   }
 

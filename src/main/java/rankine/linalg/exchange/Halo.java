@@ -31,12 +31,12 @@ public final class Halo extends NeighbourExchange {
         layout.machine().comm(),
         layout.machine().device(),
         layout.machine().transport(),
-        shared.plan(),
+        shared.plan,
         layout.components(),
-        shared.neighbours(),
-        shared.starts(),
-        shared.starts());
-    int[][] images = shared.images();
+        shared.neighbours,
+        shared.starts,
+        shared.starts);
+    int[][] images = shared.images;
     BitSet sent = shared.rows();
     int[][] crossing =
         Arrays.stream(images).filter(rows -> sent.get(rows[0])).toArray(int[][]::new);

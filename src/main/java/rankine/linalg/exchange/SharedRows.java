@@ -27,13 +27,13 @@ import rankine.device.kernel.HaloPlan;
  */
 public final class SharedRows {
   private final Communicator comm;
-  private final int[] neighbours;
+  final int[] neighbours;
 
   /** Where each neighbour's entries begin, and where the last one's end. */
-  private final int[] starts;
+  final int[] starts;
 
-  private final HaloPlan plan;
-  private final int[][] images;
+  final HaloPlan plan;
+  final int[][] images;
 
   /**
    * Orders the messages by global number.
@@ -138,22 +138,6 @@ public final class SharedRows {
     }
     int found = Arrays.binarySearch(starts, term);
     return neighbours[found >= 0 ? found : -found - 2];
-  }
-
-  int[] neighbours() {
-    return neighbours;
-  }
-
-  int[] starts() {
-    return starts;
-  }
-
-  int[][] images() {
-    return images;
-  }
-
-  HaloPlan plan() {
-    return plan;
   }
 
   /**

@@ -56,6 +56,11 @@ final class TransportTrial {
     } catch (RunFailedException e) {
       own = String.valueOf(e.getMessage());
     }
+    refuse(comm, own);
+  }
+
+  /** Fails on every rank, if any has an obstacle that is not empty. Collective. */
+  static void refuse(Communicator comm, String own) throws UnusableException {
     Optional<String> failure = comm.firstMessage(own);
     if (failure.isPresent()) {
       throw new UnusableException(failure.get());

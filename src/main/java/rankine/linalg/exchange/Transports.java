@@ -2,7 +2,6 @@ package rankine.linalg.exchange;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import rankine.comm.Communicator;
 import rankine.device.Device;
 import rankine.device.Transport;
@@ -32,13 +31,12 @@ public final class Transports {
   public static Transport choose(
       String name, Communicator comm, Device device, boolean sharedGpus, Notices notices) {
     boolean automatic = name.equals("auto");
-    if (name.equals("host") || (automatic && !comm.sendsMessages())) {
+    if (name.equals("host")
+        || (automatic && !(comm.sendsMessages() && device instanceof CudaDevice))) {
       return new MpiTransport(comm, device, false);
     }
     if (!(device instanceof CudaDevice gpu)) {
-      if (automatic) {
-        return new MpiTransport(comm, device, false);
-      }
+
       throw new BadInputException(
           "the " + name + " transport moves data between GPUs. Add -d cuda, or drop --transport.");
     }
@@ -71,34 +69,25 @@ public final class Transports {
       }
     }
     throw new BadInputException(
-        "the "
-            + names.getLast()
-            + " transport cannot work here: "
-            + obstacle
-            + ". Use --transport auto or host, without -gam.");
+        "the %s transport cannot work here: %s. Use --transport auto or host, without -gam.",
+        names.getLast(), obstacle);
   }
 
   private static Transport nccl(Communicator comm, CudaDevice gpu, boolean sharedGpus)
       throws UnusableException {
-    require(comm, !sharedGpus, "NCCL needs one rank per GPU");
-    require(comm, Nccl.isInstalled(), "libnccl.so.2 is not on the library path");
+    TransportTrial.refuse(comm, sharedGpus ? "NCCL needs one rank per GPU" : "");
+    TransportTrial.refuse(
+        comm, Nccl.isInstalled() ? "" : "libnccl.so.2 is not on the library path");
     return new NcclTransport(comm, gpu);
   }
 
   static Transport gpuAware(Communicator comm, Device device, TransportTrial trial)
       throws UnusableException {
     if (comm.size() > 1 || comm.library().isPresent()) {
-      require(comm, comm.acceptsDeviceMemory(), "this MPI was built without CUDA support");
+      TransportTrial.refuse(
+          comm, comm.acceptsDeviceMemory() ? "" : "this MPI was built without CUDA support");
       trial.together(() -> trial.exchangeThroughMpi(device));
     }
     return new MpiTransport(comm, device, true);
-  }
-
-  private static void require(Communicator comm, boolean holdsHere, String otherwise)
-      throws UnusableException {
-    Optional<String> obstacle = comm.firstMessage(holdsHere ? "" : otherwise);
-    if (obstacle.isPresent()) {
-      throw new UnusableException(obstacle.get());
-    }
   }
 }

@@ -20,16 +20,12 @@ import rankine.linalg.exchange.Halo;
  * {@link ConjugateGradient} with the diagonal as its preconditioner, for an operator that can do
  * the vector work while it sweeps. It has the same iterates and the same stopping test.
  */
-public final class FusedConjugateGradient {
+public record FusedConjugateGradient(ResidentSolver solver, Halo halo) {
   /**
    * Round-off along the walls' normals stays in the residual, so no lower tolerance is within
    * reach.
    */
   private static final double LEAST_COUPLED_TOLERANCE = 2e-15;
-
-  private final ResidentSolver solver;
-
-  private final Halo halo;
 
   /** Steers a sweep with hooks from the host. */
   private record Steered(
@@ -51,11 +47,6 @@ public final class FusedConjugateGradient {
     public Result take() {
       return recurrences.getFirst().take();
     }
-  }
-
-  private FusedConjugateGradient(ResidentSolver solver, Halo halo) {
-    this.solver = solver;
-    this.halo = halo;
   }
 
   /**
