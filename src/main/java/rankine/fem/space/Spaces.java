@@ -158,13 +158,20 @@ public final class Spaces {
 
   /** The row of each of a zone's nodes. */
   public int[] nodeRows(int zone) {
-    int[] rows = new int[shape.nodes()];
-    for (int node = 0, at = batching().at(zone, rows.length, 0);
-        node < rows.length;
-        node++, at += batching().lanes()) {
-      rows[node] = numbering.nodeRows[at];
+    int[] rows = places(zone, shape.nodes());
+    for (int node = 0; node < rows.length; node++) {
+      rows[node] = numbering.nodeRows[rows[node]];
     }
     return rows;
+  }
+
+  /** Where a zone's items lie in a batched array with so many for each zone. */
+  public int[] places(int zone, int perZone) {
+    int[] places = new int[perZone];
+    for (int item = 0, at = batching().at(zone, perZone, 0); item < perZone; item++) {
+      places[item] = at + item * batching().lanes();
+    }
+    return places;
   }
 
   public Batching batching() {
@@ -233,7 +240,7 @@ public final class Spaces {
     }
     String complaint = "";
     for (IntObjectCursor<double[]> first : firstImages(positions)) {
-      double[] own = at(positions, first.key);
+      double[] own = SmallMatrices.column(positions, first.key);
       double[] offset = SmallMatrices.plus(own, -1, first.value);
       if (complaint.isEmpty() && !periods.isTranslation(offset)) {
         complaint =
@@ -257,7 +264,7 @@ public final class Spaces {
     IntObjectHashMap<double[]> firsts = new IntObjectHashMap<>();
     int size = positions.length;
     numbering.shared.gather(
-        row -> at(positions, row),
+        row -> SmallMatrices.column(positions, row),
         (row, all) ->
             firsts.put(
                 row,
@@ -266,10 +273,6 @@ public final class Spaces {
                     .min(Comparator.comparingDouble(Periods::along))
                     .orElseThrow()));
     return firsts;
-  }
-
-  private static double[] at(double[][] field, int row) {
-    return Arrays.stream(field).mapToDouble(component -> component[row]).toArray();
   }
 
   public Periods periods() {

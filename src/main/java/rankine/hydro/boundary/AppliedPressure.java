@@ -1,6 +1,5 @@
 package rankine.hydro.boundary;
 
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import rankine.device.expr.Expr;
@@ -11,6 +10,7 @@ import rankine.fem.pass.Maps;
 import rankine.fem.pass.Meter;
 import rankine.fem.pass.RowPasses;
 import rankine.fem.pass.RowSums;
+import rankine.fem.space.BoundaryFace;
 import rankine.linalg.Vector;
 import rankine.physics.formula.Profile;
 
@@ -43,7 +43,7 @@ final class AppliedPressure implements AutoCloseable {
     return new AppliedPressure(
         boundary,
         new FacePasses(boundary, boundary.where(condition::equals)),
-        terms(load, stage),
+        (pass, faces, faults) -> terms(pass, faces, faults, load, stage),
         () -> {},
         condition.drives(),
         stage);
@@ -75,10 +75,7 @@ final class AppliedPressure implements AutoCloseable {
     this.prepare = prepare;
     int dimension = boundary.dimension();
     RowPasses rows =
-        new RowPasses(
-            boundary.machine(),
-            boundary.spaces(),
-            faces.faces.stream().flatMapToInt(face -> Arrays.stream(face.rows())));
+        new RowPasses(boundary.machine(), boundary.spaces(), BoundaryFace.rows(faces.faces));
     sums =
         new RowSums(
             faces.passes,
@@ -98,19 +95,17 @@ final class AppliedPressure implements AutoCloseable {
         rows.passes.add(
             "press",
             pass -> {
-              Tensor before = pass.gather(rows.of(() -> stage.result), RowPasses.fields(dimension));
+              Tensor before = rows.gatherWhole(pass, () -> stage.result);
               Tensor own = rows.gather(pass, force);
-              Tensor free =
-                  rows.mask(pass, boundary.spaces().restriction().forceFixed(), dimension);
-              Tensor after = pass.scatter(rows.of(() -> stage.result), RowPasses.fields(dimension));
+              Tensor free = rows.mask(pass, boundary.spaces().restriction().forceFixed());
+              Tensor after = rows.scatterWhole(pass, () -> stage.result);
               pass.set(after, at -> at.get(own).fma(at.get(free), at.get(before)));
             });
     count =
         rows.passes.add(
             "pressure-work",
             pass -> {
-              Tensor velocity =
-                  pass.gather(rows.of(() -> stage.velocity), RowPasses.fields(dimension));
+              Tensor velocity = rows.gatherWhole(pass, () -> stage.velocity);
               Tensor own = rows.gather(pass, force);
               work.integrate(
                   pass,
@@ -121,13 +116,9 @@ final class AppliedPressure implements AutoCloseable {
     rows.passes.await();
   }
 
-  /** Those of a pressure. */
-  static Terms terms(Load load, Stage stage) {
-    return (pass, faces, faults) -> integrate(pass, faces, load, faults, stage);
-  }
-
-  private static Tensor integrate(
-      PassBuilder pass, FacePasses faces, Load load, FormulaFaults faults, Stage stage) {
+  /** The {@link Terms} of a pressure. */
+  static Tensor terms(
+      PassBuilder pass, FacePasses faces, FormulaFaults faults, Load load, Stage stage) {
     Tensor position = faces.gather(pass, () -> stage.position);
     Tensor velocity =
         Maps.apply(pass, faces.rule.values(), faces.gather(pass, () -> stage.velocity));

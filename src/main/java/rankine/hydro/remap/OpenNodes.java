@@ -1,6 +1,5 @@
 package rankine.hydro.remap;
 
-import java.util.Arrays;
 import rankine.device.pass.Tensor;
 import rankine.fem.pass.RowPasses;
 import rankine.fem.space.BoundaryFace;
@@ -43,20 +42,16 @@ final class OpenNodes {
         held[row] |= (byte) (across[c][row] > 0 ? 1 << c : 0);
       }
     }
-    RowPasses rows =
-        new RowPasses(
-            work.passes.machine,
-            spaces,
-            openings.faces.stream().flatMapToInt(face -> Arrays.stream(face.rows())));
-    int[] shape = RowPasses.fields(dimension);
+    RowPasses rows = new RowPasses(work.passes.machine, spaces, BoundaryFace.rows(openings.faces));
+
     Runnable back =
         rows.passes.add(
             "back",
             pass -> {
-              Tensor x = pass.gather(rows.of(() -> work.state().position()), shape);
-              Tensor home = pass.gather(rows.of(() -> work.mixture.initialPosition), shape);
-              Tensor moves = rows.mask(pass, stays, dimension);
-              Tensor shift = pass.scatter(rows.of(() -> work.shift), shape);
+              Tensor x = rows.gatherWhole(pass, () -> work.state().position());
+              Tensor home = rows.gatherWhole(pass, () -> work.mixture.initialPosition);
+              Tensor moves = rows.mask(pass, stays);
+              Tensor shift = rows.scatterWhole(pass, () -> work.shift);
               pass.set(shift, at -> at.get(home).minus(at.get(x)).times(at.get(moves)));
             });
     rows.passes.await();

@@ -31,14 +31,13 @@ public final class Halo extends NeighbourExchange {
         layout.machine().comm(),
         layout.machine().device(),
         layout.machine().transport(),
-        shared.plan(),
+        shared.plan,
         layout.components(),
-        shared.neighbours(),
-        shared.starts(),
-        shared.starts());
-    int[][] images = shared.images();
-    BitSet sent = new BitSet();
-    Arrays.stream(plan.rows()).forEach(sent::set);
+        shared.neighbours,
+        shared.starts,
+        shared.starts);
+    int[][] images = shared.images;
+    BitSet sent = shared.rows();
     int[][] crossing =
         Arrays.stream(images).filter(rows -> sent.get(rows[0])).toArray(int[][]::new);
     fold = local(layout, crossing, (image, count) -> image == 0 ? count : 0);

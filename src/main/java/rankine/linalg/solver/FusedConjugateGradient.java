@@ -2,6 +2,8 @@ package rankine.linalg.solver;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rankine.device.DeviceVector;
@@ -18,34 +20,17 @@ import rankine.linalg.exchange.Halo;
  * {@link ConjugateGradient} with the diagonal as its preconditioner, for an operator that can do
  * the vector work while it sweeps. It has the same iterates and the same stopping test.
  */
-public final class FusedConjugateGradient {
+public record FusedConjugateGradient(ResidentSolver solver, Halo halo) {
   /**
    * Round-off along the walls' normals stays in the residual, so no lower tolerance is within
    * reach.
    */
   private static final double LEAST_COUPLED_TOLERANCE = 2e-15;
 
-  private final ResidentSolver solver;
-
-  private final Halo halo;
-
   /** Steers a sweep with hooks from the host. */
   private record Steered(
       HookedSweep sweep, List<CgRecurrence> recurrences, @Nullable WallKernels walls)
       implements ResidentSolver {
-    static ResidentSolver of(
-        HookedSweep sweep,
-        HookedSweep.Rows rows,
-        ConjugateGradient.Stop stop,
-        @Nullable WallKernels walls) {
-      return new Steered(
-          sweep,
-          Stream.generate(
-                  () -> new CgRecurrence(stop, rows.components(), rows.projectors() != null))
-              .limit(sweep.recurrences())
-              .toList(),
-          walls);
-    }
 
     @Override
     public void renew() {
@@ -62,11 +47,6 @@ public final class FusedConjugateGradient {
     public Result take() {
       return recurrences.getFirst().take();
     }
-  }
-
-  private FusedConjugateGradient(ResidentSolver solver, Halo halo) {
-    this.solver = solver;
-    this.halo = halo;
   }
 
   /**
@@ -93,13 +73,15 @@ public final class FusedConjugateGradient {
             inverseDiagonal.local(),
             layout.machine().comm().sendsMessages() ? halo : null,
             walls == null ? null : walls.projectors());
+    Supplier<CgRecurrence> recurrence =
+        () -> new CgRecurrence(stop, rows.components(), rows.projectors() != null);
+    Function<HookedSweep, ResidentSolver> steered =
+        sweep ->
+            new Steered(
+                sweep, Stream.generate(recurrence).limit(sweep.recurrences()).toList(), walls);
     return matrix
         .solver(rows, stop.reachableTolerance(), stop.limit())
-        .or(
-            () ->
-                matrix
-                    .hooked(CgRecurrence.HOOKS, rows)
-                    .map(sweep -> Steered.of(sweep, rows, stop, walls)))
+        .or(() -> matrix.hooked(CgRecurrence.HOOKS, rows).map(steered))
         .map(solver -> new FusedConjugateGradient(solver, halo));
   }
 
