@@ -76,8 +76,9 @@ public record Matrix(Expr[][] rows) {
       case 2 -> i == j ? at(1 - i, 1 - j) : at(1 - i, 1 - j).negate();
       default ->
           at((i + 1) % 3, (j + 1) % 3)
-              .times(at((i + 2) % 3, (j + 2) % 3))
-              .minus(at((i + 1) % 3, (j + 2) % 3).times(at((i + 2) % 3, (j + 1) % 3)));
+              .fma(
+                  at((i + 2) % 3, (j + 2) % 3),
+                  at((i + 1) % 3, (j + 2) % 3).times(at((i + 2) % 3, (j + 1) % 3)).negate());
     };
   }
 

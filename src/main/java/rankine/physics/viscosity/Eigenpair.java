@@ -1,6 +1,5 @@
 package rankine.physics.viscosity;
 
-import java.util.Arrays;
 import rankine.device.expr.Expr;
 import rankine.device.expr.Matrix;
 
@@ -8,17 +7,29 @@ import rankine.device.expr.Matrix;
  * The smallest eigenvalue of a symmetric matrix and an eigenvector for it, without branches, and
  * accurate to round-off of the matrix's norm also where eigenvalues repeat.
  *
- * @param vector of a length near 1 or less; the first axis for a multiple of the identity
+ * @param vector of a length below 10; the first axis for a multiple of the identity
  */
 public record Eigenpair(Expr value, Expr[] vector) {
   /** A squared spread of eigenvalues below which the matrix is a multiple of the identity. */
   private static final Expr NO_SPREAD = Expr.of(1e-280);
 
   /** Keeps a direction within a double eigenvalue's plane clear of round-off. */
-  private static final double NUDGE = 4e-15;
+  private static final double NUDGE = 2.5e-15;
 
-  /** The largest root of t³ - 3t = 2r for r in [0, 1], as a polynomial in 2r - 1. */
-  private static final double[] LARGEST_ROOT = largestRootSeries();
+  private static final double SQRT3 = Math.sqrt(3);
+
+  /** The largest root of t³ - t = d to 2e-9, through Chebyshev's points for d in [0, 2 / √27]. */
+  private static final double[] LARGEST_ROOT = {
+    1.0000000020959259,
+    0.4999991134337924,
+    -0.37493701501176097,
+    0.4982370103161664,
+    -0.7948095100533881,
+    1.2825840122545082,
+    -1.7506543661727447,
+    1.6283287218567395,
+    -0.725969025543972
+  };
 
   public static Eigenpair smallest(Matrix a) {
     return switch (a.size()) {
@@ -43,57 +54,65 @@ public record Eigenpair(Expr value, Expr[] vector) {
   }
 
   /**
-   * The deviator B, scaled to a norm of √6, has one eigenvalue ±t that is well apart from the other
-   * two. If that is not the smallest, removing it leaves a matrix C with eigenvalues 0 and ±δ, and
-   * δ is C's norm: no root of a nearly double zero is ever taken.
+   * The deviator B, scaled to ‖B‖² = 2, has one eigenvalue ±t that is well apart from the other
+   * two, which differ by 2δ. The discriminant gives δ as a sum of squares, so no root of a nearly
+   * double zero is ever taken.
    */
   private static Eigenpair smallestOfThree(Matrix a) {
-    Expr first = a.at(0, 0).minus(a.at(1, 1)).times(1.0 / 3);
-    Expr second = a.at(1, 1).minus(a.at(2, 2)).times(1.0 / 3);
-    Expr[] diagonal = {first.fma(2, second), second.minus(first), second.fma(-2, first.negate())};
-    Matrix deviator = Matrix.symmetric(3, (i, j) -> i == j ? diagonal[i] : a.at(i, j));
-    Expr spreadSquared = deviator.halfNormSquaredSymmetric().times(1.0 / 3);
+    Expr first = a.at(0, 0).minus(a.at(1, 1));
+    Expr second = a.at(1, 1).minus(a.at(2, 2));
+    Expr both = first.plus(second);
+    Expr spreadSquared = first.fma(both, second.squared()).fma(1.0 / 3, upperSquares(a));
     Expr spread = spreadSquared.sqrt();
     Expr scale = Expr.ifLess(spreadSquared, NO_SPREAD, Expr.ZERO, Expr.ONE.over(spread));
-    Matrix b = Matrix.symmetric(3, (i, j) -> deviator.at(i, j).times(scale));
-
+    Expr[] diagonal = {first.plus(both), second.minus(first), second.plus(both)};
+    Matrix b =
+        Matrix.symmetric(
+            3,
+            (i, j) ->
+                i == j
+                    ? diagonal[i].times(scale.times(i == 2 ? -1.0 / 3 : 1.0 / 3))
+                    : a.at(i, j).times(scale));
     Expr determinant = b.determinant();
-    Expr t = determinant.abs().plus(-1).polynomial(LARGEST_ROOT);
-    Expr apart = Expr.ifLess(Expr.ZERO, determinant, t, t.negate());
-    // The adjugate of B - apart I is (3t² - 3) times the projector on that eigenvector.
-    Matrix shifted = Matrix.symmetric(3, (i, j) -> i == j ? b.at(i, i).minus(apart) : b.at(i, j));
-    Expr norm = Expr.of(1.0 / 3).over(t.fma(t, Expr.of(-1)));
-    Matrix along = Matrix.symmetric(3, (i, j) -> shifted.cofactor(i, j).times(norm));
-
-    Expr middle = t.times(-0.5);
-    Expr removed = t.times(-1.5);
-    Matrix c =
-        Matrix.symmetric(
-            3,
-            (i, j) -> along.at(i, j).fma(removed, i == j ? b.at(i, i).minus(middle) : b.at(i, j)));
-    Expr delta = c.halfNormSquaredSymmetric().sqrt();
-    Expr root = Expr.ifLess(Expr.ZERO, determinant, middle.minus(delta), apart);
+    // The part of adj B that is orthogonal to I and to B has the norm √(2/3) (3t² - 1) δ.
+    Expr along = determinant.times(-1.5);
+    Matrix rest = Matrix.symmetric(3, (i, j) -> adjugate(b, along, Expr.of(1.0 / 3), i, j));
+    Expr gap =
+        rest.at(0, 0)
+            .fma(
+                rest.at(0, 0).plus(rest.at(1, 1)),
+                rest.at(1, 1).fma(rest.at(1, 1), upperSquares(rest)))
+            .sqrt();
+    // One step of Newton's method on t³ - t = |det B|, which also corrects 1 / (3t² - 1).
+    Expr guess = determinant.abs().polynomial(LARGEST_ROOT);
+    Expr excess = guess.fma(guess, Expr.of(-1));
+    Expr slope = Expr.ONE.over(excess.fma(3, Expr.of(2)));
+    Expr step = excess.negate().fma(guess, determinant.abs()).times(slope);
+    Expr t = guess.plus(step);
+    Expr perGap = slope.times(step.times(slope).times(guess).fma(6 * SQRT3, Expr.of(-SQRT3)));
+    Expr root = Expr.ifLess(Expr.ZERO, determinant, gap.fma(perGap, t.times(-0.5)), t.negate());
     Expr value = root.fma(spread, a.trace().times(1.0 / 3));
+    return new Eigenpair(value, eigenvector(b, root.plus(-NUDGE), t));
+  }
 
-    // δ (I - along) - C is 2δ times the projector on the eigenvector of -δ.
-    Expr nudged = delta.plus(NUDGE);
-    Matrix projector =
-        Matrix.symmetric(
-            3,
-            (i, j) -> {
-              Expr outside = along.at(i, j).fma(nudged, c.at(i, j));
-              return Expr.ifLess(
-                  Expr.ZERO,
-                  determinant,
-                  i == j ? nudged.minus(outside) : outside.negate(),
-                  along.at(i, j));
-            });
-    Expr[] column = largestColumn(projector);
-    Expr[] stray = along.times(column);
-    Expr[] vector = new Expr[3];
-    Arrays.setAll(
-        vector, i -> Expr.ifLess(Expr.ZERO, determinant, column[i].minus(stray[i]), column[i]));
-    return new Eigenpair(value, vector);
+  private static Expr upperSquares(Matrix m) {
+    Expr[] upper = {m.at(0, 1), m.at(0, 2), m.at(1, 2)};
+    return Expr.dot(upper, upper);
+  }
+
+  /** An entry of adj B + x B + y I. For y = x² that is adj(B - x I), as B has no trace. */
+  private static Expr adjugate(Matrix b, Expr x, Expr y, int i, int j) {
+    return b.at(i, j).fma(x, b.cofactor(i, j)).plus(i == j ? y : Expr.ZERO);
+  }
+
+  /**
+   * The columns of adj(B - λ I) are eigenvectors. Near a double eigenvalue they are as small as
+   * their round-off, of which t I - B removes the part that lies outside the plane.
+   */
+  private static Expr[] eigenvector(Matrix b, Expr root, Expr t) {
+    Expr[] column =
+        largestColumn(Matrix.symmetric(3, (i, j) -> adjugate(b, root, root.squared(), i, j)));
+    return Matrix.symmetric(3, (i, j) -> (i == j ? t : Expr.ZERO).minus(b.at(i, j))).times(column);
   }
 
   /** The column with the largest diagonal entry, the first among equals. */
@@ -107,29 +126,5 @@ public record Eigenpair(Expr value, Expr[] vector) {
       largest = largest.max(m.at(j, j));
     }
     return best;
-  }
-
-  /**
-   * The root is 2 cos(acos(r) / 3). Its Taylor series at r = 1/2 follows from (1 - r²) t'' - r t' +
-   * t / 9 = 0; dropping Chebyshev terms from its top shortens it to 19 terms at round-off.
-   */
-  private static double[] largestRootSeries() {
-    double[] series = new double[40];
-    series[0] = 2 * StrictMath.cos(Math.PI / 9);
-    series[1] = StrictMath.sin(Math.PI / 9) * 2 / (3 * Math.sqrt(3));
-    for (int n = 0; n + 2 < series.length; n++) {
-      series[n + 2] =
-          ((n + 1) * (2 * n + 1) * series[n + 1] + (n * n - 1.0 / 9) * series[n])
-              / (3.0 * (n + 1) * (n + 2));
-    }
-    int kept = 19;
-    for (int n = series.length - 1; n >= kept; n--) {
-      double coefficient = series[n];
-      for (int k = n; k >= 2; k -= 2) {
-        coefficient *= -k * (k - 1.0) / (n * n - (k - 2) * (k - 2));
-        series[k - 2] -= coefficient;
-      }
-    }
-    return Arrays.copyOf(series, kept);
   }
 }

@@ -9,7 +9,8 @@ import rankine.device.kernel.StateFields;
  * the method gives each factor and its reason. Each term's heat is a sum of squares.
  */
 public final class LimitedViscosity {
-  private static final Expr TINY = Expr.of(Double.MIN_NORMAL);
+  /** The least rate or speed, so that a product of two can share a division. */
+  private static final Expr TINY = Expr.of(1e-120);
 
   /** The share of the zone's largest divergence against which a jump or a slope counts. */
   private static final double SIGNAL = 0.15;
@@ -38,19 +39,17 @@ public final class LimitedViscosity {
     Expr width = widthSquared.sqrt();
     Expr length = width.times(1.0 / flow.degree());
     Expr crossing = sound.times(width.times(across)).times(flow.degree());
-    Expr limiter = limiter(smoothness, crossing, flow.degree());
+    Expr rough = roughness(smoothness, crossing, flow.degree());
 
     Expr divergence = flow.stretching().fma(flow.hoops(), strainRate.trace());
     Expr norm =
         strainRate.halfNormSquaredSymmetric().times(2).sqrt().max(crossing.fma(ROUND_OFF, TINY));
-    // φ spares vortices, which have a negative eigenvalue but no compression.
-    Expr compressive = divergence.negate().max(Expr.ZERO).min(norm).over(norm).squared();
+    // ψ = y / (1 + y). φ spares vortices, which have a negative eigenvalue but no compression.
+    Expr compression = divergence.negate().max(Expr.ZERO).min(norm);
+    Expr limiter = rough.times(compression.squared()).over(rough.plus(1).times(norm.squared()));
     Expr speed = length.times(norm);
     Expr kinematic =
-        limiter
-            .times(compressive)
-            .times(length)
-            .times(speed.fma(Math.max(2, flow.degree()), sound.times(0.5)));
+        limiter.times(length).times(speed.fma(Math.max(2, flow.degree()), sound.times(0.5)));
     if (size == 1 && flow.hoops() == 0) {
       // A line has no shear to spare, and no thin direction.
       return new ViscousStress(kinematic, kinematic, strainRate, flow.stretching());
@@ -97,13 +96,15 @@ public final class LimitedViscosity {
     return sum;
   }
 
-  /** ψ = y / (1 + y). A steeper ramp would amplify round-off. The crossing rate is c / h. */
-  private static Expr limiter(Expr[] smoothness, Expr crossing, int degree) {
+  /** The limiter's y. A steeper ramp would amplify round-off. The crossing rate is c / h. */
+  private static Expr roughness(Expr[] smoothness, Expr crossing, int degree) {
     Expr signal = smoothness[1].times(SIGNAL).max(TINY);
-    Expr jump = smoothness[0].over(crossing.fma(QUIET_JUMP, signal));
-    Expr slope = smoothness[2].over(crossing.fma(QUIET_SLOPE, signal).times(degree));
-    Expr rough = jump.squared().plus(slope.squared().squared()).min(Expr.of(1e20));
-    return rough.over(rough.plus(1));
+    Expr forJump = crossing.fma(QUIET_JUMP, signal);
+    Expr forSlope = crossing.fma(QUIET_SLOPE, signal).times(degree);
+    Expr inverse = Expr.ONE.over(forJump.times(forSlope));
+    Expr jump = smoothness[0].times(forSlope).times(inverse);
+    Expr slope = smoothness[2].times(forJump).times(inverse);
+    return jump.fma(jump, slope.squared().squared()).min(Expr.of(1e20));
   }
 
   /** A ε A, with A = 5 (4 I + k² h² J⁻ᵀ J⁻¹)⁻¹. */

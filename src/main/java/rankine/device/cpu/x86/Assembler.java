@@ -213,11 +213,18 @@ final class Assembler {
 
   /** target = first ∘ second, or as the instruction has it; an unused {@code first} is 0. */
   void packed(Packed instruction, int target, int first, Place second) {
+    packed(instruction, 0, target, first, second);
+  }
+
+  /** An FMA's opcode grows by twice its {@link Instruction#signs}. */
+  void packed(Packed instruction, int signs, int target, int first, Place second) {
     if (isEvex()) {
       evex(instruction, target, first, second);
     } else {
       vex(instruction, target, first, second);
     }
+    emit(instruction.opcode + 2 * signs);
+    operands(target, second, isEvex() ? LINE : 1, trailing(instruction));
   }
 
   private void vex(Packed instruction, int target, int first, Place second) {
@@ -233,8 +240,6 @@ final class Assembler {
       emit(((~extensions & 7) << 5) | instruction.map);
       emit((instruction.map == 2 ? 0x80 : 0) | last);
     }
-    emit(instruction.opcode);
-    operands(target, second, 1, trailing(instruction));
   }
 
   private void evex(Packed instruction, int target, int first, Place second) {
@@ -245,8 +250,6 @@ final class Assembler {
     emit(((~extensions & 15) << 4) | instruction.map);
     emit(0x85 | ((~first & 15) << 3));
     emit(0x40 | (spreads ? 0x10 : 0) | (first < 16 ? 8 : 0) | mask);
-    emit(instruction.opcode);
-    operands(target, second, LINE, trailing(instruction));
   }
 
   /** The bytes that the caller emits after the operands. */

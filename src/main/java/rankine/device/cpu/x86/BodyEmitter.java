@@ -128,13 +128,13 @@ final class BodyEmitter {
         registers.lock(value);
       }
       if (sums.containsKey(at + 1)) {
-        addToSum(instruction.in(), at++);
+        addToSum(instruction.in(), instruction.signs(), at++);
       } else if (instruction.target() != null) {
         store(instruction.in()[0], instruction.target(), instruction.result(), at);
       } else {
         int register =
             instruction.kind() == Packed.FMA_231
-                ? fma(instruction.in(), at)
+                ? fma(instruction.in(), instruction.signs(), at)
                 : compute(instruction.kind(), instruction.in(), at);
         registers.release(instruction.in());
         if (register != Value.NOWHERE) {
@@ -156,13 +156,13 @@ final class BodyEmitter {
     registers.release(value);
   }
 
-  private void addToSum(Value[] in, int at) {
+  private void addToSum(Value[] in, int signs, int at) {
     int remote = staysInMemory(in[0], at) ? 0 : 1;
     int first = registers.load(in[1 - remote]);
     if (!staysInMemory(in[remote], at)) {
       registers.load(in[remote]);
     }
-    code.packed(Packed.FMA_231, in[2].register, first, registers.place(in[remote]));
+    code.packed(Packed.FMA_231, signs, in[2].register, first, registers.place(in[remote]));
     registers.release(in);
   }
 
@@ -201,7 +201,7 @@ final class BodyEmitter {
   }
 
   /** in[0] in[1] + in[2]. The result replaces one operand, and one other may be in memory. */
-  private int fma(Value[] in, int at) {
+  private int fma(Value[] in, int signs, int at) {
     int remote = -1;
     for (int k = 0; k < in.length; k++) {
       remote = staysInMemory(in[k], at) && (remote < 0 || !in[k].diesAt(at)) ? k : remote;
@@ -218,7 +218,7 @@ final class BodyEmitter {
     int target =
         in[replaced].diesAt(at) ? registers.load(in[replaced]) : registers.copy(in[replaced]);
     Packed form = replaced == 2 ? Packed.FMA_231 : remote == 2 ? Packed.FMA_213 : Packed.FMA_132;
-    code.packed(form, target, other, registers.place(in[remote]));
+    code.packed(form, signs, target, other, registers.place(in[remote]));
     return target;
   }
 

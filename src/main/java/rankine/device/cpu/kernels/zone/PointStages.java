@@ -11,16 +11,12 @@ import rankine.device.cpu.loop.Plan;
 import rankine.device.cpu.loop.Region;
 import rankine.device.expr.Expr;
 import rankine.device.expr.Program;
-import rankine.support.Ints;
 
 /**
- * Cuts a long point function into loops that fit the budget. Values that cross a cut wait in
- * scratch space, and the loop over points hides the latency of divisions and square roots.
+ * Plans a long point function as a loop over points for each of its {@link Pieces}. Values that
+ * cross a cut wait in scratch space.
  */
 public final class PointStages {
-  /** Larger pieces run no faster, and take the JIT compiler much longer. */
-  private static final int OPERATIONS = 60;
-
   private final Plan plan;
   private final Program program;
   private final int[] counts;
@@ -28,8 +24,7 @@ public final class PointStages {
   /** Of the {@link #waiting} values, for each loop of the nest. */
   private final int[] strides;
 
-  /** The first step of each piece, and the end of the last. */
-  private final IntArrayList cuts = IntArrayList.from(0);
+  private final IntArrayList cuts;
 
   /** For each step whose value crosses a cut, its field in {@link #waiting}; else -1. */
   private final int[] places;
@@ -46,7 +41,9 @@ public final class PointStages {
   /** For a nest of loops over points, with these trips. */
   public PointStages(Plan plan, Program program, int... counts) {
     this.plan = plan;
-    this.program = program;
+    Pieces pieces = Pieces.of(program);
+    this.program = pieces.program();
+    cuts = pieces.cuts();
     this.counts = counts;
     strides = new int[counts.length];
     int points = 1;
@@ -54,17 +51,7 @@ public final class PointStages {
       strides[level] = points;
       points *= counts[level];
     }
-    int steps = program.steps().size();
-    int operations = program.operationCount();
-    int pieces = Math.ceilDiv(operations, OPERATIONS);
-    for (int step = 0, seen = 0; step < steps; step++) {
-      if (!program.steps().get(step).isLeaf()
-          && seen++ == Ints.shareStart(operations, pieces, cuts.size())) {
-        cuts.add(step);
-      }
-    }
-    cuts.add(steps);
-    places = new int[steps];
+    places = new int[program.steps().size()];
     waiting = plan.scratch(assignPlaces(), 1, points);
   }
 

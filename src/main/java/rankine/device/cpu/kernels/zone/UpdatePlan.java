@@ -92,7 +92,7 @@ final class UpdatePlan {
             .mapToObj(k -> TensorMap.values(plan, shape, Region.plain(ARRAYS + k)))
             .toList();
     listWalks();
-    int run = runLength(slabPoints, shape.weights().length);
+    int run = runLength(slabPoints, shape);
     PointStages pointStages = new PointStages(plan, function.program(), run);
     int[] firstRun = new int[2];
     for (int point = 0; point < points; point += run) {
@@ -135,13 +135,13 @@ final class UpdatePlan {
     loop.end();
   }
 
-  /** About eight points at a time keep the function's working set in the first-level cache. */
-  private static int runLength(int slabPoints, int linePoints) {
-    int run = Math.min(slabPoints, 9);
+  /** So few points at a time keep the function's working set in the first-level cache. */
+  private static int runLength(int slabPoints, ZoneShape shape) {
+    int run = Math.min(slabPoints, shape.dimension() == 3 ? 5 : 9);
     while (slabPoints % run != 0) {
       run--;
     }
-    return run < 4 ? linePoints : run;
+    return run < 4 ? shape.weights().length : run;
   }
 
   /** One for each of the {@link #arrays}, and then those that {@link Connection} names. */
