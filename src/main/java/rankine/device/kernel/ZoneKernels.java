@@ -14,7 +14,7 @@ public interface ZoneKernels {
   /** A squared norm so near underflow that {@link #solveLocal} takes it for zero. */
   double NEGLIGIBLE_NORM = 1e-280;
 
-  /** An operator that adds the contributions of one part of the zones to y. */
+  /** Adds the contributions of one part of the zones to y, which has a component for each axis. */
   @FunctionalInterface
   interface Sweep {
     void add(Restriction.Part part, DeviceVector x, DeviceVector y, Tally tally);

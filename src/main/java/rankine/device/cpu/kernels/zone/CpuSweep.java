@@ -12,15 +12,17 @@ import rankine.device.cpu.loop.MoveLoops;
 import rankine.device.cpu.loop.Plan;
 import rankine.device.cpu.loop.Script;
 import rankine.device.cpu.loop.ScriptBuilder;
-import rankine.device.kernel.CgWorkspace;
 import rankine.device.kernel.Restriction;
 import rankine.device.kernel.Tally;
+import rankine.device.kernel.ZoneShape;
 
 /** Gather, a zone operator on each component, and scatter, for each group of batches. */
 final class CpuSweep {
   private static final int SOURCE = CpuRestriction.ASIDE - 1;
 
   private final Plan operator;
+  private final int fields;
+  private final int components;
   private final int dataPerBatch;
   private final Chunks chunks;
   private final Frame[] frames;
@@ -31,21 +33,28 @@ final class CpuSweep {
 
   private final int group;
 
-  /** By the number of a vector's components. */
-  private final @Nullable Scripts[] known = new Scripts[CgWorkspace.MAX_COMPONENTS + 1];
+  /** Written at the first use. */
+  private @Nullable Scripts scripts;
 
   /** By part and chunk. */
   private record Scripts(Script[][] sweeps, Script[][] settlements) {}
 
-  CpuSweep(Plan operator, int dataPerZone, Chunks chunks) {
+  /** The operator treats so many components at once, which lie {@link #groupVectors} apart. */
+  CpuSweep(Plan operator, int fields, int dataPerZone, Chunks chunks) {
     this.operator = operator;
+    this.fields = fields;
     this.chunks = chunks;
+    components = chunks.shape.dimension();
     int lanes = chunks.lanes;
     dataPerBatch = dataPerZone * lanes;
-    groupDoubles = CpuRestriction.groupSize(chunks.shape, lanes) * chunks.shape.nodes() * lanes;
+    groupDoubles = groupVectors(chunks.shape, lanes) * lanes;
     products = CpuArray.ORIGIN + operator.scratchDoubles();
-    group = products + CgWorkspace.MAX_COMPONENTS * lanes;
-    frames = chunks.frames(group + CgWorkspace.MAX_COMPONENTS * groupDoubles);
+    group = products + components * lanes;
+    frames = chunks.frames(group + components * groupDoubles);
+  }
+
+  static int groupVectors(ZoneShape shape, int lanes) {
+    return CpuRestriction.groupSize(shape, lanes) * shape.nodes();
   }
 
   /** Its loops beside the operator's. */
@@ -56,8 +65,8 @@ final class CpuSweep {
   }
 
   void add(Restriction.Part which, DoubleArray data, DeviceVector x, DeviceVector y, Tally tally) {
-    Scripts scripts = Objects.requireNonNullElseGet(known[x.components()], () -> write(x));
-    known[x.components()] = scripts;
+    Scripts scripts = Objects.requireNonNullElseGet(this.scripts, this::write);
+    this.scripts = scripts;
     int number = Chunks.number(which);
     CpuRestriction part = chunks.parts[number];
     chunks.team.run(
@@ -68,29 +77,28 @@ final class CpuSweep {
           frame.bind(ZoneOperatorPlan.DATA, data, 0);
           frame.bindScratch(ZoneOperatorPlan.FIELD, group);
           frame.bindScratch(ZoneOperatorPlan.PRODUCT, products);
-          frame.bind(SOURCE, chunks.data(x, x.components()), 0);
-          part.bindTarget(frame, chunks.data(y, x.components()));
+          frame.bind(SOURCE, chunks.data(x, components), 0);
+          part.bindTarget(frame, chunks.data(y, components));
           scripts.sweeps[number][chunk].run(frame);
         });
     chunks.team.run(part.chunks(), chunk -> scripts.settlements[number][chunk].run(frames[chunk]));
     double[] scalars = CpuArray.of(tally.scalars());
     for (int chunk = 0; chunk < part.chunks(); chunk++) {
-      for (int k = 0; k < x.components() * chunks.lanes; k++) {
+      for (int k = 0; k < components * chunks.lanes; k++) {
         scalars[CpuArray.ORIGIN + tally.sums() + k / chunks.lanes] +=
             frames[chunk].scratch[products + k];
       }
     }
   }
 
-  private Scripts write(DeviceVector x) {
+  private Scripts write() {
     int lanes = chunks.lanes;
     int batchDoubles = chunks.shape.nodes() * lanes;
     CpuRestriction.Layout layout =
-        new CpuRestriction.Layout(
-            x.components(), group - CpuArray.ORIGIN, groupDoubles, chunks.stride);
-    ZoneMoves gather = ZoneMoves.gather(lanes, x.components(), SOURCE);
+        new CpuRestriction.Layout(components, group - CpuArray.ORIGIN, groupDoubles, chunks.stride);
+    ZoneMoves gather = ZoneMoves.gather(lanes, components, SOURCE);
     CpuRestriction.Scatter scatter =
-        CpuRestriction.Scatter.of(MoveLoops.Kind.ADD, lanes, x.components());
+        CpuRestriction.Scatter.of(MoveLoops.Kind.ADD, lanes, components);
     Chunks.Author sweep =
         (part, chunk) -> {
           ScriptBuilder script = new ScriptBuilder();
@@ -99,7 +107,7 @@ final class CpuSweep {
               from = to) {
             to = Math.min(end, part.groupEnd(from));
             part.gather(script, gather, from, to, layout);
-            for (int c = 0; c < x.components(); c++) {
+            for (int c = 0; c < components; c += fields) {
               script.seek(ZoneOperatorPlan.PRODUCT, products + c * lanes);
               for (int batch = from; batch < to; batch++) {
                 script

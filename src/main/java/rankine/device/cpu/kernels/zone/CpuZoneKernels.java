@@ -50,7 +50,7 @@ public final class CpuZoneKernels implements ZoneKernels {
     chunks = new Chunks(restriction, shape, team);
     update = new CpuUpdate(program, plans.update, chunks);
     forces[0] = new CpuForce(plans.force(0), chunks, update.stored);
-    mass = new CpuSweep(plans.mass, shape.points(), chunks);
+    mass = new CpuSweep(plans.mass, shape.dimension(), shape.points(), chunks);
     localSolver = new LocalSolver(plans.local, chunks);
     normFrames = chunks.frames(plans.norm.scratchDoubles() + chunks.lanes);
     norms = chunks.scripts(this::writeNorm);
@@ -75,12 +75,7 @@ public final class CpuZoneKernels implements ZoneKernels {
                 rows.components(),
                 shape.points(),
                 stride ->
-                    ZoneOperatorPlan.massOfFields(
-                        chunks.lanes,
-                        shape.dimension(),
-                        shape.values(),
-                        rows.components(),
-                        stride));
+                    ZoneOperatorPlan.mass(chunks.lanes, shape, rows.components(), stride, false));
         prepare.accept(hookPlans.all(), (long) chunks.restriction.zones() * shape.points());
         return Optional.of(new CpuHookedSweep(hookPlans, chunks, weights, rows));
       }
@@ -90,7 +85,7 @@ public final class CpuZoneKernels implements ZoneKernels {
   @Override
   public Sweep kronecker(int number, DoubleArray scales) {
     int perZone = program.kroneckers().get(number).scalePerNode() ? shape.nodes() : 1;
-    CpuSweep sweep = new CpuSweep(plans.kroneckers.get(number), perZone, chunks);
+    CpuSweep sweep = new CpuSweep(plans.kroneckers.get(number), 1, perZone, chunks);
     return (part, x, y, tally) -> sweep.add(part, chunks.data(scales, perZone), x, y, tally);
   }
 

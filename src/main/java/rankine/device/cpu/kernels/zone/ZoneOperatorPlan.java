@@ -10,6 +10,7 @@ import rankine.device.expr.Expr;
 import rankine.device.kernel.FieldProgram;
 import rankine.device.kernel.LineMatrix;
 import rankine.device.kernel.LinePlan;
+import rankine.device.kernel.ZoneShape;
 import rankine.support.Ints;
 
 /** Plans symmetric operators on one scalar field of one batch. */
@@ -20,7 +21,7 @@ final class ZoneOperatorPlan {
   /** The slot of the field, which the result overwrites. */
   static final int FIELD = 2;
 
-  /** The slot of one vector that gains field · result, lane by lane. */
+  /** The slot of a vector for each field, which gains field · result, lane by lane. */
   static final int PRODUCT = 3;
 
   private static final Region NODES = Region.plain(FIELD);
@@ -52,13 +53,13 @@ final class ZoneOperatorPlan {
     return new ZoneOperatorPlan(lanes, dimension, basis).mass(true);
   }
 
-  /** The same for several fields, and without the product. */
-  static Plan massOfFields(
-      int lanes, int dimension, LineMatrix basis, int fields, int fieldStride) {
-    ZoneOperatorPlan mass = new ZoneOperatorPlan(lanes, dimension, basis, fields, fieldStride);
+  /** Bᵀ W B on several continuous fields, with or without each one's product. */
+  static Plan mass(int lanes, ZoneShape shape, int fields, int fieldStride, boolean withProducts) {
+    ZoneOperatorPlan mass =
+        new ZoneOperatorPlan(lanes, shape.dimension(), shape.values(), fields, fieldStride);
     // The weights come from memory, so those of the next batch are fetched meanwhile.
-    mass.plan.streams(DATA, Ints.power(basis.rows(), dimension));
-    return mass.mass(false);
+    mass.plan.streams(DATA, shape.points());
+    return mass.mass(withProducts);
   }
 
   /** A symmetric matrix of that size on several fields. Its data is its lower triangle, by rows. */
@@ -94,8 +95,10 @@ final class ZoneOperatorPlan {
       levels[axis] = plan.scratch(fields, 1, items);
       Contraction.plan(plan, matrix, levels[axis + 1], levels[axis], lines(axis));
     }
-    boolean sharesLines = fused == 1 && fields > 1 && sharedLines(NODES).cost() <= Loop.BUDGET;
-    (sharesLines ? sharedLines(levels[1]) : core(fused, levels[fused], withProduct)).end();
+    boolean sharesLines =
+        fused == 1 && fields > 1 && sharedLines(NODES, withProduct).cost() <= Loop.BUDGET;
+    (sharesLines ? sharedLines(levels[1], withProduct) : core(fused, levels[fused], withProduct))
+        .end();
     for (int axis = fused; axis < dimension; axis++) {
       Contraction.plan(plan, matrix.transposed(), levels[axis], levels[axis + 1], lines(axis));
     }
@@ -119,7 +122,7 @@ final class ZoneOperatorPlan {
     Expr[] values = outAndBack(given, axes, weights, 0);
     block.store(values, 1);
     if (withProduct) {
-      addProduct(loop.walk(Region.plain(PRODUCT), 0, 0), given, values);
+      addProduct(loop.walk(Region.plain(PRODUCT), 0, 1), 0, given, values);
     }
     return loop;
   }
@@ -146,16 +149,21 @@ final class ZoneOperatorPlan {
   }
 
   /** The core along the first axis, by a line's own small matrix, which serves all fields. */
-  private LoopBuilder sharedLines(Region inPlace) {
+  private LoopBuilder sharedLines(Region inPlace, boolean withProduct) {
     int size = matrix.columns();
     LoopBuilder loop = plan.loop(Ints.power(matrix.rows(), dimension - 1));
     LoopBuilder.Cursor line = loop.walk(inPlace, size);
     Expr[][] entries =
         lineMatrix(loop.walk(Region.plain(DATA), matrix.rows()).load(0, matrix.rows(), 1));
+    LoopBuilder.Cursor products = loop.walk(Region.plain(PRODUCT), 0);
     for (int field = 0; field < fields; field++) {
       Expr[] given = line.load(field * inPlace.fieldStride(), size, 1);
+      Expr[] values = Expr.vector(size, i -> Expr.dot(entries[i], given));
       for (int i = 0; i < size; i++) {
-        line.store(field * inPlace.fieldStride() + i, Expr.dot(entries[i], given));
+        line.store(field * inPlace.fieldStride() + i, values[i]);
+      }
+      if (withProduct) {
+        addProduct(products, field, given, values);
       }
     }
     return loop;
@@ -194,8 +202,8 @@ final class ZoneOperatorPlan {
         .toArray(Expr[]::new);
   }
 
-  private static void addProduct(LoopBuilder.Cursor sum, Expr[] left, Expr[] right) {
-    sum.store(0, sum.load(0).plus(Expr.dot(left, right)));
+  private static void addProduct(LoopBuilder.Cursor sums, int field, Expr[] left, Expr[] right) {
+    sums.store(field, sums.load(field).plus(Expr.dot(left, right)));
   }
 
   /** Adds the squared norm of (C ⊗ C ⊗ C) data to the product. */
@@ -205,7 +213,7 @@ final class ZoneOperatorPlan {
     Region changed = norm.contract(Region.plain(DATA), 0, dimension);
     LoopBuilder loop = norm.plan.loop(items);
     Expr[] value = loop.walk(changed, 1).load(0, 1, 1);
-    addProduct(loop.walk(Region.plain(PRODUCT), 0), value, value);
+    addProduct(loop.walk(Region.plain(PRODUCT), 0), 0, value, value);
     loop.end();
     return norm.plan;
   }
@@ -254,7 +262,7 @@ final class ZoneOperatorPlan {
             rides ? Contraction.apply(factor, line, 1) : line,
             last.walk(Region.plain(DATA), step).load(0, size, step * lines));
     nodes.store(line, lines);
-    addProduct(last.walk(Region.plain(PRODUCT), 0), given, line);
+    addProduct(last.walk(Region.plain(PRODUCT), 0), 0, given, line);
     last.end();
     return plan;
   }

@@ -31,7 +31,8 @@ public final class ZonePlans {
     int dimension = shape.dimension();
     update = new UpdatePlan(program, lanes);
     local = new LocalPlans(shape, lanes);
-    mass = ZoneOperatorPlan.mass(lanes, dimension, shape.values());
+    mass =
+        ZoneOperatorPlan.mass(lanes, shape, dimension, CpuSweep.groupVectors(shape, lanes), true);
     norm = ZoneOperatorPlan.norm(lanes, dimension, shape.localToReported());
     kroneckers =
         program.kroneckers().stream()
