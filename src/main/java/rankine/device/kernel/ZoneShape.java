@@ -7,6 +7,7 @@ import rankine.support.Ints;
  * Nodes and points are numbered with the first axis running fastest.
  *
  * @param simplicial whether the zone is a triangle or tetrahedron, for which only the counts hold
+ * @param nodePlaces of the continuous basis along one axis, from 0 to 1
  * @param values of the continuous basis
  * @param derivatives of the continuous basis
  * @param localValues of the discontinuous basis, whose unknowns are local to a zone
@@ -16,6 +17,7 @@ import rankine.support.Ints;
 public record ZoneShape(
     int dimension,
     boolean simplicial,
+    double[] nodePlaces,
     LineMatrix values,
     LineMatrix derivatives,
     LineMatrix localValues,

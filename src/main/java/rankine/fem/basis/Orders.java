@@ -46,6 +46,7 @@ public record Orders(int kinematic, int thermo, int quadrature) {
     return new ZoneShape(
         dimension,
         simplicial,
+        continuous.nodes(),
         continuous.values(points),
         continuous.derivatives(points),
         local.values(points),

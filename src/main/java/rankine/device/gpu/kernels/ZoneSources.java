@@ -89,7 +89,14 @@ final class ZoneSources {
             + localFields * shape.l2Dofs()
             + rows * ((fields * dimension * nodes + localFields * l2Dofs) | 1);
     int planeTasks = Math.max(2, dimension == 2 && points > 4 ? 2 * points : rows * points);
-    shapes.put(UPDATE, LaunchShape.of(UPDATE, planeTasks, updateScratch, 160, 512, sharedLimit));
+    int resident = isLong() ? 384 : 512;
+    shapes.put(
+        UPDATE, LaunchShape.of(UPDATE, planeTasks, updateScratch, 160, resident, sharedLimit));
+  }
+
+  /** Whether the point function needs more than 128 registers, as that of a solid does. */
+  private boolean isLong() {
+    return program.function().program().operationCount() > 560;
   }
 
   private void planKroneckers(int sharedLimit) {
@@ -191,6 +198,9 @@ final class ZoneSources {
     }
     List<PointField> l2Dofs = function.read(Space.DISCONTINUOUS);
     definitions
+        .table("NODE_PLACES", shape.nodePlaces())
+        .table("POINT_PLACES", pointPlaces())
+        .integer("LONG_FUNCTION", isLong() ? 1 : 0)
         .integer("STORED", function.stored())
         .integer("ARRAYS", function.arrays().size())
         .integer("FIELDS", function.continuousComponents())
@@ -204,6 +214,16 @@ final class ZoneSources {
         .list("POINT_OUTPUTS", places(function.written(Space.POINT), function::firstOutput))
         .list("ZONE_OUTPUTS", places(function.written(Space.ZONE), function::firstOutput))
         .function("pointFunction", function.program());
+  }
+
+  private double[] pointPlaces() {
+    double[] places = new double[shape.weights().length];
+    for (int k = 0; k < places.length * shape.nodePlaces().length; k++) {
+      int node = k / places.length;
+      places[k % places.length] +=
+          shape.values().at(k % places.length, node) * shape.nodePlaces()[node];
+    }
+    return places;
   }
 
   /** For each field: its array, its components, and its first input or output. */

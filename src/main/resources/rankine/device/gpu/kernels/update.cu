@@ -2,7 +2,7 @@
 // The host defines pointFunction(), whose INPUTS and OUTPUTS are ordered as PointFunction says:
 //   ARRAYS            the fields in memory; the continuous ones come first, then the discontinuous
 //   FIELDS, VALUES    components of the continuous fields, and of those whose values are inputs
-//   LOCAL_FIELDS, RUN_VALUES, STORED
+//   LOCAL_FIELDS, RUN_VALUES, STORED, LONG_FUNCTION
 //   POINT_INPUTS, ZONE_INPUTS, POINT_OUTPUTS, ZONE_OUTPUTS: lists of (array, components, first place)
 // The zone goes plane by plane: line tasks contract z and y, then a thread for each point does x.
 constexpr int NY = DIM > 1 ? N : 1, NZ = DIM > 2 ? N : 1;
@@ -64,12 +64,26 @@ DEVICE void contractPlane(Zone& zone, int plane) {
   }
 }
 
-template <class A>
-DEVICE double alongX(Zone& zone, int at, int x) {
-  double sum = A::lookUp(x, 0) * zone[at];
-  FOR(i, A::COLUMNS - 1) sum = fma(A::lookUp(x, i + 1), zone[at + i + 1], sum);
+// Adds the terms of the nodes from FIRST up to END of a line.
+template <class A, int FIRST, int END>
+DEVICE double alongX(Zone& zone, int at, int x, double sum) {
+  FOR(i, END - FIRST) sum = fma(A::lookUp(x, FIRST + i), zone[at + FIRST + i], sum);
   return sum;
 }
+
+// Each line along x keeps its first value; then come what the inner nodes add to the straight line, and last that
+// line's rise. This saves one operation of N in a point's value, and two in its slope.
+DEVICE void toHierarchical(Zone& zone) {
+  TASKS(line, FIELDS * NODES / N) {
+    double u[N];
+    zone.load(line * N, 1, u);
+    const double rise = zone[line * N + N - 1] = u[N - 1] - u[0];
+    FOR(i, N - 2) zone[line * N + i + 1] = u[i + 1] - fma(NODE_PLACES[i + 1], rise, u[0]);
+  }
+}
+
+DEVICE double valueAt(Zone& zone, int at, int x) { return alongX<B, 1, N - 1>(zone, at, x, fma(POINT_PLACES[x], zone[at + N - 1], zone[at])); }
+DEVICE double slopeAt(Zone& zone, int at, int x) { return alongX<G, 1, N - 1>(zone, at, x, zone[at + N - 1]); }
 
 #define AT_POINT(array, count, c) (zone.in(a.arrays[array], count * POINTS) + point * LANES + c * POINTS * LANES)
 #define AT_ZONE(array, count, c) (zone.in(a.arrays[array], count) + c * LANES)
@@ -84,7 +98,7 @@ DEVICE double alongX(Zone& zone, int at, int x) {
 DEVICE void gather(Zone& zone, const Update& a) {
   const auto item = [&](int round, int count) { return min(zone.thread() + round * T, count - 1); };
   unsigned rows[ROUNDS(NODES)];
-  double locals[LOCAL_FIELDS][ROUNDS(LOCALS)], values[ROUNDS(NODES)][FIELDS];
+  double locals[LOCAL_FIELDS + 1][ROUNDS(LOCALS)], values[ROUNDS(NODES)][FIELDS];
   FOR(round, ROUNDS(NODES)) rows[round] = __ldcs(zone.in(a.range.nodeRows, NODES) + item(round, NODES) * LANES);
   FOR(f, LOCAL_FIELDS) FOR(round, ROUNDS(LOCALS)) {
     locals[f][round] = __ldg(zone.in(a.arrays[FIELDS / DIM + f], LOCALS) + item(round, LOCALS) * LANES);
@@ -95,29 +109,43 @@ DEVICE void gather(Zone& zone, const Update& a) {
   FOR(f, LOCAL_FIELDS) TASKS(i, LOCALS) zone[LOCAL + f * LOCALS + i] = locals[f][round];
 }
 
+DEVICE void read(Zone& zone, const Update& a, int point, double* in) {
+  POINT_INPUTS(READ_POINT)
+  ZONE_INPUTS(READ_ZONE)
+}
+
+// Where a thread has one point of a plane and registers to spare, its numbers arrive while the plane is contracted.
+constexpr bool EARLY = DIM == 3 && T == Q * QY && THREADS == Z * T && !LONG_FUNCTION;
+
 KERNEL update(const Update a) {
   Zone zone(a.range);
   gather(zone, a);
+  zone.sync();
+  toHierarchical(zone);
   double largest = 0;
 #pragma unroll 1
   for (int plane = 0; plane < QZ; plane++) {
+    double in[INPUTS];
+    if (EARLY) read(zone, a, zone.thread() + plane * T, in);
     zone.sync();
     contractPlane(zone, plane);
     zone.sync();
 #pragma unroll 1
     for (int task = zone.thread(); task < Q * QY; task += T) {
       const int x = task % Q, y = task / Q, point = task + plane * Q * QY, row = PLANE + y * ROW;
-      double in[INPUTS], out[OUTPUTS];
-      POINT_INPUTS(READ_POINT)
-      ZONE_INPUTS(READ_ZONE)
+      double out[OUTPUTS];
+      if (!EARLY) read(zone, a, point, in);
       FOR(i, RUN_VALUES) in[INPUTS - 1 - RUN_VALUES + i] = a.runValues[i];
       in[INPUTS - 1] = WEIGHTS[x] * (DIM > 1 ? WEIGHTS[y] : 1) * (DIM > 2 ? WEIGHTS[plane] : 1);
-      FOR(f, LOCAL_FIELDS) in[FIELDS * DIM + VALUES + f] = alongX<E>(zone, row + LOCAL_IN_ROW + f * M, x);
+      FOR(f, LOCAL_FIELDS) {
+        const int at = row + LOCAL_IN_ROW + f * M;
+        in[FIELDS * DIM + VALUES + f] = alongX<E, 1, M>(zone, at, x, E::lookUp(x, 0) * zone[at]);
+      }
       FOR(f, FIELDS) FOR(b, DIM) {
         const int at = row + (f * DIM + b) * N;
-        in[f * DIM + b] = b == 0 ? alongX<G>(zone, at, x) : alongX<B>(zone, at, x);
+        in[f * DIM + b] = b == 0 ? slopeAt(zone, at, x) : valueAt(zone, at, x);
       }
-      FOR(f, VALUES) in[FIELDS * DIM + f] = alongX<B>(zone, row + f * DIM * N, x);
+      FOR(f, VALUES) in[FIELDS * DIM + f] = valueAt(zone, row + f * DIM * N, x);
       pointFunction(in, out);
       largest = fmax(largest, out[0]);
       double* stored = zone.in(a.stored, STORED * POINTS) + point * LANES;
