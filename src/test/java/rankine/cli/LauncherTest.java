@@ -79,11 +79,12 @@ class LauncherTest {
 
   /** With -XX:AOTMode=on, the JVM does not start without its archive. */
   @Test
-  void aLargeNodeKeepsTheStartUpArchiveAndGetsAllItsMemory()
-      throws IOException, InterruptedException {
+  void aLargeNodeOrAnExtensionKeepsTheStartUpArchive() throws IOException, InterruptedException {
     Run run =
         Run.process(
                 Map.of(
+                    "RANKINE_CLASSPATH",
+                    "examples/extensions",
                     "RANKINE_JAVA_OPTIONS",
                     "-XX:MaxRAM=512g -XX:AOTMode=on -XX:+PrintCommandLineFlags"),
                 List.of("./rankine", "--version"))
