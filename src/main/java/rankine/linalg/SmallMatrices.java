@@ -1,5 +1,6 @@
 package rankine.linalg;
 
+import com.carrotsearch.hppc.DoubleArrayList;
 import java.util.Arrays;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -38,7 +39,11 @@ public final class SmallMatrices {
 
   /** The rows, one after another. */
   public static double[] flat(double[]... rows) {
-    return Arrays.stream(rows).flatMapToDouble(Arrays::stream).toArray();
+    DoubleArrayList all = new DoubleArrayList();
+    for (double[] row : rows) {
+      all.add(row);
+    }
+    return all.toArray();
   }
 
   /** The entry of each row at that place. */

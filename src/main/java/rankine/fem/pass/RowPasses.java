@@ -93,10 +93,11 @@ public final class RowPasses {
     return pass.array(
         passes.table(
             dimension,
-            place ->
-                IntStream.range(0, dimension)
-                    .mapToDouble(c -> 1 - ((held[rows[place]] >> c) & 1))
-                    .toArray()),
+            place -> {
+              double[] free = new double[dimension];
+              Arrays.setAll(free, c -> 1 - ((held[rows[place]] >> c) & 1));
+              return free;
+            }),
         fields(dimension));
   }
 }

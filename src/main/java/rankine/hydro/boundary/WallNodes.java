@@ -7,7 +7,6 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.TreeMap;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rankine.comm.Communicator;
@@ -304,13 +303,15 @@ final class WallNodes {
 
   /** The numbers of the faces that have a node that {@link #turns}. */
   int[] turningFaces() {
-    return IntStream.range(0, walls.size())
-        .filter(
-            face ->
-                Arrays.stream(walls.get(face).rows())
-                    .mapToObj(row -> nodes[row])
-                    .anyMatch(node -> node != null && turns(node)))
-        .toArray();
+    BitSet turning = new BitSet();
+    for (int face = 0; face < walls.size(); face++) {
+      for (int row : walls.get(face).rows()) {
+        if (nodes[row] != null && turns(nodes[row])) {
+          turning.set(face);
+        }
+      }
+    }
+    return turning.stream().toArray();
   }
 
   /** In the order of their rows. */

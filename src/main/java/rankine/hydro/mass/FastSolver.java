@@ -36,6 +36,9 @@ final class FastSolver {
   /** An iteration with the zone-wise preconditioner, in those of the Jacobi solver. */
   private static final double ZONE_WISE_COST = 2.2;
 
+  /** That preconditioner takes at least about so many iterations for a digit. */
+  private static final double ZONE_WISE_ITERATIONS = 1.2;
+
   /** Either one on a tiny mesh, beside a GPU's Jacobi solver, which is a single launch. */
   private static final double LAUNCHED_COST = 8.2;
 
@@ -169,7 +172,7 @@ final class FastSolver {
   /** A density that jumps inside zones spoils both preconditioners; only a trial shows how much. */
   private Trial best() {
     Trial best = tryLines().orElse(null);
-    if (!remaps && (best == null || best.cost > UNRIVALLED_COST)) {
+    if (!remaps && (best == null || best.cost > ZONE_WISE_ITERATIONS * ZONE_WISE_COST)) {
       Trial zoneWise =
           attempt(
               "a zone-wise preconditioner, as line solves would not pay here",
