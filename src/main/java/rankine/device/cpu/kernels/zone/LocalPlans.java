@@ -31,6 +31,9 @@ final class LocalPlans {
   /** (p, A p), which the mass operator adds up. */
   static final int CURVATURE = 2;
 
+  /** The iterations that a lane has needed. */
+  static final int ITERATIONS = 8;
+
   private static final int THRESHOLD = 3;
   private static final int NORM = 4;
   private static final int PREVIOUS_NORM = 5;
@@ -38,7 +41,7 @@ final class LocalPlans {
   private static final int BETA = 7;
 
   /** After the scalars: p or A p, the operator's field; then the residual and the direction. */
-  static final int FIELD = 8;
+  static final int FIELD = 9;
 
   final Plan mass;
 
@@ -109,7 +112,7 @@ final class LocalPlans {
     scalars(
         plan,
         own -> {
-          for (int scalar : new int[] {THRESHOLD, NORM, PREVIOUS_NORM}) {
+          for (int scalar : new int[] {THRESHOLD, NORM, PREVIOUS_NORM, ITERATIONS}) {
             own.store(scalar, Expr.ZERO);
           }
         });
@@ -154,6 +157,8 @@ final class LocalPlans {
         own -> {
           own.store(BETA, ratio(own, own.load(NORM), own.load(PREVIOUS_NORM)));
           own.store(CURVATURE, Expr.ZERO);
+          Expr goesOn = Expr.ifLess(Expr.ZERO, own.load(EXCESS), Expr.ONE, Expr.ZERO);
+          own.store(ITERATIONS, own.load(ITERATIONS).plus(goesOn));
         });
     Row row = rows(plan);
     Expr p =

@@ -1,6 +1,7 @@
 package rankine.device.cpu.kernels.zone;
 
 import java.util.Arrays;
+import java.util.List;
 import rankine.device.DoubleArray;
 import rankine.device.cpu.loop.CpuArray;
 import rankine.device.cpu.loop.Frame;
@@ -8,12 +9,20 @@ import rankine.device.cpu.loop.Script;
 import rankine.device.cpu.loop.ScriptBuilder;
 import rankine.device.kernel.ZoneKernels;
 
-/** Runs the {@link LocalPlans} on each batch until all its zones have converged. */
+/**
+ * Runs the {@link LocalPlans} on each batch until all its zones have converged. A call costs as
+ * much as an iteration, so a batch's first call makes as many as the batch before it needed.
+ */
 final class LocalSolver {
+  private static final int MOST_ON_TRUST = 4;
+
   private final Chunks chunks;
   private final int lanes;
   private final Frame[] frames;
-  private final Script start;
+
+  /** By the iterations that follow the first guess. */
+  private final Script[] openings = new Script[MOST_ON_TRUST + 1];
+
   private final Script iteration;
 
   /** Where a frame's scratch array has the solver's own data. */
@@ -29,15 +38,24 @@ final class LocalSolver {
       frame.bindScratch(ZoneOperatorPlan.FIELD, own + LocalPlans.FIELD * lanes);
       frame.bindScratch(ZoneOperatorPlan.PRODUCT, own + LocalPlans.CURVATURE * lanes);
     }
-    // A direct solve leaves every lane's excess at zero.
-    start =
-        plans
-            .direct
-            .map(plan -> new ScriptBuilder().call(plan))
-            .orElseGet(
-                () -> new ScriptBuilder().call(plans.guess).call(plans.mass).call(plans.check))
-            .build();
-    iteration = new ScriptBuilder().call(plans.direction).call(plans.mass).call(plans.step).build();
+    for (int count = 0; count < openings.length; count++) {
+      ScriptBuilder script = new ScriptBuilder();
+      // A direct solve leaves every lane's excess and iterations at zero.
+      plans
+          .direct
+          .map(List::of)
+          .orElse(List.of(plans.guess, plans.mass, plans.check))
+          .forEach(script::call);
+      openings[count] = iterate(script, plans, plans.direct.isPresent() ? 0 : count);
+    }
+    iteration = iterate(new ScriptBuilder(), plans, 1);
+  }
+
+  private static Script iterate(ScriptBuilder script, LocalPlans plans, int count) {
+    for (int k = 0; k < count; k++) {
+      script.call(plans.direction).call(plans.mass).call(plans.step);
+    }
+    return script.build();
   }
 
   void solve(DoubleArray weights, DoubleArray inverseDiagonal, double tolerance, DoubleArray b) {
@@ -62,23 +80,24 @@ final class LocalSolver {
     int points = chunks.shape.points() * lanes;
     int l2Dofs = chunks.shape.l2Dofs() * lanes;
     int limit = ZoneKernels.localIterationLimit(chunks.shape);
-    for (int batch = from; batch < to; batch++) {
+    for (int batch = from, expected = 0; batch < to; batch++) {
       frame.origins[ZoneOperatorPlan.DATA] = CpuArray.ORIGIN + batch * points;
       frame.origins[LocalPlans.INVERSE_DIAGONAL] = CpuArray.ORIGIN + batch * l2Dofs;
       frame.origins[LocalPlans.X] = CpuArray.ORIGIN + batch * l2Dofs;
-      start.run(frame);
-      for (int left = limit; left > 0 && anyActive(frame.scratch); left--) {
+      openings[expected].run(frame);
+      for (int left = limit - expected; left > 0 && largest(frame, LocalPlans.EXCESS) > 0; left--) {
         iteration.run(frame);
       }
+      expected = Math.min(MOST_ON_TRUST, (int) largest(frame, LocalPlans.ITERATIONS));
     }
   }
 
-  private boolean anyActive(double[] scratch) {
-    for (int lane = 0; lane < lanes; lane++) {
-      if (scratch[own + LocalPlans.EXCESS * lanes + lane] > 0) {
-        return true;
-      }
+  /** Of a scalar over the lanes, and at least 0. */
+  private double largest(Frame frame, int scalar) {
+    double largest = 0;
+    for (int at = own + scalar * lanes; at < own + (scalar + 1) * lanes; at++) {
+      largest = frame.scratch[at] > largest ? frame.scratch[at] : largest;
     }
-    return false;
+    return largest;
   }
 }
