@@ -83,12 +83,11 @@ def case_rows():
 
 
 def peer(case, options, ours):
-    """Laghos's figures: measured now if a binary is given, else those on record for an H100."""
+    """Laghos's figures: measured now if a binary is given, else those on record for that model of GPU."""
     if options.laghos:
         ranks = len(os.sched_getaffinity(0)) if options.device == "cpu" else 1
         return run_laghos([*mpirun(ranks), options.laghos, *case["arguments"].split(), "-d", options.device])
-    recorded = {key[5:]: float(value) for key, value in case.items() if key.startswith("h100_") and value != "-"}
-    return recorded if "H100" in ours["device"] else {}
+    return {key[5:]: float(value) for key, value in case.items() if re.match(r"h\d00_", key) and key[:4].upper() in ours["device"] and value != "-"}
 
 
 def cases(options):

@@ -151,6 +151,7 @@ class HostsTest {
     }
     hosts.result(8).failed(2, "none.mesh does not exist");
     hosts.result(9).succeeded();
+    assertTrue(Files.readString(folder.resolve("k_000000.mfem_root")).contains("\"domains\": 2"));
   }
 
   /** One long solve outweighs the calls of set-up. A host's first rank alone sums through MPI. */

@@ -64,7 +64,7 @@ public record OutputMemory(Options options, MeshPlan mesh, Orders orders, CaseOu
     if (options.get(Flags.PRINT) || options.get(Flags.GLVIS)) {
       writer = (2 + share) * records;
     } else if (options.get(Flags.VISIT)) {
-      writer = 2 * share * records;
+      writer = (ranks > 1 ? 3 : 2) * share * records;
     } else if (options.get(Flags.PARAVIEW)) {
       // A host's first rank holds the array of the others too.
       writer = (ranks > 1 ? 6 : 3) * share * nodes;

@@ -10,7 +10,7 @@ import rankine.io.OutputFiles;
 import rankine.io.format.JsonRecord;
 import rankine.support.Text;
 
-/** MFEM's VisIt data collection: PREFIX_STEP.mfem_root, and a domain from each rank with zones. */
+/** MFEM's VisIt data collection: PREFIX_STEP.mfem_root, and a domain from each host with zones. */
 public record VisItCollection(Path prefix) implements Consumer<Snapshot> {
   private Path folder(long step) {
     return OutputFiles.suffixed(prefix, Text.format("_%06d", step));
@@ -25,9 +25,10 @@ public record VisItCollection(Path prefix) implements Consumer<Snapshot> {
     Communicator comm = snapshot.comm();
     long step = snapshot.clock().step();
     Path folder = folder(step);
-    long[] busy = comm.allGather(Math.min(snapshot.spaces().zoneCount(), 1));
+    ZoneRecords zones = ZoneRecords.byHost(snapshot);
+    long[] busy = comm.allGather(Math.min(zones.count(), 1));
     String domain = Text.format(".%06d", Arrays.stream(busy, 0, comm.rank()).sum());
-    MfemPiece piece = new MfemPiece(ZoneRecords.local(snapshot));
+    MfemPiece piece = new MfemPiece(zones);
     OutputFiles.writeOnFirst(comm, folder, () -> OutputFiles.createFolder(folder));
     OutputFiles.write(
         comm,

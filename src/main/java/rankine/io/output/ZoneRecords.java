@@ -6,6 +6,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntToDoubleFunction;
+import org.apache.commons.lang3.ArrayUtils;
+import rankine.comm.Communicator;
 import rankine.comm.CrystalRouter;
 import rankine.fem.space.Spaces;
 import rankine.support.BadInputException;
@@ -17,6 +19,9 @@ import rankine.support.BadInputException;
 final class ZoneRecords {
   /** What one message can hold. */
   private static final int MOST_LONGS = (1 << 28) - 2;
+
+  /** One rank takes some seconds to write so many as text. */
+  private static final int DOMAIN_LONGS = 1 << 25;
 
   final Spaces spaces;
 
@@ -30,10 +35,23 @@ final class ZoneRecords {
     fields = MfemField.all(snapshot);
   }
 
-  /** This rank's zones. */
-  static ZoneRecords local(Snapshot snapshot) {
+  /**
+   * The zones of a host on its first rank, and none elsewhere. A host with more than {@link
+   * #DOMAIN_LONGS} has several such groups of ranks. Collective.
+   */
+  static ZoneRecords byHost(Snapshot snapshot) {
     ZoneRecords zones = new ZoneRecords(snapshot);
-    return zones.unpack(zones.pack());
+    Communicator comm = snapshot.comm();
+    long[] own = zones.pack();
+    int size = Math.max(1, DOMAIN_LONGS / (int) comm.max(own.length));
+    int[] mates = comm.placement().hostMates(comm.rank());
+    int first = comm.placement().localRank(comm.rank()) / size * size;
+    if (mates[first] != comm.rank()) {
+      var _ = comm.exchange(new int[] {mates[first]}, new long[][] {own});
+      return zones;
+    }
+    int[] others = Arrays.copyOfRange(mates, first + 1, Math.min(mates.length, first + size));
+    return zones.unpack(ArrayUtils.add(comm.exchange(others, new long[others.length][0]), own));
   }
 
   /** All zones on rank 0, and none elsewhere. Collective. */
@@ -42,7 +60,7 @@ final class ZoneRecords {
     if ((double) snapshot.spaces().mesh().zoneCount() * zones.length() > MOST_LONGS) {
       throw new BadInputException(
           flag
-              + " gathers all fields on one rank, and these exceed 2 GB. Use -visit or --paraview, which write from each rank.");
+              + " gathers all fields on one rank, and these exceed 2 GB. Use -visit or --paraview, which write from each host.");
     }
     return zones.unpack(
         CrystalRouter.send(snapshot.comm(), Map.of(0, zones.pack()))

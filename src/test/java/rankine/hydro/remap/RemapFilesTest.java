@@ -137,7 +137,7 @@ class RemapFilesTest {
     assertArrayEquals(new double[first.length], first, 1e-12);
     assertTrue(Arrays.stream(second).anyMatch(share -> share > 0.01 && share < 0.99));
     assertTrue(Files.readString(folder.resolve("a_paraview/000000.pvtu")).contains("fraction_2"));
-    assertTrue(Files.exists(folder.resolve("a_000000/Volume Fraction 2.000001")));
+    assertTrue(Files.exists(folder.resolve("a_000000/Volume Fraction 2.000000")));
     assertTrue(
         Files.readString(folder.resolve("a_line.csv"))
             .contains(",material,fraction_1,fraction_2\n"));

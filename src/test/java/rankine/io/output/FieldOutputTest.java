@@ -153,14 +153,14 @@ class FieldOutputTest {
   }
 
   @Test
-  void visitListsADomainForEachRankWithZones() throws IOException {
+  void visitGetsOneDomainFromTheRanksOfAHost() throws IOException {
     Run.onRanks(3, "-dim 1 -p 2 -rs 0 -rp 2 -tf 1e-4 -visit" + into()).succeeded();
     JsonObject main =
         JsonParser.parseString(Files.readString(Path.of(prefix() + "_000001.mfem_root")))
             .getAsJsonObject()
             .getAsJsonObject("dsets")
             .getAsJsonObject("main");
-    assertEquals(2, main.get("domains").getAsInt());
+    assertEquals(1, main.get("domains").getAsInt());
     assertEquals(
         Set.of("Density", "Velocity", "Specific Internal Energy", "Pressure", "Material"),
         main.getAsJsonObject("fields").keySet());
@@ -168,12 +168,10 @@ class FieldOutputTest {
         main.getAsJsonObject("fields").getAsJsonObject("Density").get("path").getAsString();
     String mesh = main.getAsJsonObject("mesh").get("path").getAsString();
     double mass = 0;
-    for (int domain = 0; domain < 2; domain++) {
-      double[] values = Solution.values(prefix().resolveSibling(Text.format(density, domain)));
-      double[] ends = Solution.values(prefix().resolveSibling(Text.format(mesh, domain)));
-      for (int zone = 0; zone < 4; zone++) {
-        mass += (ends[zone + 1] - ends[zone]) * (values[2 * zone] + values[2 * zone + 1]) / 2;
-      }
+    double[] values = Solution.values(prefix().resolveSibling(Text.format(density, 0)));
+    double[] ends = Solution.values(prefix().resolveSibling(Text.format(mesh, 0)));
+    for (int zone = 0; zone < 8; zone++) {
+      mass += (ends[zone + 1] - ends[zone]) * (values[2 * zone] + values[2 * zone + 1]) / 2;
     }
     assertEquals(0.55, mass, 1e-3);
   }
