@@ -11,8 +11,7 @@ import rankine.hydro.setup.Setup;
 import rankine.support.Notices;
 
 /** All of a {@link Simulation} that holds the device's memory. */
-record RunResources(
-    Setup setup, TimeLoop loop, DensityProjection projection, SurfaceWatch surfaces) {
+record RunResources(Setup setup, TimeLoop loop, DensityProjection projection) {
   static RunResources of(Setup setup, HydroSettings settings, Counters counters, Notices notices) {
     LagrangianOperator operator =
         new LagrangianOperator(setup::discretisation, settings.stop(), counters, notices);
@@ -20,11 +19,11 @@ record RunResources(
         setup,
         new TimeLoop(
             setup.start(), settings, operator, settings.scheme().integrator(operator), notices),
-        new DensityProjection(setup.discretisation()),
-        new SurfaceWatch(
-            setup.discretisation().spaces(),
-            settings.problem(),
-            setup.discretisation().initialPosition()));
+        new DensityProjection(setup.discretisation()));
+  }
+
+  SurfaceWatch surfaces() {
+    return setup.surfaces();
   }
 
   Discretisation discretisation() {
@@ -33,13 +32,13 @@ record RunResources(
 
   /** Tries a step, unless free surfaces have crossed. Collective. */
   boolean attempt() {
-    surfaces.demandApart(loop.state().position(), loop.clock(), false);
+    surfaces().demandApart(loop.state().position(), loop.clock(), false);
     return scoped(loop::attempt);
   }
 
   /** Fails if they have crossed in the last steps. Collective. */
   void finish() {
-    surfaces.demandApart(loop.state().position(), loop.clock(), true);
+    surfaces().demandApart(loop.state().position(), loop.clock(), true);
   }
 
   /** For work that may allocate on the device when it first runs. */

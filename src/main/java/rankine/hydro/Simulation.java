@@ -251,11 +251,7 @@ public final class Simulation implements AutoCloseable {
         .setup()
         .rebuild(state().position().read(), (block, points) -> block.evaluate(points, density));
     parts =
-        new RunResources(
-            before.setup(),
-            before.loop(),
-            new DensityProjection(discretisation()),
-            before.surfaces());
+        new RunResources(before.setup(), before.loop(), new DensityProjection(discretisation()));
     renewHistory();
   }
 

@@ -15,6 +15,7 @@ import rankine.hydro.LaghosConventions;
 import rankine.hydro.Scenario;
 import rankine.hydro.State;
 import rankine.hydro.boundary.BoundaryConditions;
+import rankine.hydro.contact.SurfaceWatch;
 import rankine.hydro.lagrange.Discretisation;
 import rankine.hydro.lagrange.Remapper;
 import rankine.hydro.lagrange.SourceTerms;
@@ -44,6 +45,7 @@ public final class Setup implements AutoCloseable {
   private final Operators.Pending pending;
   private final Spaces spaces;
   private final BoundaryConditions boundaries;
+  private final SurfaceWatch surfaces;
   private final Vector initialPosition;
   private final List<Material> materials;
   private final FieldRegistry registry = new FieldRegistry();
@@ -78,6 +80,7 @@ public final class Setup implements AutoCloseable {
     RegionState regions = new RegionState(machine, spaces, settings);
     boundaries =
         new BoundaryConditions(spaces, settings, positions, initialPosition, registry.supplied);
+    surfaces = new SurfaceWatch(spaces, scenario, initialPosition);
     smoothness =
         settings.physics().viscosity() == Viscosity.LIMITED
             ? new SmoothnessIndicator(machine, spaces)
@@ -289,6 +292,10 @@ public final class Setup implements AutoCloseable {
 
   public Discretisation discretisation() {
     return discretisation;
+  }
+
+  public SurfaceWatch surfaces() {
+    return surfaces;
   }
 
   /** With the state at t = 0, until the caller steps on in it. */
