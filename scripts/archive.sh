@@ -12,7 +12,7 @@ is_archived() { [[ -f $app/archived && $(<"$app/archived") == "$archive_key" ]];
 # The archive cannot do that for a lambda, so a loop that all threads run calls none for each point.
 archive() {
   local classes early=(-XX:Tier0InvokeNotifyFreqLog=7 -XX:Tier0BackedgeNotifyFreqLog=10)
-  for classes in fem mesh physics linalg.SmallMatrices support.threads.Team hydro.setup hydro.boundary hydro.mass hydro.Laghos \
+  for classes in fem mesh physics linalg.SmallMatrices support.threads.Team hydro.setup hydro.boundary hydro.contact hydro.mass hydro.Laghos \
     device.gpu device.cpu.kernels.zone device.cpu.kernels.vector.CpuProbe io.probe; do
     early+=("-XX:CompileCommand=CompileThresholdScaling,rankine.$classes*::*,0.01")
   done

@@ -1,10 +1,9 @@
 package rankine.hydro.contact;
 
-import java.util.Collection;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 
 /** A binary tree of the boxes round some faces. */
 final class FaceTree {
@@ -30,14 +29,14 @@ final class FaceTree {
   private List<List<SweptFace>> halve(List<SweptFace> faces) {
     int axis = box.widestAxis();
     double cut = middle(box, axis);
-    Collection<List<SweptFace>> sides =
-        faces.stream()
-            .collect(Collectors.partitioningBy(face -> middle(face.box, axis) < cut))
-            .values();
+    List<List<SweptFace>> sides = List.of(new ArrayList<>(), new ArrayList<>());
+    for (SweptFace face : faces) {
+      sides.get(middle(face.box, axis) < cut ? 1 : 0).add(face);
+    }
     int half = faces.size() / 2;
-    return sides.stream().anyMatch(List::isEmpty)
+    return sides.contains(List.of())
         ? List.of(faces.subList(0, half), faces.subList(half, faces.size()))
-        : List.copyOf(sides);
+        : sides;
   }
 
   private static double middle(SweptBox box, int axis) {

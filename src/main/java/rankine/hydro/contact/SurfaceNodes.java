@@ -194,15 +194,17 @@ final class SurfaceNodes {
     List<double[][]> positions =
         Stream.of(searched, before, now).skip(3 - states).map(Vector::read).toList();
     searched.copy(now);
-    return IntStream.range(0, faces.size())
-        .mapToObj(
-            face ->
-                new SweptFace(
-                    facets,
-                    corners[face],
-                    faces.get(face).outward(),
-                    positions.stream().map(each -> points(each, face)).toArray(double[][]::new)))
-        .toList();
+    SweptFace[] swept = new SweptFace[faces.size()];
+    passes.machine.team().forEach(swept.length, face -> swept[face] = swept(face, positions));
+    return List.of(swept);
+  }
+
+  private SweptFace swept(int face, List<double[][]> positions) {
+    double[][] points = new double[positions.size()][];
+    for (int state = 0; state < points.length; state++) {
+      points[state] = points(positions.get(state), face);
+    }
+    return new SweptFace(facets, corners[face], faces.get(face).outward(), points);
   }
 
   private double[] points(double[][] positions, int face) {

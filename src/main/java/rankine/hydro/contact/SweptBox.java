@@ -119,9 +119,13 @@ record SweptBox(int dimension, int states, double[] low, double[] high) {
   static SweptBox around(List<SweptFace> faces) {
     SweptBox first = faces.getFirst().box;
     Bounds all = Bounds.empty(first.low.length);
+    double[] low = all.low();
+    double[] high = all.high();
     for (SweptFace face : faces) {
-      all.include(face.box.low, 0);
-      all.include(face.box.high, 0);
+      for (int axis = 0; axis < low.length; axis++) {
+        low[axis] = face.box.low[axis] < low[axis] ? face.box.low[axis] : low[axis];
+        high[axis] = face.box.high[axis] > high[axis] ? face.box.high[axis] : high[axis];
+      }
     }
     return new SweptBox(first.dimension, first.states, all);
   }
