@@ -117,8 +117,11 @@ final class SectionWriter {
   }
 
   private static void put(Path file, long offset, ByteBuffer piece) throws IOException {
-    while (piece.hasRemaining()) {
-      try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
+    if (!piece.hasRemaining()) {
+      return;
+    }
+    try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
+      while (piece.hasRemaining()) {
         channel.write(piece, offset + piece.position());
       }
     }

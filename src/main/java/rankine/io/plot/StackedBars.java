@@ -26,7 +26,7 @@ public record StackedBars(
     List<String> labels,
     SequencedMap<String, double[]> parts)
     implements Panel {
-  /** The library tells bars and parts apart by key, and two may have one name. */
+  /** The library tells bars and parts apart by key, and two bars may have one label. */
   private record Key(int place, String name) implements Comparable<Key> {
     @Override
     public int compareTo(Key other) {

@@ -12,7 +12,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import org.apache.commons.io.function.IOSupplier;
+import org.apache.commons.io.function.IOFunction;
 import rankine.comm.Communicator;
 import rankine.device.kernel.ZoneShape;
 import rankine.hydro.Simulation;
@@ -166,7 +166,6 @@ public final class Probes implements Output {
     for (int k = 0; k < files.size(); k++) {
       ProbeFile file = files.get(k);
       if (!resumed) {
-
         backups.replaced(file.path());
         backups.displaced(picture(prefix, plan.names().get(k)));
       } else if (file.goesBeyond(now() + simulation.clock().dt())) {
@@ -335,12 +334,12 @@ public final class Probes implements Output {
   private void plot() {
     ProbePlots sheets = new ProbePlots(simulation.settings().problem().name(), columns);
     Iterator<ProbeFile> next = files.iterator();
-    plan.lineouts().forEach(line -> plot(line.name(), () -> sheets.of(line, next.next())));
-    plan.gauges().forEach(gauge -> plot(gauge.name(), () -> sheets.of(gauge, next.next())));
+    plan.lineouts().forEach(line -> plot(line.name(), next.next(), file -> sheets.of(line, file)));
+    plan.gauges().forEach(gauge -> plot(gauge.name(), next.next(), file -> sheets.of(gauge, file)));
   }
 
-  private void plot(String name, IOSupplier<Sheet> sheet) {
+  private void plot(String name, ProbeFile file, IOFunction<ProbeFile, Sheet> sheet) {
     Path picture = picture(prefix, name);
-    OutputFiles.writeOnFirst(comm, picture, () -> sheet.get().write(picture));
+    OutputFiles.writeOnFirst(comm, picture, () -> sheet.apply(file).write(picture));
   }
 }
