@@ -18,7 +18,7 @@ import rankine.support.ffi.CFunction;
 
 /**
  * The calls of MPI that {@code Mpi} is built on, through its C functions under any of its binary
- * interfaces. Most are one function of the standard. Sums and messages allocate nothing.
+ * interfaces. Most are one function of the standard. Sums, messages and probes allocate nothing.
  */
 public sealed class MpiCalls permits BindingCalls {
   /** A communicator of all ranks. */
@@ -38,6 +38,8 @@ public sealed class MpiCalls permits BindingCalls {
   private final int size;
 
   private final long inPlace;
+  private final long anySource;
+  private final long noStatus;
   private final long noStatuses;
   private final long bytes;
   private final long ints;
@@ -53,6 +55,7 @@ public sealed class MpiCalls permits BindingCalls {
   private final CFunction waitAll;
   private final CFunction send;
   private final CFunction receive;
+  private final CFunction probe;
 
   /** Where a test answers. */
   private final MemorySegment flag = Arena.ofAuto().allocate(ValueLayout.JAVA_INT);
@@ -75,6 +78,8 @@ public sealed class MpiCalls permits BindingCalls {
     emergency = mpi.ask("MPI_Comm_dup", world);
     size = (int) mpi.ask("MPI_Comm_size", world);
     inPlace = mpi.constant(Constant.IN_PLACE);
+    anySource = mpi.constant(Constant.ANY_SOURCE);
+    noStatus = mpi.constant(Constant.STATUS_IGNORE);
     noStatuses = mpi.constant(Constant.STATUSES_IGNORE);
     bytes = mpi.constant(Constant.BYTE);
     ints = mpi.constant(Constant.INT);
@@ -89,6 +94,7 @@ public sealed class MpiCalls permits BindingCalls {
     waitAll = mpi.function("MPI_Waitall");
     send = mpi.function("MPI_Isend");
     receive = mpi.function("MPI_Irecv");
+    probe = mpi.function("MPI_Iprobe");
   }
 
   /** How the library is called, for the user. */
@@ -187,9 +193,9 @@ public sealed class MpiCalls permits BindingCalls {
 
   /** Whether a message from any rank is waiting. */
   public boolean probe(Context context, int tag) {
-    long anySource = mpi.constant(Constant.ANY_SOURCE);
-    long noStatus = mpi.constant(Constant.STATUS_IGNORE);
-    mpi.call("MPI_Iprobe", anySource, tag, handle(context), flag, noStatus);
+    MpiLibrary.check(
+        "MPI_Iprobe",
+        probe.callWords(anySource, tag, handle(context), flag.address(), noStatus, 0, 0));
     return flag.get(ValueLayout.JAVA_INT, 0) != 0;
   }
 

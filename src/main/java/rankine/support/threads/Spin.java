@@ -15,6 +15,17 @@ public final class Spin {
   private static final long BUSY_NANOS = 100_000;
   private static final long LONG_NANOS = 1_000_000;
 
+  /** A long wait calls back in the turns that pass a multiple of this. */
+  private static final long CALL_NANOS = 1 << 17;
+
+  /**
+   * Each look takes time from the core's other hardware thread, which may be the awaited one. So
+   * looks thin out as the wait goes on, until they are about 3 µs apart.
+   */
+  private static final long NANOS_FOR_A_PAUSE = 512;
+
+  private static final long MOST_PAUSES = 64;
+
   /** A yield that takes longer has let another thread run. */
   private static final long SLOW_YIELD_NANOS = 500_000;
 
@@ -38,29 +49,34 @@ public final class Spin {
   /** One turn of a wait that, once it is long, also calls that with its nanoseconds so far. */
   public static long pause(long began, LongConsumer onLongWait) {
     long now = System.nanoTime() | 1;
-    if (began == 0 || now - began < BUSY_NANOS) {
+    long waited = began == 0 ? 0 : now - began;
+    for (long left = Math.min(waited / NANOS_FOR_A_PAUSE, MOST_PAUSES); left >= 0; left--) {
       Thread.onSpinWait();
-    } else {
-      if (now - began > LONG_NANOS) {
-        onLongWait.accept(now - began);
+    }
+    if (waited >= BUSY_NANOS) {
+      long later = giveWay(waited);
+      if (waited > LONG_NANOS && later / CALL_NANOS != now / CALL_NANOS) {
+        onLongWait.accept(waited);
       }
-      giveWay(now, now - began);
     }
     return began == 0 ? now : began;
   }
 
+  /** Returns the time at which the thread came back. */
   @SuppressWarnings("ThreadPriorityCheck")
-  private static void giveWay(long now, long waited) {
+  private static long giveWay(long waited) {
     if (Thread.currentThread().isInterrupted()) {
       throw new CancellationException("interrupted while waiting for another thread or rank");
     }
     long[] lastSlowYield = LAST_SLOW_YIELD.get();
+    long now = System.nanoTime();
     if (waited > PATIENCE_NANOS || now - lastSlowYield[0] < PATIENCE_NANOS) {
       LockSupport.parkNanos(1);
-    } else {
-      Thread.yield();
-      long back = System.nanoTime();
-      lastSlowYield[0] = back - now > SLOW_YIELD_NANOS ? back : lastSlowYield[0];
+      return System.nanoTime();
     }
+    Thread.yield();
+    long back = System.nanoTime();
+    lastSlowYield[0] = back - now > SLOW_YIELD_NANOS ? back : lastSlowYield[0];
+    return back;
   }
 }
