@@ -17,8 +17,8 @@ archive() {
     early+=("-XX:CompileCommand=CompileThresholdScaling,rankine.$classes*::*,0.01")
   done
   early+=(-XX:CompileCommand=CompileThresholdScaling,java.{lang.FdLibm,util.Arrays,util.concurrent.atomic}'*::*,0.01')
-  # The passes' plain loops are the exception: they are short, and the optimising compiler halves their time.
-  early+=(-XX:CompileCommand=exclude,rankine.device.cpu.kernels.zone.{CpuPass::gather,CpuPass::scatter,CpuPassKernels::sum})
+  # The passes' sum over rows is the exception: it is short, and the optimising compiler halves its time.
+  early+=(-XX:CompileCommand=exclude,rankine.device.cpu.kernels.zone.CpuPassKernels::sum)
   rm -f "$app/rankine.aot"
   env -i PATH="$PATH" ${RANKINE_METIS:+"RANKINE_METIS=$RANKINE_METIS"} "${jvm[@]}" -XX:TieredStopAtLevel=1 "${early[@]}" \
     -Drankine.rehearsal=true "-XX:AOTCacheOutput=$app/new.aot" -jar "$app/rankine.jar" >"$root/target/archive.log" 2>&1 &&

@@ -1,10 +1,13 @@
 package rankine.support.threads;
 
+import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.DoubleBuffer;
+import java.util.Arrays;
 import java.util.concurrent.CancellationException;
+import java.util.function.Function;
 import java.util.function.IntConsumer;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -30,13 +33,25 @@ public final class ThreadBarrier {
     void parted(long arrival, boolean reduces);
   }
 
+  /** One part's quicker way through a meeting at which all parts read all slots. */
+  @FunctionalInterface
+  public interface Shortcut {
+    /**
+     * Fills the slot at {@code own}, and waits briefly for those from {@code first} on. If all have
+     * come, it returns true with their sums in the values, and else leaves the values as they are.
+     */
+    boolean meet(int first, int own, double meeting, double[] values, int count);
+  }
+
   /** With more processes, only the first part reads all slots, as P² reads lose to two steps. */
   private static final int MOST_READERS = 64;
 
   /** The most values in a sum. */
   public static final int MOST_VALUES = 15;
 
-  private static final int SLOT = MOST_VALUES + 1;
+  /** The doubles in a part's slot: its count of meetings, and then its values. */
+  public static final int SLOT = MOST_VALUES + 1;
+
   private static final int SLOT_BYTES = SLOT * Double.BYTES;
 
   /** A part that has only arrived at one meeting can be two ahead of another. */
@@ -51,6 +66,7 @@ public final class ThreadBarrier {
   /** By part of this process: its copy of a turn, and then its count of meetings. */
   private final double[][] seen;
 
+  private Shortcut @Nullable [] shortcuts;
   private @Nullable Watcher watcher;
   private LongConsumer onLongWait = _ -> {};
   private @Nullable Relay relay;
@@ -87,6 +103,16 @@ public final class ThreadBarrier {
 
   public static int doubles(int allParts) {
     return TURNS * (allParts + 1) * SLOT;
+  }
+
+  public int allParts() {
+    return turnDoubles / SLOT;
+  }
+
+  /** Makes a shortcut for each part of this process, from the memory of the slots. */
+  public void shorten(Function<MemorySegment, Shortcut> maker) {
+    shortcuts = new Shortcut[seen.length];
+    Arrays.setAll(shortcuts, _ -> maker.apply(MemorySegment.ofBuffer(slots)));
   }
 
   public void watch(Watcher given) {
@@ -164,7 +190,7 @@ public final class ThreadBarrier {
   /** Puts the values into the part's slot, and returns where that meeting's turn starts. */
   private int arrive(int part, double[] values, int count) {
     double meeting = ++seen[part][turnDoubles];
-    int first = (int) ((long) meeting & (TURNS - 1)) * turnDoubles;
+    int first = turn(meeting);
     int own = first + (firstPart + part) * SLOT;
     for (int k = 0; k < count; k++) {
       slots.put(own + 1 + k, values[k]);
@@ -174,6 +200,10 @@ public final class ThreadBarrier {
     return first;
   }
 
+  private int turn(double meeting) {
+    return (int) ((long) meeting & (TURNS - 1)) * turnDoubles;
+  }
+
   private void reduce(int part, double[] values, int count, boolean sums) {
     Relay further = count > 0 ? relay : null;
     if (turnDoubles == SLOT && further == null) {
@@ -181,27 +211,39 @@ public final class ThreadBarrier {
     }
     Watcher told = part == 0 ? watcher : null;
     long arrival = told == null ? 0 : told.arrived(count > 0);
-    int first = arrive(part, values, count);
-    double meeting = seen[part][turnDoubles];
-    if (further == null && !crowded) {
-      collect(first, seen[part], values, count, sums);
-    } else {
-      int result = TURNS * turnDoubles + first / turnDoubles * SLOT;
-      if (firstPart + part == 0) {
-        collect(first, seen[part], values, count, sums);
-        if (further != null) {
-          further.combine(values, count, sums);
-        }
-        slots.put(result + 1, values, 0, count);
-        VarHandle.releaseFence();
-        slots.put(result, meeting);
-      } else {
-        await(result, result + SLOT, meeting);
-        slots.get(result + 1, values, 0, count);
+    if (further != null || crowded) {
+      throughFirst(part, values, count, sums, further);
+    } else if (shortcuts != null && sums) {
+      double meeting = ++seen[part][turnDoubles];
+      int first = turn(meeting);
+      if (!shortcuts[part].meet(first, first + (firstPart + part) * SLOT, meeting, values, count)) {
+        collect(first, seen[part], values, count, true);
       }
+    } else {
+      collect(arrive(part, values, count), seen[part], values, count, sums);
     }
     if (told != null) {
       told.parted(arrival, count > 0);
+    }
+  }
+
+  /** A meeting at which only the very first part reads all slots. */
+  private void throughFirst(
+      int part, double[] values, int count, boolean sums, @Nullable Relay further) {
+    int first = arrive(part, values, count);
+    double meeting = seen[part][turnDoubles];
+    int result = TURNS * turnDoubles + first / turnDoubles * SLOT;
+    if (firstPart + part == 0) {
+      collect(first, seen[part], values, count, sums);
+      if (further != null) {
+        further.combine(values, count, sums);
+      }
+      slots.put(result + 1, values, 0, count);
+      VarHandle.releaseFence();
+      slots.put(result, meeting);
+    } else {
+      await(result, result + SLOT, meeting);
+      slots.get(result + 1, values, 0, count);
     }
   }
 
@@ -211,8 +253,8 @@ public final class ThreadBarrier {
     if (count > 0) {
       slots.get(first, all, 0, turnDoubles);
       for (int k = 0, end = turnDoubles; k < count; k++) {
-        double result = all[1 + k];
-        for (int at = SLOT + 1 + k; at < end; at += SLOT) {
+        double result = sums ? 0 : Double.NEGATIVE_INFINITY;
+        for (int at = 1 + k; at < end; at += SLOT) {
           result = sums ? result + all[at] : Math.max(result, all[at]);
         }
         values[k] = result;

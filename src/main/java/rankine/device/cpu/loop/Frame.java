@@ -9,15 +9,18 @@ public final class Frame {
   /** The slot of the thread's own work space. */
   public static final int SCRATCH = 0;
 
-  public static final int SLOTS = 20;
+  public static final int SLOTS = 24;
 
   /** After the {@link #origins}: the range of a loop that takes its own from the frame. */
   public static final int FROM = SLOTS;
 
   public static final int TO = FROM + 1;
 
-  /** After the range: the number of each slot's array among the {@link #segments}. */
-  public static final int ARGUMENTS = TO + 1;
+  /** After the range: the place from which {@link Script#LISTED} counts. */
+  public static final int CURSOR = TO + 1;
+
+  /** After that: the number of each slot's array among the {@link #segments}. */
+  public static final int ARGUMENTS = CURSOR + 1;
 
   public final double[] scratch;
   public final double[][] arrays = new double[SLOTS][];

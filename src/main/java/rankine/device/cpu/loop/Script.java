@@ -35,7 +35,23 @@ public final class Script {
   /** The same for lines that others have read, and that this core will write. */
   public static final int CLAIM = 6;
 
-  public static final int FIRST_STAGE = 7;
+  /**
+   * Slot, own slot, parts: waits some tens of microseconds at most, until so many slots of a
+   * barrier start with the same bits as the own one. The range's end is then positive if they do,
+   * and else 0. Only machine code can.
+   */
+  public static final int AWAIT = 7;
+
+  /** Slot, distance: moves a slot's origin, or the frame's cursor, by that much. */
+  public static final int ADVANCE = 8;
+
+  /**
+   * Place, base: sets the range to the table's two numbers that far from the frame's cursor, each
+   * plus the base.
+   */
+  public static final int LISTED = 9;
+
+  public static final int FIRST_STAGE = 10;
 
   private final int[] words;
   private final int[] passages;
@@ -80,6 +96,15 @@ public final class Script {
       switch (words[at]) {
         case SEEK -> {
           frame.origins[words[at + 1]] = words[at + 2];
+          at += 3;
+        }
+        case ADVANCE -> {
+          frame.origins[words[at + 1]] += words[at + 2];
+          at += 3;
+        }
+        case LISTED -> {
+          int place = frame.origins[Frame.CURSOR] + words[at + 1];
+          frame.range(table[place] + words[at + 2], table[place + 1] + words[at + 2]);
           at += 3;
         }
         case RANGE -> {

@@ -35,6 +35,11 @@ public final class ScriptBuilder {
     return this;
   }
 
+  /** See {@link Script#ADVANCE}. */
+  public void advance(int slot, int distance) {
+    words.add(Script.ADVANCE, slot, distance);
+  }
+
   /**
    * Asks for cache lines of a slot, from that index on, without waiting for them.
    *
@@ -43,6 +48,12 @@ public final class ScriptBuilder {
   public void prefetch(int word, int slot, int index, int lines) {
     words.add(word, slot);
     words.add(index, lines);
+  }
+
+  /** See {@link Script#AWAIT}. */
+  ScriptBuilder await(int slot, int ownSlot, int parts) {
+    words.add(Script.AWAIT, slot, ownSlot, parts);
+    return this;
   }
 
   public ScriptBuilder call(Plan plan) {
@@ -57,6 +68,12 @@ public final class ScriptBuilder {
     words.add(Script.RANGE);
     words.add(from, to);
     return call(plan, shifts, to - from);
+  }
+
+  /** As {@link #run}, over a short range that is {@link Script#LISTED} in the table. */
+  public void runListed(Plan plan, int place, int base, int[] shifts) {
+    words.add(Script.LISTED, place, base);
+    call(plan, shifts, 1);
   }
 
   private ScriptBuilder call(Plan plan, int[] shifts, int trips) {

@@ -38,7 +38,9 @@ final class Assembler {
     ADDRESS(true, 0x8D),
     ADD(true, 0x03),
     ADD_INT(false, 0x03),
-    SUBTRACT_INT(false, 0x2B);
+    SUBTRACT_INT(false, 0x2B),
+    OR(true, 0x0B),
+    XOR(true, 0x33);
 
     private final boolean wide;
     private final int opcode;
@@ -189,10 +191,25 @@ final class Assembler {
 
   /** Jumps to where {@link #land} is called, unless the last difference was positive. */
   int skipUnlessPositive() {
+    return skip(0x8E);
+  }
+
+  /** Likewise, if the last result was zero. */
+  int skipIfZero() {
+    return skip(0x84);
+  }
+
+  private int skip(int condition) {
     emit(0x0F);
-    emit(0x8E);
+    emit(condition);
     emitInt(0);
     return size;
+  }
+
+  /** Leaves the core to its other hardware thread for some tens of nanoseconds. */
+  void pause() {
+    emit(0xF3);
+    emit(0x90);
   }
 
   void land(int skip) {

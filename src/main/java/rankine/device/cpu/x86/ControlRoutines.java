@@ -12,11 +12,15 @@ import static rankine.device.cpu.x86.Assembler.RSP;
 import rankine.device.cpu.loop.Frame;
 import rankine.device.cpu.loop.Script;
 import rankine.device.cpu.x86.Assembler.General;
+import rankine.support.threads.ThreadBarrier;
 
 /** The way into a script under the System V calling convention, and its words of control. */
 final class ControlRoutines {
   /** The registers that a callee must keep. */
   private static final int[] KEPT = {RBP, RBX, 12, 13, 14, 15};
+
+  /** A wait holds up the collector, so Java takes over after so many looks of about 0.1 µs. */
+  private static final int MOST_LOOKS = 512;
 
   private ControlRoutines() {}
 
@@ -54,12 +58,15 @@ final class ControlRoutines {
     Assembler code = new Assembler(1);
     switch (word) {
       case Script.STOP -> stop(code);
-      case Script.SEEK -> {
+      case Script.SEEK, Script.ADVANCE -> {
         code.general(General.LOAD, RCX, CallBlock.ORIGINS);
         code.general(General.LOAD_INT, RAX, CallBlock.word(1));
         code.multiply(RAX, new Place.Register(RAX), Integer.BYTES);
         code.general(General.ADD, RCX, new Place.Register(RAX));
         code.general(General.LOAD_INT, RAX, CallBlock.word(2));
+        if (word == Script.ADVANCE) {
+          code.general(General.ADD_INT, RAX, new Place.Memory(RCX, 0));
+        }
         code.general(General.STORE_INT, RAX, new Place.Memory(RCX, 0));
         CallBlock.next(code, 3);
       }
@@ -81,17 +88,70 @@ final class ControlRoutines {
         CallBlock.next(code, 2);
       }
       case Script.FETCH, Script.CLAIM -> prefetch(code, word == Script.CLAIM);
+      case Script.LISTED -> listed(code);
+      case Script.AWAIT -> await(code);
       default -> throw new IllegalArgumentException("no word of control: " + word);
     }
     return code.finish();
   }
 
-  private static void prefetch(Assembler code, boolean toWrite) {
-    code.general(General.LOAD_INT, RAX, CallBlock.word(1));
+  private static void listed(Assembler code) {
+    code.general(General.LOAD, RCX, CallBlock.ORIGINS);
+    code.general(General.LOAD_INT, RDX, new Place.Memory(RCX, Frame.CURSOR * Integer.BYTES));
+    code.general(General.ADD_INT, RDX, CallBlock.word(1));
+    code.multiply(RDX, new Place.Register(RDX), Integer.BYTES);
+    code.general(General.ADD, RDX, CallBlock.TABLE);
+    for (int end = 0; end < 2; end++) {
+      code.general(General.LOAD_INT, RAX, new Place.Memory(RDX, end * Integer.BYTES));
+      code.general(General.ADD_INT, RAX, CallBlock.word(2));
+      code.general(
+          General.STORE_INT, RAX, new Place.Memory(RCX, (Frame.FROM + end) * Integer.BYTES));
+    }
+    CallBlock.next(code, 3);
+  }
+
+  /** RDX gets the array of the slot that a word names, and RAX that slot's origin. */
+  private static void findSlot(Assembler code, int word) {
+    code.general(General.LOAD_INT, RAX, CallBlock.word(word));
     code.general(General.LOAD, RDX, new Place.Memory(RBP, RAX, CallBlock.array(0).offset()));
     code.multiply(RAX, new Place.Register(RAX), Integer.BYTES);
     code.general(General.ADD, RAX, CallBlock.ORIGINS);
     code.general(General.LOAD_INT, RAX, new Place.Memory(RAX, 0));
+  }
+
+  private static void await(Assembler code) {
+    int expected = 8;
+    int first = 9;
+    int looks = 10;
+    int differences = 11;
+    findSlot(code, 2);
+    code.general(General.LOAD, expected, new Place.Memory(RDX, RAX, 0));
+    findSlot(code, 1);
+    code.general(General.ADDRESS, first, new Place.Memory(RDX, RAX, 0));
+    code.set(new Place.Register(looks), MOST_LOOKS);
+    int look = code.position();
+    code.general(General.LOAD, RDX, new Place.Register(first));
+    code.general(General.LOAD_INT, RCX, CallBlock.word(3));
+    code.set(new Place.Register(differences), 0);
+    int part = code.position();
+    code.general(General.LOAD, RAX, new Place.Memory(RDX, 0));
+    code.general(General.XOR, RAX, new Place.Register(expected));
+    code.general(General.OR, differences, new Place.Register(RAX));
+    code.add(new Place.Register(RDX), ThreadBarrier.SLOT * Double.BYTES);
+    code.repeat(new Place.Register(RCX), part);
+    code.general(General.OR, differences, new Place.Register(differences));
+    int met = code.skipIfZero();
+    code.pause();
+    code.pause();
+    code.repeat(new Place.Register(looks), look);
+    code.land(met);
+    code.general(General.LOAD, RCX, CallBlock.ORIGINS);
+    code.general(General.STORE_INT, looks, new Place.Memory(RCX, Frame.TO * Integer.BYTES));
+    CallBlock.next(code, 4);
+  }
+
+  private static void prefetch(Assembler code, boolean toWrite) {
+    findSlot(code, 1);
     code.general(General.ADD_INT, RAX, CallBlock.word(2));
     code.general(General.LOAD_INT, RCX, CallBlock.word(3));
     int top = code.position();

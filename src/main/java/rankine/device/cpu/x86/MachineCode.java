@@ -21,7 +21,7 @@ import rankine.support.threads.Background;
  * The process's routines, one for each word of a {@link Script}. Each ends by jumping to the next.
  *
  * <p>The arrays stay on the Java heap, which a critical call allows. Such a call holds up the
- * collector, so no routine ever waits, and a long script runs in short passages.
+ * collector, so no routine waits for long, and a long script runs in short passages.
  */
 @SuppressWarnings("restricted")
 public final class MachineCode {
@@ -180,7 +180,11 @@ public final class MachineCode {
             a[16],
             a[17],
             a[18],
-            a[19]);
+            a[19],
+            a[20],
+            a[21],
+            a[22],
+            a[23]);
       } catch (Throwable e) {
         throw Background.unchecked(e);
       }

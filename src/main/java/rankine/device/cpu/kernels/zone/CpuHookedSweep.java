@@ -11,6 +11,7 @@ import rankine.device.DeviceVector;
 import rankine.device.DoubleArray;
 import rankine.device.cpu.loop.CpuArray;
 import rankine.device.cpu.loop.Frame;
+import rankine.device.cpu.loop.Meeting;
 import rankine.device.cpu.loop.MoveLoops;
 import rankine.device.cpu.loop.MoveLoops.End;
 import rankine.device.cpu.loop.Script;
@@ -85,6 +86,7 @@ final class CpuHookedSweep implements HookedSweep {
     DoubleArray board = new CpuArray(sharing.boardDoubles());
     rankSums = new CpuArray((long) plans.components * plans.sums);
     barrier = sharedWindow == null ? new ThreadBarrier(threads) : sharedWindow.barrier();
+    Meeting.shorten(barrier);
     workers = new Worker[threads];
     team.together(
         threads,

@@ -2,18 +2,17 @@ package rankine.device.cpu.kernels.zone;
 
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import rankine.device.Batching;
 import rankine.device.DoubleArray;
 import rankine.device.cpu.loop.CpuArray;
 import rankine.device.cpu.loop.Frame;
-import rankine.device.cpu.loop.Script;
-import rankine.device.cpu.loop.ScriptBuilder;
 import rankine.device.kernel.PassKernels;
 import rankine.device.kernel.ZonePass;
 import rankine.support.Ints;
 import rankine.support.threads.Team;
 
-/** Runs a {@link PassPlan} batch by batch, after plain loops that gather. */
+/** Runs a {@link PassPlan} on all batches, in even shares for the threads. */
 final class CpuPass implements PassKernels.Runner {
   private static final int ORIGIN = CpuArray.ORIGIN;
 
@@ -22,7 +21,6 @@ final class CpuPass implements PassKernels.Runner {
 
   private final ZonePass pass;
   private final PassPlan plan;
-  private final Script script;
   private final Team team;
   private final Batching batching;
   private final int zones;
@@ -34,6 +32,9 @@ final class CpuPass implements PassKernels.Runner {
 
   private final boolean[] written;
 
+  /** Written at the first run, which shows the layout. */
+  private @Nullable PassScripts scripts;
+
   CpuPass(ZonePass pass, PassPlan plan, Team team, Batching batching, int zones) {
     this.pass = pass;
     this.plan = plan;
@@ -41,7 +42,6 @@ final class CpuPass implements PassKernels.Runner {
     this.batching = batching;
     this.zones = zones;
     lanes = batching.lanes();
-    script = new ScriptBuilder().call(plan.plan).build();
     extents = new int[pass.arrays()];
     written = new boolean[pass.arrays()];
     long operations = 0;
@@ -74,15 +74,11 @@ final class CpuPass implements PassKernels.Runner {
   @Override
   public void run(
       List<PassKernels.Array> arrays, List<PassKernels.Source> sources, double[] scalars) {
-    for (int k = 0; k < extents.length; k++) {
-      // Machine code reaches into the arrays unchecked.
-      PassKernels.Array array = arrays.get(k);
-      if (array.first() + extents[k] > array.perZone()
-          || array.data().length() < batching.length(zones, array.perZone())) {
-        throw new IllegalArgumentException(
-            "array " + k + " is too short for the pass " + pass.name());
-      }
+    if (scripts == null || !scripts.fit(arrays, sources)) {
+      scripts = new PassScripts(plan, batching, zones, arrays, sources);
     }
+    PassScripts current = scripts;
+    checkLengths(arrays, sources, current.reaches);
     int batches = batching.batches(zones);
     team.run(
         frames.length,
@@ -91,11 +87,15 @@ final class CpuPass implements PassKernels.Runner {
           for (int k = 0, at = plan.scalars.scratchIndex(0, lanes); k < scalars.length; k++) {
             Arrays.fill(frame.scratch, at + k * lanes, at + (k + 1) * lanes, scalars[k]);
           }
+          for (int k = 0; k < sources.size(); k++) {
+            PassKernels.Source source = sources.get(k);
+            frame.bind(PassPlan.ARRAYS + arrays.size() + k, source.data(), (int) source.offset());
+          }
           int end = Ints.shareStart(batches, frames.length, part + 1);
-          for (int batch = Ints.shareStart(batches, frames.length, part); batch < end; batch++) {
-            if (pass.marks() < 0 || isMarked(arrays.get(pass.marks()), batch)) {
-              run(frame, batch, arrays, sources);
-            }
+          for (int from = Ints.shareStart(batches, frames.length, part); from < end; ) {
+            int to = pass.marks() < 0 ? end : endOfMarked(arrays.get(pass.marks()), from, end);
+            run(current, frame, arrays, from, to);
+            from = to + 1;
           }
         });
     for (int k = 0; k < written.length; k++) {
@@ -105,61 +105,50 @@ final class CpuPass implements PassKernels.Runner {
     }
   }
 
-  private boolean isMarked(PassKernels.Array marks, int batch) {
-    double[] data = CpuArray.of(marks.data());
-    boolean marked = false;
-    for (int at = ORIGIN + batch * lanes; at < ORIGIN + (batch + 1) * lanes; at++) {
-      marked |= data[at] > 0;
+  /** Machine code reaches into the arrays unchecked. */
+  private void checkLengths(
+      List<PassKernels.Array> arrays, List<PassKernels.Source> sources, long[] reaches) {
+    for (int k = 0; k < extents.length; k++) {
+      PassKernels.Array array = arrays.get(k);
+      if (array.first() + extents[k] > array.perZone()
+          || array.data().length() < batching.length(zones, array.perZone())) {
+        throw new IllegalArgumentException(
+            "array " + k + " is too short for the pass " + pass.name());
+      }
     }
-    return marked;
+    for (int k = 0; k < reaches.length; k++) {
+      if (sources.get(k).offset() + reaches[k] > sources.get(k).data().length()) {
+        throw new IllegalArgumentException(
+            "source " + k + " is too short for the pass " + pass.name());
+      }
+    }
+  }
+
+  /** The first of these batches without a marked zone, or their end. */
+  private int endOfMarked(PassKernels.Array marks, int from, int end) {
+    double[] data = CpuArray.of(marks.data());
+    for (int batch = from; batch < end; batch++) {
+      boolean marked = false;
+      for (int at = ORIGIN + batch * lanes; at < ORIGIN + (batch + 1) * lanes; at++) {
+        marked |= data[at] > 0;
+      }
+      if (!marked) {
+        return batch;
+      }
+    }
+    return end;
   }
 
   private void run(
-      Frame frame, int batch, List<PassKernels.Array> arrays, List<PassKernels.Source> sources) {
-    for (int k = 0; k < pass.gathers().size(); k++) {
-      ZonePass.Gather gather = pass.gathers().get(k);
-      PassKernels.Source source = sources.get(k);
-      int count = gather.places() * lanes;
-      int to = plan.scratch.from(gather.target()).scratchIndex(0, lanes);
-      for (int field = 0; field < gather.fields(); field++) {
-        gather(source, field, batch * count, count, frame.scratch, to + field * count);
-      }
-    }
-    for (int k = 0; k < arrays.size(); k++) {
+      PassScripts current, Frame frame, List<PassKernels.Array> arrays, int from, int to) {
+    for (int k = 0; from < to && k < arrays.size(); k++) {
       PassKernels.Array array = arrays.get(k);
       frame.bind(
-          PassPlan.ARRAYS + k, array.data(), (batch * array.perZone() + array.first()) * lanes);
+          PassPlan.ARRAYS + k, array.data(), (from * array.perZone() + array.first()) * lanes);
     }
-    script.run(frame);
-    for (int k = 0; k < pass.scatters().size(); k++) {
-      scatter(pass.scatters().get(k), sources.get(pass.gathers().size() + k), batch, frame.scratch);
-    }
-  }
-
-  private void scatter(
-      ZonePass.Gather move, PassKernels.Source target, int batch, double[] scratch) {
-    int[] places = CpuPassKernels.values(target.places());
-    double[] data = CpuArray.of(target.data());
-    int count = move.places() * lanes;
-    int live = Math.min(lanes, zones - batch * lanes);
-    int from = plan.scratch.from(move.target()).scratchIndex(0, lanes);
-    for (int field = 0; field < move.fields(); field++, from += count) {
-      int to = ORIGIN + (int) target.offset() + field * target.fieldStride();
-      for (int item = 0; item < count; item += lanes) {
-        for (int k = item; k < item + live; k++) {
-          data[to + places[batch * count + k]] = scratch[from + k];
-        }
-      }
-    }
-  }
-
-  private static void gather(
-      PassKernels.Source source, int field, int first, int count, double[] target, int to) {
-    int[] places = CpuPassKernels.values(source.places());
-    double[] data = CpuArray.of(source.data());
-    int from = ORIGIN + (int) source.offset() + field * source.fieldStride();
-    for (int k = 0; k < count; k++) {
-      target[to + k] = data[from + places[first + k]];
+    frame.origins[Frame.CURSOR] = 2 * from;
+    for (int left = to - from; left > 0; left -= left < PassScripts.MANY ? 1 : PassScripts.MANY) {
+      (left < PassScripts.MANY ? current.one : current.many).run(frame);
     }
   }
 

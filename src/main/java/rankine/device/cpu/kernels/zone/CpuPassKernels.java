@@ -34,15 +34,13 @@ public record CpuPassKernels(
   /** The least sums for which another thread pays. */
   private static final int ROW_GRAIN = 1024;
 
-  private record Numbers(int[] values) implements Indices {}
-
-  static int[] values(Indices indices) {
-    return ((Numbers) indices).values();
+  private static int[] values(Indices indices) {
+    return Places.of(indices).values;
   }
 
   @Override
   public Indices indices(int[] values) {
-    return new Numbers(values);
+    return new Places(values);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package rankine.device.cpu.kernels.zone;
 
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -8,6 +9,7 @@ import java.util.stream.Stream;
 import rankine.device.cpu.loop.Frame;
 import rankine.device.cpu.loop.Loop;
 import rankine.device.cpu.loop.LoopBuilder;
+import rankine.device.cpu.loop.MoveLoops.Kind;
 import rankine.device.cpu.loop.Plan;
 import rankine.device.cpu.loop.Region;
 import rankine.device.expr.Expr;
@@ -17,24 +19,52 @@ import rankine.device.kernel.ZonePass;
 final class PassPlan {
   static final int CONSTANTS = 1;
 
-  /** The slot of the pass's first array. */
+  /** The slot of the pass's first array. Its sources follow the last. */
   static final int ARRAYS = 2;
+
+  /** The most fields that one loop moves, which leaves each of its walks a register. */
+  static final int FIELDS = 4;
 
   final Plan plan;
   final Region scratch;
   final Region scalars;
 
+  /** The gathers, and then the scatters. */
+  final List<Move> moves = new ArrayList<>();
+
+  /** A gather or a scatter, and its loops for each {@link #FIELDS} of its fields. */
+  record Move(ZonePass.Gather gather, boolean scatters, List<ZoneMoves> loops) {}
+
   /** Accesses that move alike through one array share a walk. */
   private record Way(int array, List<Integer> strides) {}
 
   PassPlan(ZonePass pass, int lanes) {
-    if (ARRAYS + pass.arrays() > Frame.SLOTS) {
-      throw new IllegalArgumentException("the pass " + pass.name() + " has too many arrays");
+    if (ARRAYS + pass.arrays() + pass.gathers().size() + pass.scatters().size() > Frame.SLOTS) {
+      throw new IllegalArgumentException(
+          "the pass " + pass.name() + " has too many arrays, gathers and scatters");
     }
     plan = new Plan(lanes);
     scratch = plan.scratch(pass.scratch());
     scalars = plan.scratch(pass.scalars());
     pass.nests().forEach(this::plan);
+    for (ZonePass.Gather gather : pass.gathers()) {
+      addMove(gather, false, ARRAYS + pass.arrays() + moves.size());
+    }
+    for (ZonePass.Gather scatter : pass.scatters()) {
+      addMove(scatter, true, ARRAYS + pass.arrays() + moves.size());
+    }
+  }
+
+  private void addMove(ZonePass.Gather gather, boolean scatters, int slot) {
+    List<ZoneMoves> loops = new ArrayList<>();
+    for (int field = 0; field < gather.fields(); field += FIELDS) {
+      int fields = Math.min(FIELDS, gather.fields() - field);
+      loops.add(
+          scatters
+              ? ZoneMoves.scatter(Kind.COPY, plan.lanes(), fields, slot)
+              : ZoneMoves.gather(plan.lanes(), fields, slot));
+    }
+    moves.add(new Move(gather, scatters, loops));
   }
 
   private void plan(ZonePass.Nest nest) {
