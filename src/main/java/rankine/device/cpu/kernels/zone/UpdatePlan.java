@@ -112,12 +112,10 @@ final class UpdatePlan {
     }
   }
 
-  /**
-   * The processor finds one stream by itself, but not one for each of several numbers at a point.
-   */
+  /** The processor's own prefetch ends at each page, and a batch's numbers fill about one. */
   private void prefetchNextBatch() {
     for (int k = 0; k < arrays.size(); k++) {
-      if (arrays.get(k).space() == Space.POINT && arrays.get(k).count() > 1) {
+      if (arrays.get(k).space() != Space.ZONE) {
         plan.streams(ARRAYS + k, lengths[k]);
       }
     }
