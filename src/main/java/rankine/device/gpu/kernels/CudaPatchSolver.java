@@ -111,7 +111,11 @@ final class CudaPatchSolver implements ResidentSolver {
     PatchShape shape = matrix.shape;
     diagonal = nodal.diagonal();
     components = nodal.components();
-    Patches groups = Patches.of(matrix.restriction, matrix.curve, shape.zones(), device.team());
+    sweeps = sweepsIn(device.stream());
+    blocks = device.multiprocessors() * Math.min(shape.blocks(), sweeps.residentBlocks());
+    Patches groups =
+        Patches.of(matrix.restriction, matrix.curve, shape.zones(), device.team())
+            .inTurnsOf(blocks);
     PatchPlan plan =
         new PatchPlan(matrix.restriction, shape, groups, diagonal.owned(), device.team());
     patches = groups.count();
@@ -131,8 +135,6 @@ final class CudaPatchSolver implements ResidentSolver {
     control = memory.doubles(controlDoubles(components));
     totals = memory.doubles(TOTALS);
     progress = new double[components * PROGRESS];
-    sweeps = sweepsIn(device.stream());
-    blocks = device.multiprocessors() * Math.min(shape.blocks(), sweeps.residentBlocks());
     borderPatches = groups.border();
     copyWeights = vectorKernel("copyWeights");
     copyDiagonal = vectorKernel("copyDiagonal");

@@ -54,12 +54,9 @@ record PatchShape(ZoneShape zone, int zones, int threads, int blocks) {
         .filter(shape -> shape.fits(sharedLimit));
   }
 
-  /** Threads get equal shares of the tasks. Those beyond the tasks still work on the rows. */
+  /** Threads beyond the tasks still work on the rows. */
   private static PatchShape spread(ZoneShape zone, int zones, int blocks) {
-    int most = RESIDENT_THREADS / blocks / zones;
-    int tasks = tasks(zone);
-    return new PatchShape(
-        zone, zones, tasks < most ? most : Math.ceilDiv(tasks, Math.ceilDiv(tasks, most)), blocks);
+    return new PatchShape(zone, zones, RESIDENT_THREADS / blocks / zones, blocks);
   }
 
   /** How many axes are contracted in a thread's registers. */

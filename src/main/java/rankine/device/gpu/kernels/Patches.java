@@ -16,6 +16,8 @@ import rankine.support.threads.Team;
 record Patches(int size, int[] zones, int border) {
   static final int NONE = -1;
 
+  private static final int MOST_PIECES = 4;
+
   /** Groups the zones into patches, by their places on a Z-curve. */
   static Patches of(Restriction restriction, long[] curve, int size, Team team) {
     IntArrayList zones = new IntArrayList(curve.length + 2 * size);
@@ -23,6 +25,25 @@ record Patches(int size, int[] zones, int border) {
     int border = zones.size() / size;
     group(curve, restriction.borderZones(), restriction.zones(), size, zones, team);
     return new Patches(size, zones.toArray(), border);
+  }
+
+  /**
+   * Blocks take so many patches at a time. Where the last turn would leave most of them idle, this
+   * halves or quarters its patches.
+   */
+  Patches inTurnsOf(int blocks) {
+    int last = count() % blocks;
+    if (count() < blocks || last == 0 || border > 0) {
+      return this;
+    }
+    int piece = Math.max(1, size / Math.min(MOST_PIECES, Integer.highestOneBit(blocks / last)));
+    IntArrayList cut = new IntArrayList(zones.length + blocks * size);
+    cut.add(zones, 0, zones.length - last * size);
+    for (int at = cut.size(); at < zones.length && zones[at] != NONE; at += piece) {
+      cut.add(zones, at, piece);
+      pad(cut, size);
+    }
+    return new Patches(size, cut.toArray(), border);
   }
 
   /** Whole boxes have the least surface, so they come first; the rest follow along the curve. */
@@ -50,6 +71,10 @@ record Patches(int size, int[] zones, int border) {
       }
     }
     zones.addAll(rest);
+    pad(zones, size);
+  }
+
+  private static void pad(IntArrayList zones, int size) {
     for (int end = Ints.roundUp(zones.size(), size); zones.size() < end; ) {
       zones.add(NONE);
     }

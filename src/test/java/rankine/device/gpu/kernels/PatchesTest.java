@@ -93,6 +93,28 @@ class PatchesTest {
         });
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "80, 9, 13",
+    "80, 8, 16",
+    "80, 7, 13",
+    "75, 9, 11",
+    "80, 6, 10",
+    "80, 5, 10",
+    "80, 20, 10"
+  })
+  void aLastTurnOfFewPatchesIsSpreadOverTheBlocks(int count, int blocks, int patches) {
+    int[] zones = IntStream.range(0, 80).map(zone -> zone < count ? zone : Patches.NONE).toArray();
+    Patches cut = new Patches(8, zones, 0).inTurnsOf(blocks);
+    assertEquals(patches, cut.count());
+    assertEquals(Math.ceilDiv(10, blocks), Math.ceilDiv(cut.count(), blocks));
+    assertArrayEquals(
+        IntStream.range(0, count).toArray(),
+        IntStream.range(0, cut.count())
+            .flatMap(patch -> Arrays.stream(cut.zones(), 8 * patch, 8 * patch + cut.zonesIn(patch)))
+            .toArray());
+  }
+
   /**
    * A lone rank that loops back has the border of an inner one. The batchings are those of a CPU
    * and a GPU.
