@@ -36,7 +36,10 @@ final class OutsidePressure {
   private final Stage stage;
   private final Vector initialPosition;
 
-  /** By zone: its mean pressure, its mean speed of sound, and its mass. */
+  /**
+   * By zone: its mean pressure, its mean speed of sound, and its mass. They are those of the step's
+   * start, as a zone's mean is only of first order at its face anyway.
+   */
   private final DoubleArray means;
 
   /** By face: the largest rate of its damping in the attempt. */
@@ -67,7 +70,11 @@ final class OutsidePressure {
             new FacePasses(boundary, openings.faces),
             (pass, faces, faults) ->
                 AppliedPressure.terms(pass, faces, faults, this::pressure, stage),
-            survey,
+            () -> {
+              if (stage.share == 0) {
+                survey.run();
+              }
+            },
             openings.formulas(),
             stage);
   }
