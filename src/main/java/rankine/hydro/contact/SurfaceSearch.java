@@ -2,6 +2,7 @@ package rankine.hydro.contact;
 
 import java.nio.LongBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -11,6 +12,7 @@ import rankine.linalg.SmallMatrices;
 import rankine.mesh.Bounds;
 import rankine.mesh.Periods;
 import rankine.mesh.partition.BoxDirectory;
+import rankine.support.threads.Team;
 
 /**
  * The host's search among the free faces of all ranks, and their periodic images. It finds the
@@ -20,6 +22,9 @@ import rankine.mesh.partition.BoxDirectory;
 final class SurfaceSearch {
   /** No face gets more leeway than this share of the widest rank's surface, so few ranks talk. */
   private static final double MOST_LEEWAY = 0.125;
+
+  /** The faces that are worth a thread. */
+  private static final int GRAIN = 32;
 
   /** By state, the mean of all ranks' faces. */
   final double[][] centres;
@@ -100,25 +105,44 @@ final class SurfaceSearch {
         .flatMapToLong(face -> face.packed(shift));
   }
 
+  /** The threads that pay, of so many. */
+  int threads(int most) {
+    return Math.clamp(own.size() / GRAIN, 1, most);
+  }
+
   /** Not collective, and any thread may call it. */
-  Findings run() {
-    SweptFace.Crossing[] first = {SweptFace.Crossing.NONE};
+  Findings run(Team team) {
     double[] leeways = new double[own.size()];
     if (own.isEmpty()) {
-      return new Findings(first[0], leeways);
+      return new Findings(SweptFace.Crossing.NONE, leeways);
     }
     FaceTree tree = new FaceTree(all);
-    Consumer<SweptFace.Crossing> earliest =
-        found -> first[0] = found.moment() < first[0].moment() ? found : first[0];
-    for (int k = 0; k < leeways.length; k++) {
-      SweptFace face = own.get(k);
-      for (int state = 0; state < centres.length - 1; state++) {
-        int from = state;
-        tree.search(box -> face.box.mayMeet(box, from), other -> face.enter(other, from, earliest));
-      }
-      leeways[k] = leeway(face, tree);
+    SweptFace.Crossing[] entries = new SweptFace.Crossing[leeways.length];
+    team.forRanges(
+        leeways.length,
+        threads(team.size()),
+        (_, from, to) -> {
+          for (int k = from; k < to; k++) {
+            entries[k] = firstEntry(own.get(k), tree);
+            leeways[k] = leeway(own.get(k), tree);
+          }
+        });
+    return new Findings(
+        Arrays.stream(entries).reduce(SweptFace.Crossing.NONE, SurfaceSearch::earlier), leeways);
+  }
+
+  private static SweptFace.Crossing earlier(SweptFace.Crossing one, SweptFace.Crossing other) {
+    return other.moment() < one.moment() ? other : one;
+  }
+
+  private SweptFace.Crossing firstEntry(SweptFace face, FaceTree tree) {
+    SweptFace.Crossing[] first = {SweptFace.Crossing.NONE};
+    Consumer<SweptFace.Crossing> keep = found -> first[0] = earlier(first[0], found);
+    for (int state = 0; state < centres.length - 1; state++) {
+      int from = state;
+      tree.search(box -> face.box.mayMeet(box, from), other -> face.enter(other, from, keep));
     }
-    return new Findings(first[0], leeways);
+    return first[0];
   }
 
   /** Taking a third of a distance, where a half would do, spares a visit to all that are as far. */

@@ -14,6 +14,7 @@ import rankine.linalg.Vector;
 import rankine.support.RunFailedException;
 import rankine.support.Text;
 import rankine.support.threads.Background;
+import rankine.support.threads.Team;
 
 /**
  * Ends a run whose free surfaces have passed through each other, or sunk into a wall. A look is a
@@ -27,6 +28,7 @@ public final class SurfaceWatch {
   private final Communicator comm;
   private final Spaces spaces;
   private final List<Wall> walls;
+  private final Team team;
   private final boolean hasGpu;
 
   /** Null in a run without a free surface. */
@@ -55,6 +57,7 @@ public final class SurfaceWatch {
     this.spaces = spaces;
     comm = first.layout().machine().comm();
     walls = scenario.walls();
+    team = first.layout().machine().team();
     hasGpu = first.layout().machine().device().isAsynchronous();
     velocity = new double[spaces.dimension()];
     nodes =
@@ -142,9 +145,21 @@ public final class SurfaceWatch {
     double[] way = SmallMatrices.plus(search.centres[last], -1, search.centres[0]);
     velocity = SmallMatrices.scaled(at[last] > at[0] ? 1 / (at[last] - at[0]) : 0, way);
     fault = sinking(faces, own.deepest, at[last]);
-    pending = new Background<>("rankine-surfaces", search::run);
-    if ((!hasGpu && last > 0) || fault.isPresent()) {
+    boolean waits = (!hasGpu && last > 0) || fault.isPresent();
+    // The set-up keeps the cores busy beside the first search.
+    int threads = last == 0 ? 1 : search.threads(team.size());
+    pending =
+        new Background<>(
+            "rankine-surfaces", () -> waits ? search.run(team) : runAside(search, threads));
+    if (waits) {
       judge();
+    }
+  }
+
+  /** The machine's own team may be called on meanwhile. */
+  private static SurfaceSearch.Findings runAside(SurfaceSearch search, int threads) {
+    try (Team aside = new Team(threads)) {
+      return search.run(aside);
     }
   }
 
