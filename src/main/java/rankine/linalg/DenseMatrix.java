@@ -48,19 +48,24 @@ public record DenseMatrix(int rows, int columns, double[] entries) {
     for (int item = 0; item < out.length; item++) {
       int row = item / inner % rows;
       int from = item / inner / rows * columns * inner + item % inner;
-      Arrays.fill(out[item], 0);
-      int j = 0;
-      for (; j + 3 <= columns; j += 3) {
-        addThree(out[item], row * columns + j, in, from + j * inner, inner);
+      double[] sum = out[item];
+      int j = columns < 3 ? 0 : 3;
+      if (j == 0) {
+        Arrays.fill(sum, 0);
+      } else {
+        setThree(sum, row * columns, in, from, inner);
       }
-      for (; j < columns; j++) {
-        addScaled(out[item], at(row, j), in[from + j * inner], 0);
+      for (; j + 2 <= columns; j += 2) {
+        addTwo(sum, row * columns + j, in[from + j * inner], in[from + (j + 1) * inner]);
+      }
+      if (j < columns) {
+        addScaled(sum, at(row, j), in[from + j * inner], 0);
       }
     }
   }
 
-  /** Three of {@link #addScaled} in one loop, with the entries from that one on. */
-  private void addThree(double[] sum, int entry, double[][] in, int first, int step) {
+  /** A sum's first three terms in one loop, with the entries from that one on. */
+  private void setThree(double[] sum, int entry, double[][] in, int first, int step) {
     double a = entries[entry];
     double b = entries[entry + 1];
     double c = entries[entry + 2];
@@ -68,7 +73,15 @@ public record DenseMatrix(int rows, int columns, double[] entries) {
     double[] y = in[first + step];
     double[] z = in[first + 2 * step];
     for (int k = 0; k < sum.length; k++) {
-      sum[k] = Math.fma(c, z[k], Math.fma(b, y[k], Math.fma(a, x[k], sum[k])));
+      sum[k] = Math.fma(c, z[k], Math.fma(b, y[k], a * x[k]));
+    }
+  }
+
+  private void addTwo(double[] sum, int entry, double[] x, double[] y) {
+    double a = entries[entry];
+    double b = entries[entry + 1];
+    for (int k = 0; k < sum.length; k++) {
+      sum[k] = Math.fma(b, y[k], Math.fma(a, x[k], sum[k]));
     }
   }
 

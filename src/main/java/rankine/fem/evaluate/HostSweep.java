@@ -3,6 +3,7 @@ package rankine.fem.evaluate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import rankine.device.Device;
@@ -82,10 +83,12 @@ public final class HostSweep {
       if (zones < stretchZones) {
         outputs.forEach(output -> Arrays.fill(output.stretch, 0));
       }
-      team.forRanges(
-          Math.ceilDiv(zones, blockZones),
-          (part, from, to) -> {
-            for (int start = from * blockZones; start < to * blockZones; start += blockZones) {
+      // Cores differ in speed, and zones in cost, so each thread takes the next block.
+      AtomicInteger next = new AtomicInteger();
+      team.run(
+          team.partsFor(Math.ceilDiv(zones, blockZones), 1),
+          part -> {
+            for (int start; (start = next.getAndAdd(blockZones)) < zones; ) {
               blocks[part].moveTo(stretchStart + start, Math.min(blockZones, zones - start));
               body.accept(blocks[part]);
             }

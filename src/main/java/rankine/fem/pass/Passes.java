@@ -62,8 +62,10 @@ public final class Passes {
     double[] values = new double[Math.toIntExact(batching.length(count, perItem))];
     for (int item = 0; item < count; item++) {
       double[] own = ofItem.apply(item);
-      for (int k = 0; k < perItem; k++) {
-        values[batching.at(item, perItem, k)] = own[k];
+      for (int k = 0, at = batching.at(item, perItem, 0);
+          k < perItem;
+          k++, at += batching.lanes()) {
+        values[at] = own[k];
       }
     }
     return machine.device().doubles(values);

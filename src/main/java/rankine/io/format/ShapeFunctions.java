@@ -81,6 +81,17 @@ public final class ShapeFunctions {
     return mixed(products(reference, VALUE));
   }
 
+  /** The values at one point after another, in memory of its own. It serves one thread. */
+  public final class Sampler {
+    private final double[] products = new double[lattice.length];
+    private final double[] factors = new double[order + 1];
+
+    /** The result holds until the next call. */
+    public double[] values(double[] reference) {
+      return mixed(products(reference, VALUE, products, factors));
+    }
+  }
+
   /** The gradients by axis and node, on any cell but a prism. */
   public double[][] gradients(double[] reference) {
     int dimension = shape.dimension();
@@ -95,24 +106,27 @@ public final class ShapeFunctions {
     return gradients;
   }
 
+  private double[] products(double[] reference, int derived) {
+    return products(reference, derived, new double[lattice.length], new double[order + 1]);
+  }
+
   /**
    * Each function is a product of one factor for each axis, and on a simplex one more for 1 - x - y
    * - z. The factor with index {@code derived} is replaced by its derivative.
    */
-  private double[] products(double[] reference, int derived) {
+  private double[] products(double[] reference, int derived, double[] products, double[] factors) {
     int dimension = shape.dimension();
-    double[] products = new double[lattice.length];
     Arrays.fill(products, 1);
     double rest = 1;
     for (int axis = 0; axis < dimension; axis++) {
-      double[] factors = factors(reference[axis], axis == derived, axis < shape.simplexAxes());
+      findFactors(reference[axis], axis == derived, axis < shape.simplexAxes(), factors);
       for (int node = 0; node < products.length; node++) {
         products[node] *= factors[lattice[node][axis]];
       }
       rest -= axis < shape.simplexAxes() ? reference[axis] : 0;
     }
     if (shape.simplexAxes() > 0) {
-      double[] factors = factors(rest, derived == dimension, true);
+      findFactors(rest, derived == dimension, true, factors);
       for (int node = 0; node < products.length; node++) {
         products[node] *= factors[order - shape.simplexSum(lattice[node])];
       }
@@ -121,21 +135,19 @@ public final class ShapeFunctions {
   }
 
   /** Factor k is 1 at node k, and 0 at the others; on a simplex, at those below it (Silvester). */
-  private double[] factors(double x, boolean derivative, boolean simplex) {
-    double[] factors = new double[order + 1];
+  private void findFactors(double x, boolean derivative, boolean simplex, double[] factors) {
     for (int k = 0; k <= order; k++) {
       double value = 1;
       double slope = 0;
       for (int m = 0; m <= (simplex ? k : order); m++) {
         if (m != k) {
           double linear = (x - line[m]) / (line[k] - line[m]);
-          slope = slope * linear + value / (line[k] - line[m]);
+          slope = derivative ? slope * linear + value / (line[k] - line[m]) : 0;
           value *= linear;
         }
       }
       factors[k] = derivative ? slope : value;
     }
-    return factors;
   }
 
   private double[] mixed(double[] even) {

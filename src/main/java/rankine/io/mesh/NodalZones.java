@@ -19,6 +19,10 @@ final class NodalZones implements ZoneGeometry {
   private final double[] points;
   private final ShapeFunctions functions;
 
+  /** Set-up asks for millions of positions, whose garbage would stop all threads many times. */
+  @SuppressWarnings("ThreadLocalUsage")
+  private final ThreadLocal<ShapeFunctions.Sampler> samplers;
+
   /**
    * The source has zones of one shape, and points with as many coordinates as those have
    * dimensions.
@@ -30,6 +34,7 @@ final class NodalZones implements ZoneGeometry {
     points = source.points;
     dimension = shape.dimension();
     functions = new ShapeFunctions(shape, cells.order, source.lobatto);
+    samplers = ThreadLocal.withInitial(() -> functions.new Sampler());
   }
 
   BadInputException error(int zone, String complaint, Object... values) {
@@ -57,7 +62,7 @@ final class NodalZones implements ZoneGeometry {
 
   @Override
   public void position(int zone, double[] reference, double[] image) {
-    double[] values = functions.values(reference);
+    double[] values = samplers.get().values(reference);
     for (int axis = 0; axis < dimension; axis++) {
       double sum = 0;
       for (int node = 0; node < values.length; node++) {
