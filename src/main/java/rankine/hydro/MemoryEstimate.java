@@ -119,7 +119,8 @@ public record MemoryEstimate(
                                     - (settings.scheme() == Scheme.RK2_AVERAGE ? 0 : 1))
                             + 1)
                     + l2Dofs * (states + 1)
-                    + points * (program.storedPerPoint() + (settings.problem().isCase() ? 0 : 1))
+                    + (gpu ? points * program.storedPerPoint() : zones * program.keptPerZone())
+                    + (settings.problem().isCase() ? 0 : points)
                     + (projectsDensity ? points + 2 * l2Dofs : 0)
                     + zones
                         * program.function().arrays().stream()

@@ -7,6 +7,7 @@ import rankine.device.Batching;
 import rankine.device.Device;
 import rankine.device.kernel.AssemblyKernels;
 import rankine.device.kernel.FieldProgram;
+import rankine.device.kernel.PointFunction;
 import rankine.device.kernel.WallKernels;
 import rankine.device.kernel.ZoneCompiler;
 import rankine.device.kernel.ZoneKernels;
@@ -18,6 +19,7 @@ import rankine.fem.assembly.PartialAssembly;
 import rankine.fem.assembly.SimplexAssembly;
 import rankine.fem.space.Spaces;
 import rankine.hydro.HydroSettings;
+import rankine.hydro.Scheme;
 import rankine.linalg.Layout;
 import rankine.linalg.Machine;
 import rankine.linalg.Vector;
@@ -50,17 +52,19 @@ public record Operators(Assembly assembly, VelocitySolver velocitySolver) {
    */
   public static FieldProgram program(HydroSettings settings, BaseMesh mesh, int remappedMaterials) {
     ZoneShape shape = settings.orders().shape(mesh);
-    return new FieldProgram(
-        shape,
+    PointFunction function =
         new PointPhysics(
                 settings.physics(),
                 settings.orders().kinematic(),
                 settings.problem().isCase(),
                 remappedMaterials)
-            .function(),
-        settings.solver() == HydroSettings.Solver.FAST
-            ? FastOperators.kroneckers(shape)
-            : List.of());
+            .function();
+    if (settings.solver() != HydroSettings.Solver.FAST) {
+      return new FieldProgram(shape, function, List.of());
+    }
+    FieldProgram program = new FieldProgram(shape, function, FastOperators.kroneckers(shape));
+    // RK2Avg's work needs the solved velocity.
+    return settings.scheme() == Scheme.RK2_AVERAGE ? program : program.fused();
   }
 
   /** Starts to compile the {@link #program}. */

@@ -23,7 +23,7 @@ final class Workbench extends FieldBench {
     this(machine, plan, orders, Programs.of(problem, orders, plan.dimension()));
   }
 
-  private Workbench(Machine machine, MeshPlan plan, Orders orders, FieldProgram program) {
+  Workbench(Machine machine, MeshPlan plan, Orders orders, FieldProgram program) {
     super(machine, plan, orders, program, false);
     this.program = program;
     partial = (PartialAssembly) assembly;

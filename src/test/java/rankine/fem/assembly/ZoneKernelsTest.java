@@ -1,6 +1,8 @@
 package rankine.fem.assembly;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.Arrays;
 import java.util.Collections;
@@ -84,6 +86,11 @@ class ZoneKernelsTest {
           checkSweeps(bench);
           checkLocalKernels(bench);
           checkUpdateAndForce(bench);
+          if (!machine.device().isAsynchronous()) {
+            Orders orders = new Orders(kinematic, thermo, quadrature);
+            assertTrue(bench.program.fused().fusesForce());
+            checkUpdateAndForce(new Workbench(machine, plan, orders, bench.program.fused()));
+          }
           return bench;
         });
   }
@@ -232,6 +239,10 @@ class ZoneKernelsTest {
         Arrays.stream(work.read()[0]).sum() - Arrays.stream(bench.batched(source)).sum();
     assertEquals(1, -velocity.dot(force) / gained, 1e-12);
 
+    if (bench.program.fusesForce()) {
+      assertThrows(IllegalArgumentException.class, () -> bench.assembly.work(velocity, work));
+      return;
+    }
     // Each direction alone gives what both give together.
     Vector forceAlone = force.layout().vector();
     Vector workAlone = work.layout().vector();

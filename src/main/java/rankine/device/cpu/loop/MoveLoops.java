@@ -17,14 +17,25 @@ public final class MoveLoops {
     CLEAR
   }
 
-  /** One side of a move: an array of the frame, and the table's column with its places. */
-  public record End(int slot, int column) {}
+  /**
+   * One side of a move: an array of the frame, and the table's column with its places.
+   *
+   * @param ahead how many SIMD vectors beyond each whole one to fetch into the cache; 0 for none
+   */
+  public record End(int slot, int column, int ahead) {
+    public End(int slot, int column) {
+      this(slot, column, 0);
+    }
+  }
 
   private MoveLoops() {}
 
   /** Its walks are the source's components, and then the target's. */
   public static Plan of(Kind kind, int lanes, int components, End source, End target) {
     Plan plan = new Plan(lanes);
+    for (End end : List.of(source, target)) {
+      plan.streams(end.slot, lanes > 1 ? end.ahead : 0);
+    }
     LoopBuilder loop = plan.loop(Loop.FROM_FRAME);
     List<LoopBuilder.Cursor> cursors = new ArrayList<>();
     for (int k = 0; k < 2 * components; k++) {

@@ -22,6 +22,9 @@ final class LinePlans {
   static final int X = 4;
   static final int Y = 5;
 
+  /** In doubles: the next batches' rows have their copies just beyond those of this one. */
+  private static final int COPIES_AHEAD = 16;
+
   private LinePlans() {}
 
   /** A walk for each component. */
@@ -34,6 +37,7 @@ final class LinePlans {
   /** copy = S x. Its first walks are the components of x. */
   static Plan gather(int components) {
     Plan plan = new Plan(1);
+    plan.streams(COPIES, COPIES_AHEAD);
     LoopBuilder loop = plan.loop(Loop.FROM_FRAME);
     Cursor[] x = rows(loop, X, components);
     Cursor copy = loop.jump(Region.plain(COPIES), 0);
@@ -48,6 +52,7 @@ final class LinePlans {
   /** y += S copy, and x · S copy to the scratch array. Its first walks are x's, and then y's. */
   static Plan scatter(int components) {
     Plan plan = new Plan(1);
+    plan.streams(COPIES, COPIES_AHEAD);
     LoopBuilder loop = plan.loop(Loop.FROM_FRAME);
     Cursor[] x = rows(loop, X, components);
     Cursor[] y = rows(loop, Y, components);

@@ -42,8 +42,10 @@ final class CpuForce {
     int lanes = chunks.lanes;
     ScriptBuilder script = new ScriptBuilder();
     for (int batch = part.start(chunk), end = part.start(chunk + 1); batch < end; batch++) {
-      if (plan.withWork) {
+      if (plan.readsVelocity) {
         part.gather(script, plan.gather, batch, batch + 1, layout(false));
+      }
+      if (plan.withWork) {
         script.seek(ForcePlan.WORK, CpuArray.ORIGIN + batch * chunks.shape.l2Dofs() * lanes);
       }
       script.seek(ForcePlan.STORED, CpuArray.ORIGIN + batch * plan.storedPerZone * lanes);

@@ -31,7 +31,7 @@ final class CpuUpdate {
   private final Frame[] frames;
   private final List<PointField> continuous;
 
-  /** What the force needs at each point. */
+  /** What the force needs of each zone. */
   final DoubleArray stored;
 
   private final DoubleArray rates;
@@ -54,7 +54,7 @@ final class CpuUpdate {
     lanes = chunks.lanes;
     continuous = program.function().read(PointField.Space.CONTINUOUS);
     long paddedZones = (long) chunks.restriction.batches() * lanes;
-    stored = new CpuArray(paddedZones * chunks.shape.points() * program.storedPerPoint());
+    stored = new CpuArray(paddedZones * program.keptPerZone());
     rates = new CpuArray(paddedZones);
     frames = chunks.frames(plan.plan.scratchDoubles());
     largest = new double[frames.length];
@@ -160,7 +160,7 @@ final class CpuUpdate {
 
   private Script write(CpuRestriction part, int from, int to) {
     int dimension = chunks.shape.dimension();
-    int perBatch = chunks.shape.points() * program.storedPerPoint() * lanes;
+    int perBatch = program.keptPerZone() * lanes;
     ScriptBuilder script = new ScriptBuilder();
     for (int batch = from; batch < to; batch++) {
       for (int k = 0; k < continuous.size(); k++) {
@@ -186,7 +186,7 @@ final class CpuUpdate {
   private void clearPadding() {
     int used = chunks.restriction.zones() % lanes;
     double[] data = CpuArray.of(stored);
-    int perBatch = chunks.shape.points() * program.storedPerPoint() * lanes;
+    int perBatch = program.keptPerZone() * lanes;
     for (int at = data.length - perBatch; used > 0 && at < data.length; at += lanes) {
       for (int lane = used; lane < lanes; lane++) {
         data[at + lane] = 0;

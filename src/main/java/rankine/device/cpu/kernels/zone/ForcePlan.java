@@ -8,10 +8,7 @@ import rankine.device.expr.Expr;
 import rankine.device.kernel.FieldProgram;
 import rankine.device.kernel.ZoneShape;
 
-/**
- * Gᵀ D at the nodes, Eᵀ (D : G v + source) in the local basis, or both, for one batch. If the force
- * has a term for the basis's values, it is one more column of D, and B one more row of G.
- */
+/** The {@link ForceStages} of one batch; or, after an update that has run them, their results. */
 final class ForcePlan {
   static final int STORED = 1;
   static final int WORK = 2;
@@ -20,6 +17,7 @@ final class ForcePlan {
   final Plan plan;
   final boolean withForce;
   final boolean withWork;
+  final boolean readsVelocity;
   final int storedPerZone;
   final ZoneMoves gather;
   final CpuRestriction.Scatter scatter;
@@ -33,42 +31,60 @@ final class ForcePlan {
   ForcePlan(FieldProgram program, int lanes, boolean withForce, boolean withWork) {
     ZoneShape shape = program.shape();
     int dimension = shape.dimension();
-    int slabPoints = TensorMap.slabPoints(shape);
-    int terms = program.function().forceTerms();
-    boolean withValues = terms > dimension;
     this.withForce = withForce;
     this.withWork = withWork;
-    storedPerZone = shape.points() * program.storedPerPoint();
+    readsVelocity = withWork && !program.fusesForce();
+    storedPerZone = program.keptPerZone();
     gather = ZoneMoves.gather(lanes, dimension, VELOCITY);
     scatter = CpuRestriction.Scatter.of(MoveLoops.Kind.SUBTRACT, lanes, dimension);
     plan = new Plan(lanes);
-    plan.streams(STORED, 2 * slabPoints * program.storedPerPoint());
     velocity = plan.scratch(dimension, 1, shape.nodes());
     force = plan.scratch(dimension, 1, shape.nodes());
+    if (!program.fusesForce()) {
+      contract(program);
+    } else if (withForce && withWork) {
+      plan.streams(STORED, storedPerZone);
+      copy(keptForce(STORED, shape), force, dimension, shape.nodes());
+      copy(keptWork(STORED, shape), Region.plain(WORK), 1, shape.l2Dofs());
+    } else {
+      throw new IllegalArgumentException("a fused force comes only with its work");
+    }
+  }
+
+  /** Where an update that fuses the force leaves it. */
+  static Region keptForce(int slot, ZoneShape shape) {
+    return new Region(slot, 0, shape.nodes(), 0, 1);
+  }
+
+  static Region keptWork(int slot, ZoneShape shape) {
+    return Region.plain(slot).from(shape.dimension() * shape.nodes());
+  }
+
+  private void copy(Region source, Region target, int fields, int items) {
+    LoopBuilder loop = plan.loop(fields, items);
+    Expr value = loop.walk(source, source.fieldStride(), 1).load(0);
+    loop.walk(target, target.fieldStride(), 1).store(0, value);
+    loop.end();
+  }
+
+  private void contract(FieldProgram program) {
+    ZoneShape shape = program.shape();
+    int dimension = shape.dimension();
+    int slabPoints = TensorMap.slabPoints(shape);
+    int terms = program.function().forceTerms();
+    plan.streams(STORED, 2 * slabPoints * program.storedPerPoint());
     Region gradients = plan.scratch(dimension, terms, slabPoints);
-    Region power = plan.scratch(slabPoints);
-    TensorMap velocityMap = TensorMap.gradients(plan, shape, dimension, velocity, withValues);
-    TensorMap forceMap = TensorMap.gradients(plan, shape, dimension, force, withValues);
-    TensorMap workMap = TensorMap.values(plan, shape, Region.plain(WORK));
+    TensorMap velocityMap =
+        TensorMap.gradients(plan, shape, dimension, velocity, terms > dimension);
+    ForceStages stages = new ForceStages(plan, program, force, Region.plain(WORK));
     for (int slab = 0; slab < shape.points() / slabPoints; slab++) {
-      Region flux =
-          new Region(STORED, 0, terms, 1, program.storedPerPoint()).from(slab * slabPoints);
+      Region flux = stages.flux(STORED, 0).from(slab * slabPoints);
       if (withWork) {
         velocityMap.forward(slab, gradients);
-        LoopBuilder loop = plan.loop(slabPoints);
-        LoopBuilder.Cursor stored = loop.walk(flux, flux.step());
-        LoopBuilder.Cursor gradient = loop.walk(gradients, 1);
-        Expr sum = program.function().hasSource() ? stored.load(dimension * terms) : Expr.ZERO;
-        for (int a = 0; a < dimension; a++) {
-          Expr[] row = gradient.load(a * gradients.fieldStride(), terms, gradients.termStride());
-          sum = sum.plus(Expr.dot(stored.load(a * terms, terms, 1), row));
-        }
-        loop.walk(power, 1).store(0, sum);
-        loop.end();
-        workMap.backward(slab, power);
+        stages.planWork(slab, flux, gradients);
       }
       if (withForce) {
-        forceMap.backward(slab, flux);
+        stages.planForce(slab, flux);
       }
     }
   }

@@ -113,8 +113,10 @@ final class HookPlans {
     after = after(false);
     afterShared = after(true);
     result = before(-1);
-    gather = ZoneMoves.gather(lanes, components, FIRST_VECTOR + RowHooks.INPUT);
-    scatter = ZoneMoves.scatter(Kind.ADD, lanes, components, OUTPUT);
+    // The hook before them has fetched the rows.
+    End input = new End(FIRST_VECTOR + RowHooks.INPUT, 1);
+    gather = ZoneMoves.of(Kind.COPY, lanes, components, input, ZoneMoves.ZONES);
+    scatter = ZoneMoves.of(Kind.ADD, lanes, components, ZoneMoves.ZONES, new End(OUTPUT, 1));
     End given = new End(FIRST_VECTOR + RowHooks.GIVEN, 1);
     enter = ZoneMoves.of(Kind.COPY, lanes, components, new End(CALLER, 0), given);
     leave = ZoneMoves.of(Kind.COPY, lanes, components, given, new End(CALLER, 0));

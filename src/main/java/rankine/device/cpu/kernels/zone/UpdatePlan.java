@@ -13,13 +13,14 @@ import rankine.device.kernel.PointField;
 import rankine.device.kernel.PointField.Space;
 import rankine.device.kernel.PointFunction;
 import rankine.device.kernel.PointTerm;
+import rankine.device.kernel.StateFields;
 import rankine.device.kernel.ZoneShape;
 
 /** Interpolation, the point function and the largest rate, for one batch. */
 final class UpdatePlan {
   static final int WEIGHTS = 1;
 
-  /** The force's terms and the source, ordered [point][number]. */
+  /** The force's terms and the source, ordered [point][number]; or the fused force and work. */
   static final int STORED = 2;
 
   /** Output: each zone's largest rate. */
@@ -79,7 +80,8 @@ final class UpdatePlan {
     int slabPoints = TensorMap.slabPoints(shape);
     plan = new Plan(lanes);
     nodes = plan.scratch(fields, 1, shape.nodes());
-    plan.streams(STORED, POINTS_AHEAD * function.stored());
+    plan.streams(
+        STORED, program.fusesForce() ? program.keptPerZone() : POINTS_AHEAD * function.stored());
     prefetchNextBatch();
     clearMaxima();
     perRun = plan.scratch(function.runValues(), 1, 1);
@@ -91,7 +93,19 @@ final class UpdatePlan {
         IntStream.range(0, l2Dofs.size())
             .mapToObj(k -> TensorMap.values(plan, shape, Region.plain(ARRAYS + k)))
             .toList();
-    listWalks();
+    ForceStages force =
+        program.fusesForce()
+            ? new ForceStages(
+                plan,
+                program,
+                ForcePlan.keptForce(STORED, shape),
+                ForcePlan.keptWork(STORED, shape))
+            : null;
+    Region flux =
+        force == null
+            ? Region.plain(STORED)
+            : force.flux(Frame.SCRATCH, plan.scratch(slabPoints * function.stored()).offset());
+    listWalks(flux);
     int run = runLength(slabPoints, shape);
     PointStages pointStages = new PointStages(plan, function.program(), run);
     int[] firstRun = new int[2];
@@ -108,6 +122,12 @@ final class UpdatePlan {
         firstRun[1] = plan.stages().size();
       } else {
         plan.repeat(firstRun[0], firstRun[1], shifts(point, point % slabPoints));
+      }
+      if (force != null && (point + run) % slabPoints == 0) {
+        int field = function.read(Space.CONTINUOUS).indexOf(StateFields.VELOCITY);
+        Region ofVelocity = gradients.from(field * shape.dimension() * gradients.fieldStride());
+        force.planWork(point / slabPoints, flux, ofVelocity);
+        force.planForce(point / slabPoints, flux);
       }
     }
   }
@@ -143,7 +163,7 @@ final class UpdatePlan {
   }
 
   /** One for each of the {@link #arrays}, and then those that {@link Connection} names. */
-  private void listWalks() {
+  private void listWalks(Region flux) {
     for (int k = 0; k < arrays.size(); k++) {
       walks.add(
           k < l2Dofs.size()
@@ -153,7 +173,7 @@ final class UpdatePlan {
     }
     walks.add(new StridedAccess(gradients, 1, true));
     walks.add(new StridedAccess(Region.plain(WEIGHTS), 1, false));
-    walks.add(new StridedAccess(Region.plain(STORED), function.stored(), false));
+    walks.add(new StridedAccess(flux, function.stored(), flux.slot() != STORED));
     walks.add(new StridedAccess(Region.plain(RATES), 0, false));
     if (function.runValues() > 0) {
       walks.add(new StridedAccess(perRun, 0, false));

@@ -14,14 +14,17 @@ import rankine.device.cpu.loop.Plan;
  * @param loose for single doubles
  */
 record ZoneMoves(Plan packed, Plan loose) {
-  private static final End ZONES = new End(Frame.SCRATCH, 0);
+  static final End ZONES = new End(Frame.SCRATCH, 0);
+
+  /** Rows are numbered as they are first touched, so those of the next batches lie this far on. */
+  private static final int AHEAD = 16;
 
   static ZoneMoves gather(int lanes, int components, int slot) {
-    return of(Kind.COPY, lanes, components, new End(slot, 1), ZONES);
+    return of(Kind.COPY, lanes, components, new End(slot, 1, AHEAD), ZONES);
   }
 
   static ZoneMoves scatter(Kind kind, int lanes, int components, int slot) {
-    return of(kind, lanes, components, ZONES, new End(slot, 1));
+    return of(kind, lanes, components, ZONES, new End(slot, 1, AHEAD));
   }
 
   static ZoneMoves of(Kind kind, int lanes, int components, End source, End target) {

@@ -54,7 +54,7 @@ public final class ZonePlans {
   public List<Plan> hot() {
     List<Plan> plans = new ArrayList<>(List.of(update.plan, mass));
     update.gathers.forEach(gather -> plans.addAll(gather.plans()));
-    for (int form = 0; form < FORCE_FORMS; form++) {
+    for (int form = 0; form < (program.fusesForce() ? 1 : FORCE_FORMS); form++) {
       plans.add(force(form).plan);
     }
     plans.addAll(force(0).gather.plans());
