@@ -115,7 +115,7 @@ DEVICE void read(Zone& zone, const Update& a, int point, double* in) {
 }
 
 // Where a thread has one point of a plane and registers to spare, its numbers arrive while the plane is contracted.
-constexpr bool EARLY = DIM == 3 && T == Q * QY && THREADS == Z * T && !LONG_FUNCTION;
+constexpr bool EARLY = DIM == 3 && T == Q * QY && !LONG_FUNCTION;
 
 KERNEL update(const Update a) {
   Zone zone(a.range);
@@ -126,7 +126,7 @@ KERNEL update(const Update a) {
 #pragma unroll 1
   for (int plane = 0; plane < QZ; plane++) {
     double in[INPUTS];
-    if (EARLY) read(zone, a, zone.thread() + plane * T, in);
+    if (EARLY) read(zone, a, min(zone.thread(), T - 1) + plane * T, in);
     zone.sync();
     contractPlane(zone, plane);
     zone.sync();
