@@ -3,6 +3,7 @@ package rankine.cli;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -166,6 +167,15 @@ class LauncherTest {
         """;
     Run.process(Map.of("HOSTTYPE", node), List.of("sh", "-c", script, folder.toString(), builtOn))
         .failed(1, "not for this " + node + " processor", "make dist");
+  }
+
+  @Test
+  void aWidthThatTheJvmCannotCompileIsRefused() throws IOException, InterruptedException {
+    assumeTrue(System.getProperty("os.arch").equals("amd64"), "only x86-64 lacks that width");
+    Run run =
+        Run.process(Map.of("RANKINE_VECTOR_API", "1"), Run.split("./rankine --simd-lanes 2 -ms 0"));
+    assertEquals(2, run.status());
+    assertTrue(run.err().contains("--simd-lanes 2 is not possible"), run.err());
   }
 
   /** As the first start on a processor other than x86-64 runs it. */

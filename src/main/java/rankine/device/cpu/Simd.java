@@ -12,6 +12,9 @@ import rankine.support.Text;
  * @param reason why the code is scalar, or nothing
  */
 public record Simd(int lanes, String reason) {
+  /** On x86-64, HotSpot has no instructions to compare or blend vectors of two doubles. */
+  private static final boolean LACKS_PAIRS = System.getProperty("os.arch").equals("amd64");
+
   /** The widest vectors of this processor. */
   public static Simd widest() {
     return Processor.lanes() > 0 ? new Simd(Processor.lanes(), "") : ofVectorApi();
@@ -21,6 +24,7 @@ public record Simd(int lanes, String reason) {
     return switch (VectorApi.LANES) {
       case 0 -> new Simd(1, "start the JVM with --add-modules " + VectorApi.MODULE + " for SIMD");
       case 1 -> new Simd(1, "this processor has no vectors of doubles");
+      case 2 -> LACKS_PAIRS ? new Simd(1, "this processor has no AVX") : new Simd(2, "");
       default -> new Simd(VectorApi.LANES, "");
     };
   }
@@ -36,6 +40,10 @@ public record Simd(int lanes, String reason) {
           Text.format(
               "--simd-lanes %d is not possible here. Give a power of two up to %d.",
               lanes, widest));
+    }
+    if (lanes == 2 && LACKS_PAIRS && Processor.lanes() == 0) {
+      throw new BadInputException(
+          "--simd-lanes 2 is not possible on the Vector API of x86-64. Give 1, or at least 4.");
     }
     return new Simd(lanes, "");
   }
