@@ -66,7 +66,7 @@ def run_rankine(arguments, device, ranks=1, expected=("-", "-"), threads=1):
     record = record_of(f"{arguments} -d {device}", ranks, threads)
     check(record["out"], expected)
     counts, memory = record["sizes"], record["memory_bytes"]
-    figures = {"arguments": arguments, "wall": record["wall"], "zones": counts["zones"], "h1": counts["h1_dofs"], "qp": counts["points_per_zone"]}
+    figures = {"commit": record["commit"][:7], "arguments": arguments, "wall": record["wall"], "zones": counts["zones"], "h1": counts["h1_dofs"], "qp": counts["points_per_zone"]}
     figures |= {key: record["hardware"][key] for key in ("device", "processor", "ranks")}
     return figures | record["figures_of_merit"] | record["timings"] | {"host_mb": memory["host_sum"] >> 20, "device_mb": memory["device_sum"] >> 20}
 
