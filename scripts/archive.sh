@@ -13,7 +13,7 @@ is_archived() { [[ -f $app/archived && $(<"$app/archived") == "$archive_key" ]];
 archive() {
   local classes early=(-XX:Tier0InvokeNotifyFreqLog=7 -XX:Tier0BackedgeNotifyFreqLog=10)
   for classes in fem mesh physics linalg.SmallMatrices support.threads.Team hydro.setup hydro.boundary hydro.contact hydro.mass hydro.Laghos \
-    device.gpu device.cpu.kernels.zone device.cpu.kernels.vector.CpuProbe io.probe; do
+    device.gpu device.cpu.kernels.zone device.cpu.kernels.vector.CpuProbe io.probe io.format.ShapeFunctions; do
     early+=("-XX:CompileCommand=CompileThresholdScaling,rankine.$classes*::*,0.01")
   done
   early+=(-XX:CompileCommand=CompileThresholdScaling,java.{lang.FdLibm,util.Arrays,util.concurrent.atomic}'*::*,0.01')

@@ -92,6 +92,13 @@ public record MemoryEstimate(
         Math.pow(degree * Math.pow(zones / zonesPerCube, 1.0 / dimension) + 1, dimension));
   }
 
+  /** For each zone: what the update leaves to the force, and a built-in problem's mass weights. */
+  private static int keptAtPoints(FieldProgram program, HydroSettings settings, boolean gpu) {
+    int points = program.shape().points();
+    return (gpu ? points * program.storedPerPoint() : program.keptPerZone())
+        + (settings.problem().isCase() ? 0 : points);
+  }
+
   private static MemoryEstimate ofSteps(
       MeshPlan plan, HydroSettings settings, int ranks, boolean gpu, boolean projectsDensity) {
     int dimension = plan.dimension();
@@ -119,8 +126,7 @@ public record MemoryEstimate(
                                     - (settings.scheme() == Scheme.RK2_AVERAGE ? 0 : 1))
                             + 1)
                     + l2Dofs * (states + 1)
-                    + (gpu ? points * program.storedPerPoint() : zones * program.keptPerZone())
-                    + (settings.problem().isCase() ? 0 : points)
+                    + zones * keptAtPoints(program, settings, gpu)
                     + (projectsDensity ? points + 2 * l2Dofs : 0)
                     + zones
                         * program.function().arrays().stream()

@@ -34,6 +34,8 @@ import rankine.support.Text;
  * that it stands for, and refuses a value with a {@link BadInputException}.
  */
 public final class SimulationBuilder {
+  /** The nodes of all zones from which on their numbering leaves tens of megabytes of garbage. */
+  private static final int MANY_NODES = 1 << 21;
 
   /** The problem, by the dimension of the mesh. */
   private final IntFunction<Scenario> problem;
@@ -292,6 +294,11 @@ public final class SimulationBuilder {
     Spaces spaces =
         new Spaces(
             subdomain, settings.orders(), kernels.batching(), machine.comm(), machine.team());
+    if (machine.device().isAsynchronous() && spaces.restriction().nodeRows().length > MANY_NODES) {
+      // For a GPU the launcher starts with a large heap, which would never free the numbering's
+      // tables.
+      System.gc();
+    }
     memory.demandRoomOnDevice(machine);
     Simulation simulation =
         Simulation.of(machine, spaces, subdomain.method(), kernels, settings, out);

@@ -60,7 +60,7 @@ public final class Passes {
   /** A batched array with each item's numbers. */
   public DoubleArray table(int perItem, IntFunction<double[]> ofItem) {
     double[] values = new double[Math.toIntExact(batching.length(count, perItem))];
-    for (int item = 0; item < count; item++) {
+    for (int item = 0; perItem > 0 && item < count; item++) {
       double[] own = ofItem.apply(item);
       for (int k = 0, at = batching.at(item, perItem, 0);
           k < perItem;

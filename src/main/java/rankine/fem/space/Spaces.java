@@ -87,25 +87,21 @@ public final class Spaces {
   /** Boundary attribute a + 1 holds component a at zero. */
   private byte[] walls(Batching batching) {
     int[][] faceNodes = element.faceNodes();
-    double[] masks = new double[rows()];
+    byte[] masks = new byte[rows()];
     for (int zone = 0; zone < zones.length; zone++) {
       for (int face = 0; face < faceNodes.length; face++) {
         int attribute = boundaryAttribute(zone, face);
         if (attribute >= 1 && attribute <= dimension()) {
           for (int node : faceNodes[face]) {
             int row = numbering.nodeRows[batching.at(zone, shape.nodes(), node)];
-            masks[row] = (int) masks[row] | (1 << (attribute - 1));
+            masks[row] |= (byte) (1 << (attribute - 1));
           }
         }
       }
     }
     // A rank can touch a wall with a mere corner, and must hear of it from the others.
-    numbering.shared.merge(masks, (a, b) -> (int) a | (int) b);
-    byte[] fixed = new byte[masks.length];
-    for (int row = 0; row < fixed.length; row++) {
-      fixed[row] = (byte) masks[row];
-    }
-    return fixed;
+    numbering.shared.mergeBits(masks);
+    return masks;
   }
 
   public RefinedMesh mesh() {

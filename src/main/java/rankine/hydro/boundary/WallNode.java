@@ -7,8 +7,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import rankine.linalg.SmallMatrices;
 
@@ -32,10 +30,13 @@ record WallNode(int row, List<Side> sides, boolean isCorner, boolean isDriven) {
 
   /** The faces that hold the node along one unit normal. The wall there has their mean velocity. */
   record Side(double[] normal, List<Contact> contacts) {
-    static Side of(List<Contact> contacts, Function<Contact, double[]> direction) {
+    /** Along the sum of their pushes, or else of their normals. */
+    static Side of(List<Contact> contacts, boolean alongPush) {
       double[] sum = new double[contacts.getFirst().normal.length];
       for (Contact contact : contacts) {
-        sum = SmallMatrices.plus(sum, 1, direction.apply(contact));
+        for (int c = 0; c < sum.length; c++) {
+          sum[c] += (alongPush ? contact.push : contact.normal)[c];
+        }
       }
       return new Side(SmallMatrices.unit(sum), contacts);
     }
@@ -70,21 +71,22 @@ record WallNode(int row, List<Side> sides, boolean isCorner, boolean isDriven) {
   }
 
   static WallNode of(int row, List<Contact> contacts) {
-    double[] mean = Side.of(contacts, Contact::normal).normal;
-    if (all(
-        contacts,
-        contact ->
-            SmallMatrices.dot(contact.normal, mean)
-                >= Math.cos(contact.condition.cornerAngle() / 2) - ROUND_OFF)) {
-      return new WallNode(row, List.of(Side.of(contacts, Contact::push)));
+    double[] mean = Side.of(contacts, /* alongPush= */ false).normal;
+    boolean isSmooth = true;
+    for (Contact contact : contacts) {
+      double least = Math.cos(contact.condition.cornerAngle() / 2) - ROUND_OFF;
+      isSmooth &= SmallMatrices.dot(contact.normal, mean) >= least;
+    }
+    if (isSmooth) {
+      return new WallNode(row, List.of(Side.of(contacts, /* alongPush= */ true)));
     }
     double[] edge = mean.length == 3 ? thinnest(contacts) : new double[mean.length];
     if (SmallMatrices.norm(edge) > 0
-        && all(
-            contacts,
-            contact ->
-                Math.abs(SmallMatrices.dot(contact.normal, edge))
-                    <= Math.sin(contact.condition.cornerAngle() / 2) + ROUND_OFF)) {
+        && contacts.stream()
+            .allMatch(
+                contact ->
+                    Math.abs(SmallMatrices.dot(contact.normal, edge))
+                        <= Math.sin(contact.condition.cornerAngle() / 2) + ROUND_OFF)) {
       double[] across = SmallMatrices.cross(edge, mean);
       Map<Boolean, List<Contact>> halves =
           contacts.stream()
@@ -93,19 +95,11 @@ record WallNode(int row, List<Side> sides, boolean isCorner, boolean isDriven) {
                       contact -> SmallMatrices.dot(contact.normal, across) > 0));
       if (halves.values().stream().noneMatch(List::isEmpty)) {
         return new WallNode(
-            row, halves.values().stream().map(half -> Side.of(half, Contact::push)).toList());
+            row,
+            halves.values().stream().map(half -> Side.of(half, /* alongPush= */ true)).toList());
       }
     }
     return new WallNode(row, corner(contacts));
-  }
-
-  private static boolean all(List<Contact> contacts, Predicate<Contact> test) {
-    for (Contact contact : contacts) {
-      if (!test.test(contact)) {
-        return false;
-      }
-    }
-    return true;
   }
 
   /** The direction most nearly perpendicular to all normals, by inverse iteration; or zero. */
@@ -177,7 +171,7 @@ record WallNode(int row, List<Side> sides, boolean isCorner, boolean isDriven) {
       near.ifPresentOrElse(
           group -> group.add(contact), () -> groups.add(new ArrayList<>(List.of(contact))));
     }
-    return groups.stream().map(group -> Side.of(group, Contact::normal)).toList();
+    return groups.stream().map(group -> Side.of(group, /* alongPush= */ false)).toList();
   }
 
   /** What is left of a vector beyond an orthonormal basis. */

@@ -1,9 +1,10 @@
 package rankine.hydro.boundary;
 
-import com.carrotsearch.hppc.IntObjectHashMap;
+import com.carrotsearch.hppc.IntArrayList;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -126,8 +127,9 @@ final class WallNodes {
     }
     Contact[] all = new Contact[normals.length];
     BoundaryCondition condition = faces.on(face);
-    Arrays.setAll(
-        all, node -> new Contact(SmallMatrices.unit(normals[node]), pushes[node], condition));
+    for (int node = 0; node < all.length; node++) {
+      all[node] = new Contact(SmallMatrices.unit(normals[node]), pushes[node], condition);
+    }
     return all;
   }
 
@@ -136,7 +138,7 @@ final class WallNodes {
    * the nodes' rows. Collective.
    */
   private int[] classify() {
-    IntObjectHashMap<List<Contact>> byRow = new IntObjectHashMap<>();
+    List<@Nullable List<Contact>> byRow = new ArrayList<>(Collections.nCopies(nodes.length, null));
     for (int face = 0; face < contacts.length; face++) {
       for (int node = 0; node < contacts[face].length; node++) {
         at(byRow, walls.get(face).rows()[node]).add(contacts[face][node]);
@@ -149,7 +151,7 @@ final class WallNodes {
         .shared()
         .gather(
             row ->
-                byRow.getOrDefault(row, List.of()).stream()
+                Objects.requireNonNullElse(byRow.get(row), List.<Contact>of()).stream()
                     .flatMapToDouble(
                         contact ->
                             Arrays.stream(
@@ -160,7 +162,7 @@ final class WallNodes {
                     .toArray(),
             (row, numbers) -> {
               if (numbers.length > 0) {
-                byRow.put(row, unpack(numbers, known));
+                byRow.set(row, unpack(numbers, known));
               }
             });
     double[] outward = new double[faces.dimension()];
@@ -168,20 +170,27 @@ final class WallNodes {
     // A wall that meets the axis at any angle makes a corner with it.
     Contact axis = new Contact(outward, outward, new Slip(0));
     faces.axis().stream().forEach(row -> at(byRow, row).add(axis));
-    int[] rows =
-        Arrays.stream(byRow.keys().toArray()).filter(row -> !fixed.get(row)).sorted().toArray();
+    IntArrayList found = new IntArrayList();
+    for (int row = 0; row < nodes.length; row++) {
+      if (byRow.get(row) != null && !fixed.get(row)) {
+        found.add(row);
+      }
+    }
+    int[] rows = found.toArray();
     faces
         .machine()
         .team()
-        .forEach(rows.length, k -> nodes[rows[k]] = WallNode.of(rows[k], byRow.get(rows[k])));
+        .forEach(rows.length, k -> nodes[rows[k]] = WallNode.of(rows[k], at(byRow, rows[k])));
     return rows;
   }
 
-  private static List<Contact> at(IntObjectHashMap<List<Contact>> byRow, int row) {
-    if (!byRow.containsKey(row)) {
-      byRow.put(row, new ArrayList<>(4));
+  private static List<Contact> at(List<@Nullable List<Contact>> byRow, int row) {
+    List<Contact> own = byRow.get(row);
+    if (own == null) {
+      own = new ArrayList<>(4);
+      byRow.set(row, own);
     }
-    return byRow.get(row);
+    return own;
   }
 
   private List<Contact> unpack(double[] numbers, List<BoundaryCondition> known) {

@@ -134,7 +134,7 @@ final class FastSolver {
     operators = new FastOperators(machine, spaces, masses, assembly.kernels());
     layout = spaces.continuousLayout(machine);
     diagonal = spaces.assemble(masses.zoneDiagonals());
-    inverse = Operators.inverse(layout, diagonal);
+    inverse = Operators.inverse(layout, diagonal.clone());
     even = !remaps && operators.isEven(stop.tolerance());
     mass = assembly.operator(even ? operators.mass() : generalMass());
     noise = noise();
@@ -201,7 +201,13 @@ final class FastSolver {
     }
     LinePlan plan =
         LinePlanner.plan(
-            spaces, lattices, lumped, masses.zoneDiagonals(), diagonal, inverse.local().stride());
+            spaces,
+            lattices,
+            lumped,
+            masses.zoneDiagonals(),
+            diagonal,
+            inverse.local().stride(),
+            machine.team());
     return Optional.of(
         attempt(
             "line solves on " + Text.count(count, "lattice") + " of zones",

@@ -4,11 +4,13 @@ import com.carrotsearch.hppc.DoubleArrayList;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rankine.device.kernel.LinePlan;
 import rankine.fem.space.Spaces;
+import rankine.support.threads.Team;
 
 /**
  * Plans the preconditioner Σ Rᵀ S M̂⁻¹ S R over lattices. M̂ is the Kronecker product of a
@@ -30,7 +32,8 @@ final class LinePlanner {
   private final double[] scales;
 
   /** By orientation: where a zone's nodes, in the lattice's order, lie in a batch. */
-  private final int[] @Nullable [] nodePlaces = new int[1 << 9][];
+  private final AtomicReferenceArray<int @Nullable []> nodePlaces =
+      new AtomicReferenceArray<>(1 << 9);
 
   /** By row; empty if the mesh is not periodic. */
   private final int[] firstImages;
@@ -65,21 +68,32 @@ final class LinePlanner {
       ZoneMasses masses,
       double[] zoneDiagonals,
       double[] diagonal,
-      int stride) {
+      int stride,
+      Team team) {
     int degree = spaces.orders().kinematic();
-    int copies = lattices.stream().mapToInt(lattice -> lattice.nodes(degree)).sum();
-    LinePlanner planner = new LinePlanner(spaces, masses, zoneDiagonals, diagonal, copies);
+    int[] firsts = new int[lattices.size() + 1];
+    for (int k = 0; k < lattices.size(); k++) {
+      firsts[k + 1] = firsts[k] + lattices.get(k).nodes(degree);
+    }
+    LinePlanner planner =
+        new LinePlanner(spaces, masses, zoneDiagonals, diagonal, firsts[lattices.size()]);
+    team.forEach(lattices.size(), k -> planner.copyNodes(lattices.get(k), firsts[k]));
     lattices.forEach(planner::add);
     return planner.byRow(stride);
   }
 
-  private void add(ZoneLattice lattice) {
+  /** Between the copies along each axis, and then their count. */
+  private int[] strides(ZoneLattice lattice) {
     int[] strides = new int[dimension + 1];
     strides[0] = 1;
     for (int axis = 0; axis < dimension; axis++) {
       strides[axis + 1] = strides[axis] * (lattice.extents()[axis] * degree + 1);
     }
-    copyNodes(lattice, strides);
+    return strides;
+  }
+
+  private void add(ZoneLattice lattice) {
+    int[] strides = strides(lattice);
     int nodes = strides[dimension];
     double[][] diagonals = {{1}, {1}, {1}};
     for (int axis = 0; axis < dimension; axis++) {
@@ -132,7 +146,9 @@ final class LinePlanner {
     }
   }
 
-  private void copyNodes(ZoneLattice lattice, int[] strides) {
+  /** Several threads may call it, for different lattices. */
+  private void copyNodes(ZoneLattice lattice, int first) {
+    int[] strides = strides(lattice);
     int[] offsets = new int[spaces.shape().nodes()];
     for (int node = 0; node < offsets.length; node++) {
       for (int axis = 0, rest = node; axis < dimension; axis++, rest /= degree + 1) {
@@ -140,7 +156,7 @@ final class LinePlanner {
       }
     }
     for (int k = 0; k < lattice.zones().length; k++) {
-      int corner = firstCopy;
+      int corner = first;
       for (int axis = 0, rest = k; axis < dimension; rest /= lattice.extents()[axis++]) {
         corner += rest % lattice.extents()[axis] * degree * strides[axis];
       }
@@ -158,7 +174,7 @@ final class LinePlanner {
   }
 
   private int[] nodePlaces(int orientation) {
-    int[] places = nodePlaces[orientation];
+    int[] places = nodePlaces.get(orientation);
     if (places == null) {
       places = new int[spaces.shape().nodes()];
       int lanes = spaces.batching().lanes();
@@ -170,7 +186,7 @@ final class LinePlanner {
           places[node] += ((face & 1) == 0 ? step : degree - step) * strides[face >> 1];
         }
       }
-      nodePlaces[orientation] = places;
+      nodePlaces.set(orientation, places);
     }
     return places;
   }

@@ -147,12 +147,11 @@ public record Operators(Assembly assembly, VelocitySolver velocitySolver) {
     }
   }
 
-  /** A diagonal's inverse, as one component of that layout. */
+  /** Inverts a diagonal in place, and returns that as one component of the layout. */
   static Vector inverse(Layout layout, double[] diagonal) {
-    double[] inverse = new double[diagonal.length];
-    for (int row = 0; row < inverse.length; row++) {
-      inverse[row] = 1 / diagonal[row];
+    for (int row = 0; row < diagonal.length; row++) {
+      diagonal[row] = 1 / diagonal[row];
     }
-    return layout.withComponents(1).vector(inverse);
+    return layout.withComponents(1).vector(diagonal);
   }
 }

@@ -45,9 +45,13 @@ final class ZoneMasses {
       int count = Math.min(step, zones - first);
       masses.weights().read((long) first * points, chunk, (int) batching.length(count, points));
       int start = first;
-      team.forEach(
+      team.forRanges(
           count,
-          zone -> measure(start + zone, chunk, batching.at(zone, points, 0), batching.lanes()));
+          (_, from, to) -> {
+            for (int zone = from; zone < to; zone++) {
+              measure(start + zone, chunk, batching.at(zone, points, 0), batching.lanes());
+            }
+          });
     }
   }
 

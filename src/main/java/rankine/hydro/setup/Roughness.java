@@ -67,7 +67,9 @@ final class Roughness {
   /** Takes the tables of a {@link ZoneFit}. */
   Verdict judge(double[][] places, double[][] values) {
     Interval[] box = new Interval[places.length];
-    Arrays.setAll(box, c -> range(places[c], 0, samples));
+    for (int c = 0; c < box.length; c++) {
+      box[c] = range(places[c], 0, samples);
+    }
     Verdict worst = Verdict.SMOOTH;
     for (int first = 0; first <= RegionKernel.VELOCITY; first++) {
       Verdict own =

@@ -216,9 +216,9 @@ public final class SharedRows {
 
   /** The rows, below that count, of which any rank has marked a copy or an image. Collective. */
   public BitSet union(IntStream marked, int count) {
-    double[] marks = new double[count];
+    byte[] marks = new byte[count];
     marked.forEach(row -> marks[row] = 1);
-    merge(marks, Math::max);
+    mergeBits(marks);
     BitSet found = new BitSet();
     for (int row = 0; row < count; row++) {
       if (marks[row] > 0) {
@@ -226,5 +226,20 @@ public final class SharedRows {
       }
     }
     return found;
+  }
+
+  /** Gives every copy of a row the bits of all. Collective. */
+  public void mergeBits(byte[] bits) {
+    if (comm.size() == 1 && neighbours.length == 0 && images.length == 0) {
+      return;
+    }
+    double[] values = new double[bits.length];
+    for (int row = 0; row < bits.length; row++) {
+      values[row] = bits[row];
+    }
+    merge(values, (a, b) -> (int) a | (int) b);
+    for (int row = 0; row < bits.length; row++) {
+      bits[row] = (byte) values[row];
+    }
   }
 }

@@ -1,5 +1,6 @@
 package rankine.device.gpu.kernels;
 
+import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +27,9 @@ import rankine.device.kernel.ZoneKernels;
 
 /** Launches the zone kernels. */
 final class CudaZoneKernels implements ZoneKernels {
+  /** The host holds so many entries of the restriction while they go to the GPU. */
+  private static final int ENTRIES_AT_A_TIME = 1 << 20;
+
   private final CudaDevice device;
   private final ZoneSources sources;
   private final Map<String, CudaModule> modules;
@@ -149,17 +153,28 @@ final class CudaZoneKernels implements ZoneKernels {
   /** Each zone's rows on the GPU, with these bits beside them. */
   private long nodeRows(byte[] fixed) {
     int[] rows = restriction.nodeRows();
-    int[] entries = new int[rows.length];
-    device
-        .team()
-        .forRanges(
-            rows.length,
-            (_, from, to) -> {
-              for (int at = from; at < to; at++) {
-                entries[at] = rows[at] | (fixed[rows[at]] << ZoneSources.FIXED_SHIFT);
-              }
-            });
-    return device.memory().ints(entries);
+    long address = device.memory().doubles(Math.ceilDiv(rows.length, 2)).address();
+    int[] entries = new int[Math.min(rows.length, ENTRIES_AT_A_TIME)];
+    for (int done = 0; done < rows.length; done += entries.length) {
+      int first = done;
+      int count = Math.min(entries.length, rows.length - done);
+      device
+          .team()
+          .forRanges(
+              count,
+              (_, from, to) -> {
+                for (int at = from; at < to; at++) {
+                  int row = rows[first + at];
+                  entries[at] = row | (fixed[row] << ZoneSources.FIXED_SHIFT);
+                }
+              });
+      device
+          .memory()
+          .upload(
+              address + (long) Integer.BYTES * done,
+              MemorySegment.ofArray(entries).asSlice(0, (long) Integer.BYTES * count));
+    }
+    return address;
   }
 
   @Override

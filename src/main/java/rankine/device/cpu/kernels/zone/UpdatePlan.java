@@ -93,14 +93,7 @@ final class UpdatePlan {
         IntStream.range(0, l2Dofs.size())
             .mapToObj(k -> TensorMap.values(plan, shape, Region.plain(ARRAYS + k)))
             .toList();
-    ForceStages force =
-        program.fusesForce()
-            ? new ForceStages(
-                plan,
-                program,
-                ForcePlan.keptForce(STORED, shape),
-                ForcePlan.keptWork(STORED, shape))
-            : null;
+    ForceStages force = program.fusesForce() ? fusedForce(program) : null;
     Region flux =
         force == null
             ? Region.plain(STORED)
@@ -130,6 +123,12 @@ final class UpdatePlan {
         force.planForce(point / slabPoints, flux);
       }
     }
+  }
+
+  private ForceStages fusedForce(FieldProgram program) {
+    ZoneShape shape = program.shape();
+    return new ForceStages(
+        plan, program, ForcePlan.keptForce(STORED, shape), ForcePlan.keptWork(STORED, shape));
   }
 
   /** The processor's own prefetch ends at each page, and a batch's numbers fill about one. */
