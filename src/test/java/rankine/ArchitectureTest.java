@@ -85,7 +85,7 @@ class ArchitectureTest {
           CLASSES.stream().anyMatch(type -> type.getName().startsWith("rankine." + prefix)),
           prefix);
     }
-    assertTrue(Files.readString(Path.of("scripts/jvm.options")).contains("*CpuPass*::"));
-    assertTrue(CLASSES.contain("rankine.device.cpu.kernels.zone.CpuPass"));
+    assertTrue(Files.readString(Path.of("scripts/jvm.options")).contains("*CpuPassKernels::"));
+    assertTrue(CLASSES.contain("rankine.device.cpu.kernels.zone.CpuPassKernels"));
   }
 }
