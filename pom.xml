@@ -262,6 +262,18 @@
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
             </configuration>
           </execution>
+          <execution>
+            <id>unpack-jna</id>
+            <phase>package</phase>
+            <goals>
+              <goal>unpack-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeArtifactIds>jna</includeArtifactIds>
+              <includes>**/linux-x86-64/*.so,**/linux-aarch64/*.so</includes>
+              <outputDirectory>${project.build.directory}/lib</outputDirectory>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <!-- Sources and Javadoc come after the package phase, where the launcher's build stops. -->

@@ -80,18 +80,22 @@ final class Rehearsal {
     for (int problem = 0; problem < Problems.COUNT; problem++) {
       solve("-dim 2 -rs 3 -ms 0 --threads 1 -p " + problem);
     }
-    List<String> mesh =
-        List.of("-m", Installation.home().resolve("data/cube01_hex.mesh").toString());
+    List<String> files =
+        List.of(
+            "-m",
+            Installation.home().resolve("data/cube01_hex.mesh").toString(),
+            "--json",
+            Installation.home().resolve("target/rehearsal/run.json").toString());
     Placement apart =
         new Placement(
             List.of("", ""),
             List.of(BitSet.valueOf(new long[] {1}), BitSet.valueOf(new long[] {2})));
-    String flags = "-rs 2 -ms 60 -cgm 2 --threads 2 --transport ";
+    String flags = "-rs 2 -ms 60 -cgm 2 --threads 2 --overwrite --transport ";
     ThreadWorld.run(
         2,
         comm ->
-            solve(NodeCommunicator.over(comm, apart, System.out::println), mesh, flags + "auto"));
-    ThreadWorld.run(2, comm -> solve(comm, mesh, flags + "host"));
+            solve(NodeCommunicator.over(comm, apart, System.out::println), files, flags + "auto"));
+    ThreadWorld.run(2, comm -> solve(comm, files, flags + "host"));
   }
 
   /**

@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 import rankine.device.Batching;
 import rankine.device.expr.Expr;
 import rankine.device.kernel.PointField;
@@ -18,17 +17,6 @@ import rankine.support.Text;
  */
 public record ZoneLaws(List<EquationOfState> laws) {
   public static final ZoneLaws IDEAL_GAS = new ZoneLaws(List.of(EquationOfState.IDEAL_GAS));
-
-  // A record's own comparison is slow during set-up, where a problem asks it at each point.
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof ZoneLaws given && laws.equals(given.laws);
-  }
-
-  @Override
-  public int hashCode() {
-    return laws.hashCode();
-  }
 
   private int mostConstants() {
     return Math.max(1, laws.stream().mapToInt(law -> law.constants().size()).max().orElseThrow());

@@ -6,7 +6,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Expressions as straight-line code, with each distinct value computed once and nothing unused.
@@ -27,20 +26,6 @@ public record Program(List<Step> steps, List<Integer> outputs) {
 
     public boolean isLeaf() {
       return operands.isEmpty();
-    }
-
-    // A record's own are chains of method handles, which are slow while kernels are generated.
-    @Override
-    public boolean equals(@Nullable Object other) {
-      return other instanceof Step step
-          && op == step.op
-          && Double.compare(value, step.value) == 0
-          && operands.equals(step.operands);
-    }
-
-    @Override
-    public int hashCode() {
-      return 31 * (31 * op.hashCode() + Double.hashCode(value)) + operands.hashCode();
     }
   }
 
