@@ -60,6 +60,13 @@ public final class StepWatch {
     if (!(largest > 0 && largest < PointPhysics.INVERTED)) {
       return;
     }
+    double width = worst.rate == largest ? worst.width(initial.position()) : Double.NaN;
+    boolean slender =
+        worst.rate == largest
+            && (fixed.spaces().dimension() == 1 || POOR * width < worst.initialLength());
+    if (comm.max(slender ? 1 : 0) == 0) {
+      return;
+    }
     // The typical width is a geometric mean over zones that lie evenly in each rank's order.
     int samples = Math.min(rates.length, 5);
     double logs = 0;
@@ -68,23 +75,13 @@ public final class StepWatch {
       logs += Math.log(new ZoneState(fixed, initial, zone, rates[zone]).width(initial.position()));
     }
     double typical = Math.exp(comm.sum(logs) / comm.sum(samples));
-    String complaint = worst.ofLargest(() -> poorShape(fixed, worst, initial, typical));
-    if (!complaint.isEmpty()) {
-      notices.warn(complaint);
-    }
-  }
-
-  private static String poorShape(
-      Discretisation fixed, ZoneState zone, State initial, double typical) {
-    double width = zone.width(initial.position());
-    boolean isPoor =
-        POOR * width < typical
-            && (fixed.spaces().dimension() == 1 || POOR * width < zone.initialLength());
-    return isPoor
-        ? Text.format(
-            "%s is %.2g wide, where a typical zone is %.2g, and so it sets the time step. Mend the mesh there, unless it is meant so.",
-            zone.describe(initial), width, typical)
-        : "";
+    comm.firstMessage(
+            slender && POOR * width < typical
+                ? Text.format(
+                    "%s is %.2g wide, where a typical zone is %.2g, and so it sets the time step. Mend the mesh there, unless it is meant so.",
+                    worst.describe(initial), width, typical)
+                : "")
+        .ifPresent(notices::warn);
   }
 
   /**
