@@ -14,6 +14,7 @@ import rankine.hydro.settings.Setting;
 import rankine.hydro.settings.Settings;
 import rankine.hydro.setup.MemoryCheck;
 import rankine.hydro.setup.RemapLimits;
+import rankine.hydro.setup.Setup;
 import rankine.hydro.state.RunMaterials;
 import rankine.linalg.Machine;
 import rankine.mesh.BaseMesh;
@@ -34,9 +35,6 @@ import rankine.support.Text;
  * that it stands for, and refuses a value with a {@link BadInputException}.
  */
 public final class SimulationBuilder {
-  /** The nodes of all zones from which on their numbering leaves tens of megabytes of garbage. */
-  private static final int MANY_NODES = 1 << 21;
-
   /** The problem, by the dimension of the mesh. */
   private final IntFunction<Scenario> problem;
 
@@ -294,11 +292,7 @@ public final class SimulationBuilder {
     Spaces spaces =
         new Spaces(
             subdomain, settings.orders(), kernels.batching(), machine.comm(), machine.team());
-    if (machine.device().isAsynchronous() && spaces.restriction().nodeRows().length > MANY_NODES) {
-      // For a GPU the launcher starts with a large heap, which would never free the numbering's
-      // tables.
-      System.gc();
-    }
+    Setup.collectGarbage(machine, spaces);
     memory.demandRoomOnDevice(machine);
     Simulation simulation =
         Simulation.of(machine, spaces, subdomain.method(), kernels, settings, out);

@@ -22,7 +22,7 @@ final class PlainWalls {
     Spaces spaces = boundary.spaces();
     int dimension = spaces.dimension();
     // A bit for each axis and direction of a normal, and then one for a fixed node.
-    double[] marks = new double[spaces.rows()];
+    byte[] marks = new byte[spaces.rows()];
     boolean plain =
         boundary.axis().isEmpty()
             && boundary.scenario().conditions().stream()
@@ -37,17 +37,17 @@ final class PlainWalls {
           };
       plain = mark >= 0;
       for (int row : face.rows()) {
-        marks[row] = (int) marks[row] | mark;
+        marks[row] |= (byte) mark;
       }
     }
     Communicator comm = boundary.machine().comm();
     if (comm.max(plain ? 0 : 1) > 0) {
       return Optional.empty();
     }
-    spaces.shared().merge(marks, (a, b) -> (int) a | (int) b);
+    spaces.shared().mergeBits(marks);
     byte[] held = new byte[marks.length];
     for (int row = 0; row < held.length; row++) {
-      int mark = (int) marks[row];
+      int mark = marks[row];
       int axes = (mark | (mark >> dimension)) & ((1 << dimension) - 1);
       held[row] = (byte) (mark >> (2 * dimension) != 0 ? (1 << dimension) - 1 : axes);
       // Opposite normals meet at the tip of a slit.

@@ -69,8 +69,8 @@ final class WallNodes {
   /** The rows that have a node. */
   private final int[] listed;
 
-  /** By row and side: the place of its source among all. */
-  private final double[][] sources;
+  /** By side and row: a low bit for each source before its own, so that OR finds the later. */
+  private final byte[][] sources;
 
   /** Collective. */
   WallNodes(Faces faces) {
@@ -100,7 +100,7 @@ final class WallNodes {
     fixed = faces.allRowsWhere(condition -> condition.constraint() == Constraint.FIXED);
     nodes = new WallNode[spaces.rows()];
     listed = classify();
-    sources = new double[faces.dimension()][spaces.rows()];
+    sources = new byte[faces.dimension()][spaces.rows()];
     findSources();
   }
 
@@ -217,7 +217,7 @@ final class WallNodes {
     faces
         .machine()
         .team()
-        .forEach(ofFaces.length, face -> ofFaces[face] = all.indexOf(ownSource(face)));
+        .forEach(ofFaces.length, face -> ofFaces[face] = (1 << all.indexOf(ownSource(face))) - 1);
     if (comm.max(Arrays.stream(ofFaces).max().orElse(0)) == 0) {
       return;
     }
@@ -227,7 +227,7 @@ final class WallNodes {
       do {
         changed = spread(ofFaces, sides);
       } while (changed);
-      Arrays.stream(sources).forEach(side -> faces.spaces().shared().merge(side, Math::max));
+      Arrays.stream(sources).forEach(faces.spaces().shared()::mergeBits);
       changed = comm.max(spread(ofFaces, sides) ? 1 : 0) > 0;
     }
   }
@@ -276,10 +276,10 @@ final class WallNodes {
         WallNode node = nodes[rows[at]];
         // A corner passes nothing on, and needs no source unless a piston moves it.
         if (node != null && (!node.isCorner() || node.isDriven())) {
-          double[] ofSide = sources[sides[face][at]];
-          int larger = Math.max(ofFaces[face], (int) ofSide[rows[at]]);
+          byte[] ofSide = sources[sides[face][at]];
+          int larger = ofFaces[face] | ofSide[rows[at]];
           changed |= ofSide[rows[at]] < larger || (!node.isCorner() && ofFaces[face] < larger);
-          ofSide[rows[at]] = larger;
+          ofSide[rows[at]] = (byte) larger;
           ofFaces[face] = node.isCorner() ? ofFaces[face] : larger;
         }
       }
@@ -289,7 +289,7 @@ final class WallNodes {
 
   /** The surface cannot follow a wall whose parts move differently, or by a formula. */
   Source source(WallNode node, int side) {
-    Source found = Source.values()[(int) sources[side][node.row()]];
+    Source found = Source.values()[Integer.bitCount(sources[side][node.row()])];
     Side own = node.sides().get(side);
     return found == Source.SURFACE
             && own.isDriven()
@@ -302,7 +302,7 @@ final class WallNodes {
 
   /** Whether any of its normals changes. */
   boolean turns(WallNode node) {
-    for (double[] side : sources) {
+    for (byte[] side : sources) {
       if (side[node.row()] > 0) {
         return true;
       }

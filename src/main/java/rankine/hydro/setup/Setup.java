@@ -2,6 +2,7 @@ package rankine.hydro.setup;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import rankine.comm.Communicator;
@@ -11,7 +12,6 @@ import rankine.fem.assembly.Assembly;
 import rankine.fem.assembly.SmoothnessIndicator;
 import rankine.fem.space.Spaces;
 import rankine.hydro.HydroSettings;
-import rankine.hydro.LaghosConventions;
 import rankine.hydro.Scenario;
 import rankine.hydro.State;
 import rankine.hydro.boundary.BoundaryConditions;
@@ -23,15 +23,13 @@ import rankine.hydro.lagrange.TimeLoop;
 import rankine.hydro.mass.Kernels;
 import rankine.hydro.mass.Operators;
 import rankine.hydro.material.MaterialFields;
+import rankine.hydro.remap.Filler;
 import rankine.hydro.remap.Mixture;
-import rankine.hydro.settings.Settings;
 import rankine.hydro.state.FieldRegistry;
 import rankine.hydro.state.RunMaterials;
-import rankine.linalg.Layout;
 import rankine.linalg.Machine;
 import rankine.linalg.Vector;
 import rankine.physics.Material;
-import rankine.physics.Viscosity;
 import rankine.support.BadInputException;
 import rankine.support.Notices;
 
@@ -40,6 +38,9 @@ import rankine.support.Notices;
  * which can be built again. The methods that build are collective.
  */
 public final class Setup implements AutoCloseable {
+  /** The nodes of all zones from which on a step of set-up leaves tens of megabytes of garbage. */
+  private static final int MANY_NODES = 1 << 20;
+
   private final Machine machine;
   private final HydroSettings settings;
   private final Operators.Pending pending;
@@ -68,36 +69,21 @@ public final class Setup implements AutoCloseable {
       Notices notices) {
     this.machine = machine;
     this.settings = settings;
+    this.spaces = spaces;
     Communicator comm = machine.comm();
     Scenario scenario = settings.problem();
-    double energy = scenario.laghos().map(LaghosConventions::blastEnergy).orElse(0.0);
-    BlastZones origin =
-        new BlastZones(spaces, energy, settings.options().get(Settings.ORIGIN_TOLERANCE), comm);
-    this.spaces = spaces;
-    double[][] positions = spaces.nodePositions(machine.team());
-    Layout nodal = spaces.continuousLayout(machine);
-    initialPosition = nodal.vector(positions);
-    RegionState regions = new RegionState(machine, spaces, settings);
-    boundaries =
-        new BoundaryConditions(spaces, settings, positions, initialPosition, registry.supplied);
-    surfaces = new SurfaceWatch(spaces, scenario, initialPosition);
-    smoothness =
-        settings.physics().viscosity() == Viscosity.LIMITED
-            ? new SmoothnessIndicator(machine, spaces)
-            : null;
-    ZoneSurvey survey =
-        scope.within(() -> new ZoneSurvey(machine, spaces, settings, regions, positions));
-    regions.refuseComplaints();
-    regions.warnOfUnused(notices);
-    inspect(survey, positions, notices);
-    origin.deposit(spaces, survey.moments, regions.energy, comm);
-    double[][] velocities = finishFirstState(regions, survey, positions);
-    State initial =
-        new State(
-            nodal.vector(positions),
-            nodal.vector(velocities),
-            spaces.localLayout(machine).vector(regions.energy));
-    materials = List.of(regions.materials);
+    FirstState first = new FirstState(machine, spaces, settings, registry.supplied, scope, notices);
+    initialPosition = first.position;
+    boundaries = first.boundaries;
+    surfaces = first.surfaces;
+    smoothness = first.smoothness;
+    materials = first.materials;
+    ZoneSurvey survey = first.survey;
+    State initial = first.state;
+    // Walls that follow no axis have so many objects that a collection takes longer than it saves.
+    if (boundaries.constraints().projectors().isEmpty()) {
+      collectGarbage(machine, spaces);
+    }
     double length = initialLength(survey.volume(comm));
     materialFields = register(length, notices);
     Optional<RunMaterials> mixed =
@@ -112,7 +98,7 @@ public final class Setup implements AutoCloseable {
       smoothness.await();
     }
     Optional<Remapper> remapper =
-        mixed.map(all -> scope.within(() -> remapper(all, initial, regions, notices)));
+        mixed.map(all -> scope.within(() -> remapper(all, initial, first.cuts, notices)));
     double timeScale =
         scenario.isCase()
             ? scope.within(
@@ -121,53 +107,34 @@ public final class Setup implements AutoCloseable {
                         scenario,
                         discretisation,
                         initial,
-                        velocities,
+                        first.flow,
                         length,
                         survey.meanDensity(comm)))
             : 1;
     // The time scale's update has given the variables their first values.
     registry.accept();
     registry.supplied.put(StateFields.TIME_SCALE, timeScale);
-    double frameEnergy = survey.frameEnergy(machine, scenario, velocities);
     String advice = RemapLimits.advice(settings, spaces.mesh().base());
-    start = new TimeLoop.Start(initial, timeScale, frameEnergy, remapper, advice);
+    start = new TimeLoop.Start(initial, timeScale, first.frameEnergy, remapper, advice);
   }
 
-  /** Adds a case's blasts to the regions' energy, and returns the velocity by component and row. */
-  private double[][] finishFirstState(
-      RegionState regions, ZoneSurvey survey, double[][] positions) {
-    for (Scenario.Blast blast : settings.problem().blasts()) {
-      new PointBlast(spaces, positions, blast)
-          .deposit(survey.moments, regions.energy, machine.comm());
+  /**
+   * For a GPU the launcher starts with a large heap, which would else never use the memory of
+   * set-up's earlier steps again.
+   */
+  public static void collectGarbage(Machine machine, Spaces spaces) {
+    if (machine.device().isAsynchronous() && spaces.restriction().nodeRows().length > MANY_NODES) {
+      // The threads hold on to their last job, and to its arrays.
+      machine.team().together(machine.team().size(), _ -> {});
+      System.gc();
     }
-    double[][] velocities = regions.velocities(positions, survey.zoneDiagonals, machine.team());
-    spaces.constrain(velocities);
-    boundaries.impose(velocities);
-    return velocities;
   }
 
   private Remapper remapper(
-      RunMaterials mixed, State initial, RegionState regions, Notices notices) {
+      RunMaterials mixed, State initial, Map<Integer, Filler.Cut> cuts, Notices notices) {
     Remapper made = new Remapper(discretisation, settings, mixed.all(), notices);
-    made.start(initial, mixed.ofZones(), regions.cuts());
+    made.start(initial, mixed.ofZones(), cuts);
     return made;
-  }
-
-  private void inspect(ZoneSurvey survey, double[][] positions, Notices notices) {
-    Communicator comm = machine.comm();
-    survey.refuseTangles(comm);
-    if (settings.remapping().isOn()) {
-      RemapLimits.checkZones(comm, spaces, settings.problem(), survey, positions);
-    }
-    survey.warnOfNegativeMass(comm, notices);
-    if (smoothness == null && settings.physics().viscosity() != Viscosity.NONE) {
-      survey.warnOfGrading(
-          comm,
-          settings.problem().isCase()
-              ? "Put viscosity = 'limited' in the case's [run]."
-              : "Use zones of one size, or write the problem as a case (--case).",
-          notices);
-    }
   }
 
   private MaterialFields register(double length, Notices notices) {

@@ -15,10 +15,22 @@ import rankine.physics.PointPhysics;
 final class TimeScale {
   private TimeScale() {}
 
+  /** The largest component of the rank's first velocities. */
+  static double flow(Scenario scenario, double[][] velocities) {
+    double flow = 0;
+    boolean moves = scenario.isCase() && (scenario.moves() || scenario.hasPistons());
+    for (double[] component : moves ? velocities : new double[0][]) {
+      for (double value : component) {
+        flow = Math.max(flow, Math.abs(value));
+      }
+    }
+    return flow;
+  }
+
   /**
    * Collective.
    *
-   * @param velocities the state's, on the host
+   * @param flow the state's {@link #flow}
    * @param length h0
    * @param density the mean
    */
@@ -26,7 +38,7 @@ final class TimeScale {
       Scenario scenario,
       Discretisation fixed,
       State state,
-      double[][] velocities,
+      double flow,
       double length,
       double density) {
     SmoothnessIndicator smoothness = fixed.smoothness();
@@ -35,13 +47,6 @@ final class TimeScale {
     }
     // With a scale of 0, the viscosity's switch is on everywhere.
     double sound = fixed.assembly().update(fixed.fields(state).put(StateFields.TIME_SCALE, 0.0));
-    double flow = 0;
-    for (double[] component :
-        scenario.moves() || scenario.hasPistons() ? velocities : new double[0][]) {
-      for (double value : component) {
-        flow = Math.max(flow, Math.abs(value));
-      }
-    }
     double pressure =
         scenario.conditions().stream()
             .filter(condition -> condition.velocity().isEmpty())

@@ -67,8 +67,6 @@ public final class ZoneSurvey {
   private final boolean weighsByMass;
 
   private final Symmetry symmetry;
-  private final Contents contents;
-  private final double[][] positions;
   private final HostSweep.Output pointMassOutput;
   private final HostSweep.Output weightOutput;
   private final HostSweep.Output diagonalOutput;
@@ -85,9 +83,7 @@ public final class ZoneSurvey {
       Contents contents,
       double[][] positions) {
     weighsByMass = settings.remapping().isOn() || !contents.interpolatesDensity();
-    this.contents = contents;
     this.spaces = spaces;
-    this.positions = positions;
     ZoneShape shape = spaces.shape();
     int zones = spaces.zoneCount();
     moments = new double[spaces.localLayout(machine).rows()];
@@ -114,13 +110,13 @@ public final class ZoneSurvey {
     pointMassOutput = sweep.output(machine.device(), shape.points());
     weightOutput = weighsByMass ? pointMassOutput : sweep.output(machine.device(), shape.points());
     diagonalOutput = sweep.output(machine.device(), shape.l2Dofs());
-    sweep.run(this::survey);
+    sweep.run(block -> survey(block, contents, positions));
     pointMasses = pointMassOutput.array();
     massWeights = weightOutput.array();
     localInverseDiagonal = diagonalOutput.array();
   }
 
-  private void survey(ZoneBlock block) {
+  private void survey(ZoneBlock block, Contents contents, double[][] positions) {
     Rule rule = spaces.rule();
     double[][][] nodes = block.gather(positions);
     double[][] volume = block.volumes(rule, nodes);
