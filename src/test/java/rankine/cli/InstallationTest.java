@@ -79,7 +79,7 @@ class InstallationTest {
     assertTrue(
         Files.readString(licences.resolve("mpi/Open-MPI.txt")).contains("Indiana University"));
     try (Stream<Path> jars = Files.list(prefix.resolve("lib/rankine/target/app/lib"))) {
-      for (Path jar : jars.toList()) {
+      for (Path jar : jars.filter(Files::isRegularFile).toList()) {
         try (Stream<Path> texts =
             Files.walk(licences.resolve(jar.getFileName().toString().replace(".jar", "")))) {
           assertTrue(texts.anyMatch(Files::isRegularFile), jar.toString());

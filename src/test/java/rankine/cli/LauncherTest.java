@@ -95,6 +95,13 @@ class LauncherTest {
   }
 
   @Test
+  void metisLoadsWithoutUnpackingJna() throws IOException, InterruptedException {
+    Map<String, String> forbidden = Map.of("RANKINE_JAVA_OPTIONS", "-Djna.nounpack=true");
+    Run run = Run.mpirun(2, forbidden, TINY).succeeded();
+    assertTrue(run.out().contains("Partitioning: METIS"), run.out());
+  }
+
+  @Test
   void theChecksPassUnderMpirun() throws IOException, InterruptedException {
     Run run = Run.mpirun(2, Map.of(), "verify checks -pa").succeeded();
     assertEquals(
