@@ -1,6 +1,7 @@
 package rankine.hydro.mass;
 
 import java.util.List;
+import rankine.device.DoubleArray;
 import rankine.device.kernel.FieldProgram;
 import rankine.device.kernel.ZoneKernels;
 import rankine.device.kernel.ZoneShape;
@@ -14,6 +15,9 @@ public record FastOperators(
   private static final int PRECONDITIONER = 0;
   private static final int MASS = 1;
 
+  /** The numbers that go to the device at a time, which spares the host a whole copy. */
+  static final int STRETCH = 1 << 18;
+
   public static List<FieldProgram.Kronecker> kroneckers(ZoneShape shape) {
     return List.of(
         new FieldProgram.Kronecker(ReferenceMass.inverse(shape), true),
@@ -25,19 +29,26 @@ public record FastOperators(
     double[] reference = ReferenceMass.diagonal(spaces.shape());
     int[] rows = spaces.restriction().nodeRows();
     int lanes = spaces.batching().lanes();
-    double[] scales = new double[rows.length];
-    machine
-        .team()
-        .forRanges(
-            rows.length,
-            (_, from, to) -> {
-              for (int at = from; at < to; at++) {
-                scales[at] =
-                    Math.sqrt(masses.zoneDiagonals()[at] * reference[at / lanes % reference.length])
-                        / diagonal[rows[at]];
-              }
-            });
-    return kernels.kronecker(PRECONDITIONER, machine.device().doubles(scales));
+    DoubleArray scales = machine.device().doubles(rows.length);
+    double[] stretch = new double[Math.min(rows.length, STRETCH)];
+    for (int start = 0, count; start < rows.length; start += count) {
+      count = Math.min(stretch.length, rows.length - start);
+      int first = start;
+      machine
+          .team()
+          .forRanges(
+              count,
+              (_, from, to) -> {
+                for (int at = first + from; at < first + to; at++) {
+                  stretch[at - first] =
+                      Math.sqrt(
+                              masses.zoneDiagonals()[at] * reference[at / lanes % reference.length])
+                          / diagonal[rows[at]];
+                }
+              });
+      scales.write(start, stretch, count);
+    }
+    return kernels.kronecker(PRECONDITIONER, scales);
   }
 
   /** Whether ρ0 det J0 is constant in every zone, as far as a solve can tell. Collective. */

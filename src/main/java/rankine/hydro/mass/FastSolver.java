@@ -276,12 +276,15 @@ final class FastSolver {
   private Vector rightHandSide() {
     Vector b = layout.vector();
     byte[] held = spaces.restriction().fixed();
-    double[] free = new double[noise.length];
+    double[] free = new double[Math.min(noise.length, FastOperators.STRETCH)];
     for (int c = 0; c < layout.components(); c++) {
-      for (int row = 0; row < free.length; row++) {
-        free[row] = ((held[row] >> c) & 1) == 0 ? noise[row] : 0;
+      for (int start = 0, count; start < noise.length; start += count) {
+        count = Math.min(free.length, noise.length - start);
+        for (int row = start; row < start + count; row++) {
+          free[row - start] = ((held[row] >> c) & 1) == 0 ? noise[row] : 0;
+        }
+        b.local().data().write((long) c * b.local().stride() + start, free, count);
       }
-      b.local().data().write((long) c * b.local().stride(), free, free.length);
     }
     return b;
   }
