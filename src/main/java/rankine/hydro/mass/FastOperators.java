@@ -16,7 +16,15 @@ public record FastOperators(
   private static final int MASS = 1;
 
   /** The numbers that go to the device at a time, which spares the host a whole copy. */
-  static final int STRETCH = 1 << 18;
+  private static final int STRETCH = 1 << 18;
+
+  /**
+   * Finds the numbers from {@code from} up to {@code to}, in a stretch that begins at the first.
+   */
+  @FunctionalInterface
+  interface Filler {
+    void fill(double[] stretch, int first, int from, int to);
+  }
 
   public static List<FieldProgram.Kronecker> kroneckers(ZoneShape shape) {
     return List.of(
@@ -30,25 +38,31 @@ public record FastOperators(
     int[] rows = spaces.restriction().nodeRows();
     int lanes = spaces.batching().lanes();
     DoubleArray scales = machine.device().doubles(rows.length);
-    double[] stretch = new double[Math.min(rows.length, STRETCH)];
-    for (int start = 0, count; start < rows.length; start += count) {
-      count = Math.min(stretch.length, rows.length - start);
+    fill(
+        scales,
+        0,
+        rows.length,
+        (stretch, first, from, to) -> {
+          for (int at = from; at < to; at++) {
+            stretch[at - first] =
+                Math.sqrt(masses.zoneDiagonals()[at] * reference[at / lanes % reference.length])
+                    / diagonal[rows[at]];
+          }
+        });
+    return kernels.kronecker(PRECONDITIONER, scales);
+  }
+
+  /** Writes so many numbers into an array from that place on. The threads share each stretch. */
+  void fill(DoubleArray array, long place, int length, Filler filler) {
+    double[] stretch = new double[Math.min(length, STRETCH)];
+    for (int start = 0, count; start < length; start += count) {
+      count = Math.min(stretch.length, length - start);
       int first = start;
       machine
           .team()
-          .forRanges(
-              count,
-              (_, from, to) -> {
-                for (int at = first + from; at < first + to; at++) {
-                  stretch[at - first] =
-                      Math.sqrt(
-                              masses.zoneDiagonals()[at] * reference[at / lanes % reference.length])
-                          / diagonal[rows[at]];
-                }
-              });
-      scales.write(start, stretch, count);
+          .forRanges(count, (_, from, to) -> filler.fill(stretch, first, first + from, first + to));
+      array.write(place + start, stretch, count);
     }
-    return kernels.kronecker(PRECONDITIONER, scales);
   }
 
   /** Whether ρ0 det J0 is constant in every zone, as far as a solve can tell. Collective. */

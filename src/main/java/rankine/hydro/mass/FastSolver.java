@@ -276,15 +276,17 @@ final class FastSolver {
   private Vector rightHandSide() {
     Vector b = layout.vector();
     byte[] held = spaces.restriction().fixed();
-    double[] free = new double[Math.min(noise.length, FastOperators.STRETCH)];
     for (int c = 0; c < layout.components(); c++) {
-      for (int start = 0, count; start < noise.length; start += count) {
-        count = Math.min(free.length, noise.length - start);
-        for (int row = start; row < start + count; row++) {
-          free[row - start] = ((held[row] >> c) & 1) == 0 ? noise[row] : 0;
-        }
-        b.local().data().write((long) c * b.local().stride() + start, free, count);
-      }
+      int bit = 1 << c;
+      operators.fill(
+          b.local().data(),
+          (long) c * b.local().stride(),
+          noise.length,
+          (stretch, first, from, to) -> {
+            for (int row = from; row < to; row++) {
+              stretch[row - first] = (held[row] & bit) == 0 ? noise[row] : 0;
+            }
+          });
     }
     return b;
   }

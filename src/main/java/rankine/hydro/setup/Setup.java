@@ -80,7 +80,7 @@ public final class Setup implements AutoCloseable {
     materials = first.materials;
     ZoneSurvey survey = first.survey;
     State initial = first.state;
-    // Walls that follow no axis have so many objects that a collection takes longer than it saves.
+    // The many objects of walls that follow no axis would make a collection slow.
     if (boundaries.constraints().projectors().isEmpty()) {
       collectGarbage(machine, spaces);
     }

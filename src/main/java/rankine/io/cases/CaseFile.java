@@ -82,7 +82,6 @@ public final class CaseFile {
    * @param overrides the text that some of its parameters have instead
    */
   public CaseFile(String name, String text, Map<String, String> overrides) {
-    FormulaParser.loadInBackground();
     CaseValue plain = CaseValue.parse(name, text);
     CaseValue version =
         plain

@@ -23,7 +23,6 @@ import java.util.stream.Stream;
 import rankine.physics.formula.Formula;
 import rankine.physics.formula.Operation;
 import rankine.support.Text;
-import rankine.support.threads.Background;
 
 /** Turns the text of a formula into a {@link Formula}. EvalEx parses it. */
 final class FormulaParser {
@@ -47,11 +46,6 @@ final class FormulaParser {
   private FormulaParser(List<String> variables, Map<String, String> parameters) {
     this.variables = variables;
     this.parameters = parameters;
-  }
-
-  /** Starts EvalEx on another thread, as that takes as long as reading a case and its mesh. */
-  static void loadInBackground() {
-    var _ = new Background<>("formulas", () -> SYNTAX);
   }
 
   static List<String> coordinates(int dimension) {

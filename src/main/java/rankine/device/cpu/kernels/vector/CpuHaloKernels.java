@@ -9,6 +9,7 @@ import rankine.device.cpu.loop.Frame;
 import rankine.device.cpu.loop.MoveLoops;
 import rankine.device.cpu.loop.MoveLoops.End;
 import rankine.device.cpu.loop.MoveLoops.Kind;
+import rankine.device.cpu.loop.PairTable;
 import rankine.device.cpu.loop.Plan;
 import rankine.device.cpu.loop.Script;
 import rankine.device.cpu.loop.ScriptBuilder;
@@ -130,18 +131,17 @@ public final class CpuHaloKernels implements HaloKernels {
 
   private static Script script(int components, int stride, Moves... lists) {
     ScriptBuilder script = new ScriptBuilder();
-    IntArrayList table = new IntArrayList();
+    PairTable table = new PairTable();
     for (Moves moves : lists) {
-      int first = table.size() / 2;
-      table.add(moves.pairs.buffer, 0, moves.pairs.size());
+      PairTable.Span span = table.take(moves.pairs);
       Plan loop =
           MoveLoops.of(moves.kind, 1, 1, new End(moves.source, 0), new End(moves.target, 1));
-      for (int from = first, end = table.size() / 2; from < end; from += BLOCK) {
+      for (int from = span.from(); from < span.to(); from += BLOCK) {
         for (int c = 0; c < components; c++) {
           script.run(
               loop,
               from,
-              Math.min(end, from + BLOCK),
+              Math.min(span.to(), from + BLOCK),
               moves.source == VECTOR ? c * stride : c,
               moves.target == VECTOR ? c * stride : c);
         }

@@ -14,6 +14,7 @@ import rankine.device.cpu.loop.Frame;
 import rankine.device.cpu.loop.Meeting;
 import rankine.device.cpu.loop.MoveLoops;
 import rankine.device.cpu.loop.MoveLoops.End;
+import rankine.device.cpu.loop.PairTable;
 import rankine.device.cpu.loop.Script;
 import rankine.device.cpu.loop.ScriptBuilder;
 import rankine.device.cpu.x86.Processor;

@@ -8,6 +8,7 @@ import rankine.device.cpu.loop.Frame;
 import rankine.device.cpu.loop.MoveLoops;
 import rankine.device.cpu.loop.MoveLoops.End;
 import rankine.device.cpu.loop.MoveLoops.Kind;
+import rankine.device.cpu.loop.PairTable;
 import rankine.device.cpu.loop.Plan;
 import rankine.device.cpu.loop.Region;
 import rankine.device.cpu.loop.Script;

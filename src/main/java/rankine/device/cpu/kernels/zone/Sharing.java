@@ -6,6 +6,7 @@ import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 import rankine.comm.Placement;
 import rankine.device.cpu.loop.CpuArray;
+import rankine.device.cpu.loop.PairTable;
 import rankine.device.kernel.HaloPlan;
 import rankine.device.kernel.NeighbourExchange;
 import rankine.support.Ints;
