@@ -163,7 +163,11 @@ final class ZoneSources {
   KernelSource source(String name) {
     LaunchShape launch = shape(name);
     // Two neighbours that read the same double from shared memory take one cycle, and not two.
-    boolean paired = name.equals(UPDATE) && launch.zones() <= 8 && launch.threads() % 2 == 0;
+    boolean paired =
+        name.equals(UPDATE)
+            && launch.zones() > 1
+            && launch.zones() <= 8
+            && launch.threads() % 2 == 0;
     Definitions definitions = definitions(launch, paired ? 2 : 1);
     String file = name.replaceAll("\\d", "");
     switch (file) {

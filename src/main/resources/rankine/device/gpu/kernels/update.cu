@@ -64,10 +64,14 @@ DEVICE void contractPlane(Zone& zone, int plane) {
   }
 }
 
+// Constant memory serves a warp one address at a time, so a long line's entries come through the cache instead.
+template <class A>
+DEVICE double entry(int x, int node) { return Q > 10 ? A::at(x, node) : A::lookUp(x, node); }
+
 // Adds the terms of the nodes from FIRST up to END of a line.
 template <class A, int FIRST, int END>
 DEVICE double alongX(Zone& zone, int at, int x, double sum) {
-  FOR(i, END - FIRST) sum = fma(A::lookUp(x, FIRST + i), zone[at + FIRST + i], sum);
+  FOR(i, END - FIRST) sum = fma(entry<A>(x, FIRST + i), zone[at + FIRST + i], sum);
   return sum;
 }
 
@@ -139,7 +143,7 @@ KERNEL update(const Update a) {
       in[INPUTS - 1] = WEIGHTS[x] * (DIM > 1 ? WEIGHTS[y] : 1) * (DIM > 2 ? WEIGHTS[plane] : 1);
       FOR(f, LOCAL_FIELDS) {
         const int at = row + LOCAL_IN_ROW + f * M;
-        in[FIELDS * DIM + VALUES + f] = alongX<E, 1, M>(zone, at, x, E::lookUp(x, 0) * zone[at]);
+        in[FIELDS * DIM + VALUES + f] = alongX<E, 1, M>(zone, at, x, entry<E>(x, 0) * zone[at]);
       }
       FOR(f, FIELDS) FOR(b, DIM) {
         const int at = row + (f * DIM + b) * N;
