@@ -50,6 +50,10 @@ public final class MpiProcess {
         launch.checkWiring(System.getenv());
         if (needsNoFabric(System.getenv(), Path.of("/sys/class"))) {
           NativeEnvironment.set("OMPI_MCA_mtl", "^psm,psm2,ofi");
+          // Some builds search the PCI bus for the nearest card, which takes 16 ranks 0.1 s.
+          if (!System.getenv().containsKey("HWLOC_COMPONENTS")) {
+            NativeEnvironment.set("HWLOC_COMPONENTS", "-pci,-linux:pci,-linux:io");
+          }
         }
       }
       Optional<MpiBindings> bindings =
