@@ -57,6 +57,17 @@ public final class CommunicationClock implements ThreadBarrier.Watcher {
     }
   }
 
+  @Override
+  public void waited(long inMeetings, long inReductions) {
+    // The first solve's waits came before the clock's start.
+    if (started) {
+      last = nanos.getAsLong();
+      inMessages += inMeetings;
+      inSums += inReductions;
+    }
+    start();
+  }
+
   /** From 0 to 1; not a number if the clock never ran, as when NCCL or HYPRE carries the sums. */
   public double share() {
     return (double) (inMessages + inSums) / (double) (last - first);

@@ -5,9 +5,7 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.DoubleBuffer;
-import java.util.Arrays;
 import java.util.concurrent.CancellationException;
-import java.util.function.Function;
 import java.util.function.IntConsumer;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -31,16 +29,61 @@ public final class ThreadBarrier {
     long arrived(boolean reduces);
 
     void parted(long arrival, boolean reduces);
+
+    /** Adds waits that the part has timed itself, in nanoseconds. */
+    void waited(long inMeetings, long inSums);
   }
 
-  /** One part's quicker way through a meeting at which all parts read all slots. */
-  @FunctionalInterface
-  public interface Shortcut {
-    /**
-     * Fills the slot at {@code own}, and waits briefly for those from {@code first} on. If all have
-     * come, it returns true with their sums in the values, and else leaves the values as they are.
-     */
-    boolean meet(int first, int own, double meeting, double[] values, int count);
+  /**
+   * For a part that writes and reads the slots itself. Its meetings come in pairs, in two turns
+   * that lie side by side; both have the same count. The barrier then holds no other meetings.
+   */
+  public final class Seat {
+    private final int part;
+
+    private Seat(int part) {
+      this.part = part;
+    }
+
+    public MemorySegment memory() {
+      return MemorySegment.ofBuffer(slots);
+    }
+
+    /** Those of all processes. */
+    public int parts() {
+      return turnDoubles / SLOT;
+    }
+
+    /** This part's place among them. */
+    public int number() {
+      return firstPart + part;
+    }
+
+    /** Counts a pair of meetings, and returns where its turns start. */
+    public int nextTurns() {
+      return turn(2 * ++seen[part][turnDoubles]);
+    }
+
+    public double count() {
+      return seen[part][turnDoubles];
+    }
+
+    /** Waits for all slots of the turn that starts there. */
+    public void await(int first, boolean reduces) {
+      Watcher told = part == 0 ? watcher : null;
+      long arrival = told == null ? 0 : told.arrived(reduces);
+      ThreadBarrier.this.await(first, first + turnDoubles, count());
+      if (told != null) {
+        told.parted(arrival, reduces);
+      }
+    }
+
+    /** See {@link Watcher#waited}. */
+    public void waited(long inMeetings, long inSums) {
+      if (part == 0 && watcher != null) {
+        watcher.waited(inMeetings, inSums);
+      }
+    }
   }
 
   /** With more processes, only the first part reads all slots, as P² reads lose to two steps. */
@@ -66,7 +109,6 @@ public final class ThreadBarrier {
   /** By part of this process: its copy of a turn, and then its count of meetings. */
   private final double[][] seen;
 
-  private Shortcut @Nullable [] shortcuts;
   private @Nullable Watcher watcher;
   private LongConsumer onLongWait = _ -> {};
   private @Nullable Relay relay;
@@ -105,14 +147,13 @@ public final class ThreadBarrier {
     return TURNS * (allParts + 1) * SLOT;
   }
 
-  public int allParts() {
-    return turnDoubles / SLOT;
+  /** Whether there are several parts, and all read all slots at every meeting. */
+  public boolean hasSeats() {
+    return turnDoubles > SLOT && relay == null && !crowded;
   }
 
-  /** Makes a shortcut for each part of this process, from the memory of the slots. */
-  public void shorten(Function<MemorySegment, Shortcut> maker) {
-    shortcuts = new Shortcut[seen.length];
-    Arrays.setAll(shortcuts, _ -> maker.apply(MemorySegment.ofBuffer(slots)));
+  public Seat seat(int part) {
+    return new Seat(part);
   }
 
   public void watch(Watcher given) {
@@ -213,12 +254,6 @@ public final class ThreadBarrier {
     long arrival = told == null ? 0 : told.arrived(count > 0);
     if (further != null || crowded) {
       throughFirst(part, values, count, sums, further);
-    } else if (shortcuts != null && sums) {
-      double meeting = ++seen[part][turnDoubles];
-      int first = turn(meeting);
-      if (!shortcuts[part].meet(first, first + (firstPart + part) * SLOT, meeting, values, count)) {
-        collect(first, seen[part], values, count, true);
-      }
     } else {
       collect(arrive(part, values, count), seen[part], values, count, sums);
     }

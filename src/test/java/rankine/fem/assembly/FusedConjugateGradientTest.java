@@ -11,6 +11,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -230,6 +231,23 @@ class FusedConjugateGradientTest {
         box(dimension, levels),
         degree,
         pair -> pair.compare(new ConjugateGradient.Stop(1e-7, 300), pair.rightHandSide()));
+  }
+
+  /** Ranks read each other's blocks as they lie, which those of another width cannot. */
+  @Test
+  void aHostsRanksMayDifferInTheirSimdWidth() {
+    ThreadWorld.run(
+        2,
+        comm ->
+            Machines.on(
+                comm.rank() == 0 ? "cpu2" : "cpu4",
+                1,
+                NodeCommunicatorTest.over(comm, "aa"),
+                machine -> {
+                  Pair pair = new Pair(new Workbench(machine, box(3, 2), new Orders(2, 1, -1), 1));
+                  pair.compare(new ConjugateGradient.Stop(1e-7, 300), pair.rightHandSide());
+                  return machine;
+                }));
   }
 
   @Tag("gpu")

@@ -19,8 +19,17 @@ public final class Frame {
   /** After the range: the place from which {@link Script#LISTED} counts. */
   public static final int CURSOR = TO + 1;
 
+  /** Then what {@link Script#AWAIT} leaves: if it gave up, the byte at which the script goes on. */
+  public static final int RESUME = CURSOR + 1;
+
+  /** The ticks of the processor's clock in the last wait, and in the one before. */
+  public static final int WAITED = RESUME + 1;
+
+  /** That clock at the end of the last wait: its low half, and its high half. */
+  public static final int TICKS = WAITED + 2;
+
   /** After that: the number of each slot's array among the {@link #segments}. */
-  public static final int ARGUMENTS = CURSOR + 1;
+  public static final int ARGUMENTS = TICKS + 2;
 
   public final double[] scratch;
   public final double[][] arrays = new double[SLOTS][];

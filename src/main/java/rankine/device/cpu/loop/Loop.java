@@ -12,6 +12,7 @@ import rankine.device.expr.Program;
  * @param counts the trips, outermost first; the first may be {@link #FROM_FRAME}
  * @param loads where each of the body's inputs comes from
  * @param stores where each of its outputs goes
+ * @param fetches what machine code asks the cache for, on behalf of later loops
  */
 public record Loop(
     int lanes,
@@ -19,6 +20,7 @@ public record Loop(
     List<StridedAccess> walks,
     List<Access> loads,
     List<Access> stores,
+    List<Fetch> fetches,
     Program body) {
   /** The loop runs over the frame's range. */
   public static final int FROM_FRAME = -1;
@@ -34,8 +36,11 @@ public record Loop(
    *
    * @param column if not {@link #DIRECT}, trip i moves by the frame's {@code table[2 i + column]}
    * @param ahead how many vectors further on to fetch memory into the cache; 0 for none
+   * @param shuffled whether its loads take their lanes as the table's {@link Shuffles} say, and
+   *     zero for the others. A trip then takes a shuffle's pairs.
    */
-  public record StridedAccess(int slot, List<Integer> strides, int column, int ahead) {
+  public record StridedAccess(
+      int slot, List<Integer> strides, int column, int ahead, boolean shuffled) {
     public static final int DIRECT = -1;
 
     /** Whether it is at the same place in every trip. */
@@ -46,6 +51,9 @@ public record Loop(
 
   /** A vector that many after where a walk has come. */
   public record Access(int walk, int offset) {}
+
+  /** So many vectors in each trip, by a walk that starts {@code step} times the frame's FROM on. */
+  public record Fetch(int walk, int step, int vectors) {}
 
   /** Whether the outermost loop runs over the frame's range. */
   public boolean isOpen() {

@@ -19,6 +19,8 @@ public final class LoopBuilder {
   private final Map<Loop.Access, Expr> loads = new LinkedHashMap<>();
   private final Map<Loop.Access, Expr> stores = new LinkedHashMap<>();
 
+  private final List<Loop.Fetch> fetches = new ArrayList<>();
+
   /** The place that a walk has reached in the innermost loop. */
   public final class Cursor {
     private final int walk;
@@ -57,18 +59,40 @@ public final class LoopBuilder {
 
   /** Walks from a region's start, by so many vectors in each loop of the nest. */
   public Cursor walk(Region region, int... strides) {
-    return add(region, strides, Loop.StridedAccess.DIRECT);
+    return add(region, strides, Loop.StridedAccess.DIRECT, false);
   }
 
   /** Walks by a column of the frame's table. */
   public Cursor jump(Region region, int column) {
-    return add(region, new int[] {0}, column);
+    return add(region, new int[] {0}, column, false);
   }
 
-  private Cursor add(Region region, int[] strides, int column) {
+  /**
+   * Spreads over this nest the fetching of so many items, of {@code step} vectors each, from the
+   * start of the frame's range on.
+   */
+  public void fetch(int slot, int step, int items) {
+    int trips = 1;
+    for (int count : counts) {
+      trips *= count;
+    }
+    int[] strides = new int[counts.length];
+    int vectors = Math.ceilDiv(step * items, trips);
+    for (int level = counts.length - 1, stride = vectors; level >= 0; stride *= counts[level--]) {
+      strides[level] = stride;
+    }
+    fetches.add(new Loop.Fetch(walk(Region.plain(slot), strides).walk, step, vectors));
+  }
+
+  /** Likewise in a table of {@link Shuffles}, for the side that they read. */
+  Cursor shuffle(Region region, int column) {
+    return add(region, new int[] {0}, column, true);
+  }
+
+  private Cursor add(Region region, int[] strides, int column, boolean shuffled) {
     walks.add(
         new Loop.StridedAccess(
-            region.slot(), ofRealLoops(strides), column, plan.ahead(region.slot())));
+            region.slot(), ofRealLoops(strides), column, plan.ahead(region.slot()), shuffled));
     starts.add(region.offset() * plan.lanes());
     return new Cursor(walks.size() - 1);
   }
@@ -97,6 +121,7 @@ public final class LoopBuilder {
             walks,
             List.copyOf(loads.keySet()),
             List.copyOf(stores.keySet()),
+            fetches,
             Program.of(List.copyOf(stores.values())));
     plan.append(CompiledLoop.of(loop), starts.toArray());
   }

@@ -2,85 +2,122 @@ package rankine.device.cpu.loop;
 
 import static rankine.support.threads.ThreadBarrier.SLOT;
 
-import java.lang.foreign.MemorySegment;
+import java.util.function.IntConsumer;
 import rankine.device.cpu.x86.Processor;
 import rankine.device.expr.Expr;
 import rankine.support.threads.ThreadBarrier;
 
 /**
- * One thread's side of a {@link ThreadBarrier} as machine code. Its stores follow each other so
- * closely that no reader takes the line away between them, and it waits for all slots at once.
+ * One thread's two meetings at a {@link ThreadBarrier}, inside a script of machine code: a plain
+ * one, and later one that sums. Its stores follow each other so closely that no reader takes the
+ * line away between them, and it waits for all parts at once. Java takes over only a long wait.
  */
-public final class Meeting implements ThreadBarrier.Shortcut {
-  private static final int OWN = 1;
-  private static final int ALL = 2;
+public final class Meeting {
+  /** The frame's slots for the barrier's memory, and for {@link #DOUBLES} of the thread's own. */
+  private static final int BARRIER = Frame.SLOTS - 1;
 
-  /** The scratch array holds the slot to publish, and then the sum of all slots. */
-  private final Frame frame = new Frame(2 * SLOT);
+  private static final int OWN = Frame.SLOTS - 2;
 
-  private final Script meet;
-  private final Script sum;
+  /** The sum of all parts' slots, and then the count of the present meetings. */
+  public static final int DOUBLES = 2 * SLOT;
 
-  private Meeting(MemorySegment slots, Script meet, Script sum) {
-    this.meet = meet;
-    this.sum = sum;
-    frame.bind(OWN, slots);
-    frame.bind(ALL, slots);
+  private final ThreadBarrier.Seat seat;
+  private final Frame frame;
+  private final int own;
+  private final IntConsumer longWait;
+
+  /** The processor's clock and the system's after the first run, from which its rate follows. */
+  private long firstTicks;
+
+  private long firstNanos;
+  private long plainTicks;
+  private long sumTicks;
+
+  /** For a frame with {@link #DOUBLES} to spare, from that index of its scratch array on. */
+  public Meeting(ThreadBarrier.Seat seat, Frame frame, int own) {
+    this.seat = seat;
+    this.frame = frame;
+    this.own = own;
+    frame.bind(BARRIER, seat.memory());
+    frame.bindScratch(OWN, own);
+    longWait = first -> seat.await(frame.origins[BARRIER] + first, first > 0);
   }
 
-  /** Gives the barrier's threads these shortcuts, if machine code runs here. */
-  public static void shorten(ThreadBarrier barrier) {
-    int parts = barrier.allParts();
-    if (Processor.lanes() > 0 && parts > 1) {
-      Plan flag = publish(0, 1);
-      Script meet = new ScriptBuilder().call(flag).await(ALL, OWN, parts).build();
-      Script sum =
-          new ScriptBuilder()
-              .call(publish(1, SLOT))
-              .call(flag)
-              .await(ALL, OWN, parts)
-              .call(addUp(parts))
-              .build();
-      barrier.shorten(slots -> new Meeting(slots, meet, sum));
-    }
+  /** Whether scripts of that width can meet at the barrier by themselves. */
+  public static boolean serves(ThreadBarrier barrier, int lanes) {
+    return lanes <= Processor.lanes() && barrier.hasSeats();
   }
 
-  private static Plan publish(int from, int to) {
+  /** Adds the first meeting to a script. */
+  public void meet(ScriptBuilder script) {
+    arrive(script, 0);
+  }
+
+  /** Adds the second, which sums so many values from that index of the scratch array on. */
+  public void sum(ScriptBuilder script, int index, int count) {
+    int turn = seat.parts() * SLOT;
+    Region values = Region.plain(Frame.SCRATCH).from(index - CpuArray.ORIGIN);
+    script.call(copy(values, Region.plain(BARRIER).from(turn + seat.number() * SLOT + 1), count));
+    arrive(script, turn);
+    script.call(addUp(turn)).call(copy(Region.plain(OWN).from(1), values, count));
+  }
+
+  private void arrive(ScriptBuilder script, int turn) {
+    int slot = turn + seat.number() * SLOT;
+    script.call(copy(Region.plain(OWN).from(SLOT), Region.plain(BARRIER).from(slot), 1));
+    script.await(BARRIER, turn, slot, seat.parts());
+  }
+
+  private static Plan copy(Region source, Region target, int count) {
     Plan plan = new Plan(1);
     LoopBuilder loop = plan.loop(1);
-    Expr[] values = loop.walk(Region.plain(Frame.SCRATCH), 0).load(from, to - from, 1);
-    loop.walk(Region.plain(OWN).from(from), 0).store(values, 1);
+    Expr[] values = loop.walk(source, 0).load(0, count, 1);
+    loop.walk(target, 0).store(values, 1);
     loop.end();
     return plan;
   }
 
   /** From zero and in the parts' order, as the barrier itself adds. */
-  private static Plan addUp(int parts) {
+  private Plan addUp(int turn) {
     Plan plan = new Plan(Processor.lanes());
     int vectors = SLOT / plan.lanes();
-    Region totals = Region.plain(Frame.SCRATCH).from(vectors);
     LoopBuilder clear = plan.loop(1);
-    clear.walk(totals, 0).store(Expr.vector(vectors, _ -> Expr.ZERO), 1);
+    clear.walk(Region.plain(OWN), 0).store(Expr.vector(vectors, _ -> Expr.ZERO), 1);
     clear.end();
-    LoopBuilder loop = plan.loop(parts);
-    LoopBuilder.Cursor total = loop.walk(totals, 0);
-    LoopBuilder.Cursor slot = loop.walk(Region.plain(ALL), vectors);
+    LoopBuilder loop = plan.loop(seat.parts());
+    LoopBuilder.Cursor total = loop.walk(Region.plain(OWN), 0);
+    LoopBuilder.Cursor slot = loop.walk(Region.plain(BARRIER).from(turn / plan.lanes()), vectors);
     total.store(Expr.vector(vectors, k -> total.load(k).plus(slot.load(k))), 1);
     loop.end();
     return plan;
   }
 
-  @Override
-  public boolean meet(int first, int own, double meeting, double[] values, int count) {
-    frame.origins[OWN] = own;
-    frame.origins[ALL] = first;
-    frame.scratch[CpuArray.ORIGIN] = meeting;
-    System.arraycopy(values, 0, frame.scratch, CpuArray.ORIGIN + 1, count);
-    (count == 0 ? meet : sum).run(frame);
-    boolean met = frame.origins[Frame.TO] > 0;
-    if (met) {
-      System.arraycopy(frame.scratch, CpuArray.ORIGIN + SLOT + 1, values, 0, count);
+  /** Runs a script that has both meetings. */
+  public void run(Script script) {
+    frame.origins[BARRIER] = seat.nextTurns();
+    frame.scratch[own + SLOT] = seat.count();
+    script.run(frame, longWait);
+    if (firstTicks == 0) {
+      firstTicks = ticks();
+      firstNanos = System.nanoTime();
+    } else {
+      sumTicks += Math.max(0, frame.origins[Frame.WAITED]);
+      plainTicks += Math.max(0, frame.origins[Frame.WAITED + 1]);
     }
-    return met;
+  }
+
+  /** Right after a run: tells the barrier's watcher of the short waits since the last call. */
+  public void report() {
+    if (ticks() > firstTicks) {
+      double rate = (double) (System.nanoTime() - firstNanos) / (double) (ticks() - firstTicks);
+      seat.waited(Math.round(rate * (double) plainTicks), Math.round(rate * (double) sumTicks));
+      plainTicks = 0;
+      sumTicks = 0;
+    }
+  }
+
+  private long ticks() {
+    return (long) frame.origins[Frame.TICKS + 1] << Integer.SIZE
+        | Integer.toUnsignedLong(frame.origins[Frame.TICKS]);
   }
 }

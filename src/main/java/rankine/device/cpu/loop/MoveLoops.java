@@ -32,6 +32,17 @@ public final class MoveLoops {
 
   /** Its walks are the source's components, and then the target's. */
   public static Plan of(Kind kind, int lanes, int components, End source, End target) {
+    return plan(kind, lanes, components, source, target, false);
+  }
+
+  /** The same for what {@link Shuffles} lists. A shuffle that copies clears the other lanes. */
+  public static Plan shuffling(Kind kind, int lanes, int components, End source, End target) {
+    boolean served = Shuffles.serve(lanes);
+    return plan(kind, served ? lanes : 1, components, source, target, served);
+  }
+
+  private static Plan plan(
+      Kind kind, int lanes, int components, End source, End target, boolean shuffles) {
     Plan plan = new Plan(lanes);
     for (End end : List.of(source, target)) {
       plan.streams(end.slot, lanes > 1 ? end.ahead : 0);
@@ -41,7 +52,11 @@ public final class MoveLoops {
     for (int k = 0; k < 2 * components; k++) {
       End end = k < components ? source : target;
       Region region = Region.plain(end.slot);
-      cursors.add(end.column == IN_TURN ? loop.walk(region, 1) : loop.jump(region, end.column));
+      if (shuffles && k < components) {
+        cursors.add(loop.shuffle(region, end.column));
+      } else {
+        cursors.add(end.column == IN_TURN ? loop.walk(region, 1) : loop.jump(region, end.column));
+      }
     }
     for (int c = 0; c < components; c++) {
       LoopBuilder.Cursor from = cursors.get(c);

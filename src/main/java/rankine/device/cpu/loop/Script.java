@@ -2,6 +2,8 @@ package rankine.device.cpu.loop;
 
 import java.lang.foreign.MemorySegment;
 import java.util.Collection;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
 import rankine.device.cpu.x86.MachineCode;
 import rankine.device.cpu.x86.Processor;
 import rankine.support.threads.Meanwhile;
@@ -36,9 +38,9 @@ public final class Script {
   public static final int CLAIM = 6;
 
   /**
-   * Slot, own slot, parts: waits some tens of microseconds at most, until so many slots of a
-   * barrier start with the same bits as the own one. The range's end is then positive if they do,
-   * and else 0. Only machine code can.
+   * Slot, first, own, parts: waits until so many slots of a barrier, from the first index on, start
+   * with the same bits as the one at the own index. After some tens of microseconds it leaves the
+   * wait to Java. Only machine code can.
    */
   public static final int AWAIT = 7;
 
@@ -77,6 +79,11 @@ public final class Script {
   }
 
   public void run(Frame frame) {
+    run(frame, null);
+  }
+
+  /** With what finishes a long {@link #AWAIT}, and is given its first index. */
+  void run(Frame frame, @Nullable IntConsumer longWait) {
     for (int first : passages) {
       if (first != passages[0]) {
         Meanwhile.attend();
@@ -85,6 +92,12 @@ public final class Script {
         MachineCode.run(wordsSegment, first, tableSegment, frame);
       } else {
         interpret(first, frame);
+      }
+      while (longWait != null && frame.origins[Frame.RESUME] != 0) {
+        int next = frame.origins[Frame.RESUME] / Integer.BYTES;
+        frame.origins[Frame.RESUME] = 0;
+        longWait.accept(words[next - 3]);
+        MachineCode.run(wordsSegment, next, tableSegment, frame);
       }
     }
   }

@@ -51,9 +51,9 @@ public final class ScriptBuilder {
   }
 
   /** See {@link Script#AWAIT}. */
-  ScriptBuilder await(int slot, int ownSlot, int parts) {
-    words.add(Script.AWAIT, slot, ownSlot, parts);
-    return this;
+  void await(int slot, int first, int own, int parts) {
+    words.add(Script.AWAIT, slot);
+    words.add(first, own, parts);
   }
 
   public ScriptBuilder call(Plan plan) {

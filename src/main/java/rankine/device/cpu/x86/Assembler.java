@@ -18,6 +18,8 @@ final class Assembler {
   static final int RSI = 6;
   static final int RDI = 7;
 
+  static final int MASK_REGISTER = 1;
+
   static final int LINE = 64;
 
   private final int lanes;
@@ -66,9 +68,12 @@ final class Assembler {
     MAX(1, 0x5F),
     COMPARE(1, 0xC2),
     BROADCAST(2, 0x19),
+    WIDEN_BYTES(2, 0x22),
+    LESS_THAN_ZERO(2, 0x39),
     SHIFT_RIGHT(2, 0x45),
     SHIFT_LEFT(2, 0x47),
     BLEND_BY_MASK(2, 0x65),
+    PERMUTE(2, 0x7F),
     FMA_132(2, 0x98),
     FMA_213(2, 0xA8),
     FMA_231(2, 0xB8),
@@ -212,6 +217,12 @@ final class Assembler {
     emit(0x90);
   }
 
+  /** Puts the halves of the processor's count of ticks into EAX and EDX. */
+  void readClock() {
+    emit(0x0F);
+    emit(0x31);
+  }
+
   void land(int skip) {
     patch(skip - Integer.BYTES, size - skip);
   }
@@ -241,7 +252,8 @@ final class Assembler {
       vex(instruction, target, first, second);
     }
     emit(instruction.opcode + 2 * signs);
-    operands(target, second, isEvex() ? LINE : 1, trailing(instruction));
+    int unit = !isEvex() ? 1 : instruction == Packed.WIDEN_BYTES ? Long.BYTES : LINE;
+    operands(target, second, unit, trailing(instruction));
   }
 
   private void vex(Packed instruction, int target, int first, Place second) {
@@ -262,10 +274,11 @@ final class Assembler {
   private void evex(Packed instruction, int target, int first, Place second) {
     int extensions = (target & 8) | (extension(second) << 1) | (target >> 4);
     boolean spreads = second instanceof Place.Constant && instruction != Packed.BROADCAST;
-    int mask = instruction == Packed.BLEND_BY_MASK ? 1 : 0;
+    // Both go by the first mask register, and the permutation clears the lanes outside it.
+    int mask = instruction == Packed.BLEND_BY_MASK ? 1 : instruction == Packed.PERMUTE ? 0x81 : 0;
     emit(0x62);
     emit(((~extensions & 15) << 4) | instruction.map);
-    emit(0x85 | ((~first & 15) << 3));
+    emit((instruction == Packed.LESS_THAN_ZERO ? 0x86 : 0x85) | ((~first & 15) << 3));
     emit(0x40 | (spreads ? 0x10 : 0) | (first < 16 ? 8 : 0) | mask);
   }
 

@@ -9,6 +9,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 import rankine.device.cpu.loop.Loop;
 import rankine.device.cpu.x86.Assembler.Packed;
@@ -17,8 +18,6 @@ import rankine.device.cpu.x86.Assembler.Packed;
 final class BodyEmitter {
   /** The predicate "less than, and false for what is not a number". */
   private static final int LESS = 0x11;
-
-  private static final int MASK_REGISTER = 1;
 
   private final Loop loop;
   private final Assembler code;
@@ -121,8 +120,15 @@ final class BodyEmitter {
     return most;
   }
 
-  void emit() {
-    for (int at = 0; at < instructions.size(); at++) {
+  /**
+   * Spreads so many prefetches among the instructions. A burst would fill the core's buffers for
+   * missing lines, and stop the arithmetic that could hide them.
+   */
+  void emit(int fetches, IntConsumer prefetch) {
+    for (int at = 0, fetched = 0; at < instructions.size(); at++) {
+      while (fetched * instructions.size() < (at + 1) * fetches) {
+        prefetch.accept(fetched++);
+      }
       Instruction instruction = instructions.get(at);
       for (Value value : instruction.in()) {
         registers.lock(value);
@@ -183,7 +189,7 @@ final class BodyEmitter {
       registers.load(last);
     }
     boolean toMask = kind == Packed.COMPARE && code.isEvex();
-    int target = toMask ? MASK_REGISTER : dyingOrFree(in, at);
+    int target = toMask ? Assembler.MASK_REGISTER : dyingOrFree(in, at);
     code.packed(kind, target, first, registers.place(last));
     if (kind == Packed.COMPARE || kind == Packed.BLEND_BY_VECTOR) {
       code.emit(kind == Packed.COMPARE ? LESS : selector << 4);

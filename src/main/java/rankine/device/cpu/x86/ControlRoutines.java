@@ -73,7 +73,7 @@ final class ControlRoutines {
       case Script.RANGE -> {
         code.general(General.LOAD, RCX, CallBlock.ORIGINS);
         code.general(General.LOAD, RAX, CallBlock.word(1));
-        code.general(General.STORE, RAX, new Place.Memory(RCX, Frame.FROM * Integer.BYTES));
+        code.general(General.STORE, RAX, origin(Frame.FROM));
         CallBlock.next(code, 3);
       }
       case Script.CALL -> {
@@ -97,15 +97,14 @@ final class ControlRoutines {
 
   private static void listed(Assembler code) {
     code.general(General.LOAD, RCX, CallBlock.ORIGINS);
-    code.general(General.LOAD_INT, RDX, new Place.Memory(RCX, Frame.CURSOR * Integer.BYTES));
+    code.general(General.LOAD_INT, RDX, origin(Frame.CURSOR));
     code.general(General.ADD_INT, RDX, CallBlock.word(1));
     code.multiply(RDX, new Place.Register(RDX), Integer.BYTES);
     code.general(General.ADD, RDX, CallBlock.TABLE);
     for (int end = 0; end < 2; end++) {
       code.general(General.LOAD_INT, RAX, new Place.Memory(RDX, end * Integer.BYTES));
       code.general(General.ADD_INT, RAX, CallBlock.word(2));
-      code.general(
-          General.STORE_INT, RAX, new Place.Memory(RCX, (Frame.FROM + end) * Integer.BYTES));
+      code.general(General.STORE_INT, RAX, origin(Frame.FROM + end));
     }
     CallBlock.next(code, 3);
   }
@@ -124,14 +123,19 @@ final class ControlRoutines {
     int first = 9;
     int looks = 10;
     int differences = 11;
-    findSlot(code, 2);
-    code.general(General.LOAD, expected, new Place.Memory(RDX, RAX, 0));
+    int began = 12;
+    code.readClock();
+    code.general(General.LOAD_INT, began, new Place.Register(RAX));
     findSlot(code, 1);
+    code.general(General.ADDRESS, RDX, new Place.Memory(RDX, RAX, 0));
+    code.general(General.LOAD_INT, RAX, CallBlock.word(3));
+    code.general(General.LOAD, expected, new Place.Memory(RDX, RAX, 0));
+    code.general(General.LOAD_INT, RAX, CallBlock.word(2));
     code.general(General.ADDRESS, first, new Place.Memory(RDX, RAX, 0));
     code.set(new Place.Register(looks), MOST_LOOKS);
     int look = code.position();
     code.general(General.LOAD, RDX, new Place.Register(first));
-    code.general(General.LOAD_INT, RCX, CallBlock.word(3));
+    code.general(General.LOAD_INT, RCX, CallBlock.word(4));
     code.set(new Place.Register(differences), 0);
     int part = code.position();
     code.general(General.LOAD, RAX, new Place.Memory(RDX, 0));
@@ -145,9 +149,31 @@ final class ControlRoutines {
     code.pause();
     code.repeat(new Place.Register(looks), look);
     code.land(met);
+    noteTicks(code, began);
+    code.general(General.OR, looks, new Place.Register(looks));
+    int gaveUp = code.skipIfZero();
+    CallBlock.next(code, 5);
+    code.land(gaveUp);
+    code.general(General.ADDRESS, RAX, CallBlock.word(5));
+    code.general(General.SUBTRACT_INT, RAX, CallBlock.SCRIPT);
+    code.general(General.STORE_INT, RAX, origin(Frame.RESUME));
+    stop(code);
+  }
+
+  /** Ends a wait that began at the ticks in that register, and leaves the origins in RCX. */
+  private static void noteTicks(Assembler code, int began) {
+    code.readClock();
     code.general(General.LOAD, RCX, CallBlock.ORIGINS);
-    code.general(General.STORE_INT, looks, new Place.Memory(RCX, Frame.TO * Integer.BYTES));
-    CallBlock.next(code, 4);
+    code.general(General.STORE_INT, RAX, origin(Frame.TICKS));
+    code.general(General.STORE_INT, RDX, origin(Frame.TICKS + 1));
+    code.general(General.SUBTRACT_INT, RAX, new Place.Register(began));
+    code.general(General.LOAD_INT, RDX, origin(Frame.WAITED));
+    code.general(General.STORE_INT, RDX, origin(Frame.WAITED + 1));
+    code.general(General.STORE_INT, RAX, origin(Frame.WAITED));
+  }
+
+  private static Place origin(int number) {
+    return new Place.Memory(RCX, number * Integer.BYTES);
   }
 
   private static void prefetch(Assembler code, boolean toWrite) {

@@ -7,14 +7,18 @@ import static rankine.device.cpu.x86.Assembler.RCX;
 import static rankine.device.cpu.x86.Assembler.RDI;
 import static rankine.device.cpu.x86.Assembler.RDX;
 
-import java.util.HashSet;
+import com.carrotsearch.hppc.IntArrayList;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import rankine.device.cpu.loop.Frame;
 import rankine.device.cpu.loop.Loop;
+import rankine.device.cpu.loop.Shuffles;
 import rankine.device.cpu.x86.Assembler.General;
+import rankine.device.cpu.x86.Assembler.Packed;
 
 /** Emits a {@link Loop} as a routine that finds its walks' starts in the script. */
 public final class LoopEmitter {
@@ -23,6 +27,10 @@ public final class LoopEmitter {
 
   private static final int TABLE_CURSOR = RDI;
   private static final int[] COLUMNS = {RDX, RBX};
+  private static final int PAIR_BYTES = 2 * Integer.BYTES;
+
+  /** The last vector register. Shuffled loads take those before it, far from a move's own few. */
+  private static final int PATTERN = 31;
 
   private final Loop loop;
   private final Assembler code;
@@ -32,30 +40,51 @@ public final class LoopEmitter {
   /** Null for a walk that the body does not use. */
   private final @Nullable Place[] pointers;
 
+  /** By walk: the vectors by which the start of the frame's range moves it. */
+  private final int[] steps;
+
   private final boolean[] columns = new boolean[COLUMNS.length];
   private final boolean jumps;
+  private final List<Loop.Access> shuffled = new ArrayList<>();
 
   private LoopEmitter(Loop loop) {
     this.loop = loop;
     code = new Assembler(loop.lanes());
     vectorBytes = loop.lanes() * Double.BYTES;
-    body = new BodyEmitter(loop, code, this::address);
+    body = new BodyEmitter(loop, code, this::place);
     for (Loop.StridedAccess walk : loop.walks()) {
       if (walk.column() != Loop.StridedAccess.DIRECT) {
         columns[walk.column()] = true;
       }
     }
     jumps = columns[0] || columns[1];
+    for (Loop.Access load : loop.loads()) {
+      if (loop.walks().get(load.walk()).shuffled()) {
+        shuffled.add(load);
+      }
+    }
     pointers = new Place[loop.walks().size()];
-    int taken = 0;
+    IntArrayList used = new IntArrayList();
     for (List<Loop.Access> accesses : List.of(loop.loads(), loop.stores())) {
       for (Loop.Access access : accesses) {
-        if (pointers[access.walk()] == null) {
-          pointers[access.walk()] =
-              taken < POINTERS.length - (jumps ? 3 : 0)
-                  ? new Place.Register(POINTERS[taken++])
-                  : CallBlock.walk(access.walk());
-        }
+        used.add(access.walk());
+      }
+    }
+    steps = new int[pointers.length];
+    for (int walk = 0; walk < steps.length && loop.isOpen(); walk++) {
+      steps[walk] = loop.walks().get(walk).strides().getFirst();
+    }
+    for (Loop.Fetch fetch : loop.fetches()) {
+      used.add(fetch.walk());
+      steps[fetch.walk()] = fetch.step();
+    }
+    int taken = 0;
+    for (int walk : used.toArray()) {
+      if (pointers[walk] == null) {
+        pointers[walk] =
+            taken < POINTERS.length - (jumps ? 3 : 0)
+                ? new Place.Register(POINTERS[taken++])
+                : CallBlock.walk(walk);
       }
     }
   }
@@ -68,7 +97,7 @@ public final class LoopEmitter {
     boolean open = loop.isOpen();
     for (int walk = 0; walk < pointers.length; walk++) {
       if (pointers[walk] != null) {
-        point(walk, open);
+        point(walk);
       }
     }
     int skip = open ? openRange() : 0;
@@ -88,13 +117,13 @@ public final class LoopEmitter {
     return new Place.Memory(RCX, slot * Integer.BYTES);
   }
 
-  /** pointer = array + 8 (origin + start + from × stride), with the last term in an open loop. */
-  private void point(int number, boolean open) {
+  /** pointer = array + 8 (origin + start + from × step). */
+  private void point(int number) {
     Loop.StridedAccess walk = loop.walks().get(number);
     code.general(General.LOAD, RCX, CallBlock.ORIGINS);
-    if (open && walk.strides().getFirst() != 0) {
+    if (steps[number] != 0) {
       code.general(General.LOAD_INT, RAX, origin(Frame.FROM));
-      code.multiply(RAX, new Place.Register(RAX), walk.strides().getFirst() * loop.lanes());
+      code.multiply(RAX, new Place.Register(RAX), steps[number] * loop.lanes());
       code.general(General.ADD_INT, RAX, origin(walk.slot()));
     } else {
       code.general(General.LOAD_INT, RAX, origin(walk.slot()));
@@ -130,8 +159,8 @@ public final class LoopEmitter {
 
   private void nest(int level) {
     if (level == loop.counts().size()) {
-      prefetch();
-      body.emit();
+      List<Loop.Access> lines = linesAhead();
+      body.emit(lines.size(), k -> code.prefetch(address(lines.get(k))));
       return;
     }
     if (loop.counts().get(level) != Loop.FROM_FRAME) {
@@ -145,11 +174,40 @@ public final class LoopEmitter {
           code.general(General.LOAD_INT, COLUMNS[column], entry);
         }
       }
-      code.add(new Place.Register(TABLE_CURSOR), COLUMNS.length * Integer.BYTES);
+      if (!shuffled.isEmpty()) {
+        shuffle();
+      }
+      code.add(
+          new Place.Register(TABLE_CURSOR), (shuffled.isEmpty() ? 1 : Shuffles.PAIRS) * PAIR_BYTES);
     }
     nest(level + 1);
     advance(level);
     code.repeat(counter(level), top);
+  }
+
+  /** Makes a trip's shuffled loads, and counts off its further pairs. */
+  private void shuffle() {
+    code.general(General.LOAD_INT, RAX, new Place.Memory(TABLE_CURSOR, PAIR_BYTES));
+    code.packed(Packed.WIDEN_BYTES, PATTERN, 0, new Place.Memory(TABLE_CURSOR, 2 * PAIR_BYTES));
+    code.packed(Packed.LESS_THAN_ZERO, Assembler.MASK_REGISTER, 0, new Place.Register(PATTERN));
+    for (int k = 0; k < shuffled.size(); k++) {
+      Place.Memory first = address(shuffled.get(k));
+      if (first.base() == RAX) {
+        throw new IllegalArgumentException("a loop has too many walks to shuffle");
+      }
+      code.load(PATTERN - 1 - k, first);
+      code.packed(
+          Packed.PERMUTE,
+          PATTERN - 1 - k,
+          PATTERN,
+          new Place.Memory(first.base(), RAX, first.offset()));
+    }
+    code.add(counter(0), 1 - Shuffles.PAIRS);
+  }
+
+  private Place place(Loop.Access access) {
+    int number = shuffled.indexOf(access);
+    return number < 0 ? address(access) : new Place.Register(PATTERN - 1 - number);
   }
 
   /** Moves each pointer by this level's stride, less what the loop inside has moved it. */
@@ -165,21 +223,30 @@ public final class LoopEmitter {
     }
   }
 
-  private void prefetch() {
-    Set<Loop.Access> lines = new HashSet<>();
+  /** A place in each cache line that a trip asks for. */
+  private List<Loop.Access> linesAhead() {
+    Map<Loop.Access, Loop.Access> lines = new LinkedHashMap<>();
     for (List<Loop.Access> accesses : List.of(loop.loads(), loop.stores())) {
       for (Loop.Access access : accesses) {
         int ahead = loop.walks().get(access.walk()).ahead();
-        if (ahead != 0
-            && lines.add(new Loop.Access(access.walk(), access.offset() * vectorBytes / LINE))) {
-          code.prefetch(address(new Loop.Access(access.walk(), access.offset() + ahead)));
+        if (ahead != 0) {
+          lines.putIfAbsent(
+              new Loop.Access(access.walk(), access.offset() * vectorBytes / LINE),
+              new Loop.Access(access.walk(), access.offset() + ahead));
         }
       }
     }
+    List<Loop.Access> all = new ArrayList<>(lines.values());
+    for (Loop.Fetch fetch : loop.fetches()) {
+      for (int offset = 0; offset < fetch.vectors(); offset += LINE / vectorBytes) {
+        all.add(new Loop.Access(fetch.walk(), offset));
+      }
+    }
+    return all;
   }
 
   /** Holds until the next call, as a pointer on the stack passes through RAX. */
-  private Place address(Loop.Access access) {
+  private Place.Memory address(Loop.Access access) {
     Place pointer = Objects.requireNonNull(pointers[access.walk()]);
     int base = pointer instanceof Place.Register register ? register.number() : RAX;
     if (base == RAX) {

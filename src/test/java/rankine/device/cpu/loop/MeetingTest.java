@@ -1,7 +1,7 @@
 package rankine.device.cpu.loop;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
-import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.util.Arrays;
@@ -9,6 +9,7 @@ import java.util.Random;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import rankine.comm.CommunicationClock;
 import rankine.device.cpu.x86.Processor;
 import rankine.support.threads.Team;
 import rankine.support.threads.ThreadBarrier;
@@ -22,35 +23,43 @@ class MeetingTest {
   void allPartsGetTheSumInTheirOrderWhoeverIsLate(int parts) {
     assumeTrue(Processor.lanes() > 0, Processor.obstacle());
     Random random = new Random(parts);
+    int count = parts == 2 ? 3 : ThreadBarrier.MOST_VALUES;
     double[][][] given = new double[ROUNDS][parts][];
-    double[][] sums = new double[ROUNDS][];
+    double[][] sums = new double[ROUNDS][count + 1];
     for (int round = 0; round < ROUNDS; round++) {
-      sums[round] = new double[1 + round % ThreadBarrier.MOST_VALUES];
       for (int part = 0; part < parts; part++) {
-        given[round][part] = random.doubles(sums[round].length, -1, 1).toArray();
-        for (int k = 0; k < sums[round].length; k++) {
+        given[round][part] = random.doubles(count, -1, 1).toArray();
+        for (int k = 0; k < count; k++) {
           sums[round][k] += given[round][part][k];
         }
       }
     }
-    int[] rounds = new int[parts];
     ThreadBarrier barrier = new ThreadBarrier(parts);
-    Meeting.shorten(barrier);
+    CommunicationClock clock = new CommunicationClock(System::nanoTime);
+    barrier.watch(clock);
+    int values = CpuArray.ORIGIN + Meeting.DOUBLES;
     try (Team team = new Team(parts)) {
       barrier.hold(
           team,
           part -> {
+            Frame frame = new Frame(Meeting.DOUBLES + count + 1);
+            Meeting meeting = new Meeting(barrier.seat(part), frame, CpuArray.ORIGIN);
+            ScriptBuilder builder = new ScriptBuilder();
+            meeting.meet(builder);
+            meeting.sum(builder, values, count);
+            Script script = builder.build();
             for (int round = 0; round < ROUNDS; round++) {
               LockSupport.parkNanos(round % 11 == part ? 500_000 : 0);
-              rounds[part] = round;
-              barrier.meet(part);
-              assertEquals(round, rounds[(part + 1) % parts]);
-              int count = sums[round].length;
-              double[] values = Arrays.copyOf(given[round][part], count + 1);
-              barrier.sum(part, values, count);
-              assertArrayEquals(Arrays.copyOf(sums[round], count + 1), values);
+              System.arraycopy(given[round][part], 0, frame.scratch, values, count);
+              meeting.run(script);
+              meeting.report();
+              assertArrayEquals(
+                  sums[round], Arrays.copyOfRange(frame.scratch, values, values + count + 1));
             }
           });
     }
+    // The clock counts short and long waits, and none of them twice.
+    assertTrue(clock.messageSeconds() > 0 && clock.sumSeconds() > 0);
+    assertTrue(clock.share() < 1.01, "share " + clock.share());
   }
 }

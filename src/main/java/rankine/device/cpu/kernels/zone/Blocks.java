@@ -1,20 +1,22 @@
 package rankine.device.cpu.kernels.zone;
 
 import com.carrotsearch.hppc.IntArrayList;
+import com.carrotsearch.hppc.IntIntHashMap;
 import java.util.Arrays;
-import java.util.BitSet;
 
 /**
  * One worker's own copy of the rows that its zones touch, in blocks of a SIMD vector. Blocks are
- * numbered as they are first touched. A node that is new in all lanes of a batch gets a block, so
- * that it moves as a vector; other rows fill blocks one by one.
+ * numbered as they are first touched, and a block's rows have the same audience in the {@link
+ * Sharing}. A node that is new in all lanes of a batch gets a block, so that it moves as a vector;
+ * other rows fill blocks one by one.
  */
 final class Blocks {
   static final int NONE = -1;
 
   private final int lanes;
   private final int components;
-  private final BitSet sharedRows;
+  private final Sharing sharing;
+  private final int thread;
 
   /** By the rank's row: its number here, or {@link #NONE}. Workers may use the array in turn. */
   private final int[] numbers;
@@ -25,21 +27,29 @@ final class Blocks {
   /** By number: the last group that touches it. */
   final IntArrayList lastGroups = new IntArrayList();
 
-  /** The blocks with a row that another worker or rank has too. */
-  final BitSet shared = new BitSet();
+  /** By block. */
+  private final IntArrayList audiences = new IntArrayList();
 
-  /** The next number in the block that is being filled with private rows, and with shared ones. */
-  private final int[] filling = new int[2];
+  private final IntArrayList shared = new IntArrayList();
 
-  Blocks(int lanes, int components, int[] numbers, BitSet sharedRows) {
+  /** By audience: the next number in the block that is being filled. */
+  private final IntIntHashMap filling = new IntIntHashMap();
+
+  Blocks(int lanes, int components, int[] numbers, Sharing sharing, int thread) {
     this.lanes = lanes;
     this.components = components;
     this.numbers = numbers;
-    this.sharedRows = sharedRows;
+    this.sharing = sharing;
+    this.thread = thread;
   }
 
   int count() {
-    return rows.size() / lanes;
+    return audiences.size();
+  }
+
+  /** Where a block is in a work vector. */
+  int start(int block) {
+    return block * lanes * components;
   }
 
   /** Where a numbered row's first component is in a work vector. */
@@ -53,12 +63,15 @@ final class Blocks {
 
   /** Numbers one node of a batch, and says whether its rows are one block. */
   boolean touch(int[] nodeRows, int at, int group) {
+    int audience = sharing.audience(nodeRows[at], thread);
     int fresh = 0;
-    for (int first = rows.size(); fresh < lanes && numbers[nodeRows[at + fresh]] == NONE; fresh++) {
-      numbers[nodeRows[at + fresh]] = first + fresh;
+    while (fresh < lanes
+        && numbers[nodeRows[at + fresh]] == NONE
+        && sharing.audience(nodeRows[at + fresh], thread) == audience) {
+      numbers[nodeRows[at + fresh]] = rows.size() + fresh++;
     }
     if (fresh == lanes) {
-      addBlock();
+      addBlock(audience);
     } else {
       while (fresh > 0) {
         numbers[nodeRows[at + --fresh]] = NONE;
@@ -67,32 +80,50 @@ final class Blocks {
     boolean whole = true;
     for (int lane = 0; lane < lanes; lane++) {
       int row = nodeRows[at + lane];
-      boolean isShared = sharedRows.get(row);
-      int number = numbers[row] == NONE ? fill(isShared ? 1 : 0) : numbers[row];
+      int number = numbers[row] == NONE ? fill(sharing.audience(row, thread)) : numbers[row];
       numbers[row] = number;
       rows.buffer[number] = row;
       lastGroups.buffer[number] = group;
-      if (isShared) {
-        shared.set(number / lanes);
-      }
       whole &= number == numbers[nodeRows[at]] + lane;
     }
     return whole && numbers[nodeRows[at]] % lanes == 0;
   }
 
-  private int fill(int kind) {
-    if (filling[kind] % lanes == 0) {
-      filling[kind] = addBlock();
-    }
-    return filling[kind]++;
+  private int fill(int audience) {
+    int next = filling.get(audience);
+    int number = next % lanes == 0 ? addBlock(audience) : next;
+    filling.put(audience, number + 1);
+    return number;
   }
 
-  private int addBlock() {
+  private int addBlock(int audience) {
+    if (audience != Sharing.PRIVATE) {
+      shared.add(count());
+    }
+    audiences.add(audience);
     int first = rows.size();
     rows.resize(first + lanes);
     lastGroups.resize(first + lanes);
     Arrays.fill(rows.buffer, first, first + lanes, NONE);
     return first;
+  }
+
+  int audience(int block) {
+    return audiences.get(block);
+  }
+
+  /** By lane, as far as the block is filled. */
+  int[] rowsOf(int block) {
+    int end = (block + 1) * lanes;
+    while (rows.buffer[end - 1] == NONE) {
+      end--;
+    }
+    return Arrays.copyOfRange(rows.buffer, block * lanes, end);
+  }
+
+  /** The blocks whose rows another worker or rank has too. */
+  int[] shared() {
+    return shared.toArray();
   }
 
   /** The group after which a block is complete, as far as this worker goes. */
@@ -102,17 +133,6 @@ final class Blocks {
       last = Math.max(last, lastGroups.buffer[number]);
     }
     return last;
-  }
-
-  /** The rank's rows here that others have too, in order. */
-  int[] sharedRows() {
-    IntArrayList found = new IntArrayList();
-    for (int number = 0; number < rows.size(); number++) {
-      if (rows.buffer[number] != NONE && sharedRows.get(rows.buffer[number])) {
-        found.add(rows.buffer[number]);
-      }
-    }
-    return found.sort().toArray();
   }
 
   /** Leaves the numbers to the next worker. */

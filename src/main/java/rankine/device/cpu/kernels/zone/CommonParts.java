@@ -1,9 +1,10 @@
 package rankine.device.cpu.kernels.zone;
 
 import com.carrotsearch.hppc.IntArrayList;
+import com.carrotsearch.hppc.LongArrayList;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
-import java.util.BitSet;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import rankine.comm.Communicator;
@@ -14,25 +15,31 @@ import rankine.device.kernel.NeighbourExchange;
 import rankine.support.Ints;
 
 /**
- * Where the threads leave their parts of the rows that cross ranks, in memory that all ranks of a
- * host see. Each entry of a message has a place for each of its row's threads. Every thread with
- * that row reads them there, so nothing is sent or copied within the host. The places for a
- * neighbour on another host lie together, and MPI sends them as they are, into places that stand
- * for that neighbour's. Every copy of a row thus adds the same parts in the same order.
+ * Where the parts of the rows that cross ranks lie in the window, which all ranks of a host see.
+ * Every thread with such a row reads them there, so nothing is sent or copied within the host.
+ *
+ * <p>A row that another host has too lies in no area. Each of its entries has a place for each of
+ * its threads, with the components side by side. The places for a neighbour on another host lie
+ * together, and MPI sends them as they are, into places that stand for that neighbour's.
  */
 final class CommonParts {
+  final Sharing sharing;
+
   private final NeighbourExchange exchange;
-  private final HaloPlan halo;
+  private final int[] sent;
   private final int components;
   private final int doubles;
-  private final BitSet farEntries = new BitSet();
 
-  /** By entry: its first place and its count of parts, from this rank and from the other. */
+  /** By entry: the number of its neighbour, or {@link Blocks#NONE} for one on another host. */
+  private final int[] readers;
+
+  /** By entry of a row in no area: its first place, and that at which another host's parts come. */
   private final int[] own;
 
-  private final int[] counts;
-  private final int[] theirs;
-  private final int[] theirCounts;
+  private final int[] received;
+
+  /** By entry: where the neighbour's parts start in {@link #theirPlaces}. */
+  private final int[] theirStarts;
 
   /** The neighbours on other hosts, by their place among all. */
   private final int[] far;
@@ -40,77 +47,93 @@ final class CommonParts {
   /** For each of those, where the places to send begin, and then those to receive; and the end. */
   private final int[] messageStarts;
 
-  /**
-   * Entries for this host are grouped by thread, so that few cache lines have two writers. The
-   * neighbours must do the same.
-   *
-   * @param counts by entry, how many threads have its row
-   * @param writers by entry, one of those
-   */
+  private int[] theirPlaces = {};
+  private int start;
+
+  /** The neighbours must do the same. */
   CommonParts(
       NeighbourExchange exchange,
       Placement placement,
-      int components,
-      int[] counts,
-      int[] writers) {
+      Chunks chunks,
+      int[][] cuts,
+      int components) {
     this.exchange = exchange;
     this.components = components;
-    this.counts = counts;
-    halo = exchange.plan;
-    own = new int[counts.length];
-    theirs = new int[counts.length];
-    theirCounts = trade(counts);
+    sent = exchange.plan.sent();
     int host = placement.hostOf(exchange.comm.rank());
     int[] neighbours = exchange.neighbours;
     far =
         IntStream.range(0, neighbours.length)
             .filter(i -> placement.hostOf(neighbours[i]) != host)
             .toArray();
+    readers = new int[sent.length];
+    for (int i = 0; i < neighbours.length; i++) {
+      int reader = Arrays.binarySearch(far, i) < 0 ? i : Blocks.NONE;
+      Arrays.fill(readers, exchange.starts[i], exchange.starts[i + 1], reader);
+    }
+    sharing = new Sharing(chunks, cuts, components, exchange.plan, readers);
+    int[] theirCounts = trade(entry -> new int[] {sharing.parts(sent[entry])});
+    theirStarts = new int[sent.length + 1];
+    for (int entry = 0; entry < sent.length; entry++) {
+      theirStarts[entry + 1] = theirStarts[entry] + theirCounts[entry];
+    }
+    own = new int[sent.length];
+    received = new int[sent.length];
     messageStarts = new int[2 * far.length + 1];
-    for (int k = 0; k < far.length; k++) {
-      int from = exchange.starts[far[k]];
-      int to = exchange.starts[far[k] + 1];
-      farEntries.set(from, to);
-      messageStarts[2 * k + 1] = layOut(own, counts, from, to, messageStarts[2 * k]);
-      messageStarts[2 * k + 2] = layOut(theirs, theirCounts, from, to, messageStarts[2 * k + 1]);
-    }
-    int[] cursors = new int[Arrays.stream(writers).max().orElse(0) + 2];
-    cursors[0] = messageStarts[2 * far.length];
-    for (int entry = 0; entry < own.length; entry++) {
-      cursors[writers[entry] + 1] += farEntries.get(entry) ? 0 : counts[entry] * components;
-    }
-    for (int k = 1; k < cursors.length; k++) {
-      cursors[k] = cursors[k - 1] + Ints.roundUp(cursors[k], CpuArray.LINE_DOUBLES);
-    }
-    doubles = cursors[cursors.length - 1];
-    for (int entry = farEntries.nextClearBit(0);
-        entry < own.length;
-        entry = farEntries.nextClearBit(entry + 1)) {
-      own[entry] = cursors[writers[entry]];
-      cursors[writers[entry]] += counts[entry] * components;
-    }
+    doubles = layOut(theirCounts);
   }
 
-  /** Gives some entries their places in a row from that start, and returns the end of its line. */
-  private int layOut(int[] places, int[] parts, int from, int to, int start) {
-    int next = start;
-    for (int entry = from; entry < to; entry++) {
-      places[entry] = next;
-      next += parts[entry] * components;
+  /** Puts the messages after the areas, and then the other entries of their rows. */
+  private int layOut(int[] theirCounts) {
+    int next = sharing.windowDoubles();
+    for (int k = 0; k < 2 * far.length; k++) {
+      messageStarts[k] = next;
+      for (int entry = exchange.starts[far[k / 2]];
+          entry < exchange.starts[far[k / 2] + 1];
+          entry++) {
+        (k % 2 == 0 ? own : received)[entry] = next;
+        next += components * (k % 2 == 0 ? sharing.parts(sent[entry]) : theirCounts[entry]);
+      }
+      next = Ints.roundUp(next, CpuArray.LINE_DOUBLES);
     }
-    return Ints.roundUp(next, CpuArray.LINE_DOUBLES);
+    messageStarts[2 * far.length] = next;
+    for (int entry = 0; entry < sent.length && far.length > 0; entry++) {
+      if (readers[entry] != Blocks.NONE && sharing.isSent(sent[entry])) {
+        own[entry] = next;
+        next += components * sharing.parts(sent[entry]);
+      }
+    }
+    return next;
   }
 
-  /** The neighbours' number for each entry. */
-  private int[] trade(int[] values) {
-    int[] starts = exchange.starts;
-    long[][] outgoing = new long[starts.length - 1][];
-    Arrays.setAll(
-        outgoing, i -> Arrays.stream(values, starts[i], starts[i + 1]).asLongStream().toArray());
-    return Arrays.stream(exchange.comm.exchange(exchange.neighbours, outgoing))
-        .flatMapToLong(Arrays::stream)
-        .mapToInt(Math::toIntExact)
-        .toArray();
+  /** The neighbours' numbers for all entries, in a row. */
+  private int[] trade(IntFunction<int[]> ofEntry) {
+    long[][] outgoing = new long[exchange.neighbours.length][];
+    for (int i = 0; i < outgoing.length; i++) {
+      LongArrayList numbers = new LongArrayList();
+      for (int entry = exchange.starts[i]; entry < exchange.starts[i + 1]; entry++) {
+        for (int number : ofEntry.apply(entry)) {
+          numbers.add(number);
+        }
+      }
+      outgoing[i] = numbers.toArray();
+    }
+    IntArrayList all = new IntArrayList();
+    for (long[] numbers : exchange.comm.exchange(exchange.neighbours, outgoing)) {
+      for (long number : numbers) {
+        all.add((int) number);
+      }
+    }
+    return all.toArray();
+  }
+
+  /** Whether this host's neighbours have blocks of so many rows too. They must ask the same. */
+  boolean agreeOn(int lanes) {
+    long[][] told = new long[exchange.neighbours.length][];
+    Arrays.fill(told, new long[] {lanes});
+    long[][] theirs = exchange.comm.exchange(exchange.neighbours, told);
+    return IntStream.range(0, theirs.length)
+        .allMatch(i -> theirs[i][0] == lanes || Arrays.binarySearch(far, i) >= 0);
   }
 
   /** What this rank needs. */
@@ -118,16 +141,18 @@ final class CommonParts {
     return doubles;
   }
 
+  /** Where this rank's stretch of the window starts. */
+  int start() {
+    return start;
+  }
+
   /**
-   * Moves this rank's places into its stretch of the window, and learns those of its neighbours.
+   * Takes this rank's stretch of the window.
    *
    * @return the messages to and from other hosts; null if this rank has no neighbour there
    */
   Communicator.@Nullable Messages settle(Communicator.SharedWindow window) {
-    Arrays.setAll(own, entry -> own[entry] + window.start());
-    int[] told = trade(own);
-    Arrays.setAll(
-        theirs, entry -> farEntries.get(entry) ? theirs[entry] + window.start() : told[entry]);
+    start = window.start();
     if (far.length == 0) {
       return null;
     }
@@ -137,40 +162,47 @@ final class CommonParts {
           window
               .memory()
               .asSlice(
-                  (long) Double.BYTES * (window.start() + messageStarts[k]),
+                  (long) Double.BYTES * (start + messageStarts[k]),
                   (long) Double.BYTES * (messageStarts[k + 1] - messageStarts[k]));
     }
     return exchange.open(
         Arrays.stream(far).map(i -> exchange.neighbours[i]).toArray(), ways[0], ways[1]);
   }
 
-  /**
-   * Lists a thread's moves for one of the plan's rows.
-   *
-   * @param order the thread's among those of this rank that have the row
-   * @param place the row's in the thread's output
-   */
-  void list(int number, int order, int place, IntArrayList[] steps) {
-    int[] terms =
-        Arrays.copyOfRange(halo.terms(), halo.starts()[number], halo.starts()[number + 1]);
-    int anyEntry = 0;
-    for (int entry : terms) {
-      if (entry != HaloPlan.OWN) {
-        steps[Sharing.BORDER_TO_OUTGOING].add(own[entry] + order * components, place);
-        anyEntry = entry;
+  /** Once all blocks have their places: learns those of the neighbours, which must do the same. */
+  void learnPlaces() {
+    theirPlaces = trade(this::ownPlaces);
+    for (int entry = 0; entry < sent.length; entry++) {
+      for (int k = theirStarts[entry];
+          readers[entry] == Blocks.NONE && k < theirStarts[entry + 1];
+          k++) {
+        theirPlaces[k] = start + received[entry] + (k - theirStarts[entry]) * components;
       }
     }
-    if (terms.length == 2 && counts[anyEntry] + theirCounts[anyEntry] == 2) {
-      steps[Sharing.FROM_OUTGOING].add(theirs[anyEntry], place);
-      return;
+  }
+
+  /** Those at which this rank's threads leave their parts for an entry. */
+  int[] ownPlaces(int entry) {
+    int[] places = sharing.places(sent[entry]);
+    for (int k = 0; k < places.length && sharing.isSent(sent[entry]); k++) {
+      places[k] = start + own[entry] + k * components;
     }
-    steps[Sharing.CLEAR].add(0, place);
+    return places;
+  }
+
+  /** A row's parts on all ranks. */
+  Handover.Parts parts(int row, int thread) {
+    int[] terms = sharing.terms(row);
+    IntArrayList places = new IntArrayList(terms.length);
+    int ownPart = Blocks.NONE;
     for (int entry : terms) {
-      int first = entry == HaloPlan.OWN ? own[anyEntry] : theirs[entry];
-      int count = entry == HaloPlan.OWN ? counts[anyEntry] : theirCounts[entry];
-      for (int part = 0; part < count; part++) {
-        steps[Sharing.FROM_OUTGOING].add(first + part * components, place);
+      if (entry == HaloPlan.OWN) {
+        ownPart = places.size() + sharing.order(row, thread);
+        places.add(ownPlaces(terms[terms[0] == HaloPlan.OWN ? 1 : 0]));
+      } else {
+        places.add(theirPlaces, theirStarts[entry], theirStarts[entry + 1] - theirStarts[entry]);
       }
     }
+    return new Handover.Parts(places.toArray(), ownPart);
   }
 }

@@ -77,17 +77,20 @@ final class CpuHookedSweep implements HookedSweep {
     farMessages = window == null ? null : window.farMessages;
     spansHosts = window != null && window.spansHosts;
     exchange = window == null ? ranks : null;
+    CommonParts common = window == null ? null : window.parts;
     Sharing sharing =
-        window != null
-            ? window.sharing
+        common != null
+            ? common.sharing
             : new Sharing(
-                chunks, ranks == null ? chunks.wholeCuts() : cuts, plans.components, halo);
-    WorkerScripts[] scripts = writeScripts(sharing, window == null ? null : window.parts, rows);
+                chunks, ranks == null ? chunks.wholeCuts() : cuts, plans.components, halo, null);
+    WorkerScripts[] scripts = writeScripts(sharing, common, rows);
+    if (common != null) {
+      common.learnPlaces();
+    }
     fold = writeFold(sharing);
     DoubleArray board = new CpuArray(sharing.boardDoubles());
     rankSums = new CpuArray((long) plans.components * plans.sums);
     barrier = sharedWindow == null ? new ThreadBarrier(threads) : sharedWindow.barrier();
-    Meeting.shorten(barrier);
     workers = new Worker[threads];
     team.together(
         threads,
@@ -105,7 +108,6 @@ final class CpuHookedSweep implements HookedSweep {
   /** How this rank works in its host's common memory. */
   private record Window(
       SharedWindow shared,
-      Sharing sharing,
       CommonParts parts,
       boolean spansHosts,
       Communicator.@Nullable Messages farMessages) {}
@@ -118,15 +120,16 @@ final class CpuHookedSweep implements HookedSweep {
   private @Nullable Window join(NeighbourExchange ranks, int[][] cuts) {
     Placement placement = ranks.comm.placement();
     boolean several = placement.hostCount() > 1;
-    Sharing sharing =
-        new Sharing(chunks, several ? cuts : chunks.wholeCuts(), plans.components, ranks.plan);
-    CommonParts parts = sharing.commonParts(ranks, placement);
+    CommonParts parts =
+        new CommonParts(
+            ranks, placement, chunks, several ? cuts : chunks.wholeCuts(), plans.components);
     // The Vector API's loops work on arrays alone, so a rank that uses them asks for too much.
-    int doubles = lanes <= Processor.lanes() ? parts.doubles() : Integer.MAX_VALUE;
+    int doubles =
+        parts.agreeOn(lanes) && lanes <= Processor.lanes() ? parts.doubles() : Integer.MAX_VALUE;
     return ranks
         .comm
         .sharedWindow(threads, doubles)
-        .map(shared -> new Window(shared, sharing, parts, several, parts.settle(shared)))
+        .map(shared -> new Window(shared, parts, several, parts.settle(shared)))
         .orElse(null);
   }
 
@@ -139,7 +142,7 @@ final class CpuHookedSweep implements HookedSweep {
           int[] numbers = new int[diagonal.rows()];
           Arrays.fill(numbers, Blocks.NONE);
           for (int thread = author; thread < threads; thread += authors) {
-            Blocks blocks = new Blocks(lanes, plans.components, numbers, sharing.rows);
+            Blocks blocks = new Blocks(lanes, plans.components, numbers, sharing, thread);
             scripts[thread] =
                 new WorkerScripts(plans, chunks, thread, blocks, sharing, common, rows);
             blocks.release();
@@ -163,7 +166,7 @@ final class CpuHookedSweep implements HookedSweep {
                   plans.components,
                   new End(HookPlans.BOARD, 0),
                   new End(HookPlans.OUTGOING, 1)),
-              MoveLoops.shifts(plans.components, 0, 1, 0, 1));
+              MoveLoops.shifts(plans.components, 0, lanes, 0, 1));
     }
     return script.build(table.toArray());
   }
@@ -185,8 +188,12 @@ final class CpuHookedSweep implements HookedSweep {
 
   private final class Worker {
     private final int thread;
-    private final WorkerScripts scripts;
+    private final int[] rows;
     private final Frame frame;
+    private final WorkerScripts.Written scripts;
+
+    /** Null where Java holds the meetings. */
+    private final @Nullable Meeting meeting;
 
     /** Where the diagonal lies in the frame, before the vectors. */
     private final int first;
@@ -194,17 +201,17 @@ final class CpuHookedSweep implements HookedSweep {
     private final double[] sums = new double[(int) rankSums.length()];
     private final double[] scalars = new double[plans.components * plans.hooks.scalars()];
 
-    Worker(int thread, WorkerScripts scripts, DoubleArray weights, DoubleArray board) {
+    Worker(int thread, WorkerScripts author, DoubleArray weights, DoubleArray board) {
       this.thread = thread;
-      this.scripts = scripts;
-      int[] rows = scripts.rows;
+      rows = author.rows;
       // An odd count of lines keeps the vectors out of each other's cache sets.
       int length = Ints.roundUp(rows.length, 8) | 8;
       int vectors = plans.hooks.vectors();
-      first = CpuArray.ORIGIN + Ints.roundUp(plans.mass.scratchDoubles(), 8);
+      int spare = CpuArray.ORIGIN + Ints.roundUp(plans.mass.scratchDoubles(), 8);
+      first = spare + Meeting.DOUBLES;
       frame =
           new Frame(
-              first + (1 + (long) vectors * plans.components) * length + scripts.counted.length);
+              first + (1 + (long) vectors * plans.components) * length + author.counted.length);
       frame.bindScratch(HookPlans.DIAGONAL, first);
       copyDiagonal();
       int next = first + length;
@@ -212,7 +219,7 @@ final class CpuHookedSweep implements HookedSweep {
         frame.bindScratch(HookPlans.FIRST_VECTOR + vector, next);
       }
       frame.bindScratch(HookPlans.COUNTED, next);
-      System.arraycopy(scripts.counted, 0, frame.scratch, next, scripts.counted.length);
+      System.arraycopy(author.counted, 0, frame.scratch, next, author.counted.length);
       frame.bind(HookPlans.BOARD, board, 0);
       frame.bind(ZoneOperatorPlan.DATA, weights, 0);
       frame.bindScratch(ZoneOperatorPlan.FIELD, CpuArray.ORIGIN);
@@ -220,11 +227,13 @@ final class CpuHookedSweep implements HookedSweep {
         frame.bind(HookPlans.OUTGOING, exchange.outgoing(), 0);
         frame.bind(HookPlans.INCOMING, exchange.incoming(), 0);
       }
+      boolean meets = exchange == null && Meeting.serves(barrier, lanes);
+      meeting = meets ? new Meeting(barrier.seat(thread), frame, spare) : null;
+      scripts = author.write(meeting);
     }
 
     void copyDiagonal() {
       double[] entries = CpuArray.of(diagonal.data());
-      int[] rows = scripts.rows;
       for (int number = 0; number < rows.length; number++) {
         frame.scratch[first + number] =
             rows[number] == Blocks.NONE ? 0 : entries[CpuArray.ORIGIN + rows[number]];
@@ -233,20 +242,28 @@ final class CpuHookedSweep implements HookedSweep {
 
     void iterate(DeviceVector b, DeviceVector x, Recurrence recurrence) {
       frame.bind(HookPlans.CALLER, chunks.data(b, plans.components), 0);
-      scripts.enter.run(frame);
+      scripts.enter().run(frame);
       for (int form = 0; form != DONE; ) {
-        sweep(form);
-        sum();
+        if (meeting == null) {
+          sweep(scripts.iterations()[form]);
+          sum();
+        } else {
+          meeting.run(scripts.iterations()[form][0]);
+          System.arraycopy(frame.scratch, plans.numbers, sums, 0, sums.length);
+        }
         form = recurrence.next(sums, scalars);
         System.arraycopy(scalars, 0, frame.scratch, plans.numbers, scalars.length);
       }
+      if (meeting != null) {
+        meeting.report();
+      }
       // Every copy of a shared row writes the same bits.
       frame.bind(HookPlans.CALLER, chunks.data(x, plans.components), 0);
-      scripts.leave.run(frame);
+      scripts.leave().run(frame);
     }
 
-    private void sweep(int form) {
-      scripts.sweeps[0][form].run(frame);
+    private void sweep(Script[] pieces) {
+      pieces[0].run(frame);
       if (exchange != null && thread == 0) {
         barrier.meet(thread);
         fold.run(frame);
@@ -257,14 +274,14 @@ final class CpuHookedSweep implements HookedSweep {
       } else if (exchange != null || spansHosts) {
         barrier.arrive(thread);
       }
-      scripts.sweeps[1][form].run(frame);
+      pieces[1].run(frame);
       if (exchange != null && thread == 0) {
         exchange.await();
       } else if (farMessages != null && thread == 0) {
         farMessages.finish();
       }
       barrier.meet(thread);
-      scripts.completion.run(frame);
+      pieces[2].run(frame);
     }
 
     private void sum() {

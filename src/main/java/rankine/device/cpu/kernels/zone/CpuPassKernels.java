@@ -105,12 +105,12 @@ public record CpuPassKernels(
     HookPlans plans =
         new HookPlans(
             hooks,
-            shape,
-            chunks.lanes,
+            chunks,
             rows.components(),
             entries,
-            stride ->
-                ZoneOperatorPlan.symmetric(chunks.lanes, shape.nodes(), rows.components(), stride));
+            (stride, longest) ->
+                ZoneOperatorPlan.symmetric(
+                    chunks.lanes, shape.nodes(), rows.components(), stride, longest));
     prepare.accept(plans.all(), (long) zones * shape.points());
     return Optional.of(new CpuHookedSweep(plans, chunks, chunks.data(triangles, entries), rows));
   }

@@ -70,12 +70,12 @@ public final class CpuZoneKernels implements ZoneKernels {
         HookPlans hookPlans =
             new HookPlans(
                 hooks,
-                shape,
-                chunks.lanes,
+                chunks,
                 rows.components(),
                 shape.points(),
-                stride ->
-                    ZoneOperatorPlan.mass(chunks.lanes, shape, rows.components(), stride, false));
+                (stride, longest) ->
+                    ZoneOperatorPlan.mass(
+                        chunks.lanes, shape, rows.components(), stride, false, longest));
         prepare.accept(hookPlans.all(), (long) chunks.restriction.zones() * shape.points());
         return Optional.of(new CpuHookedSweep(hookPlans, chunks, weights, rows));
       }

@@ -3,7 +3,7 @@ package rankine.device.cpu.kernels.zone;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.IntFunction;
+import java.util.function.Consumer;
 import rankine.device.cpu.loop.Frame;
 import rankine.device.cpu.loop.Loop;
 import rankine.device.cpu.loop.LoopBuilder;
@@ -12,6 +12,7 @@ import rankine.device.cpu.loop.MoveLoops.End;
 import rankine.device.cpu.loop.MoveLoops.Kind;
 import rankine.device.cpu.loop.Plan;
 import rankine.device.cpu.loop.Region;
+import rankine.device.cpu.loop.Shuffles;
 import rankine.device.expr.Expr;
 import rankine.device.kernel.RowHooks;
 import rankine.device.kernel.ZoneShape;
@@ -41,6 +42,9 @@ final class HookPlans {
   private static final int OUTPUT = FIRST_VECTOR + RowHooks.OUTPUT;
   private static final int BLOCKS_AHEAD = 12;
 
+  /** Work vectors of fewer doubles stay in a core's second-level cache. */
+  private static final long CACHED_DOUBLES = 1 << 15;
+
   final RowHooks hooks;
   final int lanes;
   final int components;
@@ -49,6 +53,9 @@ final class HookPlans {
 
   /** The doubles between the components of a group of batches. */
   final int groupDoubles;
+
+  /** The operator fetches so many blocks, from the start of the frame's range on. */
+  final int fetchedBlocks;
 
   final Plan mass;
   final Region group;
@@ -66,31 +73,41 @@ final class HookPlans {
   final Plan after;
   final Plan afterShared;
   final Plan result;
+  final Plan clearFixed;
+  final Plan project;
 
-  final ZoneMoves gather;
-  final ZoneMoves scatter;
+  /** For whole blocks, for each node's first shuffle, and for its further ones. */
+  final List<Plan> gather;
+
+  /** For whole blocks, and for shuffles. */
+  final List<Plan> scatter;
+
   final ZoneMoves enter;
   final ZoneMoves leave;
 
   private final Region scalars;
   private final Region totals;
 
-  /**
-   * Plans the sweep of a zone operator.
-   *
-   * @param perZone the numbers that the operator reads for each zone
-   * @param operator its plan for all components, by the vectors between them
-   */
-  HookPlans(
-      RowHooks hooks,
-      ZoneShape shape,
-      int lanes,
-      int components,
-      int perZone,
-      IntFunction<Plan> operator) {
+  /** Plans a zone operator for all components. */
+  @FunctionalInterface
+  interface Operator {
+    /**
+     * With so many vectors between the components.
+     *
+     * @param longest is given the loop with the most arithmetic, before that ends
+     */
+    Plan plan(int stride, Consumer<LoopBuilder> longest);
+  }
+
+  /** Plans the sweep of an operator that reads so many numbers for each zone. */
+  HookPlans(RowHooks hooks, Chunks chunks, int components, int perZone, Operator operator) {
     this.perZone = perZone;
     this.hooks = hooks;
-    this.lanes = lanes;
+    ZoneShape shape = chunks.shape;
+    lanes = chunks.lanes;
+    int rows = chunks.restriction.fixed().length;
+    boolean cached = (long) rows * components * hooks.vectors() < CACHED_DOUBLES * chunks.threads();
+    fetchedBlocks = cached ? 0 : Math.ceilDiv(rows, Math.max(1, chunks.restriction.zones()));
     this.components = components;
     Expr[] blank = new Expr[hooks.vectors()];
     Arrays.fill(blank, Expr.ZERO);
@@ -100,7 +117,7 @@ final class HookPlans {
     }
     int groupVectors = CpuRestriction.groupSize(shape, lanes) * shape.nodes();
     groupDoubles = groupVectors * lanes;
-    mass = operator.apply(groupVectors);
+    mass = operator.plan(groupVectors, this::fetchRows);
     scalars = mass.scratch(components * hooks.scalars());
     totals = mass.scratch(components * sums);
     Region single = mass.scratch(Math.ceilDiv(components * Math.max(sums, hooks.scalars()), lanes));
@@ -113,21 +130,43 @@ final class HookPlans {
     after = after(false);
     afterShared = after(true);
     result = before(-1);
+    clearFixed = clear(1, 1);
+    project = project();
     // The hook before them has fetched the rows.
     End input = new End(FIRST_VECTOR + RowHooks.INPUT, 1);
-    gather = ZoneMoves.of(Kind.COPY, lanes, components, input, ZoneMoves.ZONES);
-    scatter = ZoneMoves.of(Kind.ADD, lanes, components, ZoneMoves.ZONES, new End(OUTPUT, 1));
+    End zones = new End(Frame.SCRATCH, 1);
+    End rowsFirst = new End(input.slot(), 0);
+    gather =
+        List.of(
+            MoveLoops.of(Kind.COPY, lanes, components, input, ZoneMoves.ZONES),
+            MoveLoops.shuffling(Kind.COPY, lanes, components, rowsFirst, zones),
+            MoveLoops.shuffling(Kind.ADD, lanes, components, rowsFirst, zones));
+    scatter =
+        List.of(
+            MoveLoops.of(Kind.ADD, lanes, components, ZoneMoves.ZONES, new End(OUTPUT, 1)),
+            addBlocks(Frame.SCRATCH));
     End given = new End(FIRST_VECTOR + RowHooks.GIVEN, 1);
     enter = ZoneMoves.of(Kind.COPY, lanes, components, new End(CALLER, 0), given);
     leave = ZoneMoves.of(Kind.COPY, lanes, components, given, new End(CALLER, 0));
   }
 
+  /** The hook before a sweep has too little arithmetic to hide the wait for its rows. */
+  private void fetchRows(LoopBuilder loop) {
+    if (fetchedBlocks > 0) {
+      loop.fetch(DIAGONAL, 1, fetchedBlocks);
+      for (int vector = 0; vector <= RowHooks.GIVEN; vector++) {
+        loop.fetch(FIRST_VECTOR + vector, components, fetchedBlocks);
+      }
+    }
+  }
+
+  /** Those worth compiling for the Vector API, which has no shuffles. */
   List<Plan> all() {
     List<Plan> plans = new ArrayList<>(List.of(mass, after, afterShared, result));
     plans.addAll(List.of(before));
-    for (ZoneMoves moves : List.of(gather, scatter, enter, leave)) {
-      plans.addAll(moves.plans());
-    }
+    plans.addAll(List.of(gather.getFirst(), scatter.getFirst()));
+    plans.addAll(enter.plans());
+    plans.addAll(leave.plans());
     return plans;
   }
 
@@ -150,13 +189,23 @@ final class HookPlans {
     return plan;
   }
 
-  /** Moves single doubles from a slot, at the first column, to the output at the second. */
-  Plan toOutput(Kind kind, int count, int slot) {
-    return MoveLoops.of(kind, 1, count, new End(slot, 0), new End(OUTPUT, 1));
+  /** Clears vectors of that many lanes in the output, at the second column. */
+  Plan clear(int width, int count) {
+    return MoveLoops.of(Kind.CLEAR, width, count, new End(OUTPUT, 1), new End(OUTPUT, 1));
+  }
+
+  /** Adds single rows from a slot, at the first column, to the output at the second. */
+  Plan addRows(int slot) {
+    return MoveLoops.of(Kind.ADD, 1, components, new End(slot, 0), new End(OUTPUT, 1));
+  }
+
+  /** The same for the {@link Shuffles} between blocks. */
+  Plan addBlocks(int slot) {
+    return MoveLoops.shuffling(Kind.ADD, lanes, components, new End(slot, 0), new End(OUTPUT, 1));
   }
 
   /** Multiplies the output's rows at the second column by the projectors at the first. */
-  Plan project() {
+  private Plan project() {
     Plan plan = new Plan(1);
     LoopBuilder loop = plan.loop(Loop.FROM_FRAME);
     LoopBuilder.Cursor matrix = loop.jump(Region.plain(PROJECTORS), 0);
@@ -171,16 +220,17 @@ final class HookPlans {
     return plan;
   }
 
-  /** Copies single doubles from the output, at the second column, to a slot at the first. */
-  Plan fromOutput(int slot) {
-    return MoveLoops.of(Kind.COPY, 1, components, new End(OUTPUT, 1), new End(slot, 0));
+  /** Copies rows or blocks from the output, at the second column, to a slot at the first. */
+  Plan fromOutput(int width, int slot) {
+    return MoveLoops.of(Kind.COPY, width, components, new End(OUTPUT, 1), new End(slot, 0));
   }
 
   /** Over a range of blocks: that form of the hook, or for -1 the result. */
   private Plan before(int form) {
     Plan plan = new Plan(lanes);
-    plan.streams(DIAGONAL, BLOCKS_AHEAD);
-    for (int vector = 0; vector < hooks.vectors(); vector++) {
+    // The operator has fetched the diagonal and its own vectors, except before the result.
+    plan.streams(DIAGONAL, form < 0 ? BLOCKS_AHEAD : 0);
+    for (int vector = form < 0 ? 0 : RowHooks.GIVEN + 1; vector < hooks.vectors(); vector++) {
       plan.streams(FIRST_VECTOR + vector, BLOCKS_AHEAD * components);
     }
     LoopBuilder loop = plan.loop(Loop.FROM_FRAME);

@@ -1,6 +1,5 @@
 package rankine.device.cpu.kernels.zone;
 
-import com.carrotsearch.hppc.IntArrayList;
 import java.util.BitSet;
 import rankine.device.cpu.loop.CpuArray;
 import rankine.device.cpu.loop.Script;
@@ -19,14 +18,13 @@ record SharedLines(int slot, int[] lines) {
    */
   private static final int BURST = 8;
 
-  /** Those of the entries, of so many doubles, in the first column of some pairs. */
-  static SharedLines of(int slot, IntArrayList pairs, int doubles) {
-    BitSet lines = new BitSet();
-    for (int k = 0; k < pairs.size(); k += 2) {
-      lines.set(pairs.get(k) / CpuArray.LINE_DOUBLES);
-      lines.set((pairs.get(k) + doubles - 1) / CpuArray.LINE_DOUBLES);
-    }
+  static SharedLines of(int slot, BitSet lines) {
     return new SharedLines(slot, lines.stream().toArray());
+  }
+
+  /** Adds to a set the lines of so many doubles from a place on. */
+  static void mark(BitSet lines, int place, int doubles) {
+    lines.set(place / CpuArray.LINE_DOUBLES, (place + doubles - 1) / CpuArray.LINE_DOUBLES + 1);
   }
 
   void fetch(ScriptBuilder script) {

@@ -4,31 +4,23 @@ import com.carrotsearch.hppc.IntArrayList;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.IntConsumer;
-import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 import rankine.device.cpu.loop.CpuArray;
+import rankine.device.cpu.loop.Meeting;
 import rankine.device.cpu.loop.MoveLoops;
-import rankine.device.cpu.loop.MoveLoops.Kind;
 import rankine.device.cpu.loop.PairTable;
 import rankine.device.cpu.loop.PairTable.Span;
 import rankine.device.cpu.loop.Plan;
 import rankine.device.cpu.loop.Script;
 import rankine.device.cpu.loop.ScriptBuilder;
+import rankine.device.cpu.loop.Shuffles;
 import rankine.device.kernel.HookedSweep;
 import rankine.device.kernel.Projectors;
 
 /** All that one thread does in a hooked sweep, on its own {@link Blocks} of rows. */
 final class WorkerScripts {
-  /** By part and by the form of the hook: the zones, and then the parts that others need. */
-  final Script[][] sweeps;
-
-  /** Completes the shared rows, and evaluates the hook after them. */
-  final Script completion;
-
-  final Script enter;
-  final Script leave;
-
   /** By number: the rank's row, or {@link Blocks#NONE}. */
   final int[] rows;
 
@@ -38,10 +30,39 @@ final class WorkerScripts {
   private final HookPlans plans;
   private final Chunks chunks;
   private final int lanes;
+  private final Blocks blocks;
+  private final Handover handover;
+  private final PairTable table = new PairTable();
+  private final List<Group> groups = new ArrayList<>();
 
-  /** Batches that move together, with the blocks that they are the first to touch. */
-  private record Group(int from, int to, int firstBlock, int endBlock, Span packed, Span loose) {}
+  /** By part: its first group, and the end of the last. */
+  private final int[] partStarts;
 
+  /** While a script is written: the first block that it has not asked the cache for. */
+  private int fetched;
+
+  /** By group: what is cleared, projected and finished after it. */
+  private final Span[] fixed;
+
+  private final Span[] projected;
+  private final Span[] finished;
+
+  /**
+   * Batches that move together, with the blocks that they are the first to touch. The spans are for
+   * the plans of {@link HookPlans#gather} and {@link HookPlans#scatter}.
+   */
+  private record Group(
+      int from, int to, int firstBlock, int endBlock, Span[] gathers, Span[] scatters) {}
+
+  /**
+   * A worker's scripts.
+   *
+   * @param iterations by the form of the hook: the border, the interior and the completion, between
+   *     which Java passes messages; or a single script that holds its own meetings
+   */
+  record Written(Script enter, Script[][] iterations, Script leave) {}
+
+  /** Numbers the worker's rows, and gives their parts places. */
   WorkerScripts(
       HookPlans plans,
       Chunks chunks,
@@ -52,76 +73,78 @@ final class WorkerScripts {
       HookedSweep.Rows given) {
     this.plans = plans;
     this.chunks = chunks;
+    this.blocks = blocks;
     lanes = chunks.lanes;
-    PairTable table = new PairTable();
-    List<Group> groups = new ArrayList<>();
-    int[] partStarts = new int[chunks.parts.length + 1];
+    partStarts = new int[chunks.parts.length + 1];
     for (int k = 0; k < chunks.parts.length; k++) {
-      listGroups(sharing.cuts[k][thread], sharing.cuts[k][thread + 1], blocks, table, groups);
+      listGroups(sharing.cuts[k][thread], sharing.cuts[k][thread + 1]);
       partStarts[k + 1] = groups.size();
     }
     rows = blocks.rows.toArray();
-    Span[] fixed = take(table, fixedByGroup(blocks, groups.size()));
-    Span[] projected = take(table, projectedByGroup(blocks, groups.size(), given.projectors()));
-    Span[] finished = take(table, finishedByGroup(blocks, groups.size()));
-    counted = listCounted(blocks, sharing, thread, given.diagonal().owned());
-    IntArrayList[] moves = sharing.steps(thread, blocks, common);
-    SharedLines[] written =
-        lines(moves, Sharing.BORDER_TO_OUTGOING, Sharing.TO_BOARD, common != null);
-    SharedLines[] read = lines(moves, Sharing.FROM_OUTGOING, Sharing.FROM_BOARD, common != null);
-    Span[] steps = take(table, moves);
-    Span[] callers = take(table, callerMoves(blocks));
-    int[] pairs = table.toArray();
+    fixed = take(fixedByGroup());
+    projected = take(projectedByGroup(given.projectors()));
+    finished = take(finishedByGroup());
+    counted = listCounted(sharing, thread, given.diagonal().owned());
+    handover = new Handover(plans, sharing, common, thread, blocks, table);
+  }
 
-    sweeps = new Script[chunks.parts.length][plans.before.length];
-    Plan project = plans.project();
-    Plan clear = plans.toOutput(Kind.CLEAR, 1, HookPlans.BOARD);
-    for (int k = 0; k < sweeps.length * plans.before.length; k++) {
-      int part = k / plans.before.length;
-      ScriptBuilder script = new ScriptBuilder();
-      if (part == 0) {
-        script.call(plans.spread);
+  /** Once all workers are numbered. */
+  Written write(@Nullable Meeting meeting) {
+    Consumer<ScriptBuilder> complete = handover.completion(table);
+    Span[] callers = take(callerMoves());
+    int[] pairs = table.toArray();
+    Script[][] iterations = new Script[plans.before.length][];
+    for (int form = 0; form < iterations.length; form++) {
+      ScriptBuilder border = new ScriptBuilder().call(plans.spread);
+      ScriptBuilder interior = meeting == null ? new ScriptBuilder() : border;
+      fetched = 0;
+      sweep(border, plans.before[form], 0);
+      sweep(interior, plans.before[form], 1);
+      if (meeting == null) {
+        ScriptBuilder completion = new ScriptBuilder();
+        complete.accept(completion);
+        iterations[form] =
+            new Script[] {border.build(pairs), interior.build(pairs), completion.build(pairs)};
+      } else {
+        meeting.meet(border);
+        complete.accept(border);
+        meeting.sum(border, plans.numbers, plans.components * plans.sums);
+        iterations[form] = new Script[] {border.build(pairs)};
       }
-      int first = sharing.cuts[part][thread];
-      int batches = sharing.cuts[part][thread + 1] - first;
-      boolean isLast = partStarts[part + 1] == groups.size();
+    }
+    ScriptBuilder enter = new ScriptBuilder();
+    int count = plans.components;
+    move(enter, plans.enter.plans(), callers, MoveLoops.shifts(count, 0, chunks.stride, 0, lanes));
+    ScriptBuilder leave =
+        new ScriptBuilder().call(plans.spread).run(plans.result, 0, blocks.count());
+    move(leave, plans.leave.plans(), callers, MoveLoops.shifts(count, 0, lanes, 0, chunks.stride));
+    return new Written(enter.build(pairs), iterations, leave.build(pairs));
+  }
+
+  /** A part's zones, and then the parts of rows that others need. */
+  private void sweep(ScriptBuilder script, Plan before, int part) {
+    int end = partStarts[part + 1];
+    for (int number = partStarts[part]; number < end; number++) {
+      int first = groups.get(partStarts[part]).from;
+      int batches = groups.get(end - 1).to - first;
       IntConsumer claim =
           batch -> {
             if (part == 0) {
-              written[0].claim(script, batch - first, batches);
+              handover.borderLines.claim(script, batch - first, batches);
             }
-            if (isLast) {
-              written[1].claim(script, batch - first, batches);
+            if (end == groups.size()) {
+              handover.lastLines.claim(script, batch - first, batches);
             }
           };
-      for (int number = partStarts[part]; number < partStarts[part + 1]; number++) {
-        sweep(script, plans.before[k % plans.before.length], groups.get(number), claim);
-        fixed[number].run(script, clear);
-        projected[number].run(script, project);
-        finished[number].run(script, plans.after);
-      }
-      publish(script, steps, part == 0);
-      sweeps[part][k % plans.before.length] = script.build(pairs);
+      sweep(script, before, groups.get(number), claim);
+      fixed[number].run(script, plans.clearFixed);
+      projected[number].run(script, plans.project);
+      finished[number].run(script, plans.after);
     }
-    completion = complete(steps, finished[groups.size()], read).build(pairs);
-    int[] shifts = MoveLoops.shifts(plans.components, 0, chunks.stride, 0, lanes);
-    enter = move(new ScriptBuilder(), plans.enter, callers[0], callers[1], shifts).build(pairs);
-    shifts = MoveLoops.shifts(plans.components, 0, lanes, 0, chunks.stride);
-    ScriptBuilder result =
-        new ScriptBuilder().call(plans.spread).run(plans.result, 0, blocks.count());
-    leave = move(result, plans.leave, callers[0], callers[1], shifts).build(pairs);
+    handover.publish(script, part == 0);
   }
 
-  /** Those of a step in the ranks' window, if there is one, and of a step on the threads' board. */
-  private SharedLines[] lines(IntArrayList[] moves, int inWindow, int onBoard, boolean hasWindow) {
-    return new SharedLines[] {
-      SharedLines.of(
-          HookPlans.OUTGOING, hasWindow ? moves[inWindow] : new IntArrayList(), plans.components),
-      SharedLines.of(HookPlans.BOARD, moves[onBoard], plans.components)
-    };
-  }
-
-  private static Span[] take(PairTable table, IntArrayList[] lists) {
+  private Span[] take(IntArrayList[] lists) {
     Span[] spans = new Span[lists.length];
     for (int k = 0; k < spans.length; k++) {
       spans[k] = table.take(lists[k]);
@@ -129,28 +152,37 @@ final class WorkerScripts {
     return spans;
   }
 
-  private void listGroups(int start, int end, Blocks blocks, PairTable table, List<Group> groups) {
+  private void listGroups(int start, int end) {
     int[] nodeRows = chunks.restriction.joinedRows();
     int perBatch = chunks.shape.nodes() * lanes;
-    IntArrayList packed = new IntArrayList();
-    IntArrayList loose = new IntArrayList();
+    IntArrayList whole = new IntArrayList();
+    Shuffles gather = new Shuffles(lanes);
+    Shuffles scatter = new Shuffles(lanes);
     for (int from = start, to; from < end; from = to) {
       to = Math.min(end, from + plans.groupDoubles / perBatch);
       int firstBlock = blocks.count();
       for (int place = 0, at = from * perBatch; at < to * perBatch; at += lanes, place += lanes) {
-        boolean whole = blocks.touch(nodeRows, at, groups.size());
-        for (int lane = 0; lane < (whole ? 1 : lanes); lane++) {
-          (whole ? packed : loose).add(place + lane, blocks.placeOfRow(nodeRows[at + lane]));
+        if (blocks.touch(nodeRows, at, groups.size())) {
+          whole.add(place, blocks.placeOfRow(nodeRows[at]));
+          continue;
+        }
+        for (int lane = 0; lane < lanes; lane++) {
+          int inBlock = blocks.placeOfRow(nodeRows[at + lane]);
+          gather.add(inBlock, place + lane);
+          scatter.add(place + lane, inBlock);
         }
       }
-      groups.add(
-          new Group(from, to, firstBlock, blocks.count(), table.take(packed), table.take(loose)));
+      Span wholes = table.take(whole);
+      Span[] shuffles = gather.drainApart(table);
+      Span[] gathers = {wholes, shuffles[0], shuffles[1]};
+      Span[] scatters = {wholes, scatter.drain(table)};
+      groups.add(new Group(from, to, firstBlock, blocks.count(), gathers, scatters));
     }
   }
 
   /** The components that walls hold, by the group after which they are cleared. */
-  private IntArrayList[] fixedByGroup(Blocks blocks, int groups) {
-    IntArrayList[] lists = PairTable.lists(groups);
+  private IntArrayList[] fixedByGroup() {
+    IntArrayList[] lists = PairTable.lists(groups.size());
     for (int number = 0; number < rows.length; number++) {
       int mask = rows[number] == Blocks.NONE ? 0 : chunks.restriction.fixed()[rows[number]];
       for (int c = 0; mask != 0 && c < plans.components; c++) {
@@ -165,9 +197,8 @@ final class WorkerScripts {
   /**
    * The rows with a projector, likewise. It is linear, so it acts on each thread's part of a row.
    */
-  private IntArrayList[] projectedByGroup(
-      Blocks blocks, int groups, @Nullable Projectors projectors) {
-    IntArrayList[] lists = PairTable.lists(groups);
+  private IntArrayList[] projectedByGroup(@Nullable Projectors projectors) {
+    IntArrayList[] lists = PairTable.lists(groups.size());
     for (int number = 0; projectors != null && number < rows.length; number++) {
       int found = Arrays.binarySearch(projectors.rows(), rows[number]);
       if (found >= 0) {
@@ -178,28 +209,29 @@ final class WorkerScripts {
     return lists;
   }
 
-  /** The blocks by the group that completes them; the shared ones come after the last. */
-  private IntArrayList[] finishedByGroup(Blocks blocks, int groups) {
-    IntArrayList[] lists = PairTable.lists(groups + 1);
+  /** The private blocks by the group that completes them. */
+  private IntArrayList[] finishedByGroup() {
+    IntArrayList[] lists = PairTable.lists(groups.size());
     for (int block = 0; block < blocks.count(); block++) {
-      int group = blocks.shared.get(block) ? groups : blocks.lastGroup(block);
-      lists[group].add(block * lanes, blocks.place(block * lanes));
+      if (blocks.audience(block) == Sharing.PRIVATE) {
+        lists[blocks.lastGroup(block)].add(block * lanes, blocks.start(block));
+      }
     }
     return lists;
   }
 
-  private double[] listCounted(Blocks blocks, Sharing sharing, int thread, int owned) {
-    double[] weights = new double[blocks.shared.cardinality() * lanes];
-    for (int block = -1, at = 0; at < weights.length; at++) {
-      block = at % lanes == 0 ? blocks.shared.nextSetBit(block + 1) : block;
-      int row = rows[block * lanes + at % lanes];
-      weights[at] = row != Blocks.NONE && row < owned && sharing.isFirst(row, thread) ? 1 : 0;
+  private double[] listCounted(Sharing sharing, int thread, int owned) {
+    int[] shared = blocks.shared();
+    double[] weights = new double[shared.length * lanes];
+    for (int at = 0; at < weights.length; at++) {
+      int row = rows[shared[at / lanes] * lanes + at % lanes];
+      weights[at] = row != Blocks.NONE && row < owned && sharing.order(row, thread) == 0 ? 1 : 0;
     }
     return weights;
   }
 
   /** Pairs of a row of the caller's vector and its place here: whole blocks, and single rows. */
-  private IntArrayList[] callerMoves(Blocks blocks) {
+  private IntArrayList[] callerMoves() {
     IntArrayList[] lists = PairTable.lists(2);
     for (int first = 0; first < rows.length; first += lanes) {
       int run = 0;
@@ -215,11 +247,10 @@ final class WorkerScripts {
     return lists;
   }
 
-  private static ScriptBuilder move(
-      ScriptBuilder script, ZoneMoves moves, Span packed, Span loose, int[] shifts) {
-    packed.run(script, moves.packed(), shifts);
-    loose.run(script, moves.loose(), shifts);
-    return script;
+  private static void move(ScriptBuilder script, List<Plan> moves, Span[] spans, int[] shifts) {
+    for (int k = 0; k < spans.length; k++) {
+      spans[k].run(script, moves.get(k), shifts);
+    }
   }
 
   private void sweep(ScriptBuilder script, Plan before, Group group, IntConsumer beforeBatch) {
@@ -229,9 +260,9 @@ final class WorkerScripts {
     move(
         script,
         plans.gather,
-        group.packed,
-        group.loose,
+        group.gathers,
         MoveLoops.shifts(count, 0, lanes, at, plans.groupDoubles));
+    fetched = Math.clamp(fetched, group.endBlock, group.endBlock + 4 * plans.fetchedBlocks);
     for (int batch = group.from; batch < group.to; batch++) {
       beforeBatch.accept(batch);
       script
@@ -239,41 +270,13 @@ final class WorkerScripts {
           .seek(
               ZoneOperatorPlan.FIELD,
               CpuArray.ORIGIN + at + (batch - group.from) * chunks.shape.nodes() * lanes)
-          .call(plans.mass);
+          .run(plans.mass, fetched, fetched + 1);
+      fetched += plans.fetchedBlocks;
     }
     move(
         script,
         plans.scatter,
-        group.packed,
-        group.loose,
+        group.scatters,
         MoveLoops.shifts(count, at, plans.groupDoubles, 0, lanes));
-  }
-
-  private void publish(ScriptBuilder script, Span[] steps, boolean afterBorder) {
-    int[] shifts = MoveLoops.shifts(plans.components, 0, lanes, 0, 1);
-    if (afterBorder) {
-      steps[Sharing.BORDER_TO_OUTGOING].run(script, plans.fromOutput(HookPlans.OUTGOING), shifts);
-    }
-    Span toBoard = afterBorder ? steps[Sharing.BORDER_TO_BOARD] : steps[Sharing.TO_BOARD];
-    toBoard.run(script, plans.fromOutput(HookPlans.BOARD), shifts);
-  }
-
-  private ScriptBuilder complete(Span[] steps, Span sharedBlocks, SharedLines[] read) {
-    ScriptBuilder script = new ScriptBuilder();
-    for (SharedLines lines : read) {
-      lines.fetch(script);
-    }
-    int[] shifts = MoveLoops.shifts(plans.components, 0, 1, 0, lanes);
-    ObjIntConsumer<Span> add =
-        (step, source) ->
-            step.run(script, plans.toOutput(Kind.ADD, plans.components, source), shifts);
-    steps[Sharing.CLEAR].run(
-        script, plans.toOutput(Kind.CLEAR, plans.components, HookPlans.BOARD), shifts);
-    add.accept(steps[Sharing.FROM_LOWER_RANKS], HookPlans.INCOMING);
-    add.accept(steps[Sharing.FROM_OUTGOING], HookPlans.OUTGOING);
-    add.accept(steps[Sharing.FROM_BOARD], HookPlans.BOARD);
-    add.accept(steps[Sharing.FROM_HIGHER_RANKS], HookPlans.INCOMING);
-    sharedBlocks.run(script, plans.afterShared, -sharedBlocks.from() * lanes);
-    return script.call(plans.sumLanes);
   }
 }

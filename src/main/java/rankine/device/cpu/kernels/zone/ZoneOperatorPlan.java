@@ -1,11 +1,13 @@
 package rankine.device.cpu.kernels.zone;
 
 import java.util.Arrays;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import rankine.device.cpu.loop.Loop;
 import rankine.device.cpu.loop.LoopBuilder;
 import rankine.device.cpu.loop.Plan;
 import rankine.device.cpu.loop.Region;
+import rankine.device.cpu.x86.Processor;
 import rankine.device.expr.Expr;
 import rankine.device.kernel.FieldProgram;
 import rankine.device.kernel.LineMatrix;
@@ -23,6 +25,12 @@ final class ZoneOperatorPlan {
 
   /** The slot of a vector for each field, which gains field · result, lane by lane. */
   static final int PRODUCT = 3;
+
+  /**
+   * The steps of a whole plane that AVX-512's 32 registers can take. It has the same arithmetic as
+   * its lines in three loops, and less than half their stores.
+   */
+  private static final int PLANE_BUDGET = 500;
 
   private static final Region NODES = Region.plain(FIELD);
 
@@ -50,20 +58,31 @@ final class ZoneOperatorPlan {
 
   /** Bᵀ W B. */
   static Plan mass(int lanes, int dimension, LineMatrix basis) {
-    return new ZoneOperatorPlan(lanes, dimension, basis).mass(true);
+    return new ZoneOperatorPlan(lanes, dimension, basis).mass(true, _ -> {});
   }
 
-  /** Bᵀ W B on several continuous fields, with or without each one's product. */
-  static Plan mass(int lanes, ZoneShape shape, int fields, int fieldStride, boolean withProducts) {
+  /**
+   * Bᵀ W B on several continuous fields, with or without each one's product.
+   *
+   * @param longest is given the loop with the most arithmetic, before that ends
+   */
+  static Plan mass(
+      int lanes,
+      ZoneShape shape,
+      int fields,
+      int fieldStride,
+      boolean withProducts,
+      Consumer<LoopBuilder> longest) {
     ZoneOperatorPlan mass =
         new ZoneOperatorPlan(lanes, shape.dimension(), shape.values(), fields, fieldStride);
     // The weights come from memory, so those of the next batch are fetched meanwhile.
     mass.plan.streams(DATA, shape.points());
-    return mass.mass(withProducts);
+    return mass.mass(withProducts, longest);
   }
 
   /** A symmetric matrix of that size on several fields. Its data is its lower triangle, by rows. */
-  static Plan symmetric(int lanes, int size, int fields, int fieldStride) {
+  static Plan symmetric(
+      int lanes, int size, int fields, int fieldStride, Consumer<LoopBuilder> longest) {
     Plan plan = new Plan(lanes);
     plan.streams(DATA, LinePlan.entry(size, 0));
     LoopBuilder loop = plan.loop(fields);
@@ -78,15 +97,25 @@ final class ZoneOperatorPlan {
               Expr.vector(size, j -> entries.load(LinePlan.entry(Math.max(i, j), Math.min(i, j)))),
               given));
     }
+    longest.accept(loop);
     loop.end();
     return plan;
   }
 
   /** As many of the first axes as the budget allows go out and back within registers. */
-  private Plan mass(boolean withProduct) {
+  private Plan mass(boolean withProduct, Consumer<LoopBuilder> longest) {
     int fused = 0;
     while (fused < dimension && core(fused + 1, NODES, withProduct).cost() <= Loop.BUDGET) {
       fused++;
+    }
+    boolean sharesLines =
+        fused == 1 && fields > 1 && sharedLines(1, NODES, withProduct).cost() <= Loop.BUDGET;
+    if (sharesLines
+        && dimension > 1
+        && plan.lanes() == 8
+        && Processor.lanes() == 8
+        && sharedLines(2, NODES, withProduct).cost() <= PLANE_BUDGET) {
+      fused = 2;
     }
     Region[] levels = new Region[dimension + 1];
     levels[dimension] = new Region(FIELD, 0, fieldStride, 0, 1);
@@ -95,10 +124,12 @@ final class ZoneOperatorPlan {
       levels[axis] = plan.scratch(fields, 1, items);
       Contraction.plan(plan, matrix, levels[axis + 1], levels[axis], lines(axis));
     }
-    boolean sharesLines =
-        fused == 1 && fields > 1 && sharedLines(NODES, withProduct).cost() <= Loop.BUDGET;
-    (sharesLines ? sharedLines(levels[1], withProduct) : core(fused, levels[fused], withProduct))
-        .end();
+    LoopBuilder core =
+        sharesLines
+            ? sharedLines(fused, levels[fused], withProduct)
+            : core(fused, levels[fused], withProduct);
+    longest.accept(core);
+    core.end();
     for (int axis = fused; axis < dimension; axis++) {
       Contraction.plan(plan, matrix.transposed(), levels[axis], levels[axis + 1], lines(axis));
     }
@@ -148,19 +179,33 @@ final class ZoneOperatorPlan {
     return Contraction.apply(matrix.transposed(), layers, inner);
   }
 
-  /** The core along the first axis, by a line's own small matrix, which serves all fields. */
-  private LoopBuilder sharedLines(Region inPlace, boolean withProduct) {
-    int size = matrix.columns();
-    LoopBuilder loop = plan.loop(Ints.power(matrix.rows(), dimension - 1));
-    LoopBuilder.Cursor line = loop.walk(inPlace, size);
-    Expr[][] entries =
-        lineMatrix(loop.walk(Region.plain(DATA), matrix.rows()).load(0, matrix.rows(), 1));
+  /**
+   * The core along one axis or two. Along the first it applies a line's own small matrix, which
+   * serves all fields.
+   */
+  private LoopBuilder sharedLines(int axes, Region inPlace, boolean withProduct) {
+    int width = matrix.columns();
+    int size = Ints.power(width, axes);
+    int points = Ints.power(matrix.rows(), axes);
+    LoopBuilder loop = plan.loop(Ints.power(matrix.rows(), dimension - axes));
+    LoopBuilder.Cursor block = loop.walk(inPlace, size);
+    LoopBuilder.Cursor weights = loop.walk(Region.plain(DATA), points);
     LoopBuilder.Cursor products = loop.walk(Region.plain(PRODUCT), 0);
+    Expr[][][] entries = new Expr[points / matrix.rows()][][];
+    Arrays.setAll(entries, k -> lineMatrix(weights.load(k * matrix.rows(), matrix.rows(), 1)));
     for (int field = 0; field < fields; field++) {
-      Expr[] given = line.load(field * inPlace.fieldStride(), size, 1);
-      Expr[] values = Expr.vector(size, i -> Expr.dot(entries[i], given));
+      Expr[] given = block.load(field * inPlace.fieldStride(), size, 1);
+      Expr[] lines = axes == 1 ? given : Contraction.apply(matrix, given, width);
+      Expr[] values =
+          Expr.vector(
+              lines.length,
+              k ->
+                  Expr.dot(
+                      entries[k / width][k % width],
+                      Arrays.copyOfRange(lines, k - k % width, k - k % width + width)));
+      values = axes == 1 ? values : Contraction.apply(matrix.transposed(), values, width);
       for (int i = 0; i < size; i++) {
-        line.store(field * inPlace.fieldStride() + i, values[i]);
+        block.store(field * inPlace.fieldStride() + i, values[i]);
       }
       if (withProduct) {
         addProduct(products, field, given, values);

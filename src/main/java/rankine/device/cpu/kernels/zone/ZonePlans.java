@@ -32,7 +32,8 @@ public final class ZonePlans {
     update = new UpdatePlan(program, lanes);
     local = new LocalPlans(shape, lanes);
     mass =
-        ZoneOperatorPlan.mass(lanes, shape, dimension, CpuSweep.groupVectors(shape, lanes), true);
+        ZoneOperatorPlan.mass(
+            lanes, shape, dimension, CpuSweep.groupVectors(shape, lanes), true, _ -> {});
     norm = ZoneOperatorPlan.norm(lanes, dimension, shape.localToReported());
     kroneckers =
         program.kroneckers().stream()
