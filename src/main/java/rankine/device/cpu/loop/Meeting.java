@@ -49,20 +49,20 @@ public final class Meeting {
   }
 
   /** Adds the first meeting to a script. */
-  public void meet(ScriptBuilder script) {
-    arrive(script, 0);
+  public static void meet(ScriptBuilder script, ThreadBarrier.Seat seat) {
+    arrive(script, seat, 0);
   }
 
   /** Adds the second, which sums so many values from that index of the scratch array on. */
-  public void sum(ScriptBuilder script, int index, int count) {
+  public static void sum(ScriptBuilder script, ThreadBarrier.Seat seat, int index, int count) {
     int turn = seat.parts() * SLOT;
     Region values = Region.plain(Frame.SCRATCH).from(index - CpuArray.ORIGIN);
     script.call(copy(values, Region.plain(BARRIER).from(turn + seat.number() * SLOT + 1), count));
-    arrive(script, turn);
-    script.call(addUp(turn)).call(copy(Region.plain(OWN).from(1), values, count));
+    arrive(script, seat, turn);
+    script.call(addUp(turn, seat.parts())).call(copy(Region.plain(OWN).from(1), values, count));
   }
 
-  private void arrive(ScriptBuilder script, int turn) {
+  private static void arrive(ScriptBuilder script, ThreadBarrier.Seat seat, int turn) {
     int slot = turn + seat.number() * SLOT;
     script.call(copy(Region.plain(OWN).from(SLOT), Region.plain(BARRIER).from(slot), 1));
     script.await(BARRIER, turn, slot, seat.parts());
@@ -78,13 +78,13 @@ public final class Meeting {
   }
 
   /** From zero and in the parts' order, as the barrier itself adds. */
-  private Plan addUp(int turn) {
+  private static Plan addUp(int turn, int parts) {
     Plan plan = new Plan(Processor.lanes());
     int vectors = SLOT / plan.lanes();
     LoopBuilder clear = plan.loop(1);
     clear.walk(Region.plain(OWN), 0).store(Expr.vector(vectors, _ -> Expr.ZERO), 1);
     clear.end();
-    LoopBuilder loop = plan.loop(seat.parts());
+    LoopBuilder loop = plan.loop(parts);
     LoopBuilder.Cursor total = loop.walk(Region.plain(OWN), 0);
     LoopBuilder.Cursor slot = loop.walk(Region.plain(BARRIER).from(turn / plan.lanes()), vectors);
     total.store(Expr.vector(vectors, k -> total.load(k).plus(slot.load(k))), 1);

@@ -45,8 +45,8 @@ class MeetingTest {
             Frame frame = new Frame(Meeting.DOUBLES + count + 1);
             Meeting meeting = new Meeting(barrier.seat(part), frame, CpuArray.ORIGIN);
             ScriptBuilder builder = new ScriptBuilder();
-            meeting.meet(builder);
-            meeting.sum(builder, values, count);
+            Meeting.meet(builder, barrier.seat(part));
+            Meeting.sum(builder, barrier.seat(part), values, count);
             Script script = builder.build();
             for (int round = 0; round < ROUNDS; round++) {
               LockSupport.parkNanos(round % 11 == part ? 500_000 : 0);

@@ -60,6 +60,7 @@ final class CpuHookedSweep implements HookedSweep {
   private final Script fold;
 
   private final ThreadBarrier barrier;
+  private final boolean meetsInScripts;
   private final DoubleArray rankSums;
 
   CpuHookedSweep(HookPlans plans, Chunks chunks, DoubleArray weights, Rows rows) {
@@ -83,14 +84,12 @@ final class CpuHookedSweep implements HookedSweep {
             ? common.sharing
             : new Sharing(
                 chunks, ranks == null ? chunks.wholeCuts() : cuts, plans.components, halo, null);
-    WorkerScripts[] scripts = writeScripts(sharing, common, rows);
-    if (common != null) {
-      common.learnPlaces();
-    }
+    barrier = sharedWindow == null ? new ThreadBarrier(threads) : sharedWindow.barrier();
+    meetsInScripts = exchange == null && Meeting.serves(barrier, lanes);
+    WorkerScripts.Written[] scripts = writeScripts(sharing, common, rows);
     fold = writeFold(sharing);
     DoubleArray board = new CpuArray(sharing.boardDoubles());
     rankSums = new CpuArray((long) plans.components * plans.sums);
-    barrier = sharedWindow == null ? new ThreadBarrier(threads) : sharedWindow.barrier();
     workers = new Worker[threads];
     team.together(
         threads,
@@ -133,7 +132,9 @@ final class CpuHookedSweep implements HookedSweep {
         .orElse(null);
   }
 
-  private WorkerScripts[] writeScripts(Sharing sharing, @Nullable CommonParts common, Rows rows) {
+  /** All threads' parts need their places before any thread can list its sums. */
+  private WorkerScripts.Written[] writeScripts(
+      Sharing sharing, @Nullable CommonParts common, Rows rows) {
     WorkerScripts[] scripts = new WorkerScripts[threads];
     int authors = Math.min(threads, MOST_AUTHORS);
     team.run(
@@ -148,7 +149,15 @@ final class CpuHookedSweep implements HookedSweep {
             blocks.release();
           }
         });
-    return scripts;
+    if (common != null) {
+      common.learnPlaces();
+    }
+    WorkerScripts.Written[] written = new WorkerScripts.Written[threads];
+    team.run(
+        threads,
+        thread ->
+            written[thread] = scripts[thread].write(meetsInScripts ? barrier.seat(thread) : null));
+    return written;
   }
 
   private Script writeFold(Sharing sharing) {
@@ -188,7 +197,6 @@ final class CpuHookedSweep implements HookedSweep {
 
   private final class Worker {
     private final int thread;
-    private final int[] rows;
     private final Frame frame;
     private final WorkerScripts.Written scripts;
 
@@ -201,9 +209,10 @@ final class CpuHookedSweep implements HookedSweep {
     private final double[] sums = new double[(int) rankSums.length()];
     private final double[] scalars = new double[plans.components * plans.hooks.scalars()];
 
-    Worker(int thread, WorkerScripts author, DoubleArray weights, DoubleArray board) {
+    Worker(int thread, WorkerScripts.Written scripts, DoubleArray weights, DoubleArray board) {
       this.thread = thread;
-      rows = author.rows;
+      this.scripts = scripts;
+      int[] rows = scripts.rows();
       // An odd count of lines keeps the vectors out of each other's cache sets.
       int length = Ints.roundUp(rows.length, 8) | 8;
       int vectors = plans.hooks.vectors();
@@ -211,7 +220,7 @@ final class CpuHookedSweep implements HookedSweep {
       first = spare + Meeting.DOUBLES;
       frame =
           new Frame(
-              first + (1 + (long) vectors * plans.components) * length + author.counted.length);
+              first + (1 + (long) vectors * plans.components) * length + scripts.counted().length);
       frame.bindScratch(HookPlans.DIAGONAL, first);
       copyDiagonal();
       int next = first + length;
@@ -219,7 +228,7 @@ final class CpuHookedSweep implements HookedSweep {
         frame.bindScratch(HookPlans.FIRST_VECTOR + vector, next);
       }
       frame.bindScratch(HookPlans.COUNTED, next);
-      System.arraycopy(author.counted, 0, frame.scratch, next, author.counted.length);
+      System.arraycopy(scripts.counted(), 0, frame.scratch, next, scripts.counted().length);
       frame.bind(HookPlans.BOARD, board, 0);
       frame.bind(ZoneOperatorPlan.DATA, weights, 0);
       frame.bindScratch(ZoneOperatorPlan.FIELD, CpuArray.ORIGIN);
@@ -227,13 +236,12 @@ final class CpuHookedSweep implements HookedSweep {
         frame.bind(HookPlans.OUTGOING, exchange.outgoing(), 0);
         frame.bind(HookPlans.INCOMING, exchange.incoming(), 0);
       }
-      boolean meets = exchange == null && Meeting.serves(barrier, lanes);
-      meeting = meets ? new Meeting(barrier.seat(thread), frame, spare) : null;
-      scripts = author.write(meeting);
+      meeting = meetsInScripts ? new Meeting(barrier.seat(thread), frame, spare) : null;
     }
 
     void copyDiagonal() {
       double[] entries = CpuArray.of(diagonal.data());
+      int[] rows = scripts.rows();
       for (int number = 0; number < rows.length; number++) {
         frame.scratch[first + number] =
             rows[number] == Blocks.NONE ? 0 : entries[CpuArray.ORIGIN + rows[number]];

@@ -18,19 +18,16 @@ import rankine.device.cpu.loop.ScriptBuilder;
 import rankine.device.cpu.loop.Shuffles;
 import rankine.device.kernel.HookedSweep;
 import rankine.device.kernel.Projectors;
+import rankine.support.threads.ThreadBarrier;
 
 /** All that one thread does in a hooked sweep, on its own {@link Blocks} of rows. */
 final class WorkerScripts {
-  /** By number: the rank's row, or {@link Blocks#NONE}. */
-  final int[] rows;
-
-  /** For the rows of the shared blocks: whether each counts in this worker's sums. */
-  final double[] counted;
-
   private final HookPlans plans;
   private final Chunks chunks;
   private final int lanes;
   private final Blocks blocks;
+  private final int[] rows;
+  private final double[] counted;
   private final Handover handover;
   private final PairTable table = new PairTable();
   private final List<Group> groups = new ArrayList<>();
@@ -57,10 +54,12 @@ final class WorkerScripts {
   /**
    * A worker's scripts.
    *
+   * @param rows by number: the rank's row, or {@link Blocks#NONE}
+   * @param counted for the rows of the shared blocks: whether each counts in this worker's sums
    * @param iterations by the form of the hook: the border, the interior and the completion, between
    *     which Java passes messages; or a single script that holds its own meetings
    */
-  record Written(Script enter, Script[][] iterations, Script leave) {}
+  record Written(int[] rows, double[] counted, Script enter, Script[][] iterations, Script leave) {}
 
   /** Numbers the worker's rows, and gives their parts places. */
   WorkerScripts(
@@ -88,27 +87,27 @@ final class WorkerScripts {
     handover = new Handover(plans, sharing, common, thread, blocks, table);
   }
 
-  /** Once all workers are numbered. */
-  Written write(@Nullable Meeting meeting) {
+  /** Once all workers are numbered. With a seat, the scripts hold the meetings. */
+  Written write(ThreadBarrier.@Nullable Seat seat) {
     Consumer<ScriptBuilder> complete = handover.completion(table);
     Span[] callers = take(callerMoves());
     int[] pairs = table.toArray();
     Script[][] iterations = new Script[plans.before.length][];
     for (int form = 0; form < iterations.length; form++) {
       ScriptBuilder border = new ScriptBuilder().call(plans.spread);
-      ScriptBuilder interior = meeting == null ? new ScriptBuilder() : border;
+      ScriptBuilder interior = seat == null ? new ScriptBuilder() : border;
       fetched = 0;
       sweep(border, plans.before[form], 0);
       sweep(interior, plans.before[form], 1);
-      if (meeting == null) {
+      if (seat == null) {
         ScriptBuilder completion = new ScriptBuilder();
         complete.accept(completion);
         iterations[form] =
             new Script[] {border.build(pairs), interior.build(pairs), completion.build(pairs)};
       } else {
-        meeting.meet(border);
+        Meeting.meet(border, seat);
         complete.accept(border);
-        meeting.sum(border, plans.numbers, plans.components * plans.sums);
+        Meeting.sum(border, seat, plans.numbers, plans.components * plans.sums);
         iterations[form] = new Script[] {border.build(pairs)};
       }
     }
@@ -118,7 +117,7 @@ final class WorkerScripts {
     ScriptBuilder leave =
         new ScriptBuilder().call(plans.spread).run(plans.result, 0, blocks.count());
     move(leave, plans.leave.plans(), callers, MoveLoops.shifts(count, 0, lanes, 0, chunks.stride));
-    return new Written(enter.build(pairs), iterations, leave.build(pairs));
+    return new Written(rows, counted, enter.build(pairs), iterations, leave.build(pairs));
   }
 
   /** A part's zones, and then the parts of rows that others need. */
