@@ -27,21 +27,21 @@ def mpirun(ranks, threads=1):
     return ["mpirun", *as_root, *bound, "-np", str(ranks)] if ranks > 1 else []
 
 
-def execute(command):
+def execute(command, variables=None):
     """What a command printed, and its seconds."""
     print("running", shlex.join(command), file=sys.stderr, flush=True)
     start = time.perf_counter()
-    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    done = subprocess.run(command, cwd=ROOT, env=os.environ | (variables or {}), capture_output=True, text=True)
     if done.returncode != 0:
         sys.exit(f"bench: that run ended with status {done.returncode}:\n{done.stderr}")
     return done.stdout, time.perf_counter() - start
 
 
-def record_of(arguments, ranks=1, threads=1, program=RANKINE):
+def record_of(arguments, ranks=1, threads=1, program=RANKINE, variables=None):
     """The --json record of a run of Rankine, with what it printed and its seconds."""
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "run.json")
-        out, wall = execute([*mpirun(ranks, threads), program, *shlex.split(arguments), "--json", str(file)])
+        out, wall = execute([*mpirun(ranks, threads), program, *shlex.split(arguments), "--json", str(file)], variables)
         return json.loads(file.read_text()) | {"out": out, "wall": wall}
 
 
@@ -198,6 +198,25 @@ def contest(options, title, contenders):
             yield {"contest": title, "contender": name, "values": [turn[name] for turn in turns], "ratios": [turn[name] / next(iter(turn.values())) for turn in turns]}
 
 
+def paths(options):
+    """C1 and C5 on ranks, also by the ways of other machines. The ratios are gains over --baseline, which runs in turn."""
+    known = {row["case"]: row for row in case_rows()}
+    programs = {"baseline": options.baseline, "rankine": RANKINE} if options.baseline else {"rankine": RANKINE}
+    for name, flags, variables in (("C1", "", {}), ("C5", "", {}), ("C5", "--transport host", {}), ("C1", "", {"RANKINE_VECTOR_API": "1"})):
+        title, case = " ".join(filter(None, (name, flags, *variables))), known[name]
+
+        def measure(program):
+            record = record_of(f"{case['arguments']} {flags}", options.ranks, program=program, variables=variables)
+            check(record["out"], (case["step"], case["e_norm"]))
+            return {"TT, s": record["timings"]["tt"], "process, s": record["wall"], "memory, MB": record["memory_bytes"]["host_sum"] >> 20}
+
+        if re.search(options.only, title):
+            turns = [[measure(program) for program in programs.values()] for _ in range(options.turns)]
+            for key in turns[0][0]:
+                for k, contender in enumerate(programs):
+                    yield {"contest": f"{title}: {key}", "contender": contender, "values": [turn[k][key] for turn in turns], "ratios": [turn[0][key] / turn[k][key] for turn in turns]}
+
+
 def show_contest(row):
     def spread(values):
         return f"{statistics.median(values):.5g} ({min(values):.5g} to {max(values):.5g})"
@@ -302,7 +321,7 @@ def physics(options):
 
 
 STUDIES = {"cases": (cases, show_case), "orders": (orders, show_per_point), "sizes": (sizes, show_per_point), "cores": (cores, show_cores)}
-STUDIES |= {study.__name__: (study, show_contest) for study in (sparse, dense, gauges, speed, physics)}
+STUDIES |= {study.__name__: (study, show_contest) for study in (sparse, dense, gauges, speed, physics, paths)}
 
 
 def print_table(rows):
@@ -316,10 +335,10 @@ def main():
     parser.add_argument("study", choices=STUDIES)
     parser.add_argument("--device", choices=("cpu", "cuda"), default="cpu")
     parser.add_argument("--laghos", type=os.path.abspath, help="a Laghos binary to run beside each case, a rank to a core")
-    parser.add_argument("--baseline", type=os.path.abspath, help="for speed: the launcher of another release of Rankine")
+    parser.add_argument("--baseline", type=os.path.abspath, help="for speed and paths: the launcher of another release of Rankine")
     parser.add_argument("--only", default=".*", help="a regular expression for cases (C1), orders (3d-4), cores (C1-16) or a contest's title (27pt)")
     parser.add_argument("--turns", type=int, default=3, help="runs of each contender, in all studies but cases, orders and sizes")
-    parser.add_argument("--ranks", type=int, default=1, help="for sparse, dense, gauges, speed and physics")
+    parser.add_argument("--ranks", type=int, default=1, help="for sparse, dense, gauges, speed, physics and paths")
     parser.add_argument("--size", type=int, help="sparse's rows, the side of dense's square product, or the refinements of speed and physics")
     parser.add_argument("--flags", help="more flags for the runs of gauges and speed, as in --flags='-rs 4 -ms 15'")
     parser.add_argument("--folder", type=Path, default=ROOT / "results", help="where the JSON goes")
