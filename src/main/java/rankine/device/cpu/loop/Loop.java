@@ -27,7 +27,7 @@ public record Loop(
 
   /**
    * The most operations, loads and stores in one body. Beyond about twice this, the JIT compiler
-   * stops inlining and every vector becomes an object. Machine code gains nothing from more.
+   * stops inlining and every vector becomes an object. Only AVX-512 has the registers for more.
    */
   public static final int BUDGET = 160;
 

@@ -84,7 +84,7 @@ public final class LoopBuilder {
     fetches.add(new Loop.Fetch(walk(Region.plain(slot), strides).walk, step, vectors));
   }
 
-  /** Likewise in a table of {@link Shuffles}, for the side that they read. */
+  /** Walks by a column of a table of {@link Shuffles}, on the side that they read. */
   Cursor shuffle(Region region, int column) {
     return add(region, new int[] {0}, column, true);
   }

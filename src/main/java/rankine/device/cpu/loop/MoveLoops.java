@@ -2,6 +2,7 @@ package rankine.device.cpu.loop;
 
 import java.util.ArrayList;
 import java.util.List;
+import rankine.device.cpu.x86.Processor;
 import rankine.device.expr.Expr;
 
 /** Loops that move all components of a vector between the places in a table's pairs. */
@@ -37,7 +38,7 @@ public final class MoveLoops {
 
   /** The same for what {@link Shuffles} lists. A shuffle that copies clears the other lanes. */
   public static Plan shuffling(Kind kind, int lanes, int components, End source, End target) {
-    boolean served = Shuffles.serve(lanes);
+    boolean served = Processor.runsAvx512(lanes);
     return plan(kind, served ? lanes : 1, components, source, target, served);
   }
 

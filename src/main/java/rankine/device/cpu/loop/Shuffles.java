@@ -36,11 +36,7 @@ public final class Shuffles {
   private final IntIntHashMap latest = new IntIntHashMap();
 
   public Shuffles(int lanes) {
-    served = serve(lanes);
-  }
-
-  public static boolean serve(int lanes) {
-    return lanes == LANES && lanes == Processor.lanes();
+    served = Processor.runsAvx512(lanes);
   }
 
   public void add(int source, int target) {

@@ -70,6 +70,11 @@ final class CallBlock {
     return place;
   }
 
+  /** One of the frame's origins, once RCX holds {@link #ORIGINS}. */
+  static Place.Memory origin(int number) {
+    return new Place.Memory(RCX, number * Integer.BYTES);
+  }
+
   /** The script's word that many after the current one. */
   static Place.Memory word(int number) {
     return new Place.Memory(RSI, number * Integer.BYTES);

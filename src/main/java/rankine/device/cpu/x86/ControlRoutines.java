@@ -73,7 +73,7 @@ final class ControlRoutines {
       case Script.RANGE -> {
         code.general(General.LOAD, RCX, CallBlock.ORIGINS);
         code.general(General.LOAD, RAX, CallBlock.word(1));
-        code.general(General.STORE, RAX, origin(Frame.FROM));
+        code.general(General.STORE, RAX, CallBlock.origin(Frame.FROM));
         CallBlock.next(code, 3);
       }
       case Script.CALL -> {
@@ -97,14 +97,14 @@ final class ControlRoutines {
 
   private static void listed(Assembler code) {
     code.general(General.LOAD, RCX, CallBlock.ORIGINS);
-    code.general(General.LOAD_INT, RDX, origin(Frame.CURSOR));
+    code.general(General.LOAD_INT, RDX, CallBlock.origin(Frame.CURSOR));
     code.general(General.ADD_INT, RDX, CallBlock.word(1));
     code.multiply(RDX, new Place.Register(RDX), Integer.BYTES);
     code.general(General.ADD, RDX, CallBlock.TABLE);
     for (int end = 0; end < 2; end++) {
       code.general(General.LOAD_INT, RAX, new Place.Memory(RDX, end * Integer.BYTES));
       code.general(General.ADD_INT, RAX, CallBlock.word(2));
-      code.general(General.STORE_INT, RAX, origin(Frame.FROM + end));
+      code.general(General.STORE_INT, RAX, CallBlock.origin(Frame.FROM + end));
     }
     CallBlock.next(code, 3);
   }
@@ -156,7 +156,7 @@ final class ControlRoutines {
     code.land(gaveUp);
     code.general(General.ADDRESS, RAX, CallBlock.word(5));
     code.general(General.SUBTRACT_INT, RAX, CallBlock.SCRIPT);
-    code.general(General.STORE_INT, RAX, origin(Frame.RESUME));
+    code.general(General.STORE_INT, RAX, CallBlock.origin(Frame.RESUME));
     stop(code);
   }
 
@@ -164,16 +164,12 @@ final class ControlRoutines {
   private static void noteTicks(Assembler code, int began) {
     code.readClock();
     code.general(General.LOAD, RCX, CallBlock.ORIGINS);
-    code.general(General.STORE_INT, RAX, origin(Frame.TICKS));
-    code.general(General.STORE_INT, RDX, origin(Frame.TICKS + 1));
+    code.general(General.STORE_INT, RAX, CallBlock.origin(Frame.TICKS));
+    code.general(General.STORE_INT, RDX, CallBlock.origin(Frame.TICKS + 1));
     code.general(General.SUBTRACT_INT, RAX, new Place.Register(began));
-    code.general(General.LOAD_INT, RDX, origin(Frame.WAITED));
-    code.general(General.STORE_INT, RDX, origin(Frame.WAITED + 1));
-    code.general(General.STORE_INT, RAX, origin(Frame.WAITED));
-  }
-
-  private static Place origin(int number) {
-    return new Place.Memory(RCX, number * Integer.BYTES);
+    code.general(General.LOAD_INT, RDX, CallBlock.origin(Frame.WAITED));
+    code.general(General.STORE_INT, RDX, CallBlock.origin(Frame.WAITED + 1));
+    code.general(General.STORE_INT, RAX, CallBlock.origin(Frame.WAITED));
   }
 
   private static void prefetch(Assembler code, boolean toWrite) {

@@ -113,20 +113,16 @@ public final class LoopEmitter {
     return code.finish();
   }
 
-  private Place.Memory origin(int slot) {
-    return new Place.Memory(RCX, slot * Integer.BYTES);
-  }
-
   /** pointer = array + 8 (origin + start + from × step). */
   private void point(int number) {
     Loop.StridedAccess walk = loop.walks().get(number);
     code.general(General.LOAD, RCX, CallBlock.ORIGINS);
     if (steps[number] != 0) {
-      code.general(General.LOAD_INT, RAX, origin(Frame.FROM));
+      code.general(General.LOAD_INT, RAX, CallBlock.origin(Frame.FROM));
       code.multiply(RAX, new Place.Register(RAX), steps[number] * loop.lanes());
-      code.general(General.ADD_INT, RAX, origin(walk.slot()));
+      code.general(General.ADD_INT, RAX, CallBlock.origin(walk.slot()));
     } else {
-      code.general(General.LOAD_INT, RAX, origin(walk.slot()));
+      code.general(General.LOAD_INT, RAX, CallBlock.origin(walk.slot()));
     }
     code.general(General.ADD_INT, RAX, CallBlock.word(1 + number));
     code.general(General.WIDEN_INT, RAX, new Place.Register(RAX));
@@ -143,12 +139,12 @@ public final class LoopEmitter {
   private int openRange() {
     code.general(General.LOAD, RCX, CallBlock.ORIGINS);
     if (jumps) {
-      code.general(General.LOAD_INT, RAX, origin(Frame.FROM));
+      code.general(General.LOAD_INT, RAX, CallBlock.origin(Frame.FROM));
       code.general(General.LOAD, TABLE_CURSOR, CallBlock.TABLE);
       code.general(General.ADDRESS, TABLE_CURSOR, new Place.Memory(TABLE_CURSOR, RAX, 0));
     }
-    code.general(General.LOAD_INT, RAX, origin(Frame.TO));
-    code.general(General.SUBTRACT_INT, RAX, origin(Frame.FROM));
+    code.general(General.LOAD_INT, RAX, CallBlock.origin(Frame.TO));
+    code.general(General.SUBTRACT_INT, RAX, CallBlock.origin(Frame.FROM));
     code.general(General.STORE, RAX, counter(0));
     return code.skipUnlessPositive();
   }

@@ -32,6 +32,11 @@ public final class Processor {
     return OBSTACLE;
   }
 
+  /** Whether loops of that many lanes run as AVX-512, with its 32 registers and its shuffles. */
+  public static boolean runsAvx512(int lanes) {
+    return lanes == 8 && LANES == 8;
+  }
+
   /** The most doubles in a vector of machine code; 0 if there is an obstacle. */
   public static int lanes() {
     return LANES;

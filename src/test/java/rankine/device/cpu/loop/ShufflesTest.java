@@ -11,6 +11,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import rankine.device.cpu.loop.MoveLoops.End;
 import rankine.device.cpu.loop.MoveLoops.Kind;
+import rankine.device.cpu.x86.Processor;
 
 class ShufflesTest {
   private static final int SOURCE = 1;
@@ -55,7 +56,7 @@ class ShufflesTest {
 
   @Test
   void aVectorFromTwoOthersIsOneShuffle() {
-    assumeTrue(Shuffles.serve(8), "no machine code for AVX-512");
+    assumeTrue(Processor.runsAvx512(8), "no machine code for AVX-512");
     Shuffles shuffles = new Shuffles(8);
     for (int lane = 0; lane < 8; lane++) {
       shuffles.add(lane % 2 * 40 + 7 - lane, 16 + lane);

@@ -3,7 +3,7 @@ package rankine.device.cpu.kernels.zone;
 import com.carrotsearch.hppc.IntArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import rankine.device.cpu.loop.MoveLoops;
 import rankine.device.cpu.loop.PairTable;
@@ -126,7 +126,7 @@ final class Handover {
    * Once all workers have their places: what adds to a script the completion of the shared rows,
    * the hook after them, and the worker's sums.
    */
-  Consumer<ScriptBuilder> completion(PairTable table) {
+  UnaryOperator<ScriptBuilder> completion(PairTable table) {
     Sums sums = new Sums();
     IntArrayList shared = new IntArrayList();
     for (int block : blocks.shared()) {
@@ -144,7 +144,7 @@ final class Handover {
         step.pairs.run(script, step.plan, step.shifts);
       }
       finished.run(script, plans.afterShared, -finished.from() * plans.lanes);
-      script.call(plans.sumLanes);
+      return script.call(plans.sumLanes);
     };
   }
 

@@ -31,8 +31,7 @@ final class Sharing {
   /** The workers' batches, as {@link Chunks#cuts} gives them. */
   final int[][] cuts;
 
-  final HaloPlan halo;
-
+  private final HaloPlan halo;
   private final int components;
   private final int blockDoubles;
 
@@ -167,7 +166,7 @@ final class Sharing {
   }
 
   /** A row's number in the halo's plan; negative if no other rank has it. */
-  int haloNumber(int row) {
+  private int haloNumber(int row) {
     return haloNumbers.length == 0 ? -1 : haloNumbers[row] - 1;
   }
 

@@ -4,8 +4,8 @@ import com.carrotsearch.hppc.IntArrayList;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.function.IntConsumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import rankine.device.cpu.loop.CpuArray;
 import rankine.device.cpu.loop.Meeting;
@@ -89,10 +89,11 @@ final class WorkerScripts {
 
   /** Once all workers are numbered. With a seat, the scripts hold the meetings. */
   Written write(ThreadBarrier.@Nullable Seat seat) {
-    Consumer<ScriptBuilder> complete = handover.completion(table);
+    UnaryOperator<ScriptBuilder> complete = handover.completion(table);
     Span[] callers = take(callerMoves());
     int[] pairs = table.toArray();
     Script[][] iterations = new Script[plans.before.length][];
+    Script completion = seat == null ? complete.apply(new ScriptBuilder()).build(pairs) : null;
     for (int form = 0; form < iterations.length; form++) {
       ScriptBuilder border = new ScriptBuilder().call(plans.spread);
       ScriptBuilder interior = seat == null ? new ScriptBuilder() : border;
@@ -100,14 +101,10 @@ final class WorkerScripts {
       sweep(border, plans.before[form], 0);
       sweep(interior, plans.before[form], 1);
       if (seat == null) {
-        ScriptBuilder completion = new ScriptBuilder();
-        complete.accept(completion);
-        iterations[form] =
-            new Script[] {border.build(pairs), interior.build(pairs), completion.build(pairs)};
+        iterations[form] = new Script[] {border.build(pairs), interior.build(pairs), completion};
       } else {
         Meeting.meet(border, seat);
-        complete.accept(border);
-        Meeting.sum(border, seat, plans.numbers, plans.components * plans.sums);
+        Meeting.sum(complete.apply(border), seat, plans.numbers, plans.components * plans.sums);
         iterations[form] = new Script[] {border.build(pairs)};
       }
     }

@@ -112,8 +112,7 @@ final class ZoneOperatorPlan {
         fused == 1 && fields > 1 && sharedLines(1, NODES, withProduct).cost() <= Loop.BUDGET;
     if (sharesLines
         && dimension > 1
-        && plan.lanes() == 8
-        && Processor.lanes() == 8
+        && Processor.runsAvx512(plan.lanes())
         && sharedLines(2, NODES, withProduct).cost() <= PLANE_BUDGET) {
       fused = 2;
     }
