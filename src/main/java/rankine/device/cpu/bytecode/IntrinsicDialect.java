@@ -45,6 +45,10 @@ public final class IntrinsicDialect extends SimdDialect {
               6, PAYLOAD, CD_Object, CD_long, SUPPORT.nested("StoreVectorOperation"));
   private static final MethodTypeDesc ON_LANES =
       MethodTypeDesc.of(PAYLOAD, CD_int, CD_Class, CD_Class, CD_Class, CD_int);
+  private static final MethodTypeDesc UNARY =
+      ON_LANES
+          .changeReturnType(VECTOR)
+          .insertParameterTypes(5, VECTOR, MASK, SUPPORT.nested("UnaryOperation"));
   private static final MethodTypeDesc BINARY =
       ON_LANES.insertParameterTypes(5, PAYLOAD, PAYLOAD, MASK, SUPPORT.nested("BinaryOperation"));
   private static final MethodTypeDesc TERNARY =
@@ -52,10 +56,53 @@ public final class IntrinsicDialect extends SimdDialect {
           .changeReturnType(VECTOR)
           .insertParameterTypes(
               5, VECTOR, VECTOR, VECTOR, MASK, SUPPORT.nested("TernaryOperation"));
+  private static final MethodTypeDesc COMPARE =
+      ON_LANES
+          .changeReturnType(MASK)
+          .insertParameterTypes(5, VECTOR, VECTOR, MASK, SUPPORT.nested("VectorCompareOp"));
+  private static final MethodTypeDesc BLEND =
+      MethodTypeDesc.of(
+          VECTOR,
+          CD_Class,
+          CD_Class,
+          CD_Class,
+          CD_int,
+          VECTOR,
+          VECTOR,
+          MASK,
+          SUPPORT.nested("VectorBlendOp"));
+  private static final MethodTypeDesc BROADCAST =
+      MethodTypeDesc.of(
+          PAYLOAD,
+          CD_Class,
+          CD_Class,
+          CD_int,
+          CD_long,
+          CD_int,
+          ANY_SPECIES,
+          SUPPORT.nested("FromBitsCoercedOperation"));
 
   /** Each operation's number in VectorSupport. */
   private static final Map<Op, Integer> NUMBERS =
-      Map.of(Op.ADD, 4, Op.SUBTRACT, 5, Op.MULTIPLY, 6, Op.DIVIDE, 7, Op.FMA, 13);
+      Map.of(
+          Op.ABS,
+          0,
+          Op.NEGATE,
+          1,
+          Op.SQRT,
+          2,
+          Op.ADD,
+          4,
+          Op.SUBTRACT,
+          5,
+          Op.MULTIPLY,
+          6,
+          Op.DIVIDE,
+          7,
+          Op.FMA,
+          13);
+
+  private static final int LESS_THAN = 3;
 
   private IntrinsicDialect(int lanes) {
     super(lanes);
@@ -63,7 +110,10 @@ public final class IntrinsicDialect extends SimdDialect {
 
   /** The quickest dialect to compile. Without the launcher's export, that is the API itself. */
   public static Dialect orApi(int lanes) {
-    return VectorApi.exportsIntrinsics() ? new IntrinsicDialect(lanes) : new SimdDialect(lanes);
+    if (!VectorApi.exportsIntrinsics()) {
+      return lanes == 1 ? new ScalarDialect() : new SimdDialect(lanes);
+    }
+    return lanes == 1 ? new UncheckedDialect() : new IntrinsicDialect(lanes);
   }
 
   /** The parent of the intrinsics' last arguments. */
@@ -71,10 +121,49 @@ public final class IntrinsicDialect extends SimdDialect {
 
   /** What the generated code reads by name. */
   static final class Constants {
-    static final long HEADER_BYTES = VectorApi.arrayHeaderBytes();
     static final Class<?> TYPE_2 = VectorApi.type(2);
     static final Class<?> TYPE_4 = VectorApi.type(4);
     static final Class<?> TYPE_8 = VectorApi.type(8);
+    static final Class<?> MASK_2 = VectorApi.maskType(2);
+    static final Class<?> MASK_4 = VectorApi.maskType(4);
+    static final Class<?> MASK_8 = VectorApi.maskType(8);
+    static final Object ABS = operation(Op.ABS, "UnaryOperation", VECTOR, 1);
+    static final Object NEGATE = operation(Op.NEGATE, "UnaryOperation", VECTOR, 1);
+    static final Object SQRT = operation(Op.SQRT, "UnaryOperation", VECTOR, 1);
+    static final Object COMPARE =
+        implement(
+            "VectorCompareOp",
+            "apply",
+            MethodTypeDesc.of(MASK, CD_int, VECTOR, VECTOR, MASK),
+            code ->
+                lessThan(code.aload(2).checkcast(DOUBLES).aload(3).checkcast(DOUBLES)).areturn());
+    static final Object BLEND =
+        implement(
+            "VectorBlendOp",
+            "apply",
+            MethodTypeDesc.of(VECTOR, VECTOR, VECTOR, MASK),
+            code ->
+                blend(
+                        code.aload(1)
+                            .checkcast(DOUBLES)
+                            .aload(2)
+                            .checkcast(DOUBLES)
+                            .aload(3)
+                            .checkcast(SimdDialect.MASK))
+                    .areturn());
+    static final Object BROADCAST =
+        implement(
+            "FromBitsCoercedOperation",
+            "fromBits",
+            MethodTypeDesc.of(PAYLOAD, CD_long, ANY_SPECIES),
+            code -> {
+              code.aload(3).checkcast(SPECIES).lload(1);
+              code.invokestatic(
+                  ConstantDescs.CD_Double,
+                  "longBitsToDouble",
+                  MethodTypeDesc.of(CD_double, CD_long));
+              broadcast(code).areturn();
+            });
     static final Object ADD = operation(Op.ADD, "BinaryOperation", PAYLOAD, 2);
     static final Object SUBTRACT = operation(Op.SUBTRACT, "BinaryOperation", PAYLOAD, 2);
     static final Object MULTIPLY = operation(Op.MULTIPLY, "BinaryOperation", PAYLOAD, 2);
@@ -86,8 +175,8 @@ public final class IntrinsicDialect extends SimdDialect {
             "load",
             MethodTypeDesc.of(PAYLOAD, CD_Object, CD_long, ANY_SPECIES),
             code -> {
-              code.aload(4).checkcast(SPECIES);
-              SimdDialect.fromArray(place(code)).areturn();
+              Place place = place(code);
+              SimdDialect.fromArray(place.push(code.aload(4).checkcast(SPECIES))).areturn();
             });
     static final Object STORE =
         implement(
@@ -96,14 +185,23 @@ public final class IntrinsicDialect extends SimdDialect {
             MethodTypeDesc.of(CD_void, CD_Object, CD_long, PAYLOAD),
             code -> {
               code.aload(4).checkcast(DOUBLES).astore(4);
-              new SimdDialect(0).store(code, () -> place(code), 4);
+              new SimdDialect(0).store(code, place(code), 4);
               code.return_();
             });
 
     private Constants() {}
 
-    private static CodeBuilder place(CodeBuilder code) {
-      return code.aload(1).checkcast(CD_double.arrayType()).lload(2).l2i();
+    /** Turns the first two arguments into an array and an index. */
+    private static Place place(CodeBuilder code) {
+      code.aload(1).checkcast(CD_double.arrayType()).astore(1);
+      code.lload(2)
+          .loadConstant(VectorApi.HEADER_BYTES)
+          .lsub()
+          .loadConstant(3)
+          .lshr()
+          .l2i()
+          .istore(2);
+      return new Place(1, List.of(2), 0);
     }
 
     private static Object operation(Op op, String kind, ClassDesc operand, int count) {
@@ -131,22 +229,38 @@ public final class IntrinsicDialect extends SimdDialect {
     }
   }
 
+  @Override
+  public boolean countsBytes() {
+    return true;
+  }
+
   private CodeBuilder type(CodeBuilder code) {
     return code.getstatic(CONSTANTS, "TYPE_" + lanes(), CD_Class);
   }
 
-  /** Pushes the vector's kind, its array, its offset in bytes, and that it is no segment's. */
-  private void memory(CodeBuilder code, Runnable address) {
-    type(code).getstatic(ConstantDescs.CD_Double, "TYPE", CD_Class).loadConstant(lanes());
-    address.run();
-    code.i2l().loadConstant(3).lshl().loadConstant(Constants.HEADER_BYTES).ladd().iconst_0();
+  private CodeBuilder lanesOfDoubles(CodeBuilder code) {
+    return code.getstatic(ConstantDescs.CD_Double, "TYPE", CD_Class).loadConstant(lanes());
+  }
+
+  private CodeBuilder masked(CodeBuilder code) {
+    return lanesOfDoubles(type(code).getstatic(CONSTANTS, "MASK_" + lanes(), CD_Class));
   }
 
   @Override
-  public void load(CodeBuilder code, Runnable address) {
-    memory(code, address);
-    address.run();
-    species(code.i2l());
+  public void constant(CodeBuilder code, double value) {
+    species(lanesOfDoubles(type(code)).loadConstant(Double.doubleToRawLongBits(value)).iconst_0());
+    code.checkcast(ANY_SPECIES).getstatic(CONSTANTS, "BROADCAST", CD_Object);
+    code.invokestatic(SUPPORT, "fromBitsCoerced", BROADCAST).checkcast(DOUBLES);
+  }
+
+  /** Pushes the vector's kind, its array, its offset in bytes, and that it is no segment's. */
+  private CodeBuilder memory(CodeBuilder code, Place place) {
+    return place.pushInBytes(lanesOfDoubles(type(code))).iconst_0();
+  }
+
+  @Override
+  public void load(CodeBuilder code, Place place) {
+    species(place.pushInBytes(memory(code, place)));
     code.checkcast(ANY_SPECIES)
         .getstatic(CONSTANTS, "LOAD", CD_Object)
         .invokestatic(SUPPORT, "load", LOAD)
@@ -154,28 +268,35 @@ public final class IntrinsicDialect extends SimdDialect {
   }
 
   @Override
-  public void store(CodeBuilder code, Runnable address, int local) {
-    memory(code, address);
-    code.aload(local);
-    address.run();
-    code.i2l().getstatic(CONSTANTS, "STORE", CD_Object).invokestatic(SUPPORT, "store", STORE);
+  public void store(CodeBuilder code, Place place, int local) {
+    place.pushInBytes(memory(code, place).aload(local));
+    code.getstatic(CONSTANTS, "STORE", CD_Object).invokestatic(SUPPORT, "store", STORE);
   }
 
   @Override
   public void operate(CodeBuilder code, Op op, int[] operands) {
     Integer number = NUMBERS.get(op);
-    if (number == null) {
+    if (op == Op.IF_LESS) {
+      masked(code).aload(operands[3]).aload(operands[2]);
+      masked(code.loadConstant(LESS_THAN)).aload(operands[0]).aload(operands[1]).aconst_null();
+      code.getstatic(CONSTANTS, "COMPARE", CD_Object).invokestatic(SUPPORT, "compare", COMPARE);
+      code.getstatic(CONSTANTS, "BLEND", CD_Object)
+          .invokestatic(SUPPORT, "blend", BLEND)
+          .checkcast(DOUBLES);
+    } else if (number == null) {
       super.operate(code, op, operands);
-      return;
+    } else {
+      lanesOfDoubles(type(code.loadConstant(number)).aconst_null());
+      for (int operand : operands) {
+        code.aload(operand);
+      }
+      code.aconst_null().getstatic(CONSTANTS, op.name(), CD_Object);
+      switch (operands.length) {
+        case 1 -> code.invokestatic(SUPPORT, "unaryOp", UNARY);
+        case 2 -> code.invokestatic(SUPPORT, "binaryOp", BINARY);
+        default -> code.invokestatic(SUPPORT, "ternaryOp", TERNARY);
+      }
+      code.checkcast(DOUBLES);
     }
-    type(code.loadConstant(number)).aconst_null();
-    code.getstatic(ConstantDescs.CD_Double, "TYPE", CD_Class).loadConstant(lanes());
-    for (int operand : operands) {
-      code.aload(operand);
-    }
-    code.aconst_null().getstatic(CONSTANTS, op.name(), CD_Object);
-    code.invokestatic(
-            SUPPORT, op == Op.FMA ? "ternaryOp" : "binaryOp", op == Op.FMA ? TERNARY : BINARY)
-        .checkcast(DOUBLES);
   }
 }

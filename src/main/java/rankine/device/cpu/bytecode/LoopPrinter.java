@@ -7,7 +7,10 @@ import java.lang.classfile.TypeKind;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.ConstantDescs;
 import java.lang.constant.MethodTypeDesc;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.IntConsumer;
 import rankine.device.cpu.loop.CpuArray;
 import rankine.device.cpu.loop.Frame;
@@ -16,9 +19,9 @@ import rankine.device.expr.Program;
 
 /** Prints a {@link Loop} as a subclass of {@link LoopCode}. */
 public final class LoopPrinter {
-
-  private static final ClassDesc FRAME = ClassDesc.of(Frame.class.getName());
+  private static final ClassDesc FRAME = LoopCode.FRAME;
   private static final ClassDesc INT = ConstantDescs.CD_int;
+  private static final ClassDesc MATH = ClassDesc.of("java.lang.Math");
   private static final ClassDesc INTS = INT.arrayType();
   private static final int FRAME_ARGUMENT = 1;
   private static final int WORDS_ARGUMENT = 2;
@@ -27,22 +30,30 @@ public final class LoopPrinter {
   private final Loop loop;
   private final Dialect dialect;
   private final CodeBuilder code;
+  private final List<Integer> slots;
 
-  /** The local variable that holds each slot's array, or 0 if the slot is not used. */
+  /** The local variables that hold each slot's array and its origin, or 0 if it is not used. */
   private final int[] arrays = new int[Frame.SLOTS];
+
+  private final int[] origins = new int[Frame.SLOTS];
+
+  /** The walks by which anything is loaded or stored. */
+  private final BitSet used = new BitSet();
 
   private LoopPrinter(Loop loop, Dialect dialect, CodeBuilder code) {
     this.loop = loop;
     this.dialect = dialect;
     this.code = code;
+    slots = loop.slots();
+    loop.loads().forEach(access -> used.set(access.walk()));
+    loop.stores().forEach(access -> used.set(access.walk()));
   }
 
   public static byte[] print(Loop loop, Dialect dialect) {
-    MethodTypeDesc run = MethodTypeDesc.of(ConstantDescs.CD_void, FRAME, INTS, INT);
     return GeneratedKernel.print(
         LoopCode.class,
         dialect.className() + loop.signature(),
-        run,
+        LoopCode.RUN,
         code -> new LoopPrinter(loop, dialect, code).method());
   }
 
@@ -51,25 +62,39 @@ public final class LoopPrinter {
   }
 
   private void method() {
+    if (dialect.className().startsWith(LoopCode.HOT)) {
+      LoopCode.shunFirstCompiler(code);
+    }
     int[] starts = new int[loop.walks().size()];
-    for (int i = 0; i < starts.length; i++) {
+    for (int i = used.nextSetBit(0); i >= 0; i = used.nextSetBit(i + 1)) {
       int slot = loop.walks().get(i).slot();
       if (arrays[slot] == 0) {
-        arrays[slot] = code.allocateLocal(TypeKind.REFERENCE);
-        code.aload(FRAME_ARGUMENT).getfield(FRAME, "arrays", ConstantDescs.CD_double.arrayType(2));
-        code.loadConstant(slot).aaload().astore(arrays[slot]);
+        findSlot(slot);
       }
-      code.aload(FRAME_ARGUMENT).getfield(FRAME, "origins", INTS).loadConstant(slot).iaload();
-      code.aload(WORDS_ARGUMENT).iload(AT_ARGUMENT).loadConstant(i).iadd().iaload().iadd();
-      if (loop.walks().get(i).column() == Loop.StridedAccess.DIRECT && !loop.isOpen()) {
+      word(i).iload(origins[slot]).iadd();
+      if (!dialect.countsBytes() && !loop.isOpen()) {
         // A known range lets the JIT compiler fold each constant offset into its instruction.
         code.loadConstant(Integer.MAX_VALUE).iand().loadConstant(CpuArray.MAX_INDEX);
-        code.invokestatic(ClassDesc.of("java.lang.Math"), "min", MethodTypeDesc.of(INT, INT, INT));
+        code.invokestatic(MATH, "min", MethodTypeDesc.of(INT, INT, INT));
       }
       starts[i] = keep();
     }
-    repeat(dialect.passes(loop.lanes()), lane -> nest(0, shifted(starts, lane)));
+    repeat(dialect.passes(loop.lanes()), lane -> nest(0, starts, everywhere(lane)));
     code.return_();
+  }
+
+  private CodeBuilder word(int number) {
+    return code.aload(WORDS_ARGUMENT).iload(AT_ARGUMENT).loadConstant(number).iadd().iaload();
+  }
+
+  private void findSlot(int slot) {
+    word(loop.walks().size() + slots.indexOf(slot));
+    int actual = keep();
+    arrays[slot] = code.allocateLocal(TypeKind.REFERENCE);
+    code.aload(FRAME_ARGUMENT).getfield(FRAME, "arrays", ConstantDescs.CD_double.arrayType(2));
+    code.iload(actual).aaload().astore(arrays[slot]);
+    code.aload(FRAME_ARGUMENT).getfield(FRAME, "origins", INTS).iload(actual).iaload();
+    origins[slot] = keep();
   }
 
   /** Moves the int on the stack into a new local variable. */
@@ -79,13 +104,10 @@ public final class LoopPrinter {
     return local;
   }
 
-  private int[] shifted(int[] starts, int lane) {
-    int[] shifted = new int[starts.length];
-    for (int i = 0; i < starts.length; i++) {
-      code.iload(starts[i]).iload(lane).iadd();
-      shifted[i] = keep();
-    }
-    return shifted;
+  private int[] everywhere(int local) {
+    int[] all = new int[loop.walks().size()];
+    Arrays.fill(all, local);
+    return all;
   }
 
   /** Prints a counted loop, handing its counter's local variable to the body. */
@@ -109,28 +131,37 @@ public final class LoopPrinter {
     code.iinc(counter, 1).goto_(top).labelBinding(done);
   }
 
-  private void nest(int level, int[] starts) {
+  /** Each walk has come to the sum of its two local variables, of which the second moves faster. */
+  private void nest(int level, int[] slow, int[] fast) {
     if (level == loop.counts().size()) {
-      body(starts);
+      body(
+          access ->
+              new Dialect.Place(
+                  arrays[loop.walks().get(access.walk()).slot()],
+                  List.of(slow[access.walk()], fast[access.walk()]),
+                  access.offset() * loop.lanes()));
       return;
+    }
+    int[] starts = new int[slow.length];
+    for (int i = used.nextSetBit(0); i >= 0; i = used.nextSetBit(i + 1)) {
+      code.iload(slow[i]).iload(fast[i]).iadd();
+      starts[i] = keep();
     }
     repeat(
         loop.counts().get(level),
         counter -> {
-          int[] moved = new int[starts.length];
-          for (int i = 0; i < starts.length; i++) {
+          int[] moves = new int[starts.length];
+          for (int i = used.nextSetBit(0); i >= 0; i = used.nextSetBit(i + 1)) {
             Loop.StridedAccess walk = loop.walks().get(i);
-            code.iload(starts[i]);
             if (walk.column() == Loop.StridedAccess.DIRECT) {
               code.iload(counter).loadConstant(walk.strides().get(level) * loop.lanes()).imul();
             } else {
               code.aload(FRAME_ARGUMENT).getfield(FRAME, "table", INTS);
               code.iload(counter).iconst_2().imul().loadConstant(walk.column()).iadd().iaload();
             }
-            code.iadd();
-            moved[i] = keep();
+            moves[i] = keep();
           }
-          nest(level + 1, moved);
+          nest(level + 1, starts, moves);
         });
   }
 
@@ -138,7 +169,7 @@ public final class LoopPrinter {
    * Stores each result as soon as it exists, which frees its register; mere copies go last. Local
    * variables are used again, as the JIT compiler copies all of them at each call that it inlines.
    */
-  private void body(int[] starts) {
+  private void body(Function<Loop.Access, Dialect.Place> places) {
     List<Program.Step> steps = loop.body().steps();
     int[] lastUses = new int[steps.size()];
     for (int i = 0; i < lastUses.length; i++) {
@@ -164,13 +195,13 @@ public final class LoopPrinter {
       }
       switch (step.op()) {
         case CONSTANT -> dialect.constant(code, step.value());
-        case INPUT -> dialect.load(code, () -> address(loop.loads().get(step.input()), starts));
+        case INPUT -> dialect.load(code, places.apply(loop.loads().get(step.input())));
         default -> dialect.operate(code, step.op(), operands);
       }
       locals[i] = free.isEmpty() ? code.allocateLocal(dialect.kind()) : free.removeLast();
       code.storeLocal(dialect.kind(), locals[i]);
       if (!step.isLeaf()) {
-        store(i, locals[i], starts);
+        store(i, locals[i], places);
       }
       if (lastUses[i] == i) {
         free.add(locals[i]);
@@ -178,22 +209,17 @@ public final class LoopPrinter {
     }
     for (int i = 0; i < locals.length; i++) {
       if (steps.get(i).isLeaf()) {
-        store(i, locals[i], starts);
+        store(i, locals[i], places);
       }
     }
   }
 
-  private void store(int step, int local, int[] starts) {
+  private void store(int step, int local, Function<Loop.Access, Dialect.Place> places) {
     for (int k = 0; k < loop.stores().size(); k++) {
       Loop.Access access = loop.stores().get(k);
       if (loop.body().outputs().get(k) == step) {
-        dialect.store(code, () -> address(access, starts), local);
+        dialect.store(code, places.apply(access), local);
       }
     }
-  }
-
-  private void address(Loop.Access access, int[] starts) {
-    code.aload(arrays[loop.walks().get(access.walk()).slot()]).iload(starts[access.walk()]);
-    code.loadConstant(access.offset() * loop.lanes()).iadd();
   }
 }

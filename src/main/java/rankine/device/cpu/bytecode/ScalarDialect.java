@@ -9,7 +9,7 @@ import java.util.Collections;
 import rankine.device.expr.Op;
 
 /** Plain doubles, a lane at a time: the same bits as the SIMD form, and quick from the start. */
-public final class ScalarDialect implements Dialect {
+public sealed class ScalarDialect implements Dialect permits UncheckedDialect {
   private static final ClassDesc OP = ClassDesc.of(Op.class.getName());
   private static final ClassDesc MATH = ClassDesc.of("java.lang.Math");
 
@@ -34,14 +34,14 @@ public final class ScalarDialect implements Dialect {
   }
 
   @Override
-  public void load(CodeBuilder code, Runnable address) {
-    address.run();
+  public void load(CodeBuilder code, Place place) {
+    place.push(code);
     code.daload();
   }
 
   @Override
-  public void store(CodeBuilder code, Runnable address, int local) {
-    address.run();
+  public void store(CodeBuilder code, Place place, int local) {
+    place.push(code);
     code.dload(local).dastore();
   }
 

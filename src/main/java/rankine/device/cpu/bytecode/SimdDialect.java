@@ -13,7 +13,7 @@ public sealed class SimdDialect implements Dialect permits IntrinsicDialect {
   static final ClassDesc DOUBLES = ClassDesc.of(VectorApi.MODULE, "DoubleVector");
   private static final ClassDesc VECTOR = ClassDesc.of(VectorApi.MODULE, "Vector");
   static final ClassDesc SPECIES = ClassDesc.of(VectorApi.MODULE, "VectorSpecies");
-  private static final ClassDesc MASK = ClassDesc.of(VectorApi.MODULE, "VectorMask");
+  static final ClassDesc MASK = ClassDesc.of(VectorApi.MODULE, "VectorMask");
   private static final ClassDesc LONGS = ClassDesc.of(VectorApi.MODULE, "LongVector");
   private static final ClassDesc OPERATORS = ClassDesc.of(VectorApi.MODULE, "VectorOperators");
   private static final ClassDesc BINARY = OPERATORS.nested("Binary");
@@ -31,7 +31,7 @@ public sealed class SimdDialect implements Dialect permits IntrinsicDialect {
 
   @Override
   public String className() {
-    return "SimdLoop";
+    return LoopCode.HOT;
   }
 
   @Override
@@ -57,14 +57,29 @@ public sealed class SimdDialect implements Dialect permits IntrinsicDialect {
   public void broadcast(CodeBuilder code, Runnable value) {
     species(code);
     value.run();
-    code.invokestatic(
+    broadcast(code);
+  }
+
+  /** Takes a species and a double from the stack. */
+  static CodeBuilder broadcast(CodeBuilder code) {
+    return code.invokestatic(
         DOUBLES, "broadcast", MethodTypeDesc.of(DOUBLES, SPECIES, ConstantDescs.CD_double));
   }
 
+  /** Takes two vectors from the stack, and leaves a mask. */
+  static CodeBuilder lessThan(CodeBuilder code) {
+    return code.invokevirtual(DOUBLES, "lt", MethodTypeDesc.of(MASK, VECTOR));
+  }
+
+  /** Takes two vectors and a mask from the stack, whose set lanes choose the second. */
+  static CodeBuilder blend(CodeBuilder code) {
+    return code.invokevirtual(DOUBLES, "blend", MethodTypeDesc.of(DOUBLES, VECTOR, MASK));
+  }
+
   @Override
-  public void load(CodeBuilder code, Runnable address) {
+  public void load(CodeBuilder code, Place place) {
     species(code);
-    address.run();
+    place.push(code);
     fromArray(code);
   }
 
@@ -75,9 +90,9 @@ public sealed class SimdDialect implements Dialect permits IntrinsicDialect {
   }
 
   @Override
-  public void store(CodeBuilder code, Runnable address, int local) {
+  public void store(CodeBuilder code, Place place, int local) {
     code.aload(local);
-    address.run();
+    place.push(code);
     code.invokevirtual(
         DOUBLES,
         "intoArray",
@@ -88,8 +103,7 @@ public sealed class SimdDialect implements Dialect permits IntrinsicDialect {
   public void operate(CodeBuilder code, Op op, int[] operands) {
     if (op == Op.IF_LESS) {
       code.aload(operands[3]).aload(operands[2]).aload(operands[0]).aload(operands[1]);
-      code.invokevirtual(DOUBLES, "lt", MethodTypeDesc.of(MASK, VECTOR));
-      code.invokevirtual(DOUBLES, "blend", MethodTypeDesc.of(DOUBLES, VECTOR, MASK));
+      blend(lessThan(code));
       return;
     }
     for (int operand : operands) {

@@ -1,5 +1,7 @@
 package rankine.device.cpu.bytecode;
 
+import java.util.List;
+
 /** The Vector API's module, which is loaded only for code that needs it. */
 public final class VectorApi {
   public static final String MODULE = "jdk.incubator.vector";
@@ -7,8 +9,14 @@ public final class VectorApi {
   /** The package of java.base with the intrinsics behind it. */
   static final String INTRINSICS = "jdk.internal.vm.vector";
 
+  /** The one with loads and stores that check no index. */
+  static final String UNCHECKED = "jdk.internal.misc";
+
   /** The doubles in its widest vectors, up to 8; or 0 if the module cannot be loaded. */
   public static final int LANES = load();
+
+  /** What lies before the first value of an array of doubles. */
+  static final long HEADER_BYTES = arrayHeaderBytes();
 
   private VectorApi() {}
 
@@ -29,14 +37,14 @@ public final class VectorApi {
     }
   }
 
-  /**
-   * Opens the {@link #INTRINSICS} to generated code, if they are Java 25's and the JVM allows it.
-   */
+  /** Opens those two packages to generated code, if they are Java 25's and the JVM allows it. */
   static boolean exportsIntrinsics() {
     try {
-      Class.forName("jdk.internal.module.Modules")
-          .getMethod("addExports", Module.class, String.class, Module.class)
-          .invoke(null, Object.class.getModule(), INTRINSICS, VectorApi.class.getModule());
+      for (String name : List.of(INTRINSICS, UNCHECKED)) {
+        Class.forName("jdk.internal.module.Modules")
+            .getMethod("addExports", Module.class, String.class, Module.class)
+            .invoke(null, Object.class.getModule(), name, VectorApi.class.getModule());
+      }
       return Runtime.version().feature() == 25;
     } catch (ReflectiveOperationException e) {
       return false;
@@ -45,15 +53,23 @@ public final class VectorApi {
 
   /** The class of the vectors of so many doubles. */
   static Class<?> type(int lanes) {
+    return named("Double" + Double.SIZE * lanes + "Vector");
+  }
+
+  /** The class of their masks. */
+  static Class<?> maskType(int lanes) {
+    return named(type(lanes).getSimpleName() + "$Double" + Double.SIZE * lanes + "Mask");
+  }
+
+  private static Class<?> named(String name) {
     try {
-      return Class.forName(MODULE + ".Double" + Double.SIZE * lanes + "Vector");
+      return Class.forName(MODULE + "." + name);
     } catch (ClassNotFoundException e) {
       throw new LinkageError("the Vector API lacks a class", e);
     }
   }
 
-  /** What lies before the first value of an array of doubles. */
-  static long arrayHeaderBytes() {
+  private static long arrayHeaderBytes() {
     try {
       return Class.forName("sun.misc.Unsafe").getField("ARRAY_DOUBLE_BASE_OFFSET").getLong(null);
     } catch (ReflectiveOperationException e) {

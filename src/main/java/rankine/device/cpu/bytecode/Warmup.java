@@ -1,8 +1,6 @@
 package rankine.device.cpu.bytecode;
 
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -28,7 +26,12 @@ import rankine.support.threads.Team;
  * work.
  */
 public final class Warmup {
-  private static final int FRAME_TRIPS = 64;
+  private static final int FRAME_TRIPS = 16;
+
+  private static final int SHORT_CALLS = 3;
+
+  /** The JVM options have any loop compiled within so many calls, even one without vectors. */
+  private static final int LEAST_CALLS = 6;
 
   /** With fewer quadrature points, a run starts on scalar code and does not wait for SIMD. */
   private static final long POINTS_WORTH_WAITING = 20_000;
@@ -80,10 +83,7 @@ public final class Warmup {
     if (!awaited) {
       LockSupport.parkNanos(SHORT_RUN.toNanos());
     }
-    int failures =
-        stopped
-            ? 0
-            : promote(Plan.stages(plans), awaited ? Math.min(threads, 8) : 1, () -> stopped);
+    int failures = stopped ? 0 : promote(plans, awaited ? Math.min(threads, 8) : 1, () -> stopped);
     if (failures > 0 && !stopped) {
       failed = true;
       notices.warn(
@@ -94,52 +94,78 @@ public final class Warmup {
     return failures;
   }
 
-  /** Promotes the stages, unless told to stop; returns how many the JVM would not compile. */
-  private static int promote(Collection<CompiledLoop> stages, int threads, BooleanSupplier stop) {
-    List<CompiledLoop> waiting = new ArrayList<>(stages);
-    // The longest compilations go first, so that the threads end together.
-    waiting.sort(Comparator.comparingInt(stage -> -stage.loop().body().steps().size()));
-    AtomicInteger next = new AtomicInteger();
+  /** Promotes the loops and then their chains; returns how many the JVM would not compile. */
+  private static int promote(List<Plan> plans, int threads, BooleanSupplier stop) {
+    List<Routine> loops =
+        Plan.stages(plans).stream()
+            .map(CompiledLoop::routine)
+            .distinct()
+            // The longest compilations go first, so that the threads end together.
+            .sorted(Comparator.comparingInt(one -> -one.loops.getFirst().body().steps().size()))
+            .toList();
+    List<Routine> chains =
+        plans.stream().flatMap(plan -> Routine.chains(plan.stages()).stream()).distinct().toList();
     AtomicInteger failures = new AtomicInteger();
     try (Team team = new Team(threads)) {
-      team.run(
-          threads,
-          _ -> {
-            for (int i = next.getAndIncrement(); i < waiting.size(); i = next.getAndIncrement()) {
-              if (failures.get() > 0 || !promote(waiting.get(i), stop)) {
-                failures.incrementAndGet();
-              }
-            }
-          });
+      promote(loops, team, failures, stop);
+      if (failures.get() == 0) {
+        promote(chains, team, failures, stop);
+      }
     }
     return failures.get();
   }
 
-  private static boolean promote(CompiledLoop stage, BooleanSupplier stop) {
-    Loop loop = stage.loop();
-    if (stage.isPromoted() || loop.lanes() == 1) {
+  private static void promote(
+      List<Routine> waiting, Team team, AtomicInteger failures, BooleanSupplier stop) {
+    AtomicInteger next = new AtomicInteger();
+    team.run(
+        team.size(),
+        _ -> {
+          for (int i = next.getAndIncrement(); i < waiting.size(); i = next.getAndIncrement()) {
+            if (failures.get() > 0 || !promote(waiting.get(i), stop)) {
+              failures.incrementAndGet();
+            }
+          }
+        });
+  }
+
+  private static boolean promote(Routine routine, BooleanSupplier stop) {
+    if (routine.isPromoted()) {
       return true;
     }
-
-    Optional<LoopCode> code = compiled(loop, stop);
-    code.ifPresent(stage::promote);
+    Optional<LoopCode> code =
+        routine.links.isEmpty()
+            ? compiled(routine.loops.getFirst(), stop)
+            : compiled(Chain.of(routine.links), routine.loops, stop);
+    code.ifPresent(routine::promote);
     return code.isPresent();
   }
 
-  /** The loop's SIMD form, once the JVM has compiled it; nothing if it does not, or on a stop. */
+  /**
+   * The loop's fastest form, once the JVM has compiled it; nothing if it does not, or on a stop.
+   */
   public static Optional<LoopCode> compiled(Loop loop, BooleanSupplier stop) {
-    Frame frame = new Frame((long) loop.extent(FRAME_TRIPS) * loop.lanes());
+    return compiled(
+        LoopPrinter.load(loop, IntrinsicDialect.orApi(loop.lanes())), List.of(loop), stop);
+  }
+
+  private static Optional<LoopCode> compiled(
+      LoopCode code, List<Loop> loops, BooleanSupplier stop) {
+    Frame frame =
+        new Frame(
+            loops.stream()
+                .mapToLong(loop -> (long) loop.extent(FRAME_TRIPS) * loop.lanes())
+                .max()
+                .orElseThrow());
     frame.table = new int[2 * FRAME_TRIPS];
-    int[] starts = new int[loop.walks().size()];
-    LoopCode code = LoopPrinter.load(loop, IntrinsicDialect.orApi(loop.lanes()));
+    int[] operands = new int[loops.stream().mapToInt(LoopCode::operands).sum()];
     IntPredicate exercise =
         call -> {
           // Empty and short ranges must be seen too, or their first use would discard compiled
           // code.
-          int trips = call % 4 == 0 ? FRAME_TRIPS : call % 4 - 1;
-          frame.range(0, trips);
-          code.run(frame, starts, 0);
-          return trips > 0;
+          frame.range(0, call < SHORT_CALLS ? call : FRAME_TRIPS);
+          code.run(frame, operands, 0);
+          return call >= LEAST_CALLS;
         };
     return GeneratedKernel.compiles(exercise, stop) ? Optional.of(code) : Optional.empty();
   }

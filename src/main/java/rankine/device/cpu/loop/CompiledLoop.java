@@ -1,27 +1,19 @@
 package rankine.device.cpu.loop;
 
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
-import rankine.device.cpu.bytecode.LoopCode;
-import rankine.device.cpu.bytecode.LoopPrinter;
-import rankine.device.cpu.bytecode.ScalarDialect;
+import rankine.device.cpu.bytecode.Routine;
 
-/**
- * A loop ready to run. As bytecode it is scalar at first, and SIMD once the JIT compiler has
- * finished with that. All forms give the same bits, so the change does not show in any result.
- */
+/** A loop ready to run, as machine code or as bytecode. */
 public final class CompiledLoop {
   private static final Map<Loop, CompiledLoop> KNOWN = new HashMap<>();
 
-  private static final List<CompiledLoop> IN_ORDER = new CopyOnWriteArrayList<>();
-
   private final Loop loop;
   private final int word;
-  private @Nullable LoopCode code;
-  private volatile boolean promoted;
+  private @Nullable Bytecode bytecode;
+
+  private record Bytecode(Routine routine, int[] slots) {}
 
   private CompiledLoop(Loop loop, int word) {
     this.loop = loop;
@@ -32,14 +24,7 @@ public final class CompiledLoop {
   static synchronized CompiledLoop of(Loop loop) {
     CompiledLoop fresh = new CompiledLoop(loop, Script.FIRST_STAGE + KNOWN.size());
     CompiledLoop known = KNOWN.putIfAbsent(loop, fresh);
-    if (known == null) {
-      IN_ORDER.add(fresh);
-    }
     return known == null ? fresh : known;
-  }
-
-  static CompiledLoop named(int word) {
-    return IN_ORDER.get(word - Script.FIRST_STAGE);
   }
 
   /** What stands for it in a {@link Script}. */
@@ -51,26 +36,21 @@ public final class CompiledLoop {
     return loop;
   }
 
-  /** Runs the bytecode with the starts from {@code at} on, and returns where they end. */
-  int run(Frame frame, int[] words, int at) {
-    LoopCode current = code;
-    (current == null ? scalar() : current).run(frame, words, at);
-    return at + loop.walks().size();
+  public Routine routine() {
+    return bytecode().routine;
   }
 
-  private synchronized LoopCode scalar() {
-    if (code == null) {
-      code = LoopPrinter.load(loop, new ScalarDialect());
+  /** The last of its routine's operands. */
+  int[] slots() {
+    return bytecode().slots;
+  }
+
+  private Bytecode bytecode() {
+    Bytecode known = bytecode;
+    if (known == null) {
+      known = new Bytecode(Routine.of(loop), loop.slots().stream().mapToInt(s -> s).toArray());
+      bytecode = known;
     }
-    return code;
-  }
-
-  public boolean isPromoted() {
-    return promoted;
-  }
-
-  public synchronized void promote(LoopCode simd) {
-    code = simd;
-    promoted = true;
+    return known;
   }
 }

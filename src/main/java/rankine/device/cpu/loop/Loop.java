@@ -1,5 +1,6 @@
 package rankine.device.cpu.loop;
 
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -58,6 +59,28 @@ public record Loop(
   /** Whether the outermost loop runs over the frame's range. */
   public boolean isOpen() {
     return !counts.isEmpty() && counts.getFirst() == FROM_FRAME;
+  }
+
+  /** The frame's slots that it walks through, each once. */
+  public List<Integer> slots() {
+    List<Integer> slots = new ArrayList<>();
+    for (StridedAccess walk : walks) {
+      if (!slots.contains(walk.slot)) {
+        slots.add(walk.slot);
+      }
+    }
+    return slots;
+  }
+
+  /** The same work with its {@link #slots} numbered from 0, and nothing asked of the cache. */
+  public Loop inFirstSlots() {
+    List<Integer> slots = slots();
+    List<StridedAccess> moved = new ArrayList<>();
+    for (StridedAccess walk : walks) {
+      moved.add(
+          new StridedAccess(slots.indexOf(walk.slot), walk.strides, walk.column, 0, walk.shuffled));
+    }
+    return new Loop(lanes, counts, moved, loads, stores, List.of(), body);
   }
 
   /** Tells loops apart in a profile: the trips, then the loads, operations and stores. */

@@ -1,7 +1,8 @@
 package rankine.device.cpu.loop;
 
 import java.lang.foreign.MemorySegment;
-import java.util.Collection;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 import rankine.device.cpu.x86.MachineCode;
@@ -57,23 +58,25 @@ public final class Script {
 
   private final int[] words;
   private final int[] passages;
-  private final int[] table;
   private final MemorySegment wordsSegment;
   private final MemorySegment tableSegment;
-  private final boolean isMachineCode;
 
-  Script(int[] words, int[] passages, int[] table, Collection<CompiledLoop> stages) {
+  /** Null for machine code. */
+  private final @Nullable Interpreter interpreter;
+
+  /** With the plan that the words have at each place. */
+  Script(int[] words, int[] passages, int[] table, Map<Integer, Plan> plans) {
     this.words = words;
     this.passages = passages;
-    this.table = table;
     wordsSegment = MemorySegment.ofArray(words);
     tableSegment = MemorySegment.ofArray(table);
+    Set<CompiledLoop> stages = Plan.stages(plans.values());
     int widest = 1;
     for (CompiledLoop stage : stages) {
       widest = Math.max(widest, stage.loop().lanes());
     }
-    isMachineCode = widest <= Processor.lanes();
-    if (isMachineCode) {
+    interpreter = widest <= Processor.lanes() ? null : new Interpreter(words, table, plans);
+    if (interpreter == null) {
       MachineCode.install(stages);
     }
   }
@@ -88,49 +91,16 @@ public final class Script {
       if (first != passages[0]) {
         Meanwhile.attend();
       }
-      if (isMachineCode) {
+      if (interpreter == null) {
         MachineCode.run(wordsSegment, first, tableSegment, frame);
       } else {
-        interpret(first, frame);
+        interpreter.run(first, frame);
       }
       while (longWait != null && frame.origins[Frame.RESUME] != 0) {
         int next = frame.origins[Frame.RESUME] / Integer.BYTES;
         frame.origins[Frame.RESUME] = 0;
         longWait.accept(words[next - 3]);
         MachineCode.run(wordsSegment, next, tableSegment, frame);
-      }
-    }
-  }
-
-  private void interpret(int first, Frame frame) {
-    frame.table = table;
-    int back = 0;
-    for (int at = first; words[at] != STOP; ) {
-      switch (words[at]) {
-        case SEEK -> {
-          frame.origins[words[at + 1]] = words[at + 2];
-          at += 3;
-        }
-        case ADVANCE -> {
-          frame.origins[words[at + 1]] += words[at + 2];
-          at += 3;
-        }
-        case LISTED -> {
-          int place = frame.origins[Frame.CURSOR] + words[at + 1];
-          frame.range(table[place] + words[at + 2], table[place + 1] + words[at + 2]);
-          at += 3;
-        }
-        case RANGE -> {
-          frame.range(words[at + 1], words[at + 2]);
-          at += 3;
-        }
-        case CALL -> {
-          back = at + 2;
-          at = words[at + 1];
-        }
-        case RETURN -> at = back;
-        case FETCH, CLAIM -> at += 4;
-        default -> at = CompiledLoop.named(words[at]).run(frame, words, at + 1);
       }
     }
   }

@@ -3,6 +3,7 @@ package rankine.device.cpu.loop;
 import com.carrotsearch.hppc.IntArrayList;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +19,8 @@ public final class ScriptBuilder {
   private static final int[] UNMOVED = {};
 
   private final IntArrayList subroutines = new IntArrayList();
-  private final Map<Plan, List<Subroutine>> known = new LinkedHashMap<>();
+  private final Map<Plan, List<Subroutine>> known = new HashMap<>();
+  private final Map<Integer, Plan> placed = new LinkedHashMap<>();
 
   /** Apart until the end, as one growing list would leave several times its size behind. */
   private final List<int[]> passages = new ArrayList<>();
@@ -94,6 +96,7 @@ public final class ScriptBuilder {
     }
     int place = subroutines.size();
     forms.add(new Subroutine(shifts, place));
+    placed.put(place, plan);
     plan.appendTo(subroutines);
     subroutines.add(Script.RETURN);
     for (int walk = 0; walk < shifts.length; walk++) {
@@ -124,6 +127,6 @@ public final class ScriptBuilder {
     for (int k = 0; k < starts.length; k++) {
       System.arraycopy(passages.get(k), 0, all, starts[k], passages.get(k).length);
     }
-    return new Script(all, starts, table, Plan.stages(known.keySet()));
+    return new Script(all, starts, table, placed);
   }
 }

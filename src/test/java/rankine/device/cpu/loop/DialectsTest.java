@@ -2,6 +2,8 @@ package rankine.device.cpu.loop;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
+import static org.junit.jupiter.api.Assertions.assertNotSame;
+import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -11,6 +13,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -19,6 +22,7 @@ import rankine.device.cpu.bytecode.Dialect;
 import rankine.device.cpu.bytecode.IntrinsicDialect;
 import rankine.device.cpu.bytecode.LoopCode;
 import rankine.device.cpu.bytecode.LoopPrinter;
+import rankine.device.cpu.bytecode.Routine;
 import rankine.device.cpu.bytecode.ScalarDialect;
 import rankine.device.cpu.bytecode.SimdDialect;
 import rankine.device.cpu.bytecode.VectorApi;
@@ -55,16 +59,37 @@ class DialectsTest {
   void theIntrinsicsBeforeAndAfterTheyAreCompiled() {
     int lanes = VectorApi.LANES;
     assumeTrue(lanes > 1, "the Vector API is not available");
-    Dialect intrinsics = assertInstanceOf(IntrinsicDialect.class, IntrinsicDialect.orApi(lanes));
-    for (CompiledLoop stage :
-        solverStages(lanes).stream().filter(s -> s.loop().lanes() > 1).toList()) {
+    assertInstanceOf(IntrinsicDialect.class, IntrinsicDialect.orApi(lanes));
+    assertTrue(IntrinsicDialect.orApi(1).countsBytes());
+    Set<CompiledLoop> stages = solverStages(lanes);
+    SplittableRandom random = new SplittableRandom(lanes);
+    for (int trial = 0; trial < 6; trial++) {
+      stages.addAll(randomPlan(trial % 3 == 0 ? 1 : lanes, random).stages());
+    }
+    for (CompiledLoop stage : stages) {
       Loop loop = stage.loop();
+      Dialect intrinsics = IntrinsicDialect.orApi(loop.lanes());
       double[] expected = printed(loop, new ScalarDialect());
       assertArrayEquals(expected, printed(loop, intrinsics), loop.signature());
       LoopCode compiled = Warmup.compiled(loop, () -> false).orElseThrow();
       assertArrayEquals(
-          expected, run(loop, (frame, starts) -> compiled.run(frame, starts, 0)), loop.signature());
+          expected,
+          run(loop, (frame, starts) -> compiled.run(frame, operands(loop, starts), 0)),
+          loop.signature());
     }
+  }
+
+  @Test
+  void loopsThatDifferOnlyInTheirSlotsShareTheirCode() {
+    Function<Integer, Loop> from =
+        slot ->
+            MoveLoops.of(
+                    MoveLoops.Kind.ADD, 1, 3, new MoveLoops.End(slot, 0), new MoveLoops.End(2, 1))
+                .stages()
+                .getFirst()
+                .loop();
+    assertSame(Routine.of(from.apply(1)), Routine.of(from.apply(5)));
+    assertNotSame(Routine.of(from.apply(1)), Routine.of(from.apply(2)));
   }
 
   @ParameterizedTest
@@ -162,7 +187,14 @@ class DialectsTest {
   }
 
   private static double[] printed(Loop loop, Dialect dialect) {
-    return run(loop, (frame, starts) -> LoopPrinter.load(loop, dialect).run(frame, starts, 0));
+    return run(
+        loop,
+        (frame, starts) -> LoopPrinter.load(loop, dialect).run(frame, operands(loop, starts), 0));
+  }
+
+  private static int[] operands(Loop loop, int[] starts) {
+    return IntStream.concat(Arrays.stream(starts), loop.slots().stream().mapToInt(slot -> slot))
+        .toArray();
   }
 
   /** Each walk has a span of its own in one array, all of which is returned. */

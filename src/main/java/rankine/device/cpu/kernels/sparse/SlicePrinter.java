@@ -6,6 +6,8 @@ import java.lang.classfile.TypeKind;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.ConstantDescs;
 import java.lang.constant.MethodTypeDesc;
+import java.util.List;
+import rankine.device.cpu.bytecode.Dialect;
 import rankine.device.cpu.bytecode.GeneratedKernel;
 import rankine.device.cpu.bytecode.SimdDialect;
 import rankine.device.cpu.loop.CpuArray;
@@ -105,8 +107,8 @@ final class SlicePrinter {
     code.return_();
   }
 
-  private Runnable address(int array, int index, int vector) {
-    return () -> code.aload(array).iload(index).loadConstant(vector * dialect.lanes()).iadd();
+  private Dialect.Place address(int array, int index, int vector) {
+    return new Dialect.Place(array, List.of(index), vector * dialect.lanes());
   }
 
   private int read(int array, int index, int vector) {
