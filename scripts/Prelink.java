@@ -7,6 +7,13 @@ import java.lang.classfile.attribute.RecordComponentInfo;
 import java.lang.classfile.instruction.InvokeDynamicInstruction;
 
 /**
+ * These wrap libraries that Rankine does not have, so they never run. The archive cannot verify their
+ * methods, and every start would open eight jars in search of them.
+ */
+static final Set<String> UNLINKABLE =
+    Set.of("BrotliCompressorInputStream", "ZstdCompressorInputStream", "ZstdCompressorOutputStream");
+
+/**
  * Rewrites jars in place, so that the start-up archive can hold all that their classes need. The
  * jars must be on the class path.
  */
@@ -20,7 +27,9 @@ void main(String[] jars) throws IOException {
         byte[] bytes = from.getInputStream(entry).readAllBytes();
         if (entry.getName().endsWith(".class") && !entry.getName().startsWith("META-INF")) {
           ClassModel type = format.parse(bytes);
-          if (type.majorVersion() < ClassFile.JAVA_8_VERSION) {
+          if (UNLINKABLE.contains(type.thisClass().asSymbol().displayName())) {
+            bytes = format.transformClass(type, ClassTransform.dropping(part -> part instanceof MethodModel));
+          } else if (type.majorVersion() < ClassFile.JAVA_8_VERSION) {
             bytes = format.transformClass(type, restamped());
           } else if (type.findAttribute(Attributes.record()).isPresent()) {
             bytes = format.transformClass(type, withPlainComparisons(type));
