@@ -29,7 +29,7 @@ public final class Routine {
   final List<Loop> loops;
 
   private final int operands;
-  private @Nullable LoopCode code;
+  private volatile @Nullable LoopCode code;
   private volatile boolean promoted;
 
   private Routine(List<Loop> loops, List<Routine> links) {
