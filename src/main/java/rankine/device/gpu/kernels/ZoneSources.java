@@ -87,11 +87,21 @@ final class ZoneSources {
     int updateScratch =
         fields * shape.nodes()
             + localFields * shape.l2Dofs()
-            + rows * ((fields * dimension * nodes + localFields * l2Dofs) | 1);
+            + planes() * rows * ((fields * dimension * nodes + localFields * l2Dofs) | 1);
     int planeTasks = Math.max(2, dimension == 2 && points > 4 ? 2 * points : rows * points);
-    int resident = isLong() ? 384 : 512;
+    // With three points for each thread, four zones fill three warps.
+    boolean inThirds = planes() == 2 && points == 6;
+    int resident = isLong() || inThirds ? 384 : 512;
     shapes.put(
-        UPDATE, LaunchShape.of(UPDATE, planeTasks, updateScratch, 160, resident, sharedLimit));
+        UPDATE,
+        LaunchShape.of(
+            UPDATE, inThirds ? 24 : planeTasks, updateScratch, 160, resident, sharedLimit));
+  }
+
+  /** Planes of 36 and of 100 points leave threads idle, and in pairs gain 8% and 4% on an H200. */
+  private int planes() {
+    int points = shape.weights().length;
+    return shape.dimension() == 3 && (points == 6 || points == 10) && !isLong() ? 2 : 1;
   }
 
   /** Whether the point function needs more than 128 registers, as that of a solid does. */
@@ -175,7 +185,7 @@ final class ZoneSources {
           definitions
               .integer("STORED", program.storedPerPoint())
               .integer("TERMS", program.function().forceTerms());
-      case UPDATE -> definePointFunction(definitions);
+      case UPDATE -> definePointFunction(definitions.integer("PLANES", planes()));
       case LOCAL ->
           definitions
               .integer("ITERATION_LIMIT", ZoneKernels.localIterationLimit(shape))

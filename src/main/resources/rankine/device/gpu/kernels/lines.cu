@@ -205,6 +205,13 @@ extern "C" __global__ void __launch_bounds__(THREADS, 4) solveLines(const Solve 
     const int zones = (t.length - 1) / DEGREE;
     line.backward<true>(0, zones, line.turn(zones, line.forward<true>(0, zones, 0)));
     if (t.cyclic) line.join(zones, line.gap(zones), 0, t.length);
+  } else {
+    // Idle threads read a factor in each sector, as the solve would else wait for each in turn. A prefetch stops at the
+    // second-level cache, and a load must have a use.
+    const int count = (t.length - 1) / DEGREE * TRIANGLE;
+    for (int k = 4 * (THREADS - 1 - threadIdx.x); k < count; k += 4 * (THREADS - t.lines)) {
+      if (const double factor = __ldg(factors + k); isnan(factor)) tile[0] = factor;
+    }
   }
   __syncthreads();
   if (a.isLastAxis) eachNode(t, pitch, [&](int place, int copy) { values[copy] = tile[place] * __ldg(a.scales + copy); });

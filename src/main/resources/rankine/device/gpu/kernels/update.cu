@@ -3,17 +3,18 @@
 //   ARRAYS            the fields in memory; the continuous ones come first, then the discontinuous
 //   FIELDS, VALUES    components of the continuous fields, and of those whose values are inputs
 //   LOCAL_FIELDS, RUN_VALUES, STORED, LONG_FUNCTION
+//   PLANES            how many planes of points go together; it divides their number
 //   POINT_INPUTS, ZONE_INPUTS, POINT_OUTPUTS, ZONE_OUTPUTS: lists of (array, components, first place)
 // The zone goes plane by plane: line tasks contract z and y, then a thread for each point does x.
 constexpr int NY = DIM > 1 ? N : 1, NZ = DIM > 2 ? N : 1;
 constexpr int MY = DIM > 1 ? M : 1, MZ = DIM > 2 ? M : 1;
 constexpr int QY = DIM > 1 ? Q : 1, QZ = DIM > 2 ? Q : 1;
 
-// The work space: the nodal values; then, for one plane, [y][field][term][x] and the locals' [y][field][x].
+// The work space: the nodal values; then, for each of the PLANES, [y][field][term][x] and the locals' [y][field][x].
 // Term 0 is the value, and term b > 0 the derivative along axis b.
 constexpr int LOCAL = FIELDS * NODES, PLANE = LOCAL + LOCAL_FIELDS * LOCALS;
 constexpr int ROW = (FIELDS * DIM * N + LOCAL_FIELDS * M) | 1, LOCAL_IN_ROW = FIELDS * DIM * N;
-static_assert(SCRATCH >= PLANE + QY * ROW);
+static_assert(SCRATCH >= PLANE + PLANES * QY * ROW && QZ % PLANES == 0);
 
 struct Update {
   Range range;
@@ -37,10 +38,12 @@ DEVICE void cut(Zone& zone, int at, int plane, double (&line)[LENGTH]) {
   }
 }
 
-DEVICE void contractPlane(Zone& zone, int plane) {
+DEVICE void contractPlanes(Zone& zone, int first) {
+  constexpr int LINES = FIELDS * N, LOCAL_LINES = LOCAL_FIELDS > 0 ? LOCAL_FIELDS * M : 1;
   double out[QY];
-  FOR(round, ROUNDS(FIELDS * N)) if (const unsigned task = zone.thread() + round * T; task < FIELDS * N) {
-    const int from = task / N * NODES + task % N, to = PLANE + task / N * DIM * N + task % N;
+  FOR(round, ROUNDS(PLANES * LINES)) if (const unsigned task = zone.thread() + round * T; task < PLANES * LINES) {
+    const int later = PLANES > 1 ? task / LINES : 0, line = task - later * LINES, plane = first + later;
+    const int from = line / N * NODES + line % N, to = PLANE + later * QY * ROW + line / N * DIM * N + line % N;
     double values[NY], slopes[NY];
     cut<B>(zone, from, plane, values);
     if constexpr (DIM > 2) cut<G>(zone, from, plane, slopes);
@@ -56,11 +59,12 @@ DEVICE void contractPlane(Zone& zone, int plane) {
     }
   }
   // The last threads have had the least to do.
-  for (int x = T - 1 - zone.thread(); x >= 0 && x < LOCAL_FIELDS * M; x += T) {
+  for (int task = T - 1 - zone.thread(); task >= 0 && task < PLANES * LOCAL_FIELDS * M; task += T) {
+    const int later = PLANES > 1 ? task / LOCAL_LINES : 0, x = task - later * LOCAL_LINES;
     double values[MY];
-    cut<E>(zone, LOCAL + (LOCAL_FIELDS > 1 ? x / M * LOCALS + x % M : x), plane, values);
+    cut<E>(zone, LOCAL + (LOCAL_FIELDS > 1 ? x / M * LOCALS + x % M : x), first + later, values);
     multiply<Along<E, (DIM > 1)>>(values, out);
-    zone.store(PLANE + LOCAL_IN_ROW + x, ROW, out);
+    zone.store(PLANE + later * QY * ROW + LOCAL_IN_ROW + x, ROW, out);
   }
 }
 
@@ -119,7 +123,7 @@ DEVICE void read(Zone& zone, const Update& a, int point, double* in) {
 }
 
 // Where a thread has one point of a plane and registers to spare, its numbers arrive while the plane is contracted.
-constexpr bool EARLY = DIM == 3 && T == Q * QY && !LONG_FUNCTION;
+constexpr bool EARLY = DIM == 3 && T == PLANES * Q * QY && !LONG_FUNCTION;
 
 KERNEL update(const Update a) {
   Zone zone(a.range);
@@ -128,15 +132,16 @@ KERNEL update(const Update a) {
   toHierarchical(zone);
   double largest = 0;
 #pragma unroll 1
-  for (int plane = 0; plane < QZ; plane++) {
+  for (int first = 0; first < QZ; first += PLANES) {
     double in[INPUTS];
-    if (EARLY) read(zone, a, min(zone.thread(), T - 1) + plane * T, in);
+    if (EARLY) read(zone, a, min(zone.thread(), T - 1) + first * Q * QY, in);
     zone.sync();
-    contractPlane(zone, plane);
+    contractPlanes(zone, first);
     zone.sync();
 #pragma unroll 1
-    for (int task = zone.thread(); task < Q * QY; task += T) {
-      const int x = task % Q, y = task / Q, point = task + plane * Q * QY, row = PLANE + y * ROW;
+    for (int task = zone.thread(); task < PLANES * Q * QY; task += T) {
+      const int later = PLANES > 1 ? task / (Q * QY) : 0, plane = first + later;
+      const int x = task % Q, y = task / Q - later * QY, point = task + first * Q * QY, row = PLANE + task / Q * ROW;
       double out[OUTPUTS];
       if (!EARLY) read(zone, a, point, in);
       FOR(i, RUN_VALUES) in[INPUTS - 1 - RUN_VALUES + i] = a.runValues[i];
