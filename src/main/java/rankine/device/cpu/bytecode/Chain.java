@@ -29,7 +29,7 @@ abstract class Chain extends LoopCode {
     for (int k = 0, at = 0; k < routines.size(); k++) {
       code.aload(0).getfield(SELF, "links", LINK.arrayType()).loadConstant(k).aaload();
       code.aload(1).aload(2).iload(3).loadConstant(at).iadd().invokevirtual(LINK, "run", RUN);
-      at += operands(routines.get(k).loops.getFirst());
+      at += routines.get(k).operands;
     }
     code.return_();
   }

@@ -2,34 +2,23 @@ package rankine.device.cpu.bytecode;
 
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.TypeKind;
-import java.util.List;
 import rankine.device.expr.Op;
 
 /** How a loop body's values are spelled in bytecode: as SIMD vectors, or as one lane's doubles. */
 public interface Dialect {
   /**
-   * A place in an array, which is in that local variable.
-   *
-   * @param terms the local variables whose sum is an index, those of outer loops first
-   * @param offset the doubles after that
+   * So many doubles after an index of an array, both of which are in those local variables. For a
+   * dialect that {@link #countsBytes}, the index is a long in bytes.
    */
-  record Place(int array, List<Integer> terms, int offset) {
+  record Place(int array, int index, int offset) {
     /** Pushes the array and an index. */
     CodeBuilder push(CodeBuilder code) {
-      code.aload(array).iload(terms.getFirst());
-      terms.subList(1, terms.size()).forEach(term -> code.iload(term).iadd());
-      return code.loadConstant(offset).iadd();
+      return code.aload(array).iload(index).loadConstant(offset).iadd();
     }
 
-    /**
-     * Pushes the array and the bytes from its address. The JIT compiler takes the first term out of
-     * the loop, and the rest into the instruction.
-     */
+    /** Pushes the array and the bytes from its address. The constant joins the instruction. */
     CodeBuilder pushInBytes(CodeBuilder code) {
-      code.aload(array).iload(terms.getFirst()).i2l().loadConstant(3).lshl();
-      terms
-          .subList(1, terms.size())
-          .forEach(term -> code.iload(term).i2l().loadConstant(3).lshl().ladd());
+      code.aload(array).lload(index);
       return code.loadConstant(VectorApi.HEADER_BYTES + (long) Double.BYTES * offset).ladd();
     }
   }

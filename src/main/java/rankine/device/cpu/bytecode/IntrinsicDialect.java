@@ -201,7 +201,7 @@ public final class IntrinsicDialect extends SimdDialect {
           .lshr()
           .l2i()
           .istore(2);
-      return new Place(1, List.of(2), 0);
+      return new Place(1, 2, 0);
     }
 
     private static Object operation(Op op, String kind, ClassDesc operand, int count) {
@@ -246,8 +246,15 @@ public final class IntrinsicDialect extends SimdDialect {
     return lanesOfDoubles(type(code).getstatic(CONSTANTS, "MASK_" + lanes(), CD_Class));
   }
 
+  /**
+   * The intrinsic takes three times the bytes, and only the JVM options let a method pass 8,000.
+   */
   @Override
   public void constant(CodeBuilder code, double value) {
+    if (!LoopCode.EAGER) {
+      super.constant(code, value);
+      return;
+    }
     species(lanesOfDoubles(type(code)).loadConstant(Double.doubleToRawLongBits(value)).iconst_0());
     code.checkcast(ANY_SPECIES).getstatic(CONSTANTS, "BROADCAST", CD_Object);
     code.invokestatic(SUPPORT, "fromBitsCoerced", BROADCAST).checkcast(DOUBLES);

@@ -20,18 +20,13 @@ public abstract class LoopCode {
           ConstantDescs.CD_void, FRAME, ConstantDescs.CD_int.arrayType(), ConstantDescs.CD_int);
 
   /** Whether the JVM has those options. */
-  private static final boolean EAGER = Boolean.getBoolean("rankine.hotLoops");
+  static final boolean EAGER = Boolean.getBoolean("rankine.hotLoops");
 
   /**
    * Runs the loop. From {@code at} on, the words say how many doubles after its slot's origin each
    * walk starts, and then which of the frame's slots stands for each of {@link Loop#slots}.
    */
   public abstract void run(Frame frame, int[] words, int at);
-
-  /** The words that it reads. */
-  static int operands(Loop loop) {
-    return loop.walks().size() + loop.slots().size();
-  }
 
   /**
    * Begins a {@link #HOT} method so that it is compiled once, and not up to four times. HotSpot's

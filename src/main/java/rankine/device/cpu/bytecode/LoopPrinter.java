@@ -10,7 +10,6 @@ import java.lang.constant.MethodTypeDesc;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import java.util.function.Function;
 import java.util.function.IntConsumer;
 import rankine.device.cpu.loop.CpuArray;
 import rankine.device.cpu.loop.Frame;
@@ -134,12 +133,9 @@ public final class LoopPrinter {
   /** Each walk has come to the sum of its two local variables, of which the second moves faster. */
   private void nest(int level, int[] slow, int[] fast) {
     if (level == loop.counts().size()) {
-      body(
-          access ->
-              new Dialect.Place(
-                  arrays[loop.walks().get(access.walk()).slot()],
-                  List.of(slow[access.walk()], fast[access.walk()]),
-                  access.offset() * loop.lanes()));
+      int[] indices = new int[slow.length];
+      used.stream().forEach(i -> indices[i] = index(slow[i], fast[i]));
+      body(indices);
       return;
     }
     int[] starts = new int[slow.length];
@@ -166,10 +162,25 @@ public final class LoopPrinter {
   }
 
   /**
+   * Forms a {@link Dialect.Place}'s index once in a trip, as HotSpot by default compiles no method
+   * of over 8,000 bytes. With the terms widened apart, it takes the slow one out of the loop.
+   */
+  private int index(int slow, int fast) {
+    if (!dialect.countsBytes()) {
+      code.iload(slow).iload(fast).iadd();
+      return keep();
+    }
+    int bytes = code.allocateLocal(TypeKind.LONG);
+    code.iload(slow).i2l().loadConstant(3).lshl();
+    code.iload(fast).i2l().loadConstant(3).lshl().ladd().lstore(bytes);
+    return bytes;
+  }
+
+  /**
    * Stores each result as soon as it exists, which frees its register; mere copies go last. Local
    * variables are used again, as the JIT compiler copies all of them at each call that it inlines.
    */
-  private void body(Function<Loop.Access, Dialect.Place> places) {
+  private void body(int[] indices) {
     List<Program.Step> steps = loop.body().steps();
     int[] lastUses = new int[steps.size()];
     for (int i = 0; i < lastUses.length; i++) {
@@ -195,13 +206,13 @@ public final class LoopPrinter {
       }
       switch (step.op()) {
         case CONSTANT -> dialect.constant(code, step.value());
-        case INPUT -> dialect.load(code, places.apply(loop.loads().get(step.input())));
+        case INPUT -> dialect.load(code, place(loop.loads().get(step.input()), indices));
         default -> dialect.operate(code, step.op(), operands);
       }
       locals[i] = free.isEmpty() ? code.allocateLocal(dialect.kind()) : free.removeLast();
       code.storeLocal(dialect.kind(), locals[i]);
       if (!step.isLeaf()) {
-        store(i, locals[i], places);
+        store(i, locals[i], indices);
       }
       if (lastUses[i] == i) {
         free.add(locals[i]);
@@ -209,17 +220,24 @@ public final class LoopPrinter {
     }
     for (int i = 0; i < locals.length; i++) {
       if (steps.get(i).isLeaf()) {
-        store(i, locals[i], places);
+        store(i, locals[i], indices);
       }
     }
   }
 
-  private void store(int step, int local, Function<Loop.Access, Dialect.Place> places) {
+  private void store(int step, int local, int[] indices) {
     for (int k = 0; k < loop.stores().size(); k++) {
       Loop.Access access = loop.stores().get(k);
       if (loop.body().outputs().get(k) == step) {
-        dialect.store(code, places.apply(access), local);
+        dialect.store(code, place(access, indices), local);
       }
     }
+  }
+
+  private Dialect.Place place(Loop.Access access, int[] indices) {
+    return new Dialect.Place(
+        arrays[loop.walks().get(access.walk()).slot()],
+        indices[access.walk()],
+        access.offset() * loop.lanes());
   }
 }

@@ -28,14 +28,16 @@ public final class Routine {
   /** One for each link, or the single loop. */
   final List<Loop> loops;
 
-  private final int operands;
+  /** The words that a run reads. */
+  final int operands;
+
   private volatile @Nullable LoopCode code;
   private volatile boolean promoted;
 
   private Routine(List<Loop> loops, List<Routine> links) {
     this.loops = loops;
     this.links = links;
-    operands = loops.stream().mapToInt(LoopCode::operands).sum();
+    operands = loops.stream().mapToInt(loop -> loop.walks().size() + loop.slots().size()).sum();
   }
 
   /** Loops that differ only in their slots share a routine, as those are among its operands. */

@@ -28,8 +28,6 @@ import rankine.support.threads.Team;
 public final class Warmup {
   private static final int FRAME_TRIPS = 16;
 
-  private static final int SHORT_CALLS = 3;
-
   /** The JVM options have any loop compiled within so many calls, even one without vectors. */
   private static final int LEAST_CALLS = 6;
 
@@ -136,7 +134,7 @@ public final class Warmup {
     Optional<LoopCode> code =
         routine.links.isEmpty()
             ? compiled(routine.loops.getFirst(), stop)
-            : compiled(Chain.of(routine.links), routine.loops, stop);
+            : compiled(Chain.of(routine.links), routine, stop);
     code.ifPresent(routine::promote);
     return code.isPresent();
   }
@@ -146,26 +144,26 @@ public final class Warmup {
    */
   public static Optional<LoopCode> compiled(Loop loop, BooleanSupplier stop) {
     return compiled(
-        LoopPrinter.load(loop, IntrinsicDialect.orApi(loop.lanes())), List.of(loop), stop);
+        LoopPrinter.load(loop, IntrinsicDialect.orApi(loop.lanes())), Routine.of(loop), stop);
   }
 
-  private static Optional<LoopCode> compiled(
-      LoopCode code, List<Loop> loops, BooleanSupplier stop) {
+  private static Optional<LoopCode> compiled(LoopCode code, Routine routine, BooleanSupplier stop) {
     Frame frame =
         new Frame(
-            loops.stream()
+            routine.loops.stream()
                 .mapToLong(loop -> (long) loop.extent(FRAME_TRIPS) * loop.lanes())
                 .max()
                 .orElseThrow());
     frame.table = new int[2 * FRAME_TRIPS];
-    int[] operands = new int[loops.stream().mapToInt(LoopCode::operands).sum()];
+    int[] operands = new int[routine.operands];
     IntPredicate exercise =
         call -> {
           // Empty and short ranges must be seen too, or their first use would discard compiled
           // code.
-          frame.range(0, call < SHORT_CALLS ? call : FRAME_TRIPS);
+          int trips = call % 4 == 3 ? FRAME_TRIPS : call % 4;
+          frame.range(0, trips);
           code.run(frame, operands, 0);
-          return call >= LEAST_CALLS;
+          return trips > 0 && call >= LEAST_CALLS;
         };
     return GeneratedKernel.compiles(exercise, stop) ? Optional.of(code) : Optional.empty();
   }

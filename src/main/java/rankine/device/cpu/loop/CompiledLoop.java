@@ -11,9 +11,7 @@ public final class CompiledLoop {
 
   private final Loop loop;
   private final int word;
-  private @Nullable Bytecode bytecode;
-
-  private record Bytecode(Routine routine, int[] slots) {}
+  private @Nullable Routine routine;
 
   private CompiledLoop(Loop loop, int word) {
     this.loop = loop;
@@ -37,19 +35,10 @@ public final class CompiledLoop {
   }
 
   public Routine routine() {
-    return bytecode().routine;
-  }
-
-  /** The last of its routine's operands. */
-  int[] slots() {
-    return bytecode().slots;
-  }
-
-  private Bytecode bytecode() {
-    Bytecode known = bytecode;
+    Routine known = routine;
     if (known == null) {
-      known = new Bytecode(Routine.of(loop), loop.slots().stream().mapToInt(s -> s).toArray());
-      bytecode = known;
+      known = Routine.of(loop);
+      routine = known;
     }
     return known;
   }

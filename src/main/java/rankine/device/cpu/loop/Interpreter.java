@@ -28,7 +28,7 @@ final class Interpreter {
     for (CompiledLoop stage : plan.stages()) {
       int walks = stage.loop().walks().size();
       operands.add(words, at + 1, walks);
-      operands.add(stage.slots(), 0, stage.slots().length);
+      stage.loop().slots().forEach(operands::add);
       at += 1 + walks;
     }
     return new Subroutine(

@@ -6,7 +6,6 @@ import java.lang.classfile.TypeKind;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.ConstantDescs;
 import java.lang.constant.MethodTypeDesc;
-import java.util.List;
 import rankine.device.cpu.bytecode.Dialect;
 import rankine.device.cpu.bytecode.GeneratedKernel;
 import rankine.device.cpu.bytecode.SimdDialect;
@@ -108,7 +107,7 @@ final class SlicePrinter {
   }
 
   private Dialect.Place address(int array, int index, int vector) {
-    return new Dialect.Place(array, List.of(index), vector * dialect.lanes());
+    return new Dialect.Place(array, index, vector * dialect.lanes());
   }
 
   private int read(int array, int index, int vector) {

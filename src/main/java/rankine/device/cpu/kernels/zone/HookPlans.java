@@ -160,15 +160,12 @@ final class HookPlans {
     }
   }
 
-  /**
-   * Those worth compiling for the Vector API. Moves that differ only in a slot share their code.
-   */
+  /** Those worth compiling for the Vector API. The handover's moves share the code of these. */
   List<Plan> all() {
     List<Plan> plans = new ArrayList<>(List.of(mass, after, afterShared, result, clearFixed));
     plans.addAll(List.of(before));
     plans.addAll(gather);
     plans.addAll(scatter);
-    plans.addAll(List.of(addRows(INCOMING), fromOutput(1, OUTGOING), fromOutput(lanes, BOARD)));
     plans.addAll(enter.plans());
     plans.addAll(leave.plans());
     return plans;
